@@ -1,0 +1,27 @@
+"""The error that users are meant to see, and help in wording it."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(Exception):
+    """Bad input or missing data. The message names the place and the mend."""
+
+
+def suggest(name: object, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest valid name, or else the choices."""
+    by_folded = {choice.casefold(): choice for choice in known}
+    if nearest := get_close_matches(str(name).casefold(), by_folded, n=1):
+        return f"Did you mean '{by_folded[nearest[0]]}'?"
+    return f"Choose from: {listing(by_folded.values(), most=30)}." if by_folded else "There are none."
+
+
+def listing(items: Iterable[object], most: int = 8) -> str:
+    """Items joined by commas, cut short where there are many."""
+    texts = [str(item) for item in items]
+    rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return ", ".join(texts[:most]) + rest
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,70 @@
+"""Rank each column coarsely, once per training fold, into 64 ordered buckets.
+
+Buckets only tell the split search where it need not look. They never decide a threshold.
+"""
+
+import numpy as np
+from numba import float64
+
+from imbal.trees.compiling import helper, kernel, reads
+
+BUCKETS = 64  # so that a set of buckets is one machine word
+SAMPLE = 512  # rows that place the edges; any edges give the same best split
+
+
+def find_edges(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Per column: each bucket's largest value, and the set of buckets that can hold several values."""
+    sample = np.ascontiguousarray(X[:: max(1, len(X) // SAMPLE)].T)
+    return _edges_of_sorted(np.sort(sample, axis=1))
+
+
+@helper
+def _landmarks(ordered: np.ndarray) -> np.ndarray:
+    """Values to put edges at. One that stands twice gets a bucket to itself."""
+    marks = np.empty(BUCKETS - 1)
+    count = 0
+    for i in range(len(ordered)):
+        if i == 0 or ordered[i] != ordered[i - 1]:
+            if count + 2 > len(marks):  # too many distinct values: take quantiles
+                for k in range(len(marks)):
+                    marks[k] = ordered[(k + 1) * len(ordered) // BUCKETS]
+                return marks
+            marks[count] = marks[count + 1] = ordered[i]
+            count += 2
+    return marks[:count]
+
+
+@kernel(reads(float64, 2))
+def _edges_of_sorted(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    edges = np.empty((len(columns), BUCKETS))
+    wide = np.empty(len(columns), np.uint64)
+    for column in range(len(columns)):
+        marks = _landmarks(columns[column])
+        count, narrow = 0, np.uint64(0)
+        for i in range(len(marks)):
+            if i > 0 and marks[i] == marks[i - 1]:
+                continue
+            if i + 1 < len(marks) and marks[i] == marks[i + 1]:
+                edges[column, count] = np.nextafter(marks[i], -np.inf)
+                count += 1
+                narrow |= np.uint64(1) << np.uint64(count)
+            edges[column, count] = marks[i]
+            count += 1
+        for unused in range(count, BUCKETS):
+            edges[column, unused] = np.inf
+        wide[column] = ~narrow
+    return edges, wide
+
+
+@kernel(reads(float64, 2), reads(float64, 2))
+def to_buckets(X: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    """The bucket of every value, by a binary search without branches."""
+    buckets = np.empty(X.shape, np.uint8)
+    for row in range(X.shape[0]):
+        for column in range(X.shape[1]):
+            value, bucket = X[row, column], np.uint64(0)
+            for level in range(5, -1, -1):
+                step = np.uint64(1 << level)
+                bucket += step * np.uint64(edges[column, bucket + step - np.uint64(1)] < value)
+            buckets[row, column] = bucket
+    return buckets

@@ -1,0 +1,63 @@
+"""How the kernels are compiled and cached.
+
+numba's cache misses edits to a kernel in another file, so kernels call only those of their own file.
+"""
+
+import logging
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numba
+from numba.core import event
+
+log = logging.getLogger(__name__)
+
+# For the functions that kernels call. They are never called from Python, so they need no wrappers.
+_HELPER: dict[str, Any] = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+helper: Any = numba.njit(**_HELPER)
+# For those that allocate nothing. Counting references to their arrays would double a tree's time.
+inner: Any = numba.njit(**_HELPER, _nrt=False, forceinline=True)
+
+
+def reads(dtype: Any, dimensions: int = 1) -> Any:
+    """An array argument. Read-only in the signature, so that one compilation serves both kinds."""
+    return numba.types.Array(dtype, dimensions, "C", readonly=True)
+
+
+def kernel(*arguments: Any) -> Callable[[Callable], Any]:
+    """Compile a function for these argument types now, or load it from the disk cache."""
+
+    def compile_now(function: Callable) -> Any:
+        options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
+        try:
+            compiled = numba.njit(cache=True, **options)(function)
+            kept = True
+        except RuntimeError:  # numba found no folder that it may write to
+            compiled = numba.njit(**options)(function)
+            kept = False
+        with event.install_listener("numba:compile", _Notice(kept)):
+            compiled.compile(arguments)
+        compiled.disable_compile()
+        return compiled
+
+    return compile_now
+
+
+class _Notice(event.Listener):
+    def __init__(self, kept: bool) -> None:
+        self.kept = kept
+
+    def on_start(self, event: Any) -> None:
+        _announce(self.kept)
+
+    def on_end(self, event: Any) -> None:
+        pass
+
+
+@cache
+def _announce(kept: bool) -> None:
+    if kept:
+        log.info("Compiling the trees. This takes some seconds, once per install.")
+    else:
+        log.warning("Compiling the trees. To do this only once, set NUMBA_CACHE_DIR to a writable folder.")

@@ -1,0 +1,364 @@
+"""Grow one exact two-class CART from row numbers.
+
+Sorting a node's rows by every feature is what makes trees slow, and most of that order is never
+needed. One pass sums the class weights in each of a feature's buckets. That gives the gain of every
+cut between buckets. Gini gain is convex, so it also gives a ceiling for the cuts inside a bucket:
+the better of sending only its one class left, or only its other. Only a bucket whose ceiling beats
+the best split so far is sorted and searched value by value.
+
+Indices are unsigned in the inner loops, which spares numba its check for negative ones.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import float64, from_dtype, int64, uint8, uint64
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from imbal.trees.buckets import BUCKETS
+from imbal.trees.compiling import helper, inner, kernel, reads
+
+# A leaf has left == 0. A split's right child is left + 1. `share` is class 1's share of the weight.
+NODE = np.dtype(
+    [("threshold", "f8"), ("share", "f8"), ("decrease", "f8"), ("feature", "u4"), ("left", "u4")], align=True
+)
+NONE, ONE = np.uint64(0), np.uint64(1)
+index = np.uint64
+
+
+class Rows(NamedTuple):
+    """A bag's rows. Row i is X[origin[i]], where origins past the end of X are rows of `extra`."""
+
+    X: np.ndarray
+    extra: np.ndarray
+    origin: np.ndarray
+    buckets: np.ndarray
+    label: np.ndarray
+    weight: np.ndarray
+    order: np.ndarray  # each node owns one stretch of this
+
+
+class Columns(NamedTuple):
+    edges: np.ndarray
+    wide: np.ndarray
+    features: np.ndarray  # reshuffled at each node
+    per_node: int
+    random_state: np.ndarray
+
+
+class Node(NamedTuple):
+    start: int
+    end: int
+    weight: float
+    positive: float  # the weight of class 1
+    min_leaf: int
+
+
+class Scratch(NamedTuple):
+    sums: np.ndarray  # per bucket: the weight of each class; all zero between searches
+    before: np.ndarray  # per bucket: the weight and the positive weight to its left, then its own `sums`
+    rows_before: np.ndarray
+    values: np.ndarray
+    picked: np.ndarray
+
+
+@inner
+def _value(rows: Rows, row: int, feature: int) -> float:
+    origin, real = rows.origin[row], index(len(rows.X))
+    return rows.X[origin, feature] if origin < real else rows.extra[origin - real, feature]
+
+
+@inner
+def _gain(node: Node, weight: float, positive: float) -> float:
+    """The fall in Gini impurity if this much goes left, up to a factor that is fixed per node."""
+    lean = positive * node.weight - weight * node.positive
+    spread = weight * (node.weight - weight)
+    return lean * lean / spread if spread > 0 else 0.0
+
+
+@inner
+def _sum_buckets(rows: Rows, node: Node, feature: int, sums: np.ndarray) -> np.uint64:
+    """Add up the class weights per bucket, and return the set of buckets in use."""
+    used = NONE
+    for at in range(index(node.start), index(node.end)):
+        row = rows.order[at]
+        bucket = index(rows.buckets[row, feature])
+        sums[bucket + bucket + rows.label[row]] += rows.weight[row]
+        used |= ONE << bucket
+    return used
+
+
+@inner
+def _count_rows(rows: Rows, node: Node, feature: int, rows_before: np.ndarray) -> np.uint64:
+    """Count the rows left of each bucket. Return the buckets after which both leaves are big enough."""
+    for bucket in range(BUCKETS + 1):
+        rows_before[bucket] = 0
+    for at in range(node.start, node.end):
+        rows_before[rows.buckets[rows.order[at], feature] + 1] += 1
+    legal = NONE
+    for bucket in range(BUCKETS):
+        rows_before[bucket + 1] += rows_before[bucket]
+        if node.min_leaf <= rows_before[bucket + 1] <= node.end - node.start - node.min_leaf:
+            legal |= ONE << index(bucket)
+    return legal
+
+
+@inner
+def _search_between(
+    node: Node, used: np.uint64, legal: np.uint64, best: float, scratch: Scratch
+) -> tuple[float, int, np.uint64]:
+    """The best gain, the bucket to cut after (or -1), and the buckets that hold both classes."""
+    sums, before = scratch.sums, scratch.before
+    weight = positive = 0.0
+    chosen, mixed = -1, NONE
+    while used:
+        bucket = index(trailing_zeros(used))
+        used &= used - ONE
+        negatives, positives = sums[bucket + bucket], sums[bucket + bucket + ONE]
+        sums[bucket + bucket] = sums[bucket + bucket + ONE] = 0.0
+        before[bucket, 0], before[bucket, 1] = weight, positive
+        before[bucket, 2], before[bucket, 3] = negatives, positives
+        mixed |= index(min(negatives, positives) > 0) << bucket
+        weight += negatives + positives
+        positive += positives
+        gain = _gain(node, weight, positive)
+        if gain > best and used and legal >> bucket & ONE:
+            best, chosen = gain, np.int64(bucket)
+    return best, chosen, mixed
+
+
+@inner
+def _hopeful(node: Node, buckets: np.uint64, best: float, before: np.ndarray) -> np.uint64:
+    """Those of the buckets that may hide a cut with a gain above `best`."""
+    hopeful = NONE
+    while buckets:
+        bucket = index(trailing_zeros(buckets))
+        buckets &= buckets - ONE
+        weight, positive = before[bucket, 0], before[bucket, 1]
+        negatives_left = _gain(node, weight + before[bucket, 2], positive)
+        positives_left = _gain(node, weight + before[bucket, 3], positive + before[bucket, 3])
+        hopeful |= index(max(negatives_left, positives_left) > best) << bucket
+    return hopeful
+
+
+@inner
+def _sort_picked(values: np.ndarray, picked: np.ndarray, count: int) -> None:
+    """Shell sort: as quick as insertion sort on the usual handful of rows, and it needs no memory."""
+    gap = ONE
+    while gap * index(8) < count:
+        gap = gap * index(9) // index(4) + ONE
+    while gap:
+        for i in range(gap, index(count)):
+            value, row, at = values[i], picked[i], i
+            while at >= gap and values[at - gap] > value:
+                values[at], picked[at] = values[at - gap], picked[at - gap]
+                at -= gap
+            values[at], picked[at] = value, row
+        gap = gap * index(4) // index(9) if gap != index(2) else ONE
+
+
+@inner
+def _pick_rows(rows: Rows, node: Node, feature: int, buckets: np.uint64, scratch: Scratch) -> int:
+    """Put the node's rows that lie in these buckets into `scratch`, with their values."""
+    count = NONE
+    for at in range(index(node.start), index(node.end)):
+        row = rows.order[at]
+        scratch.picked[count] = row
+        count += buckets >> index(rows.buckets[row, feature]) & ONE
+    for i in range(count):
+        scratch.values[i] = _value(rows, scratch.picked[i], feature)
+    return np.int64(count)
+
+
+@inner
+def _search_inside(
+    rows: Rows, node: Node, feature: int, count: int, best: float, cut: float, scratch: Scratch
+) -> tuple[float, float]:
+    """Try every cut between the sorted, picked rows. Return the best gain and the last value to go left."""
+    current, left = BUCKETS, 0
+    weight = positive = 0.0
+    for i in range(index(count - 1)):
+        row = scratch.picked[i]
+        bucket = rows.buckets[row, feature]
+        if bucket != current:
+            current, left = bucket, scratch.rows_before[bucket]
+            weight, positive = scratch.before[bucket, 0], scratch.before[bucket, 1]
+        weight += rows.weight[row]
+        positive += rows.weight[row] * rows.label[row]
+        left += 1
+        gain = _gain(node, weight, positive)
+        if gain > best and scratch.values[i] < scratch.values[i + ONE] and _leaves_fit(node, left):
+            best, cut = gain, scratch.values[i]
+    return best, cut
+
+
+@inner
+def _leaves_fit(node: Node, left: int) -> bool:
+    return node.min_leaf == 1 or node.min_leaf <= left <= node.end - node.start - node.min_leaf
+
+
+@inner
+def _random_below(state: np.ndarray, limit: int) -> int:
+    """SplitMix64 (Steele, Lea and Flood, 2014)."""
+    state[0] += np.uint64(0x9E3779B97F4A7C15)
+    z = state[0]
+    z = (z ^ z >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ z >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return np.int64((z >> np.uint64(32)) * np.uint64(limit) >> np.uint64(32))
+
+
+@inner
+def _best_split(rows: Rows, node: Node, columns: Columns, scratch: Scratch) -> tuple[int, float, float]:
+    """The feature (or -1), the last value to go left, and the gain.
+
+    Features come in random order and only a better gain replaces a split, so ties fall at random.
+    As in scikit-learn, the search goes on past `per_node` features until one can be split at all.
+    """
+    features = columns.features
+    chosen, cut, best = -1, 0.0, -1.0
+    perfect = _gain(node, node.positive, node.positive)
+    for tried in range(len(features)):
+        if best >= perfect or (tried >= columns.per_node and chosen >= 0):
+            break
+        swap = tried + _random_below(columns.random_state, len(features) - tried)
+        feature = features[swap]
+        features[swap], features[tried] = features[tried], feature
+        legal = ~NONE if node.min_leaf == 1 else _count_rows(rows, node, feature, scratch.rows_before)
+        used = _sum_buckets(rows, node, feature, scratch.sums)
+        gain, bucket, mixed = _search_between(node, used, legal, best, scratch)
+        if bucket >= 0:
+            cut = columns.edges[feature, bucket]
+        # Within one class the best cut is at a bucket's end, unless min_leaf forbids that one.
+        doubtful = (mixed if node.min_leaf == 1 else used) & columns.wide[feature]
+        hopeful = _hopeful(node, doubtful, gain, scratch.before)
+        if hopeful:
+            count = _pick_rows(rows, node, feature, hopeful, scratch)
+            _sort_picked(scratch.values, scratch.picked, count)
+            gain, cut = _search_inside(rows, node, feature, count, gain, cut, scratch)
+        if gain > best:
+            chosen, best = np.int64(feature), gain
+    return chosen, cut, best
+
+
+@inner
+def _partition(rows: Rows, node: Node, feature: int, cut: float, spare: np.ndarray) -> tuple[int, float]:
+    """Move the rows up to `cut` to the front, in order. Return where the rest start, and the threshold."""
+    middle, moved = index(node.start), NONE
+    below, above = -np.inf, np.inf
+    for at in range(index(node.start), index(node.end)):
+        row = rows.order[at]
+        value = _value(rows, row, feature)
+        left = value <= cut
+        rows.order[middle] = spare[moved] = row
+        middle += index(left)
+        moved += index(not left)
+        below = max(below, value if left else -np.inf)
+        above = min(above, np.inf if left else value)
+    for i in range(moved):
+        rows.order[middle + i] = spare[i]
+    midpoint = below / 2 + above / 2
+    # Between neighbouring floats, the midpoint can round to the upper one.
+    return np.int64(middle), midpoint if below <= midpoint < above else below
+
+
+@inner
+def _class_weights(rows: Rows, start: int, end: int) -> tuple[float, float]:
+    negative = positive = 0.0
+    for at in range(index(start), index(end)):
+        row = rows.order[at]
+        own = rows.weight[row] * rows.label[row]
+        positive += own
+        negative += rows.weight[row] - own
+    return negative, positive
+
+
+@helper
+def _grow_nodes(rows: Rows, columns: Columns, scratch: Scratch, max_depth: int, min_leaf: int) -> np.ndarray:
+    size = len(rows.order)
+    nodes = np.empty(2 * size, NODE)
+    waiting = np.empty((size + 1, 4), np.int64)  # depth first, while a node's rows are in the cache
+    _put(waiting[0], 0, 0, size, 0)
+    count = top = 1
+    while top:
+        top -= 1
+        at, start, end, depth = waiting[top, 0], waiting[top, 1], waiting[top, 2], waiting[top, 3]
+        negative, positive = _class_weights(rows, start, end)
+        node, out = Node(start, end, negative + positive, positive, min_leaf), nodes[at]
+        out.share, out.left, out.feature, out.threshold, out.decrease = positive / node.weight, 0, 0, 0.0, 0.0
+        if negative == 0 or positive == 0 or depth == max_depth or end - start < 2 * min_leaf:
+            continue
+        feature, cut, gain = _best_split(rows, node, columns, scratch)
+        if feature < 0:
+            continue
+        middle, out.threshold = _partition(rows, node, index(feature), cut, scratch.picked)
+        out.feature, out.left, out.decrease = feature, count, 2 * gain / node.weight
+        _put(waiting[top], count + 1, middle, end, depth + 1)
+        _put(waiting[top + 1], count, start, middle, depth + 1)
+        count, top = count + 2, top + 2
+    return nodes[:count].copy()
+
+
+@inner
+def _put(task: np.ndarray, at: int, start: int, end: int, depth: int) -> None:
+    task[0], task[1], task[2], task[3] = at, start, end, depth
+
+
+@helper
+def _count_up(size: int) -> np.ndarray:
+    numbers = np.empty(size, np.uint32)
+    for i in range(size):
+        numbers[i] = i
+    return numbers
+
+
+@helper
+def _gather(buckets: np.ndarray, extra: np.ndarray, origin: np.ndarray) -> np.ndarray:
+    """Copy the bag's buckets together, so that time follows the bag's size and not the fold's."""
+    gathered = np.empty((len(origin), buckets.shape[1]), np.uint8)
+    for row in range(index(len(origin))):
+        at, real = origin[row], index(len(buckets))
+        source, target = buckets[at] if at < real else extra[at - real], gathered[row]
+        for column in range(index(len(source))):
+            target[column] = source[column]
+    return gathered
+
+
+@kernel(
+    *(reads(float64, 2), reads(uint8, 2), reads(float64, 2), reads(uint8, 2)),
+    *(reads(float64, 2), reads(uint64), reads(uint64), reads(uint8), reads(float64)),
+    *(int64, int64, int64, int64),
+)
+def grow(
+    X: np.ndarray,
+    buckets: np.ndarray,
+    extra: np.ndarray,
+    extra_buckets: np.ndarray,
+    edges: np.ndarray,
+    wide: np.ndarray,
+    origin: np.ndarray,
+    label: np.ndarray,
+    weight: np.ndarray,
+    max_features: int,
+    max_depth: int,
+    min_leaf: int,
+    seed: int,
+) -> np.ndarray:
+    """The nodes of a tree on the rows `origin`, each with its label and a weight above zero."""
+    size = len(origin)
+    rows = Rows(X, extra, origin, _gather(buckets, extra_buckets, origin), label, weight, _count_up(size))
+    columns = Columns(edges, wide, _count_up(X.shape[1]), max_features, np.full(1, np.uint64(seed)))
+    sums, before = np.zeros(2 * BUCKETS), np.empty((BUCKETS, 4))
+    scratch = Scratch(sums, before, np.empty(BUCKETS + 1, np.int64), np.empty(size), _count_up(size))
+    return _grow_nodes(rows, columns, scratch, max_depth, min_leaf)
+
+
+@kernel(reads(from_dtype(NODE)), reads(float64, 2))
+def leaf_shares(nodes: np.ndarray, X: np.ndarray) -> np.ndarray:
+    """Class 1's share in the leaf that each row falls into."""
+    shares = np.empty(len(X))
+    for row in range(index(len(X))):
+        node = nodes[0]
+        while node.left:
+            node = nodes[index(node.left) + index(X[row, node.feature] > node.threshold)]
+        shares[row] = node.share
+    return shares
