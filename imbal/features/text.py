@@ -1,0 +1,72 @@
+"""Texts: split into words once per corpus, then weighted once per training fold."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, Self
+
+import numpy as np
+import pandas as pd
+import rjieba
+from scipy import sparse
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer, TfidfTransformer
+
+Weights = Literal["binary", "counts", "tfidf"]
+CHINESE = re.compile(r"[\u3400-\u9fff]")
+WORD = re.compile(r"\w\w+")
+
+
+def split_words(text: str) -> list[str]:
+    """In Chinese, single characters and punctuation are kept: 不 and 好 carry the sentiment."""
+    text = text.replace("\ufeff", "").lower()
+    if CHINESE.search(text):
+        return [word for word in rjieba.cut(text) if word.strip()]
+    return WORD.findall(text)
+
+
+@dataclass(frozen=True)
+class Words:
+    """How often each text has each word. This only recodes the texts: nothing in it is fitted."""
+
+    counts: sparse.csr_matrix
+    words: np.ndarray  # sorted
+
+    @classmethod
+    def of(cls, texts: Iterable[str], drop_stop_words: bool) -> "Words":
+        dropped = ENGLISH_STOP_WORDS if drop_stop_words else frozenset()
+        split = [[word for word in split_words(text) if word not in dropped] for text in texts]
+        if not any(split):
+            return cls(sparse.csr_matrix((len(split), 0)), np.array([], object))
+        counter = CountVectorizer(analyzer=list, dtype=np.float64)
+        return cls(counter.fit_transform(split).sorted_indices(), counter.get_feature_names_out())
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.counts.shape
+
+    def __getitem__(self, rows: np.ndarray) -> "Words":
+        return Words(self.counts[rows], self.words)
+
+
+class TextEncoder:
+    def __init__(self, weights: Weights) -> None:
+        self.weights = weights
+
+    def fit(self, X: Words) -> Self:
+        self.vocabulary = X.words[np.unique(X.counts.indices)]
+        self.tfidf = TfidfTransformer().fit(self._counts(X)) if self.weights == "tfidf" else None
+        return self
+
+    def transform(self, X: Words) -> sparse.csr_matrix:
+        counts = self._counts(X)
+        if self.tfidf is not None and counts.shape[0]:
+            return self.tfidf.transform(counts)
+        return counts.sign() if self.weights == "binary" else counts
+
+    def _counts(self, X: Words) -> sparse.csr_matrix:
+        """The counts of the vocabulary's words, in its order."""
+        column = pd.Index(self.vocabulary, dtype=object).get_indexer(pd.Index(X.words, dtype=object))
+        known = np.flatnonzero(column >= 0)
+        counts = X.counts[:, known]
+        shape = (X.shape[0], len(self.vocabulary))
+        return sparse.csr_matrix((counts.data, column[known][counts.indices], counts.indptr), shape)

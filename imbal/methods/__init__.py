@@ -1,0 +1,1 @@
+"""Samplers, learners and ensembles. Nothing here knows of files, configs or the terminal."""

@@ -1,0 +1,1 @@
+"""Ensembles: how members are trained and combined."""

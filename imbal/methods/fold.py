@@ -1,0 +1,105 @@
+"""A training fold, and the bags that samplers draw from it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+if TYPE_CHECKING:
+    from imbal.trees import RankedFold
+
+Matrix = Any  # a float array or a CSR matrix
+
+
+class Bag(NamedTuple):
+    """Row numbers into a fold, which may repeat, and any synthetic rows."""
+
+    rows: np.ndarray
+    new_X: Matrix | None = None
+    new_y: np.ndarray | None = None
+
+    @property
+    def added(self) -> int:
+        return 0 if self.new_y is None else len(self.new_y)
+
+    def carry(self, values: np.ndarray, for_new_rows: Any) -> np.ndarray:
+        """From a value per row of the fold to a value per row of the bag."""
+        return np.concatenate([values[self.rows], np.full(self.added, for_new_rows, values.dtype)])
+
+    def labels(self, y: np.ndarray) -> np.ndarray:
+        return y[self.rows] if self.new_y is None else np.concatenate([y[self.rows], self.new_y])
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """Validated training rows with labels 0 and 1. What is derived from them is computed once."""
+
+    X: Matrix
+    y: np.ndarray
+    weights: np.ndarray | None = None
+    source: np.ndarray | None = None  # in transfer learning, the rows that are not of the target domain
+    groups: np.ndarray | None = None
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @property
+    def is_sparse(self) -> bool:
+        return sparse.issparse(self.X)
+
+    @cached_property
+    def minority(self) -> int:
+        return int(2 * self.y.sum() <= len(self))
+
+    @cached_property
+    def minority_rows(self) -> np.ndarray:
+        return np.flatnonzero(self.y == self.minority)
+
+    @cached_property
+    def majority_rows(self) -> np.ndarray:
+        return np.flatnonzero(self.y != self.minority)
+
+    @property
+    def ratio(self) -> float:
+        return len(self.majority_rows) / len(self.minority_rows)
+
+    @property
+    def rounded_ratio(self) -> int:
+        return int(self.ratio + 0.5)
+
+    @property
+    def in_source(self) -> np.ndarray:
+        return np.zeros(len(self), bool) if self.source is None else self.source
+
+    @cached_property
+    def ranked(self) -> "RankedFold":
+        from imbal.trees import RankedFold  # loads the kernels
+
+        return RankedFold(self.X, self.y)
+
+    def everything(self) -> Bag:
+        return Bag(np.arange(len(self)))
+
+    def with_minority(self, majority_rows: np.ndarray) -> Bag:
+        return Bag(np.concatenate([self.minority_rows, majority_rows]))
+
+    def weighted(self, weights: np.ndarray | None) -> "Fold":
+        return replace(self, weights=weights)
+
+    def take(self, rows: np.ndarray) -> "Fold":
+        return self.of(Bag(rows))
+
+    def of(self, bag: Bag) -> "Fold":
+        """A copy of the bag's rows, for learners that cannot work from row numbers."""
+        X = self.X[bag.rows]
+        if bag.added:
+            X = sparse.vstack([X, bag.new_X], "csr") if self.is_sparse else np.vstack([X, bag.new_X])
+        return Fold(
+            X,
+            bag.labels(self.y),
+            None if self.weights is None else bag.carry(self.weights, 1),
+            None if self.source is None else bag.carry(self.source, False),
+            None if self.groups is None else bag.carry(self.groups, -1),
+        )

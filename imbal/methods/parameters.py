@@ -1,0 +1,75 @@
+"""Parameter types. A part's signature is its schema, for configs and for Python callers alike."""
+
+import inspect
+from collections.abc import Callable
+from functools import cache
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, Field, TypeAdapter, ValidationError, WrapValidator
+
+MOST_MEMBERS = 100_000
+
+
+def _is(description: str) -> WrapValidator:
+    """One plain sentence, in place of a complaint from each branch of a union."""
+
+    def check(value: Any, handler: Callable) -> Any:
+        try:
+            if not isinstance(value, bool):
+                return handler(value)
+        except ValidationError:
+            pass
+        raise ValueError(f"must be {description}")
+
+    return WrapValidator(check)
+
+
+def _rising(bounds: tuple[float, float]) -> tuple[float, float]:
+    if bounds[0] > bounds[1]:
+        raise ValueError("low comes first")
+    return bounds
+
+
+Count = Annotated[int, Field(ge=1, le=MOST_MEMBERS), _is(f"a whole number from 1 to {MOST_MEMBERS:,}")]
+Folds = Annotated[int, Field(ge=2), _is("a whole number, 2 or more")]
+Positive = Annotated[float, Field(gt=0, allow_inf_nan=False), _is("a number above 0")]
+Share = Annotated[float, Field(gt=0, le=1), _is("a number above 0 and at most 1")]
+Amount = Annotated[float, Field(ge=0, le=1000)]
+Alpha = Annotated[
+    Amount | Annotated[tuple[Amount, Amount], AfterValidator(_rising)],
+    _is("a number from 0 to 1000, or a range [low, high]"),
+]
+Size = Annotated[
+    Count | Annotated[dict[Literal["per_ratio"], Count], Field(min_length=1)],
+    _is(f"a whole number from 1 to {MOST_MEMBERS:,}, or {{per_ratio: N}}"),
+]
+MaxFeatures = Annotated[
+    Literal["sqrt", "log2"] | Annotated[int, Field(ge=1, strict=True)] | Share,
+    _is("sqrt, log2, a number of features, or a share of them"),
+]
+ClassWeight = Annotated[
+    Literal["balanced", "ratio"] | Positive, _is("balanced, ratio, or the weight of a minority row")
+]
+Gamma = Annotated[Literal["scale"] | Positive, _is("scale, or a number above 0")]
+Combine = Literal["mean", "vote", "product"]
+
+
+@cache
+def parameters_of(part: Callable) -> dict[str, inspect.Parameter]:
+    return dict(inspect.signature(part).parameters)
+
+
+@cache
+def _adapter(part: Callable, name: str) -> TypeAdapter | None:
+    annotation = parameters_of(part)[name].annotation
+    return None if annotation in (Any, inspect.Parameter.empty) else TypeAdapter(annotation)
+
+
+def checked(part: Callable, name: str, value: Any) -> Any:
+    """The value as the parameter's type, or a ValueError that says what it must be."""
+    adapter = _adapter(part, name)
+    try:
+        return value if adapter is None else adapter.validate_python(value)
+    except ValidationError as error:
+        reason = error.errors()[0]["msg"].removeprefix("Value error, ").replace("Input should", "must")
+        raise ValueError(f"{name} {reason}, not {value!r}.") from None

@@ -1,0 +1,1 @@
+"""Samplers: which rows each member of an ensemble sees."""

@@ -1,0 +1,72 @@
+"""Under-samplers that look at where the majority rows lie."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.metrics.pairwise import cosine_similarity
+
+from imbal.methods.base import new_seed, note
+from imbal.methods.fold import Bag, Fold
+from imbal.methods.parameters import Count
+from imbal.methods.samplers.base import Draw, Sampler
+from imbal.methods.samplers.random import pick
+
+BATCH = 256
+
+
+@dataclass(frozen=True)
+class ClusterUnder(Sampler):
+    """Each cluster's share of the draw follows its ratio of majority to minority rows."""
+
+    clusters: Count = 3
+
+    def bags(self, fold: Fold, draw: Draw) -> Iterator[Bag]:
+        if len(fold) < self.clusters:
+            note(f"clusters lowered from {self.clusters} to {len(fold)}, the number of training rows")
+        count = min(self.clusters, len(fold))
+        cluster = KMeans(count, random_state=new_seed(draw.rng)).fit_predict(fold.X)
+        pools = [fold.majority_rows[cluster[fold.majority_rows] == c] for c in range(count)]
+        sizes = np.array([len(pool) for pool in pools])
+        minority = np.bincount(cluster[fold.minority_rows], minlength=count)
+        quotas = _apportion(len(fold.minority_rows), sizes / np.maximum(minority, 1), sizes)
+        while True:
+            kept = [pick(p, q, draw.rng, replace=False) for p, q in zip(pools, quotas, strict=True) if q]
+            yield fold.with_minority(np.concatenate(kept))
+
+
+def _apportion(total: int, weights: np.ndarray, room: np.ndarray) -> np.ndarray:
+    """Share `total` by weight (Sainte-Laguë). What a small cluster has no room for goes to the others."""
+    owner = np.repeat(np.arange(len(room)), room)
+    priority = weights[owner] / (2 * np.concatenate([np.arange(size) for size in room]) + 1)
+    quotas = np.bincount(owner[np.argsort(-priority, kind="stable")[:total]], minlength=len(room))
+    if (total * weights / weights.sum() > room + 1).any():
+        note("a cluster had fewer majority rows than its share, so the others gave the rest")
+    return quotas
+
+
+@dataclass(frozen=True)
+class NeighbourUnder(Sampler):
+    """Keep a random majority row, delete its nearest ones by cosine, and repeat. Top up at random."""
+
+    def bags(self, fold: Fold, draw: Draw) -> Iterator[Bag]:
+        X, wanted = fold.X[fold.majority_rows], len(fold.minority_rows)
+        while True:
+            kept = self._thin_out(X, fold.rounded_ratio - 1, draw.rng)[:wanted]
+            others = np.setdiff1d(np.arange(X.shape[0]), kept)
+            rows = np.concatenate([kept, pick(others, wanted - len(kept), draw.rng, replace=False)])
+            yield fold.with_minority(fold.majority_rows[rows])
+
+    @staticmethod
+    def _thin_out(X: np.ndarray, deleted: int, rng: np.random.Generator) -> np.ndarray:
+        alive, kept = np.ones(X.shape[0], bool), []
+        for batch in np.array_split(rng.permutation(len(alive)), -(-len(alive) // BATCH)):
+            if not len(batch := batch[alive[batch]]):
+                continue
+            for row, similarity in zip(batch, cosine_similarity(X[batch], X), strict=True):
+                if alive[row]:
+                    kept.append(row)
+                    alive[row] = False
+                    alive[np.argpartition(np.where(alive, -similarity, np.inf), deleted)[:deleted]] = False
+        return np.array(kept)
