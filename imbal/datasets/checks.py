@@ -1,0 +1,55 @@
+"""Signs that a score will be too good to be true."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from imbal import metrics
+from imbal.datasets.dataset import Dataset
+from imbal.datasets.spec import option
+from imbal.features import Words
+
+MOST_ROWS = 100_000  # looked at for leaks
+SUSPECT_AUC = 0.999
+ROWS_PER_VALUE = 5  # below this, a column's values tell the class apart by chance
+
+
+def leak_warnings(data: Dataset) -> Iterator[str]:
+    if data.is_sparse or not data.layout.features:
+        return
+    rows = data.own_rows[:: max(1, len(data.own_rows) // MOST_ROWS)]
+    frame, y = pd.DataFrame(data.X, copy=False), data.y[rows]
+    for name, (_, column) in zip(data.layout.features, frame.items(), strict=True):
+        mend = f"Unless it is known before the class is, add {option('drop', name)}"
+        if _gives_class_away(column.iloc[rows], y):
+            yield f"the column '{name}' alone tells the classes apart, so it may leak the label. {mend}"
+        elif data.layout.features[name] == "number" and _counts_rows(column.to_numpy()):
+            yield f"the column '{name}' looks like a row id, and is used as a feature. {mend}"
+
+
+def _gives_class_away(column: pd.Series, y: np.ndarray) -> bool:
+    codes, values = pd.factorize(column, use_na_sentinel=False)
+    if len(values) * ROWS_PER_VALUE <= len(y):
+        scores = (np.bincount(codes, y) / np.bincount(codes))[codes]
+    elif column.dtype == float:
+        scores = column.fillna(column.median()).to_numpy()
+    else:
+        return False
+    auc = metrics.measure(["auc"], y, y, scores)["auc"]
+    return max(auc, 1 - auc) >= SUSPECT_AUC
+
+
+def _counts_rows(values: np.ndarray) -> bool:
+    """Whole numbers that only rise, or that are a shuffled run without gaps."""
+    if len(values) < 20 or (values % 1 != 0).any():
+        return False
+    return bool((np.diff(values) > 0).all() or (np.diff(np.sort(values)) == 1).all())
+
+
+def row_identities(data: Dataset) -> np.ndarray:
+    """A number per row, equal for rows whose features are equal."""
+    X = data.X.counts if isinstance(data.X, Words) else data.X
+    if data.is_sparse:
+        return pd.factorize(X @ np.random.default_rng(0).random(X.shape[1]), use_na_sentinel=False)[0]
+    return pd.factorize(pd.util.hash_pandas_object(pd.DataFrame(X, copy=False), index=False))[0]

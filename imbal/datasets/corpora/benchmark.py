@@ -1,0 +1,45 @@
+"""The 27 UCI and LIBSVM tasks of Zejin Ding (2011), in the layout that imbalanced-learn uses."""
+
+import io
+from pathlib import Path
+
+import numpy as np
+
+from imbal.datasets.dataset import Dataset, Layout, numbered
+from imbal.datasets.readers.files import archive_members
+from imbal.datasets.spec import DatasetSpec
+from imbal.datasets.store import Remote, Store
+
+NAMES = (
+    *("ecoli", "optical_digits", "satimage", "pen_digits", "abalone", "sick_euthyroid", "spectrometer"),
+    *("car_eval_34", "isolet", "us_crime", "yeast_ml8", "scene", "libras_move", "thyroid_sick", "coil_2000"),
+    *("arrhythmia", "solar_flare_m0", "oil", "car_eval_4", "wine_quality", "letter_img", "yeast_me2"),
+    *("webpage", "ozone_level", "mammography", "protein_homo", "abalone_19"),
+)
+
+
+def _read_to_the_end(archive: Path) -> None:
+    if not sum(name.endswith("data.npz") for name, _ in archive_members(archive)):
+        raise ValueError("it holds no data sets")
+
+
+ARCHIVE = Remote(
+    "zenodo/benchmark-imbalanced-learn.tar.gz",
+    "https://zenodo.org/record/61452/files/benchmark-imbalanced-learn.tar.gz",
+    check=_read_to_the_end,
+)
+
+
+def load(store: Store, spec: DatasetSpec) -> Dataset:
+    name = f"x{NAMES.index(spec.use) + 1}data.npz"
+    path = store.folder / "zenodo" / name
+    with np.load(path if path.exists() else _from_archive(store, name)) as arrays:
+        X, labels = arrays["data"].astype(np.float64), arrays["label"].astype(int).astype(str)
+    return Dataset.labelled(X, labels, positive=("1",), layout=Layout.of_numbers(numbered(X.shape[1])))
+
+
+def _from_archive(store: Store, name: str) -> io.BytesIO:
+    for member, data in archive_members(store.get(ARCHIVE)):
+        if Path(member).name == name:
+            return io.BytesIO(data)
+    raise ValueError(f"{ARCHIVE.path} has no {name}")

@@ -1,0 +1,113 @@
+"""A data set in memory."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from imbal.features import Weights, Words, take_rows
+
+TARGET, SOURCE, NOISE = 0, 1, 2  # a row's domain in transfer learning
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How a file became features, so that a saved model can read the next file alike."""
+
+    features: dict[str, str] = field(default_factory=dict)  # name: number, category, or a date format
+    columns: tuple[str, ...] = ()  # all of the file's, in order
+    target: str | None = None
+    text: str | None = None
+    drop_stop_words: bool = False
+    indices: range | None = None  # of a file whose features have numbers and no names
+
+    @classmethod
+    def of_numbers(cls, names: Iterable[str]) -> "Layout":
+        features = dict.fromkeys(map(str, names), "number")
+        return cls(features, tuple(features))
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    X: Any  # a float array, a CSR matrix, a frame of floats and categories, or Words
+    y: np.ndarray  # numbers into `classes`; in a binary task, 1 is positive
+    classes: tuple[str, ...]
+    official: Sequence[tuple[np.ndarray, np.ndarray]] = ()  # pairs of training and test rows
+    domain: np.ndarray | None = None
+    groups: np.ndarray | None = None
+    times: np.ndarray | None = None
+    positive: tuple[str, ...] = ()  # unless the config names another
+    weights: Weights = "tfidf"
+    votes: bool = False
+    layout: Layout = field(default_factory=Layout)
+    reading: tuple[str, ...] = ()  # how it was read
+    warnings: tuple[str, ...] = ()
+
+    @classmethod
+    def labelled(cls, X: Any, labels: Sequence[str] | np.ndarray, **rest: Any) -> "Dataset":
+        y, classes = pd.factorize(np.asarray(labels, object), sort=True)
+        return cls(X, y, tuple(classes), **rest)
+
+    @property
+    def is_sparse(self) -> bool:
+        return isinstance(self.X, Words) or sparse.issparse(self.X)
+
+    @property
+    def own_rows(self) -> np.ndarray:
+        """The rows that the class counts are of: each one once, and of the target domain."""
+        if self.official:
+            return np.concatenate(self.official[0])
+        return np.arange(len(self.y)) if self.domain is None else np.flatnonzero(self.domain == TARGET)
+
+    def take(self, rows: np.ndarray) -> "Dataset":
+        """The rows given, in rising order."""
+        position = np.full(len(self.y), -1)
+        position[rows] = np.arange(len(rows))
+        official = [(_present(position[train]), _present(position[test])) for train, test in self.official]
+        per_row = {name: getattr(self, name) for name in ("y", "domain", "groups", "times")}
+        taken = {name: values[rows] for name, values in per_row.items() if values is not None}
+        return replace(self, X=take_rows(self.X, rows), official=official, **taken)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of all that a score can depend on, and of no name."""
+        digest = hashlib.sha256(repr((self.X.shape, self.votes)).encode())
+        splits = [rows for pair in self.official for rows in pair]
+        for part in (*self._feature_parts(), self.y, self.domain, self.groups, self.times, *splits):
+            if isinstance(part, np.ndarray):
+                digest.update(np.ascontiguousarray(part, np.float64).data)
+            else:
+                digest.update(repr(part).encode())
+        return digest.hexdigest()[:16]
+
+    def _feature_parts(self) -> Iterator[Any]:
+        X = self.X
+        if isinstance(X, Words):
+            yield self.weights
+            X = X.counts
+        if sparse.issparse(X):
+            yield from (X.data, X.indices, X.indptr)
+        elif isinstance(X, np.ndarray):
+            yield X
+        else:
+            for _, column in X.items():
+                is_category = isinstance(column.dtype, pd.CategoricalDtype)
+                yield (column.cat.codes if is_category else column).to_numpy()
+
+
+def _present(positions: np.ndarray) -> np.ndarray:
+    return positions[positions >= 0]
+
+
+def first_then_rest(train: int, total: int) -> list[tuple[np.ndarray, np.ndarray]]:
+    return [(np.arange(train), np.arange(train, total))]
+
+
+def numbered(width: int) -> list[str]:
+    """Names for columns that have none."""
+    return [f"column {number}" for number in range(1, width + 1)]

@@ -1,0 +1,77 @@
+"""From a config's entry to a binary task."""
+
+import glob
+import re
+from collections import Counter, defaultdict
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+from imbal.datasets.catalogue import DATASETS
+from imbal.datasets.checks import leak_warnings
+from imbal.datasets.dataset import Dataset
+from imbal.datasets.readers.frames import read_frame, read_openml
+from imbal.datasets.spec import DatasetSpec, stem_of
+from imbal.datasets.store import MissingData, Store
+from imbal.datasets.tables import assemble, read_dataset
+from imbal.datasets.task import as_binary, with_imbalance
+from imbal.errors import InputError
+from imbal.features import Words
+
+Spec = TypeVar("Spec", bound=DatasetSpec)
+KEEL_FOLD = re.compile(r"-(\d+)-\d+(tra|tst)\.dat$")
+
+
+def load_task(spec: DatasetSpec, folder: Path, store: Store, seed: int) -> Dataset:
+    """`folder` is where the entry's paths start."""
+    data = load_rows(spec, folder, replace(store, download=False) if spec.optional else store)
+    if data.votes and spec.positive not in ([], list(data.positive)):
+        raise InputError("the votes are scored with nonspam as the positive class. Remove positive.")
+    if (spec.weights or spec.stop_words) and not isinstance(data.X, Words):
+        raise InputError("weights and stop_words are for texts. Name the column of texts with text.")
+    data = as_binary(replace(data, weights=spec.weights or data.weights), spec.positive)
+    if spec.imbalance:
+        data = with_imbalance(data, spec.imbalance, seed)
+    return data if spec.use else replace(data, warnings=(*data.warnings, *leak_warnings(data)))
+
+
+def load_rows(spec: DatasetSpec, folder: Path, store: Store) -> Dataset:
+    if spec.use:
+        return _from_catalogue(spec, store)
+    if spec.path:
+        return read_dataset(spec, folder)
+    raw = read_openml(spec.openml, store) if spec.openml else read_frame(spec.data, "the data frame")
+    return assemble([raw], spec)
+
+
+def _from_catalogue(spec: DatasetSpec, store: Store) -> Dataset:
+    try:
+        return DATASETS[str(spec.use)].load(store, spec)
+    except InputError:
+        raise
+    except Exception as error:  # a file that the user placed can be broken in any parser's way
+        raise InputError(
+            f"its files in {store.folder} cannot be read ({type(error).__name__}: {error}). "
+            f"Remove the damaged one, and run `imbal fetch {spec.use}`."
+        ) from error
+
+
+def expand(spec: Spec, folder: Path) -> list[Spec]:
+    """An entry per file that a glob matches. KEEL's fold pairs of one data set make one entry."""
+    if not spec.path or (folder / spec.path).exists() or not re.search(r"[*?[]", spec.path):
+        return [spec]
+    matches = sorted(glob.glob(str(Path(spec.path).expanduser()), root_dir=folder, recursive=True))  # noqa: PTH207
+    if not matches:
+        raise MissingData(f"no file matches {spec.path}. A path starts at the config's folder")
+    folds = defaultdict(list)
+    for match in matches:
+        folds[KEEL_FOLD.sub(r"-\1.dat", match)].append(match)
+    stems = Counter(stem_of(Path(path)) for path in folds)
+    entries = []
+    for path, files in folds.items():
+        name = stem_of(Path(path)) if stems[stem_of(Path(path))] == 1 else path
+        if spec.name:
+            name = spec.name if len(folds) == 1 else f"{spec.name}/{name}"
+        pairs = sorted({re.sub(r"tst\.dat$", "tra.dat", file) for file in files if file != path})
+        entries.append(spec.model_copy(update={"name": name, "path": files[0], "fold_files": pairs}))
+    return entries

@@ -1,0 +1,50 @@
+"""Numbers as people write them: 1,234.5 or 1.234,5, with a currency sign, or as a percentage."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+SIGNS = r"[$€£¥₹%'’\s\x{a0}\x{202f}\x{2009}]"
+
+
+def _style(decimal: str, thousands: str) -> str:
+    whole = rf"(\d+|[1-9]\d{{0,2}}(\{thousands}\d{{2,3}})*\{thousands}\d{{3}})"
+    return rf"^[+-]?({whole}(\{decimal}\d*)?|\{decimal}\d+)([eE][+-]?\d+)?$"
+
+
+STYLES = {".": _style(".", ","), ",": _style(",", ".")}
+DATE_LIKE = r"^\d+\s+\d{1,2}(\s|$)"  # blanks inside a number stand before three digits
+
+
+def bare(texts: pa.Array) -> pa.Array:
+    """Without signs of currency and percent, and with a plain minus in front."""
+    stripped = pc.replace_substring(pc.replace_substring_regex(texts, SIGNS, ""), "−", "-")
+    stripped = pc.replace_substring_regex(stripped, r"^\((.+)\)$|^([\d.,]+)-$", r"-\1\2")
+    return pc.if_else(pc.match_substring_regex(texts, DATE_LIKE), texts, stripped)
+
+
+def fits(texts: pa.Array, decimal: str) -> np.ndarray:
+    """Which of the `bare` texts are numbers with this decimal mark."""
+    matches = pc.match_substring_regex(texts, STYLES[decimal])
+    return matches.fill_null(False).to_numpy(zero_copy_only=False)
+
+
+def marks_in(texts: pa.Array) -> set[str]:
+    """The decimal marks that some `bare` text proves. 1,234 and 1.234 prove neither."""
+    point, comma = fits(texts, "."), fits(texts, ",")
+    return {mark for mark, proof in ((".", point & ~comma), (",", comma & ~point)) if proof.any()}
+
+
+def parse(texts: pa.Array, decimal: str) -> np.ndarray:
+    """`bare` texts that all fit the decimal mark."""
+    digits = pc.replace_substring(texts, "," if decimal == "." else ".", "")
+    return as_floats(pc.replace_substring(digits, ",", "."))
+
+
+def as_floats(values: pa.Array) -> np.ndarray:
+    return pc.cast(values, pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+
+
+def is_number(text: str) -> bool:
+    """A quick test for single cells, where the decimal mark does not matter."""
+    return text.strip("+-−$€£¥%() ").replace(",", "").replace(".", "").replace("e-", "").replace("e+", "").isdigit()

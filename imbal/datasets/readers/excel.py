@@ -1,0 +1,66 @@
+"""Spreadsheets. Their cells become texts, and are then read as a CSV file's are."""
+
+import re
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from python_calamine import CalamineError, CalamineWorkbook
+
+from imbal.datasets.readers.files import check_cells, check_zip
+from imbal.datasets.readers.grid import read_grid
+from imbal.datasets.readers.raw import Raw, find_name
+from imbal.datasets.spec import FileOptions, option
+from imbal.errors import InputError, listing, suggest
+
+MOST_SHEET_CELLS = 50_000_000
+CELL_ADDRESS = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
+
+
+def read(path: Path, options: FileOptions) -> Raw:
+    if zipfile.is_zipfile(path):
+        check_zip(path)
+        _check_span(path)
+    try:
+        book = CalamineWorkbook.from_path(str(path))
+        name = _sheet_name(path, book, options)
+        rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+    except CalamineError as error:
+        raise ValueError(str(error)) from error
+    decimal = options.decimal or "."
+    records = ((line, [_text(cell, decimal) for cell in row]) for line, row in enumerate(rows, 1))
+    raw = read_grid(str(path), records, options, "row")
+    raw.reading.insert(0, f"the sheet '{name}'")
+    return raw
+
+
+def _sheet_name(path: Path, book: Any, options: FileOptions) -> str:
+    names = book.sheet_names
+    if options.sheet:
+        if found := find_name(options.sheet, names):
+            return found
+        raise InputError(f"{path} has no sheet '{options.sheet}'. {suggest(options.sheet, names)}")
+    sheets = map(book.get_sheet_by_name, names)
+    tables = [sheet.name for sheet in sheets if sheet.height > 2 and sheet.width > 1] if len(names) > 1 else names
+    if len(tables) > 1:
+        mend = option("sheet", repr(tables[0]))
+        raise InputError(f"{path} has tables on the sheets {listing(map(repr, tables))}. Choose one, as in {mend}.")
+    return (tables or names)[0]
+
+
+def _text(cell: Any, decimal: str) -> str:
+    if not isinstance(cell, float):
+        return str(cell)
+    text = repr(cell).removesuffix(".0")
+    # A fourth digit keeps the number 1.234 from being taken for a text with a thousands mark.
+    return (text + "0" if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text) else text).replace(".", decimal)
+
+
+def _check_span(path: Path) -> None:
+    """A sheet is held as a full rectangle, so one far cell in a tiny file could ask for all memory."""
+    with zipfile.ZipFile(path) as book:
+        for part in book.namelist():
+            if "worksheets/" in part and (cells := CELL_ADDRESS.findall(book.read(part))):
+                letters = max({column for column, _ in cells}, key=lambda column: (len(column), column))
+                width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+                check_cells(path, max(int(row) for _, row in cells), width, MOST_SHEET_CELLS)

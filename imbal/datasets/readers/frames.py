@@ -1,0 +1,75 @@
+"""Sources whose columns have types: data frames, Parquet, npz and OpenML."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from imbal.datasets.dataset import numbered
+from imbal.datasets.readers.files import check_cells, check_zip
+from imbal.datasets.readers.raw import Raw
+from imbal.datasets.spec import FileOptions
+from imbal.datasets.store import MissingData, Store
+from imbal.errors import InputError, listing
+
+ARRAY_NAMES = [("X", "y"), ("x", "y"), ("data", "label"), ("data", "labels"), ("data", "target")]
+
+
+def read_frame(frame: pd.DataFrame, name: str, **rest: Any) -> Raw:
+    names = [str(column).strip() for column in frame.columns]
+    columns = [column for _, column in frame.items()]
+    nominal = {n for n, column in zip(names, columns, strict=True) if column.dtype == "category"}
+    return Raw.of(name, pa.table([_cells(column) for column in columns], names=names), nominal=nominal, **rest)
+
+
+def _cells(column: pd.Series) -> pa.Array:
+    if column.dtype.kind in "iuf":
+        return pa.array(column, from_pandas=True)
+    texts = [None if absent else str(value) for value, absent in zip(column, column.isna(), strict=True)]
+    return pc.utf8_trim_whitespace(pa.array(texts, pa.large_string()))
+
+
+def read_parquet(path: Path, options: FileOptions) -> Raw:
+    from pyarrow import parquet
+
+    about = parquet.read_metadata(path)
+    check_cells(path, about.num_rows, about.num_columns)
+    frame = pd.read_parquet(path)
+    return read_frame(frame.reset_index() if any(frame.index.names) else frame, str(path), reading=["Parquet"])
+
+
+def read_npz(path: Path, options: FileOptions) -> Raw:
+    check_zip(path)
+    with np.load(path, allow_pickle=False) as arrays:
+        pairs = [pair for pair in ARRAY_NAMES if pair[0] in arrays]
+        if not pairs or arrays[pairs[0][0]].ndim != 2:
+            raise InputError(f"{path} holds {listing(arrays)}. Save a matrix as X, and its labels as y.")
+        X = arrays[pairs[0][0]]
+        frame = pd.DataFrame(X.astype(float) if X.dtype == bool else X, columns=numbered(X.shape[1]))
+        label = next((name for name in (options.target, *(y for _, y in pairs)) if name in arrays), None)
+        if label:
+            y = arrays[label].ravel()
+            frame[label] = y.astype(str) if y.dtype.kind == "S" else y
+    return read_frame(frame, str(path), class_column=label, headerless=not label, reading=["NumPy arrays"])
+
+
+def read_openml(number: int, store: Store) -> Raw:
+    from sklearn.datasets import fetch_openml
+
+    if not store.download and not any(store.folder.glob(f"openml/**/json/data/{number}.gz")):
+        raise MissingData(f"OpenML's data set {number} is not in the data folder")
+    try:
+        bunch = fetch_openml(data_id=number, data_home=str(store.folder), as_frame="auto", n_retries=1)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"could not get data set {number} from OpenML: {error}. Download its ARFF file, and name it with path."
+        ) from error
+    name, target = f"OpenML {number}", bunch.target_names[0] if len(bunch.target_names) == 1 else None
+    reading = [f"OpenML's '{bunch.details['name']}', version {bunch.details['version']}"]
+    if bunch.frame is not None:
+        return read_frame(bunch.frame, name, class_column=target, reading=reading)
+    sparse = {"matrix": bunch.data.tocsr().astype(float), "matrix_names": bunch.feature_names}
+    return read_frame(pd.DataFrame({target: bunch.target}), name, class_column=target, reading=reading, **sparse)

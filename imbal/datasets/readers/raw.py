@@ -1,0 +1,122 @@
+"""What every reader returns: a file's cells, before any is taken for a label or a feature."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from imbal.errors import InputError, listing, suggest
+
+
+@dataclass
+class Raw:
+    names: list[str]  # of the files
+    cells: pa.Table  # columns of texts, or of numbers where the format has types
+    lines: np.ndarray  # per row: where it stands in its file
+    file: np.ndarray  # per row: its file's number
+    unit: str = "row"
+    headerless: bool = False
+    class_column: str | None = None
+    text_column: str | None = None
+    nominal: set[str] = field(default_factory=set)  # declared to be categories
+    matrix: Any = None  # a sparse format's features; `cells` then holds the labels alone
+    matrix_names: Sequence[str] = ()
+    reading: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, name: str, cells: pa.Table, lines: np.ndarray | None = None, **rest: Any) -> "Raw":
+        if not len(cells):
+            raise InputError(f"{name} has no rows of data.")
+        if twice := [column for column, times in Counter(cells.column_names).items() if times > 1]:
+            raise InputError(f"{name} has more than one column named '{twice[0]}'. Give each its own name.")
+        lines = np.arange(1, len(cells) + 1) if lines is None else lines
+        return cls([name], cells, lines, np.zeros(len(cells), int), **rest)
+
+    @property
+    def name(self) -> str:
+        return self.names[0]
+
+    def place(self, row: int) -> str:
+        return f"{self.names[self.file[row]]}, {self.unit} {self.lines[row]}"
+
+    def column(self, wanted: str, role: str) -> str:
+        """The column that a name, or a number from 1, stands for."""
+        names = self.cells.column_names
+        if found := find_name(wanted, names):
+            return found
+        if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
+            return names[int(wanted) - 1]
+        hint = f"It has no header, so give a number from 1 to {len(names)}." if self.headerless else ""
+        raise InputError(f"{self.name} has no column '{wanted}' for {role}. {hint or suggest(wanted, names)}")
+
+    def keep(self, rows: np.ndarray) -> "Raw":
+        matrix = None if self.matrix is None else self.matrix[rows]
+        return replace(self, cells=self.cells.filter(rows), lines=self.lines[rows], file=self.file[rows], matrix=matrix)
+
+    def with_columns(self, wanted: Sequence[str], owner: str) -> "Raw":
+        """These columns, matched by name, in this order."""
+        names = self.cells.column_names
+        exact = set(names)
+        found = {name: name if name in exact else find_name(name, names) for name in wanted}
+        if absent := [name for name, match in found.items() if not match]:
+            raise InputError(
+                f"{self.name} lacks {listing(map(repr, absent))}, which {owner} has. "
+                f"Its own columns are {listing(map(repr, names))}. Add or rename them."
+            )
+        return replace(self, cells=self.cells.select(list(found.values())).rename_columns(list(wanted)))
+
+
+def find_name(wanted: str, names: Sequence[str]) -> str | None:
+    """The name as written, or else the only one that differs in letter case or blanks."""
+    if wanted in names:
+        return wanted
+    alike = [name for name in names if name.casefold().split() == wanted.casefold().split()]
+    return alike[0] if len(alike) == 1 else None
+
+
+def is_numeric(cells: Any) -> bool:
+    return pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type)
+
+
+def as_texts(cells: Any) -> pa.Array:
+    texts = pc.cast(cells, pa.large_string()).fill_null("")
+    return texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
+
+
+def stack(files: Sequence[Raw]) -> Raw:
+    """One file's rows after another's, so that a column is read the same way in all of them."""
+    first = files[0]
+    if len(files) == 1:
+        return first
+    if any(f.matrix_names != first.matrix_names or (f.matrix is None) != (first.matrix is None) for f in files):
+        raise InputError(f"{listing(f.name for f in files)} must have the same format and features.")
+    tables = [file.with_columns(first.cells.column_names, first.name).cells for file in files]
+    columns = {}
+    for name in first.cells.column_names:
+        parts = [table[name] for table in tables]
+        alike = len({part.type for part in parts}) == 1
+        columns[name] = pa.concat_arrays([part.combine_chunks() if alike else as_texts(part) for part in parts])
+    return replace(
+        first,
+        names=[file.name for file in files],
+        cells=pa.table(columns),
+        lines=np.concatenate([file.lines for file in files]),
+        file=np.repeat(np.arange(len(files)), [len(file.cells) for file in files]),
+        matrix=None if first.matrix is None else _stack_matrices([file.matrix for file in files]),
+        warnings=[warning for file in files for warning in file.warnings],
+    )
+
+
+def widened(matrix: Any, width: int) -> Any:
+    return sparse.csr_matrix((matrix.data, matrix.indices, matrix.indptr), (matrix.shape[0], width))
+
+
+def _stack_matrices(matrices: list[Any]) -> Any:
+    width = max(matrix.shape[1] for matrix in matrices)
+    return sparse.vstack([widened(matrix, width) for matrix in matrices], "csr")

@@ -1,0 +1,134 @@
+"""A data set's entry in a config."""
+
+import codecs
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+
+from imbal.features import Weights
+
+
+def _as_text(value: Any) -> Any:
+    return str(value).strip() if isinstance(value, str | int | float | Path) else value
+
+
+def as_list(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+Text = Annotated[str, BeforeValidator(_as_text), Field(min_length=1)]
+Texts = Annotated[list[Text], BeforeValidator(as_list)]
+Format = Literal["csv", "excel", "parquet", "arff", "libsvm", "npz", "texts"]
+SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "whitespace": " ", "comma": ",", "semicolon": ";"}
+
+
+class Section(BaseModel):
+    """A part of a config, in which an unknown key is an error."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class FileOptions(Section):
+    """How to read a file. Whatever is not given is worked out from the file, and reported."""
+
+    format: Format | None = None
+    encoding: Text = "utf-8"
+    sep: str | None = None
+    decimal: Literal[".", ","] | None = None
+    header: int | None = None  # the header's line; 0 for none
+    sheet: Text | None = None
+    dates: Text | None = None
+    missing: Texts = []
+    categorical: Texts = []
+    target: Text | None = None
+    text: Text | None = None
+    drop: Texts = []
+    group: Text | None = None
+    time: Text | None = None
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, name: str) -> str:
+        try:
+            "a".encode(name)
+        except LookupError:
+            raise ValueError("must be a text encoding, such as utf-8, utf-16, cp1252 or gb18030") from None
+        return codecs.lookup(name).name
+
+    @field_validator("sep")
+    @classmethod
+    def _one_character(cls, sep: str | None) -> str | None:
+        if sep is not None and (len(sep := SEPARATORS.get(sep, sep)) != 1 or sep in '"\r\n'):
+            raise ValueError("must be one character, or tab, or space")
+        return sep
+
+    @field_validator("header", mode="before")
+    @classmethod
+    def _header_line(cls, value: Any) -> int | None:
+        if value is None:
+            return None
+        word = str(value).lower()
+        if word.isdecimal():
+            return int(word)
+        if word not in ("none", "false", "no", "true", "yes"):
+            raise ValueError("must be the number of the header's line, or none")
+        return int(word in ("true", "yes"))
+
+
+class DatasetSpec(FileOptions):
+    use: Text | None = None
+    path: Text | None = None
+    openml: Annotated[int, Field(ge=1)] | None = None
+    data: Any = Field(None, exclude=True)  # a data frame, from Python
+    fold_files: Texts = []  # KEEL training files, each beside its test file; a glob fills this in
+    name: Text | None = None
+    test: Text | None = None
+    groups: Texts = []
+    source: Texts = []
+    noise: Texts = []
+    positive: Texts = []
+    imbalance: Annotated[float, Field(ge=1, allow_inf_nan=False)] | None = None
+    weights: Weights | None = None
+    stop_words: Literal["keep", "drop"] | None = None
+    optional: bool = False
+    remark: Text | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, value: Any) -> Any:
+        return {"use": value} if isinstance(value, str) else value
+
+    @model_validator(mode="after")
+    def _one_origin(self) -> Self:
+        if sum(origin is not None for origin in (self.use, self.path, self.openml, self.data)) != 1:
+            raise ValueError("needs exactly one of use (a catalogue name), path (a file) and openml (an id)")
+        if self.data is not None and not hasattr(self.data, "columns"):
+            raise ValueError("data takes a data frame, from Python. Name a file with path")
+        given = self.model_dump(exclude_defaults=True)
+        if self.use and (stray := [key for key in (*FileOptions.model_fields, "test") if key in given]):
+            raise ValueError(f"{stray[0]} is for files, and '{self.use}' is a catalogue name. Remove it")
+        if self.groups and self.use != "20newsgroups":
+            raise ValueError("groups is for 20newsgroups. To keep a column's groups together, write group")
+        if (self.source or self.noise) and not (self.path or self.groups):
+            raise ValueError("source and noise go with path, or with the groups of 20newsgroups")
+        if self.test and (self.source or not self.path):
+            raise ValueError("test goes with path, and not with source")
+        return self
+
+    @property
+    def label(self) -> str:
+        if self.path and not self.name:
+            return stem_of(Path(self.path))
+        return self.name or self.use or (f"openml-{self.openml}" if self.openml else "data")
+
+
+def stem_of(path: Path) -> str:
+    """The name without its endings: `a.b.csv.gz` gives `a.b`."""
+    packed = path.suffix.lower() in (".gz", ".bz2", ".xz", ".zip")
+    return Path(path.stem).stem if packed else path.stem
+
+
+def option(name: str, value: object) -> str:
+    """An option as a config and the command line spell it, for messages."""
+    return f"`{name}: {value}` (or --{name} {value})"

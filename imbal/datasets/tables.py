@@ -1,0 +1,140 @@
+"""From the cells of one or more files to a data set: choose the columns, and read the labels."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from imbal.datasets.columns import ColumnReader
+from imbal.datasets.dataset import NOISE, SOURCE, TARGET, Dataset, Layout
+from imbal.datasets.readers import read_file
+from imbal.datasets.readers.raw import Raw, as_texts, stack
+from imbal.datasets.spec import DatasetSpec, option
+from imbal.datasets.texts import text_dataset
+from imbal.errors import InputError, counted, listing
+
+MOST_CELLS_TO_FILL = 20_000_000  # a smaller sparse file is made dense, for the compiled trees
+
+
+def read_dataset(spec: DatasetSpec, folder: Path) -> Dataset:
+    """The entry's file, with its test, source and noise files or its ready-made folds."""
+    if spec.fold_files:
+        paths = [file for train in spec.fold_files for file in (train, train[:-7] + "tst.dat")]
+    else:
+        paths = [str(spec.path), *([spec.test] if spec.test else []), *spec.source, *spec.noise]
+    return assemble([read_file(folder / Path(path).expanduser(), spec) for path in paths], spec)
+
+
+def assemble(files: Sequence[Raw], spec: DatasetSpec) -> Dataset:
+    raw = stack(files)
+    target = _target(raw, spec)
+    raw = _labelled(raw, target, spec)
+    reader, labels = ColumnReader(raw, spec), _labels(raw, target, spec)
+    rest = _parts(raw, spec, len(files)) | _orders(raw, spec, reader)
+    if text := (raw.column(spec.text, "text") if spec.text else raw.text_column):
+        data = text_dataset(as_texts(raw.cells[text]).to_pylist(), labels, text, spec.stop_words == "drop", **rest)
+        raw.reading.append(f"the features are the words of '{text}'")
+    else:
+        X, layout = _table(raw, spec, target, reader) if raw.matrix is None else _matrix(raw, spec)
+        data = Dataset.labelled(X, labels, layout=layout, **rest)
+    layout = replace(data.layout, columns=tuple(raw.cells.column_names), target=target)
+    return replace(data, layout=layout, reading=tuple(raw.reading), warnings=(*raw.warnings, *data.warnings))
+
+
+def _target(raw: Raw, spec: DatasetSpec) -> str:
+    if spec.target:
+        return raw.column(spec.target, "target")
+    names = raw.cells.column_names
+    if raw.headerless:
+        raise InputError(
+            f"{raw.name} has no header, so give the class column's number, as in "
+            f"{option('target', len(names))}. If line 1 is a header, add {option('header', 1)}."
+        )
+    target = raw.class_column or names[-1]
+    which = "the file's own class column" if raw.class_column else "the last column"
+    raw.reading.append(f"the target is '{target}', {which}")
+    return target
+
+
+def _labelled(raw: Raw, target: str, spec: DatasetSpec) -> Raw:
+    labels = as_texts(raw.cells[target]).to_numpy(zero_copy_only=False)
+    blank = pd.Series(labels, dtype=object).isin(["", "?", *spec.missing]).to_numpy()
+    if blank.all():
+        raise InputError(f"{raw.name}: no row has a label in '{target}'. Name the class column with target.")
+    if blank.any():
+        first = raw.place(int(blank.argmax()))
+        raw.warnings.append(f"left out {counted(int(blank.sum()), 'row')} without a label, first at {first}")
+        return raw.keep(~blank)
+    return raw
+
+
+def _labels(raw: Raw, target: str, spec: DatasetSpec) -> np.ndarray:
+    """As written. Spellings that differ in case alone are one class, unless they are the only two."""
+    labels = pd.Series(as_texts(raw.cells[target]).to_numpy(zero_copy_only=False), dtype=object)
+    spellings = labels.value_counts().index
+    usual = {label.casefold(): label for label in reversed(spellings)}
+    as_written = target in {raw.column(name, "categorical") for name in spec.categorical}
+    if as_written or len(usual) in (1, len(spellings)):
+        return labels.to_numpy()
+    merged = listing(f"'{s}' as '{usual[s.casefold()]}'" for s in spellings if s != usual[s.casefold()])
+    raw.warnings.append(f"read the label {merged}. To keep them apart, add {option('categorical', target)}")
+    return labels.map({label: usual[label.casefold()] for label in spellings}).to_numpy()
+
+
+def _parts(raw: Raw, spec: DatasetSpec, files: int) -> dict[str, Any]:
+    """What each file's rows are for."""
+    if spec.test or spec.fold_files:
+        rows = [np.flatnonzero(raw.file == number) for number in range(files)]
+        return {"official": list(zip(rows[::2], rows[1::2], strict=True))}
+    if spec.source or spec.noise:
+        return {"domain": np.array([TARGET] + [SOURCE] * len(spec.source) + [NOISE] * len(spec.noise))[raw.file]}
+    return {}
+
+
+def _orders(raw: Raw, spec: DatasetSpec, reader: ColumnReader) -> dict[str, Any]:
+    """The groups and times that the splits must respect."""
+    orders = {}
+    if spec.group:
+        names = as_texts(raw.cells[raw.column(spec.group, "group")]).to_numpy(zero_copy_only=False)
+        _refuse_gaps(raw, names == "", f"'{spec.group}' is empty, and every row needs its group")
+        orders["groups"] = pd.factorize(names)[0]
+    if spec.time:
+        kind, orders["times"] = reader.read(raw.column(spec.time, "time"))
+        if kind == "category":
+            mend = option("dates", "'%d/%m/%Y'")
+            raise InputError(f"{raw.name}: '{spec.time}' holds no numbers or dates. Give their form, as in {mend}.")
+        _refuse_gaps(raw, np.isnan(orders["times"]), f"'{spec.time}' is empty, and every row needs its time")
+    return orders
+
+
+def _refuse_gaps(raw: Raw, gaps: np.ndarray, reason: str) -> None:
+    if gaps.any():
+        raise InputError(f"{raw.place(int(gaps.argmax()))}: {reason}. Fill it in, or remove the row.")
+
+
+def _table(raw: Raw, spec: DatasetSpec, target: str, reader: ColumnReader) -> tuple[Any, Layout]:
+    unused = {target, *(raw.column(name, "drop") for name in (*spec.drop, spec.group, spec.time) if name)}
+    X, kinds = reader.features([name for name in raw.cells.column_names if name not in unused])
+    if not kinds:
+        raise InputError(
+            f"{raw.name} has no feature columns. If one holds texts, name it with text. "
+            f"If the columns were not told apart, give the separator, as in {option('sep', repr(';'))}."
+        )
+    return X, Layout(kinds)
+
+
+def _matrix(raw: Raw, spec: DatasetSpec) -> tuple[Any, Layout]:
+    X = raw.matrix
+    if spec.drop:
+        raise InputError(f"{raw.name} is sparse, and drop works on tables only. Remove it.")
+    if raw.matrix_names:
+        layout = Layout.of_numbers(raw.matrix_names)
+    else:
+        layout = Layout(indices=range(0 if 0 in X.indices else 1, X.shape[1]))  # LIBSVM counts from 1
+        X = X[:, 0 if 0 in X.indices else 1 :]
+    if not X.shape[1]:
+        raise InputError(f"{raw.name} has labels, but no features.")
+    return X.toarray() if X.shape[0] * X.shape[1] <= MOST_CELLS_TO_FILL else X, layout
