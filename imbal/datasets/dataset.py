@@ -25,6 +25,7 @@ class Layout:
     text: str | None = None
     drop_stop_words: bool = False
     indices: range | None = None  # of a file whose features have numbers and no names
+    sparse: bool = False
 
     @classmethod
     def of_numbers(cls, names: Iterable[str]) -> "Layout":

@@ -16,6 +16,10 @@ SECONDS_TO_ANSWER = 30
 class MissingData(InputError):
     """A file is absent, and was not to be downloaded."""
 
+    def __init__(self, message: str, can_download: bool = False) -> None:
+        super().__init__(message)
+        self.can_download = can_download
+
 
 class Remote(NamedTuple):
     path: str  # in the data folder
@@ -40,7 +44,7 @@ class Store:
         path = self.folder / remote.path
         if not path.exists():
             if not self.download:
-                raise MissingData(f"{remote.path} is not in the data folder")
+                raise MissingData(f"{remote.path} is not in the data folder", can_download=True)
             self._download(remote, path)
         return path
 

@@ -137,4 +137,6 @@ def _matrix(raw: Raw, spec: DatasetSpec) -> tuple[Any, Layout]:
         X = X[:, 0 if 0 in X.indices else 1 :]
     if not X.shape[1]:
         raise InputError(f"{raw.name} has labels, but no features.")
-    return X.toarray() if X.shape[0] * X.shape[1] <= MOST_CELLS_TO_FILL else X, layout
+    if X.shape[0] * X.shape[1] <= MOST_CELLS_TO_FILL:
+        return X.toarray(), layout
+    return X, replace(layout, sparse=True)

@@ -24,6 +24,7 @@ class SparseEncoder:
         return self
 
     def transform(self, X: sparse.csr_matrix) -> sparse.csr_matrix:
+        X = sparse.csr_matrix(X)
         return sparse.csr_matrix((np.nan_to_num(X.data), X.indices, X.indptr), X.shape)
 
 

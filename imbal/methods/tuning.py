@@ -10,6 +10,7 @@ from imbal import metrics
 from imbal.methods.base import Answer, Wrapper, ask, new_seed, note, train
 from imbal.methods.ensembles.members import train_or_constant
 from imbal.methods.fold import Fold, Matrix
+from imbal.methods.parameters import Folds
 
 
 def inner_splits(fold: Fold, folds: int, rng: np.random.Generator) -> Iterator[tuple[Fold, Fold]]:
@@ -33,7 +34,7 @@ class Tuned(Wrapper):
     """The candidate with the best mean over the inner folds; the first among equals."""
 
     def __init__(
-        self, candidates: Sequence[tuple[dict[str, Any], Any]], metric: str, folds: int, random_state: Any = None
+        self, candidates: Sequence[tuple[dict[str, Any], Any]], metric: str, folds: Folds, random_state: Any = None
     ) -> None:
         self.candidates = candidates
         self.metric = metric
@@ -53,7 +54,7 @@ class Tuned(Wrapper):
 class Thresholded(Wrapper):
     """Predicts class 1 above the score that is best for a metric on the inner folds' held-out rows."""
 
-    def __init__(self, learner: Any, metric: str, folds: int, random_state: Any = None) -> None:
+    def __init__(self, learner: Any, metric: str, folds: Folds, random_state: Any = None) -> None:
         self.learner = learner
         self.metric = metric
         self.folds = folds

@@ -60,7 +60,7 @@ def read_openml(number: int, store: Store) -> Raw:
     from sklearn.datasets import fetch_openml
 
     if not store.download and not any(store.folder.glob(f"openml/**/json/data/{number}.gz")):
-        raise MissingData(f"OpenML's data set {number} is not in the data folder")
+        raise MissingData(f"OpenML's data set {number} is not in the data folder", can_download=True)
     try:
         bunch = fetch_openml(data_id=number, data_home=str(store.folder), as_frame="auto", n_retries=1)
     except (OSError, ValueError) as error:

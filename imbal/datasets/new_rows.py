@@ -1,0 +1,58 @@
+"""A file to score, read into the features that a model was fitted on."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from imbal.datasets.columns import ColumnReader
+from imbal.datasets.dataset import Layout
+from imbal.datasets.readers import read_file
+from imbal.datasets.readers.raw import Raw, as_texts, widened
+from imbal.datasets.spec import FileOptions, option
+from imbal.errors import InputError
+from imbal.features import Words
+
+OWNER = "the model"
+
+
+def read_new_rows(path: Path, layout: Layout, options: FileOptions) -> tuple[Any, list[str]]:
+    """The features of every row, in order, and what the user should know of the reading."""
+    # A known name tells the header from a row of data.
+    raw = read_file(path, options.model_copy(update={"text": layout.text or next(iter(layout.features), None)}))
+    if raw.matrix is not None or layout.indices:
+        X = _matrix(raw, layout)
+    elif layout.text:
+        texts = _named(raw, layout).with_columns([layout.text], OWNER).cells[0]
+        X = Words.of(as_texts(texts).to_pylist(), layout.drop_stop_words)
+    else:
+        table = _named(raw, layout).with_columns(list(layout.features), OWNER)
+        X = ColumnReader(table, options).features_like(layout.features)
+    blanks = [line for line in raw.reading if line.startswith("skipped")]
+    return (X.toarray() if raw.matrix is not None and not layout.sparse else X), raw.warnings + blanks
+
+
+def _named(raw: Raw, layout: Layout) -> Raw:
+    """A file without a header has the training file's columns in their order, with or without the class."""
+    if not raw.headerless:
+        return raw
+    unlabelled = [name for name in layout.columns if name != layout.target]
+    for names in (layout.columns, unlabelled, list(layout.features)):
+        if len(names) == raw.cells.num_columns:
+            return replace(raw, cells=raw.cells.rename_columns(list(names)))
+    raise InputError(
+        f"{raw.name} has no header and {raw.cells.num_columns} columns, where the model knows {len(unlabelled)} "
+        f"besides the class. Add a header or, if it has one, {option('header', 1)}."
+    )
+
+
+def _matrix(raw: Raw, layout: Layout) -> Any:
+    if raw.matrix is not None and layout.indices and not raw.matrix_names:
+        # Higher indices are features that training never saw.
+        wide = widened(raw.matrix, max(raw.matrix.shape[1], layout.indices.stop))
+        return wide[:, layout.indices.start : layout.indices.stop]
+    position = {name: number for number, name in enumerate(raw.matrix_names)}
+    if not layout.features or not position.keys() >= layout.features.keys():
+        raise InputError(f"{raw.name} lacks the features of the model. Save it in the training file's format.")
+    return raw.matrix[:, np.array([position[name] for name in layout.features])]

@@ -1,0 +1,1 @@
+"""From a config to a results folder: plan the cells, compute them, and save them."""

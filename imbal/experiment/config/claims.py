@@ -1,0 +1,59 @@
+"""What a config says that its paper claims."""
+
+from collections.abc import Collection
+from decimal import Decimal
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from imbal.datasets.spec import Section, Text, Texts, as_list
+from imbal.errors import suggest
+from imbal.metrics import METRICS, Counts
+
+VERDICTS = ("reproduced", "not reproduced", "inconclusive", "not comparable")
+KINDS = ("value", "above", "by", "by_over", "wins", "largest_on")
+
+
+def one_of(names: Collection[str], what: str) -> AfterValidator:
+    def check(name: str) -> str:
+        if name not in names:
+            raise ValueError(f"there is no {what} '{name}'. {suggest(name, names)}")
+        return name
+
+    return AfterValidator(check)
+
+
+class Claim(Section):
+    """Figures are decimals, which keep the number of digits that the paper printed."""
+
+    says: Text
+    metric: Annotated[str, one_of((*METRICS, *Counts._fields), "metric")]
+    method: Annotated[Texts, Field(min_length=1)]
+    dataset: Texts = []  # all of them, by default
+    value: Decimal | None = None
+    above: Decimal | None = None
+    beats: Texts = []
+    by: Annotated[list[Decimal], BeforeValidator(as_list), Field(max_length=2)] = []
+    by_over: Decimal | None = None
+    relative: bool = False
+    wins: Annotated[int, Field(ge=1)] | None = None
+    place: Annotated[int, Field(ge=1)] = 1
+    largest_on: Text | None = None
+    differs: Text | None = None
+    verdict: Annotated[str, one_of(VERDICTS, "verdict")] | None = None
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        kinds = [kind for kind in KINDS if getattr(self, kind) not in (None, [])]
+        if len(kinds) > 1:
+            raise ValueError(f"a claim cannot have both {kinds[0]} and {kinds[1]}. Split it in two")
+        is_figure = self.value is not None or self.above is not None
+        if is_figure and self.beats:
+            raise ValueError("a claim is about a figure or about rivals, not both. Split it in two")
+        if not (is_figure or self.beats or self.differs):
+            raise ValueError("a claim needs a value, a level that it is above, or the rivals that it beats")
+        if self.metric in Counts._fields and self.beats:
+            raise ValueError("a count can be claimed as a value, but rivals are compared by a metric")
+        if (self.wins or self.largest_on) and len(self.method) > 1:
+            raise ValueError("wins and largest_on are about one method. Write a claim for each")
+        return self

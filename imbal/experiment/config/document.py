@@ -1,0 +1,143 @@
+"""A config as plain data, with the place of each value in its file.
+
+PyYAML parses, but does not construct the values: it would read `no` as false, `010` as 8 and `1e-3`
+as text. Scalars stay the text as written, except for the parameters of methods.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from imbal.errors import InputError
+
+Place = tuple[str | int, ...]
+MOST_BYTES = 1_000_000
+MOST_DEPTH = 40
+MOST_VALUES = 200_000  # with aliases written out
+MOST_PROBLEMS = 20
+NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+WORDS = {"true": True, "false": False, "null": None, "~": None}
+
+
+class Problem(Exception):
+    """A fault in a config, at the place that these keys lead to."""
+
+    def __init__(self, place: Place, message: str) -> None:
+        super().__init__(place, message)
+        self.place, self.message = place, message
+
+
+@dataclass(frozen=True)
+class Document:
+    data: Any
+    name: str = "the config"
+    folder: Path = Path()  # where its paths start
+    marks: dict[Place, str] = field(default_factory=dict)  # line:column
+    text: str | None = None
+
+    def locate(self, place: Place) -> str:
+        known = next((place[:n] for n in range(len(place), 0, -1) if place[:n] in self.marks), None)
+        keys = "".join(f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in place).removeprefix(".")
+        return self.name + (f":{self.marks[known]}" if known else "") + (f": {keys}" if keys else "")
+
+    def error(self, problems: Iterable[Problem]) -> InputError:
+        lines = list(dict.fromkeys(f"{self.locate(problem.place)}: {problem.message}" for problem in problems))
+        rest = [f"… and {len(lines) - MOST_PROBLEMS:,} more"] if len(lines) > MOST_PROBLEMS else []
+        return InputError("\n".join(lines[:MOST_PROBLEMS] + rest))
+
+
+def read_document(path: Path) -> Document:
+    with path.open("rb") as file:
+        content = file.read(MOST_BYTES + 1)
+    if len(content) > MOST_BYTES:
+        raise InputError(f"{path} is over the limit of {MOST_BYTES:,} bytes for a config. Is it a data file?")
+    try:
+        text = content.decode("utf-8-sig")
+        _check_depth(path, text)
+        root = yaml.compose(text, yaml.SafeLoader)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark or error.context_mark
+        hint = "Indent with spaces, not tabs" if "\\t" in str(error.problem) else "Check indents, quotes and brackets"
+        raise InputError(f"{path}:{_position(mark)}: this is not valid YAML: {error.problem}. {hint}.") from None
+    except (UnicodeDecodeError, yaml.YAMLError) as error:
+        raise InputError(f"{path} is not UTF-8 text ({str(error).splitlines()[0]}). Save it as UTF-8.") from None
+    reader = _Reader(path)
+    return Document(None if root is None else reader.value(root, ()), str(path), path.parent, reader.marks, text)
+
+
+def _position(mark: Any) -> str:
+    return f"{mark.line + 1}:{mark.column + 1}"
+
+
+def _check_depth(path: Path, text: str) -> None:
+    """Before composing, which recurses."""
+    depth = 0
+    for event in yaml.parse(text, yaml.SafeLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > MOST_DEPTH:
+            raise InputError(f"{path}:{_position(event.start_mark)}: nested over the limit of {MOST_DEPTH} levels.")
+
+
+class _Reader:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.marks: dict[Place, str] = {}
+        self.steps = 0
+
+    def value(self, node: yaml.Node, place: Place) -> Any:
+        self._count(node, len(place))
+        self.marks.setdefault(place, _position(node.start_mark))
+        if not node.tag.startswith("tag:yaml.org,2002:") or "python/" in node.tag:
+            raise self._error(node, "YAML tags are not read. Remove it, or quote the text.")
+        if isinstance(node, yaml.SequenceNode):
+            return [self.value(item, (*place, number)) for number, item in enumerate(node.value)]
+        if not isinstance(node, yaml.MappingNode):
+            return _scalar(node, place)
+        pairs = self._pairs(node, len(place))
+        self.marks.update({(*place, name): _position(key.start_mark) for name, (key, _) in pairs.items()})
+        return {name: self.value(item, (*place, name)) for name, (_, item) in pairs.items()}
+
+    def _pairs(self, node: yaml.Node, depth: int) -> dict[str, tuple[yaml.Node, yaml.Node]]:
+        """A mapping's own pairs, over those that `<<` merges in."""
+        own: dict[str, Any] = {}
+        merged: dict[str, Any] = {}
+        for key, item in node.value:
+            self._count(key, depth)
+            if key.tag.endswith(":merge"):
+                for other in item.value if isinstance(item, yaml.SequenceNode) else [item]:
+                    if not isinstance(other, yaml.MappingNode):
+                        raise self._error(other, "<< takes a mapping, or a list of them.")
+                    merged = self._pairs(other, depth + 1) | merged
+            elif not isinstance(key, yaml.ScalarNode):
+                raise self._error(key, "a key must be text. Put it in quotes.")
+            elif key.value in own:
+                first = own[key.value][0].start_mark.line + 1
+                raise self._error(key, f"'{key.value}' also stands on line {first}. Rename or remove one.")
+            else:
+                own[key.value] = (key, item)
+        return merged | own
+
+    def _count(self, node: yaml.Node, depth: int) -> None:
+        self.steps += 1 + len(node.value) // 100
+        if self.steps > MOST_VALUES or depth > MOST_DEPTH:
+            limit = f"{MOST_VALUES:,} values and {MOST_DEPTH} levels"
+            raise self._error(node, f"with its aliases written out, the config is over the limit of {limit}.")
+
+    def _error(self, node: yaml.Node, message: str) -> InputError:
+        return InputError(f"{self.path}:{_position(node.start_mark)}: {message}")
+
+
+def _scalar(node: Any, place: Place) -> Any:
+    text = node.value
+    if node.style:  # quoted
+        return text
+    is_parameter = place[:1] == ("methods",) and place[2:3] not in (("only",), ("best_of",))
+    if not is_parameter:
+        return None if text == "" or (text in ("~", "null") and "positive" not in place) else text
+    if NUMBER.fullmatch(text) and len(text) < 100:
+        return int(text) if text.lstrip("+-").isdigit() else float(text)
+    return WORDS.get(text.lower(), text) if text else None

@@ -1,0 +1,78 @@
+"""The sections of a config, but for its methods and claims."""
+
+import re
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+
+from imbal.datasets.catalogue import DATASETS
+from imbal.datasets.spec import DatasetSpec, Section, Text, Texts, as_list
+from imbal.errors import suggest
+from imbal.experiment.config.claims import Claim, one_of
+from imbal.metrics import TABLES
+
+PROTOCOL_KEYS = {
+    "cv": ("folds", "repeats"),
+    "holdout": ("test", "repeats"),
+    "official": ("repeats",),
+    "transfer": ("labelled", "noise", "repeats"),
+    "whole": (),
+}
+Fraction = Annotated[float, Field(gt=0, lt=1)]
+
+
+class Protocol(Section):
+    use: Annotated[str, one_of(PROTOCOL_KEYS, "protocol")] = "cv"
+    folds: Annotated[int, Field(ge=2)] = 10
+    repeats: Annotated[int, Field(ge=1)] = 1
+    test: Fraction = 0.2
+    labelled: Fraction = 0.2
+    noise: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 0
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, value: Any) -> Any:
+        return {"use": value} if isinstance(value, str) else value
+
+    @model_validator(mode="after")
+    def _own_keys(self) -> Self:
+        own = PROTOCOL_KEYS[self.use]
+        if stray := sorted(self.model_fields_set - {"use", *own}):
+            raise ValueError(f"{self.use} has no '{stray[0]}'. {suggest(stray[0], own)}")
+        return self
+
+    def resolved(self) -> dict[str, Any]:
+        return {key: getattr(self, key) for key in ("use", *PROTOCOL_KEYS[self.use])}
+
+
+class DatasetEntry(DatasetSpec):
+    protocol: Protocol | None = None
+
+    @field_validator("use")
+    @classmethod
+    def _in_catalogue(cls, name: str | None) -> str | None:
+        if name is None or name in DATASETS:
+            return name
+        hint = f"For a file, write {{path: {name}}}." if re.search(r"[./\\]", name) else suggest(name, DATASETS)
+        raise ValueError(f"there is no data set '{name}'. {hint}")
+
+
+def _folder_name(name: str) -> str:
+    if name in (".", "..") or re.search(r"[/\\\x00-\x1f]", name):
+        raise ValueError("names the results' folder, so it cannot hold a slash or be only dots")
+    return name
+
+
+class Settings(Section):
+    name: Annotated[Text, AfterValidator(_folder_name)]
+    title: Text | None = None
+    remarks: Texts = []
+    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    datasets: Annotated[list[DatasetEntry], BeforeValidator(as_list), Field(min_length=1)]
+    protocol: Protocol | None = None
+    methods: Any
+    metrics: Annotated[list[Annotated[str, one_of(TABLES, "metric")]], BeforeValidator(as_list)] = [
+        *("accuracy", "f1", "gmean", "auc")
+    ]
+    claims: list[Claim] = []
+    recorded_on: dict[Text, Text] | None = None

@@ -1,0 +1,105 @@
+"""Cells on a Dask cluster, through Dask's own futures. Results come back to be saved here."""
+
+import logging
+import pickle
+import uuid
+import warnings
+from collections.abc import Sequence
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, suppress
+from itertools import count, islice
+from typing import Any, Self
+
+from imbal.errors import InputError
+from imbal.experiment.executors import remote
+from imbal.experiment.executors.local import Finished
+from imbal.experiment.plan import Cell
+from imbal.experiment.versions import versions
+from imbal.results.cells import Outcome
+
+try:
+    import distributed
+except ImportError:
+    raise InputError("a cluster needs Dask. Install imbal with its extra: pip install '.[cluster]'") from None
+
+SECONDS_TO_ANSWER = 5
+CELLS_PER_THREAD = 4  # submitted ahead, so that no worker waits
+log = logging.getLogger(__name__)
+
+
+class ClusterExecutor:
+    def __init__(self, cells: Sequence[Cell], cluster: Any, timeout: float | None) -> None:
+        self._cells, self._cluster, self._timeout = cells, cluster, timeout
+        self._run_id = uuid.uuid4().hex
+        self._data: dict[str, Any] = {}
+        self._last_cell = {cell.dataset.data.fingerprint: cell for cell in cells}
+        self._running: dict[Any, Cell] = {}
+
+    def __enter__(self) -> Self:
+        with ExitStack() as exits:
+            given = not isinstance(self._cluster, str)
+            self._client = self._cluster if given else exits.enter_context(_connect(self._cluster))
+            self._check_workers()
+            self._exits = exits.pop_all()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        with self._exits, suppress(Exception):  # the cluster may be gone, and that error is on its way
+            if self._client.status == "running":
+                self._client.cancel(list(self._running))
+                self._client.run(remote.end_run, self._run_id, on_error="ignore")
+
+    def _check_workers(self) -> None:
+        if not self._client.nthreads():
+            log.info("The cluster has no workers yet. Waiting for the first.")
+            self._client.wait_for_workers(1)
+        try:
+            theirs = self._client.run(versions)
+        except Exception as error:  # the worker's own error, such as a failed import
+            raise InputError(f"a worker cannot run imbal ({error}). Install the same imbal there.") from error
+        for address, found in theirs.items():
+            remote.check_versions(versions(), found, f"the worker {address}")
+
+    def run(self, finished: Finished) -> None:
+        waiting, completed = iter(self._cells), distributed.as_completed(loop=self._client.loop)
+        for number in count():
+            if number % 50 == 0:  # workers may have joined
+                window = CELLS_PER_THREAD * max(1, sum(self._client.nthreads().values()))
+            completed.update([self._submit(cell) for cell in islice(waiting, max(0, window - len(self._running)))])
+            if (future := next(completed, None)) is None:
+                return
+            finished(self._running.pop(future), _outcome(future))
+            future.release()
+
+    def _submit(self, cell: Cell) -> Any:
+        data = cell.dataset.data
+        if data.fingerprint not in self._data:
+            # As a task, not scattered: the scheduler can then restore it when its only holder dies.
+            with warnings.catch_warnings(action="ignore", category=UserWarning):  # of a large graph
+                self._data[data.fingerprint] = self._client.submit(pickle.loads, pickle.dumps(data), pure=False)
+        order = remote.Order(self._run_id, cell.task, self._timeout, versions())
+        future = self._client.submit(remote.compute, self._data[data.fingerprint], pickle.dumps(order), pure=False)
+        if self._last_cell[data.fingerprint] is cell:
+            del self._data[data.fingerprint]  # Dask frees it after its last cell
+        self._running[future] = cell
+        return future
+
+
+def _connect(address: str) -> Any:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # Dask's table of versions; ours names what matters
+            return distributed.Client(address, timeout=SECONDS_TO_ANSWER, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"no Dask scheduler answers at {address}. Check the address (tcp://HOST:PORT), "
+            "and that `dask scheduler` runs there."
+        ) from error
+
+
+def _outcome(future: Any) -> Outcome:
+    try:
+        return future.result()
+    except distributed.KilledWorker:
+        return Outcome(None, "its Dask worker died each time it was tried")
+    except (CancelledError, OSError) as error:
+        raise InputError("lost the cluster. The finished cells are saved: run again to go on.") from error

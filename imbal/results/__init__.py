@@ -1,0 +1,1 @@
+"""The results folder: what a run writes, and all that reports read."""

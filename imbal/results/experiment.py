@@ -1,0 +1,115 @@
+"""Reading results folders."""
+
+import logging
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from imbal.errors import InputError
+from imbal.results.bootstrap import bootstrap
+from imbal.results.cells import SCORE_COLUMNS, Outcome, Predictions
+from imbal.results.folder import TIMING_COLUMNS, Folder, read_run
+
+TEXT_COLUMNS = ("dataset", "method", "status", "note", "details", "key")
+log = logging.getLogger(__name__)
+
+
+class NoPredictions(InputError):
+    """The folder has run.json and scores.csv, but not the cells' files."""
+
+
+@dataclass(frozen=True)
+class Experiment:
+    folder: Folder
+    run: dict[str, Any]
+    scores: pd.DataFrame
+    _bootstraps: dict[tuple[str, str], Any] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, path: Path) -> "Experiment":
+        return cls(Folder(path), read_run(path / "run.json"), _read_csv(path / "scores.csv", SCORE_COLUMNS))
+
+    @property
+    def name(self) -> str:
+        return self.run["config"]["name"]
+
+    @cached_property
+    def datasets(self) -> dict[str, dict[str, Any]]:
+        return {about["name"]: about for about in self.run["datasets"]}
+
+    @cached_property
+    def methods(self) -> dict[str, dict[str, Any]]:
+        return {about["label"]: about for about in self.run["config"]["methods"]}
+
+    @cached_property
+    def cells(self) -> dict[tuple[str, str], pd.DataFrame]:
+        """The rows of each data set and method, in the order of the splits."""
+        ordered = self.scores.sort_values(["repeat", "fold"], kind="stable")
+        return dict(iter(ordered.groupby(["dataset", "method"], sort=False)))
+
+    @cached_property
+    def timings(self) -> pd.DataFrame:
+        if not (self.folder.path / "timings.csv").exists():
+            raise self._no_predictions()
+        return _read_csv(self.folder.path / "timings.csv", TIMING_COLUMNS)
+
+    def is_whole(self, dataset: str, method: str) -> bool:
+        """Whether the method ran on the data set, and no fold failed."""
+        return (dataset, method) in self.cells and (self.cells[dataset, method]["status"] == "ok").all()
+
+    def predictions(self, dataset: str, method: str) -> list[Predictions]:
+        """Of a method that is whole on the data set."""
+        keys = self.timings["key"][(self.timings["dataset"] == dataset) & (self.timings["method"] == method)]
+        outcomes = [Outcome.read(self.folder.cell(key)) for key in keys]
+        found = [outcome.predictions for outcome in outcomes if outcome and outcome.predictions]
+        if len(found) != len(self.cells[dataset, method]):
+            raise self._no_predictions()
+        return found
+
+    def view(self, dataset: str) -> tuple[np.ndarray, np.ndarray]:
+        """A sample of the data set's rows in two dimensions, and their classes."""
+        path = self.folder.view(self.datasets[dataset]["fingerprint"])
+        if not path.exists():
+            raise self._no_predictions()
+        with np.load(path) as arrays:
+            return arrays["points"], arrays["y"]
+
+    def bootstrap(self, dataset: str, metric: str) -> dict[str, Any]:
+        """For a data set with a fixed test set: as stored at run time, or else from the predictions."""
+        if stored := self.run["bootstrap"].get(dataset, {}).get(metric):
+            return stored
+        if (dataset, metric) not in self._bootstraps:
+            whole = [method for method in self.methods if self.is_whole(dataset, method)]
+            self._bootstraps[dataset, metric] = bootstrap({m: self.predictions(dataset, m) for m in whole}, metric)
+        return self._bootstraps[dataset, metric]
+
+    def _no_predictions(self) -> NoPredictions:
+        return NoPredictions(f"The predictions of {self.name} are not in its folder. Run its config to make them.")
+
+
+def read_experiments(path: Path) -> list[Experiment]:
+    """One experiment's folder, or a folder of them."""
+    if not path.is_dir():
+        raise InputError(f"{path} is not a folder. Name the folder that `imbal run` wrote, such as results/.")
+    own = (path / "run.json").exists() or Folder(path).unfinished.exists()
+    folders = [path] if own else sorted(child for child in path.iterdir() if child.is_dir())
+    for folder in folders:
+        if Folder(folder).unfinished.exists():
+            shown = "These are the results of the run before" if (folder / "run.json").exists() else "It has no tables"
+            log.warning("The last run into %s has not finished. %s. Run it again to finish it.", folder, shown)
+    if found := [Experiment.read(folder) for folder in folders if (folder / "run.json").exists()]:
+        return found
+    raise InputError(f"{path} holds no finished results: there is no run.json. Make some with `imbal run CONFIG`.")
+
+
+def _read_csv(path: Path, columns: list[str]) -> pd.DataFrame:
+    kinds = {name: str if name in TEXT_COLUMNS else float for name in columns} | {"repeat": int, "fold": int}
+    gaps = {name: [""] for name in columns if name not in TEXT_COLUMNS}  # a method may be labelled NA
+    try:
+        return pd.read_csv(path, usecols=columns, dtype=kinds, keep_default_na=False, na_values=gaps)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path} cannot be read ({error}). Run the config again to write it anew.") from error
