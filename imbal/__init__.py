@@ -1,1 +1,31 @@
+"""imbal: an experiment runner for class-imbalanced classification.
+
+The names in `__all__` are the whole public interface. The subpackages may change in any release.
+"""
+
+from importlib import import_module
+from typing import Any
+
 __version__ = "0.1.0"
+
+# Imported on first use, so that `imbal --help` does not wait for scikit-learn.
+_HOMES = {
+    **dict.fromkeys(["run", "Results"], "imbal.api"),
+    "InputError": "imbal.errors",
+    **dict.fromkeys(
+        ["RUSOnce", "RUSMultiple", "RUSReplacement", "ARIRF", "MixedEnsemble", "ATTB"], "imbal.methods.papers"
+    ),
+    "MatchingClustering": "imbal.methods.learners.matching",
+    "AdjustmentWarning": "imbal.methods.base",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'imbal' has no attribute '{name}'")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -96,9 +96,7 @@ METRICS = {
     "recall": Metric("Recall", "Share of positives found", _recall),
     "specificity": Metric("Specificity", "Share of negatives found", lambda c: _recall(c.flipped)),
     "f1": Metric("F1", "Harmonic mean of precision and recall", _f1),
-    "gmean": Metric(
-        "G-mean", "Root of the two recalls' product", lambda c: np.sqrt(_recall(c) * _recall(c.flipped))
-    ),
+    "gmean": Metric("G-mean", "Root of the two recalls' product", lambda c: np.sqrt(_recall(c) * _recall(c.flipped))),
     "mcc": Metric("MCC", "Matthews correlation; 0 for a constant prediction", _mcc),
     "auc": Metric("AUC", "Area under the ROC curve, from scores", _auc, from_scores=True),
     "auprc": Metric("AUPRC", "Average precision, from scores", _average_precision, from_scores=True),
@@ -106,8 +104,9 @@ METRICS = {
     "macro_recall": Metric("Macro recall", "Mean of the two classes' recalls", _macro(_recall)),
     "macro_f1": Metric("Macro F1", "Mean of the two classes' F1", _macro(_f1)),
 }
-CONFUSION = "confusion"  # not a metric, but a table that can be asked for wherever a metric's can
-TABLES = (*METRICS, CONFUSION)
+# No metrics, but tables that can be asked for wherever a metric's can.
+OTHER_TABLES = {"confusion": "Confusion counts", "kept": "Source and noise rows kept"}
+TABLES = (*METRICS, *OTHER_TABLES)
 
 
 def measure(

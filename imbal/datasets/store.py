@@ -53,8 +53,9 @@ class Store:
 
         mirror = os.environ.get("IMBAL_MIRROR")
         url = f"{mirror.rstrip('/')}/{remote.path}" if mirror else remote.url
+        bar = self.progress(path.name) if self.progress else None
         downloader = pooch.HTTPDownloader(
-            progressbar=self.progress(path.name) if self.progress else False,
+            progressbar=bar or False,
             timeout=SECONDS_TO_ANSWER,
             headers={"User-Agent": "Mozilla/5.0 (compatible; imbal)"},  # one host refuses Python's own
         )
@@ -69,6 +70,9 @@ class Store:
             raise InputError(
                 f"could not download {url}: {_reason(error)}.\nGet {remote.url} and save it as {path}"
             ) from error
+        finally:
+            if bar:
+                bar.close()
 
 
 @contextmanager

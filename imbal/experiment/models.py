@@ -7,6 +7,7 @@ import pickle
 import warnings
 import zipfile
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -81,8 +82,19 @@ class Model:
                 "that its model.json lists, or fit it again."
             ) from error
         if any(warning.category is InconsistentVersionWarning for warning in caught or ()):
-            log.warning("%s was fitted with scikit-learn %s. With that version it is sure to score alike.", path, made_with)
+            log.warning(
+                "%s was fitted with scikit-learn %s. With that version it is sure to score alike.", path, made_with
+            )
         return model
+
+
+def refuse_to_replace(path: Path) -> None:
+    """A model may replace a model, but not, by a slip, the data or the config."""
+    if path.is_file() and path.stat().st_size:
+        with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+            if "model.json" in archive.namelist():
+                return
+        raise InputError(f"{path} exists, and is no imbal model. Name another file with --output.")
 
 
 def fit_model(config: Config, label: str, dataset: str | None, store: Store) -> Model:

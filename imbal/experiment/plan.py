@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -26,6 +27,7 @@ from imbal.methods.learners.matching import MatchingClustering
 MOST_CELLS = 1_000_000
 MOST_SPLIT_ROWS = 2_000_000_000  # row numbers held for one data set's splits
 MOST_BYTES_MADE_DENSE = 200 * 2**20
+log = logging.getLogger(__name__)
 Loader = Callable[..., Dataset]
 
 
@@ -75,6 +77,15 @@ class Plan:
     datasets: list[PlannedDataset] = field(default_factory=list)
     not_run: dict[str, str] = field(default_factory=dict)  # name: why
     cells: list[Cell] = field(default_factory=list)  # by split, which a worker prepares once
+
+    def log_warnings(self) -> None:
+        for planned in self.datasets:
+            if not planned.entry.use:  # the catalogue's sets are described in the docs
+                log.info("%s: %s.", planned.name, "; ".join(planned.data.reading))
+            for warning in planned.data.warnings:
+                log.warning("%s: %s.", planned.name, warning)
+        for name, reason in self.not_run.items():
+            log.warning("%s is not run: %s.", name, reason)
 
 
 def make_plan(config: Config, store: Store, load: Loader = load_task) -> Plan:

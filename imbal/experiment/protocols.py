@@ -89,7 +89,9 @@ def _require(data: Dataset, folds: int) -> None:
 def _cv(data: Dataset, protocol: Protocol, seed: int) -> Iterator[Rows]:
     _require(data, protocol.folds)
     if data.times is not None:
-        yield from list(_forward(data.times, np.arange(1, protocol.folds + 1) / (protocol.folds + 1))) * protocol.repeats
+        yield from (
+            list(_forward(data.times, np.arange(1, protocol.folds + 1) / (protocol.folds + 1))) * protocol.repeats
+        )
     elif data.groups is not None:
         for repeat in range(protocol.repeats):
             yield from _by_group(data, protocol.folds, seed, repeat)
@@ -145,7 +147,7 @@ def _transfer(data: Dataset, protocol: Protocol, seed: int) -> Iterator[Rows]:
     for labelled, test in _shuffled(data.y[target], protocol.repeats, seed, train_size=protocol.labelled):
         if len(np.unique(data.y[target[labelled]])) < 2:
             raise InputError(f"the {len(labelled):,} labelled target rows are all of one class. Raise labelled.")
-        yield np.concatenate([target[labelled], source, rng.choice(pool, wanted, replace=False)]), target[test]
+        yield (np.concatenate([target[labelled], source, rng.choice(pool, wanted, replace=False)]), target[test])
 
 
 def _whole(data: Dataset, protocol: Protocol, seed: int) -> Iterator[Rows]:

@@ -125,12 +125,7 @@ class ATTB(_Recipe):
     """
 
     def __init__(
-        self,
-        learner: Any = None,
-        selector: Any = None,
-        size: Count = 10,
-        share: Share = 0.8,
-        random_state: Any = None,
+        self, learner: Any = None, selector: Any = None, size: Count = 10, share: Share = 0.8, random_state: Any = None
     ) -> None:
         self.learner = learner
         self.selector = selector

@@ -67,13 +67,9 @@ def rusboost(learner: Any = None, size: Size = 50, learning_rate: Positive = SAM
     return Boosting(learner, UnderSampler(), size, learning_rate)
 
 
-def smoteboost(
-    learner: Any = None, size: Size = 50, learning_rate: Positive = SAMPLED_RATE, k: Count = 5
-) -> Boosting:
+def smoteboost(learner: Any = None, size: Size = 50, learning_rate: Positive = SAMPLED_RATE, k: Count = 5) -> Boosting:
     return Boosting(learner, Smote(k), size, learning_rate)
 
 
-def adasynboost(
-    learner: Any = None, size: Size = 50, learning_rate: Positive = SAMPLED_RATE, k: Count = 5
-) -> Boosting:
+def adasynboost(learner: Any = None, size: Size = 50, learning_rate: Positive = SAMPLED_RATE, k: Count = 5) -> Boosting:
     return Boosting(learner, Adasyn(k), size, learning_rate)

@@ -11,8 +11,7 @@ from imbal.datasets.store import Remote, Store
 from imbal.datasets.texts import text_dataset
 
 ADDRESS = (
-    "https://raw.githubusercontent.com/SophonPlus/ChineseNlpCorpus/"
-    "a0b781d72158bde242c0626c9e354d2b328865ff/datasets"
+    "https://raw.githubusercontent.com/SophonPlus/ChineseNlpCorpus/a0b781d72158bde242c0626c9e354d2b328865ff/datasets"
 )
 
 

@@ -23,10 +23,10 @@ class Config:
     methods: list[Method]
 
 
-def load_config(source: str | Path | Mapping[str, Any]) -> Config:
+def load_config(source: str | Path | Mapping[str, Any] | Document) -> Config:
     """From a file, a shipped config's name, or a mapping with a file's keys."""
-    if isinstance(source, Mapping):
-        document, name = Document(dict(source)), "experiment"
+    if isinstance(source, Mapping | Document):
+        document, name = source if isinstance(source, Document) else Document(dict(source)), "experiment"
     else:
         path = find_config(source)
         document, name = read_document(path), path.stem

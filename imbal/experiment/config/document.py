@@ -38,8 +38,11 @@ class Document:
     folder: Path = Path()  # where its paths start
     marks: dict[Place, str] = field(default_factory=dict)  # line:column
     text: str | None = None
+    placed: bool = True  # false for a config that imbal made, whose keys the user has not seen
 
     def locate(self, place: Place) -> str:
+        if not self.placed:
+            return self.name
         known = next((place[:n] for n in range(len(place), 0, -1) if place[:n] in self.marks), None)
         keys = "".join(f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in place).removeprefix(".")
         return self.name + (f":{self.marks[known]}" if known else "") + (f": {keys}" if keys else "")

@@ -118,7 +118,7 @@ class Builder:
         self, entry: dict[str, Any], catalogue: Mapping[str, Entry], slot: str, place: Place, beside: Any = None
     ) -> Part:
         """`beside` has parameters that stand next to the entry, each with its own place."""
-        name, given = entry.get("use"), {key: (value, (*place, key)) for key, value in entry.items() if key != "use"}
+        name, given = (entry.get("use"), {key: (value, (*place, key)) for key, value in entry.items() if key != "use"})
         for key in given.keys() & (beside or {}):
             raise Problem((*place, key), f"'{key}' is given twice. Remove one.")
         given |= beside or {}
@@ -239,5 +239,7 @@ def _inner_options(entry: dict[str, Any], key: str, place: Place) -> dict[str, A
     options = INNER_DEFAULTS[key] | given
     usable = [name for name, metric in METRICS.items() if key == "tune" or not metric.from_scores]
     if options["metric"] not in usable:
-        raise Problem((*place, "metric"), f"{key} cannot use '{options['metric']}'. {suggest(options['metric'], usable)}")
+        raise Problem(
+            (*place, "metric"), f"{key} cannot use '{options['metric']}'. {suggest(options['metric'], usable)}"
+        )
     return options | {"folds": _checked(Tuned, "folds", options["folds"], (*place, "folds"))}

@@ -36,7 +36,7 @@ class Worker:
         can_fork = sys.platform == "linux" and threading.active_count() == 1
         context: Any = multiprocessing.get_context("fork" if can_fork else "loky")
         self._pipe, far_end = context.Pipe()
-        self._process, self._holds = context.Process(target=_serve, args=(far_end, os.getpid()), daemon=True), None
+        self._process, self._holds = (context.Process(target=_serve, args=(far_end, os.getpid()), daemon=True), None)
         with _starting:
             # Dask's workers are daemons, which may have no children lest they be orphaned. Ours end themselves.
             parent = multiprocessing.current_process()

@@ -22,9 +22,7 @@ BATCH = 1000
 
 
 class KernelSVM(Learner):
-    def __init__(
-        self, C: Positive = 1.0, gamma: Gamma = "scale", class_weight: ClassWeight | None = None
-    ) -> None:
+    def __init__(self, C: Positive = 1.0, gamma: Gamma = "scale", class_weight: ClassWeight | None = None) -> None:
         self.C = C
         self.gamma = gamma
         self.class_weight = class_weight

@@ -43,9 +43,7 @@ class Learner(Classifier):
 
 
 class Logistic(Learner):
-    def __init__(
-        self, C: Positive = 1.0, class_weight: ClassWeight | None = None, max_iter: Count = 1000
-    ) -> None:
+    def __init__(self, C: Positive = 1.0, class_weight: ClassWeight | None = None, max_iter: Count = 1000) -> None:
         self.C = C
         self.class_weight = class_weight
         self.max_iter = max_iter

@@ -3,9 +3,7 @@
 import numpy as np
 
 
-def with_class_weight(
-    weights: np.ndarray | None, y: np.ndarray, class_weight: str | float | None
-) -> np.ndarray | None:
+def with_class_weight(weights: np.ndarray | None, y: np.ndarray, class_weight: str | float | None) -> np.ndarray | None:
     """`balanced` is scikit-learn's rule. With `ratio` or a number, a majority row keeps its weight."""
     counts = np.bincount(y, minlength=2)
     if class_weight is None or not counts.all():

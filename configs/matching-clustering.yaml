@@ -1,0 +1,62 @@
+# Shang and Zuo. See docs/reproduction.md.
+title: Matching clustering of the assessors' votes on WEBSPAM-UK2007
+remarks:
+  - The labels were made from these same votes, so this measures vote aggregation, not spam detection.
+  - As in the paper, kNN runs on other data, the hosts' features. The two rows cannot be compared.
+
+datasets:
+  - {use: webspam-uk2007-votes, protocol: whole}
+  - {use: webspam-uk2007-set1-content, positive: nonspam}
+
+methods:
+  Matching clustering: {use: matching-clustering, only: webspam-uk2007-votes}
+  kNN: {use: knn, only: webspam-uk2007-set1-content}
+
+metrics: [confusion, precision, recall, f1]
+
+claims:
+  - says: 5,596 non-spam hosts are right.
+    metric: tp
+    dataset: webspam-uk2007-votes
+    method: Matching clustering
+    value: 5596
+  - says: 113 non-spam hosts are wrong.
+    metric: fn
+    dataset: webspam-uk2007-votes
+    method: Matching clustering
+    value: 113
+  - says: 334 spam hosts are right, as printed.
+    metric: tn
+    dataset: webspam-uk2007-votes
+    method: Matching clustering
+    value: 334
+  - says: 344 spam hosts are right, which the paper's total of 6,053 implies.
+    metric: tn
+    dataset: webspam-uk2007-votes
+    method: Matching clustering
+    value: 344
+  - says: No spam host is wrong.
+    metric: fp
+    dataset: webspam-uk2007-votes
+    method: Matching clustering
+    value: 0
+  - says: Precision is 100%.
+    metric: precision
+    dataset: webspam-uk2007-votes
+    method: Matching clustering
+    value: 1.00
+  - says: Recall is 98.02%.
+    metric: recall
+    dataset: webspam-uk2007-votes
+    method: Matching clustering
+    value: 0.9802
+  - says: F is 0.99.
+    metric: f1
+    dataset: webspam-uk2007-votes
+    method: Matching clustering
+    value: 0.99
+  - says: Matching clustering beats kNN.
+    metric: f1
+    dataset: webspam-uk2007-set1-content
+    method: kNN
+    differs: this is kNN's F1, on other data than the votes that the labels were made from

@@ -1,0 +1,1 @@
+"""From scores to conclusions: means and ranks, significance tests, and verdicts on claims."""

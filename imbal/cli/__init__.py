@@ -1,0 +1,25 @@
+"""The command line: parse, call, print. Commands import what they need, so that --help is instant."""
+
+import click
+
+from imbal import __version__
+from imbal.cli import catalogues, own_data, reporting, running
+from imbal.cli.terminal import Commands
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="imbal", message="%(prog)s %(version)s")
+def main() -> None:
+    """Run and report experiments in class-imbalanced classification.
+
+    Start with `imbal run quickstart`, or with `imbal compare FILE` for your own data.
+
+    Exit 0: done. 1: a cell failed or a check did not hold. 2: bad input or missing data.
+    """
+
+
+for command in (
+    *(running.run, reporting.table, reporting.stats, reporting.verify, reporting.report),
+    *(own_data.compare, own_data.fit, own_data.predict, catalogues.list_, catalogues.fetch, catalogues.init),
+):
+    main.add_command(command)

@@ -1,0 +1,70 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from imbal.datasets.store import Store
+
+PATH = click.Path(path_type=Path)
+
+
+def together(*options: Callable) -> Callable:
+    def decorate(command: Callable) -> Callable:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def format_of(*choices: str) -> Callable:
+    return click.option("--format", "form", type=click.Choice(choices), default="plain", show_default=True)
+
+
+out = click.option("--out", type=PATH, default="results", show_default=True, help="Results go to OUT/NAME/.")
+jobs = click.option("--jobs", "-j", type=int, help="Worker processes.  [default: one per core]")
+data_dir = click.option("--data-dir", type=PATH, help="The data folder.  [default: $IMBAL_DATA, else ./data]")
+selection = together(
+    click.option("--metric", "metrics", metavar="NAME", multiple=True, help="Repeatable.  [default: the config's]"),
+    click.option("--method", "methods", metavar="LABEL", multiple=True, help="Only these methods, in this order."),
+    click.option("--dataset", "datasets", metavar="NAME", multiple=True, help="Only these data sets, in this order."),
+    click.option("--baseline", metavar="LABEL", help="Test every method against this one."),
+)
+reading = together(
+    click.option("--encoding", metavar="NAME", help="Such as cp1252, utf-16 or gb18030.  [default: utf-8]"),
+    click.option("--sep", metavar="CHAR", help="The separator: a character, tab or space."),
+    click.option("--decimal", metavar="CHAR", help="The decimal mark: . or ,"),
+    click.option("--header", metavar="LINE", help="The header's line number, or none."),
+    click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+    click.option("--dates", metavar="FORMAT", help="The form of dates, such as %d/%m/%Y."),
+    click.option("--missing", metavar="WORD", multiple=True, help="A word that means missing. Repeatable."),
+)
+
+
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    """The options that the user gave, as the keys of a data set's entry."""
+    present = {key: value for key, value in options.items() if value not in (None, ())}
+    return {key: list(value) if isinstance(value, tuple) else value for key, value in present.items()}
+
+
+def validated(section: Any, values: dict[str, Any]) -> Any:
+    """A section of a config from options, with its errors told as those of the options."""
+    from pydantic import ValidationError
+
+    try:
+        return section(**values)
+    except ValidationError as errors:
+        error = errors.errors()[0]
+        reason = error["msg"].removeprefix("Value error, ").replace("Input should", "must")
+        raise click.UsageError(f"--{error['loc'][0]} {reason}." if error["loc"] else f"{reason}.") from None
+
+
+def store_at(folder: Path | None, download: bool = True) -> "Store":
+    from imbal.cli.progress import DownloadBar
+    from imbal.datasets.store import Store
+
+    return Store.at(folder, download=download, progress=DownloadBar)

@@ -1,0 +1,61 @@
+"""imbal run"""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from imbal.cli import options
+from imbal.cli.terminal import say, show
+from imbal.errors import counted
+
+if TYPE_CHECKING:
+    from imbal.results.experiment import Experiment
+
+
+@click.command()
+@click.argument("config")
+@options.together(options.out, options.jobs, options.data_dir)
+@click.option("--cluster", metavar="ADDRESS", help="Run on the Dask cluster at tcp://HOST:PORT.")
+@click.option("--timeout", type=float, metavar="SECONDS", help="Fail any cell that takes longer.")
+@click.option("--dry-run", is_flag=True, help="Check everything and show the plan. Write nothing.")
+@click.option("--fresh", is_flag=True, help="Discard the folder's finished cells first.")
+def run(
+    config: str,
+    out: Path,
+    jobs: int | None,
+    data_dir: Path | None,
+    cluster: str | None,
+    timeout: float | None,
+    dry_run: bool,
+    fresh: bool,
+) -> None:
+    """Run a config's methods on its data sets.
+
+    CONFIG is a YAML file or a shipped config's name. Running again does only what is missing or changed.
+    A config can name Python classes to import, so run only configs that you trust.
+    """
+    from imbal.cli.progress import cell_progress
+    from imbal.experiment.config import load_config
+    from imbal.experiment.plan import make_plan
+    from imbal.experiment.runner import Options, folder_of, run_plan
+    from imbal.report.plans import plan_blocks
+    from imbal.report.tables import Style, Tables
+
+    how = Options(jobs, cluster, timeout, fresh, cell_progress)
+    plan = make_plan(load_config(config), options.store_at(data_dir, download=not dry_run))
+    plan.log_warnings()
+    if dry_run:
+        show(plan_blocks(plan, folder_of(plan, out), fresh))
+        return
+    experiment = run_plan(plan, out, how)
+    show(Tables(experiment, Style()).blocks())
+    finish(experiment)
+
+
+def finish(experiment: "Experiment") -> None:
+    say(f"Results are in {experiment.folder.path}.")
+    if failed := int((experiment.scores["status"] != "ok").sum()):
+        say(f"{counted(failed, 'cell')} failed: the footnotes say why. The next run tries them again.")
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""The report's figures, drawn without pyplot's global state."""

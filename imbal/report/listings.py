@@ -1,0 +1,41 @@
+"""What `imbal list` shows."""
+
+from collections.abc import Mapping
+
+from imbal.datasets.catalogue import DATASETS
+from imbal.experiment.config.document import read_document
+from imbal.experiment.config.variants import shown
+from imbal.experiment.shipped import shipped_configs
+from imbal.methods.catalogue import LEARNERS, METHODS, SAMPLERS, Entry, imported
+from imbal.methods.parameters import parameters_of
+from imbal.metrics import METRICS, OTHER_TABLES
+from imbal.report.blocks import Block, Items, Table, cells
+
+PARTS = {"methods": METHODS, "samplers": SAMPLERS, "learners": LEARNERS}
+INPUTS = {"sparse": "", "dense": " Dense input only.", "votes": " For votes.", "transfer": " For transfer."}
+
+
+def listing_of(what: str) -> list[Block]:
+    if what in PARTS:
+        return [Items([_part_line(name, entry) for name, entry in PARTS[what].items()])]
+    return [Table("", cells("Name", "What it is"), [cells(*pair) for pair in _summaries(what).items()])]
+
+
+def _summaries(what: str) -> Mapping[str, str]:
+    if what == "datasets":
+        return {name: entry.summary for name, entry in DATASETS.items()}
+    if what == "metrics":
+        others = {name: f"No metric, but a table: {title.lower()}" for name, title in OTHER_TABLES.items()}
+        return {name: metric.summary for name, metric in METRICS.items()} | others
+    return {name: read_document(path).data["title"] for name, path in shipped_configs().items()}
+
+
+def _part_line(name: str, entry: Entry) -> str:
+    parameters = parameters_of(imported(entry.make) if isinstance(entry.make, str) else entry.make)
+    defaults = [
+        key if parameter.default is parameter.empty else f"{key}={shown(parameter.default)}"
+        for key, parameter in parameters.items()
+        if key not in ("random_state", "n_jobs")
+    ]
+    citation = f" ({entry.citation})" if entry.citation else ""
+    return f"{name}: {entry.summary}{citation}.{INPUTS[entry.takes]} Parameters: {', '.join(defaults) or 'none'}."

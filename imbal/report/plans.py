@@ -1,0 +1,29 @@
+"""What `imbal run --dry-run` shows."""
+
+from collections import Counter
+
+from imbal.errors import counted
+from imbal.experiment.config.variants import shown
+from imbal.experiment.plan import Plan
+from imbal.report.blocks import Block, Heading, Items, Table, cells
+from imbal.results.cells import Outcome
+from imbal.results.folder import Folder
+
+
+def plan_blocks(plan: Plan, folder: Folder, fresh: bool) -> list[Block]:
+    planned = Counter(cell.dataset.name for cell in plan.cells)
+    missing = Counter(c.dataset.name for c in plan.cells if fresh or not Outcome.read(folder.cell(c.task.key)))
+    rows = []
+    for about in (dataset.described() for dataset in plan.datasets):
+        name, positive = about["name"], f"{about['positive']} ({about['counts'][1]:,})"
+        sizes = f"{about['rows']:,}", f"{about['features']:,}"
+        rows.append(cells(name, *sizes, positive, about["protocol_text"], planned[name], missing[name]))
+    header = cells("Data set", "Rows", "Features", "Positive", "Protocol", "Cells", "To run")
+    methods = [f"{m.label}: {shown(m.resolved or {'best_of': m.best_of})}" for m in plan.config.methods]
+    return [
+        Heading(f"Plan of {plan.config.settings.name}"),
+        Table("", header, rows),
+        Items([f"Not checked: {name}: {reason}." for name, reason in plan.not_run.items()]),
+        Items(methods),
+        f"{counted(planned.total(), 'cell')}, {missing.total():,} to run, into {folder.path}.",
+    ]

@@ -1,0 +1,170 @@
+"""An experiment's tables."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from imbal.analysis.summary import Selection, Summary
+from imbal.errors import InputError, suggest
+from imbal.metrics import METRICS, OTHER_TABLES, TABLES, Counts
+from imbal.report.blocks import Block, Cell, Heading, Items, Table, cells
+from imbal.report.notes import Footnotes
+from imbal.results.experiment import Experiment
+
+BETTER, WORSE, OPTIMISTIC = "↑", "↓", "†"
+MEAN_RANK = "Mean rank"
+DERIVED = "Optimistic: the best of other rows, chosen on the test folds. It is left out of ranks and tests."
+
+
+@dataclass(frozen=True)
+class Style:
+    metrics: Sequence[str] = ()
+    selection: Selection = field(default_factory=Selection)
+    digits: int = 3
+    rows: str | None = None  # methods or datasets
+    baseline: str | None = None
+
+    def __post_init__(self) -> None:
+        for name in self.metrics:
+            if name not in TABLES:
+                raise InputError(f"there is no metric '{name}'. {suggest(name, TABLES)}")
+
+
+class Tables:
+    def __init__(self, experiment: Experiment, style: Style) -> None:
+        self.experiment, self.style = experiment, style
+        self.methods, self.datasets = (style.selection.methods_of(experiment), style.selection.datasets_of(experiment))
+        self.names = list(style.metrics or experiment.run["config"]["metrics"])
+        self.baseline = style.baseline if style.baseline in experiment.methods else None
+
+    @cached_property
+    def footnotes(self) -> Footnotes:
+        sources = [s for method in self.methods for s in self.experiment.methods[method].get("best_of", [])]
+        return Footnotes(self.experiment, list(dict.fromkeys([*self.methods, *sources])), self.datasets)
+
+    def summary(self, metric: str) -> Summary:
+        return Summary.of(self.experiment, metric, self.style.selection)
+
+    def blocks(self) -> list[Block]:
+        return [Heading(title_of(self.experiment)), *self.about_the_data(), *map(self.table, self.names)]
+
+    def table(self, name: str) -> Table:
+        if name in METRICS:
+            return self._metric_table(self.summary(name))
+        header, values = (Counts._fields, self.counts) if name == "confusion" else (("Source", "Noise"), self.kept)
+        rows = [
+            [*cells(dataset), Cell(method, marks=tuple(self.footnotes.marks[dataset, method])), *cells(*found)]
+            for dataset in self.datasets
+            for method in self.methods
+            if (found := values(dataset, method))
+        ]
+        legend = "Per repeat, summed over its folds." if name == "confusion" else "Mean per split."
+        return Table(OTHER_TABLES[name], cells("Data set", "Method", *header), rows, legend, self.footnotes.texts)
+
+    def counts(self, dataset: str, method: str) -> list[str]:
+        if not self.experiment.is_whole(dataset, method):
+            return ["failed"] * 4 if (dataset, method) in self.experiment.cells else []
+        rows = self.experiment.cells[dataset, method]
+        return [f"{rows[name].sum() / rows['repeat'].nunique():,.1f}".removesuffix(".0") for name in Counts._fields]
+
+    def kept(self, dataset: str, method: str) -> list[str]:
+        details = self._details(dataset, method)
+        if not details or "source_kept" not in details[0] or not self.experiment.is_whole(dataset, method):
+            return []
+        means = {key: np.mean([d[key] for d in details]) for key in details[0] if key.endswith(("_kept", "_rows"))}
+        return [f"{means[f'{kind}_kept']:,.0f} of {means[f'{kind}_rows']:,.0f}" for kind in ("source", "noise")]
+
+    def about_the_data(self) -> list[Block]:
+        header = cells("Data set", "Rows", "Features", "Positive", "Negative", "Ratio", "Protocol")
+        table = Table("Data sets", header, [cells(*self.dataset_facts(name).values()) for name in self.datasets])
+        remarks = [*self.experiment.run["config"]["remarks"], *self.remarks()]
+        return [table, Items(remarks)] if remarks else [table]
+
+    def dataset_facts(self, name: str) -> dict[str, str]:
+        about = self.experiment.datasets[name]
+        negative, positive = (f"{label} ({n:,})" for label, n in zip(about["classes"], about["counts"], strict=True))
+        used = {d["features"] for method in self.methods for d in self._details(name, method) if "features" in d}
+        features = "–".join(f"{n:,}" for n in sorted({min(used), max(used)})) if used else f"{about['features']:,}"
+        if used and max(used) > about["features"]:
+            features = f"{about['features']:,} ({features} encoded)"
+        source = f" + {about['source_rows']:,} source" if "source_rows" in about else ""
+        ratio = f"1:{about['counts'][0] / about['counts'][1]:.3g}"
+        sizes = {"name": name, "rows": f"{about['rows']:,}{source}", "features": features}
+        return sizes | {"positive": positive, "negative": negative, "ratio": ratio, "protocol": about["protocol_text"]}
+
+    def remarks(self) -> list[str]:
+        lines = [f"Not run: {absent['name']}: {absent['reason']}." for absent in self.experiment.run["not_run"]]
+        for name in self.datasets:
+            about = self.experiment.datasets[name]
+            lines += [f"{name}: {text.rstrip('.')}." for text in (about["remark"], *about["warnings"]) if text]
+        return lines
+
+    def _details(self, dataset: str, method: str) -> list[dict[str, Any]]:
+        rows = self.experiment.cells.get((dataset, method))
+        return [] if rows is None else [json.loads(text or "{}") for text in rows["details"]]
+
+    def _metric_table(self, summary: Summary) -> Table:
+        signs, on_the_tests = self.significance(summary)
+        ranked = len(summary.mean_ranks) > 1
+        rows = [
+            [
+                Cell(method, marks=(OPTIMISTIC,) * summary.is_derived(method)),
+                *(self._cell(summary, dataset, method, signs) for dataset in self.datasets),
+                *([_rank_cell(summary, method, signs)] if ranked else []),
+            ]
+            for method in self.methods
+        ]
+        footnotes = self.footnotes.texts | ({OPTIMISTIC: DERIVED} if any(map(summary.is_derived, self.methods)) else {})
+        legend = "Mean ± sd over the splits. {best} marks the best." + on_the_tests.replace("{", "{{").replace(
+            "}", "}}"
+        )
+        table = Table(summary.title, cells("Method", *self.datasets, *[MEAN_RANK] * ranked), rows, legend, footnotes)
+        return table.transposed("Data set") if self.style.rows == "datasets" else table
+
+    def _cell(self, summary: Summary, dataset: str, method: str, signs: dict[tuple[str | None, str], str]) -> Cell:
+        if (entry := summary.entries.get((dataset, method))) is None:
+            return Cell("–")
+        marks = (*signs.get((dataset, method), ""), *self.footnotes.marks[dataset, entry.method])
+        if entry.failed:
+            return Cell(f"failed {entry.failed}/{len(entry.values)}", marks=marks)
+        figures = [f"{value:.{self.style.digits}f}" for value in (entry.mean, entry.sd) if value is not None]
+        return Cell(" ± ".join(figures), summary.is_best(dataset, method), marks)
+
+    def significance(self, summary: Summary) -> tuple[dict[tuple[str | None, str], str], str]:
+        """The sign of each significant difference from the baseline, and what the signs mean.
+
+        The key is a data set and a method. For the test across data sets, it is None and a method.
+        """
+        if not self.baseline:
+            return {}, f" {self.style.baseline} is not in this experiment." if self.style.baseline else ""
+        from imbal.analysis import significance  # scipy's statistics take long to import
+
+        tests = [significance.within(summary, dataset, self.baseline) for dataset in self.datasets]
+        gaps: dict[tuple[str | None, str], Any] = {(t.dataset, gap.method): gap for t in tests for gap in t.gaps}
+        names = sorted({test.test for test in tests if test.test})
+        cautions = [f"{test.dataset}: {test.why}" for test in tests if not test.test]
+        if (overall := significance.across(summary, self.baseline)) and self.baseline in overall.mean_ranks:
+            gaps |= {(None, pair.method): pair for pair in overall.pairs}
+            names.append("for the mean rank, Wilcoxon over the data sets")
+            cautions += [overall.caution] if overall.caution else []
+        signs = {key: BETTER if g.difference > 0 else WORSE for key, g in gaps.items() if g.p_holm < significance.ALPHA}
+        meaning = (
+            f"{BETTER} and {WORSE}: better and worse than {self.baseline} at Holm's p < 0.05 ({'; '.join(names)})."
+        )
+        return signs, " " + " ".join([meaning] * bool(names) + cautions)
+
+
+def _rank_cell(summary: Summary, method: str, signs: dict[tuple[str | None, str], str]) -> Cell:
+    ranks = summary.mean_ranks
+    if method not in ranks:
+        return Cell("–")
+    return Cell(f"{ranks[method]:.2f}", bool(ranks[method] == ranks.min()), tuple(signs.get((None, method), "")))
+
+
+def title_of(experiment: Experiment) -> str:
+    title = experiment.run["config"]["title"]
+    return f"{experiment.name}: {title}" if title else experiment.name
