@@ -28,7 +28,8 @@ methods:
   OverS: {sampler: ros, learner: logistic}
   ClusterU: {sampler: cluster-under, learner: logistic}
   Neighbor: {sampler: neighbor-under, learner: logistic}
-  OneClass: one-class
+  OneClass: one-class                                # libSVM's default kernel, RBF
+  OneClass linear: {use: one-class, kernel: linear}
   CostSensitive: {use: linear-svm, class_weight: ratio}
   CostSensitive C=0.05: {use: linear-svm, class_weight: ratio, C: 0.05}
   Mixed ensemble: mixed-ensemble
@@ -67,7 +68,7 @@ claims:
   - says: FullT beats OneClass.
     metric: gmean
     method: FullT
-    beats: OneClass
+    beats: [OneClass, OneClass linear]
   - says: The NB ensemble beats a single under-sample.
     metric: gmean
     method: Ensemble NB

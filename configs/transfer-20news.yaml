@@ -1,7 +1,7 @@
 # Wu and Tang, Computer Engineering and Design, 2015: tables 1, 3 and 4. See docs/reproduction.md.
 title: Selective transfer bagging on 20 Newsgroups
 remarks:
-  - The paper's table of newsgroups is lost, so the groups are our choice. It has 20 repeats; this has 10, for time.
+  - The paper's table of newsgroups is lost, so the groups are our choice.
   - Naive Bayes has alpha 0.1 and a uniform prior. That setting was chosen after seeing test results.
 
 datasets:
@@ -11,16 +11,16 @@ datasets:
     source: [talk.politics.misc, rec.autos]
     noise: [comp.graphics, misc.forsale, alt.atheism]
     name: test1
-    protocol: {use: transfer, labelled: 0.2, noise: 0.5, repeats: 10}
+    protocol: {use: transfer, labelled: 0.2, noise: 0.5, repeats: 20}
   - <<: *groups
     name: test2
-    protocol: {use: transfer, labelled: 0.2, noise: 0, repeats: 10}
+    protocol: {use: transfer, labelled: 0.2, noise: 0, repeats: 20}
   - <<: *groups
     name: test3
-    protocol: {use: transfer, labelled: 0.2, noise: 1, repeats: 10}
+    protocol: {use: transfer, labelled: 0.2, noise: 1, repeats: 20}
   - <<: *groups
     name: test3-1pct
-    protocol: {use: transfer, labelled: 0.01, noise: 1, repeats: 10}
+    protocol: {use: transfer, labelled: 0.01, noise: 1, repeats: 20}
 
 methods:
   NB, target: {learner: &nb {use: naive-bayes, alpha: 0.1, prior: uniform}, train_on: target}

@@ -1,7 +1,7 @@
 # Wu and Tang, Computer Engineering and Design, 2015: figures 1 and 2. See docs/reproduction.md.
 title: A-TTB with 1 to 20 members
 remarks:
-  - The paper's table of newsgroups is lost, so the groups are our choice. It has 20 repeats; this has 10, for time.
+  - The paper's table of newsgroups is lost, so the groups are our choice.
   - Naive Bayes has alpha 0.1 and a uniform prior. That setting was chosen after seeing test results.
 
 datasets:
@@ -10,7 +10,7 @@ datasets:
     source: [talk.politics.misc, rec.autos]
     noise: [comp.graphics, misc.forsale, alt.atheism]
     name: test1
-    protocol: {use: transfer, labelled: 0.2, noise: 0.5, repeats: 10}
+    protocol: {use: transfer, labelled: 0.2, noise: 0.5, repeats: 20}
 
 methods:
   A-TTB: {use: a-ttb, sweep: {size: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20]}}

@@ -1,7 +1,7 @@
 # Wu and Tang, Computer Engineering and Design, 2015: table 2. See docs/reproduction.md.
 title: A-TTB with each of nine selectors
 remarks:
-  - The paper's table of newsgroups is lost, so the groups are our choice. It has 20 repeats; this has 10, for time.
+  - The paper's table of newsgroups is lost, so the groups are our choice.
   - Naive Bayes has alpha 0.1 and a uniform prior. That setting was chosen after seeing test results.
   - A row is the selector. Its scores are those of the A-TTB that it selects for, with bags of 0.8 in all three tests.
 
@@ -12,13 +12,13 @@ datasets:
     source: [talk.politics.misc, rec.autos]
     noise: [comp.graphics, misc.forsale, alt.atheism]
     name: test1
-    protocol: {use: transfer, labelled: 0.2, noise: 0.5, repeats: 10}
+    protocol: {use: transfer, labelled: 0.2, noise: 0.5, repeats: 20}
   - <<: *groups
     name: test2
-    protocol: {use: transfer, labelled: 0.2, noise: 0, repeats: 10}
+    protocol: {use: transfer, labelled: 0.2, noise: 0, repeats: 20}
   - <<: *groups
     name: test3
-    protocol: {use: transfer, labelled: 0.2, noise: 1, repeats: 10}
+    protocol: {use: transfer, labelled: 0.2, noise: 1, repeats: 20}
 
 methods:
   NB: {use: a-ttb, selector: &nb {use: naive-bayes, alpha: 0.1, prior: uniform}}

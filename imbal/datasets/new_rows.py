@@ -5,13 +5,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from imbal.datasets.columns import ColumnReader
 from imbal.datasets.dataset import Layout
 from imbal.datasets.readers import read_file
 from imbal.datasets.readers.raw import Raw, as_texts, widened
 from imbal.datasets.spec import FileOptions, option
-from imbal.errors import InputError
+from imbal.errors import InputError, counted
 from imbal.features import Words
 
 OWNER = "the model"
@@ -21,6 +22,7 @@ def read_new_rows(path: Path, layout: Layout, options: FileOptions) -> tuple[Any
     """The features of every row, in order, and what the user should know of the reading."""
     # A known name tells the header from a row of data.
     raw = read_file(path, options.model_copy(update={"text": layout.text or next(iter(layout.features), None)}))
+    raw = _with_empty_rows(raw)
     if raw.matrix is not None or layout.indices:
         X = _matrix(raw, layout)
     elif layout.text:
@@ -29,8 +31,18 @@ def read_new_rows(path: Path, layout: Layout, options: FileOptions) -> tuple[Any
     else:
         table = _named(raw, layout).with_columns(list(layout.features), OWNER)
         X = ColumnReader(table, options).features_like(layout.features)
-    blanks = [line for line in raw.reading if line.startswith("skipped")]
-    return (X.toarray() if raw.matrix is not None and not layout.sparse else X), raw.warnings + blanks
+    return (X.toarray() if raw.matrix is not None and not layout.sparse else X), raw.warnings
+
+
+def _with_empty_rows(raw: Raw) -> Raw:
+    """Without them, the predictions after one would stand beside the wrong rows."""
+    if not raw.empty_rows:
+        return raw
+    lines = np.concatenate([raw.lines, raw.empty_rows])
+    order = np.argsort(lines)
+    cells = raw.cells.take(pa.array(order, mask=order >= len(raw.lines)))
+    told = f"scored {counted(len(raw.empty_rows), 'row')} of empty cells, first at {raw.unit} {raw.empty_rows[0]}"
+    return replace(raw, cells=cells, lines=lines[order], file=np.zeros_like(lines), warnings=[*raw.warnings, told])
 
 
 def _named(raw: Raw, layout: Layout) -> Raw:

@@ -80,7 +80,7 @@ class DatasetSpec(FileOptions):
     use: Text | None = None
     path: Text | None = None
     openml: Annotated[int, Field(ge=1)] | None = None
-    data: Any = Field(None, exclude=True)  # a data frame, from Python
+    data: Any = Field(default=None, exclude=True)  # a data frame, from Python
     fold_files: Texts = []  # KEEL training files, each beside its test file; a glob fills this in
     name: Text | None = None
     test: Text | None = None

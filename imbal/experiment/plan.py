@@ -89,7 +89,8 @@ class Plan:
 
 
 def make_plan(config: Config, store: Store, load: Loader = load_task) -> Plan:
-    plan, problems = Plan(config), []
+    plan = Plan(config)
+    problems: list[Problem] = []
     entries = _entries(plan, problems)
     problems += _unknown_datasets(config, [*entries, *plan.not_run])
     if problems:

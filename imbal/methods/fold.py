@@ -17,7 +17,7 @@ class Bag(NamedTuple):
     """Row numbers into a fold, which may repeat, and any synthetic rows."""
 
     rows: np.ndarray
-    new_X: Matrix | None = None
+    new_X: Matrix = None
     new_y: np.ndarray | None = None
 
     @property

@@ -14,7 +14,7 @@ from imbal.report.tables import BETTER, DERIVED, WORSE, Tables
 
 COLUMNS = (
     *("experiment", "metric", "dataset", "method", "status", "mean", "sd", "splits", "failed", "best", "rank"),
-    *("mean_rank", "vs_baseline", "note", "positive", "negative", "features"),
+    *("mean_rank", "vs_baseline", "tests", "note", "positive", "negative", "features"),
 )
 
 
@@ -30,7 +30,7 @@ def records(tables: Tables) -> Iterator[dict[str, Any]]:
 
 def _metric_records(tables: Tables, metric: str, facts: dict[str, dict[str, str]]) -> Iterator[dict[str, Any]]:
     summary, ranked = tables.summary(metric), metric in METRICS
-    signs = tables.significance(summary)[0] if ranked else {}
+    signs, on_the_tests = tables.significance(summary) if ranked else ({}, "")
     for dataset in tables.datasets:
         for method in (method for method in tables.methods if (dataset, method) in summary.entries):
             entry = summary.entries[dataset, method]
@@ -48,6 +48,7 @@ def _metric_records(tables: Tables, metric: str, facts: dict[str, dict[str, str]
                 "rank": summary.ranks(dataset).get(method) if ranked else None,
                 "mean_rank": summary.mean_ranks.get(method) if ranked else None,
                 "vs_baseline": {BETTER: "better", WORSE: "worse"}.get(signs.get((dataset, method), "")),
+                "tests": on_the_tests.strip(),
                 "note": " ".join([DERIVED] * summary.is_derived(method) + notes),
             } | {key: facts[dataset][key] for key in ("positive", "negative", "features")}
 

@@ -72,8 +72,9 @@ class Tables:
         return [f"{rows[name].sum() / rows['repeat'].nunique():,.1f}".removesuffix(".0") for name in Counts._fields]
 
     def kept(self, dataset: str, method: str) -> list[str]:
-        details = self._details(dataset, method)
-        if not details or "source_kept" not in details[0] or not self.experiment.is_whole(dataset, method):
+        details, how = self._details(dataset, method), self.experiment.methods[method].get("method", {})
+        selects = details and "source_kept" in details[0] and how.get("train_on", "selected") == "selected"
+        if not selects or not self.experiment.is_whole(dataset, method):
             return []
         means = {key: np.mean([d[key] for d in details]) for key in details[0] if key.endswith(("_kept", "_rows"))}
         return [f"{means[f'{kind}_kept']:,.0f} of {means[f'{kind}_rows']:,.0f}" for kind in ("source", "noise")]
@@ -92,7 +93,7 @@ class Tables:
         if used and max(used) > about["features"]:
             features = f"{about['features']:,} ({features} encoded)"
         source = f" + {about['source_rows']:,} source" if "source_rows" in about else ""
-        ratio = f"1:{about['counts'][0] / about['counts'][1]:.3g}"
+        ratio = ":".join(f"{n / min(about['counts']):.1f}".removesuffix(".0") for n in reversed(about["counts"]))
         sizes = {"name": name, "rows": f"{about['rows']:,}{source}", "features": features}
         return sizes | {"positive": positive, "negative": negative, "ratio": ratio, "protocol": about["protocol_text"]}
 

@@ -59,7 +59,7 @@ class Experiment:
 
     def is_whole(self, dataset: str, method: str) -> bool:
         """Whether the method ran on the data set, and no fold failed."""
-        return (dataset, method) in self.cells and (self.cells[dataset, method]["status"] == "ok").all()
+        return (dataset, method) in self.cells and all(self.cells[dataset, method]["status"] == "ok")
 
     def predictions(self, dataset: str, method: str) -> list[Predictions]:
         """Of a method that is whole on the data set."""

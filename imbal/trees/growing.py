@@ -9,7 +9,7 @@ the best split so far is sorted and searched value by value.
 Indices are unsigned in the inner loops, which spares numba its check for negative ones.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import float64, from_dtype, int64, uint8, uint64
@@ -22,8 +22,9 @@ from imbal.trees.compiling import helper, inner, kernel, reads
 NODE = np.dtype(
     [("threshold", "f8"), ("share", "f8"), ("decrease", "f8"), ("feature", "u4"), ("left", "u4")], align=True
 )
-NONE, ONE = np.uint64(0), np.uint64(1)
-index = np.uint64
+index: Any = np.uint64
+signed: Any = np.int64
+NONE, ONE = index(0), index(1)
 
 
 class Rows(NamedTuple):
@@ -123,7 +124,7 @@ def _search_between(
         positive += positives
         gain = _gain(node, weight, positive)
         if gain > best and used and legal >> bucket & ONE:
-            best, chosen = gain, np.int64(bucket)
+            best, chosen = gain, signed(bucket)
     return best, chosen, mixed
 
 
@@ -167,7 +168,7 @@ def _pick_rows(rows: Rows, node: Node, feature: int, buckets: np.uint64, scratch
         count += buckets >> index(rows.buckets[row, feature]) & ONE
     for i in range(count):
         scratch.values[i] = _value(rows, scratch.picked[i], feature)
-    return np.int64(count)
+    return signed(count)
 
 
 @inner
@@ -204,7 +205,7 @@ def _random_below(state: np.ndarray, limit: int) -> int:
     z = state[0]
     z = (z ^ z >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     z = (z ^ z >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return np.int64((z >> np.uint64(32)) * np.uint64(limit) >> np.uint64(32))
+    return signed((z >> np.uint64(32)) * np.uint64(limit) >> np.uint64(32))
 
 
 @inner
@@ -236,7 +237,7 @@ def _best_split(rows: Rows, node: Node, columns: Columns, scratch: Scratch) -> t
             _sort_picked(scratch.values, scratch.picked, count)
             gain, cut = _search_inside(rows, node, feature, count, gain, cut, scratch)
         if gain > best:
-            chosen, best = np.int64(feature), gain
+            chosen, best = signed(feature), gain
     return chosen, cut, best
 
 
@@ -258,7 +259,7 @@ def _partition(rows: Rows, node: Node, feature: int, cut: float, spare: np.ndarr
         rows.order[middle + i] = spare[i]
     midpoint = below / 2 + above / 2
     # Between neighbouring floats, the midpoint can round to the upper one.
-    return np.int64(middle), midpoint if below <= midpoint < above else below
+    return signed(middle), midpoint if below <= midpoint < above else below
 
 
 @inner

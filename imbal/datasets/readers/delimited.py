@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from imbal.datasets.readers.grid import HEAD, Record, read_grid
 from imbal.datasets.readers.raw import Raw
@@ -25,7 +26,7 @@ def read(path: Path, text: str, options: FileOptions) -> Raw:
     return raw
 
 
-def _reader(text: str, separator: str, strict: bool) -> "csv._reader":
+def _reader(text: str, separator: str, strict: bool) -> Any:
     lines: Iterator[str] = (match[0] for match in LINE.finditer(text))
     if separator == " ":
         lines = (line.strip().replace("\t", " ") for line in lines)

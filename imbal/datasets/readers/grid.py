@@ -18,11 +18,13 @@ from imbal.errors import InputError, counted
 Record = tuple[int, list[str]]  # a line's number and its cells
 HEAD = 200  # records that decide where the header is
 BATCH_CELLS = 200_000
-TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean)\b.{0,12}|合计|总计|總計", re.IGNORECASE)
+TOTAL = re.compile(
+    r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean)(\s*\(.*\)|\s+\S+)?:?|合计|总计|總計", re.IGNORECASE
+)
 
 
 def read_grid(name: str, records: Iterator[Record], options: FileOptions, unit: str) -> Raw:
-    blanks: list[int] = []
+    blanks: dict[int, int] = {}  # line: its number of empty cells
     filled = _without_blanks(records, blanks)
     head = [(line, [cell.strip() for cell in cells]) for line, cells in islice(filled, HEAD + (options.header or 0))]
     if not head:
@@ -37,16 +39,17 @@ def read_grid(name: str, records: Iterator[Record], options: FileOptions, unit: 
         raw.warnings.append(f"skipped {counted(start, unit)} above the table in {name}, such as {head[0][1][0]!r}")
     if blanks:
         raw.reading.append(f"skipped {counted(len(blanks), 'blank ' + unit)}")
+    raw.empty_rows = [line for line, width in blanks.items() if width == len(first) and line > first_line]
     raw.warnings += body.warnings
     return _without_index(_without_foot(raw))
 
 
-def _without_blanks(records: Iterator[Record], blanks: list[int]) -> Iterator[Record]:
+def _without_blanks(records: Iterator[Record], blanks: dict[int, int]) -> Iterator[Record]:
     for line, cells in records:
         if any(map(str.strip, cells)):
             yield line, cells
         else:
-            blanks.append(line)
+            blanks[line] = len(cells)
 
 
 def _find_start(name: str, head: Sequence[Record], options: FileOptions) -> tuple[int, bool]:
@@ -169,27 +172,28 @@ def _without_foot(raw: Raw) -> Raw:
 def _foot(raw: Raw) -> str | None:
     """What the last row is, unless it is data."""
     last = [column[-1].as_py() for column in raw.cells.columns]
-    position, word = next((i, cell) for i, cell in enumerate([*last, "."]) if cell)
-    if position == len(last):
-        return "a blank row"
-    column = raw.cells.column(position)
-    new_word = not numbers.is_number(word) and pc.sum(pc.equal(column, word)).as_py() == 1
-    if (new_word and TOTAL.fullmatch(word)) or _sums_up(raw.cells, last):
+    words = [i for i, cell in enumerate(last) if cell and not numbers.is_number(cell)]
+    new = [i for i in words if pc.sum(pc.equal(raw.cells.column(i), last[i])).as_py() == 1]
+    if (new and new == words and len(last) > 1 and TOTAL.fullmatch(last[new[0]])) or _sums_up(raw.cells, last):
         return "a row of totals"
-    alone = len(last) > 2 and sum(map(bool, last)) == 1
-    return f"the note {word[:40]!r}" if alone and new_word and position == 0 else None
+    is_note = new == [0] and len(last) > 2 and not any(last[1:]) and " " in last[0]
+    return f"the note {last[0][:40]!r}" if is_note else None
 
 
 def _sums_up(cells: pa.Table, last: list[str]) -> bool:
-    """Whether the last row's numbers, two or more, are the sums of three or more above each."""
-    sums = 0
+    """Whether the last row's numbers, two or more, are the sums of three or more above each.
+
+    One may be something else, such as a count of the rows.
+    """
+    sums = others = 0
     for column, cell in zip(cells.columns, last, strict=True):
         if not numbers.is_number(cell):
             continue
         texts = numbers.bare(as_texts(column))
         decimal = "," if numbers.marks_in(texts) == {","} else "."
         values = numbers.parse(texts.filter(numbers.fits(texts, decimal)), decimal)
-        if not len(values) or not np.isclose(values[:-1].sum(), values[-1], rtol=1e-3):
+        if len(values) and np.isclose(values[:-1].sum(), values[-1], rtol=1e-3):
+            sums += int(np.count_nonzero(values[:-1])) >= 3 and values[-1] != 0
+        elif (others := others + 1) > 1:
             return False
-        sums += np.count_nonzero(values[:-1]) >= 3
     return sums >= 2

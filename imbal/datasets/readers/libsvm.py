@@ -13,13 +13,13 @@ from imbal.datasets.readers.raw import Raw
 from imbal.datasets.spec import FileOptions
 from imbal.errors import InputError
 
-START = re.compile(r"\s*[^\s,;:]+(\s+qid:\d+)?\s+\d+:[-+.\deE]+(\s|$)")
+START = re.compile(r"\s*([^\s,;:]+\s+)?(qid:\d+\s+)?\d+:[-+.\deE]+(\s|$)")
 
 
 def looks_like(lines: list[str]) -> bool:
     """Rows without features are common, but a header is not: its words are no pairs."""
-    with_features = [line for line in lines if len(line.split()) > 1]
-    return bool(with_features) and all(START.match(line) for line in with_features[:3])
+    matches = [bool(START.match(line)) for line in lines if len(line.split()) > 1 or ":" in line]
+    return 2 * sum(matches) > len(matches) and matches[0]
 
 
 def read(path: Path, text: str, options: FileOptions) -> Raw:

@@ -21,6 +21,7 @@ class Raw:
     file: np.ndarray  # per row: its file's number
     unit: str = "row"
     headerless: bool = False
+    empty_rows: Sequence[int] = ()  # the lines, left out of `cells`, whose every cell is there but empty
     class_column: str | None = None
     text_column: str | None = None
     nominal: set[str] = field(default_factory=set)  # declared to be categories

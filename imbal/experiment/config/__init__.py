@@ -46,7 +46,7 @@ def load_config(source: str | Path | Mapping[str, Any] | Document) -> Config:
 def _problem(error: Any) -> Problem:
     place = error["loc"]
     if error["type"] == "extra_forbidden":
-        sections = {"datasets": DatasetEntry, "protocol": Protocol, "claims": Claim}
+        sections: dict[str, Any] = {"datasets": DatasetEntry, "protocol": Protocol, "claims": Claim}
         section = next((sections[key] for key in reversed(place[:-1]) if key in sections), Settings)
         return Problem(place, f"unknown key '{place[-1]}'. {suggest(place[-1], section.model_fields)}")
     if error["type"] == "missing":

@@ -1,0 +1,52 @@
+"""The papers' methods as one would write them with scikit-learn and imbalanced-learn.
+
+As a script, this is the plain joblib rival of a whole `imbal run`: python peers.py FILE.arff
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+from sklearn.tree import DecisionTreeClassifier
+
+
+def rus_multiple(X, y, test_X, seed=0):
+    rng, minority, majority = np.random.default_rng(seed), np.flatnonzero(y == 1), np.flatnonzero(y == 0)
+    votes = []
+    for _ in range(9):
+        for part in np.array_split(rng.permutation(majority), int(len(majority) / len(minority) + 0.5)):
+            rows = np.concatenate([minority, part])
+            votes.append(DecisionTreeClassifier(random_state=len(votes)).fit(X[rows], y[rows]).predict(test_X))
+    return np.mean(votes, axis=0)
+
+
+def arirf(X, y, test_X, alpha=0.5):
+    from imblearn.over_sampling import ADASYN
+    from imblearn.under_sampling import RandomUnderSampler
+
+    votes = []
+    for seed in range(100):
+        try:
+            more = ADASYN(sampling_strategy={1: round(y.sum() * (1 + alpha))}, random_state=seed).fit_resample(X, y)
+        except (ValueError, RuntimeError):  # it refuses when its quotas round to 0; that only saves it time
+            more = X, y
+        bag = RandomUnderSampler(random_state=seed).fit_resample(*more)
+        votes.append(DecisionTreeClassifier(max_features="sqrt", random_state=seed).fit(*bag).predict(test_X))
+    return np.mean(votes, axis=0)
+
+
+def whole_run(path):
+    import arff
+    from joblib import Parallel, delayed
+    from sklearn.metrics import roc_auc_score
+    from sklearn.model_selection import RepeatedStratifiedKFold
+
+    rows = arff.loads(Path(path).read_text())["data"]
+    X, y = np.array([row[:-1] for row in rows]), np.array([row[-1] == "spam" for row in rows], int)
+    splits = list(RepeatedStratifiedKFold(n_splits=10, n_repeats=3, random_state=0).split(X, y))
+    scores = Parallel(2)(delayed(rus_multiple)(X[train], y[train], X[test]) for train, test in splits)
+    print(np.mean([roc_auc_score(y[test], score) for (_, test), score in zip(splits, scores, strict=True)]))
+
+
+if __name__ == "__main__":
+    whole_run(sys.argv[1])

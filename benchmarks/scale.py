@@ -1,0 +1,98 @@
+"""How time and memory grow with rows and cells, and how soon the commands answer. Linux only."""
+
+import multiprocessing
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+import pandas as pd
+from common import IMBAL, cpu_seconds, made_up, measured, show
+
+SIZES = (100_000, 1_000_000)
+
+
+def _megabytes(field):
+    lines = Path("/proc/self/status").read_text().splitlines()
+    return next(int(line.split()[1]) for line in lines if line.startswith(field)) / 1024
+
+
+def fit_at_size(name, rows):
+    """In a process of its own. The peak counts the data itself, above a baseline with all code loaded."""
+    from imbal.methods.catalogue import METHODS
+
+    model = METHODS[name].make(**({"size": 10} if name == "random-forest" else {}))
+    model.fit(*made_up(1000))
+    baseline = _megabytes("VmRSS")
+    X, y = made_up(rows)
+    seconds = cpu_seconds(model.fit, X, y)
+    return [name, f"{rows:,}", f"{seconds:.2f}", f"{(_megabytes('VmHWM') - baseline) * 2**20 / X.nbytes:.1f}×"]
+
+
+def tree_at_size(rows):
+    """Milliseconds per tree, for bags of 2,000 rows from folds of any size."""
+    import numpy as np
+
+    from imbal.trees import RankedFold
+
+    X, y = made_up(rows)
+    fold, rng = RankedFold(X, y), np.random.default_rng(0)
+    bags = [np.concatenate([rng.choice(np.flatnonzero(y == c), 1000, False) for c in (0, 1)]) for _ in range(100)]
+    return [f"{rows:,}", f"{10 * cpu_seconds(lambda: [fold.grow(bag, max_features=5) for bag in bags]):.2f}"]
+
+
+def trees():
+    cases = [(name, rows) for name in ("balanced-random-forest", "random-forest") for rows in SIZES]
+    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+        rows = pool.starmap(fit_at_size, cases, chunksize=1)
+    show("Fitting on 30 features with 1% positives", ["Method", "Rows", "CPU s", "Peak memory / data"], rows)
+    show("One tree on a bag of 2,000 rows", ["Rows in the fold", "ms"], map(tree_at_size, SIZES))
+
+
+def write_table(path, rows, share=0.01):
+    X, y = made_up(rows, share=share)
+    pd.DataFrame(X.round(4)).add_prefix("x").assign(label=y).to_csv(path, index=False)
+    return path
+
+
+def reading(folder):
+    rows = []
+    for size in (1000, *SIZES):
+        path = write_table(folder / "t.csv", size)
+        (folder / "c.yaml").write_text("datasets: [{path: t.csv}]\nmethods: [constant]")
+        seconds, megabytes = measured(*IMBAL, "run", folder / "c.yaml", "--dry-run")
+        rows.append([f"{size:,}", f"{path.stat().st_size / 2**20:.0f}", f"{seconds:.1f}", f"{megabytes:.0f}"])
+    show("Reading and checking a CSV file of 31 columns", ["Rows", "File MB", "Wall s", "Peak MB"], rows)
+
+
+def overhead(folder):
+    rows = []
+    for cells in (10, 1000, 10_000):
+        config = folder / f"cells-{cells}.yaml"
+        config.write_text(f"datasets: [breast-cancer]\nprotocol: {{repeats: {cells // 10}}}\nmethods: [constant]")
+        (first, megabytes), (again, _) = (measured(*IMBAL, "run", config, "--out", folder, "-j", "2") for _ in "12")
+        rows.append([f"{cells:,}", f"{first:.1f}", f"{again:.1f}", f"{megabytes:.0f}"])
+    show("Cells that compute nothing, 2 jobs", ["Cells", "Wall s", "Again, all done", "Peak MB"], rows)
+
+
+def commands(folder):
+    def median_of_five(*words):
+        return statistics.median(measured(*IMBAL, *words)[0] for _ in range(5))
+
+    results, table = Path(__file__).parents[1] / "results", write_table(folder / "t.csv", 10_000, share=0.05)
+    compiling = ["env", f"NUMBA_CACHE_DIR={folder / 'numba'}", sys.executable, "-c", "import imbal.trees"]
+    seconds = {
+        "imbal --help": median_of_five("--help"),
+        "imbal table results/arirf": median_of_five("table", results / "arirf"),
+        "imbal table results": median_of_five("table", results),
+        "imbal compare, 10,000 × 30": measured(*IMBAL, "compare", table, "--out", folder, "-j", "2")[0],
+        "compiling the trees": measured(*compiling)[0],
+    }
+    show("Commands", ["Command", "Wall s"], [[name, f"{value:.2f}"] for name, value in seconds.items()])
+
+
+if __name__ == "__main__":
+    trees()
+    with tempfile.TemporaryDirectory() as scratch:
+        for part in (reading, overhead, commands):
+            part(Path(scratch))

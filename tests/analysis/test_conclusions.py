@@ -1,0 +1,102 @@
+"""Tests and verdicts, through the command line."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from helpers import config, frame
+
+import imbal
+
+METHODS = {"Good": "logistic", "Twin": {"use": "logistic", "C": 0.9}, "Bad": "constant"}
+
+
+def three_sets():
+    return [{"name": f"d{seed}", "data": frame(seed=seed, gap=1)} for seed in range(3)]
+
+
+def keep_two_files():
+    shutil.rmtree("results/experiment/cells")
+    shutil.rmtree("results/experiment/views")
+    Path("results/experiment/timings.csv").unlink()
+
+
+def test_three_data_sets_count_as_three_and_cannot_reach_significance(cli):
+    imbal.run(config(METHODS | {"K": "knn", "C": "cart", "Max": {"best_of": ["K", "C"]}}, datasets=three_sets()))
+    assert "needs at least 6, and 9 with Holm" in cli("stats", "results", "--metric", "auc").stdout
+    [tests] = json.loads(cli("stats", "results", "--metric", "auc", "--baseline", "Bad", "--format", "json").stdout)
+    assert {(p["wins"], p["ties"], p["losses"], p["p"], p["p_holm"]) for p in tests["across"]["pairs"]} == {
+        (3, 0, 0, 0.25, 1)
+    }
+    assert tests["across"]["left_out"] == ["Max"] and tests["within"][0]["test"] == "corrected resampled t-test"
+    for form in ("plain", "markdown", "latex", "csv", "json"):
+        assert "needs at least 6" in cli("table", "results", "--baseline", "Bad", "--format", form).stdout
+
+
+def test_a_baseline_marks_only_significant_differences(cli):
+    imbal.run(config(METHODS, folds=10))
+    lines = cli("table", "results", "--metric", "auc", "--baseline", "Good").stdout.splitlines()
+    assert ["↓" in line for line in lines if line.startswith(tuple(METHODS))] == [False, False, True]
+
+
+def test_a_fixed_test_set_is_bootstrapped_or_says_what_it_lacks(cli):
+    imbal.run(config(METHODS, protocol={"use": "holdout", "test": 0.5}))
+    assert "paired bootstrap" in cli("stats", "results", "--metric", "auc").stdout
+    keep_two_files()
+    assert "predictions of experiment are not in its folder" in cli("stats", "results").stdout
+
+
+def verdicts(cli, code=0):
+    return [row["verdict"] for row in json.loads(cli("verify", "results", "--format", "json", code=code).stdout)]
+
+
+CLAIMS = [
+    ({"method": "Bad", "value": "0.50"}, "reproduced"),
+    ({"method": "Bad", "value": "0.51"}, "not reproduced"),
+    ({"method": "Good", "value": "0.60"}, "not reproduced"),
+    ({"method": "Good", "above": "0.6"}, "reproduced"),
+    ({"method": "Good", "beats": "Bad"}, "reproduced"),
+    ({"method": "Bad", "beats": ["Good", "Twin"]}, "not reproduced"),
+    ({"method": "Good", "beats": "Near"}, "inconclusive"),
+    ({"method": "Good", "beats": "Bad", "by": ["0.3", "0.5"]}, "reproduced"),
+    ({"method": "Good", "beats": "Bad", "by": "0.05"}, "not reproduced"),
+    ({"method": "Good", "beats": "Bad", "by": ["0.7", "1.0"], "relative": True}, "reproduced"),
+    ({"method": "Good", "beats": "Bad", "by_over": "0.6"}, "not reproduced"),
+    ({"method": "Good", "beats": "Bad", "wins": 1}, "reproduced"),
+    ({"method": "Bad", "beats": "Good", "wins": 1}, "not reproduced"),
+    ({"method": "Bad", "beats": "Good", "wins": 1, "place": 2}, "reproduced"),
+    ({"method": "Bad", "value": "0.50", "differs": "other features"}, "not comparable"),
+    ({"method": "Bad", "value": "0.50", "dataset": "ecoli"}, "not comparable"),
+]
+
+
+@pytest.mark.parametrize("protocol", [{"use": "cv", "folds": 5}, {"use": "holdout", "test": 0.5}])
+def test_each_kind_of_claim_is_judged_from_the_two_files_alone(cli, protocol):
+    claims = [{"says": "So.", "metric": "auc", "dataset": "data"} | claim for claim, _ in CLAIMS]
+    datasets = [{"data": frame(positives=40, gap=1)}, {"use": "ecoli", "optional": True}]
+    imbal.run(config(METHODS | {"Near": "naive-bayes"}, datasets=datasets, protocol=protocol, claims=claims))
+    keep_two_files()
+    assert verdicts(cli) == [verdict for _, verdict in CLAIMS]
+
+
+def test_verify_fails_only_for_a_changed_verdict_on_the_same_data(cli):
+    claim = {"says": "So.", "metric": "auc", "method": "Bad", "beats": "Good", "verdict": "not reproduced"}
+    imbal.run(config(METHODS, claims=[claim]))
+    assert verdicts(cli) == ["not reproduced"]
+    recorded = {"data": json.loads(Path("results/experiment/run.json").read_text())["datasets"][0]["fingerprint"]}
+    changed = {"claims": [claim | {"verdict": "reproduced"}], "recorded_on": recorded}
+    imbal.run(config(METHODS, **changed))
+    assert "CHANGED" in cli("verify", "results", code=1).stdout
+    imbal.run(config(METHODS, frame(seed=1), **changed))
+    assert verdicts(cli) == ["not reproduced"]
+
+
+def test_a_derived_row_is_the_best_per_data_set_and_is_never_ranked(cli):
+    results = imbal.run(config({"K": "knn", "N": "naive-bayes", "Max": {"best_of": ["K", "N"]}}, datasets=three_sets()))
+    means = results.table("f1")
+    pd.testing.assert_series_equal(means.loc["Max"], means.loc[["K", "N"]].max(), check_names=False)
+    rows = json.loads(cli("table", "results", "--metric", "f1", "--format", "json").stdout)[0]["results"]
+    assert {(r["rank"], r["mean_rank"], r["best"]) for r in rows if r["method"] == "Max"} == {(None, None, False)}
+    assert sum(r["mean_rank"] for r in rows[:2]) == pytest.approx(3) and "Optimistic" in rows[2]["note"]

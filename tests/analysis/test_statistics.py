@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+import scikit_posthocs
+from scipy import stats
+from sklearn.metrics import roc_auc_score
+
+from imbal.analysis import statistics
+from imbal.report.figures.ranks import groups_within
+from imbal.results.bootstrap import bootstrap
+from imbal.results.cells import Predictions
+
+MEANS = (np.random.default_rng(0).normal(size=(12, 5)) + np.arange(5) / 2).round(1)  # data sets × methods, with ties
+RANKS = stats.rankdata(-MEANS, axis=1)
+
+
+def test_friedman_equals_scipys_and_iman_davenport_follows():
+    ours, theirs = statistics.friedman(RANKS), stats.friedmanchisquare(*MEANS.T)
+    f = 11 * theirs.statistic / (12 * 4 - theirs.statistic)
+    assert ours == pytest.approx((theirs.statistic, theirs.pvalue, f, stats.f.sf(f, 4, 44)))
+
+
+def test_full_agreement_has_its_exact_chance():
+    assert statistics.friedman(np.array([[1.0, 2, 3]] * 2)).p == pytest.approx(1 / 6)
+    assert statistics.friedman(np.full((4, 3), 2.0)).p == 1
+
+
+def test_the_critical_difference_parts_the_pairs_that_scikit_posthocs_does():
+    gaps = np.abs(RANKS.mean(axis=0) - RANKS.mean(axis=0)[:, None])
+    significant = scikit_posthocs.posthoc_nemenyi_friedman(MEANS).to_numpy() < 0.05
+    assert significant.any() and np.array_equal(gaps > statistics.critical_difference(5, 12), significant)
+    assert statistics.critical_difference(4, 14) == pytest.approx(1.25, abs=0.005)  # Demšar's worked example
+
+
+@pytest.mark.parametrize("gaps", [[1, -2, 3, 4, 5, 6, 7], [1, 1, -1, 2, 0, 2, 3, -3], np.arange(-8, 30) + 0.3])
+def test_wilcoxon_equals_scipys(gaps):
+    assert statistics.wilcoxon(np.array(gaps, float)) == pytest.approx(stats.wilcoxon(gaps).pvalue)
+
+
+def test_holm_equals_scikit_posthocs():
+    unadjusted, adjusted = (
+        scikit_posthocs.posthoc_wilcoxon(MEANS.T, p_adjust=way).to_numpy()[np.triu_indices(5, 1)]
+        for way in (None, "holm")
+    )
+    assert statistics.holm(unadjusted) == pytest.approx(adjusted)
+
+
+@pytest.mark.parametrize("comparisons", [1, 4, 10, 78])
+def test_the_data_sets_needed_are_the_fewest_that_can_pass(comparisons):
+    needed = statistics.datasets_needed(comparisons)
+    enough, too_few = (comparisons * stats.wilcoxon(np.arange(1, n + 1)).pvalue for n in (needed, needed - 1))
+    assert enough < 0.05 <= too_few
+
+
+def test_the_corrected_t_test_by_hand_and_without_overlap():
+    gaps = np.array([0.02, 0.05, -0.01, 0.04, 0.03])
+    plain = stats.ttest_1samp(gaps, 0)
+    assert statistics.corrected_t([(gaps, 0)]) == pytest.approx((0.026, *plain.confidence_interval(), plain.pvalue))
+    t = 0.026 / np.sqrt((1 / 5 + 1 / 4) * 0.00053)
+    assert statistics.corrected_t([(gaps, 1 / 4)]).p == pytest.approx(2 * stats.t.sf(t, 4))
+    other = np.array([0.1, -0.05, 0.2])
+    welch = stats.ttest_ind(gaps, -other, equal_var=False)
+    assert statistics.corrected_t([(gaps, 0), (other, 0)]).p == pytest.approx(welch.pvalue)
+
+
+def test_the_paired_bootstrap_is_near_scipys():
+    rng, truth = np.random.default_rng(0), np.repeat([0, 1], [120, 40])
+    good = truth + rng.normal(size=160)
+    worse = good + rng.normal(size=160)
+    made = {n: [Predictions(truth, truth, truth, np.column_stack([-s, s]))] for n, s in (("a", good), ("b", worse))}
+
+    def gap(*classes):
+        rows = np.concatenate(classes).astype(int)
+        return roc_auc_score(truth[rows], good[rows]) - roc_auc_score(truth[rows], worse[rows])
+
+    classes = np.arange(120), np.arange(120, 160)
+    theirs = stats.bootstrap(classes, gap, n_resamples=600, method="percentile", random_state=0).confidence_interval
+    assert bootstrap(made, "auc")["pairs"]["a"]["b"][:2] == pytest.approx(theirs, abs=0.015)
+
+
+def test_the_diagrams_bars_join_the_longest_runs():
+    assert groups_within([1, 1.5, 2.2, 2.4, 5], critical=1) == [(1, 1.5), (1.5, 2.4)]

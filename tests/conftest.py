@@ -1,0 +1,57 @@
+import logging
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from helpers import free_port, need
+from hypothesis import settings
+from threadpoolctl import threadpool_limits
+
+from imbal.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+threadpool_limits(1)  # the tests run side by side
+DATA = Path(os.environ.get("IMBAL_DATA", "data")).resolve()
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    """Each test has its own folder, and any download goes to a closed loopback port."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("IMBAL_DATA", raising=False)
+    monkeypatch.setenv("IMBAL_MIRROR", f"http://127.0.0.1:{free_port()}")
+    yield
+    log = logging.getLogger("imbal")
+    log.handlers, log.propagate = [], True
+
+
+@pytest.fixture
+def data_dir():
+    need(all((DATA / part).is_dir() for part in ("webspam", "zenodo", "reviews", "20news")), "the corpora")
+    return DATA
+
+
+@pytest.fixture
+def samples():
+    need((DATA.parent / "samples").is_dir(), "the sample files")
+    return DATA.parent / "samples"
+
+
+@pytest.fixture
+def cli():
+    """imbal's command line in this process. It checks the exit code, and lets any crash through."""
+
+    def invoke(*words, code=0):
+        result = CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+        assert result.exit_code == code, result.output
+        return result
+
+    return invoke
+
+
+@pytest.fixture
+def own_classes(tmp_path):
+    """A user's module beside the config."""
+    (tmp_path / "own.py").write_bytes((Path(__file__).parent / "fixtures" / "own.py").read_bytes())

@@ -1,0 +1,317 @@
+"""Users' files: every format, and tables as people really save them."""
+
+import gzip
+import hashlib
+import json
+import re
+import zipfile
+from pathlib import Path
+from unittest import mock
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from helpers import frame
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+
+from imbal import InputError
+from imbal.datasets.loading import expand, load_rows, load_task
+from imbal.datasets.readers import files
+from imbal.datasets.spec import DatasetSpec
+from imbal.datasets.store import Store
+
+CLEAN = frame().to_csv(index=False)
+HEADER, *ROWS = CLEAN.splitlines()
+
+
+def load(content=None, path="t.csv", **options):
+    if content is not None:
+        Path(path).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return load_task(DatasetSpec(path=str(path), **options), Path(), Store(Path()), seed=0)
+
+
+def with_cell(row, column, text):
+    table = frame().astype(object)
+    table.iloc[row, column] = text
+    return table.to_csv(index=False)
+
+
+def with_column(values):
+    return frame().assign(extra=values)[["extra", *frame().columns]].to_csv(index=False)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "shape", "counts"),
+    [
+        ("ecoli3-5-1tra.dat", {}, (268, 7), [240, 28]),
+        ("ecoli3-5-1tst.dat", {}, (68, 7), [61, 7]),
+        ("abalone9-18.dat", {}, (731, 8), [689, 42]),
+        ("sick.arff", {}, (3772, 29), [3541, 231]),
+        ("tr23.wc.arff", {}, (204, 5832), [91, 45, 36, 15, 11, 6]),
+        ("heart_scale", {}, (270, 13), [150, 120]),
+        ("w7a", {}, (24692, 300), [23952, 740]),
+        ("ecoli.data", {"target": 9}, (336, 7), [143, 77, 52, 35, 20, 5, 2, 2]),
+        ("hepatitis.data", {"target": 1}, (155, 19), [123, 32]),
+        ("winequality-red.csv", {}, (1599, 11), [681, 638, 199, 53, 18, 10]),
+        ("Dangdang_Book_4000.tar.gz", {"encoding": "gb18030"}, (4000,), [2000, 2000]),
+    ],
+)
+def test_real_files_load_with_their_known_counts(samples, name, options, shape, counts):
+    data = load_rows(DatasetSpec(path=name, **options), samples, Store(Path()))
+    assert data.X.shape[: len(shape)] == shape and sorted(np.bincount(data.y), reverse=True) == counts
+
+
+SAME_AS_CLEAN = {
+    "semicolons": CLEAN.replace(",", ";"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "blanks": CLEAN.replace(",", "   "),
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "quoted decimal commas": frame().to_csv(index=False, decimal=","),
+    "byte-order mark": "\ufeff" + CLEAN,
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "title": "Sales, by month\nExported today\n\n" + CLEAN,
+    "padded title": "Sales,,,,\nExported,today,,,\n,,,,\n" + CLEAN,
+    "blank rows": "\n".join([HEADER, "", *ROWS[:9], ",,,,", " ", *ROWS[9:], "", ""]),
+    "totals": CLEAN + "Total,1,2,3,\n",
+    "totals as label": CLEAN + "1,2,3,4,Total\n",
+    "unlabelled sums": CLEAN + ",".join(f"{s:.4f}" for s in frame().iloc[:, :4].sum()) + ",100\n",
+    "footnote": CLEAN + "Source: a survey\n",
+    "spaces": CLEAN.replace(",", " , ").replace("\n", " \n"),
+    "spaces and quotes": frame().to_csv(index=False, quoting=1).replace(",", " , "),
+    "label case": CLEAN.replace("yes", "YES", 3),
+    "header case": HEADER.upper() + "\n" + "\n".join(ROWS),
+    "repeated header": "\n".join([HEADER, *ROWS[:9], HEADER, *ROWS[9:]]),
+    "trailing separators": HEADER + "\n" + ",\n".join(ROWS) + ",",
+    "index": frame().to_csv(),
+}
+
+
+@pytest.mark.parametrize("form", SAME_AS_CLEAN)
+def test_a_file_as_people_save_it_reads_as_the_clean_one(form):
+    data = load(SAME_AS_CLEAN[form], target="label")
+    assert data.X.tolist() == frame().iloc[:, :4].to_numpy().tolist()
+    assert (data.classes, data.y.tolist()) == (("no", "yes"), (frame()["label"] == "yes").tolist())
+
+
+NEEDS_AN_OPTION = {
+    "encoding": (CLEAN.replace("yes", "sí").encode("cp1252"), r"line \d+.*--encoding", {"encoding": "cp1252"}),
+    "utf-16": (CLEAN.encode("utf-16"), "--encoding", {"encoding": "utf-16"}),
+    "stray word": (with_cell(5, 1, "lost"), "line 7: 'x1' .* 'lost'.*--missing", {"missing": "lost"}),
+    "no header": ("\n".join(ROWS), "no header.*--target 5", {"target": 5}),
+    "classes": (with_cell(5, 4, "maybe"), r"3 classes: 'maybe' \(1\), 'no' \(\d+\).*--positive", {"positive": "yes"}),
+    "tie": (frame(negatives=50, positives=50).to_csv(index=False), "equally large.*--positive", {"positive": "yes"}),
+    "1,234": ("a;b\n" + "1,234;x\n" * 90 + "2,500;y\n" * 10, "line 2: .*--decimal", {"decimal": ","}),
+    "01/02": (with_column(["01/02/2024", "03/04/2024"] * 50), "day first.*--dates", {"dates": "%d/%m/%Y"}),
+}
+
+
+@pytest.mark.parametrize("doubt", NEEDS_AN_OPTION)
+def test_a_doubt_names_its_cause_and_the_option_mends_it(doubt):
+    content, message, mend = NEEDS_AN_OPTION[doubt]
+    with pytest.raises(InputError, match=message):
+        load(content)
+    assert len(load(content, **mend).y) == 100
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "is empty"),
+        (HEADER, "no rows"),
+        (CLEAN.replace(ROWS[3], ROWS[3] + ",9"), "line 5: 6 fields, but the table has 5"),
+        (CLEAN.replace(ROWS[3], "1,2"), "line 5: 2 fields"),
+        (CLEAN.replace(ROWS[3], '"' + ROWS[3]), "line 5: a quoted value"),
+        (CLEAN.replace("x1", "x0"), "more than one column named 'x0'"),
+        (with_cell(5, 1, "inf"), "line 7: 'x1' is infinite"),
+        ("1 1:2\n-1 3:x\n1 1:1\n1 2:1", "line 2: '3:x'"),
+        ("1 1:2\n-1 99999999999:1", "line 2: the index .* limit"),
+        ("@relation r\n@attribute a real\n@attribute c {x,y}\n@data\n1,x\n2,z", "line 6: a value is not among"),
+    ],
+)
+def test_a_broken_file_is_refused_at_its_place(content, message):
+    with pytest.raises(InputError, match=message):
+        load(content)
+
+
+@pytest.mark.parametrize(
+    "labels", [("ham", "spam"), ("False", "True"), ("EU", "NA"), ("1", "01"), ("-1", "+1"), ("a", "A"), ("x", "None")]
+)
+def test_labels_stay_as_written(labels):
+    data = load(CLEAN.replace("no", labels[0]).replace("yes", labels[1]))
+    assert (data.classes, data.y.sum()) == (labels, 20)
+
+
+@pytest.mark.parametrize(
+    ("written", "values"),
+    [
+        (["$1,234.50", "($2.00)"], [1234.5, -2]),
+        (["12%", "−3%"], [12, -3]),
+        (["1.234,5", "2.000"], [1234.5, 2000]),
+        (["1 234", "NA"], [1234, np.nan]),
+        (["1970-01-02", "1970-01-03 12:00"], [1, 2.5]),
+        (["13/01/1970", "01/02/1970"], [12, 31]),
+        (["Jan 2, 1970", ""], [1, np.nan]),
+    ],
+)
+def test_numbers_and_dates_as_people_write_them(written, values):
+    assert load(with_column(written * 50)).X[:2, 0] == pytest.approx(values, nan_ok=True)
+
+
+@pytest.mark.parametrize(
+    ("values", "warning"),
+    [
+        (frame()["label"], "'extra' alone tells the classes apart"),
+        (frame()["label"].rank(method="first"), "'extra' alone tells the classes apart"),
+        (range(100), "'extra' looks like a row id"),
+        ([f"id{n}" for n in range(100)], "left out 'extra'"),
+    ],
+)
+def test_leaks_and_ids_are_named(values, warning):
+    assert warning in load(with_column(values)).warnings[0]
+    assert load(CLEAN).warnings == ()
+
+
+def save_as(form):
+    table, path = frame(), Path(f"t.{form}")
+    if form == "npz":
+        np.savez(path, X=table.iloc[:, :4].to_numpy(), y=table["label"].to_numpy(str))
+    elif form == "xlsx":
+        table.to_excel(path, index=False, startrow=2, startcol=1)
+    else:
+        table.to_parquet(path) if form == "parquet" else table.to_csv(path, index=False)
+    return path
+
+
+@pytest.mark.parametrize("form", ["csv.gz", "csv.bz2", "csv.xz", "csv.zip", "xlsx", "parquet", "npz"])
+def test_every_format_gives_the_same_data_and_a_cut_file_a_message(form):
+    path = save_as(form)
+    assert load(path=path).fingerprint == load(CLEAN).fingerprint
+    with pytest.raises(InputError, match=re.escape(path.name)):
+        load(path.read_bytes()[:500], path)
+
+
+def test_a_test_file_is_matched_by_column_name():
+    frame(seed=1).iloc[:30, ::-1].to_csv("test.csv", index=False)
+    data = load(CLEAN, test="test.csv")
+    assert data.X[data.official[0][1]].tolist() == frame(seed=1).iloc[:30, :4].to_numpy().tolist()
+
+
+def test_a_glob_gives_a_data_set_per_file_and_joins_keel_folds():
+    header = (
+        "@relation r\n@attribute a integer [0, 9]\n@attribute Class{p, n}\n@attribute b real\n@outputs Class\n@data\n"
+    )
+    for name in ("k-2-1tra", "k-2-1tst", "k-2-2tra", "k-2-2tst", "other"):
+        Path(f"{name}.dat").write_text(header + "1.5, p, <null>\n2, n, 1\n3, n, 2\n")
+    folds, other = expand(DatasetSpec(path="*.dat"), Path())
+    data = load_task(folds, Path(), Store(Path()), 0)
+    assert (folds.label, other.label, len(data.official), len(data.own_rows)) == ("k-2", "other", 2, 6)
+    assert data.X[0] == pytest.approx([1.5, np.nan], nan_ok=True)
+
+
+def test_texts_in_folders_or_a_zip_of_them():
+    texts = {
+        "top/good/1.txt": "很好",
+        "top/good/2.txt": "好",
+        "top/bad/1.txt": "不 好",
+        "top/bad/2.txt": " ",
+        "top/.x": "?",
+    }
+    with zipfile.ZipFile("t.zip", "w") as archive:
+        for name, text in texts.items():
+            archive.writestr(name, text)
+        archive.extractall()
+    data = load(path="top")
+    assert (data.classes, data.warnings) == (("good", "bad"), ("left out 1 empty text",))
+    assert data.fingerprint == load(path="t.zip").fingerprint
+
+
+def test_openml_from_scikit_learns_cache():
+    arff = b"@relation r\n@attribute c {a,b}\n@attribute x numeric\n@data\na,1\na,2\nb,3\n"
+    flags = {"is_ignore": "false", "is_row_identifier": "false", "number_of_missing_values": "0"}
+    about = {"id": "7", "name": "r", "version": "1", "format": "ARFF", "status": "active", "description": ""}
+    about |= {
+        "url": "http://127.0.0.1/data/v1/download/7",
+        "file_id": "7",
+        "md5_checksum": hashlib.md5(arff).hexdigest(),
+    }
+    features = [
+        {"index": "0", "name": "c", "data_type": "nominal", "is_target": "true", **flags},
+        {"index": "1", "name": "x", "data_type": "numeric", "is_target": "false", **flags},
+    ]
+    cached = {
+        "api/v1/json/data/7": json.dumps({"data_set_description": about}).encode(),
+        "api/v1/json/data/features/7": json.dumps({"data_features": {"feature": features}}).encode(),
+        "api/v1/json/data/qualities/7": b'{"data_qualities": {"quality": []}}',
+        "data/v1/download/7": arff,
+    }
+    for name, content in cached.items():
+        path = Path(f"openml/openml.org/{name}.gz")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(gzip.compress(content))
+    with mock.patch("socket.getaddrinfo", side_effect=AssertionError("the cache was missed")):
+        data = load_task(DatasetSpec(openml=7), Path(), Store(Path()), 0)
+    assert (data.X.tolist(), data.classes) == ([[1], [2], [3]], ("a", "b"))
+
+
+def test_what_expands_past_the_limits_is_refused(monkeypatch):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1048576"] = 1
+    book.save("far.xlsx")
+    with pytest.raises(InputError, match="over the limit"):
+        load(path="far.xlsx")
+    monkeypatch.setattr(files, "ALWAYS_ALLOWED_BYTES", 10_000)
+    with zipfile.ZipFile("t.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("t.csv", "0" * 10**6)
+    for content, path in ((gzip.compress(b"0" * 10**6), "t.csv.gz"), (None, "t.zip")):
+        with pytest.raises(InputError, match="expands to over"):
+            load(content, path)
+
+
+def test_a_wide_sparse_file_stays_sparse():
+    assert sparse.issparse(load("1 1:1\n-1 9000000:1\n-1 2:1\n").X)
+
+
+FLOATS = st.floats(allow_nan=False, allow_infinity=False)
+WORDS = st.text("abé中 ,;\"'\n|", max_size=6).map(lambda text: f"q{text}z")
+
+
+@given(
+    st.lists(st.tuples(FLOATS, WORDS), min_size=3, max_size=12),
+    st.sampled_from([(",", "."), (";", ","), ("\t", "."), ("|", "."), (",", ",")]),
+)
+def test_any_table_that_pandas_writes_is_read_back(rows, marks):
+    table = pd.DataFrame([(0.25, "qz"), *rows], columns=["n", "word"]).assign(y=["p"] + ["n"] * len(rows))
+    data = load(table.to_csv(index=False, sep=marks[0], decimal=marks[1]))
+    assert data.X.to_numpy().tolist() == table[["n", "word"]].to_numpy().tolist()
+
+
+@given(st.lists(st.dictionaries(st.integers(1, 9), FLOATS), min_size=2, max_size=8), st.booleans())
+def test_any_sparse_rows_are_read_back(rows, as_arff):
+    rows = [{9: 1.0}, *rows]
+    if as_arff:  # the class comes first, and its first value is left out
+        header = "@relation r\n@attribute class {n,p}\n" + "".join(f"@attribute a{i} integer\n" for i in range(9))
+        pairs = [["0 p"] * (not n) + [f"{i} {v!r}" for i, v in sorted(row.items())] for n, row in enumerate(rows)]
+        text = header + "@data\n" + "\n".join("{" + ",".join(row) + "}" for row in pairs)
+    else:
+        text = "\n".join(
+            " ".join(["n" if n else "p", *(f"{i}:{v!r}" for i, v in row.items())]) for n, row in enumerate(rows)
+        )
+    data = load(text, "t")
+    assert data.X.tolist() == [[row.get(i, 0) for i in range(1, 10)] for row in rows] and data.classes == ("n", "p")
+
+
+STARTS = ["", "a,b\n1,x\n", "1 1:1\n", "@relation r\n@attribute a real\n@attribute c {x,y}\n@data\n"]
+
+
+@given(st.sampled_from(STARTS), st.text('01xy,;: \t\n"{}@?.-%', max_size=40))
+def test_any_text_is_read_or_refused_and_never_crashes(start, rest):
+    try:
+        data = load(start + rest)
+    except InputError as error:
+        assert str(error)
+    else:
+        assert set(data.y) == {0, 1} and data.X.shape[0] == len(data.y)

@@ -1,0 +1,97 @@
+"""Downloads, against a server on loopback."""
+
+import hashlib
+import io
+import tarfile
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import blobs
+
+from imbal import InputError
+from imbal.datasets.store import Remote, Store
+
+CONTENT = b"label,review\n" * 100
+REMOTE = Remote("sub/file.csv", "http://127.0.0.1/unused", hashlib.sha256(CONTENT).hexdigest())
+
+
+@pytest.fixture
+def server(monkeypatch):
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            served.requests.append(self.path)
+            self.send_response(406 if "python" in self.headers["User-Agent"].lower() else served.status)
+            self.send_header("Content-Length", len(served.body) + served.withheld)
+            self.end_headers()
+            self.wfile.write(served.body)
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as served:
+        served.body, served.status, served.withheld, served.requests = CONTENT, 200, 0, []
+        monkeypatch.setenv("IMBAL_MIRROR", f"http://127.0.0.1:{served.server_port}")
+        thread = threading.Thread(target=served.serve_forever, args=(0.02,))
+        thread.start()
+        yield served
+        served.shutdown()
+        thread.join()
+
+
+def test_a_file_is_downloaded_once_and_has_the_usual_permissions(server):
+    paths = [Store(Path("data")).get(REMOTE) for _ in range(2)]
+    Path("usual").touch()
+    assert paths[1].read_bytes() == CONTENT and server.requests == ["/sub/file.csv"]
+    assert paths[1].stat().st_mode == Path("usual").stat().st_mode
+
+
+@pytest.mark.parametrize(
+    ("fault", "reason"), [({"body": b"other"}, "SHA-256"), ({"withheld": 9}, "broke off"), ({"status": 404}, "404")]
+)
+def test_a_bad_download_leaves_nothing(server, fault, reason):
+    vars(server).update(fault)
+    with pytest.raises(InputError, match=reason):
+        Store(Path("data")).get(REMOTE)
+    assert list(Path("data/sub").iterdir()) == []
+
+
+def test_a_file_that_the_user_placed_is_used_as_it_is(server):
+    Path("sub").mkdir()
+    Path("sub/file.csv").write_text("mine")
+    assert Store(Path()).get(REMOTE).read_text() == "mine" and not server.requests
+
+
+def benchmark_archive():
+    X, y = blobs()
+    arrays, packed = io.BytesIO(), io.BytesIO()
+    np.savez(arrays, data=X, label=2 * y - 1)
+    with tarfile.open(fileobj=packed, mode="w:gz") as archive:
+        member = tarfile.TarInfo("x1data.npz")
+        member.size = arrays.tell()
+        archive.addfile(member, io.BytesIO(arrays.getvalue()))
+    return packed.getvalue()
+
+
+def test_a_file_without_a_hash_must_read_to_its_end(server, cli):
+    server.body = benchmark_archive()[:-20]
+    assert "could not download" in cli("fetch", "ecoli", code=2).stderr
+    server.body = benchmark_archive()
+    assert "Downloading" in cli("fetch", "ecoli").stderr
+
+
+def test_only_fetch_downloads_an_optional_data_set_and_a_dry_run_downloads_nothing(server, cli):
+    server.body = benchmark_archive()
+    Path("a.yaml").write_text("datasets: [breast-cancer, {use: ecoli, optional: true}]\nmethods: [constant]")
+    Path("b.yaml").write_text("datasets: [ecoli]\nmethods: [constant]")
+    assert "Not run: ecoli" in cli("run", "a.yaml").stdout
+    assert "A run downloads it" in cli("run", "b.yaml", "--dry-run").stdout and not server.requests
+    cli("run", "b.yaml")
+    assert "Not run" not in cli("run", "a.yaml").stdout and len(server.requests) == 1
+
+
+def test_offline_the_message_says_which_file_goes_where(cli):
+    message = cli("fetch", "reviews-hotel", "--data-dir", "here", code=2).stderr
+    assert "no connection" in message and "ChnSentiCorp_htl_all.csv and save it as here/reviews/" in message

@@ -1,0 +1,70 @@
+"""Real processes that are stopped, killed, starved of disk, or run at once."""
+
+import os
+import resource
+import signal
+import subprocess
+from pathlib import Path
+
+import psutil
+import pytest
+from helpers import IMBAL, frame, wait_until
+
+SCORES = Path("results/c/scores.csv")
+
+
+@pytest.fixture
+def unbroken(own_classes, cli):
+    """The scores of a run that nothing disturbed."""
+    frame().to_csv("t.csv", index=False)
+    Path("c.yaml").write_text("datasets: [{path: t.csv}]\nmethods: {S: {use: own.Slow, seconds: 0.15}, R: rus-once}")
+    cli("run", "c.yaml", "--out", "unbroken")
+    return Path("unbroken/c/scores.csv").read_bytes()
+
+
+def start(**options):
+    words = [*IMBAL, "run", "c.yaml", "--jobs", "2"]
+    return subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, **options)
+
+
+def saved():
+    return {path.name: path.stat().st_mtime_ns for path in Path("results/c/cells").glob("*.npz")}
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+@pytest.mark.parametrize(("number", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -9)])
+def test_a_stopped_run_loses_nothing_and_leaves_no_worker(unbroken, cli, number, code):
+    run = start(start_new_session=True, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler))
+    wait_until(lambda: len(saved()) >= 3)
+    workers = psutil.Process(run.pid).children(recursive=True)
+    (os.killpg if number == signal.SIGINT else os.kill)(run.pid, number)  # Ctrl-C reaches the workers too
+    assert "Traceback" not in run.communicate(timeout=20)[1] and run.returncode == code
+    assert len(workers) >= 2
+    wait_until(lambda: all(map(is_gone, workers)), seconds=5)
+    before = saved()
+    assert len(before) < 20 and "has not finished" in cli("table", "results", code=2).stderr
+    cli("run", "c.yaml")
+    assert SCORES.read_bytes() == unbroken and before.items() <= saved().items()
+
+
+@pytest.mark.parametrize(("most_bytes", "cells"), [(500, 0), (2200, 20)])
+def test_a_full_disk_gives_a_message_and_no_half_file(unbroken, cli, most_bytes, cells):
+    run = start(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes)))
+    message = run.communicate(timeout=60)[1]
+    assert run.returncode == 2 and "Free some space" in message and "Traceback" not in message
+    assert len(saved()) == cells and not list(Path("results").rglob(".partial-*")) and not SCORES.exists()
+    cli("run", "c.yaml")
+    assert SCORES.read_bytes() == unbroken
+
+
+def test_two_runs_into_one_folder_take_turns(unbroken):
+    runs = [start(), start()]
+    messages = "".join(run.communicate(timeout=60)[1] for run in runs)
+    assert [run.returncode for run in runs] == [0, 0] and SCORES.read_bytes() == unbroken
+    assert "20 cells to run" in messages and " 0 cells to run" in messages

@@ -1,0 +1,141 @@
+from itertools import islice
+
+import numpy as np
+import pytest
+from helpers import blobs, one_feature
+from imblearn.combine import SMOTEENN
+from imblearn.over_sampling import BorderlineSMOTE
+from imblearn.under_sampling import TomekLinks
+
+from imbal import AdjustmentWarning
+from imbal.methods.fold import Fold
+from imbal.methods.samplers import hardness, informed, random, synthetic
+from imbal.methods.samplers.adapter import Adapter
+from imbal.methods.samplers.base import Chain, Draw, noted_bags
+
+
+def bags(sampler, fold, count=1):
+    return list(islice(noted_bags(sampler, fold, Draw(np.random.default_rng(0), count)), count))
+
+
+def counts(fold, bag):
+    return np.bincount(bag.labels(fold.y)).tolist()
+
+
+@pytest.mark.parametrize("minority", [0, 1])
+def test_a_partition_uses_each_majority_row_once_whichever_class_that_is(minority):
+    X, y = blobs(74, 10)
+    fold = Fold(X, y if minority else 1 - y)
+    parts = bags(random.Partition(), fold, random.Partition().size(fold))
+    assert np.bincount(np.concatenate([bag.rows for bag in parts])).tolist() == np.where(y, 7, 1).tolist()
+    assert {len(bag.rows) for bag in parts} == {20, 21}
+
+
+def test_the_repeated_samplers_have_nine_bags_per_part():
+    fold = Fold(*blobs(66, 10))
+    assert random.RepeatedPartition().size(fold) == random.RepeatedDraw().size(fold) == 63
+    assert len({frozenset(bag.rows) for bag in bags(random.RepeatedPartition(), fold, 63)}) == 63
+    drawn = bags(random.RepeatedDraw(), fold, 63)
+    assert all(counts(fold, bag) == [10, 10] for bag in drawn)
+    assert any(len(set(bag.rows)) < 20 for bag in drawn)
+
+
+@pytest.mark.parametrize(
+    ("sampler", "expected"),
+    [
+        (random.UnderSampler(ratio=0.5), [40, 20]),
+        (random.OverSampler(), [80, 80]),
+        (random.BalancedBootstrap(), [20, 20]),
+        (synthetic.Smote(ratio=0.5), [80, 40]),
+        (synthetic.Adasyn(), [80, 80]),
+        (synthetic.Adasyn(alpha=0.2), [80, 24]),
+        (synthetic.AdasynThenUnder(0.5), [30, 30]),
+        (synthetic.SmoteBootstrap(), [80, 80]),
+        (informed.ClusterUnder(), [20, 20]),
+        (informed.NeighbourUnder(), [20, 20]),
+        (Chain((synthetic.Smote(ratio=0.5), random.UnderSampler())), [40, 40]),
+        (Chain((random.UnderSampler(ratio=0.5), synthetic.Smote())), [40, 40]),
+    ],
+)
+def test_counts_are_exact(sampler, expected):
+    fold = Fold(*blobs())
+    assert [counts(fold, bag) for bag in bags(sampler, fold, 3)] == [expected] * 3
+
+
+def test_adasyn_makes_exactly_a_fifth_more_on_ecoli(data_dir):
+    arrays = np.load(data_dir / "zenodo/x1data.npz")
+    [bag] = bags(synthetic.Adasyn(alpha=0.2), Fold(arrays["data"], (arrays["label"] == 1).astype(int)))
+    assert bag.added == 7
+
+
+def test_adasyn_starts_from_the_rows_that_have_majority_neighbours():
+    [bag] = bags(synthetic.Adasyn(k=2), Fold(*one_feature(range(30), [29.5, 40, 41, 100, 101, 102])))
+    assert bag.added == 24 and ((bag.new_X >= 29.5) & (bag.new_X <= 41)).all()
+
+
+def test_adasyn_without_majority_neighbours_uses_uniform_weights():
+    with pytest.warns(AdjustmentWarning, match="uniform weights"):
+        [bag] = bags(synthetic.Adasyn(), Fold(*one_feature(range(12), range(100, 106))))
+    assert bag.added == 6 and ((bag.new_X >= 100) & (bag.new_X <= 105)).all()
+
+
+@pytest.mark.parametrize("sampler", [synthetic.Smote(), Adapter(BorderlineSMOTE()), Adapter(SMOTEENN())])
+def test_k_is_lowered_to_fit(sampler):
+    with pytest.warns(AdjustmentWarning, match="lowered from 5 to 3"):
+        bags(sampler, Fold(*blobs(20, 4)))
+
+
+def test_one_minority_row_is_copied():
+    with pytest.warns(AdjustmentWarning, match="lowered from 5 to 0"):
+        [bag] = bags(synthetic.Smote(), Fold(*one_feature(range(4), [9])))
+    assert bag.new_X.tolist() == [[9]] * 3
+
+
+def test_a_ranged_alpha_differs_by_bag_and_neighbours_are_searched_once(monkeypatch):
+    searches, search = [], synthetic._neighbours
+    monkeypatch.setattr(synthetic, "_neighbours", lambda *given: searches.append(1) or search(*given))
+    drawn = bags(synthetic.AdasynThenUnder((0.2, 0.5)), Fold(*blobs()), 100)
+    assert {bag.added for bag in drawn} == set(range(4, 11))
+    assert all(len(set(bag.rows)) == len(bag.rows) for bag in drawn)
+    assert len(searches) == 2  # among the minority, and among all rows
+
+
+def test_a_sampler_that_changes_nothing_says_so():
+    with pytest.warns(AdjustmentWarning, match="changed nothing"):
+        bags(Adapter(BorderlineSMOTE()), Fold(*one_feature(range(30), range(100, 112))))
+
+
+def test_the_adapter_gives_imbalanced_learns_rows_as_row_numbers():
+    X, y = blobs(gap=0.5)
+    [bag] = bags(Adapter(TomekLinks()), Fold(X, y))
+    assert not bag.added and np.array_equal(X[bag.rows], TomekLinks().fit_resample(X, y)[0])
+
+
+def test_cluster_quotas_follow_the_ratios_and_spill_over_from_a_one_row_cluster():
+    assert informed._apportion(12, np.array([1.0, 2, 3]), np.array([50, 50, 50])).tolist() == [2, 4, 6]
+    with pytest.warns(AdjustmentWarning, match="fewer majority rows"):
+        assert informed._apportion(10, np.array([9.0, 1, 2]), np.array([1, 50, 50])).tolist() == [1, 3, 6]
+
+
+def test_neighbour_under_keeps_one_row_of_each_tight_group():
+    angles = np.repeat([0.1, 0.7, 1.3], 4) + np.tile(np.arange(4), 3) / 1000
+    X = np.vstack([np.column_stack([np.cos(angles), np.sin(angles)]), -np.ones((3, 2))])
+    for bag in bags(informed.NeighbourUnder(), Fold(X, np.repeat([0, 1], [12, 3])), 5):
+        assert sorted(bag.rows[3:] // 4) == [0, 1, 2]
+
+
+def hard_rows_per_bag(sampler):
+    """Of 1,000 majority rows, the ensemble gets the first 100 wrong."""
+    fold = Fold(np.zeros((1050, 1)), np.repeat([0, 1], [1000, 50]))
+    draw = Draw(np.random.default_rng(0), 20, np.where(np.arange(1050) < 100, 0.9, 0.0))
+    return [(bag.rows < 100).sum() for bag in islice(sampler.bags(fold, draw), 20)]
+
+
+def test_self_paced_moves_from_easy_rows_to_an_even_share_per_bin():
+    hard = hard_rows_per_bag(hardness.SelfPaced())
+    assert np.mean(hard[1:4]) < 12 and np.mean(hard[-3:]) == pytest.approx(23, abs=7)
+
+
+def test_the_cascade_ends_with_the_hardest_rows():
+    hard = hard_rows_per_bag(hardness.Cascade())
+    assert hard[0] < 15 and hard[-1] == 50
