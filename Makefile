@@ -1,0 +1,43 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+PAPERS = $(filter-out quickstart,$(basename $(notdir $(sort $(wildcard configs/*.yaml)))))
+
+.PHONY: demo test lint reproduce bench
+.DELETE_ON_ERROR:
+
+demo: $(VENV)/.base
+	$(BIN)/imbal run configs/quickstart.yaml
+
+test: $(VENV)/.with-test $(VENV)/.with-cluster
+	$(BIN)/python -c "import imbal.trees"
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadgroup
+
+lint: $(VENV)/.with-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Finished cells are reused. To start from nothing: make reproduce FLAGS=--fresh
+reproduce: $(VENV)/.base
+	@set -e; for paper in $(PAPERS); do \
+	  $(BIN)/imbal run configs/$$paper.yaml $(FLAGS) > /dev/null; \
+	  $(BIN)/imbal table results/$$paper --format markdown > results/$$paper/tables.md; \
+	  $(BIN)/imbal verify results/$$paper --format markdown > results/$$paper/verdicts.md || true; \
+	done
+	$(BIN)/imbal verify results
+
+bench: $(VENV)/.with-bench
+	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/quality.py
+	$(BIN)/python benchmarks/scale.py
+
+$(VENV)/.base: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install -q -e .
+	touch $@
+
+$(VENV)/.with-%: $(VENV)/.base
+	$(BIN)/pip install -q -e ".[$*]"
+	touch $@
