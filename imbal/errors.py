@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from unicodedata import normalize
 
 
 class InputError(Exception):
@@ -11,7 +12,7 @@ class InputError(Exception):
 def suggest(name: object, known: Iterable[str]) -> str:
     """A sentence that offers the nearest valid name, or else the choices."""
     by_folded = {choice.casefold(): choice for choice in known}
-    if nearest := get_close_matches(str(name).casefold(), by_folded, n=1):
+    if nearest := get_close_matches(normalize("NFKC", str(name)).casefold(), by_folded, n=1):
         return f"Did you mean '{by_folded[nearest[0]]}'?"
     return f"Choose from: {listing(by_folded.values(), most=30)}." if by_folded else "There are none."
 

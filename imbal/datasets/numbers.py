@@ -13,11 +13,14 @@ def _style(decimal: str, thousands: str) -> str:
 
 
 STYLES = {".": _style(".", ","), ",": _style(",", ".")}
+FULL_WIDTH = r"^[ -~]*[！-～][ -~！-～]*$"  # as Chinese keyboards type them; not ² or ½, which would change value
 DATE_LIKE = r"^\d+\s+\d{1,2}(\s|$)"  # blanks inside a number stand before three digits
 
 
 def bare(texts: pa.Array) -> pa.Array:
     """Without signs of currency and percent, and with a plain minus in front."""
+    if pc.any(full_width := pc.match_substring_regex(texts, FULL_WIDTH)).as_py():
+        texts = pc.if_else(full_width, pc.utf8_normalize(texts, "NFKC"), texts)
     stripped = pc.replace_substring(pc.replace_substring_regex(texts, SIGNS, ""), "−", "-")
     stripped = pc.replace_substring_regex(stripped, r"^\((.+)\)$|^([\d.,]+)-$", r"-\1\2")
     return pc.if_else(pc.match_substring_regex(texts, DATE_LIKE), texts, stripped)

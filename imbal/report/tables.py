@@ -120,9 +120,8 @@ class Tables:
             for method in self.methods
         ]
         footnotes = self.footnotes.texts | ({OPTIMISTIC: DERIVED} if any(map(summary.is_derived, self.methods)) else {})
-        legend = "Mean ± sd over the splits. {best} marks the best." + on_the_tests.replace("{", "{{").replace(
-            "}", "}}"
-        )
+        on_the_tests = on_the_tests.replace("{", "{{").replace("}", "}}")  # a legend is a format string
+        legend = "Mean ± sd over the splits. {best} marks the best." + on_the_tests
         table = Table(summary.title, cells("Method", *self.datasets, *[MEAN_RANK] * ranked), rows, legend, footnotes)
         return table.transposed("Data set") if self.style.rows == "datasets" else table
 

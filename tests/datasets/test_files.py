@@ -86,6 +86,7 @@ SAME_AS_CLEAN = {
     "header case": HEADER.upper() + "\n" + "\n".join(ROWS),
     "repeated header": "\n".join([HEADER, *ROWS[:9], HEADER, *ROWS[9:]]),
     "trailing separators": HEADER + "\n" + ",\n".join(ROWS) + ",",
+    "full-width digits": with_cell(5, 1, "".join(chr(ord(c) + 0xFEE0) for c in str(frame().iloc[5, 1]))),
     "index": frame().to_csv(),
 }
 
@@ -126,6 +127,7 @@ def test_a_doubt_names_its_cause_and_the_option_mends_it(doubt):
         (CLEAN.replace(ROWS[3], "1,2"), "line 5: 2 fields"),
         (CLEAN.replace(ROWS[3], '"' + ROWS[3]), "line 5: a quoted value"),
         (CLEAN.replace("x1", "x0"), "more than one column named 'x0'"),
+        (with_cell(5, 1, "１0²"), "line 7: 'x1' holds numbers"),
         (with_cell(5, 1, "inf"), "line 7: 'x1' is infinite"),
         ("1 1:2\n-1 3:x\n1 1:1\n1 2:1", "line 2: '3:x'"),
         ("1 1:2\n-1 99999999999:1", "line 2: the index .* limit"),

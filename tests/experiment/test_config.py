@@ -46,6 +46,10 @@ def method(entry):
         ("cart\nmetrics: [gmaen]", "Did you mean 'gmean'"),
         ("cart\nname: ../up", "cannot hold a slash"),
         ("cart\n\tseed: 1", "c.yaml:4:1: .*not tabs"),
+        ("cart\nseed:\xa01\nname: a", "Line 4 has a no-break space"),
+        ("cart\nseed：1\nname: a", "Line 4 has a fullwidth colon"),
+        ("cart.", "Did you mean 'cart'"),
+        ("ｃａｒｔ", "Did you mean 'cart'"),
         ("!!python/object/apply:os.getcwd []", "tags are not read"),
     ],
 )

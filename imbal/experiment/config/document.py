@@ -5,6 +5,7 @@ as text. Scalars stay the text as written, except for the parameters of methods.
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,6 +21,7 @@ MOST_DEPTH = 40
 MOST_VALUES = 200_000  # with aliases written out
 MOST_PROBLEMS = 20
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+LOOKALIKE = re.compile(r"(^[ -]*|:)[\xa0\u3000]|^[ -]*[\w-]+：", re.MULTILINE)  # in place of an indent, or after a key
 WORDS = {"true": True, "false": False, "null": None, "~": None}
 
 
@@ -64,12 +66,21 @@ def read_document(path: Path) -> Document:
         root = yaml.compose(text, yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
-        hint = "Indent with spaces, not tabs" if "\\t" in str(error.problem) else "Check indents, quotes and brackets"
+        hint = _mend(str(error.problem), text)
         raise InputError(f"{path}:{_position(mark)}: this is not valid YAML: {error.problem}. {hint}.") from None
     except (UnicodeDecodeError, yaml.YAMLError) as error:
         raise InputError(f"{path} is not UTF-8 text ({str(error).splitlines()[0]}). Save it as UTF-8.") from None
     reader = _Reader(path)
     return Document(None if root is None else reader.value(root, ()), str(path), path.parent, reader.marks, text)
+
+
+def _mend(problem: str, text: str) -> str:
+    if "\\t" in problem:
+        return "Indent with spaces, not tabs"
+    if found := LOOKALIKE.search(text):
+        line = text.count("\n", 0, found.start()) + 1
+        return f"Line {line} has a {unicodedata.name(found[0][-1]).lower()}: type the plain character"
+    return "Check indents, quotes and brackets"
 
 
 def _position(mark: Any) -> str:

@@ -148,7 +148,7 @@ class Builder:
             if entry.fallback and others:
                 return imported(entry.fallback), False
             return entry.make, True
-        if "." not in name or slot == "ensemble":
+        if "." not in name.strip(".") or slot == "ensemble":
             elsewhere = " It is a sampler: write `sampler:` and `learner:`." if name in SAMPLERS else ""
             raise Problem(place, f"there is no {slot} '{name}'.{elsewhere or ' ' + suggest(name, catalogue)}")
         try:
