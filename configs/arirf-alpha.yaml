@@ -31,18 +31,38 @@ claims:
     method: Fixed (alpha=0.2)
     beats: Fixed (alpha=4)
     wins: 7
+    verdict: reproduced
   - says: It falls most on scene.
     metric: gmean
     method: Fixed (alpha=0.2)
     beats: Fixed (alpha=4)
     largest_on: scene
+    verdict: reproduced
   - says: G-mean falls on most sets as the range widens from 0.5-0.8 to 0.5-2.9.
     metric: gmean
     method: Widening (alpha=[0.5, 0.8])
     beats: Widening (alpha=[0.5, 2.9])
     wins: 7
+    verdict: reproduced
   - says: Among the narrow ranges, scene is the most sensitive set.
     metric: gmean
     method: Narrow (alpha=[0.2, 0.5])
     beats: Narrow (alpha=[1.1, 1.4])
     largest_on: scene
+    verdict: reproduced
+
+# The data on which those verdicts were reached, by the fingerprints in run.json.
+recorded_on:
+  ecoli: ae9e6a1d6e8fad81
+  optical_digits: b48e283bf29d88c4
+  scene: 852e8ab35bb351d6
+  libras_move: 09b79c23baf0663b
+  solar_flare_m0: 3a44b5457e8c7cc8
+  oil: 9d8afc5ee04d9f05
+  letter_img: fc326c77cfbb940e
+  ozone_level: 82f37974c62fd07a
+  mammography: db7db704576643d6
+  abalone_19: 50eafab6368261fa
+  yeast_me2: ca2d4f6ce05c2e81
+  us_crime: 1d31e4f1abb9a4df
+  thyroid_sick: c247c1a1082f44ac

@@ -44,40 +44,58 @@ claims:
     method: Mixed ensemble
     beats: CostSensitive
     by_over: 0.02
+    verdict: reproduced
   - says: That lead holds against the SVM at C = 0.05 (our question).
     metric: gmean
     method: Mixed ensemble
     beats: CostSensitive C=0.05
     by_over: 0.02
+    verdict: not reproduced
   - says: CostSensitive beats the under-samplers.
     metric: gmean
     method: CostSensitive
     beats: [UnderS, ClusterU, Neighbor]
+    verdict: not reproduced
   - says: It does so at C = 0.05 (our question).
     metric: gmean
     method: CostSensitive C=0.05
     beats: [UnderS, ClusterU, Neighbor]
+    verdict: inconclusive
   - says: The under-samplers beat OverS.
     metric: gmean
     method: [UnderS, ClusterU, Neighbor]
     beats: OverS
+    verdict: not reproduced
   - says: OverS beats FullT.
     metric: gmean
     method: OverS
     beats: FullT
+    verdict: reproduced
   - says: FullT beats OneClass.
     metric: gmean
     method: FullT
     beats: [OneClass, OneClass linear]
+    verdict: reproduced
   - says: The NB ensemble beats a single under-sample.
     metric: gmean
     method: Ensemble NB
     beats: UnderS NB
+    verdict: inconclusive
   - says: The SVM ensemble beats a single under-sample.
     metric: gmean
     method: Ensemble SVM
     beats: UnderS SVM
+    verdict: reproduced
   - says: The MaxEnt ensemble beats a single under-sample.
     metric: gmean
     method: Ensemble MaxEnt
     beats: UnderS
+    verdict: inconclusive
+
+# The data on which those verdicts were reached, by the fingerprints in run.json.
+recorded_on:
+  reviews-hotel: e45fcd2c127277c5
+  reviews-takeaway: 9c0493bc41adfbef
+  reviews-tablet: 36f572c38de83429
+  reviews-shampoo: 25693cf04433c0d7
+  reviews-clothes: 0eb727ab15257853

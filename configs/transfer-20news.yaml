@@ -51,24 +51,28 @@ claims:
     method: SVM, target
     value: 0.8428
     differs: other newsgroups
+    verdict: not comparable
   - says: The SVM's accuracy in test1 is 79.28%, pooled.
     metric: accuracy
     dataset: test1
     method: SVM, pooled
     value: 0.7928
     differs: other newsgroups
+    verdict: not comparable
   - says: The SVM's accuracy in test3-1pct is 50.38%, target only.
     metric: accuracy
     dataset: test3-1pct
     method: SVM, target
     value: 0.5038
     differs: other newsgroups
+    verdict: not comparable
   - says: The SVM's accuracy in test3-1pct is 95.09%, selected.
     metric: accuracy
     dataset: test3-1pct
     method: SVM, selected
     value: 0.9509
     differs: other newsgroups
+    verdict: not comparable
 
   # test1
   - says: Transfer helps bagging in test1.
@@ -76,22 +80,26 @@ claims:
     dataset: test1
     method: A-TTB
     beats: Bagging, target
+    verdict: not reproduced
   - says: Selection beats pooling for bagging in test1.
     metric: accuracy
     dataset: test1
     method: A-TTB
     beats: TTB
+    verdict: inconclusive
   - says: Selection beats pooling for the SVM in test1.
     metric: accuracy
     dataset: test1
     method: SVM, selected
     beats: SVM, pooled
+    verdict: reproduced
   - says: A-TTB is the best of the paper's methods in test1.
     metric: accuracy
     dataset: test1
     method: A-TTB
     beats: ["NB, target", "SVM, target", "AdaBoost, target", "NB, pooled", "SVM, pooled", "AdaBoost, pooled",
             "NB, selected", "SVM, selected", "AdaBoost, selected", "Bagging, target", "TTB"]
+    verdict: not reproduced
 
   # test2
   - says: Transfer helps bagging in test2.
@@ -99,22 +107,26 @@ claims:
     dataset: test2
     method: A-TTB
     beats: Bagging, target
+    verdict: not reproduced
   - says: Selection beats pooling for bagging in test2.
     metric: accuracy
     dataset: test2
     method: A-TTB
     beats: TTB
+    verdict: inconclusive
   - says: Selection beats pooling for the SVM in test2.
     metric: accuracy
     dataset: test2
     method: SVM, selected
     beats: SVM, pooled
+    verdict: inconclusive
   - says: A-TTB is the best of the paper's methods in test2.
     metric: accuracy
     dataset: test2
     method: A-TTB
     beats: ["NB, target", "SVM, target", "AdaBoost, target", "NB, pooled", "SVM, pooled", "AdaBoost, pooled",
             "NB, selected", "SVM, selected", "AdaBoost, selected", "Bagging, target", "TTB"]
+    verdict: not reproduced
 
   # test3-1pct
   - says: Transfer helps bagging in test3-1pct.
@@ -122,22 +134,26 @@ claims:
     dataset: test3-1pct
     method: A-TTB, 0.5
     beats: Bagging, target, 0.5
+    verdict: inconclusive
   - says: Selection beats pooling for bagging in test3-1pct.
     metric: accuracy
     dataset: test3-1pct
     method: A-TTB, 0.5
     beats: TTB, 0.5
+    verdict: inconclusive
   - says: Selection beats pooling for the SVM in test3-1pct.
     metric: accuracy
     dataset: test3-1pct
     method: SVM, selected
     beats: SVM, pooled
+    verdict: inconclusive
   - says: A-TTB is the best of the paper's methods in test3-1pct.
     metric: accuracy
     dataset: test3-1pct
     method: A-TTB, 0.5
     beats: ["NB, target", "SVM, target", "AdaBoost, target", "NB, pooled", "SVM, pooled", "AdaBoost, pooled",
             "NB, selected", "SVM, selected", "AdaBoost, selected", "Bagging, target, 0.5", "TTB, 0.5"]
+    verdict: inconclusive
 
   # test3
   - says: In test3 at 20%, target-only bagging beats transfer.
@@ -145,13 +161,23 @@ claims:
     dataset: test3
     method: Bagging, target, 0.5
     beats: ["TTB, 0.5", "A-TTB, 0.5"]
+    verdict: reproduced
   - says: In test3 at 20%, the target-only SVM beats transfer.
     metric: accuracy
     dataset: test3
     method: SVM, target
     beats: ["SVM, pooled", "SVM, selected"]
+    verdict: reproduced
   - says: In test3 at 20%, the pooled SVM beats the selected one.
     metric: accuracy
     dataset: test3
     method: SVM, pooled
     beats: SVM, selected
+    verdict: not reproduced
+
+# The data on which those verdicts were reached, by the fingerprints in run.json.
+recorded_on:
+  test1: 523bb7cb437a599f
+  test2: 523bb7cb437a599f
+  test3: 523bb7cb437a599f
+  test3-1pct: 523bb7cb437a599f

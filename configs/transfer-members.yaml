@@ -24,3 +24,8 @@ claims:
              A-TTB (size=11), A-TTB (size=12), A-TTB (size=13), A-TTB (size=14), A-TTB (size=15),
              A-TTB (size=16), A-TTB (size=17), A-TTB (size=18), A-TTB (size=19)]
     above: 0.90
+    verdict: reproduced
+
+# The data on which those verdicts were reached, by the fingerprints in run.json.
+recorded_on:
+  test1: 523bb7cb437a599f

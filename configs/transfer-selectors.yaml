@@ -39,13 +39,22 @@ claims:
     dataset: test1
     method: Bagged NB
     beats: [NB, SVM, Tree, Bagged SVM, Bagged tree, Boosted NB, Boosted SVM, Boosted tree]
+    verdict: inconclusive
   - says: Bagged NB is the best selector in test2.
     metric: macro_f1
     dataset: test2
     method: Bagged NB
     beats: [NB, SVM, Tree, Bagged SVM, Bagged tree, Boosted NB, Boosted SVM, Boosted tree]
+    verdict: inconclusive
   - says: Bagged NB is the best selector in test3.
     metric: macro_f1
     dataset: test3
     method: Bagged NB
     beats: [NB, SVM, Tree, Bagged SVM, Bagged tree, Boosted NB, Boosted SVM, Boosted tree]
+    verdict: inconclusive
+
+# The data on which those verdicts were reached, by the fingerprints in run.json.
+recorded_on:
+  test1: 523bb7cb437a599f
+  test2: 523bb7cb437a599f
+  test3: 523bb7cb437a599f

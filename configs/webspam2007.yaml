@@ -28,6 +28,7 @@ claims:
     dataset: webspam-uk2007
     method: RUS-multiple
     value: 0.8544
+    verdict: not comparable
 
   # On webspam-uk2007
   - says: RUS-multiple and RUS-replacement beat RUS-once on AUC (all features).
@@ -35,17 +36,20 @@ claims:
     dataset: webspam-uk2007
     method: [RUS-multiple, RUS-replacement]
     beats: RUS-once
+    verdict: not comparable
   - says: The three RUS ensembles beat the baselines on AUC (all features).
     metric: auc
     dataset: webspam-uk2007
     method: [RUS-once, RUS-multiple, RUS-replacement]
     beats: [CART, Bagging, AdaBoost]
+    verdict: not comparable
   - says: They lead the baselines by about 25 points of AUC (all features).
     metric: auc
     dataset: webspam-uk2007
     method: [RUS-once, RUS-multiple, RUS-replacement]
     beats: [CART, Bagging, AdaBoost]
     by: 0.25
+    verdict: not comparable
 
   # On webspam-uk2007-set1-content
   - says: RUS-multiple and RUS-replacement beat RUS-once on AUC (content features).
@@ -53,11 +57,13 @@ claims:
     dataset: webspam-uk2007-set1-content
     method: [RUS-multiple, RUS-replacement]
     beats: RUS-once
+    verdict: inconclusive
   - says: The three RUS ensembles beat the baselines on AUC (content features).
     metric: auc
     dataset: webspam-uk2007-set1-content
     method: [RUS-once, RUS-multiple, RUS-replacement]
     beats: [CART, Bagging, AdaBoost]
+    verdict: inconclusive
   - says: They lead the baselines by about 25 points of AUC (content features).
     metric: auc
     dataset: webspam-uk2007-set1-content
@@ -65,6 +71,7 @@ claims:
     beats: [CART, Bagging, AdaBoost]
     by: 0.25
     differs: other features and another split
+    verdict: not comparable
 
   # On webspam-uk2007-set1-link
   - says: RUS-multiple and RUS-replacement beat RUS-once on AUC (link features).
@@ -72,8 +79,16 @@ claims:
     dataset: webspam-uk2007-set1-link
     method: [RUS-multiple, RUS-replacement]
     beats: RUS-once
+    verdict: inconclusive
   - says: The three RUS ensembles beat the baselines on AUC (link features).
     metric: auc
     dataset: webspam-uk2007-set1-link
     method: [RUS-once, RUS-multiple, RUS-replacement]
     beats: [CART, Bagging, AdaBoost]
+    verdict: inconclusive
+
+# The data on which those verdicts were reached, by the fingerprints in run.json.
+recorded_on:
+  webspam-uk2007-set1-content: 4a72c0d033772abf
+  webspam-uk2007-set1-link: 9981fcde590baa01
+  webspam-uk2007-obvious: 4e9f55f200333efd
