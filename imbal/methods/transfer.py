@@ -1,5 +1,6 @@
 """Learning a target domain with the help of rows from a source domain."""
 
+import math
 from typing import Any, Literal
 
 import numpy as np
@@ -55,14 +56,14 @@ class TrAdaBoost(Ensemble):
 
     def _learn(self, fold: Fold, rng: np.random.Generator) -> None:
         source, learner = fold.in_source, _or_text_bayes(self.learner)
-        fading = 1 / (1 + np.sqrt(2 * np.log(max(1, source.sum())) / self.size))
+        fading = 1 / (1 + math.sqrt(2 * math.log(max(1, source.sum())) / self.size))
         weights, members, votes = np.ones(len(fold)), [], []
         for _ in range(self.size):
             members.append(train_member(learner, fold, fold.everything(), new_seed(rng), weights))
             wrong = ask(members[-1], fold.X).predicted != fold.y
             error = self._guarded(np.average(wrong[~source], weights=weights[~source]), int((~source).sum()))
-            votes.append(np.log((1 - error) / error))
-            weights *= np.where(source, fading, (1 - error) / error) ** wrong
+            votes.append(math.log((1 - error) / error))
+            weights[wrong] *= np.where(source[wrong], fading, (1 - error) / error)
             weights /= weights.mean()
         first = (self.size + 1) // 2 - 1
         self.members_, self.weights_ = members[first:], votes[first:]

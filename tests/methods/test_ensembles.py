@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from helpers import blobs, one_feature
@@ -44,6 +48,21 @@ def test_rusboost_goes_on_after_a_bad_round_and_notes_the_rounds_kept():
     with pytest.warns(imbal.AdjustmentWarning, match=r"kept \d+ of 50 rounds") as caught:
         model = train(recipes.rusboost(), Fold(*one_feature(range(0, 40, 2), [9, 19, 29])), seed=0)
     assert len(model.members_) > 1 and f"kept {len(model.members_)} of" in str(caught[-1].message)
+
+
+BOOST = """
+import numpy as np
+from imbal.methods.recipes import rusboost
+rng = np.random.default_rng(0)
+print(rusboost().set_params(random_state=0).fit(rng.integers(5, size=(500, 6)), rng.random(500) < 0.2).weights_)
+"""
+
+
+def test_boosting_gives_the_same_digits_on_an_older_processor():
+    vector_units = " ".join(np.show_config("dicts")["SIMD Extensions"].get("found", []))
+    older = {"OPENBLAS_CORETYPE": "Nehalem", "NPY_DISABLE_CPU_FEATURES": vector_units}
+    here, there = (subprocess.check_output([sys.executable, "-c", BOOST], env=os.environ | e) for e in ({}, older))
+    assert here == there and here.count(b",") > 10
 
 
 def test_members_get_weights_of_mean_one():

@@ -1,5 +1,6 @@
 """The one boosting loop: discrete AdaBoost, with a sampler per round."""
 
+import math
 from itertools import repeat
 from typing import Any
 
@@ -14,6 +15,8 @@ from imbal.methods.samplers.base import Draw, noted_bags
 
 SAMPLED_RATE = 0.1
 LEAST_ERROR = 1e-10  # keeps a flawless member's weight finite
+LEAST_WEIGHT = 1e-200  # of a row, against the heaviest: at 0 it could never count again
+MOST_GAIN = 200  # e to this power, times any row's weight, is still finite
 
 
 class Boosting(Ensemble):
@@ -50,20 +53,24 @@ class Boosting(Ensemble):
         self.details_ = {"members": len(self.members_)}
 
     def _boost(self, fold: Fold, draw: Draw) -> Any:
-        """Collect the members, and return the last one tried."""
+        """Collect the members, and return the last one tried.
+
+        One rounding can break a tie between two splits and change every later round. So the weights
+        meet neither BLAS nor NumPy's `exp`, whose last digits depend on the processor.
+        """
         learner = Cart(max_depth=3) if self.learner is None else self.learner
         bags = noted_bags(self.sampler, fold, draw) if self.sampler else repeat(fold.everything())
         rate = self.learning_rate or (SAMPLED_RATE if self.sampler else 1.0)
-        log_weights = np.zeros(len(fold))
+        weights = np.ones(len(fold))
         for _ in range(draw.size):
-            weights = np.exp(np.maximum(log_weights - log_weights.max(), -500))
             member = train_member(learner, fold, next(bags), new_seed(draw.rng), weights)
             wrong = ask(member, fold.X).predicted != fold.y
-            error = weights @ wrong / weights.sum()
+            error = weights[wrong].sum() / weights.sum()
             if error < 0.5:
                 self.members_.append(member)
-                self.weights_.append(rate * np.log((1 - error) / max(error, LEAST_ERROR)))
-                log_weights += self.weights_[-1] * wrong
+                self.weights_.append(rate * math.log((1 - error) / max(error, LEAST_ERROR)))
+                weights[wrong] *= math.exp(min(self.weights_[-1], MOST_GAIN))
+                weights = np.maximum(weights / weights.max(), LEAST_WEIGHT)
             if not self.sampler and not 0 < error < 0.5:
                 break
         return member
