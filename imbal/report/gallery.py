@@ -92,7 +92,7 @@ class Gallery:
         return f" Of {whole} methods, the {MOST_METHODS_DRAWN} with the best AUC." * (whole > MOST_METHODS_DRAWN)
 
     def _saved(self, figure: Figure, name: str, caption: str) -> Picture:
-        stem = re.sub(r"[^\w-]+", "-", name)[:60].strip("-").lower()
+        stem = re.sub(r"\W+", "-", name)[:60].strip("-").lower()
         while stem in self._stems:
             stem += "_"
         self._stems.add(stem)

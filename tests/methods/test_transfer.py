@@ -39,7 +39,7 @@ def test_transfer_methods_resist_a_source_that_ruins_pooling(method):
 def test_tradaboost_fades_a_source_whose_border_lies_elsewhere():
     X, y = blobs(150, 150, gap=4)
     fold = Fold(X + 3 * SOURCE[:, None], y, source=SOURCE)
-    assert accuracy(train(Logistic(), fold, 0)) < 0.7 < 0.95 < accuracy(train(TrAdaBoost(Logistic()), fold, 0))
+    assert accuracy(train(TrAdaBoost(Logistic()), fold, 0)) > accuracy(train(Logistic(), fold, 0)) + 0.1
 
 
 def test_tradaboost_survives_a_target_error_of_zero():

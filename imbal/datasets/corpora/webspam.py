@@ -4,6 +4,7 @@ Crawled by the Laboratory of Web Algorithmics, University of Milan, and labelled
 """
 
 from collections.abc import Iterable
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -85,7 +86,7 @@ def uk2007_link(store: Store, spec: DatasetSpec) -> Dataset:
 def uk2007_votes(store: Store, spec: DatasetSpec) -> Dataset:
     hosts = pd.concat([_assessed(store, part) for part in (1, 2)])
     rows = [[VOTES.get(vote[-1], 0) for vote in votes.split(",")] for votes in hosts["votes"]]
-    X = pd.DataFrame(rows).fillna(0).to_numpy(float)
+    X = np.array(list(zip_longest(*rows, fillvalue=0)), float).T.copy()
     return Dataset.labelled(X, hosts["label"].to_numpy(), positive=("nonspam",), votes=True)
 
 
