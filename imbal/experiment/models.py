@@ -3,7 +3,6 @@
 import io
 import json
 import logging
-import pickle
 import warnings
 import zipfile
 import zlib
@@ -26,6 +25,7 @@ from imbal.errors import InputError, listing, suggest
 from imbal.experiment.cell import as_needed, collected_notes, dense_if, training_fold
 from imbal.experiment.config import Config
 from imbal.experiment.config.methods import Method
+from imbal.experiment.migrations import unpickled
 from imbal.experiment.plan import misfit
 from imbal.experiment.versions import versions
 from imbal.features import Encoder
@@ -34,6 +34,7 @@ from imbal.methods.transfer import KEPT_ROWS
 from imbal.results.folder import write_atomically
 
 FORMAT_VERSION = 1
+MEND = "Install the versions that its model.json lists, or fit it again."
 log = logging.getLogger(__name__)
 
 
@@ -50,7 +51,11 @@ class Model:
         X, notices = read_new_rows(path, self.layout, options)
         for notice in notices:
             log.warning("%s", notice)
-        predicted, scores = ask(self.fitted, dense_if(self.encoder.transform(X), self.about["dense"]))
+        try:
+            predicted, scores = ask(self.fitted, dense_if(self.encoder.transform(X), self.about["dense"]))
+        except Exception as error:  # as in a cell, a method may fail in any way
+            mend = "" if self.about["versions"] == versions() else f" {MEND}"
+            raise InputError(f"the model failed on {path} ({type(error).__name__}: {error}).{mend}") from error
         return [self.about["classes"][number] for number in predicted.astype(int)], scores
 
     def save(self, path: Path) -> None:
@@ -75,16 +80,11 @@ class Model:
             raise InputError(f"{path} is damaged, or is no imbal model. Make one with `imbal fit`.") from error
         try:
             with warnings.catch_warnings(record=True, action="always") as caught:
-                model = cls(about, *pickle.loads(pickled))
+                model = cls(about, *unpickled(pickled))
         except Exception as error:  # such as a class whose package is not installed
-            raise InputError(
-                f"{path} cannot be loaded here ({type(error).__name__}: {error}). Install the versions "
-                "that its model.json lists, or fit it again."
-            ) from error
+            raise InputError(f"{path} cannot be loaded here ({type(error).__name__}: {error}). {MEND}") from error
         if any(warning.category is InconsistentVersionWarning for warning in caught or ()):
-            log.warning(
-                "%s was fitted with scikit-learn %s. With that version it is sure to score alike.", path, made_with
-            )
+            log.warning("%s was fitted with scikit-learn %s. With this one, its scores may differ.", path, made_with)
         return model
 
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from imbal.errors import listing
+from imbal.errors import counted, listing
 from imbal.results.cells import NOTE_SEPARATOR
 from imbal.results.experiment import Experiment
 
@@ -45,6 +45,8 @@ def _kinds(experiment: Experiment, method: str, datasets: Sequence[str]) -> dict
 
 
 def _sentence(experiment: Experiment, method: str, status: str, kind: _Kind) -> str:
-    places = (f"{name} ({n} of {len(experiment.cells[name, method])} folds)" for name, n in kind.folds.items())
+    places = (
+        f"{name} ({n} of {counted(len(experiment.cells[name, method]), 'fold')})" for name, n in kind.folds.items()
+    )
     wording = next(iter(kind.wordings)).rstrip(".") + " (the figures vary)" * (len(kind.wordings) > 1)
     return f"{method}{' failed' * (status != 'ok')} on {listing(places, most=15)}: {wording}."

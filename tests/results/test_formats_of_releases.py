@@ -1,0 +1,71 @@
+"""Files that a release wrote must open in every later one. Never write these fixtures anew."""
+
+import json
+import shutil
+import zipfile
+from io import StringIO
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from imbal.results.experiment import Experiment
+
+FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1"
+MODELS = [
+    *("table-arirf", "table-boosting", "table-chain", "table-gradient-boosting", "table-learners"),
+    *("texts-a-ttb", "texts-mixed", "texts-tradaboost", "texts-trbagg"),
+]
+
+
+@pytest.fixture
+def folder():
+    shutil.copytree(FORMAT_1, ".", dirs_exist_ok=True)
+    return Path("results")
+
+
+def test_a_format_1_folder_gives_its_tables_tests_verdicts_and_report(folder, cli):
+    means = pd.read_csv(folder / "scores.csv").groupby(["dataset", "method"])["auc"].mean()
+    shown = pd.read_csv(StringIO(cli("table", folder, "--metric", "auc", "--format", "csv", "--digits", 9).stdout))
+    assert shown.set_index(["dataset", "method"])["mean"][means.index].tolist() == pytest.approx(means.tolist())
+    assert "k lowered from 50" in cli("table", folder).stdout
+    assert "paired bootstrap" in cli("stats", folder, "--dataset", "fixed").stdout
+    verdicts = json.loads(cli("verify", folder, "--format", "json").stdout)
+    assert [claim["verdict"] for claim in verdicts] == ["inconclusive", "not reproduced"]
+    cli("report", folder)
+    assert "Not drawn" not in (folder / "report.html").read_text()
+
+
+def test_a_format_1_folder_gives_its_predictions(folder):
+    experiment = Experiment.read(folder)
+    found = [roc_auc_score(p.truth, p.scores[:, 1]) for p in experiment.predictions("folds", "Adjusted")]
+    assert found == pytest.approx(experiment.cells["folds", "Adjusted"]["auc"].tolist())
+
+
+def test_a_run_into_a_format_1_folder_keeps_its_cells(folder, cli):
+    before = set((folder / "cells").iterdir())
+    cli("run", "folder.yaml", "--out", ".")
+    assert before and before <= set((folder / "cells").iterdir())
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_format_1_model_scores_as_it_did(name, cli):
+    rows = FORMAT_1 / f"{name.split('-')[0]}.csv"
+    found = pd.read_csv(StringIO(cli("predict", FORMAT_1 / "models" / f"{name}.imbal", rows).stdout))
+    pd.testing.assert_frame_equal(found, pd.read_csv(FORMAT_1 / "models" / f"{name}.csv"), rtol=1e-9)
+
+
+def test_a_newer_folder_is_refused_and_left_alone(folder, cli):
+    newer = json.dumps(json.loads((folder / "run.json").read_text()) | {"format_version": 999})
+    (folder / "run.json").write_text(newer)
+    for words in (["table", folder], ["run", "folder.yaml", "--out", ".", "--fresh"]):
+        assert "Upgrade imbal" in cli(*words, code=2).stderr
+    assert (folder / "run.json").read_text() == newer and any((folder / "cells").iterdir())
+
+
+def test_a_newer_model_is_refused_before_it_is_unpickled(cli):
+    with zipfile.ZipFile("newer.imbal", "w") as archive:
+        archive.writestr("model.json", '{"format_version": 999}')
+        archive.writestr("model.pickle", "no pickle")
+    assert "Upgrade imbal" in cli("predict", "newer.imbal", FORMAT_1 / "table.csv", code=2).stderr
