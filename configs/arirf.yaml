@@ -173,7 +173,7 @@ claims:
     method: ARIRF_max
     beats: RUSBoost
     wins: 8
-    verdict: reproduced
+    verdict: inconclusive
 
 # The data on which those verdicts were reached, by the fingerprints in run.json.
 recorded_on:
