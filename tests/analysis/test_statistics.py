@@ -33,7 +33,9 @@ def test_the_critical_difference_parts_the_pairs_that_scikit_posthocs_does():
 
 @pytest.mark.parametrize("gaps", [[1, -2, 3, 4, 5, 6, 7], [1, 1, -1, 2, 0, 2, 3, -3], np.arange(-8, 30) + 0.3])
 def test_wilcoxon_equals_scipys(gaps):
-    assert statistics.wilcoxon(np.array(gaps, float)) == pytest.approx(stats.wilcoxon(gaps).pvalue)
+    has_ties = len(set(np.abs(gaps))) < len(gaps)
+    exact = stats.wilcoxon(gaps, method=stats.PermutationMethod() if has_ties else "exact").pvalue
+    assert statistics.wilcoxon(np.array(gaps, float)) == pytest.approx(exact)
 
 
 def test_holm_equals_scikit_posthocs():

@@ -1,6 +1,7 @@
 """Runs from Python: what is computed, from which rows, and what is computed again."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -94,7 +95,7 @@ def test_transfer_records_the_source_and_noise_rows_kept():
     scores = imbal.run(config({"A": "a-ttb"}, datasets=[entry], protocol=protocol)).scores
     details = json.loads(scores["details"][0])
     assert (details["source_rows"], details["source_kept"], details["noise_rows"]) == (100, 100, 80)
-    assert 25 < details["noise_kept"] < 55 and scores[["tp", "fp", "fn", "tn"]].sum(axis=None) == 50
+    assert 25 < details["noise_kept"] < 55 and scores[["tp", "fp", "fn", "tn"]].to_numpy().sum() == 50
 
 
 def test_the_rare_class_is_positive():
@@ -168,8 +169,10 @@ def test_a_cell_that_raises_dies_or_hangs_fails_alone(own_classes, how, reason):
 
 
 def test_dense_only_methods_are_refused_on_large_text_with_the_size(data_dir):
-    with pytest.raises(imbal.InputError, match=r"needs dense input.*1\.84 GB"):
+    with pytest.raises(imbal.InputError, match="needs dense input") as refusal:
         imbal.run({"datasets": ["reviews-hotel"], "methods": ["hist-gradient-boosting"]}, data_dir=data_dir)
+    words = re.search(r"7,765 × ([\d,]+)", str(refusal.value))[1]  # their number moves with the segmenter's version
+    assert f"{7765 * int(words.replace(',', '')) * 8 / 1e9:.2f} GB" in str(refusal.value)
 
 
 def test_a_method_that_learns_cannot_be_scored_on_all_rows():
