@@ -8,8 +8,14 @@ from pathlib import Path
 
 import pandas as pd
 from common import IMBAL, cpu_seconds, made_up, measured, show
+from imblearn.ensemble import BalancedRandomForestClassifier
+from sklearn.ensemble import RandomForestClassifier
 
 SIZES = (100_000, 1_000_000)
+FORESTS = [
+    ("balanced-random-forest", BalancedRandomForestClassifier, 100),
+    ("random-forest", RandomForestClassifier, 5),
+]
 
 
 def _megabytes(field):
@@ -17,16 +23,17 @@ def _megabytes(field):
     return next(int(line.split()[1]) for line in lines if line.startswith(field)) / 1024
 
 
-def fit_at_size(name, rows):
+def fit_at_size(name, peer, trees, rows):
     """In a process of its own. The peak counts the data itself, above a baseline with all code loaded."""
     from imbal.methods.catalogue import METHODS
 
-    model = METHODS[name].make(**({"size": 10} if name == "random-forest" else {}))
+    model = METHODS[name].make(size=trees)
     model.fit(*made_up(1000))
     baseline = _megabytes("VmRSS")
     X, y = made_up(rows)
     seconds = cpu_seconds(model.fit, X, y)
-    return [name, f"{rows:,}", f"{seconds:.2f}", f"{(_megabytes('VmHWM') - baseline) * 2**20 / X.nbytes:.1f}×"]
+    peak = (_megabytes("VmHWM") - baseline) * 2**20 / X.nbytes
+    return [name, trees, f"{rows:,}", f"{seconds:.2f}", f"{cpu_seconds(peer(trees).fit, X, y):.2f}", f"{peak:.1f}×"]
 
 
 def tree_at_size(rows):
@@ -42,10 +49,11 @@ def tree_at_size(rows):
 
 
 def trees():
-    cases = [(name, rows) for name in ("balanced-random-forest", "random-forest") for rows in SIZES]
+    cases = [(*forest, rows) for forest in FORESTS for rows in SIZES]
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
         rows = pool.starmap(fit_at_size, cases, chunksize=1)
-    show("Fitting on 30 features with 1% positives", ["Method", "Rows", "CPU s", "Peak memory / data"], rows)
+    header = ["Method", "Trees", "Rows", "CPU s", "Peer's CPU s", "Peak memory / data"]
+    show("Fitting on 30 features with 1% positives", header, rows)
     show("One tree on a bag of 2,000 rows", ["Rows in the fold", "ms"], map(tree_at_size, SIZES))
 
 

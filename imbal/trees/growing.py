@@ -4,7 +4,8 @@ Sorting a node's rows by every feature is what makes trees slow, and most of tha
 needed. One pass sums the class weights in each of a feature's buckets. That gives the gain of every
 cut between buckets. Gini gain is convex, so it also gives a ceiling for the cuts inside a bucket:
 the better of sending only its one class left, or only its other. Only a bucket whose ceiling beats
-the best split so far is sorted and searched value by value.
+the best split so far is opened. It is halved, with a ceiling for each half, until the few values that
+can still hold the best cut are left to sort.
 
 Indices are unsigned in the inner loops, which spares numba its check for negative ones.
 """
@@ -25,6 +26,7 @@ NODE = np.dtype(
 index: Any = np.uint64
 signed: Any = np.int64
 NONE, ONE = index(0), index(1)
+SHORT = index(16)  # a stretch of up to this many values is sorted outright
 
 
 class Rows(NamedTuple):
@@ -34,9 +36,8 @@ class Rows(NamedTuple):
     extra: np.ndarray
     origin: np.ndarray
     buckets: np.ndarray
-    label: np.ndarray
-    weight: np.ndarray
     order: np.ndarray  # each node owns one stretch of this
+    weights: np.ndarray  # beside `order`, and negative for class 0
 
 
 class Columns(NamedTuple):
@@ -55,18 +56,37 @@ class Node(NamedTuple):
     min_leaf: int
 
 
+class Left(NamedTuple):
+    """What lies to the left of a cut."""
+
+    rows: int
+    weight: float
+    positive: float
+
+
 class Scratch(NamedTuple):
     sums: np.ndarray  # per bucket: the weight of each class; all zero between searches
     before: np.ndarray  # per bucket: the weight and the positive weight to its left, then its own `sums`
     rows_before: np.ndarray
+    ends: np.ndarray  # per bucket: where its stretch of `values` ends; all zero between searches
     values: np.ndarray
-    picked: np.ndarray
+    weights: np.ndarray  # beside `values`
+    places: np.ndarray
 
 
 @inner
 def _value(rows: Rows, row: int, feature: int) -> float:
     origin, real = rows.origin[row], index(len(rows.X))
     return rows.X[origin, feature] if origin < real else rows.extra[origin - real, feature]
+
+
+@inner
+def _class_weights(weights: np.ndarray, start: np.uint64, end: np.uint64) -> tuple[float, float]:
+    negative = positive = 0.0
+    for i in range(start, end):
+        negative += max(-weights[i], 0.0)
+        positive += max(weights[i], 0.0)
+    return negative, positive
 
 
 @inner
@@ -82,9 +102,8 @@ def _sum_buckets(rows: Rows, node: Node, feature: int, sums: np.ndarray) -> np.u
     """Add up the class weights per bucket, and return the set of buckets in use."""
     used = NONE
     for at in range(index(node.start), index(node.end)):
-        row = rows.order[at]
-        bucket = index(rows.buckets[row, feature])
-        sums[bucket + bucket + rows.label[row]] += rows.weight[row]
+        bucket, weight = index(rows.buckets[rows.order[at], feature]), rows.weights[at]
+        sums[bucket + bucket + index(weight > 0)] += abs(weight)
         used |= ONE << bucket
     return used
 
@@ -129,67 +148,132 @@ def _search_between(
 
 
 @inner
+def _ceiling(node: Node, weight: float, positive: float, negatives: float, positives: float) -> float:
+    """The most that a cut can gain among rows of these class weights, with `weight` to the left of them."""
+    return max(_gain(node, weight + negatives, positive), _gain(node, weight + positives, positive + positives))
+
+
+@inner
 def _hopeful(node: Node, buckets: np.uint64, best: float, before: np.ndarray) -> np.uint64:
     """Those of the buckets that may hide a cut with a gain above `best`."""
     hopeful = NONE
     while buckets:
         bucket = index(trailing_zeros(buckets))
         buckets &= buckets - ONE
-        weight, positive = before[bucket, 0], before[bucket, 1]
-        negatives_left = _gain(node, weight + before[bucket, 2], positive)
-        positives_left = _gain(node, weight + before[bucket, 3], positive + before[bucket, 3])
-        hopeful |= index(max(negatives_left, positives_left) > best) << bucket
+        ceiling = _ceiling(node, before[bucket, 0], before[bucket, 1], before[bucket, 2], before[bucket, 3])
+        hopeful |= index(ceiling > best) << bucket
     return hopeful
 
 
 @inner
-def _sort_picked(values: np.ndarray, picked: np.ndarray, count: int) -> None:
-    """Shell sort: as quick as insertion sort on the usual handful of rows, and it needs no memory."""
-    gap = ONE
-    while gap * index(8) < count:
-        gap = gap * index(9) // index(4) + ONE
-    while gap:
-        for i in range(gap, index(count)):
-            value, row, at = values[i], picked[i], i
-            while at >= gap and values[at - gap] > value:
-                values[at], picked[at] = values[at - gap], picked[at - gap]
-                at -= gap
-            values[at], picked[at] = value, row
-        gap = gap * index(4) // index(9) if gap != index(2) else ONE
-
-
-@inner
-def _pick_rows(rows: Rows, node: Node, feature: int, buckets: np.uint64, scratch: Scratch) -> int:
-    """Put the node's rows that lie in these buckets into `scratch`, with their values."""
+def _pick_rows(rows: Rows, node: Node, feature: int, buckets: np.uint64, places: np.ndarray) -> np.uint64:
+    """List the places in `order` of the node's rows that lie in these buckets. Return their number."""
     count = NONE
     for at in range(index(node.start), index(node.end)):
-        row = rows.order[at]
-        scratch.picked[count] = row
-        count += buckets >> index(rows.buckets[row, feature]) & ONE
-    for i in range(count):
-        scratch.values[i] = _value(rows, scratch.picked[i], feature)
-    return signed(count)
+        places[count] = at
+        count += buckets >> index(rows.buckets[rows.order[at], feature]) & ONE
+    return count
 
 
 @inner
-def _search_inside(
-    rows: Rows, node: Node, feature: int, count: int, best: float, cut: float, scratch: Scratch
-) -> tuple[float, float]:
-    """Try every cut between the sorted, picked rows. Return the best gain and the last value to go left."""
-    current, left = BUCKETS, 0
-    weight = positive = 0.0
-    for i in range(index(count - 1)):
-        row = scratch.picked[i]
+def _line_up(rows: Rows, feature: int, buckets: np.uint64, count: np.uint64, scratch: Scratch) -> None:
+    """Copy the picked rows' values and weights, bucket after bucket, and note where each bucket ends."""
+    ends, start = scratch.ends, NONE
+    for i in range(count):
+        ends[rows.buckets[rows.order[scratch.places[i]], feature]] += ONE
+    while buckets:
+        bucket = index(trailing_zeros(buckets))
+        buckets &= buckets - ONE
+        ends[bucket], start = start, start + ends[bucket]
+    for i in range(count):
+        row, weight = rows.order[scratch.places[i]], rows.weights[scratch.places[i]]
         bucket = rows.buckets[row, feature]
-        if bucket != current:
-            current, left = bucket, scratch.rows_before[bucket]
-            weight, positive = scratch.before[bucket, 0], scratch.before[bucket, 1]
-        weight += rows.weight[row]
-        positive += rows.weight[row] * rows.label[row]
-        left += 1
+        scratch.values[ends[bucket]], scratch.weights[ends[bucket]] = _value(rows, row, feature), weight
+        ends[bucket] += ONE
+
+
+@inner
+def _move_below(pivot: float, start: np.uint64, end: np.uint64, scratch: Scratch) -> np.uint64:
+    """Move the values below `pivot` to the front, without branches. Return where the rest start."""
+    values, weights, middle = scratch.values, scratch.weights, start
+    for i in range(start, end):
+        value = values[i]
+        values[i], values[middle] = values[middle], value
+        weights[i], weights[middle] = weights[middle], weights[i]
+        middle += index(value < pivot)
+    return middle
+
+
+@inner
+def _divide(start: np.uint64, end: np.uint64, scratch: Scratch) -> np.uint64:
+    """Part a stretch into lower and higher values. Return where the higher start: `end` if all are equal."""
+    pivot = scratch.values[(start + end) >> ONE]
+    middle = _move_below(pivot, start, end, scratch)
+    return middle if middle > start else _move_below(np.nextafter(pivot, np.inf), start, end, scratch)
+
+
+@inner
+def _sort(start: np.uint64, end: np.uint64, scratch: Scratch) -> None:
+    """Insertion sort, for a stretch that is short or all of one value."""
+    values, weights = scratch.values, scratch.weights
+    for i in range(start + ONE, end):
+        value, weight, at = values[i], weights[i], i
+        while at > start and values[at - ONE] > value:
+            values[at], weights[at] = values[at - ONE], weights[at - ONE]
+            at -= ONE
+        values[at], weights[at] = value, weight
+
+
+@inner
+def _search_sorted(
+    node: Node, left: Left, start: np.uint64, end: np.uint64, best: float, cut: float, scratch: Scratch
+) -> tuple[float, float]:
+    """Try a cut after each of these values."""
+    count, weight, positive = left
+    for i in range(start, end):
+        count += 1
+        weight += abs(scratch.weights[i])
+        positive += max(scratch.weights[i], 0.0)
         gain = _gain(node, weight, positive)
-        if gain > best and scratch.values[i] < scratch.values[i + ONE] and _leaves_fit(node, left):
+        if gain > best and scratch.values[i] < scratch.values[i + ONE] and _leaves_fit(node, count):
             best, cut = gain, scratch.values[i]
+    return best, cut
+
+
+@inner
+def _search_bucket(
+    node: Node, bucket: np.uint64, start: np.uint64, best: float, cut: float, scratch: Scratch
+) -> tuple[float, float]:
+    """A quicksort from left to right that tries the cuts, and skips each stretch whose ceiling is too low."""
+    left = Left(scratch.rows_before[bucket], scratch.before[bucket, 0], scratch.before[bucket, 1])
+    waiting, last, top = scratch.places, scratch.ends[bucket], 0
+    waiting[0] = last
+    while top >= 0:
+        end = index(waiting[top])
+        negatives, positives = _class_weights(scratch.weights, start, end)
+        if _ceiling(node, left.weight, left.positive, negatives, positives) > best:
+            middle = _divide(start, end, scratch) if end - start > SHORT else end
+            if middle < end:
+                top += 1
+                waiting[top] = middle
+                continue
+            _sort(start, end, scratch)
+            # The cut after the bucket's last value has been tried already.
+            best, cut = _search_sorted(node, left, start, min(end, last - ONE), best, cut, scratch)
+        left = Left(left.rows + signed(end - start), left.weight + negatives + positives, left.positive + positives)
+        start, top = end, top - 1
+    return best, cut
+
+
+@inner
+def _search_inside(node: Node, buckets: np.uint64, best: float, cut: float, scratch: Scratch) -> tuple[float, float]:
+    """The best gain in the lined-up buckets, and the last value to go left."""
+    start = NONE
+    while buckets:
+        bucket = index(trailing_zeros(buckets))
+        buckets &= buckets - ONE
+        best, cut = _search_bucket(node, bucket, start, best, cut, scratch)
+        start, scratch.ends[bucket] = scratch.ends[bucket], NONE
     return best, cut
 
 
@@ -233,16 +317,16 @@ def _best_split(rows: Rows, node: Node, columns: Columns, scratch: Scratch) -> t
         doubtful = (mixed if node.min_leaf == 1 else used) & columns.wide[feature]
         hopeful = _hopeful(node, doubtful, gain, scratch.before)
         if hopeful:
-            count = _pick_rows(rows, node, feature, hopeful, scratch)
-            _sort_picked(scratch.values, scratch.picked, count)
-            gain, cut = _search_inside(rows, node, feature, count, gain, cut, scratch)
+            count = _pick_rows(rows, node, feature, hopeful, scratch.places)
+            _line_up(rows, feature, hopeful, count, scratch)
+            gain, cut = _search_inside(node, hopeful, gain, cut, scratch)
         if gain > best:
             chosen, best = signed(feature), gain
     return chosen, cut, best
 
 
 @inner
-def _partition(rows: Rows, node: Node, feature: int, cut: float, spare: np.ndarray) -> tuple[int, float]:
+def _partition(rows: Rows, node: Node, feature: int, cut: float, scratch: Scratch) -> tuple[int, float]:
     """Move the rows up to `cut` to the front, in order. Return where the rest start, and the threshold."""
     middle, moved = index(node.start), NONE
     below, above = -np.inf, np.inf
@@ -250,27 +334,17 @@ def _partition(rows: Rows, node: Node, feature: int, cut: float, spare: np.ndarr
         row = rows.order[at]
         value = _value(rows, row, feature)
         left = value <= cut
-        rows.order[middle] = spare[moved] = row
+        rows.order[middle] = scratch.places[moved] = row
+        rows.weights[middle] = scratch.weights[moved] = rows.weights[at]
         middle += index(left)
         moved += index(not left)
         below = max(below, value if left else -np.inf)
         above = min(above, np.inf if left else value)
     for i in range(moved):
-        rows.order[middle + i] = spare[i]
+        rows.order[middle + i], rows.weights[middle + i] = scratch.places[i], scratch.weights[i]
     midpoint = below / 2 + above / 2
     # Between neighbouring floats, the midpoint can round to the upper one.
     return signed(middle), midpoint if below <= midpoint < above else below
-
-
-@inner
-def _class_weights(rows: Rows, start: int, end: int) -> tuple[float, float]:
-    negative = positive = 0.0
-    for at in range(index(start), index(end)):
-        row = rows.order[at]
-        own = rows.weight[row] * rows.label[row]
-        positive += own
-        negative += rows.weight[row] - own
-    return negative, positive
 
 
 @helper
@@ -283,7 +357,7 @@ def _grow_nodes(rows: Rows, columns: Columns, scratch: Scratch, max_depth: int, 
     while top:
         top -= 1
         at, start, end, depth = waiting[top, 0], waiting[top, 1], waiting[top, 2], waiting[top, 3]
-        negative, positive = _class_weights(rows, start, end)
+        negative, positive = _class_weights(rows.weights, index(start), index(end))
         node, out = Node(start, end, negative + positive, positive, min_leaf), nodes[at]
         out.share, out.left, out.feature, out.threshold, out.decrease = positive / node.weight, 0, 0, 0.0, 0.0
         if negative == 0 or positive == 0 or depth == max_depth or end - start < 2 * min_leaf:
@@ -291,7 +365,7 @@ def _grow_nodes(rows: Rows, columns: Columns, scratch: Scratch, max_depth: int, 
         feature, cut, gain = _best_split(rows, node, columns, scratch)
         if feature < 0:
             continue
-        middle, out.threshold = _partition(rows, node, index(feature), cut, scratch.picked)
+        middle, out.threshold = _partition(rows, node, index(feature), cut, scratch)
         out.feature, out.left, out.decrease = feature, count, 2 * gain / node.weight
         _put(waiting[top], count + 1, middle, end, depth + 1)
         _put(waiting[top + 1], count, start, middle, depth + 1)
@@ -310,6 +384,14 @@ def _count_up(size: int) -> np.ndarray:
     for i in range(size):
         numbers[i] = i
     return numbers
+
+
+@helper
+def _signed(weight: np.ndarray, label: np.ndarray) -> np.ndarray:
+    weights = np.empty(len(weight))
+    for i in range(len(weight)):
+        weights[i] = weight[i] if label[i] else -weight[i]
+    return weights
 
 
 @helper
@@ -346,10 +428,11 @@ def grow(
 ) -> np.ndarray:
     """The nodes of a tree on the rows `origin`, each with its label and a weight above zero."""
     size = len(origin)
-    rows = Rows(X, extra, origin, _gather(buckets, extra_buckets, origin), label, weight, _count_up(size))
+    rows = Rows(X, extra, origin, _gather(buckets, extra_buckets, origin), _count_up(size), _signed(weight, label))
     columns = Columns(edges, wide, _count_up(X.shape[1]), max_features, np.full(1, np.uint64(seed)))
     sums, before = np.zeros(2 * BUCKETS), np.empty((BUCKETS, 4))
-    scratch = Scratch(sums, before, np.empty(BUCKETS + 1, np.int64), np.empty(size), _count_up(size))
+    rows_before, ends = np.empty(BUCKETS + 1, np.int64), np.zeros(BUCKETS, np.uint64)
+    scratch = Scratch(sums, before, rows_before, ends, np.empty(size), np.empty(size), _count_up(size))
     return _grow_nodes(rows, columns, scratch, max_depth, min_leaf)
 
 

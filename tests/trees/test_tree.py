@@ -118,6 +118,16 @@ def test_sorting_is_right_for_a_bucket_of_any_size():
         assert (tree.nodes["left"] > 0).sum() == changes
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_the_best_split_is_found_inside_one_crowded_bucket(seed):
+    rng, min_leaf = np.random.default_rng(seed), [1, 5, 40][seed % 3]
+    X = 10 + np.column_stack([rng.random(300), rng.integers(6, size=300), rng.geometric(0.3, 300)])
+    y = (rng.random(300) < 0.1 + 0.5 * (X[:, seed // 4] > np.median(X[:, seed // 4]))).astype(int)
+    weights = rng.exponential(size=300) if seed % 2 else np.ones(300)
+    fold = RankedFold(np.zeros((2, 3)), np.array([0, 1]))  # so that every new row is beyond the last edge
+    check_node(fold.grow(np.arange(0), X, y, weights, min_samples_leaf=min_leaf).nodes, 0, X, y, weights, min_leaf)
+
+
 def test_works_and_says_so_where_no_folder_can_hold_the_cache():
     # Permissions do not bind root, so leave numba without places to look, as a read-only install does.
     script = (
