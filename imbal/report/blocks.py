@@ -1,6 +1,6 @@
 """What a report is made of, before it has a format. All text in it is plain, and is escaped on the way out."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -23,8 +23,12 @@ class Table:
         header, *rows = map(list, zip([Cell(corner), *self.header[1:]], *self.rows, strict=True))
         return replace(self, header=header, rows=rows)
 
-    def in_parts(self, widths: list[int], room: int) -> Iterator["Table"]:
-        """As few tables as fit the room, each with the first column."""
+    def in_parts(self, room: int, show: Callable[[Cell], str] = lambda cell: cell.text) -> Iterator["Table"]:
+        """As few tables as fit the room, in characters, each with the first column."""
+        widths = [
+            2 + max(2 + len(show(top)), *map(len, map(show, rest)))
+            for top, *rest in zip(self.header, *self.rows, strict=True)
+        ]
         start, used = 1, widths[0]
         for column in range(1, len(widths) + 1):
             if column == len(widths) or (column > start and used + widths[column] > room):

@@ -10,7 +10,7 @@ from imbal.report.blocks import Block, Cell, Heading, Items, Table, footnotes_of
 from imbal.report.escaping import for_latex, for_markdown, for_terminal
 
 PROSE_WIDTH = 100
-LATEX_WIDTH = 76  # characters that fit the text width of an article, in a small font
+LATEX_WIDTH = 72  # characters that fit the text width of an article, in a small font
 LATEX_ROWS = 36
 FLOATS_WAITING = 12  # LaTeX stops when too many wait for a page
 
@@ -18,13 +18,6 @@ FLOATS_WAITING = 12  # LaTeX stops when too many wait for a page
 def _grid(table: Table, show: Callable[[Cell], str], style: str) -> str:
     rows = [list(map(show, row)) for row in table.rows]
     return tabulate(rows, list(map(show, table.header)), style, disable_numparse=True)
-
-
-def _widths(table: Table, show: Callable[[Cell], str]) -> list[int]:
-    return [
-        2 + max(2 + len(show(top)), *map(len, map(show, rest)))
-        for top, *rest in zip(table.header, *table.rows, strict=True)
-    ]
 
 
 def plain_cell(cell: Cell) -> str:
@@ -46,7 +39,7 @@ def plain(blocks: list[Block], width: int | None = None) -> str:
         elif isinstance(block, Items):
             parts.append("\n".join(prose(f"- {line}", "  ") for line in block.lines))
         elif isinstance(block, Table):
-            pieces = block.in_parts(_widths(block, plain_cell), width) if width else [block]
+            pieces = block.in_parts(width, plain_cell) if width else [block]
             grids = "\n\n".join(_grid(piece, plain_cell, "simple") for piece in pieces)
             parts.append(
                 "\n".join(filter(None, [for_terminal(block.title), grids, prose(block.legend.format(best="*"))]))
@@ -87,7 +80,9 @@ def _latex_cell(cell: Cell) -> str:
 def _latex_tables(table: Table) -> Iterator[str]:
     """A float per part that fits a page, each with the footnotes that it uses."""
     pages = [replace(table, rows=table.rows[top : top + LATEX_ROWS]) for top in range(0, len(table.rows), LATEX_ROWS)]
-    parts = [part for page in pages for part in page.in_parts(_widths(page, lambda cell: cell.text), LATEX_WIDTH)]
+    parts = [
+        part for page in pages for part in page.in_parts(LATEX_WIDTH, lambda cell: cell.text + "".join(cell.marks))
+    ]
     for number, part in enumerate(parts):
         header, *rows = (" & ".join(map(_latex_cell, row)) + r" \\" for row in (part.header, *part.rows))
         used = {mark for row in (part.header, *part.rows) for cell in row for mark in cell.marks}
@@ -100,7 +95,8 @@ def _latex_tables(table: Table) -> Iterator[str]:
         yield "\n".join(
             [
                 *(r"\begin{table}[htbp]", r"\centering\small", rf"\caption{{{for_latex(caption)}}}"),
-                *(rf"\begin{{tabular}}{{{'l' * len(part.header)}}}", r"\toprule", header, r"\midrule", *rows),
+                r"\setlength{\tabcolsep}{4pt}\smallskip",
+                *(rf"\begin{{tabular}}{{@{{}}{'l' * len(part.header)}@{{}}}}", r"\toprule", header, r"\midrule", *rows),
                 *(r"\bottomrule", r"\end{tabular}"),
                 *(rf"\par\smallskip{{\footnotesize\raggedright {note}\par}}" for note in notes),
                 r"\end{table}",
