@@ -49,9 +49,10 @@ def run_plan(plan: Plan, out: str | Path, options: Options) -> Experiment:
         reasons = "".join(f"\n{name}: {why}." for name, why in plan.not_run.items())
         raise InputError(f"{plan.config.document.name}: there is nothing to run.{reasons}")
     folder = folder_of(plan, out)
-    with folder.writing(options.fresh):
+    with folder.writing():
         cells = {cell.task.key: cell for cell in plan.cells}  # equal methods share their cells
-        rows = {key: outcome.row() for key in cells if (outcome := Outcome.read(folder.cell(key)))}
+        reusable = [] if options.fresh else cells
+        rows = {key: outcome.row() for key in reusable if (outcome := Outcome.read(folder.cell(key)))}
         missing = [cell for key, cell in cells.items() if key not in rows]
         log.info("%s: %s to run, %s done before.", folder.path.name, counted(len(missing), "cell"), f"{len(rows):,}")
         if missing:
@@ -74,6 +75,8 @@ def _compute(cells: list[Cell], folder: Folder, options: Options) -> dict[str, d
 
     # The workers start first: once the display has its thread, they could not be forked.
     with _executor(cells, options) as executor, options.progress(len(cells)) as advance:
+        if options.fresh:  # only now, so that a cluster that refuses the run costs nothing
+            folder.discard_cells()
         executor.run(finished)
     return rows
 

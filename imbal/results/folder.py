@@ -67,18 +67,22 @@ class Folder:
         return self.path / "views" / f"{fingerprint}.npz"
 
     @contextmanager
-    def writing(self, fresh: bool) -> Iterator[None]:
+    def writing(self) -> Iterator[None]:
         """Hold the folder for one run. A second run waits, and then finds the first one's cells."""
         for part in ("cells", "views"):
             (self.path / part).mkdir(parents=True, exist_ok=True)
         with _waited_for(FileLock(self.path / ".lock"), self.path):
             if (self.path / "run.json").exists():
                 read_run(self.path / "run.json")  # never overwrite what this version cannot read
-            for stale in [*self.path.rglob(".partial-*"), *(self.path.glob("cells/*.npz") if fresh else ())]:
+            for stale in list(self.path.rglob(".partial-*")):
                 stale.unlink()
             self.unfinished.touch()
             yield
             self.unfinished.unlink()
+
+    def discard_cells(self) -> None:
+        for cell in list(self.path.glob("cells/*.npz")):
+            cell.unlink()
 
     def save_cell(self, key: str, outcome: Outcome) -> None:
         write_atomically({self.cell(key): outcome.to_bytes()})

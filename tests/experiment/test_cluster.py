@@ -98,6 +98,9 @@ def test_a_worker_with_other_versions_is_named(cluster, tmp_path):
         imbal.run(config(["cart"]), cluster=cluster)
 
 
-def test_an_unreachable_scheduler_gets_a_message(cli):
-    address = f"tcp://127.0.0.1:{free_port()}"
-    assert f"no Dask scheduler answers at {address}" in cli("run", "quickstart", "--cluster", address, code=2).stderr
+def test_an_unreachable_scheduler_gets_a_message_and_costs_no_cell():
+    address, cells = f"tcp://127.0.0.1:{free_port()}", imbal.run(config(["cart"])).folder / "cells"
+    saved = set(cells.iterdir())
+    with pytest.raises(imbal.InputError, match=f"no Dask scheduler answers at {address}"):
+        imbal.run(config(["cart"]), cluster=address, fresh=True)
+    assert saved and set(cells.iterdir()) == saved
