@@ -18,10 +18,10 @@ def suggest(name: object, known: Iterable[str]) -> str:
 
 
 def listing(items: Iterable[object], most: int = 8) -> str:
-    """Items joined by commas, cut short where there are many."""
+    """Items joined by commas, or by semicolons if they hold commas, and cut short where there are many."""
     texts = [str(item) for item in items]
     rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""
-    return ", ".join(texts[:most]) + rest
+    return ("; " if any(", " in text for text in texts[:most]) else ", ").join(texts[:most]) + rest
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,6 +1,6 @@
-"""Signs that a score will be too good to be true."""
+"""Signs that a score will be too good, or too bad, to be true."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,9 @@ import pandas as pd
 from imbal import metrics
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.spec import option
+from imbal.errors import counted, listing
 from imbal.features import Words
+from imbal.features.tabular import MOST_CATEGORIES
 
 MOST_ROWS = 100_000  # looked at for leaks
 SUSPECT_AUC = 0.999
@@ -45,6 +47,23 @@ def _counts_rows(values: np.ndarray) -> bool:
     if len(values) < 20 or (values % 1 != 0).any():
         return False
     return bool((np.diff(values) > 0).all() or (np.diff(np.sort(values)) == 1).all())
+
+
+def unseen_warning(column: pd.Series, seen: Collection[str]) -> Iterator[str]:
+    """A few new categories are normal. Many, in a column that had few, suggest that it is coded differently."""
+    unseen = column[~column.isin([*seen, ""])]
+    if len(seen) < MOST_CATEGORIES and 2 * len(unseen) >= len(column):
+        yield (
+            f"in {len(unseen):,} of {counted(len(column), 'row')}, '{column.name}' has a value that training never "
+            f"saw, such as '{unseen.iloc[0]}'. Training had {listing(map(repr, seen))}"
+        )
+
+
+def mismatch_warnings(data: Dataset) -> Iterator[str]:
+    if len(data.official) == 1 and isinstance(data.X, pd.DataFrame):
+        [(train, test)] = data.official
+        for _, column in data.X.select_dtypes("category").items():
+            yield from unseen_warning(column.iloc[test], sorted(column.iloc[train].unique()))
 
 
 def row_identities(data: Dataset) -> np.ndarray:

@@ -19,13 +19,14 @@ TARGET, SOURCE, NOISE = 0, 1, 2  # a row's domain in transfer learning
 class Layout:
     """How a file became features, so that a saved model can read the next file alike."""
 
-    features: dict[str, str] = field(default_factory=dict)  # name: number, category, or a date format
+    features: dict[str, str] = field(default_factory=dict)  # name: number, category, empty, or a date format
     columns: tuple[str, ...] = ()  # all of the file's, in order
     target: str | None = None
     text: str | None = None
     drop_stop_words: bool = False
     indices: range | None = None  # of a file whose features have numbers and no names
     sparse: bool = False
+    decimal_commas: bool = False
 
     @classmethod
     def of_numbers(cls, names: Iterable[str]) -> "Layout":
@@ -97,8 +98,10 @@ class Dataset:
             yield X
         else:
             for _, column in X.items():
-                is_category = isinstance(column.dtype, pd.CategoricalDtype)
-                yield (column.cat.codes if is_category else column).to_numpy()
+                if isinstance(column.dtype, pd.CategoricalDtype):
+                    yield from ("categories", column.cat.codes.to_numpy())
+                else:
+                    yield column.to_numpy()
 
 
 def _present(positions: np.ndarray) -> np.ndarray:

@@ -2,24 +2,40 @@
 
 import re
 import warnings
+from contextlib import suppress
+from datetime import datetime
 
 import numpy as np
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
 ISO = "ISO8601"
-WHOLE_DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+|\d[-/ ][A-Za-z]{3,9}\.?[-/, ]+\d|[A-Za-z]{3,9}\.? \d+,? \d")
-TWO_DIGIT_YEAR = re.compile(r"\d\d?([-/.])\d\d?\1\d\d$")
+ISO_START = re.compile(r"\d{4}-\d\d-\d\d|(19|20)\d\d-(0[1-9]|1[0-2])$")
+WHOLE_DATE = re.compile(r"\d+[-/.年]\d+[-/.月]\d+|\d\d?[-/ ]?[A-Za-z]{3,9}\.?[-/, ]*\d\d|[A-Za-z]{3,9}\.? \d+,? \d")
+# pandas guesses no two-digit years, and not every clock.
+DAYS = [
+    *(mark.join([*order, year]) for mark in "/-." for year in ("%Y", "%y") for order in (("%d", "%m"), ("%m", "%d"))),
+    *("%y-%m-%d", "%Y/%m/%d", "%d-%b-%y", "%d %b %y", "%d%b%Y", "%Y年%m月%d日"),
+]
+CLOCKS = ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p"]
 
 
 def forms_of(text: str) -> list[str]:
     """The formats that this text could be a date in."""
+    if ISO_START.match(text):
+        return [ISO]
     if not WHOLE_DATE.match(text):
         return []
-    if re.match(r"\d{4}-\d\d-\d\d", text):
-        return [ISO]
-    if short := TWO_DIGIT_YEAR.match(text):
-        return [short[1].join(order) for order in (("%d", "%m", "%y"), ("%m", "%d", "%y"))]
+    return [day + clock for day in DAYS for clock in CLOCKS if _fits(text, day + clock)] or _guesses(text)
+
+
+def _fits(text: str, form: str) -> bool:
+    with suppress(ValueError):
+        return bool(datetime.strptime(text, form))
+    return False
+
+
+def _guesses(text: str) -> list[str]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # pandas warns whenever it finds the other order
         guesses = {guess_datetime_format(text, dayfirst=day_first) for day_first in (False, True)}

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from imbal.datasets.catalogue import DATASETS
-from imbal.datasets.checks import leak_warnings
+from imbal.datasets.checks import leak_warnings, mismatch_warnings
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.readers.frames import read_frame, read_openml
 from imbal.datasets.spec import DatasetSpec, stem_of
@@ -32,7 +32,9 @@ def load_task(spec: DatasetSpec, folder: Path, store: Store, seed: int) -> Datas
     data = as_binary(replace(data, weights=spec.weights or data.weights), spec.positive)
     if spec.imbalance:
         data = with_imbalance(data, spec.imbalance, seed)
-    return data if spec.use else replace(data, warnings=(*data.warnings, *leak_warnings(data)))
+    if spec.use:
+        return data
+    return replace(data, warnings=(*data.warnings, *leak_warnings(data), *mismatch_warnings(data)))
 
 
 def load_rows(spec: DatasetSpec, folder: Path, store: Store) -> Dataset:

@@ -1,5 +1,6 @@
 """A file to score, read into the features that a model was fitted on."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -7,8 +8,10 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from imbal.datasets.columns import ColumnReader
+from imbal.datasets import numbers
+from imbal.datasets.columns import CATEGORY, EMPTY, ColumnReader
 from imbal.datasets.dataset import Layout
+from imbal.datasets.names import find_name
 from imbal.datasets.readers import read_file
 from imbal.datasets.readers.raw import Raw, as_texts, widened
 from imbal.datasets.spec import FileOptions, option
@@ -18,19 +21,36 @@ from imbal.features import Words
 OWNER = "the model"
 
 
+class _ToScore(FileOptions):
+    """What the model knows of the columns helps to tell the header and the foot from rows of data."""
+
+    needed: dict[str, str]  # name: kind
+
+    @property
+    def word_columns(self) -> Sequence[str]:
+        return [name for name, kind in self.needed.items() if kind == CATEGORY]
+
+    @property
+    def only_column(self) -> str | None:
+        return next(iter(self.needed)) if len(self.needed) == 1 else None
+
+    def is_header(self, cells: Sequence[str]) -> bool:
+        words = [name for name in self.needed if not numbers.is_number(name)]
+        return bool(self.needed) and all(find_name(name, cells) for name in words[:1] or self.needed)
+
+
 def read_new_rows(path: Path, layout: Layout, options: FileOptions) -> tuple[Any, list[str]]:
     """The features of every row, in order, and what the user should know of the reading."""
-    # A known name tells the header from a row of data.
-    raw = read_file(path, options.model_copy(update={"text": layout.text or next(iter(layout.features), None)}))
-    raw = _with_empty_rows(raw)
+    needed = {layout.text: CATEGORY} if layout.text else {n: k for n, k in layout.features.items() if k != EMPTY}
+    raw = _with_empty_rows(read_file(path, _ToScore(**dict(options), needed=needed)))
     if raw.matrix is not None or layout.indices:
         X = _matrix(raw, layout)
     elif layout.text:
         texts = _named(raw, layout).with_columns([layout.text], OWNER).cells[0]
         X = Words.of(as_texts(texts).to_pylist(), layout.drop_stop_words)
     else:
-        table = _named(raw, layout).with_columns(list(layout.features), OWNER)
-        X = ColumnReader(table, options).features_like(layout.features)
+        table = _named(raw, layout).with_columns(list(needed), OWNER)
+        X = ColumnReader(table, options, layout.decimal_commas).features_like(layout.features)
     return (X.toarray() if raw.matrix is not None and not layout.sparse else X), raw.warnings
 
 

@@ -1,5 +1,8 @@
 """Numbers as people write them: 1,234.5 or 1.234,5, with a currency sign, or as a percentage."""
 
+import re
+from decimal import Decimal
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -46,6 +49,16 @@ def parse(texts: pa.Array, decimal: str) -> np.ndarray:
 
 def as_floats(values: pa.Array) -> np.ndarray:
     return pc.cast(values, pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+
+
+def as_text(number: float | Decimal) -> str:
+    text = str(number).removesuffix(".0")
+    # A fourth digit keeps the number 1.234 from being taken for a text with a thousands mark.
+    return text + "0" if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text) else text
+
+
+def percentages(texts: pa.Array) -> np.ndarray:
+    return pc.match_substring_regex(texts, "[%％]").fill_null(False).to_numpy(zero_copy_only=False)
 
 
 def is_number(text: str) -> bool:

@@ -1,11 +1,13 @@
 """A data set's entry in a config."""
 
 import codecs
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
+from imbal.datasets.names import find_name
 from imbal.features import Weights
 
 
@@ -46,6 +48,21 @@ class FileOptions(Section):
     drop: Texts = []
     group: Text | None = None
     time: Text | None = None
+
+    @property
+    def word_columns(self) -> Sequence[str]:
+        """Those in which any word is data, be it "Total"."""
+        return [*self.categorical, *filter(None, [self.text])]
+
+    @property
+    def only_column(self) -> str | None:
+        """A column that is enough by itself, so that the file may have no separator."""
+        return None
+
+    def is_header(self, cells: Sequence[str]) -> bool:
+        """Whether these cells hold a name that the header is known to have."""
+        names = [column for column in (self.target, self.text) if column and not column.isdecimal()]
+        return bool(names and find_name(names[0], cells))
 
     @field_validator("encoding")
     @classmethod

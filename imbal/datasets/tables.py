@@ -10,6 +10,7 @@ import pandas as pd
 
 from imbal.datasets.columns import ColumnReader
 from imbal.datasets.dataset import NOISE, SOURCE, TARGET, Dataset, Layout
+from imbal.datasets.names import label_key, usual_spelling
 from imbal.datasets.readers import read_file
 from imbal.datasets.readers.raw import Raw, as_texts, stack
 from imbal.datasets.spec import DatasetSpec, option
@@ -35,6 +36,10 @@ def assemble(files: Sequence[Raw], spec: DatasetSpec) -> Dataset:
     reader, labels = ColumnReader(raw, spec), _labels(raw, target, spec)
     rest = _parts(raw, spec, len(files)) | _orders(raw, spec, reader)
     if text := (raw.column(spec.text, "text") if spec.text else raw.text_column):
+        if text == target:
+            raise InputError(
+                f"{raw.name}: '{text}' cannot be both the text and the target. Name the class with target."
+            )
         data = text_dataset(as_texts(raw.cells[text]).to_pylist(), labels, text, spec.stop_words == "drop", **rest)
         raw.reading.append(f"the features are the words of '{text}'")
     else:
@@ -46,7 +51,10 @@ def assemble(files: Sequence[Raw], spec: DatasetSpec) -> Dataset:
 
 def _target(raw: Raw, spec: DatasetSpec) -> str:
     if spec.target:
-        return raw.column(spec.target, "target")
+        target = raw.column(spec.target, "target")
+        if spec.target.isdecimal() and not raw.headerless:
+            raw.reading.append(f"the target is '{target}'")
+        return target
     names = raw.cells.column_names
     if raw.headerless:
         raise InputError(
@@ -61,7 +69,8 @@ def _target(raw: Raw, spec: DatasetSpec) -> str:
 
 def _labelled(raw: Raw, target: str, spec: DatasetSpec) -> Raw:
     labels = as_texts(raw.cells[target]).to_numpy(zero_copy_only=False)
-    blank = pd.Series(labels, dtype=object).isin(["", "?", *spec.missing]).to_numpy()
+    missing = {"", "?", *map(usual_spelling, spec.missing)}
+    blank = pd.Series(labels, dtype=object).isin([x for x in set(labels) if usual_spelling(x) in missing]).to_numpy()
     if blank.all():
         raise InputError(f"{raw.name}: no row has a label in '{target}'. Name the class column with target.")
     if blank.any():
@@ -72,16 +81,16 @@ def _labelled(raw: Raw, target: str, spec: DatasetSpec) -> Raw:
 
 
 def _labels(raw: Raw, target: str, spec: DatasetSpec) -> np.ndarray:
-    """As written. Spellings that differ in case alone are one class, unless they are the only two."""
+    """As written. Spellings such as yes and YES, or 1 and 1.0, are one class, unless they are the only two."""
     labels = pd.Series(as_texts(raw.cells[target]).to_numpy(zero_copy_only=False), dtype=object)
     spellings = labels.value_counts().index
-    usual = {label.casefold(): label for label in reversed(spellings)}
+    usual = {label_key(label): label for label in reversed(spellings)}
     as_written = target in {raw.column(name, "categorical") for name in spec.categorical}
     if as_written or len(usual) in (1, len(spellings)):
         return labels.to_numpy()
-    merged = listing(f"'{s}' as '{usual[s.casefold()]}'" for s in spellings if s != usual[s.casefold()])
+    merged = listing(f"'{s}' as '{usual[label_key(s)]}'" for s in spellings if s != usual[label_key(s)])
     raw.warnings.append(f"read the label {merged}. To keep them apart, add {option('categorical', target)}")
-    return labels.map({label: usual[label.casefold()] for label in spellings}).to_numpy()
+    return labels.map({label: usual[label_key(label)] for label in spellings}).to_numpy()
 
 
 def _parts(raw: Raw, spec: DatasetSpec, files: int) -> dict[str, Any]:
@@ -123,7 +132,7 @@ def _table(raw: Raw, spec: DatasetSpec, target: str, reader: ColumnReader) -> tu
             f"{raw.name} has no feature columns. If one holds texts, name it with text. "
             f"If the columns were not told apart, give the separator, as in {option('sep', repr(';'))}."
         )
-    return X, Layout(kinds)
+    return X, Layout(kinds, decimal_commas=reader.numbers.has_decimal_commas)
 
 
 def _matrix(raw: Raw, spec: DatasetSpec) -> tuple[Any, Layout]:

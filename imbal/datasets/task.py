@@ -6,8 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from imbal.datasets.dataset import NOISE, Dataset
+from imbal.datasets.names import label_key
 from imbal.datasets.spec import option
 from imbal.errors import InputError, counted, listing
+
+NO_LABEL = ("na", "n/a", "#n/a", "nan", "null")
 
 
 def as_binary(data: Dataset, positive: Sequence[str]) -> Dataset:
@@ -27,12 +30,20 @@ def as_binary(data: Dataset, positive: Sequence[str]) -> Dataset:
     classes = (data.classes[others[0]] if len(others) == 1 else f"not {name}", name)
     reading = (f"classes {found}, of which {name} is positive",) if len(present) > 2 else ()
     y = np.isin(data.y, chosen).astype(np.int64)
-    return replace(data, y=y, classes=classes, reading=data.reading + reading)
+    return replace(
+        data, y=y, classes=classes, reading=data.reading + reading, warnings=data.warnings + _doubts(data.classes)
+    )
+
+
+def _doubts(classes: tuple[str, ...]) -> tuple[str, ...]:
+    """NA may be a class, as beside EU. Beside two others, it more likely marks rows without one."""
+    gaps = [label for label in classes if label.lower() in NO_LABEL and len(classes) > 2]
+    return tuple(f"'{gap}' counts as a class. If it means unlabelled, add {option('missing', gap)}" for gap in gaps)
 
 
 def _class_number(label: str, classes: tuple[str, ...], found: str) -> int:
     exact = [number for number, name in enumerate(classes) if name == label]
-    loose = [number for number, name in enumerate(classes) if name.casefold() == label.casefold()]
+    loose = [number for number, name in enumerate(classes) if label_key(name) == label_key(label)]
     if len(matches := exact or loose) != 1:
         raise InputError(f"positive is '{label}', but the classes are {found}. Write one of them as it is.")
     return matches[0]
@@ -42,7 +53,8 @@ def _rarer(classes: tuple[str, ...], present: np.ndarray, counts: np.ndarray, fo
     rarest = present[counts[present].argmin()]
     mend = f"Name the positive class, or several, as in {option('positive', classes[rarest])}."
     if len(present) > 2:
-        raise InputError(f"the target has {len(present):,} classes: {found}. {mend} Or is target wrong?")
+        otherwise = "".join(f"{doubt}." for doubt in _doubts(classes)[:1]) or "Or is target wrong?"
+        raise InputError(f"the target has {len(present):,} classes: {found}. {mend} {otherwise}")
     if len(set(counts[present])) == 1:
         raise InputError(f"the classes are equally large: {found}. {mend}")
     return int(rarest)

@@ -6,6 +6,7 @@ import logging
 import warnings
 import zipfile
 import zlib
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,9 +14,11 @@ from typing import Any
 
 import cloudpickle
 import numpy as np
+import pandas as pd
 from sklearn.exceptions import InconsistentVersionWarning
 from threadpoolctl import threadpool_limits
 
+from imbal.datasets.checks import unseen_warning
 from imbal.datasets.dataset import NOISE, Dataset, Layout
 from imbal.datasets.loading import expand, load_task
 from imbal.datasets.new_rows import read_new_rows
@@ -29,6 +32,7 @@ from imbal.experiment.migrations import unpickled
 from imbal.experiment.plan import misfit
 from imbal.experiment.versions import versions
 from imbal.features import Encoder
+from imbal.features.tabular import TableEncoder
 from imbal.methods.base import ask, details_of, train
 from imbal.methods.transfer import KEPT_ROWS
 from imbal.results.folder import write_atomically
@@ -49,7 +53,7 @@ class Model:
         """A label and a score for each row of the file, in order."""
         options = options.model_copy(update={"missing": [*self.about["missing"], *options.missing]})
         X, notices = read_new_rows(path, self.layout, options)
-        for notice in notices:
+        for notice in [*notices, *self._unseen(X)]:
             log.warning("%s", notice)
         try:
             predicted, scores = ask(self.fitted, dense_if(self.encoder.transform(X), self.about["dense"]))
@@ -57,6 +61,11 @@ class Model:
             mend = "" if self.about["versions"] == versions() else f" {MEND}"
             raise InputError(f"the model failed on {path} ({type(error).__name__}: {error}).{mend}") from error
         return [self.about["classes"][number] for number in predicted.astype(int)], scores
+
+    def _unseen(self, X: Any) -> Iterator[str]:
+        if isinstance(X, pd.DataFrame) and isinstance(self.encoder, TableEncoder):
+            for (_, column), seen in zip(X.select_dtypes("category").items(), self.encoder.categories, strict=True):
+                yield from unseen_warning(column, seen)
 
     def save(self, path: Path) -> None:
         buffer = io.BytesIO()

@@ -111,8 +111,13 @@ def test_compare_keeps_a_config_that_was_edited(cli):
         ("+1 2:1\n" * 3 + "-1 1:1\n" * 6, "", "0 2:1 7:5\n1:1\n", "+1-1"),
         ("a,0,5\n" * 6 + "b,9,5\n" * 3, "target: 1", "9,5\n,\n0,5\n", "baa"),
         ("x,y\n" + "0,a\n" * 6 + "9,b\n" * 3, "", "x\n9\n", "b"),
+        ("x,y\n" + "0,a\n" * 6 + "9,b\n" * 3, "", "x\n9\n\n9\n", "bab"),
+        ("t,y\n" + "good,a\n" * 6 + "bad,b\n" * 3, "text: t", "t\nbad, so bad\ngood, yes\n", "ba"),
+        ("1,2,y\n" + "0,5,a\n" * 6 + "9,5,b\n" * 3, "target: y", "1,2\n9,5\n0,5\n", "ba"),
+        ("k,x,y\n" + "All,0,a\n" * 6 + "Total,9,b\n" * 3, "", "k,x\nAll,0\nAll,0\nTotal,9\n", "aab"),
+        ("e,x,y\n" + ",0,a\n" * 6 + ",9,b\n" * 3, "", "e,x\nnote,9\n", "b"),
     ],
-    ids=["texts", "libsvm", "headerless", "one cell"],
+    ids=["texts", "libsvm", "headerless", "one cell", "gap", "commas", "years", "total", "empty column"],
 )
 def test_predict_gives_a_row_per_input_row(cli, training, options, new, expected):
     Path("train").write_text(training)
@@ -120,6 +125,15 @@ def test_predict_gives_a_row_per_input_row(cli, training, options, new, expected
     Path("c.yaml").write_text(f"datasets: [{{path: train, {options}}}]\nmethods: [cart]")
     cli("fit", "c.yaml", "--method", "cart", "--output", "m")
     assert "".join(predictions(cli, "m", "new")["prediction"]) == expected
+
+
+def test_predict_names_a_file_that_is_written_unlike_the_training_file(cli):
+    Path("t.csv").write_text("k;x;y\n" + "no;1.200,5;a\n" * 6 + "yes;5.300,5;b\n" * 3)
+    Path("c.yaml").write_text("datasets: [{path: t.csv}]\nmethods: [cart]")
+    cli("fit", "c.yaml", "--method", "cart", "--output", "m")
+    Path("new.csv").write_text("k;x\nY;5.200\n")
+    assert "--decimal" in cli("predict", "m", "new.csv", code=2).stderr
+    assert "training never saw" in cli("predict", "m", "new.csv", "--decimal", ",").stderr
 
 
 def test_a_model_carries_the_users_own_class(cli, own_classes):

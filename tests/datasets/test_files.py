@@ -107,6 +107,10 @@ NEEDS_AN_OPTION = {
     "tie": (frame(negatives=50, positives=50).to_csv(index=False), "equally large.*--positive", {"positive": "yes"}),
     "1,234": ("a;b\n" + "1,234;x\n" * 90 + "2,500;y\n" * 10, "line 2: .*--decimal", {"decimal": ","}),
     "01/02": (with_column(["01/02/2024", "03/04/2024"] * 50), "day first.*--dates", {"dates": "%d/%m/%Y"}),
+    "23-06-14": (with_column(["23-06-14", "21-07-15"] * 50), "day first.*--dates", {"dates": "%y-%m-%d"}),
+    "mostly unknown": (with_column([*range(40), *["unknown"] * 60]), "line 42: .*--missing", {"missing": "unknown"}),
+    "1,2 beside 9.691": ("a;b;y\n" + "1,2;9.691;n\n" * 90 + "2,3;1.204;p\n" * 10, "--decimal", {"categorical": "a"}),
+    "NA label": (with_cell(5, 4, "NA").replace("\n", "\n1,2,3,4,no\n", 1), "--missing NA", {"missing": "NA"}),
 }
 
 
@@ -151,12 +155,16 @@ def test_labels_stay_as_written(labels):
     ("written", "values"),
     [
         (["$1,234.50", "($2.00)"], [1234.5, -2]),
-        (["12%", "−3%"], [12, -3]),
+        (["12%", "−3%"], [0.12, -0.03]),
         (["1.234,5", "2.000"], [1234.5, 2000]),
         (["1 234", "NA"], [1234, np.nan]),
         (["1970-01-02", "1970-01-03 12:00"], [1, 2.5]),
         (["13/01/1970", "01/02/1970"], [12, 31]),
         (["Jan 2, 1970", ""], [1, np.nan]),
+        (["02-Jan-70", "03-Jan-70"], [1, 2]),
+        (["1/13/70 6:00 PM", "1/14/70 6:00 AM"], [12.75, 13.25]),
+        (["1970年1月2日", "1970年2月1日"], [1, 31]),
+        (["1970-01", "1970-02"], [0, 31]),
     ],
 )
 def test_numbers_and_dates_as_people_write_them(written, values):
@@ -175,6 +183,38 @@ def test_numbers_and_dates_as_people_write_them(written, values):
 def test_leaks_and_ids_are_named(values, warning):
     assert warning in load(with_column(values)).warnings[0]
     assert load(CLEAN).warnings == ()
+
+
+def test_codes_and_labels_are_the_same_however_a_program_wrote_them():
+    table = frame().assign(code=["3", "3.0", "TRUE", "True"] * 25, label=["0", "0.0", "0", "1.0", "1"] * 20)
+    data = load(table.to_csv(index=False), target="label", categorical="code", positive="1.00")
+    assert (data.X["code"].tolist(), data.y.tolist()) == (["3", "3", "True", "True"] * 25, [0, 0, 0, 1, 1] * 20)
+
+
+def test_a_number_that_means_missing_does_so_in_any_spelling():
+    assert np.isnan(load(with_column(["-999.0", "-999", "-9.99e2", "1"] * 25), missing=-999).X[:, 0]).sum() == 75
+
+
+def test_a_column_number_is_refused_once_columns_are_left_out():
+    with pytest.raises(InputError, match="unclear which is number 5"):
+        load(frame().to_csv(), target=5)
+
+
+def test_two_stray_quotes_that_swallow_rows_are_named():
+    lines = ["t\ty", '"5 inch\ta', "fine\ta", 'a 7"\tb', *["good\ta"] * 5, *["bad\tb"] * 2]
+    assert "line 2: a quoted value runs over" in load("\n".join(lines), text="t").warnings[0]
+
+
+def test_a_test_file_that_is_coded_differently_is_named():
+    Path("test.csv").write_text(with_column(["F", "M"] * 50))
+    assert "value that training never saw" in load(with_column(["female", "male"] * 50), test="test.csv").warnings[-1]
+    with pytest.raises(InputError, match=r"test\.csv, line 2: 'extra' holds numbers"):
+        load(with_column([1, 2] * 50), test="test.csv")
+
+
+def test_codes_as_numbers_and_as_categories_are_different_data():
+    table = frame().assign(code=[0, 1, 2, 3] * 25, word="w").to_csv(index=False)
+    assert load(table, target="label").fingerprint != load(target="label", categorical="code").fingerprint
 
 
 def save_as(form):

@@ -9,8 +9,9 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
+from imbal.datasets.names import find_name
 from imbal.datasets.readers.files import check_cells
-from imbal.datasets.readers.raw import Raw, find_name
+from imbal.datasets.readers.raw import Raw
 from imbal.datasets.spec import FileOptions
 from imbal.errors import InputError
 

@@ -7,9 +7,11 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook
 
+from imbal.datasets import numbers
+from imbal.datasets.names import find_name
 from imbal.datasets.readers.files import check_cells, check_zip
 from imbal.datasets.readers.grid import read_grid
-from imbal.datasets.readers.raw import Raw, find_name
+from imbal.datasets.readers.raw import Raw
 from imbal.datasets.spec import FileOptions, option
 from imbal.errors import InputError, listing, suggest
 
@@ -49,11 +51,7 @@ def _sheet_name(path: Path, book: Any, options: FileOptions) -> str:
 
 
 def _text(cell: Any, decimal: str) -> str:
-    if not isinstance(cell, float):
-        return str(cell)
-    text = repr(cell).removesuffix(".0")
-    # A fourth digit keeps the number 1.234 from being taken for a text with a thousands mark.
-    return (text + "0" if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text) else text).replace(".", decimal)
+    return numbers.as_text(cell).replace(".", decimal) if isinstance(cell, float) else str(cell)
 
 
 def _check_span(path: Path) -> None:

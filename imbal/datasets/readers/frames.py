@@ -1,5 +1,6 @@
 """Sources whose columns have types: data frames, Parquet, npz and OpenML."""
 
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from imbal.datasets import numbers
 from imbal.datasets.dataset import numbered
 from imbal.datasets.readers.files import check_cells, check_zip
 from imbal.datasets.readers.raw import Raw
@@ -26,10 +28,16 @@ def read_frame(frame: pd.DataFrame, name: str, **rest: Any) -> Raw:
 
 
 def _cells(column: pd.Series) -> pa.Array:
+    if isinstance(column.dtype, pd.SparseDtype):
+        column = column.sparse.to_dense()
     if column.dtype.kind in "iuf":
         return pa.array(column, from_pandas=True)
-    texts = [None if absent else str(value) for value, absent in zip(column, column.isna(), strict=True)]
+    texts = [None if absent else _text(value) for value, absent in zip(column, column.isna(), strict=True)]
     return pc.utf8_trim_whitespace(pa.array(texts, pa.large_string()))
+
+
+def _text(value: Any) -> str:
+    return numbers.as_text(value) if isinstance(value, float | Decimal) else str(value)
 
 
 def read_parquet(path: Path, options: FileOptions) -> Raw:

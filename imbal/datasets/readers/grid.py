@@ -11,7 +11,8 @@ import pyarrow.compute as pc
 
 from imbal.datasets import numbers
 from imbal.datasets.dataset import numbered
-from imbal.datasets.readers.raw import Raw, as_texts, find_name
+from imbal.datasets.names import find_name
+from imbal.datasets.readers.raw import Raw, as_texts
 from imbal.datasets.spec import FileOptions, option
 from imbal.errors import InputError, counted
 
@@ -39,9 +40,14 @@ def read_grid(name: str, records: Iterator[Record], options: FileOptions, unit: 
         raw.warnings.append(f"skipped {counted(start, unit)} above the table in {name}, such as {head[0][1][0]!r}")
     if blanks:
         raw.reading.append(f"skipped {counted(len(blanks), 'blank ' + unit)}")
-    raw.empty_rows = [line for line, width in blanks.items() if width == len(first) and line > first_line]
+    raw.empty_rows = [
+        line
+        for line, width in blanks.items()
+        if line > first_line and (width == len(first) or (len(first) == 1 and line < lines[-1]))
+    ]
+    raw.shifted = has_header and any(first[raw.cells.num_columns :])
     raw.warnings += body.warnings
-    return _without_index(_without_foot(raw))
+    return _without_index(_without_foot(raw, options.word_columns))
 
 
 def _without_blanks(records: Iterator[Record], blanks: dict[int, int]) -> Iterator[Record]:
@@ -63,9 +69,8 @@ def _find_start(name: str, head: Sequence[Record], options: FileOptions) -> tupl
     start = _first_of_table(rows)
     if options.header == 0:
         return start, False
-    names = [column for column in (options.target, options.text) if column and not column.isdecimal()]
     for i, cells in enumerate(rows):
-        if names and (i == start or sum(map(bool, cells)) > 1) and find_name(names[0], cells):
+        if (i == start or sum(map(bool, cells)) > 1) and options.is_header(cells):
             return i, True
     return start, not _is_data(rows[start], rows[start + 1 :])
 
@@ -158,22 +163,24 @@ def _without_index(raw: Raw) -> Raw:
     if raw.headerless or raw.cells.column_names[0] not in ("column 1", "Unnamed: 0"):
         return raw
     raw.warnings.append(f"left out the unnamed first column of {raw.name}, as row names")
-    raw.cells = raw.cells.remove_column(0)
+    raw.cells, raw.shifted = raw.cells.remove_column(0), True
     return raw
 
 
-def _without_foot(raw: Raw) -> Raw:
-    while len(raw.cells) > 2 and (what := _foot(raw)):
+def _without_foot(raw: Raw, word_columns: Sequence[str]) -> Raw:
+    free = {find_name(name, raw.cells.column_names) for name in word_columns}
+    while len(raw.cells) > 2 and (what := _foot(raw, free)):
         raw.warnings.append(f"skipped {what} at {raw.place(len(raw.cells) - 1)}")
         raw = raw.keep(np.arange(len(raw.cells)) < len(raw.cells) - 1)
     return raw
 
 
-def _foot(raw: Raw) -> str | None:
-    """What the last row is, unless it is data."""
+def _foot(raw: Raw, free: set[str | None]) -> str | None:
+    """What the last row is, unless it is data. In the `free` columns, no word is a sign of anything."""
     last = [column[-1].as_py() for column in raw.cells.columns]
     words = [i for i, cell in enumerate(last) if cell and not numbers.is_number(cell)]
-    new = [i for i in words if pc.sum(pc.equal(raw.cells.column(i), last[i])).as_py() == 1]
+    once = [i for i in words if pc.sum(pc.equal(raw.cells.column(i), last[i])).as_py() == 1]
+    new = [i for i in once if raw.cells.column_names[i] not in free]
     if (new and new == words and len(last) > 1 and TOTAL.fullmatch(last[new[0]])) or _sums_up(raw.cells, last):
         return "a row of totals"
     is_note = new == [0] and len(last) > 2 and not any(last[1:]) and " " in last[0]

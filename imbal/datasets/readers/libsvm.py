@@ -14,11 +14,13 @@ from imbal.datasets.spec import FileOptions
 from imbal.errors import InputError
 
 START = re.compile(r"\s*([^\s,;:]+\s+)?(qid:\d+\s+)?\d+:[-+.\deE]+(\s|$)")
+SEPARATOR = re.compile("[,;|]")
 
 
 def looks_like(lines: list[str]) -> bool:
-    """Rows without features are common, but a header is not: its words are no pairs."""
-    matches = [bool(START.match(line)) for line in lines if len(line.split()) > 1 or ":" in line]
+    """Rows without features are common, but a header is not: its words are no pairs. Nor is `6:00 PM,7`."""
+    rows = (line.partition("#")[0].strip() for line in lines)
+    matches = [bool(START.match(row)) and not SEPARATOR.search(row) for row in rows if re.search(r"[\s:,;|]", row)]
     return 2 * sum(matches) > len(matches) and matches[0]
 
 

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from imbal.datasets.names import find_name
 from imbal.errors import InputError, listing, suggest
 
 
@@ -21,6 +22,7 @@ class Raw:
     file: np.ndarray  # per row: its file's number
     unit: str = "row"
     headerless: bool = False
+    shifted: bool = False  # columns were left out, so the others' numbers are not those in the file
     empty_rows: Sequence[int] = ()  # the lines, left out of `cells`, whose every cell is there but empty
     class_column: str | None = None
     text_column: str | None = None
@@ -51,6 +53,11 @@ class Raw:
         names = self.cells.column_names
         if found := find_name(wanted, names):
             return found
+        if wanted.isdecimal() and self.shifted:
+            raise InputError(
+                f"{self.name} has empty or unnamed columns that are left out, so it is unclear which is number "
+                f"{wanted}. For {role}, give a name: {listing(map(repr, names))}."
+            )
         if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
             return names[int(wanted) - 1]
         hint = f"It has no header, so give a number from 1 to {len(names)}." if self.headerless else ""
@@ -71,14 +78,6 @@ class Raw:
                 f"Its own columns are {listing(map(repr, names))}. Add or rename them."
             )
         return replace(self, cells=self.cells.select(list(found.values())).rename_columns(list(wanted)))
-
-
-def find_name(wanted: str, names: Sequence[str]) -> str | None:
-    """The name as written, or else the only one that differs in letter case or blanks."""
-    if wanted in names:
-        return wanted
-    alike = [name for name in names if name.casefold().split() == wanted.casefold().split()]
-    return alike[0] if len(alike) == 1 else None
 
 
 def is_numeric(cells: Any) -> bool:

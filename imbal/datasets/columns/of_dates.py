@@ -1,0 +1,46 @@
+"""Columns of dates, and the form that all of a column's dates share."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from imbal.datasets import dates
+from imbal.datasets.columns.strays import refuse_strays
+from imbal.datasets.readers.raw import Raw
+from imbal.datasets.spec import option
+from imbal.errors import InputError
+
+
+def read_dates(
+    raw: Raw, name: str, texts: pa.Array, asked: str | None, known: str | None
+) -> tuple[str, np.ndarray] | None:
+    """The form and the days, or None if these are no dates. `asked` is the user's form, `known` a model's."""
+    series = pd.Series(texts.to_numpy(zero_copy_only=False), dtype=object)
+    present = series.notna().to_numpy()
+    given = [form for form in (asked, known) if form]
+    guessed = [form for text in series.dropna().head(5) for form in dates.forms_of(text)]
+    parsed = {form: _days(series, form) for form in dict.fromkeys(given + guessed)}
+    failed = {form: present & np.isnan(days) for form, days in parsed.items()}
+    form = min(failed, key=lambda form: failed[form].sum(), default=None)
+    if form is None or (not known and failed[form].sum() > present.sum() / 2):
+        return None
+    refuse_strays(raw, name, texts, failed[form], "dates", bool(known))
+    for other, days in parsed.items():
+        if form not in given and not failed[other].any() and (differs := present & (days != parsed[form])).any():
+            row = int(differs.argmax())
+            raise InputError(
+                f"{raw.place(row)}: '{texts[row]}' in '{name}' could be day first, or not. "
+                f"Say its form, with {option('dates', repr(form))} or {option('dates', repr(other))}."
+            )
+    if known and form not in given:
+        raw.warnings.append(f"read the dates of '{name}' as {form}, where training had {known}")
+    elif form != dates.ISO:
+        raw.reading.append(f"the dates of '{name}' are {form}")
+    return form, parsed[form]
+
+
+def _days(texts: pd.Series, form: str) -> np.ndarray:
+    try:
+        return dates.as_days(texts, form)
+    except ValueError as error:
+        raise InputError(f"dates must be a format such as '%d/%m/%Y': {error}") from None
