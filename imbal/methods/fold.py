@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from imbal.trees import RankedFold
 
 Matrix = Any  # a float array or a CSR matrix
+SYNTHETIC = -1  # the group of rows that a sampler made up
 
 
 class Bag(NamedTuple):
@@ -40,7 +41,8 @@ class Fold:
     y: np.ndarray
     weights: np.ndarray | None = None
     source: np.ndarray | None = None  # in transfer learning, the rows that are not of the target domain
-    groups: np.ndarray | None = None
+    groups: np.ndarray | None = None  # rows that belong together, as copies of one row do
+    sampled_from_minority: int | None = None
 
     def __len__(self) -> int:
         return len(self.y)
@@ -52,6 +54,11 @@ class Fold:
     @cached_property
     def minority(self) -> int:
         return int(2 * self.y.sum() <= len(self))
+
+    @property
+    def rare_class(self) -> int:
+        """The minority before any sampling, which may have evened the classes or turned them round."""
+        return self.minority if self.sampled_from_minority is None else self.sampled_from_minority
 
     @cached_property
     def minority_rows(self) -> np.ndarray:
@@ -96,10 +103,12 @@ class Fold:
         X = self.X[bag.rows]
         if bag.added:
             X = sparse.vstack([X, bag.new_X], "csr") if self.is_sparse else np.vstack([X, bag.new_X])
+        groups = bag.rows if self.groups is None else self.groups[bag.rows]
         return Fold(
             X,
             bag.labels(self.y),
             None if self.weights is None else bag.carry(self.weights, 1),
             None if self.source is None else bag.carry(self.source, False),
-            None if self.groups is None else bag.carry(self.groups, -1),
+            np.concatenate([groups, np.full(bag.added, SYNTHETIC)]),
+            self.rare_class,
         )

@@ -100,4 +100,3 @@ class TrBagg(Ensemble):
         errors = (majority != fold.y[target]).sum(axis=1)
         most = np.flatnonzero(errors == errors.min())[-1] + 1
         self.members_, self.weights_ = [members[i] for i in order[:most]], [1.0] * most
-        self.details_ = {"members": len(self.members_)}

@@ -9,19 +9,22 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 from imbal import metrics
 from imbal.methods.base import Answer, Wrapper, ask, new_seed, note, train
 from imbal.methods.ensembles.members import train_or_constant
-from imbal.methods.fold import Fold, Matrix
+from imbal.methods.fold import SYNTHETIC, Fold, Matrix
 from imbal.methods.parameters import Folds
 
 
 def inner_splits(fold: Fold, folds: int, rng: np.random.Generator) -> Iterator[tuple[Fold, Fold]]:
-    """Training and held-out parts. Groups stay together, and source rows are never held out."""
-    target = np.flatnonzero(~fold.in_source)
-    y, groups = fold.y[target], None if fold.groups is None else fold.groups[target]
-    units = target if groups is None else groups
+    """Training and held-out parts. Groups stay together. Source rows and synthetic rows are never held out."""
+    units = np.arange(len(fold)) if fold.groups is None else fold.groups
+    if (units == SYNTHETIC).any():
+        note("synthetic rows were made before the inner folds, which can mislead their choice")
+    target = np.flatnonzero(~fold.in_source & (units != SYNTHETIC))
+    y, units = fold.y[target], units[target]
+    groups = units if len(np.unique(units)) < len(units) else None
     possible = min(len(np.unique(units[y == label])) for label in (0, 1))
     if possible < 2:
         note("too few minority rows for inner folds, so the choice was made on the training rows")
-        yield fold, fold.take(target)
+        yield fold, fold.take(np.flatnonzero(~fold.in_source))
         return
     if possible < folds:
         note(f"inner folds lowered from {folds} to {possible}, for lack of minority rows")

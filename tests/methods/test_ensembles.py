@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import pytest
 from helpers import blobs, one_feature
+from imblearn.combine import SMOTETomek
 from scipy import sparse
 from sklearn.ensemble import AdaBoostClassifier
 from sklearn.naive_bayes import GaussianNB
@@ -20,6 +21,9 @@ from imbal.methods.fold import Fold
 from imbal.methods.learners.cart import Cart
 from imbal.methods.learners.kernel import KernelSVM, OneClass
 from imbal.methods.learners.standard import Logistic, NaiveBayes, NearestNeighbours
+from imbal.methods.samplers.adapter import Adapter
+from imbal.methods.samplers.base import Draw
+from imbal.methods.samplers.random import OverSampler, UnderSampler
 from imbal.methods.samplers.synthetic import Smote
 from imbal.methods.tuning import Thresholded, Tuned, best_threshold, inner_splits
 
@@ -140,3 +144,34 @@ def test_inner_folds_keep_groups_together_and_source_rows_in_training():
     assert sum(len(held) for _, held in splits) == 70
     for seen, held in splits:
         assert not set(seen.groups) & set(held.groups) and seen.source.sum() == 30
+
+
+def test_tuning_after_over_sampling_is_not_fooled_by_the_copies():
+    tuned = Tuned([({"k": k}, NearestNeighbours(k)) for k in (1, 45)], "auc", 3)
+    model = train(Resampled(tuned, OverSampler()), Fold(*blobs(300, 60, gap=0.5)), 0)
+    assert model.details_["tuned"] == {"k": 45}
+    with pytest.warns(imbal.AdjustmentWarning, match="synthetic rows were made before"):
+        train(Resampled(tuned, Smote()), Fold(*blobs()), 0)
+
+
+def test_members_choices_are_recorded_and_a_threshold_without_effect_is_noted():
+    with pytest.warns(imbal.AdjustmentWarning, match="no effect on a mean"):
+        model = train(Bagging(Thresholded(Logistic(), "f1", 3), size=2), Fold(*blobs()), 0)
+    assert model.details_["by_member"] == [{"threshold": member.threshold_} for member in model.members_]
+
+
+@pytest.mark.parametrize("learner", [Logistic(class_weight=9.0), Cart(min_samples_leaf=20, class_weight=9.0)])
+@pytest.mark.parametrize("rare", [0, 1])
+def test_a_class_weight_stays_with_the_class_that_was_rare_before_sampling(learner, rare):
+    X, y = np.ones((100, 1)), np.repeat([1 - rare, rare], [80, 20])
+    scores = Resampled(learner, UnderSampler()).fit(X, y).predict_proba(X)
+    assert scores[:, rare] == pytest.approx(0.9, abs=1e-3)
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
+def test_real_rows_keep_their_numbers_and_so_their_weights_through_any_sampler(form):
+    X, y = blobs(gap=0.2, features=2)
+    bag = next(Adapter(SMOTETomek(random_state=0)).bags(Fold(form(X), y), Draw(np.random.default_rng(0))))
+    theirs, _ = SMOTETomek(random_state=0).fit_resample(X, y)
+    real = (theirs[:, None] == X).all(axis=2).any(axis=1)
+    assert np.array_equal(X[bag.rows], theirs[real]) and bag.added == (~real).sum() and real.sum() < 100

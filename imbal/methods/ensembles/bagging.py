@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from imbal.methods.base import Wrapper, ask, new_seed
+from imbal.methods.base import Wrapper, ask, details_of, new_seed, note
 from imbal.methods.ensembles.members import Ensemble, members_for, train_member
 from imbal.methods.fold import Fold
 from imbal.methods.learners.cart import Cart
@@ -48,7 +48,8 @@ class Bagging(Ensemble):
                     total += ask(member, fold.X).scores
                     draw.scores = total / len(self.members_)
         self.weights_ = [1.0] * len(self.members_)
-        self.details_ = {"members": len(self.members_)}
+        if self.combine != "vote" and any("threshold" in details_of(member) for member in self.members_):
+            note(f"the members' thresholds have no effect on a {self.combine} of scores")
 
     def _learners_for(self, bag: int, rng: np.random.Generator) -> list[Any]:
         if not isinstance(self.learner, list | tuple):

@@ -50,7 +50,6 @@ class Boosting(Ensemble):
             self.members_, self.weights_ = [last], [1.0]
         elif len(self.members_) < draw.size:
             note(f"boosting kept {len(self.members_)} of {draw.size} rounds")
-        self.details_ = {"members": len(self.members_)}
 
     def _boost(self, fold: Fold, draw: Draw) -> Any:
         """Collect the members, and return the last one tried.

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 from scipy.special import expit, logit
 
-from imbal.methods.base import Answer, Classifier, ask, note, takes_weights, train
+from imbal.methods.base import Answer, Classifier, ask, details_of, note, takes_weights, train
 from imbal.methods.fold import Bag, Fold, Matrix
 from imbal.methods.learners.cart import Cart
 from imbal.methods.learners.constant import Constant
 from imbal.methods.parameters import Combine, Size
 
+CHOICES = ("tuned", "threshold", "by_member")  # the details of a member that its ensemble passes on
 CERTAINTY = 1 - 1e-15  # in a product, a posterior of exactly 0 would silence every other member
 
 
@@ -20,7 +21,7 @@ def train_member(learner: Any, fold: Fold, bag: Bag, seed: int, weights: np.ndar
     if weights is not None:
         weights = bag.carry(weights, weights.mean())
         weights /= weights.mean()  # NB and SVMs read small weights as little evidence
-    if isinstance(learner, Cart) and not fold.is_sparse:
+    if isinstance(learner, Cart) and learner.random_state is None and not fold.is_sparse:
         return learner.grow(fold, bag, weights, seed)
     sampled = fold.of(bag).weighted(weights)
     if weights is not None and not takes_weights(learner):
@@ -34,7 +35,7 @@ def train_or_constant(learner: Any, fold: Fold, seed: int) -> Any:
     if len(fold.minority_rows):
         return train(learner, fold, seed)
     note("a member saw one class only, and always predicts it")
-    return train(Constant(), fold, seed)
+    return train(Constant("positive" if fold.y.any() else "negative"), fold, seed)
 
 
 def members_for(size: Size, fold: Fold) -> int:
@@ -60,6 +61,11 @@ class Ensemble(Classifier):
 
     def _answer(self, X: Matrix) -> Answer:
         return combined((ask(member, X) for member in self.members_), self.combine, self.weights_)
+
+    @property
+    def details_(self) -> dict[str, Any]:
+        chosen = [{key: value for key, value in details_of(m).items() if key in CHOICES} for m in self.members_]
+        return {"members": len(self.members_)} | ({"by_member": chosen} if any(chosen) else {})
 
     @property
     def feature_importances_(self) -> np.ndarray:

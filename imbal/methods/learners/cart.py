@@ -35,7 +35,7 @@ class Cart(Wrapper):
     def grow(self, fold: Fold, bag: Bag, weights: np.ndarray | None, seed: int) -> Any:
         """A bare tree on one bag. Ensembles call this, which neither copies nor validates the rows."""
         if self.class_weight is not None:
-            weights = with_class_weight(weights, bag.labels(fold.y), self.class_weight)
+            weights = with_class_weight(weights, bag.labels(fold.y), self.class_weight, fold.rare_class)
         limits: dict[str, Any] = {
             "max_features": self._features_per_node(fold.X.shape[1]),
             "max_depth": self.max_depth,

@@ -13,7 +13,7 @@ class Constant(Classifier):
         self.always = always
 
     def _learn(self, fold: Fold, rng: np.random.Generator) -> None:
-        choices = {"majority": 1 - fold.minority, "minority": fold.minority, "positive": 1, "negative": 0}
+        choices = {"majority": 1 - fold.rare_class, "minority": fold.rare_class, "positive": 1, "negative": 0}
         self.class_ = choices[self.always]
 
     def _answer(self, X: Matrix) -> Answer:

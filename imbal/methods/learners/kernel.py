@@ -40,7 +40,7 @@ class OneClass(Learner):
         self.gamma = gamma
 
     def _estimator(self, fold: Fold) -> Any:
-        return _Machine(OneClassSVM(nu=self.nu), self.kernel, self.gamma, only_class=1 - fold.minority)
+        return _Machine(OneClassSVM(nu=self.nu), self.kernel, self.gamma, only_class=1 - fold.rare_class)
 
 
 class _Machine(Classifier):

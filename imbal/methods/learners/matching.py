@@ -1,6 +1,6 @@
 """Matching clustering (Shang and Zuo)."""
 
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -8,6 +8,8 @@ from scipy import sparse
 from imbal.errors import counted
 from imbal.methods.base import Answer, Classifier, note
 from imbal.methods.fold import Fold, Matrix
+
+CLASSES_IN_A_CONFIG = ["negative", "positive"]
 
 
 class MatchingClustering(Classifier):
@@ -26,16 +28,9 @@ class MatchingClustering(Classifier):
     def __init__(self, clusters: Any = None) -> None:
         self.clusters = clusters
 
-    def fit(self, X: Any, y: Any) -> Self:
-        super().fit(X, y)
-        if self.clusters is not None:
-            if sorted(self.clusters) != self.classes_.tolist():
-                raise ValueError(f"clusters must name the two labels in y, not {self.clusters!r}.")
-            self.reversed_ = self.clusters[0] != self.classes_[0]
-        return self
-
     def _learn(self, fold: Fold, rng: np.random.Generator) -> None:
-        self.reversed_ = False
+        labels = self.classes_.tolist() if hasattr(self, "classes_") else CLASSES_IN_A_CONFIG
+        self.reversed_ = is_reversed(self.clusters, labels)
 
     def _answer(self, X: Matrix) -> Answer:
         votes = X.toarray() if sparse.issparse(X) else X
@@ -50,3 +45,10 @@ class MatchingClustering(Classifier):
         tags = super().__sklearn_tags__()
         tags.classifier_tags.poor_score = True  # on features that are not votes
         return tags
+
+
+def is_reversed(clusters: Any, labels: list[Any]) -> bool:
+    given = labels if clusters is None else np.array(clusters, object).tolist()
+    if given not in (labels, labels[::-1]):
+        raise ValueError(f"clusters must be {labels} or {labels[::-1]}, not {clusters!r}.")
+    return given != labels

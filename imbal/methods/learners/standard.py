@@ -31,7 +31,7 @@ class Learner(Classifier):
 
     def _learn(self, fold: Fold, rng: np.random.Generator) -> None:
         self.scaler_ = StandardScaler().fit(fold.X) if self.needs_scaling and not fold.is_sparse else None
-        weights = with_class_weight(fold.weights, fold.y, getattr(self, "class_weight", None))
+        weights = with_class_weight(fold.weights, fold.y, getattr(self, "class_weight", None), fold.rare_class)
         fold = replace(fold, X=self._scaled(fold.X), weights=weights)
         self.model_ = train(self._estimator(fold), fold, new_seed(rng))
 

@@ -61,7 +61,18 @@ def _as_bag(fold: Fold, X: Matrix, y: np.ndarray, picked: np.ndarray | None) -> 
     size = len(fold)
     if _same(fold, X[:size], y[:size]):
         return Bag(np.arange(size), X[size:], y[size:]) if len(y) > size else fold.everything()
-    return Bag(np.arange(0), X, y)
+    numbers = {key: number for number, key in enumerate(_keys(fold.X, fold.y))}
+    rows = np.array([numbers.get(key, -1) for key in _keys(X, y)])
+    new = rows < 0
+    return Bag(rows[~new], X[new], y[new]) if new.any() else Bag(rows)
+
+
+def _keys(X: Matrix, y: np.ndarray) -> Iterator[tuple[bytes, int]]:
+    if not sparse.issparse(X):
+        return zip((row.tobytes() for row in X), y.tolist(), strict=True)
+    X = X.sorted_indices()
+    pairs = np.column_stack([X.indices, X.data])
+    return zip((row.tobytes() for row in np.split(pairs, X.indptr[1:-1])), y.tolist(), strict=True)
 
 
 def _same(fold: Fold, X: Matrix, y: np.ndarray) -> bool:
