@@ -35,7 +35,10 @@ class Results:
         return {metric: self.table(metric) for metric in chosen_metrics(self._experiment)}
 
     def table(self, metric: str) -> pd.DataFrame:
-        """Means, with a row per method and a column per data set. NaN where any fold failed."""
+        """Means, with a row per method and a column per data set.
+
+        NaN where any fold failed. A `best_of` row is among them, and is optimistic.
+        """
         [metric] = chosen_metrics(self._experiment, [metric])
         return Summary.of(self._experiment, metric).means()
 

@@ -72,9 +72,7 @@ class Calculator:
 
     def _evaluate(self, task: Task, prepared: Prepared) -> Outcome:
         rows, estimator = task.split.test, pickle.loads(task.method)
-        # For users' classes that draw from the global generators.
-        random.seed(task.split.seed)
-        np.random.seed(task.split.seed)
+        seed_global_generators(task.split.seed)
         with collected_notes() as notes:
             start = time.perf_counter()
             model = train(estimator, as_needed(prepared.fold, task.dense), task.split.seed)
@@ -86,6 +84,12 @@ class Calculator:
         truth, matrix = self._data.y[rows].astype(np.int16), np.column_stack([1 - scores, scores])
         predictions = Predictions(rows, truth, predicted.astype(np.int16), matrix)
         return Outcome(predictions, NOTE_SEPARATOR.join(notes), _details(model, prepared), *seconds)
+
+
+def seed_global_generators(seed: int) -> None:
+    """For users' classes that draw from them."""
+    random.seed(seed)
+    np.random.seed(seed)
 
 
 def dense_if(X: Matrix, needed: bool) -> Matrix:

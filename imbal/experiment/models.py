@@ -25,7 +25,7 @@ from imbal.datasets.new_rows import read_new_rows
 from imbal.datasets.spec import FileOptions
 from imbal.datasets.store import Store
 from imbal.errors import InputError, listing, suggest
-from imbal.experiment.cell import as_needed, collected_notes, dense_if, training_fold
+from imbal.experiment.cell import as_needed, collected_notes, dense_if, seed_global_generators, training_fold
 from imbal.experiment.config import Config
 from imbal.experiment.config.methods import Method
 from imbal.experiment.migrations import unpickled
@@ -152,6 +152,7 @@ def _training_rows(data: Dataset) -> np.ndarray:
 
 def _fit(method: Method, data: Dataset, rows: np.ndarray, seed: int) -> tuple[Encoder, Any, list[str]]:
     encoder, fold = training_fold(data, rows, seed)
+    seed_global_generators(seed)
     try:
         with threadpool_limits(1), collected_notes() as notes:
             fitted = train(method.estimator, as_needed(fold, "dense" in method.needs), seed)

@@ -41,7 +41,7 @@ class Outcome:
         row = {
             "status": "failed" if self.predictions is None else "ok",
             "note": self.note,
-            "details": json.dumps(self.details, ensure_ascii=False, sort_keys=True),
+            "details": json.dumps(self.details, ensure_ascii=False, sort_keys=True, default=repr),
             "fit_seconds": self.fit_seconds,
             "predict_seconds": self.predict_seconds,
         }
@@ -55,7 +55,7 @@ class Outcome:
         assert self.predictions is not None
         about = {name: value for name, value in vars(self).items() if name != "predictions"}
         buffer = io.BytesIO()
-        np.savez(buffer, about=json.dumps(about), **self.predictions._asdict())
+        np.savez(buffer, about=json.dumps(about, default=repr), **self.predictions._asdict())
         return buffer.getvalue()
 
     @classmethod

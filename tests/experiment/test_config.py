@@ -39,6 +39,10 @@ def method(entry):
         ("{use: cart, tune: {grid: {max_depth: [1, x]}}}", "max_depth: must be a whole number"),
         ("{use: cart, sweep: {max_depth: 3}}", "must be a list"),
         ("{use: cart, sweep: {max_depth: [1, 1]}}", "two rows are labelled"),
+        ("{use: cart, threshold: f1, tune: {grid: {threshold.metric: [f1]}}}", "cannot be tuned"),
+        ("{use: matching-clustering, clusters: [spam, ok]}", "clusters must be .*'positive'"),
+        ("{sampler: {use: smote-enn, smote: {use: smote}}, learner: cart}", "Give a class's import path"),
+        ("cart\nclaims: [{says: So, metric: auc, method: M, value: 1}]", "such as 1.00"),
         ("{best_of: [N]}", "no method 'N'"),
         ("cart\n  M: knn", "c.yaml:4:3: 'M' also stands on line 3"),
         ("cart\nprotocol: {use: cv, fold: 3}", "c.yaml:4:21: protocol.fold: .*Did you mean 'folds'"),
@@ -96,6 +100,11 @@ def test_a_sweep_gives_a_row_per_value_and_reaches_nested_parts():
 def test_options_that_the_compiled_tree_lacks_go_to_scikit_learns():
     tree = method("{use: cart, criterion: entropy, max_depth: 2}").estimator
     assert (type(tree).__name__, tree.criterion, tree.max_depth) == ("DecisionTreeClassifier", "entropy", 2)
+
+
+def test_a_librarys_class_takes_a_sampler():
+    made = method("{use: imblearn.ensemble.BalancedBaggingClassifier, sampler: {use: near-miss, version: 2}}").estimator
+    assert (type(made.sampler).__name__, made.sampler.version) == ("NearMiss", 2)
 
 
 def alias_bomb(merge):

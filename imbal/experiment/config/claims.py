@@ -54,6 +54,9 @@ class Claim(Section):
             raise ValueError("a claim needs a value, a level that it is above, or the rivals that it beats")
         if self.metric in Counts._fields and self.beats:
             raise ValueError("a count can be claimed as a value, but rivals are compared by a metric")
+        figures = [*self.by, *([] if self.value is None else [self.value])]
+        if self.metric in METRICS and any("." not in str(figure) for figure in figures):
+            raise ValueError("a figure's digits are its precision. Write it as a share with decimals, such as 1.00")
         if (self.wins or self.largest_on) and len(self.method) > 1:
             raise ValueError("wins and largest_on are about one method. Write a claim for each")
         return self

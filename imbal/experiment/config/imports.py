@@ -3,6 +3,7 @@
 import hashlib
 import importlib
 import sys
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, ClusterMixin, OutlierMi
 from imbal.errors import suggest
 
 PINNED_PACKAGES = ("sklearn", "imblearn", "imbal")  # their versions are in every cell's key already
+STARTED = time.time()
 
 
 class Importer:
@@ -35,14 +37,17 @@ class Importer:
         if not (isinstance(found, type) and (hasattr(found, "fit_resample") if sampler else _classifies(found))):
             wanted = "sampler class, with fit_resample" if sampler else "classifier class, with fit and predict"
             raise ValueError(f"'{path}' is not a {wanted}, so it was not called.")
-        return found, code + _code_of_ancestors(found)
+        return found, code + self._code_of_ancestors(found)
 
     def _import(self, name: str) -> tuple[ModuleType, str]:
-        """Modules beside the config are not left in sys.modules.
+        """Modules beside the config are read afresh, and are not left in sys.modules.
 
         So an edit is seen by the next run in this process, and cloudpickle sends their classes whole
         to workers and into model files, which then need no copy of the file.
         """
+        stems = {path.stem for path in self._folder.iterdir()}
+        stale = [old for old in list(sys.modules) if old.partition(".")[0] in stems and self._is_beside(old)]
+        callers_own = {old: sys.modules.pop(old) for old in stale}
         before = set(sys.modules)
         try:
             with _first_on_path(self._folder):
@@ -53,13 +58,25 @@ class Importer:
         finally:
             beside = sorted(new for new in set(sys.modules) - before if self._is_beside(new))
             local = [sys.modules.pop(new) for new in beside]
+            sys.modules.update(callers_own)
         return module, "".join(map(_file_hash, local))
 
     def _is_beside(self, name: str) -> bool:
         module, top = sys.modules[name], self._folder / name.partition(".")[0]
         places = [getattr(module, "__file__", None) or "", *getattr(module, "__path__", ())]
         own = any(Path(place) == top.with_suffix(".py") or Path(place).is_relative_to(top) for place in places)
-        return own and top.name not in PINNED_PACKAGES
+        return own and top.name not in (*PINNED_PACKAGES, "__main__")
+
+    def _code_of_ancestors(self, found: type) -> str:
+        """The versions and source files of the installed modules that define the class."""
+        parts = []
+        for name in (ancestor.__module__ for ancestor in found.__mro__):
+            package = name.partition(".")[0]
+            foreign = package not in (*PINNED_PACKAGES, *sys.stdlib_module_names)
+            if foreign and name in sys.modules and not self._is_beside(name):
+                version = getattr(sys.modules.get(package), "__version__", "")
+                parts.append(f"{version}{_loaded_code(sys.modules[name])}")
+        return "".join(parts)
 
 
 @contextmanager
@@ -83,18 +100,16 @@ def _classifies(found: type) -> bool:
     return hasattr(found, "fit") and hasattr(found, "predict")
 
 
-def _code_of_ancestors(found: type) -> str:
-    """The versions and source files of the installed modules that define the class."""
-    parts = []
-    for ancestor in found.__mro__:
-        package = ancestor.__module__.partition(".")[0]
-        if package not in (*PINNED_PACKAGES, *sys.stdlib_module_names) and ancestor.__module__ in sys.modules:
-            version = getattr(sys.modules.get(package), "__version__", "")
-            parts.append(f"{version}{_file_hash(sys.modules[ancestor.__module__]) or uuid.uuid4()}")
-    return "".join(parts)
+def _loaded_code(module: ModuleType) -> str:
+    """New each time if there is no file, as in a notebook, or if the file may be newer than the code in memory."""
+    file = _file_of(module)
+    return _file_hash(module) if file.is_file() and file.stat().st_mtime < STARTED else str(uuid.uuid4())
 
 
 def _file_hash(module: ModuleType) -> str:
-    """Empty for code without a file, as in a notebook. Its cells are never taken from an earlier run."""
-    file = Path(getattr(module, "__file__", None) or "")
+    file = _file_of(module)
     return hashlib.sha256(file.read_bytes()).hexdigest()[:16] if file.is_file() else ""
+
+
+def _file_of(module: ModuleType) -> Path:
+    return Path(getattr(module, "__file__", None) or "")

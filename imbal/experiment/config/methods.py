@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from imbal.datasets.spec import as_list
 from imbal.experiment.config.document import Place, Problem
 from imbal.experiment.config.imports import Importer
@@ -32,6 +34,7 @@ class Method:
 
 
 def build_methods(section: Any, importer: Importer) -> tuple[list[Method], list[Problem]]:
+    section = _without_numpy(section)
     if isinstance(section, list) and all(isinstance(name, str) for name in section):
         section = {name: name for name in section}
     if not isinstance(section, dict) or not section:
@@ -48,6 +51,15 @@ def build_methods(section: Any, importer: Importer) -> tuple[list[Method], list[
         except Problem as problem:
             problems.append(problem)
     return list(methods.values()), problems
+
+
+def _without_numpy(value: Any) -> Any:
+    """Python callers write grids with `np.arange` and the like."""
+    if isinstance(value, dict):
+        return {key: _without_numpy(item) for key, item in value.items()}
+    if type(value) in (list, tuple):
+        return type(value)(map(_without_numpy, value))
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else value
 
 
 def _rows(label: str, entry: Any, importer: Importer) -> Iterator[Method]:

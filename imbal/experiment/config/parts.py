@@ -15,6 +15,7 @@ from imbal.experiment.config.imports import Importer
 from imbal.experiment.config.variants import as_mapping, shown, variants
 from imbal.methods.catalogue import ENSEMBLES, METHODS, SAMPLERS, Entry, imported
 from imbal.methods.ensembles.bagging import Bagging, Resampled
+from imbal.methods.learners.matching import CLASSES_IN_A_CONFIG, MatchingClustering, is_reversed
 from imbal.methods.papers import MixedEnsemble
 from imbal.methods.parameters import checked, parameters_of
 from imbal.methods.samplers.adapter import Adapter
@@ -26,6 +27,7 @@ from imbal.metrics import METRICS
 COMPOSITION_KEYS = ("sampler", "ensemble", "learner")
 WRAPPER_KEYS = ("threshold", "tune", "train_on")
 INNER_DEFAULTS = {"threshold": {"metric": "gmean", "folds": 3}, "tune": {"metric": "auc", "folds": 3}}
+FOREIGN_SAMPLER_KEYS = ("sampler", "smote", "enn", "tomek")  # imbalanced-learn's parameters that take one
 MOST_PARTS = 100_000
 
 
@@ -81,6 +83,8 @@ class Builder:
     def _tuned(self, entry: dict[str, Any], place: Place) -> Part:
         options, base = _inner_options(entry, "tune", place), _without(entry, "tune")
         grid, grid_place = options.pop("grid", None), (*place, "tune", "grid")
+        if isinstance(grid, dict) and any(str(name).partition(".")[0] == "threshold" for name in grid):
+            raise Problem(grid_place, "the threshold is chosen after tuning, so it cannot be tuned. Sweep it instead.")
         built = [(chosen, self.method(varied, place)) for chosen, varied in variants(base, grid, grid_place)]
         tuned = Tuned([(chosen, part.made) for chosen, part in built], **options)
         return Part(tuned, {"tune": options | {"grid": grid}, "candidates": [part.resolved for _, part in built]})
@@ -127,7 +131,7 @@ class Builder:
         parts = {key: self._parameter(make, own, key, *given[key]) for key in given}
         try:
             made = make(**{key: part.made for key, part in parts.items()})
-            _check_ensemble(made, given) if own else self._check_foreign(made)
+            _check_own(made, given) if own else self._check_foreign(made)
         except Problem:
             raise
         except Exception as error:  # a foreign class can refuse its parameters in any way
@@ -171,6 +175,11 @@ class Builder:
         return self.method(value, place)
 
     def _foreign_parameter(self, key: str, value: Any, place: Place) -> Part:
+        if isinstance(value, dict) and "use" in value and key in FOREIGN_SAMPLER_KEYS:
+            part = self._named(value, SAMPLERS, "sampler", place)
+            if isinstance(part.made, Sampler):
+                raise Problem(place, "a library's class cannot use imbal's own samplers. Give a class's import path.")
+            return part
         if isinstance(value, dict) and "use" in value:  # such as a meta-estimator's estimator
             return self.method(value, place)
         if isinstance(value, dict):  # such as class_weight, whose keys are the classes 0 and 1
@@ -219,7 +228,9 @@ def _check_names(make: Callable, name: Any, given: Mapping[str, tuple[Any, Place
             raise Problem(key_place, f"{name} has no parameter '{key}'. {hint or suggest(key, known)}")
 
 
-def _check_ensemble(made: Any, given: Mapping[str, tuple[Any, Place]]) -> None:
+def _check_own(made: Any, given: Mapping[str, tuple[Any, Place]]) -> None:
+    if isinstance(made, MatchingClustering):
+        is_reversed(made.clusters, CLASSES_IN_A_CONFIG)
     if "sampler" not in given or made.sampler is None:
         return
     if made.sampler.fixes_size and "size" in given:
