@@ -134,7 +134,8 @@ class _Claim:
         if about["fixed_test_set"] and not is_count:
             low, high = self.experiment.bootstrap(dataset, self.summary.metric)["methods"][entry.method]
             return entry.mean, low, high, "95% bootstrap interval"
-        return (entry.mean, entry.mean - (entry.sd or 0), entry.mean + (entry.sd or 0), "one sd over the splits")
+        rule = "one sd over the repeats" if is_count else "one sd over the splits"
+        return entry.mean, entry.mean - (entry.sd or 0), entry.mean + (entry.sd or 0), rule
 
     def _lead(self, datasets: list[str], method: str, rival: str) -> Estimate:
         if (lead := difference(self.summary, datasets, method, rival)) is None:

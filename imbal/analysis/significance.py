@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from imbal.analysis import statistics
 from imbal.analysis.statistics import ALPHA, Estimate, Friedman
 from imbal.analysis.summary import Summary
@@ -67,8 +69,9 @@ def difference(summary: Summary, datasets: Sequence[str], first: str, second: st
     abouts = [summary.experiment.datasets[name] for name in datasets]
     pairs = [(summary.entries[name, first], summary.entries[name, second]) for name in datasets]
     if not any(about["fixed_test_set"] for about in abouts):
+        gaps = [_per_test_set(a.values - b.values, about) for (a, b), about in zip(pairs, abouts, strict=True)]
         overlaps = [about["test_rows"] / about["train_rows"] for about in abouts]
-        return statistics.corrected_t([(a.values - b.values, o) for (a, b), o in zip(pairs, overlaps, strict=True)])
+        return statistics.corrected_t(list(zip(gaps, overlaps, strict=True)))
     if len(datasets) > 1:
         return None
     [(a, b)] = pairs
@@ -79,6 +82,12 @@ def difference(summary: Summary, datasets: Sequence[str], first: str, second: st
         return Estimate(a.mean - b.mean, *stored[a.method][b.method])
     low, high, p = stored[b.method][a.method]
     return Estimate(a.mean - b.mean, -high, -low, p)
+
+
+def _per_test_set(values: np.ndarray, about: dict[str, Any]) -> np.ndarray:
+    """Repeats of one split differ only in the seed, so they count once."""
+    sets = about.get("test_set_of_split")
+    return values if sets is None else np.bincount(sets, values) / np.bincount(sets)
 
 
 def within(summary: Summary, dataset: str, baseline: str | None = None) -> Within:
@@ -97,20 +106,25 @@ def within(summary: Summary, dataset: str, baseline: str | None = None) -> Withi
         return Within(dataset, f"No test: one fixed test set needs a bootstrap of the predictions. {error}")
     adjusted = statistics.holm([estimate.p for estimate in estimates])
     gaps = [Gap(m, e.mean, e.low, e.high, e.p, p) for m, e, p in zip(others, estimates, adjusted, strict=True)]
-    test, why = _test_within(summary, dataset, len(summary.entries[dataset, reference].values), len(gaps))
+    test, why = _test_within(
+        summary.experiment.datasets[dataset], summary.entries[dataset, reference].values, len(gaps)
+    )
     conclusion = _against_baseline(reference, gaps) if baseline else _on_the_leader(reference, gaps)
     return Within(dataset, why, test, reference, gaps, conclusion)
 
 
-def _test_within(summary: Summary, dataset: str, splits: int, comparisons: int) -> tuple[str, str]:
-    if summary.experiment.datasets[dataset]["fixed_test_set"]:
-        why = f"There is one fixed test set, so its rows are resampled {SAMPLES:,} times, alike for all methods."
+def _test_within(about: dict[str, Any], values: np.ndarray, comparisons: int) -> tuple[str, str]:
+    if about["fixed_test_set"]:
+        units = "groups" if "test_groups" in about else "rows"
+        why = f"There is one fixed test set, so its {units} are resampled {SAMPLES:,} times, alike for all methods."
         beyond = 2 * comparisons / (SAMPLES + 1) >= ALPHA
         return (
             "paired bootstrap",
             why + beyond * " So many comparisons cannot reach significance: name fewer methods.",
         )
+    splits = len(_per_test_set(values, about))
     why = f"The {splits} splits share training rows, so the t-test has Nadeau and Bengio's correction."
+    why += (splits < len(values)) * " Repeats of one split count once, with their mean."
     return "corrected resampled t-test", why + (splits < 5) * " So few splits can show only a very large difference."
 
 
@@ -161,8 +175,8 @@ def _on_the_ranks(ranks: dict[str, float], friedman: Friedman, critical: float, 
     (leader, best), *others = ranks.items()
     has = "shares" if others[0][1] == best else "has"
     lead = f"{leader} {has} the best mean rank over {datasets} data sets ({best:.2f})"
-    if friedman.p >= ALPHA:
-        return f"{lead}, but Friedman's test finds no significant difference among the methods (p = {friedman.p:.2g})."
+    if (p := friedman.permutation_p or friedman.p) >= ALPHA:
+        return f"{lead}, but Friedman's test finds no significant difference among the methods (p = {p:.2g})."
     if close := [method for method, rank in others if rank - best <= critical]:
         return f"{lead}, but is within Nemenyi's critical difference ({critical:.2f}) of {listing(close, most=5)}."
     return f"{lead}, and leads every other method by more than Nemenyi's critical difference ({critical:.2f})."

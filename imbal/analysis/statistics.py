@@ -8,6 +8,8 @@ import numpy as np
 from scipy import stats
 
 ALPHA = 0.05
+LEAST_FREEDOM_FOR_F = 40  # with less, ranks are too coarse for it: 4 wins and a tie give 0.016 in place of 0.125
+PERMUTATIONS = 20_000
 
 
 class Estimate(NamedTuple):
@@ -24,6 +26,7 @@ class Friedman(NamedTuple):
     chi2_p: float
     f: float  # Iman and Davenport's; infinite when every data set gives the same order
     p: float
+    permutation_p: float | None = None  # for a small table, where it decides
 
 
 def corrected_t(samples: Sequence[tuple[np.ndarray, float]]) -> Estimate:
@@ -55,7 +58,19 @@ def friedman(ranks: np.ndarray) -> Friedman:
         orders = math.lgamma(k + 1) - sum(math.lgamma(t + 1) for t in np.unique(ranks[0], return_counts=True)[1])
         return Friedman(chi2, chi2_p, math.inf, math.exp(-orders * (n - 1)))
     f = (n - 1) * chi2 / rest
-    return Friedman(chi2, chi2_p, f, float(stats.f.sf(f, k - 1, (k - 1) * (n - 1))))
+    freedom = (k - 1) * (n - 1)
+    shuffled = _permutation_p(centred) if freedom < LEAST_FREEDOM_FOR_F else None
+    return Friedman(chi2, chi2_p, f, float(stats.f.sf(f, k - 1, freedom)), shuffled)
+
+
+def _permutation_p(centred: np.ndarray) -> float:
+    """How often ranks shuffled within each data set spread the methods as far apart."""
+
+    def spread(*methods: np.ndarray, axis: int) -> np.ndarray:
+        return np.sum([ranks.sum(axis) ** 2 for ranks in methods], axis=0)
+
+    how = {"permutation_type": "samples", "alternative": "greater", "n_resamples": PERMUTATIONS, "random_state": 0}
+    return float(stats.permutation_test(centred.T, spread, **how).pvalue)
 
 
 def critical_difference(methods: int, datasets: int) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from imbal.errors import InputError, suggest
-from imbal.metrics import METRICS
+from imbal.metrics import METRICS, Counts
 from imbal.results.experiment import Experiment
 
 DIGITS_THAT_RANK = 10  # sums of the same scores in another order must still tie
@@ -84,15 +84,18 @@ class Summary:
     def entries(self) -> dict[tuple[str, str], Entry]:
         """By data set and method, for all of the experiment: a baseline need not be shown."""
         cells = self.experiment.cells.items()
-        entries = {
-            key: Entry(rows[self.metric].where(rows["status"] == "ok").to_numpy(), key[1]) for key, rows in cells
-        }
+        entries = {key: Entry(self._values(rows), key[1]) for key, rows in cells}
         for label in filter(self.is_derived, self.experiment.methods):
             for dataset in self.experiment.datasets:
                 keys = [(dataset, source) for source in self.experiment.methods[label]["best_of"]]
                 if found := [entries[key] for key in keys if key in entries]:
                     entries[dataset, label] = max(found, key=lambda e: np.inf if e.failed else e.mean)
         return entries
+
+    def _values(self, rows: pd.DataFrame) -> np.ndarray:
+        """One per split. Counts are summed over the folds, which gives one per repeat."""
+        values = rows[self.metric].where(rows["status"] == "ok").to_numpy()
+        return values.reshape(rows["repeat"].nunique(), -1).sum(axis=1) if self.metric in Counts._fields else values
 
     def whole(self, dataset: str, method: str) -> Entry | None:
         entry = self.entries.get((dataset, method))

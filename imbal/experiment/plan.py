@@ -44,7 +44,7 @@ class PlannedDataset:
         return all(np.array_equal(split.test, self.splits[0].test) for split in self.splits)
 
     def described(self) -> dict[str, Any]:
-        data = self.data
+        data, test_rows = self.data, float(np.mean([len(split.test) for split in self.splits]))
         about = {
             "name": self.name,
             "fingerprint": data.fingerprint,
@@ -54,15 +54,32 @@ class PlannedDataset:
             "counts": np.bincount(data.y[data.own_rows], minlength=2).tolist(),
             "positive": data.classes[1],
             "protocol": self.protocol.resolved(),
-            "protocol_text": describe(self.protocol, data),
+            "protocol_text": describe(self.protocol, data, test_rows),
             "train_rows": float(np.mean([len(split.train) for split in self.splits])),
-            "test_rows": float(np.mean([len(split.test) for split in self.splits])),
+            "test_rows": test_rows,
             "fixed_test_set": self.has_fixed_test_set,
             "remark": self.entry.remark,
             "reading": list(data.reading),
             "warnings": list(data.warnings),
         }
-        return about if data.domain is None else about | {"source_rows": int((data.domain == SOURCE).sum())}
+        if data.domain is not None:
+            about["source_rows"] = int((data.domain == SOURCE).sum())
+        return about | self._dependence()
+
+    @property
+    def test_groups(self) -> np.ndarray | None:
+        """Of a fixed test set's rows."""
+        return None if self.data.groups is None else self.data.groups[self.splits[0].test]
+
+    def _dependence(self) -> dict[str, Any]:
+        """What a significance test must not count as separate evidence."""
+        if self.has_fixed_test_set:
+            return {} if self.test_groups is None else {"test_groups": self.test_groups.tolist()}
+        numbers: dict[bytes, int] = {}
+        sets = [
+            numbers.setdefault(hashlib.sha256(split.test.tobytes()).digest(), len(numbers)) for split in self.splits
+        ]
+        return {"test_set_of_split": sets} if len(numbers) < len(sets) else {}
 
 
 class Cell(NamedTuple):

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
 
@@ -14,6 +15,7 @@ from imbal.errors import InputError, counted
 from imbal.experiment.config.schema import Protocol
 
 Rows = tuple[np.ndarray, np.ndarray]
+MOST_PARTS = 20  # that the groups are dealt into for a hold-out, unless its share is smaller than one of them
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,10 +78,15 @@ def _check_classes(data: Dataset, split: Split, protocol: Protocol) -> None:
             )
 
 
+def _units_per_class(data: Dataset) -> list[int]:
+    """Its rows, or the groups that have some."""
+    units = np.arange(len(data.y)) if data.groups is None else data.groups
+    return [len(np.unique(units[data.own_rows][data.y[data.own_rows] == label])) for label in (0, 1)]
+
+
 def _require(data: Dataset, folds: int) -> None:
     """Each fold needs its own row, or group, of each class."""
-    units = np.arange(len(data.y)) if data.groups is None else data.groups
-    counts = [len(np.unique(units[data.own_rows][data.y[data.own_rows] == label])) for label in (0, 1)]
+    counts = _units_per_class(data)
     if (fewest := min(counts)) < folds:
         has = counted(fewest, "row" if data.groups is None else "group")
         mend = f"At most {fewest} folds work: set `folds: {fewest}`." if fewest > 1 else "Add rows of that class."
@@ -105,13 +112,19 @@ def _holdout(data: Dataset, protocol: Protocol, seed: int) -> Iterator[Rows]:
     if data.times is not None:
         yield from list(_forward(data.times, np.array([1 - protocol.test]))) * protocol.repeats
     elif data.groups is not None:
-        parts = max(2, round(1 / min(protocol.test, 1 - protocol.test)))
-        _require(data, parts)
-        for repeat in range(protocol.repeats):
-            rest, part = next(_by_group(data, parts, seed, repeat))
-            yield (rest, part) if protocol.test <= 0.5 else (part, rest)
+        yield from _groups_held_out(data, protocol, seed)
     else:
         yield from _shuffled(data.y, protocol.repeats, seed, test_size=protocol.test)
+
+
+def _groups_held_out(data: Dataset, protocol: Protocol, seed: int) -> Iterator[Rows]:
+    """For 40%, two of five grouped folds."""
+    most = min(max(MOST_PARTS, round(1 / min(protocol.test, 1 - protocol.test))), *_units_per_class(data))
+    share = Fraction(protocol.test).limit_denominator(most)
+    share = min(max(share, Fraction(1, most)), 1 - Fraction(1, most))
+    for repeat in range(protocol.repeats):
+        parts = [test for _, test in _by_group(data, share.denominator, seed, repeat)]
+        yield np.concatenate(parts[share.numerator :]), np.concatenate(parts[: share.numerator])
 
 
 def _shuffled(y: np.ndarray, repeats: int, seed: int, **share: float) -> list[Rows]:
@@ -163,12 +176,13 @@ SPLITTERS: dict[str, Callable[[Dataset, Protocol, int], Iterator[Rows]]] = {
 }
 
 
-def describe(protocol: Protocol, data: Dataset) -> str:
+def describe(protocol: Protocol, data: Dataset, test_rows: float) -> str:
     order = "time-ordered" if data.times is not None else "grouped" if data.groups is not None else "stratified"
+    percent = 100 * protocol.test if order == "stratified" else round(100 * test_rows / len(data.y), 1)
     noise = f", noise {protocol.noise:g} × source" if protocol.noise else ""
     text = {
         "cv": f"{order} {protocol.folds}-fold",
-        "holdout": f"{order} hold-out of {100 * protocol.test:g}%",
+        "holdout": f"{order} hold-out of {percent:g}%",
         "official": "official split" if len(data.official) == 1 else f"{len(data.official)} ready-made folds",
         "transfer": f"transfer, {100 * protocol.labelled:g}% labelled{noise}",
         "whole": "all rows scored",

@@ -136,5 +136,5 @@ def _bootstraps(plan: Plan, folder: Folder) -> dict[str, Any]:
                 outcome = Outcome.read(folder.cell(cell.task.key))
                 repeats_of.setdefault(cell.label, []).append(outcome and outcome.predictions)
             whole = {label: repeats for label, repeats in repeats_of.items() if all(repeats)}
-            stored[planned.name] = {metric: bootstrap(whole, metric) for metric in metrics}
+            stored[planned.name] = {metric: bootstrap(whole, metric, planned.test_groups) for metric in metrics}
     return stored

@@ -26,7 +26,7 @@ class Table:
     def in_parts(self, room: int, show: Callable[[Cell], str] = lambda cell: cell.text) -> Iterator["Table"]:
         """As few tables as fit the room, in characters, each with the first column."""
         widths = [
-            2 + max(2 + len(show(top)), *map(len, map(show, rest)))
+            2 + max([2 + len(show(top)), *map(len, map(show, rest))])
             for top, *rest in zip(self.header, *self.rows, strict=True)
         ]
         start, used = 1, widths[0]

@@ -78,6 +78,9 @@ def across_blocks(test: Across) -> list[Block]:
     f = f"Iman–Davenport F = {friedman.f:.2f}" if friedman.f < math.inf else "the orders all agree, exact"
     sentences = [
         f"{test.why} Friedman's chi-square = {friedman.chi2:.2f}; {f}, p = {friedman.p:.3g}.",
+        f"So small a table is judged by permutation: p = {friedman.permutation_p:.3g}."
+        if friedman.permutation_p
+        else "",
         f"Nemenyi's critical difference is {test.critical_difference:.2f}.",
         f"Left out, as derived, failed or not run everywhere: {listing(test.left_out)}." if test.left_out else "",
     ]

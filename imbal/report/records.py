@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from typing import Any
 
 from imbal.metrics import METRICS, Counts
@@ -24,8 +25,16 @@ def records(tables: Tables) -> Iterator[dict[str, Any]]:
     for name in tables.names:
         for metric in Counts._fields if name == "confusion" else [name] * (name in METRICS):
             yield from _metric_records(tables, metric, facts)
+        if name == "kept":
+            yield from _kept_records(tables)
     for absent in tables.experiment.run["not_run"]:
         yield {"dataset": absent["name"], "status": "not run", "note": absent["reason"]}
+
+
+def _kept_records(tables: Tables) -> Iterator[dict[str, Any]]:
+    for dataset, method in product(tables.datasets, tables.methods):
+        for name, mean in tables.rows_kept(dataset, method).items():
+            yield {"metric": name, "dataset": dataset, "method": method, "status": "ok", "mean": mean}
 
 
 def _metric_records(tables: Tables, metric: str, facts: dict[str, dict[str, str]]) -> Iterator[dict[str, Any]]:

@@ -72,12 +72,19 @@ class Tables:
         return [f"{rows[name].sum() / rows['repeat'].nunique():,.1f}".removesuffix(".0") for name in Counts._fields]
 
     def kept(self, dataset: str, method: str) -> list[str]:
+        means = self.rows_kept(dataset, method)
+        kinds = ("source", "noise") if means else ()
+        return [f"{means[f'{kind}_kept']:,.0f} of {means[f'{kind}_rows']:,.0f}" for kind in kinds]
+
+    def rows_kept(self, dataset: str, method: str) -> dict[str, float]:
+        """Means per split. Empty for a method without a selector."""
         details, how = self._details(dataset, method), self.experiment.methods[method].get("method", {})
         selects = details and "source_kept" in details[0] and how.get("train_on", "selected") == "selected"
         if not selects or not self.experiment.is_whole(dataset, method):
-            return []
-        means = {key: np.mean([d[key] for d in details]) for key in details[0] if key.endswith(("_kept", "_rows"))}
-        return [f"{means[f'{kind}_kept']:,.0f} of {means[f'{kind}_rows']:,.0f}" for kind in ("source", "noise")]
+            return {}
+        return {
+            key: float(np.mean([d[key] for d in details])) for key in details[0] if key.endswith(("_kept", "_rows"))
+        }
 
     def about_the_data(self) -> list[Block]:
         header = cells("Data set", "Rows", "Features", "Positive", "Negative", "Ratio", "Protocol")

@@ -12,17 +12,21 @@ SAMPLES = 2000
 BATCH_VALUES = 2_000_000
 
 
-def bootstrap(repeats_of: Mapping[str, Sequence[Predictions]], metric: str) -> dict[str, Any]:
+def bootstrap(repeats_of: Mapping[str, Sequence[Predictions]], metric: str, groups: Any = None) -> dict[str, Any]:
     """95% intervals of each method's mean over its repeats, and of each pair's difference with its p.
 
-    Every method is measured on the same samples, and each sample keeps the classes' sizes.
+    Every method is measured on the same samples, and each sample keeps the classes' sizes. With `groups`,
+    one per row, whole groups are drawn.
     """
     if not repeats_of:
         return {"methods": {}, "pairs": {}}
     truth, rng = next(iter(repeats_of.values()))[0].truth, np.random.default_rng(0)
+    unit_of_row = np.arange(len(truth)) if groups is None else np.unique(groups, return_inverse=True)[1]
+    positive_share = np.bincount(unit_of_row, truth) / np.bincount(unit_of_row)
+    kinds = np.floor(positive_share) + np.ceil(positive_share)  # negative, mixed or positive
     batches: dict[str, list[np.ndarray]] = {method: [] for method in repeats_of}
     for batch in np.array_split(np.arange(SAMPLES), min(SAMPLES, 1 + SAMPLES * len(truth) // BATCH_VALUES)):
-        weights = _times_drawn(truth, len(batch), rng)
+        weights = _times_drawn(kinds, len(batch), rng)[:, unit_of_row]
         for method, repeats in repeats_of.items():
             batches[method].append(np.mean([p.measure([metric], weights)[metric] for p in repeats], axis=0))
     values = {method: np.concatenate(parts) for method, parts in batches.items()}
@@ -34,11 +38,11 @@ def bootstrap(repeats_of: Mapping[str, Sequence[Predictions]], metric: str) -> d
     return {"methods": {method: _interval(samples) for method, samples in values.items()}, "pairs": pairs}
 
 
-def _times_drawn(truth: np.ndarray, samples: int, rng: np.random.Generator) -> np.ndarray:
-    weights = np.empty((samples, len(truth)))
-    for label in np.unique(truth):
-        size = int((truth == label).sum())
-        weights[:, truth == label] = rng.multinomial(size, np.full(size, 1 / size), samples)
+def _times_drawn(kinds: np.ndarray, samples: int, rng: np.random.Generator) -> np.ndarray:
+    weights = np.empty((samples, len(kinds)))
+    for kind in np.unique(kinds):
+        size = int((kinds == kind).sum())
+        weights[:, kinds == kind] = rng.multinomial(size, np.full(size, 1 / size), samples)
     return weights
 
 

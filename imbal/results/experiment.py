@@ -84,7 +84,8 @@ class Experiment:
             return stored
         if (dataset, metric) not in self._bootstraps:
             whole = [method for method in self.methods if self.is_whole(dataset, method)]
-            self._bootstraps[dataset, metric] = bootstrap({m: self.predictions(dataset, m) for m in whole}, metric)
+            repeats_of = {method: self.predictions(dataset, method) for method in whole}
+            self._bootstraps[dataset, metric] = bootstrap(repeats_of, metric, self.datasets[dataset].get("test_groups"))
         return self._bootstraps[dataset, metric]
 
     def _no_predictions(self) -> NoPredictions:

@@ -48,6 +48,34 @@ def test_a_fixed_test_set_is_bootstrapped_or_says_what_it_lacks(cli):
     assert "predictions of experiment are not in its folder" in cli("stats", "results").stdout
 
 
+def test_repeats_of_the_same_splits_add_no_evidence(cli):
+    datasets = [{"data": frame(positives=40, gap=0.7).assign(day=range(120)), "target": "label", "time": "day"}]
+    p_values = []
+    for repeats in (1, 4):
+        imbal.run(
+            config(["logistic", "knn"], datasets=datasets, protocol={"use": "cv", "folds": 3, "repeats": repeats})
+        )
+        [tests] = json.loads(cli("stats", "results", "--metric", "auc", "--format", "json").stdout)
+        p_values.append(tests["within"][0]["gaps"][0]["p"])
+    assert p_values[0] == pytest.approx(p_values[1]) and 0 < p_values[0] < 1
+
+
+def test_a_grouped_test_set_is_resampled_by_group(cli):
+    datasets = [{"data": frame().assign(patient=list(range(50)) * 2), "target": "label", "group": "patient"}]
+    scores = imbal.run(config(METHODS, datasets=datasets, protocol={"use": "holdout", "test": 0.4})).scores
+    tested = scores.loc[0, ["tp", "fp", "fn", "tn"]].sum()
+    assert "its groups are resampled" in cli("stats", "results").stdout
+    assert 36 <= tested <= 44 and f"grouped hold-out of {tested:.0f}%" in cli("table", "results").stdout
+
+
+def test_counts_are_summed_over_the_folds_in_tables_and_claims(cli):
+    claim = {"says": "So.", "metric": "fn", "method": "Bad", "value": 20}
+    imbal.run(config({"Bad": "constant"}, protocol={"use": "cv", "folds": 4, "repeats": 2}, claims=[claim]))
+    rows = json.loads(cli("table", "results", "--metric", "confusion", "--format", "json").stdout)[0]["results"]
+    assert {row["metric"]: row["mean"] for row in rows} == {"tp": 0, "fp": 0, "fn": 20, "tn": 80}
+    assert verdicts(cli) == ["reproduced"]
+
+
 def verdicts(cli, code=0):
     return [row["verdict"] for row in json.loads(cli("verify", "results", "--format", "json", code=code).stdout)]
 

@@ -16,7 +16,12 @@ RANKS = stats.rankdata(-MEANS, axis=1)
 def test_friedman_equals_scipys_and_iman_davenport_follows():
     ours, theirs = statistics.friedman(RANKS), stats.friedmanchisquare(*MEANS.T)
     f = 11 * theirs.statistic / (12 * 4 - theirs.statistic)
-    assert ours == pytest.approx((theirs.statistic, theirs.pvalue, f, stats.f.sf(f, 4, 44)))
+    assert ours == pytest.approx((theirs.statistic, theirs.pvalue, f, stats.f.sf(f, 4, 44), None))
+
+
+def test_a_small_table_of_two_methods_gets_the_sign_tests_p():
+    ranks = np.array([[1, 2]] * 4 + [[1.5, 1.5]])
+    assert statistics.friedman(ranks).permutation_p == pytest.approx(stats.binomtest(4, 4).pvalue)
 
 
 def test_full_agreement_has_its_exact_chance():
@@ -77,6 +82,15 @@ def test_the_paired_bootstrap_is_near_scipys():
     classes = np.arange(120), np.arange(120, 160)
     theirs = stats.bootstrap(classes, gap, n_resamples=600, method="percentile", random_state=0).confidence_interval
     assert bootstrap(made, "auc")["pairs"]["a"]["b"][:2] == pytest.approx(theirs, abs=0.015)
+
+
+def test_copies_within_a_group_do_not_narrow_the_bootstrap():
+    truth = np.repeat([0, 1], [30, 10])
+    scores = truth + np.random.default_rng(0).normal(size=40)
+    once = Predictions(truth, truth, truth, np.column_stack([-scores, scores]))
+    tenfold = Predictions(*(np.repeat(values, 10, axis=0) for values in once))
+    grouped = bootstrap({"a": [tenfold]}, "auc", np.repeat(np.arange(40), 10))
+    assert grouped["methods"]["a"] == pytest.approx(bootstrap({"a": [once]}, "auc")["methods"]["a"])
 
 
 def test_the_diagrams_bars_join_the_longest_runs():

@@ -1,7 +1,9 @@
 """Runs from Python: what is computed, from which rows, and what is computed again."""
 
+import importlib
 import json
 import re
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -87,7 +89,7 @@ def test_test_documents_reach_no_vocabulary_selector_or_calibration():
         assert not np.array_equal(old["scores"][::2], new["scores"][::2])
 
 
-def test_transfer_records_the_source_and_noise_rows_kept():
+def test_transfer_records_the_source_and_noise_rows_kept(cli):
     for name, seed in (("target", 0), ("source", 1), ("noise", 2)):
         frame(gap=5, seed=seed).to_csv(f"{name}.csv", index=False)
     entry = {"path": "target.csv", "source": "source.csv", "noise": "noise.csv"}
@@ -96,6 +98,8 @@ def test_transfer_records_the_source_and_noise_rows_kept():
     details = json.loads(scores["details"][0])
     assert (details["source_rows"], details["source_kept"], details["noise_rows"]) == (100, 100, 80)
     assert 25 < details["noise_kept"] < 55 and scores[["tp", "fp", "fn", "tn"]].to_numpy().sum() == 50
+    records = json.loads(cli("table", "results", "--metric", "kept", "--format", "json").stdout)[0]["results"]
+    assert {record["metric"]: record["mean"] for record in records}["noise_kept"] == details["noise_kept"]
 
 
 def test_the_rare_class_is_positive():
@@ -156,6 +160,27 @@ def test_exactly_the_affected_cells_run_again(own_classes, monkeypatch):
     assert [computed(), computed(fresh=True)] == [1, 18]
     monkeypatch.setattr(plan, "versions", lambda: {"scikit-learn": "another"})
     assert computed() == 18
+
+
+def test_an_edit_counts_though_the_caller_has_imported_the_file(own_classes, monkeypatch):
+    monkeypatch.syspath_prepend(Path.cwd())
+    imported = importlib.import_module("own")
+    try:
+        Path("own.py").write_text(Path("own.py").read_text().replace("0.75", "99"))
+        assert imbal.run(config(["own.Cut"])).scores["tp"].sum() == 0 and sys.modules["own"] is imported
+    finally:
+        del sys.modules["own"]
+
+
+def test_a_grid_may_be_made_with_numpy():
+    scores = imbal.run(config({"M": {"use": "knn", "tune": {"grid": {"k": np.arange(3, 4)}}}})).scores
+    assert json.loads(scores["details"][0])["tuned"] == {"k": 3}
+
+
+def test_the_clusters_of_votes_can_be_turned_round():
+    table = pd.DataFrame({"a": [1, 2, 2] * 5, "b": [2, 2, 0] * 5, "label": ["spam", "ok", "ok"] * 5})
+    method = {"use": "matching-clustering", "clusters": ["positive", "negative"]}
+    assert imbal.run(config({"M": method}, table, protocol="whole")).scores["accuracy"].tolist() == [1]
 
 
 @pytest.mark.parametrize(("how", "reason"), [("raise", "cursed"), ("die", "SIGKILL"), ("hang", "time limit of 2 s")])

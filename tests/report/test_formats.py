@@ -129,3 +129,9 @@ def test_figures_choices_and_orientation(cli):
     whole = cli("table", "results").stdout
     assert "[1] C on data (3 of 3 folds): k lowered from 50" in whole and "yes (20)" in whole
     assert "Did you mean 'auc'" in cli("table", "results", "--metric", "aucc", code=2).stderr
+
+
+@pytest.mark.parametrize("form", ["plain", "markdown", "latex", "csv", "json"])
+def test_a_table_without_rows_is_printed_without_a_crash(cli, form):
+    imbal.run(config(["constant"]))
+    assert "data" in cli("table", "results", "--metric", "kept", "--format", form).stdout
