@@ -92,10 +92,10 @@ class Summary:
                     entries[dataset, label] = max(found, key=lambda e: np.inf if e.failed else e.mean)
         return entries
 
-    def _values(self, rows: pd.DataFrame) -> np.ndarray:
+    def _values(self, rows: np.ndarray) -> np.ndarray:
         """One per split. Counts are summed over the folds, which gives one per repeat."""
-        values = rows[self.metric].where(rows["status"] == "ok").to_numpy()
-        return values.reshape(rows["repeat"].nunique(), -1).sum(axis=1) if self.metric in Counts._fields else values
+        values = np.where(rows["status"] == "ok", rows[self.metric], np.nan)
+        return values.reshape(rows["repeat"].max(), -1).sum(axis=1) if self.metric in Counts._fields else values
 
     def whole(self, dataset: str, method: str) -> Entry | None:
         entry = self.entries.get((dataset, method))

@@ -12,7 +12,6 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from imbal.analysis.summary import Summary
-from imbal.metrics import Counts
 from imbal.report.conclusions import Tests
 from imbal.report.figures import curves, overview, ranks
 from imbal.results.experiment import Experiment, NoPredictions
@@ -62,9 +61,8 @@ class Gallery:
             yield self._saved(figure, f"curves-{dataset}", f"Curves, averaged over the splits.{self._cut(dataset)}")
 
     def confusion(self, dataset: str) -> Iterator[Picture]:
-        if rows_of := {method: self.experiment.cells[dataset, method] for method in self._drawn(dataset)}:
-            sums = {m: rows[list(Counts._fields)].sum() / rows["repeat"].nunique() for m, rows in rows_of.items()}
-            figure = curves.confusion_matrices({method: Counts(*values) for method, values in sums.items()})
+        if counts := {method: self.experiment.confusion(dataset, method) for method in self._drawn(dataset)}:
+            figure = curves.confusion_matrices(counts)
             positive = self.experiment.datasets[dataset]["positive"]
             caption = f"Confusion counts per repeat, shaded by their share of the true class. + is '{positive}'."
             yield self._saved(figure, f"confusion-{dataset}", caption + self._cut(dataset))

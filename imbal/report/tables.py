@@ -68,8 +68,7 @@ class Tables:
     def counts(self, dataset: str, method: str) -> list[str]:
         if not self.experiment.is_whole(dataset, method):
             return ["failed"] * 4 if (dataset, method) in self.experiment.cells else []
-        rows = self.experiment.cells[dataset, method]
-        return [f"{rows[name].sum() / rows['repeat'].nunique():,.1f}".removesuffix(".0") for name in Counts._fields]
+        return [f"{count:,.1f}".removesuffix(".0") for count in self.experiment.confusion(dataset, method)]
 
     def kept(self, dataset: str, method: str) -> list[str]:
         means = self.rows_kept(dataset, method)

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from imbal.errors import InputError
+from imbal.metrics import Counts
 from imbal.results.bootstrap import bootstrap
 from imbal.results.cells import SCORE_COLUMNS, Outcome, Predictions
 from imbal.results.folder import TIMING_COLUMNS, Folder, read_run
@@ -46,10 +47,11 @@ class Experiment:
         return {about["label"]: about for about in self.run["config"]["methods"]}
 
     @cached_property
-    def cells(self) -> dict[tuple[str, str], pd.DataFrame]:
-        """The rows of each data set and method, in the order of the splits."""
+    def cells(self) -> dict[tuple[str, str], np.ndarray]:
+        """The rows of each data set and method, in the order of the splits. As records: small frames are slow."""
         ordered = self.scores.sort_values(["repeat", "fold"], kind="stable")
-        return dict(iter(ordered.groupby(["dataset", "method"], sort=False)))
+        records = np.asarray(ordered.to_records(index=False))
+        return {key: records[rows] for key, rows in ordered.groupby(["dataset", "method"], sort=False).indices.items()}
 
     @cached_property
     def timings(self) -> pd.DataFrame:
@@ -60,6 +62,11 @@ class Experiment:
     def is_whole(self, dataset: str, method: str) -> bool:
         """Whether the method ran on the data set, and no fold failed."""
         return (dataset, method) in self.cells and all(self.cells[dataset, method]["status"] == "ok")
+
+    def confusion(self, dataset: str, method: str) -> Counts:
+        """Of a method that is whole on the data set: summed over the folds, and averaged over the repeats."""
+        rows = self.cells[dataset, method]
+        return Counts(*(rows[name].sum() / rows["repeat"].max() for name in Counts._fields))
 
     def predictions(self, dataset: str, method: str) -> list[Predictions]:
         """Of a method that is whole on the data set."""
