@@ -27,6 +27,7 @@ class Layout:
     indices: range | None = None  # of a file whose features have numbers and no names
     sparse: bool = False
     decimal_commas: bool = False
+    percentages: tuple[str, ...] = ()  # the features written with a % sign
 
     @classmethod
     def of_numbers(cls, names: Iterable[str]) -> "Layout":

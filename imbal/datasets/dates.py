@@ -10,12 +10,14 @@ import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
 ISO = "ISO8601"
-ISO_START = re.compile(r"\d{4}-\d\d-\d\d|(19|20)\d\d-(0[1-9]|1[0-2])$")
+MONTH = "%Y-%m"
+ISO_START = re.compile(r"\d{4}-\d\d-\d\d")
+ONLY_MONTH = re.compile(r"(19|20)\d\d-(0[1-9]|1[0-2])$")
 WHOLE_DATE = re.compile(r"\d+[-/.年]\d+[-/.月]\d+|\d\d?[-/ ]?[A-Za-z]{3,9}\.?[-/, ]*\d\d|[A-Za-z]{3,9}\.? \d+,? \d")
 # pandas guesses no two-digit years, and not every clock.
 DAYS = [
     *(mark.join([*order, year]) for mark in "/-." for year in ("%Y", "%y") for order in (("%d", "%m"), ("%m", "%d"))),
-    *("%y-%m-%d", "%Y/%m/%d", "%d-%b-%y", "%d %b %y", "%d%b%Y", "%Y年%m月%d日"),
+    *("%y-%m-%d", "%y/%m/%d", "%y.%m.%d", "%Y/%m/%d", "%d-%b-%y", "%d %b %y", "%d%b%Y", "%Y年%m月%d日"),
 ]
 CLOCKS = ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p"]
 
@@ -24,6 +26,8 @@ def forms_of(text: str) -> list[str]:
     """The formats that this text could be a date in."""
     if ISO_START.match(text):
         return [ISO]
+    if ONLY_MONTH.match(text):
+        return [MONTH]
     if not WHOLE_DATE.match(text):
         return []
     return [day + clock for day in DAYS for clock in CLOCKS if _fits(text, day + clock)] or _guesses(text)
@@ -45,4 +49,5 @@ def _guesses(text: str) -> list[str]:
 def as_days(texts: pd.Series, form: str | None = None) -> np.ndarray:
     """NaN wherever a text is not in this form."""
     moments = pd.to_datetime(texts, format=form, errors="coerce", utc=True)
-    return ((moments - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)).to_numpy(float, na_value=np.nan)
+    # Not in nanoseconds, which do not reach 9999-12-31.
+    return (moments.dt.tz_localize(None).to_numpy("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "D")

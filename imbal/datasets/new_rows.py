@@ -1,6 +1,6 @@
 """A file to score, read into the features that a model was fitted on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from imbal.datasets import numbers
-from imbal.datasets.columns import CATEGORY, EMPTY, ColumnReader
+from imbal.datasets.columns import CATEGORY, EMPTY, NUMBER, ColumnReader
 from imbal.datasets.dataset import Layout
 from imbal.datasets.names import find_name
 from imbal.datasets.readers import read_file
@@ -50,8 +50,20 @@ def read_new_rows(path: Path, layout: Layout, options: FileOptions) -> tuple[Any
         X = Words.of(as_texts(texts).to_pylist(), layout.drop_stop_words)
     else:
         table = _named(raw, layout).with_columns(list(needed), OWNER)
-        X = ColumnReader(table, options, layout.decimal_commas).features_like(layout.features)
+        reader = ColumnReader(table, options, layout.decimal_commas)
+        X = reader.features_like(layout.features)
+        raw.warnings.extend(_scale_warnings(reader, layout))
     return (X.toarray() if raw.matrix is not None and not layout.sparse else X), raw.warnings
+
+
+def _scale_warnings(reader: ColumnReader, layout: Layout) -> Iterator[str]:
+    """15.8% is 0.158, so a file without the sign may be a hundred times off."""
+    signed = set(reader.numbers.percentages)
+    for name in sorted(signed - set(layout.percentages)):
+        yield f"'{name}' has % signs, and training had none. 15% is read as 0.15: if training had 15, remove them"
+    for name in (name for name in layout.percentages if name not in signed):
+        if (np.abs(reader.read(name, NUMBER)[1]) > 1).any():
+            yield f"'{name}' had % signs in training, and has none here. If 15 means 15%, write 15% or 0.15"
 
 
 def _with_empty_rows(raw: Raw) -> Raw:

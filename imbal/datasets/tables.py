@@ -132,7 +132,8 @@ def _table(raw: Raw, spec: DatasetSpec, target: str, reader: ColumnReader) -> tu
             f"{raw.name} has no feature columns. If one holds texts, name it with text. "
             f"If the columns were not told apart, give the separator, as in {option('sep', repr(';'))}."
         )
-    return X, Layout(kinds, decimal_commas=reader.numbers.has_decimal_commas)
+    numbers = reader.numbers
+    return X, Layout(kinds, decimal_commas=numbers.has_decimal_commas, percentages=tuple(numbers.percentages))
 
 
 def _matrix(raw: Raw, spec: DatasetSpec) -> tuple[Any, Layout]:

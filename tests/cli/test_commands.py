@@ -136,6 +136,15 @@ def test_predict_names_a_file_that_is_written_unlike_the_training_file(cli):
     assert "training never saw" in cli("predict", "m", "new.csv", "--decimal", ",").stderr
 
 
+@pytest.mark.parametrize(("trained", "new", "warns"), [("90%", "90", True), ("90", "90%", True), ("90%", "0.9", False)])
+def test_predict_warns_when_percent_signs_come_or_go(cli, trained, new, warns):
+    Path("t.csv").write_text("x,y\n" + "0,a\n" * 6 + f"{trained},b\n" * 3)
+    Path("c.yaml").write_text("datasets: [{path: t.csv}]\nmethods: [cart]")
+    cli("fit", "c.yaml", "--method", "cart", "--output", "m")
+    Path("new.csv").write_text(f"x\n{new}\n")
+    assert ("% signs" in cli("predict", "m", "new.csv").stderr) == warns
+
+
 def test_a_model_carries_the_users_own_class(cli, own_classes):
     frame().to_csv("t.csv", index=False)
     Path("c.yaml").write_text("datasets: [{path: t.csv}]\nmethods: {M: own.Cut}")

@@ -107,7 +107,8 @@ NEEDS_AN_OPTION = {
     "tie": (frame(negatives=50, positives=50).to_csv(index=False), "equally large.*--positive", {"positive": "yes"}),
     "1,234": ("a;b\n" + "1,234;x\n" * 90 + "2,500;y\n" * 10, "line 2: .*--decimal", {"decimal": ","}),
     "01/02": (with_column(["01/02/2024", "03/04/2024"] * 50), "day first.*--dates", {"dates": "%d/%m/%Y"}),
-    "23-06-14": (with_column(["23-06-14", "21-07-15"] * 50), "day first.*--dates", {"dates": "%y-%m-%d"}),
+    "24/03/15": (with_column(["24/03/15", "23/12/31"] * 50), "day first.*--dates", {"dates": "%y/%m/%d"}),
+    "23-06-14": (with_column(["23-06-14", "21-07-25"] * 50), "day first.*--dates", {"dates": "%y-%m-%d"}),
     "mostly unknown": (with_column([*range(40), *["unknown"] * 60]), "line 42: .*--missing", {"missing": "unknown"}),
     "1,2 beside 9.691": ("a;b;y\n" + "1,2;9.691;n\n" * 90 + "2,3;1.204;p\n" * 10, "--decimal", {"categorical": "a"}),
     "NA label": (with_cell(5, 4, "NA").replace("\n", "\n1,2,3,4,no\n", 1), "--missing NA", {"missing": "NA"}),
@@ -164,6 +165,7 @@ def test_labels_stay_as_written(labels):
         (["02-Jan-70", "03-Jan-70"], [1, 2]),
         (["1/13/70 6:00 PM", "1/14/70 6:00 AM"], [12.75, 13.25]),
         (["1970年1月2日", "1970年2月1日"], [1, 31]),
+        (["15/01/01", "25/01/01"], [11337, 11347]),
         (["1970-01", "1970-02"], [0, 31]),
     ],
 )
@@ -176,6 +178,8 @@ def test_numbers_and_dates_as_people_write_them(written, values):
     [
         (frame()["label"], "'extra' alone tells the classes apart"),
         (frame()["label"].rank(method="first"), "'extra' alone tells the classes apart"),
+        (["3/15/65", "3/15/71"] * 50, "'3/15/65' in 'extra' is read as after 2039"),
+        (["250", "250.0", "V57", "E88", "V10"] * 20, "read '250.0' in 'extra' as '250'"),
         (range(100), "'extra' looks like a row id"),
         ([f"id{n}" for n in range(100)], "left out 'extra'"),
     ],
@@ -189,6 +193,18 @@ def test_codes_and_labels_are_the_same_however_a_program_wrote_them():
     table = frame().assign(code=["3", "3.0", "TRUE", "True"] * 25, label=["0", "0.0", "0", "1.0", "1"] * 20)
     data = load(table.to_csv(index=False), target="label", categorical="code", positive="1.00")
     assert (data.X["code"].tolist(), data.y.tolist()) == (["3", "3", "True", "True"] * 25, [0, 0, 0, 1, 1] * 20)
+
+
+def test_seasons_are_categories():
+    assert load(with_column(["2009-10", "2010-11", "2011-12", "2012-13"] * 25)).X["extra"].nunique() == 4
+
+
+def test_a_date_that_means_no_end_can_be_marked_as_missing():
+    assert np.isnan(load(with_column(["2024-01-01", "9999-12-31"] * 50), missing="9999-12-31").X[1, 0])
+    try:
+        assert load().X[1, 0] == 2_932_896
+    except InputError as error:  # pandas 2 has no such date
+        assert re.search("line 3: .*--missing", str(error))
 
 
 def test_a_number_that_means_missing_does_so_in_any_spelling():

@@ -72,6 +72,10 @@ class ColumnReader:
         missing = {"?", "<null>", *map(usual_spelling, self.options.missing)}
         usual = pd.Categorical(["" if code in missing else code for code in map(usual_spelling, written.categories)])
         values = usual.take(written.codes)
+        if twins := [code for code in written.categories if code != usual_spelling(code) in written.categories]:
+            self.raw.warnings.append(
+                f"read '{twins[0]}' in '{name}' as '{usual_spelling(twins[0])}', which it also has"
+            )
         if len({word.casefold() for word in values.categories}) < len(values.categories):
             self.raw.warnings.append(f"'{name}' has categories that differ in letter case alone; they stay apart")
         return values

@@ -10,6 +10,8 @@ from imbal.datasets.readers.raw import Raw
 from imbal.datasets.spec import option
 from imbal.errors import InputError
 
+YEAR_2040 = 25_567  # in days since 1970
+
 
 def read_dates(
     raw: Raw, name: str, texts: pa.Array, asked: str | None, known: str | None
@@ -22,21 +24,37 @@ def read_dates(
     parsed = {form: _days(series, form) for form in dict.fromkeys(given + guessed)}
     failed = {form: present & np.isnan(days) for form, days in parsed.items()}
     form = min(failed, key=lambda form: failed[form].sum(), default=None)
-    if form is None or (not known and failed[form].sum() > present.sum() / 2):
+    # 2011-12 beside 2012-13 is a season, not a month.
+    if form is None or (not known and failed[form].sum() > (0 if form == dates.MONTH else present.sum() / 2)):
         return None
     refuse_strays(raw, name, texts, failed[form], "dates", bool(known))
-    for other, days in parsed.items():
-        if form not in given and not failed[other].any() and (differs := present & (days != parsed[form])).any():
-            row = int(differs.argmax())
-            raise InputError(
-                f"{raw.place(row)}: '{texts[row]}' in '{name}' could be day first, or not. "
-                f"Say its form, with {option('dates', repr(form))} or {option('dates', repr(other))}."
-            )
+    if form not in given:
+        _refuse_rivals(raw, name, texts, form, {other: parsed[other] for other in parsed if not failed[other].any()})
+    if "%y" in form and (late := parsed[form] >= YEAR_2040).any():
+        raw.warnings.append(
+            f"'{texts[int(late.argmax())]}' in '{name}' is read as after 2039, like every year from 40 to 68. "
+            "If it is of the last century, write the years with four digits"
+        )
     if known and form not in given:
         raw.warnings.append(f"read the dates of '{name}' as {form}, where training had {known}")
     elif form != dates.ISO:
         raw.reading.append(f"the dates of '{name}' are {form}")
     return form, parsed[form]
+
+
+def _refuse_rivals(raw: Raw, name: str, texts: pa.Array, form: str, readings: dict[str, np.ndarray]) -> None:
+    """Ask if another form fits every row too, and gives other days."""
+    present = ~np.isnan(readings[form])
+    for other, days in readings.items():
+        # Nearly every 15/03/24 could be year first. Where it is not, its days as years scatter the dates.
+        scatters = other.startswith("%y") and np.ptp(days[present]) > np.ptp(readings[form][present])
+        if not scatters and (differs := present & (days != readings[form])).any():
+            row = int(differs.argmax())
+            raise InputError(
+                f"{raw.place(row)}: '{texts[row]}' in '{name}' could be day first, or not. "
+                f"Say its form, with {option('dates', repr(form))} or {option('dates', repr(other))}. "
+                f"If these are no dates, add {option('categorical', name)}."
+            )
 
 
 def _days(texts: pd.Series, form: str) -> np.ndarray:

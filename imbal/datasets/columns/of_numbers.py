@@ -23,6 +23,7 @@ DECIMAL_COMMAS = "decimal commas"
 class NumberReader:
     def __init__(self, raw: Raw, options: FileOptions, categorical: Collection[str], after_commas: bool) -> None:
         self.raw, self.options, self._categorical, self._after_commas = raw, options, categorical, after_commas
+        self.percentages: list[str] = []  # the columns read so far that have % signs
 
     def read(self, name: str, texts: pa.Array, required: bool) -> np.ndarray | None:
         """None if the column holds something else, unless numbers are `required`."""
@@ -44,6 +45,7 @@ class NumberReader:
 
     def _as_shares(self, name: str, values: np.ndarray, percent: np.ndarray) -> np.ndarray:
         """12% is 0.12, as in a spreadsheet."""
+        self.percentages += [name] * bool(percent.any())
         if percent.any() and (large := ~percent & (np.abs(values) > 1)).any():
             place = self.raw.place(int(large.argmax()))
             self.raw.warnings.append(f"'{name}' has percentages, read as shares of 1, but no % sign at {place}")
