@@ -96,7 +96,8 @@ class Fold:
         return replace(self, weights=weights)
 
     def take(self, rows: np.ndarray) -> "Fold":
-        return self.of(Bag(rows))
+        """A part, which unlike a sample has its own rare class: the target's is not that of the pooled rows."""
+        return replace(self.of(Bag(rows)), sampled_from_minority=self.sampled_from_minority)
 
     def of(self, bag: Bag) -> "Fold":
         """A copy of the bag's rows, for learners that cannot work from row numbers."""

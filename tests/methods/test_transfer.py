@@ -6,6 +6,7 @@ import imbal
 from imbal.methods.base import ask, train
 from imbal.methods.fold import Fold
 from imbal.methods.learners.cart import Cart
+from imbal.methods.learners.constant import Constant
 from imbal.methods.learners.standard import Logistic, NaiveBayes
 from imbal.methods.transfer import KEPT_ROWS, TrAdaBoost, TrainOn, TrBagg
 
@@ -53,3 +54,9 @@ def test_attb_takes_a_mask_of_the_source_rows():
     assert accuracy(imbal.ATTB(random_state=0).fit(fold.X, fold.y, source=SOURCE)) > 0.95
     with pytest.raises(ValueError, match="target rows of both classes"):
         imbal.ATTB().fit(fold.X, fold.y, source=np.ones(300))
+
+
+def test_training_on_the_target_takes_the_targets_rare_class():
+    y, source = np.repeat([0, 1, 1], [9, 1, 30]), np.arange(40) >= 10
+    model = train(TrainOn(Constant("majority"), "target"), Fold(np.zeros((40, 1)), y, source=source), 0)
+    assert not ask(model, np.zeros((1, 1))).predicted[0]
