@@ -3,10 +3,12 @@
 The names in `__all__` are the whole public interface. The subpackages may change in any release.
 """
 
+import time
 from importlib import import_module
 from typing import Any
 
 __version__ = "0.1.0"
+_IMPORTED_AT = time.time()  # a source file that is newer may differ from the code in memory
 
 # Imported on first use, so that `imbal --help` does not wait for scikit-learn.
 _HOMES = {

@@ -3,7 +3,6 @@
 import hashlib
 import importlib
 import sys
-import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,10 +11,10 @@ from types import ModuleType
 
 from sklearn.base import BaseEstimator, ClassifierMixin, ClusterMixin, OutlierMixin, RegressorMixin
 
+from imbal import _IMPORTED_AT
 from imbal.errors import suggest
 
 PINNED_PACKAGES = ("sklearn", "imblearn", "imbal")  # their versions are in every cell's key already
-STARTED = time.time()
 
 
 class Importer:
@@ -59,6 +58,9 @@ class Importer:
             beside = sorted(new for new in set(sys.modules) - before if self._is_beside(new))
             local = [sys.modules.pop(new) for new in beside]
             sys.modules.update(callers_own)
+        for fresh in local:
+            if fresh.__name__ in callers_own:  # cloudpickle would send the name, and so the caller's older copy
+                fresh.__name__ += "_afresh"
         return module, "".join(map(_file_hash, local))
 
     def _is_beside(self, name: str) -> bool:
@@ -103,7 +105,7 @@ def _classifies(found: type) -> bool:
 def _loaded_code(module: ModuleType) -> str:
     """New each time if there is no file, as in a notebook, or if the file may be newer than the code in memory."""
     file = _file_of(module)
-    return _file_hash(module) if file.is_file() and file.stat().st_mtime < STARTED else str(uuid.uuid4())
+    return _file_hash(module) if file.is_file() and file.stat().st_mtime < _IMPORTED_AT else str(uuid.uuid4())
 
 
 def _file_hash(module: ModuleType) -> str:
