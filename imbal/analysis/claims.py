@@ -13,7 +13,7 @@ from imbal.analysis.statistics import Estimate
 from imbal.analysis.summary import Summary
 from imbal.errors import listing
 from imbal.metrics import Counts
-from imbal.results.experiment import Experiment, NoPredictions
+from imbal.results.experiment import Experiment, NoPredictions, TooFewGroups
 
 YES, NO, UNSURE, OTHER = "reproduced", "not reproduced", "inconclusive", "not comparable"
 
@@ -112,6 +112,8 @@ class _Claim:
             )
         except (_NoTest, NoPredictions) as reason:
             return Finding(UNSURE, "–", str(reason))
+        except TooFewGroups as reason:
+            return Finding(UNSURE, "–", f"The test set needs a bootstrap. {reason}")
 
     def _figure(self) -> Finding:
         spans = [self._span(dataset, method) for dataset, method in product(self.datasets, self.methods)]

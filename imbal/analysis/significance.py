@@ -12,7 +12,7 @@ from imbal.analysis.statistics import ALPHA, Estimate, Friedman
 from imbal.analysis.summary import Summary
 from imbal.errors import counted, listing
 from imbal.results.bootstrap import SAMPLES
-from imbal.results.experiment import NoPredictions
+from imbal.results.experiment import NoPredictions, TooFewGroups
 
 
 class Gap(NamedTuple):
@@ -102,7 +102,7 @@ def within(summary: Summary, dataset: str, baseline: str | None = None) -> Withi
     others = [method for method in order if method != reference]
     try:
         estimates: list[Any] = [difference(summary, [dataset], method, reference) for method in others]
-    except NoPredictions as error:
+    except (NoPredictions, TooFewGroups) as error:
         return Within(dataset, f"No test: one fixed test set needs a bootstrap of the predictions. {error}")
     adjusted = statistics.holm([estimate.p for estimate in estimates])
     gaps = [Gap(m, e.mean, e.low, e.high, e.p, p) for m, e, p in zip(others, estimates, adjusted, strict=True)]

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
-from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedGroupKFold, StratifiedShuffleSplit
+from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedShuffleSplit
 
 from imbal.datasets.dataset import NOISE, SOURCE, TARGET, Dataset
 from imbal.errors import InputError, counted
@@ -135,10 +135,20 @@ def _shuffled(y: np.ndarray, repeats: int, seed: int, **share: float) -> list[Ro
 
 
 def _by_group(data: Dataset, folds: int, seed: int, repeat: int) -> Iterator[Rows]:
-    # Renumbering the groups shuffles them. The splitter then only has to balance the classes.
+    """Deal the groups out in a random order, each to the fold that has least of the rarest class in it.
+
+    scikit-learn's StratifiedGroupKFold deals by size, so groups of unequal sizes fall alike in every repeat.
+    """
     assert data.groups is not None
-    groups = np.random.default_rng([seed, repeat]).permutation(data.groups.max() + 1)[data.groups]
-    return StratifiedGroupKFold(folds).split(data.y, data.y, groups)
+    rare = data.y == int(2 * data.y.sum() <= len(data.y))
+    sizes = np.column_stack([np.bincount(data.groups, rare), np.bincount(data.groups, ~rare)])
+    order = np.random.default_rng([seed, repeat]).permutation(len(sizes))
+    held, fold_of_group = np.zeros((folds, 2)), np.empty(len(sizes), int)
+    for group in sorted(order, key=lambda group: sizes[group, 0] == 0):
+        fold_of_group[group] = fold = held[:, 0 if sizes[group, 0] else 1].argmin()
+        held[fold] += sizes[group]
+    fold_of_row = fold_of_group[data.groups]
+    return ((np.flatnonzero(fold_of_row != fold), np.flatnonzero(fold_of_row == fold)) for fold in range(folds))
 
 
 def _forward(times: np.ndarray, starts: np.ndarray) -> Iterator[Rows]:

@@ -9,6 +9,7 @@ import numpy as np
 from imbal.results.cells import Predictions
 
 SAMPLES = 2000
+FEWEST_GROUPS = 20  # with fewer, the intervals are far too narrow
 BATCH_VALUES = 2_000_000
 
 

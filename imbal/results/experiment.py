@@ -11,7 +11,7 @@ import pandas as pd
 
 from imbal.errors import InputError
 from imbal.metrics import Counts
-from imbal.results.bootstrap import bootstrap
+from imbal.results.bootstrap import FEWEST_GROUPS, bootstrap
 from imbal.results.cells import SCORE_COLUMNS, Outcome, Predictions
 from imbal.results.folder import TIMING_COLUMNS, Folder, read_run
 
@@ -21,6 +21,10 @@ log = logging.getLogger(__name__)
 
 class NoPredictions(InputError):
     """The folder has run.json and scores.csv, but not the cells' files."""
+
+
+class TooFewGroups(InputError):
+    """A fixed test set has too few groups to be resampled."""
 
 
 @dataclass(frozen=True)
@@ -87,12 +91,15 @@ class Experiment:
 
     def bootstrap(self, dataset: str, metric: str) -> dict[str, Any]:
         """For a data set with a fixed test set: as stored at run time, or else from the predictions."""
+        groups = self.datasets[dataset].get("test_groups")
+        if groups and (count := len(set(groups))) < FEWEST_GROUPS:
+            raise TooFewGroups(f"That takes {FEWEST_GROUPS} groups, and it has {count}. Use the protocol cv.")
         if stored := self.run["bootstrap"].get(dataset, {}).get(metric):
             return stored
         if (dataset, metric) not in self._bootstraps:
             whole = [method for method in self.methods if self.is_whole(dataset, method)]
             repeats_of = {method: self.predictions(dataset, method) for method in whole}
-            self._bootstraps[dataset, metric] = bootstrap(repeats_of, metric, self.datasets[dataset].get("test_groups"))
+            self._bootstraps[dataset, metric] = bootstrap(repeats_of, metric, groups)
         return self._bootstraps[dataset, metric]
 
     def _no_predictions(self) -> NoPredictions:

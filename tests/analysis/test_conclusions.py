@@ -61,11 +61,19 @@ def test_repeats_of_the_same_splits_add_no_evidence(cli):
 
 
 def test_a_grouped_test_set_is_resampled_by_group(cli):
-    datasets = [{"data": frame().assign(patient=list(range(50)) * 2), "target": "label", "group": "patient"}]
+    datasets = [
+        {
+            "data": frame(negatives=160, positives=40).assign(patient=list(range(100)) * 2),
+            "target": "label",
+            "group": "patient",
+        }
+    ]
     scores = imbal.run(config(METHODS, datasets=datasets, protocol={"use": "holdout", "test": 0.4})).scores
-    tested = scores.loc[0, ["tp", "fp", "fn", "tn"]].sum()
+    tested = scores.loc[0, ["tp", "fp", "fn", "tn"]].sum() / 2
     assert "its groups are resampled" in cli("stats", "results").stdout
-    assert 36 <= tested <= 44 and f"grouped hold-out of {tested:.0f}%" in cli("table", "results").stdout
+    assert 36 <= tested <= 44 and f"grouped hold-out of {tested:g}%" in cli("table", "results").stdout
+    imbal.run(config(METHODS, datasets=datasets, protocol={"use": "holdout", "test": 0.1}))
+    assert "That takes 20 groups" in cli("stats", "results").stdout
 
 
 def test_counts_are_summed_over_the_folds_in_tables_and_claims(cli):

@@ -164,12 +164,14 @@ def test_exactly_the_affected_cells_run_again(own_classes, monkeypatch):
 
 def test_an_edit_counts_though_the_caller_has_imported_the_file(own_classes, monkeypatch):
     monkeypatch.syspath_prepend(Path.cwd())
+    Path("own.py").write_text("import limits\n" + Path("own.py").read_text().replace("0.75", "limits.CUT"))
+    Path("limits.py").write_text("CUT = 0.75")
     imported = importlib.import_module("own")
     try:
-        Path("own.py").write_text(Path("own.py").read_text().replace("0.75", "99"))
+        Path("limits.py").write_text("CUT = 99")
         assert imbal.run(config(["own.Cut"])).scores["tp"].sum() == 0 and sys.modules["own"] is imported
     finally:
-        del sys.modules["own"]
+        del sys.modules["own"], sys.modules["limits"]
 
 
 def test_a_grid_may_be_made_with_numpy():
@@ -216,6 +218,14 @@ def test_groups_stay_on_one_side(protocol):
     splits = splits_of({"data": table, "target": "label", "group": "patient"}, protocol)
     assert len({split.test.tobytes() for split in splits}) == 8
     assert not any(set(split.train // 2) & set(split.test // 2) for split in splits)
+
+
+def test_each_repeat_holds_out_other_groups_though_their_sizes_differ():
+    site = np.repeat(np.arange(12), np.arange(20, 80, 5))
+    table = frame(negatives=len(site) - 120, positives=120).assign(site=site)
+    splits = splits_of({"data": table, "target": "label", "group": "site"}, {"use": "holdout", "repeats": 20})
+    assert len({split.test.tobytes() for split in splits}) > 15
+    assert {group for split in splits for group in site[split.test]} == set(range(12))
 
 
 @pytest.mark.parametrize("protocol", [{"use": "cv", "folds": 3}, "holdout"])
