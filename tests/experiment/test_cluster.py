@@ -9,7 +9,7 @@ from pathlib import Path
 
 import distributed
 import pytest
-from helpers import config, frame, free_port, wait_until
+from helpers import IMBAL, config, frame, free_port, wait_until
 
 import imbal
 
@@ -88,6 +88,20 @@ def test_cells_that_die_or_overrun_fail_alone(cluster, own_classes):
     failed = imbal.run(config(methods, table), cluster=cluster, timeout=2).scores.query("status == 'failed'")
     assert failed["method"].tolist() == ["die", "hang"] and "time limit" in failed["note"].iloc[1]
     assert len(cluster.nthreads()) == 2
+
+
+def test_the_cells_of_a_killed_client_do_not_hold_the_workers(cluster, own_classes):
+    def busy():
+        return sum(cluster.run(lambda dask_worker: len(dask_worker.state.executing)).values())
+
+    Path("c.yaml").write_text("datasets: [breast-cancer]\nmethods: {S: {use: own.Slow, seconds: 600}}")
+    with subprocess.Popen([*IMBAL, "run", "c.yaml", "--cluster", cluster.scheduler.address]) as client:
+        try:
+            wait_until(lambda: busy() == 2)
+        finally:
+            client.kill()
+    wait_until(lambda: busy() == 0)
+    assert (imbal.run(config(["cart"]), cluster=cluster).scores["status"] == "ok").all()
 
 
 def test_a_worker_with_other_versions_is_named(cluster, tmp_path):

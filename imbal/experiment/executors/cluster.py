@@ -2,16 +2,17 @@
 
 import logging
 import pickle
+import queue
+import time
 import uuid
 import warnings
 from collections.abc import Sequence
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, suppress
-from itertools import count, islice
+from itertools import islice
 from typing import Any, Self
 
 from imbal.errors import InputError
-from imbal.experiment.executors import remote
 from imbal.experiment.executors.local import Finished
 from imbal.experiment.plan import Cell
 from imbal.experiment.versions import versions
@@ -22,7 +23,11 @@ try:
 except ImportError:
     raise InputError("a cluster needs Dask. Install imbal with its extra: pip install '.[cluster]'") from None
 
+from imbal.experiment.executors import remote  # after the check, because it needs Dask too
+
 SECONDS_TO_ANSWER = 5
+SECONDS_BETWEEN_COUNTS = 2  # of the workers, which may join and leave
+LOST = "lost the cluster. The finished cells are saved: run again to go on."
 CELLS_PER_THREAD = 4  # submitted ahead, so that no worker waits
 log = logging.getLogger(__name__)
 
@@ -34,6 +39,7 @@ class ClusterExecutor:
         self._data: dict[str, Any] = {}
         self._last_cell = {cell.dataset.data.fingerprint: cell for cell in cells}
         self._running: dict[Any, Cell] = {}
+        self._threads, self._next_count = 1, 0.0
 
     def __enter__(self) -> Self:
         with ExitStack() as exits:
@@ -56,20 +62,35 @@ class ClusterExecutor:
         try:
             theirs = self._client.run(versions)
         except Exception as error:  # the worker's own error, such as a failed import
-            raise InputError(f"a worker cannot run imbal ({error}). Install the same imbal there.") from error
+            raise _cannot_run(error) from error
         for address, found in theirs.items():
             remote.check_versions(versions(), found, f"the worker {address}")
 
     def run(self, finished: Finished) -> None:
-        waiting, completed = iter(self._cells), distributed.as_completed(loop=self._client.loop)
-        for number in count():
-            if number % 50 == 0:  # workers may have joined
-                window = CELLS_PER_THREAD * max(1, sum(self._client.nthreads().values()))
-            completed.update([self._submit(cell) for cell in islice(waiting, max(0, window - len(self._running)))])
-            if (future := next(completed, None)) is None:
+        waiting = iter(self._cells)
+        completed: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        while True:
+            self._count_threads()
+            room = CELLS_PER_THREAD * max(1, self._threads) - len(self._running)
+            for cell in islice(waiting, max(0, room)):
+                self._submit(cell).add_done_callback(completed.put)
+            if not self._running:
                 return
-            finished(self._running.pop(future), _outcome(future))
-            future.release()
+            with suppress(queue.Empty):
+                future = completed.get(timeout=SECONDS_BETWEEN_COUNTS)
+                finished(self._running.pop(future), _outcome(future))
+                future.release()
+
+    def _count_threads(self) -> None:
+        if time.monotonic() < self._next_count:
+            return
+        try:
+            threads = sum(self._client.nthreads().values())
+        except Exception as error:  # which one depends on how far Dask's client has got in closing
+            raise InputError(LOST) from error
+        if self._threads and not threads:
+            log.warning("The cluster has no workers left. Waiting for new ones.")
+        self._threads, self._next_count = threads, time.monotonic() + SECONDS_BETWEEN_COUNTS
 
     def _submit(self, cell: Cell) -> Any:
         data = cell.dataset.data
@@ -102,4 +123,10 @@ def _outcome(future: Any) -> Outcome:
     except distributed.KilledWorker:
         return Outcome(None, "its Dask worker died each time it was tried")
     except (CancelledError, OSError) as error:
-        raise InputError("lost the cluster. The finished cells are saved: run again to go on.") from error
+        raise InputError(LOST) from error
+    except ImportError as error:  # on a worker that joined late
+        raise _cannot_run(error) from error
+
+
+def _cannot_run(error: Exception) -> InputError:
+    return InputError(f"a worker cannot run imbal ({error}). Install the same imbal there.")

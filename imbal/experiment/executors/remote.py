@@ -5,8 +5,11 @@ So a cell that crashes or overruns takes down that child, and never Dask's worke
 
 import pickle
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
+
+import distributed
 
 from imbal.datasets.dataset import Dataset
 from imbal.errors import InputError
@@ -34,7 +37,27 @@ def compute(data: Dataset, pickled_order: bytes) -> Outcome:
         if owner == thread and run != order.run:  # such as one whose client was killed
             with suppress(KeyError):
                 _children.pop((run, owner)).stop()
-    return _children.setdefault((order.run, thread), Worker()).compute(data, order.task, order.timeout)
+    child = _children.setdefault((order.run, thread), Worker())
+    with _killed_if_cancelled(child):
+        return child.compute(data, order.task, order.timeout)
+
+
+@contextmanager
+def _killed_if_cancelled(child: Worker) -> Iterator[None]:
+    """Dask cancels the tasks of a client that was killed, but lets those that have begun hold their threads."""
+    worker, ended = distributed.get_worker(), threading.Event()
+    task = worker.state.tasks[worker.get_current_task()]
+
+    def watch() -> None:
+        while not ended.wait(1):
+            if task.state == "cancelled":
+                child.kill()
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()
 
 
 def end_run(run: str) -> None:
