@@ -14,6 +14,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 threadpool_limits(1)  # the tests run side by side
 DATA = Path(os.environ.get("IMBAL_DATA", "data")).resolve()
+CORPORA = ("webspam/uk2006/*", "webspam/uk2007/*", "zenodo/*", "reviews/*.zip", "20news/*")  # not just folders
 
 
 @pytest.fixture(autouse=True)
@@ -29,7 +30,7 @@ def isolated(tmp_path, monkeypatch):
 
 @pytest.fixture
 def data_dir():
-    need(all((DATA / part).is_dir() for part in ("webspam", "zenodo", "reviews", "20news")), "the corpora")
+    need(all(any(DATA.glob(pattern)) for pattern in CORPORA), "the corpora")
     return DATA
 
 

@@ -45,7 +45,7 @@ def run(
 
     how = Options(jobs, cluster, timeout, fresh, cell_progress)
     plan = make_plan(load_config(config), options.store_at(data_dir, download=not dry_run))
-    plan.log_warnings()
+    plan.log_warnings(of_absent_data=not dry_run)  # the plan lists those itself
     if dry_run:
         show(plan_blocks(plan, folder_of(plan, out), fresh))
         return

@@ -4,7 +4,7 @@ import os
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,6 +21,10 @@ class MissingData(InputError):
         self.can_download = can_download
 
 
+class DownloadFailed(InputError):
+    """The same for every data set that needs the file."""
+
+
 class Remote(NamedTuple):
     path: str  # in the data folder
     url: str
@@ -35,6 +39,7 @@ class Store:
     folder: Path
     download: bool = True
     progress: Callable[[str], Any] | None = None  # makes a progress bar of the kind that pooch takes
+    _failed: dict[str, DownloadFailed] = field(default_factory=dict)  # data sets that share a file try it once
 
     @classmethod
     def at(cls, folder: str | Path | None, **rest: Any) -> "Store":
@@ -45,6 +50,8 @@ class Store:
         if not path.exists():
             if not self.download:
                 raise MissingData(f"{remote.path} is not in the data folder", can_download=True)
+            if remote.path in self._failed:
+                raise self._failed[remote.path]
             self._download(remote, path)
         return path
 
@@ -67,9 +74,9 @@ class Store:
                 if remote.check:
                     remote.check(partial)
         except Exception as error:  # whatever failed, be it network, disk or archive, the mend is the same
-            raise InputError(
-                f"could not download {url}: {_reason(error)}.\nGet {remote.url} and save it as {path}"
-            ) from error
+            message = f"could not download {url}: {_reason(error)}.\nGet {remote.url} and save it as {path}"
+            self._failed[remote.path] = DownloadFailed(message)
+            raise self._failed[remote.path] from error
         finally:
             if bar:
                 bar.close()

@@ -13,7 +13,7 @@ import numpy as np
 from imbal.datasets.checks import row_identities
 from imbal.datasets.dataset import SOURCE, Dataset
 from imbal.datasets.loading import expand, load_task
-from imbal.datasets.store import MissingData, Store
+from imbal.datasets.store import DownloadFailed, MissingData, Store
 from imbal.errors import InputError
 from imbal.experiment.cell import Task
 from imbal.experiment.config import Config, unknown_names
@@ -95,13 +95,13 @@ class Plan:
     not_run: dict[str, str] = field(default_factory=dict)  # name: why
     cells: list[Cell] = field(default_factory=list)  # by split, which a worker prepares once
 
-    def log_warnings(self) -> None:
+    def log_warnings(self, of_absent_data: bool = True) -> None:
         for planned in self.datasets:
             if not planned.entry.use:  # the catalogue's sets are described in the docs
                 log.info("%s: %s.", planned.name, "; ".join(planned.data.reading))
             for warning in planned.data.warnings:
                 log.warning("%s: %s.", planned.name, warning)
-        for name, reason in self.not_run.items():
+        for name, reason in self.not_run.items() if of_absent_data else ():
             log.warning("%s is not run: %s.", name, reason)
 
 
@@ -120,7 +120,7 @@ def make_plan(config: Config, store: Store, load: Loader = load_task) -> Plan:
         except InputError as error:
             if isinstance(error, MissingData) and (entry.optional or error.can_download):
                 plan.not_run[name] = _why_not_run(entry, error)
-            else:
+            elif not (isinstance(error, DownloadFailed) and any(str(error) in told.message for told in problems)):
                 problems.append(Problem(place, f"{name}: {error}"))
     if problems:
         raise config.document.error(problems)

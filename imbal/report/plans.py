@@ -20,10 +20,11 @@ def plan_blocks(plan: Plan, folder: Folder, fresh: bool) -> list[Block]:
         rows.append(cells(name, *sizes, positive, about["protocol_text"], planned[name], missing[name]))
     header = cells("Data set", "Rows", "Features", "Positive", "Protocol", "Cells", "To run")
     methods = [f"{m.label}: {shown(m.resolved or {'best_of': m.best_of})}" for m in plan.config.methods]
+    unchecked = f" That leaves out {counted(len(plan.not_run), 'data set')} not checked." * bool(plan.not_run)
     return [
         Heading(f"Plan of {plan.config.settings.name}"),
         Table("", header, rows),
         Items([f"Not checked: {name}: {reason}." for name, reason in plan.not_run.items()]),
         Items(methods),
-        f"{counted(planned.total(), 'cell')}, {missing.total():,} to run, into {folder.path}.",
+        f"{counted(planned.total(), 'cell')}, {missing.total():,} to run, into {folder.path}.{unchecked}",
     ]

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from helpers import need
 from imblearn.datasets import fetch_datasets
 
 from imbal.datasets.corpora import benchmark
@@ -45,7 +46,7 @@ def test_the_published_counts(data_dir, name, features, positive, expected):
 
 def test_the_benchmark_sets_equal_imbalanced_learns(data_dir):
     present = [name for n, name in enumerate(benchmark.NAMES, 1) if (data_dir / f"zenodo/x{n}data.npz").exists()]
-    assert len(present) >= 13
+    need(len(present) >= 13, "the benchmark archive unpacked")
     for name, theirs in fetch_datasets(
         data_home=str(data_dir), filter_data=tuple(present), download_if_missing=False
     ).items():

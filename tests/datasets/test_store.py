@@ -95,3 +95,9 @@ def test_only_fetch_downloads_an_optional_data_set_and_a_dry_run_downloads_nothi
 def test_offline_the_message_says_which_file_goes_where(cli):
     message = cli("fetch", "reviews-hotel", "--data-dir", "here", code=2).stderr
     assert "no connection" in message and "ChnSentiCorp_htl_all.csv and save it as here/reviews/" in message
+
+
+def test_data_sets_that_share_a_file_try_it_once(server, cli):
+    server.status = 404
+    Path("c.yaml").write_text("datasets: [ecoli, oil, scene]\nmethods: [constant]")
+    assert cli("run", "c.yaml", code=2).stderr.count("could not download") == len(server.requests) == 1

@@ -8,6 +8,9 @@ from imblearn.over_sampling import BorderlineSMOTE
 from imblearn.under_sampling import TomekLinks
 
 from imbal import AdjustmentWarning
+from imbal.datasets.loading import load_task
+from imbal.datasets.spec import DatasetSpec
+from imbal.datasets.store import Store
 from imbal.methods.fold import Fold
 from imbal.methods.samplers import hardness, informed, random, synthetic
 from imbal.methods.samplers.adapter import Adapter
@@ -63,8 +66,8 @@ def test_counts_are_exact(sampler, expected):
 
 
 def test_adasyn_makes_exactly_a_fifth_more_on_ecoli(data_dir):
-    arrays = np.load(data_dir / "zenodo/x1data.npz")
-    [bag] = bags(synthetic.Adasyn(alpha=0.2), Fold(arrays["data"], (arrays["label"] == 1).astype(int)))
+    ecoli = load_task(DatasetSpec(use="ecoli"), data_dir, Store(data_dir), seed=0)
+    [bag] = bags(synthetic.Adasyn(alpha=0.2), Fold(ecoli.X, ecoli.y))
     assert bag.added == 7
 
 
