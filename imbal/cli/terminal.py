@@ -3,6 +3,7 @@
 import errno
 import io
 import logging
+import os
 import shutil
 import signal
 import sys
@@ -14,6 +15,7 @@ from imbal.errors import InputError
 from imbal.report.escaping import for_terminal
 
 SAVED = "Finished cells are saved: run it again to go on."
+CLOSED_PIPE = 141  # as after SIGPIPE. click would exit 1, which here means a failed cell
 
 
 class Commands(click.Group):
@@ -32,7 +34,8 @@ class Commands(click.Group):
         except KeyboardInterrupt as stop:
             _fail(f"Stopped. {self._saved(ctx)}", 128 + (stop.args[0] if stop.args else signal.SIGINT))
         except BrokenPipeError:
-            raise  # click ends quietly
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit would fail too
+            sys.exit(CLOSED_PIPE)
         except OSError as error:
             full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
             mend = f"Free some space. {self._saved(ctx)}" if full else "Check the path and its permissions."
@@ -66,6 +69,7 @@ def _set_up_streams() -> None:
     log = logging.getLogger("imbal")
     log.handlers, log.propagate = [_Notices()], False
     log.setLevel(logging.INFO)
+    logging.getLogger("distributed.client").disabled = True  # its tracebacks would bury our message on a lost cluster
 
 
 def say(message: str) -> None:

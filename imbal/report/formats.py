@@ -10,13 +10,17 @@ from imbal.report.blocks import Block, Cell, Heading, Items, Table, footnotes_of
 from imbal.report.escaping import for_latex, for_markdown, for_terminal
 
 PROSE_WIDTH = 100
+NARROWEST = 20  # that a column is wrapped to
 LATEX_WIDTH = 72  # characters that fit the text width of an article, in a small font
 LATEX_ROWS = 36
 FLOATS_WAITING = 12  # LaTeX stops when too many wait for a page
 
 
-def _grid(table: Table, show: Callable[[Cell], str], style: str) -> str:
+def _grid(table: Table, show: Callable[[Cell], str], style: str, width: int | None = None) -> str:
     rows = [list(map(show, row)) for row in table.rows]
+    if width and rows and len(table.header) == 2:  # a column that `in_parts` left alone may still be too wide
+        room = max(NARROWEST, width - 4 - max(len(show(table.header[0])), *(len(first) for first, _ in rows)))
+        rows = [[first, textwrap.fill(text, room, break_on_hyphens=False)] for first, text in rows]
     return tabulate(rows, list(map(show, table.header)), style, disable_numparse=True)
 
 
@@ -40,7 +44,7 @@ def plain(blocks: list[Block], width: int | None = None) -> str:
             parts.append("\n".join(prose(f"- {line}", "  ") for line in block.lines))
         elif isinstance(block, Table):
             pieces = block.in_parts(width, plain_cell) if width else [block]
-            grids = "\n\n".join(_grid(piece, plain_cell, "simple") for piece in pieces)
+            grids = "\n\n".join(_grid(piece, plain_cell, "simple", width) for piece in pieces)
             parts.append(
                 "\n".join(filter(None, [for_terminal(block.title), grids, prose(block.legend.format(best="*"))]))
             )
