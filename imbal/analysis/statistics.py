@@ -70,7 +70,7 @@ def _permutation_p(centred: np.ndarray) -> float:
         return np.sum([ranks.sum(axis) ** 2 for ranks in methods], axis=0)
 
     how = {"permutation_type": "samples", "alternative": "greater", "n_resamples": PERMUTATIONS, "random_state": 0}
-    return float(stats.permutation_test(centred.T, spread, **how).pvalue)
+    return float(stats.permutation_test(tuple(centred.T), spread, **how).pvalue)
 
 
 def critical_difference(methods: int, datasets: int) -> float:
