@@ -45,8 +45,10 @@ class NumberReader:
 
     def _as_shares(self, name: str, values: np.ndarray, percent: np.ndarray) -> np.ndarray:
         """12% is 0.12, as in a spreadsheet."""
-        self.percentages += [name] * bool(percent.any())
-        if percent.any() and (large := ~percent & (np.abs(values) > 1)).any():
+        if not percent.any():
+            return values
+        self.percentages.append(name)
+        if (large := ~percent & (np.abs(values) > 1)).any():
             place = self.raw.place(int(large.argmax()))
             self.raw.warnings.append(f"'{name}' has percentages, read as shares of 1, but no % sign at {place}")
         return np.where(percent, values / 100, values)
