@@ -213,6 +213,12 @@ def _cells(plan: Plan) -> Iterator[Cell]:
     for planned in plan.datasets:
         for split in planned.splits:
             for method in (method for method in methods if method.runs_on(planned.name)):
-                identity = planned.data.fingerprint + split.fingerprint + identities[method.label]
+                own = _of_target(split, planned.data) if method.resolved.get("train_on") == "target" else split
+                identity = planned.data.fingerprint + own.fingerprint + identities[method.label]
                 key = hashlib.sha256(identity.encode()).hexdigest()[:32]
-                yield Cell(planned, method.label, Task(key, split, pickles[method.label], "dense" in method.needs))
+                yield Cell(planned, method.label, Task(key, own, pickles[method.label], "dense" in method.needs))
+
+
+def _of_target(split: Split, data: Dataset) -> Split:
+    """The split without source and noise rows, so that they do not even reach the vocabulary."""
+    return replace(split, train=np.intersect1d(split.train, data.own_rows).astype(np.int32))

@@ -76,6 +76,10 @@ class Fold:
     def rounded_ratio(self) -> int:
         return int(self.ratio + 0.5)
 
+    def parts(self, odd: bool) -> int:
+        """The ratio as the nearest whole number, or as the nearest odd one, which leaves no vote tied."""
+        return 2 * int(self.ratio / 2) + 1 if odd else self.rounded_ratio
+
     @property
     def in_source(self) -> np.ndarray:
         return np.zeros(len(self), bool) if self.source is None else self.source

@@ -33,12 +33,13 @@ class RUSOnce(_Recipe):
     Chen and Lu, Journal of Computer Applications 37(2), 2017. `learner` replaces the CART.
     """
 
-    def __init__(self, learner: Any = None, random_state: Any = None) -> None:
+    def __init__(self, learner: Any = None, random_state: Any = None, odd: bool = False) -> None:
         self.learner = learner
+        self.odd = odd
         self.random_state = random_state
 
     def _parts(self, fold: Fold) -> Any:
-        return Bagging(self.learner, Partition(), combine="vote")
+        return Bagging(self.learner, Partition(odd=self.odd), combine="vote")
 
 
 class RUSMultiple(_Recipe):
@@ -49,20 +50,21 @@ class RUSMultiple(_Recipe):
     ['ham', 'spam']
     """
 
-    def __init__(self, repeats: Count = 9, learner: Any = None, random_state: Any = None) -> None:
+    def __init__(self, repeats: Count = 9, learner: Any = None, random_state: Any = None, odd: bool = False) -> None:
         self.repeats = repeats
+        self.odd = odd
         self.learner = learner
         self.random_state = random_state
 
     def _parts(self, fold: Fold) -> Any:
-        return Bagging(self.learner, RepeatedPartition(self.repeats), combine="vote")
+        return Bagging(self.learner, RepeatedPartition(self.repeats, odd=self.odd), combine="vote")
 
 
 class RUSReplacement(RUSMultiple):
     """As many members as `RUSMultiple`, their majority rows drawn with replacement (Chen and Lu, 2017)."""
 
     def _parts(self, fold: Fold) -> Any:
-        return Bagging(self.learner, RepeatedDraw(self.repeats), combine="vote")
+        return Bagging(self.learner, RepeatedDraw(self.repeats, odd=self.odd), combine="vote")
 
 
 class ARIRF(_Recipe):

@@ -3,9 +3,10 @@
 import inspect
 from collections.abc import Callable
 from functools import cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NotRequired
 
-from pydantic import AfterValidator, Field, TypeAdapter, ValidationError, WrapValidator
+from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter, ValidationError, WrapValidator, with_config
+from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 MOST_MEMBERS = 100_000
 
@@ -39,10 +40,15 @@ Alpha = Annotated[
     Amount | Annotated[tuple[Amount, Amount], AfterValidator(_rising)],
     _is("a number from 0 to 1000, or a range [low, high]"),
 ]
-Size = Annotated[
-    Count | Annotated[dict[Literal["per_ratio"], Count], Field(min_length=1)],
-    _is(f"a whole number from 1 to {MOST_MEMBERS:,}, or {{per_ratio: N}}"),
-]
+
+
+@with_config(ConfigDict(extra="forbid"))
+class PerRatio(TypedDict):
+    per_ratio: Count
+    odd: NotRequired[bool]
+
+
+Size = Annotated[Count | PerRatio, _is(f"a whole number from 1 to {MOST_MEMBERS:,}, or {{per_ratio: N}}")]
 MaxFeatures = Annotated[
     Literal["sqrt", "log2"] | Annotated[int, Field(ge=1, strict=True)] | Share,
     _is("sqrt, log2, a number of features, or a share of them"),
@@ -51,6 +57,7 @@ ClassWeight = Annotated[
     Literal["balanced", "ratio"] | Positive, _is("balanced, ratio, or the weight of a minority row")
 ]
 Gamma = Annotated[Literal["scale"] | Positive, _is("scale, or a number above 0")]
+Penalty = Annotated[Literal["svmlight"] | Positive, _is("a number above 0, or svmlight")]
 Combine = Literal["mean", "vote", "product"]
 
 

@@ -31,8 +31,8 @@ def balanced_random_forest(
     return Bagging(Cart(max_depth, min_samples_leaf, max_features), BalancedBootstrap(), size)
 
 
-def forests_on_parts(trees: Count = 100) -> RUSOnce:
-    return RUSOnce(random_forest(trees))
+def forests_on_parts(trees: Count = 100, odd: bool = False) -> RUSOnce:
+    return RUSOnce(random_forest(trees), odd=odd)
 
 
 def under_bagging(learner: Any = None, size: Size = 10) -> Bagging:

@@ -4,6 +4,7 @@ import math
 from typing import Any, Literal
 
 import numpy as np
+from sklearn.metrics import confusion_matrix
 
 from imbal.methods.base import Wrapper, ask, new_seed, note, train
 from imbal.methods.ensembles.bagging import Bagging
@@ -39,11 +40,14 @@ class TrainOn(Wrapper):
     def _learn(self, fold: Fold, rng: np.random.Generator) -> None:
         source = fold.in_source
         kept = ~source | (self.rows == "pooled")
+        details = {KEPT_ROWS: kept}
         if self.rows == "selected" and source.any():
             selector = ttb() if self.selector is None else self.selector
             judge = train(selector, fold.take(np.flatnonzero(~source)), new_seed(rng))
-            kept[source] = ask(judge, fold.X[source]).predicted == fold.y[source]
-        self._keep(train(self.learner, fold.take(np.flatnonzero(kept)), new_seed(rng)), **{KEPT_ROWS: kept})
+            predicted = ask(judge, fold.X[source]).predicted
+            kept[source] = predicted == fold.y[source]
+            details["selector_confusion"] = confusion_matrix(fold.y[source], predicted, labels=[0, 1]).tolist()
+        self._keep(train(self.learner, fold.take(np.flatnonzero(kept)), new_seed(rng)), **details)
 
 
 class TrAdaBoost(Ensemble):

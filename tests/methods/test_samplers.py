@@ -142,3 +142,8 @@ def test_self_paced_moves_from_easy_rows_to_an_even_share_per_bin():
 def test_the_cascade_ends_with_the_hardest_rows():
     hard = hard_rows_per_bag(hardness.Cascade())
     assert hard[0] < 15 and hard[-1] == 50
+
+
+@pytest.mark.parametrize(("majority", "parts"), [(12, 1), (69, 7), (176, 17), (179, 17), (181, 19)])
+def test_an_odd_number_of_parts_is_the_nearest_to_the_ratio(majority, parts):
+    assert random.Partition(odd=True).size(Fold(*blobs(majority, 10))) == parts

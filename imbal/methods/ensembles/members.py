@@ -39,7 +39,7 @@ def train_or_constant(learner: Any, fold: Fold, seed: int) -> Any:
 
 
 def members_for(size: Size, fold: Fold) -> int:
-    return size["per_ratio"] * fold.rounded_ratio if isinstance(size, dict) else size
+    return size["per_ratio"] * fold.parts(size.get("odd", False)) if isinstance(size, dict) else size
 
 
 def combined(answers: Iterable[Answer], rule: Combine, weights: Sequence[float]) -> Answer:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
+from scipy import sparse
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
@@ -15,7 +16,7 @@ from sklearn.svm import LinearSVC
 from imbal.methods.base import Answer, Classifier, ask, new_seed, note, train
 from imbal.methods.fold import Fold, Matrix
 from imbal.methods.learners.weights import with_class_weight
-from imbal.methods.parameters import ClassWeight, Count, Positive, Share
+from imbal.methods.parameters import ClassWeight, Count, Penalty, Positive, Share
 
 CALIBRATION_FOLDS = 3
 
@@ -55,7 +56,7 @@ class Logistic(Learner):
 class LinearSVM(Learner):
     def __init__(
         self,
-        C: Positive = 1.0,
+        C: Penalty = 1.0,
         class_weight: ClassWeight | None = None,
         calibrate: bool = False,
         max_iter: Count = 10_000,
@@ -66,13 +67,19 @@ class LinearSVM(Learner):
         self.max_iter = max_iter
 
     def _estimator(self, fold: Fold) -> Any:
-        svm = LinearSVC(C=self.C, max_iter=self.max_iter)
+        svm = LinearSVC(C=_svmlight_default(fold.X) if self.C == "svmlight" else self.C, max_iter=self.max_iter)
         if not self.calibrate:
             return svm
         if len(fold.minority_rows) < CALIBRATION_FOLDS:
             note("too few minority rows to calibrate the SVM, so its margins are used")
             return svm
         return CalibratedClassifierCV(svm, cv=CALIBRATION_FOLDS, ensemble=False)
+
+
+def _svmlight_default(X: Matrix) -> float:
+    """The C that SVMlight takes when none is given: 1 over the square of the rows' mean length."""
+    mean_length = np.sqrt(np.ravel((X.multiply(X) if sparse.issparse(X) else X * X).sum(axis=1))).mean()
+    return float(1 / mean_length**2) if mean_length else 1.0
 
 
 class NaiveBayes(Learner):

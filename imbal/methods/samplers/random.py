@@ -1,7 +1,7 @@
 """Samplers that pick rows at random, without looking at them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -67,14 +67,15 @@ class OverSampler(Sampler):
 class Partition(Sampler):
     """The majority in near-equal parts, each with the whole minority."""
 
+    odd: bool = field(default=False, kw_only=True)
     fixes_size = True
 
     def size(self, fold: Fold) -> int:
-        return fold.rounded_ratio
+        return fold.parts(self.odd)
 
     def bags(self, fold: Fold, draw: Draw) -> Iterator[Bag]:
         while True:
-            for part in np.array_split(draw.rng.permutation(fold.majority_rows), fold.rounded_ratio):
+            for part in np.array_split(draw.rng.permutation(fold.majority_rows), fold.parts(self.odd)):
                 yield fold.with_minority(part)
 
 
@@ -83,7 +84,7 @@ class RepeatedPartition(Partition):
     repeats: Count = 9
 
     def size(self, fold: Fold) -> int:
-        return self.repeats * fold.rounded_ratio
+        return self.repeats * fold.parts(self.odd)
 
 
 @dataclass(frozen=True)
