@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from imbal import processes
 from imbal.cli import options
 from imbal.cli.running import finish
 from imbal.cli.terminal import say, show
@@ -36,7 +37,7 @@ def compare(file: Path, folds: int, metric: str, out: Path, jobs: int | None, **
     FILE is CSV, Excel, Parquet, ARFF, KEEL, LIBSVM, npz, or a folder of texts per class.
     A COLUMN is a name, or a number from 1.
     """
-    from imbal.cli.progress import cell_progress
+    processes.warm_up()
     from imbal.datasets.spec import DatasetSpec
     from imbal.experiment.compare import plan_comparison, write_config
     from imbal.experiment.runner import Options, folder_of, run_plan
@@ -44,7 +45,7 @@ def compare(file: Path, folds: int, metric: str, out: Path, jobs: int | None, **
 
     entry = {"path": str(file)} | options.given(about_the_file)
     options.validated(DatasetSpec, entry)
-    how, plan = Options(jobs, progress=cell_progress), plan_comparison(entry, folds, metric)
+    how, plan = Options(jobs), plan_comparison(entry, folds, metric)
     plan.log_warnings()
     plan, config = write_config(plan, folder_of(plan, out).path)
     experiment = run_plan(plan, out, how)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from imbal import processes
 from imbal.cli import options
 from imbal.cli.terminal import say, show
 from imbal.errors import counted
@@ -36,14 +37,14 @@ def run(
     CONFIG is a YAML file or a shipped config's name. Running again does only what is missing or changed.
     A config can name Python classes to import, so run only configs that you trust.
     """
-    from imbal.cli.progress import cell_progress
+    processes.warm_up()
     from imbal.experiment.config import load_config
     from imbal.experiment.plan import make_plan
     from imbal.experiment.runner import Options, folder_of, run_plan
     from imbal.report.plans import plan_blocks
     from imbal.report.tables import Style, Tables
 
-    how = Options(jobs, cluster, timeout, fresh, cell_progress)
+    how = Options(jobs, cluster, timeout, fresh)
     plan = make_plan(load_config(config), options.store_at(data_dir, download=not dry_run))
     plan.log_warnings(of_absent_data=not dry_run)  # the plan lists those itself
     if dry_run:

@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 
 import click
 
+from imbal.cli.notices import Notices
 from imbal.errors import InputError
 from imbal.report.escaping import for_terminal
 
@@ -57,17 +58,11 @@ def _fail(message: str, code: int) -> NoReturn:
     sys.exit(code)
 
 
-class _Notices(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        prefix = "warning: " if record.levelno >= logging.WARNING else ""
-        click.echo(prefix + for_terminal(record.getMessage()), err=True)
-
-
 def _set_up_streams() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # a pipe's default may lack ± or Chinese
     log = logging.getLogger("imbal")
-    log.handlers, log.propagate = [_Notices()], False
+    log.handlers, log.propagate = [Notices()], False
     log.setLevel(logging.INFO)
     logging.getLogger("distributed.client").disabled = True  # its tracebacks would bury our message on a lost cluster
 

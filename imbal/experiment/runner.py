@@ -1,8 +1,6 @@
 """Carry out a plan: compute the cells that the folder lacks, then write its scores."""
 
 import logging
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,14 +13,13 @@ from imbal.experiment.plan import Cell, Plan
 from imbal.experiment.versions import versions
 from imbal.experiment.views import two_dimensions
 from imbal.metrics import METRICS
+from imbal.progress import working
 from imbal.results.bootstrap import bootstrap
 from imbal.results.cells import Outcome
 from imbal.results.experiment import Experiment
 from imbal.results.folder import Folder
 
 log = logging.getLogger(__name__)
-# Given the number of cells, opens a display and gives a function to call as each one ends.
-Progress = Callable[[int], AbstractContextManager[Callable[[], None]]]
 
 
 @dataclass(frozen=True)
@@ -31,7 +28,6 @@ class Options:
     cluster: Any = None  # an address, or a Dask client
     timeout: float | None = None
     fresh: bool = False
-    progress: Progress = lambda cells: nullcontext(lambda: None)
 
     def __post_init__(self) -> None:
         if self.jobs == 0:
@@ -73,8 +69,7 @@ def _compute(cells: list[Cell], folder: Folder, options: Options) -> dict[str, d
         rows[cell.task.key] = outcome.row()
         advance()
 
-    # The workers start first: once the display has its thread, they could not be forked.
-    with _executor(cells, options) as executor, options.progress(len(cells)) as advance:
+    with working("Running cells", len(cells)) as advance, _executor(cells, options) as executor:
         if options.fresh:  # only now, so that a cluster that refuses the run costs nothing
             folder.discard_cells()
         executor.run(finished)

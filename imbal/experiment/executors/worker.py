@@ -7,22 +7,16 @@ to itself, a cell that crashes or overruns is known at once, and fails alone.
 import multiprocessing
 import os
 import signal
-import sys
-import threading
-import time
 from contextlib import suppress
 from typing import Any
 
-import joblib  # noqa: F401  (registers the start method "loky")
 from threadpoolctl import threadpool_limits
 
+from imbal import processes
 from imbal.datasets.dataset import Dataset
 from imbal.errors import InputError
 from imbal.experiment.cell import Calculator, Task
 from imbal.results.cells import Outcome
-
-THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
-_starting = threading.Lock()
 
 
 class Worker:
@@ -31,18 +25,8 @@ class Worker:
         self._holds: str | None = None  # the fingerprint of the data set that it has
 
     def start(self) -> None:
-        # A fork saves seconds of imports, but is safe only on Linux and without other threads.
-        # loky starts afresh and, unlike spawn, does not run the user's script again.
-        can_fork = sys.platform == "linux" and threading.active_count() == 1
-        context: Any = multiprocessing.get_context("fork" if can_fork else "loky")
-        self._pipe, far_end = context.Pipe()
-        self._process, self._holds = (context.Process(target=_serve, args=(far_end, os.getpid()), daemon=True), None)
-        with _starting:
-            # Dask's workers are daemons, which may have no children lest they be orphaned. Ours end themselves.
-            parent = multiprocessing.current_process()
-            was_daemon, parent.daemon = parent.daemon, False
-            self._process.start()
-            parent.daemon = was_daemon
+        self._pipe, far_end = multiprocessing.Pipe()
+        self._process, self._holds = processes.start(_serve, far_end), None
         far_end.close()
 
     def compute(self, data: Dataset, task: Task, timeout: float | None) -> Outcome:
@@ -92,14 +76,8 @@ class Worker:
         return f"{name}, perhaps for lack of memory" if name == "SIGKILL" else name
 
 
-def _serve(pipe: Any, parent: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    os.dup2(2, 1)  # what a method prints must not land among the tables
-    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
-    # The number of threads changes results. The variables reach the libraries that load later.
-    os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
-    threadpool_limits(1)
+def _serve(pipe: Any) -> None:
+    threadpool_limits(1)  # the number of threads changes results
     with suppress(EOFError, OSError):
         while True:
             message = pipe.recv()
@@ -109,12 +87,6 @@ def _serve(pipe: Any, parent: int) -> None:
                 pipe.send(message.fingerprint)
             else:
                 pipe.send(calculator.compute(message))
-
-
-def _end_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.2)
-    os._exit(1)
 
 
 def load_trees_for(data: Dataset) -> None:
