@@ -1,11 +1,12 @@
-"""A file to score, read into the features that a model was fitted on."""
+"""A file or a data frame to score, read into the features that a model was fitted on."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from imbal.datasets import numbers
@@ -13,12 +14,19 @@ from imbal.datasets.columns import CATEGORY, EMPTY, NUMBER, ColumnReader
 from imbal.datasets.dataset import Layout
 from imbal.datasets.names import find_name
 from imbal.datasets.readers import read_file
+from imbal.datasets.readers.frames import column_names, read_frame
 from imbal.datasets.readers.raw import Raw, as_texts, widened
 from imbal.datasets.spec import FileOptions, option
 from imbal.errors import InputError, counted
 from imbal.features import Words
 
 OWNER = "the model"
+
+
+class NewRows(NamedTuple):
+    X: Any  # of the same type as the training set's
+    warnings: list[str]
+    kept: dict[str, list[str]]  # columns of the input as they are written, row for row with X
 
 
 class _ToScore(FileOptions):
@@ -39,21 +47,42 @@ class _ToScore(FileOptions):
         return bool(self.needed) and all(find_name(name, cells) for name in words[:1] or self.needed)
 
 
-def read_new_rows(path: Path, layout: Layout, options: FileOptions) -> tuple[Any, list[str]]:
-    """The features of every row, in order, and what the user should know of the reading."""
+def read_new_rows(
+    source: Path | pd.DataFrame, layout: Layout, options: FileOptions, keep: Sequence[str] = ()
+) -> NewRows:
+    """The features of every row, in order, what the user should know of the reading, and the columns to `keep`."""
     needed = {layout.text: CATEGORY} if layout.text else {n: k for n, k in layout.features.items() if k != EMPTY}
-    raw = _with_empty_rows(read_file(path, _ToScore(**dict(options), needed=needed)))
+    if isinstance(source, pd.DataFrame):
+        raw = _from_frame(source, [*needed, *options.categorical, *keep])
+    else:
+        raw = _with_empty_rows(read_file(source, _ToScore(**dict(options), needed=needed)))
     if raw.matrix is not None or layout.indices:
         X = _matrix(raw, layout)
-    elif layout.text:
-        texts = _named(raw, layout).with_columns([layout.text], OWNER).cells[0]
-        X = Words.of(as_texts(texts).to_pylist(), layout.drop_stop_words)
+        X = X if layout.sparse else X.toarray()
     else:
-        table = _named(raw, layout).with_columns(list(needed), OWNER)
-        reader = ColumnReader(table, options, layout.decimal_commas)
-        X = reader.features_like(layout.features)
-        raw.warnings.extend(_scale_warnings(reader, layout))
-    return (X.toarray() if raw.matrix is not None and not layout.sparse else X), raw.warnings
+        raw = _named(raw, layout)
+        X = _features(raw.with_columns(list(needed), OWNER), layout, options)
+    kept = [raw.column(name, "keep") for name in keep]
+    return NewRows(X, raw.warnings, {name: as_texts(raw.cells[name]).to_pylist() for name in kept})
+
+
+def _from_frame(frame: pd.DataFrame, wanted: Sequence[str]) -> Raw:
+    """Columns that are only numbered are like those of a file without a header."""
+    names = column_names(frame)
+    found = {find_name(name, names) for name in wanted}
+    if None not in found:
+        return read_frame(frame, "the data frame", only=set(filter(None, found)))
+    unnamed = not any(found) and names == [str(number) for number in range(len(names))]
+    return read_frame(frame, "the data frame", headerless=unnamed)
+
+
+def _features(raw: Raw, layout: Layout, options: FileOptions) -> Any:
+    if layout.text:
+        return Words.of(as_texts(raw.cells[0]).to_pylist(), layout.drop_stop_words)
+    reader = ColumnReader(raw, options, layout.decimal_commas)
+    X = reader.features_like(layout.features)
+    raw.warnings.extend(_scale_warnings(reader, layout))
+    return X
 
 
 def _scale_warnings(reader: ColumnReader, layout: Layout) -> Iterator[str]:

@@ -41,6 +41,11 @@ def marks_in(texts: pa.Array) -> set[str]:
     return {mark for mark, proof in ((".", point & ~comma), (",", comma & ~point)) if proof.any()}
 
 
+def may_prove_commas(texts: pa.Array) -> bool:
+    """A quick test that spares most columns the slow one: only a comma or a second point can be proof."""
+    return bool(pc.any(pc.match_substring_regex(texts, "[,，]|[.．].*[.．]")).as_py())
+
+
 def parse(texts: pa.Array, decimal: str) -> np.ndarray:
     """`bare` texts that all fit the decimal mark."""
     digits = pc.replace_substring(texts, "," if decimal == "." else ".", "")
@@ -48,7 +53,8 @@ def parse(texts: pa.Array, decimal: str) -> np.ndarray:
 
 
 def as_floats(values: pa.Array) -> np.ndarray:
-    return pc.cast(values, pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+    floats = values if values.type == pa.float64() else pc.cast(values, pa.float64(), safe=False)
+    return floats.to_numpy(zero_copy_only=False)
 
 
 def as_text(number: float | Decimal) -> str:

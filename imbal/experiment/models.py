@@ -52,7 +52,7 @@ class Model:
     def predict(self, path: Path, options: FileOptions) -> tuple[list[str], np.ndarray]:
         """A label and a score for each row of the file, in order."""
         options = options.model_copy(update={"missing": [*self.about["missing"], *options.missing]})
-        X, notices = read_new_rows(path, self.layout, options)
+        X, notices, _ = read_new_rows(path, self.layout, options)
         for notice in [*notices, *self._unseen(X)]:
             log.warning("%s", notice)
         try:

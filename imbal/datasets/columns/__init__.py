@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from imbal.datasets import numbers
+from imbal.datasets.columns.of_categories import read_categories
 from imbal.datasets.columns.of_dates import read_dates
 from imbal.datasets.columns.of_numbers import NumberReader
-from imbal.datasets.names import usual_spelling
 from imbal.datasets.readers.raw import Raw, as_texts, is_numeric
 from imbal.datasets.spec import FileOptions, option
 from imbal.errors import counted, listing
@@ -53,32 +53,20 @@ class ColumnReader:
             return kind, np.full(len(self.raw.cells), np.nan)
         cells = self.raw.cells[name]
         if kind == CATEGORY or (kind is None and name in self._categorical):
-            return CATEGORY, self._categories(name)
+            return CATEGORY, read_categories(self.raw, name, self.options.missing)
         if is_numeric(cells) and kind in (None, NUMBER):
             return NUMBER, self.numbers.checked(name, numbers.as_floats(cells))
         texts = self._present(name)
         if kind in (None, NUMBER) and (values := self.numbers.read(name, texts, kind == NUMBER)) is not None:
             return NUMBER, self.numbers.checked(name, values)
-        return read_dates(self.raw, name, texts, self.options.dates, kind) or (CATEGORY, self._categories(name))
+        dated = read_dates(self.raw, name, texts, self.options.dates, kind)
+        return dated or self.read(name, CATEGORY)
 
     def _present(self, name: str) -> pa.Array:
         """The texts, with null for each word that means missing."""
         texts = as_texts(self.raw.cells[name])
         words = pa.array([*MISSING, *(word.lower() for word in self.options.missing)], texts.type)
         return pc.if_else(pc.is_in(pc.utf8_lower(texts), words), None, texts)
-
-    def _categories(self, name: str) -> pd.Categorical:
-        written = pd.Categorical(as_texts(self.raw.cells[name]).to_numpy(zero_copy_only=False))
-        missing = {"?", "<null>", *map(usual_spelling, self.options.missing)}
-        usual = pd.Categorical(["" if code in missing else code for code in map(usual_spelling, written.categories)])
-        values = usual.take(written.codes)
-        if twins := [code for code in written.categories if code != usual_spelling(code) in written.categories]:
-            self.raw.warnings.append(
-                f"read '{twins[0]}' in '{name}' as '{usual_spelling(twins[0])}', which it also has"
-            )
-        if len({word.casefold() for word in values.categories}) < len(values.categories):
-            self.raw.warnings.append(f"'{name}' has categories that differ in letter case alone; they stay apart")
-        return values
 
     def _describe(self, kinds: dict[str, str], columns: dict[str, Any]) -> None:
         numeric = {name: values for name, values in columns.items() if kinds[name] != CATEGORY}

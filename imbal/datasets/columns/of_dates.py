@@ -19,7 +19,7 @@ def read_dates(
     """The form and the days, or None if these are no dates. `asked` is the user's form, `known` a model's."""
     series = pd.Series(texts.to_numpy(zero_copy_only=False), dtype=object)
     present = series.notna().to_numpy()
-    given = [form for form in (asked, known) if form]
+    given = [form for form in (raw.date_forms.get(name), asked, known) if form]
     guessed = [form for text in series.dropna().head(5) for form in dates.forms_of(text)]
     parsed = {form: _days(series, form) for form in dict.fromkeys(given + guessed)}
     failed = {form: present & np.isnan(days) for form, days in parsed.items()}

@@ -27,7 +27,7 @@ class NumberReader:
 
     def read(self, name: str, texts: pa.Array, required: bool) -> np.ndarray | None:
         """None if the column holds something else, unless numbers are `required`."""
-        if self.options.decimal == "." or not (self.options.decimal or self._after_commas or "," in self._marks):
+        if self.options.decimal == "." or not (self.options.decimal or self._after_commas or self._proves_commas):
             with suppress(pa.ArrowInvalid):
                 return numbers.as_floats(texts)
         bare, present = numbers.bare(texts), texts.is_valid().to_numpy(zero_copy_only=False)
@@ -54,16 +54,26 @@ class NumberReader:
         return np.where(percent, values / 100, values)
 
     @cached_property
+    def _samples(self) -> list[pa.Array]:
+        """Some rows of each column that may hold numbers as texts."""
+        cells = self.raw.cells
+        step = len(cells) // SAMPLE
+        named = zip(cells.column_names, cells.columns, strict=True)
+        columns = [column for name, column in named if not is_numeric(column) and name not in self._categorical]
+        return [as_texts(column[::step] if step > 1 else column) for column in columns]
+
+    @cached_property
+    def _proves_commas(self) -> bool:
+        return bool(self._samples) and numbers.may_prove_commas(pa.chunked_array(self._samples)) and "," in self._marks
+
+    @cached_property
     def _marks(self) -> set[str]:
         """The decimal marks that the file's columns of numbers prove."""
-        step = max(1, len(self.raw.cells) // SAMPLE)
-        sample = self.raw.cells.take(np.arange(0, len(self.raw.cells), step))
         marks = set()
-        for name in sample.column_names:
-            if not is_numeric(sample[name]) and name not in self._categorical:
-                bare = numbers.bare(as_texts(sample[name]))
-                numeric = numbers.fits(bare, ".") | numbers.fits(bare, ",")
-                marks |= numbers.marks_in(bare) if 2 * numeric.sum() > pc.sum(pc.not_equal(bare, "")).as_py() else set()
+        for bare in map(numbers.bare, self._samples):
+            numeric = numbers.fits(bare, ".") | numbers.fits(bare, ",")
+            if 2 * numeric.sum() > pc.sum(pc.not_equal(bare, "")).as_py():
+                marks |= numbers.marks_in(bare)
         return marks
 
     def _decimal(self, name: str, texts: pa.Array, bare: pa.Array) -> str:

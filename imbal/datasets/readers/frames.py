@@ -1,5 +1,7 @@
 """Sources whose columns have types: data frames, Parquet, npz and OpenML."""
 
+from collections.abc import Collection
+from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -9,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from imbal.datasets import numbers
+from imbal.datasets import dates, numbers
 from imbal.datasets.dataset import numbered
 from imbal.datasets.readers.files import check_cells, check_zip
 from imbal.datasets.readers.raw import Raw
@@ -20,23 +22,42 @@ from imbal.errors import InputError, listing
 ARRAY_NAMES = [("X", "y"), ("x", "y"), ("data", "label"), ("data", "labels"), ("data", "target")]
 
 
-def read_frame(frame: pd.DataFrame, name: str, **rest: Any) -> Raw:
-    names = [str(column).strip() for column in frame.columns]
-    columns = [column for _, column in frame.items()]
-    nominal = {n for n, column in zip(names, columns, strict=True) if column.dtype == "category"}
-    return Raw.of(name, pa.table([_cells(column) for column in columns], names=names), nominal=nominal, **rest)
+def read_frame(frame: pd.DataFrame, name: str, only: Collection[str] | None = None, **rest: Any) -> Raw:
+    """With `only`, the other columns are left empty, and unread."""
+    names = column_names(frame)
+    cells, nominal, date_forms = [], set(), {}
+    for title, (_, column) in zip(names, frame.items(), strict=True):
+        cells.append(_cells(column) if only is None or title in only else pa.nulls(len(frame)))
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            nominal.add(title)
+        elif column.dtype.kind == "M":
+            date_forms[title] = dates.ISO
+    return Raw.of(name, pa.table(cells, names=names), nominal=nominal, date_forms=date_forms, **rest)
+
+
+def column_names(frame: pd.DataFrame) -> list[str]:
+    return [str(column).strip() for column in frame.columns.tolist()]
 
 
 def _cells(column: pd.Series) -> pa.Array:
-    if isinstance(column.dtype, pd.SparseDtype):
-        column = column.sparse.to_dense()
-    if column.dtype.kind in "iuf":
-        return pa.array(column, from_pandas=True)
-    texts = [None if absent else _text(value) for value, absent in zip(column, column.isna(), strict=True)]
+    dtype = column.dtype
+    if isinstance(dtype, pd.SparseDtype):
+        return _cells(column.sparse.to_dense())
+    if isinstance(dtype, pd.CategoricalDtype):
+        codes = column.array.codes
+        return _cells(pd.Series(dtype.categories)).take(pa.array(codes, mask=codes < 0))
+    if dtype.kind in "iuf":
+        return pa.array(column.to_numpy() if isinstance(dtype, np.dtype) else column.array)
+    if isinstance(dtype, pd.StringDtype):
+        return pc.utf8_trim_whitespace(pa.array(column.array, pa.large_string()))
+    values = column.to_numpy(object)
+    texts = [None if absent else _text(value) for value, absent in zip(values, pd.isna(values), strict=True)]
     return pc.utf8_trim_whitespace(pa.array(texts, pa.large_string()))
 
 
-def _text(value: Any) -> str:
+def _text(value: object) -> str:
+    if isinstance(value, datetime):
+        return str(value).removesuffix(" 00:00:00")  # as a file has a day
     return numbers.as_text(value) if isinstance(value, float | Decimal) else str(value)
 
 

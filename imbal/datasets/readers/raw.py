@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -12,6 +13,8 @@ from scipy import sparse
 
 from imbal.datasets.names import find_name
 from imbal.errors import InputError, listing, suggest
+
+Cells: TypeAlias = pa.Array | pa.ChunkedArray
 
 
 @dataclass
@@ -27,6 +30,7 @@ class Raw:
     class_column: str | None = None
     text_column: str | None = None
     nominal: set[str] = field(default_factory=set)  # declared to be categories
+    date_forms: dict[str, str] = field(default_factory=dict)  # of the columns declared to be dates
     matrix: Any = None  # a sparse format's features; `cells` then holds the labels alone
     matrix_names: Sequence[str] = ()
     reading: list[str] = field(default_factory=list)
@@ -80,12 +84,20 @@ class Raw:
         return replace(self, cells=self.cells.select(list(found.values())).rename_columns(list(wanted)))
 
 
-def is_numeric(cells: Any) -> bool:
+def is_numeric(cells: Cells) -> bool:
     return pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type)
 
 
-def as_texts(cells: Any) -> pa.Array:
-    texts = pc.cast(cells, pa.large_string()).fill_null("")
+def as_texts(cells: Cells) -> pa.Array:
+    """A gap is the empty text, and a whole number is written in full."""
+    if isinstance(cells, pa.ChunkedArray) and cells.num_chunks == 1:
+        cells = cells.chunk(0)
+    if pa.types.is_floating(cells.type):
+        cells = pc.if_else(pc.is_nan(cells), None, cells)
+        with suppress(pa.ArrowInvalid):
+            cells = cells.cast(pa.int64())
+    texts = cells if cells.type == pa.large_string() else cells.cast(pa.large_string())
+    texts = texts.fill_null("") if texts.null_count else texts
     return texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
 
 

@@ -1,0 +1,82 @@
+"""Rows to score, from a file or a data frame."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import frame
+
+from imbal import InputError
+from imbal.datasets.loading import load_rows
+from imbal.datasets.new_rows import read_new_rows
+from imbal.datasets.spec import DatasetSpec, FileOptions
+from imbal.datasets.store import Store
+
+DAYS = pd.to_datetime(["2024-01-31", None, "2024-03-01", "2024-07-01"])
+COLUMNS = {
+    "floats": [0.1, np.nan, 1.234, 1e22],
+    "nullable integers": pd.array([1, None, 3, 4], "Int64"),
+    "nullable floats": pd.array([1.5, None, 3, 4], "Float64"),
+    "arrow integers": pd.array([1, None, 3, 4], "int64[pyarrow]"),
+    "numbers as texts": ["1.5", " ", "$3", "NA"],
+    "mixed objects": [1, "2.5", None, 1.234],
+    "words": [" a", None, "NA", "?"],
+    "strings": pd.array(["a", None, "b", "a"], "string"),
+    "categories": pd.Categorical(["b", None, "a", "b"], ["unused", "b", "a"]),
+    "booleans": [True, False, True, True],
+    "nullable booleans": pd.array([True, None, False, True], "boolean"),
+    "days": DAYS,
+    "moments": DAYS + pd.Timedelta("01:02:03.5"),
+    "zoned": DAYS.tz_localize("Europe/Berlin"),
+    "date objects": DAYS.date,
+    "dates as texts": ["31/01/2024", None, "01/03/2024", "01/07/2024"],
+    "long codes": [12345678901.0, np.nan, 3, 4],
+}
+
+
+def trained_on(table, **options):
+    table.to_csv("train.csv", index=False)
+    return load_rows(DatasetSpec(path="train.csv", **options), Path(), Store(Path()))
+
+
+def read(source, data, keep=()):
+    return read_new_rows(source, data.layout, FileOptions(), keep)
+
+
+def values(X):
+    return pd.DataFrame(X).astype(str).fillna("nan").to_numpy().tolist()
+
+
+@pytest.mark.parametrize(
+    ("kind", "categorical"), [*((kind, []) for kind in COLUMNS), ("long codes", "7"), ("days", "7"), ("floats", "7")]
+)
+def test_a_frame_reads_as_its_file_does_whole_and_row_by_row(kind, categorical):
+    table = pd.DataFrame({7: COLUMNS[kind], "x": range(4), "y": list("abab")})
+    data = trained_on(table, categorical=categorical)
+    new = table[["x", 7]].assign(extra=[object(), "\ud800", [], {}])
+    assert values(read(new, data).X) == values(data.X)
+    assert [values(read(new.iloc[[row]], data).X)[0] for row in range(4)] == values(data.X)
+
+
+def test_datetimes_need_no_form_and_no_warning():
+    data = trained_on(pd.DataFrame({"day": COLUMNS["dates as texts"], "y": list("abab")}))
+    rows = read(pd.DataFrame({"day": DAYS}), data)
+    assert (values(rows.X), rows.warnings) == (values(data.X), [])
+
+
+def test_a_frame_without_names_has_the_training_columns_in_order():
+    data = trained_on(frame())
+    assert read(pd.DataFrame(data.X), data).X.tolist() == data.X.tolist()
+    with pytest.raises(InputError, match="the data frame lacks 'x1'"):
+        read(frame().drop(columns="x1"), data)
+
+
+def test_kept_columns_are_as_written_and_beside_their_rows():
+    data = trained_on(pd.DataFrame({"x": range(4), "y": list("abab")}))
+    Path("new.csv").write_text("Id,x\n007,1.50\n,\nNA,2\n")
+    rows = read(Path("new.csv"), data, keep=["id", "x"])
+    assert rows.kept == {"Id": ["007", "", "NA"], "x": ["1.50", "", "2"]} and len(rows.X) == 3
+    assert read(pd.DataFrame({"id": ["007", None], "x": [1, 2]}), data, keep=["id"]).kept == {"id": ["007", ""]}
+    with pytest.raises(InputError, match=r"no column 'idd' for keep\. Did you mean 'Id'"):
+        read(Path("new.csv"), data, keep=["idd"])
