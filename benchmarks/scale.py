@@ -40,7 +40,7 @@ def tree_at_size(rows):
     """Milliseconds per tree, for bags of 2,000 rows from folds of any size."""
     import numpy as np
 
-    from imbal.trees import RankedFold
+    from imbal.trees.ranked import RankedFold
 
     X, y = made_up(rows)
     fold, rng = RankedFold(X, y), np.random.default_rng(0)
@@ -88,7 +88,13 @@ def commands(folder):
         return statistics.median(measured(*IMBAL, *words)[0] for _ in range(5))
 
     results, table = Path(__file__).parents[1] / "results", write_table(folder / "t.csv", 10_000, share=0.05)
-    compiling = ["env", f"NUMBA_CACHE_DIR={folder / 'numba'}", sys.executable, "-c", "import imbal.trees"]
+    compiling = [
+        "env",
+        f"NUMBA_CACHE_DIR={folder / 'numba'}",
+        sys.executable,
+        "-c",
+        "from imbal.trees import growing, scoring",
+    ]
     seconds = {
         "imbal --help": median_of_five("--help"),
         "imbal table results/arirf": median_of_five("table", results / "arirf"),

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 if TYPE_CHECKING:
-    from imbal.trees import RankedFold
+    from imbal.trees.ranked import RankedFold
 
 Matrix = Any  # a float array or a CSR matrix
 SYNTHETIC = -1  # the group of rows that a sampler made up
@@ -86,7 +86,7 @@ class Fold:
 
     @cached_property
     def ranked(self) -> "RankedFold":
-        from imbal.trees import RankedFold  # loads the kernels
+        from imbal.trees.ranked import RankedFold  # loads the kernels
 
         return RankedFold(self.X, self.y)
 

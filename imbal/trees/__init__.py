@@ -1,8 +1,5 @@
-"""Exact two-class CART, compiled, for ensembles of many trees on one training fold.
+"""Compiled decision trees, for ensembles of many trees on one training fold.
 
-Importing this package compiles the kernels or loads them from the cache, so import it late.
+A module of kernels compiles them, or loads them from the cache, when it is first imported.
+`trees` and `loading` are cheap to import. Import the others late.
 """
-
-from imbal.trees.tree import RankedFold, Tree
-
-__all__ = ["RankedFold", "Tree"]

@@ -3,19 +3,33 @@
 Buckets only tell the split search where it need not look. They never decide a threshold.
 """
 
-import numpy as np
-from numba import float64
+from concurrent.futures import ThreadPoolExecutor
 
-from imbal.trees.compiling import helper, kernel, reads
+import numpy as np
+from numba import float64, uint8
+
+from imbal.trees.compiling import helper, kernel, reads, writes
 
 BUCKETS = 64  # so that a set of buckets is one machine word
 SAMPLE = 512  # rows that place the edges; any edges give the same best split
+WORTH_THREADS = 500_000  # values
 
 
 def find_edges(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Per column: each bucket's largest value, and the set of buckets that can hold several values."""
     sample = np.ascontiguousarray(X[:: max(1, len(X) // SAMPLE)].T)
     return _edges_of_sorted(np.sort(sample, axis=1))
+
+
+def to_buckets(X: np.ndarray, edges: np.ndarray, jobs: int = 1) -> np.ndarray:
+    """The bucket of every value."""
+    buckets = np.empty(X.shape, np.uint8)
+    if jobs == 1 or X.size < WORTH_THREADS:
+        _fill_buckets(X, edges, buckets)
+        return buckets
+    with ThreadPoolExecutor(jobs) as pool:
+        list(pool.map(_fill_buckets, np.array_split(X, jobs), [edges] * jobs, np.array_split(buckets, jobs)))
+    return buckets
 
 
 @helper
@@ -56,10 +70,9 @@ def _edges_of_sorted(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return edges, wide
 
 
-@kernel(reads(float64, 2), reads(float64, 2))
-def to_buckets(X: np.ndarray, edges: np.ndarray) -> np.ndarray:
-    """The bucket of every value, by a binary search without branches."""
-    buckets = np.empty(X.shape, np.uint8)
+@kernel(reads(float64, 2), reads(float64, 2), writes(uint8, 2))
+def _fill_buckets(X: np.ndarray, edges: np.ndarray, buckets: np.ndarray) -> None:
+    """A binary search without branches."""
     for row in range(X.shape[0]):
         for column in range(X.shape[1]):
             value, bucket = X[row, column], np.uint64(0)
@@ -67,4 +80,3 @@ def to_buckets(X: np.ndarray, edges: np.ndarray) -> np.ndarray:
                 step = np.uint64(1 << level)
                 bucket += step * np.uint64(edges[column, bucket + step - np.uint64(1)] < value)
             buckets[row, column] = bucket
-    return buckets

@@ -9,7 +9,11 @@ from functools import cache
 from typing import Any
 
 import numba
+import numpy as np
 from numba.core import event
+
+from imbal.progress import working
+from imbal.trees.trees import NODE
 
 log = logging.getLogger(__name__)
 
@@ -18,11 +22,21 @@ _HELPER: dict[str, Any] = {"error_model": "numpy", "no_cpython_wrapper": True, "
 helper: Any = numba.njit(**_HELPER)
 # For those that allocate nothing. Counting references to their arrays would double a tree's time.
 inner: Any = numba.njit(**_HELPER, _nrt=False, forceinline=True)
+# Indices are unsigned in the inner loops, which spares numba its check for negative ones.
+index: Any = np.uint64
+signed: Any = np.int64
 
 
 def reads(dtype: Any, dimensions: int = 1) -> Any:
     """An array argument. Read-only in the signature, so that one compilation serves both kinds."""
     return numba.types.Array(dtype, dimensions, "C", readonly=True)
+
+
+def writes(dtype: Any, dimensions: int = 1) -> Any:
+    return numba.types.Array(dtype, dimensions, "C")
+
+
+NODES = reads(numba.from_dtype(NODE))
 
 
 def kernel(*arguments: Any) -> Callable[[Callable], Any]:
@@ -36,7 +50,7 @@ def kernel(*arguments: Any) -> Callable[[Callable], Any]:
         except RuntimeError:  # numba found no folder that it may write to
             compiled = numba.njit(**options)(function)
             kept = False
-        with event.install_listener("numba:compile", _Notice(kept)):
+        with event.install_listener("numba:compile", _Notice(kept)), working("Compiling the trees"):
             compiled.compile(arguments)
         compiled.disable_compile()
         return compiled

@@ -6,25 +6,18 @@ cut between buckets. Gini gain is convex, so it also gives a ceiling for the cut
 the better of sending only its one class left, or only its other. Only a bucket whose ceiling beats
 the best split so far is opened. It is halved, with a ceiling for each half, until the few values that
 can still hold the best cut are left to sort.
-
-Indices are unsigned in the inner loops, which spares numba its check for negative ones.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numba import float64, from_dtype, int64, uint8, uint64
+from numba import float64, int64, uint8, uint64
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from imbal.trees.buckets import BUCKETS
-from imbal.trees.compiling import helper, inner, kernel, reads
+from imbal.trees.compiling import helper, index, inner, kernel, reads, signed
+from imbal.trees.trees import NODE
 
-# A leaf has left == 0. A split's right child is left + 1. `share` is class 1's share of the weight.
-NODE = np.dtype(
-    [("threshold", "f8"), ("share", "f8"), ("decrease", "f8"), ("feature", "u4"), ("left", "u4")], align=True
-)
-index: Any = np.uint64
-signed: Any = np.int64
 NONE, ONE = index(0), index(1)
 SHORT = index(16)  # a stretch of up to this many values is sorted outright
 
@@ -348,9 +341,9 @@ def _partition(rows: Rows, node: Node, feature: int, cut: float, scratch: Scratc
 
 
 @helper
-def _grow_nodes(rows: Rows, columns: Columns, scratch: Scratch, max_depth: int, min_leaf: int) -> np.ndarray:
+def _grow_nodes(rows: Rows, columns: Columns, scratch: Scratch, max_depth: int, min_leaf: int) -> tuple:
     size = len(rows.order)
-    nodes = np.empty(2 * size, NODE)
+    nodes, values = np.empty(2 * size, NODE), np.empty((2 * size, 1))
     waiting = np.empty((size + 1, 4), np.int64)  # depth first, while a node's rows are in the cache
     _put(waiting[0], 0, 0, size, 0)
     count = top = 1
@@ -359,7 +352,7 @@ def _grow_nodes(rows: Rows, columns: Columns, scratch: Scratch, max_depth: int, 
         at, start, end, depth = waiting[top, 0], waiting[top, 1], waiting[top, 2], waiting[top, 3]
         negative, positive = _class_weights(rows.weights, index(start), index(end))
         node, out = Node(start, end, negative + positive, positive, min_leaf), nodes[at]
-        out.share, out.left, out.feature, out.threshold, out.decrease = positive / node.weight, 0, 0, 0.0, 0.0
+        values[at, 0], out.left, out.feature, out.threshold, out.decrease = positive / node.weight, 0, 0, 0.0, 0.0
         if negative == 0 or positive == 0 or depth == max_depth or end - start < 2 * min_leaf:
             continue
         feature, cut, gain = _best_split(rows, node, columns, scratch)
@@ -370,7 +363,7 @@ def _grow_nodes(rows: Rows, columns: Columns, scratch: Scratch, max_depth: int, 
         _put(waiting[top], count + 1, middle, end, depth + 1)
         _put(waiting[top + 1], count, start, middle, depth + 1)
         count, top = count + 2, top + 2
-    return nodes[:count].copy()
+    return nodes[:count].copy(), values[:count].copy()
 
 
 @inner
@@ -425,8 +418,8 @@ def grow(
     max_depth: int,
     min_leaf: int,
     seed: int,
-) -> np.ndarray:
-    """The nodes of a tree on the rows `origin`, each with its label and a weight above zero."""
+) -> tuple[np.ndarray, np.ndarray]:
+    """The nodes and values of a tree on the rows `origin`, each with its label and a weight above zero."""
     size = len(origin)
     rows = Rows(X, extra, origin, _gather(buckets, extra_buckets, origin), _count_up(size), _signed(weight, label))
     columns = Columns(edges, wide, _count_up(X.shape[1]), max_features, np.full(1, np.uint64(seed)))
@@ -434,15 +427,3 @@ def grow(
     rows_before, ends = np.empty(BUCKETS + 1, np.int64), np.zeros(BUCKETS, np.uint64)
     scratch = Scratch(sums, before, rows_before, ends, np.empty(size), np.empty(size), _count_up(size))
     return _grow_nodes(rows, columns, scratch, max_depth, min_leaf)
-
-
-@kernel(reads(from_dtype(NODE)), reads(float64, 2))
-def leaf_shares(nodes: np.ndarray, X: np.ndarray) -> np.ndarray:
-    """Class 1's share in the leaf that each row falls into."""
-    shares = np.empty(len(X))
-    for row in range(index(len(X))):
-        node = nodes[0]
-        while node.left:
-            node = nodes[index(node.left) + index(X[row, node.feature] > node.threshold)]
-        shares[row] = node.share
-    return shares

@@ -92,4 +92,6 @@ def _serve(pipe: Any) -> None:
 def load_trees_for(data: Dataset) -> None:
     """Compile or load the kernels now, so that no cell's time includes that."""
     if not data.is_sparse:
-        import imbal.trees  # noqa: F401
+        from imbal.trees.loading import load_kernels
+
+        load_kernels(["cart"])

@@ -10,6 +10,7 @@ from imbal.methods.base import Wrapper, new_seed, train
 from imbal.methods.fold import Bag, Fold
 from imbal.methods.learners.weights import with_class_weight
 from imbal.methods.parameters import ClassWeight, Count, MaxFeatures
+from imbal.trees.tree import Tree
 
 
 class Cart(Wrapper):
@@ -43,7 +44,7 @@ class Cart(Wrapper):
         }
         if fold.is_sparse:
             return train(DecisionTreeClassifier(**limits), fold.of(bag).weighted(weights), seed)
-        return fold.ranked.grow(*bag, weights, seed=seed, **limits)
+        return Tree(fold.ranked.grow(*bag, weights, seed=seed, **limits))
 
     def _features_per_node(self, width: int) -> int:
         match self.max_features:

@@ -7,7 +7,7 @@ import pytest
 from helpers import blobs
 from sklearn.tree import DecisionTreeClassifier
 
-from imbal.trees import RankedFold
+from imbal.trees.ranked import RankedFold
 
 
 def impurity(y, w):
@@ -22,9 +22,9 @@ def best_by_brute_force(X, y, w, min_leaf):
     return min((impurity(y[left], w[left]) + impurity(y[~left], w[~left]) for left in allowed), default=None)
 
 
-def check_node(nodes, at, X, y, w, min_leaf):
-    node, best = nodes[at], best_by_brute_force(X, y, w, min_leaf)
-    assert node["share"] == pytest.approx(w @ y / w.sum())
+def check_node(tree, at, X, y, w, min_leaf):
+    node, best = tree.nodes[at], best_by_brute_force(X, y, w, min_leaf)
+    assert tree.values[at, 0] == pytest.approx(w @ y / w.sum())
     if not node["left"]:
         assert best is None or len(set(y)) == 1
         return
@@ -34,7 +34,7 @@ def check_node(nodes, at, X, y, w, min_leaf):
     assert node["threshold"] == pytest.approx((column[left].max() + column[~left].min()) / 2)
     assert impurity(y[left], w[left]) + impurity(y[~left], w[~left]) == pytest.approx(best, abs=1e-9)
     for child, side in enumerate((left, ~left), node["left"]):
-        check_node(nodes, child, X[side], y[side], w[side], min_leaf)
+        check_node(tree, child, X[side], y[side], w[side], min_leaf)
 
 
 @pytest.mark.parametrize("seed", range(48))
@@ -53,7 +53,7 @@ def test_every_node_has_the_best_split(seed):
     weights = rng.exponential(size=n + len(new_y)) if seed % 3 else np.ones(n + len(new_y))
     min_leaf = int(rng.choice([1, 1, 2, 7]))
     tree = RankedFold(X, y).grow(rows, new_X, new_y, weights, min_samples_leaf=min_leaf, seed=seed)
-    check_node(tree.nodes, 0, np.vstack([X[rows], new_X]), np.append(y[rows], new_y), weights, min_leaf)
+    check_node(tree, 0, np.vstack([X[rows], new_X]), np.append(y[rows], new_y), weights, min_leaf)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -64,21 +64,21 @@ def test_equals_scikit_learn_where_no_ties_arise(seed):
     ours = RankedFold(X, y).grow(np.arange(len(y)), weights=weights, **limits)
     theirs = DecisionTreeClassifier(random_state=0, **limits).fit(X, y, weights)
     unseen = blobs(300, 100, seed=99)[0].astype(np.float32)
-    assert ours.shares(unseen) == pytest.approx(theirs.predict_proba(unseen)[:, 1])
-    assert ours.feature_importances_ == pytest.approx(theirs.feature_importances_)
+    assert ours.totals(unseen)[:, 0] == pytest.approx(theirs.predict_proba(unseen)[:, 1])
+    assert ours.importances() == pytest.approx(theirs.feature_importances_)
 
 
 @pytest.mark.parametrize("power", [-30, -200, 40])
 def test_scaling_a_column_by_a_power_of_two_changes_nothing(power):
     (X, y), unseen, scale = blobs(400, 100, gap=0.5), blobs(seed=1)[0], np.array([2.0**power, 1, 1, 1])
     plain, scaled = (RankedFold(X * factor, y).grow(np.arange(500), seed=3) for factor in (1, scale))
-    assert np.array_equal(plain.shares(unseen), scaled.shares(unseen * scale))
+    assert np.array_equal(plain.totals(unseen)[:, 0], scaled.totals(unseen * scale)[:, 0])
 
 
 def test_neighbouring_floats_and_extremes_are_told_apart():
     values = np.array([-1.7e308, 0, 5e-324, 1, np.nextafter(1, 2), np.nextafter(1, 0), 1.6e308, 1.7e308])
     X, y = np.sort(values)[:, None], np.arange(8) % 2
-    assert RankedFold(X, y).grow(np.arange(8)).shares(X).tolist() == y.tolist()
+    assert RankedFold(X, y).grow(np.arange(8)).totals(X)[:, 0].tolist() == y.tolist()
 
 
 def test_ties_between_features_fall_evenly_by_the_seed():
@@ -106,7 +106,7 @@ def test_rows_of_weight_zero_play_no_part():
 def test_a_split_without_gain_is_taken_when_the_next_one_needs_it():
     X, y = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 1, 1, 0])
     X.flags.writeable = False
-    assert RankedFold(X, y).grow(np.arange(4)).shares(X).tolist() == y.tolist()
+    assert RankedFold(X, y).grow(np.arange(4)).totals(X)[:, 0].tolist() == y.tolist()
 
 
 def test_sorting_is_right_for_a_bucket_of_any_size():
@@ -125,15 +125,15 @@ def test_the_best_split_is_found_inside_one_crowded_bucket(seed):
     y = (rng.random(300) < 0.1 + 0.5 * (X[:, seed // 4] > np.median(X[:, seed // 4]))).astype(int)
     weights = rng.exponential(size=300) if seed % 2 else np.ones(300)
     fold = RankedFold(np.zeros((2, 3)), np.array([0, 1]))  # so that every new row is beyond the last edge
-    check_node(fold.grow(np.arange(0), X, y, weights, min_samples_leaf=min_leaf).nodes, 0, X, y, weights, min_leaf)
+    check_node(fold.grow(np.arange(0), X, y, weights, min_samples_leaf=min_leaf), 0, X, y, weights, min_leaf)
 
 
 def test_works_and_says_so_where_no_folder_can_hold_the_cache():
     # Permissions do not bind root, so leave numba without places to look, as a read-only install does.
     script = (
         "from numba.core import caching; caching.CacheImpl._locator_classes = []\n"
-        "import numpy as np; from imbal.trees import RankedFold\n"
-        "print(RankedFold(np.eye(2), np.arange(2)).grow(np.arange(2)).shares(np.eye(2)))"
+        "import numpy as np; from imbal.trees.ranked import RankedFold\n"
+        "print(RankedFold(np.eye(2), np.arange(2)).grow(np.arange(2)).totals(np.eye(2))[:, 0])"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.stdout, done.stderr.count("set NUMBA_CACHE_DIR")) == ("[0. 1.]\n", 1)
