@@ -20,26 +20,33 @@ def list_(what: str) -> None:
 
 @click.command()
 @click.argument("names", metavar="NAME...", nargs=-1, required=True)
+@click.option("--without", metavar="SET", multiple=True, help="Leave out this set of a suite. Repeatable.")
 @options.data_dir
-def fetch(names: tuple[str, ...], data_dir: Path | None) -> None:
+def fetch(names: tuple[str, ...], without: tuple[str, ...], data_dir: Path | None) -> None:
     """Download data sets, optional ones too.
 
-    NAME is one of `imbal list datasets`, or an OpenML id.
+    NAME is a data set or a suite of `imbal list datasets`, or an OpenML id.
     """
-    from imbal.datasets.catalogue import DATASETS
+    from imbal.datasets.catalogue import DATASETS, SUITES, members
     from imbal.datasets.loading import load_rows
     from imbal.datasets.spec import DatasetSpec
 
-    for name in names:
-        if name not in DATASETS and not name.isdecimal():
-            raise InputError(f"there is no data set '{name}'. {suggest(name, DATASETS)}")
-    for name in names:
-        spec = options.validated(DatasetSpec, {"use" if name in DATASETS else "openml": name})
+    known, store = [*SUITES, *DATASETS], options.store_at(data_dir)
+    if unknown := [name for name in names if name not in known and not name.isdecimal()]:
+        raise InputError(f"there is no data set '{unknown[0]}'. {suggest(unknown[0], known)}")
+    written = [options.validated(DatasetSpec, {"use" if name in known else "openml": name}) for name in names]
+    specs = [spec for entry in written for spec in members(entry)]
+    for name in without:
+        kept = [spec for spec in specs if name not in (spec.label, spec.label.partition("/")[2])]
+        if len(kept) == len(specs):
+            raise InputError(f"there is no set '{name}' to do without. {suggest(name, (s.label for s in specs))}")
+        specs = kept
+    for spec in specs:
         try:
-            data = load_rows(spec, Path(), options.store_at(data_dir))
+            data = load_rows(spec, Path(), store)
         except InputError as error:
-            raise InputError(f"{name}: {error}") from error
-        say(f"{name} is ready: {counted(len(data.y), 'row')}.")
+            raise InputError(f"{spec.use or spec.openml}: {error}") from error
+        say(f"{spec.use or spec.openml} is ready: {counted(len(data.own_rows), 'row')}.")
 
 
 @click.command()

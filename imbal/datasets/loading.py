@@ -5,9 +5,8 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
-from imbal.datasets.catalogue import DATASETS
+from imbal.datasets.catalogue import DATASETS, Spec, members
 from imbal.datasets.checks import leak_warnings, mismatch_warnings
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.readers.frames import read_frame, read_openml
@@ -18,7 +17,6 @@ from imbal.datasets.task import as_binary, with_imbalance
 from imbal.errors import InputError
 from imbal.features import Words
 
-Spec = TypeVar("Spec", bound=DatasetSpec)
 KEEL_FOLD = re.compile(r"-(\d+)-\d+(tra|tst)\.dat$")
 
 
@@ -59,9 +57,9 @@ def _from_catalogue(spec: DatasetSpec, store: Store) -> Dataset:
 
 
 def expand(spec: Spec, folder: Path) -> list[Spec]:
-    """An entry per file that a glob matches. KEEL's fold pairs of one data set make one entry."""
+    """An entry per set of a suite, or per file that a glob matches. KEEL's fold pairs of one set make one entry."""
     if not spec.path or (folder / spec.path).exists() or not re.search(r"[*?[]", spec.path):
-        return [spec]
+        return members(spec)
     matches = sorted(glob.glob(str(Path(spec.path).expanduser()), root_dir=folder, recursive=True))  # noqa: PTH207
     if not matches:
         raise MissingData(f"no file matches {spec.path}. A path starts at the config's folder")

@@ -100,6 +100,7 @@ class DatasetSpec(FileOptions):
     data: Any = Field(default=None, exclude=True)  # a data frame, from Python
     fold_files: Texts = []  # KEEL training files, each beside its test file; a glob fills this in
     name: Text | None = None
+    without: Texts = []  # sets of a suite
     test: Text | None = None
     groups: Texts = []
     source: Texts = []

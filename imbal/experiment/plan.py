@@ -164,6 +164,8 @@ def _unknown_datasets(config: Config, names: list[str]) -> Iterator[Problem]:
 def _planned(plan: Plan, name: str, entry: DatasetEntry, data: Dataset) -> PlannedDataset:
     settings = plan.config.settings
     protocol = entry.protocol or default_protocol(data, bool(entry.path), settings.protocol)
+    if entry.use and len(data.official) > 1 and protocol.use != "official":
+        data = replace(data.take(data.own_rows), official=())  # each row once, to be split anew
     count = folds_of(protocol, data) * protocol.repeats
     cells = (count + sum(len(other.splits) for other in plan.datasets)) * len(plan.config.methods)
     if cells > MOST_CELLS or count * len(data.y) > MOST_SPLIT_ROWS:

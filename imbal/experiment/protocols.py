@@ -34,7 +34,8 @@ class Split:
 
 def default_protocol(data: Dataset, own_files: bool, general: Protocol | None) -> Protocol:
     """For a data set that sets none: the config's, unless the data set's entry has implied another."""
-    implied = "transfer" if data.domain is not None else "official" if data.official and own_files else None
+    is_split = len(data.official) > 1 or (data.official and own_files)
+    implied = "transfer" if data.domain is not None else "official" if is_split else None
     if general and implied in (None, general.use):
         return general
     return Protocol(use=implied or ("whole" if data.votes else "cv"))

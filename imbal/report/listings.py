@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from imbal.datasets.catalogue import DATASETS
+from imbal.datasets.catalogue import DATASETS, SUITES
 from imbal.experiment.config.document import read_document
 from imbal.experiment.config.variants import shown
 from imbal.experiment.shipped import shipped_configs
@@ -23,7 +23,7 @@ def listing_of(what: str) -> list[Block]:
 
 def _summaries(what: str) -> Mapping[str, str]:
     if what == "datasets":
-        return {name: entry.summary for name, entry in DATASETS.items()}
+        return {name: entry.summary for name, entry in (SUITES | DATASETS).items()}
     if what == "metrics":
         others = {name: f"No metric, but a table: {title.lower()}" for name, title in OTHER_TABLES.items()}
         return {name: metric.summary for name, metric in METRICS.items()} | others

@@ -1,4 +1,5 @@
 import gzip
+import hashlib
 import shutil
 from pathlib import Path
 
@@ -7,12 +8,15 @@ import pytest
 from helpers import need
 from imblearn.datasets import fetch_datasets
 
-from imbal.datasets.corpora import benchmark
+from imbal.datasets.catalogue import members
+from imbal.datasets.corpora import benchmark, keel
 from imbal.datasets.corpora.newsgroups import body_of
 from imbal.datasets.loading import load_task
 from imbal.datasets.readers.files import archive_members
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Store
+from imbal.experiment.config import load_config
+from imbal.experiment.plan import make_plan
 
 
 def load(name, folder, **options):
@@ -112,3 +116,56 @@ def test_a_messages_header_block_is_removed(data_dir):
     assert data.classes[1] == "talk.politics.guns" and np.bincount(data.domain) == pytest.approx([1906, 1765], abs=3)
     # Every header has a Subject line; few bodies have the word.
     assert data.X.counts[:, list(data.X.words).index("subject")].nnz < 0.1 * len(data.y)
+
+
+def test_a_suite_gives_each_of_its_sets_the_other_keys():
+    sets = members(DatasetSpec(use="zenodo", without=["isolet", "zenodo/protein_homo"], imbalance=50))
+    assert len(sets) == 25 and {spec.imbalance for spec in sets} == {50}
+    assert (sets[0].label, members(DatasetSpec(use="keel", name="k"))[0].label) == ("zenodo/ecoli", "k/abalone19")
+    assert [len(members(DatasetSpec(use=name))) for name in ("keel", "keel-multi", "oil")] == [44, 14, 1]
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [
+        ("keel/ecoli9", "Did you mean 'keel/ecoli"),
+        ("{use: zenodo, without: isolett}", "Did you mean 'isolet'"),
+        ("{use: oil, without: isolet}", "without is for the suites"),
+    ],
+)
+def test_an_unknown_set_of_a_suite_is_refused(cli, entry, message):
+    Path("c.yaml").write_text(f"datasets: [{entry}]\nmethods: [constant]")
+    assert message in cli("run", "c.yaml", code=2).stderr
+
+
+def test_keels_files_are_the_pinned_ones(data_dir):
+    pinned = {remote.path: remote.sha256 for files in keel.FILES.values() for remote in files}
+    assert {path: hashlib.sha256((data_dir / path).read_bytes()).hexdigest() for path in pinned} == pinned
+
+
+@pytest.mark.parametrize(
+    ("name", "counts", "positive"),
+    [
+        ("ecoli1", [259, 77], "positive"),
+        ("ecoli-0_vs_1", [143, 77], "negative"),
+        ("abalone9-18", [689, 42], "positive"),
+    ],
+)
+def test_a_keel_set_has_five_folds_and_its_rare_class_positive(data_dir, name, counts, positive):
+    data = load(f"keel/{name}", data_dir)
+    assert (len(data.official), np.bincount(data.y[data.own_rows]).tolist(), data.classes[1]) == (5, counts, positive)
+    assert ("no partition" in "".join(data.warnings)) == (name == "abalone9-18")
+
+
+def test_a_keel_set_runs_on_its_own_folds_unless_its_entry_says_otherwise(data_dir):
+    entries = ["keel/iris0", {"use": "keel/glass0", "protocol": {"folds": 3}}, "zenodo/ecoli"]
+    config = load_config({"datasets": entries, "protocol": {"folds": 4}, "methods": ["constant"]})
+    planned = make_plan(config, Store(data_dir)).datasets
+    assert [[len(split.test) for split in each.splits] for each in planned] == [[30] * 5, [72, 71, 71], [84] * 4]
+
+
+def test_a_suite_with_absent_sets_says_how_to_run_the_others(cli):
+    Path("data/zenodo").mkdir(parents=True)
+    for number in set(range(1, 28)) - {9, 26}:
+        Path(f"data/zenodo/x{number}data.npz").touch()
+    assert "{use: zenodo, without: [isolet, protein_homo]}" in cli("fetch", "zenodo/isolet", code=2).stderr

@@ -8,7 +8,7 @@ import numpy as np
 from imbal.datasets.dataset import Dataset, Layout, numbered
 from imbal.datasets.readers.files import archive_members
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.store import Remote, Store
+from imbal.datasets.store import DownloadFailed, Remote, Store
 
 NAMES = (
     *("ecoli", "optical_digits", "satimage", "pen_digits", "abalone", "sick_euthyroid", "spectrometer"),
@@ -31,15 +31,29 @@ ARCHIVE = Remote(
 
 
 def load(store: Store, spec: DatasetSpec) -> Dataset:
-    name = f"x{NAMES.index(spec.use) + 1}data.npz"
-    path = store.folder / "zenodo" / name
-    with np.load(path if path.exists() else _from_archive(store, name)) as arrays:
+    path = _unpacked(store, str(spec.use).removeprefix("zenodo/"))
+    with np.load(path if path.exists() else _from_archive(store, path.name)) as arrays:
         X, labels = arrays["data"].astype(np.float64), arrays["label"].astype(int).astype(str)
     return Dataset.labelled(X, labels, positive=("1",), layout=Layout.of_numbers(numbered(X.shape[1])))
 
 
+def _unpacked(store: Store, name: str) -> Path:
+    return store.folder / "zenodo" / f"x{NAMES.index(name) + 1}data.npz"
+
+
+def _archive(store: Store) -> Path:
+    try:
+        return store.get(ARCHIVE)
+    except DownloadFailed as error:
+        absent = [name for name in NAMES if not _unpacked(store, name).exists()]
+        if len(absent) == len(NAMES):
+            raise
+        entry = f"{{use: zenodo, without: [{', '.join(absent)}]}}"
+        raise DownloadFailed(f"{error}\nTo run the suite on the sets that are here, write `{entry}`") from error
+
+
 def _from_archive(store: Store, name: str) -> io.BytesIO:
-    for member, data in archive_members(store.get(ARCHIVE)):
+    for member, data in archive_members(_archive(store)):
         if Path(member).name == name:
             return io.BytesIO(data)
     raise ValueError(f"{ARCHIVE.path} has no {name}")

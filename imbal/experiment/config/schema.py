@@ -3,9 +3,9 @@
 import re
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from imbal.datasets.catalogue import DATASETS
+from imbal.datasets.catalogue import check_names
 from imbal.datasets.spec import DatasetSpec, Section, Text, Texts, as_list
 from imbal.errors import suggest
 from imbal.experiment.config.claims import Claim, one_of
@@ -48,13 +48,10 @@ class Protocol(Section):
 class DatasetEntry(DatasetSpec):
     protocol: Protocol | None = None
 
-    @field_validator("use")
-    @classmethod
-    def _in_catalogue(cls, name: str | None) -> str | None:
-        if name is None or name in DATASETS:
-            return name
-        hint = f"For a file, write {{path: {name}}}." if re.search(r"[./\\]", name) else suggest(name, DATASETS)
-        raise ValueError(f"there is no data set '{name}'. {hint}")
+    @model_validator(mode="after")
+    def _in_catalogue(self) -> Self:
+        check_names(self)
+        return self
 
 
 def _folder_name(name: str) -> str:
