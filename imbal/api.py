@@ -11,13 +11,13 @@ from imbal.datasets.store import Store
 from imbal.experiment.config import load_config
 from imbal.experiment.plan import make_plan
 from imbal.experiment.runner import Options, run_plan
-from imbal.results.experiment import Experiment
+from imbal.results.run import Run
 
 
 class Results:
     """What `run` returns."""
 
-    def __init__(self, experiment: Experiment) -> None:
+    def __init__(self, experiment: Run) -> None:
         self._experiment = experiment
 
     @property

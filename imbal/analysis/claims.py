@@ -13,7 +13,7 @@ from imbal.analysis.statistics import Estimate
 from imbal.analysis.summary import Summary
 from imbal.errors import listing
 from imbal.metrics import Counts
-from imbal.results.experiment import Experiment, NoPredictions, TooFewGroups
+from imbal.results.run import NoPredictions, Run, TooFewGroups
 
 YES, NO, UNSURE, OTHER = "reproduced", "not reproduced", "inconclusive", "not comparable"
 
@@ -38,8 +38,8 @@ class Judgement:
         return self.recorded not in (None, self.verdict)
 
 
-def judge(experiment: Experiment) -> list[Judgement]:
-    return [_Claim(experiment, claim).judged() for claim in experiment.run["config"]["claims"]]
+def judge(experiment: Run) -> list[Judgement]:
+    return [_Claim(experiment, claim).judged() for claim in experiment.record["config"]["claims"]]
 
 
 class _NoTest(Exception):
@@ -63,11 +63,11 @@ def _printed_range(figures: list[str]) -> tuple[float, float]:
 
 
 class _Claim:
-    def __init__(self, experiment: Experiment, claim: dict[str, Any]) -> None:
+    def __init__(self, experiment: Run, claim: dict[str, Any]) -> None:
         self.experiment, self.claim = experiment, claim
         self.summary = Summary.of(experiment, claim["metric"])
         self.methods, self.rivals = claim["method"], claim.get("beats", [])
-        self.not_run = [absent["name"] for absent in experiment.run["not_run"]]
+        self.not_run = [absent["name"] for absent in experiment.record["not_run"]]
         self.datasets = claim.get("dataset") or [*experiment.datasets, *self.not_run]
 
     def judged(self) -> Judgement:
@@ -78,7 +78,7 @@ class _Claim:
         return Judgement(self.claim["says"], self._published(), finding.ours, finding.verdict, finding.basis, recorded)
 
     def _on_recorded_data(self) -> bool:
-        recorded = self.experiment.run["config"]["recorded_on"]
+        recorded = self.experiment.record["config"]["recorded_on"]
         now = {name: about["fingerprint"] for name, about in self.experiment.datasets.items()}
         return recorded is None or all(recorded.get(name) == now.get(name) for name in self.datasets)
 

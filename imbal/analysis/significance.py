@@ -12,7 +12,7 @@ from imbal.analysis.statistics import ALPHA, Estimate, Friedman
 from imbal.analysis.summary import Summary
 from imbal.errors import counted, listing
 from imbal.results.bootstrap import SAMPLES
-from imbal.results.experiment import NoPredictions, TooFewGroups
+from imbal.results.run import NoPredictions, TooFewGroups
 
 
 class Gap(NamedTuple):

@@ -9,13 +9,13 @@ import pandas as pd
 
 from imbal.errors import InputError, suggest
 from imbal.metrics import METRICS, Counts
-from imbal.results.experiment import Experiment
+from imbal.results.run import Run
 
 DIGITS_THAT_RANK = 10  # sums of the same scores in another order must still tie
 
 
 @dataclass(frozen=True)
-class Entry:
+class Sample:
     """A method's values on a data set, one per split. NaN is a failed one, and spoils the mean."""
 
     values: np.ndarray
@@ -41,13 +41,13 @@ class Selection:
     methods: Sequence[str] = ()
     datasets: Sequence[str] = ()
 
-    def methods_of(self, experiment: Experiment) -> list[str]:
+    def methods_of(self, experiment: Run) -> list[str]:
         return [m for m in dict.fromkeys(self.methods or experiment.methods) if m in experiment.methods]
 
-    def datasets_of(self, experiment: Experiment) -> list[str]:
+    def datasets_of(self, experiment: Run) -> list[str]:
         return [d for d in dict.fromkeys(self.datasets or experiment.datasets) if d in experiment.datasets]
 
-    def among(self, experiments: Sequence[Experiment], baseline: str | None = None) -> list[Experiment]:
+    def among(self, experiments: Sequence[Run], baseline: str | None = None) -> list[Run]:
         """The experiments that have something to show. A name that none of them has is an error."""
         methods = [label for experiment in experiments for label in experiment.methods]
         datasets = [name for experiment in experiments for name in experiment.datasets]
@@ -62,14 +62,14 @@ class Selection:
 
 @dataclass(frozen=True)
 class Summary:
-    experiment: Experiment
+    experiment: Run
     metric: str
     methods: list[str]
     datasets: list[str]
     _ranks: dict[str, dict[str, float]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, experiment: Experiment, metric: str, selection: Selection | None = None) -> "Summary":
+    def of(cls, experiment: Run, metric: str, selection: Selection | None = None) -> "Summary":
         selection = selection or Selection()
         return cls(experiment, metric, selection.methods_of(experiment), selection.datasets_of(experiment))
 
@@ -81,10 +81,10 @@ class Summary:
         return "best_of" in self.experiment.methods[method]
 
     @cached_property
-    def entries(self) -> dict[tuple[str, str], Entry]:
+    def entries(self) -> dict[tuple[str, str], Sample]:
         """By data set and method, for all of the experiment: a baseline need not be shown."""
         cells = self.experiment.cells.items()
-        entries = {key: Entry(self._values(rows), key[1]) for key, rows in cells}
+        entries = {key: Sample(self._values(rows), key[1]) for key, rows in cells}
         for label in filter(self.is_derived, self.experiment.methods):
             for dataset in self.experiment.datasets:
                 keys = [(dataset, source) for source in self.experiment.methods[label]["best_of"]]
@@ -97,7 +97,7 @@ class Summary:
         values = np.where(rows["status"] == "ok", rows[self.metric], np.nan)
         return values.reshape(rows["repeat"].max(), -1).sum(axis=1) if self.metric in Counts._fields else values
 
-    def whole(self, dataset: str, method: str) -> Entry | None:
+    def whole(self, dataset: str, method: str) -> Sample | None:
         entry = self.entries.get((dataset, method))
         return entry if entry and not entry.failed else None
 
@@ -134,9 +134,9 @@ class Summary:
         return replace(self, methods=[*self.methods, method], _ranks={})
 
 
-def chosen_metrics(experiment: Experiment, asked: Sequence[str] = ()) -> list[str]:
+def chosen_metrics(experiment: Run, asked: Sequence[str] = ()) -> list[str]:
     """Those asked for, or else the config's, without the tables that are of no metric."""
     for name in asked:
         if name not in METRICS:
             raise InputError(f"there is no metric '{name}'. {suggest(name, METRICS)}")
-    return list(asked) or [name for name in experiment.run["config"]["metrics"] if name in METRICS]
+    return list(asked) or [name for name in experiment.record["config"]["metrics"] if name in METRICS]

@@ -37,10 +37,10 @@ def table(
     from imbal.analysis.summary import Selection
     from imbal.report import records
     from imbal.report.tables import Style, Tables
-    from imbal.results.experiment import read_experiments
+    from imbal.results.run import read_runs
 
     style = Style(metrics, Selection(methods, datasets), baseline=baseline, **layout)
-    chosen = [Tables(experiment, style) for experiment in style.selection.among(read_experiments(path), baseline)]
+    chosen = [Tables(experiment, style) for experiment in style.selection.among(read_runs(path), baseline)]
     if form in ("csv", "json"):
         click.echo(records.as_csv(chosen) if form == "csv" else records.as_json(chosen))
     else:
@@ -53,12 +53,12 @@ def stats(path: Path, metrics: Names, methods: Names, datasets: Names, baseline:
     """Test which differences between methods are significant."""
     from imbal.analysis.summary import Selection, Summary, chosen_metrics
     from imbal.report.conclusions import Tests
-    from imbal.results.experiment import read_experiments
+    from imbal.results.run import read_runs
 
     selection = Selection(methods, datasets)
     tests = [
         Tests.of(Summary.of(experiment, metric, selection), baseline)
-        for experiment in selection.among(read_experiments(path), baseline)
+        for experiment in selection.among(read_runs(path), baseline)
         for metric in chosen_metrics(experiment, metrics)
     ]
     if form == "json":
@@ -77,9 +77,9 @@ def verify(path: Path, form: str) -> None:
     """
     from imbal.analysis.claims import judge
     from imbal.report.conclusions import verdict_blocks
-    from imbal.results.experiment import read_experiments
+    from imbal.results.run import read_runs
 
-    judged = [(experiment, judge(experiment)) for experiment in read_experiments(path)]
+    judged = [(experiment, judge(experiment)) for experiment in read_runs(path)]
     if form == "json":
         described = [{"experiment": e.name} | vars(j) for e, judgements in judged for j in judgements]
         click.echo(json.dumps(described, ensure_ascii=False, indent=1))
@@ -96,8 +96,8 @@ def verify(path: Path, form: str) -> None:
 def report(path: Path, output: Path | None) -> None:
     """Write one HTML page, and its figures as PDF and PNG."""
     from imbal.report.page import write_report
-    from imbal.results.experiment import read_experiments
+    from imbal.results.run import read_runs
 
     output = output or path / "report.html"
-    figures = write_report(read_experiments(path), output)
+    figures = write_report(read_runs(path), output)
     say(f"Wrote {output}, and its figures in {figures}.")

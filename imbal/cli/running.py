@@ -12,7 +12,7 @@ from imbal.cli.terminal import say, show
 from imbal.errors import counted
 
 if TYPE_CHECKING:
-    from imbal.results.experiment import Experiment
+    from imbal.results.run import Run
 
 
 @click.command()
@@ -55,7 +55,7 @@ def run(
     finish(experiment)
 
 
-def finish(experiment: "Experiment") -> None:
+def finish(experiment: "Run") -> None:
     say(f"Results are in {experiment.folder.path}.")
     if failed := int((experiment.scores["status"] != "ok").sum()):
         say(f"{counted(failed, 'cell')} failed: the footnotes say why. The next run tries them again.")

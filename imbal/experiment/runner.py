@@ -16,8 +16,8 @@ from imbal.metrics import METRICS
 from imbal.progress import working
 from imbal.results.bootstrap import bootstrap
 from imbal.results.cells import Outcome
-from imbal.results.experiment import Experiment
 from imbal.results.folder import Folder
+from imbal.results.run import Run
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +40,7 @@ def folder_of(plan: Plan, out: str | Path) -> Folder:
     return Folder(Path(out) / plan.config.settings.name)
 
 
-def run_plan(plan: Plan, out: str | Path, options: Options) -> Experiment:
+def run_plan(plan: Plan, out: str | Path, options: Options) -> Run:
     if not plan.cells:
         reasons = "".join(f"\n{name}: {why}." for name, why in plan.not_run.items())
         raise InputError(f"{plan.config.document.name}: there is nothing to run.{reasons}")
@@ -57,7 +57,7 @@ def run_plan(plan: Plan, out: str | Path, options: Options) -> Experiment:
             _save_views(plan, folder)
             run = _described(plan) | {"bootstrap": _bootstraps(plan, folder)}
         folder.save_run(run, [_identity(cell) | rows[cell.task.key] for cell in _in_table_order(plan)])
-        return Experiment.read(folder.path)
+        return Run.read(folder.path)
 
 
 def _compute(cells: list[Cell], folder: Folder, options: Options) -> dict[str, dict[str, Any]]:

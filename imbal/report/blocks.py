@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 
-class Cell(NamedTuple):
+class Box(NamedTuple):
     text: str
     best: bool = False
     marks: tuple[str, ...] = ()  # of footnotes, and of significance
@@ -14,16 +14,16 @@ class Cell(NamedTuple):
 @dataclass(frozen=True)
 class Table:
     title: str
-    header: list[Cell]
-    rows: list[list[Cell]]
+    header: list[Box]
+    rows: list[list[Box]]
     legend: str = ""
     footnotes: dict[str, str] = field(default_factory=dict)  # by mark
 
     def transposed(self, corner: str) -> "Table":
-        header, *rows = map(list, zip([Cell(corner), *self.header[1:]], *self.rows, strict=True))
+        header, *rows = map(list, zip([Box(corner), *self.header[1:]], *self.rows, strict=True))
         return replace(self, header=header, rows=rows)
 
-    def in_parts(self, room: int, show: Callable[[Cell], str] = lambda cell: cell.text) -> Iterator["Table"]:
+    def in_parts(self, room: int, show: Callable[[Box], str] = lambda cell: cell.text) -> Iterator["Table"]:
         """As few tables as fit the room, in characters, each with the first column."""
         widths = [
             2 + max([2 + len(show(top)), *map(len, map(show, rest))])
@@ -50,8 +50,8 @@ class Items(NamedTuple):
 Block = Heading | Table | Items | str
 
 
-def cells(*values: object) -> list[Cell]:
-    return [Cell(str(value)) for value in values]
+def boxes(*values: object) -> list[Box]:
+    return [Box(str(value)) for value in values]
 
 
 def footnotes_of(blocks: list[Block]) -> dict[str, str]:

@@ -10,9 +10,9 @@ from imbal.analysis.claims import Judgement
 from imbal.analysis.significance import ALPHA, Across, Within, across, within
 from imbal.analysis.summary import Summary
 from imbal.errors import listing
-from imbal.report.blocks import Block, Cell, Heading, Items, Table, cells
+from imbal.report.blocks import Block, Box, Heading, Items, Table, boxes
 from imbal.report.tables import title_of
-from imbal.results.experiment import Experiment
+from imbal.results.run import Run
 
 MOST_PAIRS_SHOWN = 30
 
@@ -45,10 +45,10 @@ class Tests:
         elif len(self.within) > 1:
             blocks.append("No test across data sets: fewer than two methods are ranked on all of them.")
         if self.across and not self.baseline:
-            lines = [cells(test.dataset, test.test or "–", test.conclusion or test.why) for test in self.within]
+            lines = [boxes(test.dataset, test.test or "–", test.conclusion or test.why) for test in self.within]
             whys = dict.fromkeys(test.why for test in self.within if test.test)
             hint = "For the figures of these tests, give --baseline, or one --dataset."
-            table = Table("", cells("Data set", "Test", "Finding"), lines)
+            table = Table("", boxes("Data set", "Test", "Finding"), lines)
             return [*blocks, Heading("Within each data set", 2), " ".join([*whys, hint]), table]
         return blocks + [block for test in self.within for block in _within_blocks(test)]
 
@@ -69,8 +69,8 @@ def _as_data(value: Any) -> Any:
     return None if value == math.inf else value  # JSON has no infinity
 
 
-def _p(value: float) -> Cell:
-    return Cell(f"{value:.2g}" if value < 0.001 else f"{value:.3f}", best=value < ALPHA)
+def _p(value: float) -> Box:
+    return Box(f"{value:.2g}" if value < 0.001 else f"{value:.3f}", best=value < ALPHA)
 
 
 def across_blocks(test: Across) -> list[Block]:
@@ -84,14 +84,14 @@ def across_blocks(test: Across) -> list[Block]:
         f"Nemenyi's critical difference is {test.critical_difference:.2f}.",
         f"Left out, as derived, failed or not run everywhere: {listing(test.left_out)}." if test.left_out else "",
     ]
-    ranks = Table("Mean ranks", cells("Method", "Rank"), [cells(m, f"{r:.2f}") for m, r in test.mean_ranks.items()])
+    ranks = Table("Mean ranks", boxes("Method", "Rank"), [boxes(m, f"{r:.2f}") for m, r in test.mean_ranks.items()])
     leader, many = next(iter(test.mean_ranks)), len(test.pairs) > max(MOST_PAIRS_SHOWN, len(test.mean_ranks))
     shown = [pair for pair in test.pairs if not many or leader in pair[:2] or pair.p_holm < ALPHA]
-    rows = [[*cells(p.method, p.other, f"{p.wins}/{p.ties}/{p.losses}", f"{p.p:.3g}"), _p(p.p_holm)] for p in shown]
+    rows = [[*boxes(p.method, p.other, f"{p.wins}/{p.ties}/{p.losses}", f"{p.p:.3g}"), _p(p.p_holm)] for p in shown]
     legend = f"{{best}} marks a significant difference. Holm's correction is for {len(test.pairs)} comparisons."
     legend += " Only the leader's pairs and the significant ones are listed." * (len(shown) < len(test.pairs))
     pairs = Table(
-        "Wilcoxon signed-rank tests", cells("Method", "Against", "Win/tie/loss", "p", "Holm's p"), rows, legend
+        "Wilcoxon signed-rank tests", boxes("Method", "Against", "Win/tie/loss", "p", "Holm's p"), rows, legend
     )
     return [test.conclusion, " ".join(filter(None, sentences)), ranks, pairs, *filter(None, [test.caution])]
 
@@ -101,10 +101,10 @@ def _within_blocks(test: Within) -> list[Block]:
     if not test.test:
         return [heading, test.why]
     rows = [
-        [*cells(g.method, f"{g.difference:+.4f}", f"[{g.low:+.4f}, {g.high:+.4f}]", f"{g.p:.3g}"), _p(g.p_holm)]
+        [*boxes(g.method, f"{g.difference:+.4f}", f"[{g.low:+.4f}, {g.high:+.4f}]", f"{g.p:.3g}"), _p(g.p_holm)]
         for g in test.gaps
     ]
-    header = cells("Method", "Difference", "95% interval", "p", "Holm's p")
+    header = boxes("Method", "Difference", "95% interval", "p", "Holm's p")
     table = Table(f"Against {test.reference}: {test.test}", header, rows, "{best} marks a significant difference.")
     return [heading, f"{test.conclusion} {test.why}", table]
 
@@ -119,16 +119,16 @@ def verdict_text(judgement: Judgement) -> str:
 
 
 def verdict_table(judgements: Sequence[Judgement]) -> Table:
-    rows = [cells(j.says, j.published, j.ours, verdict_text(j), j.basis) for j in judgements]
-    return Table("", cells("Claim", "Published", "Ours", "Verdict", "Basis"), rows)
+    rows = [boxes(j.says, j.published, j.ours, verdict_text(j), j.basis) for j in judgements]
+    return Table("", boxes("Claim", "Published", "Ours", "Verdict", "Basis"), rows)
 
 
-def verdict_blocks(experiment: Experiment, judgements: Sequence[Judgement], as_table: bool) -> list[Block]:
+def verdict_blocks(experiment: Run, judgements: Sequence[Judgement], as_table: bool) -> list[Block]:
     heading = Heading(title_of(experiment))
     if not judgements:
         return [heading, "Its config lists no claims."]
     lines = [f"{verdict_text(j)}: {j.says} Published: {j.published}. Ours: {j.ours} ({j.basis})." for j in judgements]
     new = sum(judgement.recorded is None for judgement in judgements)
     summary = f"Claims: {tally(judgements)}." + f" Verdicts without a record for this data: {new}." * bool(new)
-    remarks = experiment.run["config"]["remarks"]
+    remarks = experiment.record["config"]["remarks"]
     return [heading, summary, *remarks, verdict_table(judgements) if as_table else Items(lines)]

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from tabulate import tabulate
 
-from imbal.report.blocks import Block, Cell, Heading, Items, Table, footnotes_of
+from imbal.report.blocks import Block, Box, Heading, Items, Table, footnotes_of
 from imbal.report.escaping import for_latex, for_markdown, for_terminal
 
 PROSE_WIDTH = 100
@@ -16,7 +16,7 @@ LATEX_ROWS = 36
 FLOATS_WAITING = 12  # LaTeX stops when too many wait for a page
 
 
-def _grid(table: Table, show: Callable[[Cell], str], style: str, width: int | None = None) -> str:
+def _grid(table: Table, show: Callable[[Box], str], style: str, width: int | None = None) -> str:
     rows = [list(map(show, row)) for row in table.rows]
     if width and rows and len(table.header) == 2:  # a column that `in_parts` left alone may still be too wide
         room = max(NARROWEST, width - 4 - max(len(show(table.header[0])), *(len(first) for first, _ in rows)))
@@ -24,7 +24,7 @@ def _grid(table: Table, show: Callable[[Cell], str], style: str, width: int | No
     return tabulate(rows, list(map(show, table.header)), style, disable_numparse=True)
 
 
-def plain_cell(cell: Cell) -> str:
+def plain_cell(cell: Box) -> str:
     marks = f" [{','.join(cell.marks)}]" if cell.marks else ""
     return for_terminal(cell.text) + " *" * cell.best + marks
 
@@ -54,7 +54,7 @@ def plain(blocks: list[Block], width: int | None = None) -> str:
     return "\n\n".join(filter(None, [*parts, "\n".join(notes)]))
 
 
-def _markdown_cell(cell: Cell) -> str:
+def _markdown_cell(cell: Box) -> str:
     text = for_markdown(cell.text)
     return (f"**{text}**" if cell.best else text) + (f" ({','.join(cell.marks)})" if cell.marks else "")
 
@@ -75,7 +75,7 @@ def markdown(blocks: list[Block]) -> str:
     return "\n\n".join(filter(None, [*parts, "\n".join(notes)]))
 
 
-def _latex_cell(cell: Cell) -> str:
+def _latex_cell(cell: Box) -> str:
     text = for_latex(cell.text)
     marks = rf"\textsuperscript{{{for_latex(','.join(cell.marks))}}}" if cell.marks else ""
     return (rf"\textbf{{{text}}}" if cell.best else text) + marks

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from imbal.analysis.summary import Summary
 from imbal.report.conclusions import Tests
 from imbal.report.figures import curves, overview, ranks
-from imbal.results.experiment import Experiment, NoPredictions
+from imbal.results.run import NoPredictions, Run
 
 DPI = 150
 MOST_METHODS_DRAWN = 14
@@ -29,7 +29,7 @@ class Picture(NamedTuple):
 class Gallery:
     """Draws an experiment's figures, and writes each as PNG and PDF."""
 
-    def __init__(self, experiment: Experiment, folder: Path) -> None:
+    def __init__(self, experiment: Run, folder: Path) -> None:
         self.experiment, self.folder = experiment, folder
         self._stems: set[str] = set()
 
@@ -104,7 +104,7 @@ class Gallery:
         return Picture(caption, address, round(100 * figure.get_figwidth()))
 
 
-def _sweep_lines(experiment: Experiment) -> dict[tuple[str, str], dict[str, Any]]:
+def _sweep_lines(experiment: Run) -> dict[tuple[str, str], dict[str, Any]]:
     """By title and parameter, the value of each row. A sweep's last parameter runs along the axis."""
     lines: dict[tuple[str, str], dict[str, Any]] = defaultdict(dict)
     for label, about in experiment.methods.items():

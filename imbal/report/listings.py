@@ -9,7 +9,7 @@ from imbal.experiment.shipped import shipped_configs
 from imbal.methods.catalogue import LEARNERS, METHODS, SAMPLERS, Entry, imported
 from imbal.methods.parameters import parameters_of
 from imbal.metrics import METRICS, OTHER_TABLES
-from imbal.report.blocks import Block, Items, Table, cells
+from imbal.report.blocks import Block, Items, Table, boxes
 
 PARTS = {"methods": METHODS, "samplers": SAMPLERS, "learners": LEARNERS}
 INPUTS = {"sparse": "", "dense": " Dense input only.", "votes": " For votes.", "transfer": " For transfer."}
@@ -18,7 +18,7 @@ INPUTS = {"sparse": "", "dense": " Dense input only.", "votes": " For votes.", "
 def listing_of(what: str) -> list[Block]:
     if what in PARTS:
         return [Items([_part_line(name, entry) for name, entry in PARTS[what].items()])]
-    return [Table("", cells("Name", "What it is"), [cells(*pair) for pair in _summaries(what).items()])]
+    return [Table("", boxes("Name", "What it is"), [boxes(*pair) for pair in _summaries(what).items()])]
 
 
 def _summaries(what: str) -> Mapping[str, str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from imbal.errors import counted, listing
 from imbal.results.cells import NOTE_SEPARATOR
-from imbal.results.experiment import Experiment
+from imbal.results.run import Run
 
 
 @dataclass
@@ -19,7 +19,7 @@ class _Kind:
 
 
 class Footnotes:
-    def __init__(self, experiment: Experiment, methods: Sequence[str], datasets: Sequence[str]) -> None:
+    def __init__(self, experiment: Run, methods: Sequence[str], datasets: Sequence[str]) -> None:
         self.texts: dict[str, str] = {}  # by mark
         self.marks: dict[tuple[str, str], list[str]] = defaultdict(list)  # by data set and method
         for method in methods:
@@ -30,7 +30,7 @@ class Footnotes:
                     self.marks[dataset, method].append(mark)
 
 
-def _kinds(experiment: Experiment, method: str, datasets: Sequence[str]) -> dict[tuple[str, str], _Kind]:
+def _kinds(experiment: Run, method: str, datasets: Sequence[str]) -> dict[tuple[str, str], _Kind]:
     kinds: dict[tuple[str, str], _Kind] = defaultdict(_Kind)
     for dataset in datasets:
         if (rows := experiment.cells.get((dataset, method))) is None:
@@ -44,7 +44,7 @@ def _kinds(experiment: Experiment, method: str, datasets: Sequence[str]) -> dict
     return kinds
 
 
-def _sentence(experiment: Experiment, method: str, status: str, kind: _Kind) -> str:
+def _sentence(experiment: Run, method: str, status: str, kind: _Kind) -> str:
     places = (
         f"{name} ({n} of {counted(len(experiment.cells[name, method]), 'fold')})" for name, n in kind.folds.items()
     )

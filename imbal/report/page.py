@@ -14,11 +14,11 @@ from imbal.report.conclusions import Tests, across_blocks, tally, verdict_table
 from imbal.report.figures.style import house_style
 from imbal.report.gallery import Gallery, Picture
 from imbal.report.tables import Style, Tables, title_of
-from imbal.results.experiment import Experiment, NoPredictions
 from imbal.results.folder import write_atomically
+from imbal.results.run import NoPredictions, Run
 
 
-def write_report(experiments: Sequence[Experiment], output: Path) -> Path:
+def write_report(experiments: Sequence[Run], output: Path) -> Path:
     """Write the page, and return the folder of its figures."""
     figures = output.with_name(f"{output.stem}-figures")
     with house_style(json.dumps([[*e.methods, *e.datasets] for e in experiments], ensure_ascii=False)):
@@ -32,7 +32,7 @@ def write_report(experiments: Sequence[Experiment], output: Path) -> Path:
     return figures
 
 
-def _section(experiment: Experiment, gallery: Gallery) -> dict[str, Any]:
+def _section(experiment: Run, gallery: Gallery) -> dict[str, Any]:
     tables, judgements = Tables(experiment, Style()), judge(experiment)
     tests = [Tests.of(Summary.of(experiment, metric)) for metric in chosen_metrics(experiment)]
     blocks = tables.blocks()[1:]
@@ -50,8 +50,8 @@ def _section(experiment: Experiment, gallery: Gallery) -> dict[str, Any]:
         "times": _or_why(gallery.fit_times()),
         "views": _or_why(gallery.views()),
         "notes": footnotes_of(blocks),
-        "run": experiment.run,
-        "resolved": json.dumps(experiment.run["config"], ensure_ascii=False, indent=1),
+        "run": experiment.record,
+        "resolved": json.dumps(experiment.record["config"], ensure_ascii=False, indent=1),
     }
 
 

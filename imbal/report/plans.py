@@ -5,7 +5,7 @@ from collections import Counter
 from imbal.errors import counted
 from imbal.experiment.config.variants import shown
 from imbal.experiment.plan import Plan
-from imbal.report.blocks import Block, Heading, Items, Table, cells
+from imbal.report.blocks import Block, Heading, Items, Table, boxes
 from imbal.results.cells import Outcome
 from imbal.results.folder import Folder
 
@@ -17,8 +17,8 @@ def plan_blocks(plan: Plan, folder: Folder, fresh: bool) -> list[Block]:
     for about in (dataset.described() for dataset in plan.datasets):
         name, positive = about["name"], f"{about['positive']} ({about['counts'][1]:,})"
         sizes = f"{about['rows']:,}", f"{about['features']:,}"
-        rows.append(cells(name, *sizes, positive, about["protocol_text"], planned[name], missing[name]))
-    header = cells("Data set", "Rows", "Features", "Positive", "Protocol", "Cells", "To run")
+        rows.append(boxes(name, *sizes, positive, about["protocol_text"], planned[name], missing[name]))
+    header = boxes("Data set", "Rows", "Features", "Positive", "Protocol", "Cells", "To run")
     methods = [f"{m.label}: {shown(m.resolved or {'best_of': m.best_of})}" for m in plan.config.methods]
     unchecked = f" That leaves out {counted(len(plan.not_run), 'data set')} not checked." * bool(plan.not_run)
     return [

@@ -1,12 +1,12 @@
 """One data set's methods, best first: what `imbal compare` prints."""
 
 from imbal.analysis.significance import ALPHA, within
-from imbal.report.blocks import Block, Cell, Table, cells
+from imbal.report.blocks import Block, Box, Table, boxes
 from imbal.report.tables import Style, Tables
-from imbal.results.experiment import Experiment
+from imbal.results.run import Run
 
 
-def ranking(experiment: Experiment, metric: str) -> list[Block]:
+def ranking(experiment: Run, metric: str) -> list[Block]:
     tables = Tables(experiment, Style())
     [dataset], summary = tables.datasets, tables.summary(metric)
     test, ranks = within(summary, dataset), summary.ranks(dataset)
@@ -14,14 +14,14 @@ def ranking(experiment: Experiment, metric: str) -> list[Block]:
     columns = [{row[0].text: row[1] for row in tables.table(name).rows} for name in tables.names]
     rows = [
         [
-            Cell(method, marks=columns[0][method].marks),
+            Box(method, marks=columns[0][method].marks),
             columns[0][method]._replace(marks=()),
             *(column[method]._replace(text=column[method].text.split(" ±")[0], marks=()) for column in columns[1:]),
-            Cell("leader" if method == test.reference else standing.get(method, "–")),
+            Box("leader" if method == test.reference else standing.get(method, "–")),
         ]
         for method in sorted(tables.methods, key=lambda method: ranks.get(method, len(ranks) + 1))
     ]
-    header = cells("Method", *(tables.summary(name).title for name in tables.names), "Standing")
+    header = boxes("Method", *(tables.summary(name).title for name in tables.names), "Standing")
     legend = "Means over the folds. {best} marks a column's best."
     table = Table(f"Ranked by {summary.title}", header, rows, legend, tables.footnotes.texts)
     return [*tables.about_the_data(), table, f"{test.conclusion} {test.why}".strip()]

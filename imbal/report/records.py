@@ -27,7 +27,7 @@ def records(tables: Tables) -> Iterator[dict[str, Any]]:
             yield from _metric_records(tables, metric, facts)
         if name == "kept":
             yield from _kept_records(tables)
-    for absent in tables.experiment.run["not_run"]:
+    for absent in tables.experiment.record["not_run"]:
         yield {"dataset": absent["name"], "status": "not run", "note": absent["reason"]}
 
 
@@ -66,9 +66,9 @@ def as_json(experiments: Sequence[Tables]) -> str:
     described = [
         {
             "experiment": tables.experiment.name,
-            "remarks": tables.experiment.run["config"]["remarks"],
+            "remarks": tables.experiment.record["config"]["remarks"],
             "datasets": [tables.experiment.datasets[name] for name in tables.datasets],
-            "not_run": tables.experiment.run["not_run"],
+            "not_run": tables.experiment.record["not_run"],
             "results": [record for record in records(tables) if record["status"] != "not run"],
         }
         for tables in experiments
@@ -96,7 +96,7 @@ def _printed_rows(tables: Tables) -> Iterator[Sequence[Any]]:
         yield from (list(map(plain_cell, row)) for row in (table.header, *table.rows))
         yield from ([[table.legend.format(best="*")], []] if table.legend else [[]])
     yield from ([f"[{mark}] {text}"] for mark, text in footnotes_of(blocks).items())
-    yield from ([line] for line in (*tables.experiment.run["config"]["remarks"], *tables.remarks()))
+    yield from ([line] for line in (*tables.experiment.record["config"]["remarks"], *tables.remarks()))
 
 
 def _csv(rows: Iterable[Sequence[Any]]) -> str:

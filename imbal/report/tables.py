@@ -11,9 +11,9 @@ import numpy as np
 from imbal.analysis.summary import Selection, Summary
 from imbal.errors import InputError, suggest
 from imbal.metrics import METRICS, OTHER_TABLES, TABLES, Counts
-from imbal.report.blocks import Block, Cell, Heading, Items, Table, cells
+from imbal.report.blocks import Block, Box, Heading, Items, Table, boxes
 from imbal.report.notes import Footnotes
-from imbal.results.experiment import Experiment
+from imbal.results.run import Run
 
 BETTER, WORSE, OPTIMISTIC = "↑", "↓", "†"
 MEAN_RANK = "Mean rank"
@@ -35,10 +35,10 @@ class Style:
 
 
 class Tables:
-    def __init__(self, experiment: Experiment, style: Style) -> None:
+    def __init__(self, experiment: Run, style: Style) -> None:
         self.experiment, self.style = experiment, style
         self.methods, self.datasets = (style.selection.methods_of(experiment), style.selection.datasets_of(experiment))
-        self.names = list(style.metrics or experiment.run["config"]["metrics"])
+        self.names = list(style.metrics or experiment.record["config"]["metrics"])
         self.baseline = style.baseline if style.baseline in experiment.methods else None
 
     @cached_property
@@ -57,13 +57,13 @@ class Tables:
             return self._metric_table(self.summary(name))
         header, values = (Counts._fields, self.counts) if name == "confusion" else (("Source", "Noise"), self.kept)
         rows = [
-            [*cells(dataset), Cell(method, marks=tuple(self.footnotes.marks[dataset, method])), *cells(*found)]
+            [*boxes(dataset), Box(method, marks=tuple(self.footnotes.marks[dataset, method])), *boxes(*found)]
             for dataset in self.datasets
             for method in self.methods
             if (found := values(dataset, method))
         ]
         legend = "Per repeat, summed over its folds." if name == "confusion" else "Mean per split."
-        return Table(OTHER_TABLES[name], cells("Data set", "Method", *header), rows, legend, self.footnotes.texts)
+        return Table(OTHER_TABLES[name], boxes("Data set", "Method", *header), rows, legend, self.footnotes.texts)
 
     def counts(self, dataset: str, method: str) -> list[str]:
         if not self.experiment.is_whole(dataset, method):
@@ -86,9 +86,9 @@ class Tables:
         }
 
     def about_the_data(self) -> list[Block]:
-        header = cells("Data set", "Rows", "Features", "Positive", "Negative", "Ratio", "Protocol")
-        table = Table("Data sets", header, [cells(*self.dataset_facts(name).values()) for name in self.datasets])
-        remarks = [*self.experiment.run["config"]["remarks"], *self.remarks()]
+        header = boxes("Data set", "Rows", "Features", "Positive", "Negative", "Ratio", "Protocol")
+        table = Table("Data sets", header, [boxes(*self.dataset_facts(name).values()) for name in self.datasets])
+        remarks = [*self.experiment.record["config"]["remarks"], *self.remarks()]
         return [table, Items(remarks)] if remarks else [table]
 
     def dataset_facts(self, name: str) -> dict[str, str]:
@@ -104,7 +104,7 @@ class Tables:
         return sizes | {"positive": positive, "negative": negative, "ratio": ratio, "protocol": about["protocol_text"]}
 
     def remarks(self) -> list[str]:
-        lines = [f"Not run: {absent['name']}: {absent['reason']}." for absent in self.experiment.run["not_run"]]
+        lines = [f"Not run: {absent['name']}: {absent['reason']}." for absent in self.experiment.record["not_run"]]
         for name in self.datasets:
             about = self.experiment.datasets[name]
             lines += [f"{name}: {text.rstrip('.')}." for text in (about["remark"], *about["warnings"]) if text]
@@ -119,7 +119,7 @@ class Tables:
         ranked = len(summary.mean_ranks) > 1
         rows = [
             [
-                Cell(method, marks=(OPTIMISTIC,) * summary.is_derived(method)),
+                Box(method, marks=(OPTIMISTIC,) * summary.is_derived(method)),
                 *(self._cell(summary, dataset, method, signs) for dataset in self.datasets),
                 *([_rank_cell(summary, method, signs)] if ranked else []),
             ]
@@ -128,17 +128,17 @@ class Tables:
         footnotes = self.footnotes.texts | ({OPTIMISTIC: DERIVED} if any(map(summary.is_derived, self.methods)) else {})
         on_the_tests = on_the_tests.replace("{", "{{").replace("}", "}}")  # a legend is a format string
         legend = "Mean ± sd over the splits. {best} marks the best." + on_the_tests
-        table = Table(summary.title, cells("Method", *self.datasets, *[MEAN_RANK] * ranked), rows, legend, footnotes)
+        table = Table(summary.title, boxes("Method", *self.datasets, *[MEAN_RANK] * ranked), rows, legend, footnotes)
         return table.transposed("Data set") if self.style.rows == "datasets" else table
 
-    def _cell(self, summary: Summary, dataset: str, method: str, signs: dict[tuple[str | None, str], str]) -> Cell:
+    def _cell(self, summary: Summary, dataset: str, method: str, signs: dict[tuple[str | None, str], str]) -> Box:
         if (entry := summary.entries.get((dataset, method))) is None:
-            return Cell("–")
+            return Box("–")
         marks = (*signs.get((dataset, method), ""), *self.footnotes.marks[dataset, entry.method])
         if entry.failed:
-            return Cell(f"failed {entry.failed}/{len(entry.values)}", marks=marks)
+            return Box(f"failed {entry.failed}/{len(entry.values)}", marks=marks)
         figures = [f"{value:.{self.style.digits}f}" for value in (entry.mean, entry.sd) if value is not None]
-        return Cell(" ± ".join(figures), summary.is_best(dataset, method), marks)
+        return Box(" ± ".join(figures), summary.is_best(dataset, method), marks)
 
     def significance(self, summary: Summary) -> tuple[dict[tuple[str | None, str], str], str]:
         """The sign of each significant difference from the baseline, and what the signs mean.
@@ -164,13 +164,13 @@ class Tables:
         return signs, " " + " ".join([meaning] * bool(names) + cautions)
 
 
-def _rank_cell(summary: Summary, method: str, signs: dict[tuple[str | None, str], str]) -> Cell:
+def _rank_cell(summary: Summary, method: str, signs: dict[tuple[str | None, str], str]) -> Box:
     ranks = summary.mean_ranks
     if method not in ranks:
-        return Cell("–")
-    return Cell(f"{ranks[method]:.2f}", bool(ranks[method] == ranks.min()), tuple(signs.get((None, method), "")))
+        return Box("–")
+    return Box(f"{ranks[method]:.2f}", bool(ranks[method] == ranks.min()), tuple(signs.get((None, method), "")))
 
 
-def title_of(experiment: Experiment) -> str:
-    title = experiment.run["config"]["title"]
+def title_of(experiment: Run) -> str:
+    title = experiment.record["config"]["title"]
     return f"{experiment.name}: {title}" if title else experiment.name

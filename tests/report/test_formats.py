@@ -12,7 +12,7 @@ from helpers import config, frame, need
 from markdown_it import MarkdownIt
 
 import imbal
-from imbal.report.blocks import Table, cells
+from imbal.report.blocks import Table, boxes
 from imbal.report.formats import plain
 
 LABELS = ["a_b & 50%", "[x](y) *z* | `q` \\ $1$ #~^{}", "NA", "<script>", "-1 α"]
@@ -140,6 +140,6 @@ def test_a_table_without_rows_is_printed_without_a_crash(cli, form):
 
 
 def test_a_long_text_is_wrapped_to_the_terminal():
-    table = Table("", cells("Data set", "Test", "Finding"), [cells("ecoli", "t", "word " * 40)])
+    table = Table("", boxes("Data set", "Test", "Finding"), [boxes("ecoli", "t", "word " * 40)])
     lines = plain([table], width=60).splitlines()
     assert max(map(len, lines)) <= 60 and "".join(lines).count("word") == 40

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from imbal.results.experiment import Experiment
+from imbal.results.run import Run
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1"
 MODELS = [
@@ -38,7 +38,7 @@ def test_a_format_1_folder_gives_its_tables_tests_verdicts_and_report(folder, cl
 
 
 def test_a_format_1_folder_gives_its_predictions(folder):
-    experiment = Experiment.read(folder)
+    experiment = Run.read(folder)
     found = [roc_auc_score(p.truth, p.scores[:, 1]) for p in experiment.predictions("folds", "Adjusted")]
     assert found == pytest.approx(experiment.cells["folds", "Adjusted"]["auc"].tolist())
 

@@ -28,27 +28,27 @@ class TooFewGroups(InputError):
 
 
 @dataclass(frozen=True)
-class Experiment:
+class Run:
     folder: Folder
-    run: dict[str, Any]
+    record: dict[str, Any]  # run.json
     scores: pd.DataFrame
     _bootstraps: dict[tuple[str, str], Any] = field(default_factory=dict)
 
     @classmethod
-    def read(cls, path: Path) -> "Experiment":
+    def read(cls, path: Path) -> "Run":
         return cls(Folder(path), read_run(path / "run.json"), _read_csv(path / "scores.csv", SCORE_COLUMNS))
 
     @property
     def name(self) -> str:
-        return self.run["config"]["name"]
+        return self.record["config"]["name"]
 
     @cached_property
     def datasets(self) -> dict[str, dict[str, Any]]:
-        return {about["name"]: about for about in self.run["datasets"]}
+        return {about["name"]: about for about in self.record["datasets"]}
 
     @cached_property
     def methods(self) -> dict[str, dict[str, Any]]:
-        return {about["label"]: about for about in self.run["config"]["methods"]}
+        return {about["label"]: about for about in self.record["config"]["methods"]}
 
     @cached_property
     def cells(self) -> dict[tuple[str, str], np.ndarray]:
@@ -94,7 +94,7 @@ class Experiment:
         groups = self.datasets[dataset].get("test_groups")
         if groups and (count := len(set(groups))) < FEWEST_GROUPS:
             raise TooFewGroups(f"That takes {FEWEST_GROUPS} groups, and it has {count}. Use the protocol cv.")
-        if stored := self.run["bootstrap"].get(dataset, {}).get(metric):
+        if stored := self.record["bootstrap"].get(dataset, {}).get(metric):
             return stored
         if (dataset, metric) not in self._bootstraps:
             whole = [method for method in self.methods if self.is_whole(dataset, method)]
@@ -106,7 +106,7 @@ class Experiment:
         return NoPredictions(f"The predictions of {self.name} are not in its folder. Run its config to make them.")
 
 
-def read_experiments(path: Path) -> list[Experiment]:
+def read_runs(path: Path) -> list[Run]:
     """One experiment's folder, or a folder of them."""
     if not path.is_dir():
         raise InputError(f"{path} is not a folder. Name the folder that `imbal run` wrote, such as results/.")
@@ -116,7 +116,7 @@ def read_experiments(path: Path) -> list[Experiment]:
         if Folder(folder).unfinished.exists():
             shown = "These are the results of the run before" if (folder / "run.json").exists() else "It has no tables"
             log.warning("The last run into %s has not finished. %s. Run it again to finish it.", folder, shown)
-    if found := [Experiment.read(folder) for folder in folders if (folder / "run.json").exists()]:
+    if found := [Run.read(folder) for folder in folders if (folder / "run.json").exists()]:
         return found
     raise InputError(f"{path} holds no finished results: there is no run.json. Make some with `imbal run CONFIG`.")
 
