@@ -55,6 +55,7 @@ class PlannedDataset:
             "positive": data.classes[1],
             "protocol": self.protocol.resolved(),
             "protocol_text": describe(self.protocol, data, test_rows),
+            "splits": len(self.splits),
             "train_rows": float(np.mean([len(split.train) for split in self.splits])),
             "test_rows": test_rows,
             "fixed_test_set": self.has_fixed_test_set,
@@ -155,6 +156,9 @@ def _why_not_run(entry: DatasetEntry, error: MissingData) -> str:
 def _unknown_datasets(config: Config, names: list[str]) -> Iterator[Problem]:
     for method in config.methods:
         yield from unknown_names(method.only, names, "data set", (*method.place, "only"))
+    for key in ("tables", "figures"):
+        for number, layout in enumerate(getattr(config.settings, key)):
+            yield from unknown_names(layout.datasets, names, "data set", (key, number, "datasets"))
     for number, claim in enumerate(config.settings.claims):
         yield from unknown_names(claim.dataset, names, "data set", ("claims", number, "dataset"))
         largest = [claim.largest_on] if claim.largest_on else []

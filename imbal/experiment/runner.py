@@ -14,7 +14,7 @@ from imbal.experiment.versions import versions
 from imbal.experiment.views import two_dimensions
 from imbal.metrics import METRICS
 from imbal.progress import working
-from imbal.results.bootstrap import bootstrap
+from imbal.results.bootstrap import bootstrap, contrast
 from imbal.results.cells import Outcome
 from imbal.results.folder import Folder
 from imbal.results.run import Run
@@ -124,7 +124,7 @@ def _bootstraps(plan: Plan, folder: Folder) -> dict[str, Any]:
     stored = {}
     for planned in plan.datasets:
         claims = [claim for claim in plan.config.settings.claims if planned.name in (claim.dataset or [planned.name])]
-        metrics = [metric for metric in METRICS if any(claim.metric == metric for claim in claims)]
+        metrics = sorted({contrast(claim.metric, claim.rival_metric) for claim in claims if claim.metric in METRICS})
         if metrics and planned.has_fixed_test_set and planned.protocol.use != "whole":
             repeats_of: dict[str, list[Any]] = {}
             for cell in (cell for cell in plan.cells if cell.dataset is planned):

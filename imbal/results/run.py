@@ -11,7 +11,7 @@ import pandas as pd
 
 from imbal.errors import InputError
 from imbal.metrics import Counts
-from imbal.results.bootstrap import FEWEST_GROUPS, bootstrap
+from imbal.results.bootstrap import FEWEST_GROUPS, Intervals, bootstrap
 from imbal.results.cells import SCORE_COLUMNS, Outcome, Predictions
 from imbal.results.folder import TIMING_COLUMNS, Folder, read_run
 
@@ -89,7 +89,7 @@ class Run:
         with np.load(path) as arrays:
             return arrays["points"], arrays["y"]
 
-    def bootstrap(self, dataset: str, metric: str) -> dict[str, Any]:
+    def bootstrap(self, dataset: str, metric: str) -> Intervals:
         """For a data set with a fixed test set: as stored at run time, or else from the predictions."""
         groups = self.datasets[dataset].get("test_groups")
         if groups and (count := len(set(groups))) < FEWEST_GROUPS:

@@ -140,14 +140,15 @@ def _assessed(store: Store, part: int) -> pd.DataFrame:
 def _official(features: pd.DataFrame, labels: list[pd.Series]) -> Dataset:
     train, test = (part[part.index.isin(features.index)] for part in labels)
     known = pd.concat([train, test])
-    absent = sum(map(len, labels)) - len(known)
+    absent = [len(labelled) - len(kept) for labelled, kept in zip(labels, (train, test), strict=True)]
+    left_out = f"left out {sum(absent):,} labelled hosts without features: {absent[0]:,} training, {absent[1]:,} test"
     return Dataset.labelled(
         features[~features.index.duplicated()].loc[known.index].to_numpy(np.float64),
         known.to_numpy(),
         official=first_then_rest(len(train), len(known)),
         positive=("spam",),
         layout=Layout.of_numbers(features.columns),
-        reading=(f"{absent:,} labelled hosts have no features and were left out",) if absent else (),
+        warnings=(left_out,) if any(absent) else (),
     )
 
 

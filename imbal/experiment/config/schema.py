@@ -9,6 +9,7 @@ from imbal.datasets.catalogue import check_names
 from imbal.datasets.spec import DatasetSpec, Section, Text, Texts, as_list
 from imbal.errors import suggest
 from imbal.experiment.config.claims import Claim, one_of
+from imbal.experiment.config.tables import FigureLayout, TableLayout
 from imbal.metrics import TABLES
 
 PROTOCOL_KEYS = {
@@ -71,5 +72,9 @@ class Settings(Section):
     metrics: Annotated[list[Annotated[str, one_of(TABLES, "metric")]], BeforeValidator(as_list)] = [
         *("accuracy", "f1", "gmean", "auc")
     ]
+    paper: Text | None = None
+    quoted: Texts = []
+    tables: list[TableLayout] = []
+    figures: list[FigureLayout] = []
     claims: list[Claim] = []
     recorded_on: dict[Text, Text] | None = None
