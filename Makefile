@@ -10,7 +10,7 @@ demo: $(VENV)/.base
 	$(BIN)/imbal run configs/quickstart.yaml
 
 test: $(VENV)/.with-test $(VENV)/.with-cluster
-	$(BIN)/python -c "from imbal.trees.loading import load_kernels; load_kernels(); load_kernels(n_classes=3)"
+	$(BIN)/python -c "from imbal.trees.loading import load_kernels; load_kernels()"
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadgroup
 
 lint: $(VENV)/.with-lint

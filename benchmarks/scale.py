@@ -93,7 +93,7 @@ def commands(folder):
         f"NUMBA_CACHE_DIR={folder / 'numba'}",
         sys.executable,
         "-c",
-        "from imbal.trees import growing, scoring",
+        "from imbal.trees.loading import load_kernels; load_kernels(['cart'])",
     ]
     seconds = {
         "imbal --help": median_of_five("--help"),

@@ -11,6 +11,7 @@ from typing import Any
 import numba
 import numpy as np
 from numba.core import event
+from numba.extending import overload
 
 from imbal.progress import working
 from imbal.trees.trees import NODE
@@ -21,7 +22,8 @@ log = logging.getLogger(__name__)
 _HELPER: dict[str, Any] = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 helper: Any = numba.njit(**_HELPER)
 # For those that allocate nothing. Counting references to their arrays would double a tree's time.
-inner: Any = numba.njit(**_HELPER, _nrt=False, forceinline=True)
+_INNER = _HELPER | {"_nrt": False, "forceinline": True}
+inner: Any = numba.njit(**_INNER)
 # Indices are unsigned in the inner loops, which spares numba its check for negative ones.
 index: Any = np.uint64
 signed: Any = np.int64
@@ -56,6 +58,24 @@ def kernel(*arguments: Any) -> Callable[[Callable], Any]:
         return compiled
 
     return compile_now
+
+
+def on_demand(*arguments: Any) -> Callable[[Callable], Callable[[], Any]]:
+    """For kernels that share a file but not their users: the name becomes a function that returns the kernel."""
+    return lambda function: cache(lambda: kernel(*arguments)(function))
+
+
+def by_type(choices: dict[type, Any]) -> Any:
+    """One of these inner functions, chosen while compiling by the named tuple that is its first argument."""
+
+    def chosen(*arguments: Any) -> Any:
+        return choices[type(arguments[0])](*arguments)
+
+    @overload(chosen, jit_options=_INNER, strict=False)
+    def choose(*arguments: Any) -> Callable:
+        return choices[arguments[0].instance_class].py_func
+
+    return chosen
 
 
 class _Notice(event.Listener):

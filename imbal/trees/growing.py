@@ -1,4 +1,4 @@
-"""Grow one exact two-class CART from row numbers.
+"""Grow one classification tree from row numbers: an exact CART, or an extremely randomised tree.
 
 Sorting a node's rows by every feature is what makes trees slow, and most of that order is never
 needed. One pass sums the class weights in each of a feature's buckets. That gives the gain of every
@@ -6,16 +6,20 @@ cut between buckets. Gini gain is convex, so it also gives a ceiling for the cut
 the better of sending only its one class left, or only its other. Only a bucket whose ceiling beats
 the best split so far is opened. It is halved, with a ceiling for each half, until the few values that
 can still hold the best cut are left to sort.
+
+With more classes, the gain is half the sum of each class's gain against the rest, and so is the ceiling.
+
+The two searches share one loop, and so one file. Each is compiled when it is first asked for.
 """
 
 from typing import NamedTuple
 
 import numpy as np
-from numba import float64, int64, uint8, uint64
+from numba import float64, int64, types, uint8, uint64
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from imbal.trees.buckets import BUCKETS
-from imbal.trees.compiling import helper, index, inner, kernel, reads, signed
+from imbal.trees.compiling import by_type, helper, index, inner, on_demand, reads, signed
 from imbal.trees.trees import NODE
 
 NONE, ONE = index(0), index(1)
@@ -30,7 +34,7 @@ class Rows(NamedTuple):
     origin: np.ndarray
     buckets: np.ndarray
     order: np.ndarray  # each node owns one stretch of this
-    weights: np.ndarray  # beside `order`, and negative for class 0
+    tags: np.ndarray  # beside `order`: what the search needs to know of a row
 
 
 class Columns(NamedTuple):
@@ -38,15 +42,18 @@ class Columns(NamedTuple):
     wide: np.ndarray
     features: np.ndarray  # reshuffled at each node
     per_node: int
+    random_cuts: int
     random_state: np.ndarray
 
 
 class Node(NamedTuple):
     start: int
     end: int
-    weight: float
-    positive: float  # the weight of class 1
     min_leaf: int
+    classes: int  # how many are present
+    weight: float
+    positive: float  # of two classes, the weight of class 1
+    perfect: float  # the gain of leaving no impurity
 
 
 class Left(NamedTuple):
@@ -58,28 +65,41 @@ class Left(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    sums: np.ndarray  # per bucket: the weight of each class; all zero between searches
-    before: np.ndarray  # per bucket: the weight and the positive weight to its left, then its own `sums`
     rows_before: np.ndarray
     ends: np.ndarray  # per bucket: where its stretch of `values` ends; all zero between searches
     values: np.ndarray
-    weights: np.ndarray  # beside `values`
+    tags: np.ndarray  # beside `values`
     places: np.ndarray
+
+
+class TwoClasses(NamedTuple):
+    """The exact search for two classes. A row's tag is its weight, negative for class 0."""
+
+    sums: np.ndarray  # per bucket: the weight of each class; all zero between searches
+    before: np.ndarray  # per bucket: the weight and the positive weight to its left, then its own `sums`
+
+
+class ManyClasses(NamedTuple):
+    """The search for any number. A row's tag is its number. A node gives a slot to each class that it has."""
+
+    label: np.ndarray  # per row
+    weight: np.ndarray  # per row
+    slot: np.ndarray  # per row
+    slot_of_class: np.ndarray
+    totals: np.ndarray  # per slot
+    left: np.ndarray  # per slot
+    inside: np.ndarray  # per slot
+    sums: np.ndarray  # buckets × slots; all zero between searches
+    before: np.ndarray  # buckets × slots
+
+
+# What the searches share.
 
 
 @inner
 def _value(rows: Rows, row: int, feature: int) -> float:
     origin, real = rows.origin[row], index(len(rows.X))
     return rows.X[origin, feature] if origin < real else rows.extra[origin - real, feature]
-
-
-@inner
-def _class_weights(weights: np.ndarray, start: np.uint64, end: np.uint64) -> tuple[float, float]:
-    negative = positive = 0.0
-    for i in range(start, end):
-        negative += max(-weights[i], 0.0)
-        positive += max(weights[i], 0.0)
-    return negative, positive
 
 
 @inner
@@ -91,14 +111,24 @@ def _gain(node: Node, weight: float, positive: float) -> float:
 
 
 @inner
-def _sum_buckets(rows: Rows, node: Node, feature: int, sums: np.ndarray) -> np.uint64:
-    """Add up the class weights per bucket, and return the set of buckets in use."""
-    used = NONE
-    for at in range(index(node.start), index(node.end)):
-        bucket, weight = index(rows.buckets[rows.order[at], feature]), rows.weights[at]
-        sums[bucket + bucket + index(weight > 0)] += abs(weight)
-        used |= ONE << bucket
-    return used
+def _ceiling(node: Node, weight: float, positive: float, negatives: float, positives: float) -> float:
+    """The most that a cut can gain among rows of these class weights, with `weight` to the left of them."""
+    return max(_gain(node, weight + negatives, positive), _gain(node, weight + positives, positive + positives))
+
+
+@inner
+def _leaves_fit(node: Node, left: int) -> bool:
+    return node.min_leaf == 1 or node.min_leaf <= left <= node.end - node.start - node.min_leaf
+
+
+@inner
+def _random_bits(state: np.ndarray) -> np.uint64:
+    """The upper half of SplitMix64 (Steele, Lea and Flood, 2014)."""
+    state[0] += np.uint64(0x9E3779B97F4A7C15)
+    z = state[0]
+    z = (z ^ z >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ z >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return z >> np.uint64(32)
 
 
 @inner
@@ -117,11 +147,102 @@ def _count_rows(rows: Rows, node: Node, feature: int, rows_before: np.ndarray) -
 
 
 @inner
+def _pick_rows(rows: Rows, node: Node, feature: int, buckets: np.uint64, places: np.ndarray) -> np.uint64:
+    """List the places in `order` of the node's rows that lie in these buckets. Return their number."""
+    count = NONE
+    for at in range(index(node.start), index(node.end)):
+        places[count] = at
+        count += buckets >> index(rows.buckets[rows.order[at], feature]) & ONE
+    return count
+
+
+@inner
+def _line_up(rows: Rows, feature: int, buckets: np.uint64, count: np.uint64, scratch: Scratch) -> None:
+    """Copy the picked rows' values and tags, bucket after bucket, and note where each bucket ends."""
+    ends, start = scratch.ends, NONE
+    for i in range(count):
+        ends[rows.buckets[rows.order[scratch.places[i]], feature]] += ONE
+    while buckets:
+        bucket = index(trailing_zeros(buckets))
+        buckets &= buckets - ONE
+        ends[bucket], start = start, start + ends[bucket]
+    for i in range(count):
+        row, tag = rows.order[scratch.places[i]], rows.tags[scratch.places[i]]
+        bucket = rows.buckets[row, feature]
+        scratch.values[ends[bucket]], scratch.tags[ends[bucket]] = _value(rows, row, feature), tag
+        ends[bucket] += ONE
+
+
+@inner
+def _move_below(pivot: float, start: np.uint64, end: np.uint64, scratch: Scratch) -> np.uint64:
+    """Move the values below `pivot` to the front, without branches. Return where the rest start."""
+    values, tags, middle = scratch.values, scratch.tags, start
+    for i in range(start, end):
+        value = values[i]
+        values[i], values[middle] = values[middle], value
+        tags[i], tags[middle] = tags[middle], tags[i]
+        middle += index(value < pivot)
+    return middle
+
+
+@inner
+def _divide(start: np.uint64, end: np.uint64, scratch: Scratch) -> np.uint64:
+    """Part a stretch into lower and higher values. Return where the higher start: `end` if all are equal."""
+    pivot = scratch.values[(start + end) >> ONE]
+    middle = _move_below(pivot, start, end, scratch)
+    return middle if middle > start else _move_below(np.nextafter(pivot, np.inf), start, end, scratch)
+
+
+@inner
+def _sort(start: np.uint64, end: np.uint64, scratch: Scratch) -> None:
+    """Insertion sort, for a stretch that is short or all of one value."""
+    values, tags = scratch.values, scratch.tags
+    for i in range(start + ONE, end):
+        value, tag, at = values[i], tags[i], i
+        while at > start and values[at - ONE] > value:
+            values[at], tags[at] = values[at - ONE], tags[at - ONE]
+            at -= ONE
+        values[at], tags[at] = value, tag
+
+
+# Two classes.
+
+
+@inner
+def _class_weights(weights: np.ndarray, start: np.uint64, end: np.uint64) -> tuple[float, float]:
+    negative = positive = 0.0
+    for i in range(start, end):
+        negative += max(-weights[i], 0.0)
+        positive += max(weights[i], 0.0)
+    return negative, positive
+
+
+@inner
+def _weigh_two(search: TwoClasses, rows: Rows, start: int, end: int, min_leaf: int, shares: np.ndarray) -> Node:
+    negative, positive = _class_weights(rows.tags, index(start), index(end))
+    classes, weight = signed(negative > 0) + signed(positive > 0), negative + positive
+    shares[0] = positive / weight
+    perfect = _gain(Node(start, end, min_leaf, classes, weight, positive, 0.0), positive, positive)
+    return Node(start, end, min_leaf, classes, weight, positive, perfect)
+
+
+@inner
+def _sum_buckets(rows: Rows, node: Node, feature: int, sums: np.ndarray) -> np.uint64:
+    """Add up the class weights per bucket, and return the set of buckets in use."""
+    used = NONE
+    for at in range(index(node.start), index(node.end)):
+        bucket, weight = index(rows.buckets[rows.order[at], feature]), rows.tags[at]
+        sums[bucket + bucket + index(weight > 0)] += abs(weight)
+        used |= ONE << bucket
+    return used
+
+
+@inner
 def _search_between(
-    node: Node, used: np.uint64, legal: np.uint64, best: float, scratch: Scratch
+    node: Node, used: np.uint64, legal: np.uint64, best: float, search: TwoClasses
 ) -> tuple[float, int, np.uint64]:
     """The best gain, the bucket to cut after (or -1), and the buckets that hold both classes."""
-    sums, before = scratch.sums, scratch.before
+    sums, before = search
     weight = positive = 0.0
     chosen, mixed = -1, NONE
     while used:
@@ -141,12 +262,6 @@ def _search_between(
 
 
 @inner
-def _ceiling(node: Node, weight: float, positive: float, negatives: float, positives: float) -> float:
-    """The most that a cut can gain among rows of these class weights, with `weight` to the left of them."""
-    return max(_gain(node, weight + negatives, positive), _gain(node, weight + positives, positive + positives))
-
-
-@inner
 def _hopeful(node: Node, buckets: np.uint64, best: float, before: np.ndarray) -> np.uint64:
     """Those of the buckets that may hide a cut with a gain above `best`."""
     hopeful = NONE
@@ -159,65 +274,6 @@ def _hopeful(node: Node, buckets: np.uint64, best: float, before: np.ndarray) ->
 
 
 @inner
-def _pick_rows(rows: Rows, node: Node, feature: int, buckets: np.uint64, places: np.ndarray) -> np.uint64:
-    """List the places in `order` of the node's rows that lie in these buckets. Return their number."""
-    count = NONE
-    for at in range(index(node.start), index(node.end)):
-        places[count] = at
-        count += buckets >> index(rows.buckets[rows.order[at], feature]) & ONE
-    return count
-
-
-@inner
-def _line_up(rows: Rows, feature: int, buckets: np.uint64, count: np.uint64, scratch: Scratch) -> None:
-    """Copy the picked rows' values and weights, bucket after bucket, and note where each bucket ends."""
-    ends, start = scratch.ends, NONE
-    for i in range(count):
-        ends[rows.buckets[rows.order[scratch.places[i]], feature]] += ONE
-    while buckets:
-        bucket = index(trailing_zeros(buckets))
-        buckets &= buckets - ONE
-        ends[bucket], start = start, start + ends[bucket]
-    for i in range(count):
-        row, weight = rows.order[scratch.places[i]], rows.weights[scratch.places[i]]
-        bucket = rows.buckets[row, feature]
-        scratch.values[ends[bucket]], scratch.weights[ends[bucket]] = _value(rows, row, feature), weight
-        ends[bucket] += ONE
-
-
-@inner
-def _move_below(pivot: float, start: np.uint64, end: np.uint64, scratch: Scratch) -> np.uint64:
-    """Move the values below `pivot` to the front, without branches. Return where the rest start."""
-    values, weights, middle = scratch.values, scratch.weights, start
-    for i in range(start, end):
-        value = values[i]
-        values[i], values[middle] = values[middle], value
-        weights[i], weights[middle] = weights[middle], weights[i]
-        middle += index(value < pivot)
-    return middle
-
-
-@inner
-def _divide(start: np.uint64, end: np.uint64, scratch: Scratch) -> np.uint64:
-    """Part a stretch into lower and higher values. Return where the higher start: `end` if all are equal."""
-    pivot = scratch.values[(start + end) >> ONE]
-    middle = _move_below(pivot, start, end, scratch)
-    return middle if middle > start else _move_below(np.nextafter(pivot, np.inf), start, end, scratch)
-
-
-@inner
-def _sort(start: np.uint64, end: np.uint64, scratch: Scratch) -> None:
-    """Insertion sort, for a stretch that is short or all of one value."""
-    values, weights = scratch.values, scratch.weights
-    for i in range(start + ONE, end):
-        value, weight, at = values[i], weights[i], i
-        while at > start and values[at - ONE] > value:
-            values[at], weights[at] = values[at - ONE], weights[at - ONE]
-            at -= ONE
-        values[at], weights[at] = value, weight
-
-
-@inner
 def _search_sorted(
     node: Node, left: Left, start: np.uint64, end: np.uint64, best: float, cut: float, scratch: Scratch
 ) -> tuple[float, float]:
@@ -225,8 +281,8 @@ def _search_sorted(
     count, weight, positive = left
     for i in range(start, end):
         count += 1
-        weight += abs(scratch.weights[i])
-        positive += max(scratch.weights[i], 0.0)
+        weight += abs(scratch.tags[i])
+        positive += max(scratch.tags[i], 0.0)
         gain = _gain(node, weight, positive)
         if gain > best and scratch.values[i] < scratch.values[i + ONE] and _leaves_fit(node, count):
             best, cut = gain, scratch.values[i]
@@ -235,15 +291,15 @@ def _search_sorted(
 
 @inner
 def _search_bucket(
-    node: Node, bucket: np.uint64, start: np.uint64, best: float, cut: float, scratch: Scratch
+    before: np.ndarray, node: Node, bucket: np.uint64, start: np.uint64, best: float, cut: float, scratch: Scratch
 ) -> tuple[float, float]:
     """A quicksort from left to right that tries the cuts, and skips each stretch whose ceiling is too low."""
-    left = Left(scratch.rows_before[bucket], scratch.before[bucket, 0], scratch.before[bucket, 1])
+    left = Left(scratch.rows_before[bucket], before[bucket, 0], before[bucket, 1])
     waiting, last, top = scratch.places, scratch.ends[bucket], 0
     waiting[0] = last
     while top >= 0:
         end = index(waiting[top])
-        negatives, positives = _class_weights(scratch.weights, start, end)
+        negatives, positives = _class_weights(scratch.tags, start, end)
         if _ceiling(node, left.weight, left.positive, negatives, positives) > best:
             middle = _divide(start, end, scratch) if end - start > SHORT else end
             if middle < end:
@@ -259,63 +315,232 @@ def _search_bucket(
 
 
 @inner
-def _search_inside(node: Node, buckets: np.uint64, best: float, cut: float, scratch: Scratch) -> tuple[float, float]:
-    """The best gain in the lined-up buckets, and the last value to go left."""
-    start = NONE
-    while buckets:
-        bucket = index(trailing_zeros(buckets))
-        buckets &= buckets - ONE
-        best, cut = _search_bucket(node, bucket, start, best, cut, scratch)
+def _search_two(
+    search: TwoClasses, rows: Rows, node: Node, columns: Columns, feature: int, best: float, scratch: Scratch
+) -> tuple[float, float]:
+    legal = ~NONE if node.min_leaf == 1 else _count_rows(rows, node, feature, scratch.rows_before)
+    used = _sum_buckets(rows, node, feature, search.sums)
+    best, chosen, mixed = _search_between(node, used, legal, best, search)
+    cut = columns.edges[feature, chosen]
+    # Within one class the best cut is at a bucket's end, unless min_leaf forbids that one.
+    doubtful = (mixed if node.min_leaf == 1 else used) & columns.wide[feature]
+    hopeful, start = _hopeful(node, doubtful, best, search.before), NONE
+    if hopeful:
+        _line_up(rows, feature, hopeful, _pick_rows(rows, node, feature, hopeful, scratch.places), scratch)
+    while hopeful:
+        bucket = index(trailing_zeros(hopeful))
+        hopeful &= hopeful - ONE
+        best, cut = _search_bucket(search.before, node, bucket, start, best, cut, scratch)
         start, scratch.ends[bucket] = scratch.ends[bucket], NONE
     return best, cut
 
 
-@inner
-def _leaves_fit(node: Node, left: int) -> bool:
-    return node.min_leaf == 1 or node.min_leaf <= left <= node.end - node.start - node.min_leaf
+# Any number of classes.
 
 
 @inner
-def _random_below(state: np.ndarray, limit: int) -> int:
-    """SplitMix64 (Steele, Lea and Flood, 2014)."""
-    state[0] += np.uint64(0x9E3779B97F4A7C15)
-    z = state[0]
-    z = (z ^ z >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ z >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return signed((z >> np.uint64(32)) * np.uint64(limit) >> np.uint64(32))
+def _weigh_many(search: ManyClasses, rows: Rows, start: int, end: int, min_leaf: int, shares: np.ndarray) -> Node:
+    for label in range(len(shares)):
+        shares[label] = 0.0
+    for at in range(index(start), index(end)):
+        shares[search.label[rows.tags[at]]] += search.weight[rows.tags[at]]
+    classes, weight, perfect = 0, 0.0, 0.0
+    for label in range(len(shares)):
+        search.slot_of_class[label], search.totals[classes] = classes, shares[label]
+        classes += shares[label] > 0
+        perfect += weight * shares[label]
+        weight += shares[label]
+    for label in range(len(shares)):
+        shares[label] /= weight
+    for at in range(index(start), index(end)):
+        search.slot[rows.tags[at]] = search.slot_of_class[search.label[rows.tags[at]]]
+    return Node(start, end, min_leaf, classes, weight, 0.0, perfect)
 
 
 @inner
-def _best_split(rows: Rows, node: Node, columns: Columns, scratch: Scratch) -> tuple[int, float, float]:
+def _gain_many(search: ManyClasses, node: Node, left: np.ndarray, weight: float) -> float:
+    """The gain if these weights go left, which add up to `weight`."""
+    leans = 0.0
+    for slot in range(index(node.classes)):
+        lean = left[slot] * node.weight - weight * search.totals[slot]
+        leans += lean * lean
+    spread = 2 * weight * (node.weight - weight)
+    return leans / spread if spread > 0 else 0.0
+
+
+@inner
+def _total(node: Node, weights: np.ndarray) -> float:
+    total = 0.0
+    for slot in range(index(node.classes)):
+        total += weights[slot]
+    return total
+
+
+@inner
+def _clear(node: Node, weights: np.ndarray) -> None:
+    for slot in range(index(node.classes)):
+        weights[slot] = 0.0
+
+
+@inner
+def _ceiling_many(search: ManyClasses, node: Node, left: np.ndarray, inside: np.ndarray) -> float:
+    ceiling, weight, within = 0.0, _total(node, left), _total(node, inside)
+    for slot in range(index(node.classes)):
+        against_rest = Node(node.start, node.end, node.min_leaf, 2, node.weight, search.totals[slot], 0.0)
+        ceiling += _ceiling(against_rest, weight, left[slot], within - inside[slot], inside[slot])
+    return ceiling / 2
+
+
+@inner
+def _sum_buckets_many(search: ManyClasses, rows: Rows, node: Node, feature: int) -> np.uint64:
+    used = NONE
+    for at in range(index(node.start), index(node.end)):
+        row = rows.order[at]
+        bucket = index(rows.buckets[row, feature])
+        search.sums[bucket, search.slot[row]] += search.weight[row]
+        used |= ONE << bucket
+    return used
+
+
+@inner
+def _search_between_many(
+    search: ManyClasses, node: Node, used: np.uint64, legal: np.uint64, best: float
+) -> tuple[float, int, np.uint64]:
+    """The best gain, the bucket to cut after (or -1), and the buckets that hold several classes."""
+    _clear(node, search.left)
+    weight, chosen, mixed = 0.0, -1, NONE
+    while used:
+        bucket, present = index(trailing_zeros(used)), 0
+        used &= used - ONE
+        for slot in range(index(node.classes)):
+            inside = search.sums[bucket, slot]
+            search.before[bucket, slot] = search.left[slot]
+            search.left[slot] += inside
+            weight += inside
+            present += inside > 0
+        mixed |= index(present > 1) << bucket
+        gain = _gain_many(search, node, search.left, weight)
+        if gain > best and used and legal >> bucket & ONE:
+            best, chosen = gain, signed(bucket)
+    return best, chosen, mixed
+
+
+@inner
+def _hopeful_many(search: ManyClasses, node: Node, used: np.uint64, doubtful: np.uint64, best: float) -> np.uint64:
+    """Those of the doubtful buckets that may hide a gain above `best`. This is the last use of the sums."""
+    hopeful = NONE
+    while used:
+        bucket = index(trailing_zeros(used))
+        used &= used - ONE
+        if doubtful >> bucket & ONE:
+            hopeful |= index(_ceiling_many(search, node, search.before[bucket], search.sums[bucket]) > best) << bucket
+        _clear(node, search.sums[bucket])
+    return hopeful
+
+
+@inner
+def _search_bucket_many(
+    search: ManyClasses, node: Node, bucket: np.uint64, start: np.uint64, best: float, cut: float, scratch: Scratch
+) -> tuple[float, float]:
+    """The quicksort of `_search_bucket`, with a weight per slot."""
+    left, skipped = search.before[bucket], scratch.rows_before[bucket] - signed(start)
+    waiting, last, top = scratch.places, scratch.ends[bucket], 0
+    waiting[0] = last
+    while top >= 0:
+        end = index(waiting[top])
+        _clear(node, search.inside)
+        for i in range(start, end):
+            search.inside[search.slot[scratch.tags[i]]] += search.weight[scratch.tags[i]]
+        hopeful = _ceiling_many(search, node, left, search.inside) > best
+        middle = _divide(start, end, scratch) if hopeful and end - start > SHORT else end
+        if middle < end:
+            top += 1
+            waiting[top] = middle
+            continue
+        if hopeful:
+            _sort(start, end, scratch)
+        for i in range(start, end):
+            left[search.slot[scratch.tags[i]]] += search.weight[scratch.tags[i]]
+            if hopeful and i + ONE < last and scratch.values[i] < scratch.values[i + ONE]:
+                gain = _gain_many(search, node, left, _total(node, left))
+                if gain > best and _leaves_fit(node, skipped + signed(i) + 1):
+                    best, cut = gain, scratch.values[i]
+        start, top = end, top - 1
+    return best, cut
+
+
+@inner
+def _try_random_cut(
+    search: ManyClasses, rows: Rows, node: Node, columns: Columns, feature: int, best: float, scratch: Scratch
+) -> tuple[float, float]:
+    """One cut, drawn evenly between the extremes (Geurts, Ernst and Wehenkel, 2006)."""
+    low, high = np.inf, -np.inf
+    for at in range(index(node.start), index(node.end)):
+        scratch.values[at] = value = _value(rows, rows.order[at], feature)
+        low, high = min(low, value), max(high, value)
+    if low == high:
+        return best, low
+    share = _random_bits(columns.random_state) / 2.0**32
+    cut = low * (1 - share) + high * share
+    if not low <= cut < high:  # by rounding
+        cut = low
+    _clear(node, search.left)
+    count = 0
+    for at in range(index(node.start), index(node.end)):
+        row, goes_left = rows.order[at], scratch.values[at] <= cut
+        search.left[search.slot[row]] += search.weight[row] * goes_left
+        count += goes_left
+    gain = _gain_many(search, node, search.left, _total(node, search.left))
+    return gain if _leaves_fit(node, count) else best, cut
+
+
+@inner
+def _search_many(
+    search: ManyClasses, rows: Rows, node: Node, columns: Columns, feature: int, best: float, scratch: Scratch
+) -> tuple[float, float]:
+    if columns.random_cuts:
+        return _try_random_cut(search, rows, node, columns, feature, best, scratch)
+    legal = ~NONE if node.min_leaf == 1 else _count_rows(rows, node, feature, scratch.rows_before)
+    used = _sum_buckets_many(search, rows, node, feature)
+    best, chosen, mixed = _search_between_many(search, node, used, legal, best)
+    cut = columns.edges[feature, chosen]
+    doubtful = (mixed if node.min_leaf == 1 else used) & columns.wide[feature]
+    hopeful, start = _hopeful_many(search, node, used, doubtful, best), NONE
+    if hopeful:
+        _line_up(rows, feature, hopeful, _pick_rows(rows, node, feature, hopeful, scratch.places), scratch)
+    while hopeful:
+        bucket = index(trailing_zeros(hopeful))
+        hopeful &= hopeful - ONE
+        best, cut = _search_bucket_many(search, node, bucket, start, best, cut, scratch)
+        start, scratch.ends[bucket] = scratch.ends[bucket], NONE
+    return best, cut
+
+
+# The tree.
+
+_weigh = by_type({TwoClasses: _weigh_two, ManyClasses: _weigh_many})
+_search = by_type({TwoClasses: _search_two, ManyClasses: _search_many})
+
+
+@inner
+def _best_split(search: tuple, rows: Rows, node: Node, columns: Columns, scratch: Scratch) -> tuple[int, float, float]:
     """The feature (or -1), the last value to go left, and the gain.
 
     Features come in random order and only a better gain replaces a split, so ties fall at random.
     As in scikit-learn, the search goes on past `per_node` features until one can be split at all.
     """
     features = columns.features
-    chosen, cut, best = -1, 0.0, -1.0
-    perfect = _gain(node, node.positive, node.positive)
+    chosen, best_cut, best = -1, 0.0, -1.0
     for tried in range(len(features)):
-        if best >= perfect or (tried >= columns.per_node and chosen >= 0):
+        if best >= node.perfect or (tried >= columns.per_node and chosen >= 0):
             break
-        swap = tried + _random_below(columns.random_state, len(features) - tried)
+        swap = tried + signed(_random_bits(columns.random_state) * index(len(features) - tried) >> index(32))
         feature = features[swap]
         features[swap], features[tried] = features[tried], feature
-        legal = ~NONE if node.min_leaf == 1 else _count_rows(rows, node, feature, scratch.rows_before)
-        used = _sum_buckets(rows, node, feature, scratch.sums)
-        gain, bucket, mixed = _search_between(node, used, legal, best, scratch)
-        if bucket >= 0:
-            cut = columns.edges[feature, bucket]
-        # Within one class the best cut is at a bucket's end, unless min_leaf forbids that one.
-        doubtful = (mixed if node.min_leaf == 1 else used) & columns.wide[feature]
-        hopeful = _hopeful(node, doubtful, gain, scratch.before)
-        if hopeful:
-            count = _pick_rows(rows, node, feature, hopeful, scratch.places)
-            _line_up(rows, feature, hopeful, count, scratch)
-            gain, cut = _search_inside(node, hopeful, gain, cut, scratch)
+        gain, cut = _search(search, rows, node, columns, feature, best, scratch)
         if gain > best:
-            chosen, best = signed(feature), gain
-    return chosen, cut, best
+            chosen, best_cut, best = signed(feature), cut, gain
+    return chosen, best_cut, best
 
 
 @inner
@@ -328,42 +553,16 @@ def _partition(rows: Rows, node: Node, feature: int, cut: float, scratch: Scratc
         value = _value(rows, row, feature)
         left = value <= cut
         rows.order[middle] = scratch.places[moved] = row
-        rows.weights[middle] = scratch.weights[moved] = rows.weights[at]
+        rows.tags[middle] = scratch.tags[moved] = rows.tags[at]
         middle += index(left)
         moved += index(not left)
         below = max(below, value if left else -np.inf)
         above = min(above, np.inf if left else value)
     for i in range(moved):
-        rows.order[middle + i], rows.weights[middle + i] = scratch.places[i], scratch.weights[i]
+        rows.order[middle + i], rows.tags[middle + i] = scratch.places[i], scratch.tags[i]
     midpoint = below / 2 + above / 2
     # Between neighbouring floats, the midpoint can round to the upper one.
     return signed(middle), midpoint if below <= midpoint < above else below
-
-
-@helper
-def _grow_nodes(rows: Rows, columns: Columns, scratch: Scratch, max_depth: int, min_leaf: int) -> tuple:
-    size = len(rows.order)
-    nodes, values = np.empty(2 * size, NODE), np.empty((2 * size, 1))
-    waiting = np.empty((size + 1, 4), np.int64)  # depth first, while a node's rows are in the cache
-    _put(waiting[0], 0, 0, size, 0)
-    count = top = 1
-    while top:
-        top -= 1
-        at, start, end, depth = waiting[top, 0], waiting[top, 1], waiting[top, 2], waiting[top, 3]
-        negative, positive = _class_weights(rows.weights, index(start), index(end))
-        node, out = Node(start, end, negative + positive, positive, min_leaf), nodes[at]
-        values[at, 0], out.left, out.feature, out.threshold, out.decrease = positive / node.weight, 0, 0, 0.0, 0.0
-        if negative == 0 or positive == 0 or depth == max_depth or end - start < 2 * min_leaf:
-            continue
-        feature, cut, gain = _best_split(rows, node, columns, scratch)
-        if feature < 0:
-            continue
-        middle, out.threshold = _partition(rows, node, index(feature), cut, scratch)
-        out.feature, out.left, out.decrease = feature, count, 2 * gain / node.weight
-        _put(waiting[top], count + 1, middle, end, depth + 1)
-        _put(waiting[top + 1], count, start, middle, depth + 1)
-        count, top = count + 2, top + 2
-    return nodes[:count].copy(), values[:count].copy()
 
 
 @inner
@@ -372,19 +571,39 @@ def _put(task: np.ndarray, at: int, start: int, end: int, depth: int) -> None:
 
 
 @helper
+def _grow_nodes(
+    search: tuple, rows: Rows, columns: Columns, scratch: Scratch, outputs: int, max_depth: int, min_leaf: int
+) -> tuple[np.ndarray, np.ndarray]:
+    size = len(rows.order)
+    nodes, values = np.empty(2 * size, NODE), np.empty((2 * size, outputs))
+    waiting = np.empty((size + 1, 4), np.int64)  # depth first, while a node's rows are in the cache
+    _put(waiting[0], 0, 0, size, 0)
+    count = top = 1
+    while top:
+        top -= 1
+        at, start, end, depth = waiting[top, 0], waiting[top, 1], waiting[top, 2], waiting[top, 3]
+        node, out = _weigh(search, rows, start, end, min_leaf, values[at]), nodes[at]
+        out.left, out.feature, out.threshold, out.decrease = 0, 0, 0.0, 0.0
+        if node.classes < 2 or depth == max_depth or end - start < 2 * min_leaf:
+            continue
+        feature, cut, gain = _best_split(search, rows, node, columns, scratch)
+        if feature < 0:
+            continue
+        middle, midpoint = _partition(rows, node, index(feature), cut, scratch)
+        out.feature, out.threshold = feature, cut if columns.random_cuts else midpoint
+        out.left, out.decrease = count, 2 * gain / node.weight
+        _put(waiting[top], count + 1, middle, end, depth + 1)
+        _put(waiting[top + 1], count, start, middle, depth + 1)
+        count, top = count + 2, top + 2
+    return nodes[:count].copy(), values[:count].copy()
+
+
+@helper
 def _count_up(size: int) -> np.ndarray:
     numbers = np.empty(size, np.uint32)
     for i in range(size):
         numbers[i] = i
     return numbers
-
-
-@helper
-def _signed(weight: np.ndarray, label: np.ndarray) -> np.ndarray:
-    weights = np.empty(len(weight))
-    for i in range(len(weight)):
-        weights[i] = weight[i] if label[i] else -weight[i]
-    return weights
 
 
 @helper
@@ -399,31 +618,40 @@ def _gather(buckets: np.ndarray, extra: np.ndarray, origin: np.ndarray) -> np.nd
     return gathered
 
 
-@kernel(
-    *(reads(float64, 2), reads(uint8, 2), reads(float64, 2), reads(uint8, 2)),
-    *(reads(float64, 2), reads(uint64), reads(uint64), reads(uint8), reads(float64)),
-    *(int64, int64, int64, int64),
-)
-def grow(
-    X: np.ndarray,
-    buckets: np.ndarray,
-    extra: np.ndarray,
-    extra_buckets: np.ndarray,
-    edges: np.ndarray,
-    wide: np.ndarray,
-    origin: np.ndarray,
-    label: np.ndarray,
-    weight: np.ndarray,
-    max_features: int,
-    max_depth: int,
-    min_leaf: int,
-    seed: int,
-) -> tuple[np.ndarray, np.ndarray]:
-    """The nodes and values of a tree on the rows `origin`, each with its label and a weight above zero."""
+@helper
+def _grow(search: tuple, tags: np.ndarray, outputs: int, fold: tuple, origin: np.ndarray, settings: tuple) -> tuple:
+    X, buckets, extra, extra_buckets, edges, wide = fold
+    max_features, max_depth, min_leaf, random_cuts, seed = settings
     size = len(origin)
-    rows = Rows(X, extra, origin, _gather(buckets, extra_buckets, origin), _count_up(size), _signed(weight, label))
-    columns = Columns(edges, wide, _count_up(X.shape[1]), max_features, np.full(1, np.uint64(seed)))
-    sums, before = np.zeros(2 * BUCKETS), np.empty((BUCKETS, 4))
+    rows = Rows(X, extra, origin, _gather(buckets, extra_buckets, origin), _count_up(size), tags)
+    columns = Columns(edges, wide, _count_up(X.shape[1]), max_features, random_cuts, np.full(1, np.uint64(seed)))
     rows_before, ends = np.empty(BUCKETS + 1, np.int64), np.zeros(BUCKETS, np.uint64)
-    scratch = Scratch(sums, before, rows_before, ends, np.empty(size), np.empty(size), _count_up(size))
-    return _grow_nodes(rows, columns, scratch, max_depth, min_leaf)
+    scratch = Scratch(rows_before, ends, np.empty(size), np.empty(size, tags.dtype), _count_up(size))
+    return _grow_nodes(search, rows, columns, scratch, outputs, max_depth, min_leaf)
+
+
+_FOLD = types.Tuple([*[reads(float64, 2), reads(uint8, 2)] * 2, reads(float64, 2), reads(uint64)])
+_ARGUMENTS = _FOLD, reads(uint64), reads(uint8), reads(float64), int64, types.UniTuple(int64, 5)
+
+
+@on_demand(*_ARGUMENTS)
+def for_two_classes(
+    fold: tuple, origin: np.ndarray, label: np.ndarray, weight: np.ndarray, n_classes: int, settings: tuple
+) -> tuple[np.ndarray, np.ndarray]:
+    """The nodes of a tree, and class 1's share in each. Each of the rows `origin` has a weight above zero."""
+    tags = np.empty(len(weight))
+    for i in range(len(weight)):
+        tags[i] = weight[i] if label[i] else -weight[i]
+    return _grow(TwoClasses(np.zeros(2 * BUCKETS), np.empty((BUCKETS, 4))), tags, 1, fold, origin, settings)
+
+
+@on_demand(*_ARGUMENTS)
+def for_any_classes(
+    fold: tuple, origin: np.ndarray, label: np.ndarray, weight: np.ndarray, n_classes: int, settings: tuple
+) -> tuple[np.ndarray, np.ndarray]:
+    """The same with every class's share. Only this one can cut at random."""
+    slots = np.empty(len(origin), np.uint32), np.empty(n_classes, np.uint32)
+    per_slot = np.empty(n_classes), np.empty(n_classes), np.empty(n_classes)
+    per_bucket = np.zeros((BUCKETS, n_classes)), np.empty((BUCKETS, n_classes))
+    search = ManyClasses(label, weight, *slots, *per_slot, *per_bucket)
+    return _grow(search, _count_up(len(origin)), n_classes, fold, origin, settings)

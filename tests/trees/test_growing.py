@@ -1,18 +1,19 @@
 import subprocess
 import sys
-from itertools import pairwise
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise, product
 
 import numpy as np
 import pytest
 from helpers import blobs
+from scipy.stats import kstest
 from sklearn.tree import DecisionTreeClassifier
 
 from imbal.trees.ranked import RankedFold
 
 
 def impurity(y, w):
-    share = w @ y / w.sum()
-    return 2 * share * (1 - share) * w.sum()
+    return w.sum() - (np.bincount(y, w) ** 2).sum() / w.sum()
 
 
 def best_by_brute_force(X, y, w, min_leaf):
@@ -24,7 +25,8 @@ def best_by_brute_force(X, y, w, min_leaf):
 
 def check_node(tree, at, X, y, w, min_leaf):
     node, best = tree.nodes[at], best_by_brute_force(X, y, w, min_leaf)
-    assert tree.values[at, 0] == pytest.approx(w @ y / w.sum())
+    outputs = tree.values.shape[1]
+    assert tree.values[at] == pytest.approx(np.bincount(y, w, max(outputs, 2))[-outputs:] / w.sum())
     if not node["left"]:
         assert best is None or len(set(y)) == 1
         return
@@ -33,12 +35,13 @@ def check_node(tree, at, X, y, w, min_leaf):
     assert min(left.sum(), (~left).sum()) >= min_leaf
     assert node["threshold"] == pytest.approx((column[left].max() + column[~left].min()) / 2)
     assert impurity(y[left], w[left]) + impurity(y[~left], w[~left]) == pytest.approx(best, abs=1e-9)
+    assert node["decrease"] == pytest.approx(impurity(y, w) - best, abs=1e-9)
     for child, side in enumerate((left, ~left), node["left"]):
         check_node(tree, child, X[side], y[side], w[side], min_leaf)
 
 
-@pytest.mark.parametrize("seed", range(48))
-def test_every_node_has_the_best_split(seed):
+@pytest.mark.parametrize(("classes", "seed"), [*product([2, 3], range(24)), *product([7, 100], range(24, 36))])
+def test_every_node_has_the_best_split(classes, seed):
     rng = np.random.default_rng(seed)
     n = rng.choice([6, 40, 300])
 
@@ -46,13 +49,13 @@ def test_every_node_has_the_best_split(seed):
         smooth, mostly_zero = rng.normal(size=rows), rng.exponential(size=rows) * (rng.random(rows) < 0.3)
         return np.column_stack([smooth, mostly_zero, rng.integers(3, size=rows), rng.integers(50, size=rows)])
 
-    X, y = draw(n), (rng.random(n) < 0.3).astype(int)
-    rows, new_X, new_y = rng.integers(n, size=n), draw(n // 3) * 1.5, rng.integers(2, size=n // 3)
+    X, y = draw(n), (rng.random(n) < 0.3 + classes / 200) * rng.integers(1, classes, n)
+    rows, new_X, new_y = rng.integers(n, size=n), draw(n // 3) * 1.5, rng.integers(classes, size=n // 3)
     if seed % 2:
         new_X, new_y = new_X[:0], new_y[:0]
     weights = rng.exponential(size=n + len(new_y)) if seed % 3 else np.ones(n + len(new_y))
     min_leaf = int(rng.choice([1, 1, 2, 7]))
-    tree = RankedFold(X, y).grow(rows, new_X, new_y, weights, min_samples_leaf=min_leaf, seed=seed)
+    tree = RankedFold(X, y, classes).grow(rows, new_X, new_y, weights, min_samples_leaf=min_leaf, seed=seed)
     check_node(tree, 0, np.vstack([X[rows], new_X]), np.append(y[rows], new_y), weights, min_leaf)
 
 
@@ -118,22 +121,95 @@ def test_sorting_is_right_for_a_bucket_of_any_size():
         assert (tree.nodes["left"] > 0).sum() == changes
 
 
+@pytest.mark.parametrize("classes", [2, 4])
 @pytest.mark.parametrize("seed", range(12))
-def test_the_best_split_is_found_inside_one_crowded_bucket(seed):
+def test_the_best_split_is_found_inside_one_crowded_bucket(seed, classes):
     rng, min_leaf = np.random.default_rng(seed), [1, 5, 40][seed % 3]
     X = 10 + np.column_stack([rng.random(300), rng.integers(6, size=300), rng.geometric(0.3, 300)])
-    y = (rng.random(300) < 0.1 + 0.5 * (X[:, seed // 4] > np.median(X[:, seed // 4]))).astype(int)
+    y = (rng.random(300) < 0.1 + 0.5 * (X[:, seed // 4] > np.median(X[:, seed // 4]))) * rng.integers(1, classes, 300)
     weights = rng.exponential(size=300) if seed % 2 else np.ones(300)
-    fold = RankedFold(np.zeros((2, 3)), np.array([0, 1]))  # so that every new row is beyond the last edge
+    fold = RankedFold(np.zeros((2, 3)), np.array([0, 1]), classes)  # so that every new row is beyond the last edge
     check_node(fold.grow(np.arange(0), X, y, weights, min_samples_leaf=min_leaf), 0, X, y, weights, min_leaf)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_equals_scikit_learn_on_five_classes(seed):
+    rng = np.random.default_rng(seed)
+    y = rng.choice(5, 5000, p=[0.5, 0.2, 0.15, 0.1, 0.05])
+    X, weights = (rng.normal(size=(5000, 5)) + np.eye(5)[y]).astype(np.float32), rng.uniform(0.5, 2, 5000)
+    limits = {"max_depth": 5, "min_samples_leaf": 30} if seed else {"max_depth": 3}
+    ours = RankedFold(X, y, 5).grow(np.arange(5000), weights=weights, **limits)
+    theirs = DecisionTreeClassifier(random_state=0, **limits).fit(X, y, weights)
+    assert ours.totals(X) == pytest.approx(theirs.predict_proba(X))
+    assert ours.importances() == pytest.approx(theirs.feature_importances_)
+
+
+def test_a_class_that_the_bag_lacks_has_no_share():
+    X, y = np.arange(4.0)[:, None], np.arange(4)
+    assert RankedFold(X, y, 5).grow(np.array([1, 3])).totals(X).tolist() == np.eye(5)[[1, 1, 1, 3]].tolist()
+
+
+@pytest.mark.parametrize(("classes", "min_leaf"), list(product([2, 4], [1, 6])))
+def test_randomly_cut_nodes_describe_their_rows(classes, min_leaf):
+    rng = np.random.default_rng(classes)
+    X, y, w = rng.normal(size=(200, 4)).round(1), rng.integers(classes, size=200), rng.exponential(size=200)
+    fold = RankedFold(X[:150], y[:150], classes)
+    tree = fold.grow(np.arange(150), X[150:], y[150:], w, max_features=2, min_samples_leaf=min_leaf, random_cuts=True)
+    tree.check()
+    inside = {0: np.ones(200, bool)}
+    for at, (threshold, decrease, feature, left) in enumerate(tree.nodes):
+        rows = inside[at]
+        shares = np.bincount(y[rows], w[rows], classes) / w[rows].sum()
+        assert tree.values[at] == pytest.approx(shares[1:] if classes == 2 else shares)
+        assert rows.sum() >= min_leaf
+        assert left or min_leaf > 1 or len(set(y[rows])) == 1
+        if left:
+            inside[left], inside[left + 1] = rows & (X[:, feature] <= threshold), rows & (X[:, feature] > threshold)
+            remaining = sum(impurity(y[inside[child]], w[inside[child]]) for child in (left, left + 1))
+            assert decrease == pytest.approx(impurity(y[rows], w[rows]) - remaining, abs=1e-9)
+
+
+def test_random_cuts_fall_evenly_between_the_extremes_and_the_best_is_taken():
+    y = np.array([0, 0, 1, 1])
+    fold = RankedFold(np.array([[0, 2.0], [1, 2], [0, 10], [1, 10]]), y)
+    roots = np.array([fold.grow(np.arange(4), random_cuts=True, seed=seed).nodes[0] for seed in range(400)])
+    assert (roots["feature"] == 1).all()
+    assert kstest(roots["threshold"], "uniform", (2, 8)).pvalue > 0.001
+
+
+def test_threads_change_nothing():
+    X, y = blobs(130_000, 1_001)
+    alone, shared = RankedFold(X, y), RankedFold(X, y, jobs=3)
+    assert np.array_equal(shared.buckets.T, list(map(np.searchsorted, shared.edges, X.T)))
+    bags = np.random.default_rng(0).integers(len(y), size=(8, 5000))
+    with ThreadPoolExecutor(4) as pool:
+        for bag, tree in zip(bags, pool.map(shared.grow, bags), strict=True):
+            assert np.array_equal(tree.nodes, alone.grow(bag).nodes)
+
+
+@pytest.mark.parametrize(
+    ("bag", "complaint"),
+    [
+        ((np.array([0, 3]),), "outside the fold"),
+        ((np.array([-1]),), "outside the fold"),
+        ((np.arange(3), np.ones((1, 2)), np.array([0])), "3 features"),
+        ((np.arange(3), np.ones((1, 3)), np.array([3])), "label from 0 to 2"),
+        ((np.arange(3), np.ones((1, 3)), np.array([0, 1])), "Each row needs"),
+        ((np.arange(3), None, None, np.ones(2)), "as many weights"),
+        ((np.arange(3), None, None, np.zeros(3)), "above zero"),
+    ],
+)
+def test_a_bag_that_would_mislead_the_kernel_is_refused(bag, complaint):
+    with pytest.raises((IndexError, ValueError), match=complaint):
+        RankedFold(np.eye(3), np.arange(3), 3).grow(*bag)
 
 
 def test_works_and_says_so_where_no_folder_can_hold_the_cache():
     # Permissions do not bind root, so leave numba without places to look, as a read-only install does.
     script = (
         "from numba.core import caching; caching.CacheImpl._locator_classes = []\n"
-        "import numpy as np; from imbal.trees.ranked import RankedFold\n"
-        "print(RankedFold(np.eye(2), np.arange(2)).grow(np.arange(2)).totals(np.eye(2))[:, 0])"
+        "import numpy as np; from imbal.trees.trees import NODE, Trees\n"
+        "print(Trees(np.zeros(2, NODE), np.eye(2), np.arange(2), 2).totals(np.eye(2))[0])"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert (done.stdout, done.stderr.count("set NUMBA_CACHE_DIR")) == ("[0. 1.]\n", 1)
+    assert (done.stdout, done.stderr.count("set NUMBA_CACHE_DIR")) == ("[1. 1.]\n", 1)
