@@ -65,6 +65,18 @@ def on_demand(*arguments: Any) -> Callable[[Callable], Callable[[], Any]]:
     return lambda function: cache(lambda: kernel(*arguments)(function))
 
 
+def on_first_call(function: Callable) -> Callable:
+    """A kernel for the types of its first arguments. For named tuples that one caller builds, always alike."""
+    compiled = None
+
+    def call(*arguments: Any) -> Any:
+        nonlocal compiled
+        compiled = compiled or kernel(*map(numba.typeof, arguments))(function)
+        return compiled(*arguments)
+
+    return call
+
+
 def by_type(choices: dict[type, Any]) -> Any:
     """One of these inner functions, chosen while compiling by the named tuple that is its first argument."""
 

@@ -2,6 +2,9 @@
 
 from collections.abc import Collection
 from importlib import import_module
+from typing import Any
+
+import numpy as np
 
 USES = ("cart", "extra", "boost", "sparse")
 
@@ -18,4 +21,15 @@ def load_kernels(uses: Collection[str] = USES, n_classes: int = 2) -> None:
         growing.for_two_classes()
     if "extra" in uses or ("cart" in uses and n_classes > 2):
         growing.for_any_classes()
-    import_module("imbal.trees.ranked")
+    if "boost" in uses:
+        _boost_once()
+
+
+def _boost_once() -> None:
+    from imbal.trees.boosting import boost
+    from imbal.trees.ranked import RankedFold
+
+    limits: dict[str, Any] = {"max_depth": 1, "max_leaves": 2, "min_samples_leaf": 1, "max_features": 1}
+    boost(
+        RankedFold(np.eye(2), np.arange(2)), np.arange(2), size=1, learning_rate=1, subsample=1, l2=0, seed=0, **limits
+    )

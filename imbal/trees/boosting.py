@@ -1,0 +1,165 @@
+"""Second-order gradient boosting of the log loss, with cuts between a fold's buckets."""
+
+import math
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from threading import Barrier, BrokenBarrierError
+
+import numpy as np
+
+from imbal.trees.buckets import BUCKETS
+from imbal.trees.histograms import GROWTH, LANES, Cuts, Rules, Sapling, Shard, advance
+from imbal.trees.ranked import ONE_ROOT, RankedBag, RankedFold
+from imbal.trees.shards import draw_rows, fill_columns, fill_pairs, fill_words
+from imbal.trees.trees import NODE, Trees
+
+ROWS_PER_THREAD = 50_000  # with fewer, threads mostly wait for each other
+MIN_CURVE = 1e-3  # the least Hessian of a leaf, for rows of weight 1, as in LightGBM and scikit-learn
+ABSENT = 1e-12  # the share of a class that the bag lacks
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """What all the threads of one fit share."""
+
+    bag: RankedBag
+    baselines: np.ndarray
+    rules: Rules
+    cuts: Cuts
+    size: int
+    max_features: int
+    subsample: float
+    seed: int
+    mail: np.ndarray
+    barrier: Barrier
+
+
+def boost(
+    ranked: RankedFold,
+    rows: np.ndarray,
+    new_X: np.ndarray | None = None,
+    new_y: np.ndarray | None = None,
+    weights: np.ndarray | None = None,
+    *,
+    size: int,
+    learning_rate: float,
+    max_depth: int | None,
+    max_leaves: int | None,
+    min_samples_leaf: int,
+    max_features: int | None,
+    subsample: float,
+    l2: float,
+    seed: int,
+    jobs: int = 1,
+) -> tuple[np.ndarray, list[Trees]]:
+    """The starting log-odds and the trees to add to them: of class 1, or of each class if there are more than two.
+
+    Each tree draws `max_features` features, and each row with chance `subsample`. `jobs` changes no result.
+    """
+    bag, width = ranked.bag(rows, new_X, new_y, weights), ranked.X.shape[1]
+    jobs = max(1, min(jobs, len(bag.origin) // ROWS_PER_THREAD))
+    baselines = _baselines(bag, ranked.n_classes)
+    rules = _rules(bag.weights, learning_rate, l2, min_samples_leaf, max_depth, max_leaves)
+    with ThreadPoolExecutor(jobs) as pool:
+        origins = [bag.origin[number::jobs] for number in range(jobs)]
+        columns, used = zip(*(pool.map if jobs > 1 else map)(partial(_columns, ranked, bag), origins), strict=True)
+        cuts = _cuts(ranked.edges, np.any(used, axis=0))
+        mail, features = np.empty((2, jobs, 2 * len(cuts.buckets)), np.int64), min(max_features or width, width)
+        plan = _Plan(bag, baselines, rules, cuts, size, features, subsample, seed, mail, Barrier(jobs))
+        grown = _grow_together(plan, columns, pool)
+    return baselines, [Trees.joined(grown[output :: len(baselines)]) for output in range(len(baselines))]
+
+
+def _baselines(bag: RankedBag, n_classes: int) -> np.ndarray:
+    logs = np.log(np.maximum(np.bincount(bag.labels, bag.weights, n_classes) / bag.weights.sum(), ABSENT))
+    return logs[1:] - logs[0] if n_classes == 2 else logs
+
+
+def _rules(
+    weights: np.ndarray, rate: float, l2: float, min_leaf: int, max_depth: int | None, max_leaves: int | None
+) -> Rules:
+    """Units as fine as 63 bits allow: a gradient is at most its row's weight, and a Hessian a quarter of that."""
+    total, count_bits = float(weights.sum()), len(weights).bit_length()
+    units = total / 2**62, total / 4 / 2 ** (62 - count_bits), count_bits
+    possible = max(1, min(len(weights) // min_leaf, 2 ** min(max_depth or 32, 32)))
+    leaves = min(max_leaves or possible, possible)
+    limits = MIN_CURVE * total / len(weights), int(min_leaf), int(max_depth or -1), int(leaves)
+    return Rules(*units, float(rate), float(l2), *limits, best_first=bool(leaves < possible))
+
+
+def _columns(ranked: RankedFold, bag: RankedBag, origin: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    width = ranked.X.shape[1]
+    columns, used = np.empty((width, len(origin)), np.uint8), np.zeros((width, BUCKETS), bool)
+    fill_columns(ranked.buckets, bag.extra_buckets, np.ascontiguousarray(origin), columns, used)
+    return columns, used
+
+
+def _cuts(edges: np.ndarray, used: np.ndarray) -> Cuts:
+    """A threshold lies midway across any empty buckets. That after a feature's last bucket is never taken."""
+    features, buckets = used.nonzero()
+    low, high = edges[features, buckets], edges[features, np.maximum(np.roll(buckets, -1) - 1, buckets)]
+    starts = np.searchsorted(features, np.arange(len(edges) + 1))
+    return Cuts(starts.astype(np.uint64), buckets.astype(np.uint8), np.clip(low / 2 + high / 2, low, high))
+
+
+def _grow_together(plan: _Plan, columns: tuple[np.ndarray, ...], pool: ThreadPoolExecutor) -> list[Trees]:
+    """The caller's thread takes the first shard, so that it can be interrupted."""
+
+    def grow(number: int) -> list[Trees]:
+        try:
+            return list(_grow_all(plan, _shard(number, columns[number], plan.max_features)))
+        except BrokenBarrierError:
+            return []  # another thread failed, and raises the reason
+        except BaseException:
+            plan.barrier.abort()
+            raise
+
+    others = pool.map(grow, range(1, len(columns)))
+    return [grow(0), *others][0]
+
+
+def _shard(number: int, columns: np.ndarray, features: int) -> Shard:
+    rows = columns.shape[1]
+    words, pairs = np.empty((math.ceil(features / LANES), rows), np.uint64), np.empty((rows, 2), np.int64)
+    order, spare = np.empty((2, rows), np.uint32)
+    return Shard(number, columns, words, pairs, order, spare, np.zeros(2 * LANES * BUCKETS, np.int64))
+
+
+def _sapling(rules: Rules, cells: int) -> Sapling:
+    nodes = 2 * rules.max_leaves
+    slots = 2 + (rules.max_leaves if rules.best_first else rules.count_bits)  # the smaller child goes first
+    arrays = np.empty(nodes, NODE), np.empty((nodes, 1)), np.empty(nodes, GROWTH), np.empty(slots, np.int64)
+    return Sapling(*arrays, np.arange(slots), np.empty((slots, 2 * cells), np.int64), np.zeros(4, np.int64))
+
+
+def _grow_all(plan: _Plan, shard: Shard) -> Iterator[Trees]:
+    """Round after round, a tree per output. Every thread draws the same numbers and grows the same trees."""
+    rules, jobs, width = plan.rules, plan.barrier.parties, len(shard.columns)
+    labels, weights = plan.bag.labels[shard.number :: jobs], plan.bag.weights[shard.number :: jobs].copy()
+    is_class = labels == (np.arange(len(plan.baselines))[:, None] if len(plan.baselines) > 1 else [[1]])
+    # Odds, not their logarithms: a tree then costs an exponential per leaf, not one per row.
+    odds, all_odds = np.exp(plan.baselines)[:, None].repeat(len(labels), axis=1), np.empty(len(labels))
+    rng, tree = np.random.default_rng(plan.seed), _sapling(rules, len(plan.cuts.buckets))
+    features, units = np.arange(width), (rules.slope_unit, rules.curve_unit, rules.count_bits)
+    if plan.max_features == width:
+        fill_words(shard.columns, features, shard.words)
+    for key in rng.integers(2**64, size=plan.size, dtype=np.uint64):
+        _add_odds(odds, all_odds)
+        for own_odds, own_rows in zip(odds, is_class, strict=True):
+            if plan.max_features < width:
+                features = rng.permutation(width)[: plan.max_features]
+                fill_words(shard.columns, features, shard.words)
+            fill_pairs(own_odds, all_odds, own_rows, weights, *units, shard.pairs.ravel())
+            sampled = draw_rows(key, shard.number, jobs, plan.subsample, shard.order, shard.spare)
+            while not (size := advance(tree, rules, shard, plan.cuts, features, sampled, plan.mail, own_odds)):
+                plan.barrier.wait()
+            yield Trees(tree.nodes[:size].copy(), tree.values[:size].copy(), ONE_ROOT, width)
+
+
+def _add_odds(odds: np.ndarray, total: np.ndarray) -> None:
+    """Of two classes, class 0 has odds of 1."""
+    np.add(odds[0], odds[1] if len(odds) > 1 else 1.0, out=total)
+    for more in odds[2:]:
+        total += more

@@ -1,0 +1,311 @@
+"""Grow one boosted tree, best leaf first, from histograms of gradients.
+
+Gradients are whole numbers here, so their sums are exact in any order. A child's histogram is then its
+parent's minus its sibling's, and threads that each hold some of the rows all grow the very same tree.
+
+A histogram has a cell for each bucket in use. The cell sums the rows of that bucket and of the lower ones,
+so it describes one cut, and the search over all cuts of all features is one loop that the compiler vectorises.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+from imbal.trees.buckets import BUCKETS
+from imbal.trees.compiling import index, inner, on_first_call, signed
+
+LANES = 8  # features that are summed in one pass: their buckets fill one machine word
+LARGEST_ODDS = 1e150
+# A node owns order[start:end] of the sampled rows, and order[rest:stop] of the others.
+STRETCH = [(name, "i8") for name in ("start", "end", "rest", "stop")]
+GROWTH = np.dtype([*STRETCH, ("depth", "i8"), ("slope", "i8"), ("mass", "i8"), ("cell", "i8"), ("gain", "f8")])
+NODES, OPEN, AWAITED, EXCHANGES = range(4)  # the counters of a sapling
+
+
+class Shard(NamedTuple):
+    """The rows that one thread holds."""
+
+    number: int
+    columns: np.ndarray  # features × rows: buckets
+    words: np.ndarray  # the buckets of this tree's features, LANES to a word: words × rows
+    pairs: np.ndarray  # per row: its slope and its mass
+    order: np.ndarray
+    spare: np.ndarray
+    sums: np.ndarray  # LANES × BUCKETS pairs; all zero between passes
+
+
+class Cuts(NamedTuple):
+    """Feature f's buckets in use, and the thresholds after them, are at starts[f]:starts[f + 1]."""
+
+    starts: np.ndarray
+    buckets: np.ndarray
+    thresholds: np.ndarray
+
+
+class Rules(NamedTuple):
+    """A slope is a gradient in `slope_unit`s. A mass is a Hessian in `curve_unit`s, above a count of rows."""
+
+    slope_unit: float
+    curve_unit: float
+    count_bits: int
+    learning_rate: float
+    l2: float
+    min_curve: float
+    min_leaf: int
+    max_depth: int
+    max_leaves: int
+    best_first: bool
+
+
+class Sapling(NamedTuple):
+    nodes: np.ndarray
+    values: np.ndarray
+    growth: np.ndarray
+    open: np.ndarray  # the leaves that have a split worth making
+    slots: np.ndarray  # beside `open`: each one's row of `histograms`, and then the free rows
+    histograms: np.ndarray
+    counters: np.ndarray
+
+
+@intrinsic
+def _add_pair(context: Any, sums: Any, at: Any, slope: Any, mass: Any) -> tuple:
+    """sums[at] += slope and sums[at + 1] += mass, as one vector addition. numba would make two."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        sums, at, slope, mass = arguments
+        pair = ir.Constant(ir.VectorType(slope.type, 2), None)
+        for lane, value in enumerate((slope, mass)):
+            pair = builder.insert_element(pair, value, ir.IntType(32)(lane))
+        data = context.make_array(signature.args[0])(context, builder, sums).data
+        place = builder.bitcast(builder.gep(data, [at]), pair.type.as_pointer())
+        builder.store(builder.add(builder.load(place, align=8), pair), place, align=8)
+
+    return types.void(sums, types.uint64, types.int64, types.int64), generate
+
+
+@inner
+def _sum_rows(shard: Shard, words: np.ndarray, start: int, end: int) -> None:
+    for at in range(index(start), index(end)):
+        row = shard.order[at]
+        word, slope, mass = words[row], shard.pairs[row, 0], shard.pairs[row, 1]
+        for lane in range(LANES):
+            bucket = word >> index(8 * lane) & index(255)
+            _add_pair(shard.sums, index(2 * BUCKETS * lane) + bucket + bucket, slope, mass)
+
+
+@inner
+def _fill_histogram(shard: Shard, cuts: Cuts, features: np.ndarray, node: Any, histogram: np.ndarray) -> None:
+    cell, sums = index(0), shard.sums
+    for place in range(len(features)):
+        if place % LANES == 0:
+            _sum_rows(shard, shard.words[place // LANES], node.start, node.end)
+        slope = mass = 0
+        for cut in range(cuts.starts[features[place]], cuts.starts[features[place] + 1]):
+            at = index(2 * (place % LANES * BUCKETS + cuts.buckets[cut]))
+            slope, mass = slope + sums[at], mass + sums[at + index(1)]
+            sums[at] = sums[at + index(1)] = 0
+            histogram[cell], histogram[cell + index(1)] = slope, mass
+            cell += index(2)
+    for lane in range(len(features) % LANES or LANES, LANES):  # the last word's empty lanes all say bucket 0
+        sums[2 * BUCKETS * lane] = sums[2 * BUCKETS * lane + 1] = 0
+
+
+@inner
+def _count(rules: Rules, mass: int) -> int:
+    return mass & (1 << rules.count_bits) - 1
+
+
+@inner
+def _curve(rules: Rules, mass: int) -> float:
+    return (mass >> rules.count_bits) * rules.curve_unit
+
+
+@inner
+def _may_split(rules: Rules, node: Any) -> bool:
+    enough = _count(rules, node.mass) >= 2 * rules.min_leaf and _curve(rules, node.mass) >= 2 * rules.min_curve
+    return enough and node.depth != rules.max_depth
+
+
+@inner
+def _gain(rules: Rules, slope: int, mass: int, all_slope: int, all_mass: int) -> float:
+    """Twice the fall in loss if this much goes left, or 0 if a side is too small. It has no branches."""
+    left, right = _curve(rules, mass), _curve(rules, all_mass - mass)
+    rows = min(_count(rules, mass), _count(rules, all_mass - mass))
+    allowed = (rows >= rules.min_leaf) & (left >= rules.min_curve) & (right >= rules.min_curve)
+    left, right = left + rules.l2, right + rules.l2
+    split = (float(slope) ** 2 * right + float(all_slope - slope) ** 2 * left) / (left * right)
+    whole = float(all_slope) ** 2 / (_curve(rules, all_mass) + rules.l2)
+    return (split - whole * (1 + 1e-12)) * rules.slope_unit**2 if allowed else 0.0  # rounding alone is no gain
+
+
+@inner
+def _best_cell(rules: Rules, histogram: np.ndarray, cells: int, slope: int, mass: int) -> int:
+    """Positive floats sort as their bits do. With the cell in the low bits, one maximum finds both."""
+    best, low_bits = 0, 2**16 - 1
+    while low_bits < cells:
+        low_bits += low_bits + 1
+    for cell in range(index(cells)):
+        gain = _gain(rules, histogram[cell + cell], histogram[cell + cell + index(1)], slope, mass)
+        best = max(best, (np.float64(gain).view(np.int64) | low_bits) - signed(cell))
+    return low_bits - (best & low_bits)
+
+
+@inner
+def _offer(tree: Sapling, rules: Rules, at: int, place: int, cells: int) -> None:
+    """Open the leaf `at`, whose histogram is in slots[place], if a split gains anything."""
+    node, histogram, last = tree.growth[at], tree.histograms[tree.slots[place]], tree.counters[OPEN]
+    if not _may_split(rules, node):
+        return
+    cell = node.cell = _best_cell(rules, histogram, cells, node.slope, node.mass)
+    node.gain = _gain(rules, histogram[2 * cell], histogram[2 * cell + 1], node.slope, node.mass)
+    if node.gain > 0:
+        tree.open[last], tree.counters[OPEN] = at, last + 1
+        tree.slots[last], tree.slots[place] = tree.slots[place], tree.slots[last]
+
+
+@inner
+def _add_up(parts: np.ndarray, cells: int, total: np.ndarray) -> None:
+    for i in range(index(2 * cells)):
+        total[i] = parts[0, i]
+    for part in range(1, len(parts)):
+        for i in range(index(2 * cells)):
+            total[i] += parts[part, i]
+
+
+@inner
+def _receive(tree: Sapling, rules: Rules, parts: np.ndarray, cells: int) -> None:
+    """Take in the shards' histograms of the root, or of the smaller of two new leaves."""
+    at, place = tree.counters[AWAITED], tree.counters[OPEN]
+    own, parents = tree.histograms[tree.slots[place + 1]], tree.histograms[tree.slots[place]]
+    _add_up(parts, cells, own)
+    if at:
+        for i in range(index(2 * cells)):
+            parents[i] -= own[i]
+        _offer(tree, rules, at + 1 if at % 2 else at - 1, place, cells)
+    else:
+        tree.growth[0].slope, tree.growth[0].mass = own[2 * cells - 2], own[2 * cells - 1]
+    _offer(tree, rules, at, place + 1, cells)
+
+
+@inner
+def _take_open_leaf(tree: Sapling, rules: Rules) -> int:
+    """The best one. Without a limit on leaves the newest will do, which keeps few histograms alive."""
+    chosen = last = tree.counters[OPEN] - 1
+    for place in range(last if rules.best_first else 0):
+        if tree.growth[tree.open[place]].gain > tree.growth[tree.open[chosen]].gain:
+            chosen = place
+    at, tree.open[chosen], tree.counters[OPEN] = tree.open[chosen], tree.open[last], last
+    tree.slots[chosen], tree.slots[last] = tree.slots[last], tree.slots[chosen]
+    return at
+
+
+@inner
+def _locate(cuts: Cuts, features: np.ndarray, cell: int) -> tuple[int, int]:
+    """The feature and the cut that a cell stands for."""
+    for place in range(len(features)):
+        start, end = signed(cuts.starts[features[place]]), signed(cuts.starts[features[place] + 1])
+        if cell < end - start:
+            break
+        cell -= end - start
+    return features[place], start + cell
+
+
+@inner
+def _partition(shard: Shard, column: np.ndarray, bucket: int, start: int, end: int) -> int:
+    """Move the rows up to `bucket` to the front, in order. Return where the rest start."""
+    middle, moved = index(start), index(0)
+    for at in range(index(start), index(end)):
+        shard.order[middle] = shard.spare[moved] = row = shard.order[at]
+        left = index(column[row] <= bucket)
+        middle += left
+        moved += index(1) - left
+    for i in range(moved):
+        shard.order[middle + i] = shard.spare[i]
+    return signed(middle)
+
+
+@inner
+def _add_leaf(tree: Sapling, stretch: tuple[int, int, int, int], depth: int, slope: int, mass: int) -> None:
+    node, out = tree.growth[tree.counters[NODES]], tree.nodes[tree.counters[NODES]]
+    node.start, node.end, node.rest, node.stop = stretch
+    node.depth, node.slope, node.mass = depth, slope, mass
+    out.left, out.feature, out.threshold, out.decrease = 0, 0, 0.0, 0.0
+    tree.counters[NODES] += 1
+
+
+@inner
+def _split(tree: Sapling, rules: Rules, shard: Shard, cuts: Cuts, features: np.ndarray) -> int:
+    """Split an open leaf. Return the smaller child if a histogram is needed, or else -1."""
+    at, left = _take_open_leaf(tree, rules), tree.counters[NODES]
+    node, out, histogram = tree.growth[at], tree.nodes[at], tree.histograms[tree.slots[tree.counters[OPEN]]]
+    feature, cut = _locate(cuts, features, node.cell)
+    out.left, out.feature, out.threshold, out.decrease = left, feature, cuts.thresholds[cut], node.gain / 2
+    middle = _partition(shard, shard.columns[feature], cuts.buckets[cut], node.start, node.end)
+    other = _partition(shard, shard.columns[feature], cuts.buckets[cut], node.rest, node.stop)
+    slope, mass = histogram[2 * node.cell], histogram[2 * node.cell + 1]
+    _add_leaf(tree, (node.start, middle, node.rest, other), node.depth + 1, slope, mass)
+    _add_leaf(tree, (middle, node.end, other, node.stop), node.depth + 1, node.slope - slope, node.mass - mass)
+    if _is_full(tree, rules) or not (_may_split(rules, tree.growth[left]) or _may_split(rules, tree.growth[left + 1])):
+        return -1
+    return left + (2 * _count(rules, mass) > _count(rules, node.mass))
+
+
+@inner
+def _is_full(tree: Sapling, rules: Rules) -> bool:
+    return tree.counters[NODES] + 1 >= 2 * rules.max_leaves
+
+
+@inner
+def _finish(tree: Sapling, rules: Rules, order: np.ndarray, odds: np.ndarray) -> None:
+    """Give each node its Newton step, and each row the step of its leaf."""
+    for at in range(tree.counters[NODES]):
+        node = tree.growth[at]
+        curve = max(_curve(rules, node.mass), rules.min_curve) + rules.l2
+        tree.values[at, 0] = -rules.learning_rate * node.slope * rules.slope_unit / curve
+        if not tree.nodes[at].left:
+            factor = np.exp(tree.values[at, 0])
+            for start, end in ((node.start, node.end), (node.rest, node.stop)):
+                for place in range(index(start), index(end)):
+                    odds[order[place]] = min(max(odds[order[place]] * factor, 1 / LARGEST_ODDS), LARGEST_ODDS)
+
+
+@on_first_call
+def advance(
+    tree: Sapling,
+    rules: Rules,
+    shard: Shard,
+    cuts: Cuts,
+    features: np.ndarray,
+    sampled: int,
+    mail: np.ndarray,
+    odds: np.ndarray,
+) -> int:
+    """Grow on the first `sampled` rows of the shard's order. Return the number of nodes once the tree is done.
+
+    With several shards this returns 0 whenever it has put a histogram into `mail`, and must be called again when
+    all have. Two boxes take turns, so that a quick thread cannot overwrite what a slow one still reads.
+    """
+    counters, cells = tree.counters, 0
+    for place in range(len(features)):
+        cells += signed(cuts.starts[features[place] + 1] - cuts.starts[features[place]])
+    while True:
+        if counters[NODES]:
+            _receive(tree, rules, mail[counters[EXCHANGES] % 2], cells)
+            counters[AWAITED] = -1
+        else:
+            _add_leaf(tree, (0, sampled, sampled, len(shard.order)), 0, 0, 0)
+            counters[AWAITED] = 0
+        while counters[AWAITED] < 0 and counters[OPEN] and not _is_full(tree, rules):
+            counters[AWAITED] = _split(tree, rules, shard, cuts, features)
+        if counters[AWAITED] < 0:
+            _finish(tree, rules, shard.order, odds)
+            size, counters[NODES], counters[OPEN] = counters[NODES], 0, 0
+            return size
+        counters[EXCHANGES] += 1
+        box = mail[counters[EXCHANGES] % 2, shard.number]
+        _fill_histogram(shard, cuts, features, tree.growth[counters[AWAITED]], box)
+        if mail.shape[1] > 1:
+            return 0

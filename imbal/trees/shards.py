@@ -1,0 +1,73 @@
+"""What boosting computes row by row: the layout of the buckets, the sample, and the gradients."""
+
+import numpy as np
+from numba import boolean, float64, int64, uint8, uint32, uint64
+
+from imbal.trees.compiling import index, kernel, reads, signed, writes
+from imbal.trees.histograms import LANES
+
+TILE = 256  # rows that stay in the cache while their columns are copied
+
+
+@kernel(reads(uint8, 2), reads(uint8, 2), reads(int64), writes(uint8, 2), writes(boolean, 2))
+def fill_columns(
+    buckets: np.ndarray, extra: np.ndarray, origin: np.ndarray, columns: np.ndarray, used: np.ndarray
+) -> None:
+    """Copy the buckets of these rows into features × rows, and mark those in use."""
+    real = index(len(buckets))
+    for first in range(0, len(origin), TILE):
+        for feature in range(index(len(columns))):
+            for row in range(index(first), index(min(first + TILE, len(origin)))):
+                at = index(origin[row])
+                columns[feature, row] = bucket = buckets[at, feature] if at < real else extra[at - real, feature]
+                used[feature, bucket] = True
+
+
+@kernel(reads(uint8, 2), reads(int64), writes(uint64, 2))
+def fill_words(columns: np.ndarray, features: np.ndarray, words: np.ndarray) -> None:
+    for place in range(len(features)):
+        column, word, shift = columns[features[place]], words[place // LANES], index(8 * (place % LANES))
+        kept = ~index(0) if shift else index(0)
+        for row in range(index(len(column))):
+            word[row] = word[row] & kept | index(column[row]) << shift
+
+
+@kernel(uint64, int64, int64, float64, writes(uint32), writes(uint32))
+def draw_rows(key: np.uint64, first: int, step: int, share: float, order: np.ndarray, spare: np.ndarray) -> int:
+    """Put each row at the front of `order` with chance `share`, and return how many are there.
+
+    A row's lot is a hash (SplitMix64) of its number in the whole bag, so it is the same in any shard.
+    """
+    if share >= 1:
+        for row in range(index(len(order))):
+            order[row] = row
+        return len(order)
+    drawn, limit = index(0), index(share * 2.0**32)
+    for row in range(index(len(order))):
+        z = key + (index(first) + row * index(step)) * np.uint64(0x9E3779B97F4A7C15)
+        z = (z ^ z >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+        z = (z ^ z >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+        order[drawn] = spare[row - drawn] = row
+        drawn += index(z >> np.uint64(32) < limit)
+    for i in range(index(len(order)) - drawn):
+        order[drawn + i] = spare[i]
+    return signed(drawn)
+
+
+@kernel(reads(float64), reads(float64), reads(boolean), reads(float64), float64, float64, int64, writes(int64))
+def fill_pairs(
+    odds: np.ndarray,
+    all_odds: np.ndarray,
+    is_class: np.ndarray,
+    weights: np.ndarray,
+    slope_unit: float,
+    curve_unit: float,
+    count_bits: int,
+    pairs: np.ndarray,
+) -> None:
+    """The log loss's gradient and Hessian for one class, as each row's slope and mass."""
+    to_slope, to_curve = 1 / slope_unit, 1 / curve_unit
+    for row in range(index(len(odds))):
+        chance = odds[row] / all_odds[row]
+        pairs[row + row] = signed((chance - is_class[row]) * weights[row] * to_slope)
+        pairs[row + row + index(1)] = signed(chance * (1 - chance) * weights[row] * to_curve + 0.5) << count_bits | 1
