@@ -28,6 +28,8 @@ class Layout:
     sparse: bool = False
     decimal_commas: bool = False
     percentages: tuple[str, ...] = ()  # the features written with a % sign
+    used_indices: tuple[int, ...] = ()  # where most of `indices` are in no row: the others, which are the features
+    categories: dict[str, list[str]] | None = None  # each column's commonest; older model files have none
 
     @classmethod
     def of_numbers(cls, names: Iterable[str]) -> "Layout":
