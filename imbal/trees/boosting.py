@@ -82,11 +82,20 @@ def _rules(
 ) -> Rules:
     """Units as fine as 63 bits allow: a gradient is at most its row's weight, and a Hessian a quarter of that."""
     total, count_bits = float(weights.sum()), len(weights).bit_length()
-    units = total / 2**62, total / 4 / 2 ** (62 - count_bits), count_bits
     possible = max(1, min(len(weights) // min_leaf, 2 ** min(max_depth or 32, 32)))
-    leaves = min(max_leaves or possible, possible)
-    limits = MIN_CURVE * total / len(weights), int(min_leaf), int(max_depth or -1), int(leaves)
-    return Rules(*units, float(rate), float(l2), *limits, best_first=bool(leaves < possible))
+    leaves = int(min(max_leaves or possible, possible))
+    return Rules(
+        slope_unit=total / 2**62,
+        curve_unit=total / 4 / 2 ** (62 - count_bits),
+        count_bits=count_bits,
+        learning_rate=float(rate),
+        l2=float(l2),
+        min_curve=MIN_CURVE * total / len(weights),
+        min_leaf=int(min_leaf),
+        max_depth=int(max_depth or -1),
+        max_leaves=leaves,
+        best_first=bool(leaves < possible),
+    )
 
 
 def _columns(ranked: RankedFold, bag: RankedBag, origin: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
