@@ -66,7 +66,7 @@ def boost(
         origins = [bag.origin[number::jobs] for number in range(jobs)]
         columns, used = zip(*(pool.map if jobs > 1 else map)(partial(_columns, ranked, bag), origins), strict=True)
         cuts = _cuts(ranked.edges, np.any(used, axis=0))
-        mail, features = np.empty((2, jobs, 2 * len(cuts.buckets)), np.int64), min(max_features or width, width)
+        mail, features = np.empty((2, jobs, 2, len(cuts.buckets)), np.int64), min(max_features or width, width)
         plan = _Plan(bag, baselines, rules, cuts, size, features, subsample, seed, mail, Barrier(jobs))
         grown = _grow_together(plan, columns, pool)
     return baselines, [Trees.joined(grown[output :: len(baselines)]) for output in range(len(baselines))]
@@ -131,7 +131,7 @@ def _grow_together(plan: _Plan, columns: tuple[np.ndarray, ...], pool: ThreadPoo
 
 def _shard(number: int, columns: np.ndarray, features: int) -> Shard:
     rows = columns.shape[1]
-    words, pairs = np.empty((math.ceil(features / LANES), rows), np.uint64), np.empty((rows, 2), np.int64)
+    words, pairs = np.empty((math.ceil(features / LANES), rows), np.uint64), np.empty(2 * rows, np.int64)
     order, spare = np.empty((2, rows), np.uint32)
     return Shard(number, columns, words, pairs, order, spare, np.zeros(2 * LANES * BUCKETS, np.int64))
 
@@ -140,7 +140,7 @@ def _sapling(rules: Rules, cells: int) -> Sapling:
     nodes = 2 * rules.max_leaves
     slots = 2 + (rules.max_leaves if rules.best_first else rules.count_bits)  # the smaller child goes first
     arrays = np.empty(nodes, NODE), np.empty((nodes, 1)), np.empty(nodes, GROWTH), np.empty(slots, np.int64)
-    return Sapling(*arrays, np.arange(slots), np.empty((slots, 2 * cells), np.int64), np.zeros(4, np.int64))
+    return Sapling(*arrays, np.arange(slots), np.empty((slots, 2, cells), np.int64), np.zeros(4, np.int64))
 
 
 def _grow_all(plan: _Plan, shard: Shard) -> Iterator[Trees]:
@@ -160,7 +160,7 @@ def _grow_all(plan: _Plan, shard: Shard) -> Iterator[Trees]:
             if plan.max_features < width:
                 features = rng.permutation(width)[: plan.max_features]
                 fill_words(shard.columns, features, shard.words)
-            fill_pairs(own_odds, all_odds, own_rows, weights, *units, shard.pairs.ravel())
+            fill_pairs(own_odds, all_odds, own_rows, weights, *units, shard.pairs)
             sampled = draw_rows(key, shard.number, jobs, plan.subsample, shard.order, shard.spare)
             while not (size := advance(tree, rules, shard, plan.cuts, features, sampled, plan.mail, own_odds)):
                 plan.barrier.wait()

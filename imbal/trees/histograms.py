@@ -10,14 +10,13 @@ so it describes one cut, and the search over all cuts of all features is one loo
 from typing import Any, NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
 
 from imbal.trees.buckets import BUCKETS
 from imbal.trees.compiling import index, inner, on_first_call, signed
+from imbal.trees.instructions import add_pair, prefetch
 
 LANES = 8  # features that are summed in one pass: their buckets fill one machine word
+AHEAD = index(32)  # rows between asking memory for one and using it
 LARGEST_ODDS = 1e150
 # A node owns order[start:end] of the sampled rows, and order[rest:stop] of the others.
 STRETCH = [(name, "i8") for name in ("start", "end", "rest", "stop")]
@@ -31,7 +30,7 @@ class Shard(NamedTuple):
     number: int
     columns: np.ndarray  # features × rows: buckets
     words: np.ndarray  # the buckets of this tree's features, LANES to a word: words × rows
-    pairs: np.ndarray  # per row: its slope and its mass
+    pairs: np.ndarray  # each row's slope, then its mass
     order: np.ndarray
     spare: np.ndarray
     sums: np.ndarray  # LANES × BUCKETS pairs; all zero between passes
@@ -66,34 +65,20 @@ class Sapling(NamedTuple):
     growth: np.ndarray
     open: np.ndarray  # the leaves that have a split worth making
     slots: np.ndarray  # beside `open`: each one's row of `histograms`, and then the free rows
-    histograms: np.ndarray
+    histograms: np.ndarray  # each is 2 × cells: slopes and masses
     counters: np.ndarray
-
-
-@intrinsic
-def _add_pair(context: Any, sums: Any, at: Any, slope: Any, mass: Any) -> tuple:
-    """sums[at] += slope and sums[at + 1] += mass, as one vector addition. numba would make two."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        sums, at, slope, mass = arguments
-        pair = ir.Constant(ir.VectorType(slope.type, 2), None)
-        for lane, value in enumerate((slope, mass)):
-            pair = builder.insert_element(pair, value, ir.IntType(32)(lane))
-        data = context.make_array(signature.args[0])(context, builder, sums).data
-        place = builder.bitcast(builder.gep(data, [at]), pair.type.as_pointer())
-        builder.store(builder.add(builder.load(place, align=8), pair), place, align=8)
-
-    return types.void(sums, types.uint64, types.int64, types.int64), generate
 
 
 @inner
 def _sum_rows(shard: Shard, words: np.ndarray, start: int, end: int) -> None:
     for at in range(index(start), index(end)):
-        row = shard.order[at]
-        word, slope, mass = words[row], shard.pairs[row, 0], shard.pairs[row, 1]
+        row, later = index(shard.order[at]), index(shard.order[min(at + AHEAD, index(end - 1))])
+        prefetch(words, later)
+        prefetch(shard.pairs, later + later)
+        word, slope, mass = words[row], shard.pairs[row + row], shard.pairs[row + row + index(1)]
         for lane in range(LANES):
             bucket = word >> index(8 * lane) & index(255)
-            _add_pair(shard.sums, index(2 * BUCKETS * lane) + bucket + bucket, slope, mass)
+            add_pair(shard.sums, index(2 * BUCKETS * lane) + bucket + bucket, slope, mass)
 
 
 @inner
@@ -107,8 +92,8 @@ def _fill_histogram(shard: Shard, cuts: Cuts, features: np.ndarray, node: Any, h
             at = index(2 * (place % LANES * BUCKETS + cuts.buckets[cut]))
             slope, mass = slope + sums[at], mass + sums[at + index(1)]
             sums[at] = sums[at + index(1)] = 0
-            histogram[cell], histogram[cell + index(1)] = slope, mass
-            cell += index(2)
+            histogram[0, cell], histogram[1, cell] = slope, mass
+            cell += index(1)
     for lane in range(len(features) % LANES or LANES, LANES):  # the last word's empty lanes all say bucket 0
         sums[2 * BUCKETS * lane] = sums[2 * BUCKETS * lane + 1] = 0
 
@@ -148,7 +133,7 @@ def _best_cell(rules: Rules, histogram: np.ndarray, cells: int, slope: int, mass
     while low_bits < cells:
         low_bits += low_bits + 1
     for cell in range(index(cells)):
-        gain = _gain(rules, histogram[cell + cell], histogram[cell + cell + index(1)], slope, mass)
+        gain = _gain(rules, histogram[0, cell], histogram[1, cell], slope, mass)
         best = max(best, (np.float64(gain).view(np.int64) | low_bits) - signed(cell))
     return low_bits - (best & low_bits)
 
@@ -160,7 +145,7 @@ def _offer(tree: Sapling, rules: Rules, at: int, place: int, cells: int) -> None
     if not _may_split(rules, node):
         return
     cell = node.cell = _best_cell(rules, histogram, cells, node.slope, node.mass)
-    node.gain = _gain(rules, histogram[2 * cell], histogram[2 * cell + 1], node.slope, node.mass)
+    node.gain = _gain(rules, histogram[0, cell], histogram[1, cell], node.slope, node.mass)
     if node.gain > 0:
         tree.open[last], tree.counters[OPEN] = at, last + 1
         tree.slots[last], tree.slots[place] = tree.slots[place], tree.slots[last]
@@ -168,11 +153,10 @@ def _offer(tree: Sapling, rules: Rules, at: int, place: int, cells: int) -> None
 
 @inner
 def _add_up(parts: np.ndarray, cells: int, total: np.ndarray) -> None:
-    for i in range(index(2 * cells)):
-        total[i] = parts[0, i]
-    for part in range(1, len(parts)):
-        for i in range(index(2 * cells)):
-            total[i] += parts[part, i]
+    for part in range(len(parts)):
+        for cell in range(index(cells)):
+            for kind in range(2):
+                total[kind, cell] = parts[part, kind, cell] + (total[kind, cell] if part else 0)
 
 
 @inner
@@ -180,13 +164,15 @@ def _receive(tree: Sapling, rules: Rules, parts: np.ndarray, cells: int) -> None
     """Take in the shards' histograms of the root, or of the smaller of two new leaves."""
     at, place = tree.counters[AWAITED], tree.counters[OPEN]
     own, parents = tree.histograms[tree.slots[place + 1]], tree.histograms[tree.slots[place]]
-    _add_up(parts, cells, own)
+    if len(parts) > 1:
+        _add_up(parts, cells, own)
     if at:
-        for i in range(index(2 * cells)):
-            parents[i] -= own[i]
+        for kind in range(2):
+            for cell in range(index(cells)):
+                parents[kind, cell] -= own[kind, cell]
         _offer(tree, rules, at + 1 if at % 2 else at - 1, place, cells)
     else:
-        tree.growth[0].slope, tree.growth[0].mass = own[2 * cells - 2], own[2 * cells - 1]
+        tree.growth[0].slope, tree.growth[0].mass = own[0, cells - 1], own[1, cells - 1]
     _offer(tree, rules, at, place + 1, cells)
 
 
@@ -245,7 +231,7 @@ def _split(tree: Sapling, rules: Rules, shard: Shard, cuts: Cuts, features: np.n
     out.left, out.feature, out.threshold, out.decrease = left, feature, cuts.thresholds[cut], node.gain / 2
     middle = _partition(shard, shard.columns[feature], cuts.buckets[cut], node.start, node.end)
     other = _partition(shard, shard.columns[feature], cuts.buckets[cut], node.rest, node.stop)
-    slope, mass = histogram[2 * node.cell], histogram[2 * node.cell + 1]
+    slope, mass = histogram[0, node.cell], histogram[1, node.cell]
     _add_leaf(tree, (node.start, middle, node.rest, other), node.depth + 1, slope, mass)
     _add_leaf(tree, (middle, node.end, other, node.stop), node.depth + 1, node.slope - slope, node.mass - mass)
     if _is_full(tree, rules) or not (_may_split(rules, tree.growth[left]) or _may_split(rules, tree.growth[left + 1])):
@@ -305,7 +291,8 @@ def advance(
             size, counters[NODES], counters[OPEN] = counters[NODES], 0, 0
             return size
         counters[EXCHANGES] += 1
-        box = mail[counters[EXCHANGES] % 2, shard.number]
+        alone, own = mail.shape[1] == 1, tree.histograms[tree.slots[counters[OPEN] + 1]]
+        box = own if alone else mail[counters[EXCHANGES] % 2, shard.number]
         _fill_histogram(shard, cuts, features, tree.growth[counters[AWAITED]], box)
-        if mail.shape[1] > 1:
+        if not alone:
             return 0
