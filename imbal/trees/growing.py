@@ -24,6 +24,9 @@ from imbal.trees.trees import NODE
 
 NONE, ONE = index(0), index(1)
 SHORT = index(16)  # a stretch of up to this many values is sorted outright
+LANES = 4  # features that one pass sums
+WORTH_LANES = 24  # rows; a smaller node often splits perfectly at the first feature
+STRIDE = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Rows(NamedTuple):
@@ -64,6 +67,13 @@ class Left(NamedTuple):
     positive: float
 
 
+class Split(NamedTuple):
+    feature: int  # or -1
+    gain: float
+    cut: float  # values up to this go left
+    used: np.uint64  # the feature's buckets that hold rows of the node
+
+
 class Scratch(NamedTuple):
     rows_before: np.ndarray
     ends: np.ndarray  # per bucket: where its stretch of `values` ends; all zero between searches
@@ -75,7 +85,8 @@ class Scratch(NamedTuple):
 class TwoClasses(NamedTuple):
     """The exact search for two classes. A row's tag is its weight, negative for class 0."""
 
-    sums: np.ndarray  # per bucket: the weight of each class; all zero between searches
+    sums: np.ndarray  # per lane and bucket: the weight of each class; all zero between searches
+    used: np.ndarray  # per lane: the set of buckets in use
     before: np.ndarray  # per bucket: the weight and the positive weight to its left, then its own `sums`
 
 
@@ -122,13 +133,32 @@ def _leaves_fit(node: Node, left: int) -> bool:
 
 
 @inner
-def _random_bits(state: np.ndarray) -> np.uint64:
-    """The upper half of SplitMix64 (Steele, Lea and Flood, 2014)."""
-    state[0] += np.uint64(0x9E3779B97F4A7C15)
-    z = state[0]
-    z = (z ^ z >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+def _random_bits(state: np.uint64) -> np.uint64:
+    """The upper half of SplitMix64 (Steele, Lea and Flood, 2014), whose state moves in STRIDEs."""
+    z = (state ^ state >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     z = (z ^ z >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
     return z >> np.uint64(32)
+
+
+@inner
+def _swap_feature(columns: Columns, place: int) -> None:
+    features = columns.features
+    other = place + signed(_random_bits(columns.random_state[0]) * index(len(features) - place) >> index(32))
+    features[other], features[place] = features[place], features[other]
+
+
+@inner
+def _draw_feature(columns: Columns, place: int) -> None:
+    """Features come in random order and only a better gain replaces a split, so ties fall at random."""
+    columns.random_state[0] += STRIDE
+    _swap_feature(columns, place)
+
+
+@inner
+def _goes_on(node: Node, columns: Columns, tried: int, best: Split) -> bool:
+    """As in scikit-learn, the search goes on past `per_node` features until one can be split at all."""
+    wanted = tried < columns.per_node or best.feature < 0
+    return wanted and tried < len(columns.features) and best.gain < node.perfect
 
 
 @inner
@@ -227,22 +257,37 @@ def _weigh_two(search: TwoClasses, rows: Rows, start: int, end: int, min_leaf: i
 
 
 @inner
-def _sum_buckets(rows: Rows, node: Node, feature: int, sums: np.ndarray) -> np.uint64:
-    """Add up the class weights per bucket, and return the set of buckets in use."""
-    used = NONE
+def _add_row(sums: np.ndarray, lane: int, bucket: int, weight: float) -> np.uint64:
+    sums[index(2 * BUCKETS * lane) + index(weight > 0) + index(bucket) + index(bucket)] += abs(weight)
+    return ONE << index(bucket)
+
+
+@inner
+def _sum_buckets(search: TwoClasses, rows: Rows, node: Node, features: np.ndarray, first: int, last: int) -> None:
+    """Add up the class weights per bucket of up to LANES features, and note the buckets in use.
+
+    One feature alone would wait on its own additions whenever rows share a bucket.
+    """
+    a, b, c, d = features[first], features[min(first + 1, last)], features[min(first + 2, last)], features[last]
+    used_a = used_b = used_c = used_d = NONE
     for at in range(index(node.start), index(node.end)):
-        bucket, weight = index(rows.buckets[rows.order[at], feature]), rows.tags[at]
-        sums[bucket + bucket + index(weight > 0)] += abs(weight)
-        used |= ONE << bucket
-    return used
+        row, weight = rows.order[at], rows.tags[at]
+        used_a |= _add_row(search.sums, 0, rows.buckets[row, a], weight)
+        if last > first:
+            used_b |= _add_row(search.sums, 1, rows.buckets[row, b], weight)
+        if last > first + 1:
+            used_c |= _add_row(search.sums, 2, rows.buckets[row, c], weight)
+        if last > first + 2:
+            used_d |= _add_row(search.sums, 3, rows.buckets[row, d], weight)
+    search.used[0], search.used[1], search.used[2], search.used[3] = used_a, used_b, used_c, used_d
 
 
 @inner
 def _search_between(
-    node: Node, used: np.uint64, legal: np.uint64, best: float, search: TwoClasses
+    search: TwoClasses, lane: int, node: Node, legal: np.uint64, best: float
 ) -> tuple[float, int, np.uint64]:
     """The best gain, the bucket to cut after (or -1), and the buckets that hold both classes."""
-    sums, before = search
+    sums, before, used = search.sums[2 * BUCKETS * lane :], search.before, search.used[lane]
     weight = positive = 0.0
     chosen, mixed = -1, NONE
     while used:
@@ -316,12 +361,11 @@ def _search_bucket(
 
 @inner
 def _search_two(
-    search: TwoClasses, rows: Rows, node: Node, columns: Columns, feature: int, best: float, scratch: Scratch
-) -> tuple[float, float]:
+    search: TwoClasses, lane: int, rows: Rows, node: Node, columns: Columns, feature: int, best: float, scratch: Scratch
+) -> Split:
     legal = ~NONE if node.min_leaf == 1 else _count_rows(rows, node, feature, scratch.rows_before)
-    used = _sum_buckets(rows, node, feature, search.sums)
-    best, chosen, mixed = _search_between(node, used, legal, best, search)
-    cut = columns.edges[feature, chosen]
+    best, chosen, mixed = _search_between(search, lane, node, legal, best)
+    cut, used = columns.edges[feature, chosen], search.used[lane]
     # Within one class the best cut is at a bucket's end, unless min_leaf forbids that one.
     doubtful = (mixed if node.min_leaf == 1 else used) & columns.wide[feature]
     hopeful, start = _hopeful(node, doubtful, best, search.before), NONE
@@ -332,7 +376,27 @@ def _search_two(
         hopeful &= hopeful - ONE
         best, cut = _search_bucket(search.before, node, bucket, start, best, cut, scratch)
         start, scratch.ends[bucket] = scratch.ends[bucket], NONE
-    return best, cut
+    return Split(signed(feature), best, cut, used)
+
+
+@inner
+def _best_split_two(search: TwoClasses, rows: Rows, node: Node, columns: Columns, scratch: Scratch) -> Split:
+    best, lanes = Split(-1, -1.0, 0.0, NONE), LANES if node.end - node.start >= WORTH_LANES else 1
+    first = tried = drawn = 0
+    while _goes_on(node, columns, tried, best):
+        if tried == drawn:
+            first, drawn = tried, tried + max(1, min(lanes, columns.per_node - tried))
+            for place in range(first, drawn):
+                _draw_feature(columns, place)
+            _sum_buckets(search, rows, node, columns.features, first, drawn - 1)
+        split = _search_two(search, tried - first, rows, node, columns, columns.features[tried], best.gain, scratch)
+        best, tried = split if split.gain > best.gain else best, tried + 1
+    for place in range(drawn - 1, tried - 1, -1):  # put back what was drawn in vain, so that lanes change no tree
+        _swap_feature(columns, place)
+        columns.random_state[0] -= STRIDE
+        for at in range(2 * BUCKETS):
+            search.sums[2 * BUCKETS * (place - first) + at] = 0.0
+    return best
 
 
 # Any number of classes.
@@ -471,16 +535,17 @@ def _search_bucket_many(
 
 @inner
 def _try_random_cut(
-    search: ManyClasses, rows: Rows, node: Node, columns: Columns, feature: int, best: float, scratch: Scratch
-) -> tuple[float, float]:
+    search: ManyClasses, rows: Rows, node: Node, columns: Columns, feature: int, scratch: Scratch
+) -> Split:
     """One cut, drawn evenly between the extremes (Geurts, Ernst and Wehenkel, 2006)."""
     low, high = np.inf, -np.inf
     for at in range(index(node.start), index(node.end)):
         scratch.values[at] = value = _value(rows, rows.order[at], feature)
         low, high = min(low, value), max(high, value)
     if low == high:
-        return best, low
-    share = _random_bits(columns.random_state) / 2.0**32
+        return Split(-1, -1.0, 0.0, NONE)
+    columns.random_state[0] += STRIDE
+    share = _random_bits(columns.random_state[0]) / 2.0**32
     cut = low * (1 - share) + high * share
     if not low <= cut < high:  # by rounding
         cut = low
@@ -491,15 +556,13 @@ def _try_random_cut(
         search.left[search.slot[row]] += search.weight[row] * goes_left
         count += goes_left
     gain = _gain_many(search, node, search.left, _total(node, search.left))
-    return gain if _leaves_fit(node, count) else best, cut
+    return Split(signed(feature), gain if _leaves_fit(node, count) else -1.0, cut, NONE)
 
 
 @inner
 def _search_many(
     search: ManyClasses, rows: Rows, node: Node, columns: Columns, feature: int, best: float, scratch: Scratch
-) -> tuple[float, float]:
-    if columns.random_cuts:
-        return _try_random_cut(search, rows, node, columns, feature, best, scratch)
+) -> Split:
     legal = ~NONE if node.min_leaf == 1 else _count_rows(rows, node, feature, scratch.rows_before)
     used = _sum_buckets_many(search, rows, node, feature)
     best, chosen, mixed = _search_between_many(search, node, used, legal, best)
@@ -513,51 +576,66 @@ def _search_many(
         hopeful &= hopeful - ONE
         best, cut = _search_bucket_many(search, node, bucket, start, best, cut, scratch)
         start, scratch.ends[bucket] = scratch.ends[bucket], NONE
-    return best, cut
+    return Split(signed(feature), best, cut, used)
+
+
+@inner
+def _best_split_many(search: ManyClasses, rows: Rows, node: Node, columns: Columns, scratch: Scratch) -> Split:
+    best, tried = Split(-1, -1.0, 0.0, NONE), 0
+    while _goes_on(node, columns, tried, best):
+        _draw_feature(columns, tried)
+        if columns.random_cuts:
+            split = _try_random_cut(search, rows, node, columns, columns.features[tried], scratch)
+        else:
+            split = _search_many(search, rows, node, columns, columns.features[tried], best.gain, scratch)
+        best, tried = split if split.gain > best.gain else best, tried + 1
+    return best
 
 
 # The tree.
 
 _weigh = by_type({TwoClasses: _weigh_two, ManyClasses: _weigh_many})
-_search = by_type({TwoClasses: _search_two, ManyClasses: _search_many})
+_best_split = by_type({TwoClasses: _best_split_two, ManyClasses: _best_split_many})
 
 
 @inner
-def _best_split(search: tuple, rows: Rows, node: Node, columns: Columns, scratch: Scratch) -> tuple[int, float, float]:
-    """The feature (or -1), the last value to go left, and the gain.
+def _beside_cut(columns: Columns, split: Split) -> tuple[np.uint64, np.uint64]:
+    """The bucket that the cut is in or at the end of, and the next one in use: 64 if there is none."""
+    bucket = NONE
+    for edge in range(BUCKETS):
+        bucket += index(columns.edges[split.feature, edge] < split.cut)
+    return bucket, index(trailing_zeros(split.used & ~ONE << bucket))
 
-    Features come in random order and only a better gain replaces a split, so ties fall at random.
-    As in scikit-learn, the search goes on past `per_node` features until one can be split at all.
+
+@inner
+def _partition(rows: Rows, node: Node, columns: Columns, split: Split, scratch: Scratch) -> tuple[int, float]:
+    """Move the rows up to the cut to the front, in order. Return where the rest start, and the threshold.
+
+    Values are slow to fetch. Only those beside the cut are needed, and a narrow bucket's value is its edge.
     """
-    features = columns.features
-    chosen, best_cut, best = -1, 0.0, -1.0
-    for tried in range(len(features)):
-        if best >= node.perfect or (tried >= columns.per_node and chosen >= 0):
-            break
-        swap = tried + signed(_random_bits(columns.random_state) * index(len(features) - tried) >> index(32))
-        feature = features[swap]
-        features[swap], features[tried] = features[tried], feature
-        gain, cut = _search(search, rows, node, columns, feature, best, scratch)
-        if gain > best:
-            chosen, best_cut, best = signed(feature), cut, gain
-    return chosen, best_cut, best
-
-
-@inner
-def _partition(rows: Rows, node: Node, feature: int, cut: float, scratch: Scratch) -> tuple[int, float]:
-    """Move the rows up to `cut` to the front, in order. Return where the rest start, and the threshold."""
+    feature, (last, following) = index(split.feature), _beside_cut(columns, split)
+    below, above, unknown = -np.inf, np.inf, ONE << last
+    if following < BUCKETS:
+        unknown |= ONE << following
+        if not columns.wide[feature] >> following & ONE:
+            above = columns.edges[feature, following]
+    if not columns.wide[feature] >> last & ONE:
+        below = columns.edges[feature, last]
+    unknown &= columns.wide[feature]
     middle, moved = index(node.start), NONE
-    below, above = -np.inf, np.inf
     for at in range(index(node.start), index(node.end)):
-        row = rows.order[at]
-        value = _value(rows, row, feature)
-        left = value <= cut
+        row, tag = rows.order[at], rows.tags[at]
+        bucket = index(rows.buckets[row, feature])
+        left = bucket <= last
+        if unknown >> bucket & ONE:
+            value = _value(rows, row, feature)
+            left = value <= split.cut
+            below = max(below, value if left else -np.inf)
+            above = min(above, np.inf if left else value)
         rows.order[middle] = scratch.places[moved] = row
-        rows.tags[middle] = scratch.tags[moved] = rows.tags[at]
+        rows.tags[middle] = scratch.tags[moved] = tag
         middle += index(left)
         moved += index(not left)
-        below = max(below, value if left else -np.inf)
-        above = min(above, np.inf if left else value)
     for i in range(moved):
         rows.order[middle + i], rows.tags[middle + i] = scratch.places[i], scratch.tags[i]
     midpoint = below / 2 + above / 2
@@ -586,12 +664,12 @@ def _grow_nodes(
         out.left, out.feature, out.threshold, out.decrease = 0, 0, 0.0, 0.0
         if node.classes < 2 or depth == max_depth or end - start < 2 * min_leaf:
             continue
-        feature, cut, gain = _best_split(search, rows, node, columns, scratch)
-        if feature < 0:
+        split = _best_split(search, rows, node, columns, scratch)
+        if split.feature < 0:
             continue
-        middle, midpoint = _partition(rows, node, index(feature), cut, scratch)
-        out.feature, out.threshold = feature, cut if columns.random_cuts else midpoint
-        out.left, out.decrease = count, 2 * gain / node.weight
+        middle, midpoint = _partition(rows, node, columns, split, scratch)
+        out.feature, out.threshold = split.feature, split.cut if columns.random_cuts else midpoint
+        out.left, out.decrease = count, 2 * split.gain / node.weight
         _put(waiting[top], count + 1, middle, end, depth + 1)
         _put(waiting[top + 1], count, start, middle, depth + 1)
         count, top = count + 2, top + 2
@@ -642,7 +720,8 @@ def for_two_classes(
     tags = np.empty(len(weight))
     for i in range(len(weight)):
         tags[i] = weight[i] if label[i] else -weight[i]
-    return _grow(TwoClasses(np.zeros(2 * BUCKETS), np.empty((BUCKETS, 4))), tags, 1, fold, origin, settings)
+    search = TwoClasses(np.zeros(2 * BUCKETS * LANES), np.empty(LANES, np.uint64), np.empty((BUCKETS, 4)))
+    return _grow(search, tags, 1, fold, origin, settings)
 
 
 @on_demand(*_ARGUMENTS)

@@ -10,14 +10,18 @@ so it describes one cut, and the search over all cuts of all features is one loo
 from typing import Any, NamedTuple
 
 import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
 
 from imbal.trees.buckets import BUCKETS
 from imbal.trees.compiling import index, inner, on_first_call, signed
-from imbal.trees.instructions import add_pair, prefetch
 
 LANES = 8  # features that are summed in one pass: their buckets fill one machine word
 AHEAD = index(32)  # rows between asking memory for one and using it
 LARGEST_ODDS = 1e150
+INT32 = ir.IntType(32)
 # A node owns order[start:end] of the sampled rows, and order[rest:stop] of the others.
 STRETCH = [(name, "i8") for name in ("start", "end", "rest", "stop")]
 GROWTH = np.dtype([*STRETCH, ("depth", "i8"), ("slope", "i8"), ("mass", "i8"), ("cell", "i8"), ("gain", "f8")])
@@ -69,16 +73,48 @@ class Sapling(NamedTuple):
     counters: np.ndarray
 
 
+def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """Of an array's item, counted through all its dimensions. They are the first two arguments."""
+    return builder.gep(context.make_array(signature.args[0])(context, builder, arguments[0]).data, [arguments[1]])
+
+
+@intrinsic
+def _add_pair(context: Any, sums: Any, at: Any, first: Any, second: Any) -> tuple:
+    """sums[at] += first and sums[at + 1] += second, as one vector addition. numba would make two."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        pair = ir.Constant(ir.VectorType(arguments[2].type, 2), None)
+        for lane, value in enumerate(arguments[2:]):
+            pair = builder.insert_element(pair, value, INT32(lane))
+        place = builder.bitcast(_address(context, builder, signature, arguments), pair.type.as_pointer())
+        builder.store(builder.add(builder.load(place, align=8), pair), place, align=8)
+
+    return types.void(sums, types.uint64, types.int64, types.int64), generate
+
+
+@intrinsic
+def _prefetch(context: Any, array: Any, at: Any) -> tuple:
+    """Start to bring array.flat[at] into the cache. An item out of range does no harm."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        place = builder.bitcast(_address(context, builder, signature, arguments), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [place.type, INT32, INT32, INT32])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(hint, [place, INT32(0), INT32(3), INT32(1)])  # to read, to keep, as data
+
+    return types.void(array, types.uint64), generate
+
+
 @inner
 def _sum_rows(shard: Shard, words: np.ndarray, start: int, end: int) -> None:
     for at in range(index(start), index(end)):
         row, later = index(shard.order[at]), index(shard.order[min(at + AHEAD, index(end - 1))])
-        prefetch(words, later)
-        prefetch(shard.pairs, later + later)
+        _prefetch(words, later)
+        _prefetch(shard.pairs, later + later)
         word, slope, mass = words[row], shard.pairs[row + row], shard.pairs[row + row + index(1)]
         for lane in range(LANES):
             bucket = word >> index(8 * lane) & index(255)
-            add_pair(shard.sums, index(2 * BUCKETS * lane) + bucket + bucket, slope, mass)
+            _add_pair(shard.sums, index(2 * BUCKETS * lane) + bucket + bucket, slope, mass)
 
 
 @inner

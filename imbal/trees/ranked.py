@@ -48,40 +48,41 @@ class RankedFold:
         seed: int = 0,
     ) -> Trees:
         """A tree on the fold's `rows`, which may repeat, and any new rows. `weights` covers both."""
-        size, width = self.X.shape
-        bag = self.bag(rows, new_X, new_y, weights)
-        if min_samples_leaf == 1 and 4 * len(bag.origin) > size:  # the merge costs a pass over the fold
-            bag = _merge_repeats(bag)
+        bag, width = self.bag(rows, new_X, new_y, weights, merge=min_samples_leaf == 1), self.X.shape[1]
         kernel = for_any_classes() if random_cuts or self.n_classes > 2 else for_two_classes()
         fold = self.X, self.buckets, bag.extra, bag.extra_buckets, self.edges, self.wide
-        settings = int(max_features or width), int(max_depth or -1), int(min_samples_leaf), int(random_cuts), int(seed)
+        settings = (
+            int(min(max_features or width, width)),
+            int(max_depth or -1),
+            int(min_samples_leaf),
+            int(random_cuts),
+            int(seed),
+        )
         nodes, values = kernel(fold, bag.origin.view(np.uint64), bag.labels, bag.weights, self.n_classes, settings)
         return Trees(nodes, values[:, 1:].copy() if values.shape[1] == 2 else values, ONE_ROOT, width)
 
     def bag(
-        self, rows: np.ndarray, new_X: np.ndarray | None, new_y: np.ndarray | None, weights: np.ndarray | None
+        self,
+        rows: np.ndarray,
+        new_X: np.ndarray | None,
+        new_y: np.ndarray | None,
+        weights: np.ndarray | None,
+        merge: bool = False,
     ) -> RankedBag:
-        """Checked, since the kernels check no bounds."""
-        rows = np.ascontiguousarray(rows, np.int64)
-        if len(rows) and rows.view(np.uint64).max() >= len(self.y):
-            raise IndexError(f"A bag names a row outside the fold's {len(self.y)}.")
-        labels, extra, extra_buckets = self.y.take(rows), self.X[:0], self.buckets[:0]
+        """Checked, since the kernels check no bounds. With `merge`, a row's repeats may become one heavier row."""
+        rows, size = np.ascontiguousarray(rows, np.int64), len(self.y)
+        if len(rows) and rows.view(np.uint64).max() >= size:
+            raise IndexError(f"A bag names a row outside the fold's {size}.")
+        labels, extra, extra_buckets = self.y, self.X[:0], self.buckets[:0]
         if new_X is not None and new_y is not None:
             if new_X.shape[1] != self.X.shape[1]:
                 raise ValueError(f"New rows need the fold's {self.X.shape[1]} features, not {new_X.shape[1]}.")
             extra = as_floats(new_X)
             extra_buckets = to_buckets(extra, self.edges)
-            rows = np.concatenate([rows, np.arange(len(self.y), len(self.y) + len(extra))])
+            rows = np.concatenate([rows, np.arange(size, size + len(extra))])
             labels = np.concatenate([labels, self._as_labels(new_y, len(extra))])
-        if weights is None:
-            weights = np.ones(len(rows))
-        elif len(weights) != len(rows):
-            raise ValueError(f"A bag of {len(rows)} rows needs as many weights, not {len(weights)}.")
-        elif not (weighty := weights > 0).all():
-            rows, labels, weights = rows[weighty], labels[weighty], weights[weighty]
-        if not len(rows):
-            raise ValueError("A tree needs at least one row with a weight above zero.")
-        return RankedBag(rows, labels, as_floats(weights), extra, extra_buckets)
+        rows, weights = _weighed(rows, weights, merge and 4 * len(rows) > size)  # merging costs a pass over the fold
+        return RankedBag(rows, labels.take(rows), weights, extra, extra_buckets)
 
     def _as_labels(self, y: np.ndarray, rows: int) -> np.ndarray:
         if len(y) != rows or (rows and not 0 <= y.min() <= y.max() < self.n_classes):
@@ -89,10 +90,18 @@ class RankedFold:
         return y.astype(np.uint8)
 
 
-def _merge_repeats(bag: RankedBag) -> RankedBag:
-    """One heavier row for the repeats of a bootstrap: the same tree from a third fewer rows."""
-    total = np.bincount(bag.origin, bag.weights)
-    label_of = np.empty(len(total), np.uint8)
-    label_of[bag.origin] = bag.labels
-    distinct = (total > 0).nonzero()[0]
-    return RankedBag(distinct, label_of[distinct], total[distinct], bag.extra, bag.extra_buckets)
+def _weighed(rows: np.ndarray, weights: np.ndarray | None, merge: bool) -> tuple[np.ndarray, np.ndarray]:
+    """The rows that have weight, and their weights. A merged bootstrap gives the same tree from a third fewer rows."""
+    if weights is not None and len(weights) != len(rows):
+        raise ValueError(f"A bag of {len(rows)} rows needs as many weights, not {len(weights)}.")
+    if merge:
+        totals = np.bincount(rows, weights)
+        rows = (totals > 0).nonzero()[0]
+        weights = totals.take(rows)
+    elif weights is None:
+        weights = np.ones(len(rows))
+    elif not (weighty := weights > 0).all():
+        rows, weights = rows[weighty], weights[weighty]
+    if not len(rows):
+        raise ValueError("A tree needs at least one row with a weight above zero.")
+    return rows, as_floats(weights)

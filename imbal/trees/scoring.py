@@ -3,21 +3,37 @@
 import numpy as np
 from numba import float64, int64
 
-from imbal.trees.compiling import NODES, index, kernel, reads
+from imbal.trees.compiling import NODES, index, inner, kernel, reads
 
-BLOCK = 512  # rows that pass one tree while it is in the cache
+BLOCK = 256  # rows that pass one tree while it is in the cache
+
+
+@inner
+def _find_leaves(nodes: np.ndarray, X: np.ndarray, leaves: np.ndarray, walking: np.ndarray) -> None:
+    """All rows take a step in turn, without branches, so that none waits for memory alone."""
+    for row in range(index(len(X))):
+        leaves[row], walking[row] = 0, row
+    count = index(len(X) if nodes[0].left else 0)
+    while count:
+        kept = index(0)
+        for place in range(count):
+            row = walking[place]
+            node = nodes[leaves[row]]
+            leaves[row] = child = index(node.left) + index(X[row, node.feature] > node.threshold)
+            walking[kept] = row
+            kept += index(nodes[child].left > 0)
+        count = kept
 
 
 @kernel(NODES, reads(float64, 2), reads(int64), reads(float64, 2))
 def dense_totals(nodes: np.ndarray, values: np.ndarray, roots: np.ndarray, X: np.ndarray) -> np.ndarray:
     totals = np.zeros((len(X), values.shape[1]))
+    leaves, walking = np.empty(BLOCK, np.uint32), np.empty(BLOCK, np.uint32)
     for start in range(0, len(X), BLOCK):
-        for tree in range(len(roots)):
-            root = index(roots[tree])
-            for row in range(index(start), index(min(start + BLOCK, len(X)))):
-                at = root
-                while nodes[at].left:
-                    at = root + index(nodes[at].left) + index(X[row, nodes[at].feature] > nodes[at].threshold)
-                for output in range(index(values.shape[1])):
-                    totals[row, output] += values[at, output]
+        block = X[start : start + BLOCK]
+        for root in roots:
+            _find_leaves(nodes[root:], block, leaves, walking)
+            for output in range(index(values.shape[1])):
+                for row in range(index(len(block))):
+                    totals[index(start) + row, output] += values[index(root) + leaves[row], output]
     return totals
