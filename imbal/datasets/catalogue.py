@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from imbal.datasets.corpora import benchmark, bundled, keel, newsgroups, reviews, webspam
 from imbal.datasets.dataset import Dataset
-from imbal.datasets.spec import DatasetSpec
+from imbal.datasets.spec import DatasetSpec, in_yaml
 from imbal.datasets.store import Store
 from imbal.errors import suggest
 
@@ -71,7 +71,9 @@ def check_names(spec: DatasetSpec) -> None:
     """Raise a ValueError unless the catalogue has all that the entry names."""
     if spec.use and spec.use not in DATASETS and spec.use not in SUITES:
         is_path = re.search(r"[./\\]", spec.use) and spec.use.partition("/")[0] not in SUITES
-        hint = f"For a file, write {{path: {spec.use}}}." if is_path else suggest(spec.use, [*SUITES, *DATASETS])
+        hint = (
+            f"For a file, write {{path: {in_yaml(spec.use)}}}." if is_path else suggest(spec.use, [*SUITES, *DATASETS])
+        )
         raise ValueError(f"there is no data set '{spec.use}'. {hint}")
     if spec.without and spec.use not in SUITES:
         raise ValueError(f"without is for the suites {', '.join(SUITES)}. To leave out columns, write drop")

@@ -1,4 +1,4 @@
-"""Dates as days since 1970."""
+"""Dates as days since 1970, and durations and times of day as days."""
 
 import re
 import warnings
@@ -11,6 +11,8 @@ from pandas.tseries.api import guess_datetime_format
 
 ISO = "ISO8601"
 MONTH = "%Y-%m"
+DURATION = "durations"
+CLOCK = re.compile(r"(-?\d+ days?,? \+?)?-?\d+:\d\d:\d\d(\.\d+)?$")  # as Python and pandas write them
 ISO_START = re.compile(r"\d{4}-\d\d-\d\d")
 ONLY_MONTH = re.compile(r"(19|20)\d\d-(0[1-9]|1[0-2])$")
 WHOLE_DATE = re.compile(r"\d+[-/.年]\d+[-/.月]\d+|\d\d?[-/ ]?[A-Za-z]{3,9}\.?[-/, ]*\d\d|[A-Za-z]{3,9}\.? \d+,? \d")
@@ -28,6 +30,8 @@ def forms_of(text: str) -> list[str]:
         return [ISO]
     if ONLY_MONTH.match(text):
         return [MONTH]
+    if CLOCK.match(text):
+        return [DURATION]
     if not WHOLE_DATE.match(text):
         return []
     return [day + clock for day in DAYS for clock in CLOCKS if _fits(text, day + clock)] or _guesses(text)
@@ -48,6 +52,10 @@ def _guesses(text: str) -> list[str]:
 
 def as_days(texts: pd.Series, form: str | None = None) -> np.ndarray:
     """NaN wherever a text is not in this form."""
+    if form == DURATION:
+        with_seconds = texts.str.replace(r"^(\d+:\d\d)$", r"\1:00", regex=True)
+        has_unit = texts.str.contains(":|day", na=False)  # pandas takes a bare number for nanoseconds
+        return pd.to_timedelta(with_seconds.where(has_unit), errors="coerce").to_numpy() / np.timedelta64(1, "D")
     moments = pd.to_datetime(texts, format=form, errors="coerce", utc=True)
     # Not in nanoseconds, which do not reach 9999-12-31.
     return (moments.dt.tz_localize(None).to_numpy("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "D")

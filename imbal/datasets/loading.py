@@ -9,7 +9,8 @@ from pathlib import Path
 from imbal.datasets.catalogue import DATASETS, Spec, members
 from imbal.datasets.checks import leak_warnings, mismatch_warnings
 from imbal.datasets.dataset import Dataset
-from imbal.datasets.readers.frames import read_frame, read_openml
+from imbal.datasets.readers.frames import read_frame, read_openml, with_index_levels
+from imbal.datasets.readers.grid import without_index
 from imbal.datasets.spec import DatasetSpec, stem_of
 from imbal.datasets.store import MissingData, Store
 from imbal.datasets.tables import assemble, read_dataset
@@ -40,8 +41,10 @@ def load_rows(spec: DatasetSpec, folder: Path, store: Store) -> Dataset:
         return _from_catalogue(spec, store)
     if spec.path:
         return read_dataset(spec, folder)
-    raw = read_openml(spec.openml, store) if spec.openml else read_frame(spec.data, "the data frame")
-    return assemble([raw], spec)
+    if spec.openml:
+        return assemble([read_openml(spec.openml, store)], spec)
+    named = [name for name in (spec.target, spec.text, spec.group, spec.time, *spec.drop) if name]
+    return assemble([without_index(read_frame(with_index_levels(spec.data, named), "the data frame"))], spec)
 
 
 def _from_catalogue(spec: DatasetSpec, store: Store) -> Dataset:

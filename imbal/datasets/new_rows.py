@@ -3,28 +3,30 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from scipy import sparse
 
 from imbal.datasets import numbers
-from imbal.datasets.columns import CATEGORY, EMPTY, NUMBER, ColumnReader
+from imbal.datasets.columns import CATEGORY, EMPTY, NUMBER, ColumnReader, Features
 from imbal.datasets.dataset import Layout
-from imbal.datasets.names import find_name
+from imbal.datasets.names import find_name, writable
 from imbal.datasets.readers import read_file
-from imbal.datasets.readers.frames import column_names, read_frame
-from imbal.datasets.readers.raw import Raw, as_texts, widened
+from imbal.datasets.readers.frames import column_names, read_frame, with_index_levels
+from imbal.datasets.readers.raw import Raw, as_texts, at_indices
 from imbal.datasets.spec import FileOptions, option
 from imbal.errors import InputError, counted
 from imbal.features import Words
+from imbal.progress import working
 
 OWNER = "the model"
 
 
 class NewRows(NamedTuple):
-    X: Any  # of the same type as the training set's
+    X: Features | Words | sparse.csr_matrix  # of the same type as the training set's
     warnings: list[str]
     kept: dict[str, list[str]]  # columns of the input as they are written, row for row with X
 
@@ -55,12 +57,14 @@ def read_new_rows(
     if isinstance(source, pd.DataFrame):
         raw = _from_frame(source, [*needed, *options.categorical, *keep])
     else:
-        raw = _with_empty_rows(read_file(source, _ToScore(**dict(options), needed=needed)))
+        with working(f"Reading {writable(source.name)}"):
+            raw = _with_empty_rows(read_file(source, _ToScore(**dict(options), needed=needed)))
     if raw.matrix is not None or layout.indices:
         X = _matrix(raw, layout)
         X = X if layout.sparse else X.toarray()
     else:
         raw = _named(raw, layout)
+        raw.refuse_twins({*needed, *(twin for twin in raw.twins if twin not in layout.columns)})
         X = _features(raw.with_columns(list(needed), OWNER), layout, options)
     kept = [raw.column(name, "keep") for name in keep]
     return NewRows(X, raw.warnings, {name: as_texts(raw.cells[name]).to_pylist() for name in kept})
@@ -68,6 +72,7 @@ def read_new_rows(
 
 def _from_frame(frame: pd.DataFrame, wanted: Sequence[str]) -> Raw:
     """Columns that are only numbered are like those of a file without a header."""
+    frame = with_index_levels(frame, wanted)
     names = column_names(frame)
     found = {find_name(name, names) for name in wanted}
     if None not in found:
@@ -76,10 +81,10 @@ def _from_frame(frame: pd.DataFrame, wanted: Sequence[str]) -> Raw:
     return read_frame(frame, "the data frame", headerless=unnamed)
 
 
-def _features(raw: Raw, layout: Layout, options: FileOptions) -> Any:
+def _features(raw: Raw, layout: Layout, options: FileOptions) -> Features | Words:
     if layout.text:
         return Words.of(as_texts(raw.cells[0]).to_pylist(), layout.drop_stop_words)
-    reader = ColumnReader(raw, options, layout.decimal_commas)
+    reader = ColumnReader(raw, options, layout)
     X = reader.features_like(layout.features)
     raw.warnings.extend(_scale_warnings(reader, layout))
     return X
@@ -115,17 +120,16 @@ def _named(raw: Raw, layout: Layout) -> Raw:
         if len(names) == raw.cells.num_columns:
             return replace(raw, cells=raw.cells.rename_columns(list(names)))
     raise InputError(
-        f"{raw.name} has no header and {raw.cells.num_columns} columns, where the model knows {len(unlabelled)} "
+        f"{raw.described} has no header and {raw.cells.num_columns} columns, where the model knows {len(unlabelled)} "
         f"besides the class. Add a header or, if it has one, {option('header', 1)}."
     )
 
 
-def _matrix(raw: Raw, layout: Layout) -> Any:
+def _matrix(raw: Raw, layout: Layout) -> sparse.csr_matrix:
     if raw.matrix is not None and layout.indices and not raw.matrix_names:
-        # Higher indices are features that training never saw.
-        wide = widened(raw.matrix, max(raw.matrix.shape[1], layout.indices.stop))
-        return wide[:, layout.indices.start : layout.indices.stop]
+        # Other indices are features that training never saw.
+        return at_indices(raw.matrix, np.array(layout.used_indices or layout.indices))
     position = {name: number for number, name in enumerate(raw.matrix_names)}
-    if not layout.features or not position.keys() >= layout.features.keys():
+    if raw.matrix is None or not layout.features or not position.keys() >= layout.features.keys():
         raise InputError(f"{raw.name} lacks the features of the model. Save it in the training file's format.")
     return raw.matrix[:, np.array([position[name] for name in layout.features])]

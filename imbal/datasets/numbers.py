@@ -7,6 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+# Among categories only "" and "?" are missing, because NA may be a region.
+MISSING = ("", "?", "na", "n/a", "nan", "nat", "null", "<null>", "none", "#n/a", "-", "--", "–", "—", ".")
 SIGNS = r"[$€£¥₹%'’\s\x{a0}\x{202f}\x{2009}]"
 
 
@@ -17,6 +19,8 @@ def _style(decimal: str, thousands: str) -> str:
 
 STYLES = {".": _style(".", ","), ",": _style(",", ".")}
 FULL_WIDTH = r"^[ -~]*[！-～][ -~！-～]*$"  # as Chinese keyboards type them; not ² or ½, which would change value
+LOOSE_NUMBER = re.compile(r"[-+−$€£¥₹(' .,]*\d(?:[\d.,'’]|\s(?=\d{3}))*(?:[eE][-+]?\d+)?[-$€£¥₹%)'\s]*")
+FIRST_TRY = 1000
 DATE_LIKE = r"^\d+\s+\d{1,2}(\s|$)"  # blanks inside a number stand before three digits
 
 
@@ -57,6 +61,16 @@ def as_floats(values: pa.Array) -> np.ndarray:
     return floats.to_numpy(zero_copy_only=False)
 
 
+def plain(cells: pa.Array) -> np.ndarray | None:
+    """None unless every cell is null or a number in its plainest form."""
+    try:
+        if len(cells) > FIRST_TRY:  # Arrow is slow to fail, as it goes on after the first error
+            as_floats(cells[:FIRST_TRY])
+        return as_floats(cells)
+    except pa.ArrowInvalid:
+        return None
+
+
 def as_text(number: float | Decimal) -> str:
     text = str(number).removesuffix(".0")
     # A fourth digit keeps the number 1.234 from being taken for a text with a thousands mark.
@@ -69,4 +83,4 @@ def percentages(texts: pa.Array) -> np.ndarray:
 
 def is_number(text: str) -> bool:
     """A quick test for single cells, where the decimal mark does not matter."""
-    return text.strip("+-−$€£¥%() ").replace(",", "").replace(".", "").replace("e-", "").replace("e+", "").isdigit()
+    return LOOSE_NUMBER.fullmatch(text) is not None

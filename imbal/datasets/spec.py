@@ -1,13 +1,15 @@
 """A data set's entry in a config."""
 
 import codecs
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
+import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
-from imbal.datasets.names import find_name
+from imbal.datasets.names import find_name, writable
 from imbal.features import Weights
 
 
@@ -137,8 +139,8 @@ class DatasetSpec(FileOptions):
     @property
     def label(self) -> str:
         if self.path and not self.name:
-            return stem_of(Path(self.path))
-        return self.name or self.use or (f"openml-{self.openml}" if self.openml else "data")
+            return writable(stem_of(Path(self.path)))
+        return writable(self.name or self.use or (f"openml-{self.openml}" if self.openml else "data"))
 
 
 def stem_of(path: Path) -> str:
@@ -147,6 +149,13 @@ def stem_of(path: Path) -> str:
     return Path(path.stem).stem if packed else path.stem
 
 
-def option(name: str, value: object) -> str:
-    """An option as a config and the command line spell it, for messages."""
-    return f"`{name}: {value}` (or --{name} {value})"
+def option(name: str, value: str | int) -> str:
+    """An option for a message, quoted so that it can be pasted into a config, or into a shell."""
+    return f"`{name}: {in_yaml(value)}` (or --{name} {shlex.quote(str(value))})"
+
+
+def in_yaml(value: str | int) -> str:
+    """Quoted as it would have to be within braces, which is the stricter place."""
+    style = None if str(value).isprintable() else '"'
+    listed = yaml.safe_dump([value], default_flow_style=True, default_style=style, allow_unicode=True, width=2**31)
+    return listed.strip()[1:-1]

@@ -1,16 +1,16 @@
 """The data folder, and downloads into it."""
 
+import hashlib
 import os
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
+from urllib.parse import urlsplit
 
 from imbal.errors import InputError
-
-SECONDS_TO_ANSWER = 30
 
 
 class MissingData(InputError):
@@ -23,6 +23,18 @@ class MissingData(InputError):
 
 class DownloadFailed(InputError):
     """The same for every data set that needs the file."""
+
+
+class Bar(Protocol):
+    """A progress bar, as pooch calls it."""
+
+    total: int
+
+    def update(self, size: int) -> None: ...
+
+    def reset(self) -> None: ...
+
+    def close(self) -> None: ...
 
 
 class Remote(NamedTuple):
@@ -38,8 +50,9 @@ class Store:
 
     folder: Path
     download: bool = True
-    progress: Callable[[str], Any] | None = None  # makes a progress bar of the kind that pooch takes
+    progress: Callable[[str], Bar] | None = None  # makes one for a file's name
     _failed: dict[str, DownloadFailed] = field(default_factory=dict)  # data sets that share a file try it once
+    _unreachable: dict[str, OSError] = field(default_factory=dict)  # by host, so that a suite waits for it once
 
     @classmethod
     def at(cls, folder: str | Path | None, **rest: Any) -> "Store":
@@ -56,30 +69,39 @@ class Store:
         return path
 
     def _download(self, remote: Remote, path: Path) -> None:
-        import pooch
+        from imbal.datasets.downloads import reason_of  # requests takes long to import
 
         mirror = os.environ.get("IMBAL_MIRROR")
         url = f"{mirror.rstrip('/')}/{remote.path}" if mirror else remote.url
-        bar = self.progress(path.name) if self.progress else None
-        downloader = pooch.HTTPDownloader(
-            progressbar=bar or False,
-            timeout=SECONDS_TO_ANSWER,
-            headers={"User-Agent": "Mozilla/5.0 (compatible; imbal)"},  # one host refuses Python's own
-        )
         try:
             with staged(path) as partial:
-                downloader(url, str(partial), None)
-                if remote.sha256 and pooch.file_hash(str(partial)) != remote.sha256:
-                    raise ValueError(f"its SHA-256 is not {remote.sha256}")
-                if remote.check:
-                    remote.check(partial)
+                self._transfer(url, partial)
+                _check(remote, partial)
         except Exception as error:  # whatever failed, be it network, disk or archive, the mend is the same
-            message = f"could not download {url}: {_reason(error)}.\nGet {remote.url} and save it as {path}"
+            message = f"could not download {url}: {reason_of(error)}.\nGet {remote.url} and save it as {path}"
             self._failed[remote.path] = DownloadFailed(message)
             raise self._failed[remote.path] from error
-        finally:
-            if bar:
-                bar.close()
+
+    def _transfer(self, url: str, path: Path) -> None:
+        from imbal.datasets.downloads import download, is_unreachable
+
+        host = urlsplit(url).netloc
+        if host in self._unreachable:
+            raise self._unreachable[host]
+        try:
+            download(url, path, self.progress)
+        except OSError as error:
+            if is_unreachable(error):
+                self._unreachable[host] = error
+            raise
+
+
+def _check(remote: Remote, path: Path) -> None:
+    with path.open("rb") as file:
+        if remote.sha256 and hashlib.file_digest(file, "sha256").hexdigest() != remote.sha256:
+            raise ValueError(f"its SHA-256 is not {remote.sha256}")
+    if remote.check:
+        remote.check(path)
 
 
 @contextmanager
@@ -89,11 +111,3 @@ def staged(path: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".partial-") as folder:
         yield Path(folder, path.name)
         Path(folder, path.name).replace(path)
-
-
-def _reason(error: Exception) -> str:
-    import requests
-
-    if isinstance(error, requests.ConnectionError | requests.Timeout):
-        return "no connection"
-    return "the transfer broke off" if isinstance(error, requests.exceptions.ChunkedEncodingError) else str(error)

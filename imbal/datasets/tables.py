@@ -7,17 +7,20 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from imbal.datasets.columns import ColumnReader
+from imbal.datasets.columns import ColumnReader, Features
 from imbal.datasets.dataset import NOISE, SOURCE, TARGET, Dataset, Layout
 from imbal.datasets.names import label_key, usual_spelling
 from imbal.datasets.readers import read_file
-from imbal.datasets.readers.raw import Raw, as_texts, stack
+from imbal.datasets.readers.raw import Raw, as_texts, at_indices, stack
 from imbal.datasets.spec import DatasetSpec, option
 from imbal.datasets.texts import text_dataset
 from imbal.errors import InputError, counted, listing
+from imbal.progress import working
 
 MOST_CELLS_TO_FILL = 20_000_000  # a smaller sparse file is made dense, for the compiled trees
+MOST_EMPTY_COLUMNS = 10_000  # among a sparse file's indices; with more, only those in use are features
 
 
 def read_dataset(spec: DatasetSpec, folder: Path) -> Dataset:
@@ -26,7 +29,8 @@ def read_dataset(spec: DatasetSpec, folder: Path) -> Dataset:
         paths = [file for train in spec.fold_files for file in (train, train[:-7] + "tst.dat")]
     else:
         paths = [str(spec.path), *([spec.test] if spec.test else []), *spec.source, *spec.noise]
-    return assemble([read_file(folder / Path(path).expanduser(), spec) for path in paths], spec)
+    with working(f"Reading {spec.label}"):
+        return assemble([read_file(folder / Path(path).expanduser(), spec) for path in paths], spec)
 
 
 def assemble(files: Sequence[Raw], spec: DatasetSpec) -> Dataset:
@@ -43,7 +47,7 @@ def assemble(files: Sequence[Raw], spec: DatasetSpec) -> Dataset:
         data = text_dataset(as_texts(raw.cells[text]).to_pylist(), labels, text, spec.stop_words == "drop", **rest)
         raw.reading.append(f"the features are the words of '{text}'")
     else:
-        X, layout = _table(raw, spec, target, reader) if raw.matrix is None else _matrix(raw, spec)
+        X, layout = _table(raw, spec, target, reader) if raw.matrix is None else _matrix(raw, raw.matrix, spec)
         data = Dataset.labelled(X, labels, layout=layout, **rest)
     layout = replace(data.layout, columns=tuple(raw.cells.column_names), target=target)
     return replace(data, layout=layout, reading=tuple(raw.reading), warnings=(*raw.warnings, *data.warnings))
@@ -56,9 +60,12 @@ def _target(raw: Raw, spec: DatasetSpec) -> str:
             raw.reading.append(f"the target is '{target}'")
         return target
     names = raw.cells.column_names
+    if raw.headerless and spec.positive and len(holders := _holding(raw, spec.positive[0])) == 1:
+        raw.reading.append(f"the target is {holders[0]}, the only one that holds '{spec.positive[0]}'")
+        return holders[0]
     if raw.headerless:
         raise InputError(
-            f"{raw.name} has no header, so give the class column's number, as in "
+            f"{raw.described} has no header, so give the class column's number, as in "
             f"{option('target', len(names))}. If line 1 is a header, add {option('header', 1)}."
         )
     target = raw.class_column or names[-1]
@@ -67,10 +74,16 @@ def _target(raw: Raw, spec: DatasetSpec) -> str:
     return target
 
 
+def _holding(raw: Raw, label: str) -> list[str]:
+    """The columns that have this label among their values."""
+    values = {name: as_texts(raw.cells[name]).unique().to_pylist() for name in raw.cells.column_names}
+    return [name for name in values if label_key(label) in map(label_key, values[name])]
+
+
 def _labelled(raw: Raw, target: str, spec: DatasetSpec) -> Raw:
-    labels = as_texts(raw.cells[target]).to_numpy(zero_copy_only=False)
+    labels = as_texts(raw.cells[target]).dictionary_encode()
     missing = {"", "?", *map(usual_spelling, spec.missing)}
-    blank = pd.Series(labels, dtype=object).isin([x for x in set(labels) if usual_spelling(x) in missing]).to_numpy()
+    blank = np.array([usual_spelling(label) in missing for label in labels.dictionary.to_pylist()])[labels.indices]
     if blank.all():
         raise InputError(f"{raw.name}: no row has a label in '{target}'. Name the class column with target.")
     if blank.any():
@@ -81,16 +94,20 @@ def _labelled(raw: Raw, target: str, spec: DatasetSpec) -> Raw:
 
 
 def _labels(raw: Raw, target: str, spec: DatasetSpec) -> np.ndarray:
-    """As written. Spellings such as yes and YES, or 1 and 1.0, are one class, unless they are the only two."""
-    labels = pd.Series(as_texts(raw.cells[target]).to_numpy(zero_copy_only=False), dtype=object)
-    spellings = labels.value_counts().index
-    usual = {label_key(label): label for label in reversed(spellings)}
-    as_written = target in {raw.column(name, "categorical") for name in spec.categorical}
-    if as_written or len(usual) in (1, len(spellings)):
-        return labels.to_numpy()
-    merged = listing(f"'{s}' as '{usual[label_key(s)]}'" for s in spellings if s != usual[label_key(s)])
-    raw.warnings.append(f"read the label {merged}. To keep them apart, add {option('categorical', target)}")
-    return labels.map({label: usual[label_key(label)] for label in spellings}).to_numpy()
+    """As written. Spellings such as yes and YES are one class, unless they are declared, or are the only two."""
+    encoded = as_texts(raw.cells[target]).dictionary_encode()
+    written = [label.replace("\r\n", "\n").replace("\r", "\n") for label in encoded.dictionary.to_pylist()]
+    numbers = encoded.indices.to_numpy()
+    # A class is spelled as it most often is in the first file.
+    counts = np.bincount(numbers[raw.file == 0], minlength=len(written))
+    usual = {label_key(written[number]): written[number] for number in np.argsort(-counts, kind="stable")[::-1]}
+    declared = set(raw.nominal.get(target, ()))
+    classes = [label if label in declared else usual[label_key(label)] for label in written]
+    if len(usual) == 1 or target in {raw.column(name, "categorical") for name in spec.categorical}:
+        classes = written
+    if merged := listing(f"'{old}' as '{new}'" for old, new in zip(written, classes, strict=True) if old != new):
+        raw.warnings.append(f"read the label {merged}. To keep them apart, add {option('categorical', target)}")
+    return np.array(classes, object)[numbers]
 
 
 def _parts(raw: Raw, spec: DatasetSpec, files: int) -> dict[str, Any]:
@@ -113,7 +130,7 @@ def _orders(raw: Raw, spec: DatasetSpec, reader: ColumnReader) -> dict[str, Any]
     if spec.time:
         kind, orders["times"] = reader.read(raw.column(spec.time, "time"))
         if kind == "category":
-            mend = option("dates", "'%d/%m/%Y'")
+            mend = option("dates", "%d/%m/%Y")
             raise InputError(f"{raw.name}: '{spec.time}' holds no numbers or dates. Give their form, as in {mend}.")
         _refuse_gaps(raw, np.isnan(orders["times"]), f"'{spec.time}' is empty, and every row needs its time")
     return orders
@@ -124,27 +141,33 @@ def _refuse_gaps(raw: Raw, gaps: np.ndarray, reason: str) -> None:
         raise InputError(f"{raw.place(int(gaps.argmax()))}: {reason}. Fill it in, or remove the row.")
 
 
-def _table(raw: Raw, spec: DatasetSpec, target: str, reader: ColumnReader) -> tuple[Any, Layout]:
+def _table(raw: Raw, spec: DatasetSpec, target: str, reader: ColumnReader) -> tuple[Features, Layout]:
     unused = {target, *(raw.column(name, "drop") for name in (*spec.drop, spec.group, spec.time) if name)}
-    X, kinds = reader.features([name for name in raw.cells.column_names if name not in unused])
-    if not kinds:
+    if undeclared := [name for name in raw.unused if name not in unused]:
+        raw.reading.append(f"left out {listing(map(repr, undeclared))}, which the header does not list as inputs")
+    unused.update(raw.unused)
+    names = [name for name in raw.cells.column_names if name not in unused]
+    if not names:
         raise InputError(
-            f"{raw.name} has no feature columns. If one holds texts, name it with text. "
-            f"If the columns were not told apart, give the separator, as in {option('sep', repr(';'))}."
+            f"{raw.described} has no feature columns. If the columns were not told apart, give the separator, "
+            f"as in {option('sep', ';')}."
         )
-    numbers = reader.numbers
-    return X, Layout(kinds, decimal_commas=numbers.has_decimal_commas, percentages=tuple(numbers.percentages))
+    X, layout = reader.features(names)
+    raw.refuse_twins({target, *layout.features})
+    return X, layout
 
 
-def _matrix(raw: Raw, spec: DatasetSpec) -> tuple[Any, Layout]:
-    X = raw.matrix
+def _matrix(raw: Raw, X: sparse.csr_matrix, spec: DatasetSpec) -> tuple[np.ndarray | sparse.csr_matrix, Layout]:
     if spec.drop:
         raise InputError(f"{raw.name} is sparse, and drop works on tables only. Remove it.")
-    if raw.matrix_names:
-        layout = Layout.of_numbers(raw.matrix_names)
-    else:
-        layout = Layout(indices=range(0 if 0 in X.indices else 1, X.shape[1]))  # LIBSVM counts from 1
-        X = X[:, 0 if 0 in X.indices else 1 :]
+    layout = Layout.of_numbers(raw.matrix_names)
+    if not raw.matrix_names:
+        indices, used = range(0 if 0 in X.indices else 1, X.shape[1]), np.unique(X.indices)  # LIBSVM counts from 1
+        layout = Layout(indices=indices)
+        if len(indices) - len(used) > max(len(used), MOST_EMPTY_COLUMNS):
+            layout = replace(layout, used_indices=tuple(used.tolist()))
+            raw.reading.append(f"the features are the {len(used):,} indices in use")
+        X = at_indices(X, np.array(layout.used_indices or indices))
     if not X.shape[1]:
         raise InputError(f"{raw.name} has labels, but no features.")
     if X.shape[0] * X.shape[1] <= MOST_CELLS_TO_FILL:

@@ -3,8 +3,11 @@
 import gzip
 import hashlib
 import json
+import os
 import re
+import shlex
 import zipfile
+from datetime import time, timedelta
 from pathlib import Path
 from unittest import mock
 
@@ -12,6 +15,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+import yaml
 from helpers import frame
 from hypothesis import given
 from hypothesis import strategies as st
@@ -19,8 +23,8 @@ from scipy import sparse
 
 from imbal import InputError
 from imbal.datasets.loading import expand, load_rows, load_task
-from imbal.datasets.readers import files
-from imbal.datasets.spec import DatasetSpec
+from imbal.datasets.readers import files, grid, lines, read_file
+from imbal.datasets.spec import DatasetSpec, FileOptions, option
 from imbal.datasets.store import Store
 
 CLEAN = frame().to_csv(index=False)
@@ -111,6 +115,8 @@ NEEDS_AN_OPTION = {
     "23-06-14": (with_column(["23-06-14", "21-07-25"] * 50), "day first.*--dates", {"dates": "%y-%m-%d"}),
     "mostly unknown": (with_column([*range(40), *["unknown"] * 60]), "line 42: .*--missing", {"missing": "unknown"}),
     "1,2 beside 9.691": ("a;b;y\n" + "1,2;9.691;n\n" * 90 + "2,3;1.204;p\n" * 10, "--decimal", {"categorical": "a"}),
+    "two headers": ("A,B,C,D,E\n" + CLEAN, "line 2: .*--header 2", {"header": 2}),
+    "one name twice": (CLEAN.replace("x1", "x0"), r"named 'x0'.*--drop 'x0 \(2\)'", {"drop": "x0 (2)"}),
     "NA label": (with_cell(5, 4, "NA").replace("\n", "\n1,2,3,4,no\n", 1), "--missing NA", {"missing": "NA"}),
 }
 
@@ -330,7 +336,165 @@ def test_what_expands_past_the_limits_is_refused(monkeypatch):
 
 
 def test_a_wide_sparse_file_stays_sparse():
-    assert sparse.issparse(load("1 1:1\n-1 9000000:1\n-1 2:1\n").X)
+    assert sparse.issparse(load("".join(f"{int(row % 9 == 0)} {row + 1}:1\n" for row in range(5000))).X)
+
+
+def test_a_far_index_adds_one_column():
+    data = load("1 1:1\n-1 33554431:5\n-1 2:3\n")
+    assert data.X.tolist() == [[1, 0, 0], [0, 0, 5], [0, 3, 0]]
+    assert load("1 1:1\n-1 50:5\n-1 2:3\n").X.shape == (3, 50)
+
+
+@pytest.mark.parametrize(
+    "first", ["1.2E+00,3E5", "-1e5,+.5", "NA,1", ",1", "?,?", '"1 234,5",(3)', "５,１", "1.5€,12 %"]
+)
+def test_a_first_row_of_numbers_is_no_header(first):
+    assert len(load(f"{first},yes\n" + "1,2,no\n3,4,no\n5,6,yes\n" * 3 + "1,1,no", target=3).y) == 11
+
+
+def test_a_first_row_of_dates_is_no_header():
+    rows = [f"2024-01-{day},{'yes' if day % 5 == 0 else 'no'}" for day in range(10, 30)]
+    assert len(load("\n".join(rows), target=2).y) == 20
+
+
+def test_a_category_is_the_same_in_any_unicode_form():
+    clean = ["café", "ABC", "abd", "café"] * 25
+    typed = ["cafe\u0301", "ＡＢＣ", *clean[2:]]
+    assert load(with_column(typed)).fingerprint == load(with_column(clean)).fingerprint
+
+
+def test_a_test_files_categories_are_those_of_training_in_any_case_or_spacing():
+    Path("test.csv").write_text(with_column(["NEW  YORK", "oslo"] * 50))
+    assert set(load(with_column(["New York", "Oslo"] * 50), test="test.csv").X["extra"]) == {"New York", "Oslo"}
+
+
+@pytest.mark.parametrize(
+    ("train", "test", "positive"),
+    [
+        (("<=5", ">5"), ("<=5.", ">5."), ">5."),
+        (("'-1'", "'1'"), ("-1", "+1"), "1"),
+        (("0", "1"), ("0.000e+00", "1.000e+00"), "1"),
+        (("né", "oui"), ("ne\u0301", "ＯＵＩ"), "oui"),
+    ],
+)
+def test_spellings_of_a_label_are_one_class_across_files(train, test, positive):
+    def spelled(labels):
+        return frame().replace({"no": labels[0], "yes": labels[1]}).to_csv(index=False)
+
+    Path("test.csv").write_text(spelled(test))
+    data = load(spelled(train), test="test.csv", positive=positive)
+    assert (data.classes, np.bincount(data.y).tolist()) == (train, [160, 40])
+
+
+def test_without_a_header_the_target_is_the_one_column_that_holds_the_positive_label():
+    assert load("\n".join(ROWS), positive="yes").y.sum() == 20
+    with pytest.raises(InputError, match="--target 3"):
+        load("1,2,1\n2,1,2\n2,2,2\n", positive="1")
+
+
+@pytest.mark.parametrize(
+    "value", [">9K.", "a, b", "it's #1: {x}", "*", "no", "-", "1.50", "%d/%m", "$HOME", "中 文", "a\nb"]
+)
+def test_advice_can_be_pasted_into_yaml_and_a_shell(value):
+    in_config, in_shell = re.fullmatch(r"`(.*)` \(or (.*)\)", option("drop", value), re.DOTALL).groups()
+    assert yaml.safe_load(in_config) == yaml.safe_load(f"{{{in_config}}}") == {"drop": value}
+    assert shlex.split(in_shell) == ["--drop", value] and (value == "no" or value[0] in "-1%" or "'" in in_shell)
+
+
+def test_columns_of_one_name_can_be_dropped_by_number():
+    table = frame().assign(a="project", b=[f"Class{n}" for n in range(100)])[["a", "b", *frame().columns]]
+    content = table.to_csv(index=False, header=["name", "name", *frame().columns])
+    assert load(content, drop=[1, 2]).fingerprint == load(CLEAN).fingerprint
+
+
+@pytest.mark.parametrize(("path", "end"), [("t.txt", ".|17"), ("t.data", " | seen twice, at least")])
+def test_c45s_comments_are_skipped(path, end):
+    data = load("| about\n" + "".join(f"{row}{end}\n" for row in ROWS), path, target=5, positive="yes")
+    assert (data.X.shape, data.y.sum()) == ((100, 4), 20)
+
+
+def test_bars_in_values_are_no_comments():
+    assert load(CLEAN.replace("yes", "a|b").replace("no", "a|c")).classes == ("a|c", "a|b")
+
+
+@pytest.mark.parametrize("options", [{"target": "class"}, {"header": 0}, {"sep": ";"}])
+def test_a_message_about_columns_names_the_separator(options):
+    with pytest.raises(InputError, match="separated by " + ("semicolons" if "sep" in options else "commas")):
+        load(CLEAN, **options)
+
+
+@pytest.mark.parametrize("folder", ["t.parquet", "export"])
+def test_a_folder_of_parquet_parts_is_one_table(folder):
+    for number, (label, part) in enumerate(frame().groupby("label")):
+        Path(f"{folder}/label={label}").mkdir(parents=True)
+        part.drop(columns="label").to_parquet(f"{folder}/label={label}/part-{number}.snappy.parquet", index=False)
+    Path(folder, "_SUCCESS").touch()
+    Path(folder, "._SUCCESS.crc").write_text("crc")
+    assert (
+        load(path=folder).fingerprint
+        == load(frame().sort_values("label", kind="stable").to_csv(index=False)).fingerprint
+    )
+
+
+@pytest.mark.parametrize("form", ["parquet", "xlsx", "csv"])
+def test_durations_and_times_of_day_are_days(form):
+    rows = [(timedelta(hours=36), time(6), "p"), (timedelta(minutes=90), None, "n"), (None, time(0), "n")]
+    if form == "xlsx":
+        book = openpyxl.Workbook()
+        for row in [("took", "at", "y"), *rows]:
+            book.active.append(row)
+        book.save("t.xlsx")
+    else:
+        getattr(pd.DataFrame(rows, columns=["took", "at", "y"]), f"to_{form}")(f"t.{form}", index=False)
+    assert np.array_equal(load(path=f"t.{form}").X, [[1.5, 0.25], [0.0625, np.nan], [np.nan, 0]], equal_nan=True)
+
+
+@pytest.mark.parametrize("form", ["csv", "xlsx", "parquet"])
+def test_a_file_name_that_is_not_utf_8_can_be_written_to_the_results(form):
+    try:
+        save_as(form).rename(os.fsdecode(b"caf\xe9\r." + form.encode()))
+    except OSError:
+        pytest.skip("this file system takes only UTF-8 names")
+    [spec] = expand(DatasetSpec(path="caf*"), Path())
+    assert (spec.label, len(load_task(spec, Path(), Store(Path()), 0).y)) == (r"caf\udce9\r", 100)
+
+
+def test_a_label_holds_no_carriage_return():
+    assert load(CLEAN.replace("yes", '"y\res"')).classes == ("no", "y\nes")
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_largest_numbers_are_read_without_overflow():
+    Path("t.csv").write_text(with_column([1.7e308, None, -1.7e308, 1.7e308] * 25))
+    assert load_rows(DatasetSpec(path="t.csv"), Path(), Store(Path())).X[0, 0] == 1.7e308
+
+
+def read_cells(path):
+    try:
+        raw = read_file(path, FileOptions(sep=","))
+    except InputError as error:
+        return str(error)
+    return raw.cells.to_pydict(), raw.lines.tolist(), raw.empty_rows, raw.reading, raw.warnings
+
+
+CELLS = st.sampled_from(["1", "", " 2 ", "é", '"a,b"', '"a""b"', '"x\ny"', ' "q"', '"a"b', 'a"b', '"', "\ufeffa", "\r"])
+LINES = st.one_of(st.just("3,4"), st.just("a,b"), st.lists(CELLS, min_size=1, max_size=3).map(",".join))
+
+
+@given(st.lists(LINES, max_size=8), st.sampled_from(["\n", "\r\n"]))
+def test_arrow_reads_blocks_as_python_reads_their_lines(rows, end):
+    path = Path("t.csv")
+    path.write_bytes(end.join(["a,b", *["1,2"] * 4, *(line for row in rows for line in (row, "5,6", "7,8"))]).encode())
+    with mock.patch.object(lines.Lines, "next_block", return_value=None):
+        expected = read_cells(path)
+    with mock.patch.multiple(lines, BLOCK_CHARACTERS=14, CHARACTERS_PER_COLUMN=1), mock.patch.object(grid, "HEAD", 3):
+        assert read_cells(path) == expected
+
+
+def test_a_long_clean_file_goes_through_arrow():
+    with mock.patch.object(lines.csv, "read_csv", wraps=lines.csv.read_csv) as arrow:
+        data = load("\n".join([HEADER, *ROWS * 9, ""]))
+    assert arrow.call_count == 1 and data.X.tolist() == frame().iloc[:, :4].to_numpy().tolist() * 9
 
 
 FLOATS = st.floats(allow_nan=False, allow_infinity=False)

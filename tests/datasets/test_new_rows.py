@@ -31,6 +31,8 @@ COLUMNS = {
     "zoned": DAYS.tz_localize("Europe/Berlin"),
     "date objects": DAYS.date,
     "dates as texts": ["31/01/2024", None, "01/03/2024", "01/07/2024"],
+    "durations": pd.to_timedelta(["1h", None, "-2h", "3 days"]),
+    "times of day": (DAYS + pd.Timedelta("6h")).time,
     "long codes": [12345678901.0, np.nan, 3, 4],
 }
 
@@ -57,6 +59,46 @@ def test_a_frame_reads_as_its_file_does_whole_and_row_by_row(kind, categorical):
     new = table[["x", 7]].assign(extra=[object(), "\ud800", [], {}])
     assert values(read(new, data).X) == values(data.X)
     assert [values(read(new.iloc[[row]], data).X)[0] for row in range(4)] == values(data.X)
+
+
+@pytest.mark.parametrize("kind", COLUMNS)
+def test_a_frame_trains_as_its_file_does_whatever_its_index(kind):
+    table = pd.DataFrame({7: COLUMNS[kind], ("x", 1): range(4), "y": list("abab")})
+    data = trained_on(table)
+    for index in (pd.Index([9, 9, 2, 1], name="row"), pd.MultiIndex.from_product([["a", "b"], DAYS[:2]])):
+        own = load_rows(DatasetSpec(data=table.set_axis(index)), Path(), Store(Path()))
+        assert (own.fingerprint, own.layout) == (data.fingerprint, data.layout)
+
+
+def test_a_level_of_the_index_can_be_named():
+    table = frame().rename_axis("id")
+    data = load_rows(DatasetSpec(data=table.set_index("label", append=True), target="label"), Path(), Store(Path()))
+    assert data.fingerprint == trained_on(frame()).fingerprint
+    assert read(table.iloc[[5]], data, keep=["id"]).kept == {"id": ["5"]}
+
+
+def test_a_lone_surrogate_in_a_frame_is_refused():
+    table = pd.DataFrame({"x": [1, 2], "y": pd.Series(["a", "\ud800"], dtype=object)})
+    with pytest.raises(InputError, match=r"ud800' in 'y' is no valid text"):
+        load_rows(DatasetSpec(data=table), Path(), Store(Path()))
+
+
+def test_a_category_that_differs_in_case_spacing_or_form_is_the_known_one():
+    data = trained_on(pd.DataFrame({"c": ["New York", "café", "mA", "MA"], "y": list("abab")}))
+    new = pd.DataFrame({"c": ["new  york", "NewYork", "CAFE\u0301", "mA", "MA", "ma", "Oslo"]})
+    assert read(new, data).X["c"].tolist() == ["New York", "New York", "café", "mA", "MA", "ma", "Oslo"]
+
+
+def test_sparse_rows_have_the_indices_that_training_used():
+    Path("t.svm").write_text("1 2:1\n-1 9000000:1\n")
+    Path("new.svm").write_text("1 1:7 9000000:2 9000001:7\n1 2:3\n")
+    data = load_rows(DatasetSpec(path="t.svm"), Path(), Store(Path()))
+    assert read(Path("new.svm"), data).X.tolist() == [[0, 2], [3, 0]]
+
+
+def test_a_needed_column_that_is_there_twice_is_refused():
+    with pytest.raises(InputError, match="more than one column named 'x1'"):
+        read(frame().rename(columns={"label": "x1"}), trained_on(frame()))
 
 
 def test_datetimes_need_no_form_and_no_warning():

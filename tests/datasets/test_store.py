@@ -6,12 +6,14 @@ import tarfile
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from helpers import blobs
 
 from imbal import InputError
+from imbal.datasets import downloads
 from imbal.datasets.store import Remote, Store
 
 CONTENT = b"label,review\n" * 100
@@ -23,7 +25,10 @@ def server(monkeypatch):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             served.requests.append(self.path)
-            self.send_response(406 if "python" in self.headers["User-Agent"].lower() else served.status)
+            status, retry_after = served.busy.pop(0) if served.busy else (served.status, None)
+            self.send_response(406 if "python" in self.headers["User-Agent"].lower() else status)
+            if retry_after:
+                self.send_header("Retry-After", retry_after)
             self.send_header("Content-Length", len(served.body) + served.withheld)
             self.end_headers()
             self.wfile.write(served.body)
@@ -33,6 +38,8 @@ def server(monkeypatch):
 
     with HTTPServer(("127.0.0.1", 0), Handler) as served:
         served.body, served.status, served.withheld, served.requests = CONTENT, 200, 0, []
+        served.busy, served.pauses = [], []
+        monkeypatch.setattr(downloads, "time", SimpleNamespace(sleep=served.pauses.append))
         monkeypatch.setenv("IMBAL_MIRROR", f"http://127.0.0.1:{served.server_port}")
         thread = threading.Thread(target=served.serve_forever, args=(0.02,))
         thread.start()
@@ -56,6 +63,35 @@ def test_a_bad_download_leaves_nothing(server, fault, reason):
     with pytest.raises(InputError, match=reason):
         Store(Path("data")).get(REMOTE)
     assert list(Path("data/sub").iterdir()) == []
+
+
+def test_a_busy_server_is_tried_again_when_it_asks(server):
+    server.busy = [(503, None), (429, "7"), (502, "Wed, 21 Oct 2015 07:28:00 GMT")]
+    assert Store(Path("data")).get(REMOTE).read_bytes() == CONTENT and server.pauses == [1, 7, 0]
+
+
+@pytest.mark.parametrize(
+    ("answer", "tries", "reason"),
+    [((503, "soon"), 4, "answered 503"), ((429, "3600"), 1, "Retry-After: 3600"), ((404, None), 1, "answered 404")],
+)
+def test_trying_ends_with_the_servers_answer(server, answer, tries, reason):
+    server.busy = [answer] * 9
+    with pytest.raises(InputError, match=reason):
+        Store(Path("data")).get(REMOTE)
+    assert len(server.requests) == tries
+
+
+def test_a_failed_tls_handshake_is_named(server, monkeypatch):
+    server.RequestHandlerClass.handle = lambda self: (self.rfile.read1(), self.wfile.write(b"not TLS at all"))
+    monkeypatch.setenv("IMBAL_MIRROR", f"https://127.0.0.1:{server.server_port}")
+    with pytest.raises(InputError, match=r"secure connection \(TLS\) failed \(\[SSL"):
+        Store(Path("data")).get(REMOTE)
+
+
+def test_a_keel_set_is_fetched_by_its_pinned_hash(server, cli, data_dir):
+    assert "SHA-256" in cli("fetch", "keel-multi/zoo", code=2).stderr
+    server.body = (data_dir / "keel-multi/zoo.dat").read_bytes()
+    assert "ready: 101 rows" in cli("fetch", "keel-multi/zoo").output and server.requests[-1] == "/keel-multi/zoo.dat"
 
 
 def test_a_file_that_the_user_placed_is_used_as_it_is(server):

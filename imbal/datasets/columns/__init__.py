@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -10,54 +10,67 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from imbal.datasets import numbers
-from imbal.datasets.columns.of_categories import read_categories
+from imbal.datasets.columns.of_categories import commonest, read_categories
 from imbal.datasets.columns.of_dates import read_dates
 from imbal.datasets.columns.of_numbers import NumberReader
-from imbal.datasets.readers.raw import Raw, as_texts, is_numeric
+from imbal.datasets.dataset import Layout
+from imbal.datasets.readers.raw import Raw, as_texts
 from imbal.datasets.spec import FileOptions, option
-from imbal.errors import counted, listing
+from imbal.errors import InputError, counted, listing
 
 NUMBER, CATEGORY, EMPTY = "number", "category", "empty"  # any other kind is a date format
-# Among categories only "" and "?" are missing, because NA may be a region.
-MISSING = ["", "?", "na", "n/a", "nan", "nat", "null", "<null>", "none", "#n/a", "-", "--", "–", "—", "."]
 FEWEST_FOR_ID = 20
 
 
+Values: TypeAlias = np.ndarray | pd.Categorical
+Features: TypeAlias = np.ndarray | pd.DataFrame
+
+
 class ColumnReader:
-    def __init__(self, raw: Raw, options: FileOptions, after_commas: bool = False) -> None:
-        """`after_commas`: the model's training file had decimal commas."""
-        self.raw, self.options = raw, options
-        self._categorical = raw.nominal | {raw.column(name, "categorical") for name in options.categorical}
-        self.numbers = NumberReader(raw, options, self._categorical, after_commas)
+    def __init__(self, raw: Raw, options: FileOptions, trained: Layout | None = None) -> None:
+        """`trained` is the layout of a model's training file."""
+        self.raw, self.options, self._trained = raw, options, trained or Layout()
+        self._categorical = {*raw.nominal, *(raw.column(name, "categorical") for name in options.categorical)}
+        self.numbers = NumberReader(raw, options, self._categorical, self._trained.decimal_commas)
 
-    def features(self, names: Sequence[str]) -> tuple[Any, dict[str, str]]:
-        """The features and their kinds, without the columns that are ids."""
-        read = {name: self.read(name) for name in names}
-        if ids := [name for name, (kind, values) in read.items() if kind == CATEGORY and _is_id(values)]:
-            self.raw.warnings.append(
-                f"left out {listing(map(repr, ids))}: nearly every row has its own value, as with ids. "
-                f"For a column of texts, add {option('text', ids[0])}"
-            )
-        kinds = {name: kind for name, (kind, _) in read.items() if name not in ids}
-        columns = {name: read[name][1] for name in kinds}
-        self._describe(kinds, columns)
-        empty = [name for name, kind in kinds.items() if kind == NUMBER and np.isnan(columns[name]).all()]
-        return _joined(columns), kinds | dict.fromkeys(empty, EMPTY)
+    def features(self, names: Sequence[str]) -> tuple[Features, Layout]:
+        """Without the columns that are ids."""
+        table, kinds, ids, flat, gaps = _Table(len(self.raw.cells), len(names)), {}, [], [], 0
+        for name in names:
+            kind, values = self.read(name)
+            if isinstance(values, pd.Categorical) and _is_id(values):
+                ids.append(name)
+                continue
+            absent = int((values == "" if kind == CATEGORY else np.isnan(values)).sum())
+            kinds[name] = EMPTY if kind == NUMBER and absent == len(values) else kind
+            gaps += absent
+            if _is_flat(values):
+                flat.append(name)
+            table.add(name, values)
+        self._tell_of_ids(ids, others=bool(kinds))
+        self._describe(kinds, gaps, flat)
+        known = {name: commonest(table.columns[name]) for name in kinds if kinds[name] == CATEGORY}
+        commas, shares = self.numbers.has_decimal_commas, tuple(self.numbers.percentages)
+        return table.joined(), Layout(kinds, decimal_commas=commas, percentages=shares, categories=known)
 
-    def features_like(self, kinds: Mapping[str, str]) -> Any:
-        return _joined({name: self.read(name, kind)[1] for name, kind in kinds.items()})
+    def features_like(self, kinds: Mapping[str, str]) -> Features:
+        table = _Table(len(self.raw.cells), len(kinds))
+        for name, kind in kinds.items():
+            table.add(name, self.read(name, kind)[1])
+        return table.joined()
 
-    def read(self, name: str, kind: str | None = None) -> tuple[str, Any]:
+    def read(self, name: str, kind: str | None = None) -> tuple[str, Values]:
         """The column's kind, unless that is given, and its values."""
         if kind == EMPTY:
             return kind, np.full(len(self.raw.cells), np.nan)
-        cells = self.raw.cells[name]
         if kind == CATEGORY or (kind is None and name in self._categorical):
-            return CATEGORY, read_categories(self.raw, name, self.options.missing)
-        if is_numeric(cells) and kind in (None, NUMBER):
-            return NUMBER, self.numbers.checked(name, numbers.as_floats(cells))
+            known = (self._trained.categories or {}).get(name, ())
+            return CATEGORY, read_categories(self.raw, name, self.options.missing, known)
+        may_be_numbers = kind == NUMBER or (kind is None and name not in self.raw.date_forms)
+        if may_be_numbers and (values := self.numbers.plain(self.raw.cells[name])) is not None:
+            return NUMBER, self.numbers.checked(name, values)
         texts = self._present(name)
-        if kind in (None, NUMBER) and (values := self.numbers.read(name, texts, kind == NUMBER)) is not None:
+        if may_be_numbers and (values := self.numbers.read(name, texts, kind == NUMBER)) is not None:
             return NUMBER, self.numbers.checked(name, values)
         dated = read_dates(self.raw, name, texts, self.options.dates, kind)
         return dated or self.read(name, CATEGORY)
@@ -65,32 +78,54 @@ class ColumnReader:
     def _present(self, name: str) -> pa.Array:
         """The texts, with null for each word that means missing."""
         texts = as_texts(self.raw.cells[name])
-        words = pa.array([*MISSING, *(word.lower() for word in self.options.missing)], texts.type)
+        words = pa.array([*numbers.MISSING, *(word.lower() for word in self.options.missing)], texts.type)
         return pc.if_else(pc.is_in(pc.utf8_lower(texts), words), None, texts)
 
-    def _describe(self, kinds: dict[str, str], columns: dict[str, Any]) -> None:
-        numeric = {name: values for name, values in columns.items() if kinds[name] != CATEGORY}
-        tally = Counter(kind if kind in (NUMBER, CATEGORY) else "date" for kind in kinds.values())
-        titles = {NUMBER: "numeric", CATEGORY: "categorical", "date": "date"}
-        self.raw.reading.append("features: " + ", ".join(f"{n:,} {titles[kind]}" for kind, n in tally.items()))
-        gaps = sum(int((np.isnan(v) if name in numeric else v == "").sum()) for name, v in columns.items())
+    def _tell_of_ids(self, ids: list[str], others: bool) -> None:
+        if ids:
+            told = (
+                f"left out {listing(map(repr, ids))}: nearly every row has its own value, as with ids. "
+                f"For a column of texts, add {option('text', ids[0])}"
+            )
+            if not others:
+                raise InputError(f"{self.raw.described} has no feature columns, as imbal {told}.")
+            self.raw.warnings.append(told)
+
+    def _describe(self, kinds: dict[str, str], gaps: int, flat: list[str]) -> None:
+        titles = {NUMBER: "numeric", EMPTY: "numeric", CATEGORY: "categorical"}
+        tally = Counter(titles.get(kind, "date") for kind in kinds.values())
+        self.raw.reading.append("features: " + ", ".join(f"{n:,} {title}" for title, n in tally.items()))
         if gaps:
             self.raw.reading.append(f"{counted(gaps, 'missing value')}, filled inside each fold")
-        if flat := [name for name, values in columns.items() if _is_flat(values)]:
+        if flat:
             self.raw.reading.append(f"empty or constant: {listing(flat)}")
+
+
+class _Table:
+    """Numbers go to their place in one matrix as they are read, so that they are never held twice."""
+
+    def __init__(self, rows: int, most_columns: int) -> None:
+        self.columns: dict[str, Values] = {}
+        self._matrix, self._filled = np.empty((rows, most_columns)), 0
+
+    def add(self, name: str, values: Values) -> None:
+        if isinstance(values, np.ndarray):
+            self._matrix[:, self._filled] = values
+            values = self._matrix[:, self._filled]
+            self._filled += 1
+        self.columns[name] = values
+
+    def joined(self) -> Features:
+        if self._filled == len(self.columns):
+            return np.ascontiguousarray(self._matrix[:, : self._filled])
+        return pd.DataFrame(self.columns)
 
 
 def _is_id(values: pd.Categorical) -> bool:
     return len(values) >= FEWEST_FOR_ID and len(values.categories) > 0.9 * len(values)
 
 
-def _is_flat(values: Any) -> bool:
+def _is_flat(values: Values) -> bool:
     if isinstance(values, pd.Categorical):
         return len(values.categories) == 1
     return not np.fmin.reduce(values) < np.fmax.reduce(values)
-
-
-def _joined(columns: dict[str, Any]) -> Any:
-    if columns and not any(isinstance(values, pd.Categorical) for values in columns.values()):
-        return np.column_stack(list(columns.values()))
-    return pd.DataFrame(columns)

@@ -1,29 +1,60 @@
 """Columns of categories, each under one spelling."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
-from imbal.datasets.names import usual_spelling
+from imbal.datasets.names import folded, one_spelling_each, usual_spelling
 from imbal.datasets.readers.raw import Raw, as_texts
 
+MOST_REMEMBERED = 1000  # of a column's categories, for a model
 
-def read_categories(raw: Raw, name: str, missing: Sequence[str]) -> pd.Categorical:
-    """A gap is the category "". NA is none, because it may be a region."""
+
+def read_categories(raw: Raw, name: str, missing: Sequence[str], known: Sequence[str] = ()) -> pd.Categorical:
+    """A gap is the category "". NA is none, because it may be a region. `known` are a model's categories."""
     encoded = as_texts(raw.cells[name]).dictionary_encode()
-    usual = {written: usual_spelling(written) for written in encoded.dictionary.to_pylist()}
-    if twins := [written for written, spelling in usual.items() if spelling != written and spelling in usual]:
-        raw.warnings.append(f"read '{min(twins)}' in '{name}' as '{usual[min(twins)]}', which it also has")
+    written, numbers = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
+    spelled = _like_known(written, known) if known else _spellings(raw, name, written, numbers)
     gaps = {"?", "<null>", *map(usual_spelling, missing)}
-    words = ["" if spelling in gaps else spelling for spelling in usual.values()]
+    words = ["" if usual_spelling(word) in gaps else word for word in spelled]
     code_of = {word: code for code, word in enumerate(sorted(set(words)))}
-    if len({word.casefold() for word in code_of}) < len(code_of):
-        raw.warnings.append(f"'{name}' has categories that differ in letter case alone; they stay apart")
-    codes = np.array([code_of[word] for word in words])[encoded.indices.to_numpy()]
+    codes = np.array([code_of[word] for word in words])[numbers]
     dtype = _dtype_of_one(words[0]) if len(code_of) == 1 else pd.CategoricalDtype(list(code_of))
     return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)
+
+
+def _spellings(raw: Raw, name: str, written: list[str], numbers: np.ndarray) -> list[str]:
+    """What a header declares apart stays apart. A test file's categories are the first file's, where they can be."""
+    if declared := raw.nominal.get(name):
+        alike = Counter(map(usual_spelling, declared))
+        return [text if alike[usual_spelling(text)] > 1 else usual_spelling(text) for text in written]
+    # Texts are numbered as they first appear, so the first file's come first.
+    own = written[: numbers[raw.file == 0].max(initial=-1) + 1]
+    usual = one_spelling_each(own)
+    if twins := [text for text, spelling in usual.items() if spelling != text and spelling in usual]:
+        raw.warnings.append(f"read '{min(twins)}' in '{name}' as '{usual[min(twins)]}', which it also has")
+    categories = set(usual.values())
+    if len(set(map(folded, categories))) < len(categories):
+        raw.warnings.append(f"'{name}' has categories that differ in letter case or spacing alone; they stay apart")
+    return [*usual.values(), *_like_known(written[len(own) :], categories)]
+
+
+def _like_known(written: Sequence[str], known: Collection[str]) -> list[str]:
+    """Each text as it is known. One that is like several known ones is none of them."""
+    if all(text in known for text in written):
+        return list(written)
+    exact, times = set(known), Counter(map(folded, known))
+    alike = {folded(category): category for category in known if times[folded(category)] == 1}
+    usual = [text if text in exact else usual_spelling(text) for text in written]
+    return [text if text in exact else alike.get(folded(text), text) for text in usual]
+
+
+def commonest(column: pd.Categorical) -> list[str]:
+    order = np.argsort(-np.bincount(column.codes), kind="stable")
+    return column.categories[order[:MOST_REMEMBERED]].tolist()
 
 
 @lru_cache(maxsize=4096)

@@ -21,13 +21,17 @@ def read_dates(
     present = series.notna().to_numpy()
     given = [form for form in (raw.date_forms.get(name), asked, known) if form]
     guessed = [form for text in series.dropna().head(5) for form in dates.forms_of(text)]
+    if name in raw.date_forms:  # then only what can be read in no other order
+        guessed = [form for form in guessed if form == dates.ISO]
+        given = [form for form in given if form != known or form == raw.date_forms[name]]
     parsed = {form: _days(series, form) for form in dict.fromkeys(given + guessed)}
     failed = {form: present & np.isnan(days) for form, days in parsed.items()}
     form = min(failed, key=lambda form: failed[form].sum(), default=None)
     # 2011-12 beside 2012-13 is a season, not a month.
-    if form is None or (not known and failed[form].sum() > (0 if form == dates.MONTH else present.sum() / 2)):
+    most_failed = 0 if form == dates.MONTH else present.sum() / 2
+    if form is None or (not known and name not in raw.date_forms and failed[form].sum() > most_failed):
         return None
-    refuse_strays(raw, name, texts, failed[form], "dates", bool(known))
+    refuse_strays(raw, name, texts, failed[form], form if form == dates.DURATION else "dates", bool(known))
     if form not in given:
         _refuse_rivals(raw, name, texts, form, {other: parsed[other] for other in parsed if not failed[other].any()})
     if "%y" in form and (late := parsed[form] >= YEAR_2040).any():
@@ -37,7 +41,7 @@ def read_dates(
         )
     if known and form not in given:
         raw.warnings.append(f"read the dates of '{name}' as {form}, where training had {known}")
-    elif form != dates.ISO:
+    elif form not in (dates.ISO, dates.DURATION):
         raw.reading.append(f"the dates of '{name}' are {form}")
     return form, parsed[form]
 
@@ -52,7 +56,7 @@ def _refuse_rivals(raw: Raw, name: str, texts: pa.Array, form: str, readings: di
             row = int(differs.argmax())
             raise InputError(
                 f"{raw.place(row)}: '{texts[row]}' in '{name}' could be day first, or not. "
-                f"Say its form, with {option('dates', repr(form))} or {option('dates', repr(other))}. "
+                f"Say its form, with {option('dates', form)} or {option('dates', other)}. "
                 f"If these are no dates, add {option('categorical', name)}."
             )
 

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from imbal.datasets import numbers
 from imbal.datasets.columns.strays import refuse_strays
-from imbal.datasets.readers.raw import Raw, as_texts, is_numeric
+from imbal.datasets.readers.raw import Cells, Raw, as_texts, is_numeric
 from imbal.datasets.spec import FileOptions, option
 from imbal.errors import InputError
 from imbal.features.tabular import MOST_CATEGORIES
@@ -25,11 +25,17 @@ class NumberReader:
         self.raw, self.options, self._categorical, self._after_commas = raw, options, categorical, after_commas
         self.percentages: list[str] = []  # the columns read so far that have % signs
 
+    def plain(self, cells: Cells) -> np.ndarray | None:
+        """The values, if they are typed as numbers or written as a program would write them."""
+        mark = self.options.decimal
+        if is_numeric(cells) or mark == "." or not (mark or self._after_commas or self._proves_commas):
+            return numbers.plain(cells)
+        return None
+
     def read(self, name: str, texts: pa.Array, required: bool) -> np.ndarray | None:
         """None if the column holds something else, unless numbers are `required`."""
-        if self.options.decimal == "." or not (self.options.decimal or self._after_commas or self._proves_commas):
-            with suppress(pa.ArrowInvalid):
-                return numbers.as_floats(texts)
+        if (values := self.plain(texts)) is not None:
+            return values
         bare, present = numbers.bare(texts), texts.is_valid().to_numpy(zero_copy_only=False)
         words = present & ~numbers.fits(bare, ".") & ~numbers.fits(bare, ",")
         if words.any() and not required and not _are_strays(texts, words, present, self.raw.file == 0):
@@ -90,7 +96,7 @@ class NumberReader:
             if row >= 0 and (marks or mark == "," or self._after_commas):
                 raise InputError(
                     f"{self.raw.place(row)}: is the '{mark}' of '{texts[row]}' in '{name}' a decimal mark? "
-                    f"Say which it is, with {option('decimal', repr(','))} or {option('decimal', repr('.'))}."
+                    f"Say which it is, with {option('decimal', ',')} or {option('decimal', '.')}."
                 )
         return "."
 

@@ -12,9 +12,11 @@ def refuse_strays(raw: Raw, name: str, texts: pa.Array, stray: np.ndarray, expec
     """`fixed`: a model needs the column as this kind."""
     if stray.any():
         row = int(stray.argmax())
-        word = repr(texts[row].as_py()[:60])
+        word = texts[row].as_py()
         otherwise = "" if fixed else f", or read the column as categories with {option('categorical', name)}"
+        if raw.read_as and not raw.headerless and row == np.searchsorted(raw.file, raw.file[row]):
+            otherwise += f". If this {raw.unit} is a second header, add {option('header', int(raw.lines[row]))}"
         raise InputError(
-            f"{raw.place(row)}: '{name}' holds {expected}, but this is {word}. Correct it, or mark it "
+            f"{raw.place(row)}: '{name}' holds {expected}, but this is {word[:60]!r}. Correct it, or mark it "
             f"as missing with {option('missing', word)}{otherwise}."
         )

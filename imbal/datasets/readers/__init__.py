@@ -48,7 +48,9 @@ def read_file(path: Path, options: FileOptions) -> Raw:
 
 def _binary_format(path: Path) -> str | None:
     ending = path.suffix.lower()
-    if path.is_dir() or (ending == ".zip" and folders.is_zip_of_many(path)):
+    if path.is_dir():
+        return "parquet" if BY_ENDING.get(ending) == "parquet" or any(path.rglob("*.parquet")) else "texts"
+    if ending == ".zip" and folders.is_zip_of_many(path):
         return "texts"
     if ending in OPENERS and path.stem.lower().endswith(".tar"):
         return "texts"

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
-from imbal.datasets.names import find_name
-from imbal.datasets.readers.grid import HEAD, Record, read_grid
+from imbal.datasets.names import find_name, writable
+from imbal.datasets.readers.grid import HEAD, Record, Sheet, read_grid
+from imbal.datasets.readers.lines import LINE, Lines
 from imbal.datasets.readers.raw import Raw
 from imbal.datasets.spec import FileOptions
 from imbal.errors import InputError
@@ -17,21 +17,37 @@ from imbal.errors import InputError
 # In order of preference: a file with semicolons may also have as many decimal commas on every line.
 NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "blanks"}
 NO_SEPARATOR = "\x1f"
-LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+C45_COMMENT = re.compile(r"\|[^\r\n]*")
 
 
 def read(path: Path, text: str, options: FileOptions) -> Raw:
     csv.field_size_limit(2**31 - 1)
+    if commented := options.sep in (None, ",") and _has_c45_comments(path, text):
+        text = C45_COMMENT.sub("", text)
     separator = options.sep or (NO_SEPARATOR if _is_headed(text, options.only_column) else _separator(text))
-    swallowing: list[int] = []
-    raw = read_grid(str(path), _records(path, text, separator, swallowing), options, "line")
+    if '" ' in text and separator != " ":  # blanks after a quote are harmless, but a strict reader refuses them
+        text = re.sub(rf'("[^"]*")( +(?={re.escape(separator)}|\r|\n|$))?', r"\1", text)
+    name, lines, swallowing = writable(str(path)), Lines(text, separator), list[int]()
+    sheet = Sheet(name, "line", f"a table separated by {NAMES.get(separator, repr(separator))}", lines.next_block)
+    raw = read_grid(sheet, _records(name, lines, swallowing), options)
+    if commented:
+        raw.warnings.append(f"skipped what follows a | in {name}, as C4.5's comments")
     if swallowing:
         raw.warnings.append(
-            f"{path}, line {swallowing[0]}: a quoted value runs over lines that look like rows. If they are, "
+            f"{name}, line {swallowing[0]}: a quoted value runs over lines that look like rows. If they are, "
             'put " around each value that holds a ", and write that one twice'
         )
-    raw.reading.insert(0, f"a table separated by {NAMES.get(separator, repr(separator))}")
     return raw
+
+
+def _has_c45_comments(path: Path, text: str) -> bool:
+    """Whether the file is C4.5's, by its ending or its full stops, and a table of commas without its bars."""
+    lines = text[:200_000].splitlines()[:HEAD]
+    is_named_so = bool({".data", ".test"} & set(path.suffixes)) and not any('"' in line for line in lines)
+    ends_rows_so = 2 * sum(bool(re.search(r",.*\.\s*\|", line)) for line in lines) > len(lines)
+    commas = {row.count(",") for line in lines[:-1] if (row := line.partition("|")[0].strip())}
+    is_table = len(commas) == 1 and (ends_rows_so or (is_named_so and min(commas) > 1))
+    return is_table and "|" in text
 
 
 def _is_headed(text: str, name: str | None) -> bool:
@@ -39,28 +55,23 @@ def _is_headed(text: str, name: str | None) -> bool:
     return bool(name and (first := LINE.match(text)) and find_name(name, [first[0].strip().strip('"')]))
 
 
-def _reader(text: str, separator: str, strict: bool) -> Any:
-    lines: Iterator[str] = (match[0] for match in LINE.finditer(text))
-    if separator == " ":
-        lines = (line.strip().replace("\t", " ") for line in lines)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+def _reader(lines: Lines, strict: bool) -> Iterator[list[str]]:
+    texts = (line.strip().replace("\t", " ") for line in lines) if lines.separator == " " else lines
+    return csv.reader(texts, delimiter=lines.separator, skipinitialspace=True, strict=strict)
 
 
-def _records(path: Path, text: str, separator: str, swallowing: list[int]) -> Iterator[Record]:
+def _records(name: str, lines: Lines, swallowing: list[int]) -> Iterator[Record]:
     """`swallowing` collects the lines at which two stray quotes may have joined rows."""
-    # Strict, or a quote left open would swallow the rows after it. Blanks after a quote are harmless.
-    if '" ' in text and separator != " ":
-        text = re.sub(rf'("[^"]*")( +(?={re.escape(separator)}|\r|\n|$))?', r"\1", text)
-    reader, line = _reader(text, separator, strict=True), 1
+    line = 1
     try:
-        for cells in reader:
-            if reader.line_num > line and _holds_rows(cells, separator, reader.line_num - line):
+        for cells in _reader(lines, strict=True):  # or a quote left open would swallow the rows after it
+            if lines.taken > line and _holds_rows(cells, lines.separator, lines.taken - line):
                 swallowing.append(line)
             yield line, cells
-            line = reader.line_num + 1
+            line = lines.taken + 1
     except csv.Error:
         raise InputError(
-            f'{path}, line {line}: a quoted value is not closed properly. Put " around the whole value, '
+            f'{name}, line {line}: a quoted value is not closed properly. Put " around the whole value, '
             'and write each " inside it twice.'
         ) from None
 
@@ -74,7 +85,7 @@ def _separator(text: str) -> str:
     """The one that gives the most lines an equal number of fields, above one."""
     agreement = {}
     for separator in NAMES:
-        rows = islice(filter(None, _reader(text[:4_000_000], separator, strict=False)), HEAD)
+        rows = islice(filter(None, _reader(Lines(text[:4_000_000], separator), strict=False)), HEAD)
         widths = Counter(map(len, rows))
         width, times = max(widths.items(), key=lambda item: item[::-1], default=(1, 0))
         agreement[separator] = times / widths.total() if width > 1 else 0.0

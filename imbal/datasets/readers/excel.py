@@ -3,14 +3,13 @@
 import re
 import zipfile
 from pathlib import Path
-from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook
 
 from imbal.datasets import numbers
-from imbal.datasets.names import find_name
+from imbal.datasets.names import find_name, writable
 from imbal.datasets.readers.files import check_cells, check_zip
-from imbal.datasets.readers.grid import read_grid
+from imbal.datasets.readers.grid import Sheet, read_grid
 from imbal.datasets.readers.raw import Raw
 from imbal.datasets.spec import FileOptions, option
 from imbal.errors import InputError, listing, suggest
@@ -24,19 +23,18 @@ def read(path: Path, options: FileOptions) -> Raw:
         check_zip(path)
         _check_span(path)
     try:
-        book = CalamineWorkbook.from_path(str(path))
+        with path.open("rb") as file:  # calamine takes no name that is not UTF-8
+            book = CalamineWorkbook.from_filelike(file)
         name = _sheet_name(path, book, options)
         rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
     except CalamineError as error:
         raise ValueError(str(error)) from error
     decimal = options.decimal or "."
     records = ((line, [_text(cell, decimal) for cell in row]) for line, row in enumerate(rows, 1))
-    raw = read_grid(str(path), records, options, "row")
-    raw.reading.insert(0, f"the sheet '{name}'")
-    return raw
+    return read_grid(Sheet(writable(str(path)), "row", f"the sheet '{name}'"), records, options)
 
 
-def _sheet_name(path: Path, book: Any, options: FileOptions) -> str:
+def _sheet_name(path: Path, book: CalamineWorkbook, options: FileOptions) -> str:
     names = book.sheet_names
     if options.sheet:
         if found := find_name(options.sheet, names):
@@ -45,12 +43,12 @@ def _sheet_name(path: Path, book: Any, options: FileOptions) -> str:
     sheets = map(book.get_sheet_by_name, names)
     tables = [sheet.name for sheet in sheets if sheet.height > 2 and sheet.width > 1] if len(names) > 1 else names
     if len(tables) > 1:
-        mend = option("sheet", repr(tables[0]))
+        mend = option("sheet", tables[0])
         raise InputError(f"{path} has tables on the sheets {listing(map(repr, tables))}. Choose one, as in {mend}.")
     return (tables or names)[0]
 
 
-def _text(cell: Any, decimal: str) -> str:
+def _text(cell: object, decimal: str) -> str:
     return numbers.as_text(cell).replace(".", decimal) if isinstance(cell, float) else str(cell)
 
 

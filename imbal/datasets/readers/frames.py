@@ -1,6 +1,6 @@
 """Sources whose columns have types: data frames, Parquet, npz and OpenML."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
@@ -13,8 +13,9 @@ import pyarrow.compute as pc
 
 from imbal.datasets import dates, numbers
 from imbal.datasets.dataset import numbered
+from imbal.datasets.names import find_name
 from imbal.datasets.readers.files import check_cells, check_zip
-from imbal.datasets.readers.raw import Raw
+from imbal.datasets.readers.raw import Raw, as_texts
 from imbal.datasets.spec import FileOptions
 from imbal.datasets.store import MissingData, Store
 from imbal.errors import InputError, listing
@@ -25,18 +26,28 @@ ARRAY_NAMES = [("X", "y"), ("x", "y"), ("data", "label"), ("data", "labels"), ("
 def read_frame(frame: pd.DataFrame, name: str, only: Collection[str] | None = None, **rest: Any) -> Raw:
     """With `only`, the other columns are left empty, and unread."""
     names = column_names(frame)
-    cells, nominal, date_forms = [], set(), {}
+    cells, nominal, date_forms = [], {}, {}
     for title, (_, column) in zip(names, frame.items(), strict=True):
-        cells.append(_cells(column) if only is None or title in only else pa.nulls(len(frame)))
+        try:
+            cells.append(_cells(column) if only is None or title in only else pa.nulls(len(frame)))
+        except UnicodeEncodeError as error:
+            raise InputError(f"{name}: {error.object[:60]!a} in '{title}' is no valid text. Correct it.") from None
         if isinstance(column.dtype, pd.CategoricalDtype):
-            nominal.add(title)
+            nominal[title] = as_texts(cells[-1]).unique().to_pylist()
         elif column.dtype.kind == "M":
             date_forms[title] = dates.ISO
     return Raw.of(name, pa.table(cells, names=names), nominal=nominal, date_forms=date_forms, **rest)
 
 
 def column_names(frame: pd.DataFrame) -> list[str]:
-    return [str(column).strip() for column in frame.columns.tolist()]
+    return [str(column).strip().encode(errors="backslashreplace").decode() for column in frame.columns.tolist()]
+
+
+def with_index_levels(frame: pd.DataFrame, wanted: Sequence[str]) -> pd.DataFrame:
+    """The index is no feature, but a level of it can be asked for by name."""
+    levels = [level for level in frame.index.names if level is not None and level not in frame.columns]
+    asked = [level for level in levels if find_name(str(level), wanted)]
+    return frame.reset_index(asked) if asked else frame
 
 
 def _cells(column: pd.Series) -> pa.Array:
@@ -62,11 +73,20 @@ def _text(value: object) -> str:
 
 
 def read_parquet(path: Path, options: FileOptions) -> Raw:
-    from pyarrow import parquet
+    """A file, or a folder of parts. A part's folders, such as year=2024, give it further columns."""
+    from pyarrow import dataset, parquet
 
-    about = parquet.read_metadata(path)
-    check_cells(path, about.num_rows, about.num_columns)
-    frame = pd.read_parquet(path)
+    if path.is_dir():
+        parts = dataset.dataset(path, partitioning="hive")
+        schemas = [parts.schema, *(part.physical_schema for part in parts.get_fragments())]
+        parts = dataset.dataset(path, pa.unify_schemas(schemas, promote_options="permissive"), partitioning="hive")
+        check_cells(path, parts.count_rows(), len(parts.schema))
+        frame = parts.to_table().to_pandas()
+    else:
+        with path.open("rb") as file:  # Arrow takes no name that is not UTF-8
+            whole = parquet.ParquetFile(file)
+            check_cells(path, whole.metadata.num_rows, whole.metadata.num_columns)
+            frame = whole.read().to_pandas()
     return read_frame(frame.reset_index() if any(frame.index.names) else frame, str(path), reading=["Parquet"])
 
 
@@ -91,7 +111,7 @@ def read_openml(number: int, store: Store) -> Raw:
     if not store.download and not any(store.folder.glob(f"openml/**/json/data/{number}.gz")):
         raise MissingData(f"OpenML's data set {number} is not in the data folder", can_download=True)
     try:
-        bunch = fetch_openml(data_id=number, data_home=str(store.folder), as_frame="auto", n_retries=1)
+        bunch = fetch_openml(data_id=number, data_home=str(store.folder), as_frame="auto", n_retries=3)
     except (OSError, ValueError) as error:
         raise InputError(
             f"could not get data set {number} from OpenML: {error}. Download its ARFF file, and name it with path."

@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from imbal.datasets import numbers
+from imbal.datasets import dates, numbers
 from imbal.datasets.dataset import numbered
 from imbal.datasets.names import find_name
 from imbal.datasets.readers.raw import Raw, as_texts
@@ -17,14 +18,26 @@ from imbal.datasets.spec import FileOptions, option
 from imbal.errors import InputError, counted
 
 Record = tuple[int, list[str]]  # a line's number and its cells
+Block = tuple[np.ndarray, list[pa.Array]]  # the numbers of lines, and their cells by column
 HEAD = 200  # records that decide where the header is
+HEAD_COLUMNS = 300  # and the columns that decide whether it is one
 BATCH_CELLS = 200_000
+GAPS = ("?", "NA", "N/A", "NaN", "nan", "NULL", "null")  # not Na, which names a column of sodium
 TOTAL = re.compile(
     r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean)(\s*\(.*\)|\s+\S+)?:?|合计|总计|總計", re.IGNORECASE
 )
 
 
-def read_grid(name: str, records: Iterator[Record], options: FileOptions, unit: str) -> Raw:
+class Sheet(NamedTuple):
+    name: str
+    unit: str  # line or row
+    read_as: str
+    # Given the table's width and the rows that are no data: the next rows at once, if they are plain data.
+    next_block: Callable[[int, list[list[str]]], Block | None] = lambda width, unwanted: None
+
+
+def read_grid(sheet: Sheet, records: Iterator[Record], options: FileOptions) -> Raw:
+    name, unit = sheet.name, sheet.unit
     blanks: dict[int, int] = {}  # line: its number of empty cells
     filled = _without_blanks(records, blanks)
     head = [(line, [cell.strip() for cell in cells]) for line, cells in islice(filled, HEAD + (options.header or 0))]
@@ -32,10 +45,11 @@ def read_grid(name: str, records: Iterator[Record], options: FileOptions, unit: 
         raise InputError(f"{name} is empty.")
     start, has_header = _find_start(name, head, options)
     first_line, first = head[start]
-    body = _Body(name, unit, first, has_header)
-    columns, lines = body.collect(chain(head[start + has_header :], filled))
-    raw = Raw.of(name, _named(columns, first if has_header else None), lines, unit=unit, headerless=not has_header)
-    raw.reading.append(f"the header is {unit} {first_line}" if has_header else "no header")
+    body = _Body(sheet, first, has_header)
+    columns, lines = body.collect(head[start + has_header :], filled)
+    cells = _named(columns, first if has_header else None)
+    raw = Raw.of(name, cells, lines, unit=unit, headerless=not has_header, read_as=sheet.read_as)
+    raw.reading += [sheet.read_as, f"the header is {unit} {first_line}" if has_header else "no header"]
     if start:
         raw.warnings.append(f"skipped {counted(start, unit)} above the table in {name}, such as {head[0][1][0]!r}")
     if blanks:
@@ -47,7 +61,7 @@ def read_grid(name: str, records: Iterator[Record], options: FileOptions, unit: 
     ]
     raw.shifted = has_header and any(first[raw.cells.num_columns :])
     raw.warnings += body.warnings
-    return _without_index(_without_foot(raw, options.word_columns))
+    return without_index(_without_foot(raw, options.word_columns))
 
 
 def _without_blanks(records: Iterator[Record], blanks: dict[int, int]) -> Iterator[Record]:
@@ -89,44 +103,56 @@ def _first_of_table(rows: Sequence[list[str]]) -> int:
 
 def _is_data(first: list[str], rest: Sequence[list[str]]) -> bool:
     """Whether the first row is like those below it."""
-    columns = list(zip(first, *(cells for cells in rest if len(cells) == len(first)), strict=True))
-    numeric = [top for top, *below in columns if 2 * sum(map(numbers.is_number, below)) > len(below)]
+    below = [cells for cells in rest if len(cells) == len(first)]
+    columns = list(islice(zip(first, *below, strict=True), HEAD_COLUMNS))
+    numeric = [top for top, *below in columns if top and 2 * sum(map(numbers.is_number, below)) > len(below)]
     if not numeric:
-        return 2 * sum(top in below for top, *below in columns) > len(columns)
+        return 2 * sum(top in below or bool(dates.forms_of(top)) for top, *below in columns) > len(columns)
     counts_columns = len(numeric) > 2 and any(
         all(top == str(n) for n, top in enumerate(numeric[:-1], start)) for start in (0, 1)
     )
-    return not counts_columns and 2 * sum(numbers.is_number(top) or top == "?" for top in numeric) > len(numeric)
+    values = sum(numbers.is_number(top) or top in GAPS for top in numeric)
+    return not counts_columns and 2 * values > len(numeric)
 
 
 class _Body:
-    """Collects the rows into columns, a batch at a time, so that few are Python objects at once."""
+    """Collects the rows into columns, a block at a time, so that few are Python objects at once."""
 
-    def __init__(self, name: str, unit: str, first: list[str], has_header: bool) -> None:
-        self.name, self.unit, self.width = name, unit, len(first)
+    def __init__(self, sheet: Sheet, first: list[str], has_header: bool) -> None:
+        self.sheet, self.width = sheet, len(first)
         self.needed = max(i for i, cell in enumerate(first) if cell) + 1 if has_header else self.width
         self.header = first if has_header else None
         self.warnings: list[str] = []
+        self._note: Record | None = None  # a lone cell is a note only if no row follows it
 
-    def collect(self, records: Iterator[Record]) -> tuple[list[pa.ChunkedArray], np.ndarray]:
-        chunks: list[list[pa.Array]] = [[] for _ in range(self.width)]
-        lines: list[int] = []
-        rows = self._regular(records)
-        while batch := list(islice(rows, max(100, BATCH_CELLS // self.width))):
-            lines += (line for line, _ in batch)
-            for chunk, cells in zip(chunks, zip(*(cells for _, cells in batch), strict=True), strict=True):
-                chunk.append(pc.utf8_trim_whitespace(pa.array(cells, pa.string())))
-        return [pa.chunked_array(chunk, pa.string()) for chunk in chunks], np.array(lines, int)
+    def collect(self, head: list[Record], rest: Iterator[Record]) -> tuple[list[pa.ChunkedArray], np.ndarray]:
+        blocks = [self._as_block(list(self._regular(head))), *self._blocks(rest)]
+        chunks = zip(*(columns for _, columns in blocks), strict=True)
+        return [pa.chunked_array(column) for column in chunks], np.concatenate([lines for lines, _ in blocks])
 
-    def _regular(self, records: Iterator[Record]) -> Iterator[Record]:
-        note: Record | None = None  # a lone cell is a note only if no row follows it
+    def _blocks(self, records: Iterator[Record]) -> Iterator[Block]:
+        rows, unwanted = self._regular(records), [[""] * self.width, *filter(None, [self.header])]
+        while True:
+            if not self._note and (block := self.sheet.next_block(self.width, unwanted)):
+                yield block
+            elif batch := list(islice(rows, max(100, BATCH_CELLS // self.width))):
+                yield self._as_block(batch)
+            else:
+                return
+
+    def _as_block(self, batch: list[Record]) -> Block:
+        columns = zip(*(cells for _, cells in batch), strict=True) if batch else [()] * self.width
+        trimmed = [pc.utf8_trim_whitespace(pa.array(cells, pa.string())) for cells in columns]
+        return np.array([line for line, _ in batch], int), trimmed
+
+    def _regular(self, records: Iterable[Record]) -> Iterator[Record]:
         for line, cells in records:
             if len(cells) == 1 < self.needed:
                 if not cells[0].startswith("#"):
-                    note = note or (line, cells)
+                    self._note = self._note or (line, cells)
                 self._skip(line, f"the note {cells[0][:40]!r}")
-            elif note:
-                raise self._ragged(*note)
+            elif self._note:
+                raise self._ragged(*self._note)
             elif cells == self.header:
                 self._skip(line, "a repeat of the header")
             elif len(cells) == self.width:
@@ -138,13 +164,14 @@ class _Body:
 
     def _skip(self, line: int, what: str) -> None:
         if len(self.warnings) < 10:
-            self.warnings.append(f"skipped {what} at {self.name}, {self.unit} {line}")
+            self.warnings.append(f"skipped {what} at {self.sheet.name}, {self.sheet.unit} {line}")
 
     def _ragged(self, line: int, cells: list[str]) -> InputError:
         return InputError(
-            f"{self.name}, {self.unit} {line}: {counted(len(cells), 'field')}, but the table has {self.width}. "
-            f"Give every row a field per column, and quote values that hold the separator. Or name the "
-            f"separator, as in {option('sep', repr(';'))}, or the header's line, as in {option('header', 3)}."
+            f"{self.sheet.name}, {self.sheet.unit} {line}: {counted(len(cells), 'field')}, but the table has "
+            f"{self.width}. It was read as {self.sheet.read_as}. Give every row a field per column, and quote "
+            f"values that hold the separator. Or name the separator, as in {option('sep', ';')}, or the header's "
+            f"line, as in {option('header', 3)}."
         )
 
 
@@ -158,7 +185,7 @@ def _named(columns: list[pa.ChunkedArray], header: list[str] | None) -> pa.Table
     return pa.table([columns[i] for i in used], names=names)
 
 
-def _without_index(raw: Raw) -> Raw:
+def without_index(raw: Raw) -> Raw:
     """pandas and R write the row numbers as a first column without a name."""
     if raw.headerless or raw.cells.column_names[0] not in ("column 1", "Unnamed: 0"):
         return raw
@@ -196,11 +223,19 @@ def _sums_up(cells: pa.Table, last: list[str]) -> bool:
     for column, cell in zip(cells.columns, last, strict=True):
         if not numbers.is_number(cell):
             continue
-        texts = numbers.bare(as_texts(column))
-        decimal = "," if numbers.marks_in(texts) == {","} else "."
-        values = numbers.parse(texts.filter(numbers.fits(texts, decimal)), decimal)
-        if len(values) and np.isclose(values[:-1].sum(), values[-1], rtol=1e-3):
+        values = _numbers_in(as_texts(column))
+        with np.errstate(over="ignore", invalid="ignore"):  # then it is no sum
+            is_sum = len(values) and np.isclose(values[:-1].sum(), values[-1], rtol=1e-3)
+        if is_sum:
             sums += int(np.count_nonzero(values[:-1])) >= 3 and values[-1] != 0
         elif (others := others + 1) > 1:
             return False
     return sums >= 2
+
+
+def _numbers_in(texts: pa.Array) -> np.ndarray:
+    if (values := numbers.plain(texts.filter(pc.not_equal(texts, "")))) is not None:
+        return values[np.isfinite(values)]
+    bare = numbers.bare(texts)
+    decimal = "," if numbers.marks_in(bare) == {","} else "."
+    return numbers.parse(bare.filter(numbers.fits(bare, decimal)), decimal)

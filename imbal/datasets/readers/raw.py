@@ -1,7 +1,7 @@
 """What every reader returns: a file's cells, before any is taken for a label or a feature."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
@@ -11,7 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from imbal.datasets.names import find_name
+from imbal.datasets.names import find_name, writable
+from imbal.datasets.spec import option
 from imbal.errors import InputError, listing, suggest
 
 Cells: TypeAlias = pa.Array | pa.ChunkedArray
@@ -29,9 +30,12 @@ class Raw:
     empty_rows: Sequence[int] = ()  # the lines, left out of `cells`, whose every cell is there but empty
     class_column: str | None = None
     text_column: str | None = None
-    nominal: set[str] = field(default_factory=set)  # declared to be categories
+    read_as: str = ""  # the separator or the sheet that was taken, where the table had to be found
+    twins: dict[str, str] = field(default_factory=dict)  # a column's name here: the name that it repeats in the file
+    unused: Sequence[str] = ()  # declared to be no features
+    nominal: dict[str, Sequence[str]] = field(default_factory=dict)  # declared to be words; with the values, if given
     date_forms: dict[str, str] = field(default_factory=dict)  # of the columns declared to be dates
-    matrix: Any = None  # a sparse format's features; `cells` then holds the labels alone
+    matrix: sparse.csr_matrix | None = None  # a sparse format's features; `cells` then holds the labels alone
     matrix_names: Sequence[str] = ()
     reading: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -40,14 +44,38 @@ class Raw:
     def of(cls, name: str, cells: pa.Table, lines: np.ndarray | None = None, **rest: Any) -> "Raw":
         if not len(cells):
             raise InputError(f"{name} has no rows of data.")
-        if twice := [column for column, times in Counter(cells.column_names).items() if times > 1]:
-            raise InputError(f"{name} has more than one column named '{twice[0]}'. Give each its own name.")
         lines = np.arange(1, len(cells) + 1) if lines is None else lines
-        return cls([name], cells, lines, np.zeros(len(cells), int), **rest)
+        raw = cls([writable(name)], cells, lines, np.zeros(len(cells), int), **rest)
+        if len(set(cells.column_names)) < cells.num_columns:
+            raw._number_twins()
+        return raw
+
+    def _number_twins(self) -> None:
+        names, seen = self.cells.column_names, Counter[str]()
+        for position, name in enumerate(names):
+            seen[name] += 1
+            if seen[name] > 1:
+                names[position] = f"{name} ({seen[name]})"
+                self.twins[names[position]] = name
+        self.cells = self.cells.rename_columns(names)
+        self.warnings.append(f"columns that repeat a name in {self.name} are called {listing(map(repr, self.twins))}")
+
+    def refuse_twins(self, used: Collection[str]) -> None:
+        """Columns are matched by name, so only one of each name can be in use."""
+        if clashes := [twin for twin, name in self.twins.items() if twin in used and name in used]:
+            raise InputError(
+                f"{self.described} has more than one column named '{self.twins[clashes[0]]}'. Give each its "
+                f"own name or, in training, leave one out, as with {option('drop', clashes[0])}."
+            )
 
     @property
     def name(self) -> str:
         return self.names[0]
+
+    @property
+    def described(self) -> str:
+        """For messages about columns, whose cause is often the separator."""
+        return f"{self.name}, read as {self.read_as}," if self.read_as else self.name
 
     def place(self, row: int) -> str:
         return f"{self.names[self.file[row]]}, {self.unit} {self.lines[row]}"
@@ -59,13 +87,13 @@ class Raw:
             return found
         if wanted.isdecimal() and self.shifted:
             raise InputError(
-                f"{self.name} has empty or unnamed columns that are left out, so it is unclear which is number "
+                f"{self.described} has empty or unnamed columns that are left out, so it is unclear which is number "
                 f"{wanted}. For {role}, give a name: {listing(map(repr, names))}."
             )
         if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
             return names[int(wanted) - 1]
         hint = f"It has no header, so give a number from 1 to {len(names)}." if self.headerless else ""
-        raise InputError(f"{self.name} has no column '{wanted}' for {role}. {hint or suggest(wanted, names)}")
+        raise InputError(f"{self.described} has no column '{wanted}' for {role}. {hint or suggest(wanted, names)}")
 
     def keep(self, rows: np.ndarray) -> "Raw":
         matrix = None if self.matrix is None else self.matrix[rows]
@@ -78,10 +106,12 @@ class Raw:
         found = {name: name if name in exact else find_name(name, names) for name in wanted}
         if absent := [name for name, match in found.items() if not match]:
             raise InputError(
-                f"{self.name} lacks {listing(map(repr, absent))}, which {owner} has. "
+                f"{self.described} lacks {listing(map(repr, absent))}, which {owner} has. "
                 f"Its own columns are {listing(map(repr, names))}. Add or rename them."
             )
-        return replace(self, cells=self.cells.select(list(found.values())).rename_columns(list(wanted)))
+        cells = self.cells.select(list(found.values())).rename_columns(list(wanted))
+        forms = {name: self.date_forms[own] for name, own in found.items() if own in self.date_forms}
+        return replace(self, cells=cells, date_forms=forms)
 
 
 def is_numeric(cells: Cells) -> bool:
@@ -108,6 +138,8 @@ def stack(files: Sequence[Raw]) -> Raw:
         return first
     if any(f.matrix_names != first.matrix_names or (f.matrix is None) != (first.matrix is None) for f in files):
         raise InputError(f"{listing(f.name for f in files)} must have the same format and features.")
+    if any(first.date_forms.get(name, form) != form for file in files for name, form in file.date_forms.items()):
+        raise InputError(f"{listing(f.name for f in files)} declare different forms for their dates. Use one.")
     tables = [file.with_columns(first.cells.column_names, first.name).cells for file in files]
     columns = {}
     for name in first.cells.column_names:
@@ -125,10 +157,16 @@ def stack(files: Sequence[Raw]) -> Raw:
     )
 
 
-def widened(matrix: Any, width: int) -> Any:
-    return sparse.csr_matrix((matrix.data, matrix.indices, matrix.indptr), (matrix.shape[0], width))
+def at_indices(matrix: sparse.csr_matrix, indices: np.ndarray) -> sparse.csr_matrix:
+    """The columns at these rising indices. Unlike SciPy's indexing, it takes no memory for the other columns."""
+    kept = np.isin(matrix.indices, indices)
+    ends = np.append(0, np.cumsum(kept))[matrix.indptr]
+    parts = (matrix.data[kept], np.searchsorted(indices, matrix.indices[kept]), ends)
+    return sparse.csr_matrix(parts, (matrix.shape[0], len(indices)))
 
 
-def _stack_matrices(matrices: list[Any]) -> Any:
+def _stack_matrices(matrices: list[sparse.csr_matrix]) -> sparse.csr_matrix:
     width = max(matrix.shape[1] for matrix in matrices)
-    return sparse.vstack([widened(matrix, width) for matrix in matrices], "csr")
+    return sparse.vstack(
+        [sparse.csr_matrix((m.data, m.indices, m.indptr), (m.shape[0], width)) for m in matrices], "csr"
+    )
