@@ -6,6 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from common import IMBAL, cpu_seconds, made_up, measured, show
 from imblearn.ensemble import BalancedRandomForestClassifier
@@ -38,8 +39,6 @@ def fit_at_size(name, peer, trees, rows):
 
 def tree_at_size(rows):
     """Milliseconds per tree, for bags of 2,000 rows from folds of any size."""
-    import numpy as np
-
     from imbal.trees.ranked import RankedFold
 
     X, y = made_up(rows)
@@ -63,14 +62,25 @@ def write_table(path, rows, share=0.01):
     return path
 
 
+def write_wide_table(path, rows, features):
+    X = np.random.default_rng(0).normal(size=(rows, features))
+    pd.DataFrame(X.round(4)).add_prefix("x").assign(label=np.arange(rows) % 5 == 0).to_csv(path, index=False)
+    return path
+
+
 def reading(folder):
     rows = []
-    for size in (1000, *SIZES):
-        path = write_table(folder / "t.csv", size)
+    for size, features in [*((size, 30) for size in (1000, *SIZES)), (100, 20_000)]:
+        path = (
+            write_table(folder / "t.csv", size)
+            if features == 30
+            else write_wide_table(folder / "t.csv", size, features)
+        )
         (folder / "c.yaml").write_text("datasets: [{path: t.csv}]\nmethods: [constant]")
         seconds, megabytes = measured(*IMBAL, "run", folder / "c.yaml", "--dry-run")
-        rows.append([f"{size:,}", f"{path.stat().st_size / 2**20:.0f}", f"{seconds:.1f}", f"{megabytes:.0f}"])
-    show("Reading and checking a CSV file of 31 columns", ["Rows", "File MB", "Wall s", "Peak MB"], rows)
+        shape = f"{size:,} × {features + 1:,}"
+        rows.append([shape, f"{path.stat().st_size / 2**20:.0f}", f"{seconds:.1f}", f"{megabytes:.0f}"])
+    show("Reading and checking a CSV file", ["Rows × columns", "File MB", "Wall s", "Peak MB"], rows)
 
 
 def overhead(folder):

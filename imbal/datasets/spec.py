@@ -57,6 +57,15 @@ class FileOptions(Section):
         return [*self.categorical, *filter(None, [self.text])]
 
     @property
+    def named_columns(self) -> Sequence[str]:
+        return [*self.word_columns, *filter(None, [self.target, self.group])]
+
+    @property
+    def may_pack(self) -> bool:
+        """Whether a column of plain numbers is sure to be read as those numbers, unless it is named."""
+        return False
+
+    @property
     def only_column(self) -> str | None:
         """A column that is enough by itself, so that the file may have no separator."""
         return None
@@ -135,6 +144,10 @@ class DatasetSpec(FileOptions):
         if self.test and (self.source or not self.path):
             raise ValueError("test goes with path, and not with source")
         return self
+
+    @property
+    def may_pack(self) -> bool:
+        return self.decimal != "," and not (self.test or self.source or self.noise or self.fold_files)
 
     @property
     def label(self) -> str:

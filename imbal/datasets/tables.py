@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import sparse
 
 from imbal.datasets.columns import ColumnReader, Features
@@ -30,7 +31,9 @@ def read_dataset(spec: DatasetSpec, folder: Path) -> Dataset:
     else:
         paths = [str(spec.path), *([spec.test] if spec.test else []), *spec.source, *spec.noise]
     with working(f"Reading {spec.label}"):
-        return assemble([read_file(folder / Path(path).expanduser(), spec) for path in paths], spec)
+        data = assemble([read_file(folder / Path(path).expanduser(), spec) for path in paths], spec)
+    pa.default_memory_pool().release_unused()  # Arrow would keep the room of the cells, which NumPy cannot use
+    return data
 
 
 def assemble(files: Sequence[Raw], spec: DatasetSpec) -> Dataset:

@@ -23,7 +23,7 @@ from scipy import sparse
 
 from imbal import InputError
 from imbal.datasets.loading import expand, load_rows, load_task
-from imbal.datasets.readers import files, grid, lines, read_file
+from imbal.datasets.readers import delimited, files, grid, lines, read_file
 from imbal.datasets.spec import DatasetSpec, FileOptions, option
 from imbal.datasets.store import Store
 
@@ -389,7 +389,7 @@ def test_spellings_of_a_label_are_one_class_across_files(train, test, positive):
 def test_without_a_header_the_target_is_the_one_column_that_holds_the_positive_label():
     assert load("\n".join(ROWS), positive="yes").y.sum() == 20
     with pytest.raises(InputError, match="--target 3"):
-        load("1,2,1\n2,1,2\n2,2,2\n", positive="1")
+        load("1,2,1\n2,1,2\n2,2,1\n", positive="1")
 
 
 @pytest.mark.parametrize(
@@ -398,7 +398,7 @@ def test_without_a_header_the_target_is_the_one_column_that_holds_the_positive_l
 def test_advice_can_be_pasted_into_yaml_and_a_shell(value):
     in_config, in_shell = re.fullmatch(r"`(.*)` \(or (.*)\)", option("drop", value), re.DOTALL).groups()
     assert yaml.safe_load(in_config) == yaml.safe_load(f"{{{in_config}}}") == {"drop": value}
-    assert shlex.split(in_shell) == ["--drop", value] and (value == "no" or value[0] in "-1%" or "'" in in_shell)
+    assert in_shell == shlex.join(["--drop", value])
 
 
 def test_columns_of_one_name_can_be_dropped_by_number():
@@ -485,10 +485,39 @@ LINES = st.one_of(st.just("3,4"), st.just("a,b"), st.lists(CELLS, min_size=1, ma
 def test_arrow_reads_blocks_as_python_reads_their_lines(rows, end):
     path = Path("t.csv")
     path.write_bytes(end.join(["a,b", *["1,2"] * 4, *(line for row in rows for line in (row, "5,6", "7,8"))]).encode())
-    with mock.patch.object(lines.Lines, "next_block", return_value=None):
-        expected = read_cells(path)
-    with mock.patch.multiple(lines, BLOCK_CHARACTERS=14, CHARACTERS_PER_COLUMN=1), mock.patch.object(grid, "HEAD", 3):
-        assert read_cells(path) == expected
+    with mock.patch.multiple(grid, HEAD=3, BATCH_CELLS=1, BATCH_ROWS=1):
+        with mock.patch.object(lines.Lines, "next_block", return_value=None):
+            expected = read_cells(path)
+        with mock.patch.multiple(lines, BLOCK_CHARACTERS=14, CHARACTERS_PER_COLUMN=1):
+            assert read_cells(path) == expected
+
+
+def outcome(content, **options):
+    try:
+        data = load(content, **options)
+    except InputError as error:
+        return str(error)
+    return data.fingerprint, data.classes, data.layout, data.reading, data.warnings
+
+
+PACKED = {
+    **{name: (content, {"target": "label"}) for name, content in SAME_AS_CLEAN.items()},
+    **{name: (content, mend) for name, (content, _, mend) in NEEDS_AN_OPTION.items()},
+    "late gap": (with_cell(90, 1, "NA"), {}),
+    "late word": (with_cell(90, 1, "lost"), {}),
+    "late comma": ("a;b;y\n" + "1;9.691;n\n" * 90 + "2,3;1.204;p\n" * 10, {}),
+    "codes": (with_column(["007", "7", "1.50", "1.5"] * 25), {"categorical": "EXTRA"}),
+    "labels first": (with_column(["01", "1", "1", "1"] * 25), {"target": 1}),
+}
+
+
+@pytest.mark.parametrize("form", PACKED)
+def test_holding_a_large_files_numbers_as_floats_changes_nothing(form, monkeypatch):
+    content, options = PACKED[form]
+    monkeypatch.setattr(grid, "HEAD", 8)
+    expected = outcome(content, **options)
+    monkeypatch.setattr(delimited, "PACK_ABOVE", 0)
+    assert outcome(content, **options) == expected
 
 
 def test_a_long_clean_file_goes_through_arrow():

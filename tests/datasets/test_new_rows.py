@@ -89,6 +89,12 @@ def test_a_category_that_differs_in_case_spacing_or_form_is_the_known_one():
     assert read(new, data).X["c"].tolist() == ["New York", "New York", "café", "mA", "MA", "ma", "Oslo"]
 
 
+def test_a_category_that_training_only_declared_is_not_taken_for_another():
+    Path("t.arff").write_text("@relation r\n@attribute c {mA,MA,V}\n@attribute y {a,b}\n@data\nmA,a\nV,b\n")
+    data = load_rows(DatasetSpec(path="t.arff"), Path(), Store(Path()))
+    assert read(pd.DataFrame({"c": ["MA", "v"]}), data).X["c"].tolist() == ["MA", "V"]
+
+
 def test_sparse_rows_have_the_indices_that_training_used():
     Path("t.svm").write_text("1 2:1\n-1 9000000:1\n")
     Path("new.svm").write_text("1 1:7 9000000:2 9000001:7\n1 2:3\n")

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from imbal.datasets import numbers
-from imbal.datasets.columns.of_categories import commonest, read_categories
+from imbal.datasets.columns.of_categories import read_categories, remembered
 from imbal.datasets.columns.of_dates import read_dates
 from imbal.datasets.columns.of_numbers import NumberReader
 from imbal.datasets.dataset import Layout
@@ -49,7 +49,7 @@ class ColumnReader:
             table.add(name, values)
         self._tell_of_ids(ids, others=bool(kinds))
         self._describe(kinds, gaps, flat)
-        known = {name: commonest(table.columns[name]) for name in kinds if kinds[name] == CATEGORY}
+        known = {name: remembered(self.raw, name, table.columns[name]) for name in kinds if kinds[name] == CATEGORY}
         commas, shares = self.numbers.has_decimal_commas, tuple(self.numbers.percentages)
         return table.joined(), Layout(kinds, decimal_commas=commas, percentages=shares, categories=known)
 

@@ -52,9 +52,10 @@ def _like_known(written: Sequence[str], known: Collection[str]) -> list[str]:
     return [text if text in exact else alike.get(folded(text), text) for text in usual]
 
 
-def commonest(column: pd.Categorical) -> list[str]:
-    order = np.argsort(-np.bincount(column.codes), kind="stable")
-    return column.categories[order[:MOST_REMEMBERED]].tolist()
+def remembered(raw: Raw, name: str, column: pd.Categorical) -> list[str]:
+    """The categories that new rows are matched to: the commonest, and then those that are only declared."""
+    by_count = column.categories[np.argsort(-np.bincount(column.codes), kind="stable")].tolist()
+    return list(dict.fromkeys([*by_count, *map(usual_spelling, raw.nominal.get(name, ()))]))[:MOST_REMEMBERED]
 
 
 @lru_cache(maxsize=4096)

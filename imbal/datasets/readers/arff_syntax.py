@@ -5,6 +5,7 @@ import re
 QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 WORD = r"[^\s,{}%](?:[^\s,{}%]|%(?=\s*(?:[,}]|$)))*"  # a % starts a comment, unless it ends a value such as 10%
 TOKEN = re.compile(rf"{QUOTED}|{WORD}|[{{}}]|%.*")
+NEEDS_CARE = re.compile("['\"{}%]")
 FIELD = re.compile(rf"(?:^|,)\s*({QUOTED}|[^,]*)\s*")
 ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|[0-7]{1,3}|.)")
 CONTROLS = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f"}
@@ -16,6 +17,8 @@ DATE_FIELDS = {
 
 def tokens(line: str) -> list[str]:
     """Values in their quotes, and braces. Commas, tabs and blanks all separate, however many there are."""
+    if not NEEDS_CARE.search(line):
+        return line.replace(",", " ").split()
     found = TOKEN.findall(line)
     return found[:-1] if found and found[-1][0] == "%" else found
 

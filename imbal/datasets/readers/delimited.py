@@ -4,12 +4,14 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from imbal.datasets.names import find_name, writable
 from imbal.datasets.readers.grid import HEAD, Record, Sheet, read_grid
 from imbal.datasets.readers.lines import LINE, Lines
+from imbal.datasets.readers.packing import NeedsTexts
 from imbal.datasets.readers.raw import Raw
 from imbal.datasets.spec import FileOptions
 from imbal.errors import InputError
@@ -17,6 +19,7 @@ from imbal.errors import InputError
 # In order of preference: a file with semicolons may also have as many decimal commas on every line.
 NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "blanks"}
 NO_SEPARATOR = "\x1f"
+PACK_ABOVE = 20_000_000  # characters
 C45_COMMENT = re.compile(r"\|[^\r\n]*")
 
 
@@ -27,11 +30,22 @@ def read(path: Path, text: str, options: FileOptions) -> Raw:
     separator = options.sep or (NO_SEPARATOR if _is_headed(text, options.only_column) else _separator(text))
     if '" ' in text and separator != " ":  # blanks after a quote are harmless, but a strict reader refuses them
         text = re.sub(rf'("[^"]*")( +(?={re.escape(separator)}|\r|\n|$))?', r"\1", text)
-    name, lines, swallowing = writable(str(path)), Lines(text, separator), list[int]()
-    sheet = Sheet(name, "line", f"a table separated by {NAMES.get(separator, repr(separator))}", lines.next_block)
-    raw = read_grid(sheet, _records(name, lines, swallowing), options)
+    raw = None
+    if options.may_pack and len(text) > PACK_ABOVE:
+        with suppress(NeedsTexts):
+            raw = _table(writable(str(path)), Lines(text, separator), options, rows_to_pack=text.count("\n") + 1)
+    raw = raw or _table(writable(str(path)), Lines(text, separator), options, rows_to_pack=0)
     if commented:
-        raw.warnings.append(f"skipped what follows a | in {name}, as C4.5's comments")
+        raw.warnings.append(f"skipped what follows a | in {raw.name}, as C4.5's comments")
+    return raw
+
+
+def _table(name: str, lines: Lines, options: FileOptions, rows_to_pack: int) -> Raw:
+    swallowing: list[int] = []
+    read_as = f"a table separated by {NAMES.get(lines.separator, repr(lines.separator))}"
+    raw = read_grid(
+        Sheet(name, "line", read_as, lines.next_block, rows_to_pack), _records(name, lines, swallowing), options
+    )
     if swallowing:
         raw.warnings.append(
             f"{name}, line {swallowing[0]}: a quoted value runs over lines that look like rows. If they are, "
@@ -44,10 +58,10 @@ def _has_c45_comments(path: Path, text: str) -> bool:
     """Whether the file is C4.5's, by its ending or its full stops, and a table of commas without its bars."""
     lines = text[:200_000].splitlines()[:HEAD]
     is_named_so = bool({".data", ".test"} & set(path.suffixes)) and not any('"' in line for line in lines)
-    ends_rows_so = 2 * sum(bool(re.search(r",.*\.\s*\|", line)) for line in lines) > len(lines)
+    ends_rows_so = 2 * sum(line.partition("|")[0].rstrip().endswith(".") and "|" in line for line in lines) > len(lines)
     commas = {row.count(",") for line in lines[:-1] if (row := line.partition("|")[0].strip())}
-    is_table = len(commas) == 1 and (ends_rows_so or (is_named_so and min(commas) > 1))
-    return is_table and "|" in text
+    is_table = len(commas) == 1 and min(commas) > (0 if ends_rows_so else 1)
+    return (is_named_so or ends_rows_so) and is_table and "|" in text
 
 
 def _is_headed(text: str, name: str | None) -> bool:

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +13,8 @@ import pyarrow.compute as pc
 from imbal.datasets import dates, numbers
 from imbal.datasets.dataset import numbered
 from imbal.datasets.names import find_name
-from imbal.datasets.readers.raw import Raw, as_texts
+from imbal.datasets.readers.packing import Packer, packable
+from imbal.datasets.readers.raw import Cells, Raw, as_texts, is_numeric
 from imbal.datasets.spec import FileOptions, option
 from imbal.errors import InputError, counted
 
@@ -21,19 +22,23 @@ Record = tuple[int, list[str]]  # a line's number and its cells
 Block = tuple[np.ndarray, list[pa.Array]]  # the numbers of lines, and their cells by column
 HEAD = 200  # records that decide where the header is
 HEAD_COLUMNS = 300  # and the columns that decide whether it is one
-BATCH_CELLS = 200_000
-GAPS = ("?", "NA", "N/A", "NaN", "nan", "NULL", "null")  # not Na, which names a column of sodium
+BATCH_CELLS, BATCH_ROWS = 200_000, 100  # a batch has at least so many of each
 TOTAL = re.compile(
     r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean)(\s*\(.*\)|\s+\S+)?:?|合计|总计|總計", re.IGNORECASE
 )
+
+
+class BlockReader(Protocol):
+    def __call__(self, width: int, floats: Collection[int], unwanted: list[list[str]]) -> Block | None:
+        """The next rows at once, unless one is `unwanted` or is not plainly data. `floats` are columns to convert."""
 
 
 class Sheet(NamedTuple):
     name: str
     unit: str  # line or row
     read_as: str
-    # Given the table's width and the rows that are no data: the next rows at once, if they are plain data.
-    next_block: Callable[[int, list[list[str]]], Block | None] = lambda width, unwanted: None
+    next_block: BlockReader | None = None
+    rows_to_pack: int = 0  # at most; with any, plain numbers are held as floats, which may raise NeedsTexts
 
 
 def read_grid(sheet: Sheet, records: Iterator[Record], options: FileOptions) -> Raw:
@@ -46,7 +51,7 @@ def read_grid(sheet: Sheet, records: Iterator[Record], options: FileOptions) -> 
     start, has_header = _find_start(name, head, options)
     first_line, first = head[start]
     body = _Body(sheet, first, has_header)
-    columns, lines = body.collect(head[start + has_header :], filled)
+    columns, lines = body.collect(head[start + has_header :], filled, options.named_columns)
     cells = _named(columns, first if has_header else None)
     raw = Raw.of(name, cells, lines, unit=unit, headerless=not has_header, read_as=sheet.read_as)
     raw.reading += [sheet.read_as, f"the header is {unit} {first_line}" if has_header else "no header"]
@@ -105,14 +110,18 @@ def _is_data(first: list[str], rest: Sequence[list[str]]) -> bool:
     """Whether the first row is like those below it."""
     below = [cells for cells in rest if len(cells) == len(first)]
     columns = list(islice(zip(first, *below, strict=True), HEAD_COLUMNS))
-    numeric = [top for top, *below in columns if top and 2 * sum(map(numbers.is_number, below)) > len(below)]
+    numeric = [(top, below) for top, *below in columns if top and 2 * sum(map(numbers.is_number, below)) > len(below)]
     if not numeric:
         return 2 * sum(top in below or bool(dates.forms_of(top)) for top, *below in columns) > len(columns)
-    counts_columns = len(numeric) > 2 and any(
-        all(top == str(n) for n, top in enumerate(numeric[:-1], start)) for start in (0, 1)
-    )
-    values = sum(numbers.is_number(top) or top in GAPS for top in numeric)
-    return not counts_columns and 2 * values > len(numeric)
+    values = sum(numbers.is_number(top) or top in numbers.GAPS for top, _ in numeric)
+    return 2 * values > len(numeric) and not _counts_columns([top for top, _ in numeric], numeric[-1][1])
+
+
+def _counts_columns(tops: list[str], last_column: list[str]) -> bool:
+    """Whether these are names such as 0, 1, 2. The last may be another, but then none of its column's values."""
+    counts = [[str(number) for number in range(start, start + len(tops))] for start in (0, 1)]
+    is_named = tops[-1] not in last_column
+    return len(tops) > 2 and any(tops == count or (is_named and tops[:-1] == count[:-1]) for count in counts)
 
 
 class _Body:
@@ -125,17 +134,23 @@ class _Body:
         self.warnings: list[str] = []
         self._note: Record | None = None  # a lone cell is a note only if no row follows it
 
-    def collect(self, head: list[Record], rest: Iterator[Record]) -> tuple[list[pa.ChunkedArray], np.ndarray]:
-        blocks = [self._as_block(list(self._regular(head))), *self._blocks(rest)]
+    def collect(
+        self, head: list[Record], rest: Iterator[Record], named: Sequence[str]
+    ) -> tuple[list[pa.ChunkedArray], np.ndarray]:
+        first = self._as_block(list(self._regular(head)))
+        floats = packable(self.header, first[1], named) if self.sheet.rows_to_pack and self.header else set()
+        packer = Packer(floats, self.sheet.rows_to_pack)
+        blocks = [(lines, packer.packed(columns)) for lines, columns in chain([first], self._blocks(rest, floats))]
         chunks = zip(*(columns for _, columns in blocks), strict=True)
         return [pa.chunked_array(column) for column in chunks], np.concatenate([lines for lines, _ in blocks])
 
-    def _blocks(self, records: Iterator[Record]) -> Iterator[Block]:
+    def _blocks(self, records: Iterator[Record], floats: Collection[int]) -> Iterator[Block]:
         rows, unwanted = self._regular(records), [[""] * self.width, *filter(None, [self.header])]
+        next_block = self.sheet.next_block
         while True:
-            if not self._note and (block := self.sheet.next_block(self.width, unwanted)):
+            if next_block and not self._note and (block := next_block(self.width, floats, unwanted)):
                 yield block
-            elif batch := list(islice(rows, max(100, BATCH_CELLS // self.width))):
+            elif batch := list(islice(rows, max(BATCH_ROWS, BATCH_CELLS // self.width))):
                 yield self._as_block(batch)
             else:
                 return
@@ -204,9 +219,9 @@ def _without_foot(raw: Raw, word_columns: Sequence[str]) -> Raw:
 
 def _foot(raw: Raw, free: set[str | None]) -> str | None:
     """What the last row is, unless it is data. In the `free` columns, no word is a sign of anything."""
-    last = [column[-1].as_py() for column in raw.cells.columns]
+    last = [as_texts(column[-1:])[0].as_py() for column in raw.cells.columns]
     words = [i for i, cell in enumerate(last) if cell and not numbers.is_number(cell)]
-    once = [i for i in words if pc.sum(pc.equal(raw.cells.column(i), last[i])).as_py() == 1]
+    once = [i for i in words if pc.sum(pc.equal(as_texts(raw.cells.column(i)), last[i])).as_py() == 1]
     new = [i for i in once if raw.cells.column_names[i] not in free]
     if (new and new == words and len(last) > 1 and TOTAL.fullmatch(last[new[0]])) or _sums_up(raw.cells, last):
         return "a row of totals"
@@ -223,7 +238,7 @@ def _sums_up(cells: pa.Table, last: list[str]) -> bool:
     for column, cell in zip(cells.columns, last, strict=True):
         if not numbers.is_number(cell):
             continue
-        values = _numbers_in(as_texts(column))
+        values = _numbers_in(column)
         with np.errstate(over="ignore", invalid="ignore"):  # then it is no sum
             is_sum = len(values) and np.isclose(values[:-1].sum(), values[-1], rtol=1e-3)
         if is_sum:
@@ -233,9 +248,9 @@ def _sums_up(cells: pa.Table, last: list[str]) -> bool:
     return sums >= 2
 
 
-def _numbers_in(texts: pa.Array) -> np.ndarray:
-    if (values := numbers.plain(texts.filter(pc.not_equal(texts, "")))) is not None:
+def _numbers_in(cells: Cells) -> np.ndarray:
+    if (values := numbers.plain(cells if is_numeric(cells) else cells.filter(pc.not_equal(cells, "")))) is not None:
         return values[np.isfinite(values)]
-    bare = numbers.bare(texts)
+    bare = numbers.bare(as_texts(cells))
     decimal = "," if numbers.marks_in(bare) == {","} else "."
     return numbers.parse(bare.filter(numbers.fits(bare, decimal)), decimal)
