@@ -13,6 +13,7 @@ from imblearn.ensemble import BalancedRandomForestClassifier
 from sklearn.ensemble import RandomForestClassifier
 
 SIZES = (100_000, 1_000_000)
+WIDE = 20_000
 FORESTS = [
     ("balanced-random-forest", BalancedRandomForestClassifier, 100),
     ("random-forest", RandomForestClassifier, 5),
@@ -62,20 +63,16 @@ def write_table(path, rows, share=0.01):
     return path
 
 
-def write_wide_table(path, rows, features):
-    X = np.random.default_rng(0).normal(size=(rows, features))
+def write_wide_table(path, rows):
+    X = np.random.default_rng(0).normal(size=(rows, WIDE))
     pd.DataFrame(X.round(4)).add_prefix("x").assign(label=np.arange(rows) % 5 == 0).to_csv(path, index=False)
     return path
 
 
 def reading(folder):
     rows = []
-    for size, features in [*((size, 30) for size in (1000, *SIZES)), (100, 20_000)]:
-        path = (
-            write_table(folder / "t.csv", size)
-            if features == 30
-            else write_wide_table(folder / "t.csv", size, features)
-        )
+    for size, features in [*((size, 30) for size in (1000, *SIZES)), (100, WIDE)]:
+        path = (write_wide_table if features == WIDE else write_table)(folder / "t.csv", size)
         (folder / "c.yaml").write_text("datasets: [{path: t.csv}]\nmethods: [constant]")
         seconds, megabytes = measured(*IMBAL, "run", folder / "c.yaml", "--dry-run")
         shape = f"{size:,} × {features + 1:,}"

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from imbal.datasets.names import folded, one_spelling_each, usual_spelling
+from imbal.datasets.names import folded, label_key, one_spelling_each, usual_spelling
 from imbal.datasets.readers.raw import Raw, as_texts
 
 MOST_REMEMBERED = 1000  # of a column's categories, for a model
@@ -37,8 +37,8 @@ def _spellings(raw: Raw, name: str, written: list[str], numbers: np.ndarray) -> 
     if twins := [text for text, spelling in usual.items() if spelling != text and spelling in usual]:
         raw.warnings.append(f"read '{min(twins)}' in '{name}' as '{usual[min(twins)]}', which it also has")
     categories = set(usual.values())
-    if len(set(map(folded, categories))) < len(categories):
-        raw.warnings.append(f"'{name}' has categories that differ in letter case or spacing alone; they stay apart")
+    if len(set(map(label_key, categories))) < len(categories):
+        raw.warnings.append(f"'{name}' has categories that differ only in case, spacing or a stop; they stay apart")
     return [*usual.values(), *_like_known(written[len(own) :], categories)]
 
 

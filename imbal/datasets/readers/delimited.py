@@ -43,9 +43,8 @@ def read(path: Path, text: str, options: FileOptions) -> Raw:
 def _table(name: str, lines: Lines, options: FileOptions, rows_to_pack: int) -> Raw:
     swallowing: list[int] = []
     read_as = f"a table separated by {NAMES.get(lines.separator, repr(lines.separator))}"
-    raw = read_grid(
-        Sheet(name, "line", read_as, lines.next_block, rows_to_pack), _records(name, lines, swallowing), options
-    )
+    sheet = Sheet(name, "line", read_as, lines.next_block, rows_to_pack)
+    raw = read_grid(sheet, _records(name, lines, swallowing), options)
     if swallowing:
         raw.warnings.append(
             f"{name}, line {swallowing[0]}: a quoted value runs over lines that look like rows. If they are, "
