@@ -6,9 +6,9 @@ Buckets only tell the split search where it need not look. They never decide a t
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-from numba import float64, uint8
+from numba import float64, uint8, uint64
 
-from imbal.trees.compiling import helper, kernel, reads, writes
+from imbal.trees.compiling import kernel, pasted, reads, writes
 
 BUCKETS = 64  # so that a set of buckets is one machine word
 SAMPLE = 512  # rows that place the edges; any edges give the same best split
@@ -18,7 +18,9 @@ WORTH_THREADS = 500_000  # values
 def find_edges(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Per column: each bucket's largest value, and the set of buckets that can hold several values."""
     sample = np.ascontiguousarray(X[:: max(1, len(X) // SAMPLE)].T)
-    return _edges_of_sorted(np.sort(sample, axis=1))
+    edges, wide = np.full((len(sample), BUCKETS), np.inf), np.empty(len(sample), np.uint64)
+    _fill_edges(np.sort(sample, axis=1), np.empty(BUCKETS - 1), edges, wide)
+    return edges, wide
 
 
 def to_buckets(X: np.ndarray, edges: np.ndarray, jobs: int = 1) -> np.ndarray:
@@ -32,10 +34,9 @@ def to_buckets(X: np.ndarray, edges: np.ndarray, jobs: int = 1) -> np.ndarray:
     return buckets
 
 
-@helper
-def _landmarks(ordered: np.ndarray) -> np.ndarray:
+@pasted
+def _landmarks(ordered: np.ndarray, marks: np.ndarray) -> np.ndarray:
     """Values to put edges at. One that stands twice gets a bucket to itself."""
-    marks = np.empty(BUCKETS - 1)
     count = 0
     for i in range(len(ordered)):
         if i == 0 or ordered[i] != ordered[i - 1]:
@@ -48,12 +49,10 @@ def _landmarks(ordered: np.ndarray) -> np.ndarray:
     return marks[:count]
 
 
-@kernel(reads(float64, 2))
-def _edges_of_sorted(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    edges = np.empty((len(columns), BUCKETS))
-    wide = np.empty(len(columns), np.uint64)
+@kernel(reads(float64, 2), writes(float64), writes(float64, 2), writes(uint64))
+def _fill_edges(columns: np.ndarray, scratch: np.ndarray, edges: np.ndarray, wide: np.ndarray) -> None:
     for column in range(len(columns)):
-        marks = _landmarks(columns[column])
+        marks = _landmarks(columns[column], scratch)
         count, narrow = 0, np.uint64(0)
         for i in range(len(marks)):
             if i > 0 and marks[i] == marks[i - 1]:
@@ -64,10 +63,7 @@ def _edges_of_sorted(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
                 narrow |= np.uint64(1) << np.uint64(count)
             edges[column, count] = marks[i]
             count += 1
-        for unused in range(count, BUCKETS):
-            edges[column, unused] = np.inf
         wide[column] = ~narrow
-    return edges, wide
 
 
 @kernel(reads(float64, 2), reads(float64, 2), writes(uint8, 2))

@@ -24,6 +24,8 @@ helper: Any = numba.njit(**_HELPER)
 # For those that allocate nothing. Counting references to their arrays would double a tree's time.
 _INNER = _HELPER | {"_nrt": False, "forceinline": True}
 inner: Any = numba.njit(**_INNER)
+# For the outer layers. Compiled on its own, each would optimise all the code below it once more.
+pasted: Any = numba.njit(**_HELPER, inline="always")
 # Indices are unsigned in the inner loops, which spares numba its check for negative ones.
 index: Any = np.uint64
 signed: Any = np.int64

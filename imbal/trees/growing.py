@@ -19,7 +19,7 @@ from numba import float64, int64, types, uint8, uint64
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from imbal.trees.buckets import BUCKETS
-from imbal.trees.compiling import by_type, helper, index, inner, on_demand, reads, signed
+from imbal.trees.compiling import by_type, helper, index, inner, on_demand, pasted, reads, signed
 from imbal.trees.trees import NODE
 
 NONE, ONE = index(0), index(1)
@@ -256,7 +256,7 @@ def _weigh_two(search: TwoClasses, rows: Rows, start: int, end: int, min_leaf: i
     return Node(start, end, min_leaf, classes, weight, positive, perfect)
 
 
-@inner
+@pasted
 def _add_row(sums: np.ndarray, lane: int, bucket: int, weight: float) -> np.uint64:
     sums[index(2 * BUCKETS * lane) + index(weight > 0) + index(bucket) + index(bucket)] += abs(weight)
     return ONE << index(bucket)
@@ -359,7 +359,7 @@ def _search_bucket(
     return best, cut
 
 
-@inner
+@pasted
 def _search_two(
     search: TwoClasses, lane: int, rows: Rows, node: Node, columns: Columns, feature: int, best: float, scratch: Scratch
 ) -> Split:
@@ -382,7 +382,7 @@ def _search_two(
 @inner
 def _best_split_two(search: TwoClasses, rows: Rows, node: Node, columns: Columns, scratch: Scratch) -> Split:
     best, lanes = Split(-1, -1.0, 0.0, NONE), LANES if node.end - node.start >= WORTH_LANES else 1
-    first = tried = drawn = 0
+    first = tried = drawn = signed(0)  # for a literal 0, numba would compile each callee twice
     while _goes_on(node, columns, tried, best):
         if tried == drawn:
             first, drawn = tried, tried + max(1, min(lanes, columns.per_node - tried))
@@ -559,7 +559,7 @@ def _try_random_cut(
     return Split(signed(feature), gain if _leaves_fit(node, count) else -1.0, cut, NONE)
 
 
-@inner
+@pasted
 def _search_many(
     search: ManyClasses, rows: Rows, node: Node, columns: Columns, feature: int, best: float, scratch: Scratch
 ) -> Split:
@@ -581,7 +581,7 @@ def _search_many(
 
 @inner
 def _best_split_many(search: ManyClasses, rows: Rows, node: Node, columns: Columns, scratch: Scratch) -> Split:
-    best, tried = Split(-1, -1.0, 0.0, NONE), 0
+    best, tried = Split(-1, -1.0, 0.0, NONE), signed(0)
     while _goes_on(node, columns, tried, best):
         _draw_feature(columns, tried)
         if columns.random_cuts:
@@ -613,7 +613,7 @@ def _partition(rows: Rows, node: Node, columns: Columns, split: Split, scratch: 
 
     Values are slow to fetch. Only those beside the cut are needed, and a narrow bucket's value is its edge.
     """
-    feature, (last, following) = index(split.feature), _beside_cut(columns, split)
+    feature, (last, following) = np.uint32(split.feature), _beside_cut(columns, split)
     below, above, unknown = -np.inf, np.inf, ONE << last
     if following < BUCKETS:
         unknown |= ONE << following
@@ -643,12 +643,12 @@ def _partition(rows: Rows, node: Node, columns: Columns, split: Split, scratch: 
     return signed(middle), midpoint if below <= midpoint < above else below
 
 
-@inner
+@pasted
 def _put(task: np.ndarray, at: int, start: int, end: int, depth: int) -> None:
     task[0], task[1], task[2], task[3] = at, start, end, depth
 
 
-@helper
+@pasted
 def _grow_nodes(
     search: tuple, rows: Rows, columns: Columns, scratch: Scratch, outputs: int, max_depth: int, min_leaf: int
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -684,7 +684,7 @@ def _count_up(size: int) -> np.ndarray:
     return numbers
 
 
-@helper
+@pasted
 def _gather(buckets: np.ndarray, extra: np.ndarray, origin: np.ndarray) -> np.ndarray:
     """Copy the bag's buckets together, so that time follows the bag's size and not the fold's."""
     gathered = np.empty((len(origin), buckets.shape[1]), np.uint8)
@@ -696,15 +696,16 @@ def _gather(buckets: np.ndarray, extra: np.ndarray, origin: np.ndarray) -> np.nd
     return gathered
 
 
-@helper
+@pasted
 def _grow(search: tuple, tags: np.ndarray, outputs: int, fold: tuple, origin: np.ndarray, settings: tuple) -> tuple:
     X, buckets, extra, extra_buckets, edges, wide = fold
     max_features, max_depth, min_leaf, random_cuts, seed = settings
     size = len(origin)
     rows = Rows(X, extra, origin, _gather(buckets, extra_buckets, origin), _count_up(size), tags)
-    columns = Columns(edges, wide, _count_up(X.shape[1]), max_features, random_cuts, np.full(1, np.uint64(seed)))
+    columns = Columns(edges, wide, _count_up(X.shape[1]), max_features, random_cuts, np.empty(1, np.uint64))
+    columns.random_state[0] = seed
     rows_before, ends = np.empty(BUCKETS + 1, np.int64), np.zeros(BUCKETS, np.uint64)
-    scratch = Scratch(rows_before, ends, np.empty(size), np.empty(size, tags.dtype), _count_up(size))
+    scratch = Scratch(rows_before, ends, np.empty(size), tags.copy(), _count_up(size))
     return _grow_nodes(search, rows, columns, scratch, outputs, max_depth, min_leaf)
 
 
