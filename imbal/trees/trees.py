@@ -35,7 +35,7 @@ class Trees:
         """Rows × outputs: the sum, in the trees' order, of the leaves that each row falls into."""
         if X.shape[1] != self.n_features:  # the kernels do not check their bounds
             raise ValueError(f"The trees were grown on {self.n_features} features, not {X.shape[1]}.")
-        arrays = [np.ascontiguousarray(array) for array in (self.nodes, self.values, self.roots)]
+        arrays = np.ascontiguousarray(self.nodes), as_floats(self.values), np.ascontiguousarray(self.roots)
         if sparse.issparse(X):
             from imbal.trees.scoring_sparse import sparse_totals
 
