@@ -48,5 +48,5 @@ def one_spelling_each(written: Sequence[str]) -> dict[str, str]:
 
 
 def writable(name: str) -> str:
-    """With escapes for what would break a results file: line ends, and a file name's bytes that are not UTF-8."""
-    return UNWRITABLE.sub(lambda match: ascii(match[0])[1:-1], name)
+    """With escapes such as %E9 for what would break a results file: line ends, and bytes that are not UTF-8."""
+    return UNWRITABLE.sub(lambda match: f"%{ord(match[0]) % 256:02X}", name)

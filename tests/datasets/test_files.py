@@ -456,7 +456,7 @@ def test_a_file_name_that_is_not_utf_8_can_be_written_to_the_results(form):
     except OSError:
         pytest.skip("this file system takes only UTF-8 names")
     [spec] = expand(DatasetSpec(path="caf*"), Path())
-    assert (spec.label, len(load_task(spec, Path(), Store(Path()), 0).y)) == (r"caf\udce9\r", 100)
+    assert (spec.label, len(load_task(spec, Path(), Store(Path()), 0).y)) == ("caf%E9%0D", 100)
 
 
 def test_a_label_holds_no_carriage_return():

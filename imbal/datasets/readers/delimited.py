@@ -43,7 +43,7 @@ def read(path: Path, text: str, options: FileOptions) -> Raw:
 def _table(name: str, lines: Lines, options: FileOptions, rows_to_pack: int) -> Raw:
     swallowing: list[int] = []
     read_as = f"a table separated by {NAMES.get(lines.separator, repr(lines.separator))}"
-    sheet = Sheet(name, "line", read_as, lines.next_block, rows_to_pack)
+    sheet = Sheet(name, "line", read_as, lines, rows_to_pack)
     raw = read_grid(sheet, _records(name, lines, swallowing), options)
     if swallowing:
         raw.warnings.append(

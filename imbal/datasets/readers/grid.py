@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,13 +13,13 @@ import pyarrow.compute as pc
 from imbal.datasets import dates, numbers
 from imbal.datasets.dataset import numbered
 from imbal.datasets.names import find_name
+from imbal.datasets.readers.lines import Block, Lines
 from imbal.datasets.readers.packing import Packer, packable
 from imbal.datasets.readers.raw import Cells, Raw, as_texts, is_numeric
 from imbal.datasets.spec import FileOptions, option
 from imbal.errors import InputError, counted
 
 Record = tuple[int, list[str]]  # a line's number and its cells
-Block = tuple[np.ndarray, list[pa.Array]]  # the numbers of lines, and their cells by column
 HEAD = 200  # records that decide where the header is
 HEAD_COLUMNS = 300  # and the columns that decide whether it is one
 BATCH_CELLS, BATCH_ROWS = 200_000, 100  # a batch has at least so many of each
@@ -28,16 +28,11 @@ TOTAL = re.compile(
 )
 
 
-class BlockReader(Protocol):
-    def __call__(self, width: int, floats: Collection[int], unwanted: list[list[str]]) -> Block | None:
-        """The next rows at once, unless one is `unwanted` or is not plainly data. `floats` are columns to convert."""
-
-
 class Sheet(NamedTuple):
     name: str
     unit: str  # line or row
     read_as: str
-    next_block: BlockReader | None = None
+    lines: Lines | None = None  # of a text, from which whole blocks can be taken
     rows_to_pack: int = 0  # at most; with any, plain numbers are held as floats, which may raise NeedsTexts
 
 
@@ -146,9 +141,9 @@ class _Body:
 
     def _blocks(self, records: Iterator[Record], floats: Collection[int]) -> Iterator[Block]:
         rows, unwanted = self._regular(records), [[""] * self.width, *filter(None, [self.header])]
-        next_block = self.sheet.next_block
+        lines = self.sheet.lines
         while True:
-            if next_block and not self._note and (block := next_block(self.width, floats, unwanted)):
+            if lines and not self._note and (block := lines.next_block(self.width, floats, unwanted)):
                 yield block
             elif batch := list(islice(rows, max(BATCH_ROWS, BATCH_CELLS // self.width))):
                 yield self._as_block(batch)

@@ -9,9 +9,9 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from imbal.datasets import numbers
-from imbal.datasets.readers.grid import Block
 from imbal.datasets.readers.raw import is_numeric
 
+Block = tuple[np.ndarray, list[pa.Array]]  # the numbers of lines, and their cells by column
 LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 BLOCK_CHARACTERS = 2_000_000
 CHARACTERS_PER_COLUMN = 1000  # at least, in a block, because Arrow has a cost for each column of each
@@ -30,6 +30,7 @@ class Lines:
             yield line[0]
 
     def next_block(self, width: int, floats: Collection[int], unwanted: list[list[str]]) -> Block | None:
+        """The next rows, unless one is `unwanted` or is not plainly data. `floats` are the columns to convert."""
         size = max(BLOCK_CHARACTERS, CHARACTERS_PER_COLUMN * width)
         end = self.text.rfind("\n", self._position, self._position + size) + 1
         if not end or self.separator == " " or not self.separator.isascii():
