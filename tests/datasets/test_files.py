@@ -258,6 +258,12 @@ def test_every_format_gives_the_same_data_and_a_cut_file_a_message(form):
         load(path.read_bytes()[:500], path)
 
 
+@pytest.mark.parametrize("dtype", [">i4", ">f8", np.float16, np.longdouble])
+def test_numpys_rarer_types_are_numbers(dtype):
+    np.savez("t.npz", X=np.array([[1], [2], [3]], dtype), y=[0, 0, 1])
+    assert load(path="t.npz").X.tolist() == [[1], [2], [3]]
+
+
 def test_a_test_file_is_matched_by_column_name():
     frame(seed=1).iloc[:30, ::-1].to_csv("test.csv", index=False)
     data = load(CLEAN, test="test.csv")

@@ -58,7 +58,9 @@ def _cells(column: pd.Series) -> pa.Array:
         codes = column.array.codes
         return _cells(pd.Series(dtype.categories)).take(pa.array(codes, mask=codes < 0))
     if dtype.kind in "iuf":
-        return pa.array(column.to_numpy() if isinstance(dtype, np.dtype) else column.array)
+        if not isinstance(dtype, np.dtype):
+            return pa.array(column.array)
+        return pa.array(column.to_numpy(float if dtype.kind == "f" else dtype.newbyteorder("=")))
     if isinstance(dtype, pd.StringDtype):
         return pc.utf8_trim_whitespace(pa.array(column.array, pa.large_string()))
     values = column.to_numpy(object)
