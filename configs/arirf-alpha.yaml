@@ -1,5 +1,6 @@
-# Zheng, Liu, He and Fu: figures 2, 4 and 5. See docs/reproduction.md.
-title: ARIRF's G-mean as alpha grows
+# See docs/reproduction.md.
+paper: Zheng, Liu, He and Fu, a random forest with hybrid sampling for imbalanced data (ARIRF)
+title: G-mean as alpha grows
 
 datasets:
   - ecoli
@@ -25,31 +26,45 @@ methods:
 
 metrics: [gmean]
 
+tables:
+  - name: Sweeps
+    caption: Figure 2, and the ends of Figures 4 and 5, in numbers
+    rows: metrics
+    columns: [sweep, alpha]
+    methods: [Fixed, "Widening (alpha=[0.5, 0.8])", "Widening (alpha=[0.5, 2.9])",
+              "Narrow (alpha=[0.2, 0.5])", "Narrow (alpha=[1.1, 1.4])"]
+
+figures:
+  - {name: Figure 2, caption: G-mean by a fixed alpha, rows: datasets, columns: alpha, methods: Fixed}
+  - {name: Figure 3, caption: Three data sets in two dimensions, draw: scatter, datasets: [letter_img, scene, libras_move]}
+  - {name: Figure 4, caption: G-mean by a widening range of alpha, rows: datasets, columns: alpha, methods: Widening}
+  - {name: Figure 5, caption: G-mean by a narrow range of alpha, rows: datasets, columns: alpha, methods: Narrow}
+
 claims:
-  - says: G-mean falls on most sets as a fixed alpha grows from 0.2 to 4.
-    metric: gmean
-    method: Fixed (alpha=0.2)
-    beats: Fixed (alpha=4)
-    wins: 7
-    verdict: reproduced
-  - says: It falls most on scene.
-    metric: gmean
-    method: Fixed (alpha=0.2)
-    beats: Fixed (alpha=4)
-    largest_on: scene
-    verdict: reproduced
-  - says: G-mean falls on most sets as the range widens from 0.5-0.8 to 0.5-2.9.
-    metric: gmean
-    method: Widening (alpha=[0.5, 0.8])
-    beats: Widening (alpha=[0.5, 2.9])
-    wins: 7
-    verdict: reproduced
-  - says: Among the narrow ranges, scene is the most sensitive set.
-    metric: gmean
-    method: Narrow (alpha=[0.2, 0.5])
-    beats: Narrow (alpha=[1.1, 1.4])
-    largest_on: scene
-    verdict: reproduced
+  # Figure 2
+  - {says: G-mean falls on most sets as a fixed alpha grows from 0.2 to 4.,
+     metric: gmean, method: Fixed (alpha=0.2), beats: Fixed (alpha=4), wins: 7, verdict: inconclusive}
+  - {says: It falls on average over the sets.,
+     metric: gmean, method: Fixed (alpha=0.2), beats: Fixed (alpha=4), verdict: reproduced}
+  - {says: It falls most on scene.,
+     metric: gmean, method: Fixed (alpha=0.2), beats: Fixed (alpha=4), largest_on: scene, verdict: inconclusive}
+  - {says: It hardly changes on letter_img.,
+     metric: gmean, dataset: letter_img, method: [Fixed (alpha=0.2), Fixed (alpha=4)], alike: 0.02, verdict: reproduced}
+  - {says: On libras_move it rises at an alpha of 3.5.,
+     metric: gmean, dataset: libras_move, method: Fixed (alpha=3.5), beats: Fixed (alpha=3), verdict: inconclusive}
+
+  # Figure 4
+  - {says: G-mean falls overall as the range widens from 0.5-0.8 to 0.5-2.9.,
+     metric: gmean, method: "Widening (alpha=[0.5, 0.8])", beats: "Widening (alpha=[0.5, 2.9])", verdict: reproduced}
+
+  # Figure 5
+  - {says: "Among the narrow ranges, scene is the most sensitive set.",
+     metric: gmean, method: "Narrow (alpha=[0.2, 0.5])", beats: "Narrow (alpha=[1.1, 1.4])", largest_on: scene,
+     verdict: inconclusive}
+  - {says: "The named sets but scene, solar_flare_m0 and mammography change little, on average.",
+     metric: gmean, dataset: [ecoli, optical_digits, libras_move, oil, letter_img, ozone_level, abalone_19],
+     method: ["Narrow (alpha=[0.2, 0.5])", "Narrow (alpha=[0.5, 0.8])", "Narrow (alpha=[0.8, 1.1])",
+       "Narrow (alpha=[1.1, 1.4])"], alike: 0.02, verdict: inconclusive}
 
 # The data on which those verdicts were reached, by the fingerprints in run.json.
 recorded_on:

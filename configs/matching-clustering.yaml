@@ -1,5 +1,6 @@
-# Shang and Zuo. See docs/reproduction.md.
-title: Matching clustering of the assessors' votes on WEBSPAM-UK2007
+# See docs/reproduction.md.
+paper: Shang and Zuo, matching clustering by the mean of clear rational numbers
+title: The assessors' votes on WEBSPAM-UK2007
 remarks:
   - The labels were made from these same votes, so this measures vote aggregation, not spam detection.
   - As in the paper, kNN runs on other data, the hosts' features. The two rows cannot be compared.
@@ -14,61 +15,55 @@ methods:
 
 metrics: [confusion, precision, recall, f1]
 
+tables:
+  - name: Counts
+    caption: The results of section 2, with non-spam as the positive class
+    rows: [datasets, methods]
+    columns: metrics
+    metrics: [tp, fn, tn, fp, precision, recall, f1, gmean]
+    digits: 4
+    sd: false
+    labels: &labels
+      {tp: Non-spam right, fn: Non-spam wrong, tn: Spam right, fp: Spam wrong, f1: F,
+       webspam-uk2007-votes: votes, webspam-uk2007-set1-content: features}
+
+figures:
+  - name: Figure 1
+    caption: Matching clustering and kNN
+    draw: bars
+    rows: [methods, datasets]
+    columns: metrics
+    metrics: [precision, recall, f1, gmean]
+    labels: *labels
+    notes: The two run on different data, and the labels were made from the votes. So they cannot be compared.
+
 claims:
-  - says: 5,596 non-spam hosts are right.
-    metric: tp
-    dataset: webspam-uk2007-votes
-    method: Matching clustering
-    value: 5596
-    verdict: not reproduced
-  - says: 113 non-spam hosts are wrong.
-    metric: fn
-    dataset: webspam-uk2007-votes
-    method: Matching clustering
-    value: 113
-    verdict: not reproduced
-  - says: 334 spam hosts are right, as printed.
-    metric: tn
-    dataset: webspam-uk2007-votes
-    method: Matching clustering
-    value: 334
-    verdict: not reproduced
-  - says: 344 spam hosts are right, which the paper's total of 6,053 implies.
-    metric: tn
-    dataset: webspam-uk2007-votes
-    method: Matching clustering
-    value: 344
-    verdict: reproduced
-  - says: No spam host is wrong.
-    metric: fp
-    dataset: webspam-uk2007-votes
-    method: Matching clustering
-    value: 0
-    verdict: reproduced
-  - says: Precision is 100%.
-    metric: precision
-    dataset: webspam-uk2007-votes
-    method: Matching clustering
-    value: 1.00
-    verdict: reproduced
-  - says: Recall is 98.02%.
-    metric: recall
-    dataset: webspam-uk2007-votes
-    method: Matching clustering
-    value: 0.9802
-    verdict: not reproduced
-  - says: F is 0.99.
-    metric: f1
-    dataset: webspam-uk2007-votes
-    method: Matching clustering
-    value: 0.99
-    verdict: reproduced
-  - says: Matching clustering beats kNN.
-    metric: f1
-    dataset: webspam-uk2007-set1-content
-    method: kNN
-    differs: this is kNN's F1, on other data than the votes that the labels were made from
-    verdict: not comparable
+  - {says: "5,596 non-spam hosts are right.",
+     finding: non-spam hosts, metric: tp, dataset: webspam-uk2007-votes, method: Matching clustering, value: 5596,
+     verdict: not reproduced}
+  - {says: 113 non-spam hosts are wrong.,
+     finding: non-spam hosts, metric: fn, dataset: webspam-uk2007-votes, method: Matching clustering, value: 113,
+     verdict: not reproduced}
+  - {says: Recall is 98.02%.,
+     finding: non-spam hosts, metric: recall, dataset: webspam-uk2007-votes, method: Matching clustering, value: 0.9802,
+     verdict: not reproduced}
+  - {says: "334 spam hosts are right, as printed.",
+     finding: spam hosts, metric: tn, dataset: webspam-uk2007-votes, method: Matching clustering, value: 334,
+     differs: "the paper's total of 6,053 shows 334 to be a misprint of 344", verdict: not comparable}
+  - {says: "344 spam hosts are right, which the paper's total of 6,053 implies.",
+     finding: spam hosts, metric: tn, dataset: webspam-uk2007-votes, method: Matching clustering, value: 344,
+     verdict: reproduced}
+  - {says: No spam host is wrong.,
+     finding: spam hosts, metric: fp, dataset: webspam-uk2007-votes, method: Matching clustering, value: 0,
+     verdict: reproduced}
+  - {says: Precision is 100%.,
+     finding: spam hosts, metric: precision, dataset: webspam-uk2007-votes, method: Matching clustering, value: 1.00,
+     verdict: reproduced}
+  - {says: F is 0.99.,
+     metric: f1, dataset: webspam-uk2007-votes, method: Matching clustering, value: 0.99, verdict: reproduced}
+  - {says: Matching clustering beats kNN.,
+     metric: f1, dataset: webspam-uk2007-set1-content, method: kNN,
+     differs: "this is kNN's F1, on other data than the votes that the labels were made from", verdict: not comparable}
 
 # The data on which those verdicts were reached, by the fingerprints in run.json.
 recorded_on:

@@ -1,9 +1,10 @@
-# Wang, Li, Zhu, Li and Zhou, Journal of Chinese Information Processing 26(3), 2012: tables 1 to 4.
 # See docs/reproduction.md.
-title: Chinese sentiment classification under imbalance
+paper: Wang, Li, Zhu, Li and Zhou (2012), Chinese sentiment classification on imbalanced data
+title: Five review corpora
 remarks:
-  - The paper's amazon.cn corpus is not public. These five corpora are stand-ins, so the verdicts say whether its
-    orderings carry over to them.
+  - The paper's amazon.cn corpus is not public. The verdicts say whether its orderings carry over to these stand-ins.
+  - As in the paper, the SVM has SVMlight's default C, and CostSensitive has libSVM's, which is 1. The C of 0.05 was
+    chosen after seeing test scores.
 
 datasets:
   - reviews-hotel
@@ -33,64 +34,102 @@ methods:
   CostSensitive: {use: linear-svm, class_weight: ratio}
   CostSensitive C=0.05: {use: linear-svm, class_weight: ratio, C: 0.05}
   Mixed ensemble: mixed-ensemble
+  # The same with the C that SVMlight, the paper's SVM, takes by default. The others have C = 1.
+  UnderS SVMlight: {sampler: rus, learner: {use: linear-svm, C: svmlight}}
+  Ensemble SVMlight: {use: mixed-ensemble, learners: [&light {use: linear-svm, C: svmlight, calibrate: true}]}
+  CostSensitive SVMlight: {use: linear-svm, class_weight: ratio, C: svmlight}
+  Mixed SVMlight: {use: mixed-ensemble, learners: [naive-bayes, logistic, *light]}
   # Not in the paper: all three learners on every bag.
   Mixed, all learners: {use: mixed-ensemble, assign: all}
 
 metrics: [gmean]
 
+tables:
+  - name: Table 1
+    caption: The classes of each domain
+    columns: facts
+    facts: [negative, positive, ratio]
+    labels: {negative: Majority, positive: Minority}
+  - &results
+    name: Table 2
+    caption: G-mean of one under-sample
+    methods: [UnderS, UnderS SVMlight, UnderS NB, UnderS SVM]
+    sd: false
+    summary: mean
+    labels: {UnderS: MaxEnt, UnderS SVMlight: SVM, UnderS NB: NB, UnderS SVM: "SVM, C = 1"}
+  - <<: *results
+    name: Table 3
+    caption: G-mean of an ensemble of under-samples
+    methods: [Ensemble MaxEnt, Ensemble SVMlight, Ensemble NB, Ensemble SVM]
+    labels: {Ensemble MaxEnt: MaxEnt, Ensemble SVMlight: SVM, Ensemble NB: NB, Ensemble SVM: "SVM, C = 1"}
+  - <<: *results
+    name: Table 4
+    caption: G-mean of the methods for imbalance. The rows after OurApproach are not in the paper
+    methods: [FullT, OverS, UnderS, ClusterU, Neighbor, OneClass, CostSensitive, Mixed SVMlight,
+              OneClass linear, CostSensitive SVMlight, CostSensitive C=0.05, Mixed ensemble, "Mixed, all learners"]
+    labels:
+      Mixed SVMlight: OurApproach
+      OneClass linear: OneClass, linear
+      CostSensitive SVMlight: CostSensitive, SVMlight's C
+      CostSensitive C=0.05: CostSensitive, C = 0.05
+      Mixed ensemble: OurApproach, C = 1
+      Mixed, all learners: All learners per bag, C = 1
+
 claims:
-  - says: The mixed ensemble beats CostSensitive by over 2 points.
-    metric: gmean
-    method: Mixed ensemble
-    beats: CostSensitive
-    by_over: 0.02
-    verdict: reproduced
-  - says: That lead holds against the SVM at C = 0.05 (our question).
-    metric: gmean
-    method: Mixed ensemble
-    beats: CostSensitive C=0.05
-    by_over: 0.02
-    verdict: not reproduced
-  - says: CostSensitive beats the under-samplers.
-    metric: gmean
-    method: CostSensitive
-    beats: [UnderS, ClusterU, Neighbor]
-    verdict: not reproduced
-  - says: It does so at C = 0.05 (our question).
-    metric: gmean
-    method: CostSensitive C=0.05
-    beats: [UnderS, ClusterU, Neighbor]
-    verdict: inconclusive
-  - says: The under-samplers beat OverS.
-    metric: gmean
-    method: [UnderS, ClusterU, Neighbor]
-    beats: OverS
-    verdict: not reproduced
-  - says: OverS beats FullT.
-    metric: gmean
-    method: OverS
-    beats: FullT
-    verdict: reproduced
-  - says: FullT beats OneClass.
-    metric: gmean
-    method: FullT
-    beats: [OneClass, OneClass linear]
-    verdict: reproduced
-  - says: The NB ensemble beats a single under-sample.
-    metric: gmean
-    method: Ensemble NB
-    beats: UnderS NB
-    verdict: inconclusive
-  - says: The SVM ensemble beats a single under-sample.
-    metric: gmean
-    method: Ensemble SVM
-    beats: UnderS SVM
-    verdict: reproduced
-  - says: The MaxEnt ensemble beats a single under-sample.
-    metric: gmean
-    method: Ensemble MaxEnt
-    beats: UnderS
-    verdict: inconclusive
+  # Tables 2 and 3. The margin of "alike" is the paper's own measure of a clear lead: 2 points
+  - {says: The three learners are alike on one under-sample.,
+     finding: learners alike, metric: gmean, method: [UnderS, UnderS SVMlight, UnderS NB], alike: 0.02,
+     verdict: reproduced}
+  - {says: The three learners are alike as ensembles.,
+     finding: learners alike, metric: gmean, method: [Ensemble MaxEnt, Ensemble SVMlight, Ensemble NB], alike: 0.02,
+     verdict: reproduced}
+  - {says: The MaxEnt ensemble beats a single under-sample.,
+     metric: gmean, method: Ensemble MaxEnt, beats: UnderS, verdict: inconclusive}
+  - {says: "The SVM ensemble beats a single under-sample, at SVMlight's C.",
+     metric: gmean, method: Ensemble SVMlight, beats: UnderS SVMlight, verdict: inconclusive}
+  - {says: The NB ensemble beats a single under-sample.,
+     metric: gmean, method: Ensemble NB, beats: UnderS NB, verdict: inconclusive}
+
+  # Table 4
+  - {says: The mixed ensemble beats all the other methods.,
+     metric: gmean, method: Mixed SVMlight,
+     beats: &others [FullT, OverS, UnderS, ClusterU, Neighbor, OneClass, OneClass linear, CostSensitive],
+     verdict: reproduced}
+  - {says: It beats CostSensitive by over 2 points.,
+     metric: gmean, method: Mixed SVMlight, beats: CostSensitive, by_over: 0.02, verdict: reproduced}
+  - {says: It beats the ensembles of one learner.,
+     metric: gmean, method: Mixed SVMlight, beats: [Ensemble MaxEnt, Ensemble SVMlight, Ensemble NB],
+     verdict: inconclusive}
+  - {says: CostSensitive beats the under-samplers.,
+     metric: gmean, method: CostSensitive, beats: &under [UnderS, ClusterU, Neighbor], verdict: not reproduced}
+  - {says: The under-samplers are alike.,
+     metric: gmean, method: *under, alike: 0.02, verdict: inconclusive}
+  - {says: The under-samplers beat OverS.,
+     metric: gmean, method: *under, beats: OverS, verdict: not reproduced}
+  - {says: OverS beats FullT.,
+     metric: gmean, method: OverS, beats: FullT, verdict: reproduced}
+  - {says: FullT beats OneClass.,
+     metric: gmean, method: FullT, beats: [OneClass, OneClass linear], verdict: reproduced}
+
+  # How much rests on the SVMs' C
+  - {says: "The three learners are alike on one under-sample, at C = 1.",
+     own_question: true, metric: gmean, method: [UnderS, UnderS SVM, UnderS NB], alike: 0.02, verdict: inconclusive}
+  - {says: "The SVM ensemble beats a single under-sample, at C = 1.",
+     own_question: true, metric: gmean, method: Ensemble SVM, beats: UnderS SVM, verdict: reproduced}
+  - {says: "The mixed ensemble beats all the other methods, at C = 1.",
+     own_question: true, metric: gmean, method: Mixed ensemble, beats: *others, verdict: inconclusive}
+  - {says: It beats CostSensitive by over 2 points when that too has SVMlight's C.,
+     finding: lead over a smaller C, own_question: true, metric: gmean, method: Mixed SVMlight,
+     beats: CostSensitive SVMlight, by_over: 0.02, verdict: not reproduced}
+  - {says: It beats CostSensitive by over 2 points when that has C = 0.05.,
+     finding: lead over a smaller C, own_question: true, metric: gmean, method: Mixed SVMlight,
+     beats: CostSensitive C=0.05, by_over: 0.02, verdict: not reproduced}
+  - {says: CostSensitive beats the under-samplers at SVMlight's C.,
+     finding: a smaller C leads, own_question: true, metric: gmean, method: CostSensitive SVMlight, beats: *under,
+     verdict: inconclusive}
+  - {says: CostSensitive beats the under-samplers at C = 0.05.,
+     finding: a smaller C leads, own_question: true, metric: gmean, method: CostSensitive C=0.05, beats: *under,
+     verdict: inconclusive}
 
 # The data on which those verdicts were reached, by the fingerprints in run.json.
 recorded_on:

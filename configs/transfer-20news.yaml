@@ -1,7 +1,8 @@
-# Wu and Tang, Computer Engineering and Design, 2015: tables 1, 3 and 4. See docs/reproduction.md.
-title: Selective transfer bagging on 20 Newsgroups
+# See docs/reproduction.md.
+paper: Wu and Tang (2015), text classification by bagging with selective transfer
+title: Target only, pooled and selected
 remarks:
-  - The paper's table of newsgroups is lost, so the groups are our choice.
+  - The paper's table of newsgroups is lost, so the groups are our choice. They test its leads, but not its levels.
   - Naive Bayes has alpha 0.1 and a uniform prior. That setting was chosen after seeing test results.
 
 datasets:
@@ -44,136 +45,231 @@ methods:
 
 metrics: [accuracy, macro_precision, macro_recall, macro_f1, kept]
 
+tables:
+  - name: Table 1
+    caption: The messages of each test
+    columns: facts
+    facts: [train, test, source, noise]
+    labels: {train: "Target, labelled", test: "Target, tested"}
+    notes: The target is talk.politics.guns against rec.motorcycles, and the source talk.politics.misc against rec.autos.
+      Noise is from comp.graphics, misc.forsale and alt.atheism, with random labels.
+  - &results
+    name: Table 3
+    caption: The learners, with 20% of the target labelled
+    rows: methods
+    columns: [datasets, metrics]
+    methods: ["NB, target", "SVM, target", "AdaBoost, target", "Bagging, target", "Bagging, target, 0.5",
+              "NB, pooled", "SVM, pooled", "AdaBoost, pooled", TTB, "TTB, 0.5",
+              "NB, selected", "SVM, selected", "AdaBoost, selected", A-TTB, "A-TTB, 0.5", TrAdaBoost, TrBagg]
+    datasets: [test1, test2, test3]
+    metrics: [accuracy, macro_precision, macro_recall, macro_f1, gmean]
+    sd: false
+    labels:
+      {accuracy: Acc., macro_precision: P, macro_recall: R, macro_f1: F1,
+       "NB, target": NB, "SVM, target": LibSvm, "AdaBoost, target": Adaboost, "Bagging, target": Bagging,
+       "NB, pooled": Transfer NB, "SVM, pooled": Transfer LibSvm, "AdaBoost, pooled": Transfer Adaboost,
+       "NB, selected": A-TT NB, "SVM, selected": A-TT LibSvm, "AdaBoost, selected": A-TT Adaboost,
+       "Bagging, target, 0.5": "Bagging, 0.5"}
+    notes: Transfer pools all source rows, and A-TT selects. In test3 the paper's bags have 0.5 of the rows. It does
+      not run TrAdaBoost or TrBagg.
+  - <<: *results
+    name: Table 4
+    caption: test3, with 1% of the target labelled
+    columns: metrics
+    methods: ["NB, target", "SVM, target", "AdaBoost, target", "Bagging, target, 0.5",
+              "NB, pooled", "SVM, pooled", "AdaBoost, pooled", "TTB, 0.5",
+              "NB, selected", "SVM, selected", "AdaBoost, selected", "A-TTB, 0.5", TrAdaBoost, TrBagg]
+    datasets: test3-1pct
+    sd: true
+    notes: []
+
 claims:
-  - says: The SVM's accuracy in test1 is 84.28%, target only.
-    metric: accuracy
-    dataset: test1
-    method: SVM, target
-    value: 0.8428
-    differs: other newsgroups
-    verdict: not comparable
-  - says: The SVM's accuracy in test1 is 79.28%, pooled.
-    metric: accuracy
-    dataset: test1
-    method: SVM, pooled
-    value: 0.7928
-    differs: other newsgroups
-    verdict: not comparable
-  - says: The SVM's accuracy in test3-1pct is 50.38%, target only.
-    metric: accuracy
-    dataset: test3-1pct
-    method: SVM, target
-    value: 0.5038
-    differs: other newsgroups
-    verdict: not comparable
-  - says: The SVM's accuracy in test3-1pct is 95.09%, selected.
-    metric: accuracy
-    dataset: test3-1pct
-    method: SVM, selected
-    value: 0.9509
-    differs: other newsgroups
-    verdict: not comparable
+  # The published levels
+  - {says: "In test1, the SVM's accuracy is 84.28%, target only.",
+     finding: test1 levels, metric: accuracy, dataset: test1, method: "SVM, target", value: 0.8428,
+     differs: published on other newsgroups, verdict: not comparable}
+  - {says: "In test1, the SVM's accuracy is 79.28%, pooled.",
+     finding: test1 levels, metric: accuracy, dataset: test1, method: "SVM, pooled", value: 0.7928,
+     differs: published on other newsgroups, verdict: not comparable}
+  - {says: "In test3-1pct, the SVM's accuracy is 50.38%, target only.",
+     finding: test3-1pct levels, metric: accuracy, dataset: test3-1pct, method: "SVM, target", value: 0.5038,
+     differs: published on other newsgroups, verdict: not comparable}
+  - {says: "In test3-1pct, the SVM's accuracy is 95.09%, selected.",
+     finding: test3-1pct levels, metric: accuracy, dataset: test3-1pct, method: "SVM, selected", value: 0.9509,
+     differs: published on other newsgroups, verdict: not comparable}
+  - {says: "In test2, accuracy with source rows reaches 90%.",
+     metric: accuracy, dataset: test2,
+     method: ["NB, pooled", "NB, selected", "SVM, pooled", "SVM, selected", "AdaBoost, pooled", "AdaBoost, selected",
+       TTB, A-TTB], above: 0.90, differs: published on other newsgroups, verdict: not comparable}
 
-  # test1
-  - says: Transfer helps bagging in test1.
-    metric: accuracy
-    dataset: test1
-    method: A-TTB
-    beats: Bagging, target
-    verdict: not reproduced
-  - says: Selection beats pooling for bagging in test1.
-    metric: accuracy
-    dataset: test1
-    method: A-TTB
-    beats: TTB
-    verdict: inconclusive
-  - says: Selection beats pooling for the SVM in test1.
-    metric: accuracy
-    dataset: test1
-    method: SVM, selected
-    beats: SVM, pooled
-    verdict: reproduced
-  - says: A-TTB is the best of the paper's methods in test1.
-    metric: accuracy
-    dataset: test1
-    method: A-TTB
-    beats: ["NB, target", "SVM, target", "AdaBoost, target", "NB, pooled", "SVM, pooled", "AdaBoost, pooled",
-            "NB, selected", "SVM, selected", "AdaBoost, selected", "Bagging, target", "TTB"]
-    verdict: not reproduced
+  # test1: the paper's points 1 to 5. No loss, and alike, are taken as within 2 points
+  - {says: "In test1, transfer helps NB.",
+     finding: test1 point 1, metric: accuracy, dataset: test1, method: ["NB, pooled", "NB, selected"],
+     beats: "NB, target", verdict: inconclusive}
+  - {says: "In test1, transfer helps the SVM.",
+     finding: test1 point 1, metric: accuracy, dataset: test1, method: "SVM, selected", beats: "SVM, target",
+     verdict: inconclusive}
+  - {says: "In test1, transfer helps AdaBoost.",
+     finding: test1 point 1, metric: accuracy, dataset: test1, method: ["AdaBoost, pooled", "AdaBoost, selected"],
+     beats: "AdaBoost, target", verdict: not reproduced}
+  - {says: "In test1, transfer helps bagging.",
+     finding: test1 point 1, metric: accuracy, dataset: test1, method: [TTB, A-TTB], beats: "Bagging, target",
+     verdict: inconclusive}
+  - {says: "In test1, bagging is the best learner, target only.",
+     finding: test1 point 2, metric: accuracy, dataset: test1, method: "Bagging, target",
+     beats: ["NB, target", "SVM, target", "AdaBoost, target"], verdict: inconclusive}
+  - {says: "In test1, bagging is the best learner, pooled.",
+     finding: test1 point 2, metric: accuracy, dataset: test1, method: TTB,
+     beats: ["NB, pooled", "SVM, pooled", "AdaBoost, pooled"], verdict: inconclusive}
+  - {says: "In test1, bagging is the best learner, selected.",
+     finding: test1 point 2, metric: accuracy, dataset: test1, method: A-TTB,
+     beats: ["NB, selected", "SVM, selected", "AdaBoost, selected"], verdict: inconclusive}
+  - {says: "In test1, A-TTB is the best of the paper's methods.",
+     metric: accuracy, dataset: test1, method: A-TTB,
+     beats: &rest ["NB, target", "NB, pooled", "NB, selected", "SVM, target", "SVM, pooled", "SVM, selected",
+       "AdaBoost, target", "AdaBoost, pooled", "AdaBoost, selected", "Bagging, target", TTB], verdict: not reproduced}
+  - {says: "In test1, selection beats pooling for NB.",
+     finding: test1 selection, metric: accuracy, dataset: test1, method: "NB, selected", beats: "NB, pooled",
+     verdict: inconclusive}
+  - {says: "In test1, selection beats pooling for the SVM.",
+     finding: test1 selection, metric: accuracy, dataset: test1, method: "SVM, selected", beats: "SVM, pooled",
+     verdict: reproduced}
+  - {says: "In test1, selection beats pooling for AdaBoost.",
+     finding: test1 selection, metric: accuracy, dataset: test1, method: "AdaBoost, selected",
+     beats: "AdaBoost, pooled", verdict: inconclusive}
+  - {says: "In test1, selection beats pooling for bagging.",
+     finding: test1 selection, metric: accuracy, dataset: test1, method: A-TTB, beats: TTB, verdict: inconclusive}
+  - {says: "In test1, pooling harms the SVM (point 4).",
+     metric: accuracy, dataset: test1, method: "SVM, target", beats: "SVM, pooled", verdict: reproduced}
+  - {says: "In test1, selection undoes that harm (point 4).",
+     metric: accuracy, dataset: test1, method: "SVM, target", beats: "SVM, selected", by_under: 0.02,
+     verdict: reproduced}
+  - {says: "In test1, NB beats AdaBoost, target only.",
+     finding: test1 point 5, metric: accuracy, dataset: test1, method: "NB, target", beats: "AdaBoost, target",
+     verdict: not reproduced}
+  - {says: "In test1, NB beats AdaBoost, pooled.",
+     finding: test1 point 5, metric: accuracy, dataset: test1, method: "NB, pooled", beats: "AdaBoost, pooled",
+     verdict: reproduced}
+  - {says: "In test1, NB beats AdaBoost, selected.",
+     finding: test1 point 5, metric: accuracy, dataset: test1, method: "NB, selected", beats: "AdaBoost, selected",
+     verdict: reproduced}
 
-  # test2
-  - says: Transfer helps bagging in test2.
-    metric: accuracy
-    dataset: test2
-    method: A-TTB
-    beats: Bagging, target
-    verdict: not reproduced
-  - says: Selection beats pooling for bagging in test2.
-    metric: accuracy
-    dataset: test2
-    method: A-TTB
-    beats: TTB
-    verdict: inconclusive
-  - says: Selection beats pooling for the SVM in test2.
-    metric: accuracy
-    dataset: test2
-    method: SVM, selected
-    beats: SVM, pooled
-    verdict: inconclusive
-  - says: A-TTB is the best of the paper's methods in test2.
-    metric: accuracy
-    dataset: test2
-    method: A-TTB
-    beats: ["NB, target", "SVM, target", "AdaBoost, target", "NB, pooled", "SVM, pooled", "AdaBoost, pooled",
-            "NB, selected", "SVM, selected", "AdaBoost, selected", "Bagging, target", "TTB"]
-    verdict: not reproduced
+  # test2: points 1 to 3 hold, and 4 and 5 do not
+  - {says: "In test2, transfer helps NB.",
+     finding: test2 point 1, metric: accuracy, dataset: test2, method: ["NB, pooled", "NB, selected"],
+     beats: "NB, target", verdict: inconclusive}
+  - {says: "In test2, transfer helps the SVM.",
+     finding: test2 point 1, metric: accuracy, dataset: test2, method: ["SVM, pooled", "SVM, selected"],
+     beats: "SVM, target", verdict: not reproduced}
+  - {says: "In test2, transfer helps AdaBoost.",
+     finding: test2 point 1, metric: accuracy, dataset: test2, method: ["AdaBoost, pooled", "AdaBoost, selected"],
+     beats: "AdaBoost, target", verdict: inconclusive}
+  - {says: "In test2, transfer helps bagging.",
+     finding: test2 point 1, metric: accuracy, dataset: test2, method: [TTB, A-TTB], beats: "Bagging, target",
+     verdict: not reproduced}
+  - {says: "In test2, bagging is the best learner, target only.",
+     finding: test2 point 2, metric: accuracy, dataset: test2, method: "Bagging, target",
+     beats: ["NB, target", "SVM, target", "AdaBoost, target"], verdict: inconclusive}
+  - {says: "In test2, bagging is the best learner, pooled.",
+     finding: test2 point 2, metric: accuracy, dataset: test2, method: TTB,
+     beats: ["NB, pooled", "SVM, pooled", "AdaBoost, pooled"], verdict: inconclusive}
+  - {says: "In test2, bagging is the best learner, selected.",
+     finding: test2 point 2, metric: accuracy, dataset: test2, method: A-TTB,
+     beats: ["NB, selected", "SVM, selected", "AdaBoost, selected"], verdict: inconclusive}
+  - {says: "In test2, A-TTB is the best of the paper's methods.",
+     metric: accuracy, dataset: test2, method: A-TTB, beats: *rest, verdict: inconclusive}
+  - {says: "In test2, selection beats pooling for NB.",
+     finding: test2 selection, metric: accuracy, dataset: test2, method: "NB, selected", beats: "NB, pooled",
+     verdict: inconclusive}
+  - {says: "In test2, selection beats pooling for the SVM.",
+     finding: test2 selection, metric: accuracy, dataset: test2, method: "SVM, selected", beats: "SVM, pooled",
+     verdict: inconclusive}
+  - {says: "In test2, selection beats pooling for AdaBoost.",
+     finding: test2 selection, metric: accuracy, dataset: test2, method: "AdaBoost, selected",
+     beats: "AdaBoost, pooled", verdict: inconclusive}
+  - {says: "In test2, selection beats pooling for bagging.",
+     finding: test2 selection, metric: accuracy, dataset: test2, method: A-TTB, beats: TTB, verdict: inconclusive}
+  - {says: "In test2, pooling does the SVM no harm (point 4).",
+     metric: accuracy, dataset: test2, method: "SVM, target", beats: "SVM, pooled", by_under: 0.02, verdict: reproduced}
+  - {says: "In test2, AdaBoost beats NB, target only.",
+     finding: test2 point 5, metric: accuracy, dataset: test2, method: "AdaBoost, target", beats: "NB, target",
+     verdict: not reproduced}
+  - {says: "In test2, AdaBoost beats NB, pooled.",
+     finding: test2 point 5, metric: accuracy, dataset: test2, method: "AdaBoost, pooled", beats: "NB, pooled",
+     verdict: not reproduced}
+  - {says: "In test2, AdaBoost beats NB, selected.",
+     finding: test2 point 5, metric: accuracy, dataset: test2, method: "AdaBoost, selected", beats: "NB, selected",
+     verdict: inconclusive}
+  - {says: "In test2, bagging and NB are alike on the target alone.",
+     metric: accuracy, dataset: test2, method: ["Bagging, target", "NB, target"], alike: 0.02, verdict: reproduced}
 
-  # test3-1pct
-  - says: Transfer helps bagging in test3-1pct.
-    metric: accuracy
-    dataset: test3-1pct
-    method: A-TTB, 0.5
-    beats: Bagging, target, 0.5
-    verdict: inconclusive
-  - says: Selection beats pooling for bagging in test3-1pct.
-    metric: accuracy
-    dataset: test3-1pct
-    method: A-TTB, 0.5
-    beats: TTB, 0.5
-    verdict: inconclusive
-  - says: Selection beats pooling for the SVM in test3-1pct.
-    metric: accuracy
-    dataset: test3-1pct
-    method: SVM, selected
-    beats: SVM, pooled
-    verdict: inconclusive
-  - says: A-TTB is the best of the paper's methods in test3-1pct.
-    metric: accuracy
-    dataset: test3-1pct
-    method: A-TTB, 0.5
-    beats: ["NB, target", "SVM, target", "AdaBoost, target", "NB, pooled", "SVM, pooled", "AdaBoost, pooled",
-            "NB, selected", "SVM, selected", "AdaBoost, selected", "Bagging, target, 0.5", "TTB, 0.5"]
-    verdict: inconclusive
+  # test3: transfer harms. The paper does not say whether points 2 and 5 hold here
+  - {says: "In test3, the target alone beats transfer for NB.",
+     finding: test3 point 4, metric: accuracy, dataset: test3, method: "NB, target",
+     beats: ["NB, pooled", "NB, selected"], verdict: inconclusive}
+  - {says: "In test3, the target alone beats transfer for the SVM.",
+     finding: test3 point 4, metric: accuracy, dataset: test3, method: "SVM, target",
+     beats: ["SVM, pooled", "SVM, selected"], verdict: reproduced}
+  - {says: "In test3, the target alone beats transfer for AdaBoost.",
+     finding: test3 point 4, metric: accuracy, dataset: test3, method: "AdaBoost, target",
+     beats: ["AdaBoost, pooled", "AdaBoost, selected"], verdict: reproduced}
+  - {says: "In test3, the target alone beats transfer for bagging.",
+     finding: test3 point 4, metric: accuracy, dataset: test3, method: "Bagging, target, 0.5",
+     beats: ["TTB, 0.5", "A-TTB, 0.5"], verdict: reproduced}
+  - {says: "In test3, selection beats pooling for NB.",
+     finding: test3 selection, metric: accuracy, dataset: test3, method: "NB, selected", beats: "NB, pooled",
+     verdict: inconclusive}
+  - {says: "In test3, selection beats pooling for AdaBoost.",
+     finding: test3 selection, metric: accuracy, dataset: test3, method: "AdaBoost, selected",
+     beats: "AdaBoost, pooled", verdict: inconclusive}
+  - {says: "In test3, selection beats pooling for bagging.",
+     finding: test3 selection, metric: accuracy, dataset: test3, method: "A-TTB, 0.5", beats: "TTB, 0.5",
+     verdict: inconclusive}
+  - {says: "In test3, the pooled SVM beats the selected one.",
+     metric: accuracy, dataset: test3, method: "SVM, pooled", beats: "SVM, selected", verdict: not reproduced}
+  - {says: "In test3, bagging is the best learner, target only.",
+     finding: test3 point 2, metric: accuracy, dataset: test3, own_question: true, method: "Bagging, target, 0.5",
+     beats: ["NB, target", "SVM, target", "AdaBoost, target"], verdict: inconclusive}
+  - {says: "In test3, bagging is the best learner, pooled.",
+     finding: test3 point 2, metric: accuracy, dataset: test3, own_question: true, method: "TTB, 0.5",
+     beats: ["NB, pooled", "SVM, pooled", "AdaBoost, pooled"], verdict: inconclusive}
+  - {says: "In test3, bagging is the best learner, selected.",
+     finding: test3 point 2, metric: accuracy, dataset: test3, own_question: true, method: "A-TTB, 0.5",
+     beats: ["NB, selected", "SVM, selected", "AdaBoost, selected"], verdict: not reproduced}
+  - {says: "In test3, NB beats AdaBoost, target only.",
+     finding: test3 point 5, metric: accuracy, dataset: test3, own_question: true, method: "NB, target",
+     beats: "AdaBoost, target", verdict: not reproduced}
+  - {says: "In test3, NB beats AdaBoost, pooled.",
+     finding: test3 point 5, metric: accuracy, dataset: test3, own_question: true, method: "NB, pooled",
+     beats: "AdaBoost, pooled", verdict: reproduced}
+  - {says: "In test3, NB beats AdaBoost, selected.",
+     finding: test3 point 5, metric: accuracy, dataset: test3, own_question: true, method: "NB, selected",
+     beats: "AdaBoost, selected", verdict: inconclusive}
 
-  # test3
-  - says: In test3 at 20%, target-only bagging beats transfer.
-    metric: accuracy
-    dataset: test3
-    method: Bagging, target, 0.5
-    beats: ["TTB, 0.5", "A-TTB, 0.5"]
-    verdict: reproduced
-  - says: In test3 at 20%, the target-only SVM beats transfer.
-    metric: accuracy
-    dataset: test3
-    method: SVM, target
-    beats: ["SVM, pooled", "SVM, selected"]
-    verdict: reproduced
-  - says: In test3 at 20%, the pooled SVM beats the selected one.
-    metric: accuracy
-    dataset: test3
-    method: SVM, pooled
-    beats: SVM, selected
-    verdict: not reproduced
+  # test3 with 1% labelled
+  - {says: "In test3-1pct, A-TTB is the best of the paper's methods.",
+     metric: accuracy, dataset: test3-1pct, method: "A-TTB, 0.5",
+     beats: &rest3 ["NB, target", "NB, pooled", "NB, selected", "SVM, target", "SVM, pooled", "SVM, selected",
+       "AdaBoost, target", "AdaBoost, pooled", "AdaBoost, selected", "Bagging, target, 0.5", "TTB, 0.5"],
+     verdict: inconclusive}
+  - {says: "In test3-1pct, transfer helps NB.",
+     finding: test3-1pct point 1, metric: accuracy, dataset: test3-1pct, method: "NB, selected", beats: "NB, target",
+     verdict: inconclusive}
+  - {says: "In test3-1pct, transfer helps the SVM.",
+     finding: test3-1pct point 1, metric: accuracy, dataset: test3-1pct, method: "SVM, selected", beats: "SVM, target",
+     verdict: inconclusive}
+  - {says: "In test3-1pct, transfer helps AdaBoost.",
+     finding: test3-1pct point 1, metric: accuracy, dataset: test3-1pct, method: "AdaBoost, selected",
+     beats: "AdaBoost, target", verdict: inconclusive}
+  - {says: "In test3-1pct, transfer helps bagging.",
+     finding: test3-1pct point 1, metric: accuracy, dataset: test3-1pct, method: "A-TTB, 0.5",
+     beats: "Bagging, target, 0.5", verdict: inconclusive}
+  - {says: "In test3-1pct, pooling harms AdaBoost.",
+     metric: accuracy, dataset: test3-1pct, method: "AdaBoost, target", beats: "AdaBoost, pooled",
+     verdict: inconclusive}
+  - {says: "In test3-1pct, pooling leaves bagging as it is.",
+     metric: accuracy, dataset: test3-1pct, method: ["Bagging, target, 0.5", "TTB, 0.5"], alike: 0.02,
+     verdict: inconclusive}
 
 # The data on which those verdicts were reached, by the fingerprints in run.json.
 recorded_on:

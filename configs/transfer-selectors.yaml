@@ -1,9 +1,9 @@
-# Wu and Tang, Computer Engineering and Design, 2015: table 2. See docs/reproduction.md.
-title: A-TTB with each of nine selectors
+# See docs/reproduction.md.
+paper: Wu and Tang (2015), text classification by bagging with selective transfer
+title: Nine selectors
 remarks:
-  - The paper's table of newsgroups is lost, so the groups are our choice.
+  - The paper's table of newsgroups is lost, so the groups are our choice. They test its leads, but not its levels.
   - Naive Bayes has alpha 0.1 and a uniform prior. That setting was chosen after seeing test results.
-  - A row is the selector. Its scores are those of the A-TTB that it selects for, with bags of 0.8 in all three tests.
 
 datasets:
   - &groups
@@ -33,25 +33,69 @@ methods:
 
 metrics: [macro_precision, macro_recall, macro_f1, kept]
 
+tables:
+  - name: Table 2
+    caption: The selectors
+    rows: methods
+    columns: [datasets, metrics]
+    metrics: [selector_precision, selector_recall, selector_f1, selector_gmean, macro_f1]
+    sd: false
+    labels: {selector_precision: P, selector_recall: R, selector_f1: F1, selector_gmean: G-mean, macro_f1: A-TTB}
+    notes: P to G-mean are the selector's own, on the source and noise rows. A-TTB is the F1 of the A-TTB that it selects
+      for, with bags of 0.8 in all three tests.
+
 claims:
-  - says: Bagged NB is the best selector in test1.
-    metric: macro_f1
-    dataset: test1
-    method: Bagged NB
-    beats: [NB, SVM, Tree, Bagged SVM, Bagged tree, Boosted NB, Boosted SVM, Boosted tree]
-    verdict: inconclusive
-  - says: Bagged NB is the best selector in test2.
-    metric: macro_f1
-    dataset: test2
-    method: Bagged NB
-    beats: [NB, SVM, Tree, Bagged SVM, Bagged tree, Boosted NB, Boosted SVM, Boosted tree]
-    verdict: inconclusive
-  - says: Bagged NB is the best selector in test3.
-    metric: macro_f1
-    dataset: test3
-    method: Bagged NB
-    beats: [NB, SVM, Tree, Bagged SVM, Bagged tree, Boosted NB, Boosted SVM, Boosted tree]
-    verdict: inconclusive
+  # test1
+  - {says: "In test1, bagged NB is the best selector, by its own F1.",
+     finding: test1 selector, metric: selector_f1, dataset: test1, method: Bagged NB,
+     beats: &others [NB, SVM, Tree, Bagged SVM, Bagged tree, Boosted NB, Boosted SVM, Boosted tree],
+     verdict: inconclusive}
+  - {says: "In test1, bagged NB is the best selector, by the F1 of A-TTB.",
+     finding: test1 selector, metric: macro_f1, dataset: test1, method: Bagged NB, beats: *others,
+     verdict: inconclusive}
+  - {says: "In test1, ensembles of NB select better than one.",
+     finding: ensembles select better, metric: selector_f1, dataset: test1, method: [Bagged NB, Boosted NB], beats: NB,
+     verdict: not reproduced}
+  - {says: "In test1, ensembles of SVMs select better than one.",
+     finding: ensembles select better, metric: selector_f1, dataset: test1, method: [Bagged SVM, Boosted SVM],
+     beats: SVM, verdict: not reproduced}
+  - {says: "In test1, ensembles of trees select better than one.",
+     finding: ensembles select better, metric: selector_f1, dataset: test1, method: [Bagged tree, Boosted tree],
+     beats: Tree, verdict: inconclusive}
+
+  # test2
+  - {says: "In test2, bagged NB is the best selector, by its own F1.",
+     finding: test2 selector, metric: selector_f1, dataset: test2, method: Bagged NB, beats: *others,
+     verdict: inconclusive}
+  - {says: "In test2, bagged NB is the best selector, by the F1 of A-TTB.",
+     finding: test2 selector, metric: macro_f1, dataset: test2, method: Bagged NB, beats: *others,
+     verdict: inconclusive}
+  - {says: "In test2, ensembles of NB select better than one.",
+     finding: ensembles select better, metric: selector_f1, dataset: test2, method: [Bagged NB, Boosted NB], beats: NB,
+     verdict: not reproduced}
+  - {says: "In test2, ensembles of SVMs select better than one.",
+     finding: ensembles select better, metric: selector_f1, dataset: test2, method: [Bagged SVM, Boosted SVM],
+     beats: SVM, verdict: not reproduced}
+  - {says: "In test2, ensembles of trees select better than one.",
+     finding: ensembles select better, metric: selector_f1, dataset: test2, method: [Bagged tree, Boosted tree],
+     beats: Tree, verdict: inconclusive}
+
+  # test3
+  - {says: "In test3, bagged NB is the best selector, by its own F1.",
+     finding: test3 selector, metric: selector_f1, dataset: test3, method: Bagged NB, beats: *others,
+     verdict: inconclusive}
+  - {says: "In test3, bagged NB is the best selector, by the F1 of A-TTB.",
+     finding: test3 selector, metric: macro_f1, dataset: test3, method: Bagged NB, beats: *others,
+     verdict: inconclusive}
+  - {says: "In test3, ensembles of NB select better than one.",
+     finding: ensembles select better, metric: selector_f1, dataset: test3, method: [Bagged NB, Boosted NB], beats: NB,
+     verdict: not reproduced}
+  - {says: "In test3, ensembles of SVMs select better than one.",
+     finding: ensembles select better, metric: selector_f1, dataset: test3, method: [Bagged SVM, Boosted SVM],
+     beats: SVM, verdict: not reproduced}
+  - {says: "In test3, ensembles of trees select better than one.",
+     finding: ensembles select better, metric: selector_f1, dataset: test3, method: [Bagged tree, Boosted tree],
+     beats: Tree, verdict: inconclusive}
 
 # The data on which those verdicts were reached, by the fingerprints in run.json.
 recorded_on:

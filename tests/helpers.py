@@ -1,13 +1,21 @@
 """Small data and configs that many tests use."""
 
+import json
 import os
+import re
+import shutil
 import socket
+import subprocess
 import sys
 import time
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
+
+import imbal
 
 IMBAL = [sys.executable, "-m", "imbal"]
 
@@ -51,3 +59,31 @@ def need(present, what):
     """Skip for lack of something, except in CI, where nothing may be lacking."""
     if not present:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+def compile_latex(body, options="", packages="booktabs,graphicx"):
+    """The text of the pages, and LaTeX's complaints about boxes and floats that do not fit."""
+    need(shutil.which("pdflatex") and shutil.which("pdftotext"), "pdflatex and pdftotext")
+    opening = rf"\documentclass[{options}]{{article}}\usepackage{{{packages}}}\begin{{document}}"
+    Path("t.tex").write_text(f"{opening}\n{body}\n\\end{{document}}")
+    quietly = {"capture_output": True, "text": True, "errors": "replace", "stdin": subprocess.DEVNULL}
+    done = subprocess.run(["pdflatex", "-halt-on-error", "t.tex"], **quietly)
+    assert done.returncode == 0, done.stdout
+    misfits = re.findall(r"Overfull.*|Float too large.*|.*multiply defined.*", done.stdout)
+    return SimpleNamespace(text=subprocess.run(["pdftotext", "t.pdf", "-"], **quietly).stdout, misfits=misfits)
+
+
+def invented_results(methods, datasets, folds=3):
+    """A results folder of any size with random scores, made by widening that of a tiny run."""
+    folder = imbal.run(config(["constant"], folds=folds, metrics=["gmean"])).folder
+    record, cells = json.loads((folder / "run.json").read_text()), pd.read_csv(folder / "scores.csv")
+    record["datasets"] = [record["datasets"][0] | {"name": name} for name in datasets]
+    record["config"]["methods"] = [record["config"]["methods"][0] | {"label": label} for label in methods]
+    names = pd.MultiIndex.from_product([datasets, methods], names=["dataset", "method"]).to_frame(index=False)
+    for name, rows in (("scores.csv", cells), ("timings.csv", pd.read_csv(folder / "timings.csv", dtype=str))):
+        rows = names.merge(rows.drop(columns=["dataset", "method"]), "cross")
+        if "gmean" in rows:
+            rows["gmean"] = np.random.default_rng(0).uniform(0.5, 1, len(rows))
+        rows.to_csv(folder / name, index=False)
+    (folder / "run.json").write_text(json.dumps(record))
+    return folder

@@ -1,186 +1,221 @@
-"""Verdicts on a paper's claims. Every tolerance comes from a rule in this file, never from a config."""
+"""Verdicts on a paper's claims. One and the same interval confirms a claim and refutes it."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+import math
+from collections.abc import Sequence
 from decimal import Decimal
-from itertools import product
-from typing import Any, NamedTuple
+from itertools import combinations, product
+from typing import NamedTuple
 
 import numpy as np
 
-from imbal.analysis.significance import difference
+from imbal.analysis.differences import difference
+from imbal.analysis.measuring import NoTest, intervals
 from imbal.analysis.statistics import Estimate
 from imbal.analysis.summary import Summary
+from imbal.analysis.verdicts import BETTER, NO, OTHER, UNSURE, YES, Judgement, of_all_parts
 from imbal.errors import listing
-from imbal.metrics import Counts
-from imbal.results.run import NoPredictions, Run, TooFewGroups
+from imbal.metrics import METRICS
+from imbal.results.reading import Record
+from imbal.results.run import NotStored, Run
 
-YES, NO, UNSURE, OTHER = "reproduced", "not reproduced", "inconclusive", "not comparable"
+A_TIE = 1e-10  # a lead no larger than this is none
 
 
-class Finding(NamedTuple):
-    verdict: str
+class Evidence(NamedTuple):
+    outcome: str
     ours: str
     basis: str
 
 
-@dataclass(frozen=True)
-class Judgement:
-    says: str
-    published: str
-    ours: str
-    verdict: str
-    basis: str
-    recorded: str | None  # the verdict on record, if it was reached on the same data
+class Span(NamedTuple):
+    """Our figure, the ends of its tolerance, and the rule that gave them."""
 
-    @property
-    def changed(self) -> bool:
-        return self.recorded not in (None, self.verdict)
+    mean: float
+    low: float
+    high: float
+    rule: str
 
 
-def judge(experiment: Run) -> list[Judgement]:
-    return [_Claim(experiment, claim).judged() for claim in experiment.record["config"]["claims"]]
-
-
-class _NoTest(Exception):
-    pass
-
-
-def _overall(verdicts: Iterable[str]) -> str:
-    """A claim about several things holds if it holds for all, and fails if it fails for one."""
-    found = set(verdicts)
-    return NO if NO in found else UNSURE if UNSURE in found else YES
+def judge(run: Run) -> list[Judgement]:
+    return [_Trial(run, claim).judgement() for claim in run.config["claims"]]
 
 
 def _above(low: float, high: float, level: float) -> str:
     return YES if low > level else NO if high <= level else UNSURE
 
 
-def _printed_range(figures: list[str]) -> tuple[float, float]:
+def _printed_range(figures: Sequence[str]) -> tuple[float, float]:
     """All that rounds to the figure, or lies between the two figures."""
     ends = [(Decimal(text), Decimal(5).scaleb(int(Decimal(text).as_tuple().exponent) - 1)) for text in figures]
     return float(min(end - half for end, half in ends)), float(max(end + half for end, half in ends))
 
 
-class _Claim:
-    def __init__(self, experiment: Run, claim: dict[str, Any]) -> None:
-        self.experiment, self.claim = experiment, claim
-        self.summary = Summary.of(experiment, claim["metric"])
+def _published(claim: Record) -> str:
+    share = " of the rival's" if claim.get("relative") else ""
+    if "by" in claim:
+        return f"ahead by {' to '.join(claim['by'])}{share}"
+    wording = {
+        "value": "{}",
+        "above": "above {}",
+        "by_over": "ahead by over {}" + share,
+        "by_under": "no gain, taken as under {}" + share,
+        "alike": "alike, taken as within {}",
+        "wins": (f"top {claim['place']}" if "place" in claim else "ahead") + " on {}",
+        "largest_on": "most on {}",
+    }
+    return next((text.format(claim[key]) for key, text in wording.items() if key in claim), "ahead")
+
+
+class _Trial:
+    def __init__(self, run: Run, claim: Record) -> None:
+        self.run, self.claim = run, claim
+        self.summary = Summary.of(run, claim["metric"])
+        self.of_rivals = Summary.of(run, claim.get("rival_metric", claim["metric"]))
         self.methods, self.rivals = claim["method"], claim.get("beats", [])
-        self.not_run = [absent["name"] for absent in experiment.record["not_run"]]
-        self.datasets = claim.get("dataset") or [*experiment.datasets, *self.not_run]
+        self.datasets = claim.get("dataset") or [*run.datasets, *run.not_run]
 
-    def judged(self) -> Judgement:
-        finding = self._finding()
-        if "differs" in self.claim and finding.verdict != OTHER:
-            finding = Finding(OTHER, finding.ours, self.claim["differs"])
-        recorded = self.claim.get("verdict") if self._on_recorded_data() else None
-        return Judgement(self.claim["says"], self._published(), finding.ours, finding.verdict, finding.basis, recorded)
+    def judgement(self) -> Judgement:
+        claim = self.claim
+        try:
+            outcome, ours, basis = self._obstacle() or self._evidence()
+        except (NoTest, NotStored) as reason:
+            outcome, ours, basis = UNSURE, "–", str(reason)
+        if "differs" in claim and outcome != OTHER:
+            outcome, basis = OTHER, claim["differs"]
+        return Judgement(
+            says=claim["says"],
+            published=_published(claim),
+            ours=ours,
+            verdict=NO if outcome == BETTER else outcome,
+            basis=basis,
+            recorded=claim.get("verdict") if self._record_holds() else None,
+            better=outcome == BETTER,
+            finding=claim.get("finding"),
+            own_question=claim.get("own_question", False),
+        )
 
-    def _on_recorded_data(self) -> bool:
-        recorded = self.experiment.record["config"]["recorded_on"]
-        now = {name: about["fingerprint"] for name, about in self.experiment.datasets.items()}
+    def _record_holds(self) -> bool:
+        """The first release, which knew no `tables`, confirmed `wins` and `largest_on` by the means alone."""
+        if "tables" not in self.run.config and ("wins" in self.claim or "largest_on" in self.claim):
+            return False
+        recorded = self.run.config["recorded_on"]
+        now = {name: about["fingerprint"] for name, about in self.run.datasets.items()}
         return recorded is None or all(recorded.get(name) == now.get(name) for name in self.datasets)
 
-    def _published(self) -> str:
-        claim = self.claim
-        share = " of the rival's" * claim.get("relative", False)
-        wording = {
-            "value": "{}",
-            "above": "above {}",
-            "by_over": "ahead by over {}" + share,
-            "wins": ("ahead" if claim.get("place", 1) == 1 else f"top {claim.get('place')}") + " on {}",
-            "largest_on": "most on {}",
-        }
-        if "by" in claim:
-            return f"ahead by {' to '.join(claim['by'])}{share}"
-        return next((text.format(claim[key]) for key, text in wording.items() if key in claim), "ahead")
+    def _obstacle(self) -> Evidence | None:
+        if absent := [name for name in self.datasets if name in self.run.not_run]:
+            return Evidence(OTHER, "–", f"not run: {listing(absent)}")
+        for summary, methods in ((self.summary, self.methods), (self.of_rivals, self.rivals)):
+            for dataset, method in product(self.datasets, methods):
+                if (sample := summary.samples.get((dataset, method))) is None:
+                    return Evidence(OTHER, "–", f"not run: {method} on {dataset}")
+                if sample.failed:
+                    return Evidence(UNSURE, "–", f"{method} failed on {dataset}")
+                if not sample.is_whole:
+                    return Evidence(OTHER, "–", f"{summary.metric} does not apply to {method} on {dataset}")
+        return None
 
-    def _finding(self) -> Finding:
-        if absent := [name for name in self.datasets if name in self.not_run]:
-            return Finding(OTHER, "–", f"not run: {listing(absent)}")
-        for dataset, method in product(self.datasets, [*self.methods, *self.rivals]):
-            if (dataset, method) not in self.summary.entries:
-                return Finding(OTHER, "–", f"not run: {method} on {dataset}")
-            if not self.summary.whole(dataset, method):
-                return Finding(UNSURE, "–", f"{method} failed on {dataset}")
-        try:
-            if not self.rivals:
-                return self._figure()
-            return (
-                self._wins() if "wins" in self.claim else self._most() if "largest_on" in self.claim else self._order()
-            )
-        except (_NoTest, NoPredictions) as reason:
-            return Finding(UNSURE, "–", str(reason))
-        except TooFewGroups as reason:
-            return Finding(UNSURE, "–", f"The test set needs a bootstrap. {reason}")
+    def _evidence(self) -> Evidence:
+        if "wins" in self.claim:
+            return self._wins()
+        if "largest_on" in self.claim:
+            return self._largest()
+        return self._leads() if self.rivals or "alike" in self.claim else self._level()
 
-    def _figure(self) -> Finding:
+    def _level(self) -> Evidence:
         spans = [self._span(dataset, method) for dataset, method in product(self.datasets, self.methods)]
-        if "value" in self.claim:
-            least, most = _printed_range([self.claim["value"]])
-            verdicts = [YES if low <= most and high >= least else NO for _, low, high, _ in spans]
-        else:
-            verdicts = [_above(low, high, float(self.claim.get("above", 0))) for _, low, high, _ in spans]
-        digits = 0 if self.summary.metric in Counts._fields else 4
-        least_mean, low, high, basis = min(spans)
-        ours = f"{least_mean:.{digits}f}" + (f" [{low:.{digits}f}, {high:.{digits}f}]" if low < high else "")
-        return Finding(_overall(verdicts), f"lowest {ours}" if len(spans) > 1 else ours, basis)
+        lowest, digits = min(spans), 0 if self.summary.measure.is_tally else 4
+        ours = f"{'lowest ' if len(spans) > 1 else ''}{lowest.mean:.{digits}f}"
+        if lowest.low < lowest.high:
+            ours += f" [{lowest.low:.{digits}f}, {lowest.high:.{digits}f}]"
+        return Evidence(of_all_parts(map(self._on_a_level, spans)), ours, lowest.rule)
 
-    def _span(self, dataset: str, method: str) -> tuple[float, float, float, str]:
-        """Our figure, the ends of its tolerance, and the rule that gave them."""
-        about, entry = self.experiment.datasets[dataset], self.summary.entries[dataset, method]
-        is_count = self.summary.metric in Counts._fields
-        if about["protocol"]["use"] == "whole" or (is_count and entry.sd is None):
-            return entry.mean, entry.mean, entry.mean, "deterministic: the printed precision"
-        if about["fixed_test_set"] and not is_count:
-            low, high = self.experiment.bootstrap(dataset, self.summary.metric)["methods"][entry.method]
-            return entry.mean, low, high, "95% bootstrap interval"
-        rule = "one sd over the repeats" if is_count else "one sd over the splits"
-        return entry.mean, entry.mean - (entry.sd or 0), entry.mean + (entry.sd or 0), rule
+    def _on_a_level(self, span: Span) -> str:
+        if "value" not in self.claim:
+            return _above(span.low, span.high, float(self.claim.get("above", 0)))
+        least, most = _printed_range([self.claim["value"]])
+        if span.low <= most and span.high >= least:
+            return YES
+        return BETTER if self.summary.direction * (span.mean - most) > 0 else NO
+
+    def _span(self, dataset: str, method: str) -> Span:
+        about, sample = self.run.datasets[dataset], self.summary.samples[dataset, method]
+        is_tally = self.summary.measure.is_tally
+        if about["protocol"]["use"] == "whole" or (is_tally and sample.sd is None):
+            return Span(sample.mean, sample.mean, sample.mean, "deterministic: the printed precision")
+        if about["fixed_test_set"] and self.summary.metric in METRICS:
+            low, high = intervals(self.run, dataset, self.summary.metric)["methods"][sample.method]
+            return Span(sample.mean, low, high, "95% bootstrap interval")
+        sd, rule = sample.sd or 0, "one sd over the repeats" if is_tally else "one sd over the splits"
+        return Span(sample.mean, sample.mean - sd, sample.mean + sd, rule)
 
     def _lead(self, datasets: list[str], method: str, rival: str) -> Estimate:
-        if (lead := difference(self.summary, datasets, method, rival)) is None:
-            raise _NoTest("fixed test sets cannot be pooled: write a claim per data set")
+        """Positive where the method is the better one."""
+        lead = difference(self.summary, datasets, method, rival, self.of_rivals).times(self.summary.direction)
         if not self.claim.get("relative"):
             return lead
-        if not (base := float(np.mean([self.summary.entries[dataset, rival].mean for dataset in datasets]))) > 0:
-            raise _NoTest(f"{rival} scores 0 or less, so there is no relative lead")
-        return lead._replace(mean=lead.mean / base, low=lead.low / base, high=lead.high / base)
+        base = float(np.mean([self.of_rivals.samples[dataset, rival].mean for dataset in datasets]))
+        if base <= 0:
+            raise NoTest(f"{rival} scores 0 or less, so there is no relative lead")
+        return lead.times(1 / base)
 
-    def _order(self) -> Finding:
-        leads = {pair: self._lead(self.datasets, *pair) for pair in product(self.methods, self.rivals)}
-        verdicts = {pair: self._on_a_lead(lead) for pair, lead in leads.items()}
-        verdict = _overall(verdicts.values())
-        pair = min((pair for pair in leads if verdicts[pair] == verdict), key=lambda pair: leads[pair].mean)
-        ours = "{:+.3f} [{:+.3f}, {:+.3f}]".format(*leads[pair])
-        fixed = self.experiment.datasets[self.datasets[0]]["fixed_test_set"]
-        basis = "95% paired bootstrap interval" if fixed else "95% corrected t interval"
-        return Finding(verdict, ours, f"{basis}; decided by {pair[0]} against {pair[1]}" if len(leads) > 1 else basis)
+    def _leads(self) -> Evidence:
+        pairs = product(self.methods, self.rivals) if self.rivals else combinations(self.methods, 2)
+        leads = {pair: self._lead(self.datasets, *pair) for pair in pairs}
+        outcomes = {pair: self._on_a_lead(lead) for pair, lead in leads.items()}
+        outcome = of_all_parts(outcomes.values())
+        pair = min((pair for pair in leads if outcomes[pair] == outcome), key=lambda pair: self._ease(leads[pair]))
+        is_fixed = self.run.datasets[self.datasets[0]]["fixed_test_set"]
+        basis = "95% paired bootstrap interval" if is_fixed else "95% corrected t interval"
+        if len(leads) > 1:
+            basis += f"; decided by {pair[0]} against {pair[1]}"
+        return Evidence(outcome, "{:+.3f} [{:+.3f}, {:+.3f}]".format(*leads[pair]), basis)
+
+    def _ease(self, lead: Estimate) -> float:
+        """Lowest for the lead that speaks most against the claim."""
+        if "alike" in self.claim:
+            return -abs(lead.mean)
+        return -lead.mean if "by_under" in self.claim else lead.mean
 
     def _on_a_lead(self, lead: Estimate) -> str:
+        if margin := self.claim.get("alike") or self.claim.get("by_under"):
+            sides = [lead, lead.times(-1)] if "alike" in self.claim else [lead]
+            return of_all_parts(_above(-side.high, -side.low, -float(margin)) for side in sides)
         if "by" not in self.claim:
             return _above(lead.low, lead.high, float(self.claim.get("by_over", 0)))
         least, most = _printed_range(self.claim["by"])
-        return NO if lead.high < least or lead.low > most else YES if lead.low > 0 else UNSURE
+        if lead.low > most:
+            return BETTER
+        return NO if lead.high < least else YES if lead.low > 0 else UNSURE
 
-    def _wins(self) -> Finding:
-        """A place is won by the means. It is out of reach only if enough rivals are significantly ahead."""
-        place, won, in_reach = self.claim.get("place", 1), 0, 0
+    def _wins(self) -> Evidence:
+        """A place is sure if enough rivals are significantly behind, and lost if enough are significantly ahead."""
+        place, sure, by_means, in_reach = self.claim.get("place", 1), 0, 0, 0
         for dataset in self.datasets:
             leads = [self._lead([dataset], self.methods[0], rival) for rival in self.rivals]
-            won += sum(lead.mean < 1e-10 for lead in leads) < place  # a tie is no win
-            in_reach += sum(lead.high <= 0 for lead in leads) < place
+            sure += sum(lead.low <= A_TIE for lead in leads) < place
+            by_means += sum(lead.mean <= A_TIE for lead in leads) < place
+            in_reach += sum(lead.high <= A_TIE for lead in leads) < place
         wanted = self.claim["wins"]
-        verdict = YES if won >= wanted else UNSURE if in_reach >= wanted else NO
-        return Finding(verdict, f"{won} of {len(self.datasets)}", f"within the 95% intervals, at most {in_reach}")
+        outcome = YES if sure >= wanted else UNSURE if in_reach >= wanted else NO
+        basis = f"by the 95% intervals, at least {sure} and at most {in_reach}"
+        return Evidence(outcome, f"{by_means} of {len(self.datasets)} by the means", basis)
 
-    def _most(self) -> Finding:
-        named, verdicts = self.claim["largest_on"], []
+    def _largest(self) -> Evidence:
+        named, outcomes = self.claim["largest_on"], [YES]
         for rival in self.rivals:
             leads = {dataset: self._lead([dataset], self.methods[0], rival) for dataset in self.datasets}
-            largest = max(leads, key=lambda dataset: leads[dataset].mean)
-            verdicts.append(YES if largest == named else NO if leads[largest].low > leads[named].high else UNSURE)
+            outcomes += [_exceeds(leads[named], lead) for dataset, lead in leads.items() if dataset != named]
+        largest = max(leads, key=lambda dataset: leads[dataset].mean)
         ours = f"most on {largest} ({leads[largest].mean:+.3f})"
-        ours += f"; {named} {leads[named].mean:+.3f}" * (largest != named)
-        return Finding(_overall(verdicts), ours, "refuted only where the two 95% intervals are apart")
+        if largest != named:
+            ours += f"; {named} {leads[named].mean:+.3f}"
+        return Evidence(of_all_parts(outcomes), ours, "95% interval of its lead less that on each other data set")
+
+
+def _exceeds(first: Estimate, second: Estimate) -> str:
+    """Of estimates from different data sets, whose errors are independent."""
+    gap = first.mean - second.mean
+    low = gap - math.hypot(first.mean - first.low, second.high - second.mean)
+    high = gap + math.hypot(first.high - first.mean, second.mean - second.low)
+    return _above(low, high, 0)

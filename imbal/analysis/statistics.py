@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
+from scipy import special, stats
 
 ALPHA = 0.05
 LEAST_FREEDOM_FOR_F = 40  # with less, ranks are too coarse for it: 4 wins and a tie give 0.016 in place of 0.125
 PERMUTATIONS = 20_000
+MOST_EXACT, MOST_EXACT_WITH_TIES = 50, 13  # data sets in Wilcoxon's test, as in scipy
 
 
 class Estimate(NamedTuple):
@@ -18,6 +20,16 @@ class Estimate(NamedTuple):
     mean: float
     low: float
     high: float
+    p: float
+
+    def times(self, factor: float) -> "Estimate":
+        low, high = sorted((self.low * factor, self.high * factor))
+        return Estimate(self.mean * factor, low, high, self.p)
+
+
+class SignedRanks(NamedTuple):
+    r_plus: float
+    r_minus: float
     p: float
 
 
@@ -41,8 +53,8 @@ def corrected_t(samples: Sequence[tuple[np.ndarray, float]]) -> Estimate:
     if error < 1e-12:
         return Estimate(mean, mean, mean, float(abs(mean) < 1e-12))
     freedom = variances.sum() ** 2 / (variances**2 / [len(gaps) - 1 for gaps, _ in samples]).sum()
-    reach = float(stats.t.ppf(1 - ALPHA / 2, freedom)) * error
-    return Estimate(mean, mean - reach, mean + reach, float(2 * stats.t.sf(abs(mean) / error, freedom)))
+    reach = float(special.stdtrit(freedom, 1 - ALPHA / 2)) * error
+    return Estimate(mean, mean - reach, mean + reach, float(2 * special.stdtr(freedom, -abs(mean) / error)))
 
 
 def friedman(ranks: np.ndarray) -> Friedman:
@@ -73,31 +85,57 @@ def _permutation_p(centred: np.ndarray) -> float:
     return float(stats.permutation_test(tuple(centred.T), spread, **how).pvalue)
 
 
+@cache
 def critical_difference(methods: int, datasets: int) -> float:
-    """Nemenyi's."""
+    """The least gap between two mean ranks that Nemenyi's test finds significant."""
     q = stats.studentized_range.ppf(1 - ALPHA, methods, np.inf) / math.sqrt(2)
-    return float(q * math.sqrt(methods * (methods + 1) / (6 * datasets)))
+    return float(q * _error_of_rank_gaps(methods, datasets))
 
 
-def wilcoxon(gaps: np.ndarray) -> float:
-    """The two-sided p of the signed-rank test. Differences of 0 are left out.
+def rank_test(gap: float, methods: int, datasets: int) -> tuple[float, float]:
+    """The z and the two-sided p of a gap between two mean ranks."""
+    z = gap / _error_of_rank_gaps(methods, datasets)
+    return z, _normal_p(z)
 
-    It is exact, ties too, by counting the ways to reach each sum of ranks. scipy's way with ties
-    tries every pattern of signs, which takes minutes for a table's worth of pairs.
+
+def _error_of_rank_gaps(methods: int, datasets: int) -> float:
+    return math.sqrt(methods * (methods + 1) / (6 * datasets))
+
+
+def _normal_p(z: float) -> float:
+    return math.erfc(abs(z) / math.sqrt(2))
+
+
+def wilcoxon(gains: np.ndarray) -> SignedRanks:
+    """The two-sided signed-rank test, with the ranks of ties split between the two sums, as in Demšar.
+
+    It equals scipy's with `zsplit`, and is exact where that is. scipy's way with ties tries every pattern
+    of signs, which takes minutes for a table's worth of pairs.
     """
-    gaps = gaps.round(10)
-    gaps = gaps[gaps != 0]
-    if len(gaps) > 200:
-        return float(stats.wilcoxon(gaps).pvalue)
-    doubled = (2 * stats.rankdata(np.abs(gaps))).astype(int)
-    chance = np.ones(1)
-    for rank in doubled:
-        chance = (np.pad(chance, (0, rank)) + np.pad(chance, (rank, 0))) / 2
-    smaller = min(doubled[gaps > 0].sum(), doubled[gaps < 0].sum())
-    return min(1.0, 2 * float(chance[: smaller + 1].sum()))
+    gains = gains.round(10)
+    _, size_of_gain, equals = np.unique(np.abs(gains), return_inverse=True, return_counts=True)
+    ranks = (np.cumsum(equals) - (equals - 1) / 2)[size_of_gain]
+    won, lost, tied = (float(ranks[side].sum()) for side in (gains > 0, gains < 0, gains == 0))
+    has_ties = tied > 0 or equals.max() > 1
+    if len(gains) <= (MOST_EXACT_WITH_TIES if has_ties else MOST_EXACT):
+        p = _exact_p(ranks[gains != 0], min(won, lost))
+    else:
+        p = _normal_p((won - lost) / math.sqrt((ranks**2).sum()))
+    return SignedRanks(won + tied / 2, lost + tied / 2, p)
+
+
+def _exact_p(ranks: np.ndarray, smaller_sum: float) -> float:
+    """By counting the ways to reach each sum. Ranks are doubled, which makes them whole."""
+    chance = np.zeros(int(2 * ranks.sum()) + 1)
+    chance[0] = 1
+    for rank in (2 * ranks).astype(int):
+        chance[rank:] += chance[:-rank].copy()
+        chance /= 2
+    return min(1.0, 2 * float(chance[: int(2 * smaller_sum) + 1].sum()))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
+    """The p values of one family of tests, corrected for their number."""
     order = np.argsort(p_values)
     adjusted = np.empty(len(order))
     adjusted[order] = np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1))

@@ -1,14 +1,18 @@
-"""One metric's means and ranks over an experiment."""
+"""One measure's means and ranks over a run."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
 
-from imbal.errors import InputError, suggest
-from imbal.metrics import METRICS, Counts
+from imbal.analysis.measuring import measure_of, values_of
+from imbal.analysis.selection import Selection
+from imbal.errors import InputError
+from imbal.metrics import OTHER_TABLES
+from imbal.results.measures import COUNTS, GROUPS, Measure
 from imbal.results.run import Run
 
 DIGITS_THAT_RANK = 10  # sums of the same scores in another order must still tie
@@ -16,127 +20,137 @@ DIGITS_THAT_RANK = 10  # sums of the same scores in another order must still tie
 
 @dataclass(frozen=True)
 class Sample:
-    """A method's values on a data set, one per split. NaN is a failed one, and spoils the mean."""
+    """A method's values on a data set, one per split. Under several conditions, a value is their mean."""
 
-    values: np.ndarray
+    values: np.ndarray  # NaN where a cell failed, or where the measure does not apply to the method
+    failed: int
     method: str  # for a derived row, the method that it took them from
 
-    @property
-    def failed(self) -> int:
-        return int(np.isnan(self.values).sum())
-
-    @property
+    @cached_property
     def mean(self) -> float:
         return round(float(self.values.mean()), DIGITS_THAT_RANK)
 
     @property
+    def is_whole(self) -> bool:
+        return not math.isnan(self.mean)
+
+    @property
     def sd(self) -> float | None:
-        return float(self.values.std(ddof=1)) if len(self.values) > 1 and not self.failed else None
-
-
-@dataclass(frozen=True)
-class Selection:
-    """The methods and data sets to show, in this order. By default, all."""
-
-    methods: Sequence[str] = ()
-    datasets: Sequence[str] = ()
-
-    def methods_of(self, experiment: Run) -> list[str]:
-        return [m for m in dict.fromkeys(self.methods or experiment.methods) if m in experiment.methods]
-
-    def datasets_of(self, experiment: Run) -> list[str]:
-        return [d for d in dict.fromkeys(self.datasets or experiment.datasets) if d in experiment.datasets]
-
-    def among(self, experiments: Sequence[Run], baseline: str | None = None) -> list[Run]:
-        """The experiments that have something to show. A name that none of them has is an error."""
-        methods = [label for experiment in experiments for label in experiment.methods]
-        datasets = [name for experiment in experiments for name in experiment.datasets]
-        wanted = [*self.methods, *([baseline] if baseline else [])]
-        for names, known, what in ((wanted, methods, "method"), (self.datasets, datasets, "data set")):
-            for name in (name for name in names if name not in known):
-                raise InputError(f"these results have no {what} '{name}'. {suggest(name, known)}")
-        if found := [e for e in experiments if self.methods_of(e) and self.datasets_of(e)]:
-            return found
-        raise InputError("no experiment has both these methods and these data sets. Name others, or fewer.")
+        return float(self.values.std(ddof=1)) if len(self.values) > 1 and self.is_whole else None
 
 
 @dataclass(frozen=True)
 class Summary:
-    experiment: Run
+    run: Run
     metric: str
     methods: list[str]
     datasets: list[str]
-    _ranks: dict[str, dict[str, float]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, experiment: Run, metric: str, selection: Selection | None = None) -> "Summary":
+    def of(cls, run: Run, metric: str, selection: Selection | None = None) -> "Summary":
         selection = selection or Selection()
-        return cls(experiment, metric, selection.methods_of(experiment), selection.datasets_of(experiment))
+        return cls(run, metric, selection.methods_of(run), selection.datasets_of(run))
+
+    @property
+    def measure(self) -> Measure:
+        return measure_of(self.run, self.metric)
 
     @property
     def title(self) -> str:
-        return METRICS[self.metric].title
+        return self.measure.title
+
+    @property
+    def direction(self) -> int:
+        """A difference times this is positive where it is a gain."""
+        return -1 if self.measure.lower_is_better else 1
+
+    @property
+    def samples(self) -> dict[tuple[str, str], Sample]:
+        """By data set and method, for all of the run: a baseline need not be shown."""
+        return samples_of(self.run, self.metric)
 
     def is_derived(self, method: str) -> bool:
-        return "best_of" in self.experiment.methods[method]
-
-    @cached_property
-    def entries(self) -> dict[tuple[str, str], Sample]:
-        """By data set and method, for all of the experiment: a baseline need not be shown."""
-        cells = self.experiment.cells.items()
-        entries = {key: Sample(self._values(rows), key[1]) for key, rows in cells}
-        for label in filter(self.is_derived, self.experiment.methods):
-            for dataset in self.experiment.datasets:
-                keys = [(dataset, source) for source in self.experiment.methods[label]["best_of"]]
-                if found := [entries[key] for key in keys if key in entries]:
-                    entries[dataset, label] = max(found, key=lambda e: np.inf if e.failed else e.mean)
-        return entries
-
-    def _values(self, rows: np.ndarray) -> np.ndarray:
-        """One per split. Counts are summed over the folds, which gives one per repeat."""
-        values = np.where(rows["status"] == "ok", rows[self.metric], np.nan)
-        return values.reshape(rows["repeat"].max(), -1).sum(axis=1) if self.metric in Counts._fields else values
+        return "best_of" in self.run.methods[method]
 
     def whole(self, dataset: str, method: str) -> Sample | None:
-        entry = self.entries.get((dataset, method))
-        return entry if entry and not entry.failed else None
+        sample = self.samples.get((dataset, method))
+        return sample if sample and sample.is_whole else None
 
-    def contenders(self, dataset: str) -> list[str]:
-        """The methods that are ranked on this data set: not derived, and without a failure."""
-        return [method for method in self.methods if not self.is_derived(method) and self.whole(dataset, method)]
+    def means(self) -> pd.DataFrame:
+        rows = [[s.mean if (s := self.whole(d, m)) else np.nan for d in self.datasets] for m in self.methods]
+        return pd.DataFrame(rows, pd.Index(self.methods, name="method"), pd.Index(self.datasets, name="dataset"), float)
+
+    @cached_property
+    def _contenders(self) -> pd.DataFrame:
+        return self.means().drop(list(filter(self.is_derived, self.methods)))
+
+    @cached_property
+    def _ranks(self) -> dict[str, dict[str, float]]:
+        ranks = self._contenders.rank(ascending=self.measure.lower_is_better).to_dict()
+        return {name: {m: rank for m, rank in of.items() if not math.isnan(rank)} for name, of in ranks.items()}
 
     def ranks(self, dataset: str) -> dict[str, float]:
-        if dataset not in self._ranks:
-            means = pd.Series({m: self.entries[dataset, m].mean for m in self.contenders(dataset)}, dtype=float)
-            self._ranks[dataset] = means.rank(ascending=False).to_dict()
+        """Of the methods that are not derived, and have a value on every split."""
         return self._ranks[dataset]
 
     def is_best(self, dataset: str, method: str) -> bool:
         ranks = self.ranks(dataset)
         return len(ranks) > 1 and ranks.get(method) == min(ranks.values())
 
-    def means(self) -> pd.DataFrame:
-        rows = [[e.mean if (e := self.whole(d, m)) else np.nan for d in self.datasets] for m in self.methods]
-        return pd.DataFrame(rows, pd.Index(self.methods, name="method"), pd.Index(self.datasets, name="dataset"))
-
     @cached_property
     def complete(self) -> pd.DataFrame:
         """The means of the methods that are ranked on every data set."""
-        return self.means().drop([method for method in self.methods if self.is_derived(method)]).dropna()
+        return self._contenders.dropna()
 
     @cached_property
-    def mean_ranks(self) -> pd.Series:
-        return self.complete.rank(ascending=False).mean(axis=1)
+    def complete_ranks(self) -> pd.DataFrame:
+        return self.complete.rank(ascending=self.measure.lower_is_better)
+
+    @cached_property
+    def mean_ranks(self) -> dict[str, float]:
+        """Best first."""
+        return self.complete_ranks.mean(axis=1).sort_values(kind="stable").to_dict()
 
     def including(self, method: str | None) -> "Summary":
         if method is None or method in self.methods:
             return self
-        return replace(self, methods=[*self.methods, method], _ranks={})
+        return replace(self, methods=[*self.methods, method])
 
 
-def chosen_metrics(experiment: Run, asked: Sequence[str] = ()) -> list[str]:
-    """Those asked for, or else the config's, without the tables that are of no metric."""
-    for name in asked:
-        if name not in METRICS:
-            raise InputError(f"there is no metric '{name}'. {suggest(name, METRICS)}")
-    return list(asked) or [name for name in experiment.record["config"]["metrics"] if name in METRICS]
+@lru_cache(maxsize=256)
+def samples_of(run: Run, metric: str) -> dict[tuple[str, str], Sample]:
+    direction = -1 if measure_of(run, metric).lower_is_better else 1
+    values = np.where(run.failed, np.nan, values_of(run, metric))
+    conditions = math.prod(map(len, run.conditions.values()))
+    samples = {}
+    for key, rows in run.positions.items():
+        per_split = values[rows].reshape(-1, conditions).mean(axis=1)
+        failed = run.failed[rows].reshape(-1, conditions).any(axis=1)
+        if metric in COUNTS:  # summed over the folds, which leaves one per repeat
+            repeats = run.cells[key]["repeat"].max()
+            per_split, failed = per_split.reshape(repeats, -1).sum(axis=1), failed.reshape(repeats, -1).any(axis=1)
+        samples[key] = Sample(per_split, int(failed.sum()), key[1])
+    return samples | _derived(run, samples, direction)
+
+
+def _derived(run: Run, samples: dict[tuple[str, str], Sample], direction: int) -> dict[tuple[str, str], Sample]:
+    """A failure among the sources spoils the row, as the best of the rest would hide it."""
+    derived = {}
+    for label, about in run.methods.items():
+        for dataset in run.datasets if "best_of" in about else ():
+            if found := [samples[dataset, source] for source in about["best_of"] if (dataset, source) in samples]:
+                derived[dataset, label] = max(found, key=lambda s: direction * s.mean if s.is_whole else math.inf)
+    return derived
+
+
+def chosen_metrics(run: Run, asked: Sequence[str] = ()) -> list[str]:
+    """Those asked for, or else those of the config that rank methods."""
+    names = expanded(asked) or [name for name in run.config["metrics"] if name not in OTHER_TABLES]
+    for name in names:
+        if name in OTHER_TABLES or measure_of(run, name).is_tally:
+            raise InputError(f"'{name}' ranks no methods, so it has no test or mean. Name a metric, such as f1.")
+    return names
+
+
+def expanded(names: Sequence[str]) -> list[str]:
+    return [member for name in names for member in GROUPS.get(name, [name])]

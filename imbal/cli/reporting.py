@@ -2,69 +2,132 @@
 
 import json
 import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
 from imbal.cli import options
 from imbal.cli.terminal import say, show
 
+if TYPE_CHECKING:
+    from imbal.report.blocks import Block
+    from imbal.report.sections import Style
+    from imbal.results.run import Run
+
 Names = tuple[str, ...]
+WIDEST = 120
 results = click.argument("path", type=options.PATH)
+by_option = click.option("--by", metavar="AXIS", help="Take each learner, sampler or value of a condition apart.")
 
 
-def _print(sections: list[list[Any]], form: str) -> None:
+def print_sections(sections: Sequence[Sequence["Block"]], form: str = "plain", widest: int | None = None) -> None:
     """Each section keeps its own footnotes."""
     from imbal.report import formats
 
+    if form == "latex":
+        click.echo(formats.latex(*sections))
+        return
     for number, blocks in enumerate(sections):
-        click.echo("\n" * bool(number), nl=False)
+        if number:
+            click.echo()
         if form == "plain":
-            show(blocks)
+            show(list(blocks), widest)
         else:
-            click.echo(formats.markdown(blocks) if form == "markdown" else formats.latex(blocks))
+            click.echo(formats.markdown(blocks))
+
+
+def print_tables(runs: Sequence["Run"], style: "Style", form: str = "plain") -> None:
+    from imbal.report.papers import table_sections
+
+    print_sections(table_sections(runs, style), form, WIDEST)
+
+
+def _chosen(path: Path, style: "Style", by: str | None) -> list["Run"]:
+    from imbal.analysis.selection import facets
+    from imbal.results.run import read_runs
+
+    return style.among(facets(read_runs(path), by))
 
 
 @click.command()
-@options.together(results, options.selection, options.format_of("plain", "markdown", "latex", "csv", "json"))
-@click.option("--digits", type=click.IntRange(0, 12), default=3, show_default=True, help="Decimal places.")
-@click.option("--rows", type=click.Choice(["methods", "datasets"]), help="What a row is.  [default: methods]")
+@results
+@click.option("--table", "tables", metavar="NAME", multiple=True, help="Only this declared table. Repeatable.")
+@options.together(options.selection, by_option, options.format_of("plain", "markdown", "latex", "csv", "json"))
+@click.option("--digits", type=click.IntRange(0, 12), help="Decimal places.  [default: 3]")
+@click.option("--sd/--no-sd", default=None, help="Show or leave out the sd over the splits.")
+@click.option("--rows", type=click.Choice(["methods", "datasets"]), help="What a row is.")
 def table(
-    path: Path, metrics: Names, methods: Names, datasets: Names, baseline: str | None, form: str, **layout: Any
+    path: Path,
+    tables: Names,
+    metrics: Names,
+    methods: Names,
+    datasets: Names,
+    baseline: str | None,
+    by: str | None,
+    form: str,
+    digits: int | None,
+    sd: bool | None,
+    rows: str | None,
 ) -> None:
-    """Print the tables of an experiment, or of a folder of them."""
-    from imbal.analysis.summary import Selection
-    from imbal.report import records
-    from imbal.report.tables import Style, Tables
-    from imbal.results.run import read_runs
+    """Print the tables of an experiment, or of a folder of them.
 
-    style = Style(metrics, Selection(methods, datasets), baseline=baseline, **layout)
-    chosen = [Tables(experiment, style) for experiment in style.selection.among(read_runs(path), baseline)]
+    These are the tables that its config declares, if any. --metric gives a table of methods × data sets, for
+    any metric, also for one that the config did not name.
+    """
+    from imbal.analysis.selection import Selection
+    from imbal.report import records
+    from imbal.report.sections import Style
+
+    style = Style(metrics, Selection(methods, datasets), tables, digits, sd, rows, baseline, for_print=form == "latex")
+    runs = _chosen(path, style, by)
     if form in ("csv", "json"):
-        click.echo(records.as_csv(chosen) if form == "csv" else records.as_json(chosen))
+        click.echo(records.as_csv(runs, style) if form == "csv" else records.as_json(runs, style))
     else:
-        _print([tables.blocks() for tables in chosen], form)
+        print_tables(runs, style, form)
 
 
 @click.command()
-@options.together(results, options.selection, options.format_of("plain", "json"))
-def stats(path: Path, metrics: Names, methods: Names, datasets: Names, baseline: str | None, form: str) -> None:
+@options.together(results, options.selection, by_option, options.format_of("plain", "markdown", "latex", "json"))
+@click.option(
+    "--rope",
+    type=click.FloatRange(0, 1e9),
+    default=0.01,
+    show_default=True,
+    help="The Bayesian test takes a smaller difference as none.",
+)
+def stats(
+    path: Path,
+    metrics: Names,
+    methods: Names,
+    datasets: Names,
+    baseline: str | None,
+    by: str | None,
+    form: str,
+    rope: float,
+) -> None:
     """Test which differences between methods are significant."""
-    from imbal.analysis.summary import Selection, Summary, chosen_metrics
+    from imbal.analysis.selection import Selection
+    from imbal.analysis.summary import Summary, chosen_metrics
+    from imbal.progress import working
     from imbal.report.conclusions import Tests
-    from imbal.results.run import read_runs
+    from imbal.report.sections import Style
 
-    selection = Selection(methods, datasets)
+    style = Style(metrics, Selection(methods, datasets), baseline=baseline)
     tests = [
-        Tests.of(Summary.of(experiment, metric, selection), baseline)
-        for experiment in selection.among(read_runs(path), baseline)
-        for metric in chosen_metrics(experiment, metrics)
+        Tests.of(Summary.of(run, metric, style.selection), baseline, rope)
+        for run in _chosen(path, style, by)
+        for metric in chosen_metrics(run, metrics)
     ]
+    with working("Testing", len(tests)) as advance:
+        for test in tests:
+            test.described()  # which works out every test, and keeps it
+            advance()
     if form == "json":
         click.echo(json.dumps([test.described() for test in tests], ensure_ascii=False, indent=1))
     else:
-        _print([test.blocks() for test in tests], form)
+        print_sections([test.blocks() for test in tests], form)
 
 
 @click.command()
@@ -76,15 +139,15 @@ def verify(path: Path, form: str) -> None:
     config records for the same data.
     """
     from imbal.analysis.claims import judge
-    from imbal.report.conclusions import verdict_blocks
+    from imbal.report.verdicts import verdict_blocks
     from imbal.results.run import read_runs
 
-    judged = [(experiment, judge(experiment)) for experiment in read_runs(path)]
+    judged = [(run, judge(run)) for run in read_runs(path)]
     if form == "json":
-        described = [{"experiment": e.name} | vars(j) for e, judgements in judged for j in judgements]
+        described = [{"experiment": run.name} | vars(j) for run, judgements in judged for j in judgements]
         click.echo(json.dumps(described, ensure_ascii=False, indent=1))
     else:
-        _print([verdict_blocks(*pair, as_table=form == "markdown") for pair in judged], form)
+        print_sections([verdict_blocks(*pair, as_table=form == "markdown") for pair in judged], form)
     if changed := sum(judgement.changed for _, judgements in judged for judgement in judgements):
         say(f"Verdicts that differ from those recorded for the same data: {changed}.")
         sys.exit(1)
@@ -93,11 +156,21 @@ def verify(path: Path, form: str) -> None:
 @click.command()
 @results
 @click.option("--output", "-o", type=options.PATH, help="The page.  [default: PATH/report.html]")
-def report(path: Path, output: Path | None) -> None:
-    """Write one HTML page, and its figures as PDF and PNG."""
+@options.together(options.selection, by_option)
+def report(
+    path: Path,
+    output: Path | None,
+    metrics: Names,
+    methods: Names,
+    datasets: Names,
+    baseline: str | None,
+    by: str | None,
+) -> None:
+    """Write one HTML page, and its figures as PDF and PNG. Only an earlier report is replaced."""
+    from imbal.analysis.selection import Selection
     from imbal.report.page import write_report
-    from imbal.results.run import read_runs
+    from imbal.report.sections import Style
 
-    output = output or path / "report.html"
-    figures = write_report(read_runs(path), output)
+    output, style = output or path / "report.html", Style(metrics, Selection(methods, datasets), baseline=baseline)
+    figures = write_report(_chosen(path, style, by), output, style)
     say(f"Wrote {output}, and its figures in {figures}.")

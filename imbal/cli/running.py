@@ -8,6 +8,7 @@ import click
 
 from imbal import processes
 from imbal.cli import options
+from imbal.cli.reporting import print_tables
 from imbal.cli.terminal import say, show
 from imbal.errors import counted
 
@@ -42,7 +43,7 @@ def run(
     from imbal.experiment.plan import make_plan
     from imbal.experiment.runner import Options, folder_of, run_plan
     from imbal.report.plans import plan_blocks
-    from imbal.report.tables import Style, Tables
+    from imbal.report.sections import Style
 
     how = Options(jobs, cluster, timeout, fresh)
     plan = make_plan(load_config(config), options.store_at(data_dir, download=not dry_run))
@@ -51,7 +52,7 @@ def run(
         show(plan_blocks(plan, folder_of(plan, out), fresh))
         return
     experiment = run_plan(plan, out, how)
-    show(Tables(experiment, Style()).blocks())
+    print_tables([experiment], Style())
     finish(experiment)
 
 

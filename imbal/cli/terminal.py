@@ -71,7 +71,9 @@ def say(message: str) -> None:
     logging.getLogger("imbal").info("%s", message)
 
 
-def show(blocks: list[Any]) -> None:
+def show(blocks: list[Any], widest: int | None = None) -> None:
+    """Fitted to the terminal. In a pipe, lines stay whole unless a widest is given."""
     from imbal.report.formats import plain
 
-    click.echo(plain(blocks, shutil.get_terminal_size().columns if sys.stdout.isatty() else None))
+    terminal = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+    click.echo(plain(blocks, min(filter(None, [terminal, widest]), default=None)))

@@ -157,8 +157,8 @@ def _unknown_datasets(config: Config, names: list[str]) -> Iterator[Problem]:
     for method in config.methods:
         yield from unknown_names(method.only, names, "data set", (*method.place, "only"))
     for key in ("tables", "figures"):
-        for number, layout in enumerate(getattr(config.settings, key)):
-            yield from unknown_names(layout.datasets, names, "data set", (key, number, "datasets"))
+        for number, declared in enumerate(getattr(config.settings, key)):
+            yield from unknown_names(declared.datasets, names, "data set", (key, number, "datasets"))
     for number, claim in enumerate(config.settings.claims):
         yield from unknown_names(claim.dataset, names, "data set", ("claims", number, "dataset"))
         largest = [claim.largest_on] if claim.largest_on else []

@@ -1,37 +1,49 @@
-"""Significance tests and verdicts, in words and tables."""
+"""Significance tests, in words, in tables and as data."""
 
 import math
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
 
-from imbal.analysis.claims import Judgement
-from imbal.analysis.significance import ALPHA, Across, Within, across, within
+from imbal.analysis.across import ROPE, Across, Chances, across, chances
+from imbal.analysis.selection import baseline_in
+from imbal.analysis.statistics import ALPHA, Friedman
 from imbal.analysis.summary import Summary
+from imbal.analysis.within import Within, within
 from imbal.errors import listing
-from imbal.report.blocks import Block, Box, Heading, Items, Table, boxes
-from imbal.report.tables import title_of
-from imbal.results.run import Run
+from imbal.report.blocks import Block, Box, Heading, Table, boxes, sentences
+from imbal.report.sections import facet_text
 
 MOST_PAIRS_SHOWN = 30
+SIGNIFICANT = "{best} marks a significant difference."
 
 
 @dataclass(frozen=True)
 class Tests:
-    """Every test of one metric in one experiment."""
+    """Every test of one metric in one run."""
 
     summary: Summary
-    baseline: str | None
-    across: Across | None
-    within: list[Within]
+    baseline: str | None = None
+    rope: float = ROPE
 
     @classmethod
-    def of(cls, summary: Summary, baseline: str | None = None) -> "Tests":
-        baseline = baseline if baseline in summary.experiment.methods else None
-        return cls(
-            summary, baseline, across(summary, baseline), [within(summary, d, baseline) for d in summary.datasets]
-        )
+    def of(cls, summary: Summary, baseline: str | None = None, rope: float = ROPE) -> "Tests":
+        return cls(summary, baseline_in(summary.run, baseline, summary.methods), rope)
+
+    @cached_property
+    def across(self) -> Across | None:
+        return across(self.summary, self.baseline)
+
+    @cached_property
+    def within(self) -> list[Within]:
+        return [within(self.summary, dataset, self.baseline) for dataset in self.summary.datasets]
+
+    @cached_property
+    def chances(self) -> list[Chances]:
+        return chances(self.summary, self.across, self.rope) if self.across else []
+
+    @property
+    def title(self) -> str:
+        return self.summary.title + facet_text(self.summary.run)
 
     def conclusions(self) -> list[str]:
         if self.across:
@@ -39,26 +51,106 @@ class Tests:
         return [f"On {test.dataset}: {test.conclusion or test.why}" for test in self.within]
 
     def blocks(self) -> list[Block]:
-        blocks: list[Block] = [Heading(f"{self.summary.experiment.name}: {self.summary.title}")]
+        blocks: list[Block] = [Heading(f"{self.summary.run.name}: {self.title}")]
+        if self.summary.measure.lower_is_better:
+            blocks.append("Lower is better.")
         if self.across:
-            blocks += [Heading("Across data sets", 2), *across_blocks(self.across)]
+            blocks += [Heading("Across data sets", 2), *self.across_blocks()]
         elif len(self.within) > 1:
             blocks.append("No test across data sets: fewer than two methods are ranked on all of them.")
         if self.across and not self.baseline:
-            lines = [boxes(test.dataset, test.test or "–", test.conclusion or test.why) for test in self.within]
-            whys = dict.fromkeys(test.why for test in self.within if test.test)
-            hint = "For the figures of these tests, give --baseline, or one --dataset."
-            table = Table("", boxes("Data set", "Test", "Finding"), lines)
-            return [*blocks, Heading("Within each data set", 2), " ".join([*whys, hint]), table]
-        return blocks + [block for test in self.within for block in _within_blocks(test)]
+            return blocks + self._findings_within()
+        return blocks + [block for test in self.within for block in self._within_blocks(test)]
 
-    def described(self) -> dict[str, Any]:
-        names = {"experiment": self.summary.experiment.name, "metric": self.summary.metric, "baseline": self.baseline}
-        return names | {"alpha": ALPHA, "across": _as_data(self.across), "within": _as_data(self.within)}
+    def described(self) -> dict[str, object]:
+        run = self.summary.run
+        names = {"experiment": run.name, "metric": self.summary.metric, "baseline": self.baseline}
+        overall = self.across and {**vars(self.across), "rope": self.rope, "bayesian": self.chances}
+        facet = {"by": dict(run.facet)} if run.facet else {}
+        return {**names, **facet, "alpha": ALPHA, "across": _as_data(overall), "within": _as_data(self.within)}
+
+    def across_blocks(self) -> list[Block]:
+        if (test := self.across) is None:
+            return []
+        left_out = f"Left out, as derived, failed or without a value everywhere: {listing(test.left_out)}."
+        explanation = sentences(
+            test.why,
+            _on_friedman(test.friedman),
+            f"Nemenyi's critical difference is {test.critical_difference:.2f}.",
+            left_out if test.left_out else None,
+        )
+        return [test.conclusion, explanation, self._ranks(test), self._pairs(test), self._bayesian(test)]
+
+    def _ranks(self, test: Across) -> Table:
+        tested = {t.method: [*boxes(f"{t.z:+.2f}", f"{t.p:.3g}"), _p(t.p_holm)] for t in test.against_control}
+        rows = [[*boxes(m, f"{rank:.2f}"), *tested.get(m, boxes(*"–––"))] for m, rank in test.mean_ranks.items()]
+        legend = f"Each mean rank is tested against that of {test.control}. {SIGNIFICANT}"
+        if test.control != self.baseline:
+            legend += " That control was chosen for its lead, which favours it: name yours with --baseline."
+        return Table(f"Mean ranks by {self.title}", boxes("Method", "Rank", "z", "p", "Holm's p"), rows, legend)
+
+    def _pairs(self, test: Across) -> Table:
+        leader, are_many = next(iter(test.mean_ranks)), len(test.pairs) > max(MOST_PAIRS_SHOWN, len(test.mean_ranks))
+        shown = [pair for pair in test.pairs if not are_many or leader in pair[:2] or pair.p_holm < ALPHA]
+        rows = []
+        for pair in shown:
+            figures = (f"{pair.wins}/{pair.ties}/{pair.losses}", f"{pair.r_plus:.1f}", f"{pair.r_minus:.1f}")
+            rows.append([*boxes(pair.method, pair.other, *figures, f"{pair.p:.3g}"), _p(pair.p_holm)])
+        legend = sentences(
+            SIGNIFICANT,
+            f"Holm's correction is for {len(test.pairs)} comparisons.",
+            "Only the leader's pairs and the significant ones are listed." if len(shown) < len(test.pairs) else None,
+            test.caution,
+        )
+        header = boxes("Method", "Against", "Win/tie/loss", "R+", "R−", "p", "Holm's p")
+        return Table(f"Wilcoxon signed-rank tests on {self.title}", header, rows, legend)
+
+    def _bayesian(self, test: Across) -> Table:
+        rows = [
+            [Box(method), *(Box(f"{chance:.3f}", chance > 1 - ALPHA) for chance in shares)]
+            for method, *shares in self.chances
+        ]
+        legend = (
+            f"How probable it is that the method is better than {test.control}, within ±{self.rope:g} of it, or "
+            f"worse. {{best}} marks a probability above {1 - ALPHA:g}."
+        )
+        header = boxes("Method", "Better", "Equivalent", "Worse")
+        return Table(f"Bayesian signed-rank tests on {self.title}", header, rows, legend)
+
+    def _findings_within(self) -> list[Block]:
+        rows = [boxes(test.dataset, test.test or "–", test.conclusion or test.why) for test in self.within]
+        whys = (test.why for test in self.within if test.test)
+        legend = sentences(*whys, "For the figures of these tests, give --baseline, or one --dataset.")
+        table = Table(f"{self.title} within each data set", boxes("Data set", "Test", "Finding"), rows, legend)
+        return [Heading("Within each data set", 2), table]
+
+    def _within_blocks(self, test: Within) -> list[Block]:
+        heading = Heading(f"Within {test.dataset}", 2)
+        if not test.test:
+            return [heading, test.why]
+        rows = [
+            [*boxes(g.method, f"{g.difference:+.4f}", f"[{g.low:+.4f}, {g.high:+.4f}]", f"{g.p:.3g}"), _p(g.p_holm)]
+            for g in test.gaps
+        ]
+        title = f"Against {test.reference}: {test.test} of {self.title} on {test.dataset}"
+        table = Table(title, boxes("Method", "Difference", "95% interval", "p", "Holm's p"), rows, SIGNIFICANT)
+        return [heading, f"{test.conclusion} {test.why}", table]
 
 
-def _as_data(value: Any) -> Any:
-    if isinstance(value, Across | Within):
+def _on_friedman(test: Friedman) -> str:
+    f = f"Iman–Davenport F = {test.f:.2f}" if test.f < math.inf else "the orders all agree, exact"
+    text = f"Friedman's chi-square = {test.chi2:.2f}; {f}, p = {test.p:.3g}."
+    if test.permutation_p:
+        text += f" So small a table is judged by permutation: p = {test.permutation_p:.3g}."
+    return text
+
+
+def _p(value: float) -> Box:
+    return Box(f"{value:.2g}" if value < 0.001 else f"{value:.3f}", best=value < ALPHA)
+
+
+def _as_data(value: object) -> object:
+    if isinstance(value, Within):
         value = vars(value)
     elif hasattr(value, "_asdict"):
         value = value._asdict()
@@ -67,68 +159,3 @@ def _as_data(value: Any) -> Any:
     if isinstance(value, list):
         return list(map(_as_data, value))
     return None if value == math.inf else value  # JSON has no infinity
-
-
-def _p(value: float) -> Box:
-    return Box(f"{value:.2g}" if value < 0.001 else f"{value:.3f}", best=value < ALPHA)
-
-
-def across_blocks(test: Across) -> list[Block]:
-    friedman = test.friedman
-    f = f"Iman–Davenport F = {friedman.f:.2f}" if friedman.f < math.inf else "the orders all agree, exact"
-    sentences = [
-        f"{test.why} Friedman's chi-square = {friedman.chi2:.2f}; {f}, p = {friedman.p:.3g}.",
-        f"So small a table is judged by permutation: p = {friedman.permutation_p:.3g}."
-        if friedman.permutation_p
-        else "",
-        f"Nemenyi's critical difference is {test.critical_difference:.2f}.",
-        f"Left out, as derived, failed or not run everywhere: {listing(test.left_out)}." if test.left_out else "",
-    ]
-    ranks = Table("Mean ranks", boxes("Method", "Rank"), [boxes(m, f"{r:.2f}") for m, r in test.mean_ranks.items()])
-    leader, many = next(iter(test.mean_ranks)), len(test.pairs) > max(MOST_PAIRS_SHOWN, len(test.mean_ranks))
-    shown = [pair for pair in test.pairs if not many or leader in pair[:2] or pair.p_holm < ALPHA]
-    rows = [[*boxes(p.method, p.other, f"{p.wins}/{p.ties}/{p.losses}", f"{p.p:.3g}"), _p(p.p_holm)] for p in shown]
-    legend = f"{{best}} marks a significant difference. Holm's correction is for {len(test.pairs)} comparisons."
-    legend += " Only the leader's pairs and the significant ones are listed." * (len(shown) < len(test.pairs))
-    pairs = Table(
-        "Wilcoxon signed-rank tests", boxes("Method", "Against", "Win/tie/loss", "p", "Holm's p"), rows, legend
-    )
-    return [test.conclusion, " ".join(filter(None, sentences)), ranks, pairs, *filter(None, [test.caution])]
-
-
-def _within_blocks(test: Within) -> list[Block]:
-    heading = Heading(f"Within {test.dataset}", 2)
-    if not test.test:
-        return [heading, test.why]
-    rows = [
-        [*boxes(g.method, f"{g.difference:+.4f}", f"[{g.low:+.4f}, {g.high:+.4f}]", f"{g.p:.3g}"), _p(g.p_holm)]
-        for g in test.gaps
-    ]
-    header = boxes("Method", "Difference", "95% interval", "p", "Holm's p")
-    table = Table(f"Against {test.reference}: {test.test}", header, rows, "{best} marks a significant difference.")
-    return [heading, f"{test.conclusion} {test.why}", table]
-
-
-def tally(judgements: Sequence[Judgement]) -> str:
-    counts = Counter(judgement.verdict for judgement in judgements)
-    return ", ".join(f"{number} {verdict}" for verdict, number in counts.most_common())
-
-
-def verdict_text(judgement: Judgement) -> str:
-    return judgement.verdict + (f" (CHANGED: {judgement.recorded} is on record)" if judgement.changed else "")
-
-
-def verdict_table(judgements: Sequence[Judgement]) -> Table:
-    rows = [boxes(j.says, j.published, j.ours, verdict_text(j), j.basis) for j in judgements]
-    return Table("", boxes("Claim", "Published", "Ours", "Verdict", "Basis"), rows)
-
-
-def verdict_blocks(experiment: Run, judgements: Sequence[Judgement], as_table: bool) -> list[Block]:
-    heading = Heading(title_of(experiment))
-    if not judgements:
-        return [heading, "Its config lists no claims."]
-    lines = [f"{verdict_text(j)}: {j.says} Published: {j.published}. Ours: {j.ours} ({j.basis})." for j in judgements]
-    new = sum(judgement.recorded is None for judgement in judgements)
-    summary = f"Claims: {tally(judgements)}." + f" Verdicts without a record for this data: {new}." * bool(new)
-    remarks = experiment.record["config"]["remarks"]
-    return [heading, summary, *remarks, verdict_table(judgements) if as_table else Items(lines)]

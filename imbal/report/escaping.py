@@ -25,6 +25,8 @@ LATEX = {
     "↑": r"$\uparrow$",
     "↓": r"$\downarrow$",
     "†": r"\dag{}",
+    "‡": r"\ddag{}",
+    "§": r"\S{}",
     "–": "--",
     "…": r"\dots{}",
     **{c: f"$\\{unicodedata.name(c).split()[-1].lower().replace('lamda', 'lambda')}$" for c in "αβγδεηθκλμνπρστφχψω"},

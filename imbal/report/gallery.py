@@ -1,115 +1,168 @@
-"""Which figures an experiment gets, and their files."""
+"""Which figures a run gets. They are only named here, and drawn later."""
 
-import base64
-import io
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
 
-import pandas as pd
+import numpy as np
 from matplotlib.figure import Figure
 
+from imbal.analysis.grid import Arrangement, Grid, declared
+from imbal.analysis.measuring import confusion, measure_of
+from imbal.analysis.selection import Selection
 from imbal.analysis.summary import Summary
+from imbal.report.blocks import sentences
 from imbal.report.conclusions import Tests
-from imbal.report.figures import curves, overview, ranks
-from imbal.results.run import NoPredictions, Run
+from imbal.report.drawing import Picture
+from imbal.report.figures import charts, curves, ranks, views
+from imbal.report.figures.confusion import confusion_matrices
+from imbal.results.axes import DATASETS, METHODS, METRICS
+from imbal.results.run import NotStored, Run, coordinates
 
-DPI = 150
 MOST_METHODS_DRAWN = 14
-
-
-class Picture(NamedTuple):
-    caption: str
-    address: str  # the PNG, as a data URL
-    width: int  # in CSS pixels
+MOST_DATASETS_DRAWN = 16
+MOST_CLASSES_DRAWN = 12
+ON_VIEWS = "Up to 750 rows of each class on their first two principal components. The farthest lie outside."
 
 
 class Gallery:
-    """Draws an experiment's figures, and writes each as PNG and PDF."""
+    def __init__(self, run: Run, selection: Selection, folder: Path, pictures: list[Picture]) -> None:
+        """Each picture is added to `pictures`, which the report's galleries share."""
+        self.run, self.selection, self.folder, self.pictures = run, selection, folder, pictures
+        self.methods, self.datasets = selection.methods_of(run), selection.datasets_of(run)
+        self.datasets_drawn = self.datasets[:MOST_DATASETS_DRAWN]
+        self._by_auc = Summary.of(run, "auc", selection)
 
-    def __init__(self, experiment: Run, folder: Path) -> None:
-        self.experiment, self.folder = experiment, folder
-        self._stems: set[str] = set()
+    def declared(self) -> Iterator[Picture]:
+        for figure in declared(self.run, "figures"):
+            methods, datasets = figure.chosen(self.run, self.selection)
+            if figure.draw == "scatter" and datasets:
+                caption = sentences(f"{figure.title}.", ON_VIEWS, *figure.notes)
+                yield self._picture(figure.name, caption, _views, self.run, datasets[:MOST_DATASETS_DRAWN])
+            elif methods and datasets:
+                yield self._chart(figure.name, figure)
 
     def rank_diagram(self, tests: Tests) -> Iterator[Picture]:
-        if tests.across:
-            figure = ranks.critical_difference_diagram(tests.across.mean_ranks, tests.across.critical_difference)
-            caption = (
-                f"Mean ranks by {tests.summary.title}. A bar joins methods that Nemenyi's test does not tell apart."
-            )
-            yield self._saved(figure, f"ranks-{tests.summary.metric}", caption)
+        if test := tests.across:
+            caption = f"Mean ranks by {tests.title}. A bar joins methods that Nemenyi's test does not tell apart."
+            name, draw = f"ranks-{tests.summary.metric}", ranks.critical_difference_diagram
+            yield self._picture(name, caption, draw, test.mean_ranks, test.critical_difference)
 
-    def sweeps(self, summary: Summary) -> Iterator[Picture]:
-        for (title, parameter), values_of in _sweep_lines(self.experiment).items():
-            labels, values = list(values_of), list(values_of.values())
-            means = summary.means().loc[labels].dropna(axis=1, how="all")
-            if len(labels) > 1 and not means.empty:
-                try:
-                    seconds = self._seconds().reindex(index=labels, columns=means.columns)
-                except NoPredictions:
-                    seconds = None
-                figure = overview.sweep(means, seconds, values, (parameter, summary.title))
-                yield self._saved(
-                    figure, f"sweep-{title}-{summary.metric}", f"{title}: {summary.title} by {parameter}."
-                )
+    def sweeps(self, metric: str) -> Iterator[Picture]:
+        """A line per data set along one parameter, or a heat map of the last two."""
+        title = measure_of(self.run, metric).title
+        has_timings = (self.run.folder.path / "timings.csv").exists()
+        for (name, parameters), methods in self._swept().items():
+            chart = Arrangement(caption=f"{name}: {title} by {' and '.join(parameters)}", methods=methods)
+            if len(parameters) == 2:
+                chart = replace(chart, rows=parameters[:1], columns=parameters[1:], metrics=[metric], draw="heat")
+            else:
+                rows = [DATASETS] if len(self.datasets) <= MOST_DATASETS_DRAWN else ["sweep"]
+                metrics = [metric, "fit_seconds"] if has_timings else [metric]
+                chart = replace(chart, rows=rows, columns=parameters, metrics=metrics)
+            yield self._chart(f"sweep-{name}-{metric}", chart)
 
-    def curves(self, dataset: str) -> Iterator[Picture]:
-        if methods := self._drawn(dataset):
-            figure = curves.curves({method: self.experiment.predictions(dataset, method) for method in methods})
-            yield self._saved(figure, f"curves-{dataset}", f"Curves, averaged over the splits.{self._cut(dataset)}")
+    def conditions(self, metric: str) -> Iterator[Picture]:
+        for condition, values in self.run.conditions.items():
+            if len(values) > 1:
+                caption = f"{measure_of(self.run, metric).title} by {condition}"
+                chart = Arrangement(caption=caption, rows=[METHODS], columns=[condition], metrics=[metric])
+                yield self._chart(f"{condition}-{metric}", chart)
 
-    def confusion(self, dataset: str) -> Iterator[Picture]:
-        if counts := {method: self.experiment.confusion(dataset, method) for method in self._drawn(dataset)}:
-            figure = curves.confusion_matrices(counts)
-            positive = self.experiment.datasets[dataset]["positive"]
-            caption = f"Confusion counts per repeat, shaded by their share of the true class. + is '{positive}'."
-            yield self._saved(figure, f"confusion-{dataset}", caption + self._cut(dataset))
-
-    def fit_times(self) -> Iterator[Picture]:
-        if not (seconds := self._seconds()).empty:
-            caption = "Mean time of a fit on one core: a dot per data set, and a bar at their median."
-            yield self._saved(overview.fit_times(seconds), "fit-times", caption)
-
-    def views(self) -> Iterator[Picture]:
-        figure = overview.views({name: self.experiment.view(name) for name in self.experiment.datasets})
-        caption = "Up to 750 rows of each class on their first two principal components. The farthest lie outside."
-        yield self._saved(figure, "data-sets", caption)
-
-    def _seconds(self) -> pd.DataFrame:
-        return self.experiment.timings.pivot_table("fit_seconds", "method", "dataset", sort=False)
-
-    def _drawn(self, dataset: str) -> list[str]:
-        by_auc = Summary.of(self.experiment, "auc").ranks(dataset)
+    def of_dataset(self, dataset: str) -> Iterator[Picture]:
+        by_auc = self._by_auc.ranks(dataset)
         best = sorted(by_auc, key=by_auc.__getitem__)[:MOST_METHODS_DRAWN]
-        return [method for method in by_auc if method in best]
+        if methods := [method for method in by_auc if method in best]:
+            cut = f"Of {len(by_auc)} methods, the {len(best)} with the best AUC." if len(best) < len(by_auc) else ""
+            yield self._curves(dataset, methods, cut)
+            yield self._confusion(dataset, methods, cut)
 
-    def _cut(self, dataset: str) -> str:
-        whole = sum(self.experiment.is_whole(dataset, method) for method in self.experiment.methods)
-        return f" Of {whole} methods, the {MOST_METHODS_DRAWN} with the best AUC." * (whole > MOST_METHODS_DRAWN)
+    def fit_times(self) -> Picture:
+        caption = "Mean time of a fit on one core: a dot per data set, and a bar at their median."
+        return self._picture("fit-times", caption, _fit_times, self.run, self.selection)
 
-    def _saved(self, figure: Figure, name: str, caption: str) -> Picture:
-        stem = re.sub(r"\W+", "-", name)[:60].strip("-").lower()
-        while stem in self._stems:
+    def views(self) -> Picture:
+        return self._picture("data-sets", ON_VIEWS, _views, self.run, self.datasets_drawn)
+
+    def _curves(self, dataset: str, methods: list[str], cut: str) -> Picture:
+        about, caption = self.run.datasets[dataset], "Curves, averaged over the splits."
+        classes = {1: ""}
+        if len(about["classes"]) > 2:
+            rarest = sorted(np.argsort(about["counts"], kind="stable")[:MOST_CLASSES_DRAWN].tolist())
+            classes = {number: about["classes"][number] for number in rarest}
+            which = "class" if len(rarest) == len(about["classes"]) else f"of the {len(rarest)} rarest classes"
+            caption = f"Curves of each {which} against the rest, averaged over the splits that test it."
+        draw = partial(curves.ranking_curves, classes=classes)
+        return self._picture(
+            f"curves-{dataset}", sentences(caption, cut), _of_predictions, draw, self.run, dataset, methods
+        )
+
+    def _confusion(self, dataset: str, methods: list[str], cut: str) -> Picture:
+        about = self.run.datasets[dataset]
+        matrices = {method: confusion(self.run, dataset, method) for method in methods}
+        true, said, reading = about["classes"], about["classes"], "A row is the true class, and a column the predicted."
+        if len(about["classes"]) == 2:
+            matrices = {method: matrix[::-1, ::-1] for method, matrix in matrices.items()}
+            true, said, reading = ["is +", "is −"], ["said +", "said −"], f"+ is '{about['positive']}'."
+        caption = sentences("Confusion counts per repeat, shaded by their share of the true class.", reading, cut)
+        return self._picture(f"confusion-{dataset}", caption, confusion_matrices, matrices, true, said)
+
+    def _chart(self, name: str, chart: Arrangement) -> Picture:
+        over = Grid(self.run, chart, self.selection).averaged_over()
+        caption = sentences(f"{chart.title}.", f"Mean over {' and over '.join(over)}." if over else None, *chart.notes)
+        return self._picture(name, caption, _chart, self.run, chart, self.selection)
+
+    def _swept(self) -> dict[tuple[str, tuple[str, ...]], list[str]]:
+        """The methods of each sweep, by a title that holds its other parameters, and by the last two."""
+        sweeps = defaultdict(list)
+        for method in self.methods:
+            if sweep := self.run.methods[method].get("sweep"):
+                parameters, place = list(sweep["values"]), coordinates(self.run.methods[method])
+                title = ", ".join([sweep["of"], *(f"{name}={place[name]}" for name in parameters[:-2])])
+                sweeps[title, tuple(parameters[-2:])].append(method)
+        return {key: methods for key, methods in sweeps.items() if len(methods) > 1}
+
+    def _picture(self, name: str, caption: str, draw: Callable[..., Figure], *arguments: object) -> Picture:
+        stem = re.sub(r"\W+", "-", " ".join([name, *self.run.facet.values()]))[:60].strip("-").lower() or "figure"
+        taken = {picture.stem for picture in self.pictures}
+        while self.folder / stem in taken:
             stem += "_"
-        self._stems.add(stem)
-        self.folder.mkdir(parents=True, exist_ok=True)
-        png = io.BytesIO()
-        figure.savefig(png, format="png", dpi=DPI)
-        figure.set_layout_engine("none")  # keep the layout that the PNG has
-        figure.savefig(self.folder / f"{stem}.pdf")
-        (self.folder / f"{stem}.png").write_bytes(png.getvalue())
-        address = "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
-        return Picture(caption, address, round(100 * figure.get_figwidth()))
+        self.pictures.append(Picture(caption, partial(draw, *arguments), self.folder / stem))
+        return self.pictures[-1]
 
 
-def _sweep_lines(experiment: Run) -> dict[tuple[str, str], dict[str, Any]]:
-    """By title and parameter, the value of each row. A sweep's last parameter runs along the axis."""
-    lines: dict[tuple[str, str], dict[str, Any]] = defaultdict(dict)
-    for label, about in experiment.methods.items():
-        if "sweep" in about:
-            *fixed, (parameter, value) = about["sweep"]["values"].items()
-            title = ", ".join([about["sweep"]["of"], *(f"{name}={setting}" for name, setting in fixed)])
-            lines[title, parameter][label] = value
-    return lines
+def _chart(run: Run, chart: Arrangement, selection: Selection) -> Figure:
+    frames = {}
+    for grid in Grid(run, chart, selection).per_metric():
+        title = "" if METRICS in chart.axes else grid.label(METRICS, grid.metrics[0])
+        if not (means := grid.means()).empty:
+            frames[title] = means
+    if not frames:
+        raise NotStored("No method has a value to draw.")
+    x_title, y_title = (_axis_title(chart, side) for side in (chart.columns, chart.rows))
+    return {"lines": charts.lines, "bars": charts.bars, "heat": charts.heat}[chart.draw](frames, x_title, y_title)
+
+
+def _axis_title(chart: Arrangement, axes: Sequence[str]) -> str:
+    return ", ".join(chart.labels.get(axis, axis) for axis in axes if axis not in (METHODS, DATASETS, METRICS))
+
+
+def _of_predictions(draw: Callable[[curves.ByMethod], Figure], run: Run, dataset: str, methods: list[str]) -> Figure:
+    return draw({method: run.predictions(dataset, method) for method in methods})
+
+
+def _fit_times(run: Run, selection: Selection) -> Figure:
+    summary = Summary.of(run, "fit_seconds", selection)
+    seconds = summary.means().drop(list(filter(summary.is_derived, summary.methods))).dropna(how="all")
+    if seconds.empty:
+        raise NotStored("Every method failed somewhere.")
+    return charts.fit_times(seconds)
+
+
+def _views(run: Run, datasets: list[str]) -> Figure:
+    classes = {tuple(run.datasets[name]["classes"]) for name in datasets}
+    names = ["negative", "positive"] if all(len(of) == 2 for of in classes) else []
+    return views.views({name: run.view(name) for name in datasets}, classes.pop() if len(classes) == 1 else names)

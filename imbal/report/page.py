@@ -1,62 +1,98 @@
 """The report: one HTML page that needs no other file."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import jinja2
 
 from imbal.analysis.claims import judge
+from imbal.analysis.grid import declared
 from imbal.analysis.summary import Summary, chosen_metrics
-from imbal.report.blocks import footnotes_of
-from imbal.report.conclusions import Tests, across_blocks, tally, verdict_table
-from imbal.report.figures.style import house_style
-from imbal.report.gallery import Gallery, Picture
-from imbal.report.tables import Style, Tables, title_of
+from imbal.errors import InputError
+from imbal.metrics import OTHER_TABLES
+from imbal.progress import working
+from imbal.report.blocks import Block, footnotes_of
+from imbal.report.conclusions import Tests
+from imbal.report.drawing import Picture, draw_all, refuse_to_replace_others
+from imbal.report.gallery import Gallery
+from imbal.report.papers import by_paper
+from imbal.report.sections import RunTables, Style, title_of
+from imbal.report.verdicts import counts_of, verdict_table
 from imbal.results.folder import write_atomically
-from imbal.results.run import NoPredictions, Run
+from imbal.results.run import Run
+
+SIGNATURE = "· imbal report</title>".encode()
 
 
-def write_report(experiments: Sequence[Run], output: Path) -> Path:
+def write_report(runs: Sequence[Run], output: Path, style: Style) -> Path:
     """Write the page, and return the folder of its figures."""
-    figures = output.with_name(f"{output.stem}-figures")
-    with house_style(json.dumps([[*e.methods, *e.datasets] for e in experiments], ensure_ascii=False)):
-        sections = [_section(e, Gallery(e, figures / e.folder.path.resolve().name)) for e in experiments]
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("imbal.report", "."), autoescape=True, undefined=jinja2.StrictUndefined
-    )
-    templates.filters["kind"] = lambda block: type(block).__name__
+    figures, pictures, sections = output.with_name(f"{output.stem}-figures"), list[Picture](), []
+    replaces_a_report = _is_an_earlier_report(output)
+    with working("Making tables and tests", len(runs)) as advance:
+        for run in (run for group in by_paper(runs) for run in group):
+            gallery = Gallery(run, style.selection, figures / run.folder.path.resolve().name, pictures)
+            sections.append(_section(run, replace(style, for_print=True), gallery))
+            advance()
+    if not replaces_a_report:
+        refuse_to_replace_others(pictures)
     output.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically({output: templates.get_template("page.html").render(sections=sections).encode()})
+    draw_all(pictures, all_text=json.dumps([[run.config, run.datasets] for run in runs], ensure_ascii=False))
+    with working("Writing the page"):
+        write_atomically({output: _template().render(sections=sections).encode()})
     return figures
 
 
-def _section(experiment: Run, gallery: Gallery) -> dict[str, Any]:
-    tables, judgements = Tables(experiment, Style()), judge(experiment)
-    tests = [Tests.of(Summary.of(experiment, metric)) for metric in chosen_metrics(experiment)]
-    blocks = tables.blocks()[1:]
+def _is_an_earlier_report(output: Path) -> bool:
+    """False if there is nothing to lose at that path. Any other file is refused."""
+    if not output.exists() or (output.is_file() and not output.stat().st_size):
+        return False
+    if output.is_file():
+        with output.open("rb") as file:
+            if SIGNATURE in file.read(100_000):
+                return True
+    raise InputError(f"{output} exists and is no imbal report, so it was left alone. Choose another --output.")
+
+
+def _template() -> jinja2.Template:
+    loader = jinja2.PackageLoader("imbal.report", ".")
+    templates = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
+    templates.filters["kind"] = lambda block: type(block).__name__
+    return templates.get_template("page.html")
+
+
+def _section(run: Run, style: Style, gallery: Gallery) -> dict[str, object]:
+    asked = [name for name in style.metrics if name not in OTHER_TABLES]
+    metrics = chosen_metrics(run, asked) if asked or not style.metrics else []
+    tests = [Tests.of(Summary.of(run, metric, style.selection), style.baseline) for metric in metrics]
+    judgements = [] if run.facet else judge(run)
+    tables = RunTables(run, style)
+    blocks = tables.blocks(with_pointers=False)
     return {
-        "name": experiment.name,
-        "title": title_of(experiment),
-        "conclusions": [(t.summary.title, sentence) for t in tests for sentence in t.conclusions()],
-        "tally": tally(judgements),
+        "name": run.name,
+        "paper": run.config.get("paper"),
+        "title": title_of(run),
+        "conclusions": [(test.summary.title, sentence) for test in tests for sentence in test.conclusions()],
+        "tally": counts_of(judgements),
         "verdicts": verdict_table(judgements),
-        "failed": int((experiment.scores["status"] != "ok").sum()),
+        "failed": int(sum(run.failed[rows].sum() for rows in run.positions.values())),
         "tables": blocks,
-        "ranks": [(t.summary.title, *gallery.rank_diagram(t), across_blocks(t.across)) for t in tests if t.across],
-        "sweeps": [picture for t in tests for picture in gallery.sweeps(t.summary)],
-        "datasets": {name: [*_or_why(gallery.curves(name)), *gallery.confusion(name)] for name in experiment.datasets},
-        "times": _or_why(gallery.fit_times()),
-        "views": _or_why(gallery.views()),
+        "figures": list(gallery.declared()),
+        "ranks": [(t.summary.title, *gallery.rank_diagram(t), t.across_blocks()) for t in tests if t.across],
+        "sweeps": [] if declared(run, "figures") else [p for metric in metrics for p in gallery.sweeps(metric)],
+        "conditions": [picture for metric in metrics for picture in gallery.conditions(metric)],
+        "datasets": {name: _of_dataset(name, tables, gallery) for name in gallery.datasets_drawn},
+        "undrawn": len(gallery.datasets) - len(gallery.datasets_drawn),
+        "times": [gallery.fit_times()],
+        "views": [gallery.views()],
         "notes": footnotes_of(blocks),
-        "run": experiment.record,
-        "resolved": json.dumps(experiment.record["config"], ensure_ascii=False, indent=1),
+        "run": run.record,
+        "resolved": json.dumps(run.config, ensure_ascii=False, indent=1),
     }
 
 
-def _or_why(pictures: Iterator[Picture]) -> list[Picture | str]:
-    try:
-        return list(pictures)
-    except NoPredictions as reason:
-        return [f"Not drawn. {reason}"]
+def _of_dataset(dataset: str, tables: RunTables, gallery: Gallery) -> list[Block | Picture]:
+    has_more_classes = len(tables.run.datasets[dataset]["classes"]) > 2
+    recalls = [tables.counts.recalls(dataset)] if has_more_classes and "class_recall" not in tables.names else []
+    return [*recalls, *gallery.of_dataset(dataset)]

@@ -3,103 +3,161 @@
 import csv
 import io
 import json
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
-from typing import Any
 
-from imbal.metrics import METRICS, Counts
+from imbal.analysis.selection import Selection, baseline_in
+from imbal.analysis.summary import Summary, expanded
 from imbal.report.blocks import Table, footnotes_of
+from imbal.report.counts import class_recalls, rows_kept
 from imbal.report.escaping import for_spreadsheet
-from imbal.report.formats import plain_cell
-from imbal.report.tables import BETTER, DERIVED, WORSE, Tables
+from imbal.report.facts import facts_of
+from imbal.report.formats import plain_box
+from imbal.report.scoreboard import DERIVED
+from imbal.report.sections import RunTables, Style
+from imbal.report.signs import BETTER, WORSE, Signs, signs_against
+from imbal.results.axes import FACTS
+from imbal.results.measures import COUNTS
+from imbal.results.run import Run
 
+Row = dict[str, object]
 COLUMNS = (
     *("experiment", "metric", "dataset", "method", "status", "mean", "sd", "splits", "failed", "best", "rank"),
     *("mean_rank", "vs_baseline", "tests", "note", "positive", "negative", "features"),
 )
 
 
-def records(tables: Tables) -> Iterator[dict[str, Any]]:
-    """One per metric, data set and method. A failed one has no mean."""
-    facts = {name: tables.dataset_facts(name) for name in tables.datasets}
-    for name in tables.names:
-        for metric in Counts._fields if name == "confusion" else [name] * (name in METRICS):
-            yield from _metric_records(tables, metric, facts)
-        if name == "kept":
-            yield from _kept_records(tables)
-    for absent in tables.experiment.record["not_run"]:
-        yield {"dataset": absent["name"], "status": "not run", "note": absent["reason"]}
+def as_json(runs: Sequence[Run], style: Style) -> str:
+    return json.dumps([_described(RunTables(run, style)) for run in runs], ensure_ascii=False, indent=1)
 
 
-def _kept_records(tables: Tables) -> Iterator[dict[str, Any]]:
-    for dataset, method in product(tables.datasets, tables.methods):
-        for name, mean in tables.rows_kept(dataset, method).items():
-            yield {"metric": name, "dataset": dataset, "method": method, "status": "ok", "mean": mean}
-
-
-def _metric_records(tables: Tables, metric: str, facts: dict[str, dict[str, str]]) -> Iterator[dict[str, Any]]:
-    summary, ranked = tables.summary(metric), metric in METRICS
-    signs, on_the_tests = tables.significance(summary) if ranked else ({}, "")
-    for dataset in tables.datasets:
-        for method in (method for method in tables.methods if (dataset, method) in summary.entries):
-            entry = summary.entries[dataset, method]
-            notes = [tables.footnotes.texts[mark] for mark in tables.footnotes.marks[dataset, entry.method]]
-            yield {
-                "metric": metric,
-                "dataset": dataset,
-                "method": method,
-                "status": "failed" if entry.failed else "derived" if summary.is_derived(method) else "ok",
-                "mean": None if entry.failed else entry.mean,
-                "sd": entry.sd,
-                "splits": len(entry.values),
-                "failed": entry.failed,
-                "best": ranked and summary.is_best(dataset, method),
-                "rank": summary.ranks(dataset).get(method) if ranked else None,
-                "mean_rank": summary.mean_ranks.get(method) if ranked else None,
-                "vs_baseline": {BETTER: "better", WORSE: "worse"}.get(signs.get((dataset, method), "")),
-                "tests": on_the_tests.strip(),
-                "note": " ".join([DERIVED] * summary.is_derived(method) + notes),
-            } | {key: facts[dataset][key] for key in ("positive", "negative", "features")}
-
-
-def as_json(experiments: Sequence[Tables]) -> str:
-    described = [
-        {
-            "experiment": tables.experiment.name,
-            "remarks": tables.experiment.record["config"]["remarks"],
-            "datasets": [tables.experiment.datasets[name] for name in tables.datasets],
-            "not_run": tables.experiment.record["not_run"],
-            "results": [record for record in records(tables) if record["status"] != "not run"],
-        }
-        for tables in experiments
+def as_csv(runs: Sequence[Run], style: Style) -> str:
+    """A row per record or, if a table or an orientation was chosen, the tables as they are printed."""
+    chosen = [RunTables(run, style) for run in runs]
+    if style.rows or style.tables:
+        return _csv(row for tables in chosen for row in _printed_rows(tables))
+    rows = [
+        {"experiment": tables.run.name} | record
+        for tables in chosen
+        for record in (*_records(tables), *_absent(tables))
     ]
-    return json.dumps(described, ensure_ascii=False, indent=1)
+    columns = list(dict.fromkeys([*COLUMNS, *(key for row in rows for key in row)]))
+    return _csv([columns, *([_rounded(row.get(column), chosen[0].digits) for column in columns] for row in rows)])
 
 
-def as_csv(experiments: Sequence[Tables]) -> str:
-    """A row per record or, if an orientation was chosen, the tables as they are printed."""
-    if experiments[0].style.rows:
-        return _csv(row for tables in experiments for row in _printed_rows(tables))
-    digits = experiments[0].style.digits
-    rows = ({"experiment": tables.experiment.name} | record for tables in experiments for record in records(tables))
-    return _csv([COLUMNS, *([_rounded(row.get(column), digits) for column in COLUMNS] for row in rows)])
+def _described(tables: RunTables) -> Row:
+    run = tables.run
+    described = {
+        "experiment": run.name,
+        "remarks": run.config["remarks"],
+        "datasets": [run.datasets[name] for name in tables.datasets],
+        "not_run": run.record["not_run"],
+    }
+    if not tables.style.tables:
+        return described | {"results": list(_records(tables))}
+    printed = [_as_data(block) for block in tables.blocks() if isinstance(block, Table)]
+    return described | {"results": list(_records_of_picked(tables)), "tables": printed}
 
 
-def _rounded(value: Any, digits: int) -> Any:
+def _as_data(table: Table) -> Row:
+    header, rows = ([[*map(plain_box, row)] for row in part] for part in ([*table.groups, table.header], table.rows))
+    about = {"name": table.name, "title": table.title, "legend": table.legend_with("*"), "footnotes": table.footnotes}
+    return {**about, "header": header, "rows": rows}
+
+
+def _records_of_picked(tables: RunTables) -> Iterator[Row]:
+    for table in tables.declared:
+        methods, datasets = table.chosen(tables.run, tables.style.selection)
+        if methods and datasets and FACTS not in table.axes:
+            baseline = tables.style.baseline or table.baseline
+            style = Style(tables.style.metrics or table.metrics, Selection(methods, datasets), baseline=baseline)
+            yield from _records(RunTables(tables.run, style))
+
+
+def _absent(tables: RunTables) -> Iterator[Row]:
+    return ({"dataset": name, "status": "not run", "note": reason} for name, reason in tables.run.not_run.items())
+
+
+def _records(tables: RunTables) -> Iterator[Row]:
+    """One per condition, metric, data set and method. A failed one has no mean."""
+    conditions = tables.run.conditions
+    facts = {name: facts_of(tables.run, name, tables.methods) for name in tables.datasets}
+    for values in product(*conditions.values()):
+        part = tables.run.where(dict(zip(conditions, values, strict=True)))
+        for name in tables.names:
+            yield from ({**record, **part.facet} for record in _records_named(name, part, tables, facts))
+
+
+def _records_named(name: str, run: Run, tables: RunTables, facts: dict[str, dict[str, str]]) -> Iterator[Row]:
+    if name not in ("kept", "class_recall"):
+        for metric in expanded([name]):
+            yield from _metric_records(Summary(run, metric, tables.methods, tables.datasets), tables, facts)
+        return
+    for dataset, method in product(tables.datasets, tables.methods):
+        cell: Row = {"dataset": dataset, "method": method, "status": "ok"}
+        if name == "kept":
+            yield from ({"metric": key, **cell, "mean": n} for key, n in rows_kept(run, dataset, method).items())
+        elif run.is_whole(dataset, method):
+            for label, recall in class_recalls(run, dataset, method).items():
+                yield {"metric": name, **cell, "mean": None if math.isnan(recall) else recall, "class": label}
+
+
+def _metric_records(summary: Summary, tables: RunTables, facts: dict[str, dict[str, str]]) -> Iterator[Row]:
+    is_ranked = not summary.measure.is_tally
+    signs = _signs(summary, tables.style.baseline) if is_ranked else Signs({}, "")
+    for dataset, method in product(summary.datasets, summary.methods):
+        sample = summary.samples.get((dataset, method))
+        if sample is None or (summary.metric in COUNTS and "classes" in facts[dataset]):
+            continue
+        notes = [tables.footnotes.texts[mark] for mark in tables.footnotes.marks(dataset, sample.method, summary.run)]
+        yield {
+            "metric": summary.metric,
+            "dataset": dataset,
+            "method": method,
+            "status": _status(summary, dataset, method),
+            "mean": sample.mean if sample.is_whole else None,
+            "sd": sample.sd,
+            "splits": len(sample.values),
+            "failed": sample.failed,
+            "best": is_ranked and summary.is_best(dataset, method),
+            "rank": summary.ranks(dataset).get(method) if is_ranked else None,
+            "mean_rank": summary.mean_ranks.get(method) if is_ranked else None,
+            "vs_baseline": {BETTER: "better", WORSE: "worse"}.get(signs.at.get((dataset, method), "")),
+            "tests": signs.meaning,
+            "note": " ".join([DERIVED, *notes] if summary.is_derived(method) else notes),
+            **{key: facts[dataset].get(key) for key in ("positive", "negative", "features")},
+        }
+
+
+def _signs(summary: Summary, asked: str | None) -> Signs:
+    if baseline := baseline_in(summary.run, asked, summary.methods):
+        return signs_against(summary, baseline)
+    return Signs({}, f"{asked} is not in this experiment." if asked else "")
+
+
+def _status(summary: Summary, dataset: str, method: str) -> str:
+    sample = summary.samples[dataset, method]
+    if not sample.is_whole:
+        return "failed" if sample.failed else "not applicable"
+    return "derived" if summary.is_derived(method) else "ok"
+
+
+def _rounded(value: object, digits: int) -> object:
     return round(float(value), digits) if isinstance(value, float) else value
 
 
-def _printed_rows(tables: Tables) -> Iterator[Sequence[Any]]:
+def _printed_rows(tables: RunTables) -> Iterator[Sequence[object]]:
     blocks = tables.blocks()
     for table in (block for block in blocks if isinstance(block, Table)):
-        yield [f"{tables.experiment.name}: {table.title}"]
-        yield from (list(map(plain_cell, row)) for row in (table.header, *table.rows))
-        yield from ([[table.legend.format(best="*")], []] if table.legend else [[]])
+        yield [f"{tables.run.name}: {table.title}"]
+        yield from (list(map(plain_box, row)) for row in (*table.groups, table.header, *table.rows))
+        yield from ([[table.legend_with("*")], []] if table.legend else [[]])
     yield from ([f"[{mark}] {text}"] for mark, text in footnotes_of(blocks).items())
-    yield from ([line] for line in (*tables.experiment.record["config"]["remarks"], *tables.remarks()))
+    yield from ([line] for line in tables.remarks())
 
 
-def _csv(rows: Iterable[Sequence[Any]]) -> str:
+def _csv(rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
     escaped = ([for_spreadsheet(value) if isinstance(value, str) else value for value in row] for row in rows)
     csv.writer(text, lineterminator="\n").writerows(escaped)

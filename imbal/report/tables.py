@@ -1,176 +1,158 @@
-"""An experiment's tables."""
+"""A grid as a table: its nested names, the summaries of its data sets, and the published figures beside ours."""
 
-import json
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+from itertools import product
+from typing import NamedTuple
 
-import numpy as np
-
-from imbal.analysis.summary import Selection, Summary
-from imbal.errors import InputError, suggest
-from imbal.metrics import METRICS, OTHER_TABLES, TABLES, Counts
-from imbal.report.blocks import Block, Box, Heading, Items, Table, boxes
+from imbal.analysis.grid import Grid, Point
+from imbal.analysis.measuring import measure_of
+from imbal.errors import listing
+from imbal.report.blocks import Box, Table, sentences
 from imbal.report.notes import Footnotes
-from imbal.results.run import Run
+from imbal.report.scoreboard import DERIVED, EMPTY, OPTIMISTIC, Scoreboard
+from imbal.results.axes import DATASETS, METHODS, METRICS
 
-BETTER, WORSE, OPTIMISTIC = "↑", "↓", "†"
-MEAN_RANK = "Mean rank"
-DERIVED = "Optimistic: the best of other rows, chosen on the test folds. It is left out of ranks and tests."
-
-
-@dataclass(frozen=True)
-class Style:
-    metrics: Sequence[str] = ()
-    selection: Selection = field(default_factory=Selection)
-    digits: int = 3
-    rows: str | None = None  # methods or datasets
-    baseline: str | None = None
-
-    def __post_init__(self) -> None:
-        for name in self.metrics:
-            if name not in TABLES:
-                raise InputError(f"there is no metric '{name}'. {suggest(name, TABLES)}")
+AXIS_TITLES = {METHODS: "Method", DATASETS: "Data set", METRICS: "Metric", "sampler": "Sampler", "learner": "Learner"}
+SUMMARY_TITLES = {"mean": "Mean", "rank": "Mean rank", "wins": "Win/tie/loss"}
 
 
-class Tables:
-    def __init__(self, experiment: Run, style: Style) -> None:
-        self.experiment, self.style = experiment, style
-        self.methods, self.datasets = (style.selection.methods_of(experiment), style.selection.datasets_of(experiment))
-        self.names = list(style.metrics or experiment.record["config"]["metrics"])
-        self.baseline = style.baseline if style.baseline in experiment.methods else None
+class Line(NamedTuple):
+    """A row or a column. One that sums the data sets up has no data set in its point."""
 
-    @cached_property
-    def footnotes(self) -> Footnotes:
-        sources = [s for method in self.methods for s in self.experiment.methods[method].get("best_of", [])]
-        return Footnotes(self.experiment, list(dict.fromkeys([*self.methods, *sources])), self.datasets)
+    point: Point
+    summary: str | None = None
 
-    def summary(self, metric: str) -> Summary:
-        return Summary.of(self.experiment, metric, self.style.selection)
 
-    def blocks(self) -> list[Block]:
-        return [Heading(title_of(self.experiment)), *self.about_the_data(), *map(self.table, self.names)]
+def table_of(grid: Grid, footnotes: Footnotes, title: str) -> Table:
+    return _Sheet(grid, footnotes).table(title)
 
-    def table(self, name: str) -> Table:
-        if name in METRICS:
-            return self._metric_table(self.summary(name))
-        header, values = (Counts._fields, self.counts) if name == "confusion" else (("Source", "Noise"), self.kept)
-        rows = [
-            [*boxes(dataset), Box(method, marks=tuple(self.footnotes.marks[dataset, method])), *boxes(*found)]
-            for dataset in self.datasets
-            for method in self.methods
-            if (found := values(dataset, method))
-        ]
-        legend = "Per repeat, summed over its folds." if name == "confusion" else "Mean per split."
-        return Table(OTHER_TABLES[name], boxes("Data set", "Method", *header), rows, legend, self.footnotes.texts)
 
-    def counts(self, dataset: str, method: str) -> list[str]:
-        if not self.experiment.is_whole(dataset, method):
-            return ["failed"] * 4 if (dataset, method) in self.experiment.cells else []
-        return [f"{count:,.1f}".removesuffix(".0") for count in self.experiment.confusion(dataset, method)]
+class _Sheet:
+    def __init__(self, grid: Grid, footnotes: Footnotes) -> None:
+        self.grid, self.arrangement, self.footnotes = grid, grid.arrangement, footnotes
+        self.board = Scoreboard(grid, footnotes)
+        rows, columns = self._lines(self.arrangement.rows), self._lines(self.arrangement.columns)
+        body = [[self._box(row, column) for column in columns] for row in rows]
+        filled_rows = [n for n, row in enumerate(body) if set(row) != {EMPTY}]
+        filled_columns = [n for n in range(len(columns)) if any(row[n] != EMPTY for row in body)]
+        self.rows, self.columns = [rows[n] for n in filled_rows], [columns[n] for n in filled_columns]
+        self.body = [[body[row][column] for column in filled_columns] for row in filled_rows]
+        self.marks_on_names = self._common_marks()
 
-    def kept(self, dataset: str, method: str) -> list[str]:
-        means = self.rows_kept(dataset, method)
-        kinds = ("source", "noise") if means else ()
-        return [f"{means[f'{kind}_kept']:,.0f} of {means[f'{kind}_rows']:,.0f}" for kind in kinds]
-
-    def rows_kept(self, dataset: str, method: str) -> dict[str, float]:
-        """Means per split. Empty for a method without a selector."""
-        details, how = self._details(dataset, method), self.experiment.methods[method].get("method", {})
-        selects = details and "source_kept" in details[0] and how.get("train_on", "selected") == "selected"
-        if not selects or not self.experiment.is_whole(dataset, method):
-            return {}
-        return {
-            key: float(np.mean([d[key] for d in details])) for key in details[0] if key.endswith(("_kept", "_rows"))
-        }
-
-    def about_the_data(self) -> list[Block]:
-        header = boxes("Data set", "Rows", "Features", "Positive", "Negative", "Ratio", "Protocol")
-        table = Table("Data sets", header, [boxes(*self.dataset_facts(name).values()) for name in self.datasets])
-        remarks = [*self.experiment.record["config"]["remarks"], *self.remarks()]
-        return [table, Items(remarks)] if remarks else [table]
-
-    def dataset_facts(self, name: str) -> dict[str, str]:
-        about = self.experiment.datasets[name]
-        negative, positive = (f"{label} ({n:,})" for label, n in zip(about["classes"], about["counts"], strict=True))
-        used = {d["features"] for method in self.methods for d in self._details(name, method) if "features" in d}
-        features = "–".join(f"{n:,}" for n in sorted({min(used), max(used)})) if used else f"{about['features']:,}"
-        if used and max(used) > about["features"]:
-            features = f"{about['features']:,} ({features} encoded)"
-        source = f" + {about['source_rows']:,} source" if "source_rows" in about else ""
-        ratio = ":".join(f"{n / min(about['counts']):.1f}".removesuffix(".0") for n in reversed(about["counts"]))
-        sizes = {"name": name, "rows": f"{about['rows']:,}{source}", "features": features}
-        return sizes | {"positive": positive, "negative": negative, "ratio": ratio, "protocol": about["protocol_text"]}
-
-    def remarks(self) -> list[str]:
-        lines = [f"Not run: {absent['name']}: {absent['reason']}." for absent in self.experiment.record["not_run"]]
-        for name in self.datasets:
-            about = self.experiment.datasets[name]
-            lines += [f"{name}: {text.rstrip('.')}." for text in (about["remark"], *about["warnings"]) if text]
-        return lines
-
-    def _details(self, dataset: str, method: str) -> list[dict[str, Any]]:
-        rows = self.experiment.cells.get((dataset, method))
-        return [] if rows is None else [json.loads(text or "{}") for text in rows["details"]]
-
-    def _metric_table(self, summary: Summary) -> Table:
-        signs, on_the_tests = self.significance(summary)
-        ranked = len(summary.mean_ranks) > 1
-        rows = [
-            [
-                Box(method, marks=(OPTIMISTIC,) * summary.is_derived(method)),
-                *(self._cell(summary, dataset, method, signs) for dataset in self.datasets),
-                *([_rank_cell(summary, method, signs)] if ranked else []),
-            ]
-            for method in self.methods
-        ]
-        footnotes = self.footnotes.texts | ({OPTIMISTIC: DERIVED} if any(map(summary.is_derived, self.methods)) else {})
-        on_the_tests = on_the_tests.replace("{", "{{").replace("}", "}}")  # a legend is a format string
-        legend = "Mean ± sd over the splits. {best} marks the best." + on_the_tests
-        table = Table(summary.title, boxes("Method", *self.datasets, *[MEAN_RANK] * ranked), rows, legend, footnotes)
-        return table.transposed("Data set") if self.style.rows == "datasets" else table
-
-    def _cell(self, summary: Summary, dataset: str, method: str, signs: dict[tuple[str | None, str], str]) -> Box:
-        if (entry := summary.entries.get((dataset, method))) is None:
-            return Box("–")
-        marks = (*signs.get((dataset, method), ""), *self.footnotes.marks[dataset, entry.method])
-        if entry.failed:
-            return Box(f"failed {entry.failed}/{len(entry.values)}", marks=marks)
-        figures = [f"{value:.{self.style.digits}f}" for value in (entry.mean, entry.sd) if value is not None]
-        return Box(" ± ".join(figures), summary.is_best(dataset, method), marks)
-
-    def significance(self, summary: Summary) -> tuple[dict[tuple[str | None, str], str], str]:
-        """The sign of each significant difference from the baseline, and what the signs mean.
-
-        The key is a data set and a method. For the test across data sets, it is None and a method.
-        """
-        if not self.baseline:
-            return {}, f" {self.style.baseline} is not in this experiment." if self.style.baseline else ""
-        from imbal.analysis import significance  # scipy's statistics take long to import
-
-        tests = [significance.within(summary, dataset, self.baseline) for dataset in self.datasets]
-        gaps: dict[tuple[str | None, str], Any] = {(t.dataset, gap.method): gap for t in tests for gap in t.gaps}
-        names = sorted({test.test for test in tests if test.test})
-        cautions = [f"{test.dataset}: {test.why}" for test in tests if not test.test]
-        if (overall := significance.across(summary, self.baseline)) and self.baseline in overall.mean_ranks:
-            gaps |= {(None, pair.method): pair for pair in overall.pairs}
-            names.append("for the mean rank, Wilcoxon over the data sets")
-            cautions += [overall.caution] if overall.caution else []
-        signs = {key: BETTER if g.difference > 0 else WORSE for key, g in gaps.items() if g.p_holm < significance.ALPHA}
-        meaning = (
-            f"{BETTER} and {WORSE}: better and worse than {self.baseline} at Holm's p < 0.05 ({'; '.join(names)})."
+    def table(self, title: str) -> Table:
+        corner = [Box(self._title(axis)) for axis in self.arrangement.rows]
+        names = [self._names(column, self.arrangement.columns) for column in self.columns]
+        *groups, header = ([of[level] for of in names] for level in range(len(self.arrangement.columns)))
+        rows = [row for line, figures in zip(self.rows, self.body, strict=True) for row in self._rows(line, figures)]
+        sums_up = self.arrangement.rows[0] == DATASETS
+        return Table(
+            title=title,
+            header=[*corner, *header],
+            rows=rows,
+            legend=self._legend(has_published=len(rows) > len(self.rows)),
+            footnotes=self.footnotes.texts | self.board.symbols,
+            groups=[[Box("")] * len(corner) + group for group in groups],
+            stubs=len(corner),
+            footer=sum(bool(line.summary) for line in self.rows) if sums_up else 0,
+            name=self.arrangement.name,
         )
-        return signs, " " + " ".join([meaning] * bool(names) + cautions)
+
+    def _lines(self, axes: Sequence[str]) -> list[Line]:
+        steps = [[Line({axis: value}) for value in self.grid.along(axis)] for axis in axes]
+        if DATASETS in axes and len(self.grid.datasets) > 1:
+            steps[axes.index(DATASETS)] += [Line({}, kind) for kind in self.arrangement.summary or ()]
+        return [_joined(*parts) for parts in product(*steps)]
+
+    def _box(self, row: Line, column: Line) -> Box:
+        point, summary = _joined(row, column)
+        return self.board.summary(summary, point) if summary else self.board.figure(point)
+
+    def _rows(self, line: Line, figures: list[Box]) -> list[list[Box]]:
+        """The row itself, and beneath it what the paper published for it."""
+        names = self._names(line, self.arrangement.rows)
+        places = [_joined(line, column) for column in self.columns]
+        ours = [self._without_common_marks(box, place) for box, place in zip(figures, places, strict=True)]
+        published = [None if place.summary else self.board.published(place.point) for place in places]
+        if not any(published):
+            return [[*names, *ours]]
+        return [[*names, *ours], [*names[:-1], *_published_row(published)]]
+
+    def _names(self, line: Line, axes: Sequence[str]) -> list[Box]:
+        return [self._name(line, axis, stands_over_columns=axes is self.arrangement.columns) for axis in axes]
+
+    def _name(self, line: Line, axis: str, stands_over_columns: bool) -> Box:
+        if axis not in line.point:
+            return Box(SUMMARY_TITLES[line.summary or "mean"])
+        value = line.point[axis]
+        text = self.grid.label(axis, value)
+        if stands_over_columns and axis in self.grid.run.conditions:  # no corner names that axis
+            text = f"{self._title(axis)} {text}"
+        if axis != METHODS:
+            return Box(text)
+        if "best_of" not in self.grid.run.methods[value]:
+            return Box(text, marks=self.marks_on_names.get(value, ()))
+        self.board.symbols[OPTIMISTIC] = DERIVED
+        return Box(text, marks=(OPTIMISTIC, *self.marks_on_names.get(value, ())))
+
+    def _title(self, axis: str) -> str:
+        return self.arrangement.labels.get(axis, AXIS_TITLES.get(axis, axis))
+
+    def _common_marks(self) -> dict[str, tuple[str, ...]]:
+        """A footnote on several of a method's figures stands once, on its name. The footnote says where it holds."""
+        if not self.arrangement.name and METRICS not in self.arrangement.axes:
+            return {}
+        figures: dict[str, list[Box]] = {}
+        for row, boxes in zip(self.rows, self.body, strict=True):
+            for column, box in zip(self.columns, boxes, strict=True):
+                point, summary = _joined(row, column)
+                if METHODS in point and not summary and box.text != EMPTY.text:
+                    figures.setdefault(point[METHODS], []).append(box)
+        return {method: _repeated_marks(boxes) for method, boxes in figures.items()}
+
+    def _without_common_marks(self, box: Box, place: Line) -> Box:
+        common = self.marks_on_names.get(place.point.get(METHODS, ""), ())
+        return box._replace(marks=tuple(mark for mark in box.marks if mark not in common)) if common else box
+
+    def _legend(self, has_published: bool) -> str:
+        figures = [box for row in self.body for box in row]
+        measures = [measure_of(self.grid.run, name) for name in self.grid.metrics]
+        lowest = [measure.title for measure in measures if measure.lower_is_better and not measure.is_tally]
+        has_wins = any(line.summary == "wins" for line in (*self.rows, *self.columns))
+        reference = self.arrangement.baseline or "the method with the best mean rank"
+        return sentences(
+            self._on_the_means(figures),
+            "{best} marks the best." if any(box.best for box in figures) else None,
+            f"Lower is better: {listing(lowest)}." if lowest else None,
+            f"Win/tie/loss: data sets, against {reference}." if has_wins else None,
+            "A published row belongs to the row above." if has_published else None,
+            *self.board.meanings_of_signs(),
+            *self.arrangement.notes,
+        )
+
+    def _on_the_means(self, figures: list[Box]) -> str | None:
+        over = " and over ".join(["the splits", *self.grid.averaged_over()])
+        if any(" ± " in box.text for box in figures):
+            return f"Mean ± sd over {over}."
+        is_one_split = all(
+            len(self.grid.run.positions.get(key, ())) <= 1 for key in product(self.grid.datasets, self.grid.methods)
+        )
+        return None if is_one_split and over == "the splits" else f"Mean over {over}."
 
 
-def _rank_cell(summary: Summary, method: str, signs: dict[tuple[str | None, str], str]) -> Box:
-    ranks = summary.mean_ranks
-    if method not in ranks:
-        return Box("–")
-    return Box(f"{ranks[method]:.2f}", bool(ranks[method] == ranks.min()), tuple(signs.get((None, method), "")))
+def _joined(*lines: Line) -> Line:
+    point = {axis: value for line in lines for axis, value in line.point.items()}
+    return Line(point, next((line.summary for line in lines if line.summary), None))
 
 
-def title_of(experiment: Run) -> str:
-    title = experiment.record["config"]["title"]
-    return f"{experiment.name}: {title}" if title else experiment.name
+def _published_row(figures: list[Box | None]) -> list[Box]:
+    """A mark that all of its figures have stands on its name."""
+    marks = {box.marks for box in figures if box}
+    common = marks.pop() if len(marks) == 1 else ()
+    rest = [(Box(box.text) if common else box) if box else Box("") for box in figures]
+    return [Box("published", marks=common), *rest]
+
+
+def _repeated_marks(figures: list[Box]) -> tuple[str, ...]:
+    counts = Counter(mark for box in figures for mark in box.marks if mark.isdigit())
+    return tuple(mark for mark, count in counts.items() if count > 1)

@@ -27,6 +27,7 @@ OF_SELECTORS = {
     "selector_precision": Measure("Selector's precision"),
     "selector_recall": Measure("Selector's recall"),
     "selector_f1": Measure("Selector's F1"),
+    "selector_gmean": Measure("Selector's G-mean"),
 }
 KEPT = {
     "source_kept": Measure("Source rows kept", is_tally=True),

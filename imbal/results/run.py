@@ -1,109 +1,175 @@
-"""Reading results folders."""
+"""A finished run, as its folder has it."""
 
+import json
 import logging
-from dataclasses import dataclass, field
+import zipfile
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from imbal.errors import InputError
-from imbal.metrics import Counts
-from imbal.results.bootstrap import FEWEST_GROUPS, Intervals, bootstrap
-from imbal.results.cells import SCORE_COLUMNS, Outcome, Predictions
-from imbal.results.folder import TIMING_COLUMNS, Folder, read_run
+from imbal.metrics import Metric
+from imbal.results import reading
+from imbal.results.cells import Outcome, Predictions
+from imbal.results.folder import Folder, read_run
+from imbal.results.reading import Record
 
-TEXT_COLUMNS = ("dataset", "method", "status", "note", "details", "key")
 log = logging.getLogger(__name__)
 
 
-class NoPredictions(InputError):
-    """The folder has run.json and scores.csv, but not the cells' files."""
+class NotStored(InputError):
+    """The folder has run.json and scores.csv, but not the further file that something needs."""
 
 
-class TooFewGroups(InputError):
-    """A fixed test set has too few groups to be resampled."""
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Run:
     folder: Folder
-    record: dict[str, Any]  # run.json
+    record: Record  # run.json
     scores: pd.DataFrame
-    _bootstraps: dict[tuple[str, str], Any] = field(default_factory=dict)
+    facet: Mapping[str, str] = field(default_factory=dict)  # the coordinates that this part of a run is held to
+    own_metrics: Mapping[str, Metric] = field(default_factory=dict)  # that the user names after the run
+    _parts: dict[tuple[tuple[str, str], ...], "Run"] = field(default_factory=dict)
 
     @classmethod
     def read(cls, path: Path) -> "Run":
-        return cls(Folder(path), read_run(path / "run.json"), _read_csv(path / "scores.csv", SCORE_COLUMNS))
+        record = read_run(path / "run.json")
+        reading.check_record(path / "run.json", record)
+        return cls(Folder(path), record, reading.read_scores(path / "scores.csv", record))
+
+    @property
+    def config(self) -> Record:
+        return self.record["config"]
 
     @property
     def name(self) -> str:
-        return self.record["config"]["name"]
+        return self.config["name"]
+
+    @property
+    def not_run(self) -> dict[str, str]:
+        """Why each data set that is absent was not run."""
+        return {absent["name"]: absent["reason"] for absent in self.record["not_run"]}
 
     @cached_property
-    def datasets(self) -> dict[str, dict[str, Any]]:
+    def datasets(self) -> dict[str, Record]:
         return {about["name"]: about for about in self.record["datasets"]}
 
     @cached_property
-    def methods(self) -> dict[str, dict[str, Any]]:
-        return {about["label"]: about for about in self.record["config"]["methods"]}
+    def methods(self) -> dict[str, Record]:
+        held = {axis: value for axis, value in self.facet.items() if axis not in self.conditions}
+        return {about["label"]: about for about in self.config["methods"] if held.items() <= coordinates(about).items()}
+
+    @cached_property
+    def conditions(self) -> dict[str, list[str]]:
+        """The values of each condition."""
+        return {name: self.scores[name].unique().tolist() for name in reading.conditions_of(self.record)}
+
+    def values_of(self, axis: str) -> list[str]:
+        """Of a condition, or of a coordinate of the methods."""
+        if axis in self.conditions:
+            return self.conditions[axis]
+        places = map(coordinates, self.methods.values())
+        return list(dict.fromkeys(place[axis] for place in places if axis in place))
+
+    def where(self, facet: Mapping[str, str]) -> "Run":
+        """The part that has these values of conditions, or these coordinates of methods."""
+        key = tuple(sorted(facet.items()))
+        if key and key not in self._parts:
+            kept = np.ones(len(self.scores), bool)
+            for name in facet.keys() & self.conditions.keys():
+                kept &= (self.scores[name] == facet[name]).to_numpy()
+            self._parts[key] = replace(self, scores=self.scores[kept], facet={**self.facet, **facet}, _parts={})
+        return self._parts[key] if key else self
+
+    @cached_property
+    def positions(self) -> dict[tuple[str, str], np.ndarray]:
+        """By data set and method, the places of its cells in `scores`, in the order of the splits."""
+        order = np.lexsort((self.scores["fold"], self.scores["repeat"]))
+        groups = self.scores.iloc[order].groupby(["dataset", "method"], sort=False).indices
+        return {key: order[rows] for key, rows in groups.items() if key[1] in self.methods}
 
     @cached_property
     def cells(self) -> dict[tuple[str, str], np.ndarray]:
-        """The rows of each data set and method, in the order of the splits. As records: small frames are slow."""
-        ordered = self.scores.sort_values(["repeat", "fold"], kind="stable")
-        records = np.asarray(ordered.to_records(index=False))
-        return {key: records[rows] for key, rows in ordered.groupby(["dataset", "method"], sort=False).indices.items()}
+        """Those rows as records, because small frames are slow."""
+        records = np.asarray(self.scores.to_records(index=False))
+        return {key: records[rows] for key, rows in self.positions.items()}
+
+    @cached_property
+    def failed(self) -> np.ndarray:
+        return (self.scores["status"] != "ok").to_numpy()
+
+    @cached_property
+    def details(self) -> list[Record]:
+        """One per row of `scores`."""
+        try:
+            parsed = {text: json.loads(text or "{}") for text in self.scores["details"].unique()}
+        except ValueError as error:
+            raise reading.damaged(self.folder.path / "scores.csv", "its details are not JSON") from error
+        return [parsed[text] for text in self.scores["details"].tolist()]
 
     @cached_property
     def timings(self) -> pd.DataFrame:
-        if not (self.folder.path / "timings.csv").exists():
-            raise self._no_predictions()
-        return _read_csv(self.folder.path / "timings.csv", TIMING_COLUMNS)
+        """One row per row of `scores`."""
+        path, keys = self.folder.path / "timings.csv", reading.key_columns(self.record)
+        if not path.exists():
+            raise self._lacking("timings")
+        return self.scores[keys].merge(reading.read_timings(path, self.record), "left", keys)
 
     def is_whole(self, dataset: str, method: str) -> bool:
         """Whether the method ran on the data set, and no fold failed."""
-        return (dataset, method) in self.cells and all(self.cells[dataset, method]["status"] == "ok")
+        return (dataset, method) in self.positions and not self.failed[self.positions[dataset, method]].any()
 
-    def confusion(self, dataset: str, method: str) -> Counts:
-        """Of a method that is whole on the data set: summed over the folds, and averaged over the repeats."""
-        rows = self.cells[dataset, method]
-        return Counts(*(rows[name].sum() / rows["repeat"].max() for name in Counts._fields))
+    def outcome(self, position: int) -> Outcome:
+        """Of a cell that did not fail."""
+        outcome = Outcome.read(self.folder.cell(self._keys[position]))
+        if outcome is None:
+            raise self._lacking("predictions")
+        return outcome
+
+    @cached_property
+    def _keys(self) -> list[str]:
+        try:
+            return self.timings["key"].tolist()
+        except NotStored:
+            raise self._lacking("predictions") from None
 
     def predictions(self, dataset: str, method: str) -> list[Predictions]:
         """Of a method that is whole on the data set."""
-        keys = self.timings["key"][(self.timings["dataset"] == dataset) & (self.timings["method"] == method)]
-        outcomes = [Outcome.read(self.folder.cell(key)) for key in keys]
-        found = [outcome.predictions for outcome in outcomes if outcome and outcome.predictions]
-        if len(found) != len(self.cells[dataset, method]):
-            raise self._no_predictions()
-        return found
+        outcomes = map(self.outcome, self.positions[dataset, method])
+        return [outcome.predictions for outcome in outcomes if outcome.predictions is not None]
 
     def view(self, dataset: str) -> tuple[np.ndarray, np.ndarray]:
         """A sample of the data set's rows in two dimensions, and their classes."""
         path = self.folder.view(self.datasets[dataset]["fingerprint"])
-        if not path.exists():
-            raise self._no_predictions()
-        with np.load(path) as arrays:
-            return arrays["points"], arrays["y"]
+        try:
+            with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+                return arrays["points"], arrays["y"]
+        except FileNotFoundError:
+            raise self._lacking("views of the data") from None
+        except (EOFError, KeyError, ValueError, zipfile.BadZipFile):
+            raise NotStored(f"The view of {dataset} is damaged. Run the config of {self.name} again.") from None
 
-    def bootstrap(self, dataset: str, metric: str) -> Intervals:
-        """For a data set with a fixed test set: as stored at run time, or else from the predictions."""
-        groups = self.datasets[dataset].get("test_groups")
-        if groups and (count := len(set(groups))) < FEWEST_GROUPS:
-            raise TooFewGroups(f"That takes {FEWEST_GROUPS} groups, and it has {count}. Use the protocol cv.")
-        if stored := self.record["bootstrap"].get(dataset, {}).get(metric):
-            return stored
-        if (dataset, metric) not in self._bootstraps:
-            whole = [method for method in self.methods if self.is_whole(dataset, method)]
-            repeats_of = {method: self.predictions(dataset, method) for method in whole}
-            self._bootstraps[dataset, metric] = bootstrap(repeats_of, metric, groups)
-        return self._bootstraps[dataset, metric]
+    def _lacking(self, what: str) -> NotStored:
+        return NotStored(f"The {what} of {self.name} are not in its folder. Run its config to make them.")
 
-    def _no_predictions(self) -> NoPredictions:
-        return NoPredictions(f"The predictions of {self.name} are not in its folder. Run its config to make them.")
+
+def coordinates(method: Record) -> dict[str, str]:
+    """A method's sampler and learner, and its place in a sweep."""
+    sweep = method.get("sweep")
+    swept = {"sweep": sweep["of"], **sweep["values"]} if sweep else {}
+    return {axis: _shown(value) for axis, value in (method.get("coordinates", {}) | swept).items()}
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, list):
+        is_range = len(value) == 2 and all(isinstance(end, int | float) for end in value)
+        return ("–" if is_range else ", ").join(map(_shown, value))
+    if isinstance(value, dict):
+        return ", ".join(_shown(item) if key == "use" else f"{key}={_shown(item)}" for key, item in value.items())
+    return json.dumps(value) if value is None or isinstance(value, bool) else str(value)
 
 
 def read_runs(path: Path) -> list[Run]:
@@ -119,12 +185,3 @@ def read_runs(path: Path) -> list[Run]:
     if found := [Run.read(folder) for folder in folders if (folder / "run.json").exists()]:
         return found
     raise InputError(f"{path} holds no finished results: there is no run.json. Make some with `imbal run CONFIG`.")
-
-
-def _read_csv(path: Path, columns: list[str]) -> pd.DataFrame:
-    kinds = {name: str if name in TEXT_COLUMNS else float for name in columns} | {"repeat": int, "fold": int}
-    gaps = {name: [""] for name in columns if name not in TEXT_COLUMNS}  # a method may be labelled NA
-    try:
-        return pd.read_csv(path, usecols=columns, dtype=kinds, keep_default_na=False, na_values=gaps)
-    except (OSError, ValueError) as error:
-        raise InputError(f"{path} cannot be read ({error}). Run the config again to write it anew.") from error

@@ -103,6 +103,15 @@ CLAIMS = [
     ({"method": "Good", "beats": "Bad", "wins": 1}, "reproduced"),
     ({"method": "Bad", "beats": "Good", "wins": 1}, "not reproduced"),
     ({"method": "Bad", "beats": "Good", "wins": 1, "place": 2}, "reproduced"),
+    ({"method": "Good", "beats": "Near", "wins": 1}, "inconclusive"),
+    ({"method": "Near", "beats": "Good", "wins": 1}, "inconclusive"),
+    ({"method": ["Good", "Twin"], "alike": "0.05"}, "reproduced"),
+    ({"method": ["Good", "Twin", "Bad"], "alike": "0.05"}, "not reproduced"),
+    ({"method": ["Good", "Near"], "alike": "0.001"}, "inconclusive"),
+    ({"method": "Bad", "beats": "Good", "by_under": "0.02"}, "reproduced"),
+    ({"method": "Good", "beats": "Bad", "by_under": "0.02"}, "not reproduced"),
+    ({"method": "Good", "beats": "Bad", "rival_metric": "specificity"}, "not reproduced"),
+    ({"method": "Good", "beats": "Bad", "rival_metric": "recall", "by_over": "0.6"}, "reproduced"),
     ({"method": "Bad", "value": "0.50", "differs": "other features"}, "not comparable"),
     ({"method": "Bad", "value": "0.50", "dataset": "ecoli"}, "not comparable"),
 ]
@@ -115,6 +124,28 @@ def test_each_kind_of_claim_is_judged_from_the_two_files_alone(cli, protocol):
     imbal.run(config(METHODS | {"Near": "naive-bayes"}, datasets=datasets, protocol=protocol, claims=claims))
     keep_two_files()
     assert verdicts(cli) == [verdict for _, verdict in CLAIMS]
+
+
+def test_a_finding_counts_once_and_our_questions_apart(cli):
+    claims = [
+        {"method": "Good", "value": "0.60", "finding": "level"},
+        {"method": "Twin", "value": "0.60", "finding": "level"},
+        {"method": "Good", "beats": "Bad", "finding": "order"},
+        {"method": "Bad", "beats": "Good", "finding": "order"},
+        {"method": "Bad", "value": "0.90"},
+        {"method": "Good", "beats": "Bad", "own_question": True},
+    ]
+    imbal.run(config(METHODS, claims=[{"says": "So.", "metric": "auc"} | claim for claim in claims]))
+    counts = "Claims: 1 better than published, 1 not reproduced, 1 inconclusive. Our own questions: 1 reproduced."
+    assert counts in cli("verify", "results").stdout and counts in cli("table", "results").stdout
+    first = json.loads(cli("verify", "results", "--format", "json").stdout)[0]
+    assert (first["verdict"], first["better"]) == ("not reproduced", True)
+
+
+def test_a_claim_about_time_takes_less_as_better(cli):
+    methods = {"Quick": "constant", "Slow": {"use": "logistic", "tune": {"grid": {"C": [0.1, 1, 10]}}}}
+    imbal.run(config(methods, claims=[{"says": "So.", "metric": "fit_seconds", "method": "Quick", "beats": "Slow"}]))
+    assert json.loads(cli("verify", "results", "--format", "json").stdout)[0]["ours"].startswith("+")
 
 
 def test_verify_fails_only_for_a_changed_verdict_on_the_same_data(cli):

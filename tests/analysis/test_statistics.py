@@ -1,3 +1,4 @@
+import baycomp
 import numpy as np
 import pytest
 import scikit_posthocs
@@ -5,6 +6,7 @@ from scipy import stats
 from sklearn.metrics import roc_auc_score
 
 from imbal.analysis import statistics
+from imbal.analysis.bayesian import bayesian_signed_rank
 from imbal.report.figures.ranks import groups_within
 from imbal.results.bootstrap import bootstrap
 from imbal.results.cells import Predictions
@@ -36,11 +38,41 @@ def test_the_critical_difference_parts_the_pairs_that_scikit_posthocs_does():
     assert statistics.critical_difference(4, 14) == pytest.approx(1.25, abs=0.005)  # Demšar's worked example
 
 
-@pytest.mark.parametrize("gaps", [[1, -2, 3, 4, 5, 6, 7], [1, 1, -1, 2, 0, 2, 3, -3], np.arange(-8, 30) + 0.3])
-def test_wilcoxon_equals_scipys(gaps):
-    has_ties = len(set(np.abs(gaps))) < len(gaps)
-    exact = stats.wilcoxon(gaps, method=stats.PermutationMethod() if has_ties else "exact").pvalue
-    assert statistics.wilcoxon(np.array(gaps, float)) == pytest.approx(exact)
+@pytest.mark.parametrize(
+    "gaps",
+    [
+        [1, -2, 3, 4, 5, 6, 7],
+        [1, 1, -1, 2, 0, 2, 3, -3],
+        np.arange(-8, 30) + 0.3,
+        np.arange(-25, 40) + 0.3,
+        [*range(-4, 12), 0, 0, 3],
+    ],
+)
+def test_wilcoxon_equals_scipys_with_ties_split(gaps):
+    gaps = np.array(gaps, float)
+    is_small_with_ties = len(gaps) <= 13 and len(set(np.abs(gaps))) < len(gaps)
+    method = stats.PermutationMethod() if is_small_with_ties else "auto"
+    ours, theirs = statistics.wilcoxon(gaps), stats.wilcoxon(gaps, zero_method="zsplit", method=method)
+    assert (min(ours.r_plus, ours.r_minus), ours.p) == pytest.approx((theirs.statistic, theirs.pvalue))
+
+
+def test_six_wins_and_fourteen_ties_split_the_ties_ranks():
+    assert statistics.wilcoxon(np.array([*range(1, 7), *[0] * 14], float)) == pytest.approx(
+        (157.5, 52.5, 0.041), abs=5e-4
+    )
+    assert statistics.wilcoxon(np.zeros(20)).p == statistics.wilcoxon(np.zeros(5)).p == 1
+
+
+def test_the_test_against_a_control_is_demsars_worked_example():
+    assert statistics.rank_test(3.143 - 1.964, methods=4, datasets=14) == pytest.approx((2.416, 0.016), abs=1e-3)
+
+
+@pytest.mark.parametrize("rope", [0.01, 0.03])
+def test_the_bayesian_signed_rank_test_is_near_baycomps(rope):
+    gains = np.random.default_rng(1).normal(0.015, 0.04, 15)
+    theirs = baycomp.SignedRankTest.probs(gains, np.zeros(15), rope, nsamples=4000, random_state=0)
+    assert 0.05 < max(theirs[:2]) < 0.99
+    assert bayesian_signed_rank(gains[None], rope)[0] == pytest.approx(theirs, abs=0.025)
 
 
 def test_holm_equals_scikit_posthocs():

@@ -2,13 +2,12 @@ import csv
 import io
 import json
 import shutil
-import subprocess
 from html.parser import HTMLParser
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from helpers import config, frame, need
+from helpers import compile_latex, config, frame
 from markdown_it import MarkdownIt
 
 import imbal
@@ -54,29 +53,10 @@ def test_users_text_stays_text_in_markdown_csv_and_json(odd_names, cli):
     assert {row["method"] for row in rows} == set(odd_names.scores["method"]) == set(LABELS)
 
 
-def compile_latex(tables):
-    need(shutil.which("pdflatex") and shutil.which("pdftotext"), "pdflatex and pdftotext")
-    Path("t.tex").write_text(
-        f"\\documentclass{{article}}\\usepackage{{booktabs}}\\begin{{document}}\n{tables}\\end{{document}}"
-    )
-    log = subprocess.run(
-        ["pdflatex", "-halt-on-error", "t.tex"], capture_output=True, text=True, stdin=subprocess.DEVNULL
-    )
-    assert log.returncode == 0, log.stdout
-    return log.stdout
-
-
 def test_latex_compiles_and_shows_the_text(odd_names, cli):
-    compile_latex(cli("table", "results", "--format", "latex", "--baseline", LABELS[1]).stdout)
-    text = subprocess.run(["pdftotext", "t.pdf", "-"], capture_output=True, text=True).stdout
+    tables = cli("table", "results", "--format", "latex", "--baseline", LABELS[1]).stdout
+    text = compile_latex(tables + cli("stats", "results", "--format", "latex").stdout).text
     assert all(piece in text for piece in ("b & 50%", "[x](y) *z* |", "<script>", "=1+1"))
-
-
-@pytest.mark.parametrize("rows", ["methods", "datasets"])
-def test_wide_latex_tables_stay_within_the_page(cli, rows):
-    results = Path(__file__).parents[2] / "results" / "arirf"
-    tables = cli("table", str(results), "--format", "latex", "--baseline", "RUSBoost", "--rows", rows).stdout
-    assert "Overfull" not in compile_latex(tables)
 
 
 def test_control_characters_never_reach_the_terminal(cli):

@@ -13,7 +13,7 @@ from imbal.experiment.config.document import Document, Place, Problem, read_docu
 from imbal.experiment.config.imports import Importer
 from imbal.experiment.config.methods import Method, build_methods
 from imbal.experiment.config.schema import DatasetEntry, Protocol, Settings
-from imbal.experiment.config.tables import FigureLayout, TableLayout, layout_problems
+from imbal.experiment.config.tables import DeclaredFigure, DeclaredTable, declaration_problems
 from imbal.experiment.shipped import find_config
 from imbal.results.measures import GROUPS, MEASURES
 
@@ -49,7 +49,7 @@ def _problem(error: Any) -> Problem:
     place = error["loc"]
     if error["type"] == "extra_forbidden":
         sections: dict[str, Any] = {"datasets": DatasetEntry, "protocol": Protocol, "claims": Claim}
-        sections |= {"tables": TableLayout, "figures": FigureLayout}
+        sections |= {"tables": DeclaredTable, "figures": DeclaredFigure}
         section = next((sections[key] for key in reversed(place[:-1]) if key in sections), Settings)
         return Problem(place, f"unknown key '{place[-1]}'. {suggest(place[-1], section.model_fields)}")
     if error["type"] == "missing":
@@ -69,15 +69,17 @@ def _unknown_labels(settings: Settings, methods: list[Method]) -> Iterator[Probl
     for number, claim in enumerate(settings.claims):
         for key in ("method", "beats"):
             yield from unknown_names(getattr(claim, key), labels, "method", ("claims", number, key))
-    yield from _unknown_in_layouts(settings, methods)
+    yield from _unknown_in_tables(settings, methods)
 
 
-def _unknown_in_layouts(settings: Settings, methods: list[Method]) -> Iterator[Problem]:
-    layouts = [((key, n), layout) for key in ("tables", "figures") for n, layout in enumerate(getattr(settings, key))]
+def _unknown_in_tables(settings: Settings, methods: list[Method]) -> Iterator[Problem]:
+    declarations = [
+        ((key, n), declared) for key in ("tables", "figures") for n, declared in enumerate(getattr(settings, key))
+    ]
     sweeps = [method.sweep for method in methods if method.sweep]
     labels = [*(method.label for method in methods), *(sweep["of"] for sweep in sweeps)]
     axes = [name for sweep in sweeps for name in ("sweep", *sweep["values"])]
-    yield from layout_problems(layouts, labels, [*MEASURES, *GROUPS, *settings.metrics], axes)
+    yield from declaration_problems(declarations, labels, [*MEASURES, *GROUPS, *settings.metrics], axes)
     for number, table in enumerate(settings.tables):
         if table.baseline:
             yield from unknown_names([table.baseline], labels, "method", ("tables", number, "baseline"))

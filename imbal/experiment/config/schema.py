@@ -9,7 +9,7 @@ from imbal.datasets.catalogue import check_names
 from imbal.datasets.spec import DatasetSpec, Section, Text, Texts, as_list
 from imbal.errors import suggest
 from imbal.experiment.config.claims import Claim, one_of
-from imbal.experiment.config.tables import FigureLayout, TableLayout
+from imbal.experiment.config.tables import DeclaredFigure, DeclaredTable
 from imbal.metrics import TABLES
 
 PROTOCOL_KEYS = {
@@ -74,7 +74,7 @@ class Settings(Section):
     ]
     paper: Text | None = None
     quoted: Texts = []
-    tables: list[TableLayout] = []
-    figures: list[FigureLayout] = []
+    tables: list[DeclaredTable] = []
+    figures: list[DeclaredFigure] = []
     claims: list[Claim] = []
     recorded_on: dict[Text, Text] | None = None

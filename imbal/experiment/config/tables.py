@@ -9,30 +9,12 @@ from imbal.datasets.spec import Section, Text, Texts, as_list
 from imbal.errors import suggest
 from imbal.experiment.config.claims import one_of
 from imbal.experiment.config.document import Place, Problem
+from imbal.results.axes import DATASETS, FACT_TITLES, FACTS, METHODS, METRICS, SPELLINGS
 
-METHODS, DATASETS, METRICS, FACTS = "methods", "datasets", "metrics", "facts"
-SPELLINGS = {"method": METHODS, "dataset": DATASETS, "metric": METRICS, "samplers": "sampler", "learners": "learner"}
-FACT_TITLES = {
-    "rows": "Rows",
-    "features": "Features",
-    "positive": "Positive",
-    "negative": "Negative",
-    "classes": "Classes",
-    "ratio": "Ratio",
-    "protocol": "Protocol",
-    "train": "Training",
-    "test": "Test",
-    "source": "Source",
-    "noise": "Noise",
-    "safe": "Safe",
-    "borderline": "Borderline",
-    "rare": "Rare",
-    "outlying": "Outlying",
-}
 SummaryName = Literal["mean", "rank", "wins"]
 
 
-class Layout(Section):
+class Declared(Section):
     """Which cells to show, and along which axes. An empty list of names means all of them."""
 
     name: Text
@@ -76,7 +58,7 @@ class Layout(Section):
         return self
 
 
-class TableLayout(Layout):
+class DeclaredTable(Declared):
     sd: bool = True
     digits: Annotated[int, Field(ge=0, le=12)] | None = None
     summary: Annotated[list[SummaryName], BeforeValidator(as_list)] | None = None
@@ -84,26 +66,29 @@ class TableLayout(Layout):
     facts: Annotated[list[Annotated[str, one_of(FACT_TITLES, "fact")]], BeforeValidator(as_list)] = []
 
 
-class FigureLayout(Layout):
+class DeclaredFigure(Declared):
     """A row is a line or a colour of bars, and the columns run along the horizontal axis."""
 
     draw: Literal["lines", "bars", "heat", "scatter"] = "lines"
 
 
-def layout_problems(
-    layouts: Sequence[tuple[Place, Layout]], methods: Collection[str], metrics: Collection[str], axes: Collection[str]
+def declaration_problems(
+    declarations: Sequence[tuple[Place, Declared]],
+    methods: Collection[str],
+    metrics: Collection[str],
+    axes: Collection[str],
 ) -> Iterator[Problem]:
     """Names that the config does not have. `axes` are the coordinates of its cells."""
     axes, seen = [METHODS, DATASETS, METRICS, FACTS, *axes], set()
-    for place, layout in layouts:
-        if layout.name.casefold() in seen:
-            yield Problem((*place, "name"), f"two tables or figures are called '{layout.name}'. Rename one.")
-        seen.add(layout.name.casefold())
+    for place, declared in declarations:
+        if declared.name.casefold() in seen:
+            yield Problem((*place, "name"), f"two tables or figures are called '{declared.name}'. Rename one.")
+        seen.add(declared.name.casefold())
         wanted = [
-            ("rows", layout.rows, axes, "axis"),
-            ("columns", layout.columns, axes, "axis"),
-            ("methods", layout.methods, methods, "method"),
-            ("metrics", layout.metrics, metrics, "metric"),
+            ("rows", declared.rows, axes, "axis"),
+            ("columns", declared.columns, axes, "axis"),
+            ("methods", declared.methods, methods, "method"),
+            ("metrics", declared.metrics, metrics, "metric"),
         ]
         for key, names, known, what in wanted:
             for name in names:

@@ -1,0 +1,97 @@
+"""Any measure of every cell: as stored, or else worked out from what is stored. Nothing is fitted."""
+
+import json
+from functools import lru_cache
+
+import numpy as np
+
+from imbal.errors import InputError, suggest
+from imbal.metrics import METRICS, TABLES
+from imbal.progress import working
+from imbal.results.bootstrap import FEWEST_GROUPS, Intervals, bootstrap
+from imbal.results.cells import Predictions
+from imbal.results.measures import GROUPS, KEPT, MEASURES, OF_SELECTORS, SECONDS, Measure
+from imbal.results.run import Run
+
+
+class NoTest(InputError):
+    """The results do not allow a test. The message says why."""
+
+
+def measure_of(run: Run, name: str) -> Measure:
+    if name in MEASURES:
+        return MEASURES[name]
+    if stored := run.record.get("metrics", {}).get(name):
+        return Measure(stored["title"], stored["lower_is_better"])
+    if name in run.own_metrics:
+        return Measure(name, getattr(run.own_metrics[name], "lower_is_better", False))
+    raise InputError(f"there is no metric '{name}'. {suggest(name, [*MEASURES, *TABLES, *GROUPS])}")
+
+
+def values_of(run: Run, name: str) -> np.ndarray:
+    """One per row of the run's scores, and NaN for a cell that has none."""
+    if name in run.scores:
+        return run.scores[name].to_numpy(float)
+    if name in SECONDS:
+        return run.timings[name].to_numpy(float) if name in run.timings else np.full(len(run.scores), np.nan)
+    if name in KEPT:
+        return np.array([details.get(name, np.nan) for details in run.details], float)
+    if name in OF_SELECTORS:
+        matrices = [details.get("selector_confusion", np.full((2, 2), np.nan)) for details in run.details]
+        metric = "gmean" if name == "selector_gmean" else name.replace("selector", "macro")
+        return _of_matrices(metric, np.array(matrices, float))
+    values = np.full(len(run.scores), np.nan)
+    whole = [key for key in run.positions if run.is_whole(*key)]
+    with working(f"Measuring {name}", len(whole)) as advance:
+        for dataset, method in whole:
+            values[run.positions[dataset, method]] = _afterwards(run, name, dataset, method)
+            advance()
+    return values
+
+
+def _afterwards(run: Run, name: str, dataset: str, method: str) -> np.ndarray:
+    if name in METRICS and not METRICS[name].from_scores:
+        return _of_matrices(name, confusion_matrices(run, dataset, method))
+    return np.array([split.measure([name])[name] for split in run.predictions(dataset, method)])
+
+
+def _of_matrices(metric: str, matrices: np.ndarray) -> np.ndarray:
+    """A matrix is one row for each pair of classes, weighted by its count."""
+    classes = matrices.shape[-1]
+    truth, predicted = np.divmod(np.arange(classes**2), classes)
+    pairs = Predictions(truth, truth, predicted, np.eye(classes)[predicted])
+    weights = matrices.reshape(len(matrices), -1)
+    present = ~np.isnan(weights).any(axis=1)
+    values = np.full(len(matrices), np.nan)
+    values[present] = pairs.measure([metric], weights[present])[metric]
+    return values
+
+
+def confusion_matrices(run: Run, dataset: str, method: str) -> np.ndarray:
+    """Cells × truth × predicted, of a method that is whole on the data set."""
+    rows = run.cells[dataset, method]
+    if len(run.datasets[dataset]["classes"]) > 2:
+        return np.array([json.loads(text) for text in rows["confusion"]], float)
+    return np.stack([rows[name] for name in ("tn", "fp", "fn", "tp")], axis=-1).reshape(-1, 2, 2)
+
+
+def confusion(run: Run, dataset: str, method: str) -> np.ndarray:
+    """Summed over the folds, and averaged over the repeats and conditions."""
+    matrices = confusion_matrices(run, dataset, method)
+    return matrices.mean(axis=0) * run.cells[dataset, method]["fold"].max()
+
+
+@lru_cache(maxsize=256)
+def intervals(run: Run, dataset: str, metric: str) -> Intervals:
+    """The bootstrap of a fixed test set: as stored at run time, or else from the predictions."""
+    groups = run.datasets[dataset].get("test_groups")
+    if groups and (count := len(set(groups))) < FEWEST_GROUPS:
+        raise NoTest(f"That takes {FEWEST_GROUPS} groups, and it has {count}. Use the protocol cv.")
+    is_of_all_conditions = not run.facet.keys() & run.conditions.keys()
+    if is_of_all_conditions and (stored := run.record["bootstrap"].get(dataset, {}).get(metric)):
+        return stored
+    if any(name not in METRICS and name not in run.own_metrics for name in metric.split("/")):
+        raise NoTest(f"{metric} cannot be worked out from them.")
+    repeats_of = {method: run.predictions(dataset, method) for method in run.methods if run.is_whole(dataset, method)}
+    with working(f"Resampling the test set of {dataset}"):
+        return bootstrap(repeats_of, metric, groups)

@@ -1,0 +1,111 @@
+"""Drawing a report's figures into PNG and PDF files, on every core that it pays to use."""
+
+import base64
+import io
+import multiprocessing
+import struct
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.sharedctypes import SynchronizedArray
+from pathlib import Path
+
+import joblib
+from matplotlib.figure import Figure
+
+from imbal import processes
+from imbal.errors import InputError
+from imbal.progress import working
+from imbal.report.figures.style import house_style
+from imbal.results.run import NotStored
+
+DPI = 150
+MAKER = "imbal report"  # in each file's metadata
+PICTURES_PER_PROCESS = 25  # fewer do not repay its start
+WAITING, TAKEN, DRAWN = range(3)
+
+
+@dataclass
+class Picture:
+    caption: str
+    draw: Callable[[], Figure]  # must be picklable
+    stem: Path  # of its two files
+    why_not: str | None = None
+
+    @property
+    def png(self) -> Path:
+        return self.stem.with_suffix(".png")
+
+    @property
+    def pdf(self) -> Path:
+        return self.stem.with_suffix(".pdf")
+
+    @property
+    def address(self) -> str:
+        return "data:image/png;base64," + base64.b64encode(self.png.read_bytes()).decode()
+
+    @property
+    def width(self) -> int:
+        """In CSS pixels."""
+        return round(100 * struct.unpack_from(">I", self.png.read_bytes(), 16)[0] / DPI)
+
+    def save(self) -> None:
+        figure, png, pdf = self.draw(), io.BytesIO(), io.BytesIO()
+        figure.savefig(png, format="png", dpi=DPI, metadata={"Software": MAKER}, pil_kwargs={"compress_level": 3})
+        figure.set_layout_engine(None)  # keep the layout that the PNG has
+        figure.savefig(pdf, format="pdf", metadata={"Creator": MAKER})
+        self.stem.parent.mkdir(parents=True, exist_ok=True)
+        self.png.write_bytes(png.getvalue())
+        self.pdf.write_bytes(pdf.getvalue())
+
+
+def refuse_to_replace_others(pictures: Sequence[Picture]) -> None:
+    for path in (path for picture in pictures for path in (picture.png, picture.pdf) if path.exists()):
+        if (content := path.read_bytes()) and MAKER.encode() not in content:
+            raise InputError(
+                f"{path} is no figure of imbal's, and was left alone. Move it, or choose another --output."
+            )
+
+
+def draw_all(pictures: Sequence[Picture], all_text: str) -> None:
+    """Each process takes the next picture that is waiting. Whatever a helper could not draw is tried here."""
+    count = min(joblib.cpu_count(), len(pictures) // PICTURES_PER_PROCESS)
+    states = multiprocessing.get_context("spawn").Array("b", len(pictures)) if count > 1 else None
+    with working("Drawing figures", len(pictures)) as advance, house_style(all_text):
+        if states is not None:
+            _share_out(pictures, states, all_text, count, advance)
+        for number, picture in enumerate(pictures):
+            if states is None or states[number] != DRAWN:
+                try:
+                    picture.save()
+                except NotStored as reason:
+                    picture.why_not = str(reason)
+                advance()
+
+
+def _share_out(
+    pictures: Sequence[Picture], states: SynchronizedArray, all_text: str, count: int, advance: Callable[[], None]
+) -> None:
+    helpers = [processes.start(_help, pictures, states, all_text) for _ in range(count - 1)]
+    for number, picture in enumerate(pictures):
+        _draw_if_waiting(picture, states, number)
+        if states[number] == DRAWN:
+            advance()
+    for helper in helpers:
+        helper.join()
+
+
+def _help(pictures: Sequence[Picture], states: SynchronizedArray, all_text: str) -> None:
+    with house_style(all_text):
+        for number, picture in reversed(list(enumerate(pictures))):
+            _draw_if_waiting(picture, states, number)
+
+
+def _draw_if_waiting(picture: Picture, states: SynchronizedArray, number: int) -> None:
+    with states.get_lock():
+        if states[number] != WAITING:
+            return
+        states[number] = TAKEN
+    with suppress(Exception):  # it is tried again, where its error can be told
+        picture.save()
+        states[number] = DRAWN

@@ -1,0 +1,19 @@
+"""The words in which a table or a figure is declared."""
+
+METHODS, DATASETS, METRICS, FACTS = "methods", "datasets", "metrics", "facts"
+SPELLINGS = {"method": METHODS, "dataset": DATASETS, "metric": METRICS, "samplers": "sampler", "learners": "learner"}
+MINORITY_TYPES = ("safe", "borderline", "rare", "outlying")
+FACT_TITLES = {
+    "rows": "Rows",
+    "features": "Features",
+    "positive": "Positive",
+    "negative": "Negative",
+    "classes": "Classes",
+    "ratio": "Ratio",
+    "protocol": "Protocol",
+    "train": "Training",
+    "test": "Test",
+    "source": "Source",
+    "noise": "Noise",
+    **{name: name.capitalize() for name in MINORITY_TYPES},
+}

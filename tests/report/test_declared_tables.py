@@ -1,0 +1,134 @@
+"""The tables and figures of a config, and those of the five papers."""
+
+import csv
+import io
+import json
+import re
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from helpers import config, frame
+from sklearn.metrics import f1_score
+
+import imbal
+
+RESULTS = Path(__file__).parents[2] / "results"
+DATASETS = [{"name": name, "data": frame(seed=seed, gap=1)} for seed, name in enumerate("ab")]
+METHODS = {"L": "logistic", "K": {"use": "knn", "sweep": {"k": [1, 5]}}}
+NESTED = {"name": "Table 2", "columns": ["datasets", "metrics"], "metrics": ["f1", "auc"], "sd": False}
+
+
+def run(**keys):
+    return imbal.run(config(METHODS, datasets=DATASETS, **keys))
+
+
+def printed(cli, *words, path="results"):
+    return list(csv.reader(io.StringIO(cli("table", path, "--format", "csv", *words).stdout)))
+
+
+def test_nested_columns_hold_the_means_and_mark_each_columns_best(cli):
+    means = run(tables=[NESTED | {"methods": ["K", "L"], "labels": {"L": "Logit"}}]).scores
+    means = means.groupby(["method", "dataset"])[["f1", "auc"]].mean().unstack().swaplevel(axis=1)
+    means = means[[("a", "f1"), ("a", "auc"), ("b", "f1"), ("b", "auc")]]
+    _, groups, header, *rows = printed(cli, "--table", "2")
+    assert (groups, header) == (["", "a", "a", "b", "b"], ["Method", "F1", "AUC", "F1", "AUC"])
+    assert [row[0] for row in rows[:3]] == ["K (k=1)", "K (k=5)", "Logit"]
+    for row, (_, expected) in zip(rows[:3], means.iterrows(), strict=True):
+        assert row[1:] == [
+            f"{m:.3f}" + (" *" if m == top else "") for m, top in zip(expected, means.max(), strict=True)
+        ]
+
+
+def test_a_swept_value_is_an_axis_and_the_data_sets_are_averaged(cli):
+    scores = run(tables=[{"name": "T", "rows": "metrics", "columns": "k", "metrics": "auc"}]).scores
+    _, header, row, legend, *_ = printed(cli, "--table", "T")
+    assert header == ["Metric", "1", "5"] and "over the data sets" in legend[0]
+    assert row[1] == f"{scores[scores['method'] == 'K (k=1)']['auc'].mean():.3f}"
+
+
+def test_editing_tables_refits_nothing_and_leaves_the_records_alone(cli):
+    run()
+    cells = {path: path.stat().st_mtime_ns for path in Path("results/experiment/cells").iterdir()}
+    records = cli("table", "results", "--format", "csv").stdout
+    run(tables=[NESTED])
+    assert cells == {path: path.stat().st_mtime_ns for path in cells}
+    assert records == cli("table", "results", "--format", "csv").stdout
+    assert "Table 2" in cli("table", "results").stdout
+    assert "Mean rank" in cli("table", "results", "--metric", "f1").stdout
+    assert "Did you mean 'Table 2'" in cli("table", "results", "--table", "Tabel 2", code=2).stderr
+    [picked] = json.loads(cli("table", "results", "--table", "Table 2", "--format", "json").stdout)
+    assert {record["metric"] for record in picked["results"]} == {"f1", "auc"} and len(picked["tables"]) == 1
+
+
+def test_one_data_set_gives_one_table_without_a_mean_rank(cli):
+    imbal.run(config(METHODS))
+    shown = cli("table", "results").stdout
+    assert re.search("Method +Accuracy +F1 +G-mean +AUC\n", shown) and "rank" not in shown
+
+
+def test_the_summaries_follow_from_the_means(cli):
+    table = {"name": "T", "rows": "datasets", "metrics": "auc", "summary": ["mean", "rank", "wins"], "baseline": "L"}
+    means = run(tables=[table]).table("auc")
+    rows = {row[0]: row[2].removesuffix(" *") for row in printed(cli, "--table", "T") if len(row) == 4}
+    gains = means.loc["K (k=1)"] - means.loc["L"]
+    assert rows["Mean"] == f"{means.loc['K (k=1)'].mean():.3f}"
+    assert rows["Mean rank"] == f"{means.rank(ascending=False).loc['K (k=1)'].mean():.2f}"
+    assert rows["Win/tie/loss"] == f"{sum(gains > 0)}/{sum(gains == 0)}/{sum(gains < 0)}"
+
+
+def test_a_published_value_stands_under_ours_and_says_if_the_data_differs(cli):
+    claim = {"says": "So.", "metric": "auc", "method": "L"}
+    claims = [claim | {"dataset": "a", "value": "0.9120"}, claim | {"dataset": "b", "value": "0.5", "differs": "new"}]
+    run(tables=[NESTED], claims=claims, quoted="NIBoost")
+    rows = printed(cli, "--table", "Table 2")
+    assert rows[3][0] == "L" and rows[4] == ["published", "", "0.9120", "", "0.5 [‡]"]
+    assert ["[‡] Not comparable: new."] in rows and "and not run: NIBoost" in cli("table", "results").stdout
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ({"rows": "methds"}, r"tables\[1\].rows: .*Did you mean 'methods'"),
+        ({"rows": "methods", "columns": "methods"}, "stands twice"),
+        ({"methods": "Q"}, "no method 'Q'"),
+        ({"datasets": "c"}, "no data set 'c'"),
+        ({"metrics": "aucc"}, "Did you mean 'auc'"),
+        ({"captoin": "x"}, "Did you mean 'caption'"),
+        ({"rows": "methods", "columns": "facts"}, "facts are about data sets"),
+    ],
+)
+def test_a_faulty_table_is_refused_before_any_fit(table, message):
+    with pytest.raises(imbal.InputError, match=message):
+        run(tables=[{"name": "T"} | table])
+    assert not Path("results").exists()
+
+
+def test_an_official_split_shows_its_two_sides(cli):
+    frame(negatives=70, positives=10).to_csv("train.csv", index=False)
+    frame(negatives=10, positives=20, seed=1).to_csv("test.csv", index=False)
+    imbal.run({"datasets": [{"path": "train.csv", "test": "test.csv", "positive": "yes"}], "methods": ["constant"]})
+    assert "trains on 10 yes, 70 no (1:7) and tests on 20 yes, 10 no (2:1)" in cli("table", "results").stdout
+
+
+def test_the_papers_read_in_under_400_lines_of_120_columns(cli):
+    lines = cli("table", RESULTS).stdout.splitlines()
+    assert len(lines) < 400 and max(map(len, lines)) <= 120
+    assert sum(line.startswith("Claims:") for line in lines) == 5
+    cli("verify", RESULTS)
+
+
+@pytest.mark.parametrize(
+    ("name", "numbers"),
+    [("webspam2006", "126"), ("arirf", "234"), ("sentiment", "1234"), ("transfer-20news", "134")],
+)
+def test_a_papers_tables_go_by_its_numbers(cli, name, numbers):
+    assert "".join(re.findall(r"^Table (\d)\.", cli("table", RESULTS / name).stdout, re.MULTILINE)) == numbers
+
+
+def test_a_selectors_own_f1_is_that_of_its_counts(cli):
+    scores = pd.read_csv(RESULTS / "transfer-selectors/scores.csv").query("dataset == 'test1' and method == 'Tree'")
+    matrices = [json.loads(text)["selector_confusion"] for text in scores["details"]]
+    f1 = [f1_score([0, 0, 1, 1], [0, 1, 0, 1], average="macro", sample_weight=[*a, *b]) for a, b in matrices]
+    words = ("--metric", "selector_f1", "--method", "Tree", "--dataset", "test1", "--digits", 9)
+    assert float(printed(cli, *words, path=RESULTS / "transfer-selectors")[1][5]) == pytest.approx(sum(f1) / len(f1))
