@@ -1,5 +1,6 @@
 """Blocks as LaTeX: a float per table, which fits the line in a one-column or two-column document."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,7 +12,7 @@ from imbal.report.formats.widths import width, wrapped
 
 # In characters.
 ONE_COLUMN, ONE_PAGE, MOST_IN_A_FLOAT = 50, 80, 260
-LONGEST_UNWRAPPED, NOTE_LINE = 60, 75
+LONGEST_UNWRAPPED, WRAPPED_LINE, NOTE_LINE = 60, 38, 75
 # In lines.
 MOST_ROWS_IN_SMALL, MOST_ROWS, MOST_LINES = 32, 48, 54
 FLOATS_WAITING = 12  # LaTeX stops when too many wait for a page
@@ -53,9 +54,13 @@ def _new_label(heading: str, table: Table, labels: set[str]) -> str:
 def _parts(table: Table) -> Iterator[Table]:
     """One, unless the table is longer than a page, or too wide to be read when shrunk."""
     widths = [size + 2 for size in _widths(table)]
-    for top in range(0, len(table.rows), MOST_ROWS):
-        rest = max(0, len(table.rows) - top - MOST_ROWS)
-        page = replace(table, rows=table.rows[top : top + MOST_ROWS], footer=max(0, table.footer - rest))
+    tallest = max(
+        (math.ceil(width(box.text) / WRAPPED_LINE) for row in table.rows for box in row if _wraps(box)), default=1
+    )
+    step = max(1, MOST_ROWS // tallest)
+    for top in range(0, len(table.rows), step):
+        rest = max(0, len(table.rows) - top - step)
+        page = replace(table, rows=table.rows[top : top + step], footer=max(0, table.footer - rest))
         for number, part in enumerate(page.in_parts(MOST_IN_A_FLOAT, widths)):
             yield replace(part, title=f"{table.title} (continued)") if top or number else part
 
@@ -142,7 +147,11 @@ def _box(box: Box) -> str:
     if figures := re.fullmatch(r"(-?[\d.]+) ± ([\d.]+)", box.text):
         text = rf"{figures[1]}{{\tiny$\pm${figures[2]}}}"
     text = (rf"\textbf{{{text}}}" if box.best else text) + _raised(box.marks)
-    return rf"\parbox[t]{{22em}}{{\raggedright {text}\strut}}" if width(box.text) > LONGEST_UNWRAPPED else text
+    return rf"\parbox[t]{{22em}}{{\raggedright {text}\strut}}" if _wraps(box) else text
+
+
+def _wraps(box: Box) -> bool:
+    return width(box.text) > LONGEST_UNWRAPPED
 
 
 def _raised(marks: Sequence[str]) -> str:
