@@ -42,6 +42,7 @@ SAME = {
     "a relation as Weka's filters name it": HEADER.replace(" r\n", " 'r-weka.filters.Remove-R1,2 \\'x\\''\n") + ROWS,
     "sparse and full rows": HEADER + "{0 1.5}, {3}\n?,'sky blue',yes\n{}\n",
     "full-width letters": HEADER + ROWS.replace("0,red", "0,ｒｅｄ"),
+    "the end-of-file mark of DOS": HEADER + ROWS + "\x1a",
     "cr": (HEADER + ROWS).replace("\n", "\r"),
 }
 
@@ -99,6 +100,7 @@ def test_dates_are_read_in_the_declared_form(pattern, written, days):
 def test_only_the_inputs_of_a_keel_file_are_features():
     text = (HEADER + ROWS).replace("@data", "@inputs Size\n@outputs class\n@data")
     assert list(load(text).layout.features) == list(load(text, target="hue").layout.features) == ["size"]
+    assert list(load(text.replace("size", "'the size'").replace("Size", "the size")).layout.features) == ["the size"]
     assert load(text, group="hue").groups.tolist() == [0, 1, 0]
 
 
@@ -120,6 +122,8 @@ def test_a_file_of_texts_says_how_to_use_their_words():
         (HEADER.replace("numeric", "relational") + ROWS, "line 2: 'size' holds a table"),
         (HEADER.replace("numeric", "date yyyy-ww") + ROWS, "line 2: .* 'w' of a date"),
         (HEADER.replace("numeric", "date dd/MM/yyyy") + "01/13/2020,red,no\n", "line 6: 'size' holds dates"),
+        (HEADER.replace("numeric", "date dd-dd") + ROWS, "'%d-%d' is not"),
+        (HEADER.strip() + " " + ROWS, "line 5: .* @data on a line alone"),
         (HEADER.replace("hue", "size") + ROWS, "declares 'size' twice"),
         (HEADER.replace("@data", "@inputs sise\n@data") + ROWS, "line 5: no attribute above is named 'sise'"),
         (HEADER.replace("@data\n", ""), "no @data line"),

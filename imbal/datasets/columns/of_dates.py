@@ -1,5 +1,7 @@
 """Columns of dates, and the form that all of a column's dates share."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -64,5 +66,5 @@ def _refuse_rivals(raw: Raw, name: str, texts: pa.Array, form: str, readings: di
 def _days(texts: pd.Series, form: str) -> np.ndarray:
     try:
         return dates.as_days(texts, form)
-    except ValueError as error:
-        raise InputError(f"dates must be a format such as '%d/%m/%Y': {error}") from None
+    except (ValueError, re.error) as error:  # the latter for a field that is there twice
+        raise InputError(f"dates must be a format such as '%d/%m/%Y', which {form!r} is not: {error}") from None

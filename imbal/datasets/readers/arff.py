@@ -21,7 +21,7 @@ MOST_FILLED_CELLS = 50_000_000
 
 def read(path: Path, text: str, options: FileOptions) -> Raw:
     numbered = enumerate(map(str.strip, re.split(r"\r\n|\r|\n", text)), 1)
-    lines = ((number, line) for number, line in numbered if line.strip(",") and line[0] != "%")
+    lines = ((number, line) for number, line in numbered if line.strip(",\x1a") and line[0] != "%")
     attributes, roles = _header(path, lines)
     names, body = [attribute.name for attribute in attributes], dict(lines)
     rows = {number: row_of(line, attributes, f"{path}, line {number}") for number, line in body.items()}
@@ -49,23 +49,28 @@ def _header(path: Path, lines: Iterator[tuple[int, str]]) -> tuple[list[Attribut
     roles: dict[str, list[str]] = {}
     for number, line in lines:
         place, (keyword, *words) = f"{path}, line {number}", tokens(line) or [""]
-        if keyword.lower() == "@data" and attributes:
+        if keyword.lower() == "@data" and attributes and not words:
             return list(attributes.values()), roles
         if keyword.lower() == "@attribute":
             attribute = attribute_of(line, place)
             if attributes.setdefault(attribute.name, attribute) is not attribute:
                 raise InputError(f"{place}: the header declares '{attribute.name}' twice. Give each its own name.")
         elif (role := keyword.lower().removesuffix("s")) in ("@input", "@output") and words:
-            roles[role] = [_known(value_of(word) or word, list(attributes), place) for word in words]
+            roles[role] = _listed(line[len(keyword) :], list(attributes), place)
         elif not keyword.lower().startswith(("@relation", "@input", "@output", "#")):
-            raise InputError(f"{place}: {line[:80]!r} is no @attribute. Declare those first, then add a @data line.")
+            raise InputError(
+                f"{place}: {line[:80]!r} is no @attribute. Declare those first, then @data on a line alone."
+            )
     raise InputError(f"{path} has no @data line. Add one above the rows.")
 
 
-def _known(name: str, names: list[str], place: str) -> str:
-    if found := find_name(name, names):
-        return found
-    raise InputError(f"{place}: no attribute above is named {name!r}. Correct the name.")
+def _listed(text: str, names: list[str], place: str) -> list[str]:
+    """A name with blanks may stand unquoted between the commas."""
+    for words in (text.split(","), tokens(text)):
+        found = [find_name(value_of(word.strip()) or word, names) for word in words]
+        if all(found):
+            return list(filter(None, found))
+    raise InputError(f"{place}: no attribute above is named {words[found.index(None)]!r}. Correct the name.")
 
 
 def _table(path: Path, rows: dict[int, Row], attributes: dict[int, Attribute]) -> Raw:

@@ -36,7 +36,7 @@ class Attribute(NamedTuple):
             return {normalize("NFKC", known): known for known in self.values}[normalize("NFKC", value)]
         except (ValueError, KeyError):
             wanted = "a number" if self.kind == "numeric" else f"among those declared ({listing(self.values)})"
-            raise InputError(f"{place}: a value is not {wanted}: {token} in '{self.name}'. Correct it.") from None
+            raise InputError(f"{place}: a value is not {wanted}: {token[:60]} in '{self.name}'. Correct it.") from None
 
 
 def tokens(line: str) -> list[str]:

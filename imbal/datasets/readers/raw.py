@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -55,7 +56,7 @@ class Raw:
         for position, name in enumerate(names):
             seen[name] += 1
             if seen[name] > 1:
-                names[position] = f"{name} ({seen[name]})"
+                names[position] = next(new for n in count(seen[name]) if (new := f"{name} ({n})") not in names)
                 self.twins[names[position]] = name
         self.cells = self.cells.rename_columns(names)
         self.warnings.append(f"columns that repeat a name in {self.name} are called {listing(map(repr, self.twins))}")
