@@ -58,9 +58,7 @@ def _header(path: Path, lines: Iterator[tuple[int, str]]) -> tuple[list[Attribut
         elif (role := keyword.lower().removesuffix("s")) in ("@input", "@output") and words:
             roles[role] = _listed(line[len(keyword) :], list(attributes), place)
         elif not keyword.lower().startswith(("@relation", "@input", "@output", "#")):
-            raise InputError(
-                f"{place}: {line[:80]!r} is no @attribute. Declare those first, then @data on a line alone."
-            )
+            raise InputError(f"{place}: {line[:80]!r} is no @attribute. After those, put @data on a line alone.")
     raise InputError(f"{path} has no @data line. Add one above the rows.")
 
 
