@@ -27,9 +27,10 @@ def _megabytes(field):
 
 def fit_at_size(name, peer, trees, rows):
     """In a process of its own. The peak counts the data itself, above a baseline with all code loaded."""
+    from imbal.estimators.adapters import RecipeEstimator
     from imbal.methods.catalogue import METHODS
 
-    model = METHODS[name].make(size=trees)
+    model = RecipeEstimator(METHODS[name].make(size=trees))
     model.fit(*made_up(1000))
     baseline = _megabytes("VmRSS")
     X, y = made_up(rows)

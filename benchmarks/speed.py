@@ -16,7 +16,8 @@ from threadpoolctl import threadpool_limits
 
 import imbal
 from imbal.datasets.store import Store
-from imbal.methods.recipes import balanced_random_forest, random_forest
+from imbal.estimators.adapters import RecipeEstimator
+from imbal.methods.rivals import balanced_random_forest, random_forest
 
 ROUNDS = 3
 
@@ -45,11 +46,18 @@ WORK = [
         "balanced random forest",
         NAMED_SETS,
         15,
-        balanced_random_forest,
+        lambda: RecipeEstimator(balanced_random_forest()),
         scoring(BalancedRandomForestClassifier),
         lightgbm(True),
     ),
-    ("random forest", NAMED_SETS, 8, random_forest, scoring(RandomForestClassifier), lightgbm(False)),
+    (
+        "random forest",
+        NAMED_SETS,
+        8,
+        lambda: RecipeEstimator(random_forest()),
+        scoring(RandomForestClassifier),
+        lightgbm(False),
+    ),
     ("ARIRF, alpha 0.5", NAMED_SETS, 15, lambda: imbal.ARIRF(0.5), peers.arirf, None),
 ]
 

@@ -12,13 +12,14 @@ _IMPORTED_AT = time.time()  # a source file that is newer may differ from the co
 
 # Imported on first use, so that `imbal --help` does not wait for scikit-learn.
 _HOMES = {
-    **dict.fromkeys(["run", "Results"], "imbal.api"),
+    **dict.fromkeys(["run", "fit", "load", "Results"], "imbal.api"),
+    "Model": "imbal.models.model",
     "InputError": "imbal.errors",
     **dict.fromkeys(
-        ["RUSOnce", "RUSMultiple", "RUSReplacement", "ARIRF", "MixedEnsemble", "ATTB"], "imbal.methods.papers"
+        ["RUSOnce", "RUSMultiple", "RUSReplacement", "ARIRF", "MixedEnsemble", "ATTB", "MatchingClustering"],
+        "imbal.estimators.papers",
     ),
-    "MatchingClustering": "imbal.methods.learners.matching",
-    "AdjustmentWarning": "imbal.methods.base",
+    "AdjustmentWarning": "imbal.notes",
 }
 __all__ = list(_HOMES)
 

@@ -1,6 +1,8 @@
-"""Running an experiment from Python."""
+"""imbal from Python."""
 
+import logging
 from collections.abc import Mapping
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -8,14 +10,38 @@ import pandas as pd
 
 from imbal.analysis.summary import Summary, chosen_metrics
 from imbal.datasets.store import Store
+from imbal.errors import InputError
 from imbal.experiment.config import load_config
+from imbal.experiment.config.document import Document
 from imbal.experiment.plan import make_plan
 from imbal.experiment.runner import Options, run_plan
+from imbal.models.archive import PickleRefused, read_model
+from imbal.models.making import fit_model
+from imbal.models.model import Model, Source
 from imbal.results.run import Run
+
+log = logging.getLogger(__name__)
 
 
 class Results:
-    """What `run` returns."""
+    """A finished experiment, as `run` returns it.
+
+    Attributes
+    ----------
+    folder : Path
+        Where its files are.
+    scores : DataFrame
+        scores.csv: a row per cell.
+    tables : dict of DataFrame
+        `table` for each of the config's metrics.
+
+    Examples
+    --------
+    >>> import imbal
+    >>> results = imbal.run({"datasets": ["breast-cancer"], "methods": ["constant"]})
+    >>> results.table("auc").to_dict(), len(results.scores)
+    ({'breast-cancer': {'constant': 0.5}}, 10)
+    """
 
     def __init__(self, experiment: Run) -> None:
         self._experiment = experiment
@@ -59,11 +85,150 @@ def run(
 ) -> Results:
     """Do what `imbal run` does, and return the results.
 
-    `config` is a file, a shipped config's name, or a mapping with a config's keys, in which a data
-    set may be `{"data": frame, "target": column}`. `cluster` is a scheduler's address or a Dask client.
-    Bad input raises `InputError`. A failed cell does not raise: see the `status` column of `scores`.
+    Parameters
+    ----------
+    config : path, name or mapping
+        A file, a shipped config's name, or a mapping with a config's keys. In a mapping, a data set may be
+        ``{"data": frame, "target": column}``, and a method may be an estimator object.
+    out : path, default="results"
+        The results go to a folder in it.
+    jobs : int or None, default=None
+        Worker processes. None is one per core.
+    data_dir : path or None, default=None
+        The data folder. None is ``$IMBAL_DATA``, or else ``./data``.
+    cluster : str, Dask client or None, default=None
+        A scheduler's address, or a client.
+    timeout : float or None, default=None
+        A cell that takes more seconds fails.
+    fresh : bool, default=False
+        Whether to discard the folder's finished cells first.
+
+    Returns
+    -------
+    Results
+        A failed cell does not raise: see the `status` column of its `scores`.
+
+    Raises
+    ------
+    InputError
+        For a fault in the config or the data.
+
+    Examples
+    --------
+    >>> import imbal
+    >>> results = imbal.run({"datasets": ["breast-cancer"], "methods": ["logistic"]})
+    >>> results.table("auc").round(1).to_dict()
+    {'breast-cancer': {'logistic': 1.0}}
     """
     options = Options(jobs, cluster, timeout, fresh)
     plan = make_plan(load_config(config), Store.at(data_dir))
     plan.log_warnings()
     return Results(run_plan(plan, out, options))
+
+
+def fit(
+    data: Source,
+    target: str | int | None = None,
+    method: Any = "blend",
+    *,
+    seed: int = 0,
+    scale: str | None = None,
+    jobs: int | None = None,
+    **dataset: Any,
+) -> Model:
+    """Fit a method on all rows, as `imbal fit` does.
+
+    Parameters
+    ----------
+    data : DataFrame or path
+        The rows, with their classes. Categories, dates and gaps are fine.
+    target : str, int or None, default=None
+        The class column, by name or by its number from 1. None is the format's own, or else the last.
+    method : str, mapping or estimator, default="blend"
+        A method as in a config, such as ``{"use": "logistic", "threshold": {"recall": 0.9}}``. If `costs` are
+        given, the default decides by least cost.
+    seed : int, default=0
+        Decides every random draw.
+    scale : {"minmax", "standard"} or None, default=None
+        How to scale the numbers before any sampling.
+    jobs : int or None, default=None
+        Threads, whose number changes no prediction. None is one per core.
+    **dataset
+        The other keys of a config's data set, such as `positive`, `drop`, `text`, `impute` and `costs`.
+
+    Returns
+    -------
+    Model
+
+    Raises
+    ------
+    InputError
+        For a fault in the arguments or the data, and if the method fails.
+
+    Examples
+    --------
+    >>> import imbal, pandas as pd
+    >>> rows = pd.DataFrame({"calls": [0, 1, 2, 8] * 10, "churned": ["no", "no", "no", "yes"] * 10})
+    >>> model = imbal.fit(rows, target="churned", method="cart")
+    >>> model.classes_.tolist(), model.predict(rows[2:4]).tolist()
+    (['no', 'yes'], ['no', 'yes'])
+    """
+    if isinstance(method, str) and method == "blend" and dataset.get("costs"):
+        method = {"use": method, "threshold": {"metric": "cost"}}
+    config = {"datasets": [dataset_entry(data, target, dataset)], "methods": {_label(method): method}}
+    document = Document(config | {"seed": seed, "scale": scale}, "imbal.fit", placed=False)
+    model = fit_model(load_config(document), None, None, Store.at(None), jobs)
+    for note in model._about.notes:
+        log.warning("%s.", note)
+    return model
+
+
+def dataset_entry(data: Source, target: str | int | None, keys: Mapping[str, Any]) -> dict[str, Any]:
+    if not isinstance(data, pd.DataFrame | str | PathLike):
+        raise InputError(f"the data must be a data frame or a path, not a {type(data).__name__}.")
+    entry = {"data": data} if isinstance(data, pd.DataFrame) else {"path": str(Path(data))}
+    return entry | ({} if target is None else {"target": target}) | dict(keys)
+
+
+def _label(method: Any) -> str:
+    if isinstance(method, Mapping):
+        return " + ".join(_label(method[key]) for key in ("use", "sampler", "learner") if key in method) or "method"
+    if isinstance(method, list | tuple):
+        return ", ".join(map(_label, method))
+    return method if isinstance(method, str) else type(method).__name__
+
+
+def load(path: str | PathLike[str], *, trust: bool = False) -> Model:
+    """Read a model file of this or any earlier release.
+
+    Parameters
+    ----------
+    path : path
+        A file that `imbal fit` or `Model.save` wrote.
+    trust : bool, default=False
+        Whether to load a pickle, which can run any code. Files of format 1 hold one, and so do models with
+        someone else's class in them.
+
+    Returns
+    -------
+    Model
+
+    Raises
+    ------
+    InputError
+        If the file is absent or damaged, or holds a pickle that is not trusted.
+
+    Examples
+    --------
+    >>> import imbal, pandas as pd
+    >>> rows = pd.DataFrame({"calls": [0, 1, 2, 8] * 10, "churned": [0, 0, 0, 1] * 10})
+    >>> imbal.fit(rows, target="churned", method="cart").save("churn.imbal")
+    >>> imbal.load("churn.imbal").predict(rows[2:4]).tolist()
+    [0, 1]
+    """
+    try:
+        return Model(*read_model(Path(path), "trust" if trust else "refuse"))
+    except PickleRefused as refusal:
+        raise InputError(f"{refusal} If you trust it, pass trust=True.") from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Check the path and its permissions.") from error

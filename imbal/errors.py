@@ -6,7 +6,17 @@ from unicodedata import normalize
 
 
 class InputError(Exception):
-    """Bad input or missing data. The message names the place and the mend."""
+    """Bad input or missing data. The message names the place and the mend.
+
+    Examples
+    --------
+    >>> import imbal
+    >>> try:
+    ...     imbal.run({"datasets": ["breast-cancer"], "methods": ["arif"]})
+    ... except imbal.InputError as error:
+    ...     print(error)
+    the config: methods.arif.use: there is no method 'arif'. Did you mean 'arirf'?
+    """
 
 
 def suggest(name: object, known: Iterable[str]) -> str:

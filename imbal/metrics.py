@@ -1,13 +1,18 @@
-"""Metrics of a binary task in which class 1 is positive.
+"""Metrics, as pure functions of stored predictions.
 
-Each one works on arrays of counts or of row weights, so a fold, every threshold of a search
-and a thousand bootstrap samples all go through the same formula.
+Of two classes, class 1 is positive. With more, a metric of the positive class becomes the mean over the
+classes that the test rows have. Each formula works on stacks of confusion matrices or of row weights,
+so a fold, every threshold of a search and a thousand bootstrap samples all go through the same one.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+
+DOMINANCE_WEIGHT = 0.1  # of the index of balanced accuracy, as in imbalanced-learn
 
 
 class Counts(NamedTuple):
@@ -16,10 +21,35 @@ class Counts(NamedTuple):
     fn: Any
     tn: Any
 
+
+@dataclass(frozen=True)
+class Confusion:
+    matrix: np.ndarray  # truth × predicted, in the last two axes
+    costs: np.ndarray | None = None  # of missing a row of each class
+
+    @classmethod
+    def of_counts(cls, counts: Counts, costs: np.ndarray | None = None) -> "Confusion":
+        cells = np.stack([counts.tn, counts.fp, counts.fn, counts.tp], axis=-1)
+        return cls(cells.reshape(*cells.shape[:-1], 2, 2), costs)
+
+    @cached_property
+    def by_class(self) -> Counts:
+        """Each class against the rest, along the last axis."""
+        tp = np.diagonal(self.matrix, axis1=-2, axis2=-1).astype(float)
+        fp, fn = self.matrix.sum(axis=-2) - tp, self.matrix.sum(axis=-1) - tp
+        return Counts(tp, fp, fn, self.total[..., None] - tp - fp - fn)
+
     @property
-    def flipped(self) -> "Counts":
-        """The same predictions, with the other class as the positive one."""
-        return Counts(self.tn, self.fn, self.fp, self.tp)
+    def total(self) -> np.ndarray:
+        return np.asarray(self.matrix.sum(axis=(-2, -1)), float)
+
+    @property
+    def present(self) -> np.ndarray:
+        return self.matrix.sum(axis=-1) > 0
+
+    @property
+    def has_two_classes(self) -> bool:
+        return self.matrix.shape[-1] == 2
 
 
 class Curve(NamedTuple):
@@ -30,15 +60,8 @@ class Curve(NamedTuple):
     fp: np.ndarray
 
 
-def confusion(truth: np.ndarray, predicted: np.ndarray, weights: np.ndarray | None = None) -> Counts:
-    real, said = truth == 1, predicted == 1
-    kinds = (real & said, ~real & said, real & ~said, ~real & ~said)
-    if weights is None:
-        return Counts(*(int(kind.sum()) for kind in kinds))
-    return Counts(*(weights @ kind for kind in kinds))
-
-
 def curve(truth: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = None) -> Curve:
+    """Of one class: `truth` is 1 for its rows, and `scores` is its column."""
     order = np.argsort(scores, kind="stable")[::-1]
     ranked, positive = scores[order], truth[order] == 1
     last_of_tie = np.append(ranked[1:] != ranked[:-1], True)
@@ -47,8 +70,43 @@ def curve(truth: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = No
     return Curve(ranked[last_of_tie], tp, fp)
 
 
+@dataclass(frozen=True)
+class Answers:
+    """What a method said of some rows, beside the truth. `weights` is samples × rows."""
+
+    truth: np.ndarray
+    predicted: np.ndarray
+    scores: np.ndarray  # rows × classes
+    weights: np.ndarray | None = None
+    costs: np.ndarray | None = None
+    are_probabilities: bool = True
+
+    @property
+    def n_classes(self) -> int:
+        return self.scores.shape[1]
+
+    @cached_property
+    def confusion(self) -> Confusion:
+        size = self.n_classes
+        pairs = self.truth.astype(np.intp) * size + self.predicted
+        if self.weights is None:
+            return Confusion(np.bincount(pairs, minlength=size**2).reshape(size, size), self.costs)
+        cells = np.zeros((len(self.weights), size**2))
+        for pair in np.unique(pairs):
+            cells[:, pair] = self.weights @ (pairs == pair)
+        return Confusion(cells.reshape(-1, size, size), self.costs)
+
+    def curves(self, weights: np.ndarray | None) -> list[Curve]:
+        """That of the positive class, or else one for each class that the rows have."""
+        classes = [1] if self.n_classes == 2 else np.unique(self.truth)
+        return [curve(self.truth == number, self.scores[:, number], weights) for number in classes]
+
+    def mean(self, per_row: np.ndarray) -> Any:
+        return per_row.mean() if self.weights is None else self.weights @ per_row / self.weights.sum(axis=1)
+
+
 def _share(part: Any, whole: Any) -> Any:
-    """part / whole, and 0 where there is no whole, as in scikit-learn."""
+    """Gives part / whole, and 0 where there is no whole, as in scikit-learn."""
     return part / np.where(whole == 0, 1, whole)
 
 
@@ -60,64 +118,147 @@ def _recall(c: Counts) -> Any:
     return _share(c.tp, c.tp + c.fn)
 
 
+def _specificity(c: Counts) -> Any:
+    return _share(c.tn, c.tn + c.fp)
+
+
 def _f1(c: Counts) -> Any:
     return _share(2 * c.tp, 2 * c.tp + c.fp + c.fn)
 
 
-def _mcc(c: Counts) -> Any:
-    margins = 1.0 * (c.tp + c.fp) * (c.tp + c.fn) * (c.tn + c.fp) * (c.tn + c.fn)
-    return _share(1.0 * c.tp * c.tn - 1.0 * c.fp * c.fn, np.sqrt(margins))
+def _iba(c: Counts) -> Any:
+    return (1 + DOMINANCE_WEIGHT * (_recall(c) - _specificity(c))) * _recall(c) * _specificity(c)
 
 
-def _macro(measure: Callable[[Counts], Any]) -> Callable[[Counts], Any]:
-    return lambda c: (measure(c) + measure(c.flipped)) / 2
+def _macro(of_class: Callable[[Counts], Any]) -> Callable[[Confusion], Any]:
+    return lambda c: (of_class(c.by_class) * c.present).sum(axis=-1) / c.present.sum(axis=-1)
 
 
-def _auc(c: Curve) -> Any:
+def _positive(of_class: Callable[[Counts], Any]) -> Callable[[Confusion], Any]:
+    return lambda c: of_class(c.by_class)[..., 1][()] if c.has_two_classes else _macro(of_class)(c)
+
+
+def _accuracy(c: Confusion) -> Any:
+    return _share(c.by_class.tp.sum(axis=-1), c.total)
+
+
+def _gmean(c: Confusion) -> Any:
+    product = np.where(c.present, _recall(c.by_class), 1).prod(axis=-1)
+    # A square root has the same last digit on every processor, which a power has not.
+    return np.sqrt(product) if c.has_two_classes else product ** (1 / c.present.sum(axis=-1))
+
+
+def _beyond_chance(c: Confusion) -> tuple[Any, Any, Any]:
+    """The rows right, less those right by chance, times the total. Then each class's rows, and its predictions."""
+    real, said = c.by_class.tp + c.by_class.fn, c.by_class.tp + c.by_class.fp
+    return c.by_class.tp.sum(axis=-1) * c.total - (real * said).sum(axis=-1), real, said
+
+
+def _mcc(c: Confusion) -> Any:
+    gain, real, said = _beyond_chance(c)
+    return _share(gain, np.sqrt((c.total**2 - (real**2).sum(axis=-1)) * (c.total**2 - (said**2).sum(axis=-1))))
+
+
+def _kappa(c: Confusion) -> Any:
+    gain, real, said = _beyond_chance(c)
+    return _share(gain, c.total**2 - (real * said).sum(axis=-1))
+
+
+def _cost(c: Confusion) -> Any:
+    if c.costs is None:
+        return np.full(c.total.shape, np.nan)[()]
+    return _share((c.by_class.fn * c.costs).sum(axis=-1), c.total)
+
+
+def area_under(c: Curve) -> Any:
     new_tp, new_fp = np.diff(c.tp, prepend=0), np.diff(c.fp, prepend=0)
     return _share((new_fp * (c.tp - new_tp / 2)).sum(axis=-1), c.tp[..., -1] * c.fp[..., -1])
+
+
+def _auc(a: Answers) -> Any:
+    """Hand and Till's mean over pairs of classes is each class against the rest, with all classes weighing alike."""
+    weights = a.weights
+    if a.n_classes > 2:
+        weights = _share(1 if weights is None else weights, a.confusion.matrix.sum(axis=-1)[..., a.truth])
+    return np.mean([area_under(c) for c in a.curves(weights)], axis=0)
 
 
 def _average_precision(c: Curve) -> Any:
     return _share((np.diff(c.tp, prepend=0) * _share(c.tp, c.tp + c.fp)).sum(axis=-1), c.tp[..., -1])
 
 
+def _auprc(a: Answers) -> Any:
+    return np.mean([_average_precision(c) for c in a.curves(a.weights)], axis=0)
+
+
+def _brier(a: Answers) -> Any:
+    squares = (a.scores - (a.truth[:, None] == np.arange(a.n_classes))) ** 2
+    return a.mean(squares[:, 1] if a.n_classes == 2 else squares.sum(axis=1))
+
+
+def _log_loss(a: Answers) -> Any:
+    return a.mean(-np.log(np.maximum(a.scores[np.arange(len(a.truth)), a.truth], np.finfo(float).eps)))
+
+
 class Metric(NamedTuple):
     title: str
     summary: str
-    formula: Callable[[Any], Any]
+    formula: Callable[[Any], Any]  # of `Answers` if it is from scores, and else of a `Confusion`
     from_scores: bool = False
+    lower_is_better: bool = False
+    needs_probabilities: bool = False
+
+    def of(self, answers: Answers) -> Any:
+        if self.needs_probabilities and not answers.are_probabilities:
+            return answers.mean(np.full(len(answers.truth), np.nan))
+        return self.formula(answers if self.from_scores else answers.confusion)
 
 
-METRICS = {
-    "accuracy": Metric("Accuracy", "Share of rows right", lambda c: _share(c.tp + c.tn, sum(c))),
-    "balanced_accuracy": Metric("Balanced accuracy", "Mean of the two classes' recalls", _macro(_recall)),
-    "precision": Metric("Precision", "Share of predicted positives that are right; 0 if none", _precision),
-    "recall": Metric("Recall", "Share of positives found", _recall),
-    "specificity": Metric("Specificity", "Share of negatives found", lambda c: _recall(c.flipped)),
-    "f1": Metric("F1", "Harmonic mean of precision and recall", _f1),
-    "gmean": Metric("G-mean", "Root of the two recalls' product", lambda c: np.sqrt(_recall(c) * _recall(c.flipped))),
+# Every scores.csv has a column for each of these.
+ALWAYS_STORED = {
+    "accuracy": Metric("Accuracy", "Share of rows right", _accuracy),
+    "balanced_accuracy": Metric("Balanced accuracy", "Mean of the classes' recalls", _macro(_recall)),
+    "precision": Metric("Precision", "Share of predicted positives that are right; 0 if none", _positive(_precision)),
+    "recall": Metric("Recall", "Share of positives found", _positive(_recall)),
+    "specificity": Metric("Specificity", "Share of negatives found", _positive(_specificity)),
+    "f1": Metric("F1", "Harmonic mean of precision and recall", _positive(_f1)),
+    "gmean": Metric("G-mean", "Geometric mean of the classes' recalls", _gmean),
     "mcc": Metric("MCC", "Matthews correlation; 0 for a constant prediction", _mcc),
     "auc": Metric("AUC", "Area under the ROC curve, from scores", _auc, from_scores=True),
-    "auprc": Metric("AUPRC", "Average precision, from scores", _average_precision, from_scores=True),
-    "macro_precision": Metric("Macro precision", "Mean of the two classes' precisions", _macro(_precision)),
-    "macro_recall": Metric("Macro recall", "Mean of the two classes' recalls", _macro(_recall)),
-    "macro_f1": Metric("Macro F1", "Mean of the two classes' F1", _macro(_f1)),
+    "auprc": Metric("AUPRC", "Average precision, from scores", _auprc, from_scores=True),
+    "macro_precision": Metric("Macro precision", "Mean of the classes' precisions", _macro(_precision)),
+    "macro_recall": Metric("Macro recall", "Mean of the classes' recalls", _macro(_recall)),
+    "macro_f1": Metric("Macro F1", "Mean of the classes' F1", _macro(_f1)),
+}
+_OF_PROBABILITIES = {"from_scores": True, "lower_is_better": True, "needs_probabilities": True}
+METRICS = ALWAYS_STORED | {
+    "kappa": Metric("Kappa", "Cohen's agreement beyond chance", _kappa),
+    "iba": Metric("IBA", "Index of balanced accuracy: squared G-mean, weighted 0.1 towards recall", _positive(_iba)),
+    "cost": Metric("Cost", "Mean cost per row, by the config's costs", _cost, lower_is_better=True),
+    "brier": Metric("Brier score", "Mean squared error of the probabilities", _brier, **_OF_PROBABILITIES),
+    "log_loss": Metric("Log loss", "Mean of -log of the true class's probability", _log_loss, **_OF_PROBABILITIES),
 }
 # No metrics, but tables that can be asked for wherever a metric's can.
 OTHER_TABLES = {"confusion": "Confusion counts", "kept": "Source and noise rows kept"}
 TABLES = (*METRICS, *OTHER_TABLES)
 
 
-def measure(
-    names: Iterable[str],
-    truth: np.ndarray,
-    predicted: np.ndarray,
-    scores: np.ndarray,
-    weights: np.ndarray | None = None,
-) -> dict[str, Any]:
-    """The named metrics. With `weights` of shape (samples, rows), each is an array over the samples."""
-    wanted = {name: METRICS[name] for name in names}
-    counts = confusion(truth, predicted, weights)
-    ranking = curve(truth, scores, weights) if any(m.from_scores for m in wanted.values()) else None
-    return {name: m.formula(ranking if m.from_scores else counts) for name, m in wanted.items()}
+def users_metric(name: str, function: Callable[[np.ndarray, np.ndarray, np.ndarray], float]) -> Metric:
+    """A function of truth, predicted and scores. Higher is better, unless it has `lower_is_better = True`."""
+
+    def on_rows(a: Answers, rows: np.ndarray) -> float:
+        return float(function(a.truth[rows].astype(np.intp), a.predicted[rows].astype(np.intp), a.scores[rows]))
+
+    def formula(a: Answers) -> Any:
+        rows = np.arange(len(a.truth))
+        if a.weights is None:
+            return on_rows(a, rows)
+        return np.array([on_rows(a, rows.repeat(times.astype(int))) for times in a.weights])
+
+    return Metric(name, "", formula, True, bool(getattr(function, "lower_is_better", False)))
+
+
+def measure(metrics: Iterable[str] | Mapping[str, Metric], answers: Answers) -> dict[str, Any]:
+    """The value of each metric, or of each that is named. With weights, a value is an array over the samples."""
+    wanted = metrics if isinstance(metrics, Mapping) else {name: METRICS[name] for name in metrics}
+    return {name: metric.of(answers) for name, metric in wanted.items()}

@@ -16,6 +16,10 @@ import pandas as pd
 import pytest
 
 import imbal
+from imbal.experiment.config.parts import Builder
+from imbal.foreign.importing import Importer
+from imbal.methods.fold import Fold
+from imbal.methods.recipe import train
 
 IMBAL = [sys.executable, "-m", "imbal"]
 
@@ -24,6 +28,30 @@ def blobs(negatives=80, positives=20, features=4, seed=0, gap=1.5):
     rng = np.random.default_rng(seed)
     y = rng.permutation(np.repeat([0, 1], [negatives, positives]))
     return rng.normal(size=(len(y), features)) + gap * y[:, None], y
+
+
+def clouds(counts=(90, 45, 21), features=4, seed=0, gap=3):
+    """Class n lies out along feature n."""
+    rng = np.random.default_rng(seed)
+    y = rng.permutation(np.repeat(np.arange(len(counts)), counts))
+    return rng.normal(size=(len(y), features)) + gap * np.eye(len(counts), features)[y], y
+
+
+def fold_of(X, y, **rest):
+    return Fold(X, y, int(y.max()) + 1, **rest)
+
+
+def recipe(entry):
+    """Of a method's entry in a config."""
+    return Builder(Importer(Path())).method(entry, ("methods", "M")).made
+
+
+def sampler(entry):
+    return Builder(Importer(Path())).sampler(entry, ("methods", "M", "sampler")).made
+
+
+def fitted(entry, X, y, seed=0, **about_the_fold):
+    return train(recipe(entry), fold_of(X, y, **about_the_fold), seed)
 
 
 def frame(**sizes):

@@ -1,39 +1,78 @@
 import numpy as np
 import pytest
+from imblearn import metrics as imb
 from sklearn import metrics as sk
 
-from imbal.metrics import METRICS, measure
+from imbal.metrics import METRICS, Answers, measure
 
 
-def by_scikit_learn(truth, predicted, scores, **weights):
-    quiet = {"zero_division": 0, **weights}
+def by_the_libraries(truth, predicted, scores, costs, **weights):
+    quiet, classes = {"zero_division": 0, **weights}, np.arange(scores.shape[1])
+    two = len(classes) == 2
+    average = {"average": "binary" if two else "macro"}
     recalls = sk.recall_score(truth, predicted, average=None, **quiet)
     macro = sk.precision_recall_fscore_support(truth, predicted, average="macro", **quiet)
+    specificities = imb.specificity_score(truth, predicted, average=None, **weights)
+    ibas = (1 + 0.1 * (recalls - specificities)) * recalls * specificities
+    precisions = [sk.average_precision_score(truth == c, scores[:, c], **weights) for c in classes]
+    squares = [sk.brier_score_loss(truth == c, scores[:, c], **weights) for c in classes]
     return {
         "accuracy": sk.accuracy_score(truth, predicted, **weights),
         "balanced_accuracy": sk.balanced_accuracy_score(truth, predicted, **weights),
-        "precision": sk.precision_score(truth, predicted, **quiet),
-        "recall": recalls[1],
-        "specificity": recalls[0],
-        "f1": sk.f1_score(truth, predicted, **quiet),
-        "gmean": np.sqrt(recalls.prod()),
+        "precision": sk.precision_score(truth, predicted, **average, **quiet),
+        "recall": sk.recall_score(truth, predicted, **average, **quiet),
+        "specificity": specificities[1] if two else specificities.mean(),
+        "f1": sk.f1_score(truth, predicted, **average, **quiet),
+        "gmean": imb.geometric_mean_score(truth, predicted, **weights),
         "mcc": sk.matthews_corrcoef(truth, predicted, **weights),
-        "auc": sk.roc_auc_score(truth, scores, **weights),
-        "auprc": sk.average_precision_score(truth, scores, **weights),
+        "auc": sk.roc_auc_score(truth, scores[:, 1] if two else scores, multi_class="ovo", **weights),
+        "auprc": precisions[1] if two else np.mean(precisions),
         **dict(zip(["macro_precision", "macro_recall", "macro_f1"], macro, strict=False)),
+        "kappa": sk.cohen_kappa_score(truth, predicted, **weights),
+        "iba": ibas[1] if two else ibas.mean(),
+        "cost": np.average(costs[truth] * (truth != predicted), weights=weights.get("sample_weight")),
+        "brier": squares[1] if two else sum(squares),
+        "log_loss": sk.log_loss(truth, scores, **weights),
     }
 
 
-@pytest.mark.parametrize("share_predicted", [0, 0.2, 0.6, 1])
-def test_every_metric_equals_scikit_learns_with_ties_and_weights(share_predicted):
+def some_answers(n_classes, share_predicted):
     rng = np.random.default_rng(0)
-    rows = (rng.random(90) < 0.2).astype(int), (rng.random(90) < share_predicted).astype(int), rng.random(90).round(1)
-    assert measure(METRICS, *rows) == pytest.approx(by_scikit_learn(*rows))
-    weights = rng.integers(0, 4, size=(3, 90)).astype(float)
-    last = {name: values[-1] for name, values in measure(METRICS, *rows, weights).items()}
-    assert last == pytest.approx(by_scikit_learn(*rows, sample_weight=weights[-1]))
+    truth, predicted = ((rng.random(120) < share) * rng.integers(1, n_classes, 120) for share in (0.4, share_predicted))
+    tied = rng.integers(1, 5, (120, n_classes))
+    return truth, predicted, tied / tied.sum(axis=1, keepdims=True)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("n_classes", [2, 4])
+@pytest.mark.parametrize("share_predicted", [0, 0.2, 0.6, 1])
+def test_every_metric_equals_the_libraries_with_ties_and_weights(n_classes, share_predicted):
+    rows, costs = some_answers(n_classes, share_predicted), np.arange(1.0, n_classes + 1)
+    assert measure(METRICS, Answers(*rows, costs=costs)) == pytest.approx(by_the_libraries(*rows, costs))
+    times = np.random.default_rng(1).integers(0, 4, size=(3, 120))
+    last = {name: values[-1] for name, values in measure(METRICS, Answers(*rows, times * 1.0, costs)).items()}
+    assert last == pytest.approx(by_the_libraries(*(part.repeat(times[-1], axis=0) for part in rows), costs))
+
+
+def test_iba_equals_imbalanced_learns():
+    truth, predicted, scores = some_answers(2, 0.6)
+    theirs = imb.make_index_balanced_accuracy()(imb.geometric_mean_score)(truth, predicted, average="binary")
+    assert METRICS["iba"].of(Answers(truth, predicted, scores)) == pytest.approx(theirs)
 
 
 def test_gmean_is_the_root_of_the_two_recalls():
     predicted = np.array([0, 0, 0, 0, 0, 1])
-    assert measure(["gmean"], np.array([0, 0, 1, 0, 1, 1]), predicted, predicted)["gmean"] == pytest.approx(3**-0.5)
+    answers = Answers(np.array([0, 0, 1, 0, 1, 1]), predicted, np.eye(2)[predicted])
+    assert METRICS["gmean"].of(answers) == pytest.approx(3**-0.5)
+
+
+def test_a_fold_is_scored_over_the_classes_that_it_has():
+    truth, predicted = np.array([0, 0, 0, 0, 2, 2]), np.array([0, 0, 0, 1, 2, 0])
+    found = measure(["recall", "gmean", "precision", "auc"], Answers(truth, predicted, np.eye(3)[predicted]))
+    assert found == pytest.approx({"recall": 5 / 8, "gmean": (3 / 8) ** 0.5, "precision": 7 / 8, "auc": 11 / 16})
+
+
+def test_votes_and_margins_get_no_metric_of_probabilities():
+    assert np.isnan(
+        list(measure(["brier", "log_loss"], Answers(*some_answers(2, 0.5), None, None, False)).values())
+    ).all()

@@ -3,7 +3,7 @@
 import click
 
 from imbal import __version__
-from imbal.cli import catalogues, own_data, reporting, running
+from imbal.cli import catalogues, comparing, models, reporting, running
 from imbal.cli.terminal import Commands
 
 
@@ -20,6 +20,6 @@ def main() -> None:
 
 for command in (
     *(running.run, reporting.table, reporting.stats, reporting.verify, reporting.report),
-    *(own_data.compare, own_data.fit, own_data.predict, catalogues.list_, catalogues.fetch, catalogues.init),
+    *(comparing.compare, models.fit, models.predict, catalogues.list_, catalogues.fetch, catalogues.init),
 ):
     main.add_command(command)

@@ -60,4 +60,6 @@ def finish(experiment: "Run") -> None:
     say(f"Results are in {experiment.folder.path}.")
     if failed := int((experiment.scores["status"] != "ok").sum()):
         say(f"{counted(failed, 'cell')} failed: the footnotes say why. The next run tries them again.")
+        if experiment.folder.failures.exists():
+            say(f"The tracebacks are in {experiment.folder.failures}.")
         sys.exit(1)

@@ -7,6 +7,8 @@ import os
 import shutil
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, NoReturn
 
 import click
@@ -27,30 +29,56 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         _set_up_streams()
-        previous = signal.signal(signal.SIGTERM, _interrupt)
-        try:
-            return super().invoke(ctx)
-        except InputError as error:
+        with _stoppable() as signals:
+            try:
+                return super().invoke(ctx)
+            except BaseException as error:
+                if signals:  # a library that is being imported may turn the interrupt into any error
+                    _fail(f"Stopped. {self._saved(ctx)}", 128 + signals[0])
+                self._explain(error, ctx)
+                raise
+
+    def _explain(self, error: BaseException, ctx: click.Context) -> None:
+        if isinstance(error, InputError):
             _fail(f"error: {error}", 2)
-        except KeyboardInterrupt as stop:
-            _fail(f"Stopped. {self._saved(ctx)}", 128 + (stop.args[0] if stop.args else signal.SIGINT))
-        except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit would fail too
+        if not isinstance(error, OSError):
+            return
+        if not error.filename:
+            _discard_output()
+        if isinstance(error, BrokenPipeError):
             sys.exit(CLOSED_PIPE)
-        except OSError as error:
-            full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-            mend = f"Free some space. {self._saved(ctx)}" if full else "Check the path and its permissions."
-            _fail(f"error: {error.filename or 'output'}: {error.strerror or error}. {mend}", 2)
-        finally:
-            signal.signal(signal.SIGTERM, previous)
+        mend = "Check the path and its permissions." if error.filename else "Send it somewhere that takes it."
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            mend = f"Free some space. {self._saved(ctx)}"
+        _fail(f"error: {error.filename or 'output'}: {error.strerror or error}. {mend}", 2)
 
     @staticmethod
     def _saved(ctx: click.Context) -> str:
         return SAVED if ctx.invoked_subcommand in ("run", "compare") else ""
 
 
-def _interrupt(number: int, frame: Any) -> None:
-    raise KeyboardInterrupt(number)
+@contextmanager
+def _stoppable() -> Iterator[list[int]]:
+    """Ctrl-C and SIGTERM end the block by an exception, and are listed."""
+    received: list[int] = []
+
+    def interrupt(number: int, frame: object) -> None:
+        received.append(number)
+        raise KeyboardInterrupt
+
+    heeded = [number for number in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(number) != signal.SIG_IGN]
+    previous = {number: signal.signal(number, interrupt) for number in heeded}
+    try:
+        yield received
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)
+
+
+def _discard_output() -> None:
+    """Or the flush at exit would fail too."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _fail(message: str, code: int) -> NoReturn:
@@ -59,8 +87,14 @@ def _fail(message: str, code: int) -> NoReturn:
 
 
 def _set_up_streams() -> None:
+    if sys.stdout is None:  # closed by the shell. Writing to this stand-in fails, as it should
+        sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    if sys.stderr is None:
+        sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")
+    if isinstance(getattr(sys.stdout, "buffer", None), io.RawIOBase):  # unbuffered, it would overlook a short write
+        sys.stdout = os.fdopen(sys.stdout.fileno(), "w", closefd=False)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # a pipe's default may lack ± or Chinese
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # a pipe's default may lack ± or Chinese
     log = logging.getLogger("imbal")
     log.handlers, log.propagate = [Notices()], False
     log.setLevel(logging.INFO)

@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator
 import numpy as np
 import pandas as pd
 
-from imbal import metrics
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.spec import option
 from imbal.errors import counted, listing
 from imbal.features import Words
 from imbal.features.tabular import MOST_CATEGORIES
+from imbal.metrics import area_under, curve
 
 MOST_ROWS = 100_000  # looked at for leaks
 SUSPECT_AUC = 0.999
@@ -24,10 +24,16 @@ def leak_warnings(data: Dataset) -> Iterator[str]:
     frame, y = pd.DataFrame(data.X, copy=False), data.y[rows]
     for name, (_, column) in zip(data.layout.features, frame.items(), strict=True):
         mend = f"Unless it is known before the class is, add {option('drop', name)}"
-        if _gives_class_away(column.iloc[rows], y):
+        if all(_gives_class_away(column.iloc[rows], y == number) for number in _classes_to_tell(y)):
             yield f"the column '{name}' alone tells the classes apart, so it may leak the label. {mend}"
         elif data.layout.features[name] == "number" and _counts_rows(column.to_numpy()):
             yield f"the column '{name}' looks like a row id, and is used as a feature. {mend}"
+
+
+def _classes_to_tell(y: np.ndarray) -> np.ndarray:
+    """Of more classes, an honest column often parts one from the rest."""
+    classes = np.unique(y)
+    return classes if len(classes) > 2 else classes[-1:]
 
 
 def _gives_class_away(column: pd.Series, y: np.ndarray) -> bool:
@@ -38,7 +44,7 @@ def _gives_class_away(column: pd.Series, y: np.ndarray) -> bool:
         scores = column.fillna(column.median()).to_numpy()
     else:
         return False
-    auc = metrics.measure(["auc"], y, y, scores)["auc"]
+    auc = area_under(curve(y, scores))
     return max(auc, 1 - auc) >= SUSPECT_AUC
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from imbal.features import Weights, Words, take_rows
+from imbal.features import Rows, Weights, Words, take_rows
 
 TARGET, SOURCE, NOISE = 0, 1, 2  # a row's domain in transfer learning
 
@@ -39,8 +39,8 @@ class Layout:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    X: Any  # a float array, a CSR matrix, a frame of floats and categories, or Words
-    y: np.ndarray  # numbers into `classes`; in a binary task, 1 is positive
+    X: Rows
+    y: np.ndarray  # numbers into `classes`; of two classes, 1 is positive
     classes: tuple[str, ...]
     official: Sequence[tuple[np.ndarray, np.ndarray]] = ()  # pairs of training and test rows
     domain: np.ndarray | None = None
@@ -68,6 +68,14 @@ class Dataset:
         if self.official:
             return np.concatenate(self.official[0])
         return np.arange(len(self.y)) if self.domain is None else np.flatnonzero(self.domain == TARGET)
+
+    @property
+    def counts(self) -> np.ndarray:
+        return np.bincount(self.y[self.own_rows], minlength=len(self.classes))
+
+    @property
+    def positive_class(self) -> str | None:
+        return self.classes[1] if len(self.classes) == 2 else None
 
     def take(self, rows: np.ndarray) -> "Dataset":
         """The rows given, in rising order."""

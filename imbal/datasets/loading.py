@@ -1,4 +1,4 @@
-"""From a config's entry to a binary task."""
+"""From a config's entry to a task."""
 
 import glob
 import re
@@ -14,7 +14,7 @@ from imbal.datasets.readers.grid import without_index
 from imbal.datasets.spec import DatasetSpec, stem_of
 from imbal.datasets.store import MissingData, Store
 from imbal.datasets.tables import assemble, read_dataset
-from imbal.datasets.task import as_binary, with_imbalance
+from imbal.datasets.task import as_task, with_imbalance
 from imbal.errors import InputError
 from imbal.features import Words
 
@@ -28,7 +28,7 @@ def load_task(spec: DatasetSpec, folder: Path, store: Store, seed: int) -> Datas
         raise InputError("the votes are scored with nonspam as the positive class. Remove positive.")
     if (spec.weights or spec.stop_words) and not isinstance(data.X, Words):
         raise InputError("weights and stop_words are for texts. Name the column of texts with text.")
-    data = as_binary(replace(data, weights=spec.weights or data.weights), spec.positive)
+    data = as_task(replace(data, weights=spec.weights or data.weights), spec.positive)
     if spec.imbalance:
         data = with_imbalance(data, spec.imbalance, seed)
     if spec.use:

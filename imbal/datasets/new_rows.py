@@ -19,7 +19,7 @@ from imbal.datasets.readers.frames import column_names, read_frame, with_index_l
 from imbal.datasets.readers.raw import Raw, as_texts, at_indices
 from imbal.datasets.spec import FileOptions, option
 from imbal.errors import InputError, counted
-from imbal.features import Words
+from imbal.features import Rows, Words
 from imbal.progress import working
 
 OWNER = "the model"
@@ -68,6 +68,20 @@ def read_new_rows(
         X = _features(raw.with_columns(list(needed), OWNER), layout, options)
     kept = [raw.column(name, "keep") for name in keep]
     return NewRows(X, raw.warnings, {name: as_texts(raw.cells[name]).to_pylist() for name in kept})
+
+
+def blank_row(layout: Layout) -> Rows:
+    """One row in which every value is missing."""
+    if layout.text:
+        return Words.of([""], layout.drop_stop_words)
+    width = len(layout.features or layout.used_indices or layout.indices or ())
+    if layout.sparse:
+        return sparse.csr_matrix((1, width))
+    if CATEGORY not in layout.features.values():
+        return np.broadcast_to(np.nan, (1, width))
+    return pd.DataFrame(
+        {n: pd.Categorical([""]) if kind == CATEGORY else [np.nan] for n, kind in layout.features.items()}
+    )
 
 
 def _from_frame(frame: pd.DataFrame, wanted: Sequence[str]) -> Raw:

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import yaml
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from imbal.datasets.names import find_name, writable
+from imbal.errors import InputError
 from imbal.features import Weights
 
 
@@ -31,6 +32,17 @@ class Section(BaseModel):
     """A part of a config, in which an unknown key is an error."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
+
+    @classmethod
+    def checked(cls, keywords: dict[str, Any]) -> Self:
+        """From a Python caller's keywords."""
+        try:
+            return cls(**keywords)
+        except ValidationError as errors:
+            error = errors.errors()[0]
+            raise InputError(
+                f"{'.'.join(map(str, error['loc']))}: {error['msg'].removeprefix('Value error, ')}."
+            ) from None
 
 
 class FileOptions(Section):

@@ -1,35 +1,18 @@
 """Splits. They are made once per data set, and every method gets the same ones."""
 
-import hashlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedShuffleSplit
 
 from imbal.datasets.dataset import NOISE, SOURCE, TARGET, Dataset
-from imbal.errors import InputError, counted
+from imbal.errors import InputError, counted, listing
 from imbal.experiment.config.schema import Protocol
+from imbal.experiment.splits import Split
+from imbal.splitting import Rows, by_group, even_starts, forward, with_small_classes
 
-Rows = tuple[np.ndarray, np.ndarray]
 MOST_PARTS = 20  # that the groups are dealt into for a hold-out, unless its share is smaller than one of them
-
-
-@dataclass(frozen=True, eq=False)
-class Split:
-    repeat: int  # both count from 1
-    fold: int
-    train: np.ndarray
-    test: np.ndarray
-    seed: int  # of every cell on this split, so that no method's depends on its label or its neighbours
-
-    @cached_property
-    def fingerprint(self) -> str:
-        rows = self.train.tobytes() + b"|" + self.test.tobytes()
-        return hashlib.sha256(rows + str(self.seed).encode()).hexdigest()[:16]
 
 
 def default_protocol(data: Dataset, own_files: bool, general: Protocol | None) -> Protocol:
@@ -63,8 +46,6 @@ def _check_fit(data: Dataset, protocol: Protocol) -> None:
         raise InputError("it has no official split. Use the protocol cv, or name a test file with test.")
     if len(data.official) > 1 and protocol.use != "official":
         raise InputError("its folds are ready-made. Use the protocol official.")
-    if data.groups is not None and data.times is not None:
-        raise InputError("splits follow either group or time. Remove one.")
     if (data.groups is not None or data.times is not None) and protocol.use not in ("cv", "holdout"):
         raise InputError(f"group and time shape cv and holdout, not {protocol.use}. Name the column in drop.")
 
@@ -72,46 +53,61 @@ def _check_fit(data: Dataset, protocol: Protocol) -> None:
 def _check_classes(data: Dataset, split: Split, protocol: Protocol) -> None:
     parts = {"test": split.test} if protocol.use == "whole" else {"test": split.test, "training": split.train}
     for part, rows in parts.items():
-        for label in {0, 1} - set(np.unique(data.y[rows])):
+        if np.count_nonzero(counts := np.bincount(data.y[rows], minlength=len(data.classes))) < 2:
             raise InputError(
-                f"the {part} rows of fold {split.fold} have none of class '{data.classes[label]}', so its "
+                f"the {part} rows of fold {split.fold} have none of class '{data.classes[counts.argmin()]}', so its "
                 "metrics would mean nothing. Use fewer folds or a more even split, or add rows of that class."
             )
 
 
-def _units_per_class(data: Dataset) -> list[int]:
-    """Its rows, or the groups that have some."""
+def small_class_warnings(data: Dataset, splits: list[Split]) -> Iterator[str]:
+    """Of more than two classes, a split may lack some."""
+    if len(data.classes) == 2:
+        return
+    if lacking := _lacking(data, [split.test for split in splits]):
+        yield f"some test folds have no row of {lacking}, so each fold is scored over the classes that it has"
+    if lacking := _lacking(data, [split.train for split in splits]):
+        yield f"some training folds have no row of {lacking}, and so cannot learn it"
+
+
+def _lacking(data: Dataset, parts: list[np.ndarray]) -> str:
+    in_all = np.all([np.bincount(data.y[rows], minlength=len(data.classes)) for rows in parts], axis=0)
+    return listing(f"'{data.classes[c]}' ({counted(data.counts[c], 'row')})" for c in np.flatnonzero(~in_all))
+
+
+def _limiting_class(data: Dataset) -> tuple[int, int]:
+    """The second largest class, since a fold needs two, and its rows, or the groups that have some."""
     units = np.arange(len(data.y)) if data.groups is None else data.groups
-    return [len(np.unique(units[data.own_rows][data.y[data.own_rows] == label])) for label in (0, 1)]
+    y, units = data.y[data.own_rows], units[data.own_rows]
+    counts = [len(np.unique(units[y == number])) for number in range(len(data.classes))]
+    number = int(np.argsort(counts, kind="stable")[-2])
+    return number, counts[number]
 
 
 def _require(data: Dataset, folds: int) -> None:
-    """Each fold needs its own row, or group, of each class."""
-    counts = _units_per_class(data)
-    if (fewest := min(counts)) < folds:
+    number, fewest = _limiting_class(data)
+    if fewest < folds:
         has = counted(fewest, "row" if data.groups is None else "group")
         mend = f"At most {fewest} folds work: set `folds: {fewest}`." if fewest > 1 else "Add rows of that class."
-        raise InputError(f"class '{data.classes[counts.index(fewest)]}' has {has}, too few for {folds} folds. {mend}")
+        raise InputError(f"class '{data.classes[number]}' has {has}, too few for {folds} folds. {mend}")
 
 
 def _cv(data: Dataset, protocol: Protocol, seed: int) -> Iterator[Rows]:
     _require(data, protocol.folds)
     if data.times is not None:
-        yield from (
-            list(_forward(data.times, np.arange(1, protocol.folds + 1) / (protocol.folds + 1))) * protocol.repeats
-        )
+        yield from _in_time(data, even_starts(protocol.folds), protocol.repeats, seed)
     elif data.groups is not None:
         for repeat in range(protocol.repeats):
             yield from _by_group(data, protocol.folds, seed, repeat)
     else:
         splitter = RepeatedStratifiedKFold(n_splits=protocol.folds, n_repeats=protocol.repeats, random_state=seed)
-        yield from splitter.split(data.y, data.y)
+        yield from with_small_classes(splitter, data.y)
 
 
 def _holdout(data: Dataset, protocol: Protocol, seed: int) -> Iterator[Rows]:
     _require(data, 2)
     if data.times is not None:
-        yield from list(_forward(data.times, np.array([1 - protocol.test]))) * protocol.repeats
+        yield from _in_time(data, np.array([1 - protocol.test]), protocol.repeats, seed)
     elif data.groups is not None:
         yield from _groups_held_out(data, protocol, seed)
     else:
@@ -120,7 +116,7 @@ def _holdout(data: Dataset, protocol: Protocol, seed: int) -> Iterator[Rows]:
 
 def _groups_held_out(data: Dataset, protocol: Protocol, seed: int) -> Iterator[Rows]:
     """For 40%, two of five grouped folds."""
-    most = min(max(MOST_PARTS, round(1 / min(protocol.test, 1 - protocol.test))), *_units_per_class(data))
+    most = min(max(MOST_PARTS, round(1 / min(protocol.test, 1 - protocol.test))), _limiting_class(data)[1])
     share = Fraction(protocol.test).limit_denominator(most)
     share = min(max(share, Fraction(1, most)), 1 - Fraction(1, most))
     for repeat in range(protocol.repeats):
@@ -129,34 +125,25 @@ def _groups_held_out(data: Dataset, protocol: Protocol, seed: int) -> Iterator[R
 
 
 def _shuffled(y: np.ndarray, repeats: int, seed: int, **share: float) -> list[Rows]:
+    """The only row of a class is trained on."""
+    is_alone = np.bincount(y)[y] == 1
+    alone, others = np.flatnonzero(is_alone), np.flatnonzero(~is_alone)
     try:
-        return list(StratifiedShuffleSplit(repeats, random_state=seed, **share).split(y, y))
+        splits = StratifiedShuffleSplit(repeats, random_state=seed, **share).split(others, y[others])
+        return [(np.append(others[train], alone), others[test]) for train, test in splits]
     except ValueError:
         raise InputError(f"that share of {len(y):,} rows leaves a class out. Choose a more even one.") from None
 
 
 def _by_group(data: Dataset, folds: int, seed: int, repeat: int) -> Iterator[Rows]:
-    """Deal the groups out in a random order, each to the fold that has least of the rarest class in it.
-
-    scikit-learn's StratifiedGroupKFold deals by size, so groups of unequal sizes fall alike in every repeat.
-    """
     assert data.groups is not None
-    rare = data.y == int(2 * data.y.sum() <= len(data.y))
-    sizes = np.column_stack([np.bincount(data.groups, rare), np.bincount(data.groups, ~rare)])
-    order = np.random.default_rng([seed, repeat]).permutation(len(sizes))
-    held, fold_of_group = np.zeros((folds, 2)), np.empty(len(sizes), int)
-    for group in sorted(order, key=lambda group: sizes[group, 0] == 0):
-        fold_of_group[group] = fold = held[:, 0 if sizes[group, 0] else 1].argmin()
-        held[fold] += sizes[group]
-    fold_of_row = fold_of_group[data.groups]
-    return ((np.flatnonzero(fold_of_row != fold), np.flatnonzero(fold_of_row == fold)) for fold in range(folds))
+    return by_group(data.y, data.groups, folds, np.random.default_rng([seed, repeat]))
 
 
-def _forward(times: np.ndarray, starts: np.ndarray) -> Iterator[Rows]:
-    """Train on all that came before each stretch. Rows of one moment stay on one side."""
-    cuts = [*np.sort(times)[np.minimum((starts * len(times)).round().astype(int), len(times) - 1)], np.inf]
-    for start, end in pairwise(cuts):
-        yield np.flatnonzero(times < start), np.flatnonzero((times >= start) & (times < end))
+def _in_time(data: Dataset, starts: np.ndarray, repeats: int, seed: int) -> Iterator[Rows]:
+    assert data.times is not None
+    for repeat in range(repeats):
+        yield from forward(data.times, starts, data.groups, np.random.default_rng([seed, repeat]))
 
 
 def _official(data: Dataset, protocol: Protocol, seed: int) -> Iterator[Rows]:
@@ -188,7 +175,8 @@ SPLITTERS: dict[str, Callable[[Dataset, Protocol, int], Iterator[Rows]]] = {
 
 
 def describe(protocol: Protocol, data: Dataset, test_rows: float) -> str:
-    order = "time-ordered" if data.times is not None else "grouped" if data.groups is not None else "stratified"
+    kept = {"grouped": data.groups, "time-ordered": data.times}
+    order = ", ".join(word for word, values in kept.items() if values is not None) or "stratified"
     percent = 100 * protocol.test if order == "stratified" else round(100 * test_rows / len(data.y), 1)
     noise = f", noise {protocol.noise:g} × source" if protocol.noise else ""
     text = {

@@ -1,39 +1,26 @@
-"""Carry out a plan: compute the cells that the folder lacks, then write its scores."""
+"""Carry out a plan: compute the cells that the folder lacks, and then write its records."""
 
-import logging
-from dataclasses import dataclass
+import os
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from imbal.errors import InputError, counted
-from imbal.experiment.executors.local import LocalExecutor
-from imbal.experiment.plan import Cell, Plan
+from imbal.errors import InputError
+from imbal.experiment.cells import Cell
+from imbal.experiment.computing import Ledger, Options
+from imbal.experiment.plan import Plan
+from imbal.experiment.planned import PlannedDataset
+from imbal.experiment.portraits import minority_types
 from imbal.experiment.versions import versions
-from imbal.experiment.views import two_dimensions
 from imbal.metrics import METRICS
 from imbal.progress import working
-from imbal.results.bootstrap import bootstrap, contrast
-from imbal.results.cells import Outcome
+from imbal.results.bootstrap import FEWEST_GROUPS, Intervals, bootstrap, contrast
 from imbal.results.folder import Folder
 from imbal.results.run import Run
 
-log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Options:
-    jobs: int | None = None
-    cluster: Any = None  # an address, or a Dask client
-    timeout: float | None = None
-    fresh: bool = False
-
-    def __post_init__(self) -> None:
-        if self.jobs == 0:
-            raise InputError("jobs must be 1 or more, or -1 for every core.")
-        if self.timeout is not None and not 0 < self.timeout <= 1e6:
-            raise InputError("timeout must be a number of seconds above 0, and at most 1,000,000.")
+__all__ = ["Options", "folder_of", "run_plan"]
 
 
 def folder_of(plan: Plan, out: str | Path) -> Folder:
@@ -45,91 +32,79 @@ def run_plan(plan: Plan, out: str | Path, options: Options) -> Run:
         reasons = "".join(f"\n{name}: {why}." for name, why in plan.not_run.items())
         raise InputError(f"{plan.config.document.name}: there is nothing to run.{reasons}")
     folder = folder_of(plan, out)
-    with folder.writing():
-        cells = {cell.task.key: cell for cell in plan.cells}  # equal methods share their cells
-        reusable = [] if options.fresh else cells
-        rows = {key: outcome.row() for key in reusable if (outcome := Outcome.read(folder.cell(key)))}
-        missing = [cell for key, cell in cells.items() if key not in rows]
-        log.info("%s: %s to run, %s done before.", folder.path.name, counted(len(missing), "cell"), f"{len(rows):,}")
-        if missing:
-            rows |= _compute(missing, folder, options)
-        with threadpool_limits(1):
-            _save_views(plan, folder)
-            run = _described(plan) | {"bootstrap": _bootstraps(plan, folder)}
-        folder.save_run(run, [_identity(cell) | rows[cell.task.key] for cell in _in_table_order(plan)])
+    with folder.writing(), threadpool_limits(1):
+        code, ledger = plan.config.code.contents(), Ledger(plan, folder)
+        ledger.complete(options)
+        with working("Describing the data sets"):
+            record = _record(plan, folder, ledger)
+        folder.save_code(code)
+        folder.save_failures([f"{_named(cell)}\n{text}" for cell, text in ledger.tracebacks() if text])
+        folder.save_run(record, [_coordinates(cell) | ledger.row(cell) for cell in _in_table_order(plan)])
         return Run.read(folder.path)
-
-
-def _compute(cells: list[Cell], folder: Folder, options: Options) -> dict[str, dict[str, Any]]:
-    rows = {}
-
-    def finished(cell: Cell, outcome: Outcome) -> None:
-        if outcome.predictions is not None:  # a failed cell is tried again by the next run
-            folder.save_cell(cell.task.key, outcome)
-        rows[cell.task.key] = outcome.row()
-        advance()
-
-    with working("Running cells", len(cells)) as advance, _executor(cells, options) as executor:
-        if options.fresh:  # only now, so that a cluster that refuses the run costs nothing
-            folder.discard_cells()
-        executor.run(finished)
-    return rows
-
-
-def _executor(cells: list[Cell], options: Options) -> Any:
-    if options.cluster is None:
-        return LocalExecutor(cells, options.jobs, options.timeout)
-    from imbal.experiment.executors.cluster import ClusterExecutor  # Dask is optional
-
-    return ClusterExecutor(cells, options.cluster, options.timeout)
 
 
 def _in_table_order(plan: Plan) -> list[Cell]:
     datasets = {planned.name: number for number, planned in enumerate(plan.datasets)}
     methods = {method.label: number for number, method in enumerate(plan.config.methods)}
-    return sorted(plan.cells, key=lambda cell: (datasets[cell.dataset.name], methods[cell.label]))
+    levels = {tuple(condition.values()): n for n, condition in enumerate(plan.config.settings.conditions.combined())}
+    return sorted(
+        plan.cells,
+        key=lambda c: (datasets[c.dataset.name], levels[tuple(c.condition.values())], methods[c.method.label]),
+    )
 
 
-def _identity(cell: Cell) -> dict[str, Any]:
-    split = cell.task.split
-    names = {"dataset": cell.dataset.name, "method": cell.label}
-    return names | {"repeat": split.repeat, "fold": split.fold, "key": cell.task.key}
+def _coordinates(cell: Cell) -> dict[str, Any]:
+    split, names = cell.tested.split, {"dataset": cell.dataset.name, "method": cell.method.label}
+    return names | {"repeat": split.repeat, "fold": split.fold, "key": cell.key} | cell.condition
 
 
-def _described(plan: Plan) -> dict[str, Any]:
-    settings = plan.config.settings
-    config = settings.model_dump(mode="json", exclude={"datasets", "methods", "claims", "protocol"}) | {
+def _named(cell: Cell) -> str:
+    return ", ".join(f"{name} {value}" for name, value in _coordinates(cell).items() if name != "key")
+
+
+def _record(plan: Plan, folder: Folder, ledger: Ledger) -> dict[str, Any]:
+    """What run.json holds."""
+    config, settings = plan.config, plan.config.settings
+    resolved = settings.model_dump(mode="json", exclude={"datasets", "methods", "grid", "claims", "protocol"}) | {
         "protocol": settings.protocol and settings.protocol.resolved(),
         "datasets": [entry.model_dump(mode="json", exclude_defaults=True) for entry in settings.datasets],
-        "methods": [method.described() for method in plan.config.methods],
+        "methods": [method.described() for method in config.methods],
         "claims": [claim.model_dump(mode="json", exclude_defaults=True) for claim in settings.claims],
+        "conditions": settings.conditions.levels,
     }
-    return {
-        "config": config,
-        "config_text": plan.config.document.text,
-        "datasets": [planned.described() for planned in plan.datasets],
+    record = {
+        "config": resolved,
+        "config_text": config.document.text,
+        "conditions": settings.conditions.levels,
+        "metrics": {
+            n: {"title": m.title, "lower_is_better": m.lower_is_better} for n, m in config.stored_metrics.items()
+        },
+        "datasets": [
+            planned.described() | {"minority_types": minority_types(planned.name, planned.data, folder)}
+            for planned in plan.datasets
+        ],
         "not_run": [{"name": name, "reason": reason} for name, reason in plan.not_run.items()],
-        "versions": versions(),
+        "versions": versions() | config.code.packages,
+        "bootstrap": {p.name: found for p in plan.datasets if (found := _bootstraps(plan, p, ledger))},
     }
+    if any(entry.path for entry in settings.datasets):  # so that `imbal export` finds the files
+        record["config_folder"] = Path(
+            os.path.relpath(config.document.folder.resolve(), folder.path.resolve())
+        ).as_posix()
+    return record
 
 
-def _save_views(plan: Plan, folder: Folder) -> None:
-    for planned in plan.datasets:
-        if not folder.view(planned.data.fingerprint).exists():
-            folder.save_view(planned.data.fingerprint, *two_dimensions(planned.data))
-
-
-def _bootstraps(plan: Plan, folder: Folder) -> dict[str, Any]:
-    """The intervals that the claims need on fixed test sets, so that verifying needs no predictions."""
-    stored = {}
-    for planned in plan.datasets:
-        claims = [claim for claim in plan.config.settings.claims if planned.name in (claim.dataset or [planned.name])]
-        metrics = sorted({contrast(claim.metric, claim.rival_metric) for claim in claims if claim.metric in METRICS})
-        if metrics and planned.has_fixed_test_set and planned.protocol.use != "whole":
-            repeats_of: dict[str, list[Any]] = {}
-            for cell in (cell for cell in plan.cells if cell.dataset is planned):
-                outcome = Outcome.read(folder.cell(cell.task.key))
-                repeats_of.setdefault(cell.label, []).append(outcome and outcome.predictions)
-            whole = {label: repeats for label, repeats in repeats_of.items() if all(repeats)}
-            stored[planned.name] = {metric: bootstrap(whole, metric, planned.test_groups) for metric in metrics}
-    return stored
+def _bootstraps(plan: Plan, planned: PlannedDataset, ledger: Ledger) -> dict[str, Intervals]:
+    """The intervals that the claims need on a fixed test set, so that verifying needs no predictions."""
+    claims = [claim for claim in plan.config.settings.claims if planned.name in (claim.dataset or [planned.name])]
+    metrics = sorted({contrast(claim.metric, claim.rival_metric) for claim in claims if claim.metric in METRICS})
+    if not (metrics and planned.has_fixed_test_set) or planned.protocol.use == "whole":
+        return {}
+    groups = planned.test_groups
+    if plan.config.settings.conditions.levels or (groups is not None and len(set(groups)) < FEWEST_GROUPS):
+        return {}
+    repeats_of = defaultdict(list)
+    for cell in (cell for cell in plan.cells if cell.dataset is planned):
+        repeats_of[cell.method.label].append(ledger.outcome(cell.key).predictions)
+    whole = {label: list(filter(None, repeats)) for label, repeats in repeats_of.items() if all(repeats)}
+    return {metric: bootstrap(whole, metric, groups) for metric in metrics}

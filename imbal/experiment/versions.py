@@ -1,24 +1,73 @@
-"""The code and the libraries that a cell's result depends on."""
+"""The code and the libraries that a result depends on."""
 
 import hashlib
 import platform
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 from imbal import __version__
 
 LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "imbalanced-learn", "numba", "rjieba")
-COMPUTING_CODE = ("trees/*.py", "features/*.py", "methods/**/*.py", "metrics.py", "experiment/cell.py")
-BUILDING_CODE = ("experiment/config/parts.py", "experiment/config/variants.py")
+PACKAGE = Path(__file__).parents[1]
+# imbal imports its own modules in this one way, which a test checks. Parsing them all would slow every start.
+OWN_IMPORT = re.compile(r"^ *from (imbal[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
 @cache
-def versions() -> dict[str, str]:
-    package, code = Path(__file__).parent.parent, hashlib.sha256()
-    for pattern in (*COMPUTING_CODE, *BUILDING_CODE):
-        for file in sorted(package.glob(pattern), key=Path.as_posix):
-            code.update(file.read_text("utf-8").encode())  # as text, so that line endings do not count
-    own = {"imbal": __version__, "imbal's code": code.hexdigest()[:16]}
+def library_versions() -> dict[str, str]:
     python = ".".join(platform.python_version_tuple()[:2])
-    return own | {"python": python} | {name: version(name) for name in LIBRARIES}
+    return {"python": python} | {name: version(name) for name in LIBRARIES}
+
+
+def versions(packages: Iterable[str] = ()) -> dict[str, str]:
+    """Of imbal, of its libraries, and of those of the packages that are installed."""
+    code = code_hash(frozenset(["imbal.experiment.fitting", "imbal.methods.catalogue"]))
+    found = {"imbal": __version__, "imbal's code": code} | library_versions()
+    for name in sorted(set(packages) - set(found)):
+        with suppress(PackageNotFoundError):
+            found[name] = version(name)
+    return found
+
+
+@cache
+def code_hash(modules: frozenset[str]) -> str:
+    """Of these modules of imbal, and of all that they import from it."""
+    digest = hashlib.sha256()
+    for file in sorted(files_behind(modules), key=Path.as_posix):
+        digest.update(_source(file).encode())
+    return digest.hexdigest()[:16]
+
+
+def files_behind(modules: Iterable[str]) -> set[Path]:
+    files, waiting = set(), [file for module in modules for file in _files_of(module)]
+    while waiting:
+        if (file := waiting.pop()) not in files:
+            files.add(file)
+            waiting += _imported_by(file)
+    return files
+
+
+@cache
+def _imported_by(file: Path) -> list[Path]:
+    modules = []
+    for module, names in OWN_IMPORT.findall(_source(file)):
+        modules += [module, *(f"{module}.{name}" for name in re.findall(r"\w+", names))]
+    return [file for module in modules for file in _files_of(module)]
+
+
+def _files_of(module: str) -> Iterator[Path]:
+    """The trees load their kernels by name, so they count as a whole. The root holds only names and the version."""
+    path = PACKAGE.joinpath(*module.split(".")[1:])
+    if module.startswith("imbal.trees"):
+        yield from (PACKAGE / "trees").glob("*.py")
+    elif module != "imbal":
+        yield from (file for file in (path.with_suffix(".py"), path / "__init__.py") if file.is_file())
+
+
+@cache
+def _source(file: Path) -> str:
+    return file.read_text("utf-8")  # as text, so that line endings do not count

@@ -1,24 +1,45 @@
-"""A two-dimensional view of a data set, for the report. No method ever sees it."""
+"""Rows in two dimensions, for the report. No method ever sees them."""
+
+from contextlib import suppress
 
 import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
-from imbal.datasets.dataset import Dataset
-from imbal.experiment.cell import training_fold
+from imbal.matrices import Matrix, mean_and_spread, stacked, without_empty_columns
+from imbal.methods.fold import Bag, Fold
+from imbal.results.cells import SampleView
 
-MOST_ROWS_PER_CLASS = 750
+MOST_ROWS = 1500  # shared among the classes
 
 
-def two_dimensions(data: Dataset) -> tuple[np.ndarray, np.ndarray]:
-    """A sample of each class on its first two principal components, and the sample's classes."""
-    shuffled = np.random.default_rng(0).permutation(data.own_rows)
-    rows = np.concatenate([shuffled[data.y[shuffled] == label][:MOST_ROWS_PER_CLASS] for label in (0, 1)])
-    X = training_fold(data, rows, seed=0)[1].X
-    if not sparse.issparse(X):
-        X = X / np.maximum(np.abs(X).max(axis=0), np.finfo(float).tiny)  # so that squares cannot overflow
-        X = (X - X.mean(axis=0)) / np.where(X.std(axis=0) > 0, X.std(axis=0), 1)
-    skipped = int(sparse.issparse(X))  # uncentred, the first direction is only the mean
-    left, sizes, _ = randomized_svd(X, 2 + skipped, n_iter=4, random_state=0)
-    points = (left * sizes)[:, skipped:]
-    return np.pad(points, ((0, 0), (0, 2 - points.shape[1]))).astype(np.float32), data.y[rows]
+def some_of_each_class(y: np.ndarray) -> np.ndarray:
+    shuffled, classes = np.random.default_rng(0).permutation(len(y)), np.unique(y)
+    return np.concatenate([shuffled[y[shuffled] == number][: MOST_ROWS // len(classes)] for number in classes])
+
+
+def two_dimensions(X: Matrix, others: Matrix | None = None) -> np.ndarray:
+    """The rows on their first two principal components, and below them any others on the same."""
+    both = X if others is None else stacked([X, others])
+    if isinstance(both, np.ndarray):
+        both = both / np.maximum(np.abs(X).max(axis=0), np.finfo(float).tiny)  # so that squares cannot overflow
+        mean, spread = mean_and_spread(both[: X.shape[0]])
+        both = (both - mean) / spread
+    else:
+        both = without_empty_columns(both)
+    skipped = int(sparse.issparse(both))  # uncentred, the first direction is only the mean
+    directions = randomized_svd(both[: X.shape[0]], 2 + skipped, n_iter=4, random_state=0)[2][skipped:]
+    return np.pad(both @ directions.T, ((0, 0), (0, 2 - len(directions)))).astype(np.float32)
+
+
+def sample_view(fold: Fold, bag: Bag) -> SampleView | None:
+    """What a sampler did to the fold. It only decorates the cell, so it cannot fail it."""
+    with suppress(Exception), np.errstate(all="ignore"):
+        rows = some_of_each_class(fold.y)
+        copies, y = np.bincount(bag.rows, minlength=len(fold))[rows], fold.y[rows]
+        if bag.new_X is None or bag.new_y is None:
+            return SampleView(two_dimensions(fold.X[rows]), y, copies)
+        new = some_of_each_class(bag.new_y)[::2] if bag.added > MOST_ROWS // 2 else np.arange(bag.added)
+        points = two_dimensions(fold.X[rows], bag.new_X[new])
+        return SampleView(points, np.append(y, bag.new_y[new]), np.append(copies, np.full(len(new), -1)))
+    return None

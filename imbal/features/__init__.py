@@ -1,38 +1,37 @@
-"""From a data set's rows to a matrix of floats. An encoder is fitted on the training fold alone."""
+"""From a data set's rows to a matrix of floats. An encoder is plain data, fitted on the training fold alone."""
 
-from typing import Any, Protocol, Self
+from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
-from imbal.features.tabular import TableEncoder
+from imbal.features.tabular import Impute, Scale, TableEncoder
 from imbal.features.text import TextEncoder, Weights, Words
 
-__all__ = ["Encoder", "Weights", "Words", "encoder_for", "take_rows"]
+__all__ = ["Encoder", "Impute", "Rows", "Scale", "Weights", "Words", "fit_encoder", "take_rows"]
+
+Rows: TypeAlias = Any  # a float array, a CSR matrix, a frame of floats and categories, or Words
 
 
-class Encoder(Protocol):
-    def fit(self, X: Any) -> Self: ...
-
-    def transform(self, X: Any) -> Any: ...
-
-
+@dataclass(frozen=True)
 class SparseEncoder:
     """Sparse numbers stay as they are. A missing value becomes what an absent one is: 0."""
-
-    def fit(self, X: sparse.csr_matrix) -> Self:
-        return self
 
     def transform(self, X: sparse.csr_matrix) -> sparse.csr_matrix:
         X = sparse.csr_matrix(X)
         return sparse.csr_matrix((np.nan_to_num(X.data), X.indices, X.indptr), X.shape)
 
 
-def encoder_for(X: Any, weights: Weights) -> Encoder:
+Encoder: TypeAlias = TableEncoder | TextEncoder | SparseEncoder
+
+
+def fit_encoder(X: Rows, weights: Weights, impute: Impute = "median", scale: Scale | None = None) -> Encoder:
     if isinstance(X, Words):
-        return TextEncoder(weights)
-    return SparseEncoder() if sparse.issparse(X) else TableEncoder()
+        return TextEncoder.fitted(X, weights)
+    return SparseEncoder() if sparse.issparse(X) else TableEncoder.fitted(X, impute, scale)
 
 
-def take_rows(X: Any, rows: np.ndarray) -> Any:
-    return X.iloc[rows] if hasattr(X, "iloc") else X[rows]
+def take_rows(X: Rows, rows: np.ndarray) -> Rows:
+    return X.iloc[rows] if isinstance(X, pd.DataFrame) else X[rows]

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, Self
+from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 import rjieba
 from scipy import sparse
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer, TfidfTransformer
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
+from sklearn.preprocessing import normalize
 
 Weights = Literal["binary", "counts", "tfidf"]
 CHINESE = re.compile(r"[\u3400-\u9fff]")
@@ -48,24 +50,33 @@ class Words:
         return Words(self.counts[rows], self.words)
 
 
+@dataclass(frozen=True)
 class TextEncoder:
-    def __init__(self, weights: Weights) -> None:
-        self.weights = weights
+    weights: Weights
+    vocabulary: list[str]
+    idf: np.ndarray | None = None
 
-    def fit(self, X: Words) -> Self:
-        self.vocabulary = X.words[np.unique(X.counts.indices)]
-        self.tfidf = TfidfTransformer().fit(self._counts(X)) if self.weights == "tfidf" else None
-        return self
+    @classmethod
+    def fitted(cls, X: Words, weights: Weights) -> "TextEncoder":
+        texts_with = np.bincount(X.counts.indices, minlength=len(X.words))
+        used = np.flatnonzero(texts_with)
+        idf = np.log((X.shape[0] + 1) / (texts_with[used] + 1.0)) + 1  # smoothed, as in scikit-learn
+        return cls(weights, X.words[used].tolist(), idf if weights == "tfidf" else None)
 
     def transform(self, X: Words) -> sparse.csr_matrix:
         counts = self._counts(X)
-        if self.tfidf is not None and counts.shape[0]:
-            return self.tfidf.transform(counts)
+        if self.idf is not None and counts.nnz:
+            counts.data *= self.idf[counts.indices]
+            return normalize(counts, copy=False)
         return counts.sign() if self.weights == "binary" else counts
+
+    @cached_property
+    def _places(self) -> pd.Index:
+        return pd.Index(self.vocabulary, dtype=object)
 
     def _counts(self, X: Words) -> sparse.csr_matrix:
         """The counts of the vocabulary's words, in its order."""
-        column = pd.Index(self.vocabulary, dtype=object).get_indexer(pd.Index(X.words, dtype=object))
+        column = self._places.get_indexer(pd.Index(X.words, dtype=object))
         known = np.flatnonzero(column >= 0)
         counts = X.counts[:, known]
         shape = (X.shape[0], len(self.vocabulary))

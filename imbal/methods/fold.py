@@ -1,16 +1,18 @@
 """A training fold, and the bags that samplers draw from it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from scipy import sparse
+
+from imbal.matrices import Matrix, Span, dense, stacked
+from imbal.methods.threads import threads
+from imbal.splitting import rarest_first
 
 if TYPE_CHECKING:
     from imbal.trees.ranked import RankedFold
 
-Matrix = Any  # a float array or a CSR matrix
 SYNTHETIC = -1  # the group of rows that a sampler made up
 
 
@@ -18,14 +20,14 @@ class Bag(NamedTuple):
     """Row numbers into a fold, which may repeat, and any synthetic rows."""
 
     rows: np.ndarray
-    new_X: Matrix = None
+    new_X: Matrix | None = None
     new_y: np.ndarray | None = None
 
     @property
     def added(self) -> int:
         return 0 if self.new_y is None else len(self.new_y)
 
-    def carry(self, values: np.ndarray, for_new_rows: Any) -> np.ndarray:
+    def carry(self, values: np.ndarray, for_new_rows: float) -> np.ndarray:
         """From a value per row of the fold to a value per row of the bag."""
         return np.concatenate([values[self.rows], np.full(self.added, for_new_rows, values.dtype)])
 
@@ -35,50 +37,68 @@ class Bag(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Fold:
-    """Validated training rows with labels 0 and 1. What is derived from them is computed once."""
+    """Validated training rows, whose classes are numbers from 0. What is derived from them is computed once."""
 
     X: Matrix
     y: np.ndarray
+    n_classes: int = 2
     weights: np.ndarray | None = None
     source: np.ndarray | None = None  # in transfer learning, the rows that are not of the target domain
     groups: np.ndarray | None = None  # rows that belong together, as copies of one row do
-    sampled_from_minority: int | None = None
+    times: np.ndarray | None = None
+    costs: np.ndarray | None = None  # of missing a row of each class
+    spans: tuple[Span, ...] = ()  # the features that each column of a table became
+    counts_before_sampling: np.ndarray | None = None
+    remembered: dict[object, Any] = field(default_factory=dict, init=False)  # by one method, for the next
 
     def __len__(self) -> int:
         return len(self.y)
 
     @property
     def is_sparse(self) -> bool:
-        return sparse.issparse(self.X)
+        return not isinstance(self.X, np.ndarray)
 
     @cached_property
-    def minority(self) -> int:
-        return int(2 * self.y.sum() <= len(self))
+    def counts(self) -> np.ndarray:
+        return np.bincount(self.y, minlength=self.n_classes)
+
+    @cached_property
+    def by_rarity(self) -> list[int]:
+        """The classes, rarest first, before any sampling evened them or turned them round."""
+        counts = self.counts if self.counts_before_sampling is None else self.counts_before_sampling
+        return rarest_first(counts)
+
+    @cached_property
+    def by_size(self) -> list[int]:
+        """The classes, smallest first. Of two that are equally large, the one that was rarer counts as smaller."""
+        return sorted(self.by_rarity, key=self.counts.__getitem__)
+
+    @cached_property
+    def class_rows(self) -> list[np.ndarray]:
+        """The rows of each class, smallest class first."""
+        return [np.flatnonzero(self.y == number) for number in self.by_size]
 
     @property
-    def rare_class(self) -> int:
-        """The minority before any sampling, which may have evened the classes or turned them round."""
-        return self.minority if self.sampled_from_minority is None else self.sampled_from_minority
-
-    @cached_property
     def minority_rows(self) -> np.ndarray:
-        return np.flatnonzero(self.y == self.minority)
+        return self.class_rows[0]
 
-    @cached_property
+    @property
     def majority_rows(self) -> np.ndarray:
-        return np.flatnonzero(self.y != self.minority)
+        return self.class_rows[-1]
+
+    @property
+    def larger_classes(self) -> list[np.ndarray]:
+        """The rows of each class but the smallest: those that under-sampling thins out."""
+        return self.class_rows[1:]
+
+    @property
+    def smaller_classes(self) -> list[np.ndarray]:
+        """The rows of each class but the largest: those that over-sampling adds to."""
+        return self.class_rows[:-1]
 
     @property
     def ratio(self) -> float:
         return len(self.majority_rows) / len(self.minority_rows)
-
-    @property
-    def rounded_ratio(self) -> int:
-        return int(self.ratio + 0.5)
-
-    def parts(self, odd: bool) -> int:
-        """The ratio as the nearest whole number, or as the nearest odd one, which leaves no vote tied."""
-        return 2 * int(self.ratio / 2) + 1 if odd else self.rounded_ratio
 
     @property
     def in_source(self) -> np.ndarray:
@@ -88,32 +108,47 @@ class Fold:
     def ranked(self) -> "RankedFold":
         from imbal.trees.ranked import RankedFold  # loads the kernels
 
-        return RankedFold(self.X, self.y)
+        return RankedFold(self.X, self.y, self.n_classes, threads())
+
+    @cached_property
+    def filled(self) -> "Fold":
+        return replace(self, X=dense(self.X))
 
     def everything(self) -> Bag:
         return Bag(np.arange(len(self)))
 
-    def with_minority(self, majority_rows: np.ndarray) -> Bag:
-        return Bag(np.concatenate([self.minority_rows, majority_rows]))
+    def with_minority(self, kept: list[np.ndarray]) -> Bag:
+        return Bag(np.concatenate([self.minority_rows, *kept]))
 
     def weighted(self, weights: np.ndarray | None) -> "Fold":
-        return replace(self, weights=weights)
+        return self if weights is self.weights else replace(self, weights=weights)
+
+    def narrowed(self) -> "Fold":
+        """Without the classes that have no rows, and with the others numbered anew."""
+        present = self.counts > 0
+        per_class = {"costs": self.costs, "counts_before_sampling": self.counts_before_sampling}
+        kept: dict[str, Any] = {name: values[present] for name, values in per_class.items() if values is not None}
+        return replace(self, y=(np.cumsum(present) - 1)[self.y], n_classes=int(present.sum()), **kept)
 
     def take(self, rows: np.ndarray) -> "Fold":
         """A part, which unlike a sample has its own rare class: the target's is not that of the pooled rows."""
-        return replace(self.of(Bag(rows)), sampled_from_minority=self.sampled_from_minority)
+        return replace(self.of(Bag(rows)), counts_before_sampling=self.counts_before_sampling)
 
     def of(self, bag: Bag) -> "Fold":
         """A copy of the bag's rows, for learners that cannot work from row numbers."""
-        X = self.X[bag.rows]
-        if bag.added:
-            X = sparse.vstack([X, bag.new_X], "csr") if self.is_sparse else np.vstack([X, bag.new_X])
         groups = bag.rows if self.groups is None else self.groups[bag.rows]
-        return Fold(
-            X,
-            bag.labels(self.y),
-            None if self.weights is None else bag.carry(self.weights, 1),
-            None if self.source is None else bag.carry(self.source, False),
-            np.concatenate([groups, np.full(bag.added, SYNTHETIC)]),
-            self.rare_class,
+        return replace(
+            self,
+            X=self.X[bag.rows] if bag.new_X is None else stacked([self.X[bag.rows], bag.new_X]),
+            y=bag.labels(self.y),
+            weights=None if self.weights is None else bag.carry(self.weights, 1),
+            source=None if self.source is None else bag.carry(self.source, False),
+            groups=np.concatenate([groups, np.full(bag.added, SYNTHETIC)]),
+            times=None if self.times is None else bag.carry(self.times, self.times.max()),
+            counts_before_sampling=self.counts if self.counts_before_sampling is None else self.counts_before_sampling,
         )
+
+
+def rounded(ratio: float, odd: bool = False) -> int:
+    """The nearest whole number, or the nearest odd one, which leaves no vote tied."""
+    return 2 * int(ratio / 2) + 1 if odd else int(ratio + 0.5)

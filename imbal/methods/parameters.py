@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Annotated, Any, Literal, NotRequired
 
+import numpy as np
 from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter, ValidationError, WrapValidator, with_config
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
@@ -33,6 +34,9 @@ def _rising(bounds: tuple[float, float]) -> tuple[float, float]:
 
 Count = Annotated[int, Field(ge=1, le=MOST_MEMBERS), _is(f"a whole number from 1 to {MOST_MEMBERS:,}")]
 Folds = Annotated[int, Field(ge=2), _is("a whole number, 2 or more")]
+Leaves = Annotated[int, Field(ge=2, le=MOST_MEMBERS), _is(f"a whole number from 2 to {MOST_MEMBERS:,}")]
+Seed = Annotated[int, Field(ge=0, lt=2**32), _is("a whole number from 0 to 4,294,967,295")]
+NotNegative = Annotated[float, Field(ge=0, allow_inf_nan=False), _is("a number, 0 or more")]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False), _is("a number above 0")]
 Share = Annotated[float, Field(gt=0, le=1), _is("a number above 0 and at most 1")]
 Amount = Annotated[float, Field(ge=0, le=1000)]
@@ -46,6 +50,7 @@ Alpha = Annotated[
 class PerRatio(TypedDict):
     per_ratio: Count
     odd: NotRequired[bool]
+    at_least: NotRequired[Count]
 
 
 Size = Annotated[Count | PerRatio, _is(f"a whole number from 1 to {MOST_MEMBERS:,}, or {{per_ratio: N}}")]
@@ -58,7 +63,6 @@ ClassWeight = Annotated[
 ]
 Gamma = Annotated[Literal["scale"] | Positive, _is("scale, or a number above 0")]
 Penalty = Annotated[Literal["svmlight"] | Positive, _is("a number above 0, or svmlight")]
-Combine = Literal["mean", "vote", "product"]
 
 
 @cache
@@ -66,17 +70,24 @@ def parameters_of(part: Callable) -> dict[str, inspect.Parameter]:
     return dict(inspect.signature(part).parameters)
 
 
+def plain(value: Any) -> Any:
+    """With Python's numbers and lists in place of NumPy's, which callers get from `np.arange` and the like."""
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if type(value) in (list, tuple):
+        return type(value)(map(plain, value))
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else value
+
+
 @cache
-def _adapter(part: Callable, name: str) -> TypeAdapter | None:
-    annotation = parameters_of(part)[name].annotation
-    return None if annotation in (Any, inspect.Parameter.empty) else TypeAdapter(annotation)
+def _adapter(annotation: Any) -> TypeAdapter:
+    return TypeAdapter(annotation)
 
 
-def checked(part: Callable, name: str, value: Any) -> Any:
-    """The value as the parameter's type, or a ValueError that says what it must be."""
-    adapter = _adapter(part, name)
+def checked(annotation: Any, value: Any) -> Any:
+    """The value as that type, or a ValueError that says what it must be."""
     try:
-        return value if adapter is None else adapter.validate_python(value)
+        return _adapter(annotation).validate_python(plain(value))
     except ValidationError as error:
         reason = error.errors()[0]["msg"].removeprefix("Value error, ").replace("Input should", "must")
-        raise ValueError(f"{name} {reason}, not {value!r}.") from None
+        raise ValueError(f"{reason}, not {value!r}.") from None

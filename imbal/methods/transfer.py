@@ -1,76 +1,92 @@
 """Learning a target domain with the help of rows from a source domain."""
 
 import math
-from typing import Any, Literal
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
-from sklearn.metrics import confusion_matrix
 
-from imbal.methods.base import Wrapper, ask, new_seed, note, train
 from imbal.methods.ensembles.bagging import Bagging
-from imbal.methods.ensembles.members import Ensemble, train_member
+from imbal.methods.ensembles.members import ensemble_of, fit_member
 from imbal.methods.fold import Bag, Fold
-from imbal.methods.learners.standard import NaiveBayes
+from imbal.methods.learners.bayes import NaiveBayes
 from imbal.methods.parameters import Count, Share
+from imbal.methods.parts import Need, new_seed
+from imbal.methods.recipe import KEPT_ROWS, Fit, Recipe, train
 from imbal.methods.samplers.base import Draw
 from imbal.methods.samplers.random import Bootstrap
+from imbal.metrics import Answers
+from imbal.notes import note
 
 TrainingRows = Literal["target", "pooled", "selected"]
-KEPT_ROWS = "kept_rows"  # a mask in `details_`, which the runner turns into counts
+# With scikit-learn's defaults, a handful of target documents leaves NB at chance.
+TEXT_BAYES = NaiveBayes(alpha=0.1, prior="uniform")
 
 
-def _or_text_bayes(learner: Any) -> Any:
-    # With scikit-learn's defaults, a handful of target documents leaves NB at chance.
-    return NaiveBayes(alpha=0.1, prior="uniform") if learner is None else learner
+def ttb(learner: Recipe = TEXT_BAYES, size: Count = 10, share: Share = 0.8) -> Bagging:
+    return Bagging(learner, Bootstrap(share), size)
 
 
-def ttb(learner: Any = None, size: Count = 10, share: Share = 0.8) -> Bagging:
-    return Bagging(_or_text_bayes(learner), Bootstrap(share), size)
+TTB = ttb()
 
 
-class TrainOn(Wrapper):
+@dataclass(frozen=True)
+class TrainOn(Recipe):
     """Any method, on the target rows alone or with the source rows whose label a selector predicts."""
 
-    def __init__(self, learner: Any, rows: TrainingRows, selector: Any = None, random_state: Any = None) -> None:
-        self.learner = learner
-        self.rows = rows
-        self.selector = selector
-        self.random_state = random_state
+    learner: Recipe
+    rows: TrainingRows
+    selector: Recipe = TTB
 
-    def _learn(self, fold: Fold, rng: np.random.Generator) -> None:
-        source = fold.in_source
+    def needs(self) -> set[Need]:
+        return {"transfer"}
+
+    def members(self, ratio: float) -> int:
+        return max(self.learner.members(ratio), self.selector.members(ratio))
+
+    def fit(self, fold: Fold, seed: int) -> Fit:
+        rng, source = np.random.default_rng(seed), fold.in_source
         kept = ~source | (self.rows == "pooled")
-        details = {KEPT_ROWS: kept}
+        details: dict[str, object] = {KEPT_ROWS: kept}
         if self.rows == "selected" and source.any():
-            selector = ttb() if self.selector is None else self.selector
-            judge = train(selector, fold.take(np.flatnonzero(~source)), new_seed(rng))
-            predicted = ask(judge, fold.X[source]).predicted
-            kept[source] = predicted == fold.y[source]
-            details["selector_confusion"] = confusion_matrix(fold.y[source], predicted, labels=[0, 1]).tolist()
-        self._keep(train(self.learner, fold.take(np.flatnonzero(kept)), new_seed(rng)), **details)
+            judged = self._judged(fold, new_seed(rng))
+            kept[source] = judged.predicted == judged.truth
+            details["selector_confusion"] = judged.confusion.matrix.tolist()
+        return train(self.learner, fold.take(np.flatnonzero(kept)), new_seed(rng)).adding(**details)
+
+    def _judged(self, fold: Fold, seed: int) -> Answers:
+        """What the selector, fitted on the target rows, says of the source rows."""
+        source = fold.in_source
+        scores = train(self.selector, fold.take(np.flatnonzero(~source)), seed).predictor.scores(fold.X[source])
+        return Answers(fold.y[source], scores.predicted, scores.values)
 
 
-class TrAdaBoost(Ensemble):
+@dataclass(frozen=True)
+class TrAdaBoost(Recipe):
     """Wrong source rows lose weight, wrong target rows gain it, and the later half of the rounds vote."""
 
-    def __init__(self, learner: Any = None, size: Count = 20, random_state: Any = None) -> None:
-        self.learner = learner
-        self.size = size
-        self.random_state = random_state
+    learner: Recipe = TEXT_BAYES
+    size: Count = 20
 
-    def _learn(self, fold: Fold, rng: np.random.Generator) -> None:
-        source, learner = fold.in_source, _or_text_bayes(self.learner)
+    def needs(self) -> set[Need]:
+        return {"transfer", "two classes"}
+
+    def members(self, ratio: float) -> int:
+        return self.size * self.learner.members(ratio)
+
+    def fit(self, fold: Fold, seed: int) -> Fit:
+        rng, source = np.random.default_rng(seed), fold.in_source
         fading = 1 / (1 + math.sqrt(2 * math.log(max(1, source.sum())) / self.size))
         weights, members, votes = np.ones(len(fold)), [], []
         for _ in range(self.size):
-            members.append(train_member(learner, fold, fold.everything(), new_seed(rng), weights))
-            wrong = ask(members[-1], fold.X).predicted != fold.y
+            members.append(fit_member(self.learner, fold, fold.everything(), new_seed(rng), weights))
+            wrong = members[-1].predictor.scores(fold.X).predicted != fold.y
             error = self._guarded(np.average(wrong[~source], weights=weights[~source]), int((~source).sum()))
             votes.append(math.log((1 - error) / error))
             weights[wrong] *= np.where(source[wrong], fading, (1 - error) / error)
             weights /= weights.mean()
         first = (self.size + 1) // 2 - 1
-        self.members_, self.weights_ = members[first:], votes[first:]
+        return ensemble_of(members[first:], "vote", votes[first:])
 
     @staticmethod
     def _guarded(error: float, target_rows: int) -> float:
@@ -84,23 +100,28 @@ class TrAdaBoost(Ensemble):
         return error
 
 
-class TrBagg(Ensemble):
+@dataclass(frozen=True)
+class TrBagg(Recipe):
     """Members of the pooled rows join one of the target rows, best first, as far as their vote gains."""
 
-    def __init__(self, learner: Any = None, size: Count = 10, share: Share = 0.8, random_state: Any = None) -> None:
-        self.learner = learner
-        self.size = size
-        self.share = share
-        self.random_state = random_state
+    learner: Recipe = TEXT_BAYES
+    size: Count = 10
+    share: Share = 0.8
 
-    def _learn(self, fold: Fold, rng: np.random.Generator) -> None:
-        target, learner = np.flatnonzero(~fold.in_source), _or_text_bayes(self.learner)
+    def needs(self) -> set[Need]:
+        return {"transfer"}
+
+    def members(self, ratio: float) -> int:
+        return self.size * self.learner.members(ratio)
+
+    def fit(self, fold: Fold, seed: int) -> Fit:
+        rng, target = np.random.default_rng(seed), np.flatnonzero(~fold.in_source)
         pooled = Bootstrap(self.share).bags(fold, Draw(rng))
         bags = [Bag(target), *(next(pooled) for _ in range(self.size))]
-        members = [train_member(learner, fold, bag, new_seed(rng)) for bag in bags]
-        votes = np.array([ask(member, fold.X[target]).predicted for member in members])
+        members = [fit_member(self.learner, fold, bag, new_seed(rng)) for bag in bags]
+        votes = np.array([member.predictor.scores(fold.X[target]).predicted for member in members])
         order = [0, *(1 + np.argsort((votes[1:] != fold.y[target]).sum(axis=1), kind="stable"))]
-        majority = 2 * np.cumsum(votes[order], axis=0) > np.arange(1, len(order) + 1)[:, None]
-        errors = (majority != fold.y[target]).sum(axis=1)
+        winners = np.cumsum(votes[order, :, None] == np.arange(fold.n_classes), axis=0).argmax(axis=2)
+        errors = (winners != fold.y[target]).sum(axis=1)
         most = np.flatnonzero(errors == errors.min())[-1] + 1
-        self.members_, self.weights_ = [members[i] for i in order[:most]], [1.0] * most
+        return ensemble_of([members[number] for number in order[:most]], "vote")

@@ -1,88 +1,72 @@
-"""Choices made by cross-validation inside the training fold: parameter values and thresholds."""
+"""Choices made on rows held out inside the training fold: parameter values, calibration and thresholds."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
-from imbal import metrics
-from imbal.methods.base import Answer, Wrapper, ask, new_seed, note, train
-from imbal.methods.ensembles.members import train_or_constant
-from imbal.methods.fold import SYNTHETIC, Fold, Matrix
-from imbal.methods.parameters import Folds
-
-
-def inner_splits(fold: Fold, folds: int, rng: np.random.Generator) -> Iterator[tuple[Fold, Fold]]:
-    """Training and held-out parts. Groups stay together. Source rows and synthetic rows are never held out."""
-    units = np.arange(len(fold)) if fold.groups is None else fold.groups
-    if (units == SYNTHETIC).any():
-        note("synthetic rows were made before the inner folds, which can mislead their choice")
-    target = np.flatnonzero(~fold.in_source & (units != SYNTHETIC))
-    y, units = fold.y[target], units[target]
-    groups = units if len(np.unique(units)) < len(units) else None
-    possible = min(len(np.unique(units[y == label])) for label in (0, 1))
-    if possible < 2:
-        note("too few minority rows for inner folds, so the choice was made on the training rows")
-        yield fold, fold.take(np.flatnonzero(~fold.in_source))
-        return
-    if possible < folds:
-        note(f"inner folds lowered from {folds} to {possible}, for lack of minority rows")
-    splitter = StratifiedKFold if groups is None else StratifiedGroupKFold
-    for _, held in splitter(min(folds, possible), shuffle=True, random_state=new_seed(rng)).split(y, y, groups):
-        yield fold.take(np.delete(np.arange(len(fold)), target[held])), fold.take(target[held])
+from imbal.deciding.decision import Decision
+from imbal.methods.fold import Fold
+from imbal.methods.inner import held_out, inner_splits
+from imbal.methods.parts import Need, new_seed
+from imbal.methods.recipe import Fit, Recipe, train
+from imbal.metrics import METRICS, Answers
+from imbal.predictors.wrappers import Ruled
 
 
-class Tuned(Wrapper):
+class Candidate(NamedTuple):
+    values: dict[str, object]
+    recipe: Recipe
+
+
+@dataclass(frozen=True)
+class Tuned(Recipe):
     """The candidate with the best mean over the inner folds; the first among equals."""
 
-    def __init__(
-        self, candidates: Sequence[tuple[dict[str, Any], Any]], metric: str, folds: Folds, random_state: Any = None
-    ) -> None:
-        self.candidates = candidates
-        self.metric = metric
-        self.folds = folds
-        self.random_state = random_state
+    candidates: Sequence[Candidate]
+    metric: str
+    folds: int
 
-    def _learn(self, fold: Fold, rng: np.random.Generator) -> None:
-        seed, totals = new_seed(rng), np.zeros(len(self.candidates))
+    def needs(self) -> set[Need]:
+        return {"costs"} if self.metric == "cost" else set()
+
+    def members(self, ratio: float) -> int:
+        return max(candidate.recipe.members(ratio) for candidate in self.candidates)
+
+    def fit(self, fold: Fold, seed: int) -> Fit:
+        rng = np.random.default_rng(seed)
+        inner_seed, totals = new_seed(rng), np.zeros(len(self.candidates))
         for seen, held in inner_splits(fold, self.folds, rng):
-            for number, (_, candidate) in enumerate(self.candidates):
-                answer = ask(train_or_constant(candidate, seen, seed), held.X)
-                totals[number] += metrics.measure([self.metric], held.y, *answer)[self.metric]
+            tested = fold.take(held)
+            totals += [self._merit(train(recipe, seen, inner_seed), tested) for _, recipe in self.candidates]
         values, best = self.candidates[int(totals.argmax())]
-        self._keep(train(best, fold, seed), tuned=values)
+        return best.fit(fold, inner_seed).adding(tuned=values)
+
+    def _merit(self, fit: Fit, tested: Fold) -> float:
+        metric, scores = METRICS[self.metric], fit.predictor.scores(tested.X)
+        if metric.needs_probabilities and scores.kind != "probabilities":
+            raise ValueError(f"tuning by {self.metric} needs probabilities, and this method gives {scores.kind}")
+        value = metric.of(Answers(tested.y, scores.predicted, scores.values, costs=tested.costs))
+        return -value if metric.lower_is_better else value
 
 
-class Thresholded(Wrapper):
-    """Predicts class 1 above the score that is best for a metric on the inner folds' held-out rows."""
+@dataclass(frozen=True)
+class Decided(Recipe):
+    """A recipe and its decision as one. A run keeps the two apart, so that a new decision needs no new fit."""
 
-    def __init__(self, learner: Any, metric: str, folds: Folds, random_state: Any = None) -> None:
-        self.learner = learner
-        self.metric = metric
-        self.folds = folds
-        self.random_state = random_state
+    inner: Recipe
+    decision: Decision
 
-    def _learn(self, fold: Fold, rng: np.random.Generator) -> None:
-        seed, truth, scores = new_seed(rng), [], []
-        for seen, held in inner_splits(fold, self.folds, rng):
-            truth.append(held.y)
-            scores.append(ask(train_or_constant(self.learner, seen, seed), held.X).scores)
-        self.threshold_ = best_threshold(np.concatenate(truth), np.concatenate(scores), self.metric)
-        self._keep(train(self.learner, fold, seed), threshold=self.threshold_)
+    def needs(self) -> set[Need]:
+        if self.decision.goal is None or self.decision.goal.rule == "prior":
+            return set()
+        return {"costs"} if self.decision.goal.metric == "cost" else {"two classes"}
 
-    def _answer(self, X: Matrix) -> Answer:
-        scores = ask(self.model_, X).scores
-        return Answer(scores > self.threshold_, scores)
+    def members(self, ratio: float) -> int:
+        return self.inner.members(ratio)
 
-
-def best_threshold(truth: np.ndarray, scores: np.ndarray, metric: str) -> float:
-    """The best of the midpoints between neighbouring scores."""
-    levels, tp, fp = metrics.curve(truth, scores)
-    if len(levels) == 1:
-        note("all held-out scores are equal, so the threshold stays at 0.5")
-        return 0.5
-    values = metrics.METRICS[metric].formula(metrics.Counts(tp, fp, tp[-1] - tp, fp[-1] - fp))
-    best = int(values[:-1].argmax())
-    midpoint = (levels[best] + levels[best + 1]) / 2
-    return float(midpoint if midpoint < levels[best] else levels[best + 1])
+    def fit(self, fold: Fold, seed: int) -> Fit:
+        held = held_out(self.inner, fold, self.decision.folds, seed) if self.decision.needs_held_out_scores else None
+        rule, fit = self.decision.rule(held, fold.counts, fold.costs), self.inner.fit(fold, seed)
+        return Fit(Ruled(fit.predictor, rule), fit.details).adding(**rule.details)

@@ -1,13 +1,15 @@
 """What `imbal list` shows."""
 
 from collections.abc import Mapping
+from inspect import Parameter
 
 from imbal.datasets.catalogue import DATASETS, SUITES
 from imbal.experiment.config.document import read_document
 from imbal.experiment.config.variants import shown
 from imbal.experiment.shipped import shipped_configs
-from imbal.methods.catalogue import LEARNERS, METHODS, SAMPLERS, Entry, imported
+from imbal.methods.catalogue import LEARNERS, METHODS, SAMPLERS, Listed, imported
 from imbal.methods.parameters import parameters_of
+from imbal.methods.slots import Slot
 from imbal.metrics import METRICS, OTHER_TABLES
 from imbal.report.blocks import Block, Items, Table, boxes
 
@@ -30,12 +32,17 @@ def _summaries(what: str) -> Mapping[str, str]:
     return {name: read_document(path).data["title"] for name, path in shipped_configs().items()}
 
 
-def _part_line(name: str, entry: Entry) -> str:
+def _default(parameter: Parameter) -> str:
+    """A slot's default is a part, which the summary and the manual name."""
+    return "null" if Slot.of(parameter.annotation) else shown(parameter.default)
+
+
+def _part_line(name: str, entry: Listed) -> str:
     parameters = parameters_of(imported(entry.make) if isinstance(entry.make, str) else entry.make)
     defaults = [
-        key if parameter.default is parameter.empty else f"{key}={shown(parameter.default)}"
+        key if parameter.default is parameter.empty else f"{key}={_default(parameter)}"
         for key, parameter in parameters.items()
-        if key not in ("random_state", "n_jobs")
+        if key not in ("random_state", "n_jobs", "categorical_encoder")
     ]
     citation = f" ({entry.citation})" if entry.citation else ""
     return f"{name}: {entry.summary}{citation}.{INPUTS[entry.takes]} Parameters: {', '.join(defaults) or 'none'}."

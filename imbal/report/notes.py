@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from imbal.errors import counted, listing
-from imbal.results.cells import NOTE_SEPARATOR
+from imbal.notes import SEPARATOR
 from imbal.results.run import Run
 
 Pattern = tuple[str, str]  # a status, and a note without its figures
@@ -42,7 +42,7 @@ def _notes(run: Run, dataset: str, method: str) -> Iterator[dict[str, Pattern]]:
     if (rows := run.cells.get((dataset, method))) is not None:
         for status, note in zip(rows["status"], rows["note"], strict=True):
             if note:
-                yield {text: (status, re.sub(r"\d+", "#", text)) for text in note.split(NOTE_SEPARATOR) if text}
+                yield {text: (status, re.sub(r"\d+", "#", text)) for text in note.split(SEPARATOR) if text}
 
 
 def _kinds(run: Run, method: str, datasets: Sequence[str]) -> dict[Pattern, _Kind]:

@@ -1,8 +1,10 @@
 """What `imbal run --dry-run` shows."""
 
 from collections import Counter
+from typing import Any
 
 from imbal.errors import counted
+from imbal.experiment.cells import Cell
 from imbal.experiment.config.variants import shown
 from imbal.experiment.plan import Plan
 from imbal.report.blocks import Block, Heading, Items, Table, boxes
@@ -10,12 +12,21 @@ from imbal.results.cells import Outcome
 from imbal.results.folder import Folder
 
 
+def _needs_a_fit(cell: Cell, folder: Folder) -> bool:
+    return not all(Outcome.read(folder.cell(fitting.key)) for fitting in cell.fittings)
+
+
+def _positive(about: dict[str, Any]) -> str:
+    counts = about["counts"]
+    return f"{about['positive']} ({counts[1]:,})" if len(counts) == 2 else f"none: {len(counts)} classes"
+
+
 def plan_blocks(plan: Plan, folder: Folder, fresh: bool) -> list[Block]:
     planned = Counter(cell.dataset.name for cell in plan.cells)
-    missing = Counter(c.dataset.name for c in plan.cells if fresh or not Outcome.read(folder.cell(c.task.key)))
+    missing = Counter(cell.dataset.name for cell in plan.cells if fresh or _needs_a_fit(cell, folder))
     rows = []
     for about in (dataset.described() for dataset in plan.datasets):
-        name, positive = about["name"], f"{about['positive']} ({about['counts'][1]:,})"
+        name, positive = about["name"], _positive(about)
         sizes = f"{about['rows']:,}", f"{about['features']:,}"
         rows.append(boxes(name, *sizes, positive, about["protocol_text"], planned[name], missing[name]))
     header = boxes("Data set", "Rows", "Features", "Positive", "Protocol", "Cells", "To run")

@@ -23,8 +23,8 @@ def test_help_imports_nothing_heavy():
 def test_the_public_surface(cli):
     assert cli("--version").stdout == f"imbal {imbal.__version__}\n"
     assert sorted(getattr(imbal, name).__name__ for name in imbal.__all__) == [
-        *("ARIRF", "ATTB", "AdjustmentWarning", "InputError", "MatchingClustering", "MixedEnsemble"),
-        *("RUSMultiple", "RUSOnce", "RUSReplacement", "Results", "run"),
+        *("ARIRF", "ATTB", "AdjustmentWarning", "InputError", "MatchingClustering", "MixedEnsemble", "Model"),
+        *("RUSMultiple", "RUSOnce", "RUSReplacement", "Results", "fit", "load", "run"),
     ]
 
 

@@ -107,7 +107,6 @@ NEEDS_AN_OPTION = {
     "utf-16": (CLEAN.encode("utf-16"), "--encoding", {"encoding": "utf-16"}),
     "stray word": (with_cell(5, 1, "lost"), "line 7: 'x1' .* 'lost'.*--missing", {"missing": "lost"}),
     "no header": ("\n".join(ROWS), "no header.*--target 5", {"target": 5}),
-    "classes": (with_cell(5, 4, "maybe"), r"3 classes: 'maybe' \(1\), 'no' \(\d+\).*--positive", {"positive": "yes"}),
     "tie": (frame(negatives=50, positives=50).to_csv(index=False), "equally large.*--positive", {"positive": "yes"}),
     "1,234": ("a;b\n" + "1,234;x\n" * 90 + "2,500;y\n" * 10, "line 2: .*--decimal", {"decimal": ","}),
     "01/02": (with_column(["01/02/2024", "03/04/2024"] * 50), "day first.*--dates", {"dates": "%d/%m/%Y"}),
@@ -117,7 +116,6 @@ NEEDS_AN_OPTION = {
     "1,2 beside 9.691": ("a;b;y\n" + "1,2;9.691;n\n" * 90 + "2,3;1.204;p\n" * 10, "--decimal", {"categorical": "a"}),
     "two headers": ("A,B,C,D,E\n" + CLEAN, "line 2: .*--header 2", {"header": 2}),
     "one name twice": (CLEAN.replace("x1", "x0"), r"named 'x0'.*--drop 'x0 \(2\)'", {"drop": "x0 (2)"}),
-    "NA label": (with_cell(5, 4, "NA").replace("\n", "\n1,2,3,4,no\n", 1), "--missing NA", {"missing": "NA"}),
 }
 
 

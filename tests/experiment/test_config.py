@@ -43,6 +43,14 @@ def method(entry):
         ("{use: matching-clustering, clusters: [spam, ok]}", "clusters must be .*'positive'"),
         ("{sampler: {use: smote-enn, smote: {use: smote}}, learner: cart}", "Give a class's import path"),
         ("cart\nclaims: [{says: So, metric: auc, method: M, value: 1}]", "such as 1.00"),
+        ("{use: cart, threshold: {precision: 80}}", "threshold.precision: must be a number above 0 and at most 1"),
+        ("{use: cart, threshold: {precision: 0.8, recall: 0.9}}", "two rules"),
+        ("{use: cart, threshold: 1.5}", "less than or equal to 1"),
+        ("{use: cart, calibration: platt}", "'sigmoid' or 'isotonic'"),
+        ("{learner: cart, on_failure: none}", "goes with a sampler"),
+        ("cart\ngrid: {samplers: {S: smot}, learners: [cart]}", r"c.yaml:4:19: grid.samplers.S.use: .*'smote'"),
+        ("cart\nconditions: {noise: [0.1]}", "Did you mean 'label_noise'"),
+        ("cart\nmetrics: [os.path]", "is not a function"),
         ("{best_of: [N]}", "no method 'N'"),
         ("cart\n  M: knn", "c.yaml:4:3: 'M' also stands on line 3"),
         ("cart\nprotocol: {use: cv, fold: 3}", "c.yaml:4:21: protocol.fold: .*Did you mean 'folds'"),
@@ -85,7 +93,7 @@ def test_names_are_the_text_as_written_and_parameters_are_numbers():
     entry = config.settings.datasets[0]
     assert (config.settings.name, config.settings.seed, entry.name, entry.target) == ("010", 10, "no", "01")
     assert entry.positive == ["+1", "yes", "1.0", "null"]
-    assert [m.label for m in config.methods] == ["no", "1.50"] and config.methods[0].estimator.C == 0.001
+    assert [m.label for m in config.methods] == ["no", "1.50"] and config.methods[0].recipe.C == 0.001
 
 
 def test_a_sweep_gives_a_row_per_value_and_reaches_nested_parts():
@@ -94,17 +102,30 @@ def test_a_sweep_gives_a_row_per_value_and_reaches_nested_parts():
     nested = load(
         START + "  S: {sampler: [smote, rus], learner: logistic, sweep: {sampler.1.k: [2], learner.C: [3, 4]}}"
     )
-    assert [(m.estimator.sampler.steps[0].k, m.estimator.learner.C) for m in nested.methods] == [(2, 3), (2, 4)]
+    assert [(m.recipe.sampler.steps[0].k, m.recipe.learner.C) for m in nested.methods] == [(2, 3), (2, 4)]
 
 
 def test_options_that_the_compiled_tree_lacks_go_to_scikit_learns():
-    tree = method("{use: cart, criterion: entropy, max_depth: 2}").estimator
-    assert (type(tree).__name__, tree.criterion, tree.max_depth) == ("DecisionTreeClassifier", "entropy", 2)
+    tree = method("{use: cart, criterion: entropy, max_depth: 2, class_weight: ratio}").recipe
+    assert (tree.options, tree.class_weight) == ({"criterion": "entropy", "max_depth": 2}, "ratio")
 
 
 def test_a_librarys_class_takes_a_sampler():
-    made = method("{use: imblearn.ensemble.BalancedBaggingClassifier, sampler: {use: near-miss, version: 2}}").estimator
+    entry = "{use: imblearn.ensemble.BalancedBaggingClassifier, sampler: {use: near-miss, version: 2}}"
+    made = method(entry).recipe.blueprint.build(seed=0)
     assert (type(made.sampler).__name__, made.sampler.version) == ("NearMiss", 2)
+
+
+def test_a_grid_has_a_method_per_pair_and_puts_inner_folds_around_the_sampler():
+    config = load(
+        "datasets: [breast-cancer]\ngrid:\n  samplers: {None: none, SMOTE: {use: smote, k: 3}}\n"
+        "  learners: {CART: cart, kNN: {use: knn, threshold: f1, tune: {grid: {k: [1, 3]}}}}"
+    )
+    plain, _, sampled, tuned = config.methods
+    assert [m.label for m in config.methods] == ["None + CART", "None + kNN", "SMOTE + CART", "SMOTE + kNN"]
+    assert plain.recipe == sampled.recipe.learner and tuned.coordinates == {"sampler": "SMOTE", "learner": "kNN"}
+    assert [(c.recipe.sampler.k, c.recipe.learner.k) for c in tuned.recipe.candidates] == [(3, 1), (3, 3)]
+    assert tuned.decision.goal.metric == "f1"
 
 
 def alias_bomb(merge):
@@ -117,8 +138,10 @@ def alias_bomb(merge):
     [
         *(alias_bomb(False), alias_bomb(True), "a: &a [*a]", "a: " + "[" * 5000, "#" * 1_000_001),
         START + f"  M: {{use: arirf, sweep: {{size: &v {list(range(1, 200))}, k: *v}}}}",
+        START + f"  M: {{use: arirf, sweep: {{size: &v {list(range(1, 9001))}}}, tune: {{grid: {{k: *v}}}}}}",
+        START + "  M: {use: bagging, size: 1000, learner: {use: random-forest, size: 1000}}",
     ],
-    ids=["aliases", "merges", "cycle", "nesting", "size", "sweep"],
+    ids=["aliases", "merges", "cycle", "nesting", "size", "sweep", "sweep and grid", "members"],
 )
 def test_a_config_past_a_limit_is_refused(text):
     with pytest.raises(InputError, match="limit"):

@@ -53,7 +53,7 @@ def test_a_stopped_run_loses_nothing_and_leaves_no_worker(unbroken, cli, number,
     assert SCORES.read_bytes() == unbroken and before.items() <= saved().items()
 
 
-@pytest.mark.parametrize(("most_bytes", "cells"), [(500, 0), (2200, 20)])
+@pytest.mark.parametrize(("most_bytes", "cells"), [(500, 0), (2600, 20)])
 def test_a_full_disk_gives_a_message_and_no_half_file(unbroken, cli, most_bytes, cells):
     run = start(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes)))
     message = run.communicate(timeout=60)[1]
@@ -68,3 +68,18 @@ def test_two_runs_into_one_folder_take_turns(unbroken):
     messages = "".join(run.communicate(timeout=60)[1] for run in runs)
     assert [run.returncode for run in runs] == [0, 0] and SCORES.read_bytes() == unbroken
     assert "20 cells to run" in messages and " 0 cells to run" in messages
+
+
+def test_a_closed_output_gives_a_message():
+    done = subprocess.run(
+        [*IMBAL, "list", "metrics"], stderr=subprocess.PIPE, text=True, preexec_fn=lambda: os.close(1)
+    )
+    assert done.returncode == 2 and done.stderr.startswith("error: output:") and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("module", ["click", "numpy"])
+def test_ctrl_c_during_an_import_gives_no_traceback(module):
+    Path(f"{module}.py").write_text("import os, signal, time\nos.kill(os.getpid(), signal.SIGINT)\ntime.sleep(9)")
+    heeded = lambda: signal.signal(signal.SIGINT, signal.default_int_handler)  # noqa: E731
+    done = subprocess.run([*IMBAL, "list", "metrics"], capture_output=True, text=True, preexec_fn=heeded)
+    assert done.returncode in (130, -signal.SIGINT) and "Traceback" not in done.stderr

@@ -1,15 +1,17 @@
 """Runs from Python: what is computed, from which rows, and what is computed again."""
 
+import ast
 import importlib
 import json
 import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import blobs, config, frame
+from helpers import blobs, config, frame, one_feature
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import RepeatedStratifiedKFold, cross_validate
 from sklearn.pipeline import make_pipeline
@@ -17,8 +19,10 @@ from sklearn.preprocessing import StandardScaler
 
 import imbal
 from imbal.datasets.store import Store
-from imbal.experiment import plan
+from imbal.experiment import cells, plan, portraits, versions
 from imbal.experiment.config import load_config
+from imbal.matrices import Span
+from imbal.methods.fold import Fold
 
 RANDOM_METHODS = {"A": "rus-multiple", "B": {"use": "arirf", "size": 10}, "C": {"sampler": "smote", "learner": "cart"}}
 
@@ -55,14 +59,15 @@ def test_over_sampling_noise_scores_as_chance():
     [
         {"sampler": "ros"},
         {"sampler": "rus", "ensemble": {"use": "boosting", "size": 2}},
-        {"threshold": "f1"},
+        {"threshold": "f1", "calibration": "sigmoid"},
         {"sampler": "rus", "tune": {"grid": {"sampler.ratio": [0.5, 1]}}},
     ],
 )
 def test_no_test_row_reaches_a_fit(own_classes, tmp_path, method):
     table, spy = frame(), {"use": "own.Spy", "folder": str(tmp_path)}
     imbal.run(config({"M": method | {"learner": spy}}, table, protocol="holdout"))
-    [rows] = [np.load(path)["rows"] for path in Path("results/experiment/cells").iterdir()]
+    [key] = pd.read_csv("results/experiment/timings.csv", dtype=str)["key"]
+    rows = np.load(f"results/experiment/cells/{key}.npz")["rows"]
     fitted = {tuple(row) for path in tmp_path.glob("*-fit.npy") for row in np.load(path)}
     assert len(fitted) > 25 and not fitted & set(map(tuple, table.iloc[rows, :4].to_numpy()))
 
@@ -77,14 +82,14 @@ def test_test_documents_reach_no_vocabulary_selector_or_calibration():
     methods = {"A": "a-ttb", "B": svm | {"train_on": "selected", "selector": svm}, "C": "mixed-ensemble"}
     datasets = [{"path": "target.csv", "source": "source.csv", "text": "text"}]
 
-    def cells(out):
+    def cells_in(out):
         table[:120].to_csv("target.csv", index=False)
         folder = imbal.run({"datasets": datasets, "methods": methods}, out=out).folder
         return [np.load(folder / f"cells/{key}.npz") for key in pd.read_csv(folder / "timings.csv", dtype=str)["key"]]
 
-    before = cells("before")
+    before = cells_in("before")
     table.loc[before[0]["rows"][::2], "text"] = "quite other words w1 w1 w40"
-    for old, new in zip(before, cells("after"), strict=True):
+    for old, new in zip(before, cells_in("after"), strict=True):
         assert np.array_equal(old["scores"][1::2], new["scores"][1::2])
         assert not np.array_equal(old["scores"][::2], new["scores"][::2])
 
@@ -158,7 +163,7 @@ def test_exactly_the_affected_cells_run_again(own_classes, monkeypatch):
     key = pd.read_csv("results/experiment/timings.csv", dtype=str)["key"][0]
     Path(f"results/experiment/cells/{key}.npz").write_bytes(b"PK\3\4 cut short")
     assert [computed(), computed(fresh=True)] == [1, 18]
-    monkeypatch.setattr(plan, "versions", lambda: {"scikit-learn": "another"})
+    monkeypatch.setattr(cells, "library_versions", lambda: {"scikit-learn": "another"})
     assert computed() == 18
 
 
@@ -247,3 +252,65 @@ def test_matching_clustering_gives_the_reference_counts(data_dir):
         {"datasets": ["webspam-uk2007-votes"], "methods": ["matching-clustering"]}, data_dir=data_dir
     ).scores
     assert scores[["tp", "fn", "tn", "fp"]].to_numpy().tolist() == [[5597, 112, 344, 0]]
+
+
+def test_members_by_the_ratio_are_refused_past_the_limit():
+    with pytest.raises(imbal.InputError, match="at 1:4 it has 400,000 members"):
+        imbal.run(config({"M": {"use": "bagging", "size": {"per_ratio": 100_000}}}))
+
+
+@pytest.mark.parametrize("label", ["a\rb", "caf\udce9"])
+def test_a_label_that_no_table_can_hold_is_refused_before_any_fit(label):
+    with pytest.raises(imbal.InputError, match="cannot hold"):
+        imbal.run(config({label: "cart"}))
+
+
+def test_a_folder_with_someone_elses_scores_is_left_alone():
+    Path("results/experiment").mkdir(parents=True)
+    Path("results/experiment/scores.csv").write_text("mine")
+    with pytest.raises(imbal.InputError, match="imbal did not write it"):
+        imbal.run(config(["constant"]))
+
+
+def test_a_view_cannot_fail_a_run_and_a_damaged_one_is_made_again(monkeypatch, caplog):
+    with monkeypatch.context() as patch:
+        patch.setattr(portraits, "two_dimensions", lambda X: np.empty(2**62))
+        assert (imbal.run(config(["constant"])).scores["status"] == "ok").all() and "no view of it" in caplog.text
+    imbal.run(config(["constant"]))
+    [view] = Path("results/experiment/views").iterdir()
+    whole = view.read_bytes()
+    view.write_bytes(whole[:300])
+    imbal.run(config(["constant"]))
+    assert view.read_bytes() == whole
+
+
+def test_minority_types_by_hand():
+    safe, pair, outlier = [100, 101, 102, 103, 104, 105], [10.4, 10.6], [30.5]
+    triple = [20.3, 20.5, 20.7]
+    fold = Fold(*one_feature(range(40), [*safe, *triple, *pair, *outlier]))
+    fold = replace(fold, spans=(Span("x", range(1), False),))
+    assert (12 * portraits.type_shares(fold)).round().tolist() == [6, 3, 2, 1]
+
+
+def test_groups_and_time_work_together():
+    table = frame(negatives=300, positives=100).assign(day=np.arange(400) // 40, customer=np.arange(400) % 40)
+    for split in splits_of({"data": table, "target": "label", "time": "day", "group": "customer"}, {"folds": 3}):
+        assert split.train.max() < split.test.min() and not set(split.train % 40) & set(split.test % 40)
+
+
+def test_a_key_covers_the_code_that_a_method_reaches_and_no_other():
+    def reached(*modules):
+        files = versions.files_behind(["imbal.experiment.fitting", *modules])
+        return {file.relative_to(versions.PACKAGE).as_posix() for file in files}
+
+    knn = reached("imbal.methods.learners.neighbours")
+    assert {"predictors/nearby.py", "features/tabular.py", "methods/learners/scaled.py", "scores.py"} <= knn
+    assert not {"methods/catalogue.py", "methods/rivals.py", "methods/learners/kernel.py"} & knn
+    assert "trees/growing.py" in reached("imbal.methods.learners.cart")
+
+
+def test_imbal_imports_its_own_modules_in_the_one_way_that_keys_follow():
+    for file in versions.PACKAGE.rglob("*.py"):
+        nodes = list(ast.walk(ast.parse(file.read_text())))
+        assert not [a.name for n in nodes if isinstance(n, ast.Import) for a in n.names if a.name.startswith("imbal")]
+        assert not any(node.level for node in nodes if isinstance(node, ast.ImportFrom))

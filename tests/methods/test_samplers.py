@@ -2,23 +2,25 @@ from itertools import islice
 
 import numpy as np
 import pytest
-from helpers import blobs, one_feature
-from imblearn.combine import SMOTEENN
-from imblearn.over_sampling import BorderlineSMOTE
+from helpers import blobs, clouds, fold_of, one_feature
+from helpers import sampler as named
+from imblearn.combine import SMOTETomek
 from imblearn.under_sampling import TomekLinks
+from scipy import sparse
 
 from imbal import AdjustmentWarning
 from imbal.datasets.loading import load_task
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Store
+from imbal.matrices import Span
 from imbal.methods.fold import Fold
 from imbal.methods.samplers import hardness, informed, random, synthetic
-from imbal.methods.samplers.adapter import Adapter
-from imbal.methods.samplers.base import Chain, Draw, noted_bags
+from imbal.methods.samplers.base import Draw, drawn_bags
+from imbal.scores import Scores
 
 
 def bags(sampler, fold, count=1):
-    return list(islice(noted_bags(sampler, fold, Draw(np.random.default_rng(0), count)), count))
+    return list(islice(drawn_bags(sampler, fold, Draw(np.random.default_rng(0), count)), count))
 
 
 def counts(fold, bag):
@@ -29,14 +31,14 @@ def counts(fold, bag):
 def test_a_partition_uses_each_majority_row_once_whichever_class_that_is(minority):
     X, y = blobs(74, 10)
     fold = Fold(X, y if minority else 1 - y)
-    parts = bags(random.Partition(), fold, random.Partition().size(fold))
+    parts = bags(random.Partition(), fold, random.Partition().size(fold.ratio))
     assert np.bincount(np.concatenate([bag.rows for bag in parts])).tolist() == np.where(y, 7, 1).tolist()
     assert {len(bag.rows) for bag in parts} == {20, 21}
 
 
 def test_the_repeated_samplers_have_nine_bags_per_part():
     fold = Fold(*blobs(66, 10))
-    assert random.RepeatedPartition().size(fold) == random.RepeatedDraw().size(fold) == 63
+    assert random.RepeatedPartition().size(fold.ratio) == random.RepeatedDraw().size(fold.ratio) == 63
     assert len({frozenset(bag.rows) for bag in bags(random.RepeatedPartition(), fold, 63)}) == 63
     drawn = bags(random.RepeatedDraw(), fold, 63)
     assert all(counts(fold, bag) == [10, 10] for bag in drawn)
@@ -56,8 +58,8 @@ def test_the_repeated_samplers_have_nine_bags_per_part():
         (synthetic.SmoteBootstrap(), [80, 80]),
         (informed.ClusterUnder(), [20, 20]),
         (informed.NeighbourUnder(), [20, 20]),
-        (Chain((synthetic.Smote(ratio=0.5), random.UnderSampler())), [40, 40]),
-        (Chain((random.UnderSampler(ratio=0.5), synthetic.Smote())), [40, 40]),
+        (named([{"use": "smote", "ratio": 0.5}, "rus"]), [40, 40]),
+        (named([{"use": "rus", "ratio": 0.5}, "smote"]), [40, 40]),
     ],
 )
 def test_counts_are_exact(sampler, expected):
@@ -82,7 +84,7 @@ def test_adasyn_without_majority_neighbours_uses_uniform_weights():
     assert bag.added == 6 and ((bag.new_X >= 100) & (bag.new_X <= 105)).all()
 
 
-@pytest.mark.parametrize("sampler", [synthetic.Smote(), Adapter(BorderlineSMOTE()), Adapter(SMOTEENN())])
+@pytest.mark.parametrize("sampler", [synthetic.Smote(), named("borderline-smote"), named("smote-enn")])
 def test_k_is_lowered_to_fit(sampler):
     with pytest.warns(AdjustmentWarning, match="lowered from 5 to 3"):
         bags(sampler, Fold(*blobs(20, 4)))
@@ -95,8 +97,8 @@ def test_one_minority_row_is_copied():
 
 
 def test_a_ranged_alpha_differs_by_bag_and_neighbours_are_searched_once(monkeypatch):
-    searches, search = [], synthetic._neighbours
-    monkeypatch.setattr(synthetic, "_neighbours", lambda *given: searches.append(1) or search(*given))
+    searches, search = [], synthetic.neighbours
+    monkeypatch.setattr(synthetic, "neighbours", lambda *given: searches.append(1) or search(*given))
     drawn = bags(synthetic.AdasynThenUnder((0.2, 0.5)), Fold(*blobs()), 100)
     assert {bag.added for bag in drawn} == set(range(4, 11))
     assert all(len(set(bag.rows)) == len(bag.rows) for bag in drawn)
@@ -105,12 +107,12 @@ def test_a_ranged_alpha_differs_by_bag_and_neighbours_are_searched_once(monkeypa
 
 def test_a_sampler_that_changes_nothing_says_so():
     with pytest.warns(AdjustmentWarning, match="changed nothing"):
-        bags(Adapter(BorderlineSMOTE()), Fold(*one_feature(range(30), range(100, 112))))
+        bags(named("borderline-smote"), Fold(*one_feature(range(30), range(100, 112))))
 
 
 def test_the_adapter_gives_imbalanced_learns_rows_as_row_numbers():
     X, y = blobs(gap=0.5)
-    [bag] = bags(Adapter(TomekLinks()), Fold(X, y))
+    [bag] = bags(named("tomek-links"), Fold(X, y))
     assert not bag.added and np.array_equal(X[bag.rows], TomekLinks().fit_resample(X, y)[0])
 
 
@@ -130,7 +132,7 @@ def test_neighbour_under_keeps_one_row_of_each_tight_group():
 def hard_rows_per_bag(sampler):
     """Of 1,000 majority rows, the ensemble gets the first 100 wrong."""
     fold = Fold(np.zeros((1050, 1)), np.repeat([0, 1], [1000, 50]))
-    draw = Draw(np.random.default_rng(0), 20, np.where(np.arange(1050) < 100, 0.9, 0.0))
+    draw = Draw(np.random.default_rng(0), 20, Scores.of(np.where(np.arange(1050) < 100, 0.9, 0.0), "votes"))
     return [(bag.rows < 100).sum() for bag in islice(sampler.bags(fold, draw), 20)]
 
 
@@ -146,4 +148,72 @@ def test_the_cascade_ends_with_the_hardest_rows():
 
 @pytest.mark.parametrize(("majority", "parts"), [(12, 1), (69, 7), (176, 17), (179, 17), (181, 19)])
 def test_an_odd_number_of_parts_is_the_nearest_to_the_ratio(majority, parts):
-    assert random.Partition(odd=True).size(Fold(*blobs(majority, 10))) == parts
+    assert random.Partition(odd=True).size(majority / 10) == parts
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
+def test_real_rows_keep_their_numbers_and_so_their_weights_through_any_sampler(form):
+    X, y = blobs(gap=0.2, features=2)
+    [bag] = bags(named({"use": "smote-tomek", "random_state": 0}), Fold(form(X), y))
+    theirs, _ = SMOTETomek(random_state=0).fit_resample(X, y)
+    real = (theirs[:, None] == X).all(axis=2).any(axis=1)
+    assert np.array_equal(X[bag.rows], theirs[real]) and bag.added == (~real).sum() and real.sum() < 100
+
+
+def test_copies_that_a_users_sampler_appends_are_known_as_copies(own_classes):
+    fold = Fold(*blobs())
+    [bag] = bags(named("own.Doubler"), fold)
+    assert not bag.added and np.array_equal(np.bincount(bag.rows), 1 + fold.y)
+
+
+CLEANERS = [
+    "enn",
+    "repeated-enn",
+    "all-knn",
+    "tomek-links",
+    "neighbourhood-cleaning",
+    "one-sided-selection",
+    "condensed-nn",
+]
+
+
+@pytest.mark.parametrize("cleaner", CLEANERS)
+@pytest.mark.parametrize("first", ["rus", "smote", "ros"])
+def test_a_cleaner_after_balancing_spares_the_class_that_was_rare(first, cleaner):
+    X, y = blobs(90, 24, gap=0.7, features=2)
+    [balanced], chain = bags(named(first), Fold(X, y)), named([first, cleaner])
+    [bag], [swapped] = bags(chain, Fold(X, y)), bags(chain, Fold(X, 1 - y))
+    before, after = counts(Fold(X, y), balanced), counts(Fold(X, y), bag)
+    assert after[1] == before[1] and (after[0] < before[0] or first == "ros")
+    assert np.array_equal(bag.rows, swapped.rows)
+
+
+def test_a_chain_names_the_step_that_changed_nothing():
+    with pytest.warns(AdjustmentWarning, match="step 2 of the chain, tomek-links, changed nothing"):
+        bags(named(["rus", "tomek-links"]), Fold(*blobs(gap=9)))
+
+
+@pytest.mark.parametrize(("fallback", "expected"), [("none", [40, 10]), ("ros", [40, 40])])
+def test_a_sampler_that_cannot_run_says_why_and_may_fall_back(fallback, expected):
+    fold = Fold(*one_feature(range(40), [99] * 10))
+    with pytest.raises(ValueError, match="the 10 minority rows are all the same"):
+        bags(named("kmeans-smote"), fold)
+    with pytest.warns(AdjustmentWarning, match="kmeans-smote fell back to .* all the same"):
+        [bag] = bags(named({"use": "kmeans-smote", "on_failure": fallback}), fold)
+    assert counts(fold, bag) == expected
+
+
+@pytest.mark.parametrize(("names", "whole"), [(None, False), (["rooms"], True)])
+def test_smote_nc_keeps_the_files_categories_and_the_columns_named_whole(names, whole):
+    X, y = blobs(features=2)
+    X = np.column_stack([X[:, 0], (3 * X[:, 1]).round(), np.eye(3)[np.arange(100) % 3]])
+    spans = (Span("size", range(1), False), Span("rooms", range(1, 2), False), Span("town", range(2, 5), True))
+    [bag] = bags(named({"use": "smote-nc", "categorical_features": names}), Fold(X, y, spans=spans))
+    assert bag.added == 60 and np.array_equal(np.sort(bag.new_X[:, 2:]), np.tile([0, 0, 1], (60, 1)))
+    assert (bag.new_X[:, 1] % 1 == 0).all() == whole and len(set(bag.new_X[:, 0])) == 60
+
+
+def test_synthetic_rows_lie_within_their_own_class():
+    X, y = clouds(gap=20)
+    [bag] = bags(synthetic.Smote(), fold_of(X, y))
+    assert np.array_equal(bag.new_X.argmax(axis=1), bag.new_y) and np.bincount(bag.new_y).tolist() == [0, 45, 69]

@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
+import imbal
 from imbal.results.run import Run
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1"
@@ -52,8 +53,12 @@ def test_a_run_into_a_format_1_folder_keeps_its_cells(folder, cli):
 @pytest.mark.parametrize("name", MODELS)
 def test_a_format_1_model_scores_as_it_did(name, cli):
     rows = FORMAT_1 / f"{name.split('-')[0]}.csv"
-    found = pd.read_csv(StringIO(cli("predict", FORMAT_1 / "models" / f"{name}.imbal", rows).stdout))
-    pd.testing.assert_frame_equal(found, pd.read_csv(FORMAT_1 / "models" / f"{name}.csv"), rtol=1e-9)
+    old = FORMAT_1 / "models" / f"{name}.imbal"
+    imbal.load(old, trust=True).save("saved-anew.imbal")
+    for model in (old, "saved-anew.imbal"):
+        found = pd.read_csv(StringIO(cli("predict", model, rows).stdout))
+        pd.testing.assert_frame_equal(found, pd.read_csv(old.with_suffix(".csv")), rtol=1e-9)
+    assert "leave out --no-pickle" in cli("predict", old, rows, "--no-pickle", code=2).stderr
 
 
 def test_a_newer_folder_is_refused_and_left_alone(folder, cli):

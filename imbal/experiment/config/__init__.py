@@ -10,11 +10,14 @@ from pydantic import ValidationError
 from imbal.errors import suggest
 from imbal.experiment.config.claims import Claim
 from imbal.experiment.config.document import Document, Place, Problem, read_document
-from imbal.experiment.config.imports import Importer
 from imbal.experiment.config.methods import Method, build_methods
-from imbal.experiment.config.schema import DatasetEntry, Protocol, Settings
+from imbal.experiment.config.schema import Conditions, DatasetEntry, Protocol, Settings
 from imbal.experiment.config.tables import DeclaredFigure, DeclaredTable, declaration_problems
 from imbal.experiment.shipped import find_config
+from imbal.foreign.fingerprints import Code
+from imbal.foreign.importing import Importer
+from imbal.methods.parameters import plain
+from imbal.metrics import ALWAYS_STORED, METRICS, Metric, users_metric
 from imbal.results.measures import GROUPS, MEASURES
 
 
@@ -23,6 +26,8 @@ class Config:
     document: Document
     settings: Settings
     methods: list[Method]
+    stored_metrics: dict[str, Metric]  # those that scores.csv has a column for
+    code: Code  # that it imports
 
 
 def load_config(source: str | Path | Mapping[str, Any] | Document) -> Config:
@@ -35,21 +40,43 @@ def load_config(source: str | Path | Mapping[str, Any] | Document) -> Config:
     if not isinstance(document.data, dict):
         raise document.error([Problem((), "a config has the keys datasets and methods. `imbal init` writes one.")])
     data = {"name": name} | {k: v for k, v in document.data.items() if v is not None or k not in Settings.model_fields}
-    methods, problems = build_methods(data["methods"], Importer(document.folder)) if "methods" in data else ([], [])
+    importer = Importer(document.folder)
+    methods, problems = build_methods(data, importer)
     try:
-        settings = Settings.model_validate(data)
+        settings = _with_cost(Settings.model_validate(plain(data)))
     except ValidationError as error:
         raise document.error([*map(_problem, error.errors()), *problems]) from None
+    metrics = _stored_metrics(settings, importer, problems)
     if problems := problems or list(_unknown_labels(settings, methods)):
         raise document.error(problems)
-    return Config(document, settings, methods)
+    return Config(document, settings, methods, metrics, importer.code)
+
+
+def _with_cost(settings: Settings) -> Settings:
+    has_costs = settings.costs or all(entry.costs for entry in settings.datasets)
+    if not has_costs or "cost" in settings.metrics:
+        return settings
+    return settings.model_copy(update={"metrics": [*settings.metrics, "cost"]})
+
+
+def _stored_metrics(settings: Settings, importer: Importer, problems: list[Problem]) -> dict[str, Metric]:
+    shown = [name for layout in (*settings.tables, *settings.figures) for name in layout.metrics]
+    named = [*settings.metrics, *shown, *(claim.metric for claim in settings.claims)]
+    named += ["cost"] if any(entry.costs for entry in settings.datasets) else []
+    metrics = ALWAYS_STORED | {name: METRICS[name] for name in named if name in METRICS}
+    for number, name in enumerate(settings.metrics):
+        try:
+            metrics |= {name: users_metric(name, importer.function(name))} if "." in name else {}
+        except ValueError as error:
+            problems.append(Problem(("metrics", number), str(error)))
+    return metrics
 
 
 def _problem(error: Any) -> Problem:
     place = error["loc"]
     if error["type"] == "extra_forbidden":
         sections: dict[str, Any] = {"datasets": DatasetEntry, "protocol": Protocol, "claims": Claim}
-        sections |= {"tables": DeclaredTable, "figures": DeclaredFigure}
+        sections |= {"tables": DeclaredTable, "figures": DeclaredFigure, "conditions": Conditions}
         section = next((sections[key] for key in reversed(place[:-1]) if key in sections), Settings)
         return Problem(place, f"unknown key '{place[-1]}'. {suggest(place[-1], section.model_fields)}")
     if error["type"] == "missing":
@@ -79,6 +106,7 @@ def _unknown_in_tables(settings: Settings, methods: list[Method]) -> Iterator[Pr
     sweeps = [method.sweep for method in methods if method.sweep]
     labels = [*(method.label for method in methods), *(sweep["of"] for sweep in sweeps)]
     axes = [name for sweep in sweeps for name in ("sweep", *sweep["values"])]
+    axes += [*settings.conditions.levels, *(["sampler", "learner"] if settings.grid else [])]
     yield from declaration_problems(declarations, labels, [*MEASURES, *GROUPS, *settings.metrics], axes)
     for number, table in enumerate(settings.tables):
         if table.baseline:

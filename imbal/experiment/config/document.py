@@ -149,7 +149,8 @@ def _scalar(node: Any, place: Place) -> Any:
     text = node.value
     if node.style:  # quoted
         return text
-    is_parameter = place[:1] == ("methods",) and place[2:3] not in (("only",), ("best_of",))
+    is_name = place[:1] == ("methods",) and place[2:3] in (("only",), ("best_of",))
+    is_parameter = place[:1] in (("methods",), ("grid",)) and not is_name
     if not is_parameter:
         return None if text == "" or (text in ("~", "null") and "positive" not in place) else text
     if NUMBER.fullmatch(text) and len(text) < 100:

@@ -1,6 +1,8 @@
 """The sections of a config, but for its methods and claims."""
 
+import math
 import re
+from itertools import product
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -10,6 +12,7 @@ from imbal.datasets.spec import DatasetSpec, Section, Text, Texts, as_list
 from imbal.errors import suggest
 from imbal.experiment.config.claims import Claim, one_of
 from imbal.experiment.config.tables import DeclaredFigure, DeclaredTable
+from imbal.features import Impute, Scale
 from imbal.metrics import TABLES
 
 PROTOCOL_KEYS = {
@@ -20,6 +23,7 @@ PROTOCOL_KEYS = {
     "whole": (),
 }
 Fraction = Annotated[float, Field(gt=0, lt=1)]
+Costs = dict[Text, Annotated[float, Field(gt=0, allow_inf_nan=False)]]
 
 
 class Protocol(Section):
@@ -46,8 +50,29 @@ class Protocol(Section):
         return {key: getattr(self, key) for key in ("use", *PROTOCOL_KEYS[self.use])}
 
 
+class Conditions(Section):
+    label_noise: Annotated[list[Annotated[float, Field(ge=0, lt=1)]], BeforeValidator(as_list)] = []
+    imbalance: Annotated[list[Annotated[float, Field(ge=1, le=1e9)]], BeforeValidator(as_list)] = []
+    missing: Annotated[list[Annotated[float, Field(ge=0, lt=1)]], BeforeValidator(as_list)] = []
+
+    @property
+    def levels(self) -> dict[str, list[float]]:
+        """Of those that are set. Whole numbers are written as such."""
+        given = {name: dict.fromkeys(levels) for name, levels in self if levels}
+        return {name: [int(x) if x.is_integer() else x for x in levels] for name, levels in given.items()}
+
+    @property
+    def count(self) -> int:
+        return math.prod(map(len, self.levels.values()))
+
+    def combined(self) -> list[dict[str, float]]:
+        return [dict(zip(self.levels, chosen, strict=True)) for chosen in product(*self.levels.values())]
+
+
 class DatasetEntry(DatasetSpec):
     protocol: Protocol | None = None
+    impute: Impute = "median"
+    costs: Costs | None = None
 
     @model_validator(mode="after")
     def _in_catalogue(self) -> Self:
@@ -61,6 +86,13 @@ def _folder_name(name: str) -> str:
     return name
 
 
+def _metric_name(name: str) -> str:
+    """One with a dot is a function's import path."""
+    if name not in TABLES and "." not in name.strip("."):
+        raise ValueError(f"there is no metric '{name}'. {suggest(name, TABLES)}")
+    return name
+
+
 class Settings(Section):
     name: Annotated[Text, AfterValidator(_folder_name)]
     title: Text | None = None
@@ -68,8 +100,12 @@ class Settings(Section):
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
     datasets: Annotated[list[DatasetEntry], BeforeValidator(as_list), Field(min_length=1)]
     protocol: Protocol | None = None
-    methods: Any
-    metrics: Annotated[list[Annotated[str, one_of(TABLES, "metric")]], BeforeValidator(as_list)] = [
+    scale: Scale | None = None
+    conditions: Conditions = Conditions()
+    costs: Costs | None = None
+    methods: Any = None
+    grid: Any = None
+    metrics: Annotated[list[Annotated[str, AfterValidator(_metric_name)]], BeforeValidator(as_list)] = [
         *("accuracy", "f1", "gmean", "auc")
     ]
     paper: Text | None = None

@@ -11,12 +11,17 @@ MOST_VARIANTS = 10_000
 
 
 def as_mapping(part: Any) -> Any:
-    """`NAME` is short for `{use: NAME}`."""
-    return {"use": part} if isinstance(part, str) else part
+    """`NAME` is short for `{use: NAME}`, and so is an object that a Python caller gives."""
+    is_object = hasattr(part, "fit") or hasattr(part, "fit_resample")
+    return {"use": part} if isinstance(part, str) or is_object else part
 
 
-def variants(entry: dict[str, Any], grid: Any, place: Place) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
-    """Each combination of the grid's values, and the entry with those values set."""
+def without(entry: dict[str, Any], *keys: str) -> dict[str, Any]:
+    return {key: value for key, value in entry.items() if key not in keys}
+
+
+def count_variants(grid: Any, place: Place) -> int:
+    """The number of combinations of a grid's values, once the grid has been checked."""
     if not isinstance(grid, dict) or not grid:
         raise Problem(place, "must give parameters and their values, as in {alpha: [0.2, 0.5]}.")
     for name, values in grid.items():
@@ -24,6 +29,11 @@ def variants(entry: dict[str, Any], grid: Any, place: Place) -> Iterator[tuple[d
             raise Problem((*place, name), "must be a list of values, as in [0.2, 0.5].")
     if (count := math.prod(map(len, grid.values()))) > MOST_VARIANTS:
         raise Problem(place, f"has {count:,} combinations, over the limit of {MOST_VARIANTS:,}. Give fewer values.")
+    return count
+
+
+def variants(entry: dict[str, Any], grid: Any, place: Place) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
+    """Each combination of a checked grid's values, and the entry with those values set."""
     for values in product(*grid.values()):
         chosen, varied = dict(zip(grid, values, strict=True)), entry
         for name, value in chosen.items():

@@ -13,8 +13,7 @@ from itertools import islice
 from typing import Any, Self
 
 from imbal.errors import InputError
-from imbal.experiment.executors.local import Finished
-from imbal.experiment.plan import Cell
+from imbal.experiment.executors.batches import Batch, Finished
 from imbal.experiment.versions import versions
 from imbal.results.cells import Outcome
 
@@ -28,17 +27,18 @@ from imbal.experiment.executors import remote  # after the check, because it nee
 SECONDS_TO_ANSWER = 5
 SECONDS_BETWEEN_COUNTS = 2  # of the workers, which may join and leave
 LOST = "lost the cluster. The finished cells are saved: run again to go on."
-CELLS_PER_THREAD = 4  # submitted ahead, so that no worker waits
+BATCHES_PER_THREAD = 4  # submitted ahead, so that no worker waits
 log = logging.getLogger(__name__)
 
 
 class ClusterExecutor:
-    def __init__(self, cells: Sequence[Cell], cluster: Any, timeout: float | None) -> None:
-        self._cells, self._cluster, self._timeout = cells, cluster, timeout
+    def __init__(self, batches: Sequence[Batch], cluster: Any, timeout: float | None, packages: list[str]) -> None:
+        self._batches, self._cluster, self._timeout = batches, cluster, timeout
+        self._versions = versions(packages)
         self._run_id = uuid.uuid4().hex
         self._data: dict[str, Any] = {}
-        self._last_cell = {cell.dataset.data.fingerprint: cell for cell in cells}
-        self._running: dict[Any, Cell] = {}
+        self._last_batch = {batch.data.fingerprint: batch for batch in batches}
+        self._running: dict[Any, Batch] = {}
         self._threads, self._next_count = 1, 0.0
 
     def __enter__(self) -> Self:
@@ -60,25 +60,27 @@ class ClusterExecutor:
             log.info("The cluster has no workers yet. Waiting for the first.")
             self._client.wait_for_workers(1)
         try:
-            theirs = self._client.run(versions)
+            theirs = self._client.run(versions, list(self._versions))
         except Exception as error:  # the worker's own error, such as a failed import
             raise _cannot_run(error) from error
         for address, found in theirs.items():
-            remote.check_versions(versions(), found, f"the worker {address}")
+            remote.check_versions(self._versions, found, f"the worker {address}")
 
     def run(self, finished: Finished) -> None:
-        waiting = iter(self._cells)
+        waiting = iter(self._batches)
         completed: queue.SimpleQueue[Any] = queue.SimpleQueue()
         while True:
             self._count_threads()
-            room = CELLS_PER_THREAD * max(1, self._threads) - len(self._running)
-            for cell in islice(waiting, max(0, room)):
-                self._submit(cell).add_done_callback(completed.put)
+            room = BATCHES_PER_THREAD * max(1, self._threads) - len(self._running)
+            for batch in islice(waiting, max(0, room)):
+                self._submit(batch).add_done_callback(completed.put)
             if not self._running:
                 return
             with suppress(queue.Empty):
                 future = completed.get(timeout=SECONDS_BETWEEN_COUNTS)
-                finished(self._running.pop(future), _outcome(future))
+                batch = self._running.pop(future)
+                for fitting, outcome in zip(batch.fittings, _outcomes(future, batch), strict=True):
+                    finished(fitting, outcome)
                 future.release()
 
     def _count_threads(self) -> None:
@@ -92,17 +94,17 @@ class ClusterExecutor:
             log.warning("The cluster has no workers left. Waiting for new ones.")
         self._threads, self._next_count = threads, time.monotonic() + SECONDS_BETWEEN_COUNTS
 
-    def _submit(self, cell: Cell) -> Any:
-        data = cell.dataset.data
+    def _submit(self, batch: Batch) -> Any:
+        data = batch.data
         if data.fingerprint not in self._data:
             # As a task, not scattered: the scheduler can then restore it when its only holder dies.
             with warnings.catch_warnings(action="ignore", category=UserWarning):  # of a large graph
                 self._data[data.fingerprint] = self._client.submit(pickle.loads, pickle.dumps(data), pure=False)
-        order = remote.Order(self._run_id, cell.task, self._timeout, versions())
+        order = remote.Order(self._run_id, batch.fittings, self._timeout, self._versions)
         future = self._client.submit(remote.compute, self._data[data.fingerprint], pickle.dumps(order), pure=False)
-        if self._last_cell[data.fingerprint] is cell:
+        if self._last_batch[data.fingerprint] is batch:
             del self._data[data.fingerprint]  # Dask frees it after its last cell
-        self._running[future] = cell
+        self._running[future] = batch
         return future
 
 
@@ -117,11 +119,11 @@ def _connect(address: str) -> Any:
         ) from error
 
 
-def _outcome(future: Any) -> Outcome:
+def _outcomes(future: Any, batch: Batch) -> list[Outcome]:
     try:
         return future.result()
     except distributed.KilledWorker:
-        return Outcome(None, "its Dask worker died each time it was tried")
+        return [Outcome(None, "its Dask worker died each time it was tried")] * len(batch.fittings)
     except (CancelledError, OSError) as error:
         raise InputError(LOST) from error
     except ImportError as error:  # on a worker that joined late

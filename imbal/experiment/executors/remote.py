@@ -5,7 +5,7 @@ So a cell that crashes or overruns takes down that child, and never Dask's worke
 
 import pickle
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
@@ -13,8 +13,8 @@ import distributed
 
 from imbal.datasets.dataset import Dataset
 from imbal.errors import InputError
-from imbal.experiment.cell import Task
 from imbal.experiment.executors.worker import Worker
+from imbal.experiment.fitting import Fitting
 from imbal.experiment.versions import versions
 from imbal.results.cells import Outcome
 
@@ -23,15 +23,15 @@ _children: dict[tuple[str, int], Worker] = {}  # by run and by Dask's thread
 
 class Order(NamedTuple):
     run: str
-    task: Task
+    fittings: Sequence[Fitting]
     timeout: float | None
     versions: dict[str, str]
 
 
-def compute(data: Dataset, pickled_order: bytes) -> Outcome:
+def compute(data: Dataset, pickled_order: bytes) -> list[Outcome]:
     """The order comes pickled, because Dask would search a tuple for tasks and rebuild it."""
     order = pickle.loads(pickled_order)
-    check_versions(order.versions, versions(), "a worker that joined late")
+    check_versions(order.versions, versions(order.versions), "a worker that joined late")
     thread = threading.get_ident()
     for run, owner in list(_children):
         if owner == thread and run != order.run:  # such as one whose client was killed
@@ -39,7 +39,7 @@ def compute(data: Dataset, pickled_order: bytes) -> Outcome:
                 _children.pop((run, owner)).stop()
     child = _children.setdefault((order.run, thread), Worker())
     with _killed_if_cancelled(child):
-        return child.compute(data, order.task, order.timeout)
+        return [child.compute(data, fitting, order.timeout) for fitting in order.fittings]
 
 
 @contextmanager

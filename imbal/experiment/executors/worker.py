@@ -1,4 +1,4 @@
-"""A process that computes one cell at a time.
+"""A process that computes one fitting at a time.
 
 A pool fails as a whole when one of its processes dies, and cannot end one slow task. With a process
 to itself, a cell that crashes or overruns is known at once, and fails alone.
@@ -7,32 +7,49 @@ to itself, a cell that crashes or overruns is known at once, and fails alone.
 import multiprocessing
 import os
 import signal
+import sys
+import threading
 from contextlib import suppress
-from typing import Any
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from typing import NamedTuple
 
 from threadpoolctl import threadpool_limits
 
 from imbal import processes
 from imbal.datasets.dataset import Dataset
 from imbal.errors import InputError
-from imbal.experiment.cell import Calculator, Task
+from imbal.experiment.fitting import Calculator, Fitting
+from imbal.progress import working
 from imbal.results.cells import Outcome
+from imbal.trees.loading import load_kernels
+
+_loading = threading.Lock()
+
+
+class Kernels(NamedTuple):
+    uses: frozenset[str]
+    n_classes: int
+
+
+_compiled: set[Kernels] = set()  # by a worker of this process, and so in numba's cache
 
 
 class Worker:
     def __init__(self) -> None:
-        self._process: Any = None
+        self._process: BaseProcess | None = None
         self._holds: str | None = None  # the fingerprint of the data set that it has
+        self._kernels: set[Kernels] = set()
 
     def start(self) -> None:
         self._pipe, far_end = multiprocessing.Pipe()
-        self._process, self._holds = processes.start(_serve, far_end), None
+        self._process, self._holds, self._kernels = processes.start(_serve, far_end), None, set()
         far_end.close()
 
-    def compute(self, data: Dataset, task: Task, timeout: float | None) -> Outcome:
-        self._hand_over(data)
+    def compute(self, data: Dataset, fitting: Fitting, timeout: float | None) -> Outcome:
+        self._hand_over(data, Kernels(fitting.kernels, min(3, len(data.classes))))
         try:
-            self._pipe.send(task)
+            self._pipe.send(fitting)
             if self._pipe.poll(timeout):
                 return self._pipe.recv()
             reason = f"stopped at the time limit of {timeout:g} s"
@@ -43,7 +60,7 @@ class Worker:
 
     def kill(self) -> None:
         """Safe from any thread. A `compute` under way returns a failure."""
-        if (process := self._process) is not None and process.exitcode is None:
+        if (process := self._process) is not None and process.pid and process.exitcode is None:
             with suppress(ProcessLookupError):
                 os.kill(process.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
 
@@ -54,20 +71,39 @@ class Worker:
             self._pipe.close()
             self._process = None
 
-    def _hand_over(self, data: Dataset) -> None:
-        """Have the process running, with the data set. None of this counts against a cell's time."""
+    def _hand_over(self, data: Dataset, kernels: Kernels) -> None:
+        """Have the process running, with the data set and the kernels. None of this counts against a cell's time."""
         if self._process is None or not self._process.is_alive():
             self.stop()
             self.start()
         if self._holds != data.fingerprint:
-            try:
-                self._pipe.send(data)
-                self._holds = self._pipe.recv()
-            except (EOFError, OSError):
-                cause = self._cause_of_death()
-                raise InputError(f"a worker died while it loaded the data ({cause}). Try fewer --jobs.") from None
+            self._give(data)
+            self._holds = data.fingerprint
+        if kernels.uses and kernels not in self._kernels:
+            self._load(kernels)
+
+    def _load(self, kernels: Kernels) -> None:
+        """The first worker that needs them compiles them, and the others wait to find them in the cache."""
+        if kernels not in _compiled:
+            with _loading:
+                if kernels not in _compiled:
+                    with working("Compiling the trees, which is done once per install"):
+                        self._give(kernels)
+                    _compiled.add(kernels)
+        self._give(kernels)
+        self._kernels.add(kernels)
+
+    def _give(self, message: Dataset | Kernels) -> None:
+        try:
+            self._pipe.send(message)
+            self._pipe.recv()
+        except (EOFError, OSError):
+            cause = self._cause_of_death()
+            raise InputError(f"a worker died while it loaded the data ({cause}). Try fewer --jobs.") from None
 
     def _cause_of_death(self) -> str:
+        if self._process is None:
+            return "it was stopped"
         self._process.join(5)
         code = self._process.exitcode
         if code is None or code >= 0:
@@ -76,22 +112,17 @@ class Worker:
         return f"{name}, perhaps for lack of memory" if name == "SIGKILL" else name
 
 
-def _serve(pipe: Any) -> None:
+def _serve(pipe: Connection) -> None:
     threadpool_limits(1)  # the number of threads changes results
+    sys.dont_write_bytecode = True  # it could hide a quick, small edit to a user's module from the next run
     with suppress(EOFError, OSError):
         while True:
-            message = pipe.recv()
-            if isinstance(message, Dataset):
-                calculator = Calculator(message)
-                load_trees_for(message)
-                pipe.send(message.fingerprint)
-            else:
-                pipe.send(calculator.compute(message))
-
-
-def load_trees_for(data: Dataset) -> None:
-    """Compile or load the kernels now, so that no cell's time includes that."""
-    if not data.is_sparse:
-        from imbal.trees.loading import load_kernels
-
-        load_kernels(["cart"])
+            match pipe.recv():
+                case Dataset() as data:
+                    calculator = Calculator(data)
+                    pipe.send(None)
+                case Kernels(uses, n_classes):
+                    load_kernels(uses, n_classes)
+                    pipe.send(None)
+                case fitting:
+                    pipe.send(calculator.compute(fitting))

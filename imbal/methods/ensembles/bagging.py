@@ -1,74 +1,89 @@
-"""The one bagging loop, and its case of a single member."""
+"""The one bagging loop."""
 
-from typing import Any, Literal
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from typing import Literal
 
 import numpy as np
 
-from imbal.methods.base import Wrapper, ask, details_of, new_seed, note
-from imbal.methods.ensembles.members import Ensemble, members_for, train_member
+from imbal.methods.ensembles.members import bags_for, ensemble_of, fit_member
 from imbal.methods.fold import Fold
 from imbal.methods.learners.cart import Cart
-from imbal.methods.parameters import Combine, Size
-from imbal.methods.samplers.base import Draw, noted_bags
+from imbal.methods.parameters import Size
+from imbal.methods.parts import new_seed
+from imbal.methods.recipe import Fit, Recipe
+from imbal.methods.samplers.base import Draw, Sampler, drawn_bags
 from imbal.methods.samplers.random import Bootstrap
+from imbal.methods.threads import in_threads
+from imbal.notes import note
+from imbal.predictors.combination import Combine
+from imbal.scores import Scores
 
 Assign = Literal["random", "turn", "all"]
+CART = Cart()
+BOOTSTRAP = Bootstrap()
 
 
-class Bagging(Ensemble):
+@dataclass(frozen=True)
+class Bagging(Recipe):
     """A member per bag. `learner` may be a list, and `assign` then says which of them each bag gets."""
 
-    def __init__(
-        self,
-        learner: Any = None,
-        sampler: Any = None,
-        size: Size = 10,
-        combine: Combine = "mean",
-        assign: Assign = "random",
-        random_state: Any = None,
-    ) -> None:
-        self.learner = learner
-        self.sampler = sampler
-        self.size = size
-        self.combine = combine
-        self.assign = assign
-        self.random_state = random_state
+    learner: Recipe | Sequence[Recipe] = CART
+    sampler: Sampler = BOOTSTRAP
+    size: Size = 10
+    combine: Combine = "mean"
+    assign: Assign = "random"
 
-    def _learn(self, fold: Fold, rng: np.random.Generator) -> None:
-        sampler = self.sampler or Bootstrap()
-        draw = Draw(rng, sampler.size(fold) if sampler.fixes_size else members_for(self.size, fold))
-        bags, default = noted_bags(sampler, fold, draw), Cart()
-        self.members_, total = [], np.zeros(len(fold) if sampler.reads_scores else 0)
-        for number in range(draw.size):
-            bag = next(bags)
-            for learner in self._learners_for(number, rng):
-                member = train_member(default if learner is None else learner, fold, bag, new_seed(rng))
-                self.members_.append(member)
-                if sampler.reads_scores:
-                    total += ask(member, fold.X).scores
-                    draw.scores = total / len(self.members_)
-        self.weights_ = [1.0] * len(self.members_)
-        if self.combine != "vote" and any("threshold" in details_of(member) for member in self.members_):
+    def members(self, ratio: float) -> int:
+        learners = self.learner if isinstance(self.learner, Sequence) else [self.learner]
+        sizes = [learner.members(ratio) for learner in learners]
+        return bags_for(self.size, self.sampler, ratio) * (sum(sizes) if self.assign == "all" else max(sizes))
+
+    def fit(self, fold: Fold, seed: int) -> Fit:
+        draw = Draw(np.random.default_rng(seed), bags_for(self.size, self.sampler, fold.ratio))
+        members = self._fitted(self._members_to_fit(fold, draw), fold, draw)
+        if self.combine != "vote" and any("threshold" in member.details for member in members):
             note(f"the members' thresholds have no effect on a {self.combine} of scores")
+        return ensemble_of(members, self.combine).adding(**draw.details)
 
-    def _learners_for(self, bag: int, rng: np.random.Generator) -> list[Any]:
-        if not isinstance(self.learner, list | tuple):
+    def _members_to_fit(self, fold: Fold, draw: Draw) -> Iterator[Callable[[], Fit]]:
+        for number, bag in enumerate(islice(drawn_bags(self.sampler, fold, draw), draw.size)):
+            for learner in self._learners_for(number, draw.rng):
+                yield partial(fit_member, learner, fold, bag, new_seed(draw.rng), fold.weights)
+
+    def _fitted(self, calls: Iterator[Callable[[], Fit]], fold: Fold, draw: Draw) -> list[Fit]:
+        if not self.sampler.reads_scores:
+            return in_threads(calls)
+        members, total = [], np.zeros((len(fold), fold.n_classes))
+        for call in calls:
+            members.append(call())
+            scores = members[-1].predictor.scores(fold.X)
+            total += scores.values
+            draw.scores = Scores(total / len(members), scores.kind)
+        return members
+
+    def _learners_for(self, bag: int, rng: np.random.Generator) -> Sequence[Recipe]:
+        if not isinstance(self.learner, Sequence):
             return [self.learner]
         if self.assign == "all":
-            return list(self.learner)
+            return self.learner
         chosen = bag if self.assign == "turn" else new_seed(rng)
         return [self.learner[chosen % len(self.learner)]]
 
 
-class Resampled(Wrapper):
-    """Sample once, fit once."""
+@dataclass(frozen=True)
+class WeightedBagging(Bagging):
+    """Hands row weights on to its members, where plain bagging has its rows drawn by weight."""
 
-    def __init__(self, learner: Any, sampler: Any, random_state: Any = None) -> None:
-        self.learner = learner
-        self.sampler = sampler
-        self.random_state = random_state
+    def takes_weights(self) -> bool:
+        return True
 
-    def _learn(self, fold: Fold, rng: np.random.Generator) -> None:
-        bag = next(noted_bags(self.sampler, fold, Draw(rng)))
-        model = train_member(self.learner, fold, bag, new_seed(rng))
-        self._keep(model, rows_sampled=len(bag.rows) + bag.added)
+
+@dataclass(frozen=True)
+class SerialBagging(WeightedBagging):
+    """Leaves the threads to its members, each of which holds a copy of the fold while it is fitted."""
+
+    def _fitted(self, calls: Iterator[Callable[[], Fit]], fold: Fold, draw: Draw) -> list[Fit]:
+        return [call() for call in calls]

@@ -1,60 +1,93 @@
-"""CART: the compiled tree, or scikit-learn's for sparse input."""
+"""Trees: the compiled CART, or scikit-learn's for sparse input and for options that only it has."""
 
 import math
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
 import numpy as np
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
-from imbal.methods.base import Wrapper, new_seed, train
 from imbal.methods.fold import Bag, Fold
-from imbal.methods.learners.weights import with_class_weight
+from imbal.methods.learners.scaled import ScaledLearner
+from imbal.methods.learners.weights import of_bag, weighted
 from imbal.methods.parameters import ClassWeight, Count, MaxFeatures
-from imbal.trees.tree import Tree
+from imbal.methods.parts import next_seed
+from imbal.methods.recipe import Fit, Recipe
+from imbal.predictors import from_sklearn
+from imbal.predictors.base import Predictor
+from imbal.predictors.forests import Forest
 
 
-class Cart(Wrapper):
-    takes_weights = True
+@dataclass(frozen=True)
+class Cart(Recipe):
+    max_depth: Count | None = None
+    min_samples_leaf: Count = 1
+    max_features: MaxFeatures | None = None
+    class_weight: ClassWeight | None = None
+    random_cuts: ClassVar[bool] = False
 
-    def __init__(
-        self,
-        max_depth: Count | None = None,
-        min_samples_leaf: Count = 1,
-        max_features: MaxFeatures | None = None,
-        class_weight: ClassWeight | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.max_depth = max_depth
-        self.min_samples_leaf = min_samples_leaf
-        self.max_features = max_features
-        self.class_weight = class_weight
-        self.random_state = random_state
+    def takes_weights(self) -> bool:
+        return True
 
-    def _learn(self, fold: Fold, rng: np.random.Generator) -> None:
-        self._keep(self.grow(fold, fold.everything(), fold.weights, new_seed(rng)))
+    def kernels(self) -> set[str]:
+        return {"extra" if self.random_cuts else "cart"}
 
-    def grow(self, fold: Fold, bag: Bag, weights: np.ndarray | None, seed: int) -> Any:
-        """A bare tree on one bag. Ensembles call this, which neither copies nor validates the rows."""
-        if self.class_weight is not None:
-            weights = with_class_weight(weights, bag.labels(fold.y), self.class_weight, fold.rare_class)
-        limits: dict[str, Any] = {
-            "max_features": self._features_per_node(fold.X.shape[1]),
+    def fit(self, fold: Fold, seed: int) -> Fit:
+        if not fold.is_sparse:
+            return self.fit_bag(fold, fold.everything(), fold.weights, next_seed(seed))
+        kind = ExtraTreeClassifier if self.random_cuts else DecisionTreeClassifier
+        tree = kind(**self._limits(fold), random_state=next_seed(seed))
+        tree.fit(fold.X, fold.y, sample_weight=weighted(fold, self.class_weight).weights)
+        return Fit(from_sklearn.tree(tree, fold.n_classes))
+
+    def fit_bag(self, fold: Fold, bag: Bag, weights: np.ndarray | None, seed: int) -> Fit:
+        if fold.is_sparse:
+            return super().fit_bag(fold, bag, weights, seed)
+        weights = of_bag(self.class_weight, fold, bag, weights)
+        tree = fold.ranked.grow(*bag, weights, random_cuts=self.random_cuts, seed=seed, **self._limits(fold))
+        return Fit(Forest.of_one(tree))
+
+    def _limits(self, fold: Fold) -> dict[str, Any]:
+        return {
+            "max_features": feature_count(self.max_features, fold.X.shape[1]),
             "max_depth": self.max_depth,
             "min_samples_leaf": self.min_samples_leaf,
         }
-        if fold.is_sparse:
-            return train(DecisionTreeClassifier(**limits), fold.of(bag).weighted(weights), seed)
-        return Tree(fold.ranked.grow(*bag, weights, seed=seed, **limits))
 
-    def _features_per_node(self, width: int) -> int:
-        match self.max_features:
-            case None:
-                return width
-            case "sqrt":
-                return math.isqrt(width)
-            case "log2":
-                return max(1, int(math.log2(width)))
-            case float(share):
-                return max(1, int(share * width))
-            case count:
-                return min(int(count), width)
+
+@dataclass(frozen=True)
+class ExtraTree(Cart):
+    """Tries one random cut per feature, in place of all cuts."""
+
+    random_cuts = True
+
+
+@dataclass(frozen=True)
+class LibraryTree(ScaledLearner):
+    """scikit-learn's tree. It rounds to single precision, so a column far from 0 has to be centred first."""
+
+    options: Mapping[str, Any]
+    class_weight: ClassWeight | None = None
+
+    def kernels(self) -> set[str]:
+        return {"cart"}
+
+    def fit_scaled(self, fold: Fold, seed: int) -> Predictor:
+        tree = DecisionTreeClassifier(**{"random_state": seed, **self.options})
+        tree.fit(fold.X, fold.y, sample_weight=weighted(fold, self.class_weight).weights)
+        return from_sklearn.tree(tree, fold.n_classes)
+
+
+def feature_count(max_features: MaxFeatures | None, width: int) -> int:
+    match max_features:
+        case None:
+            return width
+        case "sqrt":
+            return math.isqrt(width)
+        case "log2":
+            return max(1, int(math.log2(width)))
+        case float(share):
+            return max(1, int(share * width))
+        case count:
+            return min(int(count), width)

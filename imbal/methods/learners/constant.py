@@ -1,20 +1,27 @@
 """The baseline that ignores the features."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from imbal.methods.base import Answer, Classifier
-from imbal.methods.fold import Fold, Matrix
+from imbal.methods.fold import Fold
+from imbal.methods.parts import Need
+from imbal.methods.recipe import Fit, Recipe
+from imbal.predictors.fixed import Always
 
 
-class Constant(Classifier):
-    def __init__(self, always: Literal["majority", "minority", "positive", "negative"] = "majority") -> None:
-        self.always = always
+@dataclass(frozen=True)
+class Constant(Recipe):
+    """`shares` gives the classes' shares of the training rows, as probabilities."""
 
-    def _learn(self, fold: Fold, rng: np.random.Generator) -> None:
-        choices = {"majority": 1 - fold.rare_class, "minority": fold.rare_class, "positive": 1, "negative": 0}
-        self.class_ = choices[self.always]
+    always: Literal["majority", "minority", "positive", "negative", "shares"] = "majority"
 
-    def _answer(self, X: Matrix) -> Answer:
-        return Answer.of(np.full(X.shape[0], float(self.class_)))
+    def needs(self) -> set[Need]:
+        return {"two classes"} if self.always in ("positive", "negative") else set()
+
+    def fit(self, fold: Fold, seed: int) -> Fit:
+        if self.always == "shares":
+            return Fit(Always(fold.counts / len(fold)))
+        choices = {"majority": fold.by_rarity[-1], "minority": fold.by_rarity[0], "positive": 1, "negative": 0}
+        return Fit(Always(np.eye(fold.n_classes)[choices[self.always]], "votes"))

@@ -1,64 +1,68 @@
-"""What a sampler is, and chains of them."""
+"""What a sampler is."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import repeat
+from typing import ClassVar, Protocol
 
 import numpy as np
 
-from imbal.methods.base import note
 from imbal.methods.fold import Bag, Fold
+from imbal.methods.parts import Part
+from imbal.methods.stopwatch import count_sampling
+from imbal.notes import note
+from imbal.scores import Scores
 
 
 @dataclass
 class Draw:
-    """What a sampler may know of the ensemble that it draws for."""
+    """What a sampler and the ensemble that it draws for know of each other."""
 
     rng: np.random.Generator
     size: int = 1
-    scores: np.ndarray | None = None  # the members' mean score so far, per training row
+    scores: Scores | None = None  # the members' mean so far, per training row
+    details: dict[str, object] = field(default_factory=dict)
 
 
-class Sampler:
-    """A frozen dataclass of parameters, with a generator of bags."""
-
-    fixes_size = False  # then it has `size`, and needs an ensemble
-    reads_scores = False  # then the ensemble keeps `Draw.scores` up to date
+class Sampler(Part, Protocol):
+    fixes_size: ClassVar[bool] = False  # then it has `size`, and needs an ensemble
+    reads_scores: ClassVar[bool] = False  # then the ensemble keeps `Draw.scores` up to date
 
     def bags(self, fold: Fold, draw: Draw) -> Iterator[Bag]:
         """Prepare once, such as by searching neighbours, and then yield bags without end."""
-        raise NotImplementedError
 
-    def size(self, fold: Fold) -> int:
-        raise NotImplementedError
-
-
-def noted_bags(sampler: Sampler, fold: Fold, draw: Draw) -> Iterator[Bag]:
-    """The sampler's bags, with a note if it does nothing on this fold."""
-    bags = sampler.bags(fold, draw)
-    first = next(bags)
-    if not first.added and len(first.rows) == len(fold) and np.bincount(first.rows).max() == 1:
-        note("the sampler changed nothing")
-    yield first
-    yield from bags
+    def size(self, ratio: float) -> int:
+        """The number of bags, for a sampler that fixes it."""
+        return 1
 
 
 @dataclass(frozen=True)
-class Chain(Sampler):
-    """Each sampler works on the bag of the one before it."""
-
-    steps: Sequence[Sampler]
-
+class NoSampler(Sampler):
     def bags(self, fold: Fold, draw: Draw) -> Iterator[Bag]:
-        for bag in noted_bags(self.steps[0], fold, draw):
-            for step in self.steps[1:]:
-                sampled = fold.of(bag)
-                bag = _in_rows_of_fold(next(noted_bags(step, sampled, draw)), sampled, bag)
-            yield bag
+        return repeat(fold.everything())
 
 
-def _in_rows_of_fold(inner: Bag, sampled: Fold, outer: Bag) -> Bag:
-    """Restate `inner`, a bag drawn from the bag `outer`, in terms of the fold under both."""
-    real = inner.rows < len(outer.rows)
-    synthetic = sampled.of(inner._replace(rows=inner.rows[~real]))
-    rows = outer.rows[inner.rows[real]]
-    return Bag(rows, synthetic.X, synthetic.y) if len(synthetic) else Bag(rows)
+NO_SAMPLER = NoSampler()
+
+
+def drawn_bags(sampler: Sampler, fold: Fold, draw: Draw) -> Iterator[Bag]:
+    """The sampler's bags, timed, and with a note if it does nothing on this fold."""
+    bags = sampler.bags(fold, draw)
+    first = _timed_next(bags)
+    if sampler != NO_SAMPLER and "fallback" not in draw.details and is_unchanged(first, fold):
+        note("the sampler changed nothing")
+    yield first
+    while True:
+        yield _timed_next(bags)
+
+
+def _timed_next(bags: Iterator[Bag]) -> Bag:
+    start = time.perf_counter()
+    bag = next(bags)
+    count_sampling(time.perf_counter() - start)
+    return bag
+
+
+def is_unchanged(bag: Bag, fold: Fold) -> bool:
+    return not bag.added and len(bag.rows) == len(fold) and np.bincount(bag.rows).max() == 1

@@ -1,17 +1,18 @@
-"""Under-samplers that look at where the majority rows lie."""
+"""Under-samplers that look at where the rows lie. Each of the larger classes is treated alike."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.cluster import KMeans
 from sklearn.metrics.pairwise import cosine_similarity
 
-from imbal.methods.base import new_seed, note
-from imbal.methods.fold import Bag, Fold
+from imbal.matrices import Matrix
+from imbal.methods.fold import Bag, Fold, rounded
 from imbal.methods.parameters import Count
+from imbal.methods.parts import new_seed
 from imbal.methods.samplers.base import Draw, Sampler
 from imbal.methods.samplers.random import pick
+from imbal.notes import note
 
 BATCH = 256
 
@@ -23,17 +24,19 @@ class ClusterUnder(Sampler):
     clusters: Count = 3
 
     def bags(self, fold: Fold, draw: Draw) -> Iterator[Bag]:
+        from sklearn.cluster import KMeans
+
         if len(fold) < self.clusters:
             note(f"clusters lowered from {self.clusters} to {len(fold)}, the number of training rows")
         count = min(self.clusters, len(fold))
         cluster = KMeans(count, random_state=new_seed(draw.rng)).fit_predict(fold.X)
-        pools = [fold.majority_rows[cluster[fold.majority_rows] == c] for c in range(count)]
-        sizes = np.array([len(pool) for pool in pools])
-        minority = np.bincount(cluster[fold.minority_rows], minlength=count)
-        quotas = _apportion(len(fold.minority_rows), sizes / np.maximum(minority, 1), sizes)
+        minority, quotas = np.bincount(cluster[fold.minority_rows], minlength=count), []
+        for rows in fold.larger_classes:
+            sizes = np.bincount(cluster[rows], minlength=count)
+            shares = _apportion(len(fold.minority_rows), sizes / np.maximum(minority, 1), sizes)
+            quotas += [(rows[cluster[rows] == number], quota) for number, quota in enumerate(shares) if quota]
         while True:
-            kept = [pick(p, q, draw.rng, replace=False) for p, q in zip(pools, quotas, strict=True) if q]
-            yield fold.with_minority(np.concatenate(kept))
+            yield fold.with_minority([pick(pool, quota, draw.rng, replace=False) for pool, quota in quotas])
 
 
 def _apportion(total: int, weights: np.ndarray, room: np.ndarray) -> np.ndarray:
@@ -51,15 +54,17 @@ class NeighbourUnder(Sampler):
     """Keep a random majority row, delete its nearest ones by cosine, and repeat. Top up at random."""
 
     def bags(self, fold: Fold, draw: Draw) -> Iterator[Bag]:
-        X, wanted = fold.X[fold.majority_rows], len(fold.minority_rows)
+        classes, wanted = [(rows, fold.X[rows]) for rows in fold.larger_classes], len(fold.minority_rows)
         while True:
-            kept = self._thin_out(X, fold.rounded_ratio - 1, draw.rng)[:wanted]
-            others = np.setdiff1d(np.arange(X.shape[0]), kept)
-            rows = np.concatenate([kept, pick(others, wanted - len(kept), draw.rng, replace=False)])
-            yield fold.with_minority(fold.majority_rows[rows])
+            yield fold.with_minority([rows[self._chosen(X, wanted, draw.rng)] for rows, X in classes])
+
+    def _chosen(self, X: Matrix, wanted: int, rng: np.random.Generator) -> np.ndarray:
+        kept = self._thin_out(X, rounded(X.shape[0] / wanted) - 1, rng)[:wanted]
+        others = np.setdiff1d(np.arange(X.shape[0]), kept)
+        return np.concatenate([kept, pick(others, wanted - len(kept), rng, replace=False)])
 
     @staticmethod
-    def _thin_out(X: np.ndarray, deleted: int, rng: np.random.Generator) -> np.ndarray:
+    def _thin_out(X: Matrix, deleted: int, rng: np.random.Generator) -> np.ndarray:
         alive, kept = np.ones(X.shape[0], bool), []
         for batch in np.array_split(rng.permutation(len(alive)), -(-len(alive) // BATCH)):
             if not len(batch := batch[alive[batch]]):

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from imbal.methods.fold import Bag, Fold
+from imbal.methods.fold import Bag, Fold, rounded
 from imbal.methods.parameters import Count, Share
 from imbal.methods.samplers.base import Draw, Sampler
 
@@ -17,9 +17,9 @@ def pick(rows: np.ndarray, count: int, rng: np.random.Generator, replace: bool =
     return rows[rng.choice(len(rows), count, replace=False, shuffle=False)]
 
 
-def shortfall(fold: Fold, ratio: float) -> int:
-    """The minority rows to add for `ratio` of them per majority row."""
-    return max(0, round(ratio * len(fold.majority_rows)) - len(fold.minority_rows))
+def shortfalls(fold: Fold, ratio: float) -> list[int]:
+    """The rows to add to each of the smaller classes, for `ratio` of them per majority row."""
+    return [max(0, round(ratio * len(fold.majority_rows)) - len(rows)) for rows in fold.smaller_classes]
 
 
 @dataclass(frozen=True)
@@ -36,10 +36,9 @@ class BalancedBootstrap(Sampler):
     to: Literal["minority", "majority"] = "minority"
 
     def bags(self, fold: Fold, draw: Draw) -> Iterator[Bag]:
-        classes = fold.minority_rows, fold.majority_rows
-        count = len(classes[self.to == "majority"])
+        count = len(fold.minority_rows if self.to == "minority" else fold.majority_rows)
         while True:
-            yield Bag(np.concatenate([pick(rows, count, draw.rng) for rows in classes]))
+            yield Bag(np.concatenate([pick(rows, count, draw.rng) for rows in fold.class_rows]))
 
 
 @dataclass(frozen=True)
@@ -48,9 +47,10 @@ class UnderSampler(Sampler):
     replace: bool = False
 
     def bags(self, fold: Fold, draw: Draw) -> Iterator[Bag]:
-        count = min(round(len(fold.minority_rows) / self.ratio), len(fold.majority_rows))
+        most = round(min(len(fold.minority_rows) / self.ratio, len(fold)))
         while True:
-            yield fold.with_minority(pick(fold.majority_rows, count, draw.rng, self.replace))
+            kept = [pick(rows, min(most, len(rows)), draw.rng, self.replace) for rows in fold.larger_classes]
+            yield fold.with_minority(kept)
 
 
 @dataclass(frozen=True)
@@ -58,33 +58,36 @@ class OverSampler(Sampler):
     ratio: Share = 1.0
 
     def bags(self, fold: Fold, draw: Draw) -> Iterator[Bag]:
+        wanted = list(zip(fold.smaller_classes, shortfalls(fold, self.ratio), strict=True))
         while True:
-            copies = pick(fold.minority_rows, shortfall(fold, self.ratio), draw.rng)
-            yield Bag(np.concatenate([fold.everything().rows, copies]))
+            yield Bag(np.concatenate([fold.everything().rows, *(pick(rows, n, draw.rng) for rows, n in wanted)]))
 
 
 @dataclass(frozen=True)
 class Partition(Sampler):
-    """The majority in near-equal parts, each with the whole minority."""
+    """Each larger class in near-equal parts of the minority's size. A bag is a part of each, and the minority."""
 
     odd: bool = field(default=False, kw_only=True)
     fixes_size = True
 
-    def size(self, fold: Fold) -> int:
-        return fold.parts(self.odd)
+    def size(self, ratio: float) -> int:
+        return rounded(ratio, self.odd)
 
     def bags(self, fold: Fold, draw: Draw) -> Iterator[Bag]:
+        streams = [self._parts(rows, len(fold.minority_rows), draw.rng) for rows in fold.larger_classes]
+        return (fold.with_minority(list(parts)) for parts in zip(*streams, strict=True))
+
+    def _parts(self, rows: np.ndarray, minority: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
         while True:
-            for part in np.array_split(draw.rng.permutation(fold.majority_rows), fold.parts(self.odd)):
-                yield fold.with_minority(part)
+            yield from np.array_split(rng.permutation(rows), rounded(len(rows) / minority, self.odd))
 
 
 @dataclass(frozen=True)
 class RepeatedPartition(Partition):
     repeats: Count = 9
 
-    def size(self, fold: Fold) -> int:
-        return self.repeats * fold.parts(self.odd)
+    def size(self, ratio: float) -> int:
+        return self.repeats * rounded(ratio, self.odd)
 
 
 @dataclass(frozen=True)

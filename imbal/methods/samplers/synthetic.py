@@ -1,62 +1,86 @@
-"""Samplers that make minority rows between neighbours: exact counts, and one search per fold."""
+"""Samplers that make rows between neighbours of one class: exact counts, and one search per fold."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
+from typing import ClassVar
 
 import numpy as np
 from scipy import sparse
 from sklearn.neighbors import NearestNeighbors
 
-from imbal.methods.base import note
-from imbal.methods.fold import Bag, Fold, Matrix
+from imbal.matrices import Matrix, stacked
+from imbal.methods.fold import Bag, Fold
 from imbal.methods.parameters import Alpha, Count, Share
 from imbal.methods.samplers.base import Draw, Sampler
-from imbal.methods.samplers.random import pick, shortfall
+from imbal.methods.samplers.random import pick, shortfalls
+from imbal.notes import note
+
+LARGEST_VALUE = 1e150  # whose square, in a distance, is still finite
 
 
 class Synthesiser:
-    """Makes rows between minority rows and their minority neighbours.
+    """Makes rows between those of one class and their neighbours in it.
 
-    If `adaptive` (ADASYN), a row's share of them follows the majority among its neighbours.
+    If `adaptive` (ADASYN), a row's share of them follows the other classes among its neighbours.
     """
 
-    def __init__(self, fold: Fold, k: int, adaptive: bool) -> None:
-        self._X = fold.X[fold.minority_rows]
-        self._label = fold.minority
-        size = len(fold.minority_rows)
+    def __init__(self, fold: Fold, rows: np.ndarray, k: int, adaptive: bool) -> None:
+        self._X, size = fold.X[rows], len(rows)
+        self.label = fold.y[rows[0]]
+        if abs(self._X).max() > LARGEST_VALUE:
+            raise ValueError(f"a feature is over {LARGEST_VALUE:g}, too large for distances. Add `scale: minmax`")
         if size <= k:
             note(f"k lowered from {k} to {size - 1}: the training fold has {size} minority rows")
         own = np.arange(size)
-        self._neighbours = _neighbours(self._X, own, min(k, size - 1)) if size > 1 else own[:, None]
-        weights = _difficulty(fold, k) if adaptive else np.ones(size)
+        self._neighbours = neighbours(self._X, own, min(k, size - 1)) if size > 1 else own[:, None]
+        weights = _difficulty(fold, rows, k) if adaptive else np.ones(size)
         self._cumulative = np.cumsum(weights) / weights.sum()
 
-    def added_to(self, rows: np.ndarray, number: int, rng: np.random.Generator) -> Bag:
-        if not number:
-            return Bag(rows)
+    def make(self, number: int, rng: np.random.Generator) -> Matrix:
         # Evenly spaced marks give each row its quota, rounded up or down at random, and an exact total.
         marks = (rng.random() + np.arange(number)) / number
         starts = np.searchsorted(self._cumulative[:-1], marks, side="right")
         ends = self._neighbours[starts, rng.integers(self._neighbours.shape[1], size=number)]
-        new_X = _between(self._X[starts], self._X[ends], rng.random(number))
-        return Bag(rows, new_X, np.full(number, self._label))
+        return _between(self._X[starts], self._X[ends], rng.random(number))
 
 
-def _neighbours(X: Matrix, rows: np.ndarray, k: int) -> np.ndarray:
+class Synthesisers:
+    """One for each of the smaller classes, made when it is first needed, but at once for the smallest."""
+
+    def __init__(self, fold: Fold, k: int, adaptive: bool) -> None:
+        self._fold, self._settings = fold, (k, adaptive)
+        self._made = {0: Synthesiser(fold, fold.minority_rows, k, adaptive)}
+
+    def added_to(self, rows: np.ndarray, numbers: Sequence[int], rng: np.random.Generator) -> Bag:
+        wanted = [(self._of(rank), number) for rank, number in enumerate(numbers) if number]
+        if not wanted:
+            return Bag(rows)
+        new_X = stacked([synthesiser.make(number, rng) for synthesiser, number in wanted])
+        return Bag(rows, new_X, np.concatenate([np.full(number, maker.label) for maker, number in wanted]))
+
+    def _of(self, rank: int) -> Synthesiser:
+        if rank not in self._made:
+            self._made[rank] = Synthesiser(self._fold, self._fold.class_rows[rank], *self._settings)
+        return self._made[rank]
+
+
+def neighbours(X: Matrix, rows: np.ndarray, k: int) -> np.ndarray:
     """The k nearest other rows of each of `rows`."""
     found = NearestNeighbors(n_neighbors=k + 1).fit(X).kneighbors(X[rows], return_distance=False)
     itself_last = np.argsort(found == rows[:, None], axis=1, kind="stable")  # repeats may come before it
     return np.take_along_axis(found, itself_last, axis=1)[:, :k]
 
 
-def _difficulty(fold: Fold, k: int) -> np.ndarray:
-    near = _neighbours(fold.X, fold.minority_rows, min(k, len(fold) - 1))
-    weights = (fold.y[near] != fold.minority).sum(axis=1)
-    if weights.any():
-        return weights
+def _difficulty(fold: Fold, rows: np.ndarray, k: int) -> np.ndarray:
+    key = ("difficulty", fold.y[rows[0]], k)  # the search is among all rows, so the next method gains by it
+    if key not in fold.remembered:
+        near = neighbours(fold.X, rows, min(k, len(fold) - 1))
+        fold.remembered[key] = (fold.y[near] != fold.y[rows[0]]).sum(axis=1)
+    if fold.remembered[key].any():
+        return fold.remembered[key]
     note("ADASYN used uniform weights: no minority row has a majority neighbour")
-    return np.ones(len(weights))
+    return np.ones(len(rows))
 
 
 def _between(starts: Matrix, ends: Matrix, steps: np.ndarray) -> Matrix:
@@ -68,9 +92,8 @@ def _between(starts: Matrix, ends: Matrix, steps: np.ndarray) -> Matrix:
     return ends
 
 
-def _extra_rows(fold: Fold, alpha: Alpha, rng: np.random.Generator) -> int:
-    factor = rng.uniform(*alpha) if isinstance(alpha, tuple | list) else alpha
-    return round(factor * len(fold.minority_rows))
+def _drawn(alpha: Alpha, rng: np.random.Generator) -> float:
+    return rng.uniform(*alpha) if isinstance(alpha, tuple) else alpha
 
 
 @dataclass(frozen=True)
@@ -78,18 +101,22 @@ class Smote(Sampler):
     k: Count = 5
     ratio: Share | None = None
     alpha: Alpha | None = None
-    adaptive = False
+    adaptive: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         if self.ratio is not None and self.alpha is not None:
             raise ValueError("ratio and alpha both say how many rows to make. Give one of them.")
 
     def bags(self, fold: Fold, draw: Draw) -> Iterator[Bag]:
-        synthesiser, rows = Synthesiser(fold, self.k, self.adaptive), fold.everything().rows
-        to_ratio = shortfall(fold, self.ratio or 1)
+        synthesisers, rows = Synthesisers(fold, self.k, self.adaptive), fold.everything().rows
         while True:
-            number = to_ratio if self.alpha is None else _extra_rows(fold, self.alpha, draw.rng)
-            yield synthesiser.added_to(rows, number, draw.rng)
+            yield synthesisers.added_to(rows, self._numbers(fold, draw.rng), draw.rng)
+
+    def _numbers(self, fold: Fold, rng: np.random.Generator) -> list[int]:
+        if self.alpha is None:
+            return shortfalls(fold, self.ratio or 1)
+        alpha = _drawn(self.alpha, rng)
+        return [round(alpha * len(rows)) for rows in fold.smaller_classes]
 
 
 @dataclass(frozen=True)
@@ -99,31 +126,32 @@ class Adasyn(Smote):
 
 @dataclass(frozen=True)
 class AdasynThenUnder(Sampler):
-    """ARIRF's bags: a little ADASYN, and as many majority rows as there then are minority rows."""
+    """ARIRF's bags: a little ADASYN for the minority, and then every class at the minority's new size."""
 
     alpha: Alpha = 0.2
     k: Count = 5
 
     def bags(self, fold: Fold, draw: Draw) -> Iterator[Bag]:
-        synthesiser, majority = Synthesiser(fold, self.k, adaptive=True), fold.majority_rows
+        synthesisers, minority = Synthesisers(fold, self.k, adaptive=True), len(fold.minority_rows)
         while True:
-            number = _extra_rows(fold, self.alpha, draw.rng)
-            wanted = len(fold.minority_rows) + number
-            if wanted > len(majority):
-                note(f"alpha asks for more than the {len(majority)} majority rows, so all of them are used")
-            kept = pick(majority, min(wanted, len(majority)), draw.rng, replace=False)
-            yield synthesiser.added_to(fold.with_minority(kept).rows, number, draw.rng)
+            wanted = minority + round(_drawn(self.alpha, draw.rng) * minority)
+            if wanted > len(fold.majority_rows):
+                note(f"alpha asks for more than the {len(fold.majority_rows)} majority rows, so all of them are used")
+            kept = [pick(rows, min(wanted, len(rows)), draw.rng, replace=False) for rows in fold.larger_classes]
+            numbers = [max(0, wanted - len(rows)) for rows in fold.smaller_classes]
+            yield synthesisers.added_to(fold.with_minority(kept).rows, numbers, draw.rng)
 
 
 @dataclass(frozen=True)
 class SmoteBootstrap(Sampler):
-    """SMOTEBagging's bags: 10%, 20% … 100% of the minority is resampled, and SMOTE makes the rest."""
+    """SMOTEBagging's bags: 10%, 20% … 100% of each smaller class is resampled, and SMOTE makes the rest."""
 
     k: Count = 5
 
     def bags(self, fold: Fold, draw: Draw) -> Iterator[Bag]:
-        synthesiser, size = Synthesiser(fold, self.k, adaptive=False), len(fold.majority_rows)
+        synthesisers, size = Synthesisers(fold, self.k, adaptive=False), len(fold.majority_rows)
         for member in count():
             resampled = round(size * (member % 10 + 1) / 10)
-            rows = [pick(fold.majority_rows, size, draw.rng), pick(fold.minority_rows, resampled, draw.rng)]
-            yield synthesiser.added_to(np.concatenate(rows), size - resampled, draw.rng)
+            kept = [pick(fold.majority_rows, size, draw.rng)]
+            kept += [pick(rows, resampled, draw.rng) for rows in fold.smaller_classes]
+            yield synthesisers.added_to(np.concatenate(kept), [size - resampled] * (fold.n_classes - 1), draw.rng)

@@ -1,0 +1,57 @@
+"""imbal's parts inside someone else's estimator, such as a `Pipeline` or a `CalibratedClassifierCV`."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
+from sklearn.utils import Tags, check_random_state, check_X_y
+
+from imbal.estimators.base import Estimator, Fingerprint, RandomState
+from imbal.matrices import Matrix, as_matrix
+from imbal.methods.fold import Fold
+from imbal.methods.parts import SEEDS
+from imbal.methods.recipe import Recipe
+from imbal.methods.samplers.base import Draw, Sampler, drawn_bags
+
+
+class RecipeEstimator(Estimator):
+    def __init__(self, recipe: Recipe, random_state: RandomState = None) -> None:
+        self.recipe = recipe
+        self.random_state = random_state
+
+    def _recipe(self, fingerprint: Fingerprint = repr) -> Recipe:
+        return self.recipe
+
+
+class WeightedRecipeEstimator(RecipeEstimator):
+    """A class of its own, because scikit-learn tells from the signature of `fit` whether weights are taken."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        fold = self._validated_fold(X, y)
+        if sample_weight is None:
+            return self._fit(fold)
+        weights = np.asarray(sample_weight, float)
+        return self._fit(fold.weighted(weights / weights.mean()))
+
+
+class SamplerEstimator(BaseEstimator):
+    def __init__(self, sampler: Sampler, random_state: RandomState = None) -> None:
+        self.sampler = sampler
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        return self
+
+    def fit_resample(self, X: ArrayLike, y: ArrayLike) -> tuple[Matrix, np.ndarray]:
+        rows, labels = check_X_y(X, y, accept_sparse="csr", dtype=np.float64)
+        classes, numbers = np.unique(labels, return_inverse=True)
+        fold = Fold(as_matrix(rows), numbers, len(classes))
+        draw = Draw(np.random.default_rng(check_random_state(self.random_state).randint(SEEDS)))
+        sampled = fold.of(next(drawn_bags(self.sampler, fold, draw)))
+        return sampled.X, classes[sampled.y]
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags

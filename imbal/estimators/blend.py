@@ -1,0 +1,1 @@
+"""`blend` as a scikit-learn estimator."""

@@ -1,0 +1,39 @@
+"""A cell's row in scores.csv and timings.csv."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from imbal.foreign.calling import what_failed
+from imbal.metrics import Answers, Counts, Metric
+from imbal.notes import SEPARATOR
+from imbal.results.cells import Outcome
+from imbal.results.folder import SECONDS_COLUMNS
+
+
+def row_of(outcome: Outcome, metrics: Mapping[str, Metric], costs: np.ndarray | None) -> dict[str, Any]:
+    row = {name: getattr(outcome, name) for name in SECONDS_COLUMNS} | {
+        "status": "failed" if outcome.predictions is None else "ok",
+        "note": outcome.note,
+        "details": json.dumps(outcome.details, ensure_ascii=False, sort_keys=True, default=repr),
+    }
+    if outcome.predictions is None:
+        return row
+    answers = outcome.predictions.answers(costs=costs)
+    for name, metric in metrics.items():
+        try:
+            value = float(metric.of(answers))
+            row[name] = round(value, 12) if np.isfinite(value) else None
+        except Exception as error:  # a user's metric can fail in any way
+            row["note"] = SEPARATOR.join(filter(None, [row["note"], f"{name} failed ({what_failed(error)})"]))
+    return row | _counts(answers)
+
+
+def _counts(answers: Answers) -> dict[str, Any]:
+    matrix = answers.confusion.matrix
+    if answers.n_classes > 2:
+        return {"confusion": json.dumps(matrix.tolist(), separators=(",", ":"))}
+    (tn, fp), (fn, tp) = matrix.tolist()
+    return Counts(tp, fp, fn, tn)._asdict()

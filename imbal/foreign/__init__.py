@@ -1,0 +1,1 @@
+"""The boundary around other people's code: how it is found, built, called, checked and fingerprinted."""

@@ -1,0 +1,52 @@
+"""What imbal asks of other people's classes."""
+
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin, ClusterMixin, MetaEstimatorMixin, OutlierMixin, RegressorMixin
+from sklearn.pipeline import Pipeline
+from sklearn.utils import get_tags
+
+from imbal.matrices import Matrix
+
+
+class Classifier(Protocol):
+    """It may also have `predict_proba` or `decision_function`, and take `sample_weight` or `source`."""
+
+    def fit(self, X: Matrix, y: np.ndarray, **extras: np.ndarray) -> object: ...
+
+    def predict(self, X: Matrix) -> ArrayLike: ...
+
+
+class Resampler(Protocol):
+    def fit_resample(self, X: Matrix, y: np.ndarray) -> tuple[Matrix, ArrayLike]: ...
+
+
+def takes_sparse_rows(made: object) -> bool:
+    return isinstance(made, BaseEstimator) and get_tags(made).input_tags.sparse
+
+
+def is_from(thing: object, *packages: str) -> bool:
+    """Whether a class, or an object's class, is defined in one of these packages."""
+    kind = thing if isinstance(thing, type) else type(thing)
+    return kind.__module__.partition(".")[0] in packages
+
+
+def is_classifier(found: object) -> bool:
+    """Of a class, or of an object. Only its attributes are looked at."""
+    kind = found if isinstance(found, type) else type(found)
+    if issubclass(kind, RegressorMixin | ClusterMixin | OutlierMixin):
+        return False
+    if is_from(kind, "sklearn") and not issubclass(kind, ClassifierMixin | MetaEstimatorMixin | Pipeline):
+        return False
+    return hasattr(kind, "fit") and hasattr(kind, "predict")
+
+
+def is_resampler(found: object) -> bool:
+    return hasattr(found, "fit_resample")
+
+
+def is_component(found: object) -> bool:
+    """Whether it could be a part of someone else's estimator, as a transformer or a splitter can."""
+    return hasattr(found, "fit") or is_resampler(found) or hasattr(found, "get_n_splits")

@@ -1,0 +1,47 @@
+"""Rows × features, dense or sparse."""
+
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from scipy import sparse
+
+Matrix: TypeAlias = np.ndarray | sparse.csr_matrix
+
+
+class Span(NamedTuple):
+    """The features that one column of a table became: a number, or one for each of its categories."""
+
+    name: str
+    features: range
+    is_category: bool
+
+
+def as_matrix(X: np.ndarray | sparse.sparray | sparse.spmatrix) -> Matrix:
+    return X if isinstance(X, np.ndarray) else sparse.csr_matrix(X)
+
+
+def without_empty_columns(X: sparse.csr_matrix) -> sparse.csr_matrix:
+    """Many routines spend as much on an empty column as on any other."""
+    used, columns = np.unique(X.indices, return_inverse=True)
+    return sparse.csr_matrix((X.data, columns, X.indptr), (X.shape[0], max(1, len(used))))
+
+
+def dense(X: Matrix) -> np.ndarray:
+    return X if isinstance(X, np.ndarray) else X.toarray()
+
+
+def stacked(parts: list[Matrix]) -> Matrix:
+    """The rows of each part, below those of the one before."""
+    if len(parts) == 1:
+        return parts[0]
+    return sparse.vstack(parts, "csr") if any(map(sparse.issparse, parts)) else np.vstack(parts)
+
+
+def mean_and_spread(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each column's mean and standard deviation, which is 1 for a constant column."""
+    from sklearn.preprocessing import StandardScaler
+
+    size = np.maximum(X.max(axis=0), -X.min(axis=0))
+    unit = np.where(size > 1e100, size, 1)  # squares of larger numbers would overflow
+    scaler = StandardScaler().fit(X if (unit == 1).all() else X / unit)
+    return scaler.mean_ * unit, scaler.scale_ * unit

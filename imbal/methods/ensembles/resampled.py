@@ -1,0 +1,60 @@
+"""Sample once, fit once."""
+
+import time
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from imbal.methods.fold import Bag, Fold
+from imbal.methods.parts import new_seed
+from imbal.methods.recipe import Fit, Recipe
+from imbal.methods.samplers.base import Draw, Sampler, drawn_bags
+from imbal.methods.stopwatch import count_saved
+from imbal.notes import collected_notes, note
+
+LAST_SAMPLE = "last sample"
+
+
+class Sample(NamedTuple):
+    origin: tuple[str, int]  # the sampler and its seed
+    bag: Bag
+    seed: int  # for the learner
+    details: dict[str, object]
+    notes: list[str]
+    seconds: float
+
+
+def sample_of(fold: Fold) -> Bag | None:
+    """The last bag that was drawn from the fold for a single learner."""
+    sample = fold.remembered.get(LAST_SAMPLE)
+    return None if sample is None else sample.bag
+
+
+@dataclass(frozen=True)
+class Resampled(Recipe):
+    learner: Recipe
+    sampler: Sampler
+
+    def members(self, ratio: float) -> int:
+        return self.learner.members(ratio)
+
+    def fit(self, fold: Fold, seed: int) -> Fit:
+        sample = self._sample(fold, seed)
+        for text in sample.notes:
+            note(text)
+        fit = self.learner.fit_bag(fold, sample.bag, None, sample.seed)
+        return fit.adding(rows_sampled=len(sample.bag.rows) + sample.bag.added, **sample.details)
+
+    def _sample(self, fold: Fold, seed: int) -> Sample:
+        """The fold keeps its last sample, and a plan puts the learners of one sampler one after another."""
+        origin, last = (repr(self.sampler), seed), fold.remembered.get(LAST_SAMPLE)
+        if last is not None and last.origin == origin:
+            count_saved(last.seconds)
+            return last
+        draw, start = Draw(np.random.default_rng(seed)), time.perf_counter()
+        with collected_notes() as notes:
+            bag = next(drawn_bags(self.sampler, fold, draw))
+        sample = Sample(origin, bag, new_seed(draw.rng), draw.details, notes, time.perf_counter() - start)
+        fold.remembered[LAST_SAMPLE] = sample
+        return sample

@@ -1,0 +1,24 @@
+"""k nearest neighbours."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from imbal.methods.fold import Fold
+from imbal.methods.learners.scaled import ScaledLearner
+from imbal.methods.parameters import Count
+from imbal.notes import note
+from imbal.predictors.nearby import Neighbours
+
+
+@dataclass(frozen=True)
+class NearestNeighbours(ScaledLearner):
+    k: Count = 5
+    weights: Literal["uniform", "distance"] = "uniform"
+
+    def takes_weights(self) -> bool:
+        return False
+
+    def fit_scaled(self, fold: Fold, seed: int) -> Neighbours:
+        if len(fold) < self.k:
+            note(f"kNN's k lowered from {self.k} to {len(fold)}, the number of training rows")
+        return Neighbours(fold.X, fold.y, min(self.k, len(fold)), self.weights)

@@ -1,0 +1,25 @@
+"""Learners that standardise their features inside the training fold."""
+
+from dataclasses import replace
+
+from imbal.matrices import mean_and_spread
+from imbal.methods.fold import Fold
+from imbal.methods.recipe import Fit, Recipe
+from imbal.predictors.base import Predictor
+from imbal.predictors.wrappers import Axes, Projection
+
+
+class ScaledLearner(Recipe):
+    """Sparse input is never scaled: that would fill it."""
+
+    def fit_scaled(self, fold: Fold, seed: int) -> Predictor:
+        raise NotImplementedError
+
+    def takes_weights(self) -> bool:
+        return True
+
+    def fit(self, fold: Fold, seed: int) -> Fit:
+        if fold.is_sparse:
+            return Fit(self.fit_scaled(fold, seed))
+        axes = Axes(*mean_and_spread(fold.X))
+        return Fit(Projection(axes, self.fit_scaled(replace(fold, X=axes.project(fold.X)), seed)))

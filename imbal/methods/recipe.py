@@ -1,0 +1,57 @@
+"""A recipe holds a method's settings, and fits a predictor."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from imbal.methods.fold import Bag, Fold
+from imbal.methods.parts import Part
+from imbal.notes import note
+from imbal.predictors.base import Predictor
+from imbal.predictors.fixed import Always
+from imbal.predictors.wrappers import Widened
+
+KEPT_ROWS = "kept_rows"  # a mask in the details of a transfer method, which a cell turns into counts
+
+
+class Fit(NamedTuple):
+    predictor: Predictor
+    details: Mapping[str, object] = MappingProxyType({})  # what was chosen on the way, for scores.csv
+
+    def adding(self, **details: object) -> "Fit":
+        return Fit(self.predictor, {**self.details, **details})
+
+
+class Recipe(Part, Protocol):
+    def fit(self, fold: Fold, seed: int) -> Fit:
+        """The fold has rows of all its classes. Callers who cannot be sure of that use `train`."""
+
+    def takes_weights(self) -> bool:
+        return False
+
+    def members(self, ratio: float) -> int:
+        """The most learners that its predictor holds, at this imbalance ratio."""
+        return 1
+
+    def fit_bag(self, fold: Fold, bag: Bag, weights: np.ndarray | None, seed: int) -> Fit:
+        """Fit on a copy of the bag's rows, which the weights are for. Compiled learners do without the copy."""
+        sampled = fold.of(bag)
+        if weights is None or self.takes_weights():
+            return train(self, sampled.weighted(weights), seed)
+        note("the learner takes no row weights, so its rows were drawn by weight")
+        rows = np.random.default_rng(seed).choice(len(sampled), len(sampled), p=weights / weights.sum())
+        return train(self, sampled.weighted(None).take(rows), seed)
+
+
+def train(recipe: Recipe, fold: Fold, seed: int) -> Fit:
+    """Fit on the classes that the fold has. The others score 0."""
+    present = fold.counts > 0
+    if present.all() or not len(fold):
+        return recipe.fit(fold, seed)
+    if present.sum() == 1:
+        note("a member saw one class only, and always predicts it")
+        return Fit(Always(present.astype(float)))
+    fit = recipe.fit(fold.narrowed(), seed)
+    return Fit(Widened(fit.predictor, present), fit.details)

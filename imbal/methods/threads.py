@@ -1,0 +1,40 @@
+"""How many threads one fit may use. Seeds are drawn before the threads start, so their number changes no result."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
+
+from joblib import Parallel, cpu_count, delayed
+
+Result = TypeVar("Result")
+# A new thread starts with the default, so an ensemble inside another starts no threads of its own.
+_threads = ContextVar("threads", default=1)
+
+
+def cores_for(jobs: int | None) -> int:
+    """None is every core. Negative numbers count back from that, as in scikit-learn."""
+    if jobs is None:
+        return cpu_count()
+    return jobs if jobs > 0 else max(1, cpu_count() + 1 + jobs)
+
+
+@contextmanager
+def using_threads(count: int) -> Iterator[None]:
+    token = _threads.set(count)
+    try:
+        yield
+    finally:
+        _threads.reset(token)
+
+
+def threads() -> int:
+    return _threads.get()
+
+
+def in_threads(calls: Iterator[Callable[[], Result]]) -> list[Result]:
+    """Their results, in order. The first runs alone, because it prepares what the others share."""
+    if threads() == 1:
+        return [call() for call in calls]
+    first = next(calls)()
+    return [first, *Parallel(threads(), backend="threading")(delayed(call)() for call in calls)]

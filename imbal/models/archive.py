@@ -1,0 +1,154 @@
+"""The model file: a zip archive of model.json and the parts that it names."""
+
+import io
+import json
+import logging
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from sklearn.exceptions import InconsistentVersionWarning
+
+from imbal.datasets.new_rows import blank_row
+from imbal.errors import InputError
+from imbal.foreign.calling import what_failed
+from imbal.models.codec import Reader, Writer
+from imbal.models.contents import About, Contents
+from imbal.notes import one_line
+from imbal.results.folder import write_atomically
+
+FORMAT_VERSION = 2
+MOST_EXPANSION = 200  # times the file's size,
+ALWAYS_ALLOWED = 50 * 2**20  # or this many bytes
+MEND = "Install the versions that its model.json lists, or fit it again."
+Pickles = Literal["trust", "warn", "refuse"]
+log = logging.getLogger(__name__)
+
+
+class PickleRefused(InputError):
+    """The file has a pickle, and the caller has not said that it may be loaded."""
+
+
+def write_model(path: Path, about: About, contents: Contents) -> None:
+    refuse_to_replace(path)
+    writer = Writer()
+    described = about.model_dump() | {"format_version": FORMAT_VERSION, "model": writer.encoded(contents)}
+    text = json.dumps({"format_version": FORMAT_VERSION} | described, ensure_ascii=False, indent=1, default=repr)
+    members = {"model.json": text.encode(errors="backslashreplace")} | writer.members
+    packed = _packed(members, zipfile.ZIP_DEFLATED)
+    if sum(map(len, members.values())) > _most_bytes(len(packed)):
+        packed = _packed(members, zipfile.ZIP_STORED)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically({path: packed})
+
+
+def _packed(members: dict[str, bytes], compression: int) -> bytes:
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for name, content in members.items():  # without a date, so that equal models give equal files
+            archive.writestr(zipfile.ZipInfo(name), content, compression, compresslevel=1)
+    return buffer.getvalue()
+
+
+def _most_bytes(file_size: int) -> int:
+    return max(ALWAYS_ALLOWED, MOST_EXPANSION * file_size)
+
+
+def refuse_to_replace(path: Path) -> None:
+    """A model may replace a model, but not, by a slip, the data or the config."""
+    if not path.exists() or (path.is_file() and not path.stat().st_size):
+        return
+    with suppress(zipfile.BadZipFile, IsADirectoryError), zipfile.ZipFile(path) as archive:
+        names = archive.namelist()
+        if "model.json" in names and all(name.startswith(("model.", "parts/")) for name in names):
+            return
+    raise InputError(f"{path} exists, and is no imbal model. Name another file.")
+
+
+def read_model(path: Path, pickles: Pickles) -> tuple[About, Contents]:
+    with path.open("rb") as file, _damage_explained(path), zipfile.ZipFile(file) as archive:
+        members = _Members(archive, path.stat().st_size)
+        described = json.loads(members.take("model.json"))
+        if described["format_version"] > FORMAT_VERSION:
+            raise InputError(f"{path} has format {described['format_version']}, from a newer imbal. Upgrade imbal.")
+        tree, about = described.pop("model", None), About(**described)
+        gate = _Gate(path, about, pickles)
+        if described["format_version"] == 1:
+            from imbal.models.format_1 import migrated
+
+            with gate.opened():
+                return about, migrated(members.take("model.pickle"), described["dense"])
+        contents = Reader(members.take, gate.opened).decoded(tree)
+        if not gate.was_opened:  # someone else's code may well refuse a made-up row
+            _try_out(contents, about)
+        return about, contents
+
+
+class _Members:
+    """Each can be taken once, so that a file costs no more to read than its size admits."""
+
+    def __init__(self, archive: zipfile.ZipFile, file_size: int) -> None:
+        self._archive, self._left = archive, {info.filename: info for info in archive.infolist()}
+        if (size := sum(info.file_size for info in archive.infolist())) > _most_bytes(file_size):
+            raise ValueError(f"it would expand to {size / 1e6:,.0f} MB, over {MOST_EXPANSION} times its size")
+
+    def take(self, name: str) -> bytes:
+        info = self._left.pop(name, None)
+        if info is None or info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise ValueError(f"it lacks {name}")
+        with self._archive.open(info) as member:
+            return member.read(info.file_size)  # not a byte more, whatever the stream holds
+
+
+class _Gate:
+    """The one way to a pickle."""
+
+    def __init__(self, path: Path, about: About, pickles: Pickles) -> None:
+        self._path, self._about, self._pickles = path, about, pickles
+        self.was_opened = False
+
+    @contextmanager
+    def opened(self) -> Iterator[None]:
+        is_first, self.was_opened = not self.was_opened, True
+        if self._pickles == "refuse":
+            raise PickleRefused(f"{self._path} holds a pickle, which can run any code when it is loaded.")
+        if is_first and self._pickles == "warn":
+            log.warning("%s holds a pickle, which can run any code: use it only if you trust it.", self._path)
+        try:
+            with warnings.catch_warnings(record=True, action="always") as caught:
+                yield
+        except zipfile.BadZipFile:
+            raise
+        except Exception as error:  # such as a class whose package is not installed
+            raise InputError(f"{self._path} cannot be loaded here ({what_failed(error)}). {MEND}") from error
+        if is_first and any(warning.category is InconsistentVersionWarning for warning in caught or ()):
+            made_with = self._about.versions.get("scikit-learn")
+            log.warning(
+                "%s was fitted with scikit-learn %s. With this one, its scores may differ.", self._path, made_with
+            )
+
+
+@contextmanager
+def _damage_explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # a damaged file can fail each of its parsers in any way
+        reason = one_line(str(error))[:120].rstrip(".") if type(error) is ValueError else type(error).__name__
+        raise InputError(f"{path} is damaged, or is no imbal model ({reason}). Make one with `imbal fit`.") from error
+
+
+def _try_out(contents: Contents, about: About) -> None:
+    """Parts that are sound by themselves may still not fit each other."""
+    with warnings.catch_warnings(action="ignore"):
+        row = blank_row(contents.layout)
+        scores, n_classes = contents.scores(row), len(about.classes)
+        if contents.profile:
+            contents.profile.drift(contents.layout, row, np.zeros(1, bool), scores, about.classes)
+    is_sound = scores.values.shape == (1, n_classes) and 0 <= scores.predicted[0] < n_classes
+    if not is_sound or len(about.labels or about.classes) != n_classes:
+        raise ValueError("its scores do not match its classes")

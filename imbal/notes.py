@@ -1,0 +1,50 @@
+"""Notes: how a method says that it could not do quite what was asked."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+SEPARATOR = "; "
+LONGEST = 300
+# These are about code, not results, and some are given only once per process.
+IGNORED = (DeprecationWarning, PendingDeprecationWarning, FutureWarning, ImportWarning, ResourceWarning)
+
+
+class AdjustmentWarning(UserWarning):
+    """A method could not do quite what was asked, and adjusted. A run copies these to the `note` column.
+
+    Examples
+    --------
+    >>> import warnings, imbal
+    >>> with warnings.catch_warnings(record=True, action="always") as caught:
+    ...     model = imbal.ARIRF(size=3).fit([[0], [1], [2], [3], [8], [9]], [0, 0, 0, 0, 1, 1])
+    >>> caught[0].category is imbal.AdjustmentWarning, str(caught[0].message)
+    (True, 'k lowered from 5 to 1: the training fold has 2 minority rows')
+    """
+
+
+def note(text: str) -> None:
+    warnings.warn(text, AdjustmentWarning, stacklevel=2)
+
+
+@contextmanager
+def collected_notes() -> Iterator[list[str]]:
+    """When the block ends, the list holds each of its warnings once."""
+    notes: list[str] = []
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        assert caught is not None
+        for category in IGNORED:
+            warnings.simplefilter("ignore", category)
+        yield notes
+    notes += dict.fromkeys(map(_worded, caught))
+
+
+def _worded(warning: warnings.WarningMessage) -> str:
+    if warning.category is AdjustmentWarning:
+        return one_line(str(warning.message))
+    return one_line(f"{warning.category.__name__}: {warning.message}")
+
+
+def one_line(text: str) -> str:
+    printable = text.encode(errors="backslashreplace").decode().replace("\0", " ")
+    return " ".join(printable.split()).replace(SEPARATOR, ", ")[:LONGEST]

@@ -1,0 +1,69 @@
+"""Several predictors as one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+from scipy.special import logit
+
+from imbal.matrices import Matrix
+from imbal.predictors.base import Predictor
+from imbal.predictors.forests import Forest
+from imbal.predictors.linear import sigmoid, softmax
+from imbal.scores import Kind, Scores, common_kind
+from imbal.trees.trees import Trees
+
+Combine = Literal["mean", "vote", "product"]
+CERTAINTY = 1 - 1e-15  # in a product, a posterior of exactly 0 would silence every other member
+
+
+@dataclass(frozen=True)
+class Combination(Predictor):
+    """A product is taken as a geometric mean: the decision is the same, and the scores keep their order."""
+
+    members: list[Predictor]
+    weights: np.ndarray
+    rule: Combine
+
+    def scores(self, X: Matrix) -> Scores:
+        total, kinds, weights = 0.0, set[Kind](), self.weights.tolist()
+        for member, weight in zip(self.members, weights, strict=True):
+            scores = member.scores(X)
+            total += weight * self._term(scores)
+            kinds.add(scores.kind)
+        mean, kind = np.asarray(total) / sum(weights), "votes" if self.rule == "vote" else common_kind(kinds)
+        if self.rule == "product":
+            mean = (sigmoid if mean.shape[1] == 1 else softmax)(mean).values
+        return Scores.of(mean, kind)
+
+    def _term(self, scores: Scores) -> np.ndarray:
+        if self.rule == "mean":
+            return scores.values
+        if self.rule == "vote":
+            return scores.predicted[:, None] == np.arange(scores.n_classes)
+        unsure = np.clip(scores.values, 1 - CERTAINTY, CERTAINTY)
+        return logit(unsure[:, 1:]) if scores.n_classes == 2 else np.log(unsure)
+
+    def importances(self) -> np.ndarray:
+        return np.average([member.importances() for member in self.members], axis=0, weights=self.weights)
+
+
+def combined(members: Sequence[Predictor], rule: Combine, weights: Sequence[float] | None = None) -> Predictor:
+    """Single trees become one forest, which gives the same scores in one compiled call."""
+    votes = np.ones(len(members)) if weights is None else np.array(weights, float)
+    trees = [member.trees for member in members if isinstance(member, Forest) and member.weights.tolist() == [1]]
+    if len(trees) < len(members) or rule == "product":
+        return Combination(list(members), votes, rule)
+    joined = Trees.joined(trees)
+    values = _as_votes(joined.values) if rule == "vote" else joined.values
+    if weights is not None:
+        values = values * votes.repeat(np.diff(joined.roots, append=len(values)))[:, None]
+    kinds = {member.kind for member in members if isinstance(member, Forest)}
+    return Forest(replace(joined, values=values), votes, "votes" if rule == "vote" else common_kind(kinds))
+
+
+def _as_votes(shares: np.ndarray) -> np.ndarray:
+    if shares.shape[1] == 1:
+        return (shares > 0.5).astype(float)
+    return np.eye(shares.shape[1])[shares.argmax(axis=1)]

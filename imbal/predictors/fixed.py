@@ -1,0 +1,36 @@
+"""Predictors that have learned nothing from the features."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from imbal.errors import counted
+from imbal.matrices import Matrix, dense
+from imbal.notes import note
+from imbal.predictors.base import Predictor
+from imbal.scores import Kind, Scores
+
+
+@dataclass(frozen=True)
+class Always(Predictor):
+    shares: np.ndarray  # one per class
+    kind: Kind = "probabilities"
+
+    def scores(self, X: Matrix) -> Scores:
+        return Scores(np.tile(self.shares, (X.shape[0], 1)), self.kind)
+
+
+@dataclass(frozen=True)
+class MeanVote(Predictor):
+    """The integer part of the mean of a row's votes, 1 and 2, names its cluster. Any other value is no vote."""
+
+    reverse: bool  # whether cluster 1 is class 1
+
+    def scores(self, X: Matrix) -> Scores:
+        votes = dense(X)
+        ones, twos = (votes == 1).sum(axis=1), (votes == 2).sum(axis=1)
+        cluster = (ones + 2 * twos) // np.maximum(ones + twos, 1)
+        if unknown := int((cluster == 0).sum()):
+            note(f"{counted(unknown, 'row')} without a usable vote: unknown, and counted with cluster 1")
+        scores, second = np.array([0.5, 0.0, 1.0])[cluster], (cluster == 2).astype(np.intp)
+        return Scores.of(1 - scores, "votes", 1 - second) if self.reverse else Scores.of(scores, "votes", second)

@@ -1,0 +1,26 @@
+"""Someone else's fitted estimator: the one predictor that is not plain data, and so needs a pickle."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from imbal.foreign.calling import seeded
+from imbal.foreign.checking import scores_of
+from imbal.foreign.interfaces import Classifier
+from imbal.matrices import Matrix
+from imbal.predictors.base import Predictor
+from imbal.scores import Scores
+
+
+@dataclass(frozen=True)
+class Pickled(Predictor):
+    estimator: Classifier
+    n_classes: int
+    seed: int = 0
+
+    def scores(self, X: Matrix) -> Scores:
+        with seeded(self.seed):
+            return scores_of(self.estimator, X, self.n_classes)
+
+    def importances(self) -> np.ndarray:
+        return self.estimator.feature_importances_  # type: ignore[attr-defined]

@@ -1,0 +1,51 @@
+"""Predictors made of trees."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from imbal.matrices import Matrix
+from imbal.predictors.base import Predictor
+from imbal.predictors.linear import sigmoid, softmax
+from imbal.scores import Kind, Scores
+from imbal.trees.trees import Trees
+
+ONE_TREE = np.ones(1)
+
+
+@dataclass(frozen=True)
+class Forest(Predictor):
+    """The weighted mean of one or more trees. The values in their leaves are weighted already."""
+
+    trees: Trees
+    weights: np.ndarray
+    kind: Kind
+
+    @classmethod
+    def of_one(cls, tree: Trees) -> "Forest":
+        return cls(tree, ONE_TREE, "probabilities")
+
+    def scores(self, X: Matrix) -> Scores:
+        return Scores.of(self.trees.totals(X) / sum(self.weights.tolist()), self.kind)
+
+    def importances(self) -> np.ndarray:
+        nodes, roots = self.trees.nodes, self.trees.roots
+        totals = np.add.reduceat(nodes["decrease"], roots)
+        per_tree = self.weights / self.weights.sum() / np.where(totals > 0, totals, 1)
+        falls = nodes["decrease"] * per_tree.repeat(np.diff(roots, append=len(nodes)))
+        return np.bincount(nodes["feature"], falls, self.trees.n_features)
+
+
+@dataclass(frozen=True)
+class BoostedTrees(Predictor):
+    """Sums of trees as log-odds: one sum for two classes, or else one per class."""
+
+    baselines: np.ndarray
+    sums: list[Trees]
+
+    def scores(self, X: Matrix) -> Scores:
+        margins = np.hstack([trees.totals(X) for trees in self.sums]) + self.baselines
+        return sigmoid(margins) if len(self.sums) == 1 else softmax(margins)
+
+    def importances(self) -> np.ndarray:
+        return np.mean([trees.importances() for trees in self.sums], axis=0)

@@ -1,0 +1,48 @@
+"""Predictors that weigh the features: logistic regression, linear SVMs, and naive Bayes."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy.special import expit, logsumexp
+
+from imbal.matrices import Matrix, dense
+from imbal.predictors.base import Predictor
+from imbal.scores import Scores, normalised
+
+
+@dataclass(frozen=True)
+class Linear(Predictor):
+    weights: np.ndarray  # outputs × features; two classes may do with one output
+    intercepts: np.ndarray
+    link: Literal["margin", "sigmoid", "softmax"]
+
+    def scores(self, X: Matrix) -> Scores:
+        margins = X @ self.weights.T + self.intercepts
+        return {"margin": Scores.of_margins, "sigmoid": sigmoid, "softmax": softmax}[self.link](margins)
+
+
+@dataclass(frozen=True)
+class GaussianBayes(Predictor):
+    means: np.ndarray  # classes × features
+    variances: np.ndarray
+    log_priors: np.ndarray
+
+    def scores(self, X: Matrix) -> Scores:
+        X = dense(X)
+        densities = [
+            -0.5 * np.log(2 * np.pi * variance).sum() - 0.5 * ((X - mean) ** 2 / variance).sum(axis=1)
+            for mean, variance in zip(self.means, self.variances, strict=True)
+        ]
+        return softmax(np.column_stack(densities) + self.log_priors)
+
+
+def sigmoid(margins: np.ndarray) -> Scores:
+    """From the log-odds of class 1, or of each class against the rest."""
+    probabilities = expit(margins)
+    return Scores.of(probabilities if margins.shape[1] == 1 else normalised(probabilities), "probabilities")
+
+
+def softmax(logarithms: np.ndarray) -> Scores:
+    probabilities = np.exp(logarithms - logsumexp(logarithms, axis=1, keepdims=True))
+    return Scores.of(probabilities, "probabilities", logarithms.argmax(axis=1))  # a tie may round either way

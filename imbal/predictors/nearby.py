@@ -1,0 +1,47 @@
+"""Predictors that compare a row with training rows that they keep."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from sklearn.metrics.pairwise import linear_kernel, rbf_kernel
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.utils import gen_batches
+
+from imbal.matrices import Matrix
+from imbal.predictors.base import Predictor
+from imbal.scores import Scores
+
+BATCH = 1000
+
+
+@dataclass(frozen=True)
+class Kernel(Predictor):
+    support: Matrix
+    coefficients: np.ndarray  # support rows × outputs
+    intercepts: np.ndarray
+    gamma: float | None  # None for the linear kernel
+
+    def scores(self, X: Matrix) -> Scores:
+        blocks = (similarities(X[batch], self.support, self.gamma) for batch in gen_batches(X.shape[0], BATCH))
+        return Scores.of_margins(np.concatenate([block @ self.coefficients for block in blocks]) + self.intercepts)
+
+
+def similarities(X: Matrix, others: Matrix, gamma: float | None) -> np.ndarray:
+    return linear_kernel(X, others) if gamma is None else rbf_kernel(X, others, gamma=gamma)
+
+
+@dataclass(frozen=True)
+class Neighbours(Predictor):
+    rows: Matrix
+    labels: np.ndarray
+    k: int
+    weights: Literal["uniform", "distance"]
+
+    @cached_property
+    def _search(self) -> KNeighborsClassifier:
+        return KNeighborsClassifier(self.k, weights=self.weights).fit(self.rows, self.labels)
+
+    def scores(self, X: Matrix) -> Scores:
+        return Scores.of(self._search.predict_proba(X), "probabilities")

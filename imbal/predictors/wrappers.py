@@ -1,0 +1,89 @@
+"""Predictors that change the rows on their way to another, or its scores on their way back."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils import gen_batches
+
+from imbal.deciding.decision import Rule
+from imbal.matrices import Matrix, dense
+from imbal.predictors.base import Predictor
+from imbal.scores import Scores
+
+BATCH_VALUES = 2**17  # that are projected at once, so that they stay in the cache
+
+
+@dataclass(frozen=True)
+class Axes:
+    """Columns less their offset, in their unit, and then perhaps rotated."""
+
+    offsets: np.ndarray
+    units: np.ndarray
+    rotation: sparse.csr_matrix | None = None
+
+    def project(self, X: Matrix) -> np.ndarray:
+        if X.shape[1] != len(self.offsets):
+            raise ValueError(f"The model has {len(self.offsets)} features, not {X.shape[1]}.")
+        projected = np.empty(X.shape)
+        for batch in gen_batches(max(1, X.shape[0]), max(16, BATCH_VALUES // X.shape[1])):
+            scaled = (dense(X[batch]) - self.offsets) / self.units
+            projected[batch] = scaled if self.rotation is None else scaled @ self.rotation
+        return projected
+
+
+@dataclass(frozen=True)
+class Projection(Predictor):
+    axes: Axes
+    inner: Predictor
+
+    def scores(self, X: Matrix) -> Scores:
+        return self.inner.scores(self.axes.project(X))
+
+    def importances(self) -> np.ndarray:
+        if self.axes.rotation is None:
+            return self.inner.importances()
+        return self.axes.rotation.power(2) @ self.inner.importances()
+
+
+@dataclass(frozen=True)
+class Filled(Predictor):
+    """For a predictor that takes no sparse rows."""
+
+    inner: Predictor
+
+    def scores(self, X: Matrix) -> Scores:
+        return self.inner.scores(dense(X))
+
+    def importances(self) -> np.ndarray:
+        return self.inner.importances()
+
+
+@dataclass(frozen=True)
+class Widened(Predictor):
+    """For a predictor whose training rows lacked some classes. Those score 0."""
+
+    inner: Predictor
+    present: np.ndarray  # a bool per class
+
+    def scores(self, X: Matrix) -> Scores:
+        scores, values = self.inner.scores(X), np.zeros((X.shape[0], len(self.present)))
+        values[:, self.present] = scores.values
+        return Scores(values, scores.kind, np.flatnonzero(self.present)[scores.predicted])
+
+    def importances(self) -> np.ndarray:
+        return self.inner.importances()
+
+
+@dataclass(frozen=True)
+class Ruled(Predictor):
+    """A predictor with its calibration and its threshold."""
+
+    inner: Predictor
+    rule: Rule
+
+    def scores(self, X: Matrix) -> Scores:
+        return self.rule.applied_to(self.inner.scores(X))
+
+    def importances(self) -> np.ndarray:
+        return self.inner.importances()

@@ -1,0 +1,154 @@
+"""One contract for every entry of the catalogue, on the input that it declares, and judged on rows it has not seen."""
+
+from pathlib import Path
+
+import imblearn
+import numpy as np
+import pytest
+from helpers import clouds, fold_of, recipe, sampler
+from scipy import sparse
+
+from imbal.methods.catalogue import METHODS, SAMPLERS
+from imbal.methods.parameters import parameters_of
+from imbal.methods.parts import needs_of
+from imbal.methods.recipe import train
+from imbal.methods.samplers.base import Draw
+from imbal.metrics import METRICS, Answers
+from imbal.models.codec import Reader, Writer
+
+pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+SMALL = {"size": 6, "trees": 5, "rounds": 3, "repeats": 2, "min_samples_leaf": 2}
+SAMPLER_SETTINGS = {"smote-nc": {"categorical_features": [3]}, "instance-hardness": {"cv": 2}}
+SAMPLER_SETTINGS |= {"kmeans-smote": {"cluster_balance_threshold": 0.1}}
+TWO, THREE = (96, 24), (90, 42, 18)
+CHAINS = [["smote", "enn"], ["rus", "tomek-links"], [{"use": "smote", "ratio": 0.5}, "rus"]]
+# What each sampler does to the classes' counts. All others make them even.
+CLEAN = {
+    "tomek-links",
+    "enn",
+    "repeated-enn",
+    "all-knn",
+    "condensed-nn",
+    "one-sided-selection",
+    "neighbourhood-cleaning",
+}
+NEARLY_EVEN = {"smote-enn", "smote-tomek", "svm-smote", "kmeans-smote", "instance-hardness", "rus-once", "rus-multiple"}
+KEEP_THE_RATIO = {"none", "bootstrap"}
+POOR = {"constant": "ignores the features", "near-miss": "keeps the hardest rows", "one-class": "rejects half"}
+POOR |= {"smote-n": "takes numbers for categories", "condensed-nn": "keeps only the border"}
+
+
+def small(name):
+    return {"use": name} | {key: value for key, value in SMALL.items() if key in parameters_of(METHODS[name].make)}
+
+
+def small_sampler(name):
+    return {"use": name} | SAMPLER_SETTINGS.get(name, {})
+
+
+def bagged(entry):
+    ensemble = "bagging" if sampler(entry).fixes_size else {"use": "bagging", "size": 2}
+    return {"sampler": entry, "learner": "logistic", "ensemble": ensemble}
+
+
+def data(form, counts, seed=0, gap=3.5):
+    X, y = clouds(counts, seed=seed, gap=gap)
+    if form == "votes":
+        return np.column_stack([y + 1.0, (y + 1) * (X[:, 3] > 0)]), y
+    return sparse.csr_matrix(np.maximum(X, 0)) if form == "sparse" else X, y
+
+
+def scores_of(entry, X, y, new_X):
+    source = np.arange(len(y)) % 3 == 0 if "transfer" in needs_of(recipe(entry)) else None
+    return train(recipe(entry), fold_of(X, y, source=source), 5).predictor.scores(new_X)
+
+
+def forms(listed):
+    return ["dense", "sparse"] if listed.takes in ("sparse", "transfer") else [listed.takes]
+
+
+ENTRIES = [(name, small(name), listed) for name, listed in METHODS.items()]
+ENTRIES += [(name, bagged(small_sampler(name)), listed) for name, listed in SAMPLERS.items()]
+CASES = [
+    pytest.param(name, entry, form, counts, id=f"{'sampler-' * ('sampler' in entry)}{name}-{form}-{len(counts)}")
+    for name, entry, listed in ENTRIES
+    for form in forms(listed)
+    for counts in (TWO, THREE)
+    if counts == TWO or "two classes" not in needs_of(recipe(entry))
+]
+
+
+@pytest.mark.parametrize(("name", "entry", "form", "counts"), CASES)
+def test_it_scores_new_rows_well_and_alike_each_time_and_leaves_its_input_alone(name, entry, form, counts):
+    (X, y), (new_X, new_y) = data(form, counts), data(form, counts, seed=1)
+    before = X.copy(), y.copy()
+    scores = scores_of(entry, X, y, new_X)
+    answers = Answers(new_y, scores.predicted, scores.values)
+    assert scores.values.shape == (len(new_y), len(counts)) and scores.values.min() >= 0
+    assert scores.values.sum(axis=1) == pytest.approx(1)
+    assert name in POOR or (METRICS["auc"].of(answers) > 0.9 and METRICS["gmean"].of(answers) > 0.75)
+    assert np.array_equal(scores.values, scores_of(entry, X, y, new_X).values)
+    assert not (before[0] != X).sum() and np.array_equal(before[1], y)
+
+
+@pytest.mark.parametrize(("name", "entry", "form", "counts"), [case for case in CASES if "use" in case.values[1]])
+def test_its_predictor_is_plain_data_that_scores_alike_when_read_back(name, entry, form, counts):
+    (X, y), writer = data(form, counts), Writer()
+    predictor = train(recipe(entry), fold_of(X, y), 5).predictor
+    tree = writer.encoded(predictor)
+    pickles = [member for member in writer.members if Path(member).suffix != ".npy"]
+    assert len(pickles) == (name == "hist-gradient-boosting")
+    read = Reader(writer.members.pop, np.errstate).decoded(tree).scores(X)
+    assert np.array_equal(read.values, predictor.scores(X).values) and read.kind == predictor.scores(X).kind
+
+
+@pytest.mark.parametrize("counts", [TWO, THREE, TWO[::-1]])
+@pytest.mark.parametrize("name", SAMPLERS)
+def test_a_sampler_does_to_the_counts_what_it_is_for(name, counts):
+    fold = fold_of(*data("dense", counts, gap=1.8))
+    bag = next(sampler(small_sampler(name)).bags(fold, Draw(np.random.default_rng(0), 5)))
+    after, rare = np.bincount(bag.labels(fold.y)), np.argmin(counts)
+    if name in KEEP_THE_RATIO:
+        assert after.sum() == sum(counts) and after / after.sum() == pytest.approx(fold.counts / len(fold), abs=0.1)
+    elif name in CLEAN:
+        assert after[rare] == counts[rare] and after.max() < max(counts) and (after <= counts).all()
+    else:
+        assert after.max() / after.min() <= (1.6 if name in NEARLY_EVEN else 1)
+
+
+DENSE = {name: entry for name, entry, listed in ENTRIES if listed.takes != "votes" and "use" in entry}
+DENSE |= {f"sampler-{name}": entry for name, entry, _ in ENTRIES if "sampler" in entry}
+DENSE |= {f"chain-{number}": {"sampler": chain, "learner": "logistic"} for number, chain in enumerate(CHAINS)}
+DENSE |= {"entropy": {"use": "cart", "criterion": "entropy"}, "calibrated": {"use": "linear-svm", "calibrate": True}}
+# These draw or break ties in an order that follows the labels, so only their quality is the same.
+ORDERED_BY_LABEL = {"sampler-instance-hardness", "sampler-svm-smote", "sampler-smote-enn", "trbagg"}
+ORDERED_BY_LABEL |= {"easy-ensemble", "balance-cascade", "adaboost", "boosting"}
+
+
+@pytest.mark.parametrize("name", DENSE)
+def test_swapping_the_labels_swaps_the_scores(name):
+    (X, y), (new_X, _) = data("dense", TWO, gap=2), data("dense", TWO, seed=1, gap=2)
+    plain, swapped = (scores_of(DENSE[name], X, labels, new_X).values for labels in (y, 1 - y))
+    assert np.abs(plain - swapped[:, ::-1]).mean() < (0.1 if name in ORDERED_BY_LABEL else 0.01)
+
+
+# Neighbours and clusters are found among the unscaled features, as their papers have it. `scale` comes before them.
+BY_DISTANCE = {"arirf", "smote-bagging", "smoteboost", "adasynboost", *(name for name in DENSE if "chain" in name)}
+BY_DISTANCE |= {f"sampler-{name}" for name in SAMPLERS if not name.startswith(("r", "b", "none", "self", "casc"))}
+BY_DISTANCE |= {"sampler-repeated-enn", "sampler-borderline-smote"}
+BY_ORIGIN = {"sampler-neighbor-under": "takes cosines", "sampler-svm-smote": "scales its kernel by all values at once"}
+
+
+@pytest.mark.parametrize("name", [name for name in DENSE if name not in BY_ORIGIN])
+def test_a_columns_offset_changes_nothing_and_nor_does_its_unit_without_distances(name):
+    (X, y), (new_X, _) = data("dense", TWO, gap=2), data("dense", TWO, seed=1, gap=2)
+    unit, offset = ([1, 1, 1, 1], [0, 0, 64, 0]) if name in BY_DISTANCE else ([1, 2**-20, 1, 2**12], [0, 0, 0, 1.7e9])
+    plain = scores_of(DENSE[name], X, y, new_X).values
+    assert np.abs(plain - scores_of(DENSE[name], X * unit + offset, y, new_X * unit + offset).values).mean() < 0.005
+
+
+def test_every_sampler_of_imbalanced_learn_has_a_name():
+    offered = {listed.make.rpartition(".")[2] for listed in SAMPLERS.values() if isinstance(listed.make, str)}
+    ours = {"RandomUnderSampler", "RandomOverSampler", "SMOTE", "ADASYN", "SMOTENC"}
+    modules = imblearn.over_sampling, imblearn.under_sampling, imblearn.combine
+    assert offered | ours == {name for module in modules for name in module.__all__}

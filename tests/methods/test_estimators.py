@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+from helpers import blobs, clouds
+from sklearn.model_selection import GridSearchCV
+from sklearn.svm import SVC
+from sklearn.utils.estimator_checks import check_estimator
+
+import imbal
+
+SMALL = [
+    *(imbal.RUSOnce(), imbal.RUSMultiple(3), imbal.RUSReplacement(3), imbal.ARIRF(size=9)),
+    *(imbal.MixedEnsemble(size=2), imbal.ATTB(size=2), imbal.MatchingClustering()),
+]
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("estimator", SMALL, ids=lambda estimator: type(estimator).__name__)
+def test_it_passes_scikit_learns_checks(estimator):
+    results = check_estimator(estimator, on_fail=None)
+    assert len(results) > 40
+    assert [result["check_name"] for result in results if result["status"] == "failed"] == []
+    assert estimator.__sklearn_tags__().classifier_tags.multi_class != isinstance(estimator, imbal.MatchingClustering)
+
+
+def test_python_callers_get_the_same_checks_as_configs():
+    with pytest.raises(ValueError, match=r"alpha must be .* a range \[low, high\], not \(0.5, 0.2\)"):
+        imbal.ARIRF(alpha=(0.5, 0.2)).fit(*blobs())
+    with pytest.raises(ValueError, match="400,000 members"):
+        imbal.ARIRF(size={"per_ratio": 100_000}).fit(*blobs())
+
+
+@pytest.mark.parametrize(
+    ("name", "of_numpy", "of_python"),
+    [("max_features", np.float32(0.25), 0.25), ("max_features", np.int64(2), 2), ("alpha", np.array([1, 2]), (1, 2))],
+)
+def test_numpys_numbers_count_as_pythons(name, of_numpy, of_python):
+    X, y = blobs(gap=0.5)
+    first, second = (imbal.ARIRF(size=5, random_state=0, **{name: v}).fit(X, y) for v in (of_numpy, of_python))
+    assert np.array_equal(first.predict_proba(X), second.predict_proba(X))
+
+
+def test_a_search_may_take_its_grid_from_numpy():
+    search = GridSearchCV(imbal.ARIRF(size=5), {"max_features": np.arange(1, 4)}, cv=2, error_score="raise")
+    assert search.fit(*blobs()).cv_results_["mean_test_score"].min() > 0.7
+
+
+@pytest.mark.parametrize("learner", [None, SVC(), imbal.ARIRF(size=3)])
+def test_the_number_of_threads_changes_no_prediction(learner):
+    X, y = clouds(gap=1)
+    one, two = (imbal.RUSMultiple(2, learner, random_state=0, n_jobs=jobs).fit(X, y) for jobs in (1, 2))
+    assert np.array_equal(one.predict_proba(X), two.predict_proba(X))
+
+
+def test_forests_give_feature_importances():
+    X, y = blobs(gap=0)
+    X[:, 2] += 5 * y
+    importances = imbal.ARIRF(random_state=0).fit(X, y).feature_importances_
+    assert importances.argmax() == 2 and importances.sum() == pytest.approx(1)

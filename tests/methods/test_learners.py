@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+from helpers import blobs, clouds, fitted
+from scipy import sparse
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.linear_model import LogisticRegression
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.naive_bayes import GaussianNB, MultinomialNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC, LinearSVC, OneClassSVM
+from sklearn.tree import DecisionTreeClassifier
+
+from imbal.scores import Scores
+
+PAIRS = [
+    ({"use": "logistic", "class_weight": "balanced"}, LogisticRegression(class_weight="balanced")),
+    ("naive-bayes", GaussianNB()),
+    ("knn", KNeighborsClassifier()),
+    ({"use": "linear-svm", "calibrate": True}, CalibratedClassifierCV(LinearSVC(), cv=3, ensemble=False)),
+    (
+        {"use": "cart", "criterion": "entropy", "max_depth": 3, "random_state": 0},
+        DecisionTreeClassifier(criterion="entropy", max_depth=3, random_state=0),
+    ),
+]
+
+
+@pytest.mark.parametrize("counts", [(90, 30), (90, 45, 21)])
+@pytest.mark.parametrize(("entry", "theirs"), PAIRS)
+def test_plain_data_scores_as_scikit_learns_estimator_does(entry, theirs, counts):
+    (X, y), (new_X, _) = clouds(counts, gap=1), clouds(counts, seed=1, gap=1)
+    expected = make_pipeline(StandardScaler(), theirs).fit(X, y).predict_proba(new_X)
+    assert fitted(entry, X, y).predictor.scores(new_X).values == pytest.approx(expected, abs=1e-6)
+
+
+def test_naive_bayes_on_sparse_rows_is_multinomial():
+    X, y = clouds()
+    X = sparse.csr_matrix(np.maximum(X, 0))
+    expected = MultinomialNB().fit(X, y).predict_proba(X)
+    assert fitted("naive-bayes", X, y).predictor.scores(X).values == pytest.approx(expected)
+
+
+def test_the_precomputed_kernel_gives_libsvms_own_answers():
+    X, y = blobs(900, 300, gap=0.8)
+    X = sparse.csr_matrix(np.maximum(X, 0))
+    native = SVC(C=10, gamma=0.1).fit(X, y).decision_function(X)
+    ours = fitted({"use": "svm", "C": 10, "gamma": 0.1}, X, y).predictor.scores(X)
+    assert ours.values == pytest.approx(Scores.of_margins(native[:, None]).values, abs=2e-3) and ours.kind == "margins"
+    outside = OneClassSVM().fit(X[y == 0]).predict(X) == -1
+    assert (fitted("one-class", X, y).predictor.scores(X).predicted == outside).mean() > 0.995
+
+
+def test_an_svm_sets_each_of_more_classes_against_the_rest():
+    X, y = clouds(gap=1)
+    theirs = make_pipeline(StandardScaler(), OneVsRestClassifier(SVC())).fit(X, y)
+    assert np.array_equal(fitted("svm", X, y).predictor.scores(X).predicted, theirs.predict(X))
+
+
+@pytest.mark.parametrize("learner", [{"use": "logistic"}, {"use": "cart", "min_samples_leaf": 20}])
+@pytest.mark.parametrize("rare", [0, 1])
+def test_a_class_weight_stays_with_the_class_that_was_rare_before_sampling(learner, rare):
+    X, y = np.ones((100, 1)), np.repeat([1 - rare, rare], [80, 20])
+    scores = fitted({"sampler": "rus", "learner": learner | {"class_weight": 9}}, X, y).predictor.scores(X)
+    assert scores.values[:, rare] == pytest.approx(0.9, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    "learner", [{"use": "linear-svm", "calibrate": True}, {"use": "knn", "calibration": "sigmoid"}]
+)
+def test_copies_of_a_row_do_not_make_a_calibration_sure_of_noise(learner):
+    (X, y), (new_X, _) = blobs(180, 20, features=60, gap=0), blobs(900, 100, features=60, gap=0, seed=1)
+    assert fitted({"sampler": "ros", "learner": learner}, X, y).predictor.scores(new_X).values[:, 1].max() < 0.8

@@ -1,0 +1,171 @@
+"""Model files: what they hold, and what happens when they are damaged."""
+
+import io
+import json
+import zipfile
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import frame
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import imbal
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+ALL_KINDS = ["cart", "knn", "svm", "naive-bayes", "constant", {"use": "logistic", "calibration": "isotonic"}]
+TREES = [
+    {"use": "gradient-boosting", "size": 2, "min_samples_leaf": 3},
+    {"use": "rotation-forest", "size": 1, "trees": 2},
+]
+TABLE = frame().assign(town=list("abcd") * 25, day=pd.date_range("2024-01-01", periods=100))
+TEXTS = pd.DataFrame(
+    {"t": ["good fine day", "fine good", "good enough", "bad poor day"] * 10, "label": list("aaab") * 10}
+)
+
+
+@cache
+def members(of_texts=False):
+    method = {"use": "bagging", "size": 1, "assign": "all", "threshold": 0.4, "calibration": "sigmoid"}
+    if of_texts:
+        model = imbal.fit(TEXTS, "label", method | {"learner": ALL_KINDS}, text="t")
+    else:
+        model = imbal.fit(TABLE, "label", method | {"learner": ALL_KINDS + TREES}, scale="minmax")
+    model.save("whole")
+    assert np.array_equal(*(m.predict_proba(TEXTS if of_texts else TABLE) for m in (model, imbal.load("whole"))))
+    with zipfile.ZipFile("whole") as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def written(files):
+    with zipfile.ZipFile("m", "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return "m"
+
+
+def array_in(files, name):
+    return np.load(io.BytesIO(files[name]))
+
+
+def with_array(files, name, array):
+    np.save(buffer := io.BytesIO(), array)
+    return written(files | {name: buffer.getvalue()})
+
+
+def refused_or_sound(path, of_texts):
+    try:
+        scores = imbal.load(path).predict_proba(TEXTS if of_texts else TABLE)
+    except imbal.InputError:
+        return True
+    return scores.shape[1] == 2 and np.isfinite(scores).all()
+
+
+@pytest.mark.parametrize("of_texts", [False, True])
+def test_a_model_of_imbals_own_learners_is_json_and_arrays(of_texts):
+    assert {Path(name).suffix for name in members(of_texts)} == {".json", ".npy"}
+    assert json.loads(members(of_texts)["model.json"])["format_version"] == 2
+
+
+@pytest.mark.parametrize("of_texts", [False, True])
+def test_any_cut_or_absent_array_is_refused(of_texts):
+    files = members(of_texts)
+    for name in (name for name in files if name.endswith(".npy") and len(array_in(files, name))):
+        damages = [
+            lambda n=name: with_array(files, n, array_in(files, n)[:-1]),
+            lambda n=name: written(files | {n: files[n][:-1]}),
+            lambda n=name: written({other: files[other] for other in files if other != n}),
+        ]
+        for damage in damages[: 1 + 2 * name.endswith("1.npy")]:
+            with pytest.raises(imbal.InputError, match="is damaged"):
+                imbal.load(damage())
+
+
+@pytest.mark.parametrize(("field", "value"), [("left", 1), ("left", 10**6), ("feature", 999), ("threshold", np.nan)])
+def test_a_tree_with_a_cycle_or_an_index_out_of_range_is_refused(field, value):
+    files = members()
+    name = next(name for name in files if name.endswith(".npy") and array_in(files, name).dtype.names)
+    nodes = array_in(files, name)
+    nodes[field][1] = value
+    with pytest.raises(imbal.InputError, match="trees are damaged"):
+        imbal.load(with_array(files, name, nodes))
+
+
+def test_a_member_that_expands_hugely_is_refused():
+    with pytest.raises(imbal.InputError, match=r"would expand to 6[0-9] MB"):
+        imbal.load(written(members() | {"parts/0.npy": bytes(2**26)}))
+
+
+@settings(max_examples=120)
+@given(st.booleans(), st.randoms(use_true_random=False), st.sampled_from([-1, 0, 1, 7, 2**31 - 1]))
+def test_no_value_in_an_array_crashes_or_gives_nan(of_texts, random, value):
+    files = members(of_texts)
+    name = random.choice([name for name in files if name.endswith(".npy") and array_in(files, name).size])
+    array = array_in(files, name)
+    changed = array[random.choice(array.dtype.names)] if array.dtype.names else array
+    changed.flat[random.randrange(changed.size)] = np.array(value).astype(changed.dtype)
+    assert refused_or_sound(with_array(files, name, array), of_texts)
+
+
+def places(node):
+    keys = range(len(node)) if isinstance(node, list) else node if isinstance(node, dict) else ()
+    for key in keys:
+        yield node, key
+        yield from places(node[key])
+
+
+@settings(max_examples=150)
+@given(
+    st.booleans(), st.randoms(use_true_random=False), st.sampled_from([None, -1, 10**12, "x", [], {}, "forest", 0.5])
+)
+def test_no_value_in_the_json_crashes_or_gives_nan(of_texts, random, value):
+    described = json.loads(members(of_texts)["model.json"])
+    node, key = random.choice(list(places(described["model"])))
+    node[key] = value
+    assert refused_or_sound(written(members(of_texts) | {"model.json": json.dumps(described)}), of_texts)
+
+
+@given(st.floats(0, 1), st.booleans())
+def test_a_cut_file_or_a_changed_byte_gives_no_other_scores(share, is_cut):
+    content = bytearray(Path(written(members())).read_bytes())
+    place = int(share * (len(content) - 1))
+    content[place] ^= 0x55
+    Path("damaged").write_bytes(content[:place] if is_cut else content)
+    try:
+        model = imbal.load("damaged")
+    except imbal.InputError as error:
+        assert "is damaged" in str(error)
+    else:
+        assert np.array_equal(model.predict_proba(TABLE), imbal.load("m").predict_proba(TABLE))
+
+
+def test_a_pickle_needs_trust_from_python_and_gets_a_warning_on_the_command_line(cli):
+    frame().to_csv("t.csv", index=False)
+    imbal.fit("t.csv", method="sklearn.naive_bayes.GaussianNB").save("m")
+    with pytest.raises(imbal.InputError, match="pass trust=True"):
+        imbal.load("m")
+    assert len(imbal.load("m", trust=True).predict("t.csv")) == 100
+    assert cli("predict", "m", "t.csv").stderr.count("pickle") == 1
+    assert "holds a pickle" in cli("predict", "m", "t.csv", "--no-pickle", code=2).stderr
+
+
+def test_no_pickle_names_a_class_of_imbals():
+    nested = {"use": "sklearn.ensemble.BaggingClassifier", "n_estimators": 2, "estimator": {"use": "cart"}}
+    imbal.fit(frame(), method=nested).save("m")
+    with zipfile.ZipFile("m") as archive:
+        [pickled] = [archive.read(name) for name in archive.namelist() if name.endswith(".pickle")]
+    assert b"sklearn" in pickled and b"imbal" not in pickled
+
+
+def test_a_model_replaces_only_a_model():
+    model = imbal.fit(frame(), method="constant")
+    Path("data.csv").write_text("mine")
+    with pytest.raises(imbal.InputError, match="is no imbal model"):
+        model.save("data.csv")
+    model.save("m")
+    first = Path("m").read_bytes()
+    model.save("m")
+    assert Path("m").read_bytes() == first and Path("data.csv").read_text() == "mine"
