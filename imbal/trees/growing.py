@@ -15,11 +15,11 @@ The two searches share one loop, and so one file. Each is compiled when it is fi
 from typing import NamedTuple
 
 import numpy as np
-from numba import float64, int64, types, uint8, uint64
-from numba.cpython.unsafe.numbers import trailing_zeros
+from numba import float64, int64, types, uint8, uint32, uint64
+from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 
 from imbal.trees.buckets import BUCKETS
-from imbal.trees.compiling import by_type, helper, index, inner, on_demand, pasted, reads, signed
+from imbal.trees.compiling import by_type, helper, index, inner, on_demand, pasted, reads, signed, writes
 from imbal.trees.trees import NODE
 
 NONE, ONE = index(0), index(1)
@@ -30,12 +30,12 @@ STRIDE = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Rows(NamedTuple):
-    """A bag's rows. Row i is X[origin[i]], where origins past the end of X are rows of `extra`."""
+    """A bag's rows. Row i is X[i], or X[origin[i]] if there are origins. The rows of `extra` follow those of X."""
 
     X: np.ndarray
     extra: np.ndarray
     origin: np.ndarray
-    buckets: np.ndarray
+    buckets: np.ndarray  # features × rows
     order: np.ndarray  # each node owns one stretch of this
     tags: np.ndarray  # beside `order`: what the search needs to know of a row
 
@@ -91,11 +91,11 @@ class TwoClasses(NamedTuple):
 
 
 class ManyClasses(NamedTuple):
-    """The search for any number. A row's tag is its number. A node gives a slot to each class that it has."""
+    """The search for any number. A row's tag is its place in the bag. A node gives a slot to each class that it has."""
 
-    label: np.ndarray  # per row
-    weight: np.ndarray  # per row
-    slot: np.ndarray  # per row
+    label: np.ndarray  # per tag
+    weight: np.ndarray  # per tag
+    slot: np.ndarray  # per tag
     slot_of_class: np.ndarray
     totals: np.ndarray  # per slot
     left: np.ndarray  # per slot
@@ -109,8 +109,16 @@ class ManyClasses(NamedTuple):
 
 @inner
 def _value(rows: Rows, row: int, feature: int) -> float:
-    origin, real = rows.origin[row], index(len(rows.X))
+    origin, real = rows.origin[row] if len(rows.origin) else index(row), index(len(rows.X))
     return rows.X[origin, feature] if origin < real else rows.extra[origin - real, feature]
+
+
+@inner
+def _bucket_of(columns: Columns, feature: int, value: float) -> np.uint64:
+    bucket = NONE
+    for edge in range(BUCKETS):
+        bucket += index(columns.edges[feature, edge] < value)
+    return bucket
 
 
 @inner
@@ -167,7 +175,7 @@ def _count_rows(rows: Rows, node: Node, feature: int, rows_before: np.ndarray) -
     for bucket in range(BUCKETS + 1):
         rows_before[bucket] = 0
     for at in range(node.start, node.end):
-        rows_before[rows.buckets[rows.order[at], feature] + 1] += 1
+        rows_before[rows.buckets[feature, rows.order[at]] + 1] += 1
     legal = NONE
     for bucket in range(BUCKETS):
         rows_before[bucket + 1] += rows_before[bucket]
@@ -182,7 +190,7 @@ def _pick_rows(rows: Rows, node: Node, feature: int, buckets: np.uint64, places:
     count = NONE
     for at in range(index(node.start), index(node.end)):
         places[count] = at
-        count += buckets >> index(rows.buckets[rows.order[at], feature]) & ONE
+        count += buckets >> index(rows.buckets[feature, rows.order[at]]) & ONE
     return count
 
 
@@ -191,14 +199,14 @@ def _line_up(rows: Rows, feature: int, buckets: np.uint64, count: np.uint64, scr
     """Copy the picked rows' values and tags, bucket after bucket, and note where each bucket ends."""
     ends, start = scratch.ends, NONE
     for i in range(count):
-        ends[rows.buckets[rows.order[scratch.places[i]], feature]] += ONE
+        ends[rows.buckets[feature, rows.order[scratch.places[i]]]] += ONE
     while buckets:
         bucket = index(trailing_zeros(buckets))
         buckets &= buckets - ONE
         ends[bucket], start = start, start + ends[bucket]
     for i in range(count):
         row, tag = rows.order[scratch.places[i]], rows.tags[scratch.places[i]]
-        bucket = rows.buckets[row, feature]
+        bucket = rows.buckets[feature, row]
         scratch.values[ends[bucket]], scratch.tags[ends[bucket]] = _value(rows, row, feature), tag
         ends[bucket] += ONE
 
@@ -272,13 +280,13 @@ def _sum_buckets(search: TwoClasses, rows: Rows, node: Node, features: np.ndarra
     used_a = used_b = used_c = used_d = NONE
     for at in range(index(node.start), index(node.end)):
         row, weight = rows.order[at], rows.tags[at]
-        used_a |= _add_row(search.sums, 0, rows.buckets[row, a], weight)
+        used_a |= _add_row(search.sums, 0, rows.buckets[a, row], weight)
         if last > first:
-            used_b |= _add_row(search.sums, 1, rows.buckets[row, b], weight)
+            used_b |= _add_row(search.sums, 1, rows.buckets[b, row], weight)
         if last > first + 1:
-            used_c |= _add_row(search.sums, 2, rows.buckets[row, c], weight)
+            used_c |= _add_row(search.sums, 2, rows.buckets[c, row], weight)
         if last > first + 2:
-            used_d |= _add_row(search.sums, 3, rows.buckets[row, d], weight)
+            used_d |= _add_row(search.sums, 3, rows.buckets[d, row], weight)
     search.used[0], search.used[1], search.used[2], search.used[3] = used_a, used_b, used_c, used_d
 
 
@@ -459,9 +467,8 @@ def _ceiling_many(search: ManyClasses, node: Node, left: np.ndarray, inside: np.
 def _sum_buckets_many(search: ManyClasses, rows: Rows, node: Node, feature: int) -> np.uint64:
     used = NONE
     for at in range(index(node.start), index(node.end)):
-        row = rows.order[at]
-        bucket = index(rows.buckets[row, feature])
-        search.sums[bucket, search.slot[row]] += search.weight[row]
+        bucket, tag = index(rows.buckets[feature, rows.order[at]]), rows.tags[at]
+        search.sums[bucket, search.slot[tag]] += search.weight[tag]
         used |= ONE << bucket
     return used
 
@@ -534,29 +541,53 @@ def _search_bucket_many(
 
 
 @inner
+def _extremes(
+    rows: Rows, node: Node, columns: Columns, feature: int, used: np.uint64, places: np.ndarray
+) -> tuple[float, float]:
+    """The node's least and greatest value, which are in its outermost buckets."""
+    first, last = index(trailing_zeros(used)), index(BUCKETS - 1) - index(leading_zeros(used))
+    unknown = (ONE << first | ONE << last) & columns.wide[feature]
+    low, high = columns.edges[feature, first], -np.inf if unknown >> last & ONE else columns.edges[feature, last]
+    for i in range(_pick_rows(rows, node, feature, unknown, places) if unknown else NONE):
+        value = _value(rows, rows.order[places[i]], feature)
+        low, high = min(low, value), max(high, value)
+    return low, high
+
+
+@inner
+def _draw_cut(columns: Columns, low: float, high: float) -> float:
+    columns.random_state[0] += STRIDE
+    share = _random_bits(columns.random_state[0]) / 2.0**32
+    cut = low * (1 - share) + high * share
+    return cut if low <= cut < high else low  # rounding can push it out
+
+
+@inner
 def _try_random_cut(
     search: ManyClasses, rows: Rows, node: Node, columns: Columns, feature: int, scratch: Scratch
 ) -> Split:
     """One cut, drawn evenly between the extremes (Geurts, Ernst and Wehenkel, 2006)."""
-    low, high = np.inf, -np.inf
-    for at in range(index(node.start), index(node.end)):
-        scratch.values[at] = value = _value(rows, rows.order[at], feature)
-        low, high = min(low, value), max(high, value)
-    if low == high:
-        return Split(-1, -1.0, 0.0, NONE)
-    columns.random_state[0] += STRIDE
-    share = _random_bits(columns.random_state[0]) / 2.0**32
-    cut = low * (1 - share) + high * share
-    if not low <= cut < high:  # by rounding
-        cut = low
+    used = _sum_buckets_many(search, rows, node, feature)
+    low, high = _extremes(rows, node, columns, feature, used, scratch.places)
+    cut = _draw_cut(columns, low, high)
+    parted = _bucket_of(columns, feature, cut)
+    whole = parted + index(cut == columns.edges[feature, parted])  # so many buckets go left entirely
+    if node.min_leaf > 1:
+        _count_rows(rows, node, feature, scratch.rows_before)
+    count, opened = scratch.rows_before[whole], used & index(whole == parted) << parted
     _clear(node, search.left)
-    count = 0
-    for at in range(index(node.start), index(node.end)):
-        row, goes_left = rows.order[at], scratch.values[at] <= cut
-        search.left[search.slot[row]] += search.weight[row] * goes_left
+    while used:
+        bucket = index(trailing_zeros(used))
+        used &= used - ONE
+        for slot in range(index(node.classes)):
+            search.left[slot] += search.sums[bucket, slot] * (bucket < whole)
+            search.sums[bucket, slot] = 0.0
+    for i in range(_pick_rows(rows, node, feature, opened, scratch.places) if opened else NONE):
+        tag, goes_left = rows.tags[scratch.places[i]], _value(rows, rows.order[scratch.places[i]], feature) <= cut
+        search.left[search.slot[tag]] += search.weight[tag] * goes_left
         count += goes_left
     gain = _gain_many(search, node, search.left, _total(node, search.left))
-    return Split(signed(feature), gain if _leaves_fit(node, count) else -1.0, cut, NONE)
+    return Split(signed(feature), gain if low < high and _leaves_fit(node, count) else -1.0, cut, NONE)
 
 
 @pasted
@@ -599,21 +630,14 @@ _best_split = by_type({TwoClasses: _best_split_two, ManyClasses: _best_split_man
 
 
 @inner
-def _beside_cut(columns: Columns, split: Split) -> tuple[np.uint64, np.uint64]:
-    """The bucket that the cut is in or at the end of, and the next one in use: 64 if there is none."""
-    bucket = NONE
-    for edge in range(BUCKETS):
-        bucket += index(columns.edges[split.feature, edge] < split.cut)
-    return bucket, index(trailing_zeros(split.used & ~ONE << bucket))
-
-
-@inner
 def _partition(rows: Rows, node: Node, columns: Columns, split: Split, scratch: Scratch) -> tuple[int, float]:
     """Move the rows up to the cut to the front, in order. Return where the rest start, and the threshold.
 
     Values are slow to fetch. Only those beside the cut are needed, and a narrow bucket's value is its edge.
     """
-    feature, (last, following) = np.uint32(split.feature), _beside_cut(columns, split)
+    feature = np.uint32(split.feature)
+    last = _bucket_of(columns, feature, split.cut)
+    following = index(trailing_zeros(split.used & ~ONE << last))  # 64 if there is none
     below, above, unknown = -np.inf, np.inf, ONE << last
     if following < BUCKETS:
         unknown |= ONE << following
@@ -625,7 +649,7 @@ def _partition(rows: Rows, node: Node, columns: Columns, split: Split, scratch: 
     middle, moved = index(node.start), NONE
     for at in range(index(node.start), index(node.end)):
         row, tag = rows.order[at], rows.tags[at]
-        bucket = index(rows.buckets[row, feature])
+        bucket = index(rows.buckets[feature, row])
         left = bucket <= last
         if unknown >> bucket & ONE:
             value = _value(rows, row, feature)
@@ -685,23 +709,11 @@ def _count_up(size: int) -> np.ndarray:
 
 
 @pasted
-def _gather(buckets: np.ndarray, extra: np.ndarray, origin: np.ndarray) -> np.ndarray:
-    """Copy the bag's buckets together, so that time follows the bag's size and not the fold's."""
-    gathered = np.empty((len(origin), buckets.shape[1]), np.uint8)
-    for row in range(index(len(origin))):
-        at, real = origin[row], index(len(buckets))
-        source, target = buckets[at] if at < real else extra[at - real], gathered[row]
-        for column in range(index(len(source))):
-            target[column] = source[column]
-    return gathered
-
-
-@pasted
-def _grow(search: tuple, tags: np.ndarray, outputs: int, fold: tuple, origin: np.ndarray, settings: tuple) -> tuple:
-    X, buckets, extra, extra_buckets, edges, wide = fold
+def _grow(search: tuple, tags: np.ndarray, outputs: int, fold: tuple, order: np.ndarray, settings: tuple) -> tuple:
+    X, extra, origin, buckets, edges, wide = fold
     max_features, max_depth, min_leaf, random_cuts, seed = settings
-    size = len(origin)
-    rows = Rows(X, extra, origin, _gather(buckets, extra_buckets, origin), _count_up(size), tags)
+    size = len(order)
+    rows = Rows(X, extra, origin, buckets, order, tags)
     columns = Columns(edges, wide, _count_up(X.shape[1]), max_features, random_cuts, np.empty(1, np.uint64))
     columns.random_state[0] = seed
     rows_before, ends = np.empty(BUCKETS + 1, np.int64), np.zeros(BUCKETS, np.uint64)
@@ -709,29 +721,31 @@ def _grow(search: tuple, tags: np.ndarray, outputs: int, fold: tuple, origin: np
     return _grow_nodes(search, rows, columns, scratch, outputs, max_depth, min_leaf)
 
 
-_FOLD = types.Tuple([*[reads(float64, 2), reads(uint8, 2)] * 2, reads(float64, 2), reads(uint64)])
-_ARGUMENTS = _FOLD, reads(uint64), reads(uint8), reads(float64), int64, types.UniTuple(int64, 5)
+_FOLD = types.Tuple(
+    [reads(float64, 2), reads(float64, 2), reads(uint64), reads(uint8, 2), reads(float64, 2), reads(uint64)]
+)
+_ARGUMENTS = _FOLD, writes(uint32), reads(uint8), reads(float64), int64, types.UniTuple(int64, 5)
 
 
 @on_demand(*_ARGUMENTS)
 def for_two_classes(
-    fold: tuple, origin: np.ndarray, label: np.ndarray, weight: np.ndarray, n_classes: int, settings: tuple
+    fold: tuple, order: np.ndarray, label: np.ndarray, weight: np.ndarray, n_classes: int, settings: tuple
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The nodes of a tree, and class 1's share in each. Each of the rows `origin` has a weight above zero."""
+    """The nodes of a tree, and class 1's share in each. Each row of `order` has a label and a weight above zero."""
     tags = np.empty(len(weight))
     for i in range(len(weight)):
         tags[i] = weight[i] if label[i] else -weight[i]
     search = TwoClasses(np.zeros(2 * BUCKETS * LANES), np.empty(LANES, np.uint64), np.empty((BUCKETS, 4)))
-    return _grow(search, tags, 1, fold, origin, settings)
+    return _grow(search, tags, 1, fold, order, settings)
 
 
 @on_demand(*_ARGUMENTS)
 def for_any_classes(
-    fold: tuple, origin: np.ndarray, label: np.ndarray, weight: np.ndarray, n_classes: int, settings: tuple
+    fold: tuple, order: np.ndarray, label: np.ndarray, weight: np.ndarray, n_classes: int, settings: tuple
 ) -> tuple[np.ndarray, np.ndarray]:
     """The same with every class's share. Only this one can cut at random."""
-    slots = np.empty(len(origin), np.uint32), np.empty(n_classes, np.uint32)
+    slots = np.empty(len(order), np.uint32), np.empty(n_classes, np.uint32)
     per_slot = np.empty(n_classes), np.empty(n_classes), np.empty(n_classes)
     per_bucket = np.zeros((BUCKETS, n_classes)), np.empty((BUCKETS, n_classes))
     search = ManyClasses(label, weight, *slots, *per_slot, *per_bucket)
-    return _grow(search, _count_up(len(origin)), n_classes, fold, origin, settings)
+    return _grow(search, _count_up(len(order)), n_classes, fold, order, settings)

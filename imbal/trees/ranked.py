@@ -1,5 +1,6 @@
 """A training fold that is ranked once, and the trees grown from it."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from imbal.trees.growing import for_any_classes, for_two_classes
 from imbal.trees.trees import Trees, as_floats
 
 MOST_CLASSES = 256  # a label is one byte
+SMALL_BAG = 16  # so many times smaller than its fold, a bag copies its buckets, which then fit the cache
 ONE_ROOT = np.zeros(1, np.int64)
 
 
@@ -50,7 +52,8 @@ class RankedFold:
         """A tree on the fold's `rows`, which may repeat, and any new rows. `weights` covers both."""
         bag, width = self.bag(rows, new_X, new_y, weights, merge=min_samples_leaf == 1), self.X.shape[1]
         kernel = for_any_classes() if random_cuts or self.n_classes > 2 else for_two_classes()
-        fold = self.X, self.buckets, bag.extra, bag.extra_buckets, self.edges, self.wide
+        origin, columns, order = self._laid_out(bag)
+        fold = self.X, bag.extra, origin.view(np.uint64), columns, self.edges, self.wide
         settings = (
             int(min(max_features or width, width)),
             int(max_depth or -1),
@@ -58,7 +61,7 @@ class RankedFold:
             int(random_cuts),
             int(seed),
         )
-        nodes, values = kernel(fold, bag.origin.view(np.uint64), bag.labels, bag.weights, self.n_classes, settings)
+        nodes, values = kernel(fold, order, bag.labels, bag.weights, self.n_classes, settings)
         return Trees(nodes, values[:, 1:].copy() if values.shape[1] == 2 else values, ONE_ROOT, width)
 
     def bag(
@@ -83,6 +86,21 @@ class RankedFold:
             labels = np.concatenate([labels, self._as_labels(new_y, len(extra))])
         rows, weights = _weighed(rows, weights, merge and 4 * len(rows) > size)  # merging costs a pass over the fold
         return RankedBag(rows, labels.take(rows), weights, extra, extra_buckets)
+
+    @cached_property
+    def _columns(self) -> np.ndarray:
+        return np.ascontiguousarray(self.buckets.T)
+
+    def _laid_out(self, bag: RankedBag) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The origins, if any, the buckets as features × rows, and which of those rows the bag has."""
+        if SMALL_BAG * len(bag.origin) > len(self.y):
+            columns = np.hstack([self._columns, bag.extra_buckets.T]) if len(bag.extra) else self._columns
+            return bag.origin[:0], np.ascontiguousarray(columns), bag.origin.astype(np.uint32)
+        buckets = self.buckets.take(bag.origin, axis=0, mode="clip")
+        if len(bag.extra):
+            new = bag.origin >= len(self.y)
+            buckets[new] = bag.extra_buckets[bag.origin[new] - len(self.y)]
+        return bag.origin, np.ascontiguousarray(buckets.T), np.arange(len(buckets), dtype=np.uint32)
 
     def _as_labels(self, y: np.ndarray, rows: int) -> np.ndarray:
         if len(y) != rows or (rows and not 0 <= y.min() <= y.max() < self.n_classes):

@@ -144,6 +144,15 @@ def test_equals_scikit_learn_on_five_classes(seed):
     assert ours.importances() == pytest.approx(theirs.feature_importances_)
 
 
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_small_bag_from_a_large_fold_has_the_best_splits_too(classes):
+    rng = np.random.default_rng(classes)
+    X, y, weights = rng.normal(size=(5030, 3)), rng.integers(classes, size=5030), rng.integers(3, size=130) / 2
+    rows = np.append(rng.integers(5000, size=100), np.arange(5000, 5030))
+    tree = RankedFold(X[:5000], y[:5000], classes).grow(rows[:100], X[5000:], y[5000:], weights)
+    check_node(tree, 0, X[rows][weights > 0], y[rows][weights > 0], weights[weights > 0], 1)
+
+
 def test_a_class_that_the_bag_lacks_has_no_share():
     X, y = np.arange(4.0)[:, None], np.arange(4)
     assert RankedFold(X, y, 5).grow(np.array([1, 3])).totals(X).tolist() == np.eye(5)[[1, 1, 1, 3]].tolist()
@@ -152,7 +161,11 @@ def test_a_class_that_the_bag_lacks_has_no_share():
 @pytest.mark.parametrize(("classes", "min_leaf"), list(product([2, 4], [1, 6])))
 def test_randomly_cut_nodes_describe_their_rows(classes, min_leaf):
     rng = np.random.default_rng(classes)
-    X, y, w = rng.normal(size=(200, 4)).round(1), rng.integers(classes, size=200), rng.exponential(size=200)
+    X, y, w = (
+        rng.normal(size=(200, 4)) // [1e-9, 0.02, 0.2, 2],
+        rng.integers(classes, size=200),
+        rng.exponential(size=200),
+    )
     fold = RankedFold(X[:150], y[:150], classes)
     tree = fold.grow(np.arange(150), X[150:], y[150:], w, max_features=2, min_samples_leaf=min_leaf, random_cuts=True)
     tree.check()
@@ -169,10 +182,11 @@ def test_randomly_cut_nodes_describe_their_rows(classes, min_leaf):
             assert decrease == pytest.approx(impurity(y[rows], w[rows]) - remaining, abs=1e-9)
 
 
-def test_random_cuts_fall_evenly_between_the_extremes_and_the_best_is_taken():
-    y = np.array([0, 0, 1, 1])
-    fold = RankedFold(np.array([[0, 2.0], [1, 2], [0, 10], [1, 10]]), y)
-    roots = np.array([fold.grow(np.arange(4), random_cuts=True, seed=seed).nodes[0] for seed in range(400)])
+@pytest.mark.parametrize("ranked", [[2, 10], [0, 0], [-5, 30], [5, 6]])
+def test_random_cuts_fall_evenly_between_the_extremes_and_the_best_is_taken(ranked):
+    fold = RankedFold(np.column_stack([ranked, ranked]), np.arange(2))
+    bag = np.arange(0), np.array([[0, 2.0], [1, 2], [0, 10], [1, 10]]), np.array([0, 0, 1, 1])
+    roots = np.array([fold.grow(*bag, random_cuts=True, seed=seed).nodes[0] for seed in range(400)])
     assert (roots["feature"] == 1).all()
     assert kstest(roots["threshold"], "uniform", (2, 8)).pvalue > 0.001
 
