@@ -1,6 +1,7 @@
 """The Bayesian signed-rank test (Benavoli, Corani, Demšar and Zaffalon, JMLR 18, 2017)."""
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 PRIOR_WEIGHT = 0.5  # of one more data set, on which the methods tie
 MOST_DRAWS, FEWEST_DRAWS = 50_000, 10_000
@@ -13,7 +14,8 @@ def bayesian_signed_rank(gains: np.ndarray, rope: float) -> list[tuple[float, fl
     draws = int(np.clip(VALUES_DRAWN // datasets, FEWEST_DRAWS, MOST_DRAWS))
     weights = np.random.default_rng(0).dirichlet([PRIOR_WEIGHT, *[1] * datasets], draws)
     weights = np.ascontiguousarray(weights.T, np.float32)
-    return [_chances(np.append(0, row), weights, rope) for row in gains]
+    with threadpool_limits(1):  # the products are too small to gain from more
+        return [_chances(np.append(0, row), weights, rope) for row in gains]
 
 
 def _chances(gains: np.ndarray, weights: np.ndarray, rope: float) -> tuple[float, float, float]:

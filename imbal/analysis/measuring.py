@@ -4,6 +4,7 @@ import json
 from functools import lru_cache
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from imbal.errors import InputError, suggest
 from imbal.metrics import METRICS, TABLES
@@ -93,5 +94,5 @@ def intervals(run: Run, dataset: str, metric: str) -> Intervals:
     if any(name not in METRICS and name not in run.own_metrics for name in metric.split("/")):
         raise NoTest(f"{metric} cannot be worked out from them.")
     repeats_of = {method: run.predictions(dataset, method) for method in run.methods if run.is_whole(dataset, method)}
-    with working(f"Resampling the test set of {dataset}"):
+    with working(f"Resampling the test set of {dataset}"), threadpool_limits(1):  # as at run time
         return bootstrap(repeats_of, metric, groups)

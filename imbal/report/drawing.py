@@ -87,10 +87,12 @@ def _share_out(
     pictures: Sequence[Picture], states: SynchronizedArray, all_text: str, count: int, advance: Callable[[], None]
 ) -> None:
     helpers = [processes.start(_help, pictures, states, all_text) for _ in range(count - 1)]
+    told = 0
     for number, picture in enumerate(pictures):
         _draw_if_waiting(picture, states, number)
-        if states[number] == DRAWN:
+        while told < states[:].count(DRAWN):
             advance()
+            told += 1
     for helper in helpers:
         helper.join()
 

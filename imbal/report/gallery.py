@@ -164,5 +164,7 @@ def _fit_times(run: Run, selection: Selection) -> Figure:
 
 def _views(run: Run, datasets: list[str]) -> Figure:
     classes = {tuple(run.datasets[name]["classes"]) for name in datasets}
-    names = ["negative", "positive"] if all(len(of) == 2 for of in classes) else []
-    return views.views({name: run.view(name) for name in datasets}, classes.pop() if len(classes) == 1 else names)
+    names = list(*classes) if len(classes) == 1 else []
+    if all(len(of) == 2 for of in classes):
+        names = ["negative", "positive"]
+    return views.views({name: run.view(name) for name in datasets}, names)

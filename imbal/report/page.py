@@ -7,6 +7,7 @@ from pathlib import Path
 
 import jinja2
 
+from imbal import processes
 from imbal.analysis.claims import judge
 from imbal.analysis.grid import declared
 from imbal.analysis.summary import Summary, chosen_metrics
@@ -15,7 +16,7 @@ from imbal.metrics import OTHER_TABLES
 from imbal.progress import working
 from imbal.report.blocks import Block, footnotes_of
 from imbal.report.conclusions import Tests
-from imbal.report.drawing import Picture, draw_all, refuse_to_replace_others
+from imbal.report.drawing import PICTURES_PER_PROCESS, Picture, draw_all, refuse_to_replace_others
 from imbal.report.gallery import Gallery
 from imbal.report.papers import by_paper
 from imbal.report.sections import RunTables, Style, title_of
@@ -30,6 +31,8 @@ def write_report(runs: Sequence[Run], output: Path, style: Style) -> Path:
     """Write the page, and return the folder of its figures."""
     figures, pictures, sections = output.with_name(f"{output.stem}-figures"), list[Picture](), []
     replaces_a_report = _is_an_earlier_report(output)
+    if sum(len(run.datasets) for run in runs) >= PICTURES_PER_PROCESS:
+        processes.warm_up()  # for those that will help to draw
     with working("Making tables and tests", len(runs)) as advance:
         for run in (run for group in by_paper(runs) for run in group):
             gallery = Gallery(run, style.selection, figures / run.folder.path.resolve().name, pictures)

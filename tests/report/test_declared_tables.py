@@ -132,3 +132,16 @@ def test_a_selectors_own_f1_is_that_of_its_counts(cli):
     f1 = [f1_score([0, 0, 1, 1], [0, 1, 0, 1], average="macro", sample_weight=[*a, *b]) for a, b in matrices]
     words = ("--metric", "selector_f1", "--method", "Tree", "--dataset", "test1", "--digits", 9)
     assert float(printed(cli, *words, path=RESULTS / "transfer-selectors")[1][5]) == pytest.approx(sum(f1) / len(f1))
+
+
+def test_the_readme_shows_the_committed_table(cli):
+    def figures(text):
+        return [re.findall(r"0\.\d+", line) for line in text.splitlines() if line.startswith("| CART")]
+
+    table = cli("table", RESULTS / "webspam2006", "--table", "Table 2", "--format", "markdown").stdout
+    assert figures((RESULTS.parent / "README.md").read_text()) == figures(table) != []
+
+
+def test_a_papers_figures_are_drawn_from_the_committed_files(cli):
+    cli("report", RESULTS / "transfer-members", "-o", "page.html")
+    assert {"figure-1.pdf", "figure-2.png"} <= {path.name for path in Path("page-figures/transfer-members").iterdir()}

@@ -1,8 +1,6 @@
 """What the figures share: colours that colour-blind readers can tell apart, and fonts."""
 
-import logging
 import math
-import re
 import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
@@ -10,20 +8,18 @@ from contextlib import contextmanager
 from typing import TypedDict
 
 import matplotlib
-from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from imbal.report.escaping import for_terminal
+from imbal.report.figures.fonts import fonts_for, has_chinese
 
 # Okabe and Ito's palette without its yellow, which is too faint on white.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#000000", "#E69F00", "#CC79A7", "#56B4E9")
 DASHES = ("-", "--", ":", "-.")
 MARKERS = "osD^v<>PX"
 WIDTH = 9.0
-CHINESE_FONT_FILES = re.compile(r"NotoSans(CJK|SC)|SourceHanSans|wqy|PingFang|Hiragino Sans GB|msyh|simhei", re.I)
-log = logging.getLogger(__name__)
 
 
 class Stroke(TypedDict):
@@ -74,9 +70,7 @@ def grid(figure: Figure, count: int, columns: int) -> list[Axes]:
 
 @contextmanager
 def house_style(all_text: str) -> Iterator[None]:
-    has_chinese = bool(re.search(r"[\u3000-\u9fff]", all_text))
     settings: dict = {
-        "font.family": ["DejaVu Sans", *(_chinese_fonts() if has_chinese else [])],
         "font.size": 9,
         "axes.titlesize": 9,
         "axes.titley": 1.0,  # or it is measured against every tick
@@ -84,18 +78,12 @@ def house_style(all_text: str) -> Iterator[None]:
         "axes.spines.top": False,
         "axes.spines.right": False,
         "legend.frameon": False,
-        "pdf.fonttype": 3 if has_chinese else 42,  # publishers want 42, which cannot hold every CJK font
+        "pdf.fonttype": 3 if has_chinese(all_text) else 42,  # publishers want 42, which cannot hold every CJK font
     }
-    with matplotlib.rc_context(settings), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # told once, below
+    with (
+        fonts_for(all_text) as fonts,
+        matplotlib.rc_context(settings | {"font.family": fonts}),
+        warnings.catch_warnings(),
+    ):
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # a missing font is told once
         yield
-
-
-def _chinese_fonts() -> list[str]:
-    """From the system's files, because matplotlib's cache may be older than the font."""
-    files = sorted(filter(CHINESE_FONT_FILES.search, font_manager.findSystemFonts()), key=lambda f: "Bold" in f)
-    if not files:
-        log.warning("No Chinese font was found, so the figures show boxes. Install Noto Sans CJK.")
-        return []
-    font_manager.fontManager.addfont(files[0])
-    return [font_manager.FontProperties(fname=files[0]).get_name()]

@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, count
 
-from imbal.report.blocks import Block, Box, Heading, Items, Table
+from imbal.report.blocks import Block, Box, Heading, Items, Table, sentences
 from imbal.report.escaping import for_latex, for_terminal
-from imbal.report.formats.widths import width, wrapped
+from imbal.report.formats.widths import pieces, stacked, width
 
 # In characters.
 ONE_COLUMN, ONE_PAGE, MOST_IN_A_FLOAT = 50, 80, 260
 LONGEST_UNWRAPPED, WRAPPED_LINE, NOTE_LINE = 60, 38, 75
+LONGEST_UNSTACKED, SHRUNK_BEYOND = 9, 150
 # In lines.
 MOST_ROWS_IN_SMALL, MOST_ROWS, MOST_LINES = 32, 48, 54
 FLOATS_WAITING = 12  # LaTeX stops when too many wait for a page
@@ -26,7 +27,7 @@ def latex(*sections: Sequence[Block]) -> str:
     parts, labels = [OPENING], set[str]()
     for blocks in sections:
         heading = ""
-        for block in blocks:
+        for block in _with_remarks_as_notes(blocks):
             if isinstance(block, Heading):
                 heading = heading or block.text
                 parts.append(f"% {for_terminal(block.text)}")
@@ -37,6 +38,17 @@ def latex(*sections: Sequence[Block]) -> str:
             else:
                 parts += map(_paragraph, map(for_latex, block.lines if isinstance(block, Items) else [block]))
     return "\n\n".join(parts)
+
+
+def _with_remarks_as_notes(blocks: Sequence[Block]) -> list[Block]:
+    """Remarks that follow a table go under it, so that they float with it and stay out of a manuscript's text."""
+    joined: list[Block] = []
+    for block in blocks:
+        if isinstance(block, Items) and joined and isinstance(table := joined[-1], Table) and table.rows:
+            joined[-1] = replace(table, legend=sentences(table.legend, *block.lines))
+        else:
+            joined.append(block)
+    return joined
 
 
 def _paragraph(text: str) -> str:
@@ -66,8 +78,8 @@ def _parts(table: Table) -> Iterator[Table]:
 
 
 def _widths(table: Table) -> list[int]:
-    """With each column's name on as many lines as it has words."""
-    words = [Box(max(box.text.split(" "), key=width)) for box in table.header]
+    """With each column's name on as many lines as it needs."""
+    words = [Box(max(pieces(box.text), key=width)) for box in table.header]
     columns = zip(words, *table.rows, strict=True)
     return [min(LONGEST_UNWRAPPED, max(width(box.text) + len(box.marks) for box in column)) for column in columns]
 
@@ -77,7 +89,8 @@ def _float(table: Table, label: str) -> str:
     kind = "table*" if characters > ONE_COLUMN else "table"
     size = r"\small" if len(table.rows) <= MOST_ROWS_IN_SMALL and characters <= ONE_PAGE else r"\footnotesize"
     notes = _notes(table)
-    notes_fit = len(table.rows) + sum(1 + len(note) // NOTE_LINE for note in notes) <= MOST_LINES
+    shrinking = min(1, SHRUNK_BEYOND / sum(size + 1 for size in _widths(table)))
+    notes_fit = shrinking * len(table.rows) + sum(1 + len(note) // NOTE_LINE for note in notes) <= MOST_LINES
     note_lines = [_paragraph(rf"\scriptsize {note}") for note in notes]
     lines = [
         rf"\begin{{{kind}}}[tp]",
@@ -86,9 +99,9 @@ def _float(table: Table, label: str) -> str:
         r"\sbox0{%",
         *_tabular(table, stack_names=characters > ONE_PAGE),
         r"\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi\par\smallskip",
-        *(note_lines if notes_fit else note_lines[:1]),
+        *(note_lines if notes_fit else []),
         rf"\end{{{kind}}}",
-        *([] if notes_fit else note_lines[1:]),
+        *([] if notes_fit else note_lines),
     ]
     return "\n".join(lines)
 
@@ -136,9 +149,9 @@ def _row(texts: Sequence[str]) -> str:
 
 
 def _stacked_name(box: Box, room: int) -> str:
-    if width(box.text) <= room:
+    if width(box.text) <= max(room, LONGEST_UNSTACKED):
         return _box(box)
-    lines = r"\\".join(map(for_latex, wrapped(box.text, room + 1)))
+    lines = r"\\".join(map(for_latex, stacked(box.text, room)))
     return rf"\begin{{tabular}}[b]{{@{{}}l@{{}}}}{lines}{_raised(box.marks)}\end{{tabular}}"
 
 

@@ -29,9 +29,12 @@ def _box(box: Box) -> str:
 
 
 def _grid(table: Table) -> str:
-    """Markdown has one header row, so a nested column gets all of its names."""
-    header = [" / ".join(filter(None, map(_box, path))) for path in zip(*table.groups, table.header, strict=True)]
+    """Markdown has one header row, so a nested column gets all of its names. One that all share stands above."""
+    shared = [group for group in table.groups if len(set(group[table.stubs :])) == 1]
+    levels = [*(group for group in table.groups if group not in shared), table.header]
+    header = [" / ".join(filter(None, map(_box, path))) for path in zip(*levels, strict=True)]
     rows = [list(map(_box, row)) for row in table.rows]
     widths = [max(3, *map(width, column)) for column in zip(header, *rows, strict=True)]
     lines = (header, ["-" * size for size in widths], *rows)
-    return "\n".join(f"| {' | '.join(map(padded, line, widths))} |" for line in lines)
+    grid = "\n".join(f"| {' | '.join(map(padded, line, widths))} |" for line in lines)
+    return "\n\n".join([*(f"{_box(group[-1])}:" for group in shared), grid])
