@@ -1,6 +1,6 @@
 """Signs that a score will be too good, or too bad, to be true."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from imbal.features.tabular import MOST_CATEGORIES
 from imbal.metrics import area_under, curve
 
 MOST_ROWS = 100_000  # looked at for leaks
+FEWEST_ROWS = 20  # that can look like row ids; most columns show within so many that they are none
 SUSPECT_AUC = 0.999
 ROWS_PER_VALUE = 5  # below this, a column's values tell the class apart by chance
 
@@ -21,13 +22,22 @@ def leak_warnings(data: Dataset) -> Iterator[str]:
     if data.is_sparse or not data.layout.features:
         return
     rows = data.own_rows[:: max(1, len(data.own_rows) // MOST_ROWS)]
-    frame, y = pd.DataFrame(data.X, copy=False), data.y[rows]
-    for name, (_, column) in zip(data.layout.features, frame.items(), strict=True):
-        mend = f"Unless it is known before the class is, add {option('drop', name)}"
-        if all(_gives_class_away(column.iloc[rows], y == number) for number in _classes_to_tell(y)):
-            yield f"the column '{name}' alone tells the classes apart, so it may leak the label. {mend}"
-        elif data.layout.features[name] == "number" and _counts_rows(column.to_numpy()):
-            yield f"the column '{name}' looks like a row id, and is used as a feature. {mend}"
+    sides = [data.y[rows] == number for number in _classes_to_tell(data.y[rows])]
+    for (name, kind), values in zip(data.layout.features.items(), _columns(data.X), strict=True):
+        if all(_gives_class_away(values[rows], side) for side in sides):
+            doubt = "alone tells the classes apart, so it may leak the label"
+        elif kind == "number" and _counts_rows(values):
+            doubt = "looks like a row id, and is used as a feature"
+        else:
+            continue
+        yield f"the column '{name}' {doubt}. Unless it is known before the class is, add {option('drop', name)}"
+
+
+def _columns(X: np.ndarray | pd.DataFrame) -> Iterable[np.ndarray]:
+    """Floats, or the whole numbers that stand for categories. pandas is too slow for thousands of columns."""
+    if isinstance(X, np.ndarray):
+        return X.T
+    return (column.to_numpy() if column.dtype == float else column.array.codes for _, column in X.items())
 
 
 def _classes_to_tell(y: np.ndarray) -> np.ndarray:
@@ -36,12 +46,13 @@ def _classes_to_tell(y: np.ndarray) -> np.ndarray:
     return classes if len(classes) > 2 else classes[-1:]
 
 
-def _gives_class_away(column: pd.Series, y: np.ndarray) -> bool:
-    codes, values = pd.factorize(column, use_na_sentinel=False)
-    if len(values) * ROWS_PER_VALUE <= len(y):
+def _gives_class_away(values: np.ndarray, y: np.ndarray) -> bool:
+    distinct, codes = np.unique(values, return_inverse=True)
+    if len(distinct) * ROWS_PER_VALUE <= len(y):
         scores = (np.bincount(codes, y) / np.bincount(codes))[codes]
-    elif column.dtype == float:
-        scores = column.fillna(column.median()).to_numpy()
+    elif values.dtype == float:
+        gaps = np.isnan(values)  # they get the median's rank
+        scores = np.where(gaps, np.median(codes[~gaps]), codes) if 0 < gaps.sum() < len(y) else codes.astype(float)
     else:
         return False
     auc = area_under(curve(y, scores))
@@ -50,9 +61,10 @@ def _gives_class_away(column: pd.Series, y: np.ndarray) -> bool:
 
 def _counts_rows(values: np.ndarray) -> bool:
     """Whole numbers that only rise, or that are a shuffled run without gaps."""
-    if len(values) < 20 or (values % 1 != 0).any():
+    if len(values) < FEWEST_ROWS or (values[:FEWEST_ROWS] % 1 != 0).any() or (values % 1 != 0).any():
         return False
-    return bool((np.diff(values) > 0).all() or (np.diff(np.sort(values)) == 1).all())
+    with np.errstate(over="ignore"):  # an infinite step is as good as any
+        return bool((np.diff(values) > 0).all() or (np.diff(np.sort(values)) == 1).all())
 
 
 def unseen_warning(column: pd.Series, seen: Collection[str]) -> Iterator[str]:

@@ -1,4 +1,7 @@
-"""Texts: split into words once per corpus, then weighted once per training fold."""
+"""Texts: split into words once per corpus, then weighted once per training fold.
+
+scikit-learn and rjieba are imported on use, so that reading a table does not wait for them.
+"""
 
 import re
 from collections.abc import Iterable
@@ -8,10 +11,7 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-import rjieba
 from scipy import sparse
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
-from sklearn.preprocessing import normalize
 
 Weights = Literal["binary", "counts", "tfidf"]
 CHINESE = re.compile(r"[\u3400-\u9fff]")
@@ -22,6 +22,8 @@ def split_words(text: str) -> list[str]:
     """In Chinese, single characters and punctuation are kept: 不 and 好 carry the sentiment."""
     text = text.replace("\ufeff", "").lower()
     if CHINESE.search(text):
+        import rjieba
+
         return [word for word in rjieba.cut(text) if word.strip()]
     return WORD.findall(text)
 
@@ -35,6 +37,8 @@ class Words:
 
     @classmethod
     def of(cls, texts: Iterable[str], drop_stop_words: bool) -> "Words":
+        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
+
         dropped = ENGLISH_STOP_WORDS if drop_stop_words else frozenset()
         split = [[word for word in split_words(text) if word not in dropped] for text in texts]
         if not any(split):
@@ -66,6 +70,8 @@ class TextEncoder:
     def transform(self, X: Words) -> sparse.csr_matrix:
         counts = self._counts(X)
         if self.idf is not None and counts.nnz:
+            from sklearn.preprocessing import normalize
+
             counts.data *= self.idf[counts.indices]
             return normalize(counts, copy=False)
         return counts.sign() if self.weights == "binary" else counts

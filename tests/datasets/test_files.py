@@ -469,8 +469,8 @@ def test_a_label_holds_no_carriage_return():
 
 @pytest.mark.filterwarnings("error")
 def test_the_largest_numbers_are_read_without_overflow():
-    Path("t.csv").write_text(with_column([1.7e308, None, -1.7e308, 1.7e308] * 25))
-    assert load_rows(DatasetSpec(path="t.csv"), Path(), Store(Path())).X[0, 0] == 1.7e308
+    assert load(with_column([1.7e308, None, -1.7e308, 1.7e308] * 25)).X[0, 0] == 1.7e308
+    assert load(with_column([1.7e308, -1.7e308] * 50)).warnings == ()
 
 
 def read_cells(path):

@@ -214,7 +214,7 @@ def _without_foot(raw: Raw, word_columns: Sequence[str]) -> Raw:
 
 def _foot(raw: Raw, free: set[str | None]) -> str | None:
     """What the last row is, unless it is data. In the `free` columns, no word is a sign of anything."""
-    last = [as_texts(column[-1:])[0].as_py() for column in raw.cells.columns]
+    last = [(as_texts(column[-1:]) if is_numeric(column) else column)[-1].as_py() for column in raw.cells.columns]
     words = [i for i, cell in enumerate(last) if cell and not numbers.is_number(cell)]
     once = [i for i in words if pc.sum(pc.equal(as_texts(raw.cells.column(i)), last[i])).as_py() == 1]
     new = [i for i in once if raw.cells.column_names[i] not in free]
