@@ -34,7 +34,7 @@ def make_splits(data: Dataset, protocol: Protocol, seed: int) -> list[Split]:
     for number, (train, test) in enumerate(SPLITTERS[protocol.use](data, protocol, seed)):
         repeat, fold = (n + 1 for n in divmod(number, folds_of(protocol, data)))
         own_seed = int(np.random.SeedSequence([seed, repeat, fold]).generate_state(1)[0] >> 1)
-        splits.append(Split(repeat, fold, np.sort(train).astype(np.int32), np.sort(test).astype(np.int32), own_seed))
+        splits.append(Split(repeat, fold, np.sort(train.astype(np.int32)), np.sort(test.astype(np.int32)), own_seed))
         _check_classes(data, splits[-1], protocol)
     return splits
 
@@ -79,9 +79,9 @@ def _limiting_class(data: Dataset) -> tuple[int, int]:
     """The second largest class, since a fold needs two, and its rows, or the groups that have some."""
     units = np.arange(len(data.y)) if data.groups is None else data.groups
     y, units = data.y[data.own_rows], units[data.own_rows]
-    counts = [len(np.unique(units[y == number])) for number in range(len(data.classes))]
+    counts = [np.count_nonzero(np.bincount(units[y == number])) for number in range(len(data.classes))]
     number = int(np.argsort(counts, kind="stable")[-2])
-    return number, counts[number]
+    return number, int(counts[number])
 
 
 def _require(data: Dataset, folds: int) -> None:

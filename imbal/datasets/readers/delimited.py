@@ -28,7 +28,8 @@ def read(path: Path, text: str, options: FileOptions) -> Raw:
     if commented := options.sep in (None, ",") and _has_c45_comments(path, text):
         text = C45_COMMENT.sub("", text)
     separator = options.sep or (NO_SEPARATOR if _is_headed(text, options.only_column) else _separator(text))
-    if '" ' in text and separator != " ":  # blanks after a quote are harmless, but a strict reader refuses them
+    # Blanks after a quote are harmless, but a strict reader refuses them. One character is the quicker to look for.
+    if '"' in text and '" ' in text and separator != " ":
         text = re.sub(rf'("[^"]*")( +(?={re.escape(separator)}|\r|\n|$))?', r"\1", text)
     raw = None
     if options.may_pack and len(text) > PACK_ABOVE:
