@@ -46,6 +46,8 @@ class Lines:
 
 def _is_plain(content: bytes, separator: str) -> bool:
     """Whether the two readers must agree: each value is on one line, and wholly in quotes or without any."""
+    if b'"' not in content and b"\r" not in content and content.isascii():
+        return True
     mark = rf"\x{ord(separator):02x}"
     value = rf'"(?:[^"\r\n]|"")*"|[^"\r\n\x{{feff}}{mark}]*'
     return pc.match_substring_regex(pa.scalar(content, pa.string()), rf"^(?:(?:{value})(?:{mark}|\r?\n))*$").as_py()
