@@ -356,6 +356,11 @@ def test_a_first_row_of_numbers_is_no_header(first):
     assert len(load(f"{first},yes\n" + "1,2,no\n3,4,no\n5,6,yes\n" * 3 + "1,1,no", target=3).y) == 11
 
 
+@pytest.mark.parametrize(("first", "rows"), [("0,1,2,3", 9), ("0,1,2,label", 9), ("0,1,2,1", 10)])
+def test_a_first_row_that_counts_the_columns_is_a_header(first, rows):
+    assert len(load(f"{first}\n" + "5,2,1,0\n3,4,2,0\n5,6,7,1\n" * 3, target=4).y) == rows
+
+
 def test_a_first_row_of_dates_is_no_header():
     rows = [f"2024-01-{day},{'yes' if day % 5 == 0 else 'no'}" for day in range(10, 30)]
     assert len(load("\n".join(rows), target=2).y) == 20

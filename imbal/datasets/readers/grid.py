@@ -105,18 +105,17 @@ def _is_data(first: list[str], rest: Sequence[list[str]]) -> bool:
     """Whether the first row is like those below it."""
     below = [cells for cells in rest if len(cells) == len(first)]
     columns = list(islice(zip(first, *below, strict=True), HEAD_COLUMNS))
-    numeric = [(top, below) for top, *below in columns if top and 2 * sum(map(numbers.is_number, below)) > len(below)]
+    numeric = [top for top, *below in columns if top and 2 * sum(map(numbers.is_number, below)) > len(below)]
     if not numeric:
         return 2 * sum(top in below or bool(dates.forms_of(top)) for top, *below in columns) > len(columns)
-    values = sum(numbers.is_number(top) or top in numbers.GAPS for top, _ in numeric)
-    return 2 * values > len(numeric) and not _counts_columns([top for top, _ in numeric], numeric[-1][1])
+    values = sum(numbers.is_number(top) or top in numbers.GAPS for top in numeric)
+    return 2 * values > len(numeric) and not _counts_columns(numeric)
 
 
-def _counts_columns(tops: list[str], last_column: list[str]) -> bool:
-    """Whether these are names such as 0, 1, 2. The last may be another, but then none of its column's values."""
-    counts = [[str(number) for number in range(start, start + len(tops))] for start in (0, 1)]
-    is_named = tops[-1] not in last_column
-    return len(tops) > 2 and any(tops == count or (is_named and tops[:-1] == count[:-1]) for count in counts)
+def _counts_columns(tops: list[str]) -> bool:
+    """Whether these are names such as 0, 1, 2. The class may end the count, unless so short a one could be chance."""
+    run = tops[:-1] if len(tops) > 4 or not numbers.is_number(tops[-1]) else tops
+    return len(tops) > 2 and any(all(top == str(n) for n, top in enumerate(run, start)) for start in (0, 1))
 
 
 class _Body:
