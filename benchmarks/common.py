@@ -15,23 +15,52 @@ NAMED_SETS = (
     *("ecoli", "optical_digits", "scene", "libras_move", "solar_flare_m0"),
     *("oil", "letter_img", "ozone_level", "mammography", "abalone_19"),
 )
+# LightGBM's defaults, in imbal's words. They are spelled out so that the two stay equal.
+BOOSTING = {"size": 100, "learning_rate": 0.1, "max_leaves": 31, "min_samples_leaf": 20, "l2": 0.0}
 # A child starts from its parent's peak memory, so the measuring is left to a small process in between.
+# Nobody waits for imbal's fork server, which would hide its workers. On Linux this process adopts it.
 _MEASURE = """
-import os, subprocess, sys, time
+import contextlib, ctypes, os, subprocess, sys, time
+if sys.platform == "linux":
+    ctypes.CDLL(None).prctl(36, *map(ctypes.c_ulong, (1, 0, 0, 0)))  # PR_SET_CHILD_SUBREAPER
 start = time.perf_counter()
 _, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0)
-print(time.perf_counter() - start, usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024))
+seconds, peak = time.perf_counter() - start, usage.ru_maxrss
+with contextlib.suppress(ChildProcessError):
+    while True:
+        peak = max(peak, os.wait4(-1, 0)[2].ru_maxrss)
+print(seconds, peak / (1024**2 if sys.platform == "darwin" else 1024))
 sys.exit(bool(status))
 """
+
+
+def run_parts(*parts):
+    """Run the functions that the command line names, or else all."""
+    named = {part.__name__.replace("_", "-"): part for part in parts}
+    if unknown := [name for name in sys.argv[1:] if name not in named]:
+        sys.exit(f"There is no part {unknown[0]}. The parts are: {', '.join(named)}.")
+    for name in sys.argv[1:] or named:
+        named[name]()
 
 
 def load(name):
     from imbal.datasets.loading import load_task
     from imbal.datasets.spec import DatasetSpec
     from imbal.datasets.store import Store
+    from imbal.features import fit_encoder
 
     data = load_task(DatasetSpec(use=name), Path(), Store.at(None), seed=0)
-    return data.X, data.y
+    return fit_encoder(data.X, data.weights).transform(data.X), data.y
+
+
+def fit(name, X, y, jobs=1, **settings):
+    """The predictor of one of imbal's methods, fitted as a cell of an experiment fits it."""
+    from imbal.methods.catalogue import METHODS
+    from imbal.methods.fold import Fold
+    from imbal.methods.threads import using_threads
+
+    with using_threads(jobs):
+        return METHODS[name].make(**settings).fit(Fold(X, y, int(y.max()) + 1), 0).predictor
 
 
 def made_up(rows, features=30, share=0.01):
@@ -46,6 +75,12 @@ def cpu_seconds(work, *arguments):
     start = time.process_time()
     work(*arguments)
     return time.process_time() - start
+
+
+def wall_seconds(work, *arguments):
+    start = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - start
 
 
 def measured(*command):

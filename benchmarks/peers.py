@@ -1,4 +1,4 @@
-"""The papers' methods as one would write them with scikit-learn and imbalanced-learn.
+"""imbal's methods as one would write them with other libraries. Each fits, and then scores the test rows.
 
 As a script, this is the plain joblib rival of a whole `imbal run`: python peers.py FILE.arff
 """
@@ -33,6 +33,25 @@ def arirf(X, y, test_X, alpha=0.5):
         bag = RandomUnderSampler(random_state=seed).fit_resample(*more)
         votes.append(DecisionTreeClassifier(max_features="sqrt", random_state=seed).fit(*bag).predict(test_X))
     return np.mean(votes, axis=0)
+
+
+def estimator(make, **settings):
+    return lambda X, y, test_X: make(**settings).fit(X, y).predict_proba(test_X)
+
+
+def lightgbm_boosting(bins):
+    from lightgbm import LGBMClassifier
+
+    return estimator(LGBMClassifier, max_bin=bins, n_jobs=1, verbose=-1)
+
+
+def ydf_forest(X, y, test_X):
+    """With scikit-learn's settings: full depth, and the mean of the leaves' shares."""
+    import ydf
+
+    limits = {"num_trees": 100, "max_depth": -1, "min_examples": 1, "winner_take_all": False}
+    learner = ydf.RandomForestLearner("y", compute_oob_performances=False, num_threads=1, **limits)
+    return learner.train({"x": X, "y": y}, verbose=0).predict({"x": test_X}, num_threads=1)
 
 
 def whole_run(path):

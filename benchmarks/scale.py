@@ -1,14 +1,18 @@
-"""How time and memory grow with rows and cells, and how soon the commands answer. Linux only."""
+"""How time and memory grow with rows and cells, and how soon the commands answer. Linux only.
+
+python scale.py [PART]...
+"""
 
 import multiprocessing
 import statistics
 import sys
 import tempfile
+from functools import wraps
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from common import IMBAL, cpu_seconds, made_up, measured, show
+from common import IMBAL, cpu_seconds, fit, made_up, measured, run_parts, show
 from imblearn.ensemble import BalancedRandomForestClassifier
 from sklearn.ensemble import RandomForestClassifier
 
@@ -27,14 +31,10 @@ def _megabytes(field):
 
 def fit_at_size(name, peer, trees, rows):
     """In a process of its own. The peak counts the data itself, above a baseline with all code loaded."""
-    from imbal.estimators.adapters import RecipeEstimator
-    from imbal.methods.catalogue import METHODS
-
-    model = RecipeEstimator(METHODS[name].make(size=trees))
-    model.fit(*made_up(1000))
+    fit(name, *made_up(1000), size=trees)
     baseline = _megabytes("VmRSS")
     X, y = made_up(rows)
-    seconds = cpu_seconds(model.fit, X, y)
+    seconds = cpu_seconds(lambda: fit(name, X, y, size=trees))
     peak = (_megabytes("VmHWM") - baseline) * 2**20 / X.nbytes
     return [name, trees, f"{rows:,}", f"{seconds:.2f}", f"{cpu_seconds(peer(trees).fit, X, y):.2f}", f"{peak:.1f}×"]
 
@@ -70,6 +70,16 @@ def write_wide_table(path, rows):
     return path
 
 
+def in_scratch_folder(part):
+    @wraps(part)
+    def run():
+        with tempfile.TemporaryDirectory() as folder:
+            part(Path(folder))
+
+    return run
+
+
+@in_scratch_folder
 def reading(folder):
     rows = []
     for size, features in [*((size, 30) for size in (1000, *SIZES)), (100, WIDE)]:
@@ -81,6 +91,7 @@ def reading(folder):
     show("Reading and checking a CSV file", ["Rows × columns", "File MB", "Wall s", "Peak MB"], rows)
 
 
+@in_scratch_folder
 def overhead(folder):
     rows = []
     for cells in (10, 1000, 10_000):
@@ -91,30 +102,29 @@ def overhead(folder):
     show("Cells that compute nothing, 2 jobs", ["Cells", "Wall s", "Again, all done", "Peak MB"], rows)
 
 
+@in_scratch_folder
 def commands(folder):
     def median_of_five(*words):
         return statistics.median(measured(*IMBAL, *words)[0] for _ in range(5))
 
     results, table = Path(__file__).parents[1] / "results", write_table(folder / "t.csv", 10_000, share=0.05)
-    compiling = [
-        "env",
-        f"NUMBA_CACHE_DIR={folder / 'numba'}",
-        sys.executable,
-        "-c",
-        "from imbal.trees.loading import load_kernels; load_kernels(['cart'])",
-    ]
     seconds = {
         "imbal --help": median_of_five("--help"),
         "imbal table results/arirf": median_of_five("table", results / "arirf"),
         "imbal table results": median_of_five("table", results),
         "imbal compare, 10,000 × 30": measured(*IMBAL, "compare", table, "--out", folder, "-j", "2")[0],
-        "compiling the trees": measured(*compiling)[0],
     }
     show("Commands", ["Command", "Wall s"], [[name, f"{value:.2f}"] for name, value in seconds.items()])
 
 
+@in_scratch_folder
+def compiling(folder):
+    """Each after those before it, whose shared kernels it finds in the cache."""
+    script = "import sys; from imbal.trees.loading import load_kernels; load_kernels(sys.argv[1:])"
+    command = "env", f"NUMBA_CACHE_DIR={folder}", sys.executable, "-c", script
+    rows = [[use, f"{measured(*command, use)[0]:.1f}"] for use in ("cart", "extra", "boost")]
+    show("Compiling, once per install", ["Kernels", "Wall s"], rows)
+
+
 if __name__ == "__main__":
-    trees()
-    with tempfile.TemporaryDirectory() as scratch:
-        for part in (reading, overhead, commands):
-            part(Path(scratch))
+    run_parts(trees, reading, overhead, commands, compiling)

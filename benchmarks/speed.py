@@ -1,101 +1,144 @@
-"""imbal's tree ensembles beside their peers, at equal members and settings."""
+"""imbal's tree ensembles beside their peers, at equal members and settings: python speed.py [PART]..."""
 
 import statistics
 import sys
 import tempfile
 import warnings
+from functools import partial
 from pathlib import Path
 
 import peers
-from common import CONTENT, IMBAL, NAMED_SETS, cpu_seconds, load, measured, show
+from common import (
+    BOOSTING,
+    CONTENT,
+    IMBAL,
+    NAMED_SETS,
+    cpu_seconds,
+    fit,
+    load,
+    made_up,
+    measured,
+    run_parts,
+    show,
+    wall_seconds,
+)
 from imblearn.ensemble import BalancedRandomForestClassifier
-from lightgbm import LGBMClassifier
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.model_selection import StratifiedKFold
 from threadpoolctl import threadpool_limits
 
-import imbal
+from imbal.datasets.catalogue import SUITES
 from imbal.datasets.store import Store
-from imbal.estimators.adapters import RecipeEstimator
-from imbal.methods.rivals import balanced_random_forest, random_forest
 
 ROUNDS = 3
+MILLION = 1_000_000
+FOREST, BALANCED = peers.estimator(RandomForestClassifier), peers.estimator(BalancedRandomForestClassifier)
 
 
-def scoring(make):
-    return lambda X, y, test_X: make().fit(X, y).predict_proba(test_X)
+def first_folds(names):
+    folds = []
+    for X, y in map(load, names):
+        train, test = next(StratifiedKFold(10, shuffle=True, random_state=0).split(X, y))
+        folds.append((X[train], y[train], X[test]))
+    return folds
 
 
-def lightgbm(balanced, all_features=False):
-    """Its random-forest mode, as near as it goes: it bins the values, and limits the leaves."""
-
-    def work(X, y, test_X):
-        ratio = (y == 0).sum() / y.sum()
-        bags = {"neg_bagging_fraction": 1 / ratio, "subsample": 0.999} if balanced else {"subsample": 0.632}
-        share, size = (1, 9 * round(ratio)) if all_features else (X.shape[1] ** -0.5, 100)
-        settings = {"num_leaves": 255, "min_child_samples": 1, "feature_fraction_bynode": share, "subsample_freq": 1}
-        model = LGBMClassifier(boosting_type="rf", n_estimators=size, n_jobs=1, verbose=-1, **settings, **bags)
-        model.fit(X, y).predict_proba(test_X)
-
-    return work
+def medians(one_round):
+    """Of rounds in which the rivals take turns, so that a busy moment hits all alike."""
+    return map(statistics.median, zip(*(one_round() for _ in range(ROUNDS)), strict=True))
 
 
-WORK = [
-    ("RUS-multiple", [CONTENT], 10, imbal.RUSMultiple, peers.rus_multiple, lightgbm(True, all_features=True)),
-    (
-        "balanced random forest",
-        NAMED_SETS,
-        15,
-        lambda: RecipeEstimator(balanced_random_forest()),
-        scoring(BalancedRandomForestClassifier),
-        lightgbm(True),
-    ),
-    (
-        "random forest",
-        NAMED_SETS,
-        8,
-        lambda: RecipeEstimator(random_forest()),
-        scoring(RandomForestClassifier),
-        lightgbm(False),
-    ),
-    ("ARIRF, alpha 0.5", NAMED_SETS, 15, lambda: imbal.ARIRF(0.5), peers.arirf, None),
-]
+def compare(name, folds, rivals, **settings):
+    """A row per rival, which is a name, a function and a target. CPU seconds are summed over the folds."""
+
+    def ours(X, y, test_X):
+        return fit(name, X, y, **settings).scores(test_X)
+
+    works = [ours, *(work for _, work, _ in rivals)]
+    X, y, test_X = folds[0]
+    for work in works:
+        work(X[:5000], y[:5000], test_X[:5000])  # warm
+    own, *others = medians(lambda: [sum(cpu_seconds(work, *fold) for fold in folds) for work in works])
+    return [row(name, rival, own, seconds, target) for (rival, _, target), seconds in zip(rivals, others, strict=True)]
 
 
-def first_fold(name):
-    X, y = load(name)
-    train, test = next(StratifiedKFold(10, shuffle=True, random_state=0).split(X, y))
-    return X[train], y[train], X[test]
+def row(name, rival, ours, theirs, target):
+    return [name, rival, f"{ours:.2f}", f"{theirs:.2f}", f"{theirs / ours:.1f}×", f"{target}×" if target else "–"]
 
 
-def side_by_side(folds, *rivals):
-    """Each rival's CPU seconds, summed over the folds: the median of rounds in which they take turns."""
-    for rival in rivals:
-        rival(*folds[0])  # warm
-    rounds = [[sum(cpu_seconds(rival, *fold) for fold in folds) for rival in rivals] for _ in range(ROUNDS)]
-    return map(statistics.median, zip(*rounds, strict=True))
+def report(title, rows):
+    show(title, ["Method", "Against", "imbal", "Peer", "Ratio", "Target"], rows)
 
 
-def whole_runs():
+def forests():
+    folds, extra_trees = first_folds(NAMED_SETS), peers.estimator(ExtraTreesClassifier)
+    rows = [
+        *compare("random-forest", folds, [("scikit-learn", FOREST, 15), ("YDF", peers.ydf_forest, None)]),
+        *compare("balanced-random-forest", folds, [("imbalanced-learn", BALANCED, 15)]),
+        *compare("extra-trees", folds, [("scikit-learn", extra_trees, None)]),
+    ]
+    report("CPU seconds on the ten sets", rows)
+
+
+def papers():
+    rows = [
+        *compare("rus-multiple", first_folds([CONTENT]), [("scikit-learn's trees", peers.rus_multiple, 10)]),
+        *compare("arirf", first_folds(NAMED_SETS), [("imbalanced-learn's parts", peers.arirf, 15)], alpha=0.5),
+    ]
+    report("CPU seconds of RUS-multiple on web spam, and of ARIRF on the ten sets", rows)
+
+
+def multiclass():
+    folds = first_folds(SUITES["keel-multi"].members)
+    rows = [
+        *compare("random-forest", folds, [("scikit-learn", FOREST, 8)]),
+        *compare("balanced-random-forest", folds, [("imbalanced-learn", BALANCED, 15)]),
+    ]
+    report("CPU seconds on keel-multi", rows)
+
+
+def lightgbms(target):
+    """At as many bins as imbal has buckets, and at its default."""
+    return [(f"LightGBM, {bins} bins", peers.lightgbm_boosting(bins), target) for bins in (63, 255)]
+
+
+def boosting():
+    rows = compare("gradient-boosting", first_folds(NAMED_SETS), lightgbms(3), **BOOSTING)
+    report("CPU seconds on the ten sets", rows)
+
+
+def large_boosting():
+    X, y = made_up(MILLION)
+    rows = compare("gradient-boosting", [(X, y, X[: MILLION // 10])], lightgbms(1), **BOOSTING)
+    report("CPU seconds on 1,000,000 × 30", rows)
+
+
+def two_cores():
+    X, y = made_up(MILLION)
+
+    def speed_up(name, settings):
+        fit(name, X[:5000], y[:5000], **settings)  # warm
+        one, two = medians(lambda: [wall_seconds(partial(fit, name, X, y, jobs, **settings)) for jobs in (1, 2)])
+        return row(name, "itself with 1 job", two, one, 1.7)
+
+    methods = {"gradient-boosting": BOOSTING, "balanced-random-forest": {}, "random-forest": {"size": 20}}
+    report("Wall seconds of a fit with 2 jobs on 1,000,000 × 30", [speed_up(*method) for method in methods.items()])
+
+
+def whole_run():
     arff = Store.at(None).folder / "webspam/uk2007/content-train.arff"
     with tempfile.TemporaryDirectory() as folder:
         config = Path(folder, "c.yaml")
         config.write_text(f"datasets: [{CONTENT}]\nprotocol: {{repeats: 3}}\nmethods: [rus-multiple]")
-        ours = [*IMBAL, "run", config, "--jobs", "2", "--fresh", "--out", folder]
-        rounds = [(measured(*ours)[0], measured(sys.executable, peers.__file__, arff)[0]) for _ in range(ROUNDS)]
-    return map(statistics.median, zip(*rounds, strict=True))
-
-
-def row(title, target, ours, peer, other=None):
-    return [title, f"{ours:.2f}", f"{peer:.2f}", f"{peer / ours:.1f}×", f"{target}×", f"{other:.2f}" if other else "–"]
+        commands = (
+            [*IMBAL, "run", config, "--jobs", "2", "--fresh", "--out", folder],
+            [sys.executable, peers.__file__, arff],
+        )
+        ours, theirs = medians(lambda: [measured(*command)[0] for command in commands])
+    report("Wall seconds of a whole run: 30 splits, 2 jobs", [row("rus-multiple", "a joblib script", ours, theirs, 8)])
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     with threadpool_limits(1):
-        rows = [
-            row(title, target, *side_by_side(list(map(first_fold, names)), scoring(make), *filter(None, rivals)))
-            for title, names, target, make, *rivals in WORK
-        ]
-    rows.append(row("a whole run, 2 jobs, wall time", 5, *whole_runs()))
-    show("Seconds of fit plus predict", ["Work", "imbal", "Peer", "Ratio", "Target", "LightGBM"], rows)
+        run_parts(forests, papers, multiclass, boosting, large_boosting, two_cores, whole_run)
