@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from imbal.analysis.own_metrics import with_own_metrics
 from imbal.analysis.summary import Summary, chosen_metrics
 from imbal.datasets.store import Store
 from imbal.errors import InputError
@@ -65,8 +66,8 @@ class Results:
 
         NaN where any fold failed. A `best_of` row is among them, and is optimistic.
         """
-        [metric] = chosen_metrics(self._experiment, [metric])
-        return Summary.of(self._experiment, metric).means()
+        [run] = with_own_metrics([self._experiment], [metric])
+        return Summary.of(run, chosen_metrics(run, [metric])[0]).means()
 
     def __repr__(self) -> str:
         failed = (self._experiment.scores["status"] != "ok").sum()

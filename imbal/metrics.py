@@ -239,7 +239,11 @@ METRICS = ALWAYS_STORED | {
     "log_loss": Metric("Log loss", "Mean of -log of the true class's probability", _log_loss, **_OF_PROBABILITIES),
 }
 # No metrics, but tables that can be asked for wherever a metric's can.
-OTHER_TABLES = {"confusion": "Confusion counts", "kept": "Source and noise rows kept"}
+OTHER_TABLES = {
+    "confusion": "Confusion counts",
+    "class_recall": "Recall by class",
+    "kept": "Source and noise rows kept",
+}
 TABLES = (*METRICS, *OTHER_TABLES)
 
 

@@ -28,21 +28,23 @@ def difference(
         overlaps = [about["test_rows"] / about["train_rows"] for about in abouts]
         return corrected_t(list(zip(gaps, overlaps, strict=True)))
     if len(datasets) > 1:
-        raise NoTest("Fixed test sets cannot be pooled: write a claim per data set.")
+        raise NoTest("fixed test sets cannot be pooled: write a claim per data set")
     if summary.metric in SECONDS or summary.metric in OF_SELECTORS:
-        raise NoTest("There is one fixed split, and this measure is not one of its test rows.")
+        raise NoTest("there is one fixed split, and this measure is not one of its test rows.")
     return _bootstrapped(summary, contrast(summary.metric, of_second.metric), datasets[0], *pairs[0])
 
 
 def _bootstrapped(summary: Summary, metric: str, dataset: str, first: Sample, second: Sample) -> Estimate:
-    if first.method == second.method:
+    if first is second:
         return Estimate(0.0, 0.0, 0.0, 1.0)
     try:
         stored = intervals(summary.run, dataset, metric)["pairs"]
     except (NotStored, NoTest) as reason:
-        raise NoTest(f"One fixed test set needs a bootstrap of the predictions. {reason}") from reason
+        raise NoTest(f"one fixed test set needs a bootstrap of the predictions. {reason}") from reason
     if second.method in stored.get(first.method, {}):
         return Estimate(first.mean - second.mean, *stored[first.method][second.method])
+    if first.method not in stored.get(second.method, {}):
+        raise NoTest(f"{metric} has no value on some samples of the test set.")
     return Estimate(second.mean - first.mean, *stored[second.method][first.method]).times(-1)
 
 

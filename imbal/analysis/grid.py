@@ -93,7 +93,9 @@ class Grid:
     def __init__(self, run: Run, arrangement: Arrangement, selection: Selection | None = None) -> None:
         self.run, self.arrangement, self.selection = run, arrangement, selection or Selection()
         self.methods, self.datasets = arrangement.chosen(run, self.selection)
-        self.metrics = expanded(arrangement.metrics or run.config["metrics"])
+        self.metrics = expanded(
+            arrangement.metrics or [name for name in run.config["metrics"] if name != "class_recall"]
+        )
         self._places = {method: {**coordinates(run.methods[method]), METHODS: method} for method in self.methods}
         self._contests: dict[tuple[tuple[str, str], ...], Summary] = {}
 

@@ -4,13 +4,13 @@ import json
 from functools import lru_cache
 
 import numpy as np
+import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from imbal.errors import InputError, suggest
-from imbal.metrics import METRICS, TABLES
+from imbal.metrics import METRICS, TABLES, Confusion, Metric
 from imbal.progress import working
 from imbal.results.bootstrap import FEWEST_GROUPS, Intervals, bootstrap
-from imbal.results.cells import Predictions
 from imbal.results.measures import GROUPS, KEPT, MEASURES, OF_SELECTORS, SECONDS, Measure
 from imbal.results.run import Run
 
@@ -25,22 +25,23 @@ def measure_of(run: Run, name: str) -> Measure:
     if stored := run.record.get("metrics", {}).get(name):
         return Measure(stored["title"], stored["lower_is_better"])
     if name in run.own_metrics:
-        return Measure(name, getattr(run.own_metrics[name], "lower_is_better", False))
+        return Measure(name, run.own_metrics[name].lower_is_better)
     raise InputError(f"there is no metric '{name}'. {suggest(name, [*MEASURES, *TABLES, *GROUPS])}")
 
 
 def values_of(run: Run, name: str) -> np.ndarray:
     """One per row of the run's scores, and NaN for a cell that has none."""
+    if name == "cost" and all(run.costs(dataset) is None for dataset in run.datasets):
+        mend = "Add `costs: {fn: 20, fp: 1}` to its config and run it again, which refits nothing."
+        raise InputError(f"{run.name} has no costs. {mend}")
     if name in run.scores:
-        return run.scores[name].to_numpy(float)
+        return pd.to_numeric(run.scores[name], errors="coerce").to_numpy(float)
     if name in SECONDS:
         return run.timings[name].to_numpy(float) if name in run.timings else np.full(len(run.scores), np.nan)
     if name in KEPT:
         return np.array([details.get(name, np.nan) for details in run.details], float)
     if name in OF_SELECTORS:
-        matrices = [details.get("selector_confusion", np.full((2, 2), np.nan)) for details in run.details]
-        metric = "gmean" if name == "selector_gmean" else name.replace("selector", "macro")
-        return _of_matrices(metric, np.array(matrices, float))
+        return _of_selectors(run, name)
     values = np.full(len(run.scores), np.nan)
     whole = [key for key in run.positions if run.is_whole(*key)]
     with working(f"Measuring {name}", len(whole)) as advance:
@@ -51,21 +52,20 @@ def values_of(run: Run, name: str) -> np.ndarray:
 
 
 def _afterwards(run: Run, name: str, dataset: str, method: str) -> np.ndarray:
-    if name in METRICS and not METRICS[name].from_scores:
-        return _of_matrices(name, confusion_matrices(run, dataset, method))
-    return np.array([split.measure([name])[name] for split in run.predictions(dataset, method)])
+    metric, costs = _metrics_of(run)[name], run.costs(dataset)
+    if not metric.from_scores:
+        return metric.formula(Confusion(confusion_matrices(run, dataset, method), costs))
+    return np.array([metric.of(split.answers(costs=costs)) for split in run.predictions(dataset, method)])
 
 
-def _of_matrices(metric: str, matrices: np.ndarray) -> np.ndarray:
-    """A matrix is one row for each pair of classes, weighted by its count."""
-    classes = matrices.shape[-1]
-    truth, predicted = np.divmod(np.arange(classes**2), classes)
-    pairs = Predictions(truth, truth, predicted, np.eye(classes)[predicted])
-    weights = matrices.reshape(len(matrices), -1)
-    present = ~np.isnan(weights).any(axis=1)
-    values = np.full(len(matrices), np.nan)
-    values[present] = pairs.measure([metric], weights[present])[metric]
-    return values
+def _metrics_of(run: Run) -> dict[str, Metric]:
+    return {**METRICS, **run.own_metrics}
+
+
+def _of_selectors(run: Run, name: str) -> np.ndarray:
+    metric = METRICS["gmean" if name == "selector_gmean" else name.replace("selector", "macro")]
+    matrices = [details.get("selector_confusion") for details in run.details]
+    return np.array([metric.formula(Confusion(np.array(matrix))) if matrix else np.nan for matrix in matrices])
 
 
 def confusion_matrices(run: Run, dataset: str, method: str) -> np.ndarray:
@@ -91,8 +91,8 @@ def intervals(run: Run, dataset: str, metric: str) -> Intervals:
     is_of_all_conditions = not run.facet.keys() & run.conditions.keys()
     if is_of_all_conditions and (stored := run.record["bootstrap"].get(dataset, {}).get(metric)):
         return stored
-    if any(name not in METRICS and name not in run.own_metrics for name in metric.split("/")):
-        raise NoTest(f"{metric} cannot be worked out from them.")
+    if not set(metric.split("/")) <= _metrics_of(run).keys():
+        raise NoTest(f"That calls your function, so name it with --metric {metric}, in the folder of its module.")
     repeats_of = {method: run.predictions(dataset, method) for method in run.methods if run.is_whole(dataset, method)}
     with working(f"Resampling the test set of {dataset}"), threadpool_limits(1):  # as at run time
-        return bootstrap(repeats_of, metric, groups)
+        return bootstrap(repeats_of, metric, groups, run.costs(dataset), _metrics_of(run))

@@ -145,11 +145,13 @@ def _derived(run: Run, samples: dict[tuple[str, str], Sample], direction: int) -
 
 def chosen_metrics(run: Run, asked: Sequence[str] = ()) -> list[str]:
     """Those asked for, or else those of the config that rank methods."""
-    names = expanded(asked) or [name for name in run.config["metrics"] if name not in OTHER_TABLES]
-    for name in names:
-        if name in OTHER_TABLES or measure_of(run, name).is_tally:
-            raise InputError(f"'{name}' ranks no methods, so it has no test or mean. Name a metric, such as f1.")
-    return names
+    if idle := [name for name in asked if not ranks_methods(run, name)]:
+        raise InputError(f"'{idle[0]}' ranks no methods, so it has no test or mean. Name a metric, such as f1.")
+    return expanded([name for name in asked or run.config["metrics"] if ranks_methods(run, name)])
+
+
+def ranks_methods(run: Run, name: str) -> bool:
+    return name not in OTHER_TABLES and not any(measure_of(run, member).is_tally for member in expanded([name]))
 
 
 def expanded(names: Sequence[str]) -> list[str]:

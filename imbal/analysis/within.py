@@ -48,7 +48,7 @@ def within(summary: Summary, dataset: str, baseline: str | None = None) -> Withi
     try:
         estimates = [difference(summary, [dataset], method, reference) for method in others]
     except NoTest as reason:
-        return Within(dataset, f"No test. {reason}")
+        return Within(dataset, f"No test: {reason}")
     adjusted = holm([estimate.p for estimate in estimates])
     gaps = [Gap(m, e.mean, e.low, e.high, e.p, p) for m, e, p in zip(others, estimates, adjusted, strict=True)]
     about = summary.run.datasets[dataset]

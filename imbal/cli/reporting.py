@@ -45,10 +45,11 @@ def print_tables(runs: Sequence["Run"], style: "Style", form: str = "plain") -> 
 
 
 def _chosen(path: Path, style: "Style", by: str | None) -> list["Run"]:
+    from imbal.analysis.own_metrics import with_own_metrics
     from imbal.analysis.selection import facets
     from imbal.results.run import read_runs
 
-    return style.among(facets(read_runs(path), by))
+    return style.among(facets(with_own_metrics(read_runs(path), style.metrics), by))
 
 
 @click.command()

@@ -107,4 +107,4 @@ def _bootstraps(plan: Plan, planned: PlannedDataset, ledger: Ledger) -> dict[str
     for cell in (cell for cell in plan.cells if cell.dataset is planned):
         repeats_of[cell.method.label].append(ledger.outcome(cell.key).predictions)
     whole = {label: list(filter(None, repeats)) for label, repeats in repeats_of.items() if all(repeats)}
-    return {metric: bootstrap(whole, metric, groups) for metric in metrics}
+    return {metric: bootstrap(whole, metric, groups, planned.cost_array) for metric in metrics}

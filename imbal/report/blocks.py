@@ -49,9 +49,14 @@ class Table:
         start = self.stubs
         for end in range(start + 1, len(widths)):
             if sum(widths[start : end + 1]) > room:
-                yield self._with_columns(start, end)
-                start = end
+                cut = self._start_of_group(end)
+                cut = cut if cut > start and sum(widths[cut : end + 1]) <= room else end
+                yield self._with_columns(start, cut)
+                start = cut
         yield self._with_columns(start, len(widths))
+
+    def _start_of_group(self, column: int) -> int:
+        return self.groups[0].index(self.groups[0][column]) if self.groups else column
 
     def _with_columns(self, start: int, end: int) -> "Table":
         def cut(row: list[Box]) -> list[Box]:

@@ -3,10 +3,12 @@
 import base64
 import io
 import multiprocessing
+import re
 import struct
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from multiprocessing.sharedctypes import SynchronizedArray
 from pathlib import Path
 
@@ -57,6 +59,23 @@ class Picture:
         self.stem.parent.mkdir(parents=True, exist_ok=True)
         self.png.write_bytes(png.getvalue())
         self.pdf.write_bytes(pdf.getvalue())
+
+
+@dataclass(frozen=True)
+class Album:
+    """Names the files of one run's pictures, and adds them to those of the whole report."""
+
+    folder: Path
+    facet: Sequence[str]
+    pictures: list[Picture]
+
+    def add(self, name: str, caption: str, draw: Callable[..., Figure], *arguments: object) -> Picture:
+        stem = re.sub(r"\W+", "-", " ".join([name, *self.facet]))[:60].strip("-").lower() or "figure"
+        taken = {picture.stem for picture in self.pictures}
+        while self.folder / stem in taken:
+            stem += "_"
+        self.pictures.append(Picture(caption, partial(draw, *arguments), self.folder / stem))
+        return self.pictures[-1]
 
 
 def refuse_to_replace_others(pictures: Sequence[Picture]) -> None:

@@ -13,9 +13,11 @@ from imbal.results.axes import FACT_TITLES, FACTS, MINORITY_TYPES
 from imbal.results.reading import Record
 from imbal.results.run import Run
 
-USUAL = ("rows", "features", "positive", "negative", "classes", "ratio", "protocol", *MINORITY_TYPES)
+USUAL = ("rows", "features", "positive", "negative", "classes", "ratio", "protocol", "types")
 SHARE = re.compile(r"[\d,]+ of [\d,]+ ")
-ON_THE_TYPES = "Safe to outlying: shares of the minority's rows, by how many of their 5 neighbours are of their class."
+ON_THE_TYPES = (
+    "Types: % of the rarest class's rows that are safe/borderline/rare/outlying, by their 5 nearest neighbours."
+)
 
 
 def facts_of(run: Run, dataset: str, methods: Sequence[str]) -> dict[str, str]:
@@ -24,7 +26,9 @@ def facts_of(run: Run, dataset: str, methods: Sequence[str]) -> dict[str, str]:
     source = f" + {about['source_rows']:,} source" if "source_rows" in about else ""
     facts = {"rows": f"{about['rows']:,}{source}", "features": _features(run, dataset, methods)}
     facts |= _classes(about) | {"ratio": _ratio(about["counts"]), "protocol": about["protocol_text"]}
-    facts |= {name: f"{share:.0%}" for name, share in (about.get("minority_types") or {}).items()}
+    if types := about.get("minority_types"):
+        facts |= {name: f"{share:.0%}" for name, share in types.items()}
+        facts["types"] = "/".join(f"{100 * types[name]:.0f}" for name in MINORITY_TYPES)
     return facts | _sides(run, dataset)
 
 
@@ -34,7 +38,7 @@ def facts_table(run: Run, arrangement: Arrangement, methods: Sequence[str], data
     label = arrangement.labels.get
     header = boxes("Data set", *(label(fact, FACT_TITLES[fact]) for fact in names))
     rows = [boxes(label(name, name), *(found.get(fact, "–") for fact in names)) for name, found in facts.items()]
-    legend = sentences(ON_THE_TYPES if set(names) & set(MINORITY_TYPES) else None, *arrangement.notes)
+    legend = sentences(ON_THE_TYPES if {"types", *MINORITY_TYPES} & set(names) else None, *arrangement.notes)
     table = Table(arrangement.title or "Data sets", header, rows, legend, name=arrangement.name)
     return table.transposed("") if FACTS in arrangement.rows else table
 

@@ -1,47 +1,41 @@
 """Which figures a run gets. They are only named here, and drawn later."""
 
-import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
-from pathlib import Path
 
-import numpy as np
 from matplotlib.figure import Figure
 
 from imbal.analysis.grid import Arrangement, Grid, declared
-from imbal.analysis.measuring import confusion, measure_of
+from imbal.analysis.measuring import measure_of
 from imbal.analysis.selection import Selection
 from imbal.analysis.summary import Summary
 from imbal.report.blocks import sentences
 from imbal.report.conclusions import Tests
-from imbal.report.drawing import Picture
-from imbal.report.figures import charts, curves, ranks, views
-from imbal.report.figures.confusion import confusion_matrices
+from imbal.report.dataset_gallery import DatasetGallery
+from imbal.report.drawing import Album, Picture
+from imbal.report.figures import charts, ranks, views
 from imbal.results.axes import DATASETS, METHODS, METRICS
 from imbal.results.run import NotStored, Run, coordinates
 
-MOST_METHODS_DRAWN = 14
-MOST_DATASETS_DRAWN = 16
-MOST_CLASSES_DRAWN = 12
-ON_VIEWS = "Up to 750 rows of each class on their first two principal components. The farthest lie outside."
+MOST_DATASETS_DRAWN, MOST_DATASETS_SAMPLED = 16, 3
+ON_VIEWS = "Up to 1,500 rows, on their first two principal components, with a colour for each class."
 
 
 class Gallery:
-    def __init__(self, run: Run, selection: Selection, folder: Path, pictures: list[Picture]) -> None:
-        """Each picture is added to `pictures`, which the report's galleries share."""
-        self.run, self.selection, self.folder, self.pictures = run, selection, folder, pictures
+    def __init__(self, run: Run, selection: Selection, album: Album) -> None:
+        self.run, self.selection, self.album = run, selection, album
         self.methods, self.datasets = selection.methods_of(run), selection.datasets_of(run)
         self.datasets_drawn = self.datasets[:MOST_DATASETS_DRAWN]
-        self._by_auc = Summary.of(run, "auc", selection)
+        first_conditions = run.where({name: values[0] for name, values in run.conditions.items()})
+        self._by_auc = Summary.of(first_conditions, "auc", selection)
 
     def declared(self) -> Iterator[Picture]:
         for figure in declared(self.run, "figures"):
             methods, datasets = figure.chosen(self.run, self.selection)
             if figure.draw == "scatter" and datasets:
                 caption = sentences(f"{figure.title}.", ON_VIEWS, *figure.notes)
-                yield self._picture(figure.name, caption, _views, self.run, datasets[:MOST_DATASETS_DRAWN])
+                yield self.album.add(figure.name, caption, _views, self.run, datasets[:MOST_DATASETS_DRAWN])
             elif methods and datasets:
                 yield self._chart(figure.name, figure)
 
@@ -49,7 +43,7 @@ class Gallery:
         if test := tests.across:
             caption = f"Mean ranks by {tests.title}. A bar joins methods that Nemenyi's test does not tell apart."
             name, draw = f"ranks-{tests.summary.metric}", ranks.critical_difference_diagram
-            yield self._picture(name, caption, draw, test.mean_ranks, test.critical_difference)
+            yield self.album.add(name, caption, draw, test.mean_ranks, test.critical_difference)
 
     def sweeps(self, metric: str) -> Iterator[Picture]:
         """A line per data set along one parameter, or a heat map of the last two."""
@@ -72,48 +66,23 @@ class Gallery:
                 chart = Arrangement(caption=caption, rows=[METHODS], columns=[condition], metrics=[metric])
                 yield self._chart(f"{condition}-{metric}", chart)
 
-    def of_dataset(self, dataset: str) -> Iterator[Picture]:
-        by_auc = self._by_auc.ranks(dataset)
-        best = sorted(by_auc, key=by_auc.__getitem__)[:MOST_METHODS_DRAWN]
-        if methods := [method for method in by_auc if method in best]:
-            cut = f"Of {len(by_auc)} methods, the {len(best)} with the best AUC." if len(best) < len(by_auc) else ""
-            yield self._curves(dataset, methods, cut)
-            yield self._confusion(dataset, methods, cut)
+    def of_dataset(self, dataset: str, metrics: Sequence[str]) -> Iterator[Picture]:
+        gallery = DatasetGallery(self._by_auc, dataset, self.album)
+        yield from gallery.pictures(metrics)
+        if dataset in self.datasets[:MOST_DATASETS_SAMPLED]:
+            yield from gallery.samplers()
 
     def fit_times(self) -> Picture:
         caption = "Mean time of a fit on one core: a dot per data set, and a bar at their median."
-        return self._picture("fit-times", caption, _fit_times, self.run, self.selection)
+        return self.album.add("fit-times", caption, _fit_times, self.run, self.selection)
 
     def views(self) -> Picture:
-        return self._picture("data-sets", ON_VIEWS, _views, self.run, self.datasets_drawn)
-
-    def _curves(self, dataset: str, methods: list[str], cut: str) -> Picture:
-        about, caption = self.run.datasets[dataset], "Curves, averaged over the splits."
-        classes = {1: ""}
-        if len(about["classes"]) > 2:
-            rarest = sorted(np.argsort(about["counts"], kind="stable")[:MOST_CLASSES_DRAWN].tolist())
-            classes = {number: about["classes"][number] for number in rarest}
-            which = "class" if len(rarest) == len(about["classes"]) else f"of the {len(rarest)} rarest classes"
-            caption = f"Curves of each {which} against the rest, averaged over the splits that test it."
-        draw = partial(curves.ranking_curves, classes=classes)
-        return self._picture(
-            f"curves-{dataset}", sentences(caption, cut), _of_predictions, draw, self.run, dataset, methods
-        )
-
-    def _confusion(self, dataset: str, methods: list[str], cut: str) -> Picture:
-        about = self.run.datasets[dataset]
-        matrices = {method: confusion(self.run, dataset, method) for method in methods}
-        true, said, reading = about["classes"], about["classes"], "A row is the true class, and a column the predicted."
-        if len(about["classes"]) == 2:
-            matrices = {method: matrix[::-1, ::-1] for method, matrix in matrices.items()}
-            true, said, reading = ["is +", "is −"], ["said +", "said −"], f"+ is '{about['positive']}'."
-        caption = sentences("Confusion counts per repeat, shaded by their share of the true class.", reading, cut)
-        return self._picture(f"confusion-{dataset}", caption, confusion_matrices, matrices, true, said)
+        return self.album.add("data-sets", ON_VIEWS, _views, self.run, self.datasets_drawn)
 
     def _chart(self, name: str, chart: Arrangement) -> Picture:
         over = Grid(self.run, chart, self.selection).averaged_over()
         caption = sentences(f"{chart.title}.", f"Mean over {' and over '.join(over)}." if over else None, *chart.notes)
-        return self._picture(name, caption, _chart, self.run, chart, self.selection)
+        return self.album.add(name, caption, _chart, self.run, chart, self.selection)
 
     def _swept(self) -> dict[tuple[str, tuple[str, ...]], list[str]]:
         """The methods of each sweep, by a title that holds its other parameters, and by the last two."""
@@ -124,14 +93,6 @@ class Gallery:
                 title = ", ".join([sweep["of"], *(f"{name}={place[name]}" for name in parameters[:-2])])
                 sweeps[title, tuple(parameters[-2:])].append(method)
         return {key: methods for key, methods in sweeps.items() if len(methods) > 1}
-
-    def _picture(self, name: str, caption: str, draw: Callable[..., Figure], *arguments: object) -> Picture:
-        stem = re.sub(r"\W+", "-", " ".join([name, *self.run.facet.values()]))[:60].strip("-").lower() or "figure"
-        taken = {picture.stem for picture in self.pictures}
-        while self.folder / stem in taken:
-            stem += "_"
-        self.pictures.append(Picture(caption, partial(draw, *arguments), self.folder / stem))
-        return self.pictures[-1]
 
 
 def _chart(run: Run, chart: Arrangement, selection: Selection) -> Figure:
@@ -148,10 +109,6 @@ def _chart(run: Run, chart: Arrangement, selection: Selection) -> Figure:
 
 def _axis_title(chart: Arrangement, axes: Sequence[str]) -> str:
     return ", ".join(chart.labels.get(axis, axis) for axis in axes if axis not in (METHODS, DATASETS, METRICS))
-
-
-def _of_predictions(draw: Callable[[curves.ByMethod], Figure], run: Run, dataset: str, methods: list[str]) -> Figure:
-    return draw({method: run.predictions(dataset, method) for method in methods})
 
 
 def _fit_times(run: Run, selection: Selection) -> Figure:

@@ -10,13 +10,12 @@ import jinja2
 from imbal import processes
 from imbal.analysis.claims import judge
 from imbal.analysis.grid import declared
-from imbal.analysis.summary import Summary, chosen_metrics
+from imbal.analysis.summary import Summary, chosen_metrics, ranks_methods
 from imbal.errors import InputError
-from imbal.metrics import OTHER_TABLES
 from imbal.progress import working
 from imbal.report.blocks import Block, footnotes_of
 from imbal.report.conclusions import Tests
-from imbal.report.drawing import PICTURES_PER_PROCESS, Picture, draw_all, refuse_to_replace_others
+from imbal.report.drawing import PICTURES_PER_PROCESS, Album, Picture, draw_all, refuse_to_replace_others
 from imbal.report.gallery import Gallery
 from imbal.report.papers import by_paper
 from imbal.report.sections import RunTables, Style, title_of
@@ -35,8 +34,8 @@ def write_report(runs: Sequence[Run], output: Path, style: Style) -> Path:
         processes.warm_up()  # for those that will help to draw
     with working("Making tables and tests", len(runs)) as advance:
         for run in (run for group in by_paper(runs) for run in group):
-            gallery = Gallery(run, style.selection, figures / run.folder.path.resolve().name, pictures)
-            sections.append(_section(run, replace(style, for_print=True), gallery))
+            album = Album(figures / run.folder.path.resolve().name, list(run.facet.values()), pictures)
+            sections.append(_section(run, replace(style, for_print=True), Gallery(run, style.selection, album)))
             advance()
     if not replaces_a_report:
         refuse_to_replace_others(pictures)
@@ -66,7 +65,7 @@ def _template() -> jinja2.Template:
 
 
 def _section(run: Run, style: Style, gallery: Gallery) -> dict[str, object]:
-    asked = [name for name in style.metrics if name not in OTHER_TABLES]
+    asked = [name for name in style.metrics if ranks_methods(run, name)]
     metrics = chosen_metrics(run, asked) if asked or not style.metrics else []
     tests = [Tests.of(Summary.of(run, metric, style.selection), style.baseline) for metric in metrics]
     judgements = [] if run.facet else judge(run)
@@ -98,4 +97,4 @@ def _section(run: Run, style: Style, gallery: Gallery) -> dict[str, object]:
 def _of_dataset(dataset: str, tables: RunTables, gallery: Gallery) -> list[Block | Picture]:
     has_more_classes = len(tables.run.datasets[dataset]["classes"]) > 2
     recalls = [tables.counts.recalls(dataset)] if has_more_classes and "class_recall" not in tables.names else []
-    return [*recalls, *gallery.of_dataset(dataset)]
+    return [*recalls, *gallery.of_dataset(dataset, tables.names)]

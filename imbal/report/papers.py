@@ -1,6 +1,7 @@
 """Several runs' tables in reading order: paper by paper, each with the count of its verdicts."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from imbal.report.blocks import Block, Heading, Items
 from imbal.report.sections import RunTables, Style, title_of
@@ -8,10 +9,10 @@ from imbal.results.run import Run
 
 
 def by_paper(runs: Sequence[Run]) -> list[list[Run]]:
-    """A run without a paper stands alone."""
-    groups: dict[str | int, list[Run]] = {}
-    for number, run in enumerate(runs):
-        groups.setdefault(run.config.get("paper") or number, []).append(run)
+    """A run without a paper stands alone, with its facets."""
+    groups: dict[str | Path, list[Run]] = {}
+    for run in runs:
+        groups.setdefault(run.config.get("paper") or run.folder.path, []).append(run)
     return list(groups.values())
 
 
@@ -21,7 +22,7 @@ def table_sections(runs: Sequence[Run], style: Style) -> list[list[Block]]:
 
 
 def _of_one_paper(runs: list[Run], style: Style) -> Iterator[list[Block]]:
-    paper, told = runs[0].config.get("paper"), set[str]()
+    paper, told = runs[0].config.get("paper"), list[Block]()
     if paper:
         yield [Heading(paper)]
     for run in runs:
@@ -32,13 +33,15 @@ def _of_one_paper(runs: list[Run], style: Style) -> Iterator[list[Block]]:
         yield [_verdict_counts(runs)]
 
 
-def _without(block: Block, told: set[str]) -> Block:
-    """A remark that the paper's runs share is made once."""
-    if not isinstance(block, Items):
-        return block
-    new = [line for line in block.lines if line not in told]
-    told.update(new)
-    return Items(new)
+def _without(block: Block, told: list[Block]) -> Block:
+    """A remark, or a table of the data sets, that several runs or facets share is given once."""
+    if isinstance(block, Items):
+        new = [line for line in block.lines if line not in told]
+        told += new
+        return Items(new)
+    is_old = block in told
+    told.append(block)
+    return "" if is_old else block
 
 
 def _verdict_counts(runs: list[Run]) -> str:

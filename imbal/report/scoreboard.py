@@ -11,19 +11,22 @@ from imbal.report.blocks import Box
 from imbal.report.counts import tally
 from imbal.report.notes import Footnotes
 from imbal.report.signs import Signs, signs_against
+from imbal.results.measures import SECONDS
 from imbal.results.reading import Record
 
 EMPTY = Box("–")
 OPTIMISTIC, OTHER_DATA, NO_PROBABILITIES = "†", "‡", "§"
 DERIVED = "Optimistic: the best of other rows, chosen on the test folds. It is left out of ranks and tests."
 NOT_PROBABILITIES = "Its scores are votes or margins, which are no probabilities. Give the method a calibration."
+KIND_UNKNOWN = "This folder is too old to say which scores are probabilities. Run its config again."
 
 
 class Scoreboard:
     def __init__(self, grid: Grid, footnotes: Footnotes) -> None:
         self.grid, self.footnotes, self.arrangement = grid, footnotes, grid.arrangement
         self.symbols: dict[str, str] = {}  # the footnotes of the marks used so far, beyond the numbered ones
-        self.digits = 3 if self.arrangement.digits is None else self.arrangement.digits
+        usual_digits = 4 if set(grid.metrics) <= SECONDS.keys() else 3
+        self.digits = usual_digits if self.arrangement.digits is None else self.arrangement.digits
         self._signs: dict[int, Signs] = {}
         self._best: dict[tuple[tuple[str, str], ...], float | None] = {}
 
@@ -35,7 +38,7 @@ class Scoreboard:
         if reading.failed:
             return Box(f"failed {reading.failed}/{reading.splits}", marks=marks)
         if math.isnan(reading.mean):
-            return self._not_applicable(contest)
+            return self._not_applicable(contest, marks)
         if contest.measure.is_tally:
             return Box(tally(reading.mean), marks=marks)
         sd = reading.only.sd if reading.only and self.arrangement.sd else None
@@ -91,10 +94,11 @@ class Scoreboard:
                 yield from self._signs_in(contest).at.get((dataset, method), "")
             yield from self.footnotes.marks(dataset, sample.method, contest.run)
 
-    def _not_applicable(self, contest: Summary) -> Box:
-        if not getattr(METRICS.get(contest.metric), "needs_probabilities", False):
-            return EMPTY
-        self.symbols[NO_PROBABILITIES] = NOT_PROBABILITIES
+    def _not_applicable(self, contest: Summary, marks: tuple[str, ...]) -> Box:
+        if contest.metric not in METRICS or not METRICS[contest.metric].needs_probabilities:
+            return EMPTY._replace(marks=marks)
+        is_recorded = contest.run.record["format_version"] > 1
+        self.symbols[NO_PROBABILITIES] = NOT_PROBABILITIES if is_recorded else KIND_UNKNOWN
         return EMPTY._replace(marks=(NO_PROBABILITIES,))
 
     def _contends(self, reading: Reading) -> bool:

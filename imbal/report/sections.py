@@ -11,11 +11,11 @@ from imbal.errors import InputError, listing, suggest
 from imbal.metrics import OTHER_TABLES
 from imbal.report.blocks import Block, Items, Table
 from imbal.report.counts import CountTables
-from imbal.report.facts import facts_table, remarks_on_data
+from imbal.report.facts import USUAL, facts_table, remarks_on_data
 from imbal.report.notes import Footnotes
 from imbal.report.tables import table_of
-from imbal.results.axes import DATASETS, FACTS, METHODS, METRICS
-from imbal.results.run import Run
+from imbal.results.axes import DATASETS, FACTS, METHODS, METRICS, MINORITY_TYPES
+from imbal.results.run import Run, coordinates
 
 MOST_METHODS_AS_COLUMNS = 12
 
@@ -89,12 +89,22 @@ class RunTables:
         return [*tables, Items([*self.remarks(), *self._quoted(), *(self._pointers() if with_pointers else ())])]
 
     def about_the_data(self) -> list[Block]:
-        table = facts_table(self.run, Arrangement(), self.methods, self.datasets)
+        facts = [*(fact for fact in USUAL if fact != "types"), *MINORITY_TYPES] if self.style.for_print else USUAL
+        table = facts_table(self.run, Arrangement(facts=facts), self.methods, self.datasets)
         return [table, Items(self.remarks())] if self.remarks() else [table]
 
     def remarks(self) -> list[str]:
         shows_splits = any("train" in table.facts for table in self.declared)
-        return [*self.run.config["remarks"], *remarks_on_data(self.run, self.datasets, not shows_splits)]
+        return [
+            *self.run.config["remarks"],
+            *remarks_on_data(self.run, self.datasets, not shows_splits),
+            *self._outside(),
+        ]
+
+    def _outside(self) -> Iterator[str]:
+        for axis in self.run.facet.keys() - self.run.conditions.keys():
+            if labels := [about["label"] for about in self.run.config["methods"] if axis not in coordinates(about)]:
+                yield f"Left out, as they have no {axis} in a grid or sweep: {listing(labels)}."
 
     def _quoted(self) -> Iterator[str]:
         if quoted := self.run.config.get("quoted"):

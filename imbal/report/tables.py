@@ -79,15 +79,13 @@ class _Sheet:
         return [[*names, *ours], [*names[:-1], *_published_row(published)]]
 
     def _names(self, line: Line, axes: Sequence[str]) -> list[Box]:
-        return [self._name(line, axis, stands_over_columns=axes is self.arrangement.columns) for axis in axes]
+        return [self._name(line, axis) for axis in axes]
 
-    def _name(self, line: Line, axis: str, stands_over_columns: bool) -> Box:
+    def _name(self, line: Line, axis: str) -> Box:
         if axis not in line.point:
             return Box(SUMMARY_TITLES[line.summary or "mean"])
         value = line.point[axis]
         text = self.grid.label(axis, value)
-        if stands_over_columns and axis in self.grid.run.conditions:  # no corner names that axis
-            text = f"{self._title(axis)} {text}"
         if axis != METHODS:
             return Box(text)
         if "best_of" not in self.grid.run.methods[value]:
@@ -118,9 +116,11 @@ class _Sheet:
         figures = [box for row in self.body for box in row]
         measures = [measure_of(self.grid.run, name) for name in self.grid.metrics]
         lowest = [measure.title for measure in measures if measure.lower_is_better and not measure.is_tally]
+        unnamed = [self._title(axis) for axis in self.arrangement.columns if axis not in AXIS_TITLES]
         has_wins = any(line.summary == "wins" for line in (*self.rows, *self.columns))
         reference = self.arrangement.baseline or "the method with the best mean rank"
         return sentences(
+            f"The columns are by {', then '.join(unnamed)}." if unnamed else None,
             self._on_the_means(figures),
             "{best} marks the best." if any(box.best for box in figures) else None,
             f"Lower is better: {listing(lowest)}." if lowest else None,

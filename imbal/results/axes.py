@@ -15,5 +15,6 @@ FACT_TITLES = {
     "test": "Test",
     "source": "Source",
     "noise": "Noise",
+    "types": "Types",
     **{name: name.capitalize() for name in MINORITY_TYPES},
 }

@@ -1,12 +1,13 @@
 """A paired bootstrap over the rows of one fixed test set."""
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations, permutations
+from itertools import combinations, product
 from typing import TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from imbal.metrics import METRICS, Metric
 from imbal.results.cells import Predictions
 
 SAMPLES = 2000
@@ -25,7 +26,11 @@ def contrast(metric: str, rival_metric: str | None = None) -> str:
 
 
 def bootstrap(
-    repeats_of: Mapping[str, Sequence[Predictions]], metric: str, groups: ArrayLike | None = None
+    repeats_of: Mapping[str, Sequence[Predictions]],
+    metric: str,
+    groups: ArrayLike | None = None,
+    costs: np.ndarray | None = None,
+    metrics: Mapping[str, Metric] = METRICS,
 ) -> Intervals:
     """95% intervals of each method's mean over its repeats, and of each pair's difference with its p.
 
@@ -33,10 +38,10 @@ def bootstrap(
     one per row, whole groups are drawn.
     """
     own_metric, _, rival_metric = metric.partition("/")
-    own = _resampled(repeats_of, own_metric, groups)
-    rivals = _resampled(repeats_of, rival_metric, groups) if rival_metric else own
+    own = _resampled(repeats_of, metrics[own_metric], groups, costs)
+    rivals = _resampled(repeats_of, metrics[rival_metric], groups, costs) if rival_metric else own
     pairs: dict[str, dict[str, list[float]]] = {}
-    for first, second in permutations(own, 2) if rival_metric else combinations(own, 2):
+    for first, second in product(own, rivals) if rival_metric else combinations(own, 2):
         gaps = own[first] - rivals[second]
         p = min(1.0, 2 * (1 + int(min((gaps <= 0).sum(), (gaps >= 0).sum()))) / (SAMPLES + 1))
         pairs.setdefault(first, {})[second] = [*_interval(gaps), round(p, 6)]
@@ -44,9 +49,9 @@ def bootstrap(
 
 
 def _resampled(
-    repeats_of: Mapping[str, Sequence[Predictions]], metric: str, groups: ArrayLike | None
+    repeats_of: Mapping[str, Sequence[Predictions]], metric: Metric, groups: ArrayLike | None, costs: np.ndarray | None
 ) -> dict[str, np.ndarray]:
-    """Each method's value on each sample. The samples are the same in every call."""
+    """Each method's value on each sample, if the metric applies to it. The samples are the same in every call."""
     if not repeats_of:
         return {}
     truth, rng = next(iter(repeats_of.values()))[0].truth, np.random.default_rng(0)
@@ -56,8 +61,9 @@ def _resampled(
     for batch in np.array_split(np.arange(SAMPLES), min(SAMPLES, 1 + SAMPLES * len(truth) // BATCH_VALUES)):
         weights = _times_drawn(kinds, len(batch), rng)[:, unit_of_row]
         for method, repeats in repeats_of.items():
-            batches[method].append(np.mean([p.measure([metric], weights)[metric] for p in repeats], axis=0))
-    return {method: np.concatenate(parts) for method, parts in batches.items()}
+            batches[method].append(np.mean([metric.of(p.answers(weights, costs)) for p in repeats], axis=0))
+    values = {method: np.concatenate(parts) for method, parts in batches.items()}
+    return {method: samples for method, samples in values.items() if np.isfinite(samples).all()}
 
 
 def _kinds_of_units(unit_of_row: np.ndarray, truth: np.ndarray) -> np.ndarray:

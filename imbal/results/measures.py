@@ -34,7 +34,7 @@ KEPT = {
     "noise_kept": Measure("Noise rows kept", is_tally=True),
 }
 MEASURES = (
-    {name: Measure(metric.title, getattr(metric, "lower_is_better", False)) for name, metric in METRICS.items()}
+    {name: Measure(metric.title, metric.lower_is_better) for name, metric in METRICS.items()}
     | COUNTS
     | SECONDS
     | OF_SELECTORS

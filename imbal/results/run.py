@@ -2,7 +2,6 @@
 
 import json
 import logging
-import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -15,7 +14,7 @@ from imbal.errors import InputError
 from imbal.metrics import Metric
 from imbal.results import reading
 from imbal.results.cells import Outcome, Predictions
-from imbal.results.folder import Folder, read_run
+from imbal.results.folder import Folder, Portrait, read_run
 from imbal.results.reading import Record
 
 log = logging.getLogger(__name__)
@@ -144,13 +143,16 @@ class Run:
     def view(self, dataset: str) -> tuple[np.ndarray, np.ndarray]:
         """A sample of the data set's rows in two dimensions, and their classes."""
         path = self.folder.view(self.datasets[dataset]["fingerprint"])
-        try:
-            with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
-                return arrays["points"], arrays["y"]
-        except FileNotFoundError:
-            raise self._lacking("views of the data") from None
-        except (EOFError, KeyError, ValueError, zipfile.BadZipFile):
-            raise NotStored(f"The view of {dataset} is damaged. Run the config of {self.name} again.") from None
+        if not path.exists():
+            raise self._lacking("views of the data")
+        if (portrait := Portrait.read(path)) is None:
+            raise NotStored(f"The view of {dataset} is damaged. Run the config of {self.name} again.")
+        return portrait.points, portrait.y
+
+    def costs(self, dataset: str) -> np.ndarray | None:
+        """Of missing a row of each class."""
+        costs = self.datasets[dataset].get("costs")
+        return None if costs is None else np.array(costs, float)
 
     def _lacking(self, what: str) -> NotStored:
         return NotStored(f"The {what} of {self.name} are not in its folder. Run its config to make them.")

@@ -107,7 +107,8 @@ def _unknown_in_tables(settings: Settings, methods: list[Method]) -> Iterator[Pr
     labels = [*(method.label for method in methods), *(sweep["of"] for sweep in sweeps)]
     axes = [name for sweep in sweeps for name in ("sweep", *sweep["values"])]
     axes += [*settings.conditions.levels, *(["sampler", "learner"] if settings.grid else [])]
-    yield from declaration_problems(declarations, labels, [*MEASURES, *GROUPS, *settings.metrics], axes)
+    metrics = [*MEASURES, *GROUPS, *(name for name in settings.metrics if "." in name)]
+    yield from declaration_problems(declarations, labels, metrics, axes)
     for number, table in enumerate(settings.tables):
         if table.baseline:
             yield from unknown_names([table.baseline], labels, "method", ("tables", number, "baseline"))

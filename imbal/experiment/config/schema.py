@@ -14,6 +14,7 @@ from imbal.experiment.config.claims import Claim, one_of
 from imbal.experiment.config.tables import DeclaredFigure, DeclaredTable
 from imbal.features import Impute, Scale
 from imbal.metrics import TABLES
+from imbal.results.measures import GROUPS, MEASURES
 
 PROTOCOL_KEYS = {
     "cv": ("folds", "repeats"),
@@ -88,7 +89,7 @@ def _folder_name(name: str) -> str:
 
 def _metric_name(name: str) -> str:
     """One with a dot is a function's import path."""
-    if name not in TABLES and "." not in name.strip("."):
+    if name not in (*TABLES, *MEASURES, *GROUPS) and "." not in name.strip("."):
         raise ValueError(f"there is no metric '{name}'. {suggest(name, TABLES)}")
     return name
 

@@ -27,7 +27,7 @@ def bars(frames: Frames, x_title: str, y_title: str) -> Figure:
 
 def _with_legend(frames: Frames, x_title: str, draw: Callable[[Axes, pd.DataFrame], list[Artist]]) -> Figure:
     names = list(dict.fromkeys(name for frame in frames.values() for name in frame.index))
-    figure = new_figure(3.3 * ((len(frames) + 1) // 2) + legend_height(len(names)))
+    figure = new_figure(3.3 * ((len(frames) + 1) // 2) + legend_height(names))
     for axes, (title, frame) in zip(grid(figure, len(frames), min(2, len(frames))), frames.items(), strict=True):
         handles = draw(axes, frame.reindex(names))
         axes.set(xlabel=label(x_title), ylabel=label(title))

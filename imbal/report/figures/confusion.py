@@ -16,7 +16,7 @@ def confusion_matrices(matrices: Mapping[str, np.ndarray], true: Sequence[str], 
     """All stand on one pair of axes, in inches, which draws several times faster than a pair for each."""
     true, said = ([label(name, 14, lines=1) for name in names] for names in (true, said))
     margin = 0.15 + 0.075 * max(map(len, true))
-    side = float(np.clip(0.36 * len(true), 1.45, WIDTH - margin - GAP))
+    side = float(np.clip(0.32 * len(true), 1.45, WIDTH - margin - GAP))
     columns = min(len(matrices), int((WIDTH - margin) // (side + GAP)) or 1)
     is_upright = 0.075 * max(map(len, said)) > side / len(said)
     below = 0.15 + 0.075 * max(map(len, said)) if is_upright else 0.3

@@ -100,7 +100,7 @@ def cost_curves(predictions: ByMethod, costs: Sequence[float]) -> Figure:
 def _figure(panels: Sequence[Panel], methods: Sequence[str]) -> Figure:
     columns = min(len(panels), 2 if len(panels) <= 2 else 4)
     width, height = WIDTH / columns, 2.3 if columns > 2 else 3.6
-    figure = Figure(figsize=(WIDTH, height * rows_for(len(panels), columns) + legend_height(len(methods))))
+    figure = Figure(figsize=(WIDTH, height * rows_for(len(panels), columns) + legend_height(methods)))
     for number, panel in enumerate(panels):
         row, column = divmod(number, columns)
         axes = placed(figure, column * width + 0.6, row * height + 0.3, width - 0.75, height - 0.8)

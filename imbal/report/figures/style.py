@@ -20,6 +20,7 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#000000", "#E69F00", "#CC79A7", "#5
 DASHES = ("-", "--", ":", "-.")
 MARKERS = "osD^v<>PX"
 WIDTH = 9.0
+LEGEND_CHARACTERS = 125  # that fit that width
 
 
 class Stroke(TypedDict):
@@ -52,13 +53,16 @@ def rows_for(count: int, columns: int) -> int:
 
 
 def legend_below(figure: Figure, handles: Sequence[Artist], names: Sequence[str]) -> None:
-    figure.legend(
-        handles, [label(name, 40, lines=1) for name in names], loc="outside lower center", ncols=3, handlelength=3
-    )
+    texts = [label(name, 110, lines=1) for name in names]
+    figure.legend(handles, texts, loc="outside lower center", ncols=_legend_columns(names), handlelength=3)
 
 
-def legend_height(count: int) -> float:
-    return 0.15 + 0.19 * rows_for(count, 3)
+def legend_height(names: Sequence[str]) -> float:
+    return 0.15 + 0.19 * rows_for(len(names), _legend_columns(names))
+
+
+def _legend_columns(names: Sequence[str]) -> int:
+    return max(1, min(4, LEGEND_CHARACTERS // (10 + max(map(len, names)))))
 
 
 def grid(figure: Figure, count: int, columns: int) -> list[Axes]:

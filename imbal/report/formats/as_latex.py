@@ -43,7 +43,7 @@ def latex(*sections: Sequence[Block]) -> str:
 def _with_remarks_as_notes(blocks: Sequence[Block]) -> list[Block]:
     """Remarks that follow a table go under it, so that they float with it and stay out of a manuscript's text."""
     joined: list[Block] = []
-    for block in blocks:
+    for block in filter(None, blocks):
         if isinstance(block, Items) and joined and isinstance(table := joined[-1], Table) and table.rows:
             joined[-1] = replace(table, legend=sentences(table.legend, *block.lines))
         else:

@@ -58,6 +58,9 @@ def _fitted(table: Table, room: int) -> list["_Columns"]:
     loose = _Columns(table)
     if loose.fits(room) or loose.narrowed(room, NARROWEST_PROSE):
         return [loose]
+    is_of_words = not table.footnotes and not any(box.best or "±" in box.text for row in table.rows for box in row)
+    if is_of_words and loose.narrowed(room, NARROWEST_NAME, spared=table.stubs):
+        return [loose]
     has_words = any(" " in box.text for row in table.rows for box in row[table.stubs :])
     if not has_words and (tight := _Columns(table, tight=True)).narrowed(room, NARROWEST_NAME):
         return [tight]
@@ -84,11 +87,14 @@ class _Columns:
     def fits(self, room: int) -> bool:
         return self._across(self.widths) <= room
 
-    def narrowed(self, room: int, narrowest: int) -> bool:
-        """Stack the columns' names and then wrap the widest texts, until it fits. Whether it does."""
+    def narrowed(self, room: int, narrowest: int, spared: int = 0) -> bool:
+        """Stack the columns' names and then wrap the widest texts, but not those of the first `spared`.
+
+        Returns whether it fits.
+        """
         bodies = [max(map(width, column)) for column in zip([""] * len(self.header), *self.rows, strict=True)]
         names = [max(width(piece.rstrip()) for piece in pieces(name)) for name in self.header]
-        for floors in (bodies, [min(body, narrowest) for body in bodies]):
+        for floors in (bodies, bodies[:spared] + [min(body, narrowest) for body in bodies[spared:]]):
             least = [max(pair) for pair in zip(floors, names, strict=True)]
             while not self.fits(room) and (spare := [n for n, size in enumerate(self.widths) if size > least[n]]):
                 self.widths[max(spare, key=self.widths.__getitem__)] -= 1
