@@ -2,6 +2,7 @@
 
 import base64
 import io
+import logging
 import multiprocessing
 import re
 import struct
@@ -117,6 +118,7 @@ def _share_out(
 
 
 def _help(pictures: Sequence[Picture], states: SynchronizedArray, all_text: str) -> None:
+    logging.disable()  # the parent gives the same warnings
     with house_style(all_text):
         for number, picture in reversed(list(enumerate(pictures))):
             _draw_if_waiting(picture, states, number)

@@ -16,7 +16,7 @@ from imbal.report.facts import facts_of
 from imbal.report.formats import plain_box
 from imbal.report.scoreboard import DERIVED
 from imbal.report.sections import RunTables, Style
-from imbal.report.signs import BETTER, WORSE, Signs, signs_against
+from imbal.report.signs import BETTER, WORSE, Signs, meaning_of, signs_against
 from imbal.results.axes import FACTS
 from imbal.results.measures import COUNTS
 from imbal.results.run import Run
@@ -105,7 +105,8 @@ def _records_named(name: str, run: Run, tables: RunTables, facts: dict[str, dict
 
 def _metric_records(summary: Summary, tables: RunTables, facts: dict[str, dict[str, str]]) -> Iterator[Row]:
     is_ranked = not summary.measure.is_tally
-    signs = _signs(summary, tables.style.baseline) if is_ranked else Signs({}, "")
+    signs = _signs(summary, tables.style.baseline) if is_ranked else Signs({})
+    meaning = meaning_of([signs])
     for dataset, method in product(summary.datasets, summary.methods):
         sample = summary.samples.get((dataset, method))
         if sample is None or (summary.metric in COUNTS and "classes" in facts[dataset]):
@@ -124,7 +125,7 @@ def _metric_records(summary: Summary, tables: RunTables, facts: dict[str, dict[s
             "rank": summary.ranks(dataset).get(method) if is_ranked else None,
             "mean_rank": summary.mean_ranks.get(method) if is_ranked else None,
             "vs_baseline": {BETTER: "better", WORSE: "worse"}.get(signs.at.get((dataset, method), "")),
-            "tests": signs.meaning,
+            "tests": meaning,
             "note": " ".join([DERIVED, *notes] if summary.is_derived(method) else notes),
             **{key: facts[dataset].get(key) for key in ("positive", "negative", "features")},
         }
@@ -133,7 +134,7 @@ def _metric_records(summary: Summary, tables: RunTables, facts: dict[str, dict[s
 def _signs(summary: Summary, asked: str | None) -> Signs:
     if baseline := baseline_in(summary.run, asked, summary.methods):
         return signs_against(summary, baseline)
-    return Signs({}, f"{asked} is not in this experiment." if asked else "")
+    return Signs({}, [f"{asked} is not in this experiment."] if asked else [])
 
 
 def _status(summary: Summary, dataset: str, method: str) -> str:

@@ -10,7 +10,7 @@ from imbal.metrics import METRICS
 from imbal.report.blocks import Box
 from imbal.report.counts import tally
 from imbal.report.notes import Footnotes
-from imbal.report.signs import Signs, signs_against
+from imbal.report.signs import Signs, meaning_of, signs_against
 from imbal.results.measures import SECONDS
 from imbal.results.reading import Record
 
@@ -72,8 +72,8 @@ class Scoreboard:
         text = tally(float(claim["value"])) if contest.measure.is_tally else claim["value"]
         return Box(text, marks=(OTHER_DATA,) if "differs" in claim else ())
 
-    def meanings_of_signs(self) -> list[str]:
-        return [signs.meaning for signs in self._signs.values()]
+    def meaning_of_signs(self) -> str:
+        return meaning_of(self._signs.values())
 
     @property
     def _values(self) -> list[Record]:
@@ -123,7 +123,7 @@ class Scoreboard:
     def _signs_in(self, contest: Summary) -> Signs:
         if id(contest) not in self._signs:
             asked, baseline = self.arrangement.baseline, self._baseline(contest)
-            absent = Signs({}, f"{asked} is not one method of this table." if asked else "")
+            absent = Signs({}, [f"{asked} is not one method of this table."] if asked else [])
             self._signs[id(contest)] = signs_against(contest, baseline) if baseline else absent
         return self._signs[id(contest)]
 

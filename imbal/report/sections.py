@@ -85,8 +85,12 @@ class RunTables:
     def blocks(self, with_pointers: bool = True) -> list[Block]:
         if not self.declared:
             return [*self.about_the_data(), *self.own_tables()]
-        tables = [table for arrangement in self.declared for table in self.tables_of(arrangement)]
+        tables = [block for arrangement in self.declared for block in self._declared_blocks(arrangement)]
         return [*tables, Items([*self.remarks(), *self._quoted(), *(self._pointers() if with_pointers else ())])]
+
+    def _declared_blocks(self, arrangement: Arrangement) -> Sequence[Block]:
+        tables = [table for table in self.tables_of(arrangement) if len(table.header) > table.stubs]
+        return tables or [f"{arrangement.name} is empty: none of its cells was run, or none is chosen."]
 
     def about_the_data(self) -> list[Block]:
         facts = [*(fact for fact in USUAL if fact != "types"), *MINORITY_TYPES] if self.style.for_print else USUAL

@@ -126,7 +126,7 @@ class _Sheet:
             f"Lower is better: {listing(lowest)}." if lowest else None,
             f"Win/tie/loss: data sets, against {reference}." if has_wins else None,
             "A published row belongs to the row above." if has_published else None,
-            *self.board.meanings_of_signs(),
+            self.board.meaning_of_signs(),
             *self.arrangement.notes,
         )
 

@@ -77,8 +77,7 @@ def test_the_bayesian_signed_rank_test_is_near_baycomps(rope):
 
 def test_holm_equals_scikit_posthocs():
     unadjusted, adjusted = (
-        scikit_posthocs.posthoc_ttest(MEANS.T, p_adjust=way).to_numpy()[np.triu_indices(5, 1)]
-        for way in (None, "holm")
+        scikit_posthocs.posthoc_ttest(MEANS.T, p_adjust=way).to_numpy()[np.triu_indices(5, 1)] for way in (None, "holm")
     )
     assert statistics.holm(unadjusted) == pytest.approx(adjusted)
 

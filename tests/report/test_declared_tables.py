@@ -145,3 +145,9 @@ def test_the_readme_shows_the_committed_table(cli):
 def test_a_papers_figures_are_drawn_from_the_committed_files(cli):
     cli("report", RESULTS / "transfer-members", "-o", "page.html")
     assert {"figure-1.pdf", "figure-2.png"} <= {path.name for path in Path("page-figures/transfer-members").iterdir()}
+
+
+def test_a_table_of_a_data_set_that_was_not_run_says_so(cli):
+    datasets = [*DATASETS, {"use": "ecoli", "optional": True}]
+    imbal.run(config(["constant"], datasets=datasets, tables=[{"name": "Table 9", "datasets": "ecoli"}]))
+    assert "Table 9 is empty" in (shown := cli("table", "results").stdout) and "Not run: ecoli" in shown
