@@ -10,9 +10,10 @@ from typing import Any
 __version__ = "0.1.0"
 _IMPORTED_AT = time.time()  # a source file that is newer may differ from the code in memory
 
-# Imported on first use, so that `imbal --help` does not wait for scikit-learn.
+# Imported on first use, so that `imbal --help` does not wait for scikit-learn. __init__.pyi lists them too.
 _HOMES = {
-    **dict.fromkeys(["run", "fit", "load", "Results"], "imbal.api"),
+    **dict.fromkeys(["run", "compare", "fit", "load"], "imbal.api"),
+    "Results": "imbal.api.results",
     "Model": "imbal.models.model",
     "InputError": "imbal.errors",
     **dict.fromkeys(

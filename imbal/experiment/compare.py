@@ -10,71 +10,62 @@ import yaml
 
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.loading import load_task
-from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Store
-from imbal.errors import InputError, suggest
+from imbal.errors import InputError
+from imbal.experiment.aims import check_classes
 from imbal.experiment.config import load_config
 from imbal.experiment.config.document import Document
+from imbal.experiment.config.schema import DatasetEntry, Protocol
+from imbal.experiment.panel import panel
 from imbal.experiment.plan import Plan, make_plan
-from imbal.features import Words
-from imbal.metrics import METRICS
+from imbal.results.comparison import Aim
 from imbal.results.folder import write_atomically
 
 METRICS_SHOWN = ("f1", "gmean", "auc", "auprc")
-BOOSTED = "hist-gradient-boosting"
+METRICS_OF_A_GOAL = ("precision", "recall", "auc", "auprc")
+REPEATS_IF_SMALL = 3
+FEW_ROWS = 2000
+FEW_OF_A_CLASS = 100
+MOST_VALUES_REPEATED = 500_000  # in a table; with more, repeats are a long wait that nobody asked for
+VALUES_PER_SPARSE_ROW = 100  # roughly
 
 
-def panel(data: Dataset, metric: str) -> dict[str, Any]:
-    """No treatment, class weights, a tuned threshold, samplers and ensembles."""
-    threshold = {"metric": "f1" if METRICS[metric].from_scores else metric}
-    linear = {
-        "Always the majority": "constant",
-        "Logistic": "logistic",
-        "Logistic, class weights": {"use": "logistic", "class_weight": "balanced"},
-        "Logistic, tuned threshold": {"use": "logistic", "threshold": dict(threshold)},
-        "Under-sampling + logistic": {"sampler": "rus", "learner": "logistic"},
-    }
-    if data.is_sparse:
-        signed = (data.X.counts if isinstance(data.X, Words) else data.X).min() < 0  # no input for naive Bayes
-        return linear | {
-            "Over-sampling + logistic": {"sampler": "ros", "learner": "logistic"},
-            "Linear SVM": "linear-svm",
-            "Linear SVM, class weights": {"use": "linear-svm", "class_weight": "balanced"},
-            **({} if signed else {"Naive Bayes": "naive-bayes", "Mixed ensemble": "mixed-ensemble"}),
-        }
-    return linear | {
-        "Random forest": "random-forest",
-        "Gradient boosting": BOOSTED,
-        "Gradient boosting, class weights": {"use": BOOSTED, "class_weight": "balanced"},
-        "Gradient boosting, tuned threshold": {"use": BOOSTED, "threshold": dict(threshold)},
-        "SMOTE + gradient boosting": {"sampler": "smote", "learner": BOOSTED},
-        "Balanced random forest": "balanced-random-forest",
-        "Self-paced ensemble": "self-paced",
-        "RUSBoost": "rusboost",
-        "RUS-multiple": "rus-multiple",
-        "ARIRF": "arirf",
-    }
-
-
-def plan_comparison(entry: dict[str, Any], folds: int, metric: str) -> Plan:
-    if metric not in METRICS:
-        raise InputError(f"there is no metric '{metric}'. {suggest(metric, METRICS)}")
-    spec, store = DatasetSpec(**entry), Store(Path(), download=False)
+def plan_comparison(entry: dict[str, Any], aim: Aim, folds: int, repeats: int | None) -> Plan:
+    entry = entry | {"impute": entry.get("impute", "median+flag")}
+    spec, store = DatasetEntry.checked(entry), Store(Path(), download=False)
+    Protocol.checked({"folds": folds, "repeats": 1 if repeats is None else repeats})
+    source = spec.path or "imbal.compare"
     try:
         data = load_task(spec, Path(), store, seed=0)
+        check_classes(aim, data)
     except InputError as error:
-        raise InputError(str(error) if str(spec.path) in str(error) else f"{spec.path}: {error}") from error
+        raise InputError(str(error) if source in str(error) else f"{source}: {error}") from error
     config = {
         "name": spec.label,
         "datasets": [entry],
-        "protocol": {"use": "official"} if spec.test else {"use": "cv", "folds": folds},
-        "methods": panel(data, metric),
-        "metrics": list(dict.fromkeys([metric, *METRICS_SHOWN])),
+        "protocol": _protocol(data, folds, repeats),
+        **({"costs": dict(aim.costs)} if aim.costs else {}),
+        "methods": panel(data, aim),
+        "metrics": list(dict.fromkeys([aim.metric, *(METRICS_OF_A_GOAL if aim.threshold else METRICS_SHOWN)])),
     }
-    return make_plan(load_config(Document(config, str(spec.path), placed=False)), store, load=lambda *_: data)
+    return make_plan(load_config(Document(config, source, placed=False)), store, load=lambda *_: data)
 
 
-def write_config(plan: Plan, folder: Path) -> tuple[Plan, Path]:
+def _protocol(data: Dataset, folds: int, repeats: int | None) -> dict[str, str | int]:
+    protocol: dict[str, str | int] = {"use": "official"} if data.official else {"use": "cv", "folds": int(folds)}
+    repeats = repeats or (REPEATS_IF_SMALL if _gains_by_repeats(data) else 1)
+    return protocol | {"repeats": int(repeats)} if repeats > 1 else protocol
+
+
+def _gains_by_repeats(data: Dataset) -> bool:
+    """On few rows, the luck of one shuffle decides the order. A test file, or time, leaves nothing to shuffle."""
+    if data.official or data.times is not None:
+        return False
+    values = len(data.y) * (VALUES_PER_SPARSE_ROW if data.is_sparse else data.X.shape[1])
+    return values <= MOST_VALUES_REPEATED and (len(data.y) <= FEW_ROWS or data.counts.min() < FEW_OF_A_CLASS)
+
+
+def write_config(plan: Plan, folder: Path) -> Plan:
     """Write the plan's config with its paths from `folder`, and give the plan as that of this file.
 
     A different config that is there, perhaps edited, is kept beside it.
@@ -89,7 +80,7 @@ def write_config(plan: Plan, folder: Path) -> tuple[Plan, Path]:
         spare = (folder / f"config.{number}.yaml" for number in count(1))
         path.rename(next(name for name in spare if not name.exists()))
     write_atomically({path: text})
-    return replace(plan, config=load_config(path)), path
+    return replace(plan, config=load_config(path))
 
 
 def _from(folder: Path, file: str) -> str:

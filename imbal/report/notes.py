@@ -42,7 +42,11 @@ def _notes(run: Run, dataset: str, method: str) -> Iterator[dict[str, Pattern]]:
     if (rows := run.cells.get((dataset, method))) is not None:
         for status, note in zip(rows["status"], rows["note"], strict=True):
             if note:
-                yield {text: (status, re.sub(r"\d+", "#", text)) for text in note.split(SEPARATOR) if text}
+                yield {text: (status, without_figures(text)) for text in note.split(SEPARATOR) if text}
+
+
+def without_figures(note: str) -> str:
+    return re.sub(r"\d+", "#", note)
 
 
 def _kinds(run: Run, method: str, datasets: Sequence[str]) -> dict[Pattern, _Kind]:

@@ -17,6 +17,7 @@ from imbal.report.blocks import Block, footnotes_of
 from imbal.report.conclusions import Tests
 from imbal.report.drawing import PICTURES_PER_PROCESS, Album, Picture, draw_all, refuse_to_replace_others
 from imbal.report.gallery import Gallery
+from imbal.report.opening import Opening
 from imbal.report.papers import by_paper
 from imbal.report.sections import RunTables, Style, title_of
 from imbal.report.verdicts import counts_of, verdict_table
@@ -73,6 +74,7 @@ def _section(run: Run, style: Style, gallery: Gallery) -> dict[str, object]:
     blocks = tables.blocks(with_pointers=False)
     return {
         "name": run.name,
+        "opening": None if run.facet else Opening.of(run),
         "paper": run.config.get("paper"),
         "title": title_of(run),
         "conclusions": [(test.summary.title, sentence) for test in tests for sentence in test.conclusions()],

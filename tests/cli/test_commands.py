@@ -24,7 +24,7 @@ def test_the_public_surface(cli):
     assert cli("--version").stdout == f"imbal {imbal.__version__}\n"
     assert sorted(getattr(imbal, name).__name__ for name in imbal.__all__) == [
         *("ARIRF", "ATTB", "AdjustmentWarning", "InputError", "MatchingClustering", "MixedEnsemble", "Model"),
-        *("RUSMultiple", "RUSOnce", "RUSReplacement", "Results", "fit", "load", "run"),
+        *("RUSMultiple", "RUSOnce", "RUSReplacement", "Results", "compare", "fit", "load", "run"),
     ]
 
 
@@ -79,10 +79,8 @@ def predictions(cli, *words):
 def test_from_a_file_to_a_saved_model(cli):
     table = frame(gap=2).replace({"no": "-1", "yes": "+1"}).assign(zip=["01", "1", "B", ""] * 25)
     table.to_csv("my data.csv", index=False, sep=";", decimal=",")
-    compared = cli("compare", "my data.csv", "--target", "label", "--categorical", "zip", "--folds", 3)
-    assert "semicolons" in compared.stderr and re.search(
-        "(leads|first place), but is not significantly", compared.stdout
-    )
+    compared = cli("compare", "my data.csv", "--target", "label", "--categorical", "zip", "--folds", 2, "--repeats", 1)
+    assert "semicolons" in compared.stderr and "Recommended: " in compared.stdout
     assert " 0 cells to run" in cli("run", "results/my data/config.yaml").stderr
     cli("fit", "results/my data/config.yaml", "--method", "Logistic, tuned threshold", "--output", "m")
     whole = predictions(cli, "m", "my data.csv")

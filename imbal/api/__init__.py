@@ -8,10 +8,12 @@ from typing import Any
 
 import pandas as pd
 
-from imbal.analysis.own_metrics import with_own_metrics
-from imbal.analysis.summary import Summary, chosen_metrics
+from imbal.api.results import Results
+from imbal.comparing import run_comparison
 from imbal.datasets.store import Store
 from imbal.errors import InputError
+from imbal.experiment.aims import aim_of
+from imbal.experiment.compare import plan_comparison
 from imbal.experiment.config import load_config
 from imbal.experiment.config.document import Document
 from imbal.experiment.plan import make_plan
@@ -19,59 +21,8 @@ from imbal.experiment.runner import Options, run_plan
 from imbal.models.archive import PickleRefused, read_model
 from imbal.models.making import fit_model
 from imbal.models.model import Model, Source
-from imbal.results.run import Run
 
 log = logging.getLogger(__name__)
-
-
-class Results:
-    """A finished experiment, as `run` returns it.
-
-    Attributes
-    ----------
-    folder : Path
-        Where its files are.
-    scores : DataFrame
-        scores.csv: a row per cell.
-    tables : dict of DataFrame
-        `table` for each of the config's metrics.
-
-    Examples
-    --------
-    >>> import imbal
-    >>> results = imbal.run({"datasets": ["breast-cancer"], "methods": ["constant"]})
-    >>> results.table("auc").to_dict(), len(results.scores)
-    ({'breast-cancer': {'constant': 0.5}}, 10)
-    """
-
-    def __init__(self, experiment: Run) -> None:
-        self._experiment = experiment
-
-    @property
-    def folder(self) -> Path:
-        return self._experiment.folder.path
-
-    @property
-    def scores(self) -> pd.DataFrame:
-        """scores.csv: a row per cell."""
-        return self._experiment.scores.copy()
-
-    @property
-    def tables(self) -> dict[str, pd.DataFrame]:
-        """`table` for each of the config's metrics."""
-        return {metric: self.table(metric) for metric in chosen_metrics(self._experiment)}
-
-    def table(self, metric: str) -> pd.DataFrame:
-        """Means, with a row per method and a column per data set.
-
-        NaN where any fold failed. A `best_of` row is among them, and is optimistic.
-        """
-        [run] = with_own_metrics([self._experiment], [metric])
-        return Summary.of(run, chosen_metrics(run, [metric])[0]).means()
-
-    def __repr__(self) -> str:
-        failed = (self._experiment.scores["status"] != "ok").sum()
-        return f"<Results in {self.folder}: {len(self._experiment.scores):,} cells, {failed:,} failed>"
 
 
 def run(
@@ -125,6 +76,84 @@ def run(
     plan = make_plan(load_config(config), Store.at(data_dir))
     plan.log_warnings()
     return Results(run_plan(plan, out, options))
+
+
+def compare(
+    data: Source,
+    target: str | int | None = None,
+    *,
+    cost: float | Mapping[Any, float] | None = None,
+    min_precision: float | None = None,
+    min_recall: float | None = None,
+    budget: float | None = None,
+    metric: str | None = None,
+    folds: int = 5,
+    repeats: int | None = None,
+    out: str | Path = "results",
+    jobs: int | None = None,
+    **dataset: Any,
+) -> Results:
+    """Rank a panel of methods and recommend one, as `imbal compare` does.
+
+    A goal is one of `cost`, `min_precision`, `min_recall` and `budget`. Every method is tuned to it.
+
+    Parameters
+    ----------
+    data : DataFrame or path
+        The rows, with their classes. Categories, dates and gaps are fine.
+    target : str, int or None, default=None
+        The class column, by name or by its number from 1. None is the format's own, or else the last.
+    cost : float, mapping or None, default=None
+        How many false alarms a missed positive row is worth. Or the cost of missing a row of each class, which
+        is 1 for a class that is not named.
+    min_precision : float or None, default=None
+        Catch most, with at least this share of the flags right.
+    min_recall : float or None, default=None
+        Catch at least this share, with the fewest false alarms.
+    budget : float or None, default=None
+        Catch most, flagging at most this share of the rows.
+    metric : str or None, default=None
+        What to rank by if there is no goal. None is F1.
+    folds : int, default=5
+        Of the cross-validation.
+    repeats : int or None, default=None
+        Of the folds. None is 3 on small data, and else 1.
+    out : path, default="results"
+        The results go to a folder in it, named after the file, or `name`, or else "data".
+    jobs : int or None, default=None
+        Worker processes. None is one per core.
+    **dataset
+        The other keys of a config's data set, such as `positive`, `drop`, `text`, `group`, `time` and `name`.
+
+    Returns
+    -------
+    Results
+        With `recommended`, `ranking` and `importance`. Its `fit` gives the recommended model.
+
+    Raises
+    ------
+    InputError
+        For a fault in the arguments or the data.
+
+    Examples
+    --------
+    >>> import imbal, pandas as pd
+    >>> rows = pd.DataFrame({"calls": [0, 1, 2, 8] * 10, "churned": ["no", "no", "no", "yes"] * 10})
+    >>> results = imbal.compare(rows, target="churned", folds=2, repeats=1)
+    >>> results.recommended
+    'Logistic'
+    >>> results.fit().predict(rows[2:4]).tolist()
+    ['no', 'yes']
+    """
+    if "costs" in dataset:
+        raise InputError("compare takes `cost`, as in cost=20, and not `costs`.")
+    goals = {"cost": cost, "min_precision": min_precision, "min_recall": min_recall, "budget": budget}
+    aim, options = aim_of(metric, goals), Options(jobs)
+    plan = plan_comparison(dataset_entry(data, target, dataset), aim, folds, repeats)
+    compared = run_comparison(plan, aim, out, options)
+    for caution in compared.recommendation.cautions if compared.recommendation else ():
+        log.warning("%s", caution)
+    return Results(compared.advice.run, compared)
 
 
 def fit(

@@ -1,0 +1,149 @@
+"""What `run` and `compare` return."""
+
+import logging
+from pathlib import Path
+
+import pandas as pd
+
+from imbal.analysis.own_metrics import with_own_metrics
+from imbal.analysis.summary import Summary, chosen_metrics
+from imbal.comparing import Compared
+from imbal.errors import InputError
+from imbal.models.model import Model
+from imbal.report.notebook import as_html
+from imbal.report.ranking import figures, gap_of, ranking
+from imbal.report.sections import RunTables, Style
+from imbal.results.run import Run
+
+log = logging.getLogger(__name__)
+
+
+class Results:
+    """A finished experiment, as `run` and `compare` return it. A notebook shows its tables.
+
+    Attributes
+    ----------
+    folder : Path
+        Where its files are.
+    scores : DataFrame
+        scores.csv: a row per cell.
+    tables : dict of DataFrame
+        `table` for each of the config's metrics.
+    recommended : str or None
+        The label of the method that `compare` recommends. None after `run`, and if every method failed.
+    ranking : DataFrame or None
+        The methods of `compare`, best first, with their gaps to the leader. None after `run`.
+    importance : Series or None
+        By column, the AUC that the recommended method loses when it is shuffled. None after `run`.
+
+    Examples
+    --------
+    >>> import imbal
+    >>> results = imbal.run({"datasets": ["breast-cancer"], "methods": ["constant"]})
+    >>> results.table("auc").to_dict(), len(results.scores)
+    ({'breast-cancer': {'constant': 0.5}}, 10)
+    """
+
+    def __init__(self, experiment: Run, compared: Compared | None = None) -> None:
+        self._experiment, self._compared = experiment, compared
+
+    @property
+    def folder(self) -> Path:
+        return self._experiment.folder.path
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """scores.csv: a row per cell."""
+        return self._experiment.scores.copy()
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """`table` for each of the config's metrics."""
+        return {metric: self.table(metric) for metric in chosen_metrics(self._experiment)}
+
+    @property
+    def recommended(self) -> str | None:
+        """The label of the method that `compare` recommends."""
+        chosen = self._compared.advice.recommended if self._compared else None
+        return chosen.method if chosen else None
+
+    @property
+    def ranking(self) -> pd.DataFrame | None:
+        """The table that `imbal compare` prints, without the baselines and the methods that failed."""
+        if self._compared is None:
+            return None
+        advice, rows = self._compared.advice, {}
+        for each in advice.standings:
+            gap = dict(zip(("gap", "gap_low", "gap_high"), gap_of(advice, each), strict=True))
+            rows[each.method] = {**figures(advice, each.method), **gap, "standing": each.verdict}
+        return pd.DataFrame.from_dict(rows, "index").rename_axis("method")
+
+    @property
+    def importance(self) -> pd.Series | None:
+        """Largest first. It is empty for texts and sparse files."""
+        return None if self._compared is None else pd.Series(self._compared.importance, dtype=float, name="auc_lost")
+
+    def table(self, metric: str) -> pd.DataFrame:
+        """Give one metric's means over the splits.
+
+        Parameters
+        ----------
+        metric : str
+            Any metric, whether or not the config names it.
+
+        Returns
+        -------
+        DataFrame
+            A row per method and a column per data set, with NaN where any fold failed. A `best_of` row is
+            among them, and is optimistic.
+
+        Examples
+        --------
+        >>> import imbal
+        >>> results = imbal.run({"datasets": ["breast-cancer"], "methods": ["constant"]})
+        >>> results.table("recall").to_dict()
+        {'breast-cancer': {'constant': 0.0}}
+        """
+        [run] = with_own_metrics([self._experiment], [metric])
+        return Summary.of(run, chosen_metrics(run, [metric])[0]).means()
+
+    def fit(self, method: str | None = None, *, jobs: int | None = None) -> Model:
+        """Fit a method of a comparison on all rows, as `imbal compare --save` does. `compare` has an example.
+
+        Parameters
+        ----------
+        method : str or None, default=None
+            Its label. None is the recommended one.
+        jobs : int or None, default=None
+            Threads, whose number changes no prediction. None is one per core.
+
+        Returns
+        -------
+        Model
+            With the threshold that the comparison's goal asks for.
+
+        Raises
+        ------
+        InputError
+            If these results are not those of `compare`, or have no such method.
+        """
+        if self._compared is None:
+            raise InputError("only the results of imbal.compare can fit a method. Use imbal.fit.")
+        model = self._compared.fit(method, jobs)
+        for note in model._about.notes:
+            if not self._compared.has_told(note):
+                log.warning("%s.", note)
+        return model
+
+    def __repr__(self) -> str:
+        failed = (self._experiment.scores["status"] != "ok").sum()
+        advice = f"; recommends {self.recommended!r}" if self.recommended else ""
+        return f"<Results in {self.folder}: {len(self._experiment.scores):,} cells, {failed:,} failed{advice}>"
+
+    def _repr_html_(self) -> str:
+        tables = RunTables(self._experiment, Style())
+        if self._compared is None:
+            return as_html(tables.blocks())
+        recommendation = self._compared.recommendation
+        advice = recommendation.paragraphs() if recommendation else []
+        return as_html([*tables.remarks(), ranking(self._compared.advice), *advice])
