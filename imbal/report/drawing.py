@@ -1,13 +1,14 @@
 """Drawing a report's figures into PNG and PDF files, on every core that it pays to use."""
 
 import base64
+import gc
 import io
 import logging
 import multiprocessing
 import re
 import struct
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from multiprocessing.sharedctypes import SynchronizedArray
@@ -91,7 +92,7 @@ def draw_all(pictures: Sequence[Picture], all_text: str) -> None:
     """Each process takes the next picture that is waiting. Whatever a helper could not draw is tried here."""
     count = min(joblib.cpu_count(), len(pictures) // PICTURES_PER_PROCESS)
     states = multiprocessing.get_context("spawn").Array("b", len(pictures)) if count > 1 else None
-    with working("Drawing figures", len(pictures)) as advance, house_style(all_text):
+    with working("Drawing figures", len(pictures)) as advance, house_style(all_text), _older_objects_frozen():
         if states is not None:
             _share_out(pictures, states, all_text, count, advance)
         for number, picture in enumerate(pictures):
@@ -101,6 +102,16 @@ def draw_all(pictures: Sequence[Picture], all_text: str) -> None:
                 except NotStored as reason:
                     picture.why_not = str(reason)
                 advance()
+
+
+@contextmanager
+def _older_objects_frozen() -> Iterator[None]:
+    """Figures are full of cycles, and each collection of them would also walk all libraries and results."""
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
 
 
 def _share_out(
@@ -119,7 +130,7 @@ def _share_out(
 
 def _help(pictures: Sequence[Picture], states: SynchronizedArray, all_text: str) -> None:
     logging.disable()  # the parent gives the same warnings
-    with house_style(all_text):
+    with house_style(all_text), _older_objects_frozen():
         for number, picture in reversed(list(enumerate(pictures))):
             _draw_if_waiting(picture, states, number)
 
