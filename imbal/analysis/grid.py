@@ -149,11 +149,13 @@ class Grid:
         """With labels for its index and its columns, and without those that are empty."""
         rows, columns = self.points(self.arrangement.rows), self.points(self.arrangement.columns)
         means = [[found.mean if (found := self.at({**r, **c})) else np.nan for c in columns] for r in rows]
-        frame = pd.DataFrame(means, list(map(self._name, rows)), list(map(self._name, columns)), float)
+        frame = pd.DataFrame(means, self._names(rows), self._names(columns), float)
         return frame.dropna(how="all").dropna(how="all", axis=1)
 
-    def _name(self, point: Point) -> str:
-        return ", ".join(filter(None, (self.label(axis, value) for axis, value in point.items())))
+    def _names(self, points: Sequence[Point]) -> list[str]:
+        """Their labels, unless two are the same."""
+        labels = [", ".join(self.label(axis, value) for axis, value in point.items()) for point in points]
+        return labels if len(set(labels)) == len(labels) else [", ".join(point.values()) for point in points]
 
     def averaged_over(self) -> list[str]:
         """What a figure is the mean of, beyond the splits."""

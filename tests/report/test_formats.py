@@ -123,3 +123,13 @@ def test_a_long_text_is_wrapped_to_the_terminal():
     table = Table("", boxes("Data set", "Test", "Finding"), [boxes("ecoli", "t", "word " * 40)])
     lines = plain([table], width=60).splitlines()
     assert max(map(len, lines)) <= 60 and "".join(lines).count("word") == 40
+
+
+def test_several_processes_draw_the_same_report_as_one(cli, monkeypatch):
+    folder = imbal.run(config(["constant", "naive-bayes"], metrics="auc")).folder
+    shutil.rmtree(folder / "views")
+    cli("report", folder, "-o", "one.html")
+    monkeypatch.setattr("imbal.report.drawing.PICTURES_PER_PROCESS", 1)
+    cli("report", folder, "-o", "several.html")
+    assert Path("several.html").read_text() == Path("one.html").read_text()
+    assert "Not drawn. The views" in Path("several.html").read_text()
