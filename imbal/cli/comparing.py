@@ -26,7 +26,7 @@ WIDEST = 120
 @click.option("--drop", metavar="COLUMN", multiple=True, help="Leave this column out. Repeatable.")
 @click.option("--categorical", metavar="COLUMN", multiple=True, help="Read this column as categories.")
 @click.option("--group", metavar="COLUMN", help="Keep each group's rows on one side of every split.")
-@click.option("--time", metavar="COLUMN", help="Always train on earlier rows and test on later ones.")
+@click.option("--time", metavar="COLUMN", help="Train on earlier rows, and test on later ones. Or row-order.")
 @click.option("--test", metavar="FILE", help="Test on this file, in place of folds.")
 @options.reading
 @click.option("--folds", type=click.IntRange(2), default=5, show_default=True)

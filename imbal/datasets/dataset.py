@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -37,6 +37,19 @@ class Layout:
         return cls(features, tuple(features))
 
 
+class Column(NamedTuple):
+    name: str
+    kind: str  # as in `Layout.features`
+    values: np.ndarray  # numbers, days, or the whole numbers that stand for categories, with -1 for a gap
+
+    @property
+    def gaps(self) -> np.ndarray:
+        return self.values < 0 if self.kind == "category" else np.isnan(self.values)
+
+    def take(self, rows: np.ndarray) -> "Column":
+        return Column(self.name, self.kind, self.values[rows])
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     X: Rows
@@ -52,6 +65,7 @@ class Dataset:
     layout: Layout = field(default_factory=Layout)
     reading: tuple[str, ...] = ()  # how it was read
     warnings: tuple[str, ...] = ()
+    left_out: tuple[Column, ...] = ()  # of the file, until the checks have seen them
 
     @classmethod
     def labelled(cls, X: Any, labels: Sequence[str] | np.ndarray, **rest: Any) -> "Dataset":

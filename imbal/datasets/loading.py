@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from imbal.datasets.catalogue import DATASETS, Spec, members
-from imbal.datasets.checks import leak_warnings, mismatch_warnings
+from imbal.datasets.checks import data_warnings
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.readers.frames import read_frame, read_openml, with_index_levels
 from imbal.datasets.readers.grid import without_index
@@ -29,11 +29,9 @@ def load_task(spec: DatasetSpec, folder: Path, store: Store, seed: int) -> Datas
     if (spec.weights or spec.stop_words) and not isinstance(data.X, Words):
         raise InputError("weights and stop_words are for texts. Name the column of texts with text.")
     data = as_task(replace(data, weights=spec.weights or data.weights), spec.positive)
-    if spec.imbalance:
-        data = with_imbalance(data, spec.imbalance, seed)
-    if spec.use:
-        return data
-    return replace(data, warnings=(*data.warnings, *leak_warnings(data), *mismatch_warnings(data)))
+    doubts = () if spec.use else data_warnings(data)
+    data = replace(data, warnings=(*data.warnings, *doubts), left_out=())
+    return with_imbalance(data, spec.imbalance, seed) if spec.imbalance else data
 
 
 def load_rows(spec: DatasetSpec, folder: Path, store: Store) -> Dataset:

@@ -25,6 +25,7 @@ def as_list(value: Any) -> Any:
 Text = Annotated[str, BeforeValidator(_as_text), Field(min_length=1)]
 Texts = Annotated[list[Text], BeforeValidator(as_list)]
 Format = Literal["csv", "excel", "parquet", "arff", "libsvm", "npz", "texts"]
+ROW_ORDER = "row-order"  # as `time`, unless a column has this name
 SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "whitespace": " ", "comma": ",", "semicolon": ";"}
 
 

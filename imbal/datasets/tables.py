@@ -12,10 +12,11 @@ from scipy import sparse
 
 from imbal.datasets.columns import ColumnReader, Features
 from imbal.datasets.dataset import NOISE, SOURCE, TARGET, Dataset, Layout
+from imbal.datasets.left_out import left_out_columns
 from imbal.datasets.names import label_key, usual_spelling
 from imbal.datasets.readers import read_file
 from imbal.datasets.readers.raw import Raw, as_texts, at_indices, stack
-from imbal.datasets.spec import DatasetSpec, option
+from imbal.datasets.spec import ROW_ORDER, DatasetSpec, option
 from imbal.datasets.texts import text_dataset
 from imbal.errors import InputError, counted, listing
 from imbal.progress import working
@@ -53,6 +54,7 @@ def assemble(files: Sequence[Raw], spec: DatasetSpec) -> Dataset:
         X, layout = _table(raw, spec, target, reader) if raw.matrix is None else _matrix(raw, raw.matrix, spec)
         data = Dataset.labelled(X, labels, layout=layout, **rest)
     layout = replace(data.layout, columns=tuple(raw.cells.column_names), target=target)
+    data = replace(data, left_out=left_out_columns(raw, {target, text, *layout.features}))
     return replace(data, layout=layout, reading=tuple(raw.reading), warnings=(*raw.warnings, *data.warnings))
 
 
@@ -130,7 +132,9 @@ def _orders(raw: Raw, spec: DatasetSpec, reader: ColumnReader) -> dict[str, Any]
         names = as_texts(raw.cells[raw.column(spec.group, "group")]).to_numpy(zero_copy_only=False)
         _refuse_gaps(raw, names == "", f"'{spec.group}' is empty, and every row needs its group")
         orders["groups"] = pd.factorize(names)[0]
-    if spec.time:
+    if spec.time and not _time_column(raw, spec):
+        orders["times"] = np.arange(len(raw.cells), dtype=float)
+    elif spec.time:
         kind, orders["times"] = reader.read(raw.column(spec.time, "time"))
         if kind == "category":
             mend = option("dates", "%d/%m/%Y")
@@ -139,13 +143,18 @@ def _orders(raw: Raw, spec: DatasetSpec, reader: ColumnReader) -> dict[str, Any]
     return orders
 
 
+def _time_column(raw: Raw, spec: DatasetSpec) -> str | None:
+    return None if spec.time == ROW_ORDER and ROW_ORDER not in raw.cells.column_names else spec.time
+
+
 def _refuse_gaps(raw: Raw, gaps: np.ndarray, reason: str) -> None:
     if gaps.any():
         raise InputError(f"{raw.place(int(gaps.argmax()))}: {reason}. Fill it in, or remove the row.")
 
 
 def _table(raw: Raw, spec: DatasetSpec, target: str, reader: ColumnReader) -> tuple[Features, Layout]:
-    unused = {target, *(raw.column(name, "drop") for name in (*spec.drop, spec.group, spec.time) if name)}
+    named = (*spec.drop, spec.group, _time_column(raw, spec))
+    unused = {target, *(raw.column(name, "drop") for name in named if name)}
     if undeclared := [name for name in raw.unused if name not in unused]:
         raw.reading.append(f"left out {listing(map(repr, undeclared))}, which the header does not list as inputs")
     unused.update(raw.unused)

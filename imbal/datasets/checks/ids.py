@@ -1,0 +1,135 @@
+"""Columns that name a row, or a customer who has several rows."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from imbal.datasets.checks.columns import are_whole, words_of
+from imbal.datasets.dataset import Column, Dataset
+from imbal.datasets.spec import option
+
+ID_NAME = re.compile(
+    r"(^| )(id|uuid|guid|key)$|^id |编号$|^(customer|cust|client|user|patient|account|member|subject|policy)"
+    r" ?(id|no|nr|num|number|ref|code)?$"
+)
+FEWEST_VALUES = 20
+FEWEST_NEIGHBOURS = 30  # pairs of values that are 1 apart; a measurement would have about half as many ties
+LONG_NUMBER = 10**7
+MOST_ROWS_PER_ID = 100
+FEW_ROWS_PER_ID = 10  # up to so many, a column's name is evidence enough
+LEAST_SHARE_REPEATED = 0.05
+MOST_CANDIDATES, MOST_COLUMNS_COMPARED, MOST_PAIRS = 20, 30, 2000
+
+
+def is_named_like_an_id(column: Column) -> bool:
+    return bool(ID_NAME.search(" ".join(words_of(column.name))))
+
+
+def is_row_id(column: Column) -> bool:
+    """Whole numbers, each in one row, that are named, ordered or spread as no measurement is."""
+    values = column.values
+    if column.kind != "number" or len(values) < FEWEST_VALUES or not are_whole(values):
+        return False
+    if len(np.unique(values[:FEWEST_VALUES])) < FEWEST_VALUES - 1 or np.abs(values).max() > 1e30:
+        return False
+    steps = np.diff(ordered := np.sort(values))
+    if is_named_like_an_id(column):
+        return np.mean(steps == 0) < LEAST_SHARE_REPEATED / 2
+    if not steps.all():
+        return False
+    is_a_count = (ordered == values).all() or (steps == 1).sum() >= min(FEWEST_NEIGHBOURS, len(steps))
+    return bool(is_a_count or _is_drawn_at_random(ordered))
+
+
+def _is_drawn_at_random(ordered: np.ndarray) -> bool:
+    """Long numbers that are evenly spread, by Kolmogorov's distance."""
+    span, rows = ordered[-1] - ordered[0], len(ordered)
+    distance = np.abs((ordered - ordered[0]) / span - np.linspace(0, 1, rows)).max()
+    return span >= LONG_NUMBER and rows >= 100 and distance < 2 / np.sqrt(rows)
+
+
+def repeated_id_warning(data: Dataset, features: Sequence[Column]) -> Iterator[str]:
+    """Of the likeliest column only, since all of a customer's fixed values repeat with the id."""
+    if data.groups is not None or data.official or data.domain is not None:
+        return
+    varied = _varied(features)
+    for column in _candidates([*data.left_out, *features], len(data.y)):
+        codes = _codes(column)
+        sizes = np.bincount(codes[codes >= 0])
+        repeated = int(sizes[sizes > 1].sum())
+        if not _could_be_ids(sizes, len(codes)) or repeated < LEAST_SHARE_REPEATED * len(codes):
+            continue
+        if _names_customers(column, codes, data.y, [other for other in varied if other is not column]):
+            yield (
+                f"the column '{column.name}' looks like an id that repeats, in {repeated:,} rows. One customer on both "
+                f"sides of a split flatters the scores, so add {option('group', column.name)}"
+            )
+            return
+
+
+def _candidates(columns: Sequence[Column], rows: int) -> list[Column]:
+    """Those named like ids first, and then words before numbers. A sample of the rows rules most columns out."""
+    sample = np.sort(np.random.default_rng(0).permutation(rows)[:MOST_PAIRS])
+    fewest, found = max(FEWEST_VALUES, min(rows / MOST_ROWS_PER_ID, len(sample)) / 4), []
+    for column in (column for column in columns if column.kind in ("number", "category")):
+        values = column.values[sample]
+        if are_whole(values[~np.isnan(values)]) and (distinct := len(np.unique(values))) >= fewest:
+            found.append(((is_named_like_an_id(column), column.kind == "category", distinct), column))
+    return [column for _, column in sorted(found, key=lambda pair: pair[0], reverse=True)[:MOST_CANDIDATES]]
+
+
+def _codes(column: Column) -> np.ndarray:
+    """In the order of the values, and -1 for a gap."""
+    return pd.factorize(np.where(column.gaps, np.nan, column.values), sort=True)[0]
+
+
+def _could_be_ids(sizes: np.ndarray, rows: int) -> bool:
+    """Not if one value stands in a large part of the rows, as the 0 of an amount does."""
+    return len(sizes) >= max(FEWEST_VALUES, rows / MOST_ROWS_PER_ID) and sizes.max() <= rows / 10
+
+
+def _varied(features: Sequence[Column]) -> list[Column]:
+    some = features[:: max(1, len(features) // MOST_COLUMNS_COMPARED)]
+    return [column for column in some if len(np.unique(column.values[:: max(1, len(column.values) // 500)])) > 1]
+
+
+def _names_customers(column: Column, codes: np.ndarray, y: np.ndarray, others: Sequence[Column]) -> bool:
+    """Whether rows of one value are alike, and rows of the next value are not, which is so of no measurement."""
+    is_named = is_named_like_an_id(column)
+    if is_named and len(codes) <= FEW_ROWS_PER_ID * (codes.max() + 1):
+        return True
+    same, near = _pairs(codes)
+    held = [_is_held(other, same, near) for other in others]
+    holds_class = np.mean(y[same[0]] != y[same[1]]) < (1 - ((np.bincount(y) / len(y)) ** 2).sum()) / 2
+    if is_named:
+        return bool(holds_class) or sum(held) > len(held) / 4
+    has_evidence = same.shape[1] >= FEWEST_VALUES
+    return has_evidence and sum(held) >= max(2, len(held) * (1 / 2 if holds_class else 3 / 4))
+
+
+def _pairs(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Pairs of rows with one value, and pairs with neighbouring values. Each is 2 × pairs."""
+    rng = np.random.default_rng(0)
+    shuffled = rng.permutation(np.flatnonzero(codes >= 0))
+    order = shuffled[np.argsort(codes[shuffled], kind="stable")]
+    pairs = np.stack([order[:-1], order[1:]])
+    is_same = codes[pairs[0]] == codes[pairs[1]]
+    same, near = (pairs[:, rng.permutation(np.flatnonzero(kept))[:MOST_PAIRS]] for kept in (is_same, ~is_same))
+    return same, near
+
+
+def _is_held(column: Column, same: np.ndarray, near: np.ndarray) -> bool:
+    """Whether the column varies little within a value, and between neighbouring values about as between any."""
+    strangers = np.stack([near[0], np.roll(near[1], 1)])
+    within, beside, anywhere = (_distance(column, pairs) for pairs in (same, near, strangers))
+    return within < beside / 2 and beside > 0.7 * anywhere
+
+
+def _distance(column: Column, pairs: np.ndarray) -> float:
+    first, second = column.values[pairs]
+    if column.kind == "category":
+        return float(np.mean(first != second))
+    with np.errstate(over="ignore"):
+        return float(np.nansum(np.abs(first - second)) / len(first))
