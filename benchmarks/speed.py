@@ -49,7 +49,7 @@ def medians(one_round):
 
 
 def compare(name, folds, rivals, **settings):
-    """A row per rival, which is a name, a function and a target. CPU seconds are summed over the folds."""
+    """A row per rival, which is a name, a function and a target. Each fold's medians are added up."""
 
     def ours(X, y, test_X):
         return fit(name, X, y, **settings).scores(test_X)
@@ -58,7 +58,8 @@ def compare(name, folds, rivals, **settings):
     X, y, test_X = folds[0]
     for work in works:
         work(X[:5000], y[:5000], test_X[:5000])  # warm
-    own, *others = medians(lambda: [sum(cpu_seconds(work, *fold) for fold in folds) for work in works])
+    per_fold = [medians(lambda fold=fold: [cpu_seconds(work, *fold) for work in works]) for fold in folds]
+    own, *others = map(sum, zip(*per_fold, strict=True))
     return [row(name, rival, own, seconds, target) for (rival, _, target), seconds in zip(rivals, others, strict=True)]
 
 

@@ -17,7 +17,7 @@ from types import ModuleType
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
-PRELOADED = ["imbal.experiment.executors.worker"]
+PRELOADED = ["imbal.experiment.executors.worker", "imbal.methods.catalogue"]
 HAS_SERVER = "forkserver" in multiprocessing.get_all_start_methods()
 _starting = threading.Lock()
 

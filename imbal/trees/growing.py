@@ -266,7 +266,7 @@ def _weigh_two(search: TwoClasses, rows: Rows, start: int, end: int, min_leaf: i
 
 @pasted
 def _add_row(sums: np.ndarray, lane: int, bucket: int, weight: float) -> np.uint64:
-    sums[index(2 * BUCKETS * lane) + index(weight > 0) + index(bucket) + index(bucket)] += abs(weight)
+    sums[index(2 * BUCKETS * lane) + index(bucket) + index(bucket)] += weight
     return ONE << index(bucket)
 
 
@@ -279,14 +279,14 @@ def _sum_buckets(search: TwoClasses, rows: Rows, node: Node, features: np.ndarra
     a, b, c, d = features[first], features[min(first + 1, last)], features[min(first + 2, last)], features[last]
     used_a = used_b = used_c = used_d = NONE
     for at in range(index(node.start), index(node.end)):
-        row, weight = rows.order[at], rows.tags[at]
-        used_a |= _add_row(search.sums, 0, rows.buckets[a, row], weight)
+        row, weight, sums = rows.order[at], abs(rows.tags[at]), search.sums[index(rows.tags[at] > 0) :]
+        used_a |= _add_row(sums, 0, rows.buckets[a, row], weight)
         if last > first:
-            used_b |= _add_row(search.sums, 1, rows.buckets[b, row], weight)
+            used_b |= _add_row(sums, 1, rows.buckets[b, row], weight)
         if last > first + 1:
-            used_c |= _add_row(search.sums, 2, rows.buckets[c, row], weight)
+            used_c |= _add_row(sums, 2, rows.buckets[c, row], weight)
         if last > first + 2:
-            used_d |= _add_row(search.sums, 3, rows.buckets[d, row], weight)
+            used_d |= _add_row(sums, 3, rows.buckets[d, row], weight)
     search.used[0], search.used[1], search.used[2], search.used[3] = used_a, used_b, used_c, used_d
 
 
