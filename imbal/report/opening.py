@@ -8,7 +8,7 @@ from imbal.analysis.advice import Advice, Tally
 from imbal.report.blocks import Table
 from imbal.report.ranking import aim_text, ranking, shown
 from imbal.report.recommendation import Recommendation, costs_without_a_model, worst_class
-from imbal.results.comparison import Comparison
+from imbal.results.comparison import BASELINE, Comparison
 from imbal.results.run import Run
 
 
@@ -23,6 +23,7 @@ class Opening(NamedTuple):
     figures: list[Figure]
     warnings: list[str]
     ranking: Table
+    methods: list[str]  # each once
 
     @classmethod
     def of(cls, run: Run) -> "Opening | None":
@@ -38,11 +39,12 @@ class Opening(NamedTuple):
             f"{len(advice.methods)} methods were compared on {advice.dataset}, by {aim_text(advice)}. "
             f"The figures are for {tally.rows:,.0f} rows, each judged by a model that had not seen it."
         )
-        warnings = [f"{text[0].upper()}{text[1:]}." for text in advice.about["warnings"]]
+        warnings = recommendation.cautions + [f"{text[0].upper()}{text[1:]}." for text in advice.about["warnings"]]
         figures = [*_what_it_finds(advice, tally), *_what_it_costs(advice, tally)]
         table = ranking(advice)
         unmarked = [[box._replace(marks=()) for box in row] for row in table.rows]  # the page numbers its own notes
-        return cls(basis, recommendation, figures, recommendation.cautions + warnings, replace(table, rows=unmarked))
+        methods = [label for label in run.methods if label in (BASELINE, *advice.methods)]
+        return cls(basis, recommendation, figures, warnings, replace(table, rows=unmarked), methods)
 
 
 def _what_it_finds(advice: Advice, tally: Tally) -> Iterator[Figure]:

@@ -36,7 +36,12 @@ def write_report(runs: Sequence[Run], output: Path, style: Style) -> Path:
     with working("Making tables and tests", len(runs)) as advance:
         for run in (run for group in by_paper(runs) for run in group):
             album = Album(figures / run.folder.path.resolve().name, list(run.facet.values()), pictures)
-            sections.append(_section(run, replace(style, for_print=True), Gallery(run, style.selection, album)))
+            opening = None if run.facet else Opening.of(run)
+            selection = replace(
+                style.selection, methods=style.selection.methods or (opening.methods if opening else ())
+            )
+            section = _section(run, replace(style, selection=selection, for_print=True), Gallery(run, selection, album))
+            sections.append(section | {"opening": opening})
             advance()
     if not replaces_a_report:
         refuse_to_replace_others(pictures)
@@ -74,7 +79,6 @@ def _section(run: Run, style: Style, gallery: Gallery) -> dict[str, object]:
     blocks = tables.blocks(with_pointers=False)
     return {
         "name": run.name,
-        "opening": None if run.facet else Opening.of(run),
         "paper": run.config.get("paper"),
         "title": title_of(run),
         "conclusions": [(test.summary.title, sentence) for test in tests for sentence in test.conclusions()],

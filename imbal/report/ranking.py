@@ -46,14 +46,16 @@ def _counts_flags(advice: Advice) -> bool:
 
 
 def figures(advice: Advice, method: str) -> dict[str, float]:
-    """By column. A cost is that of all test rows, as the counts are."""
-    tally = advice.tally(method)
-    counted_up = _of_tally(tally)
-    return {name: counted_up[name] if name in counted_up else advice.mean(name, method) for name in columns(advice)}
+    """By column. What stands beside counts is worked out from them, but for a score that ranks."""
+    tally, means = advice.tally(method), [name for name in columns(advice) if name not in (*COUNTS, "cost")]
+    if _counts_flags(advice):
+        means = [name for name in means if name == advice.aim.metric]
+    return {name: advice.mean(name, method) if name in means else _of_tally(tally, name) for name in columns(advice)}
 
 
-def _of_tally(tally: Tally) -> dict[str, float]:
-    return {"cost": tally.cost, "flagged": tally.flagged, "caught": tally.caught}
+def _of_tally(tally: Tally, name: str) -> float:
+    totals = {"cost": tally.cost, "flagged": tally.flagged, "caught": tally.caught}
+    return totals[name] if name in totals else tally.measured(name)
 
 
 def _baselines(advice: Advice) -> Iterator[tuple[str, dict[str, float]]]:
@@ -63,8 +65,7 @@ def _baselines(advice: Advice) -> Iterator[tuple[str, dict[str, float]]]:
         return
     for label, number in ((FLAG_ALL, 1), (FLAG_NONE, 0)):
         tally = advice.standings[0].tally.always(number)
-        found = _of_tally(tally) | {name: tally.measured(name) for name in ("precision", "recall")}
-        yield label, {name: found[name] for name in columns(advice)}
+        yield label, {name: _of_tally(tally, name) for name in columns(advice)}
 
 
 def _texts(advice: Advice, found: dict[str, float]) -> list[str]:

@@ -1,6 +1,7 @@
 import io
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -151,9 +152,13 @@ def test_a_model_carries_the_users_own_class(cli, own_classes):
     assert predictions(cli, "m", "t.csv")["prediction"].tolist() == np.where(frame()["x0"] > 0.75, "yes", "no").tolist()
 
 
-def test_the_tutorial_runs_as_written():
-    script = "".join(re.findall(r"```sh\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL))
+def test_the_tutorial_runs_as_written(cli):
+    """imbal's commands run in this process, which saves their start."""
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    done = subprocess.run(["bash", "-e"], input=script, capture_output=True, text=True, env=os.environ | {"PATH": path})
-    assert done.returncode == 0, done.stderr
-    assert len(pd.read_csv("predictions.csv")) == len(pd.read_csv("new.csv"))
+    for block in re.findall(r"```sh\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL):
+        if block.startswith("imbal "):
+            assert "warning" not in cli(*shlex.split(block)[1:]).stderr
+        else:
+            subprocess.run(["bash", "-e"], input=block, text=True, env=os.environ | {"PATH": path}, check=True)
+    assert pd.read_csv("calls.csv")["customer_id"].equals(pd.read_csv("current.csv")["customer_id"])
+    assert "Recommended model" in Path("results/past/report.html").read_text()
