@@ -5,18 +5,19 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from threading import Barrier, BrokenBarrierError
+from threading import Event
 
 import numpy as np
 
 from imbal.trees.buckets import BUCKETS
-from imbal.trees.histograms import GROWTH, LANES, Cuts, Rules, Sapling, Shard, advance
+from imbal.trees.histograms import GROWTH, LANES, Cuts, Mail, Rules, Sapling, Shard, advance
 from imbal.trees.ranked import ONE_ROOT, RankedBag, RankedFold
 from imbal.trees.shards import draw_rows, fill_columns, fill_pairs, fill_words
 from imbal.trees.trees import NODE, Trees
 
 ROWS_PER_THREAD = 50_000  # with fewer, threads mostly wait for each other
 MIN_CURVE = 1e-3  # the least Hessian of a leaf, for rows of weight 1, as in LightGBM and scikit-learn
+PAUSE = 2e-4  # seconds between looks at the mail
 ABSENT = 1e-12  # the share of a class that the bag lacks
 
 
@@ -32,8 +33,9 @@ class _Plan:
     max_features: int
     subsample: float
     seed: int
-    mail: np.ndarray
-    barrier: Barrier
+    jobs: int
+    mail: Mail
+    failed: Event
 
 
 def boost(
@@ -66,8 +68,9 @@ def boost(
         origins = [bag.origin[number::jobs] for number in range(jobs)]
         columns, used = zip(*(pool.map if jobs > 1 else map)(partial(_columns, ranked, bag), origins), strict=True)
         cuts = _cuts(ranked.edges, np.any(used, axis=0))
-        mail, features = np.empty((2, jobs, 2, len(cuts.buckets)), np.int64), min(max_features or width, width)
-        plan = _Plan(bag, baselines, rules, cuts, size, features, subsample, seed, mail, Barrier(jobs))
+        mail = Mail(np.empty((2, jobs, 2, len(cuts.buckets)), np.int64), np.zeros(1, np.int64))
+        features = min(max_features or width, width)
+        plan = _Plan(bag, baselines, rules, cuts, size, features, subsample, seed, jobs, mail, Event())
         grown = _grow_together(plan, columns, pool)
     return baselines, [Trees.joined(grown[output :: len(baselines)]) for output in range(len(baselines))]
 
@@ -119,10 +122,8 @@ def _grow_together(plan: _Plan, columns: tuple[np.ndarray, ...], pool: ThreadPoo
     def grow(number: int) -> list[Trees]:
         try:
             return list(_grow_all(plan, _shard(number, columns[number], plan.max_features)))
-        except BrokenBarrierError:
-            return []  # another thread failed, and raises the reason
         except BaseException:
-            plan.barrier.abort()
+            plan.failed.set()
             raise
 
     others = pool.map(grow, range(1, len(columns)))
@@ -145,7 +146,7 @@ def _sapling(rules: Rules, cells: int) -> Sapling:
 
 def _grow_all(plan: _Plan, shard: Shard) -> Iterator[Trees]:
     """Round after round, a tree per output. Every thread draws the same numbers and grows the same trees."""
-    rules, jobs, width = plan.rules, plan.barrier.parties, len(shard.columns)
+    rules, jobs, width = plan.rules, plan.jobs, len(shard.columns)
     labels, weights = plan.bag.labels[shard.number :: jobs], plan.bag.weights[shard.number :: jobs].copy()
     is_class = labels == (np.arange(len(plan.baselines))[:, None] if len(plan.baselines) > 1 else [[1]])
     # Odds, not their logarithms: a tree then costs an exponential per leaf, not one per row.
@@ -163,7 +164,8 @@ def _grow_all(plan: _Plan, shard: Shard) -> Iterator[Trees]:
             fill_pairs(own_odds, all_odds, own_rows, weights, *units, shard.pairs)
             sampled = draw_rows(key, shard.number, jobs, plan.subsample, shard.order, shard.spare)
             while not (size := advance(tree, rules, shard, plan.cuts, features, sampled, plan.mail, own_odds)):
-                plan.barrier.wait()
+                if plan.failed.wait(PAUSE):
+                    return  # the thread that failed raises the reason
             yield Trees(tree.nodes[:size].copy(), tree.values[:size].copy(), ONE_ROOT, width)
 
 

@@ -20,6 +20,7 @@ from imbal.trees.compiling import index, inner, on_first_call, signed
 
 LANES = 8  # features that are summed in one pass: their buckets fill one machine word
 AHEAD = index(32)  # rows between asking memory for one and using it
+SPINS = 200_000  # of the order of a millisecond
 LARGEST_ODDS = 1e150
 INT32 = ir.IntType(32)
 # A node owns order[start:end] of the sampled rows, and order[rest:stop] of the others.
@@ -63,6 +64,13 @@ class Rules(NamedTuple):
     best_first: bool
 
 
+class Mail(NamedTuple):
+    """Two sets of boxes take turns, so that a quick thread cannot overwrite what a slow one still reads."""
+
+    boxes: np.ndarray  # 2 × shards histograms
+    posted: np.ndarray  # one counter for all shards
+
+
 class Sapling(NamedTuple):
     nodes: np.ndarray
     values: np.ndarray
@@ -103,6 +111,24 @@ def _prefetch(context: Any, array: Any, at: Any) -> tuple:
         builder.call(hint, [place, INT32(0), INT32(3), INT32(1)])  # to read, to keep, as data
 
     return types.void(array, types.uint64), generate
+
+
+@intrinsic
+def _add_atomically(context: Any, counters: Any, at: Any, amount: Any) -> tuple:
+    """Return what counters[at] was. Whoever sees the new value also sees all that this thread wrote before."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.atomic_rmw("add", _address(context, builder, signature, arguments), arguments[2], "seq_cst")
+
+    return types.int64(counters, types.int64, types.int64), generate
+
+
+@inner
+def _have_all_posted(mail: Mail, exchanges: int, tries: int) -> bool:
+    """Threads that sleep at every exchange get woken on one core, and then take turns. So they first spin."""
+    while tries and _add_atomically(mail.posted, 0, 0) < exchanges * mail.boxes.shape[1]:
+        tries -= 1
+    return tries > 0
 
 
 @inner
@@ -302,20 +328,21 @@ def advance(
     cuts: Cuts,
     features: np.ndarray,
     sampled: int,
-    mail: np.ndarray,
+    mail: Mail,
     odds: np.ndarray,
 ) -> int:
     """Grow on the first `sampled` rows of the shard's order. Return the number of nodes once the tree is done.
 
-    With several shards this returns 0 whenever it has put a histogram into `mail`, and must be called again when
-    all have. Two boxes take turns, so that a quick thread cannot overwrite what a slow one still reads.
+    Return 0 if another shard's histogram is long in coming. The caller should then pause, and call again.
     """
-    counters, cells = tree.counters, 0
+    counters, cells, tries = tree.counters, 0, signed(1)
     for place in range(len(features)):
         cells += signed(cuts.starts[features[place] + 1] - cuts.starts[features[place]])
     while True:
         if counters[NODES]:
-            _receive(tree, rules, mail[counters[EXCHANGES] % 2], cells)
+            if not _have_all_posted(mail, counters[EXCHANGES], tries):
+                return 0
+            _receive(tree, rules, mail.boxes[counters[EXCHANGES] % 2], cells)
             counters[AWAITED] = -1
         else:
             _add_leaf(tree, (0, sampled, sampled, len(shard.order)), 0, 0, 0)
@@ -327,8 +354,8 @@ def advance(
             size, counters[NODES], counters[OPEN] = counters[NODES], 0, 0
             return size
         counters[EXCHANGES] += 1
-        alone, own = mail.shape[1] == 1, tree.histograms[tree.slots[counters[OPEN] + 1]]
-        box = own if alone else mail[counters[EXCHANGES] % 2, shard.number]
+        alone, own = mail.boxes.shape[1] == 1, tree.histograms[tree.slots[counters[OPEN] + 1]]
+        box = own if alone else mail.boxes[counters[EXCHANGES] % 2, shard.number]
         _fill_histogram(shard, cuts, features, tree.growth[counters[AWAITED]], box)
-        if not alone:
-            return 0
+        _add_atomically(mail.posted, 0, 1)
+        tries = SPINS
