@@ -14,13 +14,11 @@ from imbal.methods.wrappers import Wrapper
 from imbal.predictors.wrappers import Axes, Projection
 
 SHARE_DRAWN = 0.75
-MOST_ROWS_DRAWN = 2000  # plenty for the principal axes of a few features
+MOST_ROWS_DRAWN = 1000  # plenty for the principal axes of a few features
 
 
 @dataclass(frozen=True)
 class Rotated(Wrapper):
-    """The standardised features are dealt into groups, and each group is turned onto its principal axes."""
-
     group: Count = 3
 
     def needs(self) -> set[Need]:
@@ -28,10 +26,7 @@ class Rotated(Wrapper):
 
     def fit(self, fold: Fold, seed: int) -> Fit:
         rng = np.random.default_rng(seed)
-        if "standardised" not in fold.remembered:
-            fold.remembered["standardised"] = Axes(*mean_and_spread(fold.X))
-        axes = fold.remembered["standardised"]
-        axes = replace(axes, rotation=self._rotation(fold, axes, rng))
+        axes = rotated_axes(fold, self.group, rng)
         fit = self.inner.fit(replace(fold, X=axes.project(fold.X), spans=()), new_seed(rng))
         return Fit(Projection(axes, fit.predictor), fit.details)
 
@@ -40,21 +35,29 @@ class Rotated(Wrapper):
             return self.fit(fold, seed)
         return super().fit_bag(fold, bag, weights, seed)
 
-    def _rotation(self, fold: Fold, axes: Axes, rng: np.random.Generator) -> sparse.csr_matrix:
-        width = fold.X.shape[1]
-        groups = np.split(rng.permutation(width), range(self.group, width, self.group))
-        blocks = [_principal_axes(fold, axes, features, rng) for features in groups]
-        features = np.concatenate([features.repeat(len(features)) for features in groups])
-        onto = np.concatenate([np.tile(features, len(features)) for features in groups])
-        return sparse.csr_matrix((np.concatenate([block.ravel() for block in blocks]), (features, onto)))
+
+def rotated_axes(fold: Fold, group: int, rng: np.random.Generator) -> Axes:
+    """The standardised features are dealt into groups, and each group is turned onto its principal axes."""
+    if "standardised" not in fold.remembered:
+        fold.remembered["standardised"] = Axes(*mean_and_spread(fold.X))
+    axes, width = fold.remembered["standardised"], fold.X.shape[1]
+    full, rest = np.split(rng.permutation(width), [width - width % group])
+    values, features, onto = [], [], []
+    for groups in (each for each in (full.reshape(-1, group), rest[None]) if each.size):
+        values.append(_principal_axes(fold, axes, groups, rng).ravel())
+        features.append(groups.repeat(groups.shape[1]))
+        onto.append(np.tile(groups, groups.shape[1]).ravel())
+    places = np.concatenate(features), np.concatenate(onto)
+    return replace(axes, rotation=sparse.csr_matrix((np.concatenate(values), places), (width, width)))
 
 
-def _principal_axes(fold: Fold, axes: Axes, features: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Of a bootstrap of some of the classes, so that the same group turns differently each time."""
-    chosen = rng.random(fold.n_classes) < 0.5
-    chosen[rng.integers(fold.n_classes)] |= not chosen.any()
-    pool = np.concatenate([rows for rows, is_chosen in zip(fold.class_rows, chosen, strict=True) if is_chosen])
-    rows = pool[rng.integers(len(pool), size=min(MOST_ROWS_DRAWN, max(2, round(SHARE_DRAWN * len(pool)))))]
-    sample = fold.X[rows[:, None], features] / axes.units[features]
-    sample -= sample.mean(axis=0)
-    return np.linalg.eigh(sample.T @ sample).eigenvectors
+def _principal_axes(fold: Fold, axes: Axes, groups: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Each group's, in a bootstrap of some of the classes, so that the same group turns differently each time."""
+    chosen = rng.random((len(groups), fold.n_classes)) < 0.5
+    chosen[np.arange(len(groups)), rng.integers(fold.n_classes, size=len(groups))] |= ~chosen.any(axis=1)
+    rows = np.concatenate([own[: MOST_ROWS_DRAWN] for own in map(rng.permutation, fold.class_rows)])
+    times = rng.poisson(SHARE_DRAWN, (len(groups), len(rows))) * chosen[:, fold.y[rows]]
+    sample = ((fold.X[rows] - axes.offsets) / axes.units).T[groups]  # groups × features × rows
+    means = sample @ times[:, :, None] / np.maximum(times.sum(axis=1), 1)[:, None, None]
+    sample -= means
+    return np.linalg.eigh((sample * times[:, None]) @ sample.transpose(0, 2, 1)).eigenvectors
