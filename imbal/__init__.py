@@ -20,6 +20,7 @@ _HOMES = {
         ["RUSOnce", "RUSMultiple", "RUSReplacement", "ARIRF", "MixedEnsemble", "ATTB", "MatchingClustering"],
         "imbal.estimators.papers",
     ),
+    "Blend": "imbal.estimators.blend",
     "AdjustmentWarning": "imbal.notes",
 }
 __all__ = list(_HOMES)

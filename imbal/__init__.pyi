@@ -6,6 +6,7 @@ from imbal.api import load as load
 from imbal.api import run as run
 from imbal.api.results import Results as Results
 from imbal.errors import InputError as InputError
+from imbal.estimators.blend import Blend as Blend
 from imbal.estimators.papers import ARIRF as ARIRF
 from imbal.estimators.papers import ATTB as ATTB
 from imbal.estimators.papers import MatchingClustering as MatchingClustering

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 Matrix: TypeAlias = np.ndarray | sparse.csr_matrix
+ROWS_AT_ONCE = 100_000
 
 
 class Span(NamedTuple):
@@ -43,5 +44,7 @@ def mean_and_spread(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
     size = np.maximum(X.max(axis=0), -X.min(axis=0))
     unit = np.where(size > 1e100, size, 1)  # squares of larger numbers would overflow
-    scaler = StandardScaler().fit(X if (unit == 1).all() else X / unit)
+    scaler = StandardScaler()
+    for start in range(0, len(X), ROWS_AT_ONCE):  # all at once, it would hold two more copies
+        scaler.partial_fit(X[start : start + ROWS_AT_ONCE] / unit)
     return scaler.mean_ * unit, scaler.scale_ * unit

@@ -60,7 +60,7 @@ ENSEMBLES = {
 }
 
 METHODS = {
-    "blend": Listed(blend.blend, "The default: probabilities, with no tuning", takes="dense", threshold="prior"),
+    "blend": Listed(blend.Blend, "The default: probabilities, with no tuning", threshold="prior"),
     "rus-once": Listed(papers.rus_once, "A CART per part of the majority; they vote", CHEN),
     "rus-multiple": Listed(papers.rus_multiple, "rus-once, reshuffled several times", CHEN),
     "rus-replacement": Listed(papers.rus_replacement, "As many members, drawn with replacement", CHEN),

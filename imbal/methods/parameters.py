@@ -39,6 +39,7 @@ Seed = Annotated[int, Field(ge=0, lt=2**32), _is("a whole number from 0 to 4,294
 NotNegative = Annotated[float, Field(ge=0, allow_inf_nan=False), _is("a number, 0 or more")]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False), _is("a number above 0")]
 Share = Annotated[float, Field(gt=0, le=1), _is("a number above 0 and at most 1")]
+Level = Annotated[float, Field(ge=0, le=1)]
 Amount = Annotated[float, Field(ge=0, le=1000)]
 Alpha = Annotated[
     Amount | Annotated[tuple[Amount, Amount], AfterValidator(_rising)],

@@ -45,6 +45,7 @@ KINDS: dict[str, type] = {
     "always": fixed.Always,
     "mean vote": fixed.MeanVote,
     "combination": combination.Combination,
+    "stack": combination.Stack,
     "axes": wrappers.Axes,
     "projection": wrappers.Projection,
     "filled": wrappers.Filled,

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 from scipy.special import logit
 
+from imbal.deciding.stacking import evidence
 from imbal.matrices import Matrix
 from imbal.predictors.base import Predictor
 from imbal.predictors.forests import Forest
@@ -47,6 +48,22 @@ class Combination(Predictor):
 
     def importances(self) -> np.ndarray:
         return np.average([member.importances() for member in self.members], axis=0, weights=self.weights)
+
+
+@dataclass(frozen=True)
+class Stack(Predictor):
+    """Probabilities from a weighted sum of the logarithms of the members' scores."""
+
+    members: list[Predictor]
+    weights: np.ndarray
+    intercepts: np.ndarray  # one per class
+
+    def scores(self, X: Matrix) -> Scores:
+        logs = (
+            weight * evidence(member.scores(X).values)
+            for member, weight in zip(self.members, self.weights, strict=True)
+        )
+        return softmax(sum(logs) + self.intercepts)
 
 
 def combined(members: Sequence[Predictor], rule: Combine, weights: Sequence[float] | None = None) -> Predictor:

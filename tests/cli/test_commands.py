@@ -24,7 +24,7 @@ def test_help_imports_nothing_heavy():
 def test_the_public_surface(cli):
     assert cli("--version").stdout == f"imbal {imbal.__version__}\n"
     assert sorted(getattr(imbal, name).__name__ for name in imbal.__all__) == [
-        *("ARIRF", "ATTB", "AdjustmentWarning", "InputError", "MatchingClustering", "MixedEnsemble", "Model"),
+        *("ARIRF", "ATTB", "AdjustmentWarning", "Blend", "InputError", "MatchingClustering", "MixedEnsemble", "Model"),
         *("RUSMultiple", "RUSOnce", "RUSReplacement", "Results", "compare", "fit", "load", "run"),
     ]
 

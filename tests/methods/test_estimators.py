@@ -9,7 +9,7 @@ import imbal
 
 SMALL = [
     *(imbal.RUSOnce(), imbal.RUSMultiple(3), imbal.RUSReplacement(3), imbal.ARIRF(size=9)),
-    *(imbal.MixedEnsemble(size=2), imbal.ATTB(size=2), imbal.MatchingClustering()),
+    *(imbal.MixedEnsemble(size=2), imbal.ATTB(size=2), imbal.MatchingClustering(), imbal.Blend()),
 ]
 
 

@@ -1,9 +1,7 @@
 """The keys of a method that involve inner folds: `threshold`, `calibration` and `tune`."""
 
 from collections.abc import Collection
-from typing import Annotated, Any, Literal
-
-from pydantic import Field
+from typing import Any, Literal
 
 from imbal.deciding.calibration import Calibration
 from imbal.deciding.decision import Decision
@@ -11,13 +9,12 @@ from imbal.deciding.thresholds import Goal
 from imbal.errors import suggest
 from imbal.experiment.config.document import Place, Problem
 from imbal.experiment.config.variants import shown
-from imbal.methods.parameters import Folds, Share, checked
+from imbal.methods.parameters import Folds, Level, Share, checked
 from imbal.metrics import METRICS
 
 DECISION_KEYS = ("threshold", "calibration")
 RULES: tuple[Literal["metric", "precision", "recall", "budget"], ...] = ("metric", "precision", "recall", "budget")
 INNER_FOLDS = 3
-Level = Annotated[float, Field(ge=0, le=1)]
 
 
 def checked_at(annotation: Any, value: Any, place: Place) -> Any:
