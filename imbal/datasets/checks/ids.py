@@ -16,11 +16,14 @@ ID_NAME = re.compile(
 )
 FEWEST_VALUES = 20
 FEWEST_NEIGHBOURS = 30  # pairs of values that are 1 apart; a measurement would have about half as many ties
-LONG_NUMBER = 10**7
+LONG_NUMBER, LONGEST_NUMBER = 1e7, 1e30
+FIRST_ROWS = 5000  # which rule most columns out
 MOST_ROWS_PER_ID = 100
 FEW_ROWS_PER_ID = 10  # up to so many, a column's name is evidence enough
 LEAST_SHARE_REPEATED = 0.05
 MOST_CANDIDATES, MOST_COLUMNS_COMPARED, MOST_PAIRS = 20, 30, 2000
+MOST_VALUES_TRIED = 2_000_000  # so a long file has fewer candidates
+OUTER_COLUMNS = 200  # at each end of a wide table; between them, an id needs a name
 
 
 def is_named_like_an_id(column: Column) -> bool:
@@ -30,15 +33,16 @@ def is_named_like_an_id(column: Column) -> bool:
 def is_row_id(column: Column) -> bool:
     """Whole numbers, each in one row, that are named, ordered or spread as no measurement is."""
     values = column.values
-    if column.kind != "number" or len(values) < FEWEST_VALUES or not are_whole(values):
+    if column.kind != "number" or len(values) < FEWEST_VALUES or not are_whole(values[:FIRST_ROWS]):
         return False
-    if len(np.unique(values[:FEWEST_VALUES])) < FEWEST_VALUES - 1 or np.abs(values).max() > 1e30:
+    most_ties = LEAST_SHARE_REPEATED / 2 if is_named_like_an_id(column) else 0
+    if any(len(np.unique(part)) < (1 - most_ties) * len(part) for part in (values[:FIRST_ROWS], values)):
         return False
-    steps = np.diff(ordered := np.sort(values))
+    if not are_whole(values) or np.abs(values).max() > LONGEST_NUMBER:
+        return False
     if is_named_like_an_id(column):
-        return np.mean(steps == 0) < LEAST_SHARE_REPEATED / 2
-    if not steps.all():
-        return False
+        return True
+    steps = np.diff(ordered := np.sort(values))
     is_a_count = (ordered == values).all() or (steps == 1).sum() >= min(FEWEST_NEIGHBOURS, len(steps))
     return bool(is_a_count or _is_drawn_at_random(ordered))
 
@@ -73,11 +77,14 @@ def _candidates(columns: Sequence[Column], rows: int) -> list[Column]:
     """Those named like ids first, and then words before numbers. A sample of the rows rules most columns out."""
     sample = np.sort(np.random.default_rng(0).permutation(rows)[:MOST_PAIRS])
     fewest, found = max(FEWEST_VALUES, min(rows / MOST_ROWS_PER_ID, len(sample)) / 4), []
-    for column in (column for column in columns if column.kind in ("number", "category")):
+    inner = filter(is_named_like_an_id, columns[OUTER_COLUMNS:-OUTER_COLUMNS])
+    for column in (*columns[:OUTER_COLUMNS], *inner, *columns[OUTER_COLUMNS:][-OUTER_COLUMNS:]):
         values = column.values[sample]
-        if are_whole(values[~np.isnan(values)]) and (distinct := len(np.unique(values))) >= fewest:
+        can_be_id = column.kind in ("number", "category") and are_whole(values[~np.isnan(values)])
+        if can_be_id and (distinct := len(np.unique(values))) >= fewest:
             found.append(((is_named_like_an_id(column), column.kind == "category", distinct), column))
-    return [column for _, column in sorted(found, key=lambda pair: pair[0], reverse=True)[:MOST_CANDIDATES]]
+    most = min(MOST_CANDIDATES, max(3, MOST_VALUES_TRIED // rows))
+    return [column for _, column in sorted(found, key=lambda pair: pair[0], reverse=True)[:most]]
 
 
 def _codes(column: Column) -> np.ndarray:

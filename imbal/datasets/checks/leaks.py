@@ -43,6 +43,8 @@ class Leaks:
 
     def _set_for_some_classes(self, is_set: np.ndarray) -> str | None:
         counts, times_set = self._counts, np.bincount(self._y, is_set)
+        if times_set.min() > STRAY_SHARE * len(is_set):  # the quick answer for nearly every column
+            return None
         mostly, never = times_set > counts / 2, times_set <= STRAY_SHARE * counts
         if not (mostly | never).all() or times_set[mostly].sum() < FEWEST_SET or counts[never].sum() < FEWEST_UNSET:
             return None
