@@ -17,12 +17,13 @@ from imbal.results.reading import Record
 from imbal.results.run import Run
 
 LEADER, CLOSE, PROBABLY_BEHIND, BEHIND = "leader", "too close to call", "probably behind", "behind"
-MISSES, UNTESTED = "misses the goal", "no test"
+MISSES, IDLE, UNTESTED = "misses the goal", "catches too few", "no test"
 CLOSE_GAP = 0.05  # as shares of the leader's score
 GAP_WORTH_SIMPLICITY = 0.02
 # A threshold that is set exactly at a limit lands beyond it on new rows half of the time.
 SLACK_OF_A_FLOOR = 0.02
 SLACK_OF_A_BUDGET = 0.05  # as a share of it
+FEWEST_CAUGHT = 10  # for a precision to count, or a tenth of the positive rows; two right flags are luck
 ERRORS_BEYOND_CHANCE = 3  # and not 2, because the method is the best of many
 LINEAR = ("logistic", "linear-svm", "naive-bayes")
 
@@ -96,7 +97,7 @@ class Advice:
         standings = []
         for method in order:
             gap = self._gap(method, order[0])
-            verdict = MISSES if self.miss(tallies[method]) else self._verdict(method, order[0], gap)
+            verdict = self._fault(tallies[method]) or self._verdict(method, order[0], gap)
             standings.append(Standing(method, scores[method], tallies[method], gap, verdict))
         return standings
 
@@ -124,8 +125,8 @@ class Advice:
         return max(0.0, over if self.aim.rule == "budget" else -over)
 
     def miss(self, tally: Tally) -> float:
-        """The shortfall, or 0 if it is slight. To catch nothing is no way to keep to a budget."""
-        if self.aim.rule and not tally.caught:
+        """The shortfall, or 0 if it is slight. To catch next to nothing is no way to keep to a limit."""
+        if self._catches_too_few(tally):
             return math.inf
         slack = SLACK_OF_A_BUDGET * self.aim.level if self.aim.rule == "budget" else SLACK_OF_A_FLOOR
         return shortfall if (shortfall := self.shortfall(tally)) > slack else 0.0
@@ -143,6 +144,16 @@ class Advice:
             return True
         gain = standing.tally.measured(self.aim.metric) - blind.measured(self.aim.metric)
         return self.summary.direction * gain > 0
+
+    def _catches_too_few(self, tally: Tally) -> bool:
+        if self.aim.rule == "precision":
+            return tally.caught < min(FEWEST_CAUGHT, tally.positives / 10)
+        return self.aim.rule is not None and not tally.caught
+
+    def _fault(self, tally: Tally) -> str | None:
+        if self._catches_too_few(tally):
+            return IDLE
+        return MISSES if self.miss(tally) else None
 
     def _gap(self, method: str, leader: str) -> Estimate | None:
         try:

@@ -83,6 +83,8 @@ def note_extremes(decision: Decision, scores: Scores) -> None:
         return
     if decision.goal.rule == "prior" and scores.kind == "margins":
         note("the class share is no threshold for margins: add calibration")
+    if scores.n_classes > 2:  # no class is the flagged one
+        return
     if (share := scores.predicted.mean()) >= 0.95:
         note(f"the threshold flags nearly all rows ({share:.0%})")
     elif share == 0:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from imbal.analysis.advice import BEHIND, CLOSE, MISSES, Advice, Standing, Tally, complexity
+from imbal.analysis.advice import BEHIND, CLOSE, IDLE, MISSES, Advice, Standing, Tally, complexity
 from imbal.errors import counted, listing
 from imbal.report.blocks import sentences
 from imbal.report.ranking import aim_text, limit_text, shown
@@ -43,6 +43,8 @@ class Recommendation(NamedTuple):
 def _reason(advice: Advice, chosen: Standing) -> str:
     leader, *others = advice.standings
     metric = advice.aim.metric
+    if chosen.verdict == IDLE:
+        return "It catches most."
     if chosen.verdict == MISSES:
         return "It comes nearest to the goal."
     if chosen is not leader:
@@ -52,7 +54,7 @@ def _reason(advice: Advice, chosen: Standing) -> str:
         by = f"by {shown(advice, metric, gap)} in {_measure(advice)}"
         return f"It trails the leader ({leader.method}) {by}, which is too close to call, and {merit}."
     best = "the lowest cost" if metric == "cost" else f"the best {_measure(advice)}"
-    within = " of those that keep to the goal" if any(other.verdict == MISSES for other in others) else ""
+    within = " of those that keep to the goal" if any(other.verdict in (MISSES, IDLE) for other in others) else ""
     if others and all(other.verdict == BEHIND for other in others):
         return f"It has {best}, and every other method is clearly behind."
     if close := sum(other.verdict == CLOSE for other in others):
@@ -100,22 +102,22 @@ def _blind_rules(advice: Advice, tally: Tally) -> dict[str, Tally]:
 
 
 def _on_the_goal(advice: Advice, chosen: Standing) -> Iterator[str]:
-    rule = advice.aim.rule
-    if rule is None or not (chosen.verdict == MISSES or advice.shortfall(chosen.tally)):
+    if (rule := advice.aim.rule) is None:
         return
-    value = chosen.tally.measured(rule)
+    value, goal = chosen.tally.measured(rule), f"The goal of {limit_text(advice)}"
     reached = f"flags {value:.2%} of the rows" if rule == "budget" else f"has a {rule} of {value:.3f}"
-    if not chosen.tally.caught:
-        reached = "catches nothing"
-    if chosen.verdict == MISSES:
+    mend = "Change the goal, or add rows or columns."
+    if chosen.verdict == IDLE:
+        yield f"{goal} is out of reach here: tuned to it, no method catches more than a few test rows. {mend}"
+    elif chosen.verdict == MISSES:
+        missed = "every method missed it on the test rows"
+        if any(other.verdict == IDLE for other in advice.standings):
+            missed += ", or caught too few to tell"
+        yield f"{goal} is out of reach here: {missed}. The nearest {reached}. {mend}"
+    elif advice.shortfall(chosen.tally):
         yield (
-            f"The goal of {limit_text(advice)} is out of reach here: every method missed it on the test rows. "
-            f"The nearest {reached}. Change the goal, or add rows or columns."
-        )
-    else:
-        yield (
-            f"The goal of {limit_text(advice)} was narrowly missed on the test rows, where the recommended method "
-            f"{reached}. If the limit is strict, ask for a margin."
+            f"{goal} was narrowly missed on the test rows, where the recommended method {reached}. "
+            "If the limit is strict, ask for a margin."
         )
 
 

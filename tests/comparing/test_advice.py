@@ -111,6 +111,13 @@ def test_catching_nothing_is_no_way_to_keep_to_a_budget():
     assert advice.recommended.method == "Over"
 
 
+def test_two_right_flags_do_not_show_that_a_floor_is_kept():
+    aim = Aim(metric="recall", rule="precision", level=0.8)
+    advice = advice_on(aim, Lucky=caught(1, 1, fp=0), Near=caught(30, 30, fp=10))
+    assert verdicts(advice) == {"Near": "misses the goal", "Lucky": "catches too few"}
+    assert "out of reach" in words(advice) and "out of reach" in words(advice_on(aim, Lucky=caught(1, 1, fp=0)))
+
+
 def test_a_goal_that_is_missed_is_said_to_be():
     aim = Aim(metric="recall", rule="precision", level=0.8)
     assert "narrowly missed" in words(advice_on(aim, A=caught(79, 79, fp=21)))

@@ -98,6 +98,11 @@ def test_more_classes_take_a_cost_each(cli):
     assert len(Opening.of(Run.read(Path("results/t"))).figures) == 4
 
 
+def test_a_prior_threshold_on_more_classes_speaks_of_no_flags():
+    results = imbal.run(config({"M": {"use": "logistic", "threshold": "prior"}}, three_classes().replace("a", "z")))
+    assert not results.scores["note"].any()
+
+
 def test_texts_are_ranked_for_a_budget_on_a_test_file():
     rng = np.random.default_rng(0)
     for name in ("train.csv", "test.csv"):
