@@ -14,6 +14,7 @@ def panel(data: Dataset, aim: Aim) -> dict[str, Any]:
     """No treatment, class weights, a moved threshold, samplers and ensembles. A goal sets every threshold."""
     methods = _treatments("Logistic", "logistic", data, aim)
     methods["Under-sampling + logistic"] = {"sampler": "rus", "learner": "logistic"}
+    methods["Blend"] = {"use": "blend"}
     methods |= _for_sparse_rows(data) if data.is_sparse else _for_tables(data, aim)
     if aim.threshold:
         methods = {label: entry | {"threshold": aim.threshold} for label, entry in methods.items()}
@@ -33,7 +34,6 @@ def _treatments(label: str, learner: str, data: Dataset, aim: Aim) -> Entries:
 
 def _for_tables(data: Dataset, aim: Aim) -> Entries:
     return {
-        "Blend": {"use": "blend"},
         "Random forest": {"use": "random-forest"},
         **_treatments("Gradient boosting", "gradient-boosting", data, aim),
         "SMOTE + gradient boosting": {"sampler": "smote", "learner": "gradient-boosting"},

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator
 
+import numpy as np
+
 from imbal.analysis.advice import Advice, Standing, Tally
 from imbal.analysis.measuring import measure_of
 from imbal.errors import counted
@@ -75,10 +77,13 @@ def _texts(advice: Advice, found: dict[str, float]) -> list[str]:
 def shown(advice: Advice, name: str, value: float, sign: str = "") -> str:
     if math.isnan(value):
         return "–"
-    digits = 0 if name in COUNTS else 3
-    if name == "cost":  # as many as the cheapest mistake needs
-        digits = max(0, -math.floor(math.log10(min(advice.about["costs"]))))
+    digits = _decimals(advice.about["costs"]) if name == "cost" else 0 if name in COUNTS else 3
     return f"{value:{sign}z,.{digits}f}"
+
+
+def _decimals(costs: list[float]) -> int:
+    """As many as the costs have, and at most those of three figures."""
+    return max(len(np.format_float_positional(cost, 3, fractional=False).partition(".")[2]) for cost in costs)
 
 
 def gap_of(advice: Advice, standing: Standing) -> tuple[float, float, float]:

@@ -51,6 +51,8 @@ def _reason(advice: Advice, chosen: Standing) -> str:
         gap = abs(chosen.score - leader.score) * (chosen.tally.rows if metric == "cost" else 1)
         is_linear = complexity(advice.run.methods[leader.method]["method"]) < 2
         merit = "it needs no class weights or sampling" if is_linear else "a linear model is simpler to run and explain"
+        if shown(advice, metric, gap) == shown(advice, metric, 0):
+            return f"It ties with the leader ({leader.method}) in {_measure(advice)}, and {merit}."
         by = f"by {shown(advice, metric, gap)} in {_measure(advice)}"
         return f"It trails the leader ({leader.method}) {by}, which is too close to call, and {merit}."
     best = "the lowest cost" if metric == "cost" else f"the best {_measure(advice)}"

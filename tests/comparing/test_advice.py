@@ -132,5 +132,6 @@ def test_a_model_that_saves_nothing_or_knows_nothing_gets_a_caution():
     aim = Aim(metric="cost", costs={"fn": 20, "fp": 1})
     text = words(advice_on(aim, costs=[1, 20], A=caught(50, 50)))
     assert "costs 2,100, against 1,800 for flagging all and 4,000 for flagging none" in text
+    assert "costs 350.0, against" in words(advice_on(aim, costs=[1, 2.5], A=caught(50, 50)))
     assert "flagging all does at least as well" in text
     assert "not clearly better than chance" in words(advice_on(RECALL, auc=0.53, A=caught(50, 50)))
