@@ -1,9 +1,9 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
-PAPERS = $(filter-out quickstart,$(basename $(notdir $(sort $(wildcard configs/*.yaml)))))
+PAPERS = $(filter-out quickstart multiclass benchmark,$(basename $(notdir $(sort $(wildcard configs/*.yaml)))))
 
-.PHONY: demo test lint reproduce bench
+.PHONY: demo test lint reproduce study bench
 .DELETE_ON_ERROR:
 
 demo: $(VENV)/.base
@@ -28,10 +28,15 @@ reproduce: $(VENV)/.base
 	done
 	$(BIN)/imbal verify results
 
+study: $(VENV)/.base
+	$(BIN)/imbal run configs/benchmark.yaml --out study $(FLAGS) > /dev/null
+	$(BIN)/imbal table study/benchmark --format markdown --rows datasets --no-sd > study/benchmark/tables.md
+
 bench: $(VENV)/.with-bench
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/quality.py
 	$(BIN)/python benchmarks/scale.py
+	$(BIN)/python benchmarks/defaults.py
 
 $(VENV)/.base: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

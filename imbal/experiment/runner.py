@@ -74,7 +74,7 @@ def _record(plan: Plan, folder: Folder, ledger: Ledger) -> dict[str, Any]:
     }
     record = {
         "config": resolved,
-        "config_text": config.document.text,
+        "config_text": config.document.as_text(),
         "conditions": settings.conditions.levels,
         "metrics": {
             n: {"title": m.title, "lower_is_better": m.lower_is_better} for n, m in config.stored_metrics.items()

@@ -42,6 +42,13 @@ class Document:
     text: str | None = None
     placed: bool = True  # false for a config that imbal made, whose keys the user has not seen
 
+    def as_text(self) -> str | None:
+        """As it was written, or else as YAML. None for a mapping with Python objects in it."""
+        try:
+            return self.text or yaml.safe_dump(self.data, allow_unicode=True, sort_keys=False)
+        except yaml.YAMLError:
+            return None
+
     def locate(self, place: Place) -> str:
         if not self.placed:
             return self.name

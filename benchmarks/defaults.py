@@ -1,0 +1,113 @@
+"""`blend` beside the defaults of other libraries, and a saved model in use: python defaults.py [PART]..."""
+
+import statistics
+import sys
+import tempfile
+import time
+import warnings
+from pathlib import Path
+
+import pandas as pd
+from common import made_up, measured, run_parts, show, wall_seconds
+from scipy.stats import wilcoxon
+from threadpoolctl import threadpool_limits
+
+import imbal
+from imbal.analysis.statistics import holm
+from imbal.datasets.store import Store
+from imbal.experiment.config import load_config
+from imbal.experiment.plan import make_plan
+from imbal.experiment.preparing import Preparation, prepare
+from imbal.features import take_rows
+from imbal.methods.recipe import train
+from imbal.metrics import Answers, measure
+from imbal.trees.loading import load_kernels
+
+RIVALS = {
+    "Blend": "blend",
+    "CatBoost": {"use": "catboost.CatBoostClassifier", "verbose": 0, "allow_writing_files": False},
+    "LightGBM": {"use": "lightgbm.LGBMClassifier", "verbose": -1},
+    "Self-paced ensemble": "self-paced",
+    "Balanced random forest": "balanced-random-forest",
+    "ARIRF": "arirf",
+}
+SAMPLES = Store.at(None).folder.resolve().parent / "samples"
+MILLION = """
+import sys; sys.path.insert(0, sys.argv[1])
+import common, imbal
+imbal.Blend(random_state=0, n_jobs=2).fit(*common.made_up(int(sys.argv[2])))
+"""
+
+
+def cells(datasets, methods):
+    """On the folds of `imbal run`, but in this process, whose CPU time can be read."""
+    config = load_config({"datasets": datasets, "protocol": {"folds": 5}, "methods": methods})
+    for cell in make_plan(config, Store.at(None)).cells:
+        data, split = cell.dataset.data, cell.tested.split
+        prepared, start = prepare(data, split.train, split.seed, Preparation()), time.process_time()
+        predictor = train(cell.method.recipe, prepared.fold, split.seed).predictor
+        seconds = time.process_time() - start
+        scores = predictor.scores(prepared.encoder.transform(take_rows(data.X, split.test)))
+        answers = Answers(data.y[split.test], scores.predicted, scores.values, None, None, scores.kind != "votes")
+        names = {"dataset": cell.dataset.name, "method": cell.method.label, "seconds": seconds}
+        yield names | measure(["auprc", "brier"], answers)
+
+
+def beside_blend(title, means):
+    auprc = means["auprc"].unstack()
+    rivals = [name for name in RIVALS if name != "Blend"]
+    p_values = holm([wilcoxon(auprc["Blend"], auprc[name], zero_method="zsplit").pvalue for name in rivals])
+    rows = []
+    for name, p in zip(RIVALS, [None, *p_values], strict=True):
+        own, gaps = means.xs(name, level="method").mean(), auprc["Blend"] - auprc[name]
+        against = (
+            ["–", "–"] if p is None else [f"{(gaps > 0).sum()}/{(gaps == 0).sum()}/{(gaps < 0).sum()}", f"{p:.2g}"]
+        )
+        rows.append(
+            [name, f"{own['auprc']:.4f}", f"{own['brier']:.4f}".replace("nan", "–"), f"{own['seconds']:.3f}", *against]
+        )
+    show(title, ["Method", "AUPRC", "Brier", "CPU s per fit", "Blend wins/ties/loses", "p, Holm"], rows)
+
+
+def unseen_sets():
+    parts = []
+    for suite in ("keel", "keel-multi"):
+        parts.append(pd.DataFrame(cells([suite], RIVALS)).groupby(["dataset", "method"]).mean())
+        beside_blend(f"Means over {suite}", parts[-1])
+    beside_blend("Means over both suites", pd.concat(parts))
+
+
+def business_files():
+    """Kaggle's telco churn and stroke files, if they are in a folder `samples` beside the data folder."""
+    entries = [{"path": SAMPLES / "telco.csv", "target": "Churn"}, {"path": SAMPLES / "stroke.csv", "drop": "id"}]
+    if found := [entry for entry in entries if entry["path"].exists()]:
+        means = pd.DataFrame(cells(found, ["blend", "logistic"])).groupby(["dataset", "method"])["auprc"].mean()
+        show("AUPRC", ["File", "blend", "logistic"], means.unstack().map("{:.3f}".format).reset_index().to_numpy())
+
+
+def million():
+    (_, baseline), (seconds, peak) = (
+        measured(sys.executable, "-c", MILLION, Path(__file__).parent, str(rows)) for rows in (1000, 1_000_000)
+    )
+    row = [f"{seconds:.0f}", f"{(peak - baseline) * 2**20 / (30 * 8e6):.1f}×"]
+    show("Blend on 1,000,000 × 30, with 2 threads", ["Wall s", "Peak memory / data"], [row])
+
+
+def one_row():
+    X, y = made_up(5000, features=15, share=0.1)
+    towns = {f"town {number}": pd.cut(X[:, number], 5, labels=list("abcde")) for number in range(5)}
+    table, rows = pd.DataFrame(X).add_prefix("x").assign(**towns, label=y), []
+    for method in ("random-forest", "blend"):
+        with tempfile.TemporaryDirectory() as folder:
+            imbal.fit(table, "label", method).save(Path(folder, "m"))
+            model = imbal.load(Path(folder, "m"))
+        seconds = statistics.median(wall_seconds(model.predict_proba, table[n : n + 1]) for n in range(300))
+        rows.append([method, f"{1000 * seconds:.1f}"])
+    show("Scoring one row of 15 numbers and 5 categories with a loaded model", ["Method", "ms"], rows)
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    load_kernels()
+    with threadpool_limits(1):
+        run_parts(unseen_sets, business_files, million, one_row)

@@ -1,0 +1,29 @@
+"""imbal export"""
+
+from pathlib import Path
+
+import click
+
+from imbal.cli import options
+from imbal.cli.terminal import say
+from imbal.errors import listing
+
+
+@click.command()
+@click.argument("path", type=options.PATH)
+@click.option("--output", "-o", type=options.PATH, metavar="BUNDLE.zip", required=True)
+@click.option("--with-data", is_flag=True, help="Include your own data files.")
+def export(path: Path, output: Path, with_data: bool) -> None:
+    """Bundle results with all that is needed to compute them again.
+
+    The bundle has the config, your own code, the results, imbal itself and pinned requirements.
+    """
+    from imbal.export import bundle
+    from imbal.progress import working
+    from imbal.results.run import read_runs
+
+    with working("Bundling"):
+        written = bundle.export(read_runs(path), output, with_data)
+    if written.left_out:
+        say(f"Your own data is not in it ({listing(written.left_out)}). To include it, add --with-data.")
+    say(f"Wrote {output}. Its README.md has the commands that print the tables and compute the scores again.")
