@@ -13,6 +13,7 @@ ISO = "ISO8601"
 MONTH = "%Y-%m"
 DURATION = "durations"
 CLOCK = re.compile(r"(-?\d+ days?,? \+?)?-?\d+:\d\d:\d\d(\.\d+)?$")  # as Python and pandas write them
+NUMBER_FORM = re.compile(r"(%[YymdjHMS])+\.?(%[YymdjHMS])+")
 ISO_START = re.compile(r"\d{4}-\d\d-\d\d")
 ONLY_MONTH = re.compile(r"(19|20)\d\d-(0[1-9]|1[0-2])$")
 WHOLE_DATE = re.compile(r"\d+[-/.年]\d+[-/.月]\d+|\d\d?[-/ ]?[A-Za-z]{3,9}\.?[-/, ]*\d\d|[A-Za-z]{3,9}\.? \d+,? \d")
@@ -50,12 +51,21 @@ def _guesses(text: str) -> list[str]:
     return sorted(form for form in guesses if form and not re.match("%Y.%d", form))
 
 
-def as_days(texts: pd.Series, form: str | None = None) -> np.ndarray:
+def number_width(form: str | None) -> int:
+    """The length of a date in a form that looks like a number, as %Y%m%d does. 0 for other forms."""
+    if not form or not NUMBER_FORM.fullmatch(form):
+        return 0
+    return len(datetime(2000, 1, 1).strftime(form))
+
+
+def as_days(texts: pd.Series, form: str) -> np.ndarray:
     """NaN wherever a text is not in this form."""
     if form == DURATION:
         with_seconds = texts.str.replace(r"^(\d+:\d\d)$", r"\1:00", regex=True)
         has_unit = texts.str.contains(":|day", na=False)  # pandas takes a bare number for nanoseconds
         return pd.to_timedelta(with_seconds.where(has_unit), errors="coerce").to_numpy() / np.timedelta64(1, "D")
+    if width := number_width(form):  # pandas would guess at 2024111. After a gap, it writes 20240111.0
+        texts = texts.str.extract(rf"^(.{{{width}}})(?:\.0)?$", expand=False)
     moments = pd.to_datetime(texts, format=form, errors="coerce", utc=True)
     # Not in nanoseconds, which do not reach 9999-12-31.
     return (moments.dt.tz_localize(None).to_numpy("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "D")

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Self
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
 
+from imbal.datasets.dates import number_width
 from imbal.datasets.names import find_name, writable
 from imbal.errors import InputError
 from imbal.features import Weights
@@ -160,7 +161,8 @@ class DatasetSpec(FileOptions):
 
     @property
     def may_pack(self) -> bool:
-        return self.decimal != "," and not (self.test or self.source or self.noise or self.fold_files)
+        other_files = self.test or self.source or self.noise or self.fold_files
+        return self.decimal != "," and not other_files and not number_width(self.dates)
 
     @property
     def label(self) -> str:

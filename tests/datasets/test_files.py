@@ -199,6 +199,27 @@ def test_codes_and_labels_are_the_same_however_a_program_wrote_them():
     assert (data.X["code"].tolist(), data.y.tolist()) == (["3", "3", "True", "True"] * 25, [0, 0, 0, 1, 1] * 20)
 
 
+@pytest.mark.parametrize(
+    ("form", "written"),
+    [
+        ("%Y%m%d", [19700102, 19700201]),
+        ("%Y%m%d", ["19700102.0", "19700201.0"]),
+        ("%d%m%y", ["020170", "010270"]),
+        ("%Y%m%d%H%M", [197001020000, 197002010000]),
+    ],
+)
+def test_dates_that_look_like_numbers_are_read_in_the_given_form(form, written):
+    table = frame().assign(day=[*written, "", "NA"] * 25, amount=[202411, 31415926] * 50, nothing="")
+    data = load(table.to_csv(index=False), target="label", dates=form)
+    assert list(data.layout.features.values()) == [*["number"] * 4, form, "number", "empty"]
+    assert data.X[:4, 4] == pytest.approx([1, 31, np.nan, np.nan], nan_ok=True)
+
+
+def test_a_date_that_lacks_a_digit_is_not_guessed_at():
+    with pytest.raises(InputError, match=r"line 101: 'extra' holds dates, but this is '2024111'"):
+        load(with_column([20240111] * 99 + [2024111]), dates="%Y%m%d")
+
+
 def test_seasons_are_categories():
     assert load(with_column(["2009-10", "2010-11", "2011-12", "2012-13"] * 25)).X["extra"].nunique() == 4
 
@@ -516,6 +537,7 @@ PACKED = {
     "late word": (with_cell(90, 1, "lost"), {}),
     "late comma": ("a;b;y\n" + "1;9.691;n\n" * 90 + "2,3;1.204;p\n" * 10, {}),
     "codes": (with_column(["007", "7", "1.50", "1.5"] * 25), {"categorical": "EXTRA"}),
+    "dates like numbers": (with_column(["01022024", "31012024"] * 50), {"dates": "%d%m%Y"}),
     "labels first": (with_column(["01", "1", "1", "1"] * 25), {"target": 1}),
 }
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from imbal.datasets import numbers
+from imbal.datasets import dates, numbers
 from imbal.datasets.columns.of_categories import read_categories, remembered
 from imbal.datasets.columns.of_dates import read_dates
 from imbal.datasets.columns.of_numbers import NumberReader
@@ -67,6 +67,8 @@ class ColumnReader:
             known = (self._trained.categories or {}).get(name, ())
             return CATEGORY, read_categories(self.raw, name, self.options.missing, known)
         may_be_numbers = kind == NUMBER or (kind is None and name not in self.raw.date_forms)
+        if kind is None and (dated := self._dates_like_numbers(name)):
+            return dated
         if may_be_numbers and (values := self.numbers.plain(self.raw.cells[name])) is not None:
             return NUMBER, self.numbers.checked(name, values)
         texts = self._present(name)
@@ -74,6 +76,12 @@ class ColumnReader:
             return NUMBER, self.numbers.checked(name, values)
         dated = read_dates(self.raw, name, texts, self.options.dates, kind)
         return dated or self.read(name, CATEGORY)
+
+    def _dates_like_numbers(self, name: str) -> tuple[str, np.ndarray] | None:
+        """20240131 is a date only if the user has given that form."""
+        if dates.number_width(self.options.dates) and (texts := self._present(name)).null_count < len(texts):
+            return read_dates(self.raw, name, texts, self.options.dates, None)
+        return None
 
     def _present(self, name: str) -> pa.Array:
         """The texts, with null for each word that means missing."""
