@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from helpers import frame
 
@@ -14,6 +15,12 @@ from imbal.datasets.spec import DatasetSpec, FileOptions
 from imbal.datasets.store import Store
 
 DAYS = pd.to_datetime(["2024-01-31", None, "2024-03-01", "2024-07-01"])
+
+
+def arrow(values):
+    return pd.arrays.ArrowExtensionArray(values)
+
+
 COLUMNS = {
     "floats": [0.1, np.nan, 1.234, 1e22],
     "nullable integers": pd.array([1, None, 3, 4], "Int64"),
@@ -24,6 +31,13 @@ COLUMNS = {
     "words": [" a", None, "NA", "?"],
     "strings": pd.array(["a", None, "b", "a"], "string"),
     "categories": pd.Categorical(["b", None, "a", "b"], ["unused", "b", "a"]),
+    "arrow dictionary": arrow(pa.array(["b", None, "a", "b"]).dictionary_encode()),
+    "arrow dictionary in parts": arrow(pa.chunked_array([["b", None], ["a", "b"]]).dictionary_encode("encode")),
+    "arrow strings": arrow(pa.array(["a", None, "b", "a"])),
+    "arrow booleans": arrow(pa.array([True, None, False, True])),
+    "arrow decimals": arrow(pa.array([1.5, None, 3, 4]).cast(pa.decimal128(5, 2))),
+    "arrow days": arrow(pa.array(DAYS).cast(pa.date32())),
+    "arrow moments": arrow(pa.array(DAYS.tz_localize("UTC"))),
     "booleans": [True, False, True, True],
     "nullable booleans": pd.array([True, None, False, True], "boolean"),
     "days": DAYS,
@@ -68,6 +82,25 @@ def test_a_frame_trains_as_its_file_does_whatever_its_index(kind):
     for index in (pd.Index([9, 9, 2, 1], name="row"), pd.MultiIndex.from_product([["a", "b"], DAYS[:2]])):
         own = load_rows(DatasetSpec(data=table.set_axis(index)), Path(), Store(Path()))
         assert (own.fingerprint, own.layout) == (data.fingerprint, data.layout)
+
+
+@pytest.mark.parametrize(
+    "kind", [kind for kind in COLUMNS if kind not in ("mixed objects", "arrow dictionary in parts")]
+)
+def test_a_frames_parquet_file_trains_as_its_csv_file_does(kind):
+    table = pd.DataFrame({"a": COLUMNS[kind], "x": range(4), "y": list("abab")}, index=[9, 9, 2, 1])
+    table.to_parquet("t.parquet")
+    assert load_rows(DatasetSpec(path="t.parquet"), Path(), Store(Path())).fingerprint == trained_on(table).fingerprint
+
+
+def test_an_arrow_dictionary_of_numbers_holds_categories():
+    table = pd.DataFrame({"code": arrow(pa.array([7, None, 3, 7]).dictionary_encode()), "y": list("abab")})
+    assert load_rows(DatasetSpec(data=table), Path(), Store(Path())).X["code"].tolist() == ["7", "", "3", "7"]
+
+
+def test_dates_that_look_like_numbers_keep_their_form():
+    data = trained_on(pd.DataFrame({"day": [19700102, 19700201], "y": ["a", "b"]}), dates="%Y%m%d")
+    assert values(read(pd.DataFrame({"day": [19700103, None]}), data).X) == [["2.0"], ["nan"]]
 
 
 def test_a_level_of_the_index_can_be_named():

@@ -1,5 +1,7 @@
 """Sources whose columns have types: data frames, Parquet, npz and OpenML."""
 
+import json
+import re
 from collections.abc import Collection, Sequence
 from datetime import datetime
 from decimal import Decimal
@@ -32,7 +34,7 @@ def read_frame(frame: pd.DataFrame, name: str, only: Collection[str] | None = No
             cells.append(_cells(column) if only is None or title in only else pa.nulls(len(frame)))
         except UnicodeEncodeError as error:
             raise InputError(f"{name}: {error.object[:60]!a} in '{title}' is no valid text. Correct it.") from None
-        if isinstance(column.dtype, pd.CategoricalDtype):
+        if isinstance(column.dtype, pd.CategoricalDtype) or _is_dictionary(column):
             nominal[title] = as_texts(cells[-1]).unique().to_pylist()
         elif column.dtype.kind == "M":
             date_forms[title] = dates.ISO
@@ -50,6 +52,11 @@ def with_index_levels(frame: pd.DataFrame, wanted: Sequence[str]) -> pd.DataFram
     return frame.reset_index(asked) if asked else frame
 
 
+def _is_dictionary(column: pd.Series) -> bool:
+    """Arrow's kind of categories."""
+    return isinstance(column.dtype, pd.ArrowDtype) and pa.types.is_dictionary(column.dtype.pyarrow_dtype)
+
+
 def _cells(column: pd.Series) -> pa.Array:
     dtype = column.dtype
     if isinstance(dtype, pd.SparseDtype):
@@ -57,6 +64,8 @@ def _cells(column: pd.Series) -> pa.Array:
     if isinstance(dtype, pd.CategoricalDtype):
         codes = column.array.codes
         return _cells(pd.Series(dtype.categories)).take(pa.array(codes, mask=codes < 0))
+    if _is_dictionary(column):
+        return _cells(column.astype(pd.ArrowDtype(dtype.pyarrow_dtype.value_type)))
     if dtype.kind in "iuf":
         if not isinstance(dtype, np.dtype):
             return pa.array(column.array)
@@ -83,13 +92,24 @@ def read_parquet(path: Path, options: FileOptions) -> Raw:
         schemas = [parts.schema, *(part.physical_schema for part in parts.get_fragments())]
         parts = dataset.dataset(path, pa.unify_schemas(schemas, promote_options="permissive"), partitioning="hive")
         check_cells(path, parts.count_rows(), len(parts.schema))
-        frame = parts.to_table().to_pandas()
+        table = parts.to_table()
     else:
         with path.open("rb") as file:  # Arrow takes no name that is not UTF-8
             whole = parquet.ParquetFile(file)
             check_cells(path, whole.metadata.num_rows, whole.metadata.num_columns)
-            frame = whole.read().to_pandas()
-    return read_frame(frame.reset_index() if any(frame.index.names) else frame, str(path), reading=["Parquet"])
+            table = whole.read()
+    return read_frame(_as_frame(table), str(path), reading=["Parquet"])
+
+
+def _as_frame(table: pa.Table) -> pd.DataFrame:
+    """With a named index as columns."""
+    if notes := table.schema.pandas_metadata:
+        for column in notes["columns"]:  # pandas cannot read its own names for Arrow's types with parameters
+            if re.search(r"[<(].*\[pyarrow\]$", column["numpy_type"]):
+                column["numpy_type"] = "object"
+        table = table.replace_schema_metadata({"pandas": json.dumps(notes)})
+    frame = table.to_pandas()
+    return frame.reset_index() if any(frame.index.names) else frame
 
 
 def read_npz(path: Path, options: FileOptions) -> Raw:
