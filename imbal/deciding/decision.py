@@ -47,7 +47,8 @@ def at_class_shares(counts: np.ndarray, maps: Maps | None = None) -> Rule:
     """The rule that picks the class whose probability is highest against its share of the rows."""
     if len(counts) == 2:
         return Rule(maps, threshold=float(counts[1] / counts.sum()))
-    return Rule(maps, weights=counts.sum() / counts)
+    # A class without training rows has no share to measure against, and is never picked.
+    return Rule(maps, weights=np.divide(counts.sum(), counts, out=np.zeros(len(counts)), where=counts > 0))
 
 
 @dataclass(frozen=True)

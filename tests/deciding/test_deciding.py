@@ -75,6 +75,13 @@ def test_the_class_share_and_a_number_are_thresholds():
     assert np.array_equal(scores.predicted, scores.values[:, 1] > 0.1)
 
 
+@pytest.mark.parametrize("calibration", [None, "sigmoid", "isotonic"])
+def test_the_class_shares_never_pick_a_class_that_the_training_rows_lack(calibration):
+    X, y = clouds((60, 0, 30, 20), gap=9)
+    entry = {"use": "logistic", "threshold": "prior", "calibration": calibration}
+    assert np.array_equal(fitted(entry, X, y).predictor.scores(X).predicted, y)
+
+
 def test_with_more_classes_costs_are_those_of_missing_each():
     X, y = clouds((300, 100, 40), gap=1)
     table = pd.DataFrame(X).assign(label=np.array(["a", "b", "c"])[y])
