@@ -67,6 +67,11 @@ class Estimator(ClassifierMixin, BaseEstimator):
         needs = needs_of(recipe)
         if "two classes" in needs and fold.n_classes > 2:
             raise ValueError(f"Only binary classification is supported. y has {fold.n_classes} classes.")
+        if "costs" in needs:
+            raise ValueError(
+                "costs do not reach a method inside someone else's estimator. "
+                "Put the `threshold` or `tune` by cost beside that estimator."
+            )
         if (members := recipe.members(fold.ratio)) > MOST_MEMBERS:
             raise ValueError(f"These settings make {members:,} members, over the limit of {MOST_MEMBERS:,}.")
         seed = check_random_state(getattr(self, "random_state", None)).randint(SEEDS)

@@ -2,6 +2,7 @@
 
 import copy
 import inspect
+import logging
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -35,6 +36,8 @@ class Blueprint(Generic[Made]):
         """A seed or a number of threads that the user has set is kept."""
         settings = {name: _built(value, lambda part: part.build(seed)) for name, value in self.settings.items()}
         made = self.make(**self._unset(seed) | settings)
+        if is_from(made, "smote_variants"):  # it logs every step of every fit, which would bury imbal's own warnings
+            logging.getLogger("smote_variants").setLevel(logging.WARNING)
         _complete(made, seed, threads_are_set=any(name in settings for name in THREAD_NAMES))
         return made
 

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
+from sklearn.pipeline import Pipeline
 
 from imbal.errors import listing
 from imbal.foreign.calling import lend
@@ -26,6 +27,8 @@ def scores_of(classifier: Classifier, X: Matrix, n_classes: int) -> Scores:
         values = _probabilities(classifier.predict_proba(lend(X, classifier)), (rows, n_classes), name)
         return Scores.of(values[:, order], "probabilities", predicted)
     if hasattr(classifier, "decision_function"):
+        if n_classes > 2 and _scores_pairs(classifier):
+            raise BadAnswer(f"{name} scores pairs of classes, and not classes. Set decision_function_shape to ovr")
         margins = _margins(classifier.decision_function(lend(X, classifier)), (rows, n_classes), name)
         in_order = margins[:, order] if n_classes > 2 else margins * (1 if order[1] else -1)
         return Scores.of_margins(in_order)._replace(chosen=predicted)
@@ -91,6 +94,14 @@ def _margins(returned: ArrayLike, shape: tuple[int, int], name: str) -> np.ndarr
     if margins.shape != shape:
         raise BadAnswer(f"{who} returned shape {margins.shape} for {rows} rows of {n_classes} classes")
     return margins[:, 1:] - margins[:, :1] if n_classes == 2 else margins
+
+
+def _scores_pairs(classifier: Classifier) -> bool:
+    """Three classes have three pairs, so the shape of the answer does not show it."""
+    last = classifier[-1] if isinstance(classifier, Pipeline) else classifier
+    if hasattr(last, "best_estimator_"):
+        return _scores_pairs(last.best_estimator_)
+    return getattr(last, "decision_function_shape", None) == "ovo"
 
 
 def _column_order(classifier: Classifier, n_classes: int) -> np.ndarray:

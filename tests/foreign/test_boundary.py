@@ -3,14 +3,17 @@
 import json
 import os
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import blobs, clouds, config, fitted, frame, recipe
+from helpers import blobs, clouds, config, fitted, frame, need, recipe
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
 
 import imbal
 from imbal.foreign.checking import BadAnswer
@@ -70,6 +73,28 @@ def test_a_users_classes_get_all_the_classes():
     X, y = clouds()
     scores = fitted({"sampler": seen, "learner": "sklearn.naive_bayes.GaussianNB"}, X, y).predictor.scores(X)
     assert scores.values.shape == (156, 3) and (scores.predicted == y).mean() > 0.9
+
+
+@pytest.mark.parametrize("wrapped", [lambda svm: svm, make_pipeline, lambda svm: GridSearchCV(svm, {"C": [1]}, cv=2)])
+def test_margins_of_three_pairs_are_not_taken_for_those_of_three_classes(wrapped):
+    X, y = clouds(gap=9)
+    by_class, by_pair = (fitted(wrapped(SVC(decision_function_shape=shape)), X, y) for shape in ("ovr", "ovo"))
+    assert np.array_equal(by_class.predictor.scores(X).values.argmax(axis=1), y)
+    with pytest.raises(BadAnswer, match="Set decision_function_shape to ovr"):
+        by_pair.predictor.scores(X)
+
+
+@pytest.mark.parametrize("by_cost", [{"threshold": "cost"}, {"tune": {"grid": {"C": [1e-9, 1]}, "metric": "cost"}}])
+def test_a_choice_by_cost_is_refused_where_the_costs_do_not_reach(by_cost):
+    entry = {"use": "sklearn.pipeline.Pipeline", "steps": [["learn", {"use": "logistic"} | by_cost]]}
+    with pytest.raises(imbal.InputError, match="costs do not reach"):
+        imbal.fit(frame(), method=entry, costs={"fn": 20})
+
+
+def test_smote_variants_does_not_log_its_every_step(caplog):
+    need(find_spec("smote_variants"), "smote-variants")
+    assert fitted({"sampler": "smote_variants.SMOTE", "learner": "cart"}, *blobs()).details["rows_sampled"] == 160
+    assert not [record for record in caplog.records if record.name == "smote_variants"]
 
 
 def test_an_error_names_the_users_line_and_its_traceback_is_kept(own_classes, cli):
