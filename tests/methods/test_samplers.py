@@ -198,9 +198,14 @@ def test_a_sampler_that_cannot_run_says_why_and_may_fall_back(fallback, expected
     fold = Fold(*one_feature(range(40), [99] * 10))
     with pytest.raises(ValueError, match="the 10 minority rows are all the same"):
         bags(named("kmeans-smote"), fold)
-    with pytest.warns(AdjustmentWarning, match="kmeans-smote fell back to .* all the same"):
+    with pytest.warns(AdjustmentWarning, match=r"kmeans-smote fell back to .* all the same\)$"):
         [bag] = bags(named({"use": "kmeans-smote", "on_failure": fallback}), fold)
     assert counts(fold, bag) == expected
+
+
+def test_smote_nc_says_what_it_lacks_in_rows_that_are_no_table():
+    with pytest.raises(ValueError, match="needs a column of categories"):
+        bags(named("smote-nc"), Fold(*blobs()))
 
 
 @pytest.mark.parametrize(("names", "whole"), [(None, False), (["rooms"], True)])

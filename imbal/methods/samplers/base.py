@@ -14,6 +14,8 @@ from imbal.methods.stopwatch import count_sampling
 from imbal.notes import note
 from imbal.scores import Scores
 
+STAND_IN_ADVICE = ". `on_failure` names a stand-in"
+
 
 @dataclass
 class Draw:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from imbal.foreign.calling import what_failed
 from imbal.methods.fold import Bag, Fold
-from imbal.methods.samplers.base import NO_SAMPLER, Draw, Sampler, is_unchanged
+from imbal.methods.samplers.base import NO_SAMPLER, STAND_IN_ADVICE, Draw, Sampler, is_unchanged
 from imbal.notes import note
 
 
@@ -53,6 +53,7 @@ class Fallback(Sampler):
             yield from self.first.bags(fold, draw)
         except Exception as error:  # a sampler can fail in any way
             stand_in = "no sampler" if self.second == NO_SAMPLER else self.names[1]
-            note(f"{self.names[0]} fell back to {stand_in} ({what_failed(error)})")
+            reason = what_failed(error).replace(STAND_IN_ADVICE, "")
+            note(f"{self.names[0]} fell back to {stand_in} ({reason})")
             draw.details["fallback"] = self.names[1]
         yield from self.second.bags(fold, draw)

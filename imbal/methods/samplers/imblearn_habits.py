@@ -11,6 +11,7 @@ from imbal.foreign.checking import BadAnswer
 from imbal.foreign.interfaces import is_from
 from imbal.matrices import dense
 from imbal.methods.fold import Fold
+from imbal.methods.samplers.base import STAND_IN_ADVICE
 from imbal.notes import note
 
 SMOTE_K = 5  # imbalanced-learn's default
@@ -64,9 +65,7 @@ def failures_explained(resampler: Any, fold: Fold) -> Iterator[None]:
         if isinstance(error, BadAnswer) or not is_from(resampler, "imblearn"):
             raise
         if reason := _plain_reason(resampler, fold, error):
-            raise ValueError(
-                f"{type(resampler).__name__} cannot run: {reason}. `on_failure` names a stand-in"
-            ) from error
+            raise ValueError(f"{type(resampler).__name__} cannot run: {reason}{STAND_IN_ADVICE}") from error
         raise
 
 
