@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
+from imbal.errors import InputError
+
 ISO = "ISO8601"
 MONTH = "%Y-%m"
 DURATION = "durations"
@@ -53,9 +55,7 @@ def _guesses(text: str) -> list[str]:
 
 def number_width(form: str | None) -> int:
     """The length of a date in a form that looks like a number, as %Y%m%d does. 0 for other forms."""
-    if not form or not NUMBER_FORM.fullmatch(form):
-        return 0
-    return len(datetime(2000, 1, 1).strftime(form))
+    return len(datetime(2000, 1, 1).strftime(form)) if form and NUMBER_FORM.fullmatch(form) else 0
 
 
 def as_days(texts: pd.Series, form: str) -> np.ndarray:
@@ -66,6 +66,9 @@ def as_days(texts: pd.Series, form: str) -> np.ndarray:
         return pd.to_timedelta(with_seconds.where(has_unit), errors="coerce").to_numpy() / np.timedelta64(1, "D")
     if width := number_width(form):  # pandas would guess at 2024111. After a gap, it writes 20240111.0
         texts = texts.str.extract(rf"^(.{{{width}}})(?:\.0)?$", expand=False)
-    moments = pd.to_datetime(texts, format=form, errors="coerce", utc=True)
+    try:
+        moments = pd.to_datetime(texts, format=form, errors="coerce", utc=True)
+    except (ValueError, re.error) as error:  # the latter for a field that is there twice
+        raise InputError(f"dates must be a format such as '%d/%m/%Y', which {form!r} is not: {error}") from None
     # Not in nanoseconds, which do not reach 9999-12-31.
     return (moments.dt.tz_localize(None).to_numpy("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "D")

@@ -36,8 +36,7 @@ def bare(texts: pa.Array) -> pa.Array:
 
 def fits(texts: pa.Array, decimal: str) -> np.ndarray:
     """Which of the `bare` texts are numbers with this decimal mark."""
-    matches = pc.match_substring_regex(texts, STYLES[decimal])
-    return matches.fill_null(False).to_numpy(zero_copy_only=False)
+    return matching(texts, STYLES[decimal])
 
 
 def marks_in(texts: pa.Array) -> set[str]:
@@ -54,10 +53,10 @@ def may_prove_commas(texts: pa.Array) -> bool:
 def parse(texts: pa.Array, decimal: str) -> np.ndarray:
     """`bare` texts that all fit the decimal mark."""
     digits = pc.replace_substring(texts, "," if decimal == "." else ".", "")
-    return as_floats(pc.replace_substring(digits, ",", "."))
+    return _as_floats(pc.replace_substring(digits, ",", "."))
 
 
-def as_floats(values: pa.Array) -> np.ndarray:
+def _as_floats(values: pa.Array) -> np.ndarray:
     floats = values if values.type == pa.float64() else pc.cast(values, pa.float64(), safe=False)
     return floats.to_numpy(zero_copy_only=False)
 
@@ -66,8 +65,8 @@ def plain(cells: pa.Array) -> np.ndarray | None:
     """None unless every cell is null or a number in its plainest form."""
     try:
         if len(cells) > FIRST_TRY:  # Arrow is slow to fail, as it goes on after the first error
-            as_floats(cells[:FIRST_TRY])
-        return as_floats(cells)
+            _as_floats(cells[:FIRST_TRY])
+        return _as_floats(cells)
     except pa.ArrowInvalid:
         return None
 
@@ -78,8 +77,8 @@ def as_text(number: float | Decimal) -> str:
     return text + "0" if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text) else text
 
 
-def percentages(texts: pa.Array) -> np.ndarray:
-    return pc.match_substring_regex(texts, "[%％]").fill_null(False).to_numpy(zero_copy_only=False)
+def matching(texts: pa.Array, pattern: str) -> np.ndarray:
+    return pc.match_substring_regex(texts, pattern).fill_null(False).to_numpy(zero_copy_only=False)
 
 
 def is_number(text: str) -> bool:

@@ -71,10 +71,6 @@ class FileOptions(Section):
         return [*self.categorical, *filter(None, [self.text])]
 
     @property
-    def named_columns(self) -> Sequence[str]:
-        return [*self.word_columns, *filter(None, [self.target, self.group])]
-
-    @property
     def may_pack(self) -> bool:
         """Whether a column of plain numbers is sure to be read as those numbers, unless it is named."""
         return False

@@ -15,7 +15,7 @@ from imbal.datasets.dataset import NOISE, SOURCE, TARGET, Dataset, Layout
 from imbal.datasets.left_out import left_out_columns
 from imbal.datasets.names import label_key, usual_spelling
 from imbal.datasets.readers import read_file
-from imbal.datasets.readers.raw import Raw, as_texts, at_indices, stack
+from imbal.datasets.readers.raw import Raw, as_texts, at_indices, distinct, stack
 from imbal.datasets.spec import ROW_ORDER, DatasetSpec, option
 from imbal.datasets.texts import text_dataset
 from imbal.errors import InputError, counted, listing
@@ -81,14 +81,14 @@ def _target(raw: Raw, spec: DatasetSpec) -> str:
 
 def _holding(raw: Raw, label: str) -> list[str]:
     """The columns that have this label among their values."""
-    values = {name: as_texts(raw.cells[name]).unique().to_pylist() for name in raw.cells.column_names}
-    return [name for name in values if label_key(label) in map(label_key, values[name])]
+    key = label_key(label)
+    return [name for name in raw.cells.column_names if key in map(label_key, distinct(raw.cells[name])[0])]
 
 
 def _labelled(raw: Raw, target: str, spec: DatasetSpec) -> Raw:
-    labels = as_texts(raw.cells[target]).dictionary_encode()
+    labels, numbers = distinct(raw.cells[target])
     missing = {"", "?", *map(usual_spelling, spec.missing)}
-    blank = np.array([usual_spelling(label) in missing for label in labels.dictionary.to_pylist()])[labels.indices]
+    blank = np.array([usual_spelling(label) in missing for label in labels])[numbers]
     if blank.all():
         raise InputError(f"{raw.name}: no row has a label in '{target}'. Name the class column with target.")
     if blank.any():
@@ -100,9 +100,8 @@ def _labelled(raw: Raw, target: str, spec: DatasetSpec) -> Raw:
 
 def _labels(raw: Raw, target: str, spec: DatasetSpec) -> np.ndarray:
     """As written. Spellings such as yes and YES are one class, unless they are declared, or are the only two."""
-    encoded = as_texts(raw.cells[target]).dictionary_encode()
-    written = [label.replace("\r\n", "\n").replace("\r", "\n") for label in encoded.dictionary.to_pylist()]
-    numbers = encoded.indices.to_numpy()
+    labels, numbers = distinct(raw.cells[target])
+    written = [label.replace("\r\n", "\n").replace("\r", "\n") for label in labels]
     # A class is spelled as it most often is in the first file.
     counts = np.bincount(numbers[raw.file == 0], minlength=len(written))
     usual = {label_key(written[number]): written[number] for number in np.argsort(-counts, kind="stable")[::-1]}

@@ -8,15 +8,14 @@ import numpy as np
 import pandas as pd
 
 from imbal.datasets.names import folded, label_key, one_spelling_each, usual_spelling
-from imbal.datasets.readers.raw import Raw, as_texts
+from imbal.datasets.readers.raw import Raw, distinct
 
 MOST_REMEMBERED = 1000  # of a column's categories, for a model
 
 
 def read_categories(raw: Raw, name: str, missing: Sequence[str], known: Sequence[str] = ()) -> pd.Categorical:
     """A gap is the category "". NA is none, because it may be a region. `known` are a model's categories."""
-    encoded = as_texts(raw.cells[name]).dictionary_encode()
-    written, numbers = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
+    written, numbers = distinct(raw.cells[name])
     spelled = _like_known(written, known) if known else _spellings(raw, name, written, numbers)
     gaps = {"?", "<null>", *map(usual_spelling, missing)}
     words = ["" if usual_spelling(word) in gaps else word for word in spelled]

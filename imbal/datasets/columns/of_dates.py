@@ -1,7 +1,5 @@
 """Columns of dates, and the form that all of a column's dates share."""
 
-import re
-
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -26,7 +24,7 @@ def read_dates(
     if name in raw.date_forms:  # then only what can be read in no other order
         guessed = [form for form in guessed if form == dates.ISO]
         given = [form for form in given if form != known or form == raw.date_forms[name]]
-    parsed = {form: _days(series, form) for form in dict.fromkeys(given + guessed)}
+    parsed = {form: dates.as_days(series, form) for form in dict.fromkeys(given + guessed)}
     failed = {form: present & np.isnan(days) for form, days in parsed.items()}
     form = min(failed, key=lambda form: failed[form].sum(), default=None)
     # 2011-12 beside 2012-13 is a season, not a month.
@@ -61,10 +59,3 @@ def _refuse_rivals(raw: Raw, name: str, texts: pa.Array, form: str, readings: di
                 f"Say its form, with {option('dates', form)} or {option('dates', other)}. "
                 f"If these are no dates, add {option('categorical', name)}."
             )
-
-
-def _days(texts: pd.Series, form: str) -> np.ndarray:
-    try:
-        return dates.as_days(texts, form)
-    except (ValueError, re.error) as error:  # the latter for a field that is there twice
-        raise InputError(f"dates must be a format such as '%d/%m/%Y', which {form!r} is not: {error}") from None

@@ -47,7 +47,7 @@ class NumberReader:
         refuse_strays(
             self.raw, name, texts, present & ~numbers.fits(bare, decimal), f"numbers like 1{decimal}5", required
         )
-        return self._as_shares(name, numbers.parse(bare, decimal), numbers.percentages(texts))
+        return self._as_shares(name, numbers.parse(bare, decimal), numbers.matching(texts, "[%％]"))
 
     def _as_shares(self, name: str, values: np.ndarray, percent: np.ndarray) -> np.ndarray:
         """12% is 0.12, as in a spreadsheet."""

@@ -9,9 +9,10 @@ import zlib
 from pathlib import Path
 
 import pyarrow as pa
+from python_calamine import CalamineError
 
 from imbal.datasets.readers import arff, delimited, excel, folders, frames, libsvm
-from imbal.datasets.readers.files import OPENERS, read_text
+from imbal.datasets.readers.files import OPENERS, decode, read_bytes
 from imbal.datasets.readers.raw import Raw
 from imbal.datasets.spec import FileOptions
 from imbal.datasets.store import MissingData
@@ -37,9 +38,9 @@ def read_file(path: Path, options: FileOptions) -> Raw:
         form = options.format or _binary_format(path)
         if form in BINARY_READERS:
             return BINARY_READERS[form](path, options)
-        text = read_text(path, options.encoding)
+        text = decode(read_bytes(path), options.encoding, path)
         return TEXT_READERS[form or _text_format(text)](path, text, options)
-    except (*DAMAGE, tarfile.TarError, zipfile.BadZipFile) as error:
+    except (*DAMAGE, tarfile.TarError, zipfile.BadZipFile, CalamineError) as error:
         raise InputError(
             f"{path} cannot be read: {error}. If it is damaged, save it again. "
             "If its ending misleads, name its format, as in `format: csv`."

@@ -4,7 +4,7 @@ import re
 import zipfile
 from pathlib import Path
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineWorkbook
 
 from imbal.datasets import numbers
 from imbal.datasets.names import find_name, writable
@@ -22,13 +22,10 @@ def read(path: Path, options: FileOptions) -> Raw:
     if zipfile.is_zipfile(path):
         check_zip(path)
         _check_span(path)
-    try:
-        with path.open("rb") as file:  # calamine takes no name that is not UTF-8
-            book = CalamineWorkbook.from_filelike(file)
-        name = _sheet_name(path, book, options)
-        rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-    except CalamineError as error:
-        raise ValueError(str(error)) from error
+    with path.open("rb") as file:  # calamine takes no name that is not UTF-8
+        book = CalamineWorkbook.from_filelike(file)
+    name = _sheet_name(path, book, options)
+    rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
     decimal = options.decimal or "."
     records = ((line, [_text(cell, decimal) for cell in row]) for line, row in enumerate(rows, 1))
     return read_grid(Sheet(writable(str(path)), "row", f"the sheet '{name}'"), records, options)

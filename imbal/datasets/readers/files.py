@@ -65,22 +65,16 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(data: bytes, encoding: str, name: object) -> str:
-    mend = (
-        f"Save it as UTF-8, or name its encoding, as in {option('encoding', 'cp1252')}. "
-        "Chinese files are often gb18030, and Excel's Unicode text is utf-16."
-    )
     try:
-        text = data.decode(encoding).removeprefix("\ufeff")
+        text, line = data.decode(encoding).removeprefix("\ufeff"), 1
+        if "\0" not in text[:100]:
+            return text
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{name}, line {line}: this is not {encoding} text. {mend}") from None
-    if "\0" in text[:100]:
-        raise InputError(f"{name}, line 1: this is not {encoding} text. {mend}")
-    return text
-
-
-def read_text(path: Path, encoding: str) -> str:
-    return decode(read_bytes(path), encoding, path)
+    raise InputError(
+        f"{name}, line {line}: this is not {encoding} text. Save it as UTF-8, or name its encoding, as in "
+        f"{option('encoding', 'cp1252')}. Chinese files are often gb18030, and Excel's Unicode text is utf-16."
+    )
 
 
 def is_hidden(name: str) -> bool:

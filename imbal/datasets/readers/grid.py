@@ -1,9 +1,9 @@
 """Find the table in rows of text cells: below any title, and above any totals and notes."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
+from statistics import multimode
 from typing import NamedTuple
 
 import numpy as np
@@ -46,7 +46,7 @@ def read_grid(sheet: Sheet, records: Iterator[Record], options: FileOptions) -> 
     start, has_header = _find_start(name, head, options)
     first_line, first = head[start]
     body = _Body(sheet, first, has_header)
-    columns, lines = body.collect(head[start + has_header :], filled, options.named_columns)
+    columns, lines = body.collect(head[start + has_header :], filled, options)
     cells = _named(columns, first if has_header else None)
     raw = Raw.of(name, cells, lines, unit=unit, headerless=not has_header, read_as=sheet.read_as)
     raw.reading += [sheet.read_as, f"the header is {unit} {first_line}" if has_header else "no header"]
@@ -91,7 +91,7 @@ def _find_start(name: str, head: Sequence[Record], options: FileOptions) -> tupl
 
 def _first_of_table(rows: Sequence[list[str]]) -> int:
     """Titles have fewer cells than the rows below them. An index column's header may be empty."""
-    usual = max(Counter(map(len, rows)).items(), key=lambda item: item[::-1])[0]
+    usual = max(multimode(map(len, rows)))
     fullest = max(sum(map(bool, cells)) for cells in rows if len(cells) == usual)
     for i, cells in enumerate(rows):
         count = sum(map(bool, cells))
@@ -129,10 +129,10 @@ class _Body:
         self._note: Record | None = None  # a lone cell is a note only if no row follows it
 
     def collect(
-        self, head: list[Record], rest: Iterator[Record], named: Sequence[str]
+        self, head: list[Record], rest: Iterator[Record], options: FileOptions
     ) -> tuple[list[pa.ChunkedArray], np.ndarray]:
         first = self._as_block(list(self._regular(head)))
-        floats = packable(self.header, first[1], named) if self.sheet.rows_to_pack and self.header else set()
+        floats = packable(self.header, first[1], options) if self.sheet.rows_to_pack and self.header else set()
         packer = Packer(floats, self.sheet.rows_to_pack)
         blocks = [(lines, packer.packed(columns)) for lines, columns in chain([first], self._blocks(rest, floats))]
         chunks = zip(*(columns for _, columns in blocks), strict=True)

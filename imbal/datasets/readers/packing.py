@@ -1,6 +1,6 @@
 """A large file's columns of plain numbers, held as floats from the start. Their texts would take twice the room."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 import numpy as np
 import pyarrow as pa
@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from imbal.datasets import numbers
 from imbal.datasets.names import folded
+from imbal.datasets.spec import FileOptions
 
 GAPS = pa.array(["", *numbers.GAPS])
 
@@ -16,9 +17,9 @@ class NeedsTexts(Exception):
     """A later row has shown that a number cannot stand for its text. The file must be read again without packing."""
 
 
-def packable(header: list[str], columns: list[pa.Array], named: Sequence[str]) -> set[int]:
+def packable(header: list[str], columns: list[pa.Array], options: FileOptions) -> set[int]:
     """By the first rows. Columns that an option names keep their texts, as does the last, which may be the class."""
-    keys = {folded(name).strip("'") for name in named}
+    keys = {folded(name).strip("'") for name in (*options.word_columns, options.target, options.group) if name}
     titled = [i for i, title in enumerate(header) if title]
     free = [i for i in titled[:-1] if not keys & {folded(header[i]).strip("'"), str(i + 1)}]
     return {i for i in free if _as_floats(columns[i]) is not None}

@@ -132,6 +132,12 @@ def as_texts(cells: Cells) -> pa.Array:
     return texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
 
 
+def distinct(cells: Cells) -> tuple[list[str], np.ndarray]:
+    """The different texts, as they first appear, and each row's number among them."""
+    encoded = as_texts(cells).dictionary_encode()
+    return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
+
+
 def stack(files: Sequence[Raw]) -> Raw:
     """One file's rows after another's, so that a column is read the same way in all of them."""
     first = files[0]
@@ -168,6 +174,6 @@ def at_indices(matrix: sparse.csr_matrix, indices: np.ndarray) -> sparse.csr_mat
 
 def _stack_matrices(matrices: list[sparse.csr_matrix]) -> sparse.csr_matrix:
     width = max(matrix.shape[1] for matrix in matrices)
-    return sparse.vstack(
-        [sparse.csr_matrix((m.data, m.indices, m.indptr), (m.shape[0], width)) for m in matrices], "csr"
-    )
+    for matrix in matrices:
+        matrix.resize(matrix.shape[0], width)
+    return sparse.vstack(matrices, "csr")
