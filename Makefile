@@ -2,16 +2,22 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 PAPERS = $(filter-out quickstart multiclass benchmark,$(basename $(notdir $(sort $(wildcard configs/*.yaml)))))
+COMPILE = $(BIN)/python -c "from imbal.trees.loading import load_kernels; load_kernels()"
+PYTEST = $(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadgroup
 
-.PHONY: demo test lint reproduce study bench
+.PHONY: demo test test-quick lint reproduce study bench
 .DELETE_ON_ERROR:
 
 demo: $(VENV)/.base
 	$(BIN)/imbal run configs/quickstart.yaml
 
-test: $(VENV)/.with-test $(VENV)/.with-cluster
-	$(BIN)/python -c "from imbal.trees.loading import load_kernels; load_kernels()"
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadgroup
+test: $(VENV)/.with-test $(VENV)/.with-cluster $(VENV)/.smote-variants
+	$(COMPILE)
+	$(PYTEST)
+
+test-quick: $(VENV)/.with-test $(VENV)/.with-cluster
+	$(COMPILE)
+	$(PYTEST) -m "not slow"
 
 lint: $(VENV)/.with-lint
 	$(BIN)/ruff check .
@@ -41,6 +47,12 @@ bench: $(VENV)/.with-bench
 $(VENV)/.base: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install -q -e .
+	touch $@
+
+# It would bring TensorFlow and MKL, of which the tests need neither.
+$(VENV)/.smote-variants: $(VENV)/.with-test
+	$(BIN)/pip install -q metric-learn minisom seaborn
+	$(BIN)/pip install -q --no-deps smote-variants
 	touch $@
 
 $(VENV)/.with-%: $(VENV)/.base

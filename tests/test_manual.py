@@ -42,7 +42,9 @@ def test_other_libraries_run_by_import_path(own_classes):
     lines = [line for line in section.splitlines() if "Mine" not in line and "XGBoost" not in line]
     Path("c.yaml").write_text("\n".join(["datasets: [{path: t.csv}]", "protocol: {folds: 2}", *lines]))
     results = imbal.run("c.yaml", jobs=1)
-    assert list(results.table("auc").index) == ["MWMOTE", "LightGBM", "Pipeline"] and results.table("auc")["t"].min() > 0.8
+    assert (
+        list(results.table("auc").index) == ["MWMOTE", "LightGBM", "Pipeline"] and results.table("auc")["t"].min() > 0.8
+    )
     assert results.scores["details"][0] == '{"features": 6, "rows_sampled": 160}'
 
 
@@ -51,7 +53,9 @@ def test_the_config_of_the_page_on_decisions_is_valid():
     assert load_config("c.yaml").settings.metrics == ["gmean", "brier", "cost"]
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))], ids=lambda page: page.name
+)
 def test_every_link_leads_to_a_file_and_a_heading(page):
     for file, _, anchor in (link.partition("#") for link in re.findall(r"\]\((?!http)(.*?)\)", page.read_text())):
         target = page.parent / file if file else page

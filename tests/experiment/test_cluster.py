@@ -13,7 +13,7 @@ from helpers import IMBAL, config, frame, free_port, wait_until
 
 import imbal
 
-pytestmark = pytest.mark.xdist_group("cluster")  # so that one cluster serves them all
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]  # so that one cluster serves them all
 METHODS = {"S": {"use": "own.Slow", "seconds": 0.2}, "A": {"use": "arirf", "size": 10}}
 
 

@@ -10,6 +10,7 @@ import psutil
 import pytest
 from helpers import IMBAL, frame, wait_until
 
+pytestmark = pytest.mark.slow
 SCORES = Path("results/c/scores.csv")
 
 

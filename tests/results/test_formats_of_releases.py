@@ -1,6 +1,7 @@
 """Files that a release wrote must open in every later one. Never write these fixtures anew."""
 
 import json
+import re
 import shutil
 import zipfile
 from io import StringIO
@@ -11,9 +12,11 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import imbal
+from imbal.models.codec import KINDS
 from imbal.results.run import Run
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1"
+FORMAT_2 = FORMAT_1.with_name("format-2")
 MODELS = [
     *("table-arirf", "table-boosting", "table-chain", "table-gradient-boosting", "table-learners"),
     *("texts-a-ttb", "texts-mixed", "texts-tradaboost", "texts-trbagg"),
@@ -59,6 +62,32 @@ def test_a_format_1_model_scores_as_it_did(name, cli):
         found = pd.read_csv(StringIO(cli("predict", model, rows).stdout))
         pd.testing.assert_frame_equal(found, pd.read_csv(old.with_suffix(".csv")), rtol=1e-9)
     assert "leave out --no-pickle" in cli("predict", old, rows, "--no-pickle", code=2).stderr
+
+
+def test_a_format_2_folder_gives_its_tables_predictions_and_report(cli):
+    shutil.copytree(FORMAT_2 / "results", "results")
+    scores = pd.read_csv("results/scores.csv").set_index(["dataset", "method", "label_noise"])
+    for metric in ("brier", "kappa", "log_loss"):
+        shown = pd.read_csv(
+            StringIO(cli("table", "results", "--metric", metric, "--format", "csv", "--digits", 9).stdout)
+        )
+        means = shown.set_index(scores.index.names)["mean"][scores.index]
+        assert means.notna().all() and means.tolist() == pytest.approx(scores.get(metric, means).tolist())
+    cli("report", "results", "--dataset", "three", "--metric", "gmean")
+    assert "Not drawn" not in Path("results/report.html").read_text()
+
+
+@pytest.mark.parametrize("model", sorted(FORMAT_2.glob("models/*.imbal")), ids=lambda path: path.stem)
+def test_a_format_2_model_scores_as_it_did(model, cli):
+    files = {"texts": FORMAT_1 / "texts.csv", "votes": FORMAT_2 / "votes.csv"}
+    rows = files.get(model.stem.split("-")[0], FORMAT_1 / "table.csv")
+    found = pd.read_csv(StringIO(cli("predict", model, rows, "--reasons", 1).stdout))
+    pd.testing.assert_frame_equal(found, pd.read_csv(model.with_suffix(".csv")), rtol=1e-9)
+
+
+def test_the_format_2_models_hold_every_kind_of_part():
+    texts = [zipfile.Path(model, "model.json").read_text("utf-8") for model in FORMAT_2.glob("models/*.imbal")]
+    assert set(KINDS) - set(re.findall('"is": "(.*?)"', "".join(texts))) == {"sparse encoder"}  # which has no fields
 
 
 def test_a_newer_folder_is_refused_and_left_alone(folder, cli):

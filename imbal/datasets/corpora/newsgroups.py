@@ -2,7 +2,9 @@
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,8 +23,22 @@ ARCHIVE = Remote(
 
 
 def load(store: Store, spec: DatasetSpec) -> Dataset:
+    archive = store.get(ARCHIVE)
+    wanted = _Wanted(tuple(spec.groups), tuple(spec.source), tuple(spec.noise), spec.stop_words)
+    return _loaded(archive, archive.stat().st_mtime_ns, wanted)
+
+
+class _Wanted(NamedTuple):
+    groups: tuple[str, ...]
+    source: tuple[str, ...]
+    noise: tuple[str, ...]
+    stop_words: str | None
+
+
+@lru_cache(maxsize=1)  # a config often names the same groups again, under another protocol
+def _loaded(archive: Path, changed_at: int, spec: _Wanted) -> Dataset:
     """A source group takes the label of the target group in the same position."""
-    messages = _by_group(store.get(ARCHIVE))
+    messages = _by_group(archive)
     groups = spec.groups or sorted(messages)
     _check_groups(spec, list(messages))
     parts = [
@@ -49,7 +65,7 @@ def _by_group(archive: Path) -> dict[str, list[bytes]]:
     return messages
 
 
-def _check_groups(spec: DatasetSpec, known: list[str]) -> None:
+def _check_groups(spec: _Wanted, known: list[str]) -> None:
     named = [*spec.groups, *spec.source, *spec.noise]
     for group in named:
         if group not in known:

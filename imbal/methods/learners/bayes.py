@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from sklearn.naive_bayes import GaussianNB, MultinomialNB
+from sklearn.naive_bayes import GaussianNB
 
 from imbal.methods.fold import Fold
 from imbal.methods.learners.scaled import ScaledLearner
 from imbal.methods.parameters import Positive
 from imbal.predictors import from_sklearn
 from imbal.predictors.base import Predictor
+from imbal.predictors.linear import Linear
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,13 @@ class NaiveBayes(ScaledLearner):
         prior = np.full(fold.n_classes, 1 / fold.n_classes) if self.prior == "uniform" else None
         if not fold.is_sparse:
             return from_sklearn.gaussian_bayes(GaussianNB(priors=prior).fit(fold.X, fold.y, fold.weights))
-        if fold.X.min() < 0:
+        if np.min(fold.X.data, initial=0) < 0:
             raise ValueError("naive-bayes reads sparse input as word counts, and this has negative values")
-        model = MultinomialNB(alpha=self.alpha, class_prior=prior)
-        return from_sklearn.multinomial_bayes(model.fit(fold.X, fold.y, fold.weights))
+        return self._multinomial(fold, prior)
+
+    def _multinomial(self, fold: Fold, prior: np.ndarray | None) -> Linear:
+        """As scikit-learn's, whose checks of the input take ten times as long as these sums."""
+        rows = np.eye(fold.n_classes)[fold.y] * (1 if fold.weights is None else fold.weights[:, None])
+        counts, sizes = (fold.X.T @ rows).T + self.alpha, rows.sum(axis=0)
+        log_prior = np.log(sizes) - np.log(sizes.sum()) if prior is None else np.log(prior)
+        return Linear(np.log(counts) - np.log(counts.sum(axis=1, keepdims=True)), log_prior, "softmax")
