@@ -4,6 +4,7 @@ A fork saves seconds of imports, but hangs if the parent has used OpenMP, and Py
 threads. So children are forked from a server that has imported imbal and done nothing else.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -17,7 +18,8 @@ from types import ModuleType
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
-PRELOADED = ["imbal.experiment.executors.worker", "imbal.methods.catalogue"]
+PRELOADED = ["imbal.experiment.executors.worker", "imbal.methods.catalogue", "numba"]
+ALLOCATIONS_PER_COLLECTION = 50_000  # at Python's 700, imports and figures spend a tenth of their time collecting
 HAS_SERVER = "forkserver" in multiprocessing.get_all_start_methods()
 _starting = threading.Lock()
 
@@ -45,6 +47,8 @@ def start(target: Callable[..., object], *arguments: object) -> BaseProcess:
 
 def _run(environment: dict[str, str], target: Callable[..., object], arguments: tuple[object, ...]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    gc.freeze()  # or each collection would go through all that the server has imported
+    gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
     os.environ.update(environment)  # the server has that of its own start
     os.dup2(2, 1)  # what a method prints must not land among the tables
     threading.Thread(target=_end_with_parent, daemon=True).start()

@@ -12,6 +12,7 @@ from imbal.matrices import Span, mean_and_spread
 Impute = Literal["median", "median+flag"]
 Scale = Literal["minmax", "standard"]
 Table: TypeAlias = np.ndarray | pd.DataFrame
+Columns: TypeAlias = list[np.ndarray | pd.Categorical]
 MOST_CATEGORIES = 32  # per column; the rarer ones, and unseen ones, are all zeros
 
 
@@ -39,7 +40,7 @@ class TableEncoder:
         offsets, units = (mean_and_spread if scale == "standard" else _least_and_range)(encoder._filled(numbers))
         return replace(encoder, offsets=offsets, units=units)
 
-    def transform(self, X: Table) -> np.ndarray:
+    def transform(self, X: Table | Columns) -> np.ndarray:
         numbers, categories = _split(X)
         blocks = [_one_hot(column, known) for column, known in zip(categories, self.categories, strict=True)]
         if self.flagged:
@@ -67,20 +68,20 @@ class TableEncoder:
         return tuple(spans)
 
 
-def columns_of(X: Table) -> list[np.ndarray | pd.Categorical]:
-    if isinstance(X, np.ndarray):
-        return list(X.T)
+def columns_of(X: Table | Columns) -> Columns:
+    if isinstance(X, list | np.ndarray):
+        return X if isinstance(X, list) else list(X.T)
     arrays = (column.array for _, column in X.items())
     return [array if isinstance(array, pd.Categorical) else np.asarray(array, np.float64) for array in arrays]
 
 
-def _split(X: Table) -> tuple[np.ndarray, list[pd.Categorical]]:
+def _split(X: Table | Columns) -> tuple[np.ndarray, list[pd.Categorical]]:
     if isinstance(X, np.ndarray):
         return X, []
     columns = columns_of(X)
     numbers = [column for column in columns if not isinstance(column, pd.Categorical)]
     categories = [column for column in columns if isinstance(column, pd.Categorical)]
-    return np.column_stack(numbers) if numbers else np.empty((len(X), 0)), categories
+    return np.column_stack(numbers) if numbers else np.empty((len(columns[0]), 0)), categories
 
 
 def _median(column: np.ndarray) -> float:

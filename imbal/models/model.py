@@ -15,7 +15,7 @@ from imbal.datasets.new_rows import read_new_rows
 from imbal.datasets.spec import FileOptions
 from imbal.errors import InputError, counted, listing
 from imbal.features import Rows
-from imbal.features.tabular import TableEncoder
+from imbal.features.tabular import TableEncoder, columns_of
 from imbal.foreign.calling import what_failed
 from imbal.models.archive import MEND, write_model
 from imbal.models.contents import About, Contents
@@ -173,10 +173,12 @@ def score(about: About, contents: Contents, source: Source, options: FileOptions
         options = options.model_copy(update={"missing": [*about.missing, *options.missing]})
     source = source if isinstance(source, pd.DataFrame) else Path(source)
     X, found, kept = read_new_rows(source, contents.layout, options, keep)
+    # Taking a frame apart costs more than scoring a few rows, so it is done once.
+    rows = columns_of(X) if isinstance(X, pd.DataFrame) and contents.profile else X
     try:
         with collected_notes() as notes:
-            scores = contents.scores(X)
-        drift = _drift(about, contents, X, scores)
+            scores = contents.scores(rows)
+        drift = _drift(about, contents, rows, scores)
     except (Exception, SystemExit) as error:  # as in a cell, a method may fail in any way
         from imbal.experiment.versions import versions
 

@@ -65,7 +65,7 @@ class Numbers:
         gaps = np.isnan(values)
         yield from _emptied(f"'{name}'", int(gaps.sum()), len(values), self.empty, training_rows)
         sized = values[~gaps & (values != 0)]
-        if self.count and len(sized) and not is_date and (self._has_moved(sized) or self._has_strays(sized)):
+        if self.count and len(sized) > 1 and not is_date and (self._has_moved(sized) or self._has_strays(sized)):
             low, high = _quantiles(sized, (0.05, 0.95))
             yield (
                 f"'{name}' may have changed its unit or range: it runs from {sized.min():.4g} to {sized.max():.4g}, "
@@ -136,11 +136,11 @@ class Profile:
     ) -> list[str]:
         found = list(self._of_columns(layout, X)) if self.columns else []
         what = f"'{layout.text}', but for unknown words," if layout.text else "the list of known features"
-        found += _emptied(what, int(is_featureless.sum()), X.shape[0], self.featureless, self.rows)
+        found += _emptied(what, int(is_featureless.sum()), len(scores.values), self.featureless, self.rows)
         return found + list(self._of_rates(scores, classes))
 
     def _of_columns(self, layout: Layout, X: Table) -> Iterator[str]:
-        kinds = layout.features or dict.fromkeys(map(str, range(1, X.shape[1] + 1)), NUMBER)
+        kinds = layout.features or dict.fromkeys(map(str, range(1, len(self.columns) + 1)), NUMBER)
         for (name, kind), known, values in zip(kinds.items(), self.columns, columns_of(X), strict=True):
             if isinstance(known, Categories):
                 yield from known.drift(name, values, self.rows)
