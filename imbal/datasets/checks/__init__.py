@@ -15,6 +15,7 @@ from imbal.errors import counted, listing
 from imbal.features import Words
 from imbal.features.tabular import MOST_CATEGORIES
 
+VALUES_HASHED_AT_ONCE = 50_000
 MOST_COLUMNS_NAMED = 5  # each in a warning of its own
 
 
@@ -61,4 +62,8 @@ def row_identities(data: Dataset) -> np.ndarray:
     X = data.X.counts if isinstance(data.X, Words) else data.X
     if data.is_sparse:
         return pd.factorize(X @ np.random.default_rng(0).random(X.shape[1]), use_na_sentinel=False)[0]
-    return pd.factorize(pd.util.hash_pandas_object(pd.DataFrame(X, copy=False), index=False))[0]
+    if isinstance(X, pd.DataFrame):
+        return pd.factorize(pd.util.hash_pandas_object(X, index=False))[0]
+    factors = np.random.default_rng(0).integers(2**63, size=X.shape[1], dtype=np.uint64) | np.uint64(1)
+    blocks = np.array_split(X, 1 + X.size // VALUES_HASHED_AT_ONCE)
+    return pd.factorize(np.concatenate([pd.util.hash_array(b.ravel()).reshape(b.shape) @ factors for b in blocks]))[0]

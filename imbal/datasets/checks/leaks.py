@@ -5,7 +5,6 @@ import numpy as np
 from imbal.datasets.checks.columns import some_rows
 from imbal.datasets.dataset import Column, Dataset
 from imbal.errors import listing
-from imbal.metrics import area_under, curve
 
 MOST_ROWS = 100_000  # that are looked at
 SUSPECT_AUC = 0.999
@@ -65,5 +64,11 @@ def _gives_class_away(values: np.ndarray, y: np.ndarray) -> bool:
         scores = np.where(gaps, np.median(codes[~gaps]), codes) if 0 < gaps.sum() < len(y) else codes.astype(float)
     else:
         return False
-    auc = area_under(curve(y, scores))
+    auc = _auc(np.sort(scores[y]), np.sort(scores[~y]))
     return max(auc, 1 - auc) >= SUSPECT_AUC
+
+
+def _auc(positives: np.ndarray, negatives: np.ndarray) -> float:
+    """Of sorted scores, by counting pairs. Over thousands of columns, drawing each one's curve would take seconds."""
+    below, up_to = negatives.searchsorted(positives).sum(), negatives.searchsorted(positives, "right").sum()
+    return (below + up_to) / (2 * len(positives) * len(negatives))
