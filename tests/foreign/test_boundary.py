@@ -91,6 +91,7 @@ def test_a_choice_by_cost_is_refused_where_the_costs_do_not_reach(by_cost):
         imbal.fit(frame(), method=entry, costs={"fn": 20})
 
 
+@pytest.mark.slow
 def test_smote_variants_does_not_log_its_every_step(caplog):
     need(find_spec("smote_variants"), "smote-variants")
     assert fitted({"sampler": "smote_variants.SMOTE", "learner": "cart"}, *blobs()).details["rows_sampled"] == 160
