@@ -12,6 +12,7 @@ from helpers import IMBAL, frame, wait_until
 
 pytestmark = pytest.mark.slow
 SCORES = Path("results/c/scores.csv")
+_unbroken = []  # one such run serves every test
 
 
 @pytest.fixture
@@ -19,8 +20,10 @@ def unbroken(own_classes, cli):
     """The scores of a run that nothing disturbed."""
     frame().to_csv("t.csv", index=False)
     Path("c.yaml").write_text("datasets: [{path: t.csv}]\nmethods: {S: {use: own.Slow, seconds: 0.15}, R: rus-once}")
-    cli("run", "c.yaml", "--out", "unbroken")
-    return Path("unbroken/c/scores.csv").read_bytes()
+    if not _unbroken:
+        cli("run", "c.yaml", "--out", "unbroken")
+        _unbroken.append(Path("unbroken/c/scores.csv").read_bytes())
+    return _unbroken[0]
 
 
 def start(**options):
