@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from imbal.deciding.calibration import Calibration, Maps, calibrated, fit_maps
-from imbal.deciding.thresholds import Goal, best_threshold, cheapest_weights
+from imbal.deciding.thresholds import NEARLY_ALL, Goal, best_threshold, cheapest_weights
 from imbal.notes import note
 from imbal.scores import Scores
 
@@ -86,7 +86,7 @@ def note_extremes(decision: Decision, scores: Scores) -> None:
         note("the class share is no threshold for margins: add calibration")
     if scores.n_classes > 2:  # no class is the flagged one
         return
-    if (share := scores.predicted.mean()) >= 0.95:
+    if (share := scores.predicted.mean()) >= NEARLY_ALL:
         note(f"the threshold flags nearly all rows ({share:.0%})")
     elif share == 0:
         note("the threshold flags no rows")

@@ -1,11 +1,11 @@
 """Compute the fittings that a folder lacks, and from them every cell's row."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from imbal.datasets.dataset import Dataset
 from imbal.errors import InputError, counted
 from imbal.experiment.cells import Cell
 from imbal.experiment.decided import decided
@@ -16,6 +16,7 @@ from imbal.experiment.plan import Plan
 from imbal.experiment.rows import row_of
 from imbal.methods.ensembles.resampled import Resampled
 from imbal.methods.parts import parts_in
+from imbal.methods.threads import check_jobs
 from imbal.progress import working
 from imbal.results.cells import Outcome
 from imbal.results.folder import Folder
@@ -31,8 +32,7 @@ class Options:
     fresh: bool = False
 
     def __post_init__(self) -> None:
-        if self.jobs == 0:
-            raise InputError("jobs must be 1 or more, or -1 for every core.")
+        check_jobs(self.jobs)
         if self.timeout is not None and not 0 < self.timeout <= 1e6:
             raise InputError("timeout must be a number of seconds above 0, and at most 1,000,000.")
 
@@ -53,7 +53,7 @@ class Ledger:
         before = len(self._cells) - to_run
         log.info("%s: %s to run, %s done before.", self._folder.path.name, counted(to_run, "cell"), f"{before:,}")
         if missing:
-            self._compute(list(_batches(missing)), options)
+            self._compute(_batches(missing), options)
         for cell in waiting:
             if cell.method.decision is not None:
                 self._decide(cell)
@@ -114,18 +114,17 @@ class Ledger:
         self._keep(cell.key, decided(cell.method.decision, tested, inner, cell.dataset.cost_array))
 
 
-def _batches(missing: Sequence[tuple[Cell, Fitting]]) -> Iterator[Batch]:
+def _batches(missing: Sequence[tuple[Cell, Fitting]]) -> list[Batch]:
     """The learners of one sampler go to one worker, which samples once for them all."""
-    batches: dict[object, dict[str, tuple[Cell, Fitting]]] = defaultdict(dict)
-    samplers = {id(cell.method): cell.method for cell, _ in missing}
-    sampler_of = {key: _single_sampler(method.recipe) for key, method in samplers.items()}
+    recipes = {cell.method.label: cell.method.recipe for cell, _ in missing}
+    samplers = {label: _single_sampler(recipe) for label, recipe in recipes.items()}
+    batches: dict[object, tuple[Dataset, list[Fitting]]] = {}
     for cell, fitting in {fitting.key: (cell, fitting) for cell, fitting in missing}.values():
-        sampler = None if fitting.inner_folds else sampler_of[id(cell.method)]
-        shared = (cell.dataset.data.fingerprint, fitting.split.fingerprint, fitting.preparation, sampler)
-        batches[shared if sampler else fitting.key][fitting.key] = (cell, fitting)
-    for batch in batches.values():
-        cells, fittings = zip(*batch.values(), strict=True)
-        yield Batch(cells[0].dataset.data, fittings)
+        data, sampler = cell.dataset.data, None if fitting.inner_folds else samplers[cell.method.label]
+        shared = (data.fingerprint, fitting.split.fingerprint, fitting.preparation, sampler)
+        _, fittings = batches.setdefault(shared if sampler else fitting.key, (data, []))
+        fittings.append(fitting)
+    return [Batch(data, fittings) for data, fittings in batches.values()]
 
 
 def _single_sampler(recipe: object) -> str | None:

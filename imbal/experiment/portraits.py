@@ -36,9 +36,10 @@ def minority_types(name: str, data: Dataset, folder: Folder) -> dict[str, float]
 
 
 def _portrait(data: Dataset) -> Portrait:
-    fold = prepare(data, np.sort(data.own_rows), 0, Preparation()).fold.narrowed()
+    own = np.sort(data.own_rows)
+    fold = prepare(data, own, 0, Preparation()).fold.narrowed()
     rows = some_of_each_class(fold.y)
-    return Portrait(two_dimensions(fold.X[rows]), data.y[np.sort(data.own_rows)][rows], type_shares(fold))
+    return Portrait(two_dimensions(fold.X[rows]), data.y[own[rows]], type_shares(fold))
 
 
 def type_shares(fold: Fold) -> np.ndarray:

@@ -7,9 +7,16 @@ from typing import TypeVar
 
 from joblib import Parallel, cpu_count, delayed
 
+from imbal.errors import InputError
+
 Result = TypeVar("Result")
 # A new thread starts with the default, so an ensemble inside another starts no threads of its own.
 _threads = ContextVar("threads", default=1)
+
+
+def check_jobs(jobs: int | None) -> None:
+    if jobs == 0:
+        raise InputError("jobs must be 1 or more, or -1 for every core.")
 
 
 def cores_for(jobs: int | None) -> int:

@@ -28,7 +28,7 @@ from imbal.foreign.calling import what_failed
 from imbal.methods.fold import Fold
 from imbal.methods.inner import inner_splits
 from imbal.methods.recipe import KEPT_ROWS, Fit, train
-from imbal.methods.threads import cores_for, using_threads
+from imbal.methods.threads import check_jobs, cores_for, using_threads
 from imbal.methods.tuning import Decided
 from imbal.models.contents import About, Contents
 from imbal.models.model import Model
@@ -45,8 +45,7 @@ MOST_ROWS_FOR_RATES = 12_000
 def fit_model(
     config: Config, label: str | None, dataset: str | None, store: Store, jobs: int | None, load: Loader = load_task
 ) -> Model:
-    if jobs == 0:
-        raise InputError("jobs must be 1 or more, or -1 for every core.")
+    check_jobs(jobs)
     method = _chosen({m.label: m for m in config.methods if not m.best_of}, label, "--method", config)
     entries = [entry for written in config.settings.datasets for entry in expand(written, config.document.folder)]
     entry = _chosen({entry.label: entry for entry in entries}, dataset, "--dataset", config)

@@ -21,7 +21,7 @@ from imbal.results.cells import KEY_COLUMNS, SCORE_COLUMNS, Outcome, read_arrays
 
 FORMAT_VERSION = 2
 SECONDS_COLUMNS = ["fit_seconds", "predict_seconds", "sample_seconds"]
-TIMING_COLUMNS = [*KEY_COLUMNS, "key", "fit_seconds", "predict_seconds"]  # every timings.csv has these
+TIMING_COLUMNS = [*KEY_COLUMNS, "key", *SECONDS_COLUMNS]
 log = logging.getLogger(__name__)
 
 
@@ -148,7 +148,7 @@ class Folder:
         further = [*record["metrics"], *(["confusion"] if any("confusion" in row for row in rows) else [])]
         write_atomically(
             {
-                self.path / "timings.csv": _csv([*TIMING_COLUMNS, *SECONDS_COLUMNS, *keys], rows),
+                self.path / "timings.csv": _csv([*TIMING_COLUMNS, *keys], rows),
                 self.path / "scores.csv": _csv([*SCORE_COLUMNS, *further, *keys], rows),
                 self.path / "run.json": _encoded(about + "\n"),
             }

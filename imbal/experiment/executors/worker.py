@@ -81,6 +81,7 @@ class Worker:
             self._holds = data.fingerprint
         if kernels.uses and kernels not in self._kernels:
             self._load(kernels)
+            self._kernels.add(kernels)
 
     def _load(self, kernels: Kernels) -> None:
         """The first worker that needs them compiles them, and the others wait to find them in the cache."""
@@ -90,8 +91,8 @@ class Worker:
                     with working("Compiling the trees, which is done once per install"):
                         self._give(kernels)
                     _compiled.add(kernels)
+                    return
         self._give(kernels)
-        self._kernels.add(kernels)
 
     def _give(self, message: Dataset | Kernels) -> None:
         try:
