@@ -25,6 +25,7 @@ from imbal.trees.trees import NODE
 NONE, ONE = index(0), index(1)
 SHORT = index(16)  # a stretch of up to this many values is sorted outright
 LANES = 4  # features that one pass sums
+HALF_LANE, LANE = index(BUCKETS), index(2 * BUCKETS)  # the sums of one class, and of both
 WORTH_LANES = 24  # rows; a smaller node often splits perfectly at the first feature
 STRIDE = np.uint64(0x9E3779B97F4A7C15)
 
@@ -85,8 +86,7 @@ class Scratch(NamedTuple):
 class TwoClasses(NamedTuple):
     """The exact search for two classes. A row's tag is its weight, negative for class 0."""
 
-    sums: np.ndarray  # per lane and bucket: the weight of each class; all zero between searches
-    used: np.ndarray  # per lane: the set of buckets in use
+    sums: np.ndarray  # per lane, class and bucket: the weight; all zero between searches
     before: np.ndarray  # per bucket: the weight and the positive weight to its left, then its own `sums`
 
 
@@ -264,45 +264,51 @@ def _weigh_two(search: TwoClasses, rows: Rows, start: int, end: int, min_leaf: i
     return Node(start, end, min_leaf, classes, weight, positive, perfect)
 
 
-@pasted
-def _add_row(sums: np.ndarray, lane: int, bucket: int, weight: float) -> np.uint64:
-    sums[index(2 * BUCKETS * lane) + index(bucket) + index(bucket)] += weight
-    return ONE << index(bucket)
-
-
 @inner
 def _sum_buckets(search: TwoClasses, rows: Rows, node: Node, features: np.ndarray, first: int, last: int) -> None:
-    """Add up the class weights per bucket of up to LANES features, and note the buckets in use.
+    """Add up the class weights per bucket of up to LANES features.
 
     One feature alone would wait on its own additions whenever rows share a bucket.
     """
-    a, b, c, d = features[first], features[min(first + 1, last)], features[min(first + 2, last)], features[last]
-    used_a = used_b = used_c = used_d = NONE
+    a, b = rows.buckets[features[first]], rows.buckets[features[min(first + 1, last)]]
+    c, d = rows.buckets[features[min(first + 2, last)]], rows.buckets[features[last]]
     for at in range(index(node.start), index(node.end)):
-        row, weight, sums = rows.order[at], abs(rows.tags[at]), search.sums[index(rows.tags[at] > 0) :]
-        used_a |= _add_row(sums, 0, rows.buckets[a, row], weight)
+        row, weight, sums = rows.order[at], abs(rows.tags[at]), search.sums[index(rows.tags[at] > 0) * HALF_LANE :]
+        in_a, in_b, in_c, in_d = index(a[row]), index(b[row]), index(c[row]), index(d[row])
+        sums[in_a] += weight
         if last > first:
-            used_b |= _add_row(sums, 1, rows.buckets[b, row], weight)
+            sums[LANE + in_b] += weight
         if last > first + 1:
-            used_c |= _add_row(sums, 2, rows.buckets[c, row], weight)
+            sums[index(2) * LANE + in_c] += weight
         if last > first + 2:
-            used_d |= _add_row(sums, 3, rows.buckets[d, row], weight)
-    search.used[0], search.used[1], search.used[2], search.used[3] = used_a, used_b, used_c, used_d
+            sums[index(3) * LANE + in_d] += weight
+
+
+@inner
+def _in_use(sums: np.ndarray, rows: Rows, node: Node, feature: int) -> np.uint64:
+    """The buckets that hold rows of the node, from its rows if they are few, or else from one lane's sums."""
+    used = NONE
+    if node.end - node.start < WORTH_LANES:
+        for at in range(index(node.start), index(node.end)):
+            used |= ONE << index(rows.buckets[feature, rows.order[at]])
+    else:
+        for bucket in range(HALF_LANE):
+            used |= index(sums[bucket] + sums[HALF_LANE + bucket] > 0) << bucket
+    return used
 
 
 @inner
 def _search_between(
-    search: TwoClasses, lane: int, node: Node, legal: np.uint64, best: float
+    sums: np.ndarray, before: np.ndarray, node: Node, used: np.uint64, legal: np.uint64, best: float
 ) -> tuple[float, int, np.uint64]:
     """The best gain, the bucket to cut after (or -1), and the buckets that hold both classes."""
-    sums, before, used = search.sums[2 * BUCKETS * lane :], search.before, search.used[lane]
     weight = positive = 0.0
     chosen, mixed = -1, NONE
     while used:
         bucket = index(trailing_zeros(used))
         used &= used - ONE
-        negatives, positives = sums[bucket + bucket], sums[bucket + bucket + ONE]
-        sums[bucket + bucket] = sums[bucket + bucket + ONE] = 0.0
+        negatives, positives = sums[bucket], sums[HALF_LANE + bucket]
+        sums[bucket] = sums[HALF_LANE + bucket] = 0.0
         before[bucket, 0], before[bucket, 1] = weight, positive
         before[bucket, 2], before[bucket, 3] = negatives, positives
         mixed |= index(min(negatives, positives) > 0) << bucket
@@ -372,8 +378,10 @@ def _search_two(
     search: TwoClasses, lane: int, rows: Rows, node: Node, columns: Columns, feature: int, best: float, scratch: Scratch
 ) -> Split:
     legal = ~NONE if node.min_leaf == 1 else _count_rows(rows, node, feature, scratch.rows_before)
-    best, chosen, mixed = _search_between(search, lane, node, legal, best)
-    cut, used = columns.edges[feature, chosen], search.used[lane]
+    sums = search.sums[LANE * index(lane) :]
+    used = _in_use(sums, rows, node, feature)
+    best, chosen, mixed = _search_between(sums, search.before, node, used, legal, best)
+    cut = columns.edges[feature, chosen]
     # Within one class the best cut is at a bucket's end, unless min_leaf forbids that one.
     doubtful = (mixed if node.min_leaf == 1 else used) & columns.wide[feature]
     hopeful, start = _hopeful(node, doubtful, best, search.before), NONE
@@ -402,8 +410,8 @@ def _best_split_two(search: TwoClasses, rows: Rows, node: Node, columns: Columns
     for place in range(drawn - 1, tried - 1, -1):  # put back what was drawn in vain, so that lanes change no tree
         _swap_feature(columns, place)
         columns.random_state[0] -= STRIDE
-        for at in range(2 * BUCKETS):
-            search.sums[2 * BUCKETS * (place - first) + at] = 0.0
+        for at in range(LANE):
+            search.sums[LANE * index(place - first) + at] = 0.0
     return best
 
 
@@ -735,7 +743,7 @@ def for_two_classes(
     tags = np.empty(len(weight))
     for i in range(len(weight)):
         tags[i] = weight[i] if label[i] else -weight[i]
-    search = TwoClasses(np.zeros(2 * BUCKETS * LANES), np.empty(LANES, np.uint64), np.empty((BUCKETS, 4)))
+    search = TwoClasses(np.zeros(2 * BUCKETS * LANES), np.empty((BUCKETS, 4)))
     return _grow(search, tags, 1, fold, order, settings)
 
 
