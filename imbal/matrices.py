@@ -31,6 +31,11 @@ def dense(X: Matrix) -> np.ndarray:
     return X if isinstance(X, np.ndarray) else X.toarray()
 
 
+def rows_of(X: Matrix, rows: np.ndarray) -> Matrix:
+    """`X[rows]`, which NumPy is slow at where rows are short."""
+    return X.take(rows, axis=0) if isinstance(X, np.ndarray) else X[rows]
+
+
 def stacked(parts: list[Matrix]) -> Matrix:
     """The rows of each part, below those of the one before."""
     if len(parts) == 1:

@@ -18,8 +18,13 @@ class Linear(Predictor):
     link: Literal["margin", "sigmoid", "softmax"]
 
     def scores(self, X: Matrix) -> Scores:
-        margins = X @ self.weights.T + self.intercepts
+        margins = self._weighed(X) + self.intercepts
         return {"margin": Scores.of_margins, "sigmoid": sigmoid, "softmax": softmax}[self.link](margins)
+
+    def _weighed(self, X: Matrix) -> np.ndarray:
+        if isinstance(X, np.ndarray):
+            return X @ self.weights.T
+        return np.column_stack([X @ weights for weights in self.weights])  # SciPy is slower at a few vectors at once
 
 
 @dataclass(frozen=True)

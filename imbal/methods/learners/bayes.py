@@ -32,6 +32,7 @@ class NaiveBayes(ScaledLearner):
     def _multinomial(self, fold: Fold, prior: np.ndarray | None) -> Linear:
         """As scikit-learn's, whose checks of the input take ten times as long as these sums."""
         rows = np.eye(fold.n_classes)[fold.y] * (1 if fold.weights is None else fold.weights[:, None])
-        counts, sizes = (fold.X.T @ rows).T + self.alpha, rows.sum(axis=0)
+        counts, sizes = np.ascontiguousarray((fold.X.T @ rows).T) + self.alpha, rows.sum(axis=0)
+        totals = counts.cumsum(axis=1)[:, -1:]  # in order: `sum` adds in pairs, which would change released scores
         log_prior = np.log(sizes) - np.log(sizes.sum()) if prior is None else np.log(prior)
-        return Linear(np.log(counts) - np.log(counts.sum(axis=1, keepdims=True)), log_prior, "softmax")
+        return Linear(np.log(counts) - np.log(totals), log_prior, "softmax")

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.neighbors import NearestNeighbors
 
-from imbal.matrices import Matrix, stacked
+from imbal.matrices import Matrix, rows_of, stacked
 from imbal.methods.fold import Bag, Fold
 from imbal.methods.parameters import Alpha, Count, Share
 from imbal.methods.samplers.base import Draw, Sampler
@@ -32,8 +32,10 @@ class Synthesiser:
             raise ValueError(f"a feature is over {LARGEST_VALUE:g}, too large for distances. Add `scale: minmax`")
         if size <= k:
             note(f"k lowered from {k} to {size - 1}: the training fold has {size} minority rows")
-        own = np.arange(size)
-        self._neighbours = neighbours(self._X, own, min(k, size - 1)) if size > 1 else own[:, None]
+        own, key = np.arange(size), ("neighbours", self.label, k)
+        if key not in fold.remembered:
+            fold.remembered[key] = neighbours(self._X, own, min(k, size - 1)) if size > 1 else own[:, None]
+        self._neighbours = fold.remembered[key]
         weights = _difficulty(fold, rows, k) if adaptive else np.ones(size)
         self._cumulative = np.cumsum(weights) / weights.sum()
 
@@ -42,7 +44,7 @@ class Synthesiser:
         marks = (rng.random() + np.arange(number)) / number
         starts = np.searchsorted(self._cumulative[:-1], marks, side="right")
         ends = self._neighbours[starts, rng.integers(self._neighbours.shape[1], size=number)]
-        return _between(self._X[starts], self._X[ends], rng.random(number))
+        return _between(rows_of(self._X, starts), rows_of(self._X, ends), rng.random(number))
 
 
 class Synthesisers:
