@@ -743,7 +743,7 @@ def for_two_classes(
     tags = np.empty(len(weight))
     for i in range(len(weight)):
         tags[i] = weight[i] if label[i] else -weight[i]
-    search = TwoClasses(np.zeros(2 * BUCKETS * LANES), np.empty((BUCKETS, 4)))
+    search = TwoClasses(np.zeros(LANES * signed(LANE)), np.empty((BUCKETS, 4)))
     return _grow(search, tags, 1, fold, order, settings)
 
 

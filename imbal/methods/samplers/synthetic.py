@@ -32,10 +32,8 @@ class Synthesiser:
             raise ValueError(f"a feature is over {LARGEST_VALUE:g}, too large for distances. Add `scale: minmax`")
         if size <= k:
             note(f"k lowered from {k} to {size - 1}: the training fold has {size} minority rows")
-        own, key = np.arange(size), ("neighbours", self.label, k)
-        if key not in fold.remembered:
-            fold.remembered[key] = neighbours(self._X, own, min(k, size - 1)) if size > 1 else own[:, None]
-        self._neighbours = fold.remembered[key]
+        own = np.arange(size)
+        self._neighbours = neighbours(self._X, own, min(k, size - 1)) if size > 1 else own[:, None]
         weights = _difficulty(fold, rows, k) if adaptive else np.ones(size)
         self._cumulative = np.cumsum(weights) / weights.sum()
 
