@@ -14,8 +14,8 @@ from threadpoolctl import threadpool_limits
 
 import imbal
 from imbal.analysis.statistics import holm
+from imbal.config import load_config
 from imbal.datasets.store import Store
-from imbal.experiment.config import load_config
 from imbal.experiment.plan import make_plan
 from imbal.experiment.preparing import Preparation, prepare
 from imbal.features import take_rows

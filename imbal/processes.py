@@ -18,7 +18,7 @@ from types import ModuleType
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
-PRELOADED = ["imbal.experiment.executors.worker", "imbal.methods.catalogue", "numba"]
+PRELOADED = ["imbal.experiment.workers.worker", "imbal.methods.catalogue", "numba"]
 ALLOCATIONS_PER_COLLECTION = 50_000  # at Python's 700, imports and figures spend a tenth of their time collecting
 HAS_SERVER = "forkserver" in multiprocessing.get_all_start_methods()
 _starting = threading.Lock()

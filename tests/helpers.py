@@ -16,7 +16,7 @@ import pandas as pd
 import pytest
 
 import imbal
-from imbal.experiment.config.parts import Builder
+from imbal.config.parts import Builder
 from imbal.foreign.importing import Importer
 from imbal.methods.fold import Fold
 from imbal.methods.recipe import train

@@ -10,7 +10,7 @@ import pytest
 from helpers import frame, need
 
 import imbal
-from imbal.experiment.config import load_config
+from imbal.config import load_config
 
 ROOT = Path(__file__).parents[1]
 

@@ -9,13 +9,13 @@ from typing import Any
 import pandas as pd
 
 from imbal.api.results import Results
-from imbal.comparing import run_comparison
+from imbal.compare.goal import aim_of
+from imbal.compare.planning import plan_comparison
+from imbal.compare.run import run_comparison
+from imbal.config import load_config
+from imbal.config.document import Document
 from imbal.datasets.store import Store
 from imbal.errors import InputError
-from imbal.experiment.aims import aim_of
-from imbal.experiment.compare import plan_comparison
-from imbal.experiment.config import load_config
-from imbal.experiment.config.document import Document
 from imbal.experiment.plan import make_plan
 from imbal.experiment.runner import Options, run_plan
 from imbal.models.archive import PickleRefused, read_model

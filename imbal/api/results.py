@@ -7,13 +7,13 @@ import pandas as pd
 
 from imbal.analysis.own_metrics import with_own_metrics
 from imbal.analysis.summary import Summary, chosen_metrics
-from imbal.comparing import Compared
+from imbal.compare.ranking import figures, gap_of, ranking
+from imbal.compare.run import Compared
 from imbal.errors import InputError
 from imbal.models.model import Model
-from imbal.report.notebook import as_html
-from imbal.report.ranking import figures, gap_of, ranking
-from imbal.report.sections import RunTables, Style
 from imbal.results.run import Run
+from imbal.tables.notebook import as_html
+from imbal.tables.sections import RunTables, Style
 
 log = logging.getLogger(__name__)
 

@@ -13,7 +13,7 @@ from imbal.errors import InputError, counted, suggest
 @click.argument("what", type=click.Choice(["methods", "samplers", "learners", "datasets", "metrics", "configs"]))
 def list_(what: str) -> None:
     """List what a config can name."""
-    from imbal.report.listings import listing_of
+    from imbal.cli.listings import listing_of
 
     show(listing_of(what))
 
@@ -53,7 +53,7 @@ def fetch(names: tuple[str, ...], without: tuple[str, ...], data_dir: Path | Non
 @click.argument("name", metavar="[CONFIG-NAME]", default="quickstart")
 def init(name: str) -> None:
     """Copy a shipped config here, to edit. By default, the quick start."""
-    from imbal.experiment.shipped import shipped_configs
+    from imbal.config.shipped import shipped_configs
 
     shipped, stem = shipped_configs(), name.removesuffix(".yaml")
     if stem not in shipped:

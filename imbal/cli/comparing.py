@@ -13,7 +13,7 @@ from imbal.cli.running import finish
 from imbal.cli.terminal import say, show
 
 if TYPE_CHECKING:
-    from imbal.comparing import Compared
+    from imbal.compare.run import Compared
 
 WIDEST = 120
 
@@ -60,10 +60,10 @@ def compare(
     A goal is one of --cost, --min-precision, --min-recall and --budget. Every method is tuned to it.
     """
     processes.warm_up()
-    from imbal.comparing import run_comparison
+    from imbal.compare.goal import aim_of
+    from imbal.compare.planning import plan_comparison
+    from imbal.compare.run import run_comparison
     from imbal.datasets.spec import DatasetSpec
-    from imbal.experiment.aims import aim_of
-    from imbal.experiment.compare import plan_comparison
     from imbal.experiment.runner import Options
     from imbal.models.archive import refuse_to_replace
 
@@ -101,7 +101,7 @@ def _costs(given: tuple[str, ...]) -> float | dict[str, float] | None:
 
 def _show(compared: "Compared") -> None:
     """The warnings were told before the work began, and are not told again."""
-    from imbal.report.ranking import ranking
+    from imbal.compare.ranking import ranking
 
     show([ranking(compared.advice)], WIDEST)
     if recommendation := compared.recommendation:

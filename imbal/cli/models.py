@@ -32,7 +32,7 @@ def fit(
     The model holds the preprocessing, the calibration and the threshold too. It is plain data, unless the
     method has someone else's class in it, which is pickled.
     """
-    from imbal.experiment.config import load_config
+    from imbal.config import load_config
     from imbal.models.archive import refuse_to_replace
     from imbal.models.making import fit_model
 
@@ -79,13 +79,13 @@ def predict(
     Writes CSV: the prediction, and a score from 0 to 1 for the positive class, or one for each of more classes.
     Warns when the rows differ much from those of training.
     """
-    from imbal.datasets.spec import FileOptions
+    from imbal.datasets.file_options import FileOptions
     from imbal.models import output as predictions
     from imbal.models.archive import PickleRefused, read_model
     from imbal.models.model import score
     from imbal.models.reasons import reasons as reasons_for
     from imbal.progress import working
-    from imbal.report.escaping import for_spreadsheet
+    from imbal.tables.escaping import for_spreadsheet
 
     if output:
         if output.resolve() in (file.resolve(), model.resolve()):
@@ -106,7 +106,7 @@ def predict(
 
 
 def _write(text: str, output: Path | None, rows: int) -> None:
-    from imbal.results.folder import write_atomically
+    from imbal.outputs import write_atomically
 
     if output is None:
         click.echo(text, nl=False, color=True)  # or click would strip escapes out of the labels

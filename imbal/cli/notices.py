@@ -8,7 +8,7 @@ import time
 import click
 
 from imbal.progress import TICK
-from imbal.report.escaping import for_terminal
+from imbal.tables.escaping import for_terminal
 
 SECONDS_BETWEEN_LINES = 20
 CLEAR_LINE = "\r\x1b[K"

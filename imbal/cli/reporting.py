@@ -12,9 +12,9 @@ from imbal.cli import options
 from imbal.cli.terminal import say, show
 
 if TYPE_CHECKING:
-    from imbal.report.blocks import Block
-    from imbal.report.sections import Style
     from imbal.results.run import Run
+    from imbal.tables.blocks import Block
+    from imbal.tables.sections import Style
 
 Names = tuple[str, ...]
 WIDEST = 120
@@ -24,7 +24,7 @@ by_option = click.option("--by", metavar="AXIS", help="Take each learner, sample
 
 def print_sections(sections: Sequence[Sequence["Block"]], form: str = "plain", widest: int | None = None) -> None:
     """Each section keeps its own footnotes."""
-    from imbal.report import formats
+    from imbal.tables import formats
 
     if form == "latex":
         click.echo(formats.latex(*sections))
@@ -39,7 +39,7 @@ def print_sections(sections: Sequence[Sequence["Block"]], form: str = "plain", w
 
 
 def print_tables(runs: Sequence["Run"], style: "Style", form: str = "plain") -> None:
-    from imbal.report.papers import table_sections
+    from imbal.tables.papers import table_sections
 
     print_sections(table_sections(runs, style), form, WIDEST)
 
@@ -78,8 +78,8 @@ def table(
     any metric, also for one that the config did not name.
     """
     from imbal.analysis.selection import Selection
-    from imbal.report import records
-    from imbal.report.sections import Style
+    from imbal.tables import records
+    from imbal.tables.sections import Style
 
     style = Style(metrics, Selection(methods, datasets), tables, digits, sd, rows, baseline, for_print=form == "latex")
     runs = _chosen(path, style, by)
@@ -112,8 +112,8 @@ def stats(
     from imbal.analysis.selection import Selection
     from imbal.analysis.summary import Summary, chosen_metrics
     from imbal.progress import working
-    from imbal.report.conclusions import Tests
-    from imbal.report.sections import Style
+    from imbal.tables.conclusions import Tests
+    from imbal.tables.sections import Style
 
     style = Style(metrics, Selection(methods, datasets), baseline=baseline)
     tests = [
@@ -140,8 +140,8 @@ def verify(path: Path, form: str) -> None:
     config records for the same data.
     """
     from imbal.analysis.claims import judge
-    from imbal.report.verdicts import verdict_blocks
     from imbal.results.run import read_runs
+    from imbal.tables.verdicts import verdict_blocks
 
     judged = [(run, judge(run)) for run in read_runs(path)]
     if form == "json":
@@ -170,7 +170,7 @@ def report(
     """Write one HTML page, and its figures as PDF and PNG. Only an earlier report is replaced."""
     from imbal.analysis.selection import Selection
     from imbal.report.page import write_report
-    from imbal.report.sections import Style
+    from imbal.tables.sections import Style
 
     output, style = output or path / "report.html", Style(metrics, Selection(methods, datasets), baseline=baseline)
     figures = write_report(_chosen(path, style, by), output, style)

@@ -39,11 +39,11 @@ def run(
     A config can name Python classes to import, so run only configs that you trust.
     """
     processes.warm_up()
-    from imbal.experiment.config import load_config
+    from imbal.cli.dry_run import plan_blocks
+    from imbal.config import load_config
     from imbal.experiment.plan import make_plan
     from imbal.experiment.runner import Options, folder_of, run_plan
-    from imbal.report.plans import plan_blocks
-    from imbal.report.sections import Style
+    from imbal.tables.sections import Style
 
     how = Options(jobs, cluster, timeout, fresh)
     plan = make_plan(load_config(config), options.store_at(data_dir, download=not dry_run))

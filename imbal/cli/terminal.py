@@ -15,7 +15,7 @@ import click
 
 from imbal.cli.notices import Notices
 from imbal.errors import InputError
-from imbal.report.escaping import for_terminal
+from imbal.tables.escaping import for_terminal
 
 SAVED = "Finished cells are saved: run it again to go on."
 CLOSED_PIPE = 141  # as after SIGPIPE. click would exit 1, which here means a failed cell
@@ -107,7 +107,7 @@ def say(message: str) -> None:
 
 def show(blocks: list[Any], widest: int | None = None) -> None:
     """Fitted to the terminal. In a pipe, lines stay whole unless a widest is given."""
-    from imbal.report.formats import plain
+    from imbal.tables.formats import plain
 
     terminal = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
     click.echo(plain(blocks, min(filter(None, [terminal, widest]), default=None)))

@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
+from imbal.advising import in_yaml
 from imbal.datasets.corpora import benchmark, bundled, keel, newsgroups, reviews, webspam
 from imbal.datasets.dataset import Dataset
-from imbal.datasets.spec import DatasetSpec, in_yaml
+from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Store
 from imbal.errors import suggest
 

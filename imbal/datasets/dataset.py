@@ -1,7 +1,7 @@
 """A data set in memory."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -10,31 +10,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from imbal.datasets.layout import Layout
 from imbal.features import Rows, Weights, Words, take_rows
 
 TARGET, SOURCE, NOISE = 0, 1, 2  # a row's domain in transfer learning
-
-
-@dataclass(frozen=True)
-class Layout:
-    """How a file became features, so that a saved model can read the next file alike."""
-
-    features: dict[str, str] = field(default_factory=dict)  # name: number, category, empty, or a date format
-    columns: tuple[str, ...] = ()  # all of the file's, in order
-    target: str | None = None
-    text: str | None = None
-    drop_stop_words: bool = False
-    indices: range | None = None  # of a file whose features have numbers and no names
-    sparse: bool = False
-    decimal_commas: bool = False
-    percentages: tuple[str, ...] = ()  # the features written with a % sign
-    used_indices: tuple[int, ...] = ()  # where most of `indices` are in no row: the others, which are the features
-    categories: dict[str, list[str]] | None = None  # each column's commonest; older model files have none
-
-    @classmethod
-    def of_numbers(cls, names: Iterable[str]) -> "Layout":
-        features = dict.fromkeys(map(str, names), "number")
-        return cls(features, tuple(features))
 
 
 class Column(NamedTuple):

@@ -10,14 +10,15 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
+from imbal.advising import option
 from imbal.datasets import numbers
 from imbal.datasets.columns import CATEGORY, EMPTY, NUMBER, ColumnReader, Features
-from imbal.datasets.dataset import Layout
+from imbal.datasets.file_options import FileOptions
+from imbal.datasets.layout import Layout
 from imbal.datasets.names import find_name, writable
 from imbal.datasets.readers import read_file
 from imbal.datasets.readers.frames import column_names, read_frame, with_index_levels
 from imbal.datasets.readers.raw import Raw, as_texts, at_indices
-from imbal.datasets.spec import FileOptions, option
 from imbal.errors import InputError, counted
 from imbal.features import Rows, Words
 from imbal.progress import working

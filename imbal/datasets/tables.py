@@ -10,13 +10,16 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
+from imbal.advising import option
 from imbal.datasets.columns import ColumnReader, Features
-from imbal.datasets.dataset import NOISE, SOURCE, TARGET, Dataset, Layout
+from imbal.datasets.dataset import NOISE, SOURCE, TARGET, Dataset
+from imbal.datasets.file_options import ROW_ORDER
+from imbal.datasets.layout import Layout
 from imbal.datasets.left_out import left_out_columns
 from imbal.datasets.names import label_key, usual_spelling
 from imbal.datasets.readers import read_file
 from imbal.datasets.readers.raw import Raw, as_texts, at_indices, distinct, stack
-from imbal.datasets.spec import ROW_ORDER, DatasetSpec, option
+from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.texts import text_dataset
 from imbal.errors import InputError, counted, listing
 from imbal.progress import working

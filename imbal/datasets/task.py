@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from imbal.advising import option
 from imbal.datasets.dataset import NOISE, Dataset
 from imbal.datasets.names import label_key
-from imbal.datasets.spec import option
 from imbal.errors import InputError, counted, listing
 
 NO_LABEL = ("na", "n/a", "#n/a", "nan", "null")

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from imbal.datasets.dataset import Dataset, Layout
+from imbal.datasets.dataset import Dataset
+from imbal.datasets.layout import Layout
 from imbal.errors import InputError, counted
 from imbal.features import Words
 

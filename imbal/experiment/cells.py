@@ -9,9 +9,9 @@ from typing import NamedTuple
 import cloudpickle
 import numpy as np
 
+from imbal.config.methods import Method
 from imbal.datasets.dataset import Dataset
 from imbal.experiment.conditions import Condition
-from imbal.experiment.config.methods import Method
 from imbal.experiment.fitting import Fitting
 from imbal.experiment.planned import PlannedDataset
 from imbal.experiment.preparing import Preparation, column_names

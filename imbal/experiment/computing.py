@@ -9,11 +9,11 @@ from imbal.datasets.dataset import Dataset
 from imbal.errors import InputError, counted
 from imbal.experiment.cells import Cell
 from imbal.experiment.decided import decided
-from imbal.experiment.executors.batches import Batch, Executor
-from imbal.experiment.executors.local import LocalExecutor
 from imbal.experiment.fitting import Fitting
 from imbal.experiment.plan import Plan
 from imbal.experiment.rows import row_of
+from imbal.experiment.workers.batches import Batch, Executor
+from imbal.experiment.workers.local import LocalExecutor
 from imbal.methods.ensembles.resampled import Resampled
 from imbal.methods.parts import parts_in
 from imbal.methods.threads import check_jobs
@@ -104,7 +104,7 @@ class Ledger:
     def _executor(self, batches: list[Batch], options: Options) -> Executor:
         if options.cluster is None:
             return LocalExecutor(batches, options.jobs, options.timeout)
-        from imbal.experiment.executors.cluster import ClusterExecutor  # Dask is optional
+        from imbal.experiment.workers.cluster import ClusterExecutor  # Dask is optional
 
         return ClusterExecutor(batches, options.cluster, options.timeout, list(self._plan.config.code.packages))
 

@@ -17,7 +17,7 @@ from imbal.foreign.calling import what_failed, whole_traceback
 from imbal.matrices import Matrix
 from imbal.methods.ensembles.resampled import sample_of
 from imbal.methods.fold import Fold
-from imbal.methods.inner import held_out
+from imbal.methods.held_out import held_out
 from imbal.methods.recipe import KEPT_ROWS, Recipe, train
 from imbal.methods.stopwatch import stopwatch
 from imbal.notes import SEPARATOR, collected_notes

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from imbal.config.methods import Method
 from imbal.datasets.dataset import Dataset
-from imbal.experiment.config.methods import Method
 from imbal.methods.parameters import MOST_MEMBERS
 
 MOST_BYTES_MADE_DENSE = 200 * 2**20

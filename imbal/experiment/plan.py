@@ -7,15 +7,15 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from imbal.config import Config, unknown_names
+from imbal.config.document import Place, Problem
+from imbal.config.schema import DatasetEntry, Settings
 from imbal.datasets.checks import row_identities
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.loading import expand, load_task
 from imbal.datasets.store import DownloadFailed, MissingData, Store
 from imbal.errors import InputError
 from imbal.experiment.cells import Cell, cells_of
-from imbal.experiment.config import Config, unknown_names
-from imbal.experiment.config.document import Place, Problem
-from imbal.experiment.config.schema import DatasetEntry, Settings
 from imbal.experiment.costs import costs_by_class
 from imbal.experiment.misfits import misfit
 from imbal.experiment.planned import PlannedDataset

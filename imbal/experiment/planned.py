@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from imbal.config.schema import DatasetEntry, Protocol
 from imbal.datasets.dataset import SOURCE, Dataset
-from imbal.experiment.config.schema import DatasetEntry, Protocol
 from imbal.experiment.protocols import describe
 from imbal.experiment.splits import Split
 from imbal.features import Scale

@@ -6,9 +6,9 @@ from fractions import Fraction
 import numpy as np
 from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedShuffleSplit
 
+from imbal.config.schema import Protocol
 from imbal.datasets.dataset import NOISE, SOURCE, TARGET, Dataset
 from imbal.errors import InputError, counted, listing
-from imbal.experiment.config.schema import Protocol
 from imbal.experiment.splits import Split
 from imbal.splitting import Rows, by_group, even_starts, forward, with_small_classes
 

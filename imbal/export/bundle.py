@@ -16,7 +16,7 @@ from imbal.errors import InputError, listing
 from imbal.experiment.versions import versions
 from imbal.export.own_data import moved_into_bundle
 from imbal.export.requirements import pinned, source_files
-from imbal.results.folder import write_atomically
+from imbal.outputs import write_atomically
 from imbal.results.run import Run
 
 MARK = b"imbal export"

@@ -5,12 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
-from imbal.deciding.decision import HeldOut
 from imbal.methods.fold import SYNTHETIC, Fold
 from imbal.methods.parts import new_seed
-from imbal.methods.recipe import Recipe, train
 from imbal.notes import note
-from imbal.scores import Scores, common_kind
 from imbal.splitting import even_starts, forward, with_small_classes
 
 
@@ -58,14 +55,3 @@ def _in_time(
     if len(usable) < folds:
         note(f"inner folds lowered from {folds} to {len(usable)}, for lack of early minority rows")
     return usable
-
-
-def held_out(recipe: Recipe, fold: Fold, folds: int, seed: int) -> HeldOut:
-    rng = np.random.default_rng(seed)
-    inner_seed, rows, answers = new_seed(rng), [], []
-    for seen, held in inner_splits(fold, folds, rng):
-        rows.append(held)
-        answers.append(train(recipe, seen, inner_seed).predictor.scores(fold.X[held]))
-    values, chosen = np.vstack([a.values for a in answers]), np.concatenate([a.predicted for a in answers])
-    scores = Scores(values, common_kind({answer.kind for answer in answers}), chosen)
-    return HeldOut(np.concatenate(rows), fold.y[np.concatenate(rows)], scores)

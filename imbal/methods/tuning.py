@@ -8,7 +8,8 @@ import numpy as np
 
 from imbal.deciding.decision import Decision
 from imbal.methods.fold import Fold
-from imbal.methods.inner import held_out, inner_splits
+from imbal.methods.held_out import held_out
+from imbal.methods.inner import inner_splits
 from imbal.methods.parts import Need, new_seed
 from imbal.methods.recipe import Fit, Recipe, train
 from imbal.metrics import METRICS, Answers

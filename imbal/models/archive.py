@@ -19,7 +19,7 @@ from imbal.foreign.calling import what_failed
 from imbal.models.codec import Reader, Writer
 from imbal.models.contents import About, Contents
 from imbal.notes import one_line
-from imbal.results.folder import write_atomically
+from imbal.outputs import write_atomically
 
 FORMAT_VERSION = 2
 MOST_EXPANSION = 200  # times the file's size,

@@ -12,7 +12,7 @@ import cloudpickle
 import numpy as np
 from scipy import sparse
 
-from imbal.datasets.dataset import Layout
+from imbal.datasets.layout import Layout
 from imbal.deciding import calibration
 from imbal.deciding.decision import Rule
 from imbal.features import SparseEncoder

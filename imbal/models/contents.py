@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from imbal.datasets.dataset import Layout
+from imbal.datasets.layout import Layout
 from imbal.features import Encoder, Rows
 from imbal.models.profile import Profile
 from imbal.predictors.base import Predictor

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from imbal.datasets.dataset import Layout
+from imbal.datasets.layout import Layout
 from imbal.deciding.decision import Rule
 from imbal.estimators.adapters import RecipeEstimator
 from imbal.features import Encoder, SparseEncoder

@@ -9,15 +9,15 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from imbal.config import Config
+from imbal.config.methods import Method
+from imbal.config.schema import DatasetEntry
 from imbal.datasets.dataset import NOISE, Dataset
 from imbal.datasets.loading import expand, load_task
 from imbal.datasets.names import label_key
 from imbal.datasets.store import Store
 from imbal.deciding.decision import note_extremes
 from imbal.errors import InputError, listing, suggest
-from imbal.experiment.config import Config
-from imbal.experiment.config.methods import Method
-from imbal.experiment.config.schema import DatasetEntry
 from imbal.experiment.costs import costs_by_class
 from imbal.experiment.misfits import misfit
 from imbal.experiment.plan import Loader

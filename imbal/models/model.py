@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 
 from imbal.datasets.checks import unseen_warning
+from imbal.datasets.file_options import FileOptions
 from imbal.datasets.new_rows import read_new_rows
-from imbal.datasets.spec import FileOptions
 from imbal.errors import InputError, counted, listing
 from imbal.features import Rows
 from imbal.features.tabular import TableEncoder, columns_of

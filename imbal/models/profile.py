@@ -13,7 +13,7 @@ from scipy import sparse
 from scipy.special import bdtrc
 
 from imbal.datasets.columns import EMPTY, NUMBER
-from imbal.datasets.dataset import Layout
+from imbal.datasets.layout import Layout
 from imbal.errors import counted, listing
 from imbal.features import Rows
 from imbal.features.tabular import Table, columns_of

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.utils import gen_batches
 
-from imbal.datasets.dataset import Layout
+from imbal.datasets.layout import Layout
 from imbal.errors import InputError
 from imbal.features import Rows, Words
 from imbal.features.tabular import Table

@@ -1,1 +1,1 @@
-"""Tables, figures and the HTML page. All of it is made from results folders alone."""
+"""The HTML page and the figures."""

@@ -10,12 +10,12 @@ from imbal.analysis.measuring import confusion
 from imbal.analysis.summary import Summary
 from imbal.errors import listing
 from imbal.metrics import METRICS
-from imbal.report.blocks import sentences
 from imbal.report.drawing import Album, Picture
 from imbal.report.figures import curves, views
 from imbal.report.figures.confusion import confusion_matrices
 from imbal.results.cells import Outcome, SampleView
 from imbal.results.run import NotStored, Run, coordinates
+from imbal.tables.blocks import sentences
 
 MOST_METHODS_DRAWN = 14
 MOST_CLASSES_DRAWN = 12

@@ -10,13 +10,13 @@ from imbal.analysis.grid import Arrangement, Grid, declared
 from imbal.analysis.measuring import measure_of
 from imbal.analysis.selection import Selection
 from imbal.analysis.summary import Summary
-from imbal.report.blocks import sentences
-from imbal.report.conclusions import Tests
 from imbal.report.dataset_gallery import DatasetGallery
 from imbal.report.drawing import Album, Picture
 from imbal.report.figures import charts, ranks, views
 from imbal.results.axes import DATASETS, METHODS, METRICS
 from imbal.results.run import NotStored, Run, coordinates
+from imbal.tables.blocks import sentences
+from imbal.tables.conclusions import Tests
 
 MOST_DATASETS_DRAWN, MOST_DATASETS_SAMPLED = 16, 3
 ON_VIEWS = "Up to 1,500 rows, on their first two principal components, with a colour for each class."

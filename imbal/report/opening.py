@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from imbal.analysis.advice import Advice, Tally
-from imbal.report.blocks import Table
-from imbal.report.ranking import aim_text, ranking, shown
-from imbal.report.recommendation import Recommendation, costs_without_a_model, worst_class
-from imbal.results.comparison import BASELINE, Comparison
+from imbal.compare.advice import Advice, Tally
+from imbal.compare.ranking import aim_text, ranking, shown
+from imbal.compare.recommendation import Recommendation, costs_without_a_model, worst_class
+from imbal.compare.record import BASELINE, Comparison
 from imbal.results.run import Run
+from imbal.tables.blocks import Table
 
 
 class Figure(NamedTuple):

@@ -12,17 +12,17 @@ from imbal.analysis.claims import judge
 from imbal.analysis.grid import declared
 from imbal.analysis.summary import Summary, chosen_metrics, ranks_methods
 from imbal.errors import InputError
+from imbal.outputs import write_atomically
 from imbal.progress import working
-from imbal.report.blocks import Block, footnotes_of
-from imbal.report.conclusions import Tests
 from imbal.report.drawing import PICTURES_PER_PROCESS, Album, Picture, draw_all, refuse_to_replace_others
 from imbal.report.gallery import Gallery
 from imbal.report.opening import Opening
-from imbal.report.papers import by_paper
-from imbal.report.sections import RunTables, Style, title_of
-from imbal.report.verdicts import counts_of, verdict_table
-from imbal.results.folder import write_atomically
 from imbal.results.run import Run
+from imbal.tables.blocks import Block, footnotes_of
+from imbal.tables.conclusions import Tests
+from imbal.tables.papers import by_paper
+from imbal.tables.sections import RunTables, Style, title_of
+from imbal.tables.verdicts import counts_of, verdict_table
 
 SIGNATURE = "· imbal report</title>".encode()
 

@@ -4,9 +4,7 @@ import csv
 import io
 import json
 import logging
-import os
 import shutil
-import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,34 +15,13 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from imbal.errors import InputError
+from imbal.outputs import write_atomically
 from imbal.results.cells import KEY_COLUMNS, SCORE_COLUMNS, Outcome, read_arrays
 
 FORMAT_VERSION = 2
 SECONDS_COLUMNS = ["fit_seconds", "predict_seconds", "sample_seconds"]
 TIMING_COLUMNS = [*KEY_COLUMNS, "key", *SECONDS_COLUMNS]
 log = logging.getLogger(__name__)
-
-
-def write_atomically(files: Mapping[Path, bytes]) -> None:
-    """None of the files is replaced until all of them are on the disk."""
-    devices = [path for path in files if path.exists() and not path.is_file()]
-    for device in devices:  # such as /dev/null, which must not be replaced
-        device.write_bytes(files[device])
-    files = {path: content for path, content in files.items() if path not in devices}
-    partial = {path: path.with_name(f".partial-{uuid.uuid4().hex}") for path in files}
-    try:
-        for path, content in files.items():
-            with partial[path].open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-        for path in files:
-            partial[path].replace(path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from error
-    finally:
-        for leftover in partial.values():
-            leftover.unlink(missing_ok=True)
 
 
 def read_run(path: Path) -> dict[str, Any]:

@@ -8,6 +8,7 @@ import pytest
 from helpers import need
 from imblearn.datasets import fetch_datasets
 
+from imbal.config import load_config
 from imbal.datasets.catalogue import members
 from imbal.datasets.corpora import benchmark, keel
 from imbal.datasets.corpora.newsgroups import body_of
@@ -15,7 +16,6 @@ from imbal.datasets.loading import load_task
 from imbal.datasets.readers.files import archive_members
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Store
-from imbal.experiment.config import load_config
 from imbal.experiment.plan import make_plan
 
 

@@ -22,9 +22,11 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from imbal import InputError
+from imbal.advising import option
+from imbal.datasets.file_options import FileOptions
 from imbal.datasets.loading import expand, load_rows, load_task
 from imbal.datasets.readers import delimited, files, grid, lines, read_file
-from imbal.datasets.spec import DatasetSpec, FileOptions, option
+from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Store
 
 CLEAN = frame().to_csv(index=False)

@@ -9,9 +9,10 @@ import pytest
 from helpers import frame
 
 from imbal import InputError
+from imbal.datasets.file_options import FileOptions
 from imbal.datasets.loading import load_rows
 from imbal.datasets.new_rows import read_new_rows
-from imbal.datasets.spec import DatasetSpec, FileOptions
+from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Store
 
 DAYS = pd.to_datetime(["2024-01-31", None, "2024-03-01", "2024-07-01"])

@@ -18,9 +18,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import imbal
+from imbal.config import load_config
 from imbal.datasets.store import Store
 from imbal.experiment import cells, plan, portraits, versions
-from imbal.experiment.config import load_config
 from imbal.matrices import Span
 from imbal.methods.fold import Fold
 

@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator
 import numpy as np
 import pandas as pd
 
+from imbal.advising import option
 from imbal.datasets.checks.columns import feature_columns
 from imbal.datasets.checks.drift import drift_warning
 from imbal.datasets.checks.ids import is_row_id, repeated_id_warning
 from imbal.datasets.checks.leaks import Leaks
 from imbal.datasets.dataset import Column, Dataset
-from imbal.datasets.spec import option
 from imbal.errors import counted, listing
 from imbal.features import Words
 from imbal.features.tabular import MOST_CATEGORIES

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from imbal.advising import option
 from imbal.datasets.checks.columns import are_whole, some_rows, words_of
 from imbal.datasets.checks.ids import is_named_like_an_id, is_row_id
 from imbal.datasets.dataset import Column, Dataset
 from imbal.datasets.dates import DURATION
-from imbal.datasets.spec import ROW_ORDER, option
+from imbal.datasets.file_options import ROW_ORDER
 
 MOST_ROWS = 200_000  # that are looked at
 MOST_DATES = 20

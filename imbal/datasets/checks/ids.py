@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
+from imbal.advising import option
 from imbal.datasets.checks.columns import are_whole, words_of
 from imbal.datasets.dataset import Column, Dataset
-from imbal.datasets.spec import option
 
 ID_NAME = re.compile(
     r"(^| )(id|uuid|guid|key)$|^id |编号$|^(customer|cust|client|user|patient|account|member|subject|policy)"

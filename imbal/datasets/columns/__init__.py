@@ -9,13 +9,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from imbal.advising import option
 from imbal.datasets import dates, numbers
 from imbal.datasets.columns.of_categories import read_categories, remembered
 from imbal.datasets.columns.of_dates import read_dates
 from imbal.datasets.columns.of_numbers import NumberReader
-from imbal.datasets.dataset import Layout
+from imbal.datasets.file_options import FileOptions
+from imbal.datasets.layout import Layout
 from imbal.datasets.readers.raw import Raw, as_texts
-from imbal.datasets.spec import FileOptions, option
 from imbal.errors import InputError, counted, listing
 
 NUMBER, CATEGORY, EMPTY = "number", "category", "empty"  # any other kind is a date format

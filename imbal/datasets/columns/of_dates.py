@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from imbal.advising import option
 from imbal.datasets import dates
 from imbal.datasets.columns.strays import refuse_strays
 from imbal.datasets.readers.raw import Raw
-from imbal.datasets.spec import option
 from imbal.errors import InputError
 
 YEAR_2040 = 25_567  # in days since 1970

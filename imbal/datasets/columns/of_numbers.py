@@ -8,10 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from imbal.advising import option
 from imbal.datasets import numbers
 from imbal.datasets.columns.strays import refuse_strays
+from imbal.datasets.file_options import FileOptions
 from imbal.datasets.readers.raw import Cells, Raw, as_texts, is_numeric
-from imbal.datasets.spec import FileOptions, option
 from imbal.errors import InputError
 from imbal.features.tabular import MOST_CATEGORIES
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pyarrow as pa
 
+from imbal.advising import option
 from imbal.datasets.readers.raw import Raw
-from imbal.datasets.spec import option
 from imbal.errors import InputError
 
 

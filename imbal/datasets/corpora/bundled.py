@@ -1,6 +1,7 @@
 """Real data sets that scikit-learn ships, so that they need no download."""
 
-from imbal.datasets.dataset import Dataset, Layout
+from imbal.datasets.dataset import Dataset
+from imbal.datasets.layout import Layout
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Store
 

@@ -4,8 +4,9 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from imbal.datasets.dataset import Dataset
+from imbal.datasets.file_options import FileOptions
 from imbal.datasets.readers import read_file
-from imbal.datasets.spec import DatasetSpec, FileOptions
+from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Remote, Store
 from imbal.datasets.tables import assemble
 

@@ -10,7 +10,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from imbal.datasets.dataset import Dataset, Layout, first_then_rest
+from imbal.datasets.dataset import Dataset, first_then_rest
+from imbal.datasets.layout import Layout
 from imbal.datasets.readers.files import archive_members
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import MissingData, Remote, Store

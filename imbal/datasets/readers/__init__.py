@@ -11,10 +11,10 @@ from pathlib import Path
 import pyarrow as pa
 from python_calamine import CalamineError
 
+from imbal.datasets.file_options import FileOptions
 from imbal.datasets.readers import arff, delimited, excel, folders, frames, libsvm
 from imbal.datasets.readers.files import OPENERS, decode, read_bytes
 from imbal.datasets.readers.raw import Raw
-from imbal.datasets.spec import FileOptions
 from imbal.datasets.store import MissingData
 from imbal.errors import InputError, suggest
 

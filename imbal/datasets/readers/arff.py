@@ -9,11 +9,11 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
+from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import find_name
 from imbal.datasets.readers.arff_syntax import Attribute, Row, attribute_of, has_weight, row_of, tokens, value_of
 from imbal.datasets.readers.files import check_cells
 from imbal.datasets.readers.raw import Raw
-from imbal.datasets.spec import FileOptions
 from imbal.errors import InputError
 
 MOST_FILLED_CELLS = 50_000_000

@@ -8,12 +8,12 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import find_name, writable
 from imbal.datasets.readers.grid import HEAD, Record, Sheet, read_grid
 from imbal.datasets.readers.lines import LINE, Lines
 from imbal.datasets.readers.packing import NeedsTexts
 from imbal.datasets.readers.raw import Raw
-from imbal.datasets.spec import FileOptions
 from imbal.errors import InputError
 
 # In order of preference: a file with semicolons may also have as many decimal commas on every line.

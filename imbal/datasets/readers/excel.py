@@ -6,12 +6,13 @@ from pathlib import Path
 
 from python_calamine import CalamineWorkbook
 
+from imbal.advising import option
 from imbal.datasets import numbers
+from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import find_name, writable
 from imbal.datasets.readers.files import check_cells, check_zip
 from imbal.datasets.readers.grid import Sheet, read_grid
 from imbal.datasets.readers.raw import Raw
-from imbal.datasets.spec import FileOptions, option
 from imbal.errors import InputError, listing, suggest
 
 MOST_SHEET_CELLS = 50_000_000

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from imbal.datasets.spec import option
+from imbal.advising import option
 from imbal.errors import InputError
 
 ALWAYS_ALLOWED_BYTES = 256 * 2**20

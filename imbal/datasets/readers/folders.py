@@ -5,9 +5,9 @@ from pathlib import Path, PurePosixPath
 
 import pyarrow as pa
 
+from imbal.datasets.file_options import FileOptions
 from imbal.datasets.readers.files import archive_members, decode, is_hidden
 from imbal.datasets.readers.raw import Raw
-from imbal.datasets.spec import FileOptions
 from imbal.errors import InputError, counted, listing
 
 

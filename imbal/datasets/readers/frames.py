@@ -15,10 +15,10 @@ import pyarrow.compute as pc
 
 from imbal.datasets import dates, numbers
 from imbal.datasets.dataset import numbered
+from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import find_name
 from imbal.datasets.readers.files import check_cells, check_zip
 from imbal.datasets.readers.raw import Raw, as_texts
-from imbal.datasets.spec import FileOptions
 from imbal.datasets.store import MissingData, Store
 from imbal.errors import InputError, listing
 

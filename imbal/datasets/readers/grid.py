@@ -10,13 +10,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from imbal.advising import option
 from imbal.datasets import dates, numbers
 from imbal.datasets.dataset import numbered
+from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import find_name
 from imbal.datasets.readers.lines import Block, Lines
 from imbal.datasets.readers.packing import Packer, packable
 from imbal.datasets.readers.raw import Cells, Raw, as_texts, is_numeric
-from imbal.datasets.spec import FileOptions, option
 from imbal.errors import InputError, counted
 
 Record = tuple[int, list[str]]  # a line's number and its cells

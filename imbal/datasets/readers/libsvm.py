@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
+from imbal.datasets.file_options import FileOptions
 from imbal.datasets.readers.files import MOST_SPARSE_COLUMNS
 from imbal.datasets.readers.raw import Raw
-from imbal.datasets.spec import FileOptions
 from imbal.errors import InputError
 
 START = re.compile(r"\s*([^\s,;:]+\s+)?(qid:\d+\s+)?\d+:[-+.\deE]+(\s|$)")

@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from imbal.datasets import numbers
+from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import folded
-from imbal.datasets.spec import FileOptions
 
 GAPS = pa.array(["", *numbers.GAPS])
 

@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from imbal.advising import option
 from imbal.datasets.names import find_name, writable
-from imbal.datasets.spec import option
 from imbal.errors import InputError, listing, suggest
 
 Cells: TypeAlias = pa.Array | pa.ChunkedArray

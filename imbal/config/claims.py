@@ -1,0 +1,75 @@
+"""What a config says that its paper claims."""
+
+from collections.abc import Collection
+from decimal import Decimal
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from imbal.errors import suggest
+from imbal.results.measures import COUNTS, MEASURES
+from imbal.sections import Section, Text, Texts, as_list
+
+VERDICTS = ("reproduced", "not reproduced", "inconclusive", "not comparable")
+KINDS = ("value", "above", "by", "by_over", "by_under", "alike", "wins", "largest_on")
+
+
+def one_of(names: Collection[str], what: str) -> AfterValidator:
+    def check(name: str) -> str:
+        if name not in names:
+            raise ValueError(f"there is no {what} '{name}'. {suggest(name, names)}")
+        return name
+
+    return AfterValidator(check)
+
+
+class Claim(Section):
+    """Figures are decimals, which keep the number of digits that the paper printed."""
+
+    says: Text
+    metric: Annotated[str, one_of(MEASURES, "metric")]
+    rival_metric: Annotated[str, one_of(MEASURES, "metric")] | None = None
+    method: Annotated[Texts, Field(min_length=1)]
+    dataset: Texts = []  # all of them, by default
+    value: Decimal | None = None
+    above: Decimal | None = None
+    beats: Texts = []
+    by: Annotated[list[Decimal], BeforeValidator(as_list), Field(max_length=2)] = []
+    by_over: Decimal | None = None
+    by_under: Decimal | None = None
+    alike: Annotated[Decimal, Field(gt=0)] | None = None  # the margin
+    relative: bool = False
+    wins: Annotated[int, Field(ge=1)] | None = None
+    place: Annotated[int, Field(ge=1)] = 1
+    largest_on: Text | None = None
+    differs: Text | None = None
+    finding: Text | None = None  # claims that share it count once
+    own_question: bool = False
+    verdict: Annotated[str, one_of(VERDICTS, "verdict")] | None = None
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        kinds = [kind for kind in KINDS if getattr(self, kind) not in (None, [])]
+        if len(kinds) > 1:
+            raise ValueError(f"a claim cannot have both {kinds[0]} and {kinds[1]}. Split it in two")
+        is_figure = self.value is not None or self.above is not None
+        if is_figure and self.beats:
+            raise ValueError("a claim is about a figure or about rivals, not both. Split it in two")
+        if not (is_figure or self.beats or self.alike or self.differs):
+            raise ValueError("a claim needs a value, a level that it is above, or the rivals that it beats")
+        if self.alike and (self.beats or len(self.method) < 2):
+            raise ValueError("alike compares the methods with each other. List two or more under method, and no rivals")
+        if self.rival_metric and not self.beats:
+            raise ValueError("rival_metric needs the rivals. Name them under beats")
+        return self
+
+    @model_validator(mode="after")
+    def _fits_its_metric(self) -> Self:
+        if self.metric in COUNTS and (self.beats or self.alike):
+            raise ValueError("a count can be claimed as a value, but rivals are compared by a metric")
+        figures = [*self.by, *([] if self.value is None else [self.value])]
+        if not MEASURES[self.metric].is_tally and any("." not in str(figure) for figure in figures):
+            raise ValueError("a figure's digits are its precision. Write it as a share with decimals, such as 1.00")
+        if (self.wins or self.largest_on) and len(self.method) > 1:
+            raise ValueError("wins and largest_on are about one method. Write a claim for each")
+        return self

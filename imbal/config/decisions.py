@@ -1,0 +1,75 @@
+"""The keys of a method that involve inner folds: `threshold`, `calibration` and `tune`."""
+
+from collections.abc import Collection
+from typing import Any, Literal
+
+from imbal.config.document import Place, Problem
+from imbal.config.variants import shown
+from imbal.deciding.calibration import Calibration
+from imbal.deciding.decision import Decision
+from imbal.deciding.thresholds import Goal
+from imbal.errors import suggest
+from imbal.methods.parameters import Folds, Level, Share, checked
+from imbal.metrics import METRICS
+
+DECISION_KEYS = ("threshold", "calibration")
+RULES: tuple[Literal["metric", "precision", "recall", "budget"], ...] = ("metric", "precision", "recall", "budget")
+INNER_FOLDS = 3
+
+
+def checked_at(annotation: Any, value: Any, place: Place) -> Any:
+    try:
+        return checked(annotation, value)
+    except ValueError as error:
+        raise Problem(place, str(error)) from None
+
+
+def decision_of(entry: dict[str, Any], place: Place) -> tuple[Decision | None, dict[str, Any]]:
+    """The decision, and its keys with every default written out."""
+    calibration = checked_at(Calibration | None, entry.get("calibration"), (*place, "calibration"))
+    resolved = {"calibration": calibration} if calibration else {}
+    if entry.get("threshold") is None:
+        return Decision(calibration) if calibration else None, resolved
+    goal, written = _goal(entry["threshold"], (*place, "threshold"))
+    folds = written["folds"] if isinstance(written, dict) else INNER_FOLDS
+    return Decision(calibration, goal, folds), resolved | {"threshold": written}
+
+
+def _goal(given: Any, place: Place) -> tuple[Goal, Any]:
+    if given == "prior":
+        return Goal("prior"), given
+    if isinstance(given, int | float) and not isinstance(given, bool):
+        return Goal("number", level=checked_at(Level, given, place)), given
+    options = _options(given, [*RULES, "folds"], place, "a number, prior, or a mapping such as {precision: 0.8}")
+    rules = [rule for rule in RULES if rule in options] or ["metric"]
+    if len(rules) > 1:
+        raise Problem(place, f"{rules[0]} and {rules[1]} are two rules. Give one of them.")
+    if rules == ["metric"]:
+        usable = [name for name, metric in METRICS.items() if not metric.from_scores]
+        options = {"metric": "gmean"} | options
+        return Goal("metric", _metric(options["metric"], usable, place)), options
+    return Goal(rules[0], level=checked_at(Share, options[rules[0]], (*place, rules[0]))), options
+
+
+def tuning_options(given: Any, place: Place) -> dict[str, Any]:
+    options = {"metric": "auc"} | _options(given, ["metric", "folds", "grid"], place, "a mapping with a grid")
+    _metric(options["metric"], METRICS, place)
+    grid = options.get("grid")
+    if isinstance(grid, dict) and any(str(name).partition(".")[0] in DECISION_KEYS for name in grid):
+        raise Problem((*place, "grid"), "the decision is made after tuning, so it cannot be tuned. Sweep it instead.")
+    return options
+
+
+def _options(given: Any, known: list[str], place: Place, wanted: str) -> dict[str, Any]:
+    options = {"metric": given} if isinstance(given, str) else given
+    if not isinstance(options, dict):
+        raise Problem(place, f"must be {wanted}, not {shown(given)}.")
+    if unknown := [key for key in options if key not in known]:
+        raise Problem((*place, unknown[0]), f"unknown key '{unknown[0]}'. {suggest(unknown[0], known)}")
+    return options | {"folds": checked_at(Folds, options.get("folds", INNER_FOLDS), (*place, "folds"))}
+
+
+def _metric(name: Any, usable: Collection[str], place: Place) -> str:
+    if not isinstance(name, str) or name not in usable:
+        raise Problem((*place, "metric"), f"{place[-1]} cannot use '{name}'. {suggest(name, usable)}")
+    return name

@@ -1,0 +1,96 @@
+"""The tables and figures that a config declares. They choose among finished cells, so editing them refits nothing."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from imbal.config.claims import one_of
+from imbal.config.document import Place, Problem
+from imbal.errors import suggest
+from imbal.results.axes import DATASETS, FACT_TITLES, FACTS, METHODS, METRICS, SPELLINGS
+from imbal.sections import Section, Text, Texts, as_list
+
+SummaryName = Literal["mean", "rank", "wins"]
+
+
+class Declared(Section):
+    """Which cells to show, and along which axes. An empty list of names means all of them."""
+
+    name: Text
+    caption: Text | None = None
+    rows: Texts = [METHODS]
+    columns: Texts = [DATASETS]
+    methods: Texts = []
+    datasets: Texts = []
+    metrics: Texts = []
+    labels: dict[Text, Text] = {}
+    notes: Texts = []
+
+    @property
+    def axes(self) -> list[str]:
+        return [*self.rows, *self.columns]
+
+    @field_validator("rows", "columns")
+    @classmethod
+    def _in_one_spelling(cls, axes: list[str]) -> list[str]:
+        if not axes:
+            raise ValueError("needs an axis, such as methods, datasets or metrics")
+        return [SPELLINGS.get(axis, axis) for axis in axes]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_the_other_side(cls, given: object) -> object:
+        """Naming the rows alone, or the columns alone, must not clash with the other side's default."""
+        if not isinstance(given, dict) or ("rows" in given) == ("columns" in given):
+            return given
+        side, other = ("rows", "columns") if "rows" in given else ("columns", "rows")
+        taken = [SPELLINGS.get(str(axis), axis) for axis in as_list(given[side])]
+        free = [DATASETS] if FACTS in taken else [axis for axis in (METHODS, DATASETS, METRICS) if axis not in taken]
+        return given | {other: free[:1]}
+
+    @model_validator(mode="after")
+    def _each_axis_once(self) -> Self:
+        if twice := [axis for axis in self.axes if self.axes.count(axis) > 1]:
+            raise ValueError(f"'{twice[0]}' stands twice among the rows and columns. Remove one")
+        if FACTS in self.axes and sorted(self.axes) != [DATASETS, FACTS]:
+            raise ValueError("facts are about data sets. Write rows: datasets and columns: facts")
+        return self
+
+
+class DeclaredTable(Declared):
+    sd: bool = True
+    digits: Annotated[int, Field(ge=0, le=12)] | None = None
+    summary: Annotated[list[SummaryName], BeforeValidator(as_list)] | None = None
+    baseline: Text | None = None
+    facts: Annotated[list[Annotated[str, one_of(FACT_TITLES, "fact")]], BeforeValidator(as_list)] = []
+
+
+class DeclaredFigure(Declared):
+    """A row is a line or a colour of bars, and the columns run along the horizontal axis."""
+
+    draw: Literal["lines", "bars", "heat", "scatter"] = "lines"
+
+
+def declaration_problems(
+    declarations: Sequence[tuple[Place, Declared]],
+    methods: Collection[str],
+    metrics: Collection[str],
+    axes: Collection[str],
+) -> Iterator[Problem]:
+    """Names that the config does not have. `axes` are the coordinates of its cells."""
+    axes, seen = [METHODS, DATASETS, METRICS, FACTS, *axes], set()
+    for place, declared in declarations:
+        if declared.name.casefold() in seen:
+            yield Problem((*place, "name"), f"two tables or figures are called '{declared.name}'. Rename one.")
+        seen.add(declared.name.casefold())
+        wanted = [
+            ("rows", declared.rows, axes, "axis"),
+            ("columns", declared.columns, axes, "axis"),
+            ("methods", declared.methods, methods, "method"),
+            ("metrics", declared.metrics, metrics, "metric"),
+        ]
+        for key, names, known, what in wanted:
+            for name in names:
+                if name not in known:
+                    yield Problem((*place, key), f"this config has no {what} '{name}'. {suggest(name, known)}")

@@ -1,0 +1,81 @@
+"""The keys that say how a file is read."""
+
+import codecs
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from pydantic import field_validator
+
+from imbal.datasets.names import find_name
+from imbal.sections import Section, Text, Texts
+
+Format = Literal["csv", "excel", "parquet", "arff", "libsvm", "npz", "texts"]
+ROW_ORDER = "row-order"  # as `time`, unless a column has this name
+SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "whitespace": " ", "comma": ",", "semicolon": ";"}
+
+
+class FileOptions(Section):
+    """How to read a file. Whatever is not given is worked out from the file, and reported."""
+
+    format: Format | None = None
+    encoding: Text = "utf-8"
+    sep: str | None = None
+    decimal: Literal[".", ","] | None = None
+    header: int | None = None  # the header's line; 0 for none
+    sheet: Text | None = None
+    dates: Text | None = None
+    missing: Texts = []
+    categorical: Texts = []
+    target: Text | None = None
+    text: Text | None = None
+    drop: Texts = []
+    group: Text | None = None
+    time: Text | None = None
+
+    @property
+    def word_columns(self) -> Sequence[str]:
+        """Those in which any word is data, be it "Total"."""
+        return [*self.categorical, *filter(None, [self.text])]
+
+    @property
+    def may_pack(self) -> bool:
+        """Whether a column of plain numbers is sure to be read as those numbers, unless it is named."""
+        return False
+
+    @property
+    def only_column(self) -> str | None:
+        """A column that is enough by itself, so that the file may have no separator."""
+        return None
+
+    def is_header(self, cells: Sequence[str]) -> bool:
+        """Whether these cells hold a name that the header is known to have."""
+        names = [column for column in (self.target, self.text) if column and not column.isdecimal()]
+        return bool(names and find_name(names[0], cells))
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, name: str) -> str:
+        try:
+            "a".encode(name)
+        except LookupError:
+            raise ValueError("must be a text encoding, such as utf-8, utf-16, cp1252 or gb18030") from None
+        return codecs.lookup(name).name
+
+    @field_validator("sep")
+    @classmethod
+    def _one_character(cls, sep: str | None) -> str | None:
+        if sep is not None and (len(sep := SEPARATORS.get(sep, sep)) != 1 or sep in '"\r\n'):
+            raise ValueError("must be one character, or tab, or space")
+        return sep
+
+    @field_validator("header", mode="before")
+    @classmethod
+    def _header_line(cls, value: Any) -> int | None:
+        if value is None:
+            return None
+        word = str(value).lower()
+        if word.isdecimal():
+            return int(word)
+        if word not in ("none", "false", "no", "true", "yes"):
+            raise ValueError("must be the number of the header's line, or none")
+        return int(word in ("true", "yes"))

@@ -1,7 +1,0 @@
-"""Blocks as plain text, Markdown or LaTeX."""
-
-from imbal.report.formats.as_latex import latex
-from imbal.report.formats.as_markdown import markdown
-from imbal.report.formats.as_plain import plain, plain_box
-
-__all__ = ["latex", "markdown", "plain", "plain_box"]

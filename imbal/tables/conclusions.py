@@ -1,0 +1,161 @@
+"""Significance tests, in words, in tables and as data."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+from imbal.analysis.across import ROPE, Across, Chances, across, chances
+from imbal.analysis.selection import baseline_in
+from imbal.analysis.statistics import ALPHA, Friedman
+from imbal.analysis.summary import Summary
+from imbal.analysis.within import Within, within
+from imbal.errors import listing
+from imbal.tables.blocks import Block, Box, Heading, Table, boxes, sentences
+from imbal.tables.sections import facet_text
+
+MOST_PAIRS_SHOWN = 30
+SIGNIFICANT = "{best} marks a significant difference."
+
+
+@dataclass(frozen=True)
+class Tests:
+    """Every test of one metric in one run."""
+
+    summary: Summary
+    baseline: str | None = None
+    rope: float = ROPE
+
+    @classmethod
+    def of(cls, summary: Summary, baseline: str | None = None, rope: float = ROPE) -> "Tests":
+        return cls(summary, baseline_in(summary.run, baseline, summary.methods), rope)
+
+    @cached_property
+    def across(self) -> Across | None:
+        return across(self.summary, self.baseline)
+
+    @cached_property
+    def within(self) -> list[Within]:
+        return [within(self.summary, dataset, self.baseline) for dataset in self.summary.datasets]
+
+    @cached_property
+    def chances(self) -> list[Chances]:
+        return chances(self.summary, self.across, self.rope) if self.across else []
+
+    @property
+    def title(self) -> str:
+        return self.summary.title + facet_text(self.summary.run)
+
+    def conclusions(self) -> list[str]:
+        if self.across:
+            return [self.across.conclusion]
+        return [f"On {test.dataset}: {test.conclusion or test.why}" for test in self.within]
+
+    def blocks(self) -> list[Block]:
+        blocks: list[Block] = [Heading(f"{self.summary.run.name}: {self.title}")]
+        if self.summary.measure.lower_is_better:
+            blocks.append("Lower is better.")
+        if self.across:
+            blocks += [Heading("Across data sets", 2), *self.across_blocks()]
+        elif len(self.within) > 1:
+            blocks.append("No test across data sets: fewer than two methods are ranked on all of them.")
+        if self.across and not self.baseline:
+            return blocks + self._findings_within()
+        return blocks + [block for test in self.within for block in self._within_blocks(test)]
+
+    def described(self) -> dict[str, object]:
+        run = self.summary.run
+        names = {"experiment": run.name, "metric": self.summary.metric, "baseline": self.baseline}
+        overall = self.across and {**vars(self.across), "rope": self.rope, "bayesian": self.chances}
+        facet = {"by": dict(run.facet)} if run.facet else {}
+        return {**names, **facet, "alpha": ALPHA, "across": _as_data(overall), "within": _as_data(self.within)}
+
+    def across_blocks(self) -> list[Block]:
+        if (test := self.across) is None:
+            return []
+        left_out = f"Left out, as derived, failed or without a value everywhere: {listing(test.left_out)}."
+        explanation = sentences(
+            test.why,
+            _on_friedman(test.friedman),
+            f"Nemenyi's critical difference is {test.critical_difference:.2f}.",
+            left_out if test.left_out else None,
+        )
+        return [test.conclusion, explanation, self._ranks(test), self._pairs(test), self._bayesian(test)]
+
+    def _ranks(self, test: Across) -> Table:
+        tested = {t.method: [*boxes(f"{t.z:+.2f}", f"{t.p:.3g}"), _p(t.p_holm)] for t in test.against_control}
+        rows = [[*boxes(m, f"{rank:.2f}"), *tested.get(m, boxes(*"–––"))] for m, rank in test.mean_ranks.items()]
+        legend = f"Each mean rank is tested against that of {test.control}. {SIGNIFICANT}"
+        if test.control != self.baseline:
+            legend += " That control was chosen for its lead, which favours it: name yours with --baseline."
+        return Table(f"Mean ranks by {self.title}", boxes("Method", "Rank", "z", "p", "Holm's p"), rows, legend)
+
+    def _pairs(self, test: Across) -> Table:
+        leader, are_many = next(iter(test.mean_ranks)), len(test.pairs) > max(MOST_PAIRS_SHOWN, len(test.mean_ranks))
+        shown = [pair for pair in test.pairs if not are_many or leader in pair[:2] or pair.p_holm < ALPHA]
+        rows = []
+        for pair in shown:
+            figures = (f"{pair.wins}/{pair.ties}/{pair.losses}", f"{pair.r_plus:.1f}", f"{pair.r_minus:.1f}")
+            rows.append([*boxes(pair.method, pair.other, *figures, f"{pair.p:.3g}"), _p(pair.p_holm)])
+        legend = sentences(
+            SIGNIFICANT,
+            f"Holm's correction is for {len(test.pairs)} comparisons.",
+            "Only the leader's pairs and the significant ones are listed." if len(shown) < len(test.pairs) else None,
+            test.caution,
+        )
+        header = boxes("Method", "Against", "Win/tie/loss", "R+", "R−", "p", "Holm's p")
+        return Table(f"Wilcoxon signed-rank tests on {self.title}", header, rows, legend)
+
+    def _bayesian(self, test: Across) -> Table:
+        rows = [
+            [Box(method), *(Box(f"{chance:.3f}", chance > 1 - ALPHA) for chance in shares)]
+            for method, *shares in self.chances
+        ]
+        legend = (
+            f"How probable it is that the method is better than {test.control}, within ±{self.rope:g} of it, or "
+            f"worse. {{best}} marks a probability above {1 - ALPHA:g}."
+        )
+        header = boxes("Method", "Better", "Equivalent", "Worse")
+        return Table(f"Bayesian signed-rank tests on {self.title}", header, rows, legend)
+
+    def _findings_within(self) -> list[Block]:
+        rows = [boxes(test.dataset, test.test or "–", test.conclusion or test.why) for test in self.within]
+        whys = (test.why for test in self.within if test.test)
+        legend = sentences(*whys, "For the figures of these tests, give --baseline, or one --dataset.")
+        table = Table(f"{self.title} within each data set", boxes("Data set", "Test", "Finding"), rows, legend)
+        return [Heading("Within each data set", 2), table]
+
+    def _within_blocks(self, test: Within) -> list[Block]:
+        heading = Heading(f"Within {test.dataset}", 2)
+        if not test.test:
+            return [heading, test.why]
+        rows = [
+            [*boxes(g.method, f"{g.difference:+.4f}", f"[{g.low:+.4f}, {g.high:+.4f}]", f"{g.p:.3g}"), _p(g.p_holm)]
+            for g in test.gaps
+        ]
+        title = f"Against {test.reference}: {test.test} of {self.title} on {test.dataset}"
+        table = Table(title, boxes("Method", "Difference", "95% interval", "p", "Holm's p"), rows, SIGNIFICANT)
+        return [heading, f"{test.conclusion} {test.why}", table]
+
+
+def _on_friedman(test: Friedman) -> str:
+    f = f"Iman–Davenport F = {test.f:.2f}" if test.f < math.inf else "the orders all agree, exact"
+    text = f"Friedman's chi-square = {test.chi2:.2f}; {f}, p = {test.p:.3g}."
+    if test.permutation_p:
+        text += f" So small a table is judged by permutation: p = {test.permutation_p:.3g}."
+    return text
+
+
+def _p(value: float) -> Box:
+    return Box(f"{value:.2g}" if value < 0.001 else f"{value:.3f}", best=value < ALPHA)
+
+
+def _as_data(value: object) -> object:
+    if isinstance(value, Within):
+        value = vars(value)
+    elif hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, dict):
+        return {key: _as_data(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_as_data, value))
+    return None if value == math.inf else value  # JSON has no infinity

@@ -1,0 +1,177 @@
+"""Which tables a run gets, and what is said around them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from imbal.analysis.grid import Arrangement, Grid, declared
+from imbal.analysis.measuring import measure_of
+from imbal.analysis.selection import Selection
+from imbal.errors import InputError, listing, suggest
+from imbal.metrics import OTHER_TABLES
+from imbal.results.axes import DATASETS, FACTS, METHODS, METRICS, MINORITY_TYPES
+from imbal.results.run import Run, coordinates
+from imbal.tables.blocks import Block, Items, Table
+from imbal.tables.counts import CountTables
+from imbal.tables.facts import USUAL, facts_table, remarks_on_data
+from imbal.tables.footnotes import Footnotes
+from imbal.tables.layouts import table_of
+
+MOST_METHODS_AS_COLUMNS = 12
+
+
+@dataclass(frozen=True)
+class Style:
+    """What the user asks of the tables."""
+
+    metrics: Sequence[str] = ()
+    selection: Selection = field(default_factory=Selection)
+    tables: Sequence[str] = ()  # names of declared tables or figures
+    digits: int | None = None
+    sd: bool | None = None
+    rows: str | None = None  # methods or datasets
+    baseline: str | None = None
+    for_print: bool = False  # a page is higher than wide, and a manuscript wants every summary
+
+    def among(self, runs: Sequence[Run]) -> list[Run]:
+        """The runs that have something to show. A name that none of them has is an error."""
+        runs = self.selection.among(runs, self.baseline)
+        known = [arrangement.name for run in runs for arrangement in _all_declared(run)]
+        if unknown := [name for name in self.tables if not any(_is_called(name, other) for other in known)]:
+            mend = suggest(unknown[0], known) if known else "Their config declares none under `tables`."
+            raise InputError(f"these results have no table '{unknown[0]}'. {mend}")
+        return [run for run in runs if not self.tables or self.picked(run)]
+
+    def picked(self, run: Run) -> list[Arrangement]:
+        return [found for name in self.tables for found in _all_declared(run) if _is_called(name, found.name)]
+
+
+def _all_declared(run: Run) -> list[Arrangement]:
+    return [*declared(run, "tables"), *declared(run, "figures")]
+
+
+def _is_called(asked: str, name: str) -> bool:
+    return name.casefold() in (asked.casefold(), f"table {asked}".casefold())
+
+
+class RunTables:
+    def __init__(self, run: Run, style: Style) -> None:
+        self.run, self.style = run, style
+        self.methods, self.datasets = style.selection.methods_of(run), style.selection.datasets_of(run)
+        self.names = list(style.metrics or run.config["metrics"])
+        self.digits = 3 if style.digits is None else style.digits
+
+    @cached_property
+    def declared(self) -> list[Arrangement]:
+        """Those picked by name, or else the config's, unless the user asks for something else."""
+        style = self.style
+        if style.tables:
+            return style.picked(self.run)
+        asks_otherwise = style.metrics or style.rows or style.selection != Selection() or self.run.facet
+        return [] if asks_otherwise else declared(self.run, "tables")
+
+    @cached_property
+    def footnotes(self) -> Footnotes:
+        """Of every method, shown or not, unless the user picks tables: no failure goes untold."""
+        methods = self.methods
+        if self.style.tables:
+            methods = [m for table in self.declared for m in table.chosen(self.run, self.style.selection)[0]]
+        return Footnotes(self.run, methods, self.datasets)
+
+    @cached_property
+    def counts(self) -> CountTables:
+        return CountTables(self.run, self.methods, self.datasets, self.footnotes, self.digits)
+
+    def blocks(self, with_pointers: bool = True) -> list[Block]:
+        if not self.declared:
+            return [*self.about_the_data(), *self.own_tables()]
+        tables = [block for arrangement in self.declared for block in self._declared_blocks(arrangement)]
+        return [*tables, Items([*self.remarks(), *self._quoted(), *(self._pointers() if with_pointers else ())])]
+
+    def _declared_blocks(self, arrangement: Arrangement) -> Sequence[Block]:
+        tables = [table for table in self.tables_of(arrangement) if len(table.header) > table.stubs]
+        return tables or [f"{arrangement.name} is empty: none of its cells was run, or none is chosen."]
+
+    def about_the_data(self) -> list[Block]:
+        facts = [*(fact for fact in USUAL if fact != "types"), *MINORITY_TYPES] if self.style.for_print else USUAL
+        table = facts_table(self.run, Arrangement(facts=facts), self.methods, self.datasets)
+        return [table, Items(self.remarks())] if self.remarks() else [table]
+
+    def remarks(self) -> list[str]:
+        shows_splits = any("train" in table.facts for table in self.declared)
+        return [
+            *self.run.config["remarks"],
+            *remarks_on_data(self.run, self.datasets, not shows_splits),
+            *self._outside(),
+        ]
+
+    def _outside(self) -> Iterator[str]:
+        for axis in self.run.facet.keys() - self.run.conditions.keys():
+            if labels := [about["label"] for about in self.run.config["methods"] if axis not in coordinates(about)]:
+                yield f"Left out, as they have no {axis} in a grid or sweep: {listing(labels)}."
+
+    def _quoted(self) -> Iterator[str]:
+        if quoted := self.run.config.get("quoted"):
+            yield f"Quoted by the paper from others, and not run: {'; '.join(quoted)}."
+
+    def _pointers(self) -> Iterator[str]:
+        if not self.style.tables and (figures := declared(self.run, "figures")):
+            yield f"`imbal report` draws {listing(figure.name for figure in figures)}."
+
+    def own_tables(self) -> list[Table]:
+        """Without a declaration: a table per metric, or one of methods × metrics for a single data set."""
+        conditions = [name for name, values in self.run.conditions.items() if len(values) > 1]
+        if len(self.datasets) == 1 and not self.style.metrics and not self.style.rows:
+            metrics = [name for name in self.names if name not in OTHER_TABLES]
+            caption = f"The methods on {self.datasets[0]}"
+            side_by_side = Arrangement(caption=caption, rows=[*conditions, METHODS], columns=[METRICS], metrics=metrics)
+            others = [table for name in self.names if name in OTHER_TABLES for table in self.counts.named(name)]
+            return [*(self.tables_of(side_by_side) if metrics else ()), *others]
+        sides = [[METHODS], [DATASETS, *conditions]]
+        rows, columns = reversed(sides) if self._has_data_sets_as_rows() else sides
+        tables: list[Table] = []
+        for name in self.names:
+            arrangement = Arrangement(rows=rows, columns=columns, metrics=[name])
+            tables += self.counts.named(name) if name in OTHER_TABLES else self.tables_of(arrangement)
+        return tables
+
+    def _has_data_sets_as_rows(self) -> bool:
+        if self.style.rows or not self.style.for_print:
+            return self.style.rows == DATASETS
+        return len(self.datasets) > 1 and len(self.methods) <= max(MOST_METHODS_AS_COLUMNS, len(self.datasets))
+
+    def tables_of(self, arrangement: Arrangement) -> list[Table]:
+        """One, or one per metric if the metrics are on neither side."""
+        methods, datasets = arrangement.chosen(self.run, self.style.selection)
+        if FACTS in arrangement.axes:
+            return [facts_table(self.run, arrangement, methods, datasets)]
+        grids = Grid(self.run, self._styled(arrangement), self.style.selection).per_metric()
+        return [table_of(grid, self.footnotes, self._title(grid, is_alone=len(grids) == 1)) for grid in grids]
+
+    def _styled(self, arrangement: Arrangement) -> Arrangement:
+        style = self.style
+        usual_summary: Sequence[str] = ("mean", "rank", "wins") if style.for_print else ("rank",)
+        if arrangement.name and METRICS in arrangement.axes:
+            usual_summary = ()
+        return replace(
+            arrangement,
+            metrics=style.metrics if style.metrics and arrangement.name else arrangement.metrics,
+            digits=arrangement.digits if style.digits is None else style.digits,
+            sd=arrangement.sd if style.sd is None else style.sd,
+            baseline=style.baseline or arrangement.baseline,
+            summary=usual_summary if arrangement.summary is None else arrangement.summary,
+        )
+
+    def _title(self, grid: Grid, is_alone: bool) -> str:
+        arrangement = grid.arrangement
+        names_its_metric = METRICS in arrangement.axes or (is_alone and arrangement.caption and not self.style.metrics)
+        metric = None if names_its_metric else measure_of(self.run, grid.metrics[0]).title
+        return ": ".join(filter(None, [arrangement.title, metric])) + facet_text(self.run)
+
+
+def facet_text(run: Run) -> str:
+    return "".join(f", {axis} {value}" for axis, value in run.facet.items())
+
+
+def title_of(run: Run) -> str:
+    return ": ".join(filter(None, [run.name, run.config["title"]])) + facet_text(run)

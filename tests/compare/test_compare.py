@@ -1,0 +1,198 @@
+"""`imbal compare` and `imbal.compare`, from rows to a model."""
+
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import clouds, config, frame
+
+import imbal
+from imbal.compare.goal import aim_of
+from imbal.compare.importance import importance
+from imbal.compare.planning import plan_comparison
+from imbal.config import load_config
+from imbal.datasets.store import Store
+from imbal.experiment.plan import make_plan
+from imbal.report.opening import Opening
+from imbal.results.run import Run
+
+QUICK = ("--folds", 2, "--repeats", 1, "--jobs", 1)
+RELEASED = {
+    *("Always the majority", "Logistic", "Logistic, class weights", "Logistic, tuned threshold", "Random forest"),
+    *("Under-sampling + logistic", "Gradient boosting", "Gradient boosting, class weights", "RUSBoost", "ARIRF"),
+    *("Gradient boosting, tuned threshold", "SMOTE + gradient boosting", "Balanced random forest", "RUS-multiple"),
+    "Self-paced ensemble",
+}
+
+
+def customers(rows=300):
+    """The class follows `calls<b>`, and whether `spend` is missing. The other columns are noise."""
+    rng = np.random.default_rng(0)
+    left = rng.random(rows) < 0.25
+    return pd.DataFrame(
+        {
+            "plan": pd.Categorical(rng.choice(["a", "b", "c"], rows)),
+            "calls<b>": (rng.normal(size=rows) + 2 * left).round(3),
+            "since": pd.Timestamp("2020-01-01") + pd.to_timedelta(rng.integers(0, 900, rows), "D"),
+            "spend": np.where(rng.random(rows) < np.where(left, 0.6, 0.1), np.nan, rng.random(rows).round(3)),
+            "left": np.where(left, "yes<i>", "no"),
+        }
+    )
+
+
+def three_classes():
+    X, y = clouds()
+    return pd.DataFrame(X).assign(kind=np.array(["a", "b", "c=d"])[y])
+
+
+def planned(data, repeats=None, entry=None, **goals):
+    return plan_comparison({"data": data} | (entry or {}), aim_of(None, goals), 5, repeats)
+
+
+def printed_row(text, label):
+    return re.split(r"  +", re.search(rf"^{re.escape(label)}( \[.*?\])?  +(.*)", text, re.MULTILINE)[2])
+
+
+def test_from_costs_to_a_saved_model_and_its_report(cli):
+    table = customers()
+    table.to_csv("t.csv", index=False)
+    text = cli("compare", "t.csv", "--cost", 7, "--save", "m.imbal", *QUICK).stdout
+    stored = json.loads(Path("results/t/comparison.json").read_text())
+    label, positives = stored["recommended"], (table["left"] != "no").sum()
+    assert text.split("\n\n")[-1].startswith(f"Recommended: {label}.") and max(map(len, text.splitlines())) <= 120
+    cost, flagged, caught = map(int, printed_row(text, label)[:3])
+    assert cost == 7 * (positives - caught) + flagged - caught
+    assert printed_row(text, "Flag all")[:3] == [str(300 - positives), "300", str(positives)]
+    assert printed_row(text, "Flag none")[:3] == [str(7 * positives), "0", "0"]
+    assert "tuned threshold" not in text and next(iter(stored["importance"])) == "calls<b>"
+
+    results = imbal.compare(table, target="left", cost=7, folds=2, repeats=1, jobs=1, name="t", out="python")
+    pd.testing.assert_frame_equal(results.scores, Run.read(Path("results/t")).scores)
+    assert (results.recommended, results.ranking.loc[label, "cost"]) == (label, pytest.approx(cost))
+    assert results.importance.to_dict() == stored["importance"]
+    assert results.fit().predict(table).tolist() == imbal.load("m.imbal").predict("t.csv").tolist()
+    assert "calls&lt;b&gt;" in results._repr_html_() and "<i>" not in results._repr_html_()
+
+    assert " 0 cells to run" in cli("run", "results/t/config.yaml").stderr
+    cli("report", "results/t", "--method", label)
+    screen = Path("results/t/report.html").read_text().split("<body>")[1].split("</section>")[0]
+    assert f"Recommended model: {label}" in screen and f"{caught} of {positives}" in screen
+    assert "calls&lt;b&gt;" in screen and "yes<i>" not in screen
+
+    written = Path("results/t/config.yaml")
+    written.write_text(written.read_text().replace("fn: 7", "fn: 2"))
+    cli("run", written)
+    assert Opening.of(Run.read(Path("results/t"))) is None
+    Path("results/t/comparison.json").write_text("[")
+    assert Opening.of(Run.read(Path("results/t"))) is None
+
+
+def test_more_classes_take_a_cost_each(cli):
+    three_classes().to_csv("t.csv", index=False)
+    text = cli("compare", "t.csv", "--cost", "c=d=10", "--cost", "b=2", *QUICK).stdout
+    assert printed_row(text, "Always the majority")[0] == str(10 * 21 + 2 * 45)
+    assert "180 for always saying 'c=d'" in " ".join(text.split())
+    assert len(Opening.of(Run.read(Path("results/t"))).figures) == 4
+
+
+def test_a_prior_threshold_on_more_classes_speaks_of_no_flags():
+    results = imbal.run(config({"M": {"use": "logistic", "threshold": "prior"}}, three_classes().replace("a", "z")))
+    assert not results.scores["note"].any()
+
+
+def test_texts_are_ranked_for_a_budget_on_a_test_file():
+    rng = np.random.default_rng(0)
+    for name in ("train.csv", "test.csv"):
+        y = rng.permutation(np.repeat(["ham", "spam"], [160, 40]))
+        texts = [" ".join(f"w{n}" for n in rng.integers(0, 40, 12) + 25 * (label == "spam")) for label in y]
+        pd.DataFrame({"t": texts, "y": y}).to_csv(name, index=False)
+    results = imbal.compare("train.csv", text="t", test="test.csv", budget=0.1, jobs=1)
+    best = results.ranking.loc[results.recommended]
+    assert 10 <= best["caught"] <= best["flagged"] <= 30 and results.importance.empty
+
+
+@pytest.mark.parametrize("goal", [{}, {"cost": 5}, {"min_precision": 0.8}, {"min_recall": 0.8}, {"budget": 0.1}])
+def test_every_released_label_stays_and_a_goal_tunes_them_all(goal):
+    plan = planned(frame(), **goal)
+    methods = {method.label: method for method in plan.config.methods}
+    assert RELEASED | {"Blend"} <= set(methods) and plan.datasets[0].entry.impute == "median+flag"
+    goals = {method.decision and method.decision.goal for method in plan.config.methods[1:]}
+    assert not goal or (len(goals) == 1 and None not in goals)
+
+
+def test_only_small_shuffled_data_is_repeated_unasked():
+    large = frame(negatives=2500, positives=200)
+    plans = [planned(frame()), planned(frame(negatives=2500)), planned(large), planned(large, repeats=2)]
+    plans += [planned(three_classes())]
+    assert [len(plan.datasets[0].splits) for plan in plans] == [15, 15, 5, 10, 15]
+    assert len(planned(frame(gap=0, positives=60), entry={"time": "x0"}).datasets[0].splits) == 5
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["--cost", "0"], "--cost must be a number above 0"),
+        (["--cost", "nan"], "--cost must be a number above 0"),
+        (["--cost", "much"], "--cost must be a number or CLASS=N"),
+        (["--cost", "2", "--cost", "a=3"], "one number, or else CLASS=N"),
+        (["--cost", "z=3"], "cannot take 'z'"),
+        (["--budget", "5"], "--budget must be a share"),
+        (["--cost", "2", "--min-recall", "0.9"], "--cost and --min-recall each say"),
+        (["--budget", "0.1", "--metric", "auc"], "--budget and --metric each say"),
+        (["--metric", "cost"], "say with --cost"),
+        (["--cost", "20"], "--cost c=d=20"),
+        (["--min-precision", "0.9"], "needs two classes"),
+        (["--save", "t.csv"], "is no imbal model"),
+    ],
+)
+def test_a_bad_goal_is_refused_before_any_work(cli, words, message):
+    three_classes().to_csv("t.csv", index=False)
+    assert message in cli("compare", "t.csv", *words, code=2).stderr and not Path("results").exists()
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"min_recall": 90}, "min_recall must"),
+        ({"cost": "20"}, "cost must"),
+        ({"folds": 1}, "folds"),
+        ({"tex": 1}, "tex"),
+    ],
+)
+def test_python_callers_get_errors_in_their_own_spelling(given, message):
+    with pytest.raises(imbal.InputError, match=f"^{message}"):
+        imbal.compare(frame(), **given)
+
+
+def importance_of(data, method):
+    plan = make_plan(load_config(config([method], datasets=[{"data": data, "impute": "median+flag"}])), Store(Path()))
+    return importance(plan.datasets[0], plan.config.methods[0])
+
+
+def test_importance_is_by_original_column_and_on_unseen_rows():
+    losses = importance_of(customers(900), "random-forest")
+    assert list(losses)[:2] == ["calls<b>", "spend"] and losses["spend"] > 0.02  # by its gaps alone
+    assert abs(losses["since"]) < 0.015 and abs(losses["plan"]) < 0.015  # though the forest has learned them by heart
+
+
+def test_importance_finds_the_one_column_among_hundreds():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.normal(size=(150, 300))).add_prefix("x")
+    assert next(iter(importance_of(table.assign(y=table["x250"] > 0.7), "cart"))) == "x250"
+
+
+def test_a_run_shows_itself_in_a_notebook_and_recommends_nothing():
+    results = imbal.run(config({"<b>": "constant"}))
+    assert "&lt;b&gt;" in results._repr_html_() and "<b>" not in results._repr_html_()
+    assert results.recommended is None and results.ranking is None
+    with pytest.raises(imbal.InputError, match=r"Use imbal\.fit"):
+        results.fit()
+
+
+def test_type_checkers_see_every_public_name():
+    stub = Path(imbal.__file__).with_suffix(".pyi").read_text()
+    homes = {name: home for home, name in re.findall(r"from (\S+) import (\w+) as", stub)}
+    assert homes == {name: getattr(imbal, name).__module__ for name in imbal.__all__}
