@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 # Among categories only "" and "?" are missing, because NA may be a region.
-MISSING = ("", "?", "na", "n/a", "nan", "nat", "null", "<null>", "none", "#n/a", "-", "--", "–", "—", ".")
+MISSING = ("", "?", "na", "n/a", "nan", "nat", "null", "<null>", "\\n", "none", "#n/a", "-", "--", "–", "—", ".")
 GAPS = ("?", "NA", "N/A", "NaN", "nan", "NULL", "null")  # the usual spellings; Na may be a column of sodium
 SIGNS = r"[$€£¥₹%'’\s\x{a0}\x{202f}\x{2009}]"
 

@@ -1,7 +1,7 @@
 """What each column holds: numbers, dates or categories. Where that is in doubt, reading stops and asks."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -34,12 +34,13 @@ class ColumnReader:
         self._categorical = {*raw.nominal, *(raw.column(name, "categorical") for name in options.categorical)}
         self.numbers = NumberReader(raw, options, self._categorical, self._trained.decimal_commas)
 
-    def features(self, names: Sequence[str]) -> tuple[Features, Layout]:
-        """Without the columns that are ids."""
+    def features(self, names: Sequence[str], allow: Collection[str] = ()) -> tuple[Features, Layout]:
+        """These columns as features, and how they were read. Ids are left out, unless `allow` names them."""
+        allowed = {self.raw.column(name, "allow") for name in allow}
         table, kinds, ids, flat, gaps = _Table(len(self.raw.cells), len(names)), {}, [], [], 0
         for name in names:
             kind, values = self.read(name)
-            if isinstance(values, pd.Categorical) and _is_id(values):
+            if isinstance(values, pd.Categorical) and name not in allowed and _is_id(values):
                 ids.append(name)
                 continue
             absent = int((values == "" if kind == CATEGORY else np.isnan(values)).sum())
@@ -94,7 +95,8 @@ class ColumnReader:
         if ids:
             told = (
                 f"left out {listing(map(repr, ids))}: nearly every row has its own value, as with ids. "
-                f"For a column of texts, add {option('text', ids[0])}"
+                f"For a column of texts, add {option('text', ids[0])}. "
+                f"To use it as it is, add {option('allow', ids[0])}"
             )
             if not others:
                 raise InputError(f"{self.raw.described} has no feature columns, as imbal {told}.")
