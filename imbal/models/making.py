@@ -43,7 +43,13 @@ MOST_ROWS_FOR_RATES = 12_000
 
 
 def fit_model(
-    config: Config, label: str | None, dataset: str | None, store: Store, jobs: int | None, load: Loader = load_task
+    config: Config,
+    label: str | None,
+    dataset: str | None,
+    store: Store,
+    jobs: int | None,
+    load: Loader = load_task,
+    calibrate: bool = False,
 ) -> Model:
     check_jobs(jobs)
     method = _chosen({m.label: m for m in config.methods if not m.best_of}, label, "--method", config)
