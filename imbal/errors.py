@@ -19,6 +19,10 @@ class InputError(Exception):
     """
 
 
+class GoalNotKept(InputError):
+    """No threshold can be expected to keep the goal on new rows, so there is no model."""
+
+
 def suggest(name: object, known: Iterable[str]) -> str:
     """A sentence that offers the nearest valid name, or else the choices."""
     by_folded = {choice.casefold(): choice for choice in known}

@@ -3,14 +3,14 @@
 import math
 import re
 from itertools import product
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from imbal.config.claims import Claim, one_of
 from imbal.config.tables import DeclaredFigure, DeclaredTable
 from imbal.datasets.catalogue import check_names
-from imbal.datasets.spec import DatasetSpec
+from imbal.datasets.spec import Copies, DatasetSpec
 from imbal.errors import suggest
 from imbal.features import Impute, Scale
 from imbal.metrics import TABLES
@@ -18,10 +18,10 @@ from imbal.results.measures import GROUPS, MEASURES
 from imbal.sections import Section, Text, Texts, as_list
 
 PROTOCOL_KEYS = {
-    "cv": ("folds", "repeats"),
-    "holdout": ("test", "repeats"),
-    "official": ("repeats",),
-    "transfer": ("labelled", "noise", "repeats"),
+    "cv": ("folds", "repeats", "copies"),
+    "holdout": ("test", "repeats", "copies"),
+    "official": ("repeats", "copies"),
+    "transfer": ("labelled", "noise", "repeats", "copies"),
     "whole": (),
 }
 Fraction = Annotated[float, Field(gt=0, lt=1)]
@@ -35,6 +35,7 @@ class Protocol(Section):
     test: Fraction = 0.2
     labelled: Fraction = 0.2
     noise: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 0
+    copies: Copies = "together"
 
     @model_validator(mode="before")
     @classmethod
@@ -103,6 +104,7 @@ class Settings(Section):
     datasets: Annotated[list[DatasetEntry], BeforeValidator(as_list), Field(min_length=1)]
     protocol: Protocol | None = None
     scale: Scale | None = None
+    average: Literal["pooled", "folds"] | None = None  # None is pooled with more than two classes, and else folds
     conditions: Conditions = Conditions()
     costs: Costs | None = None
     methods: Any = None
@@ -116,3 +118,7 @@ class Settings(Section):
     figures: list[DeclaredFigure] = []
     claims: list[Claim] = []
     recorded_on: dict[Text, Text] | None = None
+
+    def copies_of(self, entry: DatasetEntry) -> Copies:
+        """Whether the data set's splits keep the copies of a row together."""
+        return (entry.protocol or self.protocol or Protocol()).copies

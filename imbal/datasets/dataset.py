@@ -11,6 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from imbal.datasets.layout import Layout
+from imbal.errors import InputError
 from imbal.features import Rows, Weights, Words, take_rows
 
 TARGET, SOURCE, NOISE = 0, 1, 2  # a row's domain in transfer learning
@@ -36,7 +37,8 @@ class Dataset:
     classes: tuple[str, ...]
     official: Sequence[tuple[np.ndarray, np.ndarray]] = ()  # pairs of training and test rows
     domain: np.ndarray | None = None
-    groups: np.ndarray | None = None
+    groups: np.ndarray | None = None  # each row's unit, if some rows belong together; every split deals units
+    group_column: str | None = None  # that names the groups
     times: np.ndarray | None = None
     positive: tuple[str, ...] = ()  # unless the config names another
     weights: Weights = "tfidf"
@@ -44,6 +46,9 @@ class Dataset:
     layout: Layout = field(default_factory=Layout)
     reading: tuple[str, ...] = ()  # how it was read
     warnings: tuple[str, ...] = ()
+    leaks: tuple[str, ...] = ()  # columns that probably hold the label
+    questions: tuple[str, ...] = ()  # that the user must answer before a model is made
+    numbers_in_file: np.ndarray | None = None  # of the rows, if any were left out
     left_out: tuple[Column, ...] = ()  # of the file, until the checks have seen them
 
     @classmethod
@@ -70,6 +75,16 @@ class Dataset:
     def positive_class(self) -> str | None:
         return self.classes[1] if len(self.classes) == 2 else None
 
+    @property
+    def file_rows(self) -> np.ndarray:
+        """Each row's number in its file, from 0, in which the rows that were left out count too."""
+        return np.arange(len(self.y)) if self.numbers_in_file is None else self.numbers_in_file
+
+    def refuse_if_in_doubt(self) -> None:
+        """Raise the open questions. A run only marks its scores, but a model or a recommendation would be used."""
+        if self.questions:
+            raise InputError("\n".join(f"{question}." for question in self.questions))
+
     def take(self, rows: np.ndarray) -> "Dataset":
         """The rows given, in rising order."""
         position = np.full(len(self.y), -1)
@@ -77,7 +92,9 @@ class Dataset:
         official = [(_present(position[train]), _present(position[test])) for train, test in self.official]
         per_row = {name: getattr(self, name) for name in ("y", "domain", "groups", "times")}
         taken = {name: values[rows] for name, values in per_row.items() if values is not None}
-        return replace(self, X=take_rows(self.X, rows), official=official, **taken)
+        taken["numbers_in_file"] = self.file_rows[rows]
+        left_out = tuple(column.take(rows) for column in self.left_out)
+        return replace(self, X=take_rows(self.X, rows), official=official, left_out=left_out, **taken)
 
     @cached_property
     def fingerprint(self) -> str:

@@ -11,7 +11,7 @@ from imbal.datasets.checks import data_warnings
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.readers.frames import read_frame, read_openml, with_index_levels
 from imbal.datasets.readers.grid import without_index
-from imbal.datasets.spec import DatasetSpec, stem_of
+from imbal.datasets.spec import Copies, DatasetSpec, stem_of
 from imbal.datasets.store import MissingData, Store
 from imbal.datasets.tables import assemble, read_dataset
 from imbal.datasets.task import as_task, with_imbalance
@@ -21,7 +21,7 @@ from imbal.features import Words
 KEEL_FOLD = re.compile(r"-(\d+)-\d+(tra|tst)\.dat$")
 
 
-def load_task(spec: DatasetSpec, folder: Path, store: Store, seed: int) -> Dataset:
+def load_task(spec: DatasetSpec, folder: Path, store: Store, seed: int, copies: Copies = "together") -> Dataset:
     """`folder` is where the entry's paths start."""
     data = load_rows(spec, folder, replace(store, download=False) if spec.optional else store)
     if data.votes and spec.positive not in ([], list(data.positive)):

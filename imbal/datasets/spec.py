@@ -11,6 +11,8 @@ from imbal.datasets.names import writable
 from imbal.features import Weights
 from imbal.sections import Text, Texts
 
+Copies = Literal["together", "split"]
+
 
 class DatasetSpec(FileOptions):
     use: Text | None = None
@@ -25,6 +27,7 @@ class DatasetSpec(FileOptions):
     source: Texts = []
     noise: Texts = []
     positive: Texts = []
+    allow: Texts = []  # columns to use as they are, though they look like ids or leaks
     imbalance: Annotated[float, Field(ge=1, allow_inf_nan=False)] | None = None
     weights: Weights | None = None
     stop_words: Literal["keep", "drop"] | None = None

@@ -129,11 +129,12 @@ def _parts(raw: Raw, spec: DatasetSpec, files: int) -> dict[str, Any]:
 
 def _orders(raw: Raw, spec: DatasetSpec, reader: ColumnReader) -> dict[str, Any]:
     """The groups and times that the splits must respect."""
-    orders = {}
+    orders: dict[str, Any] = {}
     if spec.group:
         names = as_texts(raw.cells[raw.column(spec.group, "group")]).to_numpy(zero_copy_only=False)
         _refuse_gaps(raw, names == "", f"'{spec.group}' is empty, and every row needs its group")
         orders["groups"] = pd.factorize(names)[0]
+        orders["group_column"] = spec.group
     if spec.time and not _time_column(raw, spec):
         orders["times"] = np.arange(len(raw.cells), dtype=float)
     elif spec.time:

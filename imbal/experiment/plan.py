@@ -57,7 +57,7 @@ def make_plan(config: Config, store: Store, load: Loader = load_task) -> Plan:
         raise config.document.error(problems)
     for name, (entry, place) in entries.items():
         try:
-            data = load(entry, config.document.folder, store, config.settings.seed)
+            data = load(entry, config.document.folder, store, config.settings.seed, config.settings.copies_of(entry))
             plan.datasets.append(_planned(plan, name, entry, data))
             problems += _misfits(plan.datasets[-1], config)
         except InputError as error:

@@ -44,11 +44,12 @@ class Fold:
     n_classes: int = 2
     weights: np.ndarray | None = None
     source: np.ndarray | None = None  # in transfer learning, the rows that are not of the target domain
-    groups: np.ndarray | None = None  # rows that belong together, as copies of one row do
+    groups: np.ndarray | None = None  # each row's unit: a group, or the copies of a row
     times: np.ndarray | None = None
     costs: np.ndarray | None = None  # of missing a row of each class
     spans: tuple[Span, ...] = ()  # the features that each column of a table became
     counts_before_sampling: np.ndarray | None = None
+    is_scaled: bool = False  # as the config asked, so no learner standardises it again
     remembered: dict[object, Any] = field(default_factory=dict, init=False)  # by one method, for the next
 
     def __len__(self) -> int:
