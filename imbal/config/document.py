@@ -14,8 +14,8 @@ from typing import Any
 import yaml
 
 from imbal.errors import InputError
+from imbal.sections import Place, written_place
 
-Place = tuple[str | int, ...]
 MOST_BYTES = 1_000_000
 MOST_DEPTH = 40
 MOST_VALUES = 200_000  # with aliases written out
@@ -30,7 +30,8 @@ class Problem(Exception):
 
     def __init__(self, place: Place, message: str) -> None:
         super().__init__(place, message)
-        self.place, self.message = place, message
+        self.place = place
+        self.message = message
 
 
 @dataclass(frozen=True)
@@ -43,23 +44,40 @@ class Document:
     placed: bool = True  # false for a config that imbal made, whose keys the user has not seen
 
     def as_text(self) -> str | None:
-        """As it was written, or else as YAML. None for a mapping with Python objects in it."""
+        """Give the config as it was written, or else as YAML. It is None for a mapping with Python objects in it."""
         try:
             return self.text or yaml.safe_dump(self.data, allow_unicode=True, sort_keys=False)
         except yaml.YAMLError:
             return None
 
     def locate(self, place: Place) -> str:
-        if not self.placed:
-            return self.name
-        known = next((place[:n] for n in range(len(place), 0, -1) if place[:n] in self.marks), None)
-        keys = "".join(f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in place).removeprefix(".")
-        return self.name + (f":{self.marks[known]}" if known else "") + (f": {keys}" if keys else "")
+        """Write a place for a message, as in `study.yaml:3:19: methods.M.size`."""
+        keys = written_place(place if self.placed else _as_argument(place))
+        where = self.name
+        while place and place not in self.marks:
+            place = place[:-1]
+        if place:
+            where += f":{self.marks[place]}"
+        return f"{where}: {keys}" if keys else where
 
     def error(self, problems: Iterable[Problem]) -> InputError:
+        """Make one error of all the problems, with a line for each."""
         lines = list(dict.fromkeys(f"{self.locate(problem.place)}: {problem.message}" for problem in problems))
-        rest = [f"… and {len(lines) - MOST_PROBLEMS:,} more"] if len(lines) > MOST_PROBLEMS else []
-        return InputError("\n".join(lines[:MOST_PROBLEMS] + rest))
+        if len(lines) > MOST_PROBLEMS:
+            lines[MOST_PROBLEMS:] = [f"… and {len(lines) - MOST_PROBLEMS:,} more"]
+        return InputError("\n".join(lines))
+
+
+def _as_argument(place: Place) -> Place:
+    """Restate a place in a config that imbal made as the argument that the user gave for it."""
+    match place:
+        case ("datasets" | "methods",) | ("datasets" | "methods", _):
+            return ()
+        case ("datasets", _, *keys) | ("protocol", *keys):
+            return tuple(keys)
+        case ("methods", _, *keys):
+            return ("method", *keys)
+    return place
 
 
 def read_document(path: Path) -> Document:
@@ -78,13 +96,29 @@ def read_document(path: Path) -> Document:
     except (UnicodeDecodeError, yaml.YAMLError) as error:
         raise InputError(f"{path} is not UTF-8 text ({str(error).splitlines()[0]}). Save it as UTF-8.") from None
     reader = _Reader(path)
-    return Document(None if root is None else reader.value(root, ()), str(path), path.parent, reader.marks, text)
+    data = None if root is None else reader.value(root, ())
+    return Document(data, str(path), path.parent, reader.marks, text)
+
+
+def values_by_key(node: yaml.Node | None, path: Path = Path("the config")) -> dict[str, yaml.Node]:
+    """Give the nodes of a mapping's values, with those that `<<` merges in. Any other node has none."""
+    if not isinstance(node, yaml.MappingNode):
+        return {}
+    return {name: value for name, (_, value) in _Reader(path).pairs(node, depth=0).items()}
+
+
+def items_of(node: yaml.Node | None) -> list[yaml.Node]:
+    """Give the nodes of a list's items. A single value counts as a list of one."""
+    if node is None:
+        return []
+    return node.value if isinstance(node, yaml.SequenceNode) else [node]
 
 
 def _mend(problem: str, text: str) -> str:
     if "\\t" in problem:
         return "Indent with spaces, not tabs"
-    if found := LOOKALIKE.search(text):
+    found = LOOKALIKE.search(text)
+    if found:
         line = text.count("\n", 0, found.start()) + 1
         return f"Line {line} has a {unicodedata.name(found[0][-1]).lower()}: type the plain character"
     return "Check indents, quotes and brackets"
@@ -95,15 +129,20 @@ def _position(mark: Any) -> str:
 
 
 def _check_depth(path: Path, text: str) -> None:
-    """Before composing, which recurses."""
+    """Refuse deep nesting before the text is composed, because composing recurses."""
     depth = 0
     for event in yaml.parse(text, yaml.SafeLoader):
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if isinstance(event, yaml.CollectionStartEvent):
+            depth += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            depth -= 1
         if depth > MOST_DEPTH:
             raise InputError(f"{path}:{_position(event.start_mark)}: nested over the limit of {MOST_DEPTH} levels.")
 
 
 class _Reader:
+    """Turns nodes into plain data, and records where each value stands."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.marks: dict[Place, str] = {}
@@ -118,21 +157,21 @@ class _Reader:
             return [self.value(item, (*place, number)) for number, item in enumerate(node.value)]
         if not isinstance(node, yaml.MappingNode):
             return _scalar(node, place)
-        pairs = self._pairs(node, len(place))
+        pairs = self.pairs(node, len(place))
         self.marks.update({(*place, name): _position(key.start_mark) for name, (key, _) in pairs.items()})
         return {name: self.value(item, (*place, name)) for name, (_, item) in pairs.items()}
 
-    def _pairs(self, node: yaml.Node, depth: int) -> dict[str, tuple[yaml.Node, yaml.Node]]:
-        """A mapping's own pairs, over those that `<<` merges in."""
+    def pairs(self, node: yaml.Node, depth: int) -> dict[str, tuple[yaml.Node, yaml.Node]]:
+        """Give a mapping's own pairs of key and value, over those that `<<` merges in."""
         own: dict[str, Any] = {}
         merged: dict[str, Any] = {}
         for key, item in node.value:
             self._count(key, depth)
             if key.tag.endswith(":merge"):
-                for other in item.value if isinstance(item, yaml.SequenceNode) else [item]:
+                for other in items_of(item):
                     if not isinstance(other, yaml.MappingNode):
                         raise self._error(other, "<< takes a mapping, or a list of them.")
-                    merged = self._pairs(other, depth + 1) | merged
+                    merged = self.pairs(other, depth + 1) | merged
             elif not isinstance(key, yaml.ScalarNode):
                 raise self._error(key, "a key must be text. Put it in quotes.")
             elif key.value in own:
@@ -153,13 +192,15 @@ class _Reader:
 
 
 def _scalar(node: Any, place: Place) -> Any:
+    """Read a method's parameter as a number or a truth value where it looks like one. All else stays text."""
     text = node.value
     if node.style:  # quoted
         return text
     is_name = place[:1] == ("methods",) and place[2:3] in (("only",), ("best_of",))
     is_parameter = place[:1] in (("methods",), ("grid",)) and not is_name
     if not is_parameter:
-        return None if text == "" or (text in ("~", "null") and "positive" not in place) else text
+        is_null = text in ("~", "null") and "positive" not in place  # a class may be called null
+        return None if is_null or not text else text
     if NUMBER.fullmatch(text) and len(text) < 100:
         return int(text) if text.lstrip("+-").isdigit() else float(text)
     return WORDS.get(text.lower(), text) if text else None

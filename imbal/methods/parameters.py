@@ -9,11 +9,13 @@ import numpy as np
 from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter, ValidationError, WrapValidator, with_config
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
+from imbal.sections import complaints, quoted
+
 MOST_MEMBERS = 100_000
 
 
 def _is(description: str) -> WrapValidator:
-    """One plain sentence, in place of a complaint from each branch of a union."""
+    """Word a type's errors as one plain sentence, in place of a complaint from each branch of a union."""
 
     def check(value: Any, handler: Callable) -> Any:
         try:
@@ -21,7 +23,7 @@ def _is(description: str) -> WrapValidator:
                 return handler(value)
         except ValidationError:
             pass
-        raise ValueError(f"must be {description}")
+        raise ValueError(f"must be {description}, not {quoted(value)}")
 
     return WrapValidator(check)
 
@@ -72,7 +74,7 @@ def parameters_of(part: Callable) -> dict[str, inspect.Parameter]:
 
 
 def plain(value: Any) -> Any:
-    """With Python's numbers and lists in place of NumPy's, which callers get from `np.arange` and the like."""
+    """Put Python's numbers and lists in place of NumPy's, which callers get from `np.arange` and the like."""
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
     if type(value) in (list, tuple):
@@ -86,9 +88,8 @@ def _adapter(annotation: Any) -> TypeAdapter:
 
 
 def checked(annotation: Any, value: Any) -> Any:
-    """The value as that type, or a ValueError that says what it must be."""
+    """Convert the value to that type, or raise a ValueError that says what it must be."""
     try:
         return _adapter(annotation).validate_python(plain(value))
-    except ValidationError as error:
-        reason = error.errors()[0]["msg"].removeprefix("Value error, ").replace("Input should", "must")
-        raise ValueError(f"{reason}, not {value!r}.") from None
+    except ValidationError as errors:
+        raise ValueError(complaints(errors)[0].message) from None
