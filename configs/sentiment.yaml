@@ -22,7 +22,7 @@ methods:
   UnderS: {sampler: rus, learner: logistic}
   # Table 3: an ensemble of under-samples, for each learner.
   Ensemble NB: {use: mixed-ensemble, learners: [naive-bayes]}
-  Ensemble SVM: {use: mixed-ensemble, learners: [{use: linear-svm, calibrate: true}]}
+  Ensemble SVM: {use: mixed-ensemble, learners: [{use: linear-svm, calibration: sigmoid}]}
   Ensemble MaxEnt: {use: mixed-ensemble, learners: [logistic]}
   # Table 4.
   FullT: logistic
@@ -36,7 +36,7 @@ methods:
   Mixed ensemble: mixed-ensemble
   # The same with the C that SVMlight, the paper's SVM, takes by default. The others have C = 1.
   UnderS SVMlight: {sampler: rus, learner: {use: linear-svm, C: svmlight}}
-  Ensemble SVMlight: {use: mixed-ensemble, learners: [&light {use: linear-svm, C: svmlight, calibrate: true}]}
+  Ensemble SVMlight: {use: mixed-ensemble, learners: [&light {use: linear-svm, C: svmlight, calibration: sigmoid}]}
   CostSensitive SVMlight: {use: linear-svm, class_weight: ratio, C: svmlight}
   Mixed SVMlight: {use: mixed-ensemble, learners: [naive-bayes, logistic, *light]}
   # Not in the paper: all three learners on every bag.

@@ -30,7 +30,7 @@ def warm_up() -> None:
         from multiprocessing import forkserver
 
         # With a safe path, a user's `random.py` in the working folder cannot stand in for Python's.
-        with _starting, _environment(ONE_THREAD | {"PYTHONSAFEPATH": "1"}), _without_ctrl_c():
+        with _starting, environment(ONE_THREAD | {"PYTHONSAFEPATH": "1"}), _without_ctrl_c():
             forkserver.set_forkserver_preload(PRELOADED)
             forkserver.ensure_running()
 
@@ -39,7 +39,7 @@ def start(target: Callable[..., object], *arguments: object) -> BaseProcess:
     """Run the function in a new process, which ends when this one does."""
     warm_up()
     context = multiprocessing.get_context("forkserver") if HAS_SERVER else multiprocessing.get_context("spawn")
-    with _starting, _environment(ONE_THREAD), _as_a_plain_parent():
+    with _starting, environment(ONE_THREAD), _as_a_plain_parent():
         process = context.Process(target=_run, args=(dict(os.environ), target, arguments), daemon=True)
         process.start()
     return process
@@ -62,7 +62,7 @@ def _end_with_parent() -> None:
 
 
 @contextmanager
-def _environment(variables: dict[str, str]) -> Iterator[None]:
+def environment(variables: dict[str, str]) -> Iterator[None]:
     before = {name: os.environ[name] for name in variables if name in os.environ}
     os.environ.update(variables)
     try:

@@ -55,12 +55,14 @@ def validated(section: Any, values: dict[str, Any]) -> Any:
     """A section of a config from options, with its errors told as those of the options."""
     from pydantic import ValidationError
 
+    from imbal.sections import complaints
+
     try:
         return section(**values)
     except ValidationError as errors:
-        error = errors.errors()[0]
-        reason = error["msg"].removeprefix("Value error, ").replace("Input should", "must")
-        raise click.UsageError(f"--{error['loc'][0]} {reason}." if error["loc"] else f"{reason}.") from None
+        place, message = complaints(errors, section)[0]
+        flag = f"--{str(place[0]).replace('_', '-')}: " if place else ""
+        raise click.UsageError(flag + message) from None
 
 
 def store_at(folder: Path | None, download: bool = True) -> "Store":

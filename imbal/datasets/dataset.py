@@ -1,7 +1,7 @@
 """A data set in memory."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -30,6 +30,14 @@ class Column(NamedTuple):
         return Column(self.name, self.kind, self.values[rows])
 
 
+class Drift(NamedTuple):
+    """A class share that changes over time, which shuffled folds hide."""
+
+    time: str  # as the key `time` would name it
+    times: np.ndarray  # per row; NaN where a row has none
+    description: str
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     X: Rows
@@ -46,6 +54,7 @@ class Dataset:
     layout: Layout = field(default_factory=Layout)
     reading: tuple[str, ...] = ()  # how it was read
     warnings: tuple[str, ...] = ()
+    drift: Drift | None = None
     leaks: tuple[str, ...] = ()  # columns that probably hold the label
     questions: tuple[str, ...] = ()  # that the user must answer before a model is made
     numbers_in_file: np.ndarray | None = None  # of the rows, if any were left out
@@ -80,25 +89,43 @@ class Dataset:
         """Each row's number in its file, from 0, in which the rows that were left out count too."""
         return np.arange(len(self.y)) if self.numbers_in_file is None else self.numbers_in_file
 
+    def warning_of(self, *warnings: str) -> "Dataset":
+        return replace(self, warnings=(*self.warnings, *warnings))
+
+    def asking(self, *questions: str) -> "Dataset":
+        """The data set with these open questions, which a run shows as warnings."""
+        return replace(self, questions=(*self.questions, *questions)).warning_of(*questions)
+
     def refuse_if_in_doubt(self) -> None:
         """Raise the open questions. A run only marks its scores, but a model or a recommendation would be used."""
         if self.questions:
             raise InputError("\n".join(f"{question}." for question in self.questions))
 
+    def without(self, columns: Collection[str]) -> "Dataset":
+        """The data set without those of these columns that are its features."""
+        is_kept = np.array([name not in columns for name in self.layout.features])
+        if is_kept.all():
+            return self
+        X = self.X.compress(is_kept, axis=1) if isinstance(self.X, np.ndarray) else self.X.loc[:, is_kept]
+        if isinstance(X, pd.DataFrame) and not (X.dtypes == "category").any():
+            X = np.ascontiguousarray(X.to_numpy(float))  # as a table of numbers is read
+        return replace(self, X=X, layout=self.layout.without(columns))
+
     def take(self, rows: np.ndarray) -> "Dataset":
-        """The rows given, in rising order."""
+        """The data set of these rows, which are in rising order. This is the one place where rows are left out."""
         position = np.full(len(self.y), -1)
         position[rows] = np.arange(len(rows))
         official = [(_present(position[train]), _present(position[test])) for train, test in self.official]
         per_row = {name: getattr(self, name) for name in ("y", "domain", "groups", "times")}
         taken = {name: values[rows] for name, values in per_row.items() if values is not None}
         taken["numbers_in_file"] = self.file_rows[rows]
-        left_out = tuple(column.take(rows) for column in self.left_out)
-        return replace(self, X=take_rows(self.X, rows), official=official, left_out=left_out, **taken)
+        taken["left_out"] = tuple(column.take(rows) for column in self.left_out)
+        taken["drift"] = self.drift and self.drift._replace(times=self.drift.times[rows])
+        return replace(self, X=take_rows(self.X, rows), official=official, **taken)
 
     @cached_property
     def fingerprint(self) -> str:
-        """Of all that a score can depend on, and of no name."""
+        """A hash of all that a score can depend on, and of no name."""
         digest = hashlib.sha256(repr((self.X.shape, self.votes)).encode())
         splits = [rows for pair in self.official for rows in pair]
         for part in (*self._feature_parts(), self.y, self.domain, self.groups, self.times, *splits):

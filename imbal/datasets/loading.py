@@ -7,7 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from imbal.datasets.catalogue import DATASETS, Spec, members
-from imbal.datasets.checks import data_warnings
+from imbal.datasets.checks import checked, with_units
+from imbal.datasets.units import find_units
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.readers.frames import read_frame, read_openml, with_index_levels
 from imbal.datasets.readers.grid import without_index
@@ -22,15 +23,17 @@ KEEL_FOLD = re.compile(r"-(\d+)-\d+(tra|tst)\.dat$")
 
 
 def load_task(spec: DatasetSpec, folder: Path, store: Store, seed: int, copies: Copies = "together") -> Dataset:
-    """`folder` is where the entry's paths start."""
+    """The entry's rows with their classes, checked and ready to be split. Its paths start at `folder`."""
     data = load_rows(spec, folder, replace(store, download=False) if spec.optional else store)
     if data.votes and spec.positive not in ([], list(data.positive)):
         raise InputError("the votes are scored with nonspam as the positive class. Remove positive.")
     if (spec.weights or spec.stop_words) and not isinstance(data.X, Words):
         raise InputError("weights and stop_words are for texts. Name the column of texts with text.")
     data = as_task(replace(data, weights=spec.weights or data.weights), spec.positive)
-    doubts = () if spec.use else data_warnings(data)
-    data = replace(data, warnings=(*data.warnings, *doubts), left_out=())
+    if not spec.use:
+        data = replace(checked(data, spec, copies), left_out=())
+    elif copies == "together" and not data.votes:
+        data = with_units(data, find_units(data))
     return with_imbalance(data, spec.imbalance, seed) if spec.imbalance else data
 
 
@@ -41,7 +44,7 @@ def load_rows(spec: DatasetSpec, folder: Path, store: Store) -> Dataset:
         return read_dataset(spec, folder)
     if spec.openml:
         return assemble([read_openml(spec.openml, store)], spec)
-    named = [name for name in (spec.target, spec.text, spec.group, spec.time, *spec.drop) if name]
+    named = [name for name in (spec.target, spec.text, spec.group, spec.time, *spec.drop, *spec.allow) if name]
     return assemble([without_index(read_frame(with_index_levels(spec.data, named), "the data frame"))], spec)
 
 

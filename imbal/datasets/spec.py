@@ -12,6 +12,7 @@ from imbal.features import Weights
 from imbal.sections import Text, Texts
 
 Copies = Literal["together", "split"]
+NO_GROUP = "none"  # as `group`, unless a column has this name
 
 
 class DatasetSpec(FileOptions):

@@ -22,5 +22,5 @@ def text_dataset(
         raise InputError(f"the texts in '{column}' hold no words. Name the right column with text.")
     filled = np.flatnonzero([bool(text.strip().strip("\ufeff")) for text in texts])
     if empty := len(texts) - len(filled):
-        return replace(data.take(filled), warnings=(*data.warnings, f"left out {counted(empty, 'empty text')}"))
+        return data.take(filled).warning_of(f"left out {counted(empty, 'empty text')}")
     return data

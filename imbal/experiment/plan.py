@@ -10,10 +10,10 @@ import numpy as np
 from imbal.config import Config, unknown_names
 from imbal.config.document import Place, Problem
 from imbal.config.schema import DatasetEntry, Settings
-from imbal.datasets.checks import row_identities
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.loading import expand, load_task
 from imbal.datasets.store import DownloadFailed, MissingData, Store
+from imbal.datasets.units.equal_rows import row_identities
 from imbal.errors import InputError
 from imbal.experiment.cells import Cell, cells_of
 from imbal.experiment.costs import costs_by_class

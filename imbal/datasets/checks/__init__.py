@@ -1,47 +1,103 @@
-"""Signs that a score will be too good, or too bad, to be true."""
+"""The checks of a user's file for what would make its scores too good to be true, and what imbal does about each."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from imbal.advising import option
-from imbal.datasets.checks.columns import feature_columns
-from imbal.datasets.checks.drift import drift_warning
-from imbal.datasets.checks.ids import is_row_id, repeated_id_warning
-from imbal.datasets.checks.leaks import Leaks
-from imbal.datasets.dataset import Column, Dataset
-from imbal.errors import counted, listing
-from imbal.features import Words
+from imbal.datasets.checks.drift import find_drift
+from imbal.datasets.checks.ids import RepeatedId, find_repeated_id, is_row_id
+from imbal.datasets.checks.inspection import feature_columns
+from imbal.datasets.checks.leaks import find_leaks
+from imbal.datasets.dataset import Dataset
+from imbal.datasets.names import find_name
+from imbal.datasets.spec import NO_GROUP, Copies, DatasetSpec
+from imbal.datasets.units import Units, find_units
+from imbal.errors import InputError, counted, listing, suggest
 from imbal.features.tabular import MOST_CATEGORIES
 
-VALUES_HASHED_AT_ONCE = 50_000
-MOST_COLUMNS_NAMED = 5  # each in a warning of its own
+MOST_LEAKS_EXPLAINED = 3  # each in a line of its own
 
 
-def data_warnings(data: Dataset) -> Iterator[str]:
+def checked(data: Dataset, spec: DatasetSpec, copies: Copies) -> Dataset:
+    """The data set without its ids, and with its units, its leaks and its drift. A warning tells of each."""
+    allowed = allowed_columns(spec, data.layout.columns)
+    data = _without_row_ids(data, allowed)
+    repeated_id = find_repeated_id(data, allowed)
+    is_id_ignored = repeated_id is not None and (spec.group == NO_GROUP or copies == "split")
+    grouped = data if repeated_id is None else _grouped_by(data, repeated_id)
+    # Even if they are to be split, copies are no separate evidence of a leak.
+    units = find_units(grouped, with_near_copies=grouped.groups is None)
+    leaks = find_leaks(grouped, units.numbers, allowed)
+    if copies == "together":
+        data = with_units(data, find_units(data, with_near_copies=False)) if is_id_ignored else with_units(grouped, units)
+    data = _with_leaks(data, leaks)
+    data = _with_drift(data)
+    return data.warning_of(*_mismatch_warnings(data))
+
+
+def allowed_columns(spec: DatasetSpec, columns: Sequence[str]) -> set[str]:
+    """The columns that `allow` names, by their names or by their numbers from 1."""
+    numbered = {str(number): name for number, name in enumerate(columns, 1)}
+    allowed = set()
+    for wanted in spec.allow:
+        name = find_name(wanted, columns) or numbered.get(wanted)
+        if name is None:
+            raise InputError(f"there is no column '{wanted}' to allow. {suggest(wanted, columns)}")
+        allowed.add(name)
+    return allowed
+
+
+def _without_row_ids(data: Dataset, allowed: Collection[str]) -> Dataset:
     features = list(feature_columns(data))
-    yield from _column_warnings(data, features)
-    yield from repeated_id_warning(data, features)
-    yield from drift_warning(data, features)
-    yield from _mismatch_warnings(data)
+    ids = [column.name for column in features if column.name not in allowed and is_row_id(column)]
+    if not ids or len(ids) == len(features):
+        return data
+    what = "which looks like a row id. To use it" if len(ids) == 1 else "which look like row ids. To use one"
+    return data.without(ids).warning_of(f"left out {listing(map(repr, ids))}, {what}, add {option('allow', ids[0])}")
 
 
-def _column_warnings(data: Dataset, features: list[Column]) -> Iterator[str]:
-    leaks, doubts = Leaks(data), {}
-    for column in features:
-        if doubt := leaks.doubt(column):
-            doubts[column.name] = f"{doubt}. Unless it is known before the class is, add"
-        elif is_row_id(column):
-            doubts[column.name] = "looks like a row id, and is used as a feature. To leave it out, add"
-    for name in list(doubts)[:MOST_COLUMNS_NAMED]:
-        yield f"the column '{name}' {doubts.pop(name)} {option('drop', name)}"
-    if doubts:
-        yield f"further columns may leak the label or be ids: {listing(map(repr, doubts), most=20)}"
+def _grouped_by(data: Dataset, repeated_id: RepeatedId) -> Dataset:
+    name = repeated_id.column
+    told = (
+        f"grouped the rows by '{name}', an id that repeats in {repeated_id.repeating_rows:,} rows, and left it out of "
+        f"the features. If its rows may be split, add {option('group', NO_GROUP)}"
+    )
+    return replace(data.without([name]), groups=repeated_id.groups, group_column=name).warning_of(told)
+
+
+def with_units(data: Dataset, units: Units) -> Dataset:
+    """The data set, set to keep these units together in every split."""
+    if not units.copied_rows:
+        return data
+    kind = "copies or near-copies" if units.has_near_copies else "copies"
+    where = "in inner splits" if data.official else "in every split"
+    told = f"{units.copied_rows:,} rows are {kind} of each other, and stay together {where}"
+    return replace(data, groups=units.numbers).warning_of(f"{told}. To split them, add {option('copies', 'split')}")
+
+
+def _with_leaks(data: Dataset, leaks: dict[str, str]) -> Dataset:
+    questions = [
+        f"the column '{name}' {evidence}, so it probably leaks the label. If it is known only after the class, add "
+        f"{option('drop', name)}. If it is known before, add {option('allow', name)}"
+        for name, evidence in list(leaks.items())[:MOST_LEAKS_EXPLAINED]
+    ]
+    if further := list(leaks)[MOST_LEAKS_EXPLAINED:]:
+        questions.append(f"further columns probably leak the label too: {listing(map(repr, further), most=20)}")
+    return replace(data, leaks=tuple(leaks)).asking(*questions)
+
+
+def _with_drift(data: Dataset) -> Dataset:
+    drift = find_drift(data)
+    if drift is None:
+        return data
+    told = f"{drift.description}, so later rows may score worse. To test on later rows only, add"
+    return replace(data, drift=drift).warning_of(f"{told} {option('time', drift.time)}")
 
 
 def unseen_warning(column: pd.Series, seen: Collection[str]) -> Iterator[str]:
-    """A few new categories are normal. Many, in a column that had few, suggest that it is coded differently."""
+    """Tell of many new categories in a column that had few, which suggests that it is coded differently."""
     unseen = column[~column.isin([*seen, ""])]
     if len(seen) < MOST_CATEGORIES and 2 * len(unseen) >= len(column):
         yield (
@@ -55,15 +111,3 @@ def _mismatch_warnings(data: Dataset) -> Iterator[str]:
         [(train, test)] = data.official
         for _, column in data.X.select_dtypes("category").items():
             yield from unseen_warning(column.iloc[test], sorted(column.iloc[train].unique()))
-
-
-def row_identities(data: Dataset) -> np.ndarray:
-    """A number per row, equal for rows whose features are equal."""
-    X = data.X.counts if isinstance(data.X, Words) else data.X
-    if data.is_sparse:
-        return pd.factorize(X @ np.random.default_rng(0).random(X.shape[1]), use_na_sentinel=False)[0]
-    if isinstance(X, pd.DataFrame):
-        return pd.factorize(pd.util.hash_pandas_object(X, index=False))[0]
-    factors = np.random.default_rng(0).integers(2**63, size=X.shape[1], dtype=np.uint64) | np.uint64(1)
-    blocks = np.array_split(X, 1 + X.size // VALUES_HASHED_AT_ONCE)
-    return pd.factorize(np.concatenate([pd.util.hash_array(b.ravel()).reshape(b.shape) @ factors for b in blocks]))[0]

@@ -1,13 +1,11 @@
 """A class share that drifts with a date or with the order of the rows, which shuffled folds would hide."""
 
-from collections.abc import Iterator, Sequence
-
 import numpy as np
+from scipy.special import logit
 
-from imbal.advising import option
-from imbal.datasets.checks.columns import are_whole, some_rows, words_of
 from imbal.datasets.checks.ids import is_named_like_an_id, is_row_id
-from imbal.datasets.dataset import Column, Dataset
+from imbal.datasets.checks.inspection import are_whole, feature_columns, some_rows, words_of
+from imbal.datasets.dataset import Column, Dataset, Drift
 from imbal.datasets.dates import DURATION
 from imbal.datasets.file_options import ROW_ORDER
 
@@ -17,39 +15,44 @@ PARTS = 5
 LEAST_ERRORS = 5  # standard errors between the first part's share and the last's
 LEAST_ODDS_RATIO = 1.5
 TIME_WORDS = {"year", "quarter", "month", "week", "date", "day", "time", "timestamp", "period", "step"}
-MEND = "Shuffled folds hide that"
+# Years, months, days and Unix times, each written as one number.
+SPANS_OF_TIMES = ((1900, 2100), (190001, 210012), (19000101, 21001231), (5e8, 4e9))
 
 
-def drift_warning(data: Dataset, features: Sequence[Column]) -> Iterator[str]:
-    """One at most, and of a date rather than of the rows' order."""
+def find_drift(data: Dataset) -> Drift | None:
+    """The drift with a date if there is one, and else that with the order of the rows."""
     if data.times is not None or data.official or data.domain is not None:
-        return
+        return None
+    features = list(feature_columns(data))
     rows = some_rows(data, MOST_ROWS)
     y = data.y[rows]
-    for column in list(filter(_is_date, [*features, *data.left_out]))[:MOST_DATES]:
-        if drift := _drift(data, _in_order_of(column.values[rows], y)):
-            mend = f"If it says when a row arose, add {option('time', column.name)}"
-            yield f"{drift} with the column '{column.name}'. {MEND}. {mend}"
-            return
-    if (drift := _drift(data, y)) and not _is_sorted_by_class(data.y) and not any(map(_sorts_the_file, features)):
-        mend = f"If the rows are in order of time, add {option('time', ROW_ORDER)}"
-        yield f"{drift} with the row order. {MEND}. {mend}"
+    for column in _clocks([*features, *data.left_out])[:MOST_DATES]:
+        if change := _change_of_share(data, _in_order_of(column.values[rows], y)):
+            return Drift(column.name, column.values, f"{change} with the column '{column.name}'")
+    change = _change_of_share(data, y)
+    if change is None or _is_sorted_by_class(data.y) or any(map(_sorts_the_file, features)):
+        return None
+    return Drift(ROW_ORDER, np.arange(len(data.y), dtype=float), f"{change} with the row order")
 
 
-def _is_date(column: Column) -> bool:
-    """Also a year, or a day or month written as one number. A date of birth is an age."""
-    if column.kind in ("category", "empty", DURATION):
+def _clocks(columns: list[Column]) -> list[Column]:
+    """The columns that may say when a row arose. Beside a true date, a mere year is more likely that of a car."""
+    columns = [column for column in columns if not _is_a_birthday(column)]
+    dates = [column for column in columns if column.kind not in ("number", "category", "empty", DURATION)]
+    numbers = [column for column in columns if column.kind == "number" and _is_a_time_as_a_number(column)]
+    days = [column for column in numbers if column.values[0] > SPANS_OF_TIMES[0][1]]
+    return dates + days or numbers
+
+
+def _is_a_birthday(column: Column) -> bool:
+    return any(word.startswith(("birth", "born", "dob")) for word in words_of(column.name))
+
+
+def _is_a_time_as_a_number(column: Column) -> bool:
+    values = column.values[:100]
+    if not (values[0] >= 1900 and are_whole(values) and _is_named_like_a_time(column)):
         return False
-    if column.kind == "number":
-        values = column.values[:100]
-        if not (values[0] >= 1900 and are_whole(values)):
-            return False
-        spans = ((1900, 2100), (190001, 210012), (19000101, 21001231), (5e8, 4e9))  # the last is of Unix times
-        if not (
-            _is_named_like_a_time(column) and any(low <= values.min() and values.max() <= high for low, high in spans)
-        ):
-            return False
-    return not any(word.startswith(("birth", "born", "dob")) for word in words_of(column.name))
+    return any(low <= values.min() and values.max() <= high for low, high in SPANS_OF_TIMES)
 
 
 def _is_named_like_a_time(column: Column) -> bool:
@@ -57,40 +60,44 @@ def _is_named_like_a_time(column: Column) -> bool:
 
 
 def _sorts_the_file(column: Column) -> bool:
-    """In a file that is sorted by a feature, such as age, the drift is that feature's effect."""
+    """Whether the file is sorted by this feature, such as age. The drift is then that feature's effect."""
     if column.kind not in ("number", "category") or _is_named_like_a_time(column) or is_named_like_an_id(column):
         return False
     values = column.values[~column.gaps]
-    rises, falls = (values[1:] > values[:-1]).sum(), (values[1:] < values[:-1]).sum()
+    rises = (values[1:] > values[:-1]).sum()
+    falls = (values[1:] < values[:-1]).sum()
     if column.kind == "category":
         return 0 < rises + falls < len(np.unique(values))
     return bool(rises) != bool(falls) and not is_row_id(column)
 
 
 def _in_order_of(dates: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """The rows of one date are shuffled, or a file that is sorted by class would seem to drift."""
+    """The labels by date. Those of one date are shuffled, or a file that is sorted by class would seem to drift."""
     rows = np.random.default_rng(0).permutation(np.flatnonzero(~np.isnan(dates)))
     return y[rows[np.argsort(dates[rows], kind="stable")]]
 
 
 def _is_sorted_by_class(y: np.ndarray) -> bool:
-    """In long runs of one class, perhaps several of each."""
+    """Whether the rows stand in long runs of one class, perhaps several of each."""
     parts = [np.bincount(part) / len(part) for part in np.array_split(y, PARTS) if len(part)]
     changes_by_chance = np.mean([1 - (shares**2).sum() for shares in parts])
     return bool(np.mean(y[1:] != y[:-1]) <= changes_by_chance / 2)
 
 
-def _drift(data: Dataset, y: np.ndarray) -> str | None:
-    """Of the class whose share differs most clearly between the first rows and the last."""
-    size, n_classes = len(y) // PARTS, len(data.classes)
+def _change_of_share(data: Dataset, y: np.ndarray) -> str | None:
+    """In words, the clearest change of a class's share from the first rows to the last, if it is large and sure."""
+    size = len(y) // PARTS
     if not size:
         return None
-    first, last = ((np.bincount(part, minlength=n_classes) + 0.5) / (size + 1) for part in (y[:size], y[-size:]))
+    first_counts = np.bincount(y[:size], minlength=len(data.classes))
+    last_counts = np.bincount(y[-size:], minlength=len(data.classes))
+    first = (first_counts + 0.5) / (size + 1)
+    last = (last_counts + 0.5) / (size + 1)
     mean = (first + last) / 2
     errors = np.abs(last - first) / np.sqrt(2 * mean * (1 - mean) / size)
-    is_large = np.abs(np.log(last / (1 - last) * (1 - first) / first)) >= np.log(LEAST_ODDS_RATIO)
-    number = 1 if n_classes == 2 else int((errors * is_large).argmax())
+    is_large = np.abs(logit(last) - logit(first)) >= np.log(LEAST_ODDS_RATIO)
+    number = 1 if len(data.classes) == 2 else int((errors * is_large).argmax())
     if errors[number] < LEAST_ERRORS or not is_large[number]:
         return None
-    start, end = (np.mean(part == number) for part in (y[:size], y[-size:]))
-    return f"the share of '{data.classes[number]}' drifts from {start:.1%} to {end:.1%}"
+    shares = f"from {first_counts[number] / size:.1%} to {last_counts[number] / size:.1%}"
+    return f"the share of '{data.classes[number]}' drifts {shares}"

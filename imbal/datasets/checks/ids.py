@@ -1,13 +1,13 @@
 """Columns that name a row, or a customer who has several rows."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from imbal.advising import option
-from imbal.datasets.checks.columns import are_whole, words_of
+from imbal.datasets.checks.inspection import are_whole, feature_columns, words_of
 from imbal.datasets.dataset import Column, Dataset
 
 ID_NAME = re.compile(
@@ -26,12 +26,18 @@ MOST_VALUES_TRIED = 2_000_000  # so a long file has fewer candidates
 OUTER_COLUMNS = 200  # at each end of a wide table; between them, an id needs a name
 
 
+class RepeatedId(NamedTuple):
+    column: str
+    groups: np.ndarray  # a number per row. A row without an id is a group of its own
+    repeating_rows: int
+
+
 def is_named_like_an_id(column: Column) -> bool:
     return bool(ID_NAME.search(" ".join(words_of(column.name))))
 
 
 def is_row_id(column: Column) -> bool:
-    """Whole numbers, each in one row, that are named, ordered or spread as no measurement is."""
+    """Whether it has whole numbers, each in one row, that are named, ordered or spread as no measurement is."""
     values = column.values
     if column.kind != "number" or len(values) < FEWEST_VALUES or not are_whole(values[:FIRST_ROWS]):
         return False
@@ -42,59 +48,67 @@ def is_row_id(column: Column) -> bool:
         return False
     if is_named_like_an_id(column):
         return True
-    steps = np.diff(ordered := np.sort(values))
-    is_a_count = (ordered == values).all() or (steps == 1).sum() >= min(FEWEST_NEIGHBOURS, len(steps))
-    return bool(is_a_count or _is_drawn_at_random(ordered))
+    ordered = np.sort(values)
+    steps = np.diff(ordered)
+    is_dense = (steps == 1).sum() >= min(FEWEST_NEIGHBOURS, len(steps))
+    return bool((ordered == values).all() or is_dense or _is_drawn_at_random(ordered))
 
 
 def _is_drawn_at_random(ordered: np.ndarray) -> bool:
-    """Long numbers that are evenly spread, by Kolmogorov's distance."""
-    span, rows = ordered[-1] - ordered[0], len(ordered)
-    distance = np.abs((ordered - ordered[0]) / span - np.linspace(0, 1, rows)).max()
-    return span >= LONG_NUMBER and rows >= 100 and distance < 2 / np.sqrt(rows)
+    """Whether they are long numbers that are evenly spread, by Kolmogorov's distance."""
+    span = ordered[-1] - ordered[0]
+    distance = np.abs((ordered - ordered[0]) / span - np.linspace(0, 1, len(ordered))).max()
+    return span >= LONG_NUMBER and len(ordered) >= 100 and distance < 2 / np.sqrt(len(ordered))
 
 
-def repeated_id_warning(data: Dataset, features: Sequence[Column]) -> Iterator[str]:
-    """Of the likeliest column only, since all of a customer's fixed values repeat with the id."""
-    if data.groups is not None or data.official or data.domain is not None:
-        return
+def find_repeated_id(data: Dataset, allowed: Collection[str]) -> RepeatedId | None:
+    """The likeliest such column, dropped or not. It is one at most, since a customer's fixed values repeat too."""
+    if data.groups is not None:
+        return None
+    features = list(feature_columns(data))
     varied = _varied(features)
-    for column in _candidates([*data.left_out, *features], len(data.y)):
+    columns = [*data.left_out, *(features if len(features) > 1 else [])]
+    for column in _candidates([column for column in columns if column.name not in allowed], len(data.y)):
         codes = _codes(column)
         sizes = np.bincount(codes[codes >= 0])
-        repeated = int(sizes[sizes > 1].sum())
-        if not _could_be_ids(sizes, len(codes)) or repeated < LEAST_SHARE_REPEATED * len(codes):
+        repeating_rows = int(sizes[sizes > 1].sum())
+        if not _could_be_ids(sizes) or repeating_rows < LEAST_SHARE_REPEATED * len(codes):
             continue
         if _names_customers(column, codes, data.y, [other for other in varied if other is not column]):
-            yield (
-                f"the column '{column.name}' looks like an id that repeats, in {repeated:,} rows. One customer on both "
-                f"sides of a split flatters the scores, so add {option('group', column.name)}"
-            )
-            return
+            groups = np.where(codes >= 0, codes, len(sizes) + np.arange(len(codes)))
+            return RepeatedId(column.name, pd.factorize(groups)[0], repeating_rows)
+    return None
 
 
 def _candidates(columns: Sequence[Column], rows: int) -> list[Column]:
-    """Those named like ids first, and then words before numbers. A sample of the rows rules most columns out."""
+    """The columns to try: those named like ids first, and then words before numbers. A sample rules most out."""
     sample = np.sort(np.random.default_rng(0).permutation(rows)[:MOST_PAIRS])
-    fewest, found = max(FEWEST_VALUES, min(rows / MOST_ROWS_PER_ID, len(sample)) / 4), []
+    fewest_values = max(FEWEST_VALUES, min(rows / MOST_ROWS_PER_ID, len(sample)) / 4)
     inner = filter(is_named_like_an_id, columns[OUTER_COLUMNS:-OUTER_COLUMNS])
+    found = []
     for column in (*columns[:OUTER_COLUMNS], *inner, *columns[OUTER_COLUMNS:][-OUTER_COLUMNS:]):
         values = column.values[sample]
-        can_be_id = column.kind in ("number", "category") and are_whole(values[~np.isnan(values)])
-        if can_be_id and (distinct := len(np.unique(values))) >= fewest:
-            found.append(((is_named_like_an_id(column), column.kind == "category", distinct), column))
+        if column.kind not in ("number", "category") or not are_whole(values[~np.isnan(values)]):
+            continue
+        distinct = len(np.unique(values))
+        if distinct >= fewest_values:
+            promise = (is_named_like_an_id(column), column.kind == "category", distinct)
+            found.append((promise, column))
+    found.sort(key=lambda pair: pair[0], reverse=True)
     most = min(MOST_CANDIDATES, max(3, MOST_VALUES_TRIED // rows))
-    return [column for _, column in sorted(found, key=lambda pair: pair[0], reverse=True)[:most]]
+    return [column for _, column in found[:most]]
 
 
 def _codes(column: Column) -> np.ndarray:
-    """In the order of the values, and -1 for a gap."""
+    """A number for each value, in their order, and -1 for a gap."""
     return pd.factorize(np.where(column.gaps, np.nan, column.values), sort=True)[0]
 
 
-def _could_be_ids(sizes: np.ndarray, rows: int) -> bool:
-    """Not if one value stands in a large part of the rows, as the 0 of an amount does."""
-    return len(sizes) >= max(FEWEST_VALUES, rows / MOST_ROWS_PER_ID) and sizes.max() <= rows / 10
+def _could_be_ids(sizes: np.ndarray) -> bool:
+    """Whether most rows have a value that few others have. A product's code is common, and so is the 0 of an amount."""
+    rows = sizes.sum()
+    are_mostly_rare = sizes[sizes <= MOST_ROWS_PER_ID].sum() > rows / 2
+    return len(sizes) >= FEWEST_VALUES and are_mostly_rare and sizes.max() <= rows / 10
 
 
 def _varied(features: Sequence[Column]) -> list[Column]:

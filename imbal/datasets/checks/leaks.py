@@ -1,74 +1,107 @@
-"""Columns that may hold the label in another form."""
+"""Columns that probably hold the label in another form, for all rows of a class or for a part of them."""
+
+from collections.abc import Collection
 
 import numpy as np
+import pandas as pd
 
-from imbal.datasets.checks.columns import some_rows
+from imbal.datasets.checks.inspection import feature_columns, some_rows
 from imbal.datasets.dataset import Column, Dataset
-from imbal.errors import listing
 
 MOST_ROWS = 100_000  # that are looked at
 SUSPECT_AUC = 0.999
-ROWS_PER_VALUE = 5  # below this, a column's values tell the class apart by chance
-STRAY_SHARE = 0.001  # of a class's rows, which may have a column set while that counts as never
+UNITS_PER_VALUE = 5  # below this, a column's values tell the class apart by chance
+STRAY_SHARE = 0.001  # of the other classes' rows, which may be marked while that counts as never
+STRAYS_AMONG_MARKED = 0.02  # or so many of the marked rows, if that is more
+LEAST_PURITY = 0.9
+LEAST_SHARE_SET = 0.1  # of the rare class, for a column that is set for it alone
+LEAST_SHARE_OF_A_VALUE = 0.25  # more, because each of a column's values gets a try
 VALUES_OF_AN_AMOUNT = 15
-FEWEST_SET, FEWEST_UNSET = 8, 20  # rows on the two sides; fewer can fall so by chance
+FEWEST_MARKED = 8  # units; fewer can fall so by chance
+FEWEST_UNMARKED = 20
+CHANCE = 1e-6  # that rows drawn at random would all be of the class
 
 
-class Leaks:
-    def __init__(self, data: Dataset) -> None:
-        self._rows = some_rows(data, MOST_ROWS)
-        present, self._y = np.unique(data.y[self._rows], return_inverse=True)
-        self._classes, self._counts = np.array(data.classes, object)[present], np.bincount(self._y)
-        # Of more classes, an honest column often parts one from the rest.
-        self._sides = [self._y == number for number in (range(len(present)) if len(present) > 2 else [1])]
-        self._ordinary_row = int(np.argmax(self._y == self._counts.argmax()))
+def find_leaks(data: Dataset, units: np.ndarray | None, allowed: Collection[str]) -> dict[str, str]:
+    """By column, the evidence, as the middle of a sentence."""
+    rows = some_rows(data, MOST_ROWS)
+    labels = _Labels(data, rows, rows if units is None else units[rows])
+    if len(labels.classes) < 2:
+        return {}
+    suspects = (column for column in feature_columns(data) if column.name not in allowed)
+    evidence = {column.name: labels.evidence_against(column.take(rows)) for column in suspects}
+    return {name: text for name, text in evidence.items() if text}
 
-    def doubt(self, column: Column) -> str | None:
-        """What is suspect about the column, as the rest of a sentence."""
-        column = column.take(self._rows)
-        if len(self._classes) > 1 and all(_gives_class_away(column.values, side) for side in self._sides):
-            return "alone tells the classes apart, so it may leak the label"
-        if (gaps := column.gaps).any() and (doubt := self._set_for_some_classes(~gaps)):
-            return doubt
-        return None if gaps[self._ordinary_row] else self._set_beyond_its_default(column.values)
 
-    def _set_beyond_its_default(self, values: np.ndarray) -> str | None:
-        """The default, such as 0 or "none", is what the largest class has.
+class _Labels:
+    """The labels of the rows that are looked at, against which each column is held."""
 
-        Of more classes, one often has an honest trait of its own, so there it takes an amount.
-        """
-        doubt = self._set_for_some_classes(values != values[self._ordinary_row])
-        return doubt if doubt and (len(self._classes) == 2 or len(np.unique(values)) >= VALUES_OF_AN_AMOUNT) else None
+    def __init__(self, data: Dataset, rows: np.ndarray, units: np.ndarray) -> None:
+        present, self.y = np.unique(data.y[rows], return_inverse=True)
+        self.classes = [data.classes[number] for number in present]
+        self.counts = np.bincount(self.y)
+        self.units = units
+        self.unit_count = len(np.unique(units))
+        self.ordinary_row = int(np.argmax(self.y == self.counts.argmax()))
+        # Of more classes, an honest column often parts one from the rest, so a leak must part each.
+        self.sides = [self.y == number for number in (range(len(present)) if len(present) > 2 else [1])]
 
-    def _set_for_some_classes(self, is_set: np.ndarray) -> str | None:
-        counts, times_set = self._counts, np.bincount(self._y, is_set)
-        if times_set.min() > STRAY_SHARE * len(is_set):  # the quick answer for nearly every column
+    def evidence_against(self, column: Column) -> str | None:
+        codes, distinct = pd.factorize(column.values, use_na_sentinel=False)
+        if all(self._gives_class_away(column.values, codes, side) for side in self.sides):
+            return "alone tells the classes apart"
+        gaps = column.gaps
+        if found := self._marked_class(~gaps, LEAST_SHARE_SET):
+            return f"is set for {found}"
+        if found := self._marked_class(gaps, LEAST_SHARE_OF_A_VALUE):
+            return f"is empty for {found}"
+        # Of more classes, one often has an honest trait of its own, so there it takes an amount.
+        if len(self.classes) > 2 and len(distinct) < VALUES_OF_AN_AMOUNT:
             return None
-        mostly, never = times_set > counts / 2, times_set <= STRAY_SHARE * counts
-        if not (mostly | never).all() or times_set[mostly].sum() < FEWEST_SET or counts[never].sum() < FEWEST_UNSET:
+        is_default = (codes == codes[self.ordinary_row]) | gaps  # such as 0 or "none"
+        if found := self._marked_class(~is_default, LEAST_SHARE_SET):
+            return f"is set for {found}"
+        if len(self.classes) == 2 and (found := self._marked_class(self._purest_value(codes), LEAST_SHARE_OF_A_VALUE)):
+            return f"has one value for {found}"
+        return None
+
+    def _purest_value(self, codes: np.ndarray) -> np.ndarray:
+        """The rows with the commonest of the values that nearly only the rarer class has."""
+        rows_with_value = np.bincount(codes)
+        of_rarer_class = np.bincount(codes, self.y == self.counts.argmin())
+        return codes == np.argmax(of_rarer_class * (of_rarer_class >= LEAST_PURITY * rows_with_value))
+
+    def _marked_class(self, is_marked: np.ndarray, least_share: float) -> str | None:
+        """In words, the part of one class that is marked, if the other classes' rows never are."""
+        marked = np.bincount(self.y[is_marked], minlength=len(self.classes))
+        number = int(marked.argmax())
+        strays = marked.sum() - marked[number]
+        others = len(self.y) - self.counts[number]
+        most_strays = max(STRAY_SHARE * others, STRAYS_AMONG_MARKED * marked[number])
+        if strays > min(most_strays, (1 - LEAST_PURITY) * marked.sum(), STRAYS_AMONG_MARKED * others):
             return None
-        share, how_many = (
-            times_set[mostly].sum() / counts[mostly].sum(),
-            "nearly no" if times_set[never].any() else "no",
-        )
-        names = listing(map(repr, self._classes[mostly]), most=3)
-        return f"is set for {share:.0%} of the {names} rows and {how_many} others, so it may leak the label"
+        share = marked[number] / self.counts[number]
+        # A safe part of the largest class, such as the customers with a contract, is common and honest.
+        if share < (0.5 if number == self.counts.argmax() else least_share) or others < FEWEST_UNMARKED:
+            return None
+        marked_units = len(np.unique(self.units[is_marked]))
+        if marked_units < FEWEST_MARKED or (self.counts[number] / len(self.y)) ** marked_units > CHANCE:
+            return None
+        return f"{share:.0%} of the '{self.classes[number]}' rows and {'nearly no' if strays else 'no'} others"
 
-
-def _gives_class_away(values: np.ndarray, y: np.ndarray) -> bool:
-    distinct, codes = np.unique(values, return_inverse=True)
-    if len(distinct) * ROWS_PER_VALUE <= len(y):
-        scores = (np.bincount(codes, y) / np.bincount(codes))[codes]
-    elif values.dtype == float:
-        gaps = np.isnan(values)  # they get the median's rank
-        scores = np.where(gaps, np.median(codes[~gaps]), codes) if 0 < gaps.sum() < len(y) else codes.astype(float)
-    else:
-        return False
-    auc = _auc(np.sort(scores[y]), np.sort(scores[~y]))
-    return max(auc, 1 - auc) >= SUSPECT_AUC
+    def _gives_class_away(self, values: np.ndarray, codes: np.ndarray, side: np.ndarray) -> bool:
+        if (codes.max() + 1) * UNITS_PER_VALUE <= self.unit_count:
+            scores = (np.bincount(codes, side) / np.bincount(codes))[codes]
+        elif values.dtype == float and not np.isnan(values).all():
+            scores = np.nan_to_num(values, nan=np.nanmedian(values)) if np.isnan(values).any() else values
+        else:
+            return False
+        auc = _auc(np.sort(scores[side]), np.sort(scores[~side]))
+        return max(auc, 1 - auc) >= SUSPECT_AUC and self.unit_count >= FEWEST_UNMARKED
 
 
 def _auc(positives: np.ndarray, negatives: np.ndarray) -> float:
-    """Of sorted scores, by counting pairs. Over thousands of columns, drawing each one's curve would take seconds."""
-    below, up_to = negatives.searchsorted(positives).sum(), negatives.searchsorted(positives, "right").sum()
+    """The AUC of sorted scores, by counting pairs. Drawing each curve of thousands of columns would take seconds."""
+    below = negatives.searchsorted(positives).sum()
+    up_to = negatives.searchsorted(positives, "right").sum()
     return (below + up_to) / (2 * len(positives) * len(negatives))

@@ -1,0 +1,45 @@
+"""The rows that belong together: a group, the copies of a row, and near-copies. They are found once for a data set."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from imbal.datasets.dataset import Dataset
+from imbal.datasets.units.blurred import blurred_copies
+from imbal.datasets.units.equal_rows import copies_of_rows, row_identities
+from imbal.datasets.units.linking import joined, rows_in_company
+from imbal.datasets.units.reworded import reworded_copies
+from imbal.datasets.units.snapshots import snapshots
+from imbal.features import Words, take_rows
+
+
+class Units(NamedTuple):
+    numbers: np.ndarray | None  # per row, or None if every row stands alone
+    copied_rows: int  # that are together only for being copies or near-copies
+    has_near_copies: bool
+
+
+def find_units(data: Dataset, with_near_copies: bool = True) -> Units:
+    """The data set's groups, joined wherever a row of one is a copy of a row of another."""
+    identity = row_identities(data)
+    groups = np.arange(len(data.y)) if data.groups is None else data.groups
+    by_copies = joined(groups, copies_of_rows(data, identity))
+    units = joined(by_copies, _near_copies(data, identity)) if with_near_copies else by_copies
+    if units.max() + 1 == len(np.unique(groups)):
+        return Units(data.groups, 0, False)
+    is_copied = np.bincount(units)[units] > np.bincount(groups)[groups]
+    return Units(units, int(is_copied.sum()), has_near_copies=bool(units.max() < by_copies.max()))
+
+
+def _near_copies(data: Dataset, identity: np.ndarray) -> np.ndarray:
+    """A number per row. They are sought among the different rows, so equal rows are no evidence for them."""
+    first_rows = np.unique(identity, return_index=True)[1]
+    X = data.X if len(first_rows) == len(identity) else take_rows(data.X, first_rows)
+    if isinstance(X, Words):
+        sets = reworded_copies(X.counts)
+    elif data.is_sparse:
+        sets = np.arange(len(first_rows))
+    else:
+        sets = joined(snapshots(X, data.y[first_rows]), blurred_copies(X, data.y[first_rows]))
+    own_numbers = len(sets) + np.arange(len(identity))
+    return np.where(rows_in_company(sets)[identity], sets[identity], own_numbers)

@@ -1,0 +1,75 @@
+"""Sets of rows, each given as a number per row, and what every kind of copy must show to count as one."""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+LEAST_AGREEMENT = 0.3  # of the labels within sets, from 0 for that of strangers to 1 for always
+MOST_NEAR_COPIES = 50  # of a row. More are a kind of row, which new rows will be of too
+FEWEST_SETS = 10  # of near-copies
+LEAST_SHARE_OF_A_CLASS = 0.05  # that has near-copies. Real tables have a few look-alikes
+
+
+def linked(rows: int, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """The sets in which each row of `first` is with the row beside it in `second`, numbered from 0."""
+    links = sparse.coo_matrix((np.ones(len(first), bool), (first, second)), shape=(rows, rows))
+    return connected_components(links, directed=False)[1]
+
+
+def joined(sets: np.ndarray, other_sets: np.ndarray) -> np.ndarray:
+    """The sets in which rows are together if either puts them together, numbered from 0."""
+    rows = np.arange(len(sets))
+    return linked(len(rows), np.tile(rows, 2), np.concatenate([_a_fellow(sets), _a_fellow(other_sets)]))
+
+
+def _a_fellow(sets: np.ndarray) -> np.ndarray:
+    """For each row, the one that stands for its set."""
+    row_of_set = np.empty(sets.max() + 1, int)
+    row_of_set[sets] = np.arange(len(sets))
+    return row_of_set[sets]
+
+
+def only(sets: np.ndarray, is_kept: np.ndarray) -> np.ndarray:
+    """The sets that `is_kept` marks. The rows of the others stand alone."""
+    return np.where(is_kept[sets], sets, len(is_kept) + np.arange(len(sets)))
+
+
+def rows_in_company(sets: np.ndarray) -> np.ndarray:
+    return np.bincount(sets)[sets] > 1
+
+
+def disagreement(sets: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """For each set, the share of its pairs of rows whose labels differ."""
+    sizes = np.bincount(sets).astype(float)
+    agreeing = np.zeros(len(sizes))
+    for number in np.unique(y):
+        of_class = np.bincount(sets, y == number)
+        agreeing += of_class * (of_class - 1)
+    pairs = sizes * (sizes - 1)
+    return (pairs - agreeing) / np.maximum(pairs, 1)
+
+
+def share_labels(sets: np.ndarray, y: np.ndarray) -> bool:
+    """Whether rows of one set tend to have one label. Otherwise no model could gain by recognising a row."""
+    has_pairs = np.bincount(sets) > 1
+    among_strangers = 1 - ((np.bincount(y) / len(y)) ** 2).sum()
+    return bool(has_pairs.any() and disagreement(sets, y)[has_pairs].mean() <= (1 - LEAST_AGREEMENT) * among_strangers)
+
+
+def if_near_copies(sets: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """The sets, if they are many and small and share their labels. Otherwise every row stands alone."""
+    sets = only(sets, np.bincount(sets) <= MOST_NEAR_COPIES)
+    share_by_class = np.bincount(y, rows_in_company(sets)) / np.maximum(np.bincount(y), 1)
+    are_many = (np.bincount(sets) > 1).sum() >= FEWEST_SETS and share_by_class.max() >= LEAST_SHARE_OF_A_CLASS
+    return sets if are_many and share_labels(sets, y) else np.arange(len(sets))
+
+
+def balanced_sample(y: np.ndarray, most: int) -> np.ndarray:
+    """At most so many rows, in their order. A rare class keeps more of its rows, since it alone may be copied."""
+    shuffled = np.random.default_rng(0).permutation(len(y))
+    classes = sorted(np.unique(y), key=np.bincount(y).__getitem__)
+    chosen: list[np.ndarray] = []
+    for place, number in enumerate(classes):
+        room = (most - sum(map(len, chosen))) // (len(classes) - place)
+        chosen.append(shuffled[y[shuffled] == number][:room])
+    return np.sort(np.concatenate(chosen))
