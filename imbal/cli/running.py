@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 @click.option("--cluster", metavar="ADDRESS", help="Run on the Dask cluster at tcp://HOST:PORT.")
 @click.option("--timeout", type=float, metavar="SECONDS", help="Fail any cell that takes longer.")
 @click.option("--dry-run", is_flag=True, help="Check everything and show the plan. Write nothing.")
-@click.option("--fresh", is_flag=True, help="Discard the folder's finished cells first.")
+@click.option("--fresh", is_flag=True, help="Discard the folder's results first, even those of another experiment.")
 def run(
     config: str,
     out: Path,
@@ -42,23 +42,26 @@ def run(
     from imbal.cli.dry_run import plan_blocks
     from imbal.config import load_config
     from imbal.experiment.plan import make_plan
-    from imbal.experiment.runner import Options, folder_of, run_plan
+    from imbal.experiment.runner import Options, check_folder_of, folder_of, run_plan
     from imbal.tables.sections import Style
 
     how = Options(jobs, cluster, timeout, fresh)
     plan = make_plan(load_config(config), options.store_at(data_dir, download=not dry_run))
     plan.log_warnings(of_absent_data=not dry_run)  # the plan lists those itself
     if dry_run:
+        check_folder_of(plan, out, how)
         show(plan_blocks(plan, folder_of(plan, out), fresh))
         return
-    experiment = run_plan(plan, out, how)
+    experiment = run_plan(plan, out, how, in_memory=False)
     print_tables([experiment], Style())
     finish(experiment)
 
 
 def finish(experiment: "Run") -> None:
+    """Say where the results are, and exit with 1 if a cell failed."""
     say(f"Results are in {experiment.folder.path}.")
-    if failed := int((experiment.scores["status"] != "ok").sum()):
+    failed = int(experiment.failed.sum())
+    if failed:
         say(f"{counted(failed, 'cell')} failed: the footnotes say why. The next run tries them again.")
         if experiment.folder.failures.exists():
             say(f"The tracebacks are in {experiment.folder.failures}.")

@@ -42,6 +42,7 @@ class Remote(NamedTuple):
     url: str
     sha256: str | None = None
     check: Callable[[Path], object] | None = None  # where no hash is known: raises unless it reads whole
+    mirrored: bool = True  # whether $IMBAL_MIRROR stands in for its host
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ class Store:
         from imbal.datasets.downloads import reason_of  # requests takes long to import
 
         mirror = os.environ.get("IMBAL_MIRROR")
-        url = f"{mirror.rstrip('/')}/{remote.path}" if mirror else remote.url
+        url = f"{mirror.rstrip('/')}/{remote.path}" if mirror and remote.mirrored else remote.url
         try:
             with staged(path) as partial:
                 self._transfer(url, partial)

@@ -1,7 +1,8 @@
 """Compute the fittings that a folder lacks, and from them every cell's row."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,6 +27,8 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Options:
+    """How a plan is run. None of it changes a score."""
+
     jobs: int | None = None
     cluster: Any = None  # an address, or a Dask client
     timeout: float | None = None
@@ -37,46 +40,55 @@ class Options:
             raise InputError("timeout must be a number of seconds above 0, and at most 1,000,000.")
 
 
-class Ledger:
-    """The rows of a plan's cells, as they become known. Equal methods share their cells."""
+class CellOutcomes:
+    """The outcomes and rows of a plan's cells, as they become known. Equal methods share their cells."""
 
     def __init__(self, plan: Plan, folder: Folder) -> None:
-        self._plan, self._folder = plan, folder
+        self._plan = plan
+        self._folder = folder
+        self._cells = {cell.key: cell for cell in plan.cells}
         self._rows: dict[tuple[str, object], dict[str, Any]] = {}
         self._failed: dict[str, Outcome] = {}  # not saved, so that the next run tries them again
-        self._cells = {cell.key: cell for cell in plan.cells}
 
     def complete(self, options: Options) -> None:
-        waiting = [cell for cell in self._cells.values() if options.fresh or not self._is_saved(cell)]
-        missing = [(cell, each) for cell in waiting for each in cell.fittings if options.fresh or self._lacks(each)]
-        to_run = len({cell.key for cell, _ in missing})
-        before = len(self._cells) - to_run
-        log.info("%s: %s to run, %s done before.", self._folder.path.name, counted(to_run, "cell"), f"{before:,}")
+        """Compute and save every cell that the folder lacks."""
+        waiting = [cell for cell in self._cells.values() if options.fresh or not self._load(cell)]
+        missing = [
+            (cell, fitting)
+            for cell in waiting
+            for fitting in cell.fittings
+            if options.fresh or self._folder.outcome(fitting.key) is None
+        ]
+        countdown = _CellCountdown(self._plan.cells, missing)
+        done_before = len(self._plan.cells) - countdown.total
+        name = self._folder.path.name
+        log.info("%s: %s to run, %s done before.", name, counted(countdown.total, "cell"), f"{done_before:,}")
         if missing:
-            self._compute(_batches(missing), options)
+            with working("Fitting", countdown.total) as advance:
+                self._compute(_batches(missing), options, lambda key: countdown.count(key, advance))
         for cell in waiting:
             if cell.method.decision is not None:
                 self._decide(cell)
 
     def row(self, cell: Cell) -> dict[str, Any]:
+        """The cell's values in scores.csv and timings.csv."""
         if (cell.key, cell.dataset.costs) not in self._rows:
             self._enter(cell, self.outcome(cell.key))
         return self._rows[cell.key, cell.dataset.costs]
 
     def outcome(self, key: str) -> Outcome:
-        found = self._failed.get(key) or Outcome.read(self._folder.cell(key))
+        found = self._failed.get(key) or self._folder.outcome(key)
         return found or Outcome(None, "its file vanished from the results folder during the run")
 
     def tracebacks(self) -> Iterator[tuple[Cell, str]]:
         return ((cell, self._failed[key].traceback) for key, cell in self._cells.items() if key in self._failed)
 
-    def _is_saved(self, cell: Cell) -> bool:
-        if outcome := Outcome.read(self._folder.cell(cell.key)):
+    def _load(self, cell: Cell) -> bool:
+        """Enter the cell's row from its file, and return whether there is one."""
+        outcome = self._folder.outcome(cell.key)
+        if outcome:
             self._enter(cell, outcome)
         return outcome is not None
-
-    def _lacks(self, fitting: Fitting) -> bool:
-        return Outcome.read(self._folder.cell(fitting.key)) is None
 
     def _enter(self, cell: Cell, outcome: Outcome) -> None:
         metrics = self._plan.config.stored_metrics
@@ -90,13 +102,12 @@ class Ledger:
         if key in self._cells:
             self._enter(self._cells[key], outcome)
 
-    def _compute(self, batches: list[Batch], options: Options) -> None:
+    def _compute(self, batches: list[Batch], options: Options, count: Callable[[str], None]) -> None:
         def finished(fitting: Fitting, outcome: Outcome) -> None:
             self._keep(fitting.key, outcome)
-            advance()
+            count(fitting.key)
 
-        steps = sum(len(batch.fittings) for batch in batches)
-        with working("Fitting", steps) as advance, self._executor(batches, options) as executor:
+        with self._executor(batches, options) as executor:
             if options.fresh:  # only now, so that a cluster that refuses the run costs nothing
                 self._folder.discard_cells()
             executor.run(finished)
@@ -110,19 +121,45 @@ class Ledger:
 
     def _decide(self, cell: Cell) -> None:
         assert cell.method.decision is not None
-        tested, inner = self.outcome(cell.tested.key), cell.held_out and self.outcome(cell.held_out.key)
+        tested = self.outcome(cell.tested.key)
+        inner = self.outcome(cell.held_out.key) if cell.held_out else None
         self._keep(cell.key, decided(cell.method.decision, tested, inner, cell.dataset.cost_array))
 
 
+Ledger = CellOutcomes
+
+
+class _CellCountdown:
+    """Counts progress in rows of scores.csv. A cell may wait for two fittings, and several cells for one."""
+
+    def __init__(self, cells: Sequence[Cell], missing: Sequence[tuple[Cell, Fitting]]) -> None:
+        self._rows_of_cell = Counter(cell.key for cell in cells)
+        self._fittings_awaited = Counter(cell.key for cell, _ in missing)
+        self._cells_waiting_for: dict[str, list[str]] = defaultdict(list)
+        for cell, fitting in missing:
+            self._cells_waiting_for[fitting.key].append(cell.key)
+        self.total = sum(self._rows_of_cell[key] for key in self._fittings_awaited)
+
+    def count(self, fitting_key: str, advance: Callable[[], None]) -> None:
+        """Call `advance` for each row whose last fitting this is."""
+        for key in self._cells_waiting_for.pop(fitting_key, []):
+            self._fittings_awaited[key] -= 1
+            if not self._fittings_awaited[key]:
+                for _ in range(self._rows_of_cell[key]):
+                    advance()
+
+
 def _batches(missing: Sequence[tuple[Cell, Fitting]]) -> list[Batch]:
-    """The learners of one sampler go to one worker, which samples once for them all."""
+    """Each fitting once. The learners of one sampler go to one worker, which samples once for them all."""
     recipes = {cell.method.label: cell.method.recipe for cell, _ in missing}
     samplers = {label: _single_sampler(recipe) for label, recipe in recipes.items()}
+    distinct = {fitting.key: (cell, fitting) for cell, fitting in missing}
     batches: dict[object, tuple[Dataset, list[Fitting]]] = {}
-    for cell, fitting in {fitting.key: (cell, fitting) for cell, fitting in missing}.values():
-        data, sampler = cell.dataset.data, None if fitting.inner_folds else samplers[cell.method.label]
-        shared = (data.fingerprint, fitting.split.fingerprint, fitting.preparation, sampler)
-        _, fittings = batches.setdefault(shared if sampler else fitting.key, (data, []))
+    for cell, fitting in distinct.values():
+        data = cell.dataset.data
+        sampler = None if fitting.inner_folds else samplers[cell.method.label]
+        sample = (data.fingerprint, fitting.split.fingerprint, fitting.preparation, sampler)
+        _, fittings = batches.setdefault(sample if sampler else fitting.key, (data, []))
         fittings.append(fitting)
     return [Batch(data, fittings) for data, fittings in batches.values()]
 

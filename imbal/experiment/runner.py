@@ -1,55 +1,124 @@
-"""Carry out a plan: compute the cells that the folder lacks, and then write its records."""
+"""Carry out a plan: hold its folder, compute the cells that it lacks, and then write its records."""
 
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from threadpoolctl import threadpool_limits
 
 from imbal.errors import InputError
+from imbal.experiment.absent import with_absent_datasets
 from imbal.experiment.cells import Cell
-from imbal.experiment.computing import Ledger, Options
+from imbal.experiment.computing import CellOutcomes, Options
+from imbal.experiment.origins import Origin, origin_after
 from imbal.experiment.plan import Plan
 from imbal.experiment.record import record_of
 from imbal.progress import working
-from imbal.results.folder import Folder
+from imbal.results.folder import Folder, as_json, read_run
+from imbal.results.ownership import check_ownership, locked, marked_unfinished
 from imbal.results.run import Run
 
-__all__ = ["Options", "folder_of", "run_plan"]
+__all__ = ["HeldFolder", "Options", "check_folder_of", "folder_of", "holding", "run_held", "run_plan"]
+
+
+class HeldFolder(NamedTuple):
+    """A results folder that is locked, and belongs to the experiment of this origin."""
+
+    folder: Folder
+    origin: Origin
 
 
 def folder_of(plan: Plan, out: str | Path) -> Folder:
     return Folder(Path(out) / plan.config.settings.name)
 
 
-def run_plan(plan: Plan, out: str | Path, options: Options) -> Run:
+def run_plan(plan: Plan, out: str | Path, options: Options, in_memory: bool = True) -> Run:
+    """Run a plan into its folder in `out`. `in_memory` is as for `run_held`."""
+    with holding(plan, out, options) as held:
+        return run_held(plan, held, options, in_memory)
+
+
+def check_folder_of(plan: Plan, out: str | Path, options: Options, is_comparison: bool = False) -> Origin:
+    """Raise an InputError unless the plan may run into its folder. Returns the origin that the folder will have."""
+    folder = folder_of(plan, out)
+    check_ownership(folder)
+    origin = Origin.of(plan, folder, is_comparison)
+    try:
+        return origin_after(origin, plan, folder, _earlier_record(folder))
+    except InputError:
+        if options.fresh:
+            return origin
+        raise
+
+
+@contextmanager
+def holding(plan: Plan, out: str | Path, options: Options, is_comparison: bool = False) -> Iterator[HeldFolder]:
+    """Hold the plan's folder, so that no other run writes to it until the block ends."""
     if not plan.cells:
         reasons = "".join(f"\n{name}: {why}." for name, why in plan.not_run.items())
         raise InputError(f"{plan.config.document.name}: there is nothing to run.{reasons}")
     folder = folder_of(plan, out)
-    with folder.writing(), threadpool_limits(1):
-        code, ledger = plan.config.code.contents(), Ledger(plan, folder)
-        ledger.complete(options)
+    check_folder_of(plan, out, options, is_comparison)  # before the lock leaves its file in someone else's folder
+    with locked(folder):
+        origin = check_folder_of(plan, out, options, is_comparison)  # another run may have come first
+        with marked_unfinished(folder, origin._asdict()):
+            yield HeldFolder(folder, origin)
+
+
+def run_held(plan: Plan, held: HeldFolder, options: Options, in_memory: bool = True) -> Run:
+    """Run a plan into a folder that is held.
+
+    With `in_memory`, the run keeps a copy of its predictions and timings, so that it gives its own figures whatever
+    is written to the folder later.
+    """
+    folder = held.folder
+    code = plan.config.code.contents()  # now, since it may be edited during the run
+    outcomes = CellOutcomes(plan, folder)
+    with threadpool_limits(1):
+        outcomes.complete(options)
         with working("Describing the data sets"):
-            record = record_of(plan, folder, ledger)
-        folder.save_code(code)
-        folder.save_failures([f"{_named(cell)}\n{text}" for cell, text in ledger.tracebacks() if text])
-        folder.save_run(record, [_coordinates(cell) | ledger.row(cell) for cell in _in_table_order(plan)])
-        return Run.read(folder.path)
+            record = json.loads(as_json(record_of(plan, folder, outcomes)))
+        rows = [_coordinates(cell) | outcomes.row(cell) for cell in _in_table_order(plan)]
+    if not options.fresh:
+        record, rows = with_absent_datasets(plan, folder, record, rows)
+    own_code = folder.save_code(code, earlier=_earlier_record(folder).get("own_code", {}))
+    folder.save_failures([f"{_named(cell)}\n{text}" for cell, text in outcomes.tracebacks() if text])
+    folder.save_run({**record, "origin": held.origin._asdict(), "own_code": own_code}, rows)
+    run = Run.read(folder.path)
+    if in_memory:
+        return Run(folder.in_memory(row["key"] for row in rows), run.record, run.scores)
+    return run
+
+
+def _earlier_record(folder: Folder) -> dict[str, Any]:
+    path = folder.path / "run.json"
+    return read_run(path) if path.is_file() else {}
 
 
 def _in_table_order(plan: Plan) -> list[Cell]:
+    """The cells by data set, then by condition, then by method. Each method's splits keep their order."""
     datasets = {planned.name: number for number, planned in enumerate(plan.datasets)}
     methods = {method.label: number for number, method in enumerate(plan.config.methods)}
-    levels = {tuple(condition.values()): n for n, condition in enumerate(plan.config.settings.conditions.combined())}
-    return sorted(
-        plan.cells,
-        key=lambda c: (datasets[c.dataset.name], levels[tuple(c.condition.values())], methods[c.method.label]),
-    )
+    combined = plan.config.settings.conditions.combined()
+    conditions = {tuple(condition.values()): number for number, condition in enumerate(combined)}
+
+    def place(cell: Cell) -> tuple[int, int, int]:
+        return datasets[cell.dataset.name], conditions[tuple(cell.condition.values())], methods[cell.method.label]
+
+    return sorted(plan.cells, key=place)
 
 
 def _coordinates(cell: Cell) -> dict[str, Any]:
-    split, names = cell.tested.split, {"dataset": cell.dataset.name, "method": cell.method.label}
-    return names | {"repeat": split.repeat, "fold": split.fold, "key": cell.key} | cell.condition
+    return {
+        "dataset": cell.dataset.name,
+        "method": cell.method.label,
+        "repeat": cell.tested.split.repeat,
+        "fold": cell.tested.split.fold,
+        "key": cell.key,
+        **cell.condition,
+    }
 
 
 def _named(cell: Cell) -> str:

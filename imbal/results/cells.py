@@ -1,11 +1,11 @@
-"""One cell's outcome, and its file."""
+"""What the npz files of a results folder hold: a cell's outcome, and a view of a data set."""
 
 import io
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -15,11 +15,15 @@ from imbal.scores import Kind, Scores
 KEY_COLUMNS = ["dataset", "method", "repeat", "fold"]
 # Every scores.csv has these. Conditions and further metrics add columns.
 SCORE_COLUMNS = [*KEY_COLUMNS, "status", "note", "details", *Counts._fields, *ALWAYS_STORED]
-ARRAYS = ("rows", "truth", "predicted", "scores")
+PREDICTION_ARRAYS = ("rows", "truth", "predicted", "scores")
+VIEW_PREFIX = "view_"
+EXTRA_PREFIX = "extra_"
 
 
 class Predictions(NamedTuple):
-    rows: np.ndarray  # the test rows' numbers in the data set
+    """What a method said of each test row, beside the truth."""
+
+    rows: np.ndarray  # the rows' numbers, from 0
     truth: np.ndarray  # class numbers
     predicted: np.ndarray
     scores: np.ndarray  # rows × classes
@@ -42,7 +46,7 @@ class Predictions(NamedTuple):
         weights: np.ndarray | None = None,
         costs: np.ndarray | None = None,
     ) -> dict[str, Any]:
-        """A metric of probabilities is NaN for votes and margins, and so is `cost` without costs."""
+        """Each metric's value. One of probabilities is NaN for votes and margins, and so is `cost` without costs."""
         return measure(metrics, self.answers(weights, costs))
 
 
@@ -56,7 +60,7 @@ class SampleView(NamedTuple):
 
 @dataclass(frozen=True)
 class Outcome:
-    """A failed cell has no predictions, and its note says why."""
+    """What came of a cell or a fitting. One that failed has no predictions, and its note says why."""
 
     predictions: Predictions | None
     note: str = ""
@@ -67,36 +71,75 @@ class Outcome:
     training_counts: list[int] | None = None  # rows per class
     view: SampleView | None = None
     traceback: str = ""
+    arrays: dict[str, np.ndarray] = field(default_factory=dict)  # further numbers that a decision needs
 
     def to_bytes(self) -> bytes:
         assert self.predictions is not None
-        about = {name: value for name, value in vars(self).items() if name not in ("predictions", "view", "traceback")}
-        arrays = {name: getattr(self.predictions, name) for name in ARRAYS}
-        arrays |= {f"view_{name}": array for name, array in self.view._asdict().items()} if self.view else {}
-        buffer = io.BytesIO()
-        np.savez(buffer, about=json.dumps(about | {"kind": self.predictions.kind}, default=repr), **arrays)
-        return buffer.getvalue()
+        not_json = ("predictions", "view", "traceback", "arrays")
+        about = {name: value for name, value in vars(self).items() if name not in not_json}
+        about["kind"] = self.predictions.kind
+        arrays = {"about": np.array(json.dumps(about, default=repr))}
+        arrays |= {name: getattr(self.predictions, name) for name in PREDICTION_ARRAYS}
+        arrays |= {EXTRA_PREFIX + name: array for name, array in self.arrays.items()}
+        if self.view:
+            arrays |= {VIEW_PREFIX + name: array for name, array in self.view._asdict().items()}
+        return _as_npz(arrays)
 
     @classmethod
-    def read(cls, path: Path) -> "Outcome | None":
-        """None if the file is absent or damaged: either way the cell has to run."""
-        arrays = read_arrays(path)
+    def from_bytes(cls, content: bytes) -> Self | None:
+        """The outcome that a cell's file holds, or None if it is damaged."""
+        arrays = _from_npz(content)
         try:
             about = json.loads(str(arrays["about"]))
-            predictions = Predictions._make([*(arrays[name] for name in ARRAYS), about.pop("kind", None)])
-            view = [arrays[f"view_{name}"] for name in SampleView._fields if "view_y" in arrays]
-            is_whole = len({len(arrays[name]) for name in ARRAYS}) == 1 and predictions.scores.ndim == 2
-            return cls(predictions, view=SampleView(*view) if view else None, **about) if is_whole else None
-        except (KeyError, TypeError, ValueError):
+            columns = [arrays[name] for name in PREDICTION_ARRAYS]
+            predictions = Predictions._make([*columns, about.pop("kind", None)])
+            if len({len(column) for column in columns}) > 1 or predictions.scores.ndim != 2:
+                return None
+            of_view = _with_prefix(VIEW_PREFIX, arrays)
+            view = SampleView(**of_view) if of_view else None
+            return cls(predictions, view=view, arrays=_with_prefix(EXTRA_PREFIX, arrays), **about)
+        except (AttributeError, KeyError, TypeError, ValueError):
             return None
 
+    @classmethod
+    def read(cls, path: Path) -> Self | None:
+        """The outcome in a cell's file, or None if that is absent or damaged: either way the cell has to run."""
+        return cls.from_bytes(path.read_bytes()) if path.is_file() else None
 
-def read_arrays(path: Path) -> dict[str, np.ndarray]:
-    """Those of an npz file, or none if it is absent or damaged."""
+
+class DatasetView(NamedTuple):
+    """A sample of a data set in two dimensions, and the shares of the types of its minority rows."""
+
+    points: np.ndarray
+    y: np.ndarray
+    types: np.ndarray | None = None  # format 1 had none
+
+    def to_bytes(self) -> bytes:
+        return _as_npz({name: array for name, array in self._asdict().items() if array is not None})
+
+    @classmethod
+    def read(cls, path: Path) -> "DatasetView | None":
+        """The view in a file, or None if that is absent or damaged."""
+        arrays = _from_npz(path.read_bytes()) if path.is_file() else {}
+        if not {"points", "y"} <= arrays.keys() or arrays["points"].shape != (arrays["y"].size, 2):
+            return None
+        return cls(arrays["points"], arrays["y"], arrays.get("types"))
+
+
+def _as_npz(arrays: Mapping[str, Any]) -> bytes:
+    buffer = io.BytesIO()
+    np.savez(buffer, **arrays)
+    return buffer.getvalue()
+
+
+def _from_npz(content: bytes) -> dict[str, np.ndarray]:
+    """The arrays of an npz file, or none if it is damaged."""
     try:
-        with np.load(io.BytesIO(path.read_bytes()), allow_pickle=False) as arrays:
+        with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
             return dict(arrays)
-    except PermissionError:
-        raise
     except Exception:  # a damaged zip file fails in many ways, down to "not implemented"
         return {}
+
+
+def _with_prefix(prefix: str, arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    return {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}

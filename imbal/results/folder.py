@@ -1,30 +1,29 @@
-"""Writing an experiment's folder, so that no crash can leave half a file in it."""
+"""A results folder: where each of its files lies, and how it is read and written."""
 
 import csv
+import hashlib
 import io
 import json
-import logging
-import shutil
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import numpy as np
-from filelock import FileLock, Timeout
+from typing import Any
 
 from imbal.errors import InputError
 from imbal.outputs import write_atomically
-from imbal.results.cells import KEY_COLUMNS, SCORE_COLUMNS, Outcome, read_arrays
+from imbal.results.cells import KEY_COLUMNS, SCORE_COLUMNS, DatasetView, Outcome
 
 FORMAT_VERSION = 2
 SECONDS_COLUMNS = ["fit_seconds", "predict_seconds", "sample_seconds"]
 TIMING_COLUMNS = [*KEY_COLUMNS, "key", *SECONDS_COLUMNS]
-log = logging.getLogger(__name__)
+CELL_NAME = re.compile(r"[0-9a-f]{32}\.npz")
+VIEW_NAME = re.compile(r"[0-9a-f]{16}\.npz")
+Portrait = DatasetView
 
 
 def read_run(path: Path) -> dict[str, Any]:
+    """The content of a run.json, if this version of imbal can read it."""
     try:
         run = json.loads(path.read_text("utf-8-sig"))
         if run["format_version"] > FORMAT_VERSION:
@@ -34,29 +33,15 @@ def read_run(path: Path) -> dict[str, Any]:
     return run
 
 
-class Portrait(NamedTuple):
-    """A sample of a data set in two dimensions, and the shares of the types of its minority rows."""
-
-    points: np.ndarray
-    y: np.ndarray
-    types: np.ndarray | None = None  # format 1 had none
-
-    @classmethod
-    def read(cls, path: Path) -> "Portrait | None":
-        """None if the file is absent or damaged."""
-        arrays = read_arrays(path)
-        if not {"points", "y"} <= arrays.keys() or arrays["points"].shape != (arrays["y"].size, 2):
-            return None
-        return cls(arrays["points"], arrays["y"], arrays.get("types"))
-
-
 @dataclass(frozen=True)
 class Folder:
+    """The files of one experiment. Only a run that holds the folder may call the methods that change them."""
+
     path: Path
 
     @property
     def unfinished(self) -> Path:
-        """This file exists from a run's start to its end."""
+        """The file that exists from a run's start to its end, and says which experiment that run is of."""
         return self.path / "unfinished"
 
     @property
@@ -65,7 +50,7 @@ class Folder:
 
     @property
     def code(self) -> Path:
-        """The user's own modules, as they were when the run began."""
+        """The folder of the user's own modules, as they were when the run began."""
         return self.path / "own-code"
 
     def cell(self, key: str) -> Path:
@@ -74,85 +59,101 @@ class Folder:
     def view(self, fingerprint: str) -> Path:
         return self.path / "views" / f"{fingerprint}.npz"
 
-    @contextmanager
-    def writing(self) -> Iterator[None]:
-        """Hold the folder for one run. A second run waits, and then finds the first one's cells."""
-        self._refuse_if_foreign()
-        for part in ("cells", "views"):
-            (self.path / part).mkdir(parents=True, exist_ok=True)
-        with _waited_for(FileLock(self.path / ".lock"), self.path):
-            if (self.path / "run.json").exists():
-                read_run(self.path / "run.json")  # never overwrite what this version cannot read
-            for stale in list(self.path.rglob(".partial-*")):
-                stale.unlink()
-            self.unfinished.touch()
-            yield
-            self.unfinished.unlink()
+    def content(self, name: str) -> bytes | None:
+        """The bytes of the file at this path from the folder, or None if there is none."""
+        file = self.path / name
+        return file.read_bytes() if file.is_file() else None
 
-    def _refuse_if_foreign(self) -> None:
-        is_own = (self.path / "run.json").exists() or (self.path / ".lock").exists() or self.unfinished.exists()
-        written = [self.path / "scores.csv", self.path / "timings.csv", self.failures, self.code]
-        for path in [] if is_own else written:
-            if path.exists() and not (path.is_file() and path.read_bytes().startswith(",".join(KEY_COLUMNS).encode())):
-                raise InputError(f"{path} exists, and imbal did not write it. Choose another name or --out.")
+    def outcome(self, key: str) -> Outcome | None:
+        """What a cell or a fitting came to, or None if its file is absent or damaged."""
+        content = self.content(f"cells/{key}.npz")
+        return Outcome.from_bytes(content) if content else None
 
-    def discard_cells(self) -> None:
-        for cell in list(self.path.glob("cells/*.npz")):
-            cell.unlink()
+    def read_view(self, fingerprint: str) -> DatasetView | None:
+        return DatasetView.read(self.view(fingerprint))
+
+    def in_memory(self, keys: Iterable[str]) -> "Folder":
+        """The folder with a copy of its timings and of these cells, which no later run can change."""
+        names = ["timings.csv", *(f"cells/{key}.npz" for key in set(keys))]
+        return _FolderInMemory(self.path, {name: self.content(name) for name in names})
 
     def save_cell(self, key: str, outcome: Outcome) -> None:
-        write_atomically({self.cell(key): outcome.to_bytes()})
+        self._save_inner({self.cell(key): outcome.to_bytes()})
 
-    def save_view(self, fingerprint: str, portrait: Portrait) -> None:
-        buffer = io.BytesIO()
-        np.savez(buffer, **portrait._asdict())
-        write_atomically({self.view(fingerprint): buffer.getvalue()})
+    def save_view(self, fingerprint: str, view: DatasetView) -> None:
+        self._save_inner({self.view(fingerprint): view.to_bytes()})
 
-    def save_code(self, sources: Mapping[str, bytes]) -> None:
-        shutil.rmtree(self.code, ignore_errors=True)
-        for name in sources:
-            (self.code / name).parent.mkdir(parents=True, exist_ok=True)
-        write_atomically({self.code / name: content for name, content in sources.items()})
+    def discard_cells(self) -> None:
+        """Delete the cells, and no other file that lies among them."""
+        for file in list(self.path.glob("cells/*.npz")):
+            if CELL_NAME.fullmatch(file.name) and Outcome.read(file):
+                file.unlink()
+
+    def save_code(self, sources: Mapping[str, bytes], earlier: Mapping[str, str]) -> dict[str, str]:
+        """Save the user's modules in place of the earlier run's, and return the SHA-256 of each by its name."""
+        for file in list(self.code.rglob("*.py")):
+            name = file.relative_to(self.code).as_posix()
+            if name in earlier and file.is_file() and earlier[name] == sha256_of(file.read_bytes()):
+                file.unlink()
+        self._save_inner({self.code / name: content for name, content in sources.items()})
+        return {name: sha256_of(content) for name, content in sorted(sources.items())}
 
     def save_failures(self, tracebacks: Sequence[str]) -> None:
-        self.failures.unlink(missing_ok=True)
         if tracebacks:
-            write_atomically({self.failures: _encoded("\n".join(tracebacks))})
+            write_atomically({self.failures: encoded("\n".join(tracebacks))})
+        else:
+            self.failures.unlink(missing_ok=True)
 
-    def save_run(self, record: dict[str, Any], rows: Sequence[dict[str, Any]]) -> None:
-        about = json.dumps({"format_version": FORMAT_VERSION} | record, ensure_ascii=False, indent=1, default=repr)
+    def save_run(self, record: Mapping[str, Any], rows: Sequence[Mapping[str, Any]]) -> None:
+        """Write timings.csv, scores.csv and run.json."""
         keys = [*KEY_COLUMNS, *record["conditions"]]
-        further = [*record["metrics"], *(["confusion"] if any("confusion" in row for row in rows) else [])]
-        write_atomically(
-            {
-                self.path / "timings.csv": _csv([*TIMING_COLUMNS, *keys], rows),
-                self.path / "scores.csv": _csv([*SCORE_COLUMNS, *further, *keys], rows),
-                self.path / "run.json": _encoded(about + "\n"),
-            }
-        )
+        further = list(record["metrics"])
+        if any(row.get("confusion") for row in rows):
+            further.append("confusion")
+        files = {
+            "timings.csv": as_csv([*TIMING_COLUMNS, *keys], rows),
+            "scores.csv": as_csv([*SCORE_COLUMNS, *further, *keys], rows),
+            "run.json": as_json({"format_version": FORMAT_VERSION, **record}),
+        }
+        write_atomically({self.path / name: content for name, content in files.items()})
+
+    def _save_inner(self, files: Mapping[Path, bytes]) -> None:
+        """Write files that nobody has checked. A link among them is replaced, since it could lead anywhere."""
+        for file in files:
+            if file.is_symlink():
+                file.unlink()
+        write_atomically(files)
 
 
-@contextmanager
-def _waited_for(lock: FileLock, folder: Path) -> Iterator[None]:
-    try:
-        lock.acquire(timeout=0.5)
-    except Timeout:
-        log.info("Another run is writing to %s. Waiting for it to end.", folder)
-        lock.acquire()
-    try:
-        yield
-    finally:
-        lock.release()
+@dataclass(frozen=True)
+class _FolderInMemory(Folder):
+    copies: Mapping[str, bytes | None] = field(repr=False, compare=False)
+
+    def content(self, name: str) -> bytes | None:
+        return self.copies[name] if name in self.copies else super().content(name)
 
 
-def _csv(columns: list[str], rows: Sequence[dict[str, Any]]) -> bytes:
+def rows_of_csv(content: bytes) -> list[dict[str, str]]:
+    """The rows of scores.csv or timings.csv, with each value as it is written."""
+    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline="")))
+
+
+def as_csv(columns: Iterable[str], rows: Iterable[Mapping[str, Any]]) -> bytes:
     text = io.StringIO()
     writer = csv.DictWriter(text, list(dict.fromkeys(columns)), extrasaction="ignore", lineterminator="\n")
     writer.writeheader()
     writer.writerows(rows)
-    return _encoded(text.getvalue())
+    return encoded(text.getvalue())
 
 
-def _encoded(text: str) -> bytes:
-    """A file's name may hold bytes that are no UTF-8. In JSON, their escapes read back as they were."""
+def as_json(record: Mapping[str, Any]) -> bytes:
+    return encoded(json.dumps(record, ensure_ascii=False, indent=1, default=repr) + "\n")
+
+
+def encoded(text: str) -> bytes:
+    """The text as UTF-8. A file's name may hold bytes that are none: in JSON, their escapes read back as they were."""
     return text.encode(errors="backslashreplace")
+
+
+def sha256_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

@@ -20,7 +20,7 @@ from sklearn.preprocessing import StandardScaler
 import imbal
 from imbal.config import load_config
 from imbal.datasets.store import Store
-from imbal.experiment import cells, plan, portraits, versions
+from imbal.experiment import cells, descriptions, plan, versions
 from imbal.matrices import Span
 from imbal.methods.fold import Fold
 
@@ -78,7 +78,7 @@ def test_test_documents_reach_no_vocabulary_selector_or_calibration():
     texts = [" ".join(f"w{n}" for n in rng.integers(30, size=12) + 8 * (i % 3 == 0)) for i in range(240)]
     table = pd.DataFrame({"text": texts, "label": ["a", "b", "b"] * 80})
     table[120:].to_csv("source.csv", index=False)
-    svm = {"use": "linear-svm", "calibrate": True}
+    svm = {"use": "linear-svm", "calibration": "sigmoid"}
     methods = {"A": "a-ttb", "B": svm | {"train_on": "selected", "selector": svm}, "C": "mixed-ensemble"}
     datasets = [{"path": "target.csv", "source": "source.csv", "text": "text"}]
 
@@ -202,7 +202,7 @@ def test_a_cell_that_raises_dies_or_hangs_fails_alone(own_classes, how, reason):
 
 def test_dense_only_methods_are_refused_on_large_text_with_the_size(data_dir):
     with pytest.raises(imbal.InputError, match="needs dense input") as refusal:
-        imbal.run({"datasets": ["reviews-hotel"], "methods": ["hist-gradient-boosting"]}, data_dir=data_dir)
+        imbal.run({"datasets": ["reviews-hotel"], "methods": ["gradient-boosting"]}, data_dir=data_dir)
     words = re.search(r"7,765 × ([\d,]+)", str(refusal.value))[1]  # their number moves with the segmenter's version
     assert f"{7765 * int(words.replace(',', '')) * 8 / 1e9:.2f} GB" in str(refusal.value)
 
@@ -274,7 +274,7 @@ def test_a_folder_with_someone_elses_scores_is_left_alone():
 
 def test_a_view_cannot_fail_a_run_and_a_damaged_one_is_made_again(monkeypatch, caplog):
     with monkeypatch.context() as patch:
-        patch.setattr(portraits, "two_dimensions", lambda X: np.empty(2**62))
+        patch.setattr(descriptions, "two_dimensions", lambda X: np.empty(2**62))
         assert (imbal.run(config(["constant"])).scores["status"] == "ok").all() and "no view of it" in caplog.text
     imbal.run(config(["constant"]))
     [view] = Path("results/experiment/views").iterdir()
@@ -289,7 +289,7 @@ def test_minority_types_by_hand():
     triple = [20.3, 20.5, 20.7]
     fold = Fold(*one_feature(range(40), [*safe, *triple, *pair, *outlier]))
     fold = replace(fold, spans=(Span("x", range(1), False),))
-    assert (12 * portraits.type_shares(fold)).round().tolist() == [6, 3, 2, 1]
+    assert (12 * descriptions.type_shares(fold)).round().tolist() == [6, 3, 2, 1]
 
 
 def test_groups_and_time_work_together():
