@@ -14,6 +14,7 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 
 import imbal
 from imbal.config.parts import Builder
@@ -22,6 +23,7 @@ from imbal.methods.fold import Fold
 from imbal.methods.recipe import train
 
 IMBAL = [sys.executable, "-m", "imbal"]
+CHECKOUT = Path(__file__).parents[1]
 
 
 def blobs(negatives=80, positives=20, features=4, seed=0, gap=1.5):
@@ -99,6 +101,22 @@ def compile_latex(body, options="", packages="booktabs,graphicx"):
     assert done.returncode == 0, done.stdout
     misfits = re.findall(r"Overfull.*|Float too large.*|.*multiply defined.*", done.stdout)
     return SimpleNamespace(text=subprocess.run(["pdftotext", "t.pdf", "-"], **quietly).stdout, misfits=misfits)
+
+
+def papers_results():
+    """Copy the papers' committed results into the test's folder, without whatever else a user has run."""
+    copy = Path("papers")
+    for config_file in (CHECKOUT / "configs").glob("*.yaml"):
+        source = CHECKOUT / "results" / config_file.stem
+        if "paper" not in yaml.safe_load(config_file.read_text()) or not source.exists():
+            continue
+        names = ["run.json", "scores.csv"]
+        if source.name == "transfer-members":  # the only paper that is about time
+            names.append("timings.csv")
+        (copy / source.name).mkdir(parents=True)
+        for name in names:
+            shutil.copy(source / name, copy / source.name)
+    return copy
 
 
 def invented_results(methods, datasets, folds=3):

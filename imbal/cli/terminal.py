@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 import click
 
 from imbal.cli.notices import Notices
-from imbal.errors import InputError
+from imbal.errors import GoalNotKept, InputError
 from imbal.tables.escaping import for_terminal
 
 SAVED = "Finished cells are saved: run it again to go on."
@@ -39,6 +39,9 @@ class Commands(click.Group):
                 raise
 
     def _explain(self, error: BaseException, ctx: click.Context) -> None:
+        """Exit with a message, if the error is one that a user can mend."""
+        if isinstance(error, GoalNotKept):
+            _fail(str(error), 1)
         if isinstance(error, InputError):
             _fail(f"error: {error}", 2)
         if not isinstance(error, OSError):
@@ -47,9 +50,12 @@ class Commands(click.Group):
             _discard_output()
         if isinstance(error, BrokenPipeError):
             sys.exit(CLOSED_PIPE)
-        mend = "Check the path and its permissions." if error.filename else "Send it somewhere that takes it."
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             mend = f"Free some space. {self._saved(ctx)}"
+        elif error.filename:
+            mend = "Check the path and its permissions."
+        else:
+            mend = "Send it somewhere that takes it."
         _fail(f"error: {error.filename or 'output'}: {error.strerror or error}. {mend}", 2)
 
     @staticmethod
@@ -59,7 +65,7 @@ class Commands(click.Group):
 
 @contextmanager
 def _stoppable() -> Iterator[list[int]]:
-    """Ctrl-C and SIGTERM end the block by an exception, and are listed."""
+    """Turn Ctrl-C and SIGTERM into an exception in the block. Gives the list of the signals that came."""
     received: list[int] = []
 
     def interrupt(number: int, frame: object) -> None:
@@ -76,13 +82,14 @@ def _stoppable() -> Iterator[list[int]]:
 
 
 def _discard_output() -> None:
-    """Or the flush at exit would fail too."""
+    """Send standard output nowhere, so that the flush at exit does not fail too."""
     with suppress(OSError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _fail(message: str, code: int) -> NoReturn:
-    click.echo("\n".join(map(for_terminal, message.strip().split("\n"))), err=True)
+    for line in message.strip().split("\n"):
+        click.echo(for_terminal(line), err=True)
     sys.exit(code)
 
 
@@ -96,7 +103,8 @@ def _set_up_streams() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # a pipe's default may lack ± or Chinese
     log = logging.getLogger("imbal")
-    log.handlers, log.propagate = [Notices()], False
+    log.handlers = [Notices()]
+    log.propagate = False
     log.setLevel(logging.INFO)
     logging.getLogger("distributed.client").disabled = True  # its tracebacks would bury our message on a lost cluster
 
@@ -106,8 +114,11 @@ def say(message: str) -> None:
 
 
 def show(blocks: list[Any], widest: int | None = None) -> None:
-    """Fitted to the terminal. In a pipe, lines stay whole unless a widest is given."""
+    """Print blocks, fitted to the terminal. In a pipe, lines stay whole unless `widest` is given."""
     from imbal.tables.formats import plain
 
-    terminal = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
-    click.echo(plain(blocks, min(filter(None, [terminal, widest]), default=None)))
+    room = widest
+    if sys.stdout.isatty():
+        columns = shutil.get_terminal_size().columns
+        room = min(columns, widest) if widest else columns
+    click.echo(plain(blocks, room))

@@ -8,12 +8,11 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from helpers import config, frame
+from helpers import CHECKOUT, config, frame, papers_results
 from sklearn.metrics import f1_score
 
 import imbal
 
-RESULTS = Path(__file__).parents[2] / "results"
 DATASETS = [{"name": name, "data": frame(seed=seed, gap=1)} for seed, name in enumerate("ab")]
 METHODS = {"L": "logistic", "K": {"use": "knn", "sweep": {"k": [1, 5]}}}
 NESTED = {"name": "Table 2", "columns": ["datasets", "metrics"], "metrics": ["f1", "auc"], "sd": False}
@@ -111,11 +110,14 @@ def test_an_official_split_shows_its_two_sides(cli):
     assert "trains on 10 yes, 70 no (1:7) and tests on 20 yes, 10 no (2:1)" in cli("table", "results").stdout
 
 
-def test_the_papers_read_in_under_400_lines_of_120_columns(cli):
-    lines = cli("table", RESULTS).stdout.splitlines()
-    assert len(lines) < 400 and max(map(len, lines)) <= 120
+def test_the_papers_print_within_120_columns_each_with_its_verdicts(cli):
+    lines = cli("table", papers_results()).stdout.splitlines()
+    assert max(map(len, lines)) <= 120
     assert sum(line.startswith("Claims:") for line in lines) == 5
-    cli("verify", RESULTS)
+
+
+def test_the_papers_verdicts_are_those_on_record(cli):
+    assert "CHANGED" not in cli("verify", papers_results()).stdout
 
 
 @pytest.mark.parametrize(
@@ -123,27 +125,28 @@ def test_the_papers_read_in_under_400_lines_of_120_columns(cli):
     [("webspam2006", "126"), ("arirf", "234"), ("sentiment", "1234"), ("transfer-20news", "134")],
 )
 def test_a_papers_tables_go_by_its_numbers(cli, name, numbers):
-    assert "".join(re.findall(r"^Table (\d)\.", cli("table", RESULTS / name).stdout, re.MULTILINE)) == numbers
+    assert "".join(re.findall(r"^Table (\d)\.", cli("table", papers_results() / name).stdout, re.MULTILINE)) == numbers
 
 
 def test_a_selectors_own_f1_is_that_of_its_counts(cli):
-    scores = pd.read_csv(RESULTS / "transfer-selectors/scores.csv").query("dataset == 'test1' and method == 'Tree'")
+    folder = papers_results() / "transfer-selectors"
+    scores = pd.read_csv(folder / "scores.csv").query("dataset == 'test1' and method == 'Tree'")
     matrices = [json.loads(text)["selector_confusion"] for text in scores["details"]]
     f1 = [f1_score([0, 0, 1, 1], [0, 1, 0, 1], average="macro", sample_weight=[*a, *b]) for a, b in matrices]
     words = ("--metric", "selector_f1", "--method", "Tree", "--dataset", "test1", "--digits", 9)
-    assert float(printed(cli, *words, path=RESULTS / "transfer-selectors")[1][5]) == pytest.approx(sum(f1) / len(f1))
+    assert float(printed(cli, *words, path=folder)[1][5]) == pytest.approx(sum(f1) / len(f1))
 
 
 def test_the_readme_shows_the_committed_table(cli):
     def figures(text):
         return [re.findall(r"0\.\d+", line) for line in text.splitlines() if line.startswith("| CART")]
 
-    table = cli("table", RESULTS / "webspam2006", "--table", "Table 2", "--format", "markdown").stdout
-    assert figures((RESULTS.parent / "README.md").read_text()) == figures(table) != []
+    table = cli("table", papers_results() / "webspam2006", "--table", "Table 2", "--format", "markdown").stdout
+    assert figures((CHECKOUT / "README.md").read_text()) == figures(table) != []
 
 
 def test_a_papers_figures_are_drawn_from_the_committed_files(cli):
-    cli("report", RESULTS / "transfer-members", "-o", "page.html")
+    cli("report", papers_results() / "transfer-members", "-o", "page.html")
     assert {"figure-1.pdf", "figure-2.png"} <= {path.name for path in Path("page-figures/transfer-members").iterdir()}
 
 

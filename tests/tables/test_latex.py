@@ -1,9 +1,6 @@
-from pathlib import Path
-
 import pytest
-from helpers import compile_latex, invented_results
+from helpers import compile_latex, invented_results, papers_results
 
-RESULTS = Path(__file__).parents[2] / "results"
 METHODS = [f"Borderline-SMOTE {n} + kNN" for n in range(10)]
 DATASETS = [f"ecoli-0-1-3-7_vs_2-{n}" for n in range(44)]
 
@@ -20,11 +17,13 @@ def test_ten_methods_on_44_data_sets_are_one_float_that_fits(cli, columns):
 
 @pytest.mark.parametrize(("columns", "packages"), [("onecolumn", "booktabs"), ("twocolumn", "booktabs,graphicx")])
 def test_the_papers_tables_fit_and_keep_their_numbers(cli, columns, packages):
-    pages = compile_latex(cli("table", RESULTS, "--format", "latex").stdout, columns, packages)
+    pages = compile_latex(cli("table", papers_results(), "--format", "latex").stdout, columns, packages)
     assert pages.misfits == [] and "Table 6: The authors" in pages.text
 
 
 @pytest.mark.parametrize("rows", ["methods", "datasets"])
 def test_a_table_with_long_notes_fits(cli, rows):
-    tables = cli("table", RESULTS / "arirf", "--format", "latex", "--baseline", "RUSBoost", "--rows", rows).stdout
+    tables = cli(
+        "table", papers_results() / "arirf", "--format", "latex", "--baseline", "RUSBoost", "--rows", rows
+    ).stdout
     assert compile_latex(tables).misfits == []
