@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 DOMINANCE_WEIGHT = 0.1  # of the index of balanced accuracy, as in imbalanced-learn
+PAIRS_AT_ONCE = 16  # of a true and a predicted class, whose weights are summed in one product
 
 
 class Counts(NamedTuple):
@@ -36,7 +37,8 @@ class Confusion:
     def by_class(self) -> Counts:
         """Each class against the rest, along the last axis."""
         tp = np.diagonal(self.matrix, axis1=-2, axis2=-1).astype(float)
-        fp, fn = self.matrix.sum(axis=-2) - tp, self.matrix.sum(axis=-1) - tp
+        fp = self.matrix.sum(axis=-2) - tp
+        fn = self.matrix.sum(axis=-1) - tp
         return Counts(tp, fp, fn, self.total[..., None] - tp - fp - fn)
 
     @property
@@ -63,10 +65,12 @@ class Curve(NamedTuple):
 def curve(truth: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = None) -> Curve:
     """Of one class: `truth` is 1 for its rows, and `scores` is its column."""
     order = np.argsort(scores, kind="stable")[::-1]
-    ranked, positive = scores[order], truth[order] == 1
+    ranked = scores[order]
+    positive = truth[order] == 1
     last_of_tie = np.append(ranked[1:] != ranked[:-1], True)
     weight = 1.0 if weights is None else weights[..., order]
-    tp, fp = (np.cumsum(weight * side, axis=-1)[..., last_of_tie] for side in (positive, ~positive))
+    tp = np.cumsum(weight * positive, axis=-1)[..., last_of_tie]
+    fp = np.cumsum(weight * ~positive, axis=-1)[..., last_of_tie]
     return Curve(ranked[last_of_tie], tp, fp)
 
 
@@ -92,12 +96,14 @@ class Answers:
         if self.weights is None:
             return Confusion(np.bincount(pairs, minlength=size**2).reshape(size, size), self.costs)
         cells = np.zeros((len(self.weights), size**2))
-        for pair in np.unique(pairs):
-            cells[:, pair] = self.weights @ (pairs == pair)
+        found = np.flatnonzero(np.bincount(pairs))
+        for start in range(0, len(found), PAIRS_AT_ONCE):
+            some = found[start : start + PAIRS_AT_ONCE]
+            cells[:, some] = self.weights @ (pairs[:, None] == some).astype(float)
         return Confusion(cells.reshape(-1, size, size), self.costs)
 
     def curves(self, weights: np.ndarray | None) -> list[Curve]:
-        """That of the positive class, or else one for each class that the rows have."""
+        """The curve of the positive class, or else one for each class that the rows have."""
         classes = [1] if self.n_classes == 2 else np.unique(self.truth)
         return [curve(self.truth == number, self.scores[:, number], weights) for number in classes]
 
@@ -150,7 +156,8 @@ def _gmean(c: Confusion) -> Any:
 
 def _beyond_chance(c: Confusion) -> tuple[Any, Any, Any]:
     """The rows right, less those right by chance, times the total. Then each class's rows, and its predictions."""
-    real, said = c.by_class.tp + c.by_class.fn, c.by_class.tp + c.by_class.fp
+    real = c.by_class.tp + c.by_class.fn
+    said = c.by_class.tp + c.by_class.fp
     return c.by_class.tp.sum(axis=-1) * c.total - (real * said).sum(axis=-1), real, said
 
 
@@ -171,8 +178,15 @@ def _cost(c: Confusion) -> Any:
 
 
 def area_under(c: Curve) -> Any:
-    new_tp, new_fp = np.diff(c.tp, prepend=0), np.diff(c.fp, prepend=0)
+    new_tp = np.diff(c.tp, prepend=0)
+    new_fp = np.diff(c.fp, prepend=0)
     return _share((new_fp * (c.tp - new_tp / 2)).sum(axis=-1), c.tp[..., -1] * c.fp[..., -1])
+
+
+def _mean_over_classes(area: Callable[[Curve], Any], curves: list[Curve]) -> Any:
+    """The mean area of the classes that have any weight. The others' areas are 0."""
+    present = np.sum([c.tp[..., -1] > 0 for c in curves], axis=0)
+    return _share(np.sum([area(c) for c in curves], axis=0), present)
 
 
 def _auc(a: Answers) -> Any:
@@ -180,7 +194,7 @@ def _auc(a: Answers) -> Any:
     weights = a.weights
     if a.n_classes > 2:
         weights = _share(1 if weights is None else weights, a.confusion.matrix.sum(axis=-1)[..., a.truth])
-    return np.mean([area_under(c) for c in a.curves(weights)], axis=0)
+    return _mean_over_classes(area_under, a.curves(weights))
 
 
 def _average_precision(c: Curve) -> Any:
@@ -188,7 +202,7 @@ def _average_precision(c: Curve) -> Any:
 
 
 def _auprc(a: Answers) -> Any:
-    return np.mean([_average_precision(c) for c in a.curves(a.weights)], axis=0)
+    return _mean_over_classes(_average_precision, a.curves(a.weights))
 
 
 def _brier(a: Answers) -> Any:

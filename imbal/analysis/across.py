@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from imbal.analysis import statistics
-from imbal.analysis.bayesian import bayesian_signed_rank
-from imbal.analysis.statistics import ALPHA, Friedman
+from imbal.analysis.statistics import ALPHA, Friedman, bayesian_signed_rank
 from imbal.analysis.summary import Summary
 from imbal.errors import counted, listing
 
@@ -64,9 +63,10 @@ class Across:
 
 
 def across(summary: Summary, baseline: str | None = None) -> Across | None:
-    """None unless two methods are ranked on each of two data sets."""
+    """The tests across data sets, or None unless two methods are ranked on each of two."""
     summary = summary.including(baseline)
-    ranks, datasets = summary.mean_ranks, len(summary.datasets)
+    ranks = summary.mean_ranks
+    datasets = len(summary.datasets)
     if len(ranks) < 2 or datasets < 2:
         return None
     control = baseline if baseline in ranks else next(iter(ranks))
@@ -106,10 +106,11 @@ def _pairs(summary: Summary, names: Sequence[tuple[str, str]]) -> list[Pair]:
     gaps = [means[first] - means[second] for first, second in names]
     tests = [statistics.wilcoxon(summary.direction * gap) for gap in gaps]
     adjusted = statistics.holm([test.p for test in tests])
-    return [
-        Pair(*pair, *wins_ties_losses(summary.direction * gap), float(gap.mean()), t.p, p_holm, t.r_plus, t.r_minus)
-        for pair, gap, t, p_holm in zip(names, gaps, tests, adjusted, strict=True)
-    ]
+    pairs = []
+    for pair, gap, test, p_holm in zip(names, gaps, tests, adjusted, strict=True):
+        outcomes = wins_ties_losses(summary.direction * gap)
+        pairs.append(Pair(*pair, *outcomes, float(gap.mean()), test.p, p_holm, test.r_plus, test.r_minus))
+    return pairs
 
 
 def _against_control(ranks: dict[str, float], control: str, datasets: int) -> list[AgainstControl]:
@@ -120,7 +121,8 @@ def _against_control(ranks: dict[str, float], control: str, datasets: int) -> li
 
 
 def _caution(datasets: int, comparisons: int) -> str | None:
-    needed, needed_alone = statistics.datasets_needed(comparisons), statistics.datasets_needed(1)
+    needed = statistics.datasets_needed(comparisons)
+    needed_alone = statistics.datasets_needed(1)
     if datasets >= needed:
         return None
     caution = f"Pairwise Wilcoxon cannot reach significance on {datasets} data sets: it needs at least {needed_alone}"
@@ -133,8 +135,10 @@ def _on_the_ranks(ranks: dict[str, float], friedman: Friedman, critical: float, 
     (leader, best), *others = ranks.items()
     has = "shares" if others[0][1] == best else "has"
     lead = f"{leader} {has} the best mean rank over {datasets} data sets ({best:.2f})"
-    if (p := friedman.permutation_p or friedman.p) >= ALPHA:
+    p = friedman.permutation_p or friedman.p
+    if p >= ALPHA:
         return f"{lead}, but Friedman's test finds no significant difference among the methods (p = {p:.2g})."
-    if close := [method for method, rank in others if rank - best <= critical]:
+    close = [method for method, rank in others if rank - best <= critical]
+    if close:
         return f"{lead}, but is within Nemenyi's critical difference ({critical:.2f}) of {listing(close, most=5)}."
     return f"{lead}, and leads every other method by more than Nemenyi's critical difference ({critical:.2f})."

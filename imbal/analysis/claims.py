@@ -8,22 +8,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from imbal.analysis.differences import difference
-from imbal.analysis.measuring import NoTest, intervals
+from imbal.analysis.differences import Design, difference, level
+from imbal.analysis.measuring import NoTest
+from imbal.analysis.seeds import may_be_random
 from imbal.analysis.statistics import Estimate
 from imbal.analysis.summary import Summary
-from imbal.analysis.verdicts import BETTER, NO, OTHER, UNSURE, YES, Judgement, of_all_parts
+from imbal.analysis.verdicts import BETTER, NO, OTHER, UNSURE, YES, Figures, Judgement, of_all_parts
 from imbal.errors import listing
 from imbal.metrics import METRICS
 from imbal.results.reading import Record
 from imbal.results.run import NotStored, Run
 
 A_TIE = 1e-10  # a lead no larger than this is none
+NO_FIGURES = Figures("–", None)
+DECIMAL_KEYS = ("value", "above", "by_over", "by_under", "alike")
 
 
 class Evidence(NamedTuple):
     outcome: str
-    ours: str
+    ours: Figures
     basis: str
 
 
@@ -40,17 +43,30 @@ def judge(run: Run) -> list[Judgement]:
     return [_Trial(run, claim).judgement() for claim in run.config["claims"]]
 
 
-def _above(low: float, high: float, level: float) -> str:
-    return YES if low > level else NO if high <= level else UNSURE
+def _above(low: float, high: float, bar: float) -> str:
+    if low > bar:
+        return YES
+    return NO if high <= bar else UNSURE
 
 
 def _printed_range(figures: Sequence[str]) -> tuple[float, float]:
     """All that rounds to the figure, or lies between the two figures."""
-    ends = [(Decimal(text), Decimal(5).scaleb(int(Decimal(text).as_tuple().exponent) - 1)) for text in figures]
-    return float(min(end - half for end, half in ends)), float(max(end + half for end, half in ends))
+    ends = []
+    for figure in map(Decimal, figures):
+        half_a_digit = Decimal(5).scaleb(int(figure.as_tuple().exponent) - 1)
+        ends += [figure - half_a_digit, figure + half_a_digit]
+    return float(min(ends)), float(max(ends))
 
 
-def _published(claim: Record) -> str:
+def _published(claim: Record) -> Figures:
+    numbers: dict[str, object] = {key: float(claim[key]) for key in DECIMAL_KEYS if key in claim}
+    numbers |= {key: claim[key] for key in ("wins", "place", "largest_on", "relative") if key in claim}
+    if "by" in claim:
+        numbers["by"] = list(map(float, claim["by"]))
+    return Figures(_wording(claim), numbers)
+
+
+def _wording(claim: Record) -> str:
     share = " of the rival's" if claim.get("relative") else ""
     if "by" in claim:
         return f"ahead by {' to '.join(claim['by'])}{share}"
@@ -66,53 +82,84 @@ def _published(claim: Record) -> str:
     return next((text.format(claim[key]) for key, text in wording.items() if key in claim), "ahead")
 
 
+def _ends(span: Span | Estimate) -> dict[str, object]:
+    return {"mean": span.mean, "low": span.low, "high": span.high}
+
+
 class _Trial:
+    """One claim, held against a run."""
+
     def __init__(self, run: Run, claim: Record) -> None:
-        self.run, self.claim = run, claim
+        self.run = run
+        self.claim = claim
         self.summary = Summary.of(run, claim["metric"])
         self.of_rivals = Summary.of(run, claim.get("rival_metric", claim["metric"]))
-        self.methods, self.rivals = claim["method"], claim.get("beats", [])
+        self.methods = claim["method"]
+        self.rivals = claim.get("beats", [])
         self.datasets = claim.get("dataset") or [*run.datasets, *run.not_run]
 
     def judgement(self) -> Judgement:
         claim = self.claim
         try:
-            outcome, ours, basis = self._obstacle() or self._evidence()
+            evidence = self._obstacle() or self._evidence()
         except (NoTest, NotStored) as reason:
-            outcome, ours, basis = UNSURE, "–", str(reason)
-        if "differs" in claim and outcome != OTHER:
-            outcome, basis = OTHER, claim["differs"]
+            evidence = Evidence(UNSURE, NO_FIGURES, str(reason))
+        if "differs" in claim and evidence.outcome != OTHER:
+            evidence = Evidence(OTHER, evidence.ours, claim["differs"])
         return Judgement(
             says=claim["says"],
             published=_published(claim),
-            ours=ours,
-            verdict=NO if outcome == BETTER else outcome,
-            basis=basis,
-            recorded=claim.get("verdict") if self._record_holds() else None,
-            better=outcome == BETTER,
+            ours=evidence.ours,
+            verdict=evidence.outcome,
+            basis=evidence.basis,
+            recorded=self._recorded(evidence.outcome),
             finding=claim.get("finding"),
             own_question=claim.get("own_question", False),
         )
 
-    def _record_holds(self) -> bool:
-        """The first release, which knew no `tables`, confirmed `wins` and `largest_on` by the means alone."""
-        if "tables" not in self.run.config and ("wins" in self.claim or "largest_on" in self.claim):
-            return False
-        recorded = self.run.config["recorded_on"]
+    def _recorded(self, outcome: str) -> str | None:
+        """The verdict on record, if it was reached on the same data and by the same rule."""
+        then = self.run.config["recorded_on"]
         now = {name: about["fingerprint"] for name, about in self.run.datasets.items()}
-        return recorded is None or all(recorded.get(name) == now.get(name) for name in self.datasets)
+        if then is not None and any(then.get(name) != now.get(name) for name in self.datasets):
+            return None
+        recorded = self.claim.get("verdict")
+        if not self.run.predates_pooling:
+            return recorded
+        if self._had_another_rule():
+            return None
+        return BETTER if (recorded, outcome) == (NO, BETTER) else recorded  # which had no name of its own then
+
+    def _had_another_rule(self) -> bool:
+        """Whether the earlier release that wrote the folder judged this claim otherwise."""
+        is_first_release = "tables" not in self.run.config
+        if is_first_release and ("wins" in self.claim or "largest_on" in self.claim):
+            return True  # by the means alone
+        return any(self._had_another_test(name) for name in self.datasets if name in self.run.datasets)
+
+    def _had_another_test(self, dataset: str) -> bool:
+        about = self.run.datasets[dataset]
+        if self.run.pools(dataset) or about["protocol"]["use"] == "transfer":
+            return True
+        if not about["fixed_test_set"]:
+            return False
+        samples = [self.summary.samples.get((dataset, label)) for label in (*self.methods, *self.rivals)]
+        seeds_count = any(may_be_random(self.run.methods[sample.method]["method"]) for sample in samples if sample)
+        return seeds_count or about["protocol"].get("repeats", 1) > 1 or len(self.datasets) > 1
 
     def _obstacle(self) -> Evidence | None:
-        if absent := [name for name in self.datasets if name in self.run.not_run]:
-            return Evidence(OTHER, "–", f"not run: {listing(absent)}")
+        absent = [name for name in self.datasets if name in self.run.not_run]
+        if absent:
+            return Evidence(OTHER, NO_FIGURES, f"not run: {listing(absent)}")
         for summary, methods in ((self.summary, self.methods), (self.of_rivals, self.rivals)):
             for dataset, method in product(self.datasets, methods):
-                if (sample := summary.samples.get((dataset, method))) is None:
-                    return Evidence(OTHER, "–", f"not run: {method} on {dataset}")
+                sample = summary.samples.get((dataset, method))
+                if sample is None:
+                    return Evidence(OTHER, NO_FIGURES, f"not run: {method} on {dataset}")
                 if sample.failed:
-                    return Evidence(UNSURE, "–", f"{method} failed on {dataset}")
+                    return Evidence(UNSURE, NO_FIGURES, f"{method} failed on {dataset}")
                 if not sample.is_whole:
-                    return Evidence(OTHER, "–", f"{summary.metric} does not apply to {method} on {dataset}")
+                    return Evidence(OTHER, NO_FIGURES, f"{summary.metric} does not apply to {method} on {dataset}")
         return None
 
     def _evidence(self) -> Evidence:
@@ -124,11 +171,12 @@ class _Trial:
 
     def _level(self) -> Evidence:
         spans = [self._span(dataset, method) for dataset, method in product(self.datasets, self.methods)]
-        lowest, digits = min(spans), 0 if self.summary.measure.is_tally else 4
+        lowest = min(spans)
+        digits = 0 if self.summary.measure.is_tally else 4
         ours = f"{'lowest ' if len(spans) > 1 else ''}{lowest.mean:.{digits}f}"
         if lowest.low < lowest.high:
             ours += f" [{lowest.low:.{digits}f}, {lowest.high:.{digits}f}]"
-        return Evidence(of_all_parts(map(self._on_a_level, spans)), ours, lowest.rule)
+        return Evidence(of_all_parts(map(self._on_a_level, spans)), Figures(ours, _ends(lowest)), lowest.rule)
 
     def _on_a_level(self, span: Span) -> str:
         if "value" not in self.claim:
@@ -139,18 +187,20 @@ class _Trial:
         return BETTER if self.summary.direction * (span.mean - most) > 0 else NO
 
     def _span(self, dataset: str, method: str) -> Span:
-        about, sample = self.run.datasets[dataset], self.summary.samples[dataset, method]
+        about = self.run.datasets[dataset]
+        sample = self.summary.samples[dataset, method]
         is_tally = self.summary.measure.is_tally
         if about["protocol"]["use"] == "whole" or (is_tally and sample.sd is None):
             return Span(sample.mean, sample.mean, sample.mean, "deterministic: the printed precision")
         if about["fixed_test_set"] and self.summary.metric in METRICS:
-            low, high = intervals(self.run, dataset, self.summary.metric)["methods"][sample.method]
-            return Span(sample.mean, low, high, "95% bootstrap interval")
-        sd, rule = sample.sd or 0, "one sd over the repeats" if is_tally else "one sd over the splits"
+            found = level(self.summary, [dataset], method)
+            return Span(sample.mean, found.low, found.high, "95% bootstrap interval")
+        sd = float(sample.by_split.std(ddof=1)) if len(sample.by_split) > 1 else 0.0
+        rule = "one sd over the repeats" if is_tally else "one sd over the splits"
         return Span(sample.mean, sample.mean - sd, sample.mean + sd, rule)
 
     def _lead(self, datasets: list[str], method: str, rival: str) -> Estimate:
-        """Positive where the method is the better one."""
+        """The method's lead over the rival, which is positive where it is the better one."""
         lead = difference(self.summary, datasets, method, rival, self.of_rivals).times(self.summary.direction)
         if not self.claim.get("relative"):
             return lead
@@ -165,20 +215,23 @@ class _Trial:
         outcomes = {pair: self._on_a_lead(lead) for pair, lead in leads.items()}
         outcome = of_all_parts(outcomes.values())
         pair = min((pair for pair in leads if outcomes[pair] == outcome), key=lambda pair: self._ease(leads[pair]))
-        is_fixed = self.run.datasets[self.datasets[0]]["fixed_test_set"]
-        basis = "95% paired bootstrap interval" if is_fixed else "95% corrected t interval"
+        design = Design(self.summary, self.datasets[0], self.of_rivals.metric)
+        basis = "95% paired bootstrap interval" if design.bootstrap else "95% corrected t interval"
         if len(leads) > 1:
             basis += f"; decided by {pair[0]} against {pair[1]}"
-        return Evidence(outcome, "{:+.3f} [{:+.3f}, {:+.3f}]".format(*leads[pair]), basis)
+        lead = leads[pair]
+        ours = f"{lead.mean:+.3f} [{lead.low:+.3f}, {lead.high:+.3f}]"
+        return Evidence(outcome, Figures(ours, _ends(lead)), basis)
 
     def _ease(self, lead: Estimate) -> float:
-        """Lowest for the lead that speaks most against the claim."""
+        """How well a lead suits the claim. It is lowest for the one that speaks most against it."""
         if "alike" in self.claim:
             return -abs(lead.mean)
         return -lead.mean if "by_under" in self.claim else lead.mean
 
     def _on_a_lead(self, lead: Estimate) -> str:
-        if margin := self.claim.get("alike") or self.claim.get("by_under"):
+        margin = self.claim.get("alike") or self.claim.get("by_under")
+        if margin:
             sides = [lead, lead.times(-1)] if "alike" in self.claim else [lead]
             return of_all_parts(_above(-side.high, -side.low, -float(margin)) for side in sides)
         if "by" not in self.claim:
@@ -186,23 +239,27 @@ class _Trial:
         least, most = _printed_range(self.claim["by"])
         if lead.low > most:
             return BETTER
-        return NO if lead.high < least else YES if lead.low > 0 else UNSURE
+        if lead.high < least:
+            return NO
+        return YES if lead.low > 0 else UNSURE
 
     def _wins(self) -> Evidence:
         """A place is sure if enough rivals are significantly behind, and lost if enough are significantly ahead."""
-        place, sure, by_means, in_reach = self.claim.get("place", 1), 0, 0, 0
+        place = self.claim.get("place", 1)
+        sure = by_means = in_reach = 0
         for dataset in self.datasets:
             leads = [self._lead([dataset], self.methods[0], rival) for rival in self.rivals]
             sure += sum(lead.low <= A_TIE for lead in leads) < place
             by_means += sum(lead.mean <= A_TIE for lead in leads) < place
             in_reach += sum(lead.high <= A_TIE for lead in leads) < place
-        wanted = self.claim["wins"]
-        outcome = YES if sure >= wanted else UNSURE if in_reach >= wanted else NO
+        outcome = _above(sure, in_reach, self.claim["wins"] - 1)
         basis = f"by the 95% intervals, at least {sure} and at most {in_reach}"
-        return Evidence(outcome, f"{by_means} of {len(self.datasets)} by the means", basis)
+        numbers: dict[str, object] = {"wins": by_means, "low": sure, "high": in_reach, "of": len(self.datasets)}
+        return Evidence(outcome, Figures(f"{by_means} of {len(self.datasets)} by the means", numbers), basis)
 
     def _largest(self) -> Evidence:
-        named, outcomes = self.claim["largest_on"], [YES]
+        named = self.claim["largest_on"]
+        outcomes = [YES]
         for rival in self.rivals:
             leads = {dataset: self._lead([dataset], self.methods[0], rival) for dataset in self.datasets}
             outcomes += [_exceeds(leads[named], lead) for dataset, lead in leads.items() if dataset != named]
@@ -210,11 +267,13 @@ class _Trial:
         ours = f"most on {largest} ({leads[largest].mean:+.3f})"
         if largest != named:
             ours += f"; {named} {leads[named].mean:+.3f}"
-        return Evidence(of_all_parts(outcomes), ours, "95% interval of its lead less that on each other data set")
+        numbers: dict[str, object] = {"largest_on": largest, "leads": {name: lead.mean for name, lead in leads.items()}}
+        basis = "95% interval of its lead less that on each other data set"
+        return Evidence(of_all_parts(outcomes), Figures(ours, numbers), basis)
 
 
 def _exceeds(first: Estimate, second: Estimate) -> str:
-    """Of estimates from different data sets, whose errors are independent."""
+    """The verdict on the first being the larger. They are of different data sets, so their errors are independent."""
     gap = first.mean - second.mean
     low = gap - math.hypot(first.mean - first.low, second.high - second.mean)
     high = gap + math.hypot(first.high - first.mean, second.mean - second.low)

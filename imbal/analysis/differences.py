@@ -1,16 +1,28 @@
-"""The difference between two methods on one data set or on several, with its interval."""
+"""The interval of a method's score, and of the difference between two methods, by the test that fits the splits."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from imbal.analysis.measuring import NoTest, intervals
-from imbal.analysis.statistics import Estimate, corrected_t
+from imbal.analysis.measuring import NoTest, intervals, is_of_predictions
+from imbal.analysis.seeds import has_fixed_seed, may_be_random
+from imbal.analysis.statistics import Error, Estimate, error_of_interval, error_of_splits, estimate, welch
 from imbal.analysis.summary import Sample, Summary
-from imbal.results.bootstrap import contrast
-from imbal.results.measures import OF_SELECTORS, SECONDS
+from imbal.results.bootstrap import Intervals, contrast, is_bootstrapped
 from imbal.results.reading import Record
 from imbal.results.run import NotStored
+
+
+class _Uncertainty(NamedTuple):
+    """A figure on one data set, and the independent sources of its error."""
+
+    mean: float
+    of_splits: Error | None  # seeds and training rows; without a bootstrap, the test rows too
+    of_test_rows: Error | None
+    least_p: float = 0.0  # the bootstrap's own, which allows for the steps of a metric
 
 
 def difference(
@@ -18,37 +30,133 @@ def difference(
 ) -> Estimate:
     """The first method's mean less the second's, averaged over data sets on which both are whole.
 
-    With `of_second`, the second method is measured by that summary's metric.
+    With `of_second`, the second method is measured by that summary's metric. Raises NoTest if no test is valid.
     """
     of_second = of_second or summary
-    abouts = [summary.run.datasets[name] for name in datasets]
-    pairs = [(summary.samples[name, first], of_second.samples[name, second]) for name in datasets]
-    if not any(about["fixed_test_set"] for about in abouts):
-        gaps = [per_test_set(a.values - b.values, about) for (a, b), about in zip(pairs, abouts, strict=True)]
-        overlaps = [about["test_rows"] / about["train_rows"] for about in abouts]
-        return corrected_t(list(zip(gaps, overlaps, strict=True)))
-    if len(datasets) > 1:
-        raise NoTest("fixed test sets cannot be pooled: write a claim per data set")
-    if summary.metric in SECONDS or summary.metric in OF_SELECTORS:
-        raise NoTest("there is one fixed split, and this measure is not one of its test rows.")
-    return _bootstrapped(summary, contrast(summary.metric, of_second.metric), datasets[0], *pairs[0])
+    return _mean_over([Design(summary, name, of_second.metric).gap(first, second) for name in datasets])
 
 
-def _bootstrapped(summary: Summary, metric: str, dataset: str, first: Sample, second: Sample) -> Estimate:
-    if first is second:
-        return Estimate(0.0, 0.0, 0.0, 1.0)
-    try:
-        stored = intervals(summary.run, dataset, metric)["pairs"]
-    except (NotStored, NoTest) as reason:
-        raise NoTest(f"one fixed test set needs a bootstrap of the predictions. {reason}") from reason
-    if second.method in stored.get(first.method, {}):
-        return Estimate(first.mean - second.mean, *stored[first.method][second.method])
-    if first.method not in stored.get(second.method, {}):
-        raise NoTest(f"{metric} has no value on some samples of the test set.")
-    return Estimate(second.mean - first.mean, *stored[second.method][first.method]).times(-1)
+def level(summary: Summary, datasets: Sequence[str], method: str) -> Estimate:
+    """The method's mean, averaged over data sets on which it is whole. Raises NoTest if no interval is valid."""
+    return _mean_over([Design(summary, name, summary.metric).level(method) for name in datasets])
 
 
 def per_test_set(values: np.ndarray, about: Record) -> np.ndarray:
-    """Repeats of one split differ only in the seed, so they count once."""
+    """The mean of the values on each test set. Repeats of one split differ only in the seed, so they count once."""
     sets = about.get("test_set_of_split")
     return values if sets is None else np.bincount(sets, values) / np.bincount(sets)
+
+
+def _mean_over(parts: Sequence[_Uncertainty]) -> Estimate:
+    errors = [part.of_test_rows for part in parts if part.of_test_rows]
+    of_splits = [part.of_splits for part in parts if part.of_splits]
+    if of_splits:
+        errors.append(welch(of_splits))
+    total = estimate(sum(part.mean for part in parts), errors)
+    if len(parts) > 1:
+        return total.times(1 / len(parts))
+    [only] = parts
+    is_bootstrap_alone = not of_splits or errors[-1].below == 0
+    if only.least_p and is_bootstrap_alone:
+        return total._replace(p=only.least_p)
+    return total._replace(p=max(total.p, only.least_p))
+
+
+@dataclass(frozen=True)
+class Design:
+    """What varies between the splits of one data set, and so how a figure's error is measured."""
+
+    summary: Summary
+    dataset: str
+    rival_metric: str
+
+    @property
+    def about(self) -> Record:
+        return self.summary.run.datasets[self.dataset]
+
+    @property
+    def is_transfer(self) -> bool:
+        return self.about["protocol"]["use"] == "transfer"
+
+    @cached_property
+    def bootstrap(self) -> Intervals | None:
+        """The bootstrap of the test rows, where the test takes one."""
+        if not is_bootstrapped(self.about):
+            return None
+        is_fixed = self.about["fixed_test_set"]
+        if not self._is_of_test_rows:
+            if is_fixed:
+                raise NoTest("there is one fixed split, and this measure is not one of its test rows.")
+            return None
+        try:
+            return intervals(self.summary.run, self.dataset, contrast(self.summary.metric, self.rival_metric))
+        except (NotStored, NoTest) as reason:
+            if is_fixed:
+                raise NoTest(f"one fixed test set needs a bootstrap of the predictions. {reason}") from reason
+            return None  # the t-test on the target rows is valid too, but far wider
+
+    def gap(self, first: str, second: str) -> _Uncertainty:
+        own = self.summary.samples[self.dataset, first]
+        rival = Summary.of(self.summary.run, self.rival_metric).samples[self.dataset, second]
+        mean = own.mean - rival.mean
+        if own is rival:
+            return _Uncertainty(0.0, None, Error(0.0, 0.0, np.inf))
+        of_splits = self._error_of_splits(own.by_split - rival.by_split, [own, rival])
+        if self.bootstrap is None:
+            return _Uncertainty(mean, of_splits, error_of_interval(0, -rival.hidden, own.hidden))
+        low, high, p = self._bootstrapped_gap(self.bootstrap, own.method, rival.method)
+        return _Uncertainty(mean, of_splits, error_of_interval(mean, low, high), p)
+
+    def level(self, method: str) -> _Uncertainty:
+        own = self.summary.samples[self.dataset, method]
+        of_splits = self._error_of_splits(own.by_split, [own])
+        if self.bootstrap is None:
+            return _Uncertainty(own.mean, of_splits, error_of_interval(0, 0, own.hidden))
+        if own.method not in self.bootstrap["methods"]:
+            raise self._without_value()
+        return _Uncertainty(own.mean, of_splits, error_of_interval(own.mean, *self.bootstrap["methods"][own.method]))
+
+    @property
+    def _is_of_test_rows(self) -> bool:
+        return is_of_predictions(self.summary.metric)
+
+    def _error_of_splits(self, values: np.ndarray, samples: Sequence[Sample]) -> Error | None:
+        if self.is_transfer and len(values) == 1:
+            raise NoTest("one repeat cannot measure how much the draw of labelled rows matters. Set `repeats: 20`.")
+        if self.about["fixed_test_set"]:
+            for sample in samples:
+                self._check_seed(sample.method, repeats=len(values))
+            return error_of_splits(values, overlap=0) if len(values) > 1 else None
+        return error_of_splits(per_test_set(values, self.about), self._overlap)
+
+    @property
+    def _overlap(self) -> float:
+        tested = self.about["test_rows"]
+        if not self.is_transfer:
+            return tested / self.about["train_rows"]
+        labelled = self.about["rows"] - tested  # source and noise rows are not what the splits deal
+        if self.bootstrap is None and self._is_of_test_rows:
+            return tested / labelled
+        return labelled / tested  # the spread of the splits answers for the labelled rows alone
+
+    def _check_seed(self, label: str, repeats: int) -> None:
+        method = self.summary.run.methods[label]["method"]
+        if not may_be_random(method):
+            return
+        if has_fixed_seed(method):
+            mend = "Remove its `random_state`, and set `repeats: 5`."
+            raise NoTest(f"{label} keeps one seed on one split, so nothing shows how much the seed matters. {mend}")
+        if repeats == 1:
+            raise NoTest(f"{label} may depend on its seed, which one repeat cannot measure. Set `repeats: 5`.")
+
+    def _bootstrapped_gap(self, bootstrap: Intervals, first: str, second: str) -> Sequence[float]:
+        pairs = bootstrap["pairs"]
+        if second in pairs.get(first, {}):
+            return pairs[first][second]
+        if self.rival_metric != self.summary.metric or first not in pairs.get(second, {}):
+            raise self._without_value()
+        low, high, p = pairs[second][first]
+        return -high, -low, p
+
+    def _without_value(self) -> NoTest:
+        return NoTest(f"{self.summary.metric} has no value on some samples of the test set.")

@@ -76,8 +76,8 @@ class Reading(NamedTuple):
 
     @property
     def mean(self) -> float:
-        if only := self.only:
-            return only.mean
+        if self.only:
+            return self.only.mean
         return round(float(np.mean([sample.mean for sample in self.samples.values()])), 10)
 
     @property
@@ -86,21 +86,22 @@ class Reading(NamedTuple):
 
     @property
     def splits(self) -> int:
-        return sum(len(sample.values) for sample in self.samples.values())
+        return sum(len(sample.by_split) for sample in self.samples.values())
 
 
 class Grid:
     def __init__(self, run: Run, arrangement: Arrangement, selection: Selection | None = None) -> None:
-        self.run, self.arrangement, self.selection = run, arrangement, selection or Selection()
+        self.run = run
+        self.arrangement = arrangement
+        self.selection = selection or Selection()
         self.methods, self.datasets = arrangement.chosen(run, self.selection)
-        self.metrics = expanded(
-            arrangement.metrics or [name for name in run.config["metrics"] if name != "class_recall"]
-        )
+        usual_metrics = [name for name in run.config["metrics"] if name != "class_recall"]
+        self.metrics = expanded(arrangement.metrics or usual_metrics)
         self._places = {method: {**coordinates(run.methods[method]), METHODS: method} for method in self.methods}
         self._contests: dict[tuple[tuple[str, str], ...], Summary] = {}
 
     def per_metric(self) -> list["Grid"]:
-        """Metrics are never averaged, so those that are on no axis each get a grid."""
+        """This grid, or one per metric if the metrics are on no axis, since they are never averaged."""
         if METRICS in self.arrangement.axes:
             return [self]
         return [Grid(self.run, replace(self.arrangement, metrics=[name]), self.selection) for name in self.metrics]
@@ -112,7 +113,8 @@ class Grid:
     @cached_property
     def rival_axis(self) -> str | None:
         """The axis along which methods compete: samplers do so within a learner."""
-        return next((a for a in (METHODS, "sampler", *reversed(self.method_axes)) if a in self.method_axes), None)
+        preferred = (METHODS, "sampler", *reversed(self.method_axes))
+        return next((axis for axis in preferred if axis in self.method_axes), None)
 
     def along(self, axis: str) -> list[str]:
         if axis in self.method_axes:
@@ -133,27 +135,33 @@ class Grid:
     def contest(self, point: Point) -> Summary:
         """The rivals of the method at this point, on all of the grid's data sets."""
         shared = {axis: value for axis, value in point.items() if axis not in (self.rival_axis, DATASETS)}
-        if (key := tuple(shared.items())) not in self._contests:
+        key = tuple(shared.items())
+        if key not in self._contests:
             run = self.run.where({axis: value for axis, value in shared.items() if axis in self.run.conditions})
             metric = point.get(METRICS, self.metrics[0])
             self._contests[key] = Summary(run, metric, self.methods_at(shared), self.datasets)
         return self._contests[key]
 
     def at(self, point: Point) -> Reading | None:
-        """None where a method did not run on a data set: a mean of the rest could not be compared."""
+        """The samples at the point. None if one is missing, as a mean of the rest could not be compared."""
         samples = self.contest(point).samples
-        keys = list(product([point[DATASETS]] if DATASETS in point else self.datasets, self.methods_at(point)))
-        return Reading({key: samples[key] for key in keys}) if keys and all(key in samples for key in keys) else None
+        datasets = [point[DATASETS]] if DATASETS in point else self.datasets
+        keys = list(product(datasets, self.methods_at(point)))
+        if not keys or any(key not in samples for key in keys):
+            return None
+        return Reading({key: samples[key] for key in keys})
 
     def means(self) -> pd.DataFrame:
-        """With labels for its index and its columns, and without those that are empty."""
-        rows, columns = self.points(self.arrangement.rows), self.points(self.arrangement.columns)
-        means = [[found.mean if (found := self.at({**r, **c})) else np.nan for c in columns] for r in rows]
+        """The means as a frame with labelled rows and columns, without those that are empty."""
+        rows = self.points(self.arrangement.rows)
+        columns = self.points(self.arrangement.columns)
+        readings = [[self.at({**row, **column}) for column in columns] for row in rows]
+        means = [[reading.mean if reading else np.nan for reading in row] for row in readings]
         frame = pd.DataFrame(means, self._names(rows), self._names(columns), float)
         return frame.dropna(how="all").dropna(how="all", axis=1)
 
     def _names(self, points: Sequence[Point]) -> list[str]:
-        """Their labels, unless two are the same."""
+        """The points' labels, or their values if two labels are the same."""
         labels = [", ".join(self.label(axis, value) for axis, value in point.items()) for point in points]
         return labels if len(set(labels)) == len(labels) else [", ".join(point.values()) for point in points]
 

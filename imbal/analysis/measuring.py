@@ -1,6 +1,7 @@
 """Any measure of every cell: as stored, or else worked out from what is stored. Nothing is fitted."""
 
 import json
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -12,7 +13,8 @@ from imbal.metrics import METRICS, TABLES, Confusion, Metric
 from imbal.progress import working
 from imbal.results.bootstrap import FEWEST_GROUPS, Intervals, bootstrap
 from imbal.results.measures import GROUPS, KEPT, MEASURES, OF_SELECTORS, SECONDS, Measure
-from imbal.results.run import Run
+from imbal.results.pooling import pooled_counts, pooled_predictions, repeat_key
+from imbal.results.run import NotStored, Run
 
 
 class NoTest(InputError):
@@ -22,15 +24,21 @@ class NoTest(InputError):
 def measure_of(run: Run, name: str) -> Measure:
     if name in MEASURES:
         return MEASURES[name]
-    if stored := run.record.get("metrics", {}).get(name):
+    stored = run.record.get("metrics", {}).get(name)
+    if stored:
         return Measure(stored["title"], stored["lower_is_better"])
     if name in run.own_metrics:
         return Measure(name, run.own_metrics[name].lower_is_better)
     raise InputError(f"there is no metric '{name}'. {suggest(name, [*MEASURES, *TABLES, *GROUPS])}")
 
 
+def is_of_predictions(name: str) -> bool:
+    """Whether the measure is a metric of the test rows, imbal's own or a user's."""
+    return name in METRICS or name not in MEASURES
+
+
 def values_of(run: Run, name: str) -> np.ndarray:
-    """One per row of the run's scores, and NaN for a cell that has none."""
+    """The measure of each row of the run's scores, and NaN for a cell that has none."""
     if name == "cost" and all(run.costs(dataset) is None for dataset in run.datasets):
         mend = "Add `costs: {fn: 20, fp: 1}` to its config and run it again, which refits nothing."
         raise InputError(f"{run.name} has no costs. {mend}")
@@ -52,10 +60,38 @@ def values_of(run: Run, name: str) -> np.ndarray:
 
 
 def _afterwards(run: Run, name: str, dataset: str, method: str) -> np.ndarray:
-    metric, costs = _metrics_of(run)[name], run.costs(dataset)
+    metric = _metrics_of(run)[name]
+    costs = run.costs(dataset)
     if not metric.from_scores:
         return metric.formula(Confusion(confusion_matrices(run, dataset, method), costs))
     return np.array([metric.of(split.answers(costs=costs)) for split in run.predictions(dataset, method)])
+
+
+def pooled_scores(run: Run, name: str, dataset: str, method: str) -> np.ndarray:
+    """A whole method's pooled scores, for each of its `repeats`. Raises NotStored if the folder has too little."""
+    costs = run.costs(dataset)
+    metric = _metrics_of(run).get(name)
+    places = repeats(run, dataset, method)
+    if metric and not metric.from_scores:
+        matrices = confusion_matrices(run, dataset, method)
+        return np.array([pooled_counts(metric, matrices[folds], costs) for folds in places])
+    firsts = run.cells[dataset, method][places[:, 0]]
+    keys = [repeat_key(first["repeat"], [first[axis] for axis in run.conditions]) for first in firsts]
+    stored = run.record.get("pooled", {}).get(dataset, {}).get(method, {}).get(name, {})
+    if all(key in stored for key in keys):
+        return np.array([stored[key] for key in keys], float)
+    if metric is None:
+        raise NotStored(f"Pooling {name} calls your function.")
+    predictions = run.predictions(dataset, method)
+    return np.array([pooled_predictions(metric, [predictions[fold] for fold in folds], costs) for folds in places])
+
+
+def repeats(run: Run, dataset: str, method: str) -> np.ndarray:
+    """Where each repeat's folds stand among the method's cells: a row for each repeat and, within it, condition."""
+    conditions = math.prod(map(len, run.conditions.values()))
+    folds = run.folds(dataset)
+    places = np.arange(len(run.positions[dataset, method])).reshape(-1, folds, conditions)
+    return places.transpose(0, 2, 1).reshape(-1, folds)
 
 
 def _metrics_of(run: Run) -> dict[str, Metric]:
@@ -77,19 +113,20 @@ def confusion_matrices(run: Run, dataset: str, method: str) -> np.ndarray:
 
 
 def confusion(run: Run, dataset: str, method: str) -> np.ndarray:
-    """Summed over the folds, and averaged over the repeats and conditions."""
+    """The confusion matrix, summed over the folds and averaged over the repeats and conditions."""
     matrices = confusion_matrices(run, dataset, method)
     return matrices.mean(axis=0) * run.cells[dataset, method]["fold"].max()
 
 
 @lru_cache(maxsize=256)
 def intervals(run: Run, dataset: str, metric: str) -> Intervals:
-    """The bootstrap of a fixed test set: as stored at run time, or else from the predictions."""
+    """The bootstrap of the test rows: as stored at run time, or else from the predictions."""
     groups = run.datasets[dataset].get("test_groups")
-    if groups and (count := len(set(groups))) < FEWEST_GROUPS:
-        raise NoTest(f"That takes {FEWEST_GROUPS} groups, and it has {count}. Use the protocol cv.")
+    if groups and len(set(groups)) < FEWEST_GROUPS:
+        raise NoTest(f"That takes {FEWEST_GROUPS} groups, and it has {len(set(groups))}. Use the protocol cv.")
     is_of_all_conditions = not run.facet.keys() & run.conditions.keys()
-    if is_of_all_conditions and (stored := run.record["bootstrap"].get(dataset, {}).get(metric)):
+    stored = run.record["bootstrap"].get(dataset, {}).get(metric)
+    if stored and is_of_all_conditions:
         return stored
     if not set(metric.split("/")) <= _metrics_of(run).keys():
         raise NoTest(f"That calls your function, so name it with --metric {metric}, in the folder of its module.")

@@ -8,6 +8,7 @@ import numpy as np
 
 from imbal.errors import InputError
 from imbal.metrics import Metric, users_metric
+from imbal.results.bootstrap import is_bootstrapped
 from imbal.results.run import Run
 
 
@@ -16,13 +17,20 @@ def with_own_metrics(runs: Sequence[Run], asked: Sequence[str]) -> list[Run]:
     metrics: dict[str, Metric] = {}
     for name in (name for name in asked if "." in name.strip(".")):
         is_stored = all(name in run.scores for run in runs)
-        is_resampled = any(about["fixed_test_set"] for run in runs for about in run.datasets.values())
+        if is_stored and not any(map(_measures_anew, runs)):
+            continue
         try:
-            metrics |= {name: _imported(name)} if is_resampled or not is_stored else {}
+            metrics[name] = _imported(name)
         except ValueError as error:
             if not is_stored:
                 raise InputError(f"metric {name}: {error}") from error
     return [replace(run, own_metrics=metrics, _parts={}) for run in runs] if metrics else list(runs)
+
+
+def _measures_anew(run: Run) -> bool:
+    """Whether it needs a metric on other rows than those of a cell: resampled ones, or pooled ones that it lacks."""
+    lacks_pooled = run.predates_pooling and any(map(run.pools, run.datasets))
+    return lacks_pooled or any(map(is_bootstrapped, run.datasets.values()))
 
 
 def _imported(name: str) -> Metric:

@@ -29,9 +29,11 @@ class Selection:
                 known = [label for run in runs for label in run.methods]
                 raise InputError(f"these results have no method '{name}'. {suggest(name, known)}")
         datasets = [name for run in runs for name in run.datasets]
-        if unknown := [name for name in self.datasets if name not in datasets]:
+        unknown = [name for name in self.datasets if name not in datasets]
+        if unknown:
             raise InputError(f"these results have no data set '{unknown[0]}'. {suggest(unknown[0], datasets)}")
-        if found := [run for run in runs if self.methods_of(run) and self.datasets_of(run)]:
+        found = [run for run in runs if self.methods_of(run) and self.datasets_of(run)]
+        if found:
             return found
         raise InputError("no experiment has both these methods and these data sets. Name others, or fewer.")
 
@@ -57,7 +59,8 @@ def facets(runs: Sequence[Run], by: str | None) -> list[Run]:
     if by is None:
         return list(runs)
     axis = SPELLINGS.get(by, by)
-    if parts := [run.where({axis: value}) for run in runs for value in run.values_of(axis)]:
+    parts = [run.where({axis: value}) for run in runs for value in run.values_of(axis)]
+    if parts:
         return parts
     known = [name for run in runs for name in axes_of(run)]
     mend = suggest(by, known) if known else "It takes a config with a grid, a sweep or conditions."
@@ -65,6 +68,5 @@ def facets(runs: Sequence[Run], by: str | None) -> list[Run]:
 
 
 def axes_of(run: Run) -> list[str]:
-    return list(
-        dict.fromkeys([*(axis for about in run.methods.values() for axis in coordinates(about)), *run.conditions])
-    )
+    of_methods = [axis for about in run.methods.values() for axis in coordinates(about)]
+    return list(dict.fromkeys([*of_methods, *run.conditions]))

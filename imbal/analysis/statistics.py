@@ -6,12 +6,20 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special, stats
+from scipy import optimize, special, stats
+from threadpoolctl import threadpool_limits
 
 ALPHA = 0.05
 LEAST_FREEDOM_FOR_F = 40  # with less, ranks are too coarse for it: 4 wins and a tie give 0.016 in place of 0.125
 PERMUTATIONS = 20_000
-MOST_EXACT, MOST_EXACT_WITH_TIES = 50, 13  # data sets in Wilcoxon's test, as in scipy
+MOST_EXACT = 50  # data sets in Wilcoxon's test, as in scipy
+MOST_EXACT_WITH_TIES = 13
+NO_ERROR = 1e-12
+LEAST_P = 1e-30  # that is searched for
+PRIOR_WEIGHT = 0.5  # in the Bayesian test: of one more data set, on which the methods tie
+FEWEST_DRAWS = 10_000
+MOST_DRAWS = 50_000
+VALUES_DRAWN = 1_000_000
 
 
 class Estimate(NamedTuple):
@@ -25,6 +33,14 @@ class Estimate(NamedTuple):
     def times(self, factor: float) -> "Estimate":
         low, high = sorted((self.low * factor, self.high * factor))
         return Estimate(self.mean * factor, low, high, self.p)
+
+
+class Error(NamedTuple):
+    """One source of a mean's uncertainty: its standard error to each side, and the degrees of freedom of those."""
+
+    below: float
+    above: float
+    freedom: float
 
 
 class SignedRanks(NamedTuple):
@@ -41,34 +57,85 @@ class Friedman(NamedTuple):
     permutation_p: float | None = None  # for a small table, where it decides
 
 
-def corrected_t(samples: Sequence[tuple[np.ndarray, float]]) -> Estimate:
-    """Nadeau and Bengio's corrected resampled t-test.
+def error_of_splits(values: np.ndarray, overlap: float) -> Error:
+    """The error of a mean over splits, with Nadeau and Bengio's correction for the rows that they share.
 
-    A sample is one data set's differences per split, and its test rows per training row. For several
-    data sets, this tests the mean of their means, with Welch and Satterthwaite's degrees of freedom.
+    `overlap` is the part of one split's variance that no number of splits averages away.
     """
-    mean = float(np.mean([gaps.mean() for gaps, _ in samples]))
-    variances = np.array([(1 / len(gaps) + overlap) * gaps.var(ddof=1) for gaps, overlap in samples])
-    error = math.sqrt(variances.sum()) / len(samples)
-    if error < 1e-12:
-        return Estimate(mean, mean, mean, float(abs(mean) < 1e-12))
-    freedom = variances.sum() ** 2 / (variances**2 / [len(gaps) - 1 for gaps, _ in samples]).sum()
-    reach = float(special.stdtrit(freedom, 1 - ALPHA / 2)) * error
-    return Estimate(mean, mean - reach, mean + reach, float(2 * special.stdtr(freedom, -abs(mean) / error)))
+    size = math.sqrt((1 / len(values) + overlap) * values.var(ddof=1))
+    return Error(size, size, len(values) - 1)
+
+
+def error_of_interval(mean: float, low: float, high: float) -> Error:
+    """The error that gives this 95% interval."""
+    z = float(special.ndtri(1 - ALPHA / 2))
+    return Error(max(0.0, mean - low) / z, max(0.0, high - mean) / z, math.inf)
+
+
+def welch(errors: Sequence[Error]) -> Error:
+    """The error of a sum of independent means over splits, with Welch and Satterthwaite's degrees of freedom."""
+    variances = np.array([error.below**2 for error in errors])
+    size = math.sqrt(variances.sum())
+    if size < NO_ERROR:
+        return Error(0.0, 0.0, math.inf)
+    freedoms = np.array([error.freedom for error in errors])
+    return Error(size, size, float(variances.sum() ** 2 / (variances**2 / freedoms).sum()))
+
+
+def estimate(mean: float, errors: Sequence[Error]) -> Estimate:
+    """The interval and the p of a mean with independent errors. With one error, this is the t-test.
+
+    Each error is taken with its own quantile of t (Banerjee's interval). Unlike Welch's, that keeps its level when
+    one of them rests on two or three repeats.
+    """
+    errors = [error for error in errors if error.below or error.above]
+    freedoms = np.array([error.freedom for error in errors])
+    below = np.array([error.below for error in errors])
+    above = np.array([error.above for error in errors])
+    low = round(mean - _reach(below, freedoms, ALPHA), 12)  # an end of exactly 0 must stay 0
+    high = round(mean + _reach(above, freedoms, ALPHA), 12)
+    return Estimate(mean, low, high, _p_of_reaching(abs(mean), below if mean > 0 else above, freedoms))
+
+
+def _reach(sizes: np.ndarray, freedoms: np.ndarray, alpha: float) -> float:
+    return math.hypot(*(sizes * special.stdtrit(freedoms, alpha / 2)))
+
+
+def _p_of_reaching(distance: float, sizes: np.ndarray, freedoms: np.ndarray) -> float:
+    """The level at which the interval just spans the distance."""
+    if distance < NO_ERROR:
+        return 1.0
+    if math.hypot(*sizes) < NO_ERROR:
+        return 0.0
+    # It lies between the p of the errors' most and their fewest degrees of freedom.
+    bounds = 2 * special.stdtr(freedoms, -distance / math.hypot(*sizes))
+    least = max(bounds.min(), LEAST_P)
+    most = bounds.max()
+
+    def excess(log_p: float) -> float:
+        return _reach(sizes, freedoms, math.exp(log_p)) - distance
+
+    if most <= least or excess(math.log(most)) >= 0:
+        return float(most)
+    if excess(math.log(least)) <= 0:
+        return float(least)
+    return math.exp(optimize.brentq(excess, math.log(least), math.log(most)))
 
 
 def friedman(ranks: np.ndarray) -> Friedman:
-    """For ranks of data sets × methods, corrected for ties."""
+    """Friedman's test on ranks of data sets × methods, corrected for ties."""
     n, k = ranks.shape
     centred = ranks - (k + 1) / 2
     if not centred.any():
         return Friedman(0.0, 1.0, 0.0, 1.0)
     chi2 = float((k - 1) * (centred.sum(axis=0) ** 2).sum() / (centred**2).sum())
-    chi2_p, rest = float(stats.chi2.sf(chi2, k - 1)), n * (k - 1) - chi2
+    chi2_p = float(stats.chi2.sf(chi2, k - 1))
+    rest = n * (k - 1) - chi2
     if rest < 1e-9:
         # F's p would be 0, even for two data sets. The chance of full agreement is known exactly.
-        orders = math.lgamma(k + 1) - sum(math.lgamma(t + 1) for t in np.unique(ranks[0], return_counts=True)[1])
-        return Friedman(chi2, chi2_p, math.inf, math.exp(-orders * (n - 1)))
+        _, ties = np.unique(ranks[0], return_counts=True)
+        log_of_orders = math.lgamma(k + 1) - sum(math.lgamma(tied + 1) for tied in ties)
+        return Friedman(chi2, chi2_p, math.inf, math.exp(-log_of_orders * (n - 1)))
     f = (n - 1) * chi2 / rest
     freedom = (k - 1) * (n - 1)
     shuffled = _permutation_p(centred) if freedom < LEAST_FREEDOM_FOR_F else None
@@ -115,7 +182,9 @@ def wilcoxon(gains: np.ndarray) -> SignedRanks:
     gains = gains.round(10)
     _, size_of_gain, equals = np.unique(np.abs(gains), return_inverse=True, return_counts=True)
     ranks = (np.cumsum(equals) - (equals - 1) / 2)[size_of_gain]
-    won, lost, tied = (float(ranks[side].sum()) for side in (gains > 0, gains < 0, gains == 0))
+    won = float(ranks[gains > 0].sum())
+    lost = float(ranks[gains < 0].sum())
+    tied = float(ranks[gains == 0].sum())
     has_ties = tied > 0 or equals.max() > 1
     if len(gains) <= (MOST_EXACT_WITH_TIES if has_ties else MOST_EXACT):
         p = _exact_p(ranks[gains != 0], min(won, lost))
@@ -125,7 +194,7 @@ def wilcoxon(gains: np.ndarray) -> SignedRanks:
 
 
 def _exact_p(ranks: np.ndarray, smaller_sum: float) -> float:
-    """By counting the ways to reach each sum. Ranks are doubled, which makes them whole."""
+    """The two-sided p, from the chance of each sum of ranks. Ranks are doubled, which makes them whole."""
     chance = np.zeros(int(2 * ranks.sum()) + 1)
     chance[0] = 1
     for rank in (2 * ranks).astype(int):
@@ -145,3 +214,29 @@ def holm(p_values: Sequence[float]) -> list[float]:
 def datasets_needed(comparisons: int) -> int:
     """The fewest data sets on which a clean sweep passes Wilcoxon's test with Holm's correction."""
     return math.floor(math.log2(2 * comparisons / ALPHA)) + 1
+
+
+def bayesian_signed_rank(gains: np.ndarray, rope: float) -> list[tuple[float, float, float]]:
+    """For each row of gains over data sets: how probable it is that they lie above, within and below ± `rope`.
+
+    The test is that of Benavoli, Corani, Demšar and Zaffalon (JMLR 18, 2017).
+    """
+    datasets = gains.shape[1]
+    draws = int(np.clip(VALUES_DRAWN // datasets, FEWEST_DRAWS, MOST_DRAWS))
+    weights = np.random.default_rng(0).dirichlet([PRIOR_WEIGHT, *[1] * datasets], draws)
+    weights = np.ascontiguousarray(weights.T, np.float32)
+    with threadpool_limits(1):  # the products are too small to gain from more
+        return [_chances(np.append(0, row), weights, rope) for row in gains]
+
+
+def _chances(gains: np.ndarray, weights: np.ndarray, rope: float) -> tuple[float, float, float]:
+    sums = (gains[:, None] + gains).round(10)
+    above = _weight_of_pairs(np.heaviside(sums - 2 * rope, 0.5), weights)
+    below = _weight_of_pairs(np.heaviside(-sums - 2 * rope, 0.5), weights)
+    likeliest = np.argmax([above, 1 - above - below, below], axis=0)
+    better, equivalent, worse = (np.bincount(likeliest, minlength=3) / len(likeliest)).tolist()
+    return better, equivalent, worse
+
+
+def _weight_of_pairs(counts: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return np.einsum("ij,ij->j", counts.astype(weights.dtype) @ weights, weights)

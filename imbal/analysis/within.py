@@ -1,17 +1,19 @@
 """The test of methods within one data set, and why it is the one that fits."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from imbal.analysis.differences import difference, per_test_set
-from imbal.analysis.measuring import NoTest
-from imbal.analysis.statistics import ALPHA, holm
+from imbal.analysis.differences import Design, difference, per_test_set
+from imbal.analysis.measuring import NoTest, is_of_predictions
+from imbal.analysis.statistics import ALPHA, Estimate, holm
 from imbal.analysis.summary import Sample, Summary
 from imbal.errors import listing
-from imbal.results.bootstrap import SAMPLES
-from imbal.results.reading import Record
+from imbal.results.bootstrap import SAMPLES, is_bootstrapped
 
 FEW_SPLITS = 5
+BOOTSTRAP = "paired bootstrap"
+T_TEST = "corrected resampled t-test"
 
 
 class Gap(NamedTuple):
@@ -33,10 +35,12 @@ class Within:
     reference: str | None = None
     gaps: list[Gap] = field(default_factory=list)
     conclusion: str = ""
+    untested: list[str] = field(default_factory=list)  # methods that the test does not fit, though it fits others
+    caution: str | None = None  # why it does not
 
 
 def within(summary: Summary, dataset: str, baseline: str | None = None) -> Within:
-    """Each method against the baseline, or else against the leader."""
+    """Test each method against the baseline, or else against the leader."""
     ranks = summary.including(baseline).ranks(dataset)
     if baseline and baseline not in ranks:
         return Within(dataset, f"No test: {baseline} is not ranked here, as it failed, did not run or is derived.")
@@ -44,43 +48,64 @@ def within(summary: Summary, dataset: str, baseline: str | None = None) -> Withi
         return Within(dataset, "No test: fewer than two methods are ranked here.")
     order = sorted(ranks, key=ranks.__getitem__)
     reference = baseline or order[0]
-    others = [method for method in order if method != reference]
-    try:
-        estimates = [difference(summary, [dataset], method, reference) for method in others]
-    except NoTest as reason:
-        return Within(dataset, f"No test: {reason}")
-    adjusted = holm([estimate.p for estimate in estimates])
-    gaps = [Gap(m, e.mean, e.low, e.high, e.p, p) for m, e, p in zip(others, estimates, adjusted, strict=True)]
-    about = summary.run.datasets[dataset]
-    if about["fixed_test_set"]:
-        test, why = "paired bootstrap", _why_a_bootstrap(about, len(gaps))
-    else:
-        test, why = "corrected resampled t-test", _why_a_t_test(about, summary.samples[dataset, reference])
-    conclusion = _against(reference, gaps, summary.direction) if baseline else _on_the_leader(reference, gaps)
-    return Within(dataset, why, test, reference, gaps, conclusion)
+    order.remove(reference)
+    estimates: dict[str, Estimate] = {}
+    refusals: dict[str, NoTest] = {}
+    for method in order:
+        try:
+            estimates[method] = difference(summary, [dataset], method, reference)
+        except NoTest as reason:
+            refusals[method] = reason
+    first_reason = next(iter(refusals.values()), None)
+    if not estimates:
+        return Within(dataset, f"No test: {first_reason}")
+    gaps = _corrected(estimates)
+    design = Design(summary, dataset, summary.metric)
+    sample = summary.samples[dataset, reference]
+    why = _why_a_bootstrap(design, sample, len(gaps)) if design.bootstrap else _why_a_t_test(design, sample)
+    conclusion = _against(reference, gaps, summary.direction) if baseline else _on_the_leader(reference, gaps, refusals)
+    caution = f"No test of {listing(refusals, most=5)}: {first_reason}" if refusals else None
+    test = BOOTSTRAP if design.bootstrap else T_TEST
+    return Within(dataset, why, test, reference, gaps, conclusion, list(refusals), caution)
 
 
-def _why_a_bootstrap(about: Record, comparisons: int) -> str:
-    units = "groups" if "test_groups" in about else "rows"
-    why = f"There is one fixed test set, so its {units} are resampled {SAMPLES:,} times, alike for all methods."
+def _corrected(estimates: dict[str, Estimate]) -> list[Gap]:
+    adjusted = holm([estimate.p for estimate in estimates.values()])
+    return [Gap(method, *estimates[method], p_holm) for method, p_holm in zip(estimates, adjusted, strict=True)]
+
+
+def _why_a_bootstrap(design: Design, sample: Sample, comparisons: int) -> str:
+    units = "groups" if "test_groups" in design.about else "rows"
+    opening = "The splits test mostly the same target set" if design.is_transfer else "There is one fixed test set"
+    why = f"{opening}, so its {units} are resampled {SAMPLES:,} times, alike for all methods."
+    repeats = len(sample.by_split)
+    if repeats > 1:
+        varied = "labelled rows and seeds" if design.is_transfer else "seeds"
+        why += f" The spread over the {varied} of {repeats} repeats is added."
     if 2 * comparisons / (SAMPLES + 1) >= ALPHA:
         why += " So many comparisons cannot reach significance: name fewer methods."
     return why
 
 
-def _why_a_t_test(about: Record, sample: Sample) -> str:
-    splits = len(per_test_set(sample.values, about))
+def _why_a_t_test(design: Design, sample: Sample) -> str:
+    splits = len(per_test_set(sample.by_split, design.about))
     why = f"The {splits} splits share training rows, so the t-test has Nadeau and Bengio's correction."
-    if splits < len(sample.values):
+    if sample.is_pooled:
+        why += " A fold counts by how the pooled score changes without it."
+    if is_bootstrapped(design.about) and is_of_predictions(design.summary.metric):
+        why += " A bootstrap of the target rows would be narrower, but these results do not allow one."
+    if splits < len(sample.by_split):
         why += " Repeats of one split count once, with their mean."
     if splits < FEW_SPLITS:
         why += " So few splits can show only a very large difference."
     return why
 
 
-def _on_the_leader(leader: str, gaps: list[Gap]) -> str:
-    if not (close := [gap.method for gap in gaps if gap.p_holm >= ALPHA]):
-        return f"{leader} leads, and is significantly ahead of every other method."
+def _on_the_leader(leader: str, gaps: list[Gap], untested: Collection[str]) -> str:
+    close = [gap.method for gap in gaps if gap.p_holm >= ALPHA]
+    if not close:
+        others = "every method that could be tested" if untested else "every other method"
+        return f"{leader} leads, and is significantly ahead of {others}."
     place = "shares first place" if gaps[0].difference == 0 else "leads"
     return f"{leader} {place}, but is not significantly ahead of {listing(close, most=5)}."
 

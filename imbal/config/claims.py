@@ -10,7 +10,7 @@ from imbal.errors import suggest
 from imbal.results.measures import COUNTS, MEASURES
 from imbal.sections import Section, Text, Texts, as_list
 
-VERDICTS = ("reproduced", "not reproduced", "inconclusive", "not comparable")
+VERDICTS = ("reproduced", "better than published", "not reproduced", "inconclusive", "not comparable")
 KINDS = ("value", "above", "by", "by_over", "by_under", "alike", "wins", "largest_on")
 
 
@@ -24,7 +24,7 @@ def one_of(names: Collection[str], what: str) -> AfterValidator:
 
 
 class Claim(Section):
-    """Figures are decimals, which keep the number of digits that the paper printed."""
+    """A statement of a paper. Its figures are decimals, which keep the number of digits that the paper printed."""
 
     says: Text
     metric: Annotated[str, one_of(MEASURES, "metric")]

@@ -11,6 +11,8 @@ from imbal.datasets.dataset import SOURCE, Dataset
 from imbal.experiment.protocols import describe
 from imbal.experiment.splits import Split
 from imbal.features import Scale
+from imbal.results.bootstrap import is_bootstrapped
+from imbal.results.pooling import usual_average
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,10 @@ class PlannedDataset:
     def has_fixed_test_set(self) -> bool:
         return all(np.array_equal(split.test, self.splits[0].test) for split in self.splits)
 
-    def described(self) -> dict[str, Any]:
-        data, test_rows = self.data, float(np.mean([len(split.test) for split in self.splits]))
+    def described(self, average: str | None = None) -> dict[str, Any]:
+        """Its entry in run.json. `average` is the config's, if it has one."""
+        data = self.data
+        test_rows = float(np.mean([len(split.test) for split in self.splits]))
         about = {
             "name": self.name,
             "fingerprint": data.fingerprint,
@@ -48,25 +52,31 @@ class PlannedDataset:
             "train_rows": float(np.mean([len(split.train) for split in self.splits])),
             "test_rows": test_rows,
             "fixed_test_set": self.has_fixed_test_set,
+            "average": average or usual_average(len(data.classes)),
             "remark": self.entry.remark,
             "reading": list(data.reading),
             "warnings": list(data.warnings),
+            "leaks": list(data.leaks),
         }
         if data.domain is not None:
             about["source_rows"] = int((data.domain == SOURCE).sum())
-        return about | self._dependence()
+        if is_bootstrapped(about) and self.test_groups is not None:
+            about["test_groups"] = self.test_groups.tolist()
+        test_sets = self._test_set_of_split()
+        if 1 < len(set(test_sets)) < len(test_sets):
+            about["test_set_of_split"] = test_sets
+        return about
 
     @property
     def test_groups(self) -> np.ndarray | None:
-        """Of a fixed test set's rows."""
-        return None if self.data.groups is None else self.data.groups[self.splits[0].test]
+        """The unit of each row that any split tests, or None if each of those rows stands alone."""
+        if self.data.groups is None:
+            return None
+        groups = self.data.groups[np.unique(np.concatenate([split.test for split in self.splits]))]
+        return groups if len(np.unique(groups)) < len(groups) else None
 
-    def _dependence(self) -> dict[str, Any]:
-        """What a significance test must not count as separate evidence."""
-        if self.has_fixed_test_set:
-            return {} if self.test_groups is None else {"test_groups": self.test_groups.tolist()}
+    def _test_set_of_split(self) -> list[int]:
+        """A number for each split's test rows. A significance test counts equal ones once."""
         numbers: dict[bytes, int] = {}
-        sets = [
-            numbers.setdefault(hashlib.sha256(split.test.tobytes()).digest(), len(numbers)) for split in self.splits
-        ]
-        return {"test_set_of_split": sets} if len(numbers) < len(sets) else {}
+        digests = [hashlib.sha256(split.test.tobytes()).digest() for split in self.splits]
+        return [numbers.setdefault(digest, len(numbers)) for digest in digests]

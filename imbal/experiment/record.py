@@ -2,62 +2,120 @@
 
 import os
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from imbal.config import Config
+from imbal.experiment.cells import Cell
 from imbal.experiment.computing import Ledger
 from imbal.experiment.plan import Plan
 from imbal.experiment.planned import PlannedDataset
 from imbal.experiment.portraits import minority_types
 from imbal.experiment.versions import versions
-from imbal.metrics import METRICS
-from imbal.results.bootstrap import FEWEST_GROUPS, Intervals, bootstrap, contrast
+from imbal.metrics import METRICS, Metric
+from imbal.results.bootstrap import FEWEST_GROUPS, Intervals, bootstrap, contrast, is_bootstrapped
+from imbal.results.cells import Predictions
 from imbal.results.folder import Folder
+from imbal.results.pooling import POOLED, pooled_predictions, repeat_key
+from imbal.results.reading import Record
+
+PooledScores = dict[str, dict[str, dict[str, list[float | None]]]]  # by method, metric and repeat
 
 
 def record_of(plan: Plan, folder: Folder, ledger: Ledger) -> dict[str, Any]:
-    """What run.json holds."""
-    config, settings = plan.config, plan.config.settings
-    resolved = settings.model_dump(mode="json", exclude={"datasets", "methods", "grid", "claims", "protocol"}) | {
+    """The record of a plan whose cells are all in the ledger."""
+    config = plan.config
+    metrics = config.stored_metrics
+    record: dict[str, Any] = {
+        "config": _resolved(config),
+        "config_text": config.document.as_text(),
+        "conditions": config.settings.conditions.levels,
+        "metrics": {name: {"title": m.title, "lower_is_better": m.lower_is_better} for name, m in metrics.items()},
+        "datasets": [],
+        "not_run": [{"name": name, "reason": reason} for name, reason in plan.not_run.items()],
+        "versions": versions() | config.code.packages,
+        "bootstrap": {},
+        "pooled": {},
+    }
+    for planned in plan.datasets:
+        about = planned.described(config.settings.average)
+        about["minority_types"] = minority_types(planned.name, planned.data, folder)
+        record["datasets"].append(about)
+        cells = [cell for cell in plan.cells if cell.dataset is planned]
+        contrasts = _claimed_contrasts(config, about)
+        if contrasts:
+            record["bootstrap"][planned.name] = _bootstraps(contrasts, planned, cells, ledger)
+        if about["average"] == POOLED and len(planned.splits) > planned.protocol.repeats:
+            record["pooled"][planned.name] = _pooled(metrics, cells, ledger)
+    if any(entry.path for entry in config.settings.datasets):  # so that `imbal export` finds the files
+        way_back = os.path.relpath(config.document.folder.resolve(), folder.path.resolve())
+        record["config_folder"] = Path(way_back).as_posix()
+    return record
+
+
+def _resolved(config: Config) -> dict[str, Any]:
+    """The config with every default written out."""
+    settings = config.settings
+    return settings.model_dump(mode="json", exclude={"datasets", "methods", "grid", "claims", "protocol"}) | {
         "protocol": settings.protocol and settings.protocol.resolved(),
         "datasets": [entry.model_dump(mode="json", exclude_defaults=True) for entry in settings.datasets],
         "methods": [method.described() for method in config.methods],
         "claims": [claim.model_dump(mode="json", exclude_defaults=True) for claim in settings.claims],
         "conditions": settings.conditions.levels,
     }
-    record = {
-        "config": resolved,
-        "config_text": config.document.as_text(),
-        "conditions": settings.conditions.levels,
-        "metrics": {
-            n: {"title": m.title, "lower_is_better": m.lower_is_better} for n, m in config.stored_metrics.items()
-        },
-        "datasets": [
-            planned.described() | {"minority_types": minority_types(planned.name, planned.data, folder)}
-            for planned in plan.datasets
-        ],
-        "not_run": [{"name": name, "reason": reason} for name, reason in plan.not_run.items()],
-        "versions": versions() | config.code.packages,
-        "bootstrap": {p.name: found for p in plan.datasets if (found := _bootstraps(plan, p, ledger))},
-    }
-    if any(entry.path for entry in settings.datasets):  # so that `imbal export` finds the files
-        record["config_folder"] = Path(
-            os.path.relpath(config.document.folder.resolve(), folder.path.resolve())
-        ).as_posix()
-    return record
 
 
-def _bootstraps(plan: Plan, planned: PlannedDataset, ledger: Ledger) -> dict[str, Intervals]:
-    """The intervals that the claims need on a fixed test set, so that verifying needs no predictions."""
-    claims = [claim for claim in plan.config.settings.claims if planned.name in (claim.dataset or [planned.name])]
-    metrics = sorted({contrast(claim.metric, claim.rival_metric) for claim in claims if claim.metric in METRICS})
-    if not (metrics and planned.has_fixed_test_set) or planned.protocol.use == "whole":
-        return {}
-    groups = planned.test_groups
-    if plan.config.settings.conditions.levels or (groups is not None and len(set(groups)) < FEWEST_GROUPS):
-        return {}
-    repeats_of = defaultdict(list)
-    for cell in (cell for cell in plan.cells if cell.dataset is planned):
-        repeats_of[cell.method.label].append(ledger.outcome(cell.key).predictions)
-    whole = {label: list(filter(None, repeats)) for label, repeats in repeats_of.items() if all(repeats)}
-    return {metric: bootstrap(whole, metric, groups, planned.cost_array) for metric in metrics}
+def _claimed_contrasts(config: Config, about: Record) -> list[str]:
+    """The bootstraps that the claims need on the data set. They are stored, so that verifying needs no predictions."""
+    if not is_bootstrapped(about) or about["protocol"]["use"] == "whole" or config.settings.conditions.levels:
+        return []
+    if "test_groups" in about and len(set(about["test_groups"])) < FEWEST_GROUPS:
+        return []
+    claims = [claim for claim in config.settings.claims if not claim.dataset or about["name"] in claim.dataset]
+    claims = [claim for claim in claims if {claim.metric, claim.rival_metric or claim.metric} <= METRICS.keys()]
+    return sorted({contrast(claim.metric, claim.rival_metric) for claim in claims})
+
+
+def _bootstraps(
+    contrasts: Sequence[str], planned: PlannedDataset, cells: Sequence[Cell], ledger: Ledger
+) -> dict[str, Intervals]:
+    cells_of = defaultdict(list)
+    for cell in cells:
+        cells_of[cell.method.label].append(cell)
+    repeats_of = {label: _predictions(own, ledger) for label, own in cells_of.items()}
+    whole = {label: repeats for label, repeats in repeats_of.items() if repeats}
+    return {name: bootstrap(whole, name, planned.test_groups, planned.cost_array) for name in contrasts}
+
+
+def _pooled(metrics: dict[str, Metric], cells: Sequence[Cell], ledger: Ledger) -> PooledScores:
+    """The pooled scores that the counts in scores.csv do not give, so that tables need no predictions."""
+    cells_of = defaultdict(list)
+    for cell in cells:
+        repeat = repeat_key(cell.tested.split.repeat, cell.condition.values())
+        cells_of[cell.method.label, repeat].append(cell)
+    pooled: PooledScores = defaultdict(lambda: defaultdict(dict))
+    for (label, repeat), own in cells_of.items():
+        for name, scores in _pooled_of_repeat(metrics, _predictions(own, ledger), own[0].dataset.cost_array):
+            pooled[label][name][repeat] = [round(score, 12) if np.isfinite(score) else None for score in scores]
+    return pooled
+
+
+def _pooled_of_repeat(
+    metrics: dict[str, Metric], folds: list[Predictions], costs: np.ndarray | None
+) -> Iterator[tuple[str, list[float]]]:
+    for name, metric in metrics.items():
+        if folds and metric.from_scores:
+            try:
+                yield name, pooled_predictions(metric, folds, costs).tolist()
+            except Exception:  # a user's metric can fail in any way; tables then say that it is not pooled
+                if name in METRICS:
+                    raise
+
+
+def _predictions(cells: Sequence[Cell], ledger: Ledger) -> list[Predictions]:
+    """The predictions of all of the cells, or none if any failed."""
+    found = [ledger.outcome(cell.key).predictions for cell in cells]
+    return [each for each in found if each] if all(found) else []

@@ -1,6 +1,9 @@
 """The words in which a table or a figure is declared."""
 
-METHODS, DATASETS, METRICS, FACTS = "methods", "datasets", "metrics", "facts"
+METHODS = "methods"
+DATASETS = "datasets"
+METRICS = "metrics"
+FACTS = "facts"
 SPELLINGS = {"method": METHODS, "dataset": DATASETS, "metric": METRICS, "samplers": "sampler", "learners": "learner"}
 MINORITY_TYPES = ("safe", "borderline", "rare", "outlying")
 FACT_TITLES = {

@@ -1,4 +1,4 @@
-"""A paired bootstrap over the rows of one fixed test set."""
+"""A paired bootstrap over the test rows of a data set."""
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations, product
@@ -9,15 +9,23 @@ from numpy.typing import ArrayLike
 
 from imbal.metrics import METRICS, Metric
 from imbal.results.cells import Predictions
+from imbal.results.reading import Record
 
 SAMPLES = 2000
 FEWEST_GROUPS = 20  # with fewer, the intervals are far too narrow
 BATCH_VALUES = 2_000_000
+RepeatsOf = Mapping[str, Sequence[Predictions]]  # by method, in the same order of splits for all
 
 
 class Intervals(TypedDict):
     methods: dict[str, list[float]]  # the two ends
     pairs: dict[str, dict[str, list[float]]]  # the two ends of the first less the second, and its p
+
+
+def is_bootstrapped(about: Record) -> bool:
+    """Whether the data set's splits test nearly the same rows, so that their spread says little of those rows."""
+    labels_few = about["protocol"]["use"] == "transfer" and about["test_rows"] > about["rows"] / 2
+    return about["fixed_test_set"] or labels_few
 
 
 def contrast(metric: str, rival_metric: str | None = None) -> str:
@@ -26,7 +34,7 @@ def contrast(metric: str, rival_metric: str | None = None) -> str:
 
 
 def bootstrap(
-    repeats_of: Mapping[str, Sequence[Predictions]],
+    repeats_of: RepeatsOf,
     metric: str,
     groups: ArrayLike | None = None,
     costs: np.ndarray | None = None,
@@ -34,8 +42,8 @@ def bootstrap(
 ) -> Intervals:
     """95% intervals of each method's mean over its repeats, and of each pair's difference with its p.
 
-    Every method is measured on the same samples, and each sample keeps the classes' sizes. With `groups`,
-    one per row, whole groups are drawn.
+    All methods and repeats are measured on the same samples of the rows that any repeat tests. Each sample keeps
+    the classes' sizes. With `groups`, one for each of those rows, whole groups are drawn.
     """
     own_metric, _, rival_metric = metric.partition("/")
     own = _resampled(repeats_of, metrics[own_metric], groups, costs)
@@ -43,27 +51,42 @@ def bootstrap(
     pairs: dict[str, dict[str, list[float]]] = {}
     for first, second in product(own, rivals) if rival_metric else combinations(own, 2):
         gaps = own[first] - rivals[second]
-        p = min(1.0, 2 * (1 + int(min((gaps <= 0).sum(), (gaps >= 0).sum()))) / (SAMPLES + 1))
-        pairs.setdefault(first, {})[second] = [*_interval(gaps), round(p, 6)]
+        pairs.setdefault(first, {})[second] = [*_interval(gaps), _two_sided_p(gaps)]
     return {"methods": {method: _interval(samples) for method, samples in own.items()}, "pairs": pairs}
 
 
 def _resampled(
-    repeats_of: Mapping[str, Sequence[Predictions]], metric: Metric, groups: ArrayLike | None, costs: np.ndarray | None
+    repeats_of: RepeatsOf, metric: Metric, groups: ArrayLike | None, costs: np.ndarray | None
 ) -> dict[str, np.ndarray]:
     """Each method's value on each sample, if the metric applies to it. The samples are the same in every call."""
     if not repeats_of:
         return {}
-    truth, rng = next(iter(repeats_of.values()))[0].truth, np.random.default_rng(0)
+    truth, places = _tested_rows(next(iter(repeats_of.values())))
     unit_of_row = np.arange(len(truth)) if groups is None else np.unique(groups, return_inverse=True)[1]
     kinds = _kinds_of_units(unit_of_row, truth)
-    batches: dict[str, list[np.ndarray]] = {method: [] for method in repeats_of}
-    for batch in np.array_split(np.arange(SAMPLES), min(SAMPLES, 1 + SAMPLES * len(truth) // BATCH_VALUES)):
-        weights = _times_drawn(kinds, len(batch), rng)[:, unit_of_row]
-        for method, repeats in repeats_of.items():
-            batches[method].append(np.mean([metric.of(p.answers(weights, costs)) for p in repeats], axis=0))
-    values = {method: np.concatenate(parts) for method, parts in batches.items()}
-    return {method: samples for method, samples in values.items() if np.isfinite(samples).all()}
+    rng = np.random.default_rng(0)
+    totals = {method: np.zeros(SAMPLES) for method in repeats_of}
+    batches = min(SAMPLES, 1 + SAMPLES * len(truth) // BATCH_VALUES)
+    for batch in np.array_split(np.arange(SAMPLES), batches):
+        times_drawn = _times_drawn(kinds, len(batch), rng)
+        for number, place in enumerate(places):
+            weights = times_drawn[unit_of_row[place]].T
+            for method, repeats in repeats_of.items():
+                totals[method][batch] += metric.of(repeats[number].answers(weights, costs))
+    return {method: total / len(places) for method, total in totals.items() if np.isfinite(total).all()}
+
+
+def _tested_rows(repeats: Sequence[Predictions]) -> tuple[np.ndarray, list[np.ndarray]]:
+    """The classes of the rows that any repeat tests, and where each repeat's rows stand among them."""
+    first = repeats[0]
+    if all(np.array_equal(repeat.rows, first.rows) for repeat in repeats):
+        return first.truth, [np.arange(len(first.rows))] * len(repeats)
+    rows = np.unique(np.concatenate([repeat.rows for repeat in repeats]))
+    places = [np.searchsorted(rows, repeat.rows) for repeat in repeats]
+    truth = np.empty(len(rows), int)
+    for repeat, place in zip(repeats, places, strict=True):
+        truth[place] = repeat.truth
+    return truth, places
 
 
 def _kinds_of_units(unit_of_row: np.ndarray, truth: np.ndarray) -> np.ndarray:
@@ -75,11 +98,19 @@ def _kinds_of_units(unit_of_row: np.ndarray, truth: np.ndarray) -> np.ndarray:
 
 
 def _times_drawn(kinds: np.ndarray, samples: int, rng: np.random.Generator) -> np.ndarray:
-    weights = np.empty((samples, len(kinds)))
+    """Units × samples. Each sample has as many units of each kind as the rows have."""
+    times = np.empty((len(kinds), samples))
     for kind in np.unique(kinds):
         size = int((kinds == kind).sum())
-        weights[:, kinds == kind] = rng.multinomial(size, np.full(size, 1 / size), samples)
-    return weights
+        drawn = rng.integers(size, size=(size, samples))
+        places = drawn * samples + np.arange(samples)
+        times[kinds == kind] = np.bincount(places.ravel(), minlength=size * samples).reshape(size, samples)
+    return times
+
+
+def _two_sided_p(gaps: np.ndarray) -> float:
+    on_the_rarer_side = int(min((gaps <= 0).sum(), (gaps >= 0).sum()))
+    return round(min(1.0, 2 * (1 + on_the_rarer_side) / (SAMPLES + 1)), 6)
 
 
 def _interval(samples: np.ndarray) -> list[float]:

@@ -62,7 +62,7 @@ def conditions_of(record: Record) -> list[str]:
 
 
 def _read_cells(path: Path, record: Record, needed: list[str]) -> pd.DataFrame:
-    """Any column beyond the needed ones is optional, so a later release's metrics break no earlier folder."""
+    """A file with a row per cell. Only the needed columns must be there, so a new metric breaks no earlier folder."""
     try:
         content = path.read_bytes()
         frame = _parsed(content, [*TEXT_COLUMNS, *conditions_of(record)])
@@ -70,12 +70,14 @@ def _read_cells(path: Path, record: Record, needed: list[str]) -> pd.DataFrame:
         raise damaged(path, "the file is gone") from None
     except ValueError as error:
         raise damaged(path, f"it cannot be read ({str(error).strip().splitlines()[0]})") from error
-    if lacking := [name for name in (*needed, *conditions_of(record)) if name not in frame]:
+    lacking = [name for name in (*needed, *conditions_of(record)) if name not in frame]
+    if lacking:
         raise damaged(path, f"it has no column '{lacking[0]}'")
     if not content.endswith(b"\n"):
         raise damaged(path, "its last line is cut short")
-    if misfit := next(_misfits(frame, record), None):
-        raise damaged(path, misfit)
+    mismatch = next(_mismatches(frame, record), None)
+    if mismatch:
+        raise damaged(path, mismatch)
     return frame
 
 
@@ -86,12 +88,14 @@ def _parsed(content: bytes, texts: list[str]) -> pd.DataFrame:
     return pd.read_csv(io.BytesIO(content), dtype=kinds, keep_default_na=False, na_values=gaps, low_memory=False)
 
 
-def _misfits(frame: pd.DataFrame, record: Record) -> Iterator[str]:
+def _mismatches(frame: pd.DataFrame, record: Record) -> Iterator[str]:
+    """How the rows differ from the cells that were planned."""
     if frame.duplicated(key_columns(record)).any():
         yield "a cell stands twice"
     found = frame.groupby(["dataset", "method"], sort=False).size().to_dict()
     for (dataset, method), planned in _planned_cells(record):
-        if (count := found.pop((dataset, method), 0)) != planned:
+        count = found.pop((dataset, method), 0)
+        if count != planned:
             yield f"it has {counted(count, 'cell')} of {method} on {dataset}, where run.json has {planned:,}"
     for dataset, method in found:
         yield f"it has cells of {method} on {dataset}, where run.json has none"
@@ -100,13 +104,16 @@ def _misfits(frame: pd.DataFrame, record: Record) -> Iterator[str]:
 def _planned_cells(record: Record) -> Iterator[tuple[tuple[str, str], int]]:
     conditions = prod(len(record["conditions"][name]) for name in conditions_of(record))
     for about in record["datasets"]:
-        cells = conditions * (about.get("splits") or _splits_in_format_1(about))
+        cells = conditions * count_splits(about)
         for method in record["config"]["methods"]:
             if "best_of" not in method and about["name"] in method.get("only", [about["name"]]):
                 yield (about["name"], method["label"]), cells
 
 
-def _splits_in_format_1(about: Record) -> int:
+def count_splits(about: Record) -> int:
+    """A data set's splits, which format 1 did not record."""
+    if "splits" in about:
+        return about["splits"]
     ready_made = re.match(r"(\d+) ready-made folds", about["protocol_text"])
     folds = int(ready_made[1]) if ready_made else about["protocol"].get("folds", 1)
     return folds * about["protocol"].get("repeats", 1)

@@ -15,6 +15,7 @@ from imbal.metrics import Metric
 from imbal.results import reading
 from imbal.results.cells import Outcome, Predictions
 from imbal.results.folder import Folder, Portrait, read_run
+from imbal.results.pooling import POOLED, usual_average
 from imbal.results.reading import Record
 
 log = logging.getLogger(__name__)
@@ -67,7 +68,7 @@ class Run:
         return {name: self.scores[name].unique().tolist() for name in reading.conditions_of(self.record)}
 
     def values_of(self, axis: str) -> list[str]:
-        """Of a condition, or of a coordinate of the methods."""
+        """The values of a condition, or of a coordinate of the methods."""
         if axis in self.conditions:
             return self.conditions[axis]
         places = map(coordinates, self.methods.values())
@@ -92,7 +93,7 @@ class Run:
 
     @cached_property
     def cells(self) -> dict[tuple[str, str], np.ndarray]:
-        """Those rows as records, because small frames are slow."""
+        """By data set and method, its rows of `scores`. They are records, because small frames are slow."""
         records = np.asarray(self.scores.to_records(index=False))
         return {key: records[rows] for key, rows in self.positions.items()}
 
@@ -102,7 +103,7 @@ class Run:
 
     @cached_property
     def details(self) -> list[Record]:
-        """One per row of `scores`."""
+        """What the method chose on the way, for each row of `scores`."""
         try:
             parsed = {text: json.loads(text or "{}") for text in self.scores["details"].unique()}
         except ValueError as error:
@@ -111,8 +112,9 @@ class Run:
 
     @cached_property
     def timings(self) -> pd.DataFrame:
-        """One row per row of `scores`."""
-        path, keys = self.folder.path / "timings.csv", reading.key_columns(self.record)
+        """timings.csv, in the order of `scores`."""
+        path = self.folder.path / "timings.csv"
+        keys = reading.key_columns(self.record)
         if not path.exists():
             raise self._lacking("timings")
         return self.scores[keys].merge(reading.read_timings(path, self.record), "left", keys)
@@ -122,7 +124,7 @@ class Run:
         return (dataset, method) in self.positions and not self.failed[self.positions[dataset, method]].any()
 
     def outcome(self, position: int) -> Outcome:
-        """Of a cell that did not fail."""
+        """The stored outcome of a cell that did not fail."""
         outcome = Outcome.read(self.folder.cell(self._keys[position]))
         if outcome is None:
             raise self._lacking("predictions")
@@ -136,7 +138,7 @@ class Run:
             raise self._lacking("predictions") from None
 
     def predictions(self, dataset: str, method: str) -> list[Predictions]:
-        """Of a method that is whole on the data set."""
+        """The predictions of each cell of a method that is whole on the data set."""
         outcomes = map(self.outcome, self.positions[dataset, method])
         return [outcome.predictions for outcome in outcomes if outcome.predictions is not None]
 
@@ -145,14 +147,38 @@ class Run:
         path = self.folder.view(self.datasets[dataset]["fingerprint"])
         if not path.exists():
             raise self._lacking("views of the data")
-        if (portrait := Portrait.read(path)) is None:
+        portrait = Portrait.read(path)
+        if portrait is None:
             raise NotStored(f"The view of {dataset} is damaged. Run the config of {self.name} again.")
         return portrait.points, portrait.y
 
     def costs(self, dataset: str) -> np.ndarray | None:
-        """Of missing a row of each class."""
+        """The cost of missing a row of each class."""
         costs = self.datasets[dataset].get("costs")
         return None if costs is None else np.array(costs, float)
+
+    def average(self, dataset: str) -> str:
+        """Whether its scores are to be `pooled` over a repeat's folds, or be the mean over the `folds`."""
+        about = self.datasets[dataset]
+        return about.get("average") or usual_average(len(about["classes"]))
+
+    def folds(self, dataset: str) -> int:
+        """How many splits a repeat has."""
+        about = self.datasets[dataset]
+        return reading.count_splits(about) // about["protocol"].get("repeats", 1)
+
+    def pools(self, dataset: str) -> bool:
+        """Whether it has several folds, which are to be scored together."""
+        return self.average(dataset) == POOLED and self.folds(dataset) > 1
+
+    def leaks(self, dataset: str) -> list[str]:
+        """The columns that probably give the class away."""
+        return self.datasets[dataset].get("leaks", [])
+
+    @property
+    def predates_pooling(self) -> bool:
+        """Whether release 0.2 or an earlier one wrote it, whose tests and verdicts differed."""
+        return "pooled" not in self.record
 
     def _lacking(self, what: str) -> NotStored:
         return NotStored(f"The {what} of {self.name} are not in its folder. Run its config to make them.")
@@ -184,6 +210,7 @@ def read_runs(path: Path) -> list[Run]:
         if Folder(folder).unfinished.exists():
             shown = "These are the results of the run before" if (folder / "run.json").exists() else "It has no tables"
             log.warning("The last run into %s has not finished. %s. Run it again to finish it.", folder, shown)
-    if found := [Run.read(folder) for folder in folders if (folder / "run.json").exists()]:
+    found = [Run.read(folder) for folder in folders if (folder / "run.json").exists()]
+    if found:
         return found
     raise InputError(f"{path} holds no finished results: there is no run.json. Make some with `imbal run CONFIG`.")

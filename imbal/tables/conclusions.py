@@ -11,7 +11,9 @@ from imbal.analysis.summary import Summary
 from imbal.analysis.within import Within, within
 from imbal.errors import listing
 from imbal.tables.blocks import Block, Box, Heading, Table, boxes, sentences
+from imbal.tables.records import facet_as_data
 from imbal.tables.sections import facet_text
+from imbal.tables.signs import on_averages, on_leaks
 
 MOST_PAIRS_SHOWN = 30
 SIGNIFICANT = "{best} marks a significant difference."
@@ -48,12 +50,13 @@ class Tests:
     def conclusions(self) -> list[str]:
         if self.across:
             return [self.across.conclusion]
-        return [f"On {test.dataset}: {test.conclusion or test.why}" for test in self.within]
+        return [f"On {test.dataset}: {_finding(test)}" for test in self.within]
 
     def blocks(self) -> list[Block]:
         blocks: list[Block] = [Heading(f"{self.summary.run.name}: {self.title}")]
         if self.summary.measure.lower_is_better:
             blocks.append("Lower is better.")
+        blocks += filter(None, [on_leaks(self.summary.run, self.summary.datasets), on_averages([self.summary])])
         if self.across:
             blocks += [Heading("Across data sets", 2), *self.across_blocks()]
         elif len(self.within) > 1:
@@ -66,11 +69,16 @@ class Tests:
         run = self.summary.run
         names = {"experiment": run.name, "metric": self.summary.metric, "baseline": self.baseline}
         overall = self.across and {**vars(self.across), "rope": self.rope, "bayesian": self.chances}
-        facet = {"by": dict(run.facet)} if run.facet else {}
-        return {**names, **facet, "alpha": ALPHA, "across": _as_data(overall), "within": _as_data(self.within)}
+        facet = {"by": facet_as_data(run.facet)} if run.facet else {}
+        of_datasets = [
+            vars(test) | {"average": self.summary.average(test.dataset), "leaks": run.leaks(test.dataset)}
+            for test in self.within
+        ]
+        return {**names, **facet, "alpha": ALPHA, "across": _as_data(overall), "within": _as_data(of_datasets)}
 
     def across_blocks(self) -> list[Block]:
-        if (test := self.across) is None:
+        test = self.across
+        if test is None:
             return []
         left_out = f"Left out, as derived, failed or without a value everywhere: {listing(test.left_out)}."
         explanation = sentences(
@@ -82,15 +90,18 @@ class Tests:
         return [test.conclusion, explanation, self._ranks(test), self._pairs(test), self._bayesian(test)]
 
     def _ranks(self, test: Across) -> Table:
-        tested = {t.method: [*boxes(f"{t.z:+.2f}", f"{t.p:.3g}"), _p(t.p_holm)] for t in test.against_control}
-        rows = [[*boxes(m, f"{rank:.2f}"), *tested.get(m, boxes(*"–––"))] for m, rank in test.mean_ranks.items()]
+        tested = {test.control: boxes("–", "–", "–")}
+        for gap in test.against_control:
+            tested[gap.method] = [*boxes(f"{gap.z:+.2f}", f"{gap.p:.3g}"), _p(gap.p_holm)]
+        rows = [[*boxes(method, f"{rank:.2f}"), *tested[method]] for method, rank in test.mean_ranks.items()]
         legend = f"Each mean rank is tested against that of {test.control}. {SIGNIFICANT}"
         if test.control != self.baseline:
             legend += " That control was chosen for its lead, which favours it: name yours with --baseline."
         return Table(f"Mean ranks by {self.title}", boxes("Method", "Rank", "z", "p", "Holm's p"), rows, legend)
 
     def _pairs(self, test: Across) -> Table:
-        leader, are_many = next(iter(test.mean_ranks)), len(test.pairs) > max(MOST_PAIRS_SHOWN, len(test.mean_ranks))
+        leader = next(iter(test.mean_ranks))
+        are_many = len(test.pairs) > max(MOST_PAIRS_SHOWN, len(test.mean_ranks))
         shown = [pair for pair in test.pairs if not are_many or leader in pair[:2] or pair.p_holm < ALPHA]
         rows = []
         for pair in shown:
@@ -118,7 +129,7 @@ class Tests:
         return Table(f"Bayesian signed-rank tests on {self.title}", header, rows, legend)
 
     def _findings_within(self) -> list[Block]:
-        rows = [boxes(test.dataset, test.test or "–", test.conclusion or test.why) for test in self.within]
+        rows = [boxes(test.dataset, test.test or "–", _finding(test)) for test in self.within]
         whys = (test.why for test in self.within if test.test)
         legend = sentences(*whys, "For the figures of these tests, give --baseline, or one --dataset.")
         table = Table(f"{self.title} within each data set", boxes("Data set", "Test", "Finding"), rows, legend)
@@ -134,7 +145,11 @@ class Tests:
         ]
         title = f"Against {test.reference}: {test.test} of {self.title} on {test.dataset}"
         table = Table(title, boxes("Method", "Difference", "95% interval", "p", "Holm's p"), rows, SIGNIFICANT)
-        return [heading, f"{test.conclusion} {test.why}", table]
+        return [heading, sentences(_finding(test), test.why), table]
+
+
+def _finding(test: Within) -> str:
+    return sentences(test.conclusion or test.why, test.caution)
 
 
 def _on_friedman(test: Friedman) -> str:
@@ -150,9 +165,7 @@ def _p(value: float) -> Box:
 
 
 def _as_data(value: object) -> object:
-    if isinstance(value, Within):
-        value = vars(value)
-    elif hasattr(value, "_asdict"):
+    if hasattr(value, "_asdict"):
         value = value._asdict()
     if isinstance(value, dict):
         return {key: _as_data(item) for key, item in value.items()}

@@ -11,6 +11,7 @@ from imbal.metrics import OTHER_TABLES, Counts
 from imbal.results.run import Run
 from imbal.tables.blocks import Box, Table, boxes
 from imbal.tables.footnotes import Footnotes
+from imbal.tables.signs import LEAK, on_leaks
 
 PER_REPEAT = "Per repeat, summed over its folds."
 
@@ -20,7 +21,7 @@ def tally(count: float) -> str:
 
 
 def class_recalls(run: Run, dataset: str, method: str) -> dict[str, float]:
-    """Over all folds together, as a small class is missing from some. NaN for a class that is never tested."""
+    """Each class's recall over all folds together, or NaN for a class that is never tested."""
     matrix = confusion(run, dataset, method)
     tested = matrix.sum(axis=1)
     recalls = matrix.diagonal() / np.where(tested > 0, tested, np.nan)
@@ -28,7 +29,7 @@ def class_recalls(run: Run, dataset: str, method: str) -> dict[str, float]:
 
 
 def rows_kept(run: Run, dataset: str, method: str) -> dict[str, float]:
-    """Means per split. Empty for a method without a selector."""
+    """The mean number of source and noise rows, and of those kept. Empty for a method without a selector."""
     selects = run.methods[method].get("method", {}).get("train_on", "selected") == "selected"
     if not selects or not run.is_whole(dataset, method):
         return {}
@@ -56,15 +57,20 @@ class CountTables:
         return [method for method in self.methods if (dataset, method) in self.run.positions]
 
     def _method(self, dataset: str, method: str) -> Box:
-        return Box(method, marks=self.footnotes.marks(dataset, method))
+        marks = self.footnotes.marks(dataset, method)
+        return Box(method, marks=(*marks, LEAK) if self.run.leaks(dataset) else marks)
 
     def _table(self, title: str, header: Sequence[str], rows: list[list[Box]], legend: str, stubs: int = 1) -> Table:
-        return Table(title, boxes(*header), rows, legend, self.footnotes.texts, stubs=stubs)
+        footnotes = self.footnotes.texts
+        if any(map(self.run.leaks, self.datasets)):
+            footnotes = footnotes | {LEAK: on_leaks(self.run, self.run.datasets)}
+        return Table(title, boxes(*header), rows, legend, footnotes, stubs=stubs)
 
     def _kept(self) -> Table:
         rows = []
         for dataset, method in product(self.datasets, self.methods):
-            if means := rows_kept(self.run, dataset, method):
+            means = rows_kept(self.run, dataset, method)
+            if means:
                 shares = (f"{means[f'{k}_kept']:,.0f} of {means[f'{k}_rows']:,.0f}" for k in ("source", "noise"))
                 rows.append([Box(dataset), self._method(dataset, method), *boxes(*shares)])
         return self._table(OTHER_TABLES["kept"], ["Data set", "Method", "Source", "Noise"], rows, "Mean per split.")
@@ -83,18 +89,21 @@ class CountTables:
         return boxes(*map(tally, (tp, fp, fn, tn)))
 
     def _matrices(self, dataset: str) -> Table:
-        classes, rows = self.run.datasets[dataset]["classes"], []
+        classes = self.run.datasets[dataset]["classes"]
+        rows = []
         for method in self._ran(dataset):
             if not self.run.is_whole(dataset, method):
                 rows.append([self._method(dataset, method), Box("–"), *[Box("failed")] * len(classes)])
                 continue
             for label, counts in zip(classes, confusion(self.run, dataset, method), strict=True):
                 rows.append([self._method(dataset, method), *boxes(label, *map(tally, counts))])
-        title, legend = f"Confusion counts on {dataset}", f"A column is the predicted class. {PER_REPEAT}"
+        title = f"Confusion counts on {dataset}"
+        legend = f"A column is the predicted class. {PER_REPEAT}"
         return self._table(title, ["Method", "True class", *classes], rows, legend, stubs=2)
 
     def recalls(self, dataset: str) -> Table:
-        about, rows = self.run.datasets[dataset], []
+        about = self.run.datasets[dataset]
+        rows = []
         for method in self._ran(dataset):
             figures = ["failed"] * len(about["classes"])
             if self.run.is_whole(dataset, method):

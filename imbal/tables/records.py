@@ -4,28 +4,34 @@ import csv
 import io
 import json
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import product
 
+from imbal.analysis.grid import Grid
 from imbal.analysis.selection import Selection, baseline_in
 from imbal.analysis.summary import Summary, expanded
-from imbal.results.axes import FACTS
+from imbal.results.axes import DATASETS, FACTS, METHODS, METRICS
 from imbal.results.measures import COUNTS
+from imbal.results.pooling import FOLDS, POOLED
 from imbal.results.run import Run
-from imbal.tables.blocks import Table, footnotes_of
+from imbal.tables.blocks import Table, footnotes_of, sentences
 from imbal.tables.counts import class_recalls, rows_kept
 from imbal.tables.escaping import for_spreadsheet
 from imbal.tables.facts import facts_of
+from imbal.tables.footnotes import Footnotes
 from imbal.tables.formats import plain_box
-from imbal.tables.scoreboard import DERIVED
+from imbal.tables.scoreboard import DERIVED, published_at
 from imbal.tables.sections import RunTables, Style
-from imbal.tables.signs import BETTER, WORSE, Signs, meaning_of, signs_against
+from imbal.tables.signs import BETTER, WORSE, Signs, meaning_of, on_averages, on_leaks, signs_against
 
 Row = dict[str, object]
 COLUMNS = (
     *("experiment", "metric", "dataset", "method", "status", "mean", "sd", "splits", "failed", "best", "rank"),
     *("mean_rank", "vs_baseline", "tests", "note", "positive", "negative", "features"),
 )
+LATER_COLUMNS = ("average",)  # after those of conditions, which keep their places
+NAMED_AXES = (METHODS, DATASETS, METRICS, "sampler", "learner", "sweep")
 
 
 def as_json(runs: Sequence[Run], style: Style) -> str:
@@ -37,13 +43,35 @@ def as_csv(runs: Sequence[Run], style: Style) -> str:
     chosen = [RunTables(run, style) for run in runs]
     if style.rows or style.tables:
         return _csv(row for tables in chosen for row in _printed_rows(tables))
-    rows = [
-        {"experiment": tables.run.name} | record
-        for tables in chosen
-        for record in (*_records(tables), *_absent(tables))
-    ]
+    rows = [row for tables in chosen for row in _csv_records(tables)]
     columns = list(dict.fromkeys([*COLUMNS, *(key for row in rows for key in row)]))
-    return _csv([columns, *([_rounded(row.get(column), chosen[0].digits) for column in columns] for row in rows)])
+    columns.sort(key=LATER_COLUMNS.__contains__)
+    lines = [[_rounded(row.get(column), chosen[0].digits) for column in columns] for row in rows]
+    return _csv([columns, *lines])
+
+
+def facet_as_data(facet: Mapping[str, str]) -> Row:
+    """The values of axes, with numbers for those of conditions and sweeps that are numbers."""
+    return {axis: value if axis in NAMED_AXES else _as_number(value) for axis, value in facet.items()}
+
+
+def _as_number(text: str) -> object:
+    try:
+        value = json.loads(text)
+    except ValueError:
+        return text
+    return value if isinstance(value, int | float) and math.isfinite(value) else text
+
+
+def _csv_records(tables: RunTables) -> Iterator[Row]:
+    """The records with their data set's facts, as a sheet has no other place for them."""
+    experiment: Row = {"experiment": tables.run.name}
+    facts = {name: facts_of(tables.run, name, tables.methods) for name in tables.datasets}
+    for record in _records(tables):
+        of_dataset = facts[str(record["dataset"])]
+        yield experiment | record | {key: of_dataset.get(key) for key in ("positive", "negative", "features")}
+    for name, reason in tables.run.not_run.items():
+        yield experiment | {"dataset": name, "status": "not run", "note": reason}
 
 
 def _described(tables: RunTables) -> Row:
@@ -56,14 +84,29 @@ def _described(tables: RunTables) -> Row:
     }
     if not tables.style.tables:
         return described | {"results": list(_records(tables))}
-    printed = [_as_data(block) for block in tables.blocks() if isinstance(block, Table)]
-    return described | {"results": list(_records_of_picked(tables)), "tables": printed}
+    grids = [grid for table in tables.declared if FACTS not in table.axes for grid in tables.grids_of(table)]
+    return described | {"results": list(_records_of_picked(tables)), "tables": list(map(_grid_as_data, grids))}
 
 
-def _as_data(table: Table) -> Row:
-    header, rows = ([[*map(plain_box, row)] for row in part] for part in ([*table.groups, table.header], table.rows))
-    about = {"name": table.name, "title": table.title, "legend": table.legend_with("*"), "footnotes": table.footnotes}
-    return {**about, "header": header, "rows": rows}
+def _grid_as_data(grid: Grid) -> Row:
+    """A declared table, with a record for each of its cells."""
+    arrangement = grid.arrangement
+    cells = []
+    for point in grid.points(arrangement.axes):
+        reading = grid.at(point)
+        if reading is None:
+            continue
+        claim = published_at(grid, point)
+        cell = {
+            "at": facet_as_data({METRICS: grid.contest(point).metric, **point}),
+            "mean": None if math.isnan(reading.mean) else reading.mean,
+            "sd": reading.only.sd if reading.only else None,
+            "failed": reading.failed,
+            "published": float(claim["value"]) if claim else None,
+        }
+        cells.append(cell)
+    about = {"name": arrangement.name, "title": arrangement.title, "notes": arrangement.notes}
+    return {**about, "rows": arrangement.rows, "columns": arrangement.columns, "cells": cells}
 
 
 def _records_of_picked(tables: RunTables) -> Iterator[Row]:
@@ -75,43 +118,39 @@ def _records_of_picked(tables: RunTables) -> Iterator[Row]:
             yield from _records(RunTables(tables.run, style))
 
 
-def _absent(tables: RunTables) -> Iterator[Row]:
-    return ({"dataset": name, "status": "not run", "note": reason} for name, reason in tables.run.not_run.items())
-
-
 def _records(tables: RunTables) -> Iterator[Row]:
-    """One per condition, metric, data set and method. A failed one has no mean."""
+    """A record per condition, metric, data set and method. A failed one has no mean."""
     conditions = tables.run.conditions
-    facts = {name: facts_of(tables.run, name, tables.methods) for name in tables.datasets}
     for values in product(*conditions.values()):
         part = tables.run.where(dict(zip(conditions, values, strict=True)))
         for name in tables.names:
-            yield from ({**record, **part.facet} for record in _records_named(name, part, tables, facts))
+            yield from (record | facet_as_data(part.facet) for record in _records_named(name, part, tables))
 
 
-def _records_named(name: str, run: Run, tables: RunTables, facts: dict[str, dict[str, str]]) -> Iterator[Row]:
+def _records_named(name: str, run: Run, tables: RunTables) -> Iterator[Row]:
     if name not in ("kept", "class_recall"):
         for metric in expanded([name]):
-            yield from _metric_records(Summary(run, metric, tables.methods, tables.datasets), tables, facts)
+            yield from _metric_records(Summary(run, metric, tables.methods, tables.datasets), tables)
         return
     for dataset, method in product(tables.datasets, tables.methods):
-        cell: Row = {"dataset": dataset, "method": method, "status": "ok"}
+        cell: Row = {"dataset": dataset, "method": method, "status": "ok", "note": on_leaks(run, [dataset])}
         if name == "kept":
             yield from ({"metric": key, **cell, "mean": n} for key, n in rows_kept(run, dataset, method).items())
         elif run.is_whole(dataset, method):
             for label, recall in class_recalls(run, dataset, method).items():
-                yield {"metric": name, **cell, "mean": None if math.isnan(recall) else recall, "class": label}
+                mean = None if math.isnan(recall) else recall
+                yield {"metric": name, **cell, "mean": mean, "class": label, "average": POOLED}
 
 
-def _metric_records(summary: Summary, tables: RunTables, facts: dict[str, dict[str, str]]) -> Iterator[Row]:
+def _metric_records(summary: Summary, tables: RunTables) -> Iterator[Row]:
     is_ranked = not summary.measure.is_tally
     signs = _signs(summary, tables.style.baseline) if is_ranked else Signs({})
     meaning = meaning_of([signs])
     for dataset, method in product(summary.datasets, summary.methods):
         sample = summary.samples.get((dataset, method))
-        if sample is None or (summary.metric in COUNTS and "classes" in facts[dataset]):
+        has_two_classes = len(summary.run.datasets[dataset]["classes"]) == 2
+        if sample is None or (summary.metric in COUNTS and not has_two_classes):
             continue
-        notes = [tables.footnotes.texts[mark] for mark in tables.footnotes.marks(dataset, sample.method, summary.run)]
         yield {
             "metric": summary.metric,
             "dataset": dataset,
@@ -119,20 +158,33 @@ def _metric_records(summary: Summary, tables: RunTables, facts: dict[str, dict[s
             "status": _status(summary, dataset, method),
             "mean": sample.mean if sample.is_whole else None,
             "sd": sample.sd,
-            "splits": len(sample.values),
+            "splits": len(sample.by_split),
             "failed": sample.failed,
             "best": is_ranked and summary.is_best(dataset, method),
             "rank": summary.ranks(dataset).get(method) if is_ranked else None,
             "mean_rank": summary.mean_ranks.get(method) if is_ranked else None,
             "vs_baseline": {BETTER: "better", WORSE: "worse"}.get(signs.at.get((dataset, method), "")),
             "tests": meaning,
-            "note": " ".join([DERIVED, *notes] if summary.is_derived(method) else notes),
-            **{key: facts[dataset].get(key) for key in ("positive", "negative", "features")},
+            "note": _note(summary, dataset, method, tables.footnotes),
+            "average": summary.average(dataset),
         }
 
 
+def _note(summary: Summary, dataset: str, method: str, footnotes: Footnotes) -> str:
+    run = summary.run
+    marks = footnotes.marks(dataset, summary.samples[dataset, method].method, run)
+    is_not_pooled = run.pools(dataset) and summary.average(dataset) == FOLDS
+    return sentences(
+        on_leaks(run, [dataset]),
+        DERIVED if summary.is_derived(method) else None,
+        on_averages([replace(summary, datasets=[dataset])]) if is_not_pooled else None,
+        *(footnotes.texts[mark] for mark in marks),
+    )
+
+
 def _signs(summary: Summary, asked: str | None) -> Signs:
-    if baseline := baseline_in(summary.run, asked, summary.methods):
+    baseline = baseline_in(summary.run, asked, summary.methods)
+    if baseline:
         return signs_against(summary, baseline)
     return Signs({}, [f"{asked} is not in this experiment."] if asked else [])
 

@@ -1,21 +1,25 @@
 """What stands at each point of a table: a mean with its marks, a summary of the data sets, or a published figure."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import product
 
 from imbal.analysis.grid import Grid, Point, Reading
 from imbal.analysis.selection import baseline_in
 from imbal.analysis.summary import Summary
 from imbal.metrics import METRICS
 from imbal.results.measures import SECONDS
+from imbal.results.pooling import POOLED
 from imbal.results.reading import Record
-from imbal.tables.blocks import Box
+from imbal.tables.blocks import Box, sentences
 from imbal.tables.counts import tally
 from imbal.tables.footnotes import Footnotes
-from imbal.tables.signs import Signs, meaning_of, signs_against
+from imbal.tables.signs import LEAK, Signs, meaning_of, on_averages, on_leaks, signs_against
 
 EMPTY = Box("–")
-OPTIMISTIC, OTHER_DATA, NO_PROBABILITIES = "†", "‡", "§"
+OPTIMISTIC = "†"
+OTHER_DATA = "‡"
+NO_PROBABILITIES = "§"
 DERIVED = "Optimistic: the best of other rows, chosen on the test folds. It is left out of ranks and tests."
 NOT_PROBABILITIES = "Its scores are votes or margins, which are no probabilities. Give the method a calibration."
 KIND_UNKNOWN = "This folder is too old to say which scores are probabilities. Run its config again."
@@ -23,7 +27,9 @@ KIND_UNKNOWN = "This folder is too old to say which scores are probabilities. Ru
 
 class Scoreboard:
     def __init__(self, grid: Grid, footnotes: Footnotes) -> None:
-        self.grid, self.footnotes, self.arrangement = grid, footnotes, grid.arrangement
+        self.grid = grid
+        self.footnotes = footnotes
+        self.arrangement = grid.arrangement
         self.symbols: dict[str, str] = {}  # the footnotes of the marks used so far, beyond the numbered ones
         usual_digits = 4 if set(grid.metrics) <= SECONDS.keys() else 3
         self.digits = usual_digits if self.arrangement.digits is None else self.arrangement.digits
@@ -31,7 +37,8 @@ class Scoreboard:
         self._best: dict[tuple[tuple[str, str], ...], float | None] = {}
 
     def figure(self, point: Point) -> Box:
-        if (reading := self.grid.at(point)) is None:
+        reading = self.grid.at(point)
+        if reading is None:
             return EMPTY
         contest = self.grid.contest(point)
         marks = tuple(dict.fromkeys(self._marks(contest, reading)))
@@ -46,11 +53,14 @@ class Scoreboard:
         return Box(text, self._contends(reading) and reading.mean == self._best_mean(point), marks)
 
     def summary(self, kind: str, point: Point) -> Box:
-        """Of the data sets, at a point that names none."""
+        """The mean, rank or wins over the data sets, at a point that names none."""
         if kind == "mean":
             mean = self.figure(point)
-            return EMPTY if mean.text.startswith("failed") else mean._replace(marks=())
-        contest, methods = self.grid.contest(point), self.grid.methods_at(point)
+            return (
+                EMPTY if mean.text.startswith("failed") else mean._replace(marks=self._leak_marks(self.grid.datasets))
+            )
+        contest = self.grid.contest(point)
+        methods = self.grid.methods_at(point)
         ranks = contest.mean_ranks
         if len(methods) != 1 or methods[0] not in ranks or len(ranks) < 2 or contest.measure.is_tally:
             return EMPTY
@@ -60,39 +70,55 @@ class Scoreboard:
         return Box(f"{ranks[methods[0]]:.2f}", ranks[methods[0]] == min(ranks.values()), tuple(sign))
 
     def published(self, point: Point) -> Box | None:
-        """The first claim's that gives a value for this very cell."""
-        reading, contest = self.grid.at(point), self.grid.contest(point)
-        if reading is None or reading.only is None or point.keys() & contest.run.conditions.keys():
-            return None
-        claim = next((c for c in self._values if self._is_about(c, contest.metric, *next(iter(reading.samples)))), None)
+        """The figure that the paper gives for this very cell."""
+        claim = published_at(self.grid, point)
         if claim is None:
             return None
-        if "differs" in claim:
-            self.symbols[OTHER_DATA] = f"Not comparable: {self._reasons}."
-        text = tally(float(claim["value"])) if contest.measure.is_tally else claim["value"]
-        return Box(text, marks=(OTHER_DATA,) if "differs" in claim else ())
+        is_tally = self.grid.contest(point).measure.is_tally
+        text = tally(float(claim["value"])) if is_tally else claim["value"]
+        if "differs" not in claim:
+            return Box(text)
+        claims = self.grid.run.config["claims"]
+        reasons = dict.fromkeys(other["differs"] for other in claims if {"value", "differs"} <= other.keys())
+        self.symbols[OTHER_DATA] = f"Not comparable: {'; '.join(reasons)}."
+        return Box(text, marks=(OTHER_DATA,))
 
     def meaning_of_signs(self) -> str:
         return meaning_of(self._signs.values())
 
-    @property
-    def _values(self) -> list[Record]:
-        return [claim for claim in self.grid.run.config["claims"] if "value" in claim]
+    def meaning_of_means(self, figures: Sequence[Box]) -> str:
+        """What the table's figures are the means of, and whether folds were pooled."""
+        grid = self.grid
+        summaries = [Summary(grid.run, metric, grid.methods, grid.datasets) for metric in grid.metrics]
+        averages = {
+            summary.average(name) for summary, name in product(summaries, grid.datasets) if grid.run.pools(name)
+        }
+        is_all_pooled = all(map(grid.run.pools, grid.datasets)) and averages == {POOLED}
+        units = "repeats" if is_all_pooled else "splits"
+        samples = [summary.samples.get(key) for summary in summaries for key in product(grid.datasets, grid.methods)]
+        is_one_value = all(len(sample.values) == 1 for sample in samples if sample)
+        over = " and over ".join([f"the {units}", *grid.averaged_over()])
+        opening = None
+        if any(" ± " in box.text for box in figures):
+            opening = f"Mean ± sd over {over}."
+        elif grid.averaged_over() or not is_one_value:
+            opening = f"Mean over {over}."
+        return sentences(opening, on_averages(summaries))
 
-    @property
-    def _reasons(self) -> str:
-        return "; ".join(dict.fromkeys(claim["differs"] for claim in self._values if "differs" in claim))
-
-    def _is_about(self, claim: Record, metric: str, dataset: str, method: str) -> bool:
-        is_published = not claim.get("own_question")
-        datasets = claim.get("dataset", [dataset])
-        return is_published and claim["metric"] == metric and method in claim["method"] and dataset in datasets
+    def _leak_marks(self, datasets: Sequence[str]) -> tuple[str, ...]:
+        run = self.grid.run
+        if not any(map(run.leaks, datasets)):
+            return ()
+        self.symbols[LEAK] = on_leaks(run, run.datasets)  # tables that are printed together share a footnote
+        return (LEAK,)
 
     def _marks(self, contest: Summary, reading: Reading) -> Iterator[str]:
         for (dataset, method), sample in reading.samples.items():
             if reading.only and not contest.measure.is_tally:
                 yield from self._signs_in(contest).at.get((dataset, method), "")
             yield from self.footnotes.marks(dataset, sample.method, contest.run)
+            if contest.metric not in SECONDS:
+                yield from self._leak_marks([dataset])
 
     def _not_applicable(self, contest: Summary, marks: tuple[str, ...]) -> Box:
         if contest.metric not in METRICS or not METRICS[contest.metric].needs_probabilities:
@@ -106,8 +132,9 @@ class Scoreboard:
         return not is_derived and not math.isnan(reading.mean)
 
     def _best_mean(self, point: Point) -> float | None:
-        """Among the rivals at this point, if there are any."""
-        if (axis := self.grid.rival_axis) is None:
+        """The best mean among the rivals at this point, if there are any."""
+        axis = self.grid.rival_axis
+        if axis is None:
             return None
         key = tuple((other, value) for other, value in point.items() if other != axis)
         if key not in self._best:
@@ -122,7 +149,8 @@ class Scoreboard:
 
     def _signs_in(self, contest: Summary) -> Signs:
         if id(contest) not in self._signs:
-            asked, baseline = self.arrangement.baseline, self._baseline(contest)
+            asked = self.arrangement.baseline
+            baseline = self._baseline(contest)
             absent = Signs({}, [f"{asked} is not one method of this table."] if asked else [])
             self._signs[id(contest)] = signs_against(contest, baseline) if baseline else absent
         return self._signs[id(contest)]
@@ -134,3 +162,18 @@ class Scoreboard:
             return EMPTY
         gains = contest.direction * (means.loc[method] - means.loc[reference])
         return Box(f"{(gains > 0).sum()}/{(gains == 0).sum()}/{(gains < 0).sum()}")
+
+
+def published_at(grid: Grid, point: Point) -> Record | None:
+    """The first of the paper's claims that gives a value for this very cell."""
+    reading = grid.at(point)
+    if reading is None or reading.only is None or point.keys() & grid.run.conditions.keys():
+        return None
+    [(dataset, method)] = reading.samples
+    metric = grid.contest(point).metric
+    for claim in grid.run.config["claims"]:
+        is_published = "value" in claim and not claim.get("own_question")
+        is_here = method in claim["method"] and dataset in claim.get("dataset", [dataset])
+        if is_published and is_here and claim["metric"] == metric:
+            return claim
+    return None

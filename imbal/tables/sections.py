@@ -37,7 +37,8 @@ class Style:
         """The runs that have something to show. A name that none of them has is an error."""
         runs = self.selection.among(runs, self.baseline)
         known = [arrangement.name for run in runs for arrangement in _all_declared(run)]
-        if unknown := [name for name in self.tables if not any(_is_called(name, other) for other in known)]:
+        unknown = [name for name in self.tables if not any(_is_called(name, other) for other in known)]
+        if unknown:
             mend = suggest(unknown[0], known) if known else "Their config declares none under `tables`."
             raise InputError(f"these results have no table '{unknown[0]}'. {mend}")
         return [run for run in runs if not self.tables or self.picked(run)]
@@ -56,14 +57,16 @@ def _is_called(asked: str, name: str) -> bool:
 
 class RunTables:
     def __init__(self, run: Run, style: Style) -> None:
-        self.run, self.style = run, style
-        self.methods, self.datasets = style.selection.methods_of(run), style.selection.datasets_of(run)
+        self.run = run
+        self.style = style
+        self.methods = style.selection.methods_of(run)
+        self.datasets = style.selection.datasets_of(run)
         self.names = list(style.metrics or run.config["metrics"])
         self.digits = 3 if style.digits is None else style.digits
 
     @cached_property
     def declared(self) -> list[Arrangement]:
-        """Those picked by name, or else the config's, unless the user asks for something else."""
+        """The tables picked by name, or else the config's, unless the user asks for something else."""
         style = self.style
         if style.tables:
             return style.picked(self.run)
@@ -72,7 +75,7 @@ class RunTables:
 
     @cached_property
     def footnotes(self) -> Footnotes:
-        """Of every method, shown or not, unless the user picks tables: no failure goes untold."""
+        """The footnotes of every method, shown or not, unless the user picks tables: no failure goes untold."""
         methods = self.methods
         if self.style.tables:
             methods = [m for table in self.declared for m in table.chosen(self.run, self.style.selection)[0]]
@@ -107,19 +110,22 @@ class RunTables:
 
     def _outside(self) -> Iterator[str]:
         for axis in self.run.facet.keys() - self.run.conditions.keys():
-            if labels := [about["label"] for about in self.run.config["methods"] if axis not in coordinates(about)]:
+            labels = [about["label"] for about in self.run.config["methods"] if axis not in coordinates(about)]
+            if labels:
                 yield f"Left out, as they have no {axis} in a grid or sweep: {listing(labels)}."
 
     def _quoted(self) -> Iterator[str]:
-        if quoted := self.run.config.get("quoted"):
+        quoted = self.run.config.get("quoted")
+        if quoted:
             yield f"Quoted by the paper from others, and not run: {'; '.join(quoted)}."
 
     def _pointers(self) -> Iterator[str]:
-        if not self.style.tables and (figures := declared(self.run, "figures")):
+        figures = declared(self.run, "figures")
+        if figures and not self.style.tables:
             yield f"`imbal report` draws {listing(figure.name for figure in figures)}."
 
     def own_tables(self) -> list[Table]:
-        """Without a declaration: a table per metric, or one of methods × metrics for a single data set."""
+        """The tables that imbal chooses: one per metric, or one of methods × metrics for a single data set."""
         conditions = [name for name, values in self.run.conditions.items() if len(values) > 1]
         if len(self.datasets) == 1 and not self.style.metrics and not self.style.rows:
             metrics = [name for name in self.names if name not in OTHER_TABLES]
@@ -141,12 +147,15 @@ class RunTables:
         return len(self.datasets) > 1 and len(self.methods) <= max(MOST_METHODS_AS_COLUMNS, len(self.datasets))
 
     def tables_of(self, arrangement: Arrangement) -> list[Table]:
-        """One, or one per metric if the metrics are on neither side."""
+        """The arrangement's table, or one per metric if the metrics are on neither side."""
         methods, datasets = arrangement.chosen(self.run, self.style.selection)
         if FACTS in arrangement.axes:
             return [facts_table(self.run, arrangement, methods, datasets)]
-        grids = Grid(self.run, self._styled(arrangement), self.style.selection).per_metric()
+        grids = self.grids_of(arrangement)
         return [table_of(grid, self.footnotes, self._title(grid, is_alone=len(grids) == 1)) for grid in grids]
+
+    def grids_of(self, arrangement: Arrangement) -> list[Grid]:
+        return Grid(self.run, self._styled(arrangement), self.style.selection).per_metric()
 
     def _styled(self, arrangement: Arrangement) -> Arrangement:
         style = self.style

@@ -1,12 +1,17 @@
-"""The arrows that mark a significant difference from a baseline."""
+"""What qualifies a score: a significant difference from a baseline, a probable leak, and how it was averaged."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from imbal.analysis.summary import Summary
+from imbal.errors import listing
+from imbal.results.pooling import FOLDS, POOLED
+from imbal.results.run import Run
 from imbal.tables.blocks import sentences
 
-BETTER, WORSE = "↑", "↓"
+BETTER = "↑"
+WORSE = "↓"
+LEAK = "!"
 
 
 class Signs(NamedTuple):
@@ -37,10 +42,43 @@ def signs_against(summary: Summary, baseline: str) -> Signs:
         if gap.p_holm < ALPHA
     }
     names = sorted({test.test for test in tests if test.test})
-    cautions = [f"{test.dataset}: {test.why}" for test in tests if not test.test]
-    if (overall := across(summary, baseline)) and overall.control == baseline:
+    cautions = [f"{test.dataset}: {test.caution or test.why}" for test in tests if test.caution or not test.test]
+    overall = across(summary, baseline)
+    if overall and overall.control == baseline:
         gains |= {(None, pair.method): pair.r_plus - pair.r_minus for pair in overall.pairs if pair.p_holm < ALPHA}
         names.append("for the mean rank, Wilcoxon over the data sets")
         cautions += [overall.caution] if overall.caution else []
     signs = {key: BETTER if gain > 0 else WORSE for key, gain in gains.items()}
     return Signs(signs, cautions, baseline, names)
+
+
+def on_leaks(run: Run, datasets: Iterable[str]) -> str:
+    """The footnote on the scores of data sets with a probable leak, or nothing."""
+    leaks = {name: listing(f"'{column}'" for column in run.leaks(name)) for name in datasets if run.leaks(name)}
+    if not leaks:
+        return ""
+    places = "; ".join(f"{columns} in {name}" for name, columns in leaks.items())
+    return (
+        f"Probably too good, as the class seems to leak into {places}. Name such a column in `drop`, or in `allow` "
+        "if it is known before the class is."
+    )
+
+
+def on_averages(summaries: Sequence[Summary]) -> str:
+    """Where the folds of a repeat were pooled, and where they should have been. All are of the same data sets."""
+    run = summaries[0].run
+    datasets = summaries[0].datasets
+    pooled = [name for name in datasets if run.pools(name) and any(s.average(name) == POOLED for s in summaries)]
+    lacking = [s.title for s in summaries if any(run.pools(name) and s.average(name) == FOLDS for name in datasets)]
+    apart = [name for name in datasets if run.folds(name) > 1 and any(s.average(name) == FOLDS for s in summaries)]
+    apart = [name for name in apart if not run.pools(name)]
+    parts = []
+    if pooled:
+        where = "" if pooled == datasets else f" on {listing(pooled, most=5)}, which counts as one split"
+        parts.append(f"Each repeat's folds are pooled{where}.")
+    if apart and (pooled or any(len(run.datasets[name]["classes"]) > 2 for name in apart)):
+        parts.append(f"{'Elsewhere, each' if pooled else 'Each'} fold is scored by itself.")
+    if lacking:
+        mend = "Run its config again."
+        parts.append(f"Scored fold by fold, as this folder has too little to pool it: {listing(lacking)}. {mend}")
+    return sentences(*parts)

@@ -20,7 +20,7 @@ def _tally(judgements: Sequence[Judgement]) -> str:
 
 
 def _verdict(judgement: Judgement) -> str:
-    return judgement.outcome + (f" (CHANGED: {judgement.recorded} is on record)" if judgement.changed else "")
+    return judgement.verdict + (f" (CHANGED: {judgement.recorded} is on record)" if judgement.changed else "")
 
 
 def _claim(judgement: Judgement, judgements: Sequence[Judgement]) -> str:
@@ -30,7 +30,7 @@ def _claim(judgement: Judgement, judgements: Sequence[Judgement]) -> str:
 
 
 def verdict_table(judgements: Sequence[Judgement]) -> Table:
-    rows = [boxes(_claim(j, judgements), j.published, j.ours, _verdict(j), j.basis) for j in judgements]
+    rows = [boxes(_claim(j, judgements), j.published.text, j.ours.text, _verdict(j), j.basis) for j in judgements]
     return Table("", boxes("Claim", "Published", "Ours", "Verdict", "Basis"), rows, _on_findings(judgements))
 
 
@@ -50,7 +50,7 @@ def verdict_blocks(run: Run, judgements: Sequence[Judgement], as_table: bool) ->
     if as_table:
         return [*opening, verdict_table(judgements)]
     lines = [
-        f"{_verdict(j)}: {_claim(j, judgements)} Published: {j.published}. Ours: {j.ours} ({j.basis})."
+        f"{_verdict(j)}: {_claim(j, judgements)} Published: {j.published.text}. Ours: {j.ours.text} ({j.basis})."
         for j in judgements
     ]
     return [*opening, Items(lines), _on_findings(judgements)]

@@ -1,0 +1,71 @@
+"""Scoring the folds of a repeat together, so that a class too small for every fold still counts as it should.
+
+A pooled score comes as an array: the score of all folds, and then that without each fold in turn, which tests need.
+"""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from imbal.metrics import Answers, Confusion, Metric
+from imbal.results.cells import Predictions
+
+POOLED = "pooled"
+FOLDS = "folds"
+MOST_UNSEEN_HITS = 3  # the rule of three: at 95%, no hit at all is in keeping with a mean of 3
+
+
+def usual_average(n_classes: int) -> str:
+    return POOLED if n_classes > 2 else FOLDS
+
+
+def repeat_key(repeat: int, levels: Iterable[object]) -> str:
+    """The name in run.json of a repeat under these levels of the conditions."""
+    return ",".join(map(str, [repeat, *levels]))
+
+
+def pooled_predictions(metric: Metric, folds: Sequence[Predictions], costs: np.ndarray | None) -> np.ndarray:
+    """The pooled score of one repeat's predictions."""
+    fold_of_row = np.repeat(np.arange(len(folds)), [len(fold.truth) for fold in folds])
+    left_out = np.arange(-1, len(folds))
+    answers = Answers(
+        truth=np.concatenate([fold.truth for fold in folds]),
+        predicted=np.concatenate([fold.predicted for fold in folds]),
+        scores=np.concatenate([fold.scores for fold in folds]),
+        weights=(fold_of_row != left_out[:, None]).astype(float),
+        costs=costs,
+        are_probabilities=all(fold.kind == "probabilities" for fold in folds),
+    )
+    return metric.of(answers)
+
+
+def pooled_counts(metric: Metric, matrices: np.ndarray, costs: np.ndarray | None) -> np.ndarray:
+    """The pooled score of one repeat's confusion matrices, which are folds × truth × predicted."""
+    whole = matrices.sum(axis=0, keepdims=True)
+    return metric.formula(Confusion(np.concatenate([whole, whole - matrices]), costs))
+
+
+def shares_of_folds(pooled: np.ndarray) -> np.ndarray:
+    """What each fold stands for in a pooled score: the jackknife's pseudo-values, with that score as their mean.
+
+    For a mean over the rows of equal folds, such as accuracy, these are the folds' own scores.
+    """
+    whole = pooled[0]
+    without = pooled[1:]
+    return whole + (len(without) - 1) * (without.mean() - without)
+
+
+def hidden_gmean(matrices: np.ndarray) -> float:
+    """How high a pooled G-mean of 0 may truly be, and 0 for any other.
+
+    A class that is never hit makes it 0 with and without any fold, so the folds show no spread, though one hit
+    would make it leap.
+    """
+    whole = matrices.sum(axis=0)
+    is_present = whole.sum(axis=1) > 0
+    rows = whole.sum(axis=1)[is_present]
+    hits = whole.diagonal()[is_present]
+    if hits.all():
+        return 0.0
+    recalls = np.where(hits > 0, hits, np.minimum(MOST_UNSEEN_HITS, rows)) / rows
+    return float(np.exp(np.log(recalls).mean()))
