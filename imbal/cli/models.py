@@ -2,6 +2,8 @@
 
 import logging
 import sys
+import warnings
+from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -33,36 +35,35 @@ def fit(
     method has someone else's class in it, which is pickled.
     """
     from imbal.config import load_config
-    from imbal.models.archive import refuse_to_replace
+    from imbal.models.archive import check_model_path
     from imbal.models.making import fit_model
 
-    refuse_to_replace(output)
-    save(fit_model(load_config(config), method, dataset, options.store_at(data_dir), jobs), output)
+    check_model_path(output)
+    model = fit_model(load_config(config), method, dataset, options.store_at(data_dir), jobs)
+    save(model, output)
 
 
-def save(model: "Model", output: Path, already_told: tuple[str, ...] = ()) -> None:
-    about = model._about
-    for note in (note for note in about.notes if note not in already_told):
-        log.warning("%s.", note)
-    model.save(output)
-    task = (
-        f"The positive class is '{about.classes[1]}'."
-        if len(about.classes) == 2
-        else f"It has {len(about.classes)} classes."
-    )
-    kind = "probabilities" if about.score_kind == "probabilities" else f"{about.score_kind}, not probabilities"
-    say(f"Fitted {about.label} on {counted(about.rows, 'row')} of {about.dataset}. {task} Its scores are {kind}.")
+def save(model: "Model", output: Path, already_told: Collection[str] = ()) -> None:
+    """Save a model, and tell the user what it is and what it holds."""
+    for note in model.notes:
+        if note not in already_told:
+            log.warning("%s.", note)
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        model.save(output)
+    for warning in caught or ():
+        log.warning("%s", warning.message)
+    say(model.summary)
     say(f"Wrote {output}.")
 
 
 @click.command()
 @click.argument("model", type=options.PATH)
 @click.argument("file", type=options.PATH)
-@click.option("--output", "-o", type=options.PATH, help="The CSV file.  [default: standard output]")
+@click.option("--output", "-o", type=options.PATH, help="A .csv, .tsv or .parquet file.  [default: standard output]")
 @click.option("--keep", metavar="COLUMN", multiple=True, help="Carry this column through. Repeatable.")
 @click.option("--reasons", type=click.IntRange(0, 100), default=0, help="Name the columns that raised a score most.")
 @click.option("--strict", is_flag=True, help="Exit 1 if there is any warning about the rows.")
-@click.option("--no-pickle", is_flag=True, help="Refuse a model that holds a pickle, which can run code.")
+@click.option("--pickle/--no-pickle", help="Load a model that holds a pickle, which can run any code.  [default: no]")
 @options.reading
 def predict(
     model: Path,
@@ -71,46 +72,51 @@ def predict(
     keep: tuple[str, ...],
     reasons: int,
     strict: bool,
-    no_pickle: bool,
+    pickle: bool,
     **about_the_file: Any,
 ) -> None:
     """Score each row of a file with a saved model.
 
-    Writes CSV: the prediction, and a score from 0 to 1 for the positive class, or one for each of more classes.
+    Writes the prediction, and a score from 0 to 1 for the positive class, or one for each of more classes.
     Warns when the rows differ much from those of training.
     """
     from imbal.datasets.file_options import FileOptions
-    from imbal.models import output as predictions
     from imbal.models.archive import PickleRefused, read_model
-    from imbal.models.model import score
+    from imbal.models.predictions import Predictions, PredictionsFile, header_of
     from imbal.models.reasons import reasons as reasons_for
+    from imbal.models.scoring import read_rows, score
     from imbal.progress import working
     from imbal.tables.escaping import for_spreadsheet
 
-    if output:
-        if output.resolve() in (file.resolve(), model.resolve()):
-            raise click.UsageError(f"--output would overwrite {output}. Name another file.")
-        predictions.refuse_to_replace(output)
+    reading = options.validated(FileOptions, options.given(about_the_file))
+    target = PredictionsFile(output, for_spreadsheet) if output else None
+    if target:
+        _refuse_to_overwrite(target.path, inputs=[file, model])
+        target.check()
     try:
-        about, contents = read_model(model, "refuse" if no_pickle else "warn")
+        about, contents = read_model(model, "trust" if pickle else "refuse")
     except PickleRefused as refusal:
-        raise InputError(f"{refusal} If you trust it, leave out --no-pickle.") from None
+        raise InputError(f"{refusal} If you trust it, add --pickle.") from None
+
+    rows = read_rows(about, contents, file, reading, keep)
+    if target:  # only now are the names of the kept columns known
+        target.check(header_of(rows.kept, about.classes, reasons))
     with working("Scoring"):
-        scored = score(about, contents, file, options.validated(FileOptions, options.given(about_the_file)), keep)
-    for warning in scored.warnings:
+        scored = score(about, contents, rows)
+    for warning in [*getattr(rows, "remarks", ()), *scored.warnings]:
         log.warning("%s.", warning.rstrip("."))
-    found = reasons_for(contents, scored.X, scored.scores, reasons) if reasons else []
-    text = predictions.as_csv(scored, about.classes, [list(map(for_spreadsheet, row)) for row in found], reasons)
-    _write(text, output, len(scored.scores.values))
+    found = reasons_for(contents, rows.X, scored.scores, reasons) if reasons else []
+
+    predictions = Predictions(rows.kept, about.classes, scored.scores, found, reasons)
+    if target:
+        target.write(predictions)
+        say(f"Wrote {counted(rows.X.shape[0], 'prediction')} to {output}.")
+    else:
+        for piece in predictions.as_text(for_spreadsheet):
+            click.echo(piece, nl=False)
     sys.exit(1 if strict and scored.warnings else 0)
 
 
-def _write(text: str, output: Path | None, rows: int) -> None:
-    from imbal.outputs import write_atomically
-
-    if output is None:
-        click.echo(text, nl=False, color=True)  # or click would strip escapes out of the labels
-        return
-    output.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically({output: text.encode(errors="backslashreplace")})
-    say(f"Wrote {counted(rows, 'prediction')} to {output}.")
+def _refuse_to_overwrite(output: Path, inputs: list[Path]) -> None:
+    if output.is_file() and any(path.exists() and output.samefile(path) for path in inputs):
+        raise click.UsageError(f"--output would overwrite {output}. Name another file.")

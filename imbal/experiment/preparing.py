@@ -5,9 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from imbal.datasets.dataset import NOISE, TARGET, Dataset, numbered
+from imbal.errors import InputError
 from imbal.experiment import conditions
 from imbal.experiment.conditions import Condition
-from imbal.features import Encoder, Impute, Scale, fit_encoder, take_rows
+from imbal.features import Encoder, Impute, Rows, Scale, fit_encoder, take_rows
+from imbal.features.rare import FEWEST_ROWS, row_worth, without_rare_values
 from imbal.features.tabular import TableEncoder
 from imbal.methods.fold import Fold
 
@@ -16,6 +18,7 @@ class Preparation(NamedTuple):
     impute: Impute = "median"
     scale: Scale | None = None
     condition: Condition = Condition()
+    drops_rare: bool = False  # whether the values that few rows have are kept from the fit
 
 
 class Prepared(NamedTuple):
@@ -25,25 +28,28 @@ class Prepared(NamedTuple):
 
 
 def prepare(data: Dataset, rows: np.ndarray, seed: int, how: Preparation) -> Prepared:
-    condition, n_classes = how.condition, len(data.classes)
-    rng = {name: np.random.default_rng([seed, number]) for number, name in enumerate(condition._fields, 1)}
-    if condition.imbalance:
-        rows = _at_ratio(data, rows, condition.imbalance, rng["imbalance"])
-    is_everything = np.array_equal(rows, np.arange(len(data.y)))  # then a large table is not copied
-    X, y = data.X if is_everything else take_rows(data.X, rows), _labels(data, rows, seed)
-    if condition.label_noise:
-        y = conditions.with_label_noise(y, n_classes, condition.label_noise, rng["label_noise"])
-    if condition.missing:
-        X = conditions.with_gaps(X, condition.missing, rng["missing"])
-    encoder = fit_encoder(X, data.weights, how.impute, how.scale)
+    """Put the rows under the condition, fit an encoder on them, and encode them."""
+    X, y, rows = _under_condition(data, rows, seed, how.condition)
+    worth = None
+    if how.drops_rare:
+        worth = row_worth(X)
+        X = without_rare_values(X, worth)
+    encoder = fit_encoder(X, data.weights, how.impute, how.scale, worth)
+    features = encoder.transform(X)
+    if how.drops_rare and not features.shape[1]:
+        raise InputError(
+            f"no word or category is in {FEWEST_ROWS} training rows or more, and a model leaves out rarer ones. "
+            "Add rows or, if the model may give them away, `rare_values: keep`."
+        )
     fold = Fold(
-        encoder.transform(X),
+        features,
         y,
-        n_classes,
+        len(data.classes),
         source=None if data.domain is None else data.domain[rows] != TARGET,
         groups=None if data.groups is None else data.groups[rows],
         times=None if data.times is None else data.times[rows],
         spans=encoder.spans(X, column_names(data)) if isinstance(encoder, TableEncoder) else (),
+        is_scaled=how.scale is not None and isinstance(encoder, TableEncoder),
     )
     return Prepared(encoder, fold, rows)
 
@@ -52,13 +58,32 @@ def column_names(data: Dataset) -> list[str]:
     return list(data.layout.features) or numbered(data.X.shape[1])
 
 
+def _under_condition(
+    data: Dataset, rows: np.ndarray, seed: int, condition: Condition
+) -> tuple[Rows, np.ndarray, np.ndarray]:
+    """Give the features, the labels and the numbers of the rows that remain."""
+    rng = {name: np.random.default_rng([seed, number]) for number, name in enumerate(condition._fields, 1)}
+    if condition.imbalance:
+        rows = _at_ratio(data, rows, condition.imbalance, rng["imbalance"])
+    is_everything = np.array_equal(rows, np.arange(len(data.y)))  # then a large table is not copied
+    X = data.X if is_everything else take_rows(data.X, rows)
+    y = _labels(data, rows, seed)
+    if condition.label_noise:
+        y = conditions.with_label_noise(y, len(data.classes), condition.label_noise, rng["label_noise"])
+    if condition.missing:
+        X = conditions.with_gaps(X, condition.missing, rng["missing"])
+    return X, y, rows
+
+
 def _at_ratio(data: Dataset, rows: np.ndarray, ratio: float, rng: np.random.Generator) -> np.ndarray:
-    """Source rows all stay."""
+    """Thin the target domain's rows out to the ratio. Source rows all stay."""
     own = rows if data.domain is None else rows[data.domain[rows] == TARGET]
-    return np.union1d(own[conditions.at_ratio(data.y[own], ratio, rng)], np.setdiff1d(rows, own))
+    thinned = own[conditions.at_ratio(data.y[own], ratio, rng)]
+    return np.union1d(thinned, np.setdiff1d(rows, own))
 
 
 def _labels(data: Dataset, rows: np.ndarray, seed: int) -> np.ndarray:
+    """Give the rows' classes, which are drawn at random for rows of noise."""
     y = data.y[rows]
     if data.domain is not None:
         noise = data.domain[rows] == NOISE

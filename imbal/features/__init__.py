@@ -27,11 +27,16 @@ class SparseEncoder:
 Encoder: TypeAlias = TableEncoder | TextEncoder | SparseEncoder
 
 
-def fit_encoder(X: Rows, weights: Weights, impute: Impute = "median", scale: Scale | None = None) -> Encoder:
+def fit_encoder(
+    X: Rows, weights: Weights, impute: Impute = "median", scale: Scale | None = None, worth: np.ndarray | None = None
+) -> Encoder:
+    """Fit the encoder that suits the rows. If their `worth` is given, it holds no rare number."""
     if isinstance(X, Words):
         return TextEncoder.fitted(X, weights)
-    return SparseEncoder() if sparse.issparse(X) else TableEncoder.fitted(X, impute, scale)
+    if sparse.issparse(X):
+        return SparseEncoder()
+    return TableEncoder.fitted(X, impute, scale, worth)
 
 
-def take_rows(X: Rows, rows: np.ndarray) -> Rows:
+def take_rows(X: Rows, rows: np.ndarray | slice) -> Rows:
     return X.iloc[rows] if isinstance(X, pd.DataFrame) else X[rows]

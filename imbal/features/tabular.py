@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 import pandas as pd
 
+from imbal.features.rare import blurred
 from imbal.matrices import Span, mean_and_spread
 
 Impute = Literal["median", "median+flag"]
@@ -18,7 +19,7 @@ MOST_CATEGORIES = 32  # per column; the rarer ones, and unseen ones, are all zer
 
 @dataclass(frozen=True)
 class TableEncoder:
-    """For a float array, or a data frame of float and category columns.
+    """Encodes a float array, or a data frame of float and category columns.
 
     The output has the numbers first, then a feature per category, and then the flags. A missing number
     becomes the training median, or 0 in an empty column. A missing category is the category "".
@@ -31,17 +32,33 @@ class TableEncoder:
     units: np.ndarray | None = None
 
     @classmethod
-    def fitted(cls, X: Table, impute: Impute = "median", scale: Scale | None = None) -> "TableEncoder":
-        numbers, categories = _split(X)
-        flagged = np.flatnonzero(np.isnan(numbers).any(axis=0)).tolist() if impute == "median+flag" else []
-        encoder = cls(np.array([_median(column) for column in numbers.T]), list(map(_commonest, categories)), flagged)
+    def fitted(
+        cls, X: Table, impute: Impute = "median", scale: Scale | None = None, worth: np.ndarray | None = None
+    ) -> "TableEncoder":
+        """If the rows' `worth` is given, no median or extreme is a rare value."""
+        numbers, categories = _numbers_and_categories(X)
+        medians = np.array([_median(column) for column in numbers.T])
+        flagged = []
+        if impute == "median+flag":
+            flagged = np.flatnonzero(np.isnan(numbers).any(axis=0)).tolist()
+        encoder = cls(_blurred(medians, numbers, worth), [_commonest(column) for column in categories], flagged)
         if scale is None or not numbers.size:
             return encoder
-        offsets, units = (mean_and_spread if scale == "standard" else _least_and_range)(encoder._filled(numbers))
-        return replace(encoder, offsets=offsets, units=units)
+        filled = encoder._filled(numbers)
+        if scale == "standard":
+            means, spreads = mean_and_spread(filled)
+            return replace(encoder, offsets=means, units=spreads)
+        least = _blurred(filled.min(axis=0), numbers, worth)
+        most = _blurred(filled.max(axis=0), numbers, worth)
+        return replace(encoder, offsets=least, units=np.where(most > least, most - least, 1))
+
+    @property
+    def width(self) -> int:
+        """The number of features in the output."""
+        return len(self.medians) + sum(map(len, self.categories)) + len(self.flagged)
 
     def transform(self, X: Table | Columns) -> np.ndarray:
-        numbers, categories = _split(X)
+        numbers, categories = _numbers_and_categories(X)
         blocks = [_one_hot(column, known) for column, known in zip(categories, self.categories, strict=True)]
         if self.flagged:
             blocks.append(np.isnan(numbers[:, self.flagged]))
@@ -55,47 +72,56 @@ class TableEncoder:
         return np.where(missing, self.medians, numbers) if missing.any() else numbers
 
     def spans(self, X: Table, names: Sequence[str]) -> tuple[Span, ...]:
-        """Where each of the table's columns is in the output. A flag counts as a column of categories."""
+        """Say where each of the table's columns is in the output. A flag counts as a column of categories."""
         is_category = [False] * len(names) if isinstance(X, np.ndarray) else list(X.dtypes == "category")
-        numbers = [name for name, kind in zip(names, is_category, strict=True) if not kind]
-        others = [name for name, kind in zip(names, is_category, strict=True) if kind]
-        others += [f"{numbers[number]} is missing" for number in self.flagged]
-        spans = [Span(name, range(place, place + 1), False) for place, name in enumerate(numbers)]
-        start = len(numbers)
-        for name, width in zip(others, [*map(len, self.categories), *[1] * len(self.flagged)], strict=True):
-            spans.append(Span(name, range(start, start + width), True))
+        of_numbers = [name for name, has_categories in zip(names, is_category, strict=True) if not has_categories]
+        of_categories = [name for name, has_categories in zip(names, is_category, strict=True) if has_categories]
+        widths = [(name, len(known)) for name, known in zip(of_categories, self.categories, strict=True)]
+        widths += [(f"{of_numbers[place]} is missing", 1) for place in self.flagged]
+
+        spans = [Span(name, range(place, place + 1), is_category=False) for place, name in enumerate(of_numbers)]
+        start = len(of_numbers)
+        for name, width in widths:
+            spans.append(Span(name, range(start, start + width), is_category=True))
             start += width
         return tuple(spans)
 
 
 def columns_of(X: Table | Columns) -> Columns:
-    if isinstance(X, list | np.ndarray):
-        return X if isinstance(X, list) else list(X.T)
+    """Take a table apart, into arrays of floats and of categories."""
+    if isinstance(X, list):
+        return X
+    if isinstance(X, np.ndarray):
+        return list(X.T)
     arrays = (column.array for _, column in X.items())
     return [array if isinstance(array, pd.Categorical) else np.asarray(array, np.float64) for array in arrays]
 
 
-def _split(X: Table | Columns) -> tuple[np.ndarray, list[pd.Categorical]]:
+def _numbers_and_categories(X: Table | Columns) -> tuple[np.ndarray, list[pd.Categorical]]:
     if isinstance(X, np.ndarray):
         return X, []
     columns = columns_of(X)
     numbers = [column for column in columns if not isinstance(column, pd.Categorical)]
     categories = [column for column in columns if isinstance(column, pd.Categorical)]
-    return np.column_stack(numbers) if numbers else np.empty((len(columns[0]), 0)), categories
+    if not numbers:
+        return np.empty((len(columns[0]), 0)), categories
+    return np.column_stack(numbers), categories
 
 
 def _median(column: np.ndarray) -> float:
     present = column[~np.isnan(column)]
     if not len(present):
         return 0.0
-    lower, upper = (len(present) - 1) // 2, len(present) // 2
+    lower = (len(present) - 1) // 2
+    upper = len(present) // 2
     present.partition([lower, upper])
     return float(present[lower] / 2 + present[upper] / 2)  # their sum could overflow
 
 
-def _least_and_range(numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    least, most = numbers.min(axis=0), numbers.max(axis=0)
-    return least, np.where(most > least, most - least, 1)
+def _blurred(statistics: np.ndarray, numbers: np.ndarray, worth: np.ndarray | None) -> np.ndarray:
+    if worth is None:
+        return statistics
+    return np.array([blurred(value, column, worth) for value, column in zip(statistics, numbers.T, strict=True)])
 
 
 def _commonest(column: pd.Categorical) -> list[str]:
@@ -105,5 +131,6 @@ def _commonest(column: pd.Categorical) -> list[str]:
 
 def _one_hot(column: pd.Categorical, known: list[str]) -> np.ndarray:
     place_of = {category: place for place, category in enumerate(known)}
-    places = np.array([*(place_of.get(category, -1) for category in column.categories.tolist()), -1])
-    return places[column.codes][:, None] == np.arange(len(known))
+    places = [place_of.get(category, -1) for category in column.categories.tolist()]
+    places.append(-1)  # for the code -1, of a row that has no category
+    return np.array(places)[column.codes][:, None] == np.arange(len(known))

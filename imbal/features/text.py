@@ -19,7 +19,10 @@ WORD = re.compile(r"\w\w+")
 
 
 def split_words(text: str) -> list[str]:
-    """In Chinese, single characters and punctuation are kept: 不 and 好 carry the sentiment."""
+    """Give a text's words in lower case.
+
+    In Chinese, single characters and punctuation are kept: 不 and 好 carry the sentiment.
+    """
     text = text.replace("\ufeff", "").lower()
     if CHINESE.search(text):
         import rjieba
@@ -50,12 +53,14 @@ class Words:
     def shape(self) -> tuple[int, int]:
         return self.counts.shape
 
-    def __getitem__(self, rows: np.ndarray) -> "Words":
+    def __getitem__(self, rows: np.ndarray | slice) -> "Words":
         return Words(self.counts[rows], self.words)
 
 
 @dataclass(frozen=True)
 class TextEncoder:
+    """Encodes texts with a feature for each word that a training text has."""
+
     weights: Weights
     vocabulary: list[str]
     idf: np.ndarray | None = None
@@ -67,6 +72,10 @@ class TextEncoder:
         idf = np.log((X.shape[0] + 1) / (texts_with[used] + 1.0)) + 1  # smoothed, as in scikit-learn
         return cls(weights, X.words[used].tolist(), idf if weights == "tfidf" else None)
 
+    def knows(self, words: np.ndarray) -> np.ndarray:
+        """Say for each word whether it is in the vocabulary."""
+        return self._places_of(words) >= 0
+
     def transform(self, X: Words) -> sparse.csr_matrix:
         counts = self._counts(X)
         if self.idf is not None and counts.nnz:
@@ -77,12 +86,15 @@ class TextEncoder:
         return counts.sign() if self.weights == "binary" else counts
 
     @cached_property
-    def _places(self) -> pd.Index:
+    def _index(self) -> pd.Index:
         return pd.Index(self.vocabulary, dtype=object)
+
+    def _places_of(self, words: np.ndarray) -> np.ndarray:
+        return self._index.get_indexer(pd.Index(words, dtype=object))
 
     def _counts(self, X: Words) -> sparse.csr_matrix:
         """The counts of the vocabulary's words, in its order."""
-        column = self._places.get_indexer(pd.Index(X.words, dtype=object))
+        column = self._places_of(X.words)
         known = np.flatnonzero(column >= 0)
         counts = X.counts[:, known]
         shape = (X.shape[0], len(self.vocabulary))

@@ -6,9 +6,8 @@ import logging
 import warnings
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 from sklearn.exceptions import InconsistentVersionWarning
@@ -19,13 +18,12 @@ from imbal.foreign.calling import what_failed
 from imbal.models.codec import Reader, Writer
 from imbal.models.contents import About, Contents
 from imbal.notes import one_line
-from imbal.outputs import write_atomically
+from imbal.outputs import OutputKind
 
 FORMAT_VERSION = 2
 MOST_EXPANSION = 200  # times the file's size,
 ALWAYS_ALLOWED = 50 * 2**20  # or this many bytes
-MEND = "Install the versions that its model.json lists, or fit it again."
-Pickles = Literal["trust", "warn", "refuse"]
+MEND_VERSIONS = "Install the versions that its model.json lists, or fit it again."
 log = logging.getLogger(__name__)
 
 
@@ -33,21 +31,38 @@ class PickleRefused(InputError):
     """The file has a pickle, and the caller has not said that it may be loaded."""
 
 
+def _is_a_model(path: Path) -> bool:
+    with zipfile.ZipFile(path) as archive:
+        names = archive.namelist()
+    return "model.json" in names and all(name.startswith(("model.", "parts/")) for name in names)
+
+
+MODEL_FILE = OutputKind("imbal model", recognises=_is_a_model)
+
+
+def check_model_path(path: Path) -> None:
+    """Raise an InputError unless a model can be saved there. Call it before the fit."""
+    MODEL_FILE.check(path)
+
+
+refuse_to_replace = check_model_path
+
+
 def write_model(path: Path, about: About, contents: Contents) -> None:
-    refuse_to_replace(path)
     writer = Writer()
-    described = about.model_dump() | {"format_version": FORMAT_VERSION, "model": writer.encoded(contents)}
-    text = json.dumps({"format_version": FORMAT_VERSION} | described, ensure_ascii=False, indent=1, default=repr)
+    described = {"format_version": FORMAT_VERSION, **about.model_dump(exclude={"format_version"})}
+    described["model"] = writer.encoded(contents)
+    text = json.dumps(described, ensure_ascii=False, indent=1, default=repr)
     members = {"model.json": text.encode(errors="backslashreplace")} | writer.members
     packed = _packed(members, zipfile.ZIP_DEFLATED)
-    if sum(map(len, members.values())) > _most_bytes(len(packed)):
+    if sum(map(len, members.values())) > _most_bytes(len(packed)):  # it would be refused when it is read
         packed = _packed(members, zipfile.ZIP_STORED)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically({path: packed})
+    MODEL_FILE.write(path, packed)
 
 
 def _packed(members: dict[str, bytes], compression: int) -> bytes:
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in members.items():  # without a date, so that equal models give equal files
             archive.writestr(zipfile.ZipInfo(name), content, compression, compresslevel=1)
     return buffer.getvalue()
@@ -57,26 +72,18 @@ def _most_bytes(file_size: int) -> int:
     return max(ALWAYS_ALLOWED, MOST_EXPANSION * file_size)
 
 
-def refuse_to_replace(path: Path) -> None:
-    """A model may replace a model, but not, by a slip, the data or the config."""
-    if not path.exists() or (path.is_file() and not path.stat().st_size):
-        return
-    with suppress(zipfile.BadZipFile, IsADirectoryError), zipfile.ZipFile(path) as archive:
-        names = archive.namelist()
-        if "model.json" in names and all(name.startswith(("model.", "parts/")) for name in names):
-            return
-    raise InputError(f"{path} exists, and is no imbal model. Name another file.")
-
-
-def read_model(path: Path, pickles: Pickles) -> tuple[About, Contents]:
+def read_model(path: Path, pickles: str) -> tuple[About, Contents]:
+    """Read a file of any format. Unless `pickles` is "trust", one that holds a pickle raises PickleRefused."""
     with path.open("rb") as file, _damage_explained(path), zipfile.ZipFile(file) as archive:
         members = _Members(archive, path.stat().st_size)
         described = json.loads(members.take("model.json"))
-        if described["format_version"] > FORMAT_VERSION:
-            raise InputError(f"{path} has format {described['format_version']}, from a newer imbal. Upgrade imbal.")
-        tree, about = described.pop("model", None), About(**described)
-        gate = _Gate(path, about, pickles)
-        if described["format_version"] == 1:
+        version = described["format_version"]
+        if version > FORMAT_VERSION:
+            raise InputError(f"{path} has format {version}, from a newer imbal. Upgrade imbal.")
+        tree = described.pop("model", None)
+        about = About(**described)
+        gate = _PickleGate(path, about, is_trusted=pickles == "trust")
+        if version == 1:
             from imbal.models.format_1 import migrated
 
             with gate.opened():
@@ -88,12 +95,14 @@ def read_model(path: Path, pickles: Pickles) -> tuple[About, Contents]:
 
 
 class _Members:
-    """Each can be taken once, so that a file costs no more to read than its size admits."""
+    """The members of an archive. Each can be taken once, so that a file costs no more to read than its size admits."""
 
     def __init__(self, archive: zipfile.ZipFile, file_size: int) -> None:
-        self._archive, self._left = archive, {info.filename: info for info in archive.infolist()}
-        if (size := sum(info.file_size for info in archive.infolist())) > _most_bytes(file_size):
+        size = sum(info.file_size for info in archive.infolist())
+        if size > _most_bytes(file_size):
             raise ValueError(f"it would expand to {size / 1e6:,.0f} MB, over {MOST_EXPANSION} times its size")
+        self._archive = archive
+        self._left = {info.filename: info for info in archive.infolist()}
 
     def take(self, name: str) -> bytes:
         info = self._left.pop(name, None)
@@ -103,31 +112,32 @@ class _Members:
             return member.read(info.file_size)  # not a byte more, whatever the stream holds
 
 
-class _Gate:
+class _PickleGate:
     """The one way to a pickle."""
 
-    def __init__(self, path: Path, about: About, pickles: Pickles) -> None:
-        self._path, self._about, self._pickles = path, about, pickles
+    def __init__(self, path: Path, about: About, is_trusted: bool) -> None:
+        self._path = path
+        self._about = about
+        self._is_trusted = is_trusted
         self.was_opened = False
 
     @contextmanager
     def opened(self) -> Iterator[None]:
-        is_first, self.was_opened = not self.was_opened, True
-        if self._pickles == "refuse":
+        if not self._is_trusted:
             raise PickleRefused(f"{self._path} holds a pickle, which can run any code when it is loaded.")
-        if is_first and self._pickles == "warn":
-            log.warning("%s holds a pickle, which can run any code: use it only if you trust it.", self._path)
+        is_first = not self.was_opened
+        self.was_opened = True
         try:
             with warnings.catch_warnings(record=True, action="always") as caught:
                 yield
         except zipfile.BadZipFile:
             raise
         except Exception as error:  # such as a class whose package is not installed
-            raise InputError(f"{self._path} cannot be loaded here ({what_failed(error)}). {MEND}") from error
+            raise InputError(f"{self._path} cannot be loaded here ({what_failed(error)}). {MEND_VERSIONS}") from error
         if is_first and any(warning.category is InconsistentVersionWarning for warning in caught or ()):
-            made_with = self._about.versions.get("scikit-learn")
+            version = self._about.versions.get("scikit-learn")
             log.warning(
-                "%s was fitted with scikit-learn %s. With this one, its scores may differ.", self._path, made_with
+                "%s was fitted with scikit-learn %s. With this one, its scores may differ.", self._path, version
             )
 
 
@@ -143,12 +153,13 @@ def _damage_explained(path: Path) -> Iterator[None]:
 
 
 def _try_out(contents: Contents, about: About) -> None:
-    """Parts that are sound by themselves may still not fit each other."""
+    """Score a blank row, since parts that are sound by themselves may still not fit each other."""
     with warnings.catch_warnings(action="ignore"):
         row = blank_row(contents.layout)
-        scores, n_classes = contents.scores(row), len(about.classes)
+        scores = contents.scores(row)
         if contents.profile:
             contents.profile.drift(contents.layout, row, np.zeros(1, bool), scores, about.classes)
+    n_classes = len(about.classes)
     is_sound = scores.values.shape == (1, n_classes) and 0 <= scores.predicted[0] < n_classes
     if not is_sound or len(about.labels or about.classes) != n_classes:
         raise ValueError("its scores do not match its classes")

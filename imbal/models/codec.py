@@ -5,6 +5,7 @@ import pickle
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import fields, is_dataclass
+from pathlib import Path
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
@@ -59,15 +60,19 @@ NAMES = {kind: name for name, kind in KINDS.items()}
 
 
 class Writer:
+    """Turns parts into what JSON can hold. Their arrays and pickles go to `members`, and are named in their place."""
+
     def __init__(self) -> None:
         self.members: dict[str, bytes] = {}
 
     def encoded(self, value: Any) -> Any:
         if type(value) in NAMES:
-            return {"is": NAMES[type(value)]} | {f.name: self.encoded(getattr(value, f.name)) for f in fields(value)}
+            inner = {field.name: self.encoded(getattr(value, field.name)) for field in fields(value)}
+            return {"is": NAMES[type(value)]} | inner
         match value:
             case np.ndarray():
-                np.save(buffer := io.BytesIO(), value, allow_pickle=False)
+                buffer = io.BytesIO()
+                np.save(buffer, value, allow_pickle=False)
                 return {"is": "array", "file": self._added("npy", buffer.getvalue()), "shape": list(value.shape)}
             case sparse.csr_matrix():
                 arrays = [value.data, value.indices, value.indptr]
@@ -82,7 +87,9 @@ class Writer:
                 return {"is": "mapping", "items": {key: self.encoded(item) for key, item in value.items()}}
             case list():
                 return [self.encoded(item) for item in value]
-        return value.item() if isinstance(value, np.generic) else value
+            case np.generic():
+                return value.item()
+        return value
 
     def _added(self, ending: str, content: bytes) -> str:
         name = f"parts/{len(self.members)}.{ending}"
@@ -90,30 +97,48 @@ class Writer:
         return name
 
     def _pickled(self, part: Pickled) -> dict[str, Any]:
-        """imbal's own parts in someone else's estimator stay plain data, so that no pickle names a class of imbal's."""
-        inside, encoded = list[Any](), self.encoded
+        buffer = io.BytesIO()
+        pickler = _Pickler(buffer)
+        pickler.dump(part.estimator)
+        inside = self.encoded(pickler.left_out)
+        name = self._added("pickle", buffer.getvalue())
+        return {"is": "pickled", "file": name, "classes": part.n_classes, "seed": part.seed, "inside": inside}
 
-        class Pickler(cloudpickle.Pickler):
-            def persistent_id(self, thing: Any) -> object:
-                if not is_from(thing, "imbal"):
-                    return None
-                if isinstance(thing, type):
-                    return thing.__name__ if thing.__name__ in _estimator_classes() else None
-                if not is_dataclass(thing):
-                    return None
-                inside.append(None if hasattr(thing, "kernels") else encoded(thing))  # a recipe has done its work
-                return len(inside) - 1
 
-        Pickler(buffer := io.BytesIO()).dump(part.estimator)
-        about = {"classes": part.n_classes, "seed": part.seed, "inside": inside}
-        return {"is": "pickled", "file": self._added("pickle", buffer.getvalue())} | about
+class _Pickler(cloudpickle.Pickler):
+    """Pickles someone else's estimator, with references in place of what must not be in a pickle.
+
+    imbal's own parts stay plain data, so that no pickle names a class of imbal's. The path of a user's module,
+    which a class that is stored whole would carry, is cut down to its name.
+    """
+
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        self.left_out: list[Any] = []
+
+    def persistent_id(self, thing: Any) -> int | str | None:
+        if type(thing) is str and thing.endswith(".py") and Path(thing).is_absolute():
+            return self._reference_to(Path(thing).name)
+        if not is_from(thing, "imbal"):
+            return None
+        if isinstance(thing, type):
+            return thing.__name__ if thing.__name__ in _estimator_classes() else None
+        if not is_dataclass(thing):
+            return None
+        is_recipe = hasattr(thing, "kernels")  # which has done its work
+        return self._reference_to(None if is_recipe else thing)
+
+    def _reference_to(self, thing: Any) -> int:
+        self.left_out.append(thing)
+        return len(self.left_out) - 1
 
 
 class Reader:
-    """Raises one of Python's usual errors at anything that a `Writer` would not have written."""
+    """Turns what a `Writer` wrote back into parts, and raises one of Python's usual errors at anything else."""
 
     def __init__(self, take: Callable[[str], bytes], gate: Callable[[], AbstractContextManager[None]]) -> None:
-        self._take, self._gate = take, gate
+        self._take = take  # gives a member's bytes
+        self._gate = gate  # is entered for each pickle, and may refuse
 
     def decoded(self, node: Any) -> Any:
         match node:
@@ -140,7 +165,8 @@ class Reader:
     def _made(self, node: dict[str, Any]) -> Any:
         if node.get("is") not in KINDS:
             raise ValueError(f"it has a part of the unknown kind {node.get('is')!r}")
-        kind, values = KINDS[node["is"]], {key: self.decoded(item) for key, item in node.items() if key != "is"}
+        kind = KINDS[node["is"]]
+        values = {key: self.decoded(item) for key, item in node.items() if key != "is"}
         for field in fields(kind):
             if field.name in values and not _is_a(values[field.name], field.type):
                 raise ValueError(f"the {field.name} of a part of the kind '{node['is']}' is of the wrong type")
@@ -151,6 +177,8 @@ class Reader:
 
 
 class Unpickler(pickle.Unpickler):
+    """Loads a pickle, and puts back the parts that it only refers to."""
+
     def __init__(self, content: bytes, own_parts: Mapping[object, object] | None = None) -> None:
         super().__init__(io.BytesIO(content))
         self._own_parts = own_parts or {}
@@ -166,8 +194,8 @@ class Unpickler(pickle.Unpickler):
 def _estimator_classes() -> dict[Any, Any]:
     from imbal.estimators import adapters, blend, papers
 
-    modules = (adapters, blend, papers)
-    return {name: found for m in modules for name, found in vars(m).items() if hasattr(found, "get_params")}
+    names = vars(adapters) | vars(blend) | vars(papers)
+    return {name: found for name, found in names.items() if hasattr(found, "get_params")}
 
 
 def _array(content: bytes, name: str, shape: list[int]) -> np.ndarray:
@@ -182,8 +210,9 @@ def _array(content: bytes, name: str, shape: list[int]) -> np.ndarray:
 
 
 def _sparse(data: np.ndarray, indices: np.ndarray, indptr: np.ndarray, shape: tuple[int, int]) -> sparse.csr_matrix:
-    """SciPy's routines do not check their bounds."""
-    if indices.dtype.kind != "i" or indptr.dtype.kind != "i" or (np.diff(indptr) < 0).any() or indptr[-1] != len(data):
+    """Check the arrays and make a matrix of them. SciPy's routines do not check their bounds."""
+    are_integers = indices.dtype.kind == "i" and indptr.dtype.kind == "i"
+    if not are_integers or (np.diff(indptr) < 0).any() or indptr[-1] != len(data):
         raise ValueError("the rows of a sparse matrix are out of order")
     if len(indices) and not 0 <= indices.min() <= indices.max() < shape[1]:
         raise ValueError("an index of a sparse matrix is out of range")
@@ -191,7 +220,9 @@ def _sparse(data: np.ndarray, indices: np.ndarray, indptr: np.ndarray, shape: tu
 
 
 def _is_a(value: Any, annotation: Any) -> bool:
-    origin, arguments = get_origin(annotation), get_args(annotation)
+    """Whether the value is of the annotated type. A float must be finite."""
+    origin = get_origin(annotation)
+    arguments = get_args(annotation)
     if origin in (UnionType, Union):
         return any(_is_a(value, option) for option in arguments)
     if origin is Literal:

@@ -1,16 +1,30 @@
-"""What a model is made of. All of it is plain data, but for a pickled part."""
+"""What a model is made of, and what of its training rows it holds. All of it is plain data, but for a pickled part."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, fields, is_dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
+from sklearn.utils import gen_batches
 
 from imbal.datasets.layout import Layout
-from imbal.features import Encoder, Rows
-from imbal.models.profile import Profile
+from imbal.errors import counted
+from imbal.features import Encoder, Rows, take_rows
+from imbal.features.rare import FEWEST_ROWS
+from imbal.features.tabular import Columns, Table, TableEncoder
+from imbal.models.profile import Categories, Profile
 from imbal.predictors.base import Predictor
+from imbal.predictors.fixed import MeanVote
+from imbal.predictors.foreign import Pickled
+from imbal.predictors.linear import GaussianBayes
+from imbal.predictors.nearby import Kernel, Neighbours
+from imbal.predictors.wrappers import Filled, Projection
 from imbal.scores import Scores
+
+VALUES_AT_ONCE = 2**22  # of dense features, which is 32 MB
+FILLS_SPARSE_ROWS = {Filled, Projection, GaussianBayes, MeanVote}
 
 
 class About(BaseModel):
@@ -25,8 +39,11 @@ class About(BaseModel):
     labels: list[bool | int | float] | None = None  # the classes as a data frame had them, if not as texts
     score_kind: str | None = None
     missing: list[str] = []  # the words that meant missing in training
+    drops_rare: bool = False  # whether rare values were kept from the fit
+    smallest_class: int | None = None  # its rows
     details: dict[str, Any] = {}
-    notes: list[str] = []
+    notes: list[str] = []  # the method's
+    data_warnings: list[str] = Field([], exclude=True)  # never saved, because they quote cells
     versions: dict[str, str] = {}
 
 
@@ -37,10 +54,86 @@ class Contents:
     predictor: Predictor
     profile: Profile | None = None  # format 1 had none
 
+    @classmethod
+    def of(cls, layout: Layout, encoder: Encoder, predictor: Predictor, profile: Profile) -> "Contents":
+        """Put a new model together. Its layout keeps only the categories that its encoder or its profile knows."""
+        if layout.categories and isinstance(encoder, TableEncoder):
+            profiles = [column for column in profile.columns if isinstance(column, Categories)]
+            columns = zip(layout.categories.items(), encoder.categories, profiles, strict=True)
+            categories = {}
+            for (name, remembered), encoded, profiled in columns:
+                known = {"", *encoded, *profiled.shares}
+                categories[name] = [category for category in remembered if category in known]
+            layout = replace(layout, categories=categories)
+        return cls(layout, encoder, predictor, profile)
+
+    @cached_property
+    def kinds_of_parts(self) -> set[type]:
+        return {type(part) for part in _with_inner_parts(self.predictor)}
+
     def scores(self, X: Rows) -> Scores:
-        scores = self.predictor.scores(self.encoder.transform(X))
-        if not (is_number := np.isfinite(scores.values).all(axis=1)).all():
-            raise ValueError(
-                f"the score of row {is_number.argmin() + 1} is not a number. Look for values of extreme size"
-            )
+        """Score one row or more, in blocks, so that the memory does not grow with rows × features."""
+        scores = _joined([self.predictor.scores(block) for block in self._encoded_blocks(X)])
+        is_number = np.isfinite(scores.values).all(axis=1)
+        if not is_number.all():
+            row = is_number.argmin() + 1
+            raise ValueError(f"the score of row {row} is not a number. Look for values of extreme size")
         return scores
+
+    def _encoded_blocks(self, X: Rows) -> Iterator[Any]:
+        if isinstance(self.encoder, TableEncoder):
+            yield from map(self.encoder.transform, _blocks_of_table(X, self.encoder.width))
+            return
+        encoded = self.encoder.transform(X)
+        if self.kinds_of_parts & FILLS_SPARSE_ROWS:
+            yield from (encoded[batch] for batch in _batches(*encoded.shape))
+        else:
+            yield encoded
+
+
+def disclosures(about: About, contents: Contents) -> list[str]:
+    """Say what the model gives away of single training rows. For most models, that is nothing."""
+    found = []
+    if contents.kinds_of_parts & {Neighbours, Kernel}:
+        found.append("holds training rows, as a kNN or a kernel SVM is made of them")
+    if Pickled in contents.kinds_of_parts:
+        found.append("may hold training rows, in the pickle of someone else's class")
+    if not about.drops_rare:
+        found.append(f"may hold values that fewer than {FEWEST_ROWS} training rows have")
+    elif about.smallest_class and about.smallest_class < FEWEST_ROWS:
+        found.append(
+            f"holds the name of a class of only {counted(about.smallest_class, 'row')}, and may show its values"
+        )
+    return found
+
+
+def _with_inner_parts(part: Any) -> Iterator[Any]:
+    if isinstance(part, list | tuple):
+        for item in part:
+            yield from _with_inner_parts(item)
+    elif is_dataclass(part):
+        yield part
+        for field in fields(part):
+            yield from _with_inner_parts(getattr(part, field.name))
+
+
+def _batches(rows: int, width: int) -> list[slice]:
+    return list(gen_batches(rows, max(1, VALUES_AT_ONCE // max(1, width))))
+
+
+def _blocks_of_table(X: Table | Columns, width: int) -> Iterator[Table | Columns]:
+    is_columns = isinstance(X, list)
+    batches = _batches(len(X[0] if is_columns else X), width)
+    if len(batches) == 1:  # slicing would be much of the time that a single row takes
+        yield X
+        return
+    for batch in batches:
+        yield [column[batch] for column in X] if is_columns else take_rows(X, batch)
+
+
+def _joined(blocks: list[Scores]) -> Scores:
+    if len(blocks) == 1:
+        return blocks[0]
+    values = np.concatenate([block.values for block in blocks])
+    chosen = np.concatenate([block.predicted for block in blocks])
+    return Scores(values, blocks[0].kind, chosen)

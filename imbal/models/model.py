@@ -1,37 +1,22 @@
-"""The model that Python callers and `imbal predict` score with."""
+"""The model that Python callers fit, save and score with."""
 
-import html
 import warnings
-from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from imbal.datasets.checks import unseen_warning
 from imbal.datasets.file_options import FileOptions
-from imbal.datasets.new_rows import read_new_rows
-from imbal.errors import InputError, counted, listing
-from imbal.features import Rows
-from imbal.features.tabular import TableEncoder, columns_of
-from imbal.foreign.calling import what_failed
-from imbal.models.archive import MEND, write_model
-from imbal.models.contents import About, Contents
-from imbal.models.profile import has_no_features
-from imbal.notes import collected_notes
+from imbal.errors import counted, listing
+from imbal.models.archive import write_model
+from imbal.models.contents import About, Contents, disclosures
+from imbal.models.scoring import Source, read_rows, score
 from imbal.scores import Scores
 
-Source: TypeAlias = pd.DataFrame | str | PathLike[str]
 AS_THEY_ARE = FileOptions()
-
-
-class Scored(NamedTuple):
-    X: Rows
-    scores: Scores
-    warnings: list[str]
-    kept: dict[str, list[str]]
+MOST_NAMES_SHOWN = 20
 
 
 class Model:
@@ -44,8 +29,12 @@ class Model:
     ----------
     classes_ : ndarray
         The labels, in the order of the columns of `predict_proba`. Of two, the second is the positive one.
-    score_kind : {"probabilities", "votes", "margins"} or None
+    score_kind : {"probabilities", "uncalibrated", "votes", "margins"} or None
         What the scores are. It is None for a file of format 1, which did not record it.
+    notes : list of str
+        The warnings about the training data, which are not saved, and what the method had to adjust.
+    summary : str
+        A few sentences on what was fitted, as `imbal fit` prints them.
 
     Examples
     --------
@@ -59,15 +48,34 @@ class Model:
     """
 
     def __init__(self, about: About, contents: Contents) -> None:
-        self._about, self._contents = about, contents
+        self._about = about
+        self._contents = contents
 
     @property
     def classes_(self) -> np.ndarray:
-        return np.array(self._about.labels) if self._about.labels else np.array(self._about.classes, object)
+        if self._about.labels:
+            return np.array(self._about.labels)
+        return np.array(self._about.classes, object)
 
     @property
     def score_kind(self) -> str | None:
         return self._about.score_kind
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self._about.data_warnings, *self._about.notes]
+
+    @property
+    def summary(self) -> str:
+        classes = self._about.classes
+        sentences = [f"Fitted {self._about.label} on {self._training_rows}."]
+        if len(classes) == 2:
+            sentences.append(f"The positive class is '{classes[1]}'.")
+        else:
+            sentences.append(f"It has {len(classes)} classes.")
+        if self.score_kind:
+            sentences.append(f"Its scores are {_in_words(self.score_kind)}.")
+        return " ".join(sentences)
 
     def predict(self, data: Source, **reading: Any) -> np.ndarray:
         """Give a label for each row.
@@ -91,10 +99,10 @@ class Model:
         >>> imbal.fit(rows, target="left", method="cart").predict(rows[2:4]).tolist()
         ['no', 'yes']
         """
-        return self.classes_[self._with_warnings(data, reading).predicted]
+        return self.classes_[self._scores(data, reading).predicted]
 
     def predict_proba(self, data: Source, **reading: Any) -> np.ndarray:
-        """Give each row's score for each class. It warns if they are votes or margins, and no probabilities.
+        """Give each row's score for each class. It warns if they are no probabilities.
 
         Parameters
         ----------
@@ -115,14 +123,17 @@ class Model:
         >>> imbal.fit(rows, target="left", method="cart").predict_proba(rows[2:4]).tolist()
         [[1.0, 0.0], [0.0, 1.0]]
         """
-        scores = self._with_warnings(data, reading)
-        if scores.kind != "probabilities":
+        scores = self._scores(data, reading)
+        kind = self.score_kind or scores.kind
+        if kind != "probabilities":
             mend = "For probabilities, fit the method with `calibration: sigmoid`."
-            warnings.warn(f"These scores are {scores.kind}, not probabilities. {mend}", stacklevel=2)
+            warnings.warn(f"These scores are {_in_words(kind)}. {mend}", stacklevel=2)
         return scores.values
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model to a file, which may replace an earlier model but no other file.
+
+        It warns with a `UserWarning` if the file gives training rows or rare values away, as a kNN's does.
 
         Parameters
         ----------
@@ -138,62 +149,49 @@ class Model:
         [0, 1]
         """
         write_model(Path(path), self._about, self._contents)
+        held = disclosures(self._about, self._contents)
+        if held:
+            mend = "Share it only with those who may see the data."
+            warnings.warn(f"{Path(path)} {'. It '.join(held)}. {mend}", stacklevel=2)
 
-    def _with_warnings(self, data: Source, reading: dict[str, Any]) -> Scores:
+    def _scores(self, data: Source, reading: dict[str, Any]) -> Scores:
+        """Score the rows, and warn the public method's caller of what is odd about them."""
         options = FileOptions.checked(reading) if reading else AS_THEY_ARE
-        scored = score(self._about, self._contents, data, options)
-        for text in scored.warnings:
+        rows = read_rows(self._about, self._contents, data, options)
+        scored = score(self._about, self._contents, rows)
+        for text in [*getattr(rows, "remarks", ()), *scored.warnings]:
             warnings.warn(f"{text}.", stacklevel=3)
         return scored.scores
 
-    def _facts(self) -> dict[str, str]:
-        about, layout = self._about, self._contents.layout
-        facts = {"Method": about.label, "Fitted on": f"{counted(about.rows, 'row')} of {about.dataset}"}
-        facts["Classes"] = listing(about.classes, 20) + (" (positive)" if len(about.classes) == 2 else "")
-        facts["Features"] = f"the words of {layout.text}" if layout.text else listing(layout.features, 20)
-        facts["Scores"] = about.score_kind or ""
-        facts["Threshold"] = f"{about.details['threshold']:.4g}" if "threshold" in about.details else ""
-        return {name: text for name, text in (facts | {"Notes": "; ".join(about.notes)}).items() if text}
+    @property
+    def _training_rows(self) -> str:
+        return f"{counted(self._about.rows, 'row')} of {self._about.dataset}"
 
     def __repr__(self) -> str:
         classes = self._about.classes
         task = f"finds {classes[1]!r}" if len(classes) == 2 else f"{len(classes)} classes"
-        return f"<imbal model: {self._about.label}, fitted on {self._facts()['Fitted on']}; {task}>"
+        return f"<imbal model: {self._about.label}, fitted on {self._training_rows}; {task}>"
 
     def _repr_html_(self) -> str:
-        row = '<tr><th style="text-align: left">{}</th><td style="text-align: left">{}</td></tr>'
-        return f"<table>{''.join(row.format(name, html.escape(text)) for name, text in self._facts().items())}</table>"
+        about = self._about
+        layout = self._contents.layout
+        facts = {
+            "Method": about.label,
+            "Fitted on": self._training_rows,
+            "Classes": listing(about.classes, MOST_NAMES_SHOWN) + (" (positive)" if len(about.classes) == 2 else ""),
+            "Features": f"the words of {layout.text}" if layout.text else listing(layout.features, MOST_NAMES_SHOWN),
+            "Scores": about.score_kind,
+            "Threshold": f"{about.details['threshold']:.4g}" if "threshold" in about.details else None,
+            "Notes": "; ".join(self.notes),
+        }
+        known = pd.Series({name: text for name, text in facts.items() if text})
+        return known.to_frame().to_html(header=False, border=0)
 
 
-def score(about: About, contents: Contents, source: Source, options: FileOptions, keep: Sequence[str] = ()) -> Scored:
-    """Read the rows, score them, and say what is odd about them."""
-    if not isinstance(source, pd.DataFrame | str | PathLike):
-        raise InputError(f"the rows must be a data frame or a path, not a {type(source).__name__}.")
-    if about.missing:
-        options = options.model_copy(update={"missing": [*about.missing, *options.missing]})
-    source = source if isinstance(source, pd.DataFrame) else Path(source)
-    X, found, kept = read_new_rows(source, contents.layout, options, keep)
-    # Taking a frame apart costs more than scoring a few rows, so it is done once.
-    rows = columns_of(X) if isinstance(X, pd.DataFrame) and contents.profile else X
-    try:
-        with collected_notes() as notes:
-            scores = contents.scores(rows)
-        drift = _drift(about, contents, rows, scores)
-    except (Exception, SystemExit) as error:  # as in a cell, a method may fail in any way
-        from imbal.experiment.versions import versions
-
-        is_as_fitted = about.versions.items() <= versions(about.versions).items()
-        raise InputError(f"the model failed: {what_failed(error)}.{'' if is_as_fitted else ' ' + MEND}") from error
-    return Scored(X, scores, [*found, *drift, *notes], kept)
-
-
-def _drift(about: About, contents: Contents, X: Rows, scores: Scores) -> list[str]:
-    if contents.profile is not None:
-        is_featureless = np.zeros(0, bool)
-        if not contents.profile.columns:
-            is_featureless = has_no_features(contents.encoder.transform(X))
-        return contents.profile.drift(contents.layout, X, is_featureless, scores, about.classes)
-    if not (isinstance(X, pd.DataFrame) and isinstance(contents.encoder, TableEncoder)):
-        return []
-    columns = zip(X.select_dtypes("category").items(), contents.encoder.categories, strict=True)
-    return [text for (_, column), seen in columns for text in unseen_warning(column, seen)]
+def _in_words(score_kind: str | None) -> str:
+    """Complete the sentence "Its scores are …"."""
+    if score_kind == "probabilities":
+        return score_kind
+    if score_kind == "uncalibrated":
+        return "not calibrated, so they are no probabilities"
+    return f"{score_kind}, not probabilities"

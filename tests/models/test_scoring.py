@@ -102,7 +102,7 @@ def test_keys_are_kept_and_reasons_name_what_raised_the_score(cli):
     rows = customers(3, seed=1).assign(age=[89, 50, 18], plan=["basic", "pro", "basic"], id=["007", "=1", "-1"])
     found, warned = predicted(cli, rows, "--keep", "id", "--reasons", 2, "--strict")
     assert list(found) == ["id", "prediction", "score", "reason_1", "reason_2"] and not warned
-    assert found["id"].tolist() == ["007", "=1", "-1"] and found["reason_1"][:2].tolist() == ["age", "plan"]
+    assert found["id"].tolist() == ["007", "'=1", "-1"] and found["reason_1"][:2].tolist() == ["age", "plan"]
     assert not {"age", "plan"} & set(found.iloc[2])
 
 

@@ -1,0 +1,133 @@
+"""Values that few rows have, which could tell of a person, and how a fit is kept from seeing them.
+
+A model that reacts to a rare value gives it away, even if it holds only a hash: one can score a guess. So rare
+values are taken out of the training rows, before anything is fitted.
+"""
+
+from decimal import ROUND_DOWN, Decimal
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from imbal.features.text import Words
+
+FEWEST_ROWS = 5  # a value of fewer rows is rare
+PLENTY_OF_ROWS = 50  # a value of so many rows is not rare, even if they are copies
+PLENTY_AS_SHARE = 0.1  # the same in a small table
+NEIGHBOURS = 6  # the different values whose mean stands in for a rare number
+VALUES_HASHED_AT_ONCE = 50_000
+
+
+def row_identities(X: Any) -> np.ndarray:
+    """Give a number per row, which is equal for rows whose features are equal."""
+    if isinstance(X, Words):
+        X = X.counts
+    if isinstance(X, pd.DataFrame):
+        hashes = pd.util.hash_pandas_object(X, index=False)
+    elif sparse.issparse(X):
+        hashes = X @ np.random.default_rng(0).random(X.shape[1])
+    else:
+        factors = np.random.default_rng(0).integers(2**63, size=X.shape[1], dtype=np.uint64) | np.uint64(1)
+        blocks = np.array_split(X, 1 + X.size // VALUES_HASHED_AT_ONCE)
+        hashes = np.concatenate([pd.util.hash_array(block.ravel()).reshape(block.shape) @ factors for block in blocks])
+    return pd.factorize(hashes, use_na_sentinel=False)[0]
+
+
+def row_worth(X: Any) -> np.ndarray:
+    """Give what each row counts for towards `FEWEST_ROWS`: the copies of a row count as one.
+
+    In a table of few columns, many people's rows are alike. So plenty of rows are enough, copies or not.
+    """
+    identities = row_identities(X)
+    copies = np.bincount(identities)[identities]
+    plenty = np.clip(PLENTY_AS_SHARE * len(identities), FEWEST_ROWS, PLENTY_OF_ROWS)
+    return np.maximum(1 / copies, FEWEST_ROWS / plenty)
+
+
+def is_rare(total_worth: Any) -> Any:
+    return total_worth < FEWEST_ROWS - 1e-6  # thirds do not add up exactly
+
+
+def without_rare_values(X: Any, worth: np.ndarray) -> Any:
+    """Give the rows without their rare words and categories, and with lone numbers rounded.
+
+    Sparse numbers stay as they are.
+    """
+    if isinstance(X, Words):
+        return _without_rare_words(X, worth)
+    if sparse.issparse(X):
+        return X
+    if isinstance(X, np.ndarray):
+        return _array_with_lone_numbers_rounded(X, worth)
+    columns = {}
+    for name, column in X.items():
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            columns[name] = _without_rare_categories(column.array, worth)
+        else:
+            columns[name] = _lone_numbers_rounded(column.to_numpy(), worth)
+    return pd.DataFrame(columns, copy=False)
+
+
+def _without_rare_words(texts: Words, worth: np.ndarray) -> Words:
+    is_kept = ~is_rare(texts.counts.sign().T @ worth)
+    return Words(texts.counts[:, is_kept], texts.words[is_kept])
+
+
+def _without_rare_categories(column: pd.Categorical, worth: np.ndarray) -> pd.Categorical:
+    """Their rows have no category at all, as those with an unseen one do. A gap is no value, and stays."""
+    totals = np.bincount(column.codes + np.intp(1), worth, len(column.categories) + 1)[1:]
+    return column.set_categories(column.categories[~is_rare(totals) | (column.categories == "")])
+
+
+def _array_with_lone_numbers_rounded(X: np.ndarray, worth: np.ndarray) -> np.ndarray:
+    """The array is copied only if it changes."""
+    result = X
+    for place, column in enumerate(X.T):
+        rounded = _lone_numbers_rounded(column, worth)
+        if rounded is not column:
+            if result is X:
+                result = X.copy()
+            result[:, place] = rounded
+    return result
+
+
+def _lone_numbers_rounded(column: np.ndarray, worth: np.ndarray) -> np.ndarray:
+    """Where all but a few rows are alike or empty, the column's mean would give those few away."""
+    is_present = ~np.isnan(column)
+    if not is_present.any():
+        return column
+    middle = np.quantile(column[is_present], 0.5, method="lower")
+    is_lone = is_present & (column != middle)
+    if not is_rare(worth[is_lone].sum()):
+        return column
+    if is_rare(worth[column == middle].sum()):
+        is_lone = is_present
+    if not is_lone.any():
+        return column
+    rounded = column.copy()
+    rounded[is_lone] = [_rounded(value, to_digits_of=value) for value in column[is_lone]]
+    return rounded
+
+
+def blurred(statistic: float, column: np.ndarray, worth: np.ndarray) -> float:
+    """Give a median, a quantile or an extreme of the column as a model may hold it.
+
+    If it is a rare value, the rounded mean of the values around it stands in.
+    """
+    has_it = column == statistic
+    if not has_it.any() or not is_rare(worth[has_it].sum()):
+        return statistic
+    values = np.unique(column[~np.isnan(column)])
+    start = min(values.searchsorted(statistic) - NEIGHBOURS // 2, len(values) - NEIGHBOURS)
+    around = values[max(0, start) :][:NEIGHBOURS]
+    mean = (around / len(around)).sum()  # in this order, nothing overflows
+    half_range = around[-1] / 2 - around[0] / 2
+    return _rounded(mean, to_digits_of=half_range or mean)
+
+
+def _rounded(value: float, to_digits_of: float) -> float:
+    """Cut the value off at the place of another number's second digit."""
+    place = Decimal(str(to_digits_of)).adjusted() - 1
+    return float(Decimal(str(value)).quantize(Decimal(1).scaleb(place), ROUND_DOWN))
