@@ -17,13 +17,14 @@ if TYPE_CHECKING:
     from imbal.tables.sections import Style
 
 Names = tuple[str, ...]
-WIDEST = 120
+WIDEST = 120  # characters in a line of a plain table
+TEXT_FORMATS = ("plain", "markdown", "rst", "grid", "orgtbl")
 results = click.argument("path", type=options.PATH)
 by_option = click.option("--by", metavar="AXIS", help="Take each learner, sampler or value of a condition apart.")
 
 
 def print_sections(sections: Sequence[Sequence["Block"]], form: str = "plain", widest: int | None = None) -> None:
-    """Each section keeps its own footnotes."""
+    """Print sections of blocks in a format. Each keeps its own footnotes."""
     from imbal.tables import formats
 
     if form == "latex":
@@ -35,27 +36,33 @@ def print_sections(sections: Sequence[Sequence["Block"]], form: str = "plain", w
         if form == "plain":
             show(list(blocks), widest)
         else:
-            click.echo(formats.markdown(blocks))
+            click.echo(formats.markup(blocks, form))
 
 
 def print_tables(runs: Sequence["Run"], style: "Style", form: str = "plain") -> None:
-    from imbal.tables.papers import table_sections
+    from imbal.tables.reading_order import table_sections
 
     print_sections(table_sections(runs, style), form, WIDEST)
 
 
+def _print_json(records: object) -> None:
+    click.echo(json.dumps(records, ensure_ascii=False, indent=1))
+
+
 def _chosen(path: Path, style: "Style", by: str | None) -> list["Run"]:
+    """The runs at the path that have something to show, each taken apart along the axis `by`."""
     from imbal.analysis.own_metrics import with_own_metrics
     from imbal.analysis.selection import facets
     from imbal.results.run import read_runs
 
-    return style.among(facets(with_own_metrics(read_runs(path), style.metrics), by))
+    runs = with_own_metrics(read_runs(path), style.metrics)
+    return style.among(facets(runs, by))
 
 
 @click.command()
 @results
 @click.option("--table", "tables", metavar="NAME", multiple=True, help="Only this declared table. Repeatable.")
-@options.together(options.selection, by_option, options.format_of("plain", "markdown", "latex", "csv", "json"))
+@options.together(options.selection, by_option, options.format_of(*TEXT_FORMATS, "latex", "csv", "json"))
 @click.option("--digits", type=click.IntRange(0, 12), help="Decimal places.  [default: 3]")
 @click.option("--sd/--no-sd", default=None, help="Show or leave out the sd over the splits.")
 @click.option("--rows", type=click.Choice(["methods", "datasets"]), help="What a row is.")
@@ -81,16 +88,27 @@ def table(
     from imbal.tables import records
     from imbal.tables.sections import Style
 
-    style = Style(metrics, Selection(methods, datasets), tables, digits, sd, rows, baseline, for_print=form == "latex")
+    style = Style(
+        metrics=metrics,
+        selection=Selection(methods, datasets),
+        tables=tables,
+        digits=digits,
+        sd=sd,
+        rows=rows,
+        baseline=baseline,
+        for_print=form == "latex",
+    )
     runs = _chosen(path, style, by)
-    if form in ("csv", "json"):
-        click.echo(records.as_csv(runs, style) if form == "csv" else records.as_json(runs, style))
+    if form == "csv":
+        click.echo(records.as_csv(runs, style))
+    elif form == "json":
+        click.echo(records.as_json(runs, style))
     else:
         print_tables(runs, style, form)
 
 
 @click.command()
-@options.together(results, options.selection, by_option, options.format_of("plain", "markdown", "latex", "json"))
+@options.together(results, options.selection, by_option, options.format_of(*TEXT_FORMATS, "latex", "json"))
 @click.option(
     "--rope",
     type=click.FloatRange(0, 1e9),
@@ -126,13 +144,13 @@ def stats(
             test.described()  # which works out every test, and keeps it
             advance()
     if form == "json":
-        click.echo(json.dumps([test.described() for test in tests], ensure_ascii=False, indent=1))
+        _print_json([test.described() for test in tests])
     else:
         print_sections([test.blocks() for test in tests], form)
 
 
 @click.command()
-@options.together(results, options.format_of("plain", "markdown", "json"))
+@options.together(results, options.format_of(*TEXT_FORMATS, "json"))
 def verify(path: Path, form: str) -> None:
     """Judge the claims that a config lists for its paper.
 
@@ -146,10 +164,11 @@ def verify(path: Path, form: str) -> None:
     judged = [(run, judge(run)) for run in read_runs(path)]
     if form == "json":
         described = [{"experiment": run.name} | vars(j) for run, judgements in judged for j in judgements]
-        click.echo(json.dumps(described, ensure_ascii=False, indent=1))
+        _print_json(described)
     else:
-        print_sections([verdict_blocks(*pair, as_table=form == "markdown") for pair in judged], form)
-    if changed := sum(judgement.changed for _, judgements in judged for judgement in judgements):
+        print_sections([verdict_blocks(*pair, as_table=form != "plain") for pair in judged], form)
+    changed = sum(judgement.changed for _, judgements in judged for judgement in judgements)
+    if changed:
         say(f"Verdicts that differ from those recorded for the same data: {changed}.")
         sys.exit(1)
 
@@ -167,11 +186,12 @@ def report(
     baseline: str | None,
     by: str | None,
 ) -> None:
-    """Write one HTML page, and its figures as PDF and PNG. Only an earlier report is replaced."""
+    """Write one HTML page, and its figures as PDF and PNG. An earlier report and its figures are replaced."""
     from imbal.analysis.selection import Selection
     from imbal.report.page import write_report
     from imbal.tables.sections import Style
 
-    output, style = output or path / "report.html", Style(metrics, Selection(methods, datasets), baseline=baseline)
+    output = output or path / "report.html"
+    style = Style(metrics, Selection(methods, datasets), baseline=baseline)
     figures = write_report(_chosen(path, style, by), output, style)
     say(f"Wrote {output}, and its figures in {figures}.")

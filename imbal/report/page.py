@@ -20,7 +20,7 @@ from imbal.report.opening import Opening
 from imbal.results.run import Run
 from imbal.tables.blocks import Block, footnotes_of
 from imbal.tables.conclusions import Tests
-from imbal.tables.papers import by_paper
+from imbal.tables.reading_order import by_paper
 from imbal.tables.sections import RunTables, Style, title_of
 from imbal.tables.verdicts import counts_of, verdict_table
 

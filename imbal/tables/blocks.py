@@ -5,8 +5,12 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import NamedTuple
 
+COLUMN_GAP = 2  # characters
+
 
 class Box(NamedTuple):
+    """What stands where a row meets a column. A cell, in imbal, is a method on a split."""
+
     text: str
     best: bool = False
     marks: tuple[str, ...] = ()  # of footnotes, and of significance
@@ -23,8 +27,10 @@ class Table:
     stubs: int = 1  # how many columns name the row
     footer: int = 0  # how many of the last rows sum the others up
     name: str = ""  # that a config gave it
+    keeps_its_number: bool = False  # as a paper's "Table 2" does, wherever it is printed
 
     def legend_with(self, best: str) -> str:
+        """The legend, with the format's word for its mark on the best figure."""
         return self.legend.replace("{best} marks", f"{best} marks")
 
     def spans(self, level: int) -> list[tuple[Box, int]]:
@@ -33,40 +39,49 @@ class Table:
         return [(path[-1], len(list(same))) for path, same in groupby(paths)]
 
     def rows_without_repeats(self) -> Iterator[list[Box]]:
-        """An outer name stands only on the first of its rows."""
+        """The rows, with each outer name only on the first of its rows."""
         above: list[Box] = []
         for row in self.rows:
-            repeated = sum(row[: n + 1] == above[: n + 1] for n in range(self.stubs - 1))
-            yield [*[Box("")] * repeated, *row[repeated:]]
+            repeated = sum(row[:length] == above[:length] for length in range(1, self.stubs))
+            yield [Box("")] * repeated + row[repeated:]
             above = row
 
     def in_parts(self, room: int, widths: Sequence[int] | None = None) -> Iterator["Table"]:
         """As few tables as fit the room, in characters, each with the columns that name the rows."""
-        widths = widths or [
-            2 + max(len(b.text) for b in column) for column in zip(self.header, *self.rows, strict=True)
-        ]
+        if widths is None:
+            columns = zip(self.header, *self.rows, strict=True)
+            widths = [COLUMN_GAP + max(len(box.text) for box in column) for column in columns]
         room -= sum(widths[: self.stubs])
         start = self.stubs
-        for end in range(start + 1, len(widths)):
-            if sum(widths[start : end + 1]) > room:
-                cut = self._start_of_group(end)
-                cut = cut if cut > start and sum(widths[cut : end + 1]) <= room else end
-                yield self._with_columns(start, cut)
-                start = cut
+        for column in range(start + 1, len(widths)):
+            if sum(widths[start : column + 1]) <= room:
+                continue
+            group_start = self._start_of_group(column)
+            can_keep_group_whole = group_start > start and sum(widths[group_start : column + 1]) <= room
+            cut = group_start if can_keep_group_whole else column
+            yield self._with_columns(start, cut)
+            start = cut
         yield self._with_columns(start, len(widths))
 
     def _start_of_group(self, column: int) -> int:
-        return self.groups[0].index(self.groups[0][column]) if self.groups else column
+        if not self.groups:
+            return column
+        outermost = self.groups[0]
+        return outermost.index(outermost[column])
 
     def _with_columns(self, start: int, end: int) -> "Table":
         def cut(row: list[Box]) -> list[Box]:
-            return [*row[: self.stubs], *row[start:end]]
+            return row[: self.stubs] + row[start:end]
 
-        return replace(self, header=cut(self.header), rows=[*map(cut, self.rows)], groups=[*map(cut, self.groups)])
+        rows = [cut(row) for row in self.rows]
+        groups = [cut(group) for group in self.groups]
+        return replace(self, header=cut(self.header), rows=rows, groups=groups)
 
     def transposed(self, corner: str) -> "Table":
-        header, *rows = map(list, zip([Box(corner), *self.header[1:]], *self.rows, strict=True))
-        return replace(self, header=header, rows=rows)
+        """The table with its rows as columns, and a new text in its top left corner."""
+        first_row = [Box(corner), *self.header[1:]]
+        columns = [list(column) for column in zip(first_row, *self.rows, strict=True)]
+        return replace(self, header=columns[0], rows=columns[1:])
 
 
 class Heading(NamedTuple):
@@ -75,10 +90,12 @@ class Heading(NamedTuple):
 
 
 class Items(NamedTuple):
+    """A list of remarks."""
+
     lines: list[str]
 
 
-Block = Heading | Table | Items | str
+Block = Heading | Table | Items | str  # a string is a paragraph
 
 
 def boxes(*values: object) -> list[Box]:
@@ -86,8 +103,15 @@ def boxes(*values: object) -> list[Box]:
 
 
 def footnotes_of(blocks: Sequence[Block]) -> dict[str, str]:
-    return {mark: text for block in blocks if isinstance(block, Table) for mark, text in block.footnotes.items()}
+    """The footnotes of all tables among the blocks, by mark."""
+    footnotes: dict[str, str] = {}
+    for block in blocks:
+        if isinstance(block, Table):
+            footnotes |= block.footnotes
+    return footnotes
 
 
 def sentences(*parts: str | None) -> str:
-    return " ".join(dict.fromkeys(filter(None, parts)))
+    """Join the parts that are not empty, each once."""
+    distinct = dict.fromkeys(part for part in parts if part)
+    return " ".join(distinct)

@@ -5,7 +5,62 @@ import unicodedata
 
 # Control characters, and those that turn the direction of the text around.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])|^[#+=-](?=[\s#=-]|$)|#$|(?<=\w):(?=//)")
+
+MARKDOWN = re.compile(
+    r"""
+      [\\`*\[\]<>|&~$]
+    | (?<![^\W_])_ | _(?![^\W_])    # an underscore, unless it is inside a word
+    | ^[#+=-](?=[\s#=-]|$) | \#$    # a heading, a list or a rule
+    | (?<=\w):(?=//)                # an address, which would become a link
+    """,
+    re.VERBOSE,
+)
+
+RST = re.compile(
+    r"""
+      [\\`*|@]
+    | _(?![^\W_])                                           # the end of a reference
+    | (?<=[^\W\d]):(?=\S) | :(?=/) | (?<=:):                # an address, or the :: before a literal block
+    | ^(?![-+(\[][-+]?\w)[!-/:-@\[-`{-~•‣⁃]                 # a list, a directive or a rule, but not -0.1 or [0, 1]
+    | ^(?=\(?(?:\d+|[A-Za-z]|[ivxlcdmIVXLCDM]+)[.)](?:\s|$)).   # a numbered list
+    """,
+    re.VERBOSE,
+)
+
+# Org has no escape character. Its manual gives two ways: an entity, or a zero-width space that breaks the syntax up.
+ZERO_WIDTH_SPACE = "\u200b"
+ORG_ENTITIES = {
+    "|": r"\vert{}",
+    "*": r"\ast{}",
+    "/": r"\slash{}",
+    "+": r"\plus{}",
+    "=": r"\equal{}",
+    "$": r"\dollar{}",
+}
+ORG = re.compile(
+    r"""
+      [|$\\]
+    | (?<![^\W_])([*/_=~+])(?=\S)(?=.*(?<=\S)\1)   # emphasis that is closed later on
+    | \[(?=\[|fn:|cite|\d{4}-|\d*[/%]) | <(?=\S)   # a link, a footnote, a date, a count or a column's width
+    | \{(?=\{) | @(?=@)                            # a macro, or raw output
+    | (?<=src)_ | (?<=call)_                       # code
+    | (?<=[^\W\d]):(?=\S) | :(?=:)                 # an address, or a list of definitions
+    | ^[*#:=] | ^[-+](?![\d.]) | ^[/!^_]$          # a heading, a keyword, a formula, a list or a special row
+    | ^\w(?=\w*[.)]\s)(?<=\d)                      # a numbered list
+    """,
+    re.VERBOSE,
+)
+
+GREEK = "αβγδεηθκλμνπρστφχψω"
+LIGATURES = re.compile(r"(?<=-)(?=-)|(?<=')(?=')")  # the middle of -- and of two apostrophes
+
+
+def _latex_letter(letter: str) -> str:
+    name = unicodedata.name(letter).split()[-1].lower()
+    command = name.replace("lamda", "lambda")  # Unicode's spelling
+    return f"$\\{command}$"
+
+
 LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},
     **{character: "{" + character + "}" for character in "[]*"},  # after \\ these would start an argument
@@ -29,11 +84,13 @@ LATEX = {
     "§": r"\S{}",
     "–": "--",
     "…": r"\dots{}",
-    **{c: f"$\\{unicodedata.name(c).split()[-1].lower().replace('lamda', 'lambda')}$" for c in "αβγδεηθκλμνπρστφχψω"},
+    **{letter: _latex_letter(letter) for letter in GREEK},
 }
+LATEX_BY_CODE = str.maketrans(LATEX)
 
 
 def for_terminal(text: str) -> str:
+    """Write control characters out, as Python would."""
     return UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
@@ -41,12 +98,31 @@ def for_markdown(text: str) -> str:
     return MARKDOWN.sub(r"\\\g<0>", for_terminal(text))
 
 
+def for_rst(text: str) -> str:
+    return RST.sub(r"\\\g<0>", _single_spaced(text))
+
+
+def for_org(text: str) -> str:
+    return ORG.sub(_as_org_text, _single_spaced(text))
+
+
+def _as_org_text(match: re.Match[str]) -> str:
+    character = match[0]
+    return ORG_ENTITIES.get(character, ZERO_WIDTH_SPACE + character + ZERO_WIDTH_SPACE)
+
+
+def _single_spaced(text: str) -> str:
+    """Drop the spaces that a markup language would read as an indent, or as the gap after an option."""
+    return re.sub(" +", " ", for_terminal(text)).strip()
+
+
 def for_latex(text: str) -> str:
-    unjoined = re.split(r"(?<=-)(?=-)|(?<=')(?=')", for_terminal(text))  # -- and '' are ligatures
-    return "{}".join("".join(LATEX.get(character, character) for character in part) for part in unjoined)
+    parts = LIGATURES.split(for_terminal(text))
+    return "{}".join(part.translate(LATEX_BY_CODE) for part in parts)
 
 
 def for_spreadsheet(text: str) -> str:
-    """A leading quote keeps a spreadsheet from reading the text as a formula."""
+    """Put a quote before a text that a spreadsheet would read as a formula."""
     text = for_terminal(text)
-    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    is_formula = text.lstrip().startswith(("=", "+", "-", "@"))
+    return "'" + text if is_formula else text

@@ -1,68 +1,116 @@
-"""Failures and adjustments as footnotes. Equal ones are counted, and told once."""
+"""Failures and adjustments as footnotes. A method's notes that differ in their figures alone are told once."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from imbal.errors import counted, listing
 from imbal.notes import SEPARATOR
 from imbal.results.run import Run
 
-Pattern = tuple[str, str]  # a status, and a note without its figures
+MOST_DATASETS_NAMED = 15
+# A number such as 7, -0.25, 1,200 or 1e-05. The digits in a name such as x1 are none.
+FIGURE = re.compile(r"(?<![\w.])(-?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?(?:e[-+]?\d+)?)")
+# Adjustments that are part of how a method works. They ask nothing of the reader, so their data sets are not listed.
+ROUTINE = re.compile(
+    r"boosting kept|lowered from|target error|a cluster had fewer|ADASYN used uniform|drawn by weight|made dense"
+)
+
+
+class _Kind(NamedTuple):
+    """What the notes of one footnote have in common."""
+
+    status: str  # of their cells
+    wording: str  # without its figures
 
 
 @dataclass
-class _Kind:
-    """One method's notes that differ in their figures alone."""
+class _Occurrences:
+    """The notes of one kind that one method got."""
 
-    wordings: dict[str, None] = field(default_factory=dict)
+    notes: set[str] = field(default_factory=set)
     folds: Counter[str] = field(default_factory=Counter)  # by data set
 
 
 class Footnotes:
+    """The numbered footnotes of some methods on some data sets."""
+
     def __init__(self, run: Run, methods: Sequence[str], datasets: Sequence[str]) -> None:
         self.run = run
+        self.datasets = datasets
         self.texts: dict[str, str] = {}  # by mark
-        self._marks: dict[tuple[str, Pattern], str] = {}
+        self._marks: dict[tuple[str, _Kind], str] = {}
         sources = [source for method in methods for source in run.methods[method].get("best_of", [])]
         for method in dict.fromkeys([*methods, *sources]):
-            for pattern, kind in _kinds(run, method, datasets).items():
-                mark = self._marks[method, pattern] = str(len(self.texts) + 1)
-                self.texts[mark] = _sentence(run, method, pattern[0] != "ok", kind)
+            for kind, occurrences in self._occurrences(method).items():
+                mark = str(len(self.texts) + 1)
+                self._marks[method, kind] = mark
+                self.texts[mark] = self._sentence(method, kind, occurrences)
 
     def marks(self, dataset: str, method: str, part: Run | None = None) -> tuple[str, ...]:
-        """Of the method's cells on the data set, in the whole run or in a part of it."""
-        patterns = {pattern for notes in _notes(part or self.run, dataset, method) for pattern in notes.values()}
-        return tuple(sorted((self._marks[method, pattern] for pattern in patterns), key=int))
+        """The marks of the method's cells on the data set, in the whole run or in a part of it."""
+        kinds = {kind for notes in _notes_per_cell(part or self.run, dataset, method) for kind in notes.values()}
+        marks = [self._marks[method, kind] for kind in kinds]
+        return tuple(sorted(marks, key=int))
+
+    def _occurrences(self, method: str) -> dict[_Kind, _Occurrences]:
+        found: dict[_Kind, _Occurrences] = defaultdict(_Occurrences)
+        for dataset in self.datasets:
+            for notes in _notes_per_cell(self.run, dataset, method):
+                for note, kind in notes.items():
+                    found[kind].notes.add(note)
+                for kind in set(notes.values()):
+                    found[kind].folds[dataset] += 1
+        return found
+
+    def _sentence(self, method: str, kind: _Kind, occurrences: _Occurrences) -> str:
+        what = with_ranges(occurrences.notes).rstrip(".")
+        folds = occurrences.folds
+        if kind.status != "ok":
+            return f"{method} failed on {self._places(method, folds)}: {what}."
+        if len(folds) > 1 and ROUTINE.search(kind.wording):
+            all_folds = sum(self._fold_count(dataset, method) for dataset in self.datasets)
+            return f"{method} in {folds.total():,} of {all_folds:,} folds: {what}."
+        return f"{method} on {self._places(method, folds)}: {what}."
+
+    def _places(self, method: str, folds: Counter[str]) -> str:
+        places = []
+        for dataset, count in folds.items():
+            all_folds = counted(self._fold_count(dataset, method), "fold")
+            places.append(f"{dataset} ({count} of {all_folds})")
+        return listing(places, most=MOST_DATASETS_NAMED)
+
+    def _fold_count(self, dataset: str, method: str) -> int:
+        return len(self.run.positions.get((dataset, method), ()))
 
 
-def _notes(run: Run, dataset: str, method: str) -> Iterator[dict[str, Pattern]]:
-    """For each cell that has any."""
-    if (rows := run.cells.get((dataset, method))) is not None:
-        for status, note in zip(rows["status"], rows["note"], strict=True):
-            if note:
-                yield {text: (status, without_figures(text)) for text in note.split(SEPARATOR) if text}
+def _notes_per_cell(run: Run, dataset: str, method: str) -> Iterator[dict[str, _Kind]]:
+    """Each cell's notes, with their kinds."""
+    cells = run.cells.get((dataset, method))
+    if cells is None:
+        return
+    for status, joined in zip(cells["status"], cells["note"], strict=True):
+        if joined:
+            yield {note: _Kind(status, without_figures(note)) for note in joined.split(SEPARATOR) if note}
 
 
 def without_figures(note: str) -> str:
-    return re.sub(r"\d+", "#", note)
+    """The note with a placeholder, which no note can hold, for each figure."""
+    return FIGURE.sub("\0", note)
 
 
-def _kinds(run: Run, method: str, datasets: Sequence[str]) -> dict[Pattern, _Kind]:
-    kinds: dict[Pattern, _Kind] = defaultdict(_Kind)
-    for dataset in datasets:
-        for notes in _notes(run, dataset, method):
-            for text, pattern in notes.items():
-                kinds[pattern].wordings[text] = None
-            for pattern in set(notes.values()):
-                kinds[pattern].folds[dataset] += 1
-    return kinds
-
-
-def _sentence(run: Run, method: str, failed: bool, kind: _Kind) -> str:
-    places = (f"{name} ({n} of {counted(len(run.cells[name, method]), 'fold')})" for name, n in kind.folds.items())
-    wording = next(iter(kind.wordings)).rstrip(".")
-    if len(kind.wordings) > 1:
-        wording += " (the figures vary)"
-    return f"{method}{' failed' if failed else ''} on {listing(places, most=15)}: {wording}."
+def with_ranges(notes: Collection[str]) -> str:
+    """One wording for notes that differ in their figures alone, such as "kept 20 to 49 of 50 rounds"."""
+    text = ""
+    for variants in zip(*(FIGURE.split(note) for note in notes), strict=True):
+        if len(set(variants)) == 1:
+            text += variants[0]
+            continue
+        figures = sorted(variants, key=lambda figure: float(figure.replace(",", "")))
+        if text.endswith((" to ", " from ")):  # "from 5 to 1 to 4" could not be read
+            text += f"between {figures[0]} and {figures[-1]}"
+        else:
+            text += f"{figures[0]} to {figures[-1]}"
+    return text

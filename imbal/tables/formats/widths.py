@@ -2,20 +2,19 @@
 
 import re
 import textwrap
-import unicodedata
+
+from wcwidth import wcswidth
+
+from imbal.tables.escaping import for_terminal
 
 # After a space, a hyphen, + or _, and where a word starts inside a name such as SmoteENNTree.
 BREAKS = re.compile(r"(?<=[ _+-])(?=\S)|(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
+FILLER = "\0"  # follows each wide character while a text is wrapped, so that textwrap counts it twice
 
 
 def width(text: str) -> int:
-    return len(text) if text.isascii() else sum(map(_columns, text))
-
-
-def _columns(character: str) -> int:
-    if unicodedata.combining(character):
-        return 0
-    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
+    """The columns that the text takes, as tabulate counts them."""
+    return wcswidth(for_terminal(text))
 
 
 def padded(text: str, room: int) -> str:
@@ -23,15 +22,18 @@ def padded(text: str, room: int) -> str:
 
 
 def wrapped(text: str, room: int, indent: str = "") -> list[str]:
+    """The text in lines that fit the room. All but the first start with the indent."""
     if width(text) <= room:
         return [text]
-    doubled = "".join(c + "\0" if _columns(c) == 2 else c for c in text)  # so that textwrap counts it twice
-    room -= doubled != text  # a line may end between the two
-    lines = textwrap.wrap(doubled, room, subsequent_indent=indent, break_on_hyphens=False)
-    return [line.replace("\0", "") for line in lines]
+    filled = "".join(character + FILLER if width(character) == 2 else character for character in text)
+    if filled != text:
+        room -= 1  # a line may end between a character and its filler
+    lines = textwrap.wrap(filled, room, subsequent_indent=indent, break_on_hyphens=False)
+    return [line.replace(FILLER, "") for line in lines]
 
 
 def pieces(name: str) -> list[str]:
+    """A column's name, cut wherever a line may end."""
     return BREAKS.split(name)
 
 
@@ -39,7 +41,8 @@ def stacked(name: str, room: int) -> list[str]:
     """A column's name on as few lines as its pieces allow."""
     lines = [""]
     for piece in pieces(name):
-        if lines[-1] and width((lines[-1] + piece).rstrip()) > room:
+        longer = (lines[-1] + piece).rstrip()
+        if lines[-1] and width(longer) > room:
             lines.append("")
         lines[-1] += piece
     return [line.rstrip() for line in lines]
