@@ -6,13 +6,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from imbal.config.methods import Method
+from imbal.experiment.cells import training_of
+from imbal.experiment.fitting import Fitter
 from imbal.experiment.planned import PlannedDataset
-from imbal.experiment.preparing import Preparation, Prepared, prepare
+from imbal.experiment.preparing import Prepared
 from imbal.experiment.splits import Split
 from imbal.features import take_rows
 from imbal.features.tabular import TableEncoder
 from imbal.methods.fold import Fold
-from imbal.methods.recipe import train
 from imbal.metrics import METRICS, Answers
 from imbal.predictors.base import Predictor
 
@@ -25,18 +26,20 @@ Columns = dict[str, list[int]]  # each column's features: its number and the fla
 
 
 def importance(planned: PlannedDataset, method: Method) -> dict[str, float]:
-    """By the file's columns, largest first. Texts and sparse files have too many, and get none."""
+    """Measure the loss for each of the file's columns, largest first. Texts and sparse files have too many."""
     if planned.data.is_sparse:
         return {}
-    losses, splits = defaultdict[str, float](float), list(_enough_splits(planned))
+    splits = list(_enough_splits(planned))
+    losses: dict[str, float] = defaultdict(float)
     for split in splits:
         for name, loss in _losses(planned, method, split):
             losses[name] += loss / len(splits)
-    return {name: round(losses[name], 6) for name in sorted(losses, key=losses.__getitem__, reverse=True)}
+    largest_first = sorted(losses, key=lambda name: losses[name], reverse=True)
+    return {name: round(losses[name], 6) for name in largest_first}
 
 
 def _enough_splits(planned: PlannedDataset) -> Iterator[Split]:
-    """From the last, which in time order has learned most."""
+    """Yield splits of the first repeat, from the last, which in time order has learned most."""
     data = planned.data
     tested = np.zeros(len(data.classes), int)
     for split in reversed([split for split in planned.splits if split.repeat == 1]):
@@ -47,26 +50,32 @@ def _enough_splits(planned: PlannedDataset) -> Iterator[Split]:
 
 
 def _losses(planned: PlannedDataset, method: Method, split: Split) -> Iterator[tuple[str, float]]:
-    """The method is fitted as its cell was."""
-    data, rng = planned.data, np.random.default_rng(split.seed)
-    prepared = prepare(data, split.train, split.seed, Preparation(planned.entry.impute, planned.scale))
-    predictor = train(method.runnable, prepared.fold, split.seed).predictor
+    data = planned.data
+    fitted = Fitter(data).fit(method.runnable, training_of(planned, method, split, condition={}))
+    predictor = fitted.fit.predictor
+    prepared = fitted.prepared
+
+    rng = np.random.default_rng(split.seed)
     rows = split.test[_some_of_each_class(data.y[split.test], rng)]
-    X, y = np.array(prepared.encoder.transform(take_rows(data.X, rows))), data.y[rows]
-    whole, orders = _auc(predictor, X, y), [rng.permutation(len(y)) for _ in range(SHUFFLES)]
+    X = np.array(prepared.encoder.transform(take_rows(data.X, rows)))
+    y = data.y[rows]
+    unshuffled_auc = _auc(predictor, X, y)
+    orders = [rng.permutation(len(y)) for _ in range(SHUFFLES)]
     for name, features in _most_promising(_columns(prepared), prepared.fold).items():
-        own, aucs = X[:, features], []
+        original = X[:, features]
+        aucs = []
         for order in orders:
-            X[:, features] = own[order]
+            X[:, features] = original[order]
             aucs.append(_auc(predictor, X, y))
-        X[:, features] = own
-        yield name, whole - float(np.mean(aucs))
+        X[:, features] = original
+        yield name, unshuffled_auc - float(np.mean(aucs))
 
 
 def _some_of_each_class(y: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """AUC does not depend on the classes' shares, so a rare class keeps all of its rows."""
+    """Draw up to equally many rows of each class. AUC does not depend on the classes' shares."""
     classes = np.unique(y)
-    return np.concatenate([rng.permutation(np.flatnonzero(y == c))[: MOST_ROWS // len(classes)] for c in classes])
+    most_per_class = MOST_ROWS // len(classes)
+    return np.concatenate([rng.permutation(np.flatnonzero(y == number))[:most_per_class] for number in classes])
 
 
 def _auc(predictor: Predictor, X: np.ndarray, y: np.ndarray) -> float:
@@ -76,7 +85,8 @@ def _auc(predictor: Predictor, X: np.ndarray, y: np.ndarray) -> float:
 
 def _columns(prepared: Prepared) -> Columns:
     assert isinstance(prepared.encoder, TableEncoder)
-    spans, flagged = prepared.fold.spans, prepared.encoder.flagged
+    spans = prepared.fold.spans
+    flagged = prepared.encoder.flagged
     own = len(spans) - len(flagged)
     columns = {span.name: list(span.features) for span in spans[:own]}
     for number, flag in zip(flagged, spans[own:], strict=True):
@@ -85,12 +95,14 @@ def _columns(prepared: Prepared) -> Columns:
 
 
 def _most_promising(columns: Columns, fold: Fold) -> Columns:
-    """Of a wide table, those whose means differ most between the classes of the training rows."""
+    """Keep the columns of a wide table whose means differ most between the classes of the training rows."""
     if len(columns) <= MOST_COLUMNS:
         return columns
     rows = _some_of_each_class(fold.y, np.random.default_rng(0))
-    X, y = fold.X[rows], fold.y[rows]
+    X = fold.X[rows]
+    y = fold.y[rows]
     spread = X.std(axis=0)
-    apart = np.ptp([X[y == c].mean(axis=0) for c in np.unique(y)], axis=0) / np.where(spread > 0, spread, 1)
+    class_means = [X[y == number].mean(axis=0) for number in np.unique(y)]
+    apart = np.ptp(class_means, axis=0) / np.where(spread > 0, spread, 1)
     names = sorted(columns, key=lambda name: apart[columns[name]].max(), reverse=True)
     return {name: columns[name] for name in names[:MOST_COLUMNS]}

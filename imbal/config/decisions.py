@@ -6,7 +6,7 @@ from typing import Any, Literal
 from imbal.config.document import Place, Problem
 from imbal.config.variants import shown
 from imbal.deciding.calibration import Calibration
-from imbal.deciding.decision import Decision
+from imbal.deciding.decision import INNER_FOLDS, Decision
 from imbal.deciding.thresholds import Goal
 from imbal.errors import suggest
 from imbal.methods.parameters import Folds, Level, Share, checked
@@ -14,7 +14,6 @@ from imbal.metrics import METRICS
 
 DECISION_KEYS = ("threshold", "calibration")
 RULES: tuple[Literal["metric", "precision", "recall", "budget"], ...] = ("metric", "precision", "recall", "budget")
-INNER_FOLDS = 3
 
 
 def checked_at(annotation: Any, value: Any, place: Place) -> Any:
@@ -25,11 +24,12 @@ def checked_at(annotation: Any, value: Any, place: Place) -> Any:
 
 
 def decision_of(entry: dict[str, Any], place: Place) -> tuple[Decision | None, dict[str, Any]]:
-    """The decision, and its keys with every default written out."""
+    """Build a method's decision. It comes with its keys with every default written out."""
     calibration = checked_at(Calibration | None, entry.get("calibration"), (*place, "calibration"))
     resolved = {"calibration": calibration} if calibration else {}
     if entry.get("threshold") is None:
-        return Decision(calibration) if calibration else None, resolved
+        decision = Decision(calibration) if calibration else None
+        return decision, resolved
     goal, written = _goal(entry["threshold"], (*place, "threshold"))
     folds = written["folds"] if isinstance(written, dict) else INNER_FOLDS
     return Decision(calibration, goal, folds), resolved | {"threshold": written}
@@ -44,11 +44,13 @@ def _goal(given: Any, place: Place) -> tuple[Goal, Any]:
     rules = [rule for rule in RULES if rule in options] or ["metric"]
     if len(rules) > 1:
         raise Problem(place, f"{rules[0]} and {rules[1]} are two rules. Give one of them.")
-    if rules == ["metric"]:
+    [rule] = rules
+    if rule == "metric":
         usable = [name for name, metric in METRICS.items() if not metric.from_scores]
         options = {"metric": "gmean"} | options
         return Goal("metric", _metric(options["metric"], usable, place)), options
-    return Goal(rules[0], level=checked_at(Share, options[rules[0]], (*place, rules[0]))), options
+    level = checked_at(Share, options[rule], (*place, rule))
+    return Goal(rule, level=level), options
 
 
 def tuning_options(given: Any, place: Place) -> dict[str, Any]:
@@ -64,9 +66,11 @@ def _options(given: Any, known: list[str], place: Place, wanted: str) -> dict[st
     options = {"metric": given} if isinstance(given, str) else given
     if not isinstance(options, dict):
         raise Problem(place, f"must be {wanted}, not {shown(given)}.")
-    if unknown := [key for key in options if key not in known]:
-        raise Problem((*place, unknown[0]), f"unknown key '{unknown[0]}'. {suggest(unknown[0], known)}")
-    return options | {"folds": checked_at(Folds, options.get("folds", INNER_FOLDS), (*place, "folds"))}
+    for key in options:
+        if key not in known:
+            raise Problem((*place, key), f"unknown key '{key}'. {suggest(key, known)}")
+    folds = checked_at(Folds, options.get("folds", INNER_FOLDS), (*place, "folds"))
+    return options | {"folds": folds}
 
 
 def _metric(name: Any, usable: Collection[str], place: Place) -> str:

@@ -4,12 +4,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.special import expit, log_expit
+from scipy.special import chdtrc, expit, log_expit
 
 from imbal.scores import Scores, normalised
 
 Calibration = Literal["sigmoid", "isotonic"]
 SMOOTHING = 1e-3  # keeps the log-odds of 0 and 1 finite, and all scores in their order
+BANDS = 5  # of scores, in each of which the rows of a class are counted
+MOST_ROWS_MISPLACED = 0.25  # by calibrated scores, as a share of the class
+LEVEL_OF_CHECK = 0.01
 
 
 @dataclass(frozen=True)
@@ -19,18 +22,21 @@ class Sigmoid:
 
     @classmethod
     def fitted(cls, evidence: np.ndarray, truth: np.ndarray) -> "Sigmoid":
-        """Platt's (1999), whose targets are a little short of 0 and 1. The slope cannot turn the order round."""
+        """Fit Platt's (1999) sigmoid, whose targets are a little short of 0 and 1. It cannot turn the order round."""
         from scipy.optimize import minimize
 
-        positives, negatives = truth.sum(), (~truth).sum()
+        positives = truth.sum()
+        negatives = (~truth).sum()
         targets = np.where(truth, (positives + 1) / (positives + 2), 1 / (negatives + 2))
-        centre, unit = evidence.mean(), evidence.std() or 1.0
+        centre = evidence.mean()
+        unit = evidence.std() or 1.0
         x = (evidence - centre) / unit
 
         def loss(line: np.ndarray) -> tuple[float, np.ndarray]:
             z = line[0] * x + line[1]
             errors = expit(z) - targets
-            return np.mean((1 - targets) * z - log_expit(z)), np.array([np.mean(errors * x), errors.mean()])
+            gradient = np.array([np.mean(errors * x), errors.mean()])
+            return np.mean((1 - targets) * z - log_expit(z)), gradient
 
         start = [1.0, np.log((positives + 1) / (negatives + 1))]
         slope, intercept = minimize(loss, start, jac=True, bounds=[(1e-6, None), (None, None)], tol=1e-12).x
@@ -65,8 +71,30 @@ def fit_maps(calibration: Calibration, scores: Scores, truth: np.ndarray) -> Map
 
 
 def calibrated(scores: Scores, maps: Maps) -> Scores:
-    columns = np.column_stack([to(evidence) for to, evidence in zip(maps, _evidence(scores).values(), strict=True)])
+    pairs = zip(maps, _evidence(scores).values(), strict=True)
+    columns = np.column_stack([to_probability(evidence) for to_probability, evidence in pairs])
     return Scores.of(columns if scores.n_classes == 2 else normalised(columns), "probabilities")
+
+
+def are_miscalibrated(scores: Scores, truth: np.ndarray) -> bool:
+    """Tell whether held-out rows show that the scores are no probabilities: by much, and beyond chance."""
+    return any(_is_off(scores.values[:, number], truth == number) for number in _mapped_classes(scores))
+
+
+def _is_off(probabilities: np.ndarray, is_of_class: np.ndarray) -> bool:
+    """Compare the rows that the scores expect with those that there are, band by band, as Hosmer and Lemeshow do."""
+    edges = np.quantile(probabilities, np.arange(1, BANDS) / BANDS)
+    # Scores that tie at an edge get a band of their own.
+    places = np.searchsorted(edges, probabilities, "left") + np.searchsorted(edges, probabilities, "right")
+    bands = np.unique(places, return_inverse=True)[1]
+    errors = probabilities - is_of_class
+    gaps = np.bincount(bands, errors)
+    expected_variances = np.bincount(bands, probabilities * (1 - probabilities))
+    variances = np.maximum(expected_variances, np.bincount(bands, errors**2))
+    chi_square = np.sum(gaps**2 / np.maximum(variances, 1))
+    is_beyond_chance = chdtrc(len(gaps), chi_square) < LEVEL_OF_CHECK
+    smaller_side = min(is_of_class.sum(), (~is_of_class).sum())
+    return bool(is_beyond_chance and np.abs(gaps).sum() > MOST_ROWS_MISPLACED * smaller_side)
 
 
 def log_odds(probabilities: np.ndarray) -> np.ndarray:
@@ -74,11 +102,15 @@ def log_odds(probabilities: np.ndarray) -> np.ndarray:
 
 
 def _evidence(scores: Scores) -> dict[int, np.ndarray]:
-    """By class, its scores on a scale on which the log-odds are about linear."""
+    """Put each class's scores on a scale on which the log-odds are about linear."""
     values = scores.values
     if scores.kind == "probabilities":
         values = log_odds(values)
     elif scores.kind == "margins" and scores.n_classes == 2:
         centred = 2 * values - 1
         values = centred / np.maximum(1 - np.abs(centred), 1e-12)  # the margins, as they were before squashing
-    return {number: values[:, number] for number in ([1] if scores.n_classes == 2 else range(scores.n_classes))}
+    return {number: values[:, number] for number in _mapped_classes(scores)}
+
+
+def _mapped_classes(scores: Scores) -> range:
+    return range(1, 2) if scores.n_classes == 2 else range(scores.n_classes)

@@ -17,31 +17,32 @@ def evidence(scores: np.ndarray) -> np.ndarray:
 
 
 def stacking_weights(scores: np.ndarray, y: np.ndarray, expected: Sequence[float]) -> tuple[np.ndarray, np.ndarray]:
-    """A weight per member and an intercept per class, by least log loss. `scores` is members × rows × classes.
+    """Find a weight per member and an intercept per class, by least log loss.
 
-    With few rows of a rare class, the weights stay near the expected shares.
+    `scores` is members × rows × classes. With few rows of a rare class, the weights stay near the expected shares.
     """
     from scipy.optimize import minimize
 
     members, _, n_classes = scores.shape
-    shares, truth = np.array(expected) / sum(expected), np.eye(n_classes)[:, y]
+    shares = np.array(expected) / sum(expected)
+    truth = np.eye(n_classes)[:, y]
     logs = np.ascontiguousarray(evidence(scores).transpose(0, 2, 1), float)
     centres = logs.mean(axis=2)
     logs = (logs - centres[:, :, None]).reshape(members, -1)
 
     def loss(parameters: np.ndarray) -> tuple[float, np.ndarray]:
-        weights, intercepts = parameters[:members], parameters[members:]
+        weights, intercepts = np.split(parameters, [members])
         logarithms = log_softmax((weights @ logs).reshape(truth.shape) + intercepts[:, None], axis=0)
-        errors, off, excess = (
-            np.exp(logarithms) - truth,
-            weights - weights.sum() * shares,
-            weights.sum() - EXPECTED_TOTAL,
-        )
+        errors = np.exp(logarithms) - truth
+        off = weights - weights.sum() * shares
+        excess = weights.sum() - EXPECTED_TOTAL
         penalty = (PULL_OF_SHARES * off @ off + PULL_OF_TOTAL * excess**2) / 2
         pulls = PULL_OF_SHARES * (off - off @ shares) + PULL_OF_TOTAL * excess
-        return penalty - (truth * logarithms).sum(), np.append(logs @ errors.ravel() + pulls, errors.sum(axis=1))
+        gradient = np.append(logs @ errors.ravel() + pulls, errors.sum(axis=1))
+        return penalty - (truth * logarithms).sum(), gradient
 
     start = np.append(EXPECTED_TOTAL * shares, np.log(truth.sum(axis=1) + 1))
     bounds = [(LEAST_WEIGHT, None)] * members + [(-50, 50)] * n_classes
     found = minimize(loss, start, jac=True, bounds=bounds, tol=1e-7).x
-    return found[:members], found[members:] - found[:members] @ centres
+    weights, intercepts = np.split(found, [members])
+    return weights, intercepts - weights @ centres

@@ -1,4 +1,4 @@
-"""The operating point: the threshold that meets a goal on held-out scores."""
+"""The operating point: the ways to cut held-out scores, and the cut that is best by a metric."""
 
 from typing import Literal, NamedTuple
 
@@ -7,7 +7,9 @@ import numpy as np
 from imbal.metrics import METRICS, Answers, Confusion, Counts, curve
 from imbal.notes import note
 
-FLAG_NONE, FLAG_ALL = 1.0, -1.0  # a row is flagged if its score is above the threshold
+# A row is flagged if its score is above the threshold.
+FLAG_NONE = 1.0
+FLAG_ALL = -1.0
 NEARLY_ALL = 0.95
 NEARLY_NONE = 0.02  # flags per positive row
 COST_POWERS = (1, 0.75, 1.25, 0.5, 1.5, 0.25, 2, 0)
@@ -24,9 +26,14 @@ class Goal(NamedTuple):
     def needs_held_out_scores(self) -> bool:
         return self.rule not in ("prior", "number")
 
+    @property
+    def is_limit(self) -> bool:
+        """Whether it is a floor or a budget, which must hold on new rows."""
+        return self.rule in ("precision", "recall", "budget")
+
 
 class Cuts(NamedTuple):
-    """Every way to flag the highest scores, from none of the rows to all."""
+    """Every way to flag the highest scores, from none of the rows to all. Equal scores stay together."""
 
     thresholds: np.ndarray
     counts: Counts
@@ -36,8 +43,10 @@ class Cuts(NamedTuple):
         levels, tp, fp = curve(truth, scores)
         midpoints = (levels[:-1] + levels[1:]) / 2
         between = np.where(midpoints < levels[:-1], midpoints, levels[1:])  # a midpoint can round up
-        tp, fp = np.append(0, tp), np.append(0, fp)
-        return cls(np.concatenate([[FLAG_NONE], between, [FLAG_ALL]]), Counts(tp, fp, tp[-1] - tp, fp[-1] - fp))
+        thresholds = np.concatenate([[FLAG_NONE], between, [FLAG_ALL]])
+        tp = np.append(0, tp)
+        fp = np.append(0, fp)
+        return cls(thresholds, Counts(tp, fp, tp[-1] - tp, fp[-1] - fp))
 
     @property
     def flagged(self) -> np.ndarray:
@@ -47,51 +56,39 @@ class Cuts(NamedTuple):
         return METRICS[metric].formula(Confusion.of_counts(self.counts, costs))
 
 
-def best_threshold(goal: Goal, truth: np.ndarray, scores: np.ndarray, costs: np.ndarray | None = None) -> float:
-    """For two classes, from the scores of class 1."""
+def best_threshold(metric: str, truth: np.ndarray, scores: np.ndarray, costs: np.ndarray | None = None) -> float:
+    """Find the threshold on the scores of class 1 at which a metric of two classes is best."""
     cuts = Cuts.of(truth, scores)
-    if len(cuts.thresholds) == 2 and goal.metric not in ("", "cost"):
+    if metric == "cost":
+        best = int(cuts.measured("cost", costs).argmin())
+    elif len(cuts.thresholds) == 2:
         note("all held-out scores are equal, so the threshold stays at 0.5")
         return 0.5
-    best = _best_cut(goal, cuts, costs)
-    if cuts.flagged[best] >= NEARLY_ALL * len(truth):
-        note(f"the threshold flags nearly all held-out rows ({cuts.flagged[best] / len(truth):.0%})")
-    elif cuts.flagged[best] <= NEARLY_NONE * truth.sum():
-        note(f"the threshold flags nearly no held-out rows ({cuts.flagged[best]:.0f} of {len(truth)})")
+    else:
+        best = 1 + int(cuts.measured(metric)[1:-1].argmax())  # neither no row nor all
+    note_extreme_cut(cuts, best)
     return float(cuts.thresholds[best])
 
 
-def _best_cut(goal: Goal, cuts: Cuts, costs: np.ndarray | None) -> int:
-    if goal.metric == "cost":
-        return int(cuts.measured("cost", costs).argmin())
-    if goal.rule == "metric":
-        return 1 + int(cuts.measured(goal.metric)[1:-1].argmax())
-    if goal.rule == "budget":
-        return _within_budget(goal.level, cuts)
-    precision, recall = cuts.measured("precision"), cuts.measured("recall")
-    if goal.rule == "recall":
-        return int(np.where(recall >= goal.level, precision, -1).argmax())
-    if (best := precision.max()) < goal.level:
-        note(f"precision {goal.level:g} is out of reach, so the best on held-out rows was taken: {best:.2f}")
-    return int(np.where(precision >= min(goal.level, best), recall, -1).argmax())
-
-
-def _within_budget(budget: float, cuts: Cuts) -> int:
-    shares = cuts.flagged / cuts.flagged[-1]
-    last = int(np.flatnonzero(shares <= budget)[-1])
-    if last == 0:
-        note(f"a budget of {budget:g} is out of reach: {shares[1]:.1%} of the held-out rows share the highest score")
-    return last
+def note_extreme_cut(cuts: Cuts, cut: int) -> None:
+    flagged = cuts.flagged[cut]
+    rows = cuts.flagged[-1]
+    positives = cuts.counts.tp[-1]
+    if flagged >= NEARLY_ALL * rows:
+        note(f"the threshold flags nearly all held-out rows ({flagged / rows:.0%})")
+    elif flagged <= NEARLY_NONE * positives:
+        note(f"the threshold flags nearly no held-out rows ({flagged:.0f} of {rows:.0f})")
 
 
 def cheapest_weights(truth: np.ndarray, scores: np.ndarray, costs: np.ndarray) -> np.ndarray:
-    """For more classes: the factors on their scores that cost least.
+    """Find the factors on the scores of more than two classes that cost least.
 
     On true probabilities those are the costs themselves. Other scores are too sure or too flat, so the
     held-out rows choose a power of the costs.
     """
 
     def cost_with(weights: np.ndarray) -> float:
-        return METRICS["cost"].of(Answers(truth, (scores * weights).argmax(axis=1), scores, costs=costs))
+        predicted = (scores * weights).argmax(axis=1)
+        return METRICS["cost"].of(Answers(truth, predicted, scores, costs=costs))
 
     return min((costs**power for power in COST_POWERS), key=cost_with)

@@ -10,9 +10,8 @@ import cloudpickle
 import numpy as np
 
 from imbal.config.methods import Method
-from imbal.datasets.dataset import Dataset
 from imbal.experiment.conditions import Condition
-from imbal.experiment.fitting import Fitting
+from imbal.experiment.fitting import Fitting, Training
 from imbal.experiment.planned import PlannedDataset
 from imbal.experiment.preparing import Preparation, column_names
 from imbal.experiment.splits import Split
@@ -27,21 +26,56 @@ class Cell(NamedTuple):
     dataset: PlannedDataset
     method: Method
     condition: dict[str, float]  # as the config gives it
-    tested: Fitting
-    held_out: Fitting | None
+    tested: Fitting  # on all training rows
+    held_out: Fitting | None  # on the inner folds
 
     @property
     def fittings(self) -> list[Fitting]:
         return [self.tested] if self.held_out is None else [self.tested, self.held_out]
 
 
-def _key(*parts: object) -> str:
-    return hashlib.sha256("\0".join(map(str, parts)).encode()).hexdigest()[:32]
+def cells_of(
+    datasets: Sequence[PlannedDataset], methods: Sequence[Method], conditions: Sequence[dict[str, float]]
+) -> Iterator[Cell]:
+    """Yield the cells by split and condition, which a worker prepares once."""
+    makers = [_CellMaker(method) for method in methods]
+    for planned in datasets:
+        running = [maker for maker in makers if maker.method.runs_on(planned.name)]
+        file_rows = planned.data.file_rows
+        for split in planned.splits:
+            test_rows = _FileRows(file_rows[split.test])
+            for condition in conditions:
+                for maker in running:
+                    yield maker.cell(planned, split, test_rows, condition)
+
+
+def training_of(planned: PlannedDataset, method: Method, split: Split, condition: dict[str, float]) -> Training:
+    """Say how a method's cell is trained."""
+    if method.is_target_only:
+        # Source and noise rows must not even reach the vocabulary.
+        own_rows = np.intersect1d(split.train, planned.data.own_rows)
+        split = replace(split, train=own_rows.astype(np.int32))
+    in_force = Condition(**{name: value for name, value in condition.items() if value})
+    preparation = Preparation(planned.entry.impute, planned.scale, in_force)
+    # A recipe that does not read the costs need not be fitted again when they change.
+    reads_costs = planned.costs is not None and "costs" in needs_of(method.runnable)
+    return Training(split, preparation, planned.costs if reads_costs else None)
+
+
+@dataclass(frozen=True, eq=False)
+class _FileRows:
+    """The numbers that a split's test rows have in their file."""
+
+    numbers: np.ndarray
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(self.numbers.astype(np.int64).tobytes()).hexdigest()
 
 
 @dataclass(frozen=True)
-class _Packed:
-    """A method, with what all of its cells share."""
+class _CellMaker:
+    """Makes one method's cells, and works out only once what they share."""
 
     method: Method
 
@@ -51,7 +85,7 @@ class _Packed:
 
     @cached_property
     def identity(self) -> str:
-        """A recipe's `repr` has all of its settings. Only the code that it can reach counts, and no label does."""
+        """The recipe's settings, which its `repr` has in full, and the code that it can reach. No label counts."""
         modules = {type(part).__module__ for part in parts_in(self.method.recipe)} | {"imbal.experiment.fitting"}
         return _key(repr(self.method.recipe), code_hash(frozenset(modules)), library_versions())
 
@@ -63,41 +97,32 @@ class _Packed:
     def kernels(self) -> frozenset[str]:
         return frozenset(kernels_of(self.method.runnable))
 
-    def cell(self, planned: PlannedDataset, split: Split, condition: dict[str, float]) -> Cell:
-        tested, decision = self._tested(planned, split, condition), self.method.decision
+    def cell(self, planned: PlannedDataset, split: Split, test_rows: _FileRows, condition: dict[str, float]) -> Cell:
+        tested = self._fitting(planned, training_of(planned, self.method, split, condition), test_rows)
+        decision = self.method.decision
         if decision is None:
             return Cell(tested.key, planned, self.method, condition, tested, None)
         held_out = None
         if decision.needs_held_out_scores:
-            held_out = tested._replace(key=_key(tested.key, decision.folds), inner_folds=decision.folds)
+            held_out = replace(tested, key=_key(tested.key, decision.folds), inner_folds=decision.folds)
         key = _key(tested.key, decision, planned.costs, code_hash(DECIDING_CODE))
         return Cell(key, planned, self.method, condition, tested, held_out)
 
-    def _tested(self, planned: PlannedDataset, split: Split, condition: dict[str, float]) -> Fitting:
+    def _fitting(self, planned: PlannedDataset, training: Training, test_rows: _FileRows) -> Fitting:
         data = planned.data
-        if self.method.is_target_only:
-            split = _of_target(split, data)
-        how = Preparation(planned.entry.impute, planned.scale, Condition(**{k: v for k, v in condition.items() if v}))
-        costs = planned.costs if "costs" in self.needs else None
-        names = column_names(data) if "names" in self.needs else None
-        key = _key(data.fingerprint, split.fingerprint, how, self.identity, costs, names)
+        key = _key(
+            data.fingerprint,
+            training.split.fingerprint,
+            test_rows.fingerprint,
+            training.preparation,
+            training.costs,
+            self.identity,
+            column_names(data) if "names" in self.needs else None,
+        )
         stays_sparse = data.is_sparse and "dense" not in self.needs
         kernels = frozenset(["sparse"]) if stays_sparse and self.kernels else self.kernels
-        return Fitting(key, split, how, self.pickled, kernels, costs)
+        return Fitting(key, training, self.pickled, kernels, test_rows.numbers)
 
 
-def cells_of(
-    datasets: Sequence[PlannedDataset], methods: Sequence[Method], conditions: Sequence[dict[str, float]]
-) -> Iterator[Cell]:
-    """By split and condition, which a worker prepares once."""
-    packed = [_Packed(method) for method in methods]
-    for planned in datasets:
-        running = [each for each in packed if each.method.runs_on(planned.name)]
-        for split in planned.splits:
-            for condition in conditions:
-                yield from (each.cell(planned, split, condition) for each in running)
-
-
-def _of_target(split: Split, data: Dataset) -> Split:
-    """The split without source and noise rows, so that they do not even reach the vocabulary."""
-    return replace(split, train=np.intersect1d(split.train, data.own_rows).astype(np.int32))
+def _key(*parts: object) -> str:
+    return hashlib.sha256("\0".join(map(str, parts)).encode()).hexdigest()[:32]

@@ -7,27 +7,55 @@ import numpy as np
 from imbal.deciding.decision import Decision, HeldOut, note_extremes
 from imbal.notes import SEPARATOR, collected_notes
 from imbal.results.cells import Outcome, Predictions
+from imbal.scores import Scores
 
 
 def decided(decision: Decision, tested: Outcome, inner: Outcome | None, costs: np.ndarray | None) -> Outcome:
-    if tested.predictions is None:
-        return tested
-    held = None
-    if inner is not None:
-        if inner.predictions is None:
-            return inner
-        held = HeldOut(inner.predictions.rows, inner.predictions.truth, inner.predictions.as_scores)
+    """Apply a decision to stored scores. `tested` is of the fit on all training rows, and `inner` of the inner fits."""
+    fittings = [tested] if inner is None else [tested, inner]
+    for fitting in fittings:
+        if fitting.predictions is None:
+            return fitting
+    if inner is not None and decision.has_limit:
+        fittings = [inner]  # the committee predicts, so the other fit's notes and times do not count
+    predicting = fittings[0]
+    predictions = predicting.predictions
+    assert predictions is not None
+
+    held_out = None if inner is None else _held_out_of(inner)
     with collected_notes() as notes:
-        rule = decision.rule(held, np.array(tested.training_counts), costs)
-        scores = rule.applied_to(tested.predictions.as_scores)
+        rule = decision.rule(held_out, np.array(tested.training_counts), costs)
+        scores = rule.applied_to(predictions.as_scores)
         note_extremes(decision, scores)
-    parts = [tested] if inner is None else [tested, inner]
-    earlier = [text for part in parts for text in part.note.split(SEPARATOR) if text]
+    earlier_notes = [text for fitting in fittings for text in fitting.note.split(SEPARATOR) if text]
     return replace(
         tested,
-        predictions=Predictions.of(tested.predictions.rows, tested.predictions.truth, scores),
-        note=SEPARATOR.join(dict.fromkeys(earlier + notes)),
-        details=tested.details | rule.details,
-        fit_seconds=round(sum(part.fit_seconds or 0 for part in parts), 6),
-        sample_seconds=round(sum(part.sample_seconds or 0 for part in parts), 6),
+        predictions=Predictions.of(predictions.rows, predictions.truth, scores),
+        note=SEPARATOR.join(dict.fromkeys(earlier_notes + notes)),
+        details=predicting.details | rule.details,
+        fit_seconds=round(sum(fitting.fit_seconds or 0 for fitting in fittings), 6),
+        predict_seconds=predicting.predict_seconds,
+        sample_seconds=round(sum(fitting.sample_seconds or 0 for fitting in fittings), 6),
+    )
+
+
+def inner_outcome(of_committee: Outcome, held_out: HeldOut) -> Outcome:
+    """Add the held-out scores to the committee's outcome on the test rows, so that any decision can follow."""
+    arrays = {
+        "rows": held_out.rows,
+        "truth": held_out.truth,
+        "scores": held_out.scores.values,
+        "fit_numbers": held_out.fit_numbers,
+        "units": held_out.units,
+        "times": held_out.times,
+    }
+    return replace(of_committee, arrays={name: array for name, array in arrays.items() if array is not None})
+
+
+def _held_out_of(inner: Outcome) -> HeldOut:
+    assert inner.predictions is not None
+    arrays = inner.arrays
+    scores = Scores(arrays["scores"], inner.predictions.as_scores.kind)
+    return HeldOut(
+        arrays["rows"], arrays["truth"], scores, arrays["fit_numbers"], arrays.get("units"), arrays.get("times")
     )

@@ -1,4 +1,4 @@
-"""What a worker does: fit a recipe on a split's training rows, and score the test rows or held-out ones."""
+"""The one way from a data set's rows to a fitted predictor, for a cell, a saved model and an importance alike."""
 
 import pickle
 import time
@@ -9,6 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from imbal.datasets.dataset import NOISE, SOURCE, Dataset
+from imbal.deciding.decision import Decision, HeldOut
+from imbal.experiment.decided import inner_outcome
 from imbal.experiment.preparing import Preparation, Prepared, prepare
 from imbal.experiment.splits import Split
 from imbal.experiment.views import sample_view
@@ -16,97 +18,149 @@ from imbal.features import take_rows
 from imbal.foreign.calling import what_failed, whole_traceback
 from imbal.matrices import Matrix
 from imbal.methods.ensembles.resampled import sample_of
-from imbal.methods.fold import Fold
-from imbal.methods.held_out import held_out
-from imbal.methods.recipe import KEPT_ROWS, Recipe, train
-from imbal.methods.stopwatch import stopwatch
+from imbal.methods.recipe import KEPT_ROWS, Fit, Recipe, train
+from imbal.methods.stopwatch import Seconds, stopwatch
+from imbal.methods.tuning import fit_and_decide, fit_inner_folds
 from imbal.notes import SEPARATOR, collected_notes
 from imbal.results.cells import Outcome, Predictions
 from imbal.scores import Scores
 
 
-class Fitting(NamedTuple):
-    key: str  # of all that its outcome depends on
+class Training(NamedTuple):
+    """Which rows a recipe is fitted on, and in what form."""
+
     split: Split
     preparation: Preparation
+    costs: tuple[float, ...] | None = None  # of missing a row of each class
+
+
+class Fitted(NamedTuple):
+    prepared: Prepared
+    fit: Fit
+    held_out: HeldOut | None  # if any inner folds were fitted
+    notes: list[str]
+    seconds: Seconds
+
+
+@dataclass(frozen=True, eq=False)
+class Fitting:
+    """A worker's job: fit a recipe on a split's training rows, and score its test rows."""
+
+    key: str  # of all that its outcome depends on
+    training: Training
     recipe: bytes  # pickled
     kernels: frozenset[str]
-    costs: tuple[float, ...] | None = None  # only if the recipe reads them
-    inner_folds: int = 0  # if set, the rows held out of these are scored, and no test row is
+    file_rows: np.ndarray  # the test rows' numbers in their file
+    inner_folds: int = 0  # if set, the recipe is fitted on so many inner folds, and scores their held-out rows too
+
+    @property
+    def split(self) -> Split:
+        return self.training.split
+
+    @property
+    def preparation(self) -> Preparation:
+        return self.training.preparation
 
 
-@dataclass(frozen=True)
-class _Ready:
+@dataclass
+class _PreparedSplit:
+    key: tuple[str, Preparation]
     prepared: Prepared
-    test_X: Matrix
     notes: list[str]
+    test_X: Matrix | None = None  # encoded when it is first needed
 
 
-class Calculator:
-    """Computes one data set's fittings. It keeps the last split's features for the next method."""
+class Fitter:
+    """Fits recipes on one data set. It keeps the last split's features for the next recipe."""
 
     def __init__(self, data: Dataset) -> None:
         self._data = data
-        self._ready: dict[tuple[str, Preparation], _Ready] = {}
+        self._last: _PreparedSplit | None = None
+
+    def fit(self, recipe: Recipe, training: Training, decision: Decision | None = None, inner_folds: int = 0) -> Fitted:
+        """Prepare the training rows, and fit the recipe on them.
+
+        With a decision, the predictor has its rule, and a limit that cannot be kept raises GoalNotKept. With
+        `inner_folds`, it is the committee of the fits on so many inner folds.
+        """
+        ready = self._prepared_split(training)
+        fold = ready.prepared.fold
+        if training.costs:
+            fold = replace(fold, costs=np.array(training.costs))
+        seed = training.split.seed
+        held_out = None
+        with collected_notes() as notes, stopwatch() as seconds:
+            if decision is not None:
+                fit, held_out = fit_and_decide(recipe, decision, fold, seed, insist=True)
+            elif inner_folds:
+                held_out, fit = fit_inner_folds(recipe, fold, inner_folds, seed)
+            else:
+                fit = train(recipe, fold, seed)
+        return Fitted(ready.prepared._replace(fold=fold), fit, held_out, ready.notes + notes, seconds)
 
     def compute(self, fitting: Fitting) -> Outcome:
-        """A failure is returned, not raised, so that the other cells go on."""
+        """Carry out a worker's job. A failure is returned, not raised, so that the other cells go on."""
         try:
-            ready = self._ready_for(fitting)
-            recipe, fold = pickle.loads(fitting.recipe), ready.prepared.fold
-            if fitting.costs:
-                fold = replace(fold, costs=np.array(fitting.costs))
-            with collected_notes() as notes:
-                outcome = (_on_held_out_rows if fitting.inner_folds else self._on_test_rows)(recipe, fold, fitting)
-            return replace(outcome, note=SEPARATOR.join(ready.notes + notes))
+            return self._outcome(fitting)
         except (Exception, SystemExit) as error:
             return Outcome(None, what_failed(error), traceback=whole_traceback(error))
 
-    def _ready_for(self, fitting: Fitting) -> _Ready:
-        split, key = fitting.split, (fitting.split.fingerprint, fitting.preparation)
-        if key not in self._ready:
-            self._ready.clear()
-            with collected_notes() as notes:
-                prepared = prepare(self._data, split.train, split.seed, fitting.preparation)
-            self._ready[key] = _Ready(prepared, prepared.encoder.transform(take_rows(self._data.X, split.test)), notes)
-        return self._ready[key]
-
-    def _on_test_rows(self, recipe: Recipe, fold: Fold, fitting: Fitting) -> Outcome:
-        ready, split = self._ready_for(fitting), fitting.split
-        with stopwatch() as seconds:
-            fit = train(recipe, fold, split.seed)
+    def _outcome(self, fitting: Fitting) -> Outcome:
+        fitted = self.fit(pickle.loads(fitting.recipe), fitting.training, inner_folds=fitting.inner_folds)
+        fold = fitted.prepared.fold
+        test_X = self._test_features(fitting.training)
         start = time.perf_counter()
-        scores = fit.predictor.scores(ready.test_X)
+        with collected_notes() as notes:
+            scores = fitted.fit.predictor.scores(test_X)
         scoring_seconds = time.perf_counter() - start
-        bag = sample_of(fold) if split.is_first and "rows_sampled" in fit.details else None
-        return Outcome(
-            _predictions(split.test, self._data.y[split.test], scores),
-            details={"features": fold.X.shape[1]} | self._counted(fit.details, ready.prepared.rows),
-            fit_seconds=round(seconds.fitting, 6),
+        _check_finite(scores)
+
+        outcome = Outcome(
+            Predictions.of(fitting.file_rows, self._data.y[fitting.split.test], scores),
+            note=SEPARATOR.join(dict.fromkeys(fitted.notes + notes)),
+            details={"features": fold.X.shape[1]} | self._counted(fitted.fit.details, fitted.prepared.rows),
+            fit_seconds=round(fitted.seconds.fitting, 6),
             predict_seconds=round(scoring_seconds, 6),
-            sample_seconds=round(seconds.sampling, 6),
+            sample_seconds=round(fitted.seconds.sampling, 6),
             training_counts=fold.counts.tolist(),
-            view=None if bag is None else sample_view(fold, bag),
         )
+        if fitted.held_out is not None:
+            _check_finite(fitted.held_out.scores)
+            return inner_outcome(outcome, fitted.held_out)
+        bag = sample_of(fold) if fitting.split.is_first and "rows_sampled" in fitted.fit.details else None
+        return outcome if bag is None else replace(outcome, view=sample_view(fold, bag))
+
+    def _prepared_split(self, training: Training) -> _PreparedSplit:
+        split = training.split
+        key = (split.fingerprint, training.preparation)
+        if self._last is None or self._last.key != key:
+            self._last = None  # frees its memory first
+            with collected_notes() as notes:
+                prepared = prepare(self._data, split.train, split.seed, training.preparation)
+            self._last = _PreparedSplit(key, prepared, notes)
+        return self._last
+
+    def _test_features(self, training: Training) -> Matrix:
+        ready = self._prepared_split(training)
+        if ready.test_X is None:
+            ready.test_X = ready.prepared.encoder.transform(take_rows(self._data.X, training.split.test))
+        return ready.test_X
 
     def _counted(self, details: Mapping[str, object], rows: np.ndarray) -> dict[str, object]:
-        """The details, with counts in place of the mask of the rows that a selector kept."""
+        """Put counts in place of the mask of the rows that a selector kept."""
         counted = dict(details)
         kept = counted.pop(KEPT_ROWS, None)
         if isinstance(kept, np.ndarray) and self._data.domain is not None and len(kept) == len(rows):
             for name, domain in (("source", SOURCE), ("noise", NOISE)):
                 of_domain = self._data.domain[rows] == domain
-                counted |= {f"{name}_rows": int(of_domain.sum()), f"{name}_kept": int(kept[of_domain].sum())}
+                counted[f"{name}_rows"] = int(of_domain.sum())
+                counted[f"{name}_kept"] = int(kept[of_domain].sum())
         return counted
 
 
-def _on_held_out_rows(recipe: Recipe, fold: Fold, fitting: Fitting) -> Outcome:
-    with stopwatch() as seconds:
-        held = held_out(recipe, fold, fitting.inner_folds, fitting.split.seed)
-    return Outcome(_predictions(*held), fit_seconds=seconds.fitting, sample_seconds=seconds.sampling)
-
-
-def _predictions(rows: np.ndarray, truth: np.ndarray, scores: Scores) -> Predictions:
+def _check_finite(scores: Scores) -> None:
     if not np.isfinite(scores.values).all():
         raise ValueError("a score is not a number. Look for features of extreme size")
-    return Predictions.of(rows, truth, scores)
+
+
+Calculator = Fitter

@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from imbal.deciding.decision import Decision
+from imbal.deciding.decision import Decision, HeldOut
 from imbal.methods.fold import Fold
-from imbal.methods.held_out import held_out
-from imbal.methods.inner import inner_splits
+from imbal.methods.inner import NoInnerFolds, inner_splits
 from imbal.methods.parts import Need, new_seed
-from imbal.methods.recipe import Fit, Recipe, train
+from imbal.methods.recipe import KEPT_ROWS, Fit, Recipe, train
 from imbal.metrics import METRICS, Answers
+from imbal.notes import note
+from imbal.predictors.combination import Committee
 from imbal.predictors.wrappers import Ruled
+from imbal.scores import Scores, common_kind
 
 
 class Candidate(NamedTuple):
@@ -37,19 +39,69 @@ class Tuned(Recipe):
 
     def fit(self, fold: Fold, seed: int) -> Fit:
         rng = np.random.default_rng(seed)
-        inner_seed, totals = new_seed(rng), np.zeros(len(self.candidates))
-        for seen, held in inner_splits(fold, self.folds, rng):
-            tested = fold.take(held)
-            totals += [self._merit(train(recipe, seen, inner_seed), tested) for _, recipe in self.candidates]
-        values, best = self.candidates[int(totals.argmax())]
-        return best.fit(fold, inner_seed).adding(tuned=values)
+        inner_seed = new_seed(rng)
+        totals = np.zeros(len(self.candidates))
+        try:
+            for seen, held in inner_splits(fold, self.folds, rng):
+                tested = fold.take(held)
+                totals += [self._merit(train(each.recipe, seen, inner_seed), tested) for each in self.candidates]
+        except NoInnerFolds as error:
+            note(f"nothing was tuned, and the first values were taken: {error}")
+        best = self.candidates[int(totals.argmax())]
+        return best.recipe.fit(fold, inner_seed).adding(tuned=best.values)
 
     def _merit(self, fit: Fit, tested: Fold) -> float:
-        metric, scores = METRICS[self.metric], fit.predictor.scores(tested.X)
+        metric = METRICS[self.metric]
+        scores = fit.predictor.scores(tested.X)
         if metric.needs_probabilities and scores.kind != "probabilities":
             raise ValueError(f"tuning by {self.metric} needs probabilities, and this method gives {scores.kind}")
         value = metric.of(Answers(tested.y, scores.predicted, scores.values, costs=tested.costs))
         return -value if metric.lower_is_better else value
+
+
+class InnerFits(NamedTuple):
+    """A recipe's fits on the inner folds."""
+
+    held_out: HeldOut
+    committee: Fit  # those of them that predict under a limit, as one
+
+
+def fit_inner_folds(recipe: Recipe, fold: Fold, folds: int, seed: int) -> InnerFits:
+    """Fit on each inner fold, and score the rows that were held out of it."""
+    rng = np.random.default_rng(seed)
+    inner_seed = new_seed(rng)
+    fits = []
+    parts = []
+    try:
+        for seen, held in inner_splits(fold, folds, rng):
+            fits.append(train(recipe, seen, inner_seed))
+            parts.append(held)
+    except NoInnerFolds as error:
+        raise NoInnerFolds(f"a threshold or a calibration needs held-out rows, but {error}") from None
+
+    rows = np.concatenate(parts)
+    held_out = HeldOut(
+        rows,
+        fold.y[rows],
+        _joined([fit.predictor.scores(fold.X[part]) for fit, part in zip(fits, parts, strict=True)]),
+        fit_numbers=np.repeat(np.arange(len(parts)), [len(part) for part in parts]),
+        units=None if fold.groups is None else fold.groups[rows],
+        times=None if fold.times is None else fold.times[rows],
+    )
+    members = [fits[number] for number in np.unique(held_out.of_committee().fit_numbers)]
+    return InnerFits(held_out, _committee_of(members))
+
+
+def _joined(parts: Sequence[Scores]) -> Scores:
+    values = np.vstack([part.values for part in parts])
+    chosen = np.concatenate([part.predicted for part in parts])
+    return Scores(values, common_kind({part.kind for part in parts}), chosen)
+
+
+def _committee_of(fits: Sequence[Fit]) -> Fit:
+    details = [{key: value for key, value in fit.details.items() if key != KEPT_ROWS} for fit in fits]
+    committee = Fit(Committee([fit.predictor for fit in fits]))
+    return committee.adding(committee=details) if any(details) else committee
 
 
 @dataclass(frozen=True)
@@ -65,9 +117,23 @@ class Decided(Recipe):
         return {"costs"} if self.decision.goal.metric == "cost" else {"two classes"}
 
     def members(self, ratio: float) -> int:
-        return self.inner.members(ratio)
+        fits = self.decision.folds if self.decision.has_limit else 1
+        return fits * self.inner.members(ratio)
 
     def fit(self, fold: Fold, seed: int) -> Fit:
-        held = held_out(self.inner, fold, self.decision.folds, seed) if self.decision.needs_held_out_scores else None
-        rule, fit = self.decision.rule(held, fold.counts, fold.costs), self.inner.fit(fold, seed)
-        return Fit(Ruled(fit.predictor, rule), fit.details).adding(**rule.details)
+        fit, _ = fit_and_decide(self.inner, self.decision, fold, seed)
+        return fit
+
+
+def fit_and_decide(
+    recipe: Recipe, decision: Decision, fold: Fold, seed: int, insist: bool = False
+) -> tuple[Fit, HeldOut | None]:
+    """Fit a predictor with its rule. It comes with the held-out scores, if the rule needed any."""
+    inner_fits = None
+    held_out = None
+    if decision.needs_held_out_scores:
+        inner_fits = fit_inner_folds(recipe, fold, decision.folds, seed)
+        held_out = inner_fits.held_out
+    rule = decision.rule(held_out, fold.counts, fold.costs, insist)
+    fit = inner_fits.committee if inner_fits and decision.has_limit else train(recipe, fold, seed)
+    return Fit(Ruled(fit.predictor, rule), fit.details).adding(**rule.details), held_out

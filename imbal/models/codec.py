@@ -46,6 +46,7 @@ KINDS: dict[str, type] = {
     "always": fixed.Always,
     "mean vote": fixed.MeanVote,
     "combination": combination.Combination,
+    "committee": combination.Committee,
     "stack": combination.Stack,
     "axes": wrappers.Axes,
     "projection": wrappers.Projection,

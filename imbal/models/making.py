@@ -1,8 +1,6 @@
 """Fit one of a config's methods on a whole data set."""
 
 from collections.abc import Mapping
-from contextlib import suppress
-from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -16,30 +14,31 @@ from imbal.datasets.dataset import NOISE, Dataset
 from imbal.datasets.loading import expand, load_task
 from imbal.datasets.names import label_key
 from imbal.datasets.store import Store
-from imbal.deciding.decision import note_extremes
-from imbal.errors import InputError, listing, suggest
+from imbal.deciding.decision import INNER_FOLDS, HeldOut, Rule, note_extremes
+from imbal.errors import GoalNotKept, InputError, listing, suggest
 from imbal.experiment.costs import costs_by_class
+from imbal.experiment.fitting import Fitted, Fitter, Training
 from imbal.experiment.misfits import misfit
 from imbal.experiment.plan import Loader
-from imbal.experiment.preparing import Preparation, Prepared, prepare
+from imbal.experiment.preparing import Preparation
+from imbal.experiment.splits import Split
 from imbal.experiment.versions import versions
 from imbal.features import take_rows
 from imbal.foreign.calling import what_failed
 from imbal.methods.fold import Fold
-from imbal.methods.inner import inner_splits
-from imbal.methods.recipe import KEPT_ROWS, Fit, train
+from imbal.methods.inner import NoInnerFolds, inner_splits
+from imbal.methods.recipe import KEPT_ROWS, Recipe, train
 from imbal.methods.threads import check_jobs, cores_for, using_threads
-from imbal.methods.tuning import Decided
 from imbal.models.contents import About, Contents
 from imbal.models.model import Model
+from imbal.models.probabilities import score_kind, with_calibration
 from imbal.models.profile import Profile, column_profiles, has_no_features, usual_rates
 from imbal.notes import collected_notes
-from imbal.predictors.base import Predictor
 from imbal.predictors.wrappers import Ruled
 from imbal.progress import working
 
 Choice = TypeVar("Choice")
-MOST_ROWS_FOR_RATES = 12_000
+MOST_ROWS_CHECKED = 12_000
 
 
 def fit_model(
@@ -51,24 +50,51 @@ def fit_model(
     load: Loader = load_task,
     calibrate: bool = False,
 ) -> Model:
+    """Fit a method for use. A floor or a budget that cannot be kept raises GoalNotKept.
+
+    With `calibrate`, scores that are no probabilities are made into some, and every row keeps its class.
+    """
     check_jobs(jobs)
-    method = _chosen({m.label: m for m in config.methods if not m.best_of}, label, "--method", config)
-    entries = [entry for written in config.settings.datasets for entry in expand(written, config.document.folder)]
+    settings = config.settings
+    methods = {method.label: method for method in config.methods if not method.best_of}
+    method = _chosen(methods, label, "--method", config)
+    entries = [entry for written in settings.datasets for entry in expand(written, config.document.folder)]
     entry = _chosen({entry.label: entry for entry in entries}, dataset, "--dataset", config)
-    data = load(entry, config.document.folder, store, config.settings.seed)
-    costs = costs_by_class(entry.costs or config.settings.costs, data.classes)
-    if reason := misfit(method, data, costs is not None):
+
+    data = load(entry, config.document.folder, store, settings.seed, settings.copies_of(entry))
+    data.refuse_if_in_doubt()
+    costs = costs_by_class(entry.costs or settings.costs, data.classes)
+    reason = misfit(method, data, costs is not None)
+    if reason:
         raise InputError(f"{method.label} cannot run on {entry.label}: {reason}. Choose another method.")
-    how = Preparation(entry.impute, config.settings.scale)
-    prepared = prepare(data, _training_rows(data, method), config.settings.seed, how)
+
+    split = Split(1, 1, train=_training_rows(data, method), test=np.arange(0), seed=settings.seed)
+    preparation = Preparation(entry.impute, settings.scale, drops_rare=True)
+    training = Training(split, preparation, costs)
     with threadpool_limits(1), using_threads(cores_for(jobs)), working(f"Fitting {method.label}"):
-        fold = prepared.fold if costs is None else replace(prepared.fold, costs=np.array(costs))
-        fit, notes, kind = _fitted(method, fold, config.settings.seed)
-        profile = _profile(data, prepared, method, fit.predictor)
-    about = _about(config, method, entry, data) | {"rows": len(fold), "costs": costs, "score_kind": kind}
-    about["details"] = {key: value for key, value in fit.details.items() if key != KEPT_ROWS}
-    about["notes"] = [*data.warnings, *notes]
-    return Model(About.model_validate(about), Contents(data.layout, prepared.encoder, fit.predictor, profile))
+        try:
+            fitted, kind, profile = _fit_and_check(data, method, training, calibrate)
+        except GoalNotKept as error:
+            mend = "Ease the goal, give more rows, or choose another method."
+            raise GoalNotKept(f"{method.label} gives no model, because {error}. {mend}") from None
+        except InputError as error:
+            raise InputError(f"{method.label} cannot be fitted: {str(error).rstrip('.')}.") from error
+        except (Exception, SystemExit) as error:  # as in a cell, a method may fail in any way
+            raise InputError(f"{method.label} failed: {what_failed(error)}") from error
+
+    fold = fitted.prepared.fold
+    about = _about(config, method, entry, data) | {
+        "rows": len(fold),
+        "costs": costs,
+        "score_kind": kind,
+        "details": {key: value for key, value in fitted.fit.details.items() if key != KEPT_ROWS},
+        "notes": fitted.notes,
+        "data_warnings": list(data.warnings),
+        "drops_rare": preparation.drops_rare,
+        "smallest_class": int(fold.counts[fold.counts > 0].min()),
+    }
+    contents = Contents.of(data.layout, fitted.prepared.encoder, fitted.fit.predictor, profile)
+    return Model(About.model_validate(about), contents)
 
 
 def _chosen(choices: Mapping[str, Choice], name: str | None, flag: str, config: Config) -> Choice:
@@ -82,45 +108,77 @@ def _chosen(choices: Mapping[str, Choice], name: str | None, flag: str, config: 
 
 
 def _training_rows(data: Dataset, method: Method) -> np.ndarray:
-    """All rows, but for an official test set and noise."""
+    """Take all rows, but for an official test set and noise."""
     if len(data.official) == 1:
         return data.official[0][0]
-    return data.own_rows if data.domain is None or method.is_target_only else np.flatnonzero(data.domain != NOISE)
+    if data.domain is None or method.is_target_only:
+        return data.own_rows
+    return np.flatnonzero(data.domain != NOISE)
 
 
-def _fitted(method: Method, fold: Fold, seed: int) -> tuple[Fit, list[str], str]:
-    """With its notes, and the kind of its scores. Scoring some rows shows a broken method now, and not in use."""
-    recipe = method.runnable if method.decision is None else Decided(method.runnable, method.decision)
+def _fit_and_check(data: Dataset, method: Method, training: Training, calibrate: bool) -> tuple[Fitted, str, Profile]:
+    """Fit the method, and find out what kind of scores it gives and how often it flags a row."""
+    fitter = Fitter(data)
+    fitted = fitter.fit(method.runnable, training, method.decision)
+    predictor = fitted.fit.predictor
+    fold = fitted.prepared.fold
+    sample = fold.take(np.sort(np.random.default_rng(0).permutation(len(fold))[:MOST_ROWS_CHECKED]))
+    with collected_notes() as notes:
+        scores = predictor.scores(sample.X)  # a broken method fails now, and not in use
+        if method.decision:
+            note_extremes(method.decision, scores)
+
+    if calibrate or fitted.held_out is not None:
+        held_out = _held_out(fitter, method, training, fitted)
+    else:
+        held_out = _one_held_out_part(method.runnable, sample)
+    # A forest knows its training rows by heart, so it flags new ones at another rate.
+    predictions = [scores.predicted]
+    if held_out is not None:
+        rule = predictor.rule if method.decision and isinstance(predictor, Ruled) else Rule()
+        predictions.append(rule.applied_to(held_out.scores).predicted)
+
+    fit = fitted.fit
+    kind = score_kind(method.runnable, method.decision, scores.kind, held_out)
+    if calibrate and kind != "probabilities":
+        if held_out is None:
+            notes.append("no rows could be held out, so the scores were not calibrated")
+        else:
+            fit = with_calibration(fit, held_out)
+            kind = "probabilities"
+    fitted = fitted._replace(fit=fit, notes=list(dict.fromkeys(fitted.notes + notes)))
+    return fitted, kind, _profile(data, fitted, predictions)
+
+
+def _held_out(fitter: Fitter, method: Method, training: Training, fitted: Fitted) -> HeldOut | None:
+    """Give the held-out scores that stand for the predictor's, and fit the inner folds if its decision has not."""
+    if fitted.held_out is not None:
+        has_limit = method.decision is not None and method.decision.has_limit
+        return fitted.held_out.of_committee() if has_limit else fitted.held_out
     try:
-        with collected_notes() as notes:
-            fit = train(recipe, fold, seed)
-            scores = fit.predictor.scores(fold.X[:: -(-len(fold) // 1000)])
-            if method.decision:
-                note_extremes(method.decision, scores)
-    except (Exception, SystemExit) as error:  # as in a cell, a method may fail in any way
-        raise InputError(f"{method.label} failed: {what_failed(error)}") from error
-    return fit, notes, scores.kind
+        return fitter.fit(method.runnable, training, inner_folds=INNER_FOLDS).held_out
+    except NoInnerFolds:
+        return None
 
 
-def _profile(data: Dataset, prepared: Prepared, method: Method, predictor: Predictor) -> Profile:
-    fold, rng = prepared.fold, np.random.default_rng(0)
-    some = fold.take(np.sort(rng.permutation(len(fold))[:MOST_ROWS_FOR_RATES]))
-    with collected_notes():
-        samples = [predictor.scores(some.X).predicted, _on_unseen_rows(method, predictor, some)]
-    rates = usual_rates([sample for sample in samples if len(sample)], fold.n_classes)
+def _one_held_out_part(recipe: Recipe, fold: Fold) -> HeldOut | None:
+    """Score a part of the rows by one more fit on the others, if that can be done. No prediction depends on it."""
+    try:
+        with collected_notes():
+            *_, (seen, held) = inner_splits(fold, INNER_FOLDS, np.random.default_rng(0))
+            scores = train(recipe, seen, seed=0).predictor.scores(fold.X[held])
+    except Exception:
+        return None
+    return HeldOut(held, fold.y[held], scores, fit_numbers=np.zeros(len(held), int))
+
+
+def _profile(data: Dataset, fitted: Fitted, predictions: list[np.ndarray]) -> Profile:
+    fold = fitted.prepared.fold
+    rates = usual_rates(predictions, fold.n_classes)
     if data.is_sparse:
         return Profile(len(fold), [], float(has_no_features(fold.X).mean()), *rates)
-    X = data.X if len(fold) == len(data.y) else take_rows(data.X, prepared.rows)
+    X = data.X if len(fold) == len(data.y) else take_rows(data.X, fitted.prepared.rows)
     return Profile(len(fold), column_profiles(X), 0.0, *rates)
-
-
-def _on_unseen_rows(method: Method, predictor: Predictor, fold: Fold) -> np.ndarray:
-    """A forest knows its training rows by heart, so it flags new ones at another rate. One more fit shows which."""
-    with suppress(Exception):  # the model does not depend on it
-        *_, (seen, held) = inner_splits(fold, 3, np.random.default_rng(0))
-        scores = train(method.runnable, seen, seed=0).predictor.scores(fold.X[held])
-        return (predictor.rule.applied_to(scores) if isinstance(predictor, Ruled) else scores).predicted
-    return np.arange(0)
 
 
 def _about(config: Config, method: Method, entry: DatasetEntry, data: Dataset) -> dict[str, Any]:
@@ -139,9 +197,9 @@ def _about(config: Config, method: Method, entry: DatasetEntry, data: Dataset) -
 
 
 def _labels_in(frame: pd.DataFrame, data: Dataset) -> list[bool | int | float] | None:
-    """The classes as the frame has them, if they are numbers or truth values there."""
+    """Find the classes as the frame has them, if they are numbers or truth values there."""
     columns = [column for name, column in frame.items() if str(name).strip() == data.layout.target]
     values = pd.Series(columns[0].dropna().unique()).tolist() if columns else []
     by_key = {label_key(str(value)): value for value in values if isinstance(value, bool | int | float)}
-    found = [by_key[key] for name in data.classes if (key := label_key(name)) in by_key]
-    return found if len(found) == len(data.classes) else None
+    keys = [label_key(name) for name in data.classes]
+    return [by_key[key] for key in keys] if all(key in by_key for key in keys) else None

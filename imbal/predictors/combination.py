@@ -12,7 +12,7 @@ from imbal.matrices import Matrix
 from imbal.predictors.base import Predictor
 from imbal.predictors.forests import Forest
 from imbal.predictors.linear import sigmoid, softmax
-from imbal.scores import Kind, Scores, common_kind
+from imbal.scores import Kind, Scores, common_kind, normalised
 from imbal.trees.trees import Trees
 
 Combine = Literal["mean", "vote", "product"]
@@ -21,22 +21,28 @@ CERTAINTY = 1 - 1e-15  # in a product, a posterior of exactly 0 would silence ev
 
 @dataclass(frozen=True)
 class Combination(Predictor):
-    """A product is taken as a geometric mean: the decision is the same, and the scores keep their order."""
+    """The weighted mean, vote or product of the members' scores.
+
+    A product is taken as a geometric mean: the decision is the same, and the scores keep their order.
+    """
 
     members: list[Predictor]
     weights: np.ndarray
     rule: Combine
 
     def scores(self, X: Matrix) -> Scores:
-        total, kinds, weights = 0.0, set[Kind](), self.weights.tolist()
+        weights = self.weights.tolist()
+        total = 0.0
+        kinds: set[Kind] = set()
         for member, weight in zip(self.members, weights, strict=True):
             scores = member.scores(X)
             total += weight * self._term(scores)
             kinds.add(scores.kind)
-        mean, kind = np.asarray(total) / sum(weights), "votes" if self.rule == "vote" else common_kind(kinds)
+        mean = np.asarray(total) / sum(weights)
         if self.rule == "product":
-            mean = (sigmoid if mean.shape[1] == 1 else softmax)(mean).values
-        return Scores.of(mean, kind)
+            squash = sigmoid if mean.shape[1] == 1 else softmax
+            mean = squash(mean).values
+        return Scores.of(mean, "votes" if self.rule == "vote" else common_kind(kinds))
 
     def _term(self, scores: Scores) -> np.ndarray:
         if self.rule == "mean":
@@ -48,6 +54,26 @@ class Combination(Predictor):
 
     def importances(self) -> np.ndarray:
         return np.average([member.importances() for member in self.members], axis=0, weights=self.weights)
+
+
+@dataclass(frozen=True)
+class Committee(Predictor):
+    """The median of the members' scores.
+
+    A row passes a threshold if most members say so, which is about as often as one member does. So a threshold that
+    was set on their single scores keeps its meaning, as it would not for their mean.
+    """
+
+    members: list[Predictor]
+
+    def scores(self, X: Matrix) -> Scores:
+        answers = [member.scores(X) for member in self.members]
+        medians = np.median([answer.values for answer in answers], axis=0)
+        kind = common_kind({answer.kind for answer in answers})
+        return Scores.of(medians if medians.shape[1] == 2 else normalised(medians), kind)
+
+    def importances(self) -> np.ndarray:
+        return np.mean([member.importances() for member in self.members], axis=0)
 
 
 @dataclass(frozen=True)
@@ -67,7 +93,7 @@ class Stack(Predictor):
 
 
 def combined(members: Sequence[Predictor], rule: Combine, weights: Sequence[float] | None = None) -> Predictor:
-    """Single trees become one forest, which gives the same scores in one compiled call."""
+    """Make one predictor of several. Single trees become one forest, which scores alike in one compiled call."""
     votes = np.ones(len(members)) if weights is None else np.array(weights, float)
     trees = [member.trees for member in members if isinstance(member, Forest) and member.weights.tolist() == [1]]
     if len(trees) < len(members) or rule == "product":
@@ -75,7 +101,8 @@ def combined(members: Sequence[Predictor], rule: Combine, weights: Sequence[floa
     joined = Trees.joined(trees)
     values = _as_votes(joined.values) if rule == "vote" else joined.values
     if weights is not None:
-        values = values * votes.repeat(np.diff(joined.roots, append=len(values)))[:, None]
+        nodes_per_tree = np.diff(joined.roots, append=len(values))
+        values = values * votes.repeat(nodes_per_tree)[:, None]
     kinds = {member.kind for member in members if isinstance(member, Forest)}
     return Forest(replace(joined, values=values), votes, "votes" if rule == "vote" else common_kind(kinds))
 

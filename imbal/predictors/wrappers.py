@@ -26,7 +26,8 @@ class Axes:
         if X.shape[1] != len(self.offsets):
             raise ValueError(f"The model has {len(self.offsets)} features, not {X.shape[1]}.")
         projected = np.empty(X.shape)
-        for batch in gen_batches(max(1, X.shape[0]), max(16, BATCH_VALUES // X.shape[1])):
+        rows_at_once = max(16, BATCH_VALUES // X.shape[1])
+        for batch in gen_batches(max(1, X.shape[0]), rows_at_once):
             scaled = (dense(X[batch]) - self.offsets) / self.units
             projected[batch] = scaled if self.rotation is None else scaled @ self.rotation
         return projected
@@ -48,7 +49,7 @@ class Projection(Predictor):
 
 @dataclass(frozen=True)
 class Filled(Predictor):
-    """For a predictor that takes no sparse rows."""
+    """Makes the rows dense, for a predictor that takes no sparse ones."""
 
     inner: Predictor
 
@@ -61,13 +62,14 @@ class Filled(Predictor):
 
 @dataclass(frozen=True)
 class Widened(Predictor):
-    """For a predictor whose training rows lacked some classes. Those score 0."""
+    """Gives a score of 0 to the classes that a predictor's training rows lacked."""
 
     inner: Predictor
     present: np.ndarray  # a bool per class
 
     def scores(self, X: Matrix) -> Scores:
-        scores, values = self.inner.scores(X), np.zeros((X.shape[0], len(self.present)))
+        scores = self.inner.scores(X)
+        values = np.zeros((X.shape[0], len(self.present)))
         values[:, self.present] = scores.values
         return Scores(values, scores.kind, np.flatnonzero(self.present)[scores.predicted])
 
