@@ -1,28 +1,22 @@
 """The progress bar of a download."""
 
-from rich import progress
+from collections.abc import Iterable, Iterator
+
 from rich.console import Console
+from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
 
 from imbal.cli.terminal import say
 
 
-class DownloadBar:
-    """rich's bar behind the interface that pooch calls."""
+def with_download_bar(blocks: Iterable[bytes], name: str, size: int | None) -> Iterator[bytes]:
+    """Pass a file's blocks on, and show how many of its bytes have come."""
+    say(f"Downloading {name}")
+    columns = (BarColumn(), DownloadColumn(), TimeRemainingColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(name, total=size)
+        for block in blocks:
+            yield block
+            bar.advance(task, len(block))
 
-    def __init__(self, name: str) -> None:
-        say(f"Downloading {name}")
-        columns = (progress.BarColumn(), progress.DownloadColumn(), progress.TimeRemainingColumn())
-        self._bar = progress.Progress(*columns, console=Console(stderr=True), transient=True)
-        self._task = self._bar.add_task("")
-        self.total = 0
-        self._bar.start()
 
-    def update(self, size: int) -> None:
-        self._bar.update(self._task, total=self.total or None, advance=size)
-
-    def reset(self) -> None:
-        self._bar.reset(self._task)
-
-    def close(self) -> None:
-        if self._bar.live.is_started:
-            self._bar.stop()
+DownloadBar = with_download_bar

@@ -1,51 +1,63 @@
-"""One file from an address, with a few more tries when the server is busy."""
+"""One file from an address, with a few more tries when the server is busy or the transfer breaks off."""
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
-import pooch
 import requests
 from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
-
-from imbal.datasets.store import Bar
 
 SECONDS_TO_ANSWER = 30
 PAUSES = (1, 2, 4)  # seconds before each further try, unless the server asks for others
 LONGEST_PAUSE = 120
 BUSY = (408, 429, 500, 502, 503, 504)
+BLOCK_BYTES = 2**16
 HEADERS = {"User-Agent": "Mozilla/5.0 (compatible; imbal)"}  # one host refuses Python's own
 log = logging.getLogger(__name__)
 
+# Is given a file's blocks, its name and its size if that is known. It passes the blocks on, and shows how far they are.
+Progress = Callable[[Iterable[bytes], str, int | None], Iterable[bytes]]
 
-def download(url: str, path: Path, progress: Callable[[str], Bar] | None) -> None:
-    for usual in PAUSES:
+
+class TransferBrokeOff(requests.RequestException):
+    """The server answered, so it can be reached, but the file did not arrive whole."""
+
+
+def download(url: str, path: Path, progress: Progress | None) -> None:
+    """Write what the address gives to the path. Raises the last try's error if none succeeds."""
+    for usual_pause in PAUSES:
         try:
             return _try_once(url, path, progress)
         except requests.RequestException as error:
-            if (seconds := _pause(error, usual)) is None:
+            seconds = _pause_after(error, usual_pause)
+            if seconds is None:
                 raise
             log.warning("%s: %s. Trying again in %d s.", path.name, reason_of(error), seconds)
             time.sleep(seconds)
     return _try_once(url, path, progress)
 
 
-def _try_once(url: str, path: Path, progress: Callable[[str], Bar] | None) -> None:
-    bar = progress(path.name) if progress else None
-    try:
-        pooch.HTTPDownloader(progressbar=bar or False, timeout=SECONDS_TO_ANSWER, headers=HEADERS)(url, str(path), None)
-    finally:
-        if bar:
-            bar.close()
+def _try_once(url: str, path: Path, progress: Progress | None) -> None:
+    with requests.get(url, headers=HEADERS, timeout=SECONDS_TO_ANSWER, stream=True) as response:
+        response.raise_for_status()
+        blocks: Iterable[bytes] = response.iter_content(BLOCK_BYTES)
+        if progress:
+            length = response.headers.get("Content-Length", "")
+            blocks = progress(blocks, path.name, int(length) if length.isdecimal() else None)
+        try:
+            with path.open("wb") as file:
+                file.writelines(blocks)
+        except requests.RequestException as error:  # requests calls a stall a ConnectionError
+            raise TransferBrokeOff from error
 
 
-def _pause(error: requests.RequestException, usual: float) -> float | None:
+def _pause_after(error: requests.RequestException, usual: float) -> float | None:
     """How long to wait before the next try, or None if that would not help."""
     if error.response is None:
-        broke_off = isinstance(error, requests.exceptions.ChunkedEncodingError)
-        return usual if broke_off or isinstance(_first_cause(error), ConnectionResetError) else None
+        was_reached = isinstance(error, TransferBrokeOff | requests.ReadTimeout)
+        return usual if was_reached or isinstance(_first_cause(error), ConnectionResetError) else None
     if error.response.status_code not in BUSY:
         return None
     try:
@@ -56,23 +68,27 @@ def _pause(error: requests.RequestException, usual: float) -> float | None:
 
 
 def is_unreachable(error: OSError) -> bool:
+    """Whether the host gave no answer at all, so that its other files need not be tried."""
     return isinstance(error, requests.ConnectionError | requests.Timeout)
 
 
 def reason_of(error: Exception) -> str:
+    """Why a download failed, in words for the user."""
     if isinstance(error, requests.HTTPError) and error.response is not None:
         wait = error.response.headers.get("Retry-After")
         answer = f"the server answered {error.response.status_code} {error.response.reason}"
         return f"{answer} (Retry-After: {wait})" if wait else answer
     reasons = {
+        TransferBrokeOff: "the transfer broke off",
         requests.exceptions.SSLError: "the secure connection (TLS) failed",
         requests.exceptions.ProxyError: "the proxy failed",
-        requests.exceptions.ChunkedEncodingError: "the transfer broke off",
         requests.Timeout: f"no answer in {SECONDS_TO_ANSWER} seconds",
         requests.ConnectionError: "no connection",
     }
-    reason = next((words for kind, words in reasons.items() if isinstance(error, kind)), None)
-    return f"{reason} ({_first_cause(error)})" if reason else str(error)
+    for kind, words in reasons.items():
+        if isinstance(error, kind):
+            return f"{words} ({_first_cause(error)})"
+    return str(error)
 
 
 def _first_cause(error: BaseException) -> BaseException:

@@ -7,10 +7,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlsplit
 
 from imbal.errors import InputError
+from imbal.outputs import PARTIAL_PREFIX
+
+if TYPE_CHECKING:
+    from imbal.datasets.downloads import Progress
 
 
 class MissingData(InputError):
@@ -22,22 +26,12 @@ class MissingData(InputError):
 
 
 class DownloadFailed(InputError):
-    """The same for every data set that needs the file."""
-
-
-class Bar(Protocol):
-    """A progress bar, as pooch calls it."""
-
-    total: int
-
-    def update(self, size: int) -> None: ...
-
-    def reset(self) -> None: ...
-
-    def close(self) -> None: ...
+    """A file could not be downloaded. The error is the same for every data set that needs the file."""
 
 
 class Remote(NamedTuple):
+    """A file that can be downloaded."""
+
     path: str  # in the data folder
     url: str
     sha256: str | None = None
@@ -47,19 +41,21 @@ class Remote(NamedTuple):
 
 @dataclass(frozen=True)
 class Store:
-    """A file that is in the folder is used as it is. It is never checked against a hash, or replaced."""
+    """The data folder. A file that is in it is used as it is, and never checked against a hash or replaced."""
 
     folder: Path
     download: bool = True
-    progress: Callable[[str], Bar] | None = None  # makes one for a file's name
+    progress: "Progress | None" = None
     _failed: dict[str, DownloadFailed] = field(default_factory=dict)  # data sets that share a file try it once
     _unreachable: dict[str, OSError] = field(default_factory=dict)  # by host, so that a suite waits for it once
 
     @classmethod
     def at(cls, folder: str | Path | None, **rest: Any) -> "Store":
+        """The store in this folder, or else in $IMBAL_DATA, or else in ./data."""
         return cls(Path(folder or os.environ.get("IMBAL_DATA") or "data").expanduser(), **rest)
 
     def get(self, remote: Remote) -> Path:
+        """The file's path in the folder, once it has been downloaded if it was absent."""
         path = self.folder / remote.path
         if not path.exists():
             if not self.download:
@@ -75,7 +71,7 @@ class Store:
         mirror = os.environ.get("IMBAL_MIRROR")
         url = f"{mirror.rstrip('/')}/{remote.path}" if mirror and remote.mirrored else remote.url
         try:
-            with staged(path) as partial:
+            with _staged(path) as partial:
                 self._transfer(url, partial)
                 _check(remote, partial)
         except Exception as error:  # whatever failed, be it network, disk or archive, the mend is the same
@@ -106,9 +102,10 @@ def _check(remote: Remote, path: Path) -> None:
 
 
 @contextmanager
-def staged(path: Path) -> Iterator[Path]:
-    """A place to write the file. It becomes `path` only if the block ends well."""
+def _staged(path: Path) -> Iterator[Path]:
+    """Give a path of the same name, at which the file can be written and checked before it takes its place."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".partial-") as folder:
-        yield Path(folder, path.name)
-        Path(folder, path.name).replace(path)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=PARTIAL_PREFIX) as folder:
+        partial = Path(folder, path.name)
+        yield partial
+        partial.replace(path)

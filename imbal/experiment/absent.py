@@ -13,6 +13,7 @@ from imbal.results.run import Run
 
 Record = Mapping[str, Any]
 SETTINGS_OF_EVERY_CELL = ("seed", "protocol", "scale", "costs", "conditions")
+KEYS_BY_DATASET = ("bootstrap", "pooled")  # of run.json
 CARRIED_OVER = "its files were absent at the last run, so its scores are those of an earlier one"
 log = logging.getLogger(__name__)
 
@@ -99,13 +100,16 @@ def _merged_record(record: Record, earlier: Record, carried: list[dict[str, Any]
             datasets.insert(number, about | {"warnings": warnings})
     methods = [_kept_to_its_rows(method, datasets, names, cells) for method in record["config"]["methods"]]
     now_listed = {absent[name] for name in names}
-    return {
+    merged = {
         **record,
         "config": record["config"] | {"methods": methods},
         "datasets": datasets,
         "not_run": [each for each in record["not_run"] if each["name"] not in now_listed],
-        "bootstrap": record["bootstrap"] | {name: each for name, each in earlier["bootstrap"].items() if name in names},
     }
+    for key in KEYS_BY_DATASET:
+        kept = {name: value for name, value in earlier.get(key, {}).items() if name in names}
+        merged[key] = record.get(key, {}) | kept
+    return merged
 
 
 def _kept_to_its_rows(method: Record, datasets: list[Record], carried: set[str], cells: set[tuple[str, str]]) -> Record:

@@ -1,78 +1,160 @@
-"""A user's data files: where a config names them, and where they go in a bundle."""
+"""A user's data files: which ones a run read, and where they go in a bundle."""
 
-import glob
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from typing import Any
 
 import yaml
+from pydantic import ValidationError
+
+from imbal.config.document import items_of, values_by_key
+from imbal.datasets.catalogue import members
+from imbal.datasets.loading import expand, load_task
+from imbal.datasets.readers import files_read
+from imbal.datasets.spec import DatasetSpec
+from imbal.datasets.store import MissingData, Store
+from imbal.errors import InputError
+from imbal.results.run import Run
 
 FOLDER = "own-data"
-PATH_KEYS = ("path", "test", "source", "noise")
+PATH_KEYS = ("path", "test", "source", "noise", "fold_files")
 
 
-class Moved(NamedTuple):
-    config: str  # with paths that start in the bundle
-    files: dict[str, Path]  # by their place in the bundle
-    places: list[str]  # as the config names them
+def own_datasets(run: Run) -> set[str]:
+    """The names of the data sets that are the user's own: all but those of the catalogue and of OpenML."""
+    public = set()
+    for entry in run.config["datasets"]:
+        if "use" in entry or "openml" in entry:
+            naming = {key: entry[key] for key in ("use", "openml", "name", "without") if key in entry}
+            public.update(member.label for member in members(_spec_of(naming, run)))
+    return run.datasets.keys() - public
 
 
-def moved_into_bundle(config: str, folder: Path) -> Moved:
-    """A path that stays inside the config's folder is kept. Others are rewritten, and all else stays as written."""
-    files, places, homes = dict[str, Path](), list[str](), dict[Path, str]()
-    for node in sorted(set(_path_nodes(config)), key=lambda node: -node.start_mark.index):
-        written = Path(node.value).expanduser()
-        base, rest = _base_and_pattern(written, folder)
-        home = base.as_posix()
-        if written.is_absolute() or ".." in written.parts:
-            home = homes.setdefault((folder / base).resolve(), f"{FOLDER}/{len(homes) + 1}")
-            new = json.dumps(f"{home}/{rest}", ensure_ascii=False)
-            config = (
-                config[: node.end_mark.index - len(_as_written(config, node))] + new + config[node.end_mark.index :]
-            )
-        places.insert(0, str(PurePosixPath(home, rest)))
-        files |= {str(PurePosixPath(home, name)): folder / base / name for name in _matches(folder / base, rest)}
-    return Moved(config, files, list(dict.fromkeys(places)))
+class DataPlaces:
+    """The places in a bundle of the data files that a run's config names.
+
+    A path that stays inside the config's folder is kept. Each other folder gets a number in own-data/.
+    """
+
+    def __init__(self, run: Run, numbered_folders: dict[Path, str]) -> None:
+        """`numbered_folders` is shared by the runs of a bundle, and is added to."""
+        self._run = run
+        self._numbered_folders = numbered_folders
+        self._entries = [entry for entry in run.config["datasets"] if "path" in entry]
+        self.config_folder = Path()
+        if "config_folder" in run.record:
+            self.config_folder = (run.folder.path.resolve() / run.record["config_folder"]).resolve()
+        self.by_written_path = {path: self._place(path) for entry in self._entries for path in _written_paths(entry)}
+
+    def moved_folders(self) -> dict[str, str]:
+        """The new name of each folder that is moved. A data set's name may start with the old one."""
+        bases = (self._base_of(written) for written in self.by_written_path)
+        return {base.as_posix(): self._home_of(base) for base in bases if _leads_out(base)}
+
+    def in_config(self, text: str) -> str:
+        """The config with paths that start in the bundle. All else stays as it was written."""
+        last_first = sorted(set(_path_nodes(text)), key=lambda node: -node.start_mark.index)
+        for node in last_first:
+            if _leads_out(Path(node.value).expanduser()):
+                end = node.end_mark.index
+                start = end - len(_without_anchor(text[node.start_mark.index : end]))
+                text = text[:start] + json.dumps(self._place(node.value), ensure_ascii=False) + text[end:]
+        return text
+
+    def checked_files(self, absent: list[str]) -> dict[str, Path]:
+        """The files that the run read, by their places. Those of an optional data set may be added to `absent`.
+
+        Raises an InputError unless they give the very rows that the scores came from.
+        """
+        files = {}
+        for entry in self._entries:
+            try:
+                files |= dict(self._checked_files_of(entry))
+            except MissingData:
+                if not entry.get("optional"):
+                    raise
+                absent += map(self._place, _written_paths(entry))
+        return files
+
+    def _checked_files_of(self, entry: Mapping[str, Any]) -> Iterator[tuple[str, Path]]:
+        pattern = _spec_of(entry, self._run)
+        for spec in expand(pattern, self.config_folder):
+            if spec.optional and spec.label not in self._run.datasets:
+                raise MissingData(f"{spec.label} was not run")
+            self._check(spec)
+            for written in _paths_read(spec):
+                is_match = written not in self.by_written_path
+                base = self._base_of(str(pattern.path) if is_match else written)
+                path = Path(written).expanduser()
+                place = PurePosixPath(self._place(written))
+                if path.is_relative_to(base):
+                    place = PurePosixPath(self._home_of(base), path.relative_to(base).as_posix())
+                source = self.config_folder / path
+                for file in files_read(source, spec):
+                    yield str(place / file.relative_to(source).as_posix()), file
+
+    def _check(self, spec: DatasetSpec) -> None:
+        file = self.config_folder / str(spec.path)
+        if spec.label not in self._run.datasets:
+            raise InputError(f"{file} was not read by the run of {self._run.name}. Run the config again.")
+        store = Store(self.config_folder, download=False)
+        data = load_task(spec, self.config_folder, store, self._run.config["seed"])
+        if data.fingerprint != self._run.datasets[spec.label]["fingerprint"]:
+            raise InputError(f"{file} has changed since the run. Run the config again.")
+
+    def _place(self, written: str) -> str:
+        base = self._base_of(written)
+        rest = Path(written).expanduser().relative_to(base)
+        return str(PurePosixPath(self._home_of(base), rest.as_posix()))
+
+    def _base_of(self, written: str) -> Path:
+        """The folder that a file is in, or that a pattern starts in."""
+        path = Path(written).expanduser()
+        base = path.parent
+        while not (self.config_folder / path).exists() and re.search(r"[*?[]", str(base)):
+            base = base.parent
+        return base
+
+    def _home_of(self, base: Path) -> str:
+        if not _leads_out(base):
+            return base.as_posix()
+        number = len(self._numbered_folders) + 1
+        return self._numbered_folders.setdefault((self.config_folder / base).resolve(), f"{FOLDER}/{number}")
 
 
-def _as_written(config: str, node: yaml.Node) -> str:
-    """Without an anchor before it, which other places may refer to."""
-    return re.sub(r"^&\S+\s+", "", config[node.start_mark.index : node.end_mark.index])
+def _spec_of(entry: Mapping[str, Any], run: Run) -> DatasetSpec:
+    try:
+        return DatasetSpec(**{key: value for key, value in entry.items() if key in DatasetSpec.model_fields})
+    except ValidationError as error:
+        raise InputError(f"{run.folder.path / 'run.json'} has a damaged data set. Run its config again.") from error
+
+
+def _leads_out(path: Path) -> bool:
+    return path.is_absolute() or ".." in path.parts
+
+
+def _written_paths(entry: Mapping[str, Any]) -> Iterator[str]:
+    for key in PATH_KEYS:
+        value = entry.get(key) or []
+        yield from [value] if isinstance(value, str) else value
+
+
+def _paths_read(spec: DatasetSpec) -> list[str]:
+    """The paths that a data set is read from. Each of KEEL's training files comes with its test file."""
+    if spec.fold_files:
+        return [file for train in spec.fold_files for file in (train, train.removesuffix("tra.dat") + "tst.dat")]
+    return [path for path in (spec.path, spec.test, *spec.source, *spec.noise) if path]
 
 
 def _path_nodes(config: str) -> Iterator[yaml.Node]:
-    for entry in _items(_values(yaml.compose(config, yaml.SafeLoader)).get("datasets")):
-        values = _values(entry)
-        if "path" in values:  # or source and noise are newsgroups
-            yield from (node for key in PATH_KEYS for node in _items(values.get(key)) if node.value)
+    for entry in items_of(values_by_key(yaml.compose(config, yaml.SafeLoader)).get("datasets")):
+        values = values_by_key(entry)
+        if "path" in values:  # without one, source and noise name newsgroups
+            yield from (node for key in PATH_KEYS for node in items_of(values.get(key)) if node.value)
 
 
-def _values(node: yaml.Node | None) -> dict[str, yaml.Node]:
-    if not isinstance(node, yaml.MappingNode):
-        return {}
-    own = {key.value: value for key, value in node.value}
-    return {key: value for merged in _items(own.get("<<"))[::-1] for key, value in _values(merged).items()} | own
-
-
-def _items(node: yaml.Node | None) -> list[yaml.Node]:
-    return [] if node is None else node.value if isinstance(node, yaml.SequenceNode) else [node]
-
-
-def _base_and_pattern(path: Path, folder: Path) -> tuple[Path, str]:
-    """The folder that a file is in, or that a pattern starts in, and the rest."""
-    base = path.parent
-    while not (folder / path).exists() and re.search(r"[*?[]", str(base)):
-        base = base.parent
-    return base, path.relative_to(base).as_posix()
-
-
-def _matches(base: Path, pattern: str) -> Iterator[str]:
-    """KEEL's training and test files go together, whichever of them a pattern names."""
-    names = [pattern] if (base / pattern).exists() else glob.glob(pattern, root_dir=base, recursive=True)  # noqa: PTH207
-    if names != [pattern]:
-        names += [re.sub(r"(tra|tst)\.dat$", part, name) for name in names for part in ("tra.dat", "tst.dat")]
-    for name in sorted(set(names)):
-        files = sorted((base / name).rglob("*")) if (base / name).is_dir() else [base / name]
-        yield from (file.relative_to(base).as_posix() for file in files if file.is_file())
+def _without_anchor(scalar: str) -> str:
+    """A scalar's text after its anchor, which has to stay, since other places may refer to it."""
+    return re.sub(r"^&\S+\s+", "", scalar)

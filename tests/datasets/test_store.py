@@ -4,7 +4,7 @@ import hashlib
 import io
 import tarfile
 import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -31,14 +31,24 @@ def server(monkeypatch):
                 self.send_header("Retry-After", retry_after)
             self.send_header("Content-Length", len(served.body) + served.withheld)
             self.end_headers()
-            self.wfile.write(served.body)
+            if served.stalls:
+                served.stalls -= 1
+                self.wfile.write(served.body[:10])
+                self.rfile.read()  # until the client gives up
+            else:
+                self.wfile.write(served.body)
 
         def log_message(self, *_):
             pass
 
-    with HTTPServer(("127.0.0.1", 0), Handler) as served:
-        served.body, served.status, served.withheld, served.requests = CONTENT, 200, 0, []
-        served.busy, served.pauses = [], []
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as served:
+        served.body = CONTENT
+        served.status = 200
+        served.withheld = 0  # bytes that are announced, and never sent
+        served.stalls = 0  # how many of the next answers stop midway
+        served.busy = []  # the status and Retry-After of the next answers
+        served.requests = []
+        served.pauses = []
         monkeypatch.setattr(downloads, "time", SimpleNamespace(sleep=served.pauses.append))
         monkeypatch.setenv("IMBAL_MIRROR", f"http://127.0.0.1:{served.server_port}")
         thread = threading.Thread(target=served.serve_forever, args=(0.02,))
@@ -79,6 +89,22 @@ def test_trying_ends_with_the_servers_answer(server, answer, tries, reason):
     with pytest.raises(InputError, match=reason):
         Store(Path("data")).get(REMOTE)
     assert len(server.requests) == tries
+
+
+def test_a_download_that_stalls_midway_is_tried_again(server, monkeypatch):
+    monkeypatch.setattr(downloads, "SECONDS_TO_ANSWER", 0.3)
+    server.stalls = 1
+    assert Store(Path("data")).get(REMOTE).read_bytes() == CONTENT
+
+
+def test_a_host_whose_file_keeps_stalling_still_gives_its_other_files(server, monkeypatch):
+    monkeypatch.setattr(downloads, "SECONDS_TO_ANSWER", 0.3)
+    monkeypatch.setattr(downloads, "PAUSES", (1,))
+    server.stalls = 2
+    store = Store(Path("data"))
+    with pytest.raises(InputError, match="broke off"):
+        store.get(REMOTE)
+    assert store.get(REMOTE._replace(path="other.csv")).read_bytes() == CONTENT
 
 
 def test_a_failed_tls_handshake_is_named(server, monkeypatch):

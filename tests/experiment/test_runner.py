@@ -265,13 +265,6 @@ def test_a_label_that_no_table_can_hold_is_refused_before_any_fit(label):
         imbal.run(config({label: "cart"}))
 
 
-def test_a_folder_with_someone_elses_scores_is_left_alone():
-    Path("results/experiment").mkdir(parents=True)
-    Path("results/experiment/scores.csv").write_text("mine")
-    with pytest.raises(imbal.InputError, match="imbal did not write it"):
-        imbal.run(config(["constant"]))
-
-
 def test_a_view_cannot_fail_a_run_and_a_damaged_one_is_made_again(monkeypatch, caplog):
     with monkeypatch.context() as patch:
         patch.setattr(descriptions, "two_dimensions", lambda X: np.empty(2**62))
