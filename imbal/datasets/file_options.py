@@ -2,14 +2,16 @@
 
 import codecs
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import field_validator
+from pydantic import Field, field_validator
 
 from imbal.datasets.names import find_name
 from imbal.sections import Section, Text, Texts
 
-Format = Literal["csv", "excel", "parquet", "arff", "libsvm", "npz", "texts"]
+Format = Literal[
+    "csv", "excel", "parquet", "feather", "orc", "json", "stata", "sas", "arff", "libsvm", "npz", "mat", "texts"
+]
 ROW_ORDER = "row-order"  # as `time`, unless a column has this name
 SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "whitespace": " ", "comma": ",", "semicolon": ";"}
 
@@ -24,6 +26,7 @@ class FileOptions(Section):
     header: int | None = None  # the header's line; 0 for none
     sheet: Text | None = None
     dates: Text | None = None
+    century: Annotated[int, Field(ge=1800, le=2100)] | None = None  # the first of the 100 years for two-digit ones
     missing: Texts = []
     categorical: Texts = []
     target: Text | None = None
@@ -33,9 +36,19 @@ class FileOptions(Section):
     time: Text | None = None
 
     @property
+    def is_for_scoring(self) -> bool:
+        """Whether the rows are new ones for a model. Then each counts, be it empty, and there may be none."""
+        return False
+
+    @property
     def word_columns(self) -> Sequence[str]:
-        """Those in which any word is data, be it "Total"."""
-        return [*self.categorical, *filter(None, [self.text])]
+        """The columns in which any word is data, be it "Total"."""
+        return [*self.categorical, self.text] if self.text else self.categorical
+
+    @property
+    def number_columns(self) -> Sequence[str]:
+        """The columns that are known to hold numbers or dates, so that a word in one is no data."""
+        return []
 
     @property
     def may_pack(self) -> bool:
@@ -64,9 +77,12 @@ class FileOptions(Section):
     @field_validator("sep")
     @classmethod
     def _one_character(cls, sep: str | None) -> str | None:
-        if sep is not None and (len(sep := SEPARATORS.get(sep, sep)) != 1 or sep in '"\r\n'):
+        if sep is None:
+            return None
+        character = SEPARATORS.get(sep, sep)
+        if len(character) != 1 or character in '"\r\n':
             raise ValueError("must be one character, or tab, or space")
-        return sep
+        return character
 
     @field_validator("header", mode="before")
     @classmethod
@@ -78,4 +94,4 @@ class FileOptions(Section):
             return int(word)
         if word not in ("none", "false", "no", "true", "yes"):
             raise ValueError("must be the number of the header's line, or none")
-        return int(word in ("true", "yes"))
+        return 1 if word in ("true", "yes") else 0

@@ -25,7 +25,8 @@ from imbal import InputError
 from imbal.advising import option
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.loading import expand, load_rows, load_task
-from imbal.datasets.readers import delimited, files, grid, lines, read_file
+from imbal.datasets.readers import delimited, files, grid, read_file
+from imbal.datasets.readers import large_files as lines
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Store
 
@@ -463,7 +464,7 @@ def test_a_folder_of_parquet_parts_is_one_table(folder):
     Path(folder, "_SUCCESS").touch()
     Path(folder, "._SUCCESS.crc").write_text("crc")
     assert (
-        load(path=folder).fingerprint
+        load(path=folder, target="label").fingerprint
         == load(frame().sort_values("label", kind="stable").to_csv(index=False)).fingerprint
     )
 

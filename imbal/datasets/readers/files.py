@@ -1,9 +1,11 @@
 """Bytes from files and archives, within the limits on what they may expand to."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
+import re
 import tarfile
 import zipfile
 from collections.abc import Iterator
@@ -22,6 +24,7 @@ OPENERS: dict[str, Any] = {".gz": gzip.open, ".tgz": gzip.open, ".bz2": bz2.open
 
 
 def _allowance(path: Path) -> int:
+    """The bytes that a packed file may expand to."""
     return max(ALWAYS_ALLOWED_BYTES, MOST_EXPANSION * path.stat().st_size)
 
 
@@ -34,7 +37,7 @@ def _check_expansion(path: Path, size: int) -> None:
 
 
 def check_zip(path: Path) -> None:
-    """zipfile reads no more than a member declares, so the declared sizes can be trusted."""
+    """Stop if the archive expands too far. zipfile reads no more than a member declares, so the sizes hold."""
     with zipfile.ZipFile(path) as archive:
         _check_expansion(path, sum(member.file_size for member in archive.infolist()))
 
@@ -64,21 +67,54 @@ def read_bytes(path: Path) -> bytes:
     return unpacked.getvalue()
 
 
+def first_bytes(path: Path) -> bytes:
+    """Enough of a file to tell its format by. Nothing is taken from a pipe, which can be read only once."""
+    if not path.is_file():
+        return b""
+    with path.open("rb") as file:
+        return file.read(16)
+
+
 def decode(data: bytes, encoding: str, name: object) -> str:
+    """The text, without a byte-order mark."""
     try:
-        text, line = data.decode(encoding).removeprefix("\ufeff"), 1
-        if "\0" not in text[:100]:
-            return text
+        text = data.decode(encoding).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-    raise InputError(
+        raise _not_text(data, encoding, name, error.start) from None
+    if "\0" in text[:100]:  # UTF-16 without a byte-order mark passes for UTF-8
+        raise _not_text(data, encoding, name, data.index(0))
+    return text
+
+
+def _not_text(data: bytes, encoding: str, name: object, position: int) -> InputError:
+    """The error that says why the byte at this position is no text."""
+    start = data[:200]
+    line = data.count(b"\n", 0, position) + 1
+    wide_encoding = _utf_16_of(start)
+    if wide_encoding:
+        return InputError(f"{name} looks like UTF-16, not {encoding}. If so, add {option('encoding', wide_encoding)}.")
+    if 0 in start and re.search(rb"[\x01-\x08]", start):
+        return InputError(f"{name} is no text, and in no format that imbal knows. Save the table as CSV or Parquet.")
+    if data[position] == 0:
+        return InputError(f"{name}, line {line}: there is a NUL character (byte 0) in the text. Remove it.")
+    return InputError(
         f"{name}, line {line}: this is not {encoding} text. Save it as UTF-8, or name its encoding, as in "
-        f"{option('encoding', 'cp1252')}. Chinese files are often gb18030, and Excel's Unicode text is utf-16."
+        f"{option('encoding', 'cp1252')}. Chinese files are often gb18030."
     )
 
 
+def _utf_16_of(start: bytes) -> str | None:
+    """The kind of UTF-16 that a text starts in: it has a byte-order mark, or every other byte is mostly 0."""
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    for encoding, low, high in (("utf-16-le", start[::2], start[1::2]), ("utf-16-be", start[1::2], start[::2])):
+        if high.count(0) > len(high) / 2 > 2 * low.count(0):
+            return encoding
+    return None
+
+
 def is_hidden(name: str) -> bool:
-    """Files that operating systems leave in folders and archives."""
+    """Whether it is a file that operating systems leave in folders and archives."""
     parts = PurePosixPath(name).parts
     return any(part.startswith(".") or part in ("__MACOSX", "Thumbs.db", "desktop.ini") for part in parts)
 
@@ -107,5 +143,6 @@ def _tar_members(path: Path) -> Iterator[tuple[str, bytes]]:
         for member in archive:
             total += member.size  # a sparse member is larger than its bytes in the archive
             _check_expansion(path, total)
-            if member.isfile() and (content := archive.extractfile(member)):
+            content = archive.extractfile(member) if member.isfile() else None
+            if content:
                 yield member.name, content.read()

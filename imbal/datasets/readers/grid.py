@@ -1,7 +1,7 @@
 """Find the table in rows of text cells: below any title, and above any totals and notes."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 from statistics import multimode
 from typing import NamedTuple
@@ -14,22 +14,22 @@ from imbal.advising import option
 from imbal.datasets import dates, numbers
 from imbal.datasets.dataset import numbered
 from imbal.datasets.file_options import FileOptions
-from imbal.datasets.names import find_name
-from imbal.datasets.readers.lines import Block, Lines
-from imbal.datasets.readers.packing import Packer, packable
-from imbal.datasets.readers.raw import Cells, Raw, as_texts, is_numeric
+from imbal.datasets.readers.large_files import Lines, Packer, RowBlock, packable
+from imbal.datasets.readers.raw import Raw
+from imbal.datasets.readers.totals import without_foot
 from imbal.errors import InputError, counted
 
 Record = tuple[int, list[str]]  # a line's number and its cells
 HEAD = 200  # records that decide where the header is
 HEAD_COLUMNS = 300  # and the columns that decide whether it is one
-BATCH_CELLS, BATCH_ROWS = 200_000, 100  # a batch has at least so many of each
-TOTAL = re.compile(
-    r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean)(\s*\(.*\)|\s+\S+)?:?|合计|总计|總計", re.IGNORECASE
-)
+BATCH_CELLS = 200_000  # a batch has at least so many cells,
+BATCH_ROWS = 100  # and so many rows
+MOST_WARNINGS = 10
 
 
-class Sheet(NamedTuple):
+class GridSource(NamedTuple):
+    """The text or the sheet that records come from."""
+
     name: str
     unit: str  # line or row
     read_as: str
@@ -37,35 +37,38 @@ class Sheet(NamedTuple):
     rows_to_pack: int = 0  # at most; with any, plain numbers are held as floats, which may raise NeedsTexts
 
 
-def read_grid(sheet: Sheet, records: Iterator[Record], options: FileOptions) -> Raw:
-    name, unit = sheet.name, sheet.unit
-    blanks: dict[int, int] = {}  # line: its number of empty cells
+def read_grid(source: GridSource, records: Iterator[Record], options: FileOptions) -> Raw:
+    blanks: dict[int, int] = {}
     filled = _without_blanks(records, blanks)
     head = [(line, [cell.strip() for cell in cells]) for line, cells in islice(filled, HEAD + (options.header or 0))]
     if not head:
-        raise InputError(f"{name} is empty.")
-    start, has_header = _find_start(name, head, options)
+        raise InputError(f"{source.name} is empty.")
+    start, has_header = _find_start(source.name, head, options)
     first_line, first = head[start]
-    body = _Body(sheet, first, has_header)
-    columns, lines = body.collect(head[start + has_header :], filled, options)
+    body = _Body(source, first, has_header, options)
+    columns, lines = body.collect(head[start + 1 :] if has_header else head[start:], filled)
+
     cells = _named(columns, first if has_header else None)
-    raw = Raw.of(name, cells, lines, unit=unit, headerless=not has_header, read_as=sheet.read_as)
-    raw.reading += [sheet.read_as, f"the header is {unit} {first_line}" if has_header else "no header"]
+    raw = Raw.of(source.name, cells, lines, unit=source.unit, headerless=not has_header, read_as=source.read_as)
+    raw.shifted = has_header and any(first[cells.num_columns :])
+    raw.reading += [source.read_as, f"the header is {source.unit} {first_line}" if has_header else "no header"]
     if start:
-        raw.warnings.append(f"skipped {counted(start, unit)} above the table in {name}, such as {head[0][1][0]!r}")
-    if blanks:
-        raw.reading.append(f"skipped {counted(len(blanks), 'blank ' + unit)}")
-    raw.empty_rows = [
-        line
-        for line, width in blanks.items()
-        if line > first_line and (width == len(first) or (len(first) == 1 and line < lines[-1]))
-    ]
-    raw.shifted = has_header and any(first[raw.cells.num_columns :])
+        titles = counted(start, source.unit)
+        raw.warnings.append(f"skipped {titles} above the table in {source.name}, such as {head[0][1][0]!r}")
     raw.warnings += body.warnings
-    return without_index(_without_foot(raw, options.word_columns))
+
+    empty_rows = _empty_rows(blanks, first_line, lines, len(first))
+    raw.numbers += np.searchsorted(sorted([*empty_rows, *body.skipped_lines]), lines)
+    raw = without_foot(raw, options)
+    if options.is_for_scoring:
+        raw = _with_empty_rows(raw, empty_rows, body.skipped_lines)
+    elif blanks:
+        raw.reading.append(f"skipped {counted(len(blanks), 'blank ' + source.unit)}")
+    return without_index(raw)
 
 
 def _without_blanks(records: Iterator[Record], blanks: dict[int, int]) -> Iterator[Record]:
+    """The records that hold anything. `blanks` collects the others' lines, each with its number of cells."""
     for line, cells in records:
         if any(map(str.strip, cells)):
             yield line, cells
@@ -73,120 +76,177 @@ def _without_blanks(records: Iterator[Record], blanks: dict[int, int]) -> Iterat
             blanks[line] = len(cells)
 
 
+def _empty_rows(blanks: dict[int, int], first_line: int, lines: np.ndarray, width: int) -> list[int]:
+    """The blank lines that are rows: all their cells are there, or they lie within a table of one column."""
+    last_line = lines.max(initial=0)
+    below = {line: cells for line, cells in blanks.items() if line > first_line}
+    return [line for line, cells in below.items() if cells == width or (width == 1 and line < last_line)]
+
+
+def _with_empty_rows(raw: Raw, empty_rows: list[int], skipped_lines: list[int]) -> Raw:
+    """The table with these rows put back. Without them, later predictions would stand beside the wrong rows."""
+    if not empty_rows:
+        return raw
+    lines = np.concatenate([raw.lines, empty_rows])
+    order = np.argsort(lines)
+    lines = lines[order]
+    return replace(
+        raw,
+        cells=raw.cells.take(pa.array(order, mask=order >= len(raw.lines))),
+        lines=lines,
+        file=np.zeros_like(lines),
+        numbers=np.arange(len(lines)) + np.searchsorted(skipped_lines, lines),
+        empty_rows=empty_rows,
+    )
+
+
 def _find_start(name: str, head: Sequence[Record], options: FileOptions) -> tuple[int, bool]:
     """Which record starts the table, and whether it is a header."""
     if options.header:
-        below = [i for i, (line, _) in enumerate(head) if line >= options.header]
+        below = [position for position, (line, _) in enumerate(head) if line >= options.header]
         if not below:
             raise InputError(f"{name} has nothing at line {options.header}, which header names.")
         return below[0], True
     rows = [cells for _, cells in head]
-    start = _first_of_table(rows)
-    if options.header == 0:
-        return start, False
-    for i, cells in enumerate(rows):
-        if (i == start or sum(map(bool, cells)) > 1) and options.is_header(cells):
-            return i, True
-    return start, not _is_data(rows[start], rows[start + 1 :])
+    start = _first_below_titles(rows)
+    if options.header is None:
+        for position, cells in enumerate(rows):
+            if (position == start or _filled(cells) > 1) and options.is_header(cells):
+                return position, True
+        if not is_data(rows[start], rows[start + 1 :]):
+            return start, True
+    if options.is_for_scoring:  # what looks like a title may be a row with many gaps
+        start = [len(cells) for cells in rows].index(len(rows[start]))
+    return start, False
 
 
-def _first_of_table(rows: Sequence[list[str]]) -> int:
-    """Titles have fewer cells than the rows below them. An index column's header may be empty."""
-    usual = max(multimode(map(len, rows)))
-    fullest = max(sum(map(bool, cells)) for cells in rows if len(cells) == usual)
-    for i, cells in enumerate(rows):
-        count = sum(map(bool, cells))
-        wide = len(cells) >= usual - 1 and count >= min(2, fullest)
-        if wide and (count >= fullest - 1 or any(map(numbers.is_number, cells)) or count > max(2, fullest / 2)):
-            return i
+def _filled(cells: list[str]) -> int:
+    return sum(map(bool, cells))
+
+
+def _first_below_titles(rows: Sequence[list[str]]) -> int:
+    """The first row that is about as full as the table's. An index column's header may be empty."""
+    usual_width = max(multimode(map(len, rows)))
+    fullest = max(_filled(cells) for cells in rows if len(cells) == usual_width)
+    for position, cells in enumerate(rows):
+        filled = _filled(cells)
+        is_wide = len(cells) >= usual_width - 1 and filled >= min(2, fullest)
+        is_full = filled >= fullest - 1 or filled > max(2, fullest / 2)
+        if is_wide and (is_full or any(map(numbers.is_number, cells))):
+            return position
     return 0
 
 
-def _is_data(first: list[str], rest: Sequence[list[str]]) -> bool:
+def is_data(first: list[str], rest: Sequence[list[str]]) -> bool:
     """Whether the first row is like those below it."""
-    below = [cells for cells in rest if len(cells) == len(first)]
-    columns = list(islice(zip(first, *below, strict=True), HEAD_COLUMNS))
-    numeric = [top for top, *below in columns if top and 2 * sum(map(numbers.is_number, below)) > len(below)]
-    if not numeric:
-        return 2 * sum(top in below or bool(dates.forms_of(top)) for top, *below in columns) > len(columns)
-    values = sum(numbers.is_number(top) or top in numbers.GAPS for top in numeric)
-    return 2 * values > len(numeric) and not _counts_columns(numeric)
+    alike = [cells for cells in rest if len(cells) == len(first)]
+    columns = list(islice(zip(first, *alike, strict=True), HEAD_COLUMNS))
+    above_numbers = [top for top, *below in columns if top and 2 * sum(map(numbers.is_number, below)) > len(below)]
+    if not above_numbers:
+        like_data = sum(top in below or bool(dates.forms_of(top)) for top, *below in columns)
+        return 2 * like_data > len(columns)
+    like_data = sum(numbers.is_number(top) or top in numbers.GAPS for top in above_numbers)
+    return 2 * like_data > len(above_numbers) and not _counts_columns(above_numbers)
 
 
 def _counts_columns(tops: list[str]) -> bool:
     """Whether these are names such as 0, 1, 2. The class may end the count, unless so short a one could be chance."""
     run = tops[:-1] if len(tops) > 4 or not numbers.is_number(tops[-1]) else tops
-    return len(tops) > 2 and any(all(top == str(n) for n, top in enumerate(run, start)) for start in (0, 1))
+    counts = [[str(start + step) for step in range(len(run))] for start in (0, 1)]
+    return len(tops) > 2 and run in counts
 
 
 class _Body:
     """Collects the rows into columns, a block at a time, so that few are Python objects at once."""
 
-    def __init__(self, sheet: Sheet, first: list[str], has_header: bool) -> None:
-        self.sheet, self.width = sheet, len(first)
-        self.needed = max(i for i, cell in enumerate(first) if cell) + 1 if has_header else self.width
-        self.header = first if has_header else None
+    def __init__(self, source: GridSource, first: list[str], has_header: bool, options: FileOptions) -> None:
         self.warnings: list[str] = []
+        self.skipped_lines: list[int] = []
+        self._source = source
+        self._options = options
+        self._header = first if has_header else None
+        self._width = len(first)
+        self._least_width = len(first)
+        if has_header:  # a row may end with the last column that has a name
+            self._least_width = max(position for position, title in enumerate(first) if title) + 1
         self._note: Record | None = None  # a lone cell is a note only if no row follows it
 
-    def collect(
-        self, head: list[Record], rest: Iterator[Record], options: FileOptions
-    ) -> tuple[list[pa.ChunkedArray], np.ndarray]:
-        first = self._as_block(list(self._regular(head)))
-        floats = packable(self.header, first[1], options) if self.sheet.rows_to_pack and self.header else set()
-        packer = Packer(floats, self.sheet.rows_to_pack)
-        blocks = [(lines, packer.packed(columns)) for lines, columns in chain([first], self._blocks(rest, floats))]
-        chunks = zip(*(columns for _, columns in blocks), strict=True)
-        return [pa.chunked_array(column) for column in chunks], np.concatenate([lines for lines, _ in blocks])
+    def collect(self, head: list[Record], rest: Iterator[Record]) -> tuple[list[pa.ChunkedArray], np.ndarray]:
+        """The columns, and each row's line."""
+        first = self._as_block(list(self._rows(head)))
+        floats: set[int] = set()
+        if self._source.rows_to_pack and self._header:
+            floats = packable(self._header, first.columns, self._options)
+        packer = Packer(floats, self._source.rows_to_pack)
+        blocks = [packer.packed(block) for block in chain([first], self._blocks(rest, floats))]
+        columns = zip(*(block.columns for block in blocks), strict=True)
+        return [pa.chunked_array(chunks) for chunks in columns], np.concatenate([block.lines for block in blocks])
 
-    def _blocks(self, records: Iterator[Record], floats: Collection[int]) -> Iterator[Block]:
-        rows, unwanted = self._regular(records), [[""] * self.width, *filter(None, [self.header])]
-        lines = self.sheet.lines
+    def _blocks(self, records: Iterator[Record], floats: Collection[int]) -> Iterator[RowBlock]:
+        """Blocks from Arrow's reader where it can take them, and else from the records."""
+        rows = self._rows(records)
+        lines = self._source.lines
+        unwanted = [[""] * self._width]
+        if self._header:
+            unwanted.append(self._header)
         while True:
-            if lines and not self._note and (block := lines.next_block(self.width, floats, unwanted)):
-                yield block
-            elif batch := list(islice(rows, max(BATCH_ROWS, BATCH_CELLS // self.width))):
-                yield self._as_block(batch)
-            else:
-                return
+            block = lines.next_block(self._width, floats, unwanted) if lines and not self._note else None
+            if block is None:
+                batch = list(islice(rows, max(BATCH_ROWS, BATCH_CELLS // self._width)))
+                if not batch:
+                    return
+                block = self._as_block(batch)
+            yield block
 
-    def _as_block(self, batch: list[Record]) -> Block:
-        columns = zip(*(cells for _, cells in batch), strict=True) if batch else [()] * self.width
+    def _as_block(self, batch: list[Record]) -> RowBlock:
+        columns = zip(*(cells for _, cells in batch), strict=True) if batch else [()] * self._width
         trimmed = [pc.utf8_trim_whitespace(pa.array(cells, pa.string())) for cells in columns]
-        return np.array([line for line, _ in batch], int), trimmed
+        return RowBlock(np.array([line for line, _ in batch], int), trimmed)
 
-    def _regular(self, records: Iterable[Record]) -> Iterator[Record]:
+    def _rows(self, records: Iterable[Record]) -> Iterator[Record]:
+        """The records that are rows, each with a cell per column."""
         for line, cells in records:
-            if len(cells) == 1 < self.needed:
+            if self._may_be_note(cells):
                 if not cells[0].startswith("#"):
                     self._note = self._note or (line, cells)
                 self._skip(line, f"the note {cells[0][:40]!r}")
             elif self._note:
                 raise self._ragged(*self._note)
-            elif cells == self.header:
+            elif cells == self._header:
                 self._skip(line, "a repeat of the header")
-            elif len(cells) == self.width:
+            elif len(cells) == self._width:
                 yield line, cells
-            elif len(cells) >= self.needed and not any(map(str.strip, cells[self.width :])):
-                yield line, (cells + [""] * self.width)[: self.width]
+            elif len(cells) >= self._least_width and not any(map(str.strip, cells[self._width :])):
+                padded = cells + [""] * self._width
+                yield line, padded[: self._width]
             else:
                 raise self._ragged(line, cells)
 
+    def _may_be_note(self, cells: list[str]) -> bool:
+        """Whether it is a lone cell in a wider table. Among new rows, a lone number is a row that was cut short."""
+        is_lone = len(cells) == 1 and self._least_width > 1
+        return is_lone and not (self._options.is_for_scoring and numbers.is_number(cells[0]))
+
     def _skip(self, line: int, what: str) -> None:
-        if len(self.warnings) < 10:
-            self.warnings.append(f"skipped {what} at {self.sheet.name}, {self.sheet.unit} {line}")
+        self.skipped_lines.append(line)
+        if len(self.warnings) < MOST_WARNINGS:
+            self.warnings.append(f"skipped {what} at {self._source.name}, {self._source.unit} {line}")
 
     def _ragged(self, line: int, cells: list[str]) -> InputError:
+        source = self._source
+        row_names = ""
+        if self._header and len(cells) == self._width + 1:
+            row_names = " If every row starts with its name, as R writes them, save the file with row.names = FALSE."
         return InputError(
-            f"{self.sheet.name}, {self.sheet.unit} {line}: {counted(len(cells), 'field')}, but the table has "
-            f"{self.width}. It was read as {self.sheet.read_as}. Give every row a field per column, and quote "
+            f"{source.name}, {source.unit} {line}: {counted(len(cells), 'field')}, but the table has "
+            f"{self._width}. It was read as {source.read_as}. Give every row a field per column, and quote "
             f"values that hold the separator. Or name the separator, as in {option('sep', ';')}, or the header's "
-            f"line, as in {option('header', 3)}."
+            f"line, as in {option('header', 3)}.{row_names}"
         )
 
 
 def _named(columns: list[pa.ChunkedArray], header: list[str] | None) -> pa.Table:
-    """Without the margins: columns that have no name and no values."""
+    """The table, without its margins: columns that have no name and no values."""
     titles = header or [""] * len(columns)
     used = [i for i, column in enumerate(columns) if titles[i] or pc.any(pc.not_equal(column, "")).as_py()]
     if header is None and used:  # an empty column in the middle keeps the numbers of those after it
@@ -196,56 +256,8 @@ def _named(columns: list[pa.ChunkedArray], header: list[str] | None) -> pa.Table
 
 
 def without_index(raw: Raw) -> Raw:
-    """pandas and R write the row numbers as a first column without a name."""
+    """The table without a first column that has no name, which is how pandas and R write the row numbers."""
     if raw.headerless or raw.cells.column_names[0] not in ("column 1", "Unnamed: 0"):
         return raw
-    raw.warnings.append(f"left out the unnamed first column of {raw.name}, as row names")
-    raw.cells, raw.shifted = raw.cells.remove_column(0), True
-    return raw
-
-
-def _without_foot(raw: Raw, word_columns: Sequence[str]) -> Raw:
-    free = {find_name(name, raw.cells.column_names) for name in word_columns}
-    while len(raw.cells) > 2 and (what := _foot(raw, free)):
-        raw.warnings.append(f"skipped {what} at {raw.place(len(raw.cells) - 1)}")
-        raw = raw.keep(np.arange(len(raw.cells)) < len(raw.cells) - 1)
-    return raw
-
-
-def _foot(raw: Raw, free: set[str | None]) -> str | None:
-    """What the last row is, unless it is data. In the `free` columns, no word is a sign of anything."""
-    last = [(as_texts(column[-1:]) if is_numeric(column) else column)[-1].as_py() for column in raw.cells.columns]
-    words = [i for i, cell in enumerate(last) if cell and not numbers.is_number(cell)]
-    once = [i for i in words if pc.sum(pc.equal(as_texts(raw.cells.column(i)), last[i])).as_py() == 1]
-    new = [i for i in once if raw.cells.column_names[i] not in free]
-    if (new and new == words and len(last) > 1 and TOTAL.fullmatch(last[new[0]])) or _sums_up(raw.cells, last):
-        return "a row of totals"
-    is_note = new == [0] and len(last) > 2 and not any(last[1:]) and " " in last[0]
-    return f"the note {last[0][:40]!r}" if is_note else None
-
-
-def _sums_up(cells: pa.Table, last: list[str]) -> bool:
-    """Whether the last row's numbers, two or more, are the sums of three or more above each.
-
-    One may be something else, such as a count of the rows.
-    """
-    sums = others = 0
-    for column, cell in zip(cells.columns, last, strict=True):
-        if not numbers.is_number(cell):
-            continue
-        values = _numbers_in(column)
-        with np.errstate(over="ignore", invalid="ignore"):  # then it is no sum
-            is_sum = len(values) and np.isclose(values[:-1].sum(), values[-1], rtol=1e-3)
-        if is_sum:
-            sums += int(np.count_nonzero(values[:-1])) >= 3 and values[-1] != 0
-        elif (others := others + 1) > 1:
-            return False
-    return sums >= 2
-
-
-def _numbers_in(cells: Cells) -> np.ndarray:
-    if (values := numbers.plain(cells if is_numeric(cells) else cells.filter(pc.not_equal(cells, "")))) is not None:
-        return values[np.isfinite(values)]
-    bare = numbers.bare(as_texts(cells))
-    decimal = "," if numbers.marks_in(bare) == {","} else "."
-    return numbers.parse(bare.filter(numbers.fits(bare, decimal)), decimal)
+    warning = f"left out the unnamed first column of {raw.name}, as row names"
+    return replace(raw, cells=raw.cells.remove_column(0), shifted=True, warnings=[*raw.warnings, warning])

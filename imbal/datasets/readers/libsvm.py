@@ -1,5 +1,6 @@
 """LIBSVM: a label, then index:value pairs. Labels such as +1 stay as written."""
 
+import math
 import re
 from array import array
 from pathlib import Path
@@ -18,26 +19,35 @@ SEPARATOR = re.compile("[,;|]")
 
 
 def looks_like(lines: list[str]) -> bool:
-    """Rows without features are common, but a header is not: its words are no pairs. Nor is `6:00 PM,7`."""
-    rows = (line.partition("#")[0].strip() for line in lines)
-    matches = [bool(START.match(row)) and not SEPARATOR.search(row) for row in rows if re.search(r"[\s:,;|]", row)]
-    return 2 * sum(matches) > len(matches) and matches[0]
+    """Whether the first line with more than a label has pairs, as most do. A header has none, nor has `6:00 PM,7`."""
+    rows = [line.partition("#")[0].strip() for line in lines]
+    longer_rows = [row for row in rows if re.search(r"[\s:,;|]", row)]
+    has_pairs = [bool(START.match(row)) and not SEPARATOR.search(row) for row in longer_rows]
+    return 2 * sum(has_pairs) > len(has_pairs) and has_pairs[0]
 
 
 def read(path: Path, text: str, options: FileOptions) -> Raw:
-    labels, lines, ends, indices, values = [], [], [0], array("q"), array("d")
+    labels = []
+    lines = []
+    row_ends = [0]
+    indices = array("q")
+    values = array("d")
     for number, line in enumerate(text.splitlines(), 1):
-        if words := line.partition("#")[0].split():
-            labelled = ":" not in words[0]
-            row = _pairs(words[labelled:], f"{path}, line {number}")
-            indices.extend(row)
-            values.extend(row.values())
-            labels.append(words[0] if labelled else "")
-            lines.append(number)
-            ends.append(len(indices))
-    matrix = sparse.csr_matrix((values, indices, ends), (len(labels), max(indices, default=0) + 1))
-    about = {"unit": "line", "class_column": "label", "matrix": matrix.sorted_indices(), "reading": ["LIBSVM"]}
-    return Raw.of(str(path), pa.table({"label": labels}), np.array(lines), **about)
+        words = line.partition("#")[0].split()
+        if not words:
+            continue
+        labels.append("" if ":" in words[0] else words.pop(0))
+        row = _pairs(words, f"{path}, line {number}")
+        indices.extend(row)
+        values.extend(row.values())
+        lines.append(number)
+        row_ends.append(len(indices))
+    shape = (len(labels), max(indices, default=0) + 1)
+    matrix = sparse.csr_matrix((values, indices, row_ends), shape).sorted_indices()
+    cells = pa.table({"label": labels})
+    return Raw.of(
+        str(path), cells, np.array(lines), unit="line", class_column="label", matrix=matrix, reading=["LIBSVM"]
+    )
 
 
 def _pairs(words: list[str], place: str) -> dict[int, float]:
@@ -45,15 +55,16 @@ def _pairs(words: list[str], place: str) -> dict[int, float]:
     for word in words:
         if word.startswith("qid:"):
             continue
+        index_text, _, value_text = word.partition(":")
         try:
-            text, value = word.split(":")
-            index, number = int(text), float(value)
+            index = int(index_text)
+            value = float(value_text)
         except ValueError:
             raise InputError(f"{place}: '{word[:40]}' is not index:value. Correct or remove it.") from None
         if not 0 <= index < MOST_SPARSE_COLUMNS:
             limit = f"{MOST_SPARSE_COLUMNS:,}"
             raise InputError(f"{place}: the index {index} is outside the limit of 0 to {limit}. Renumber it.")
-        if index in row or abs(number) == float("inf"):
+        if index in row or math.isinf(value):
             raise InputError(f"{place}: '{word}' repeats an index or is infinite. Correct or remove it.")
-        row[index] = number
+        row[index] = value
     return row

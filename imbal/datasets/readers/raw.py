@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from itertools import count
 from typing import Any, TypeAlias
 
@@ -17,57 +18,77 @@ from imbal.datasets.names import find_name, writable
 from imbal.errors import InputError, listing, suggest
 
 Cells: TypeAlias = pa.Array | pa.ChunkedArray
+TIMESTAMP_SPELLINGS = {  # from Arrow's way to write one to Python's, in this order
+    r"(\.\d{6})000": r"\1",
+    r"\.000000(\D|$)": r"\1",
+    r"Z$": "+00:00",
+    r"([-+]\d\d)(\d\d)$": r"\1:\2",
+    r" 00:00:00$": "",
+}
 
 
 @dataclass
 class Raw:
+    """The cells of one or more files, with the place of each row and what the format declares."""
+
     names: list[str]  # of the files
-    cells: pa.Table  # columns of texts, or of numbers where the format has types
-    lines: np.ndarray  # per row: where it stands in its file
+    cells: pa.Table  # texts or, where the format has types, also integers, floats, decimals and timestamps
+    lines: np.ndarray  # per row: where it stands in its file, for messages
     file: np.ndarray  # per row: its file's number
-    unit: str = "row"
+    numbers: np.ndarray  # per row: its number from 0 among all rows of its file, as pandas would count them
+    unit: str = "row"  # what `lines` counts
     headerless: bool = False
     shifted: bool = False  # columns were left out, so the others' numbers are not those in the file
-    empty_rows: Sequence[int] = ()  # the lines, left out of `cells`, whose every cell is there but empty
+    empty_rows: Sequence[int] = ()  # among new rows: the lines whose every cell is empty
     class_column: str | None = None
     text_column: str | None = None
     read_as: str = ""  # the separator or the sheet that was taken, where the table had to be found
+    separator: str = ""  # of a delimited text with several columns
     twins: dict[str, str] = field(default_factory=dict)  # a column's name here: the name that it repeats in the file
     unused: Sequence[str] = ()  # declared to be no features
     nominal: dict[str, Sequence[str]] = field(default_factory=dict)  # declared to be words; with the values, if given
     date_forms: dict[str, str] = field(default_factory=dict)  # of the columns declared to be dates
     matrix: sparse.csr_matrix | None = None  # a sparse format's features; `cells` then holds the labels alone
     matrix_names: Sequence[str] = ()
-    reading: list[str] = field(default_factory=list)
+    reading: list[str] = field(default_factory=list)  # how the file was read, for the user
     warnings: list[str] = field(default_factory=list)
 
     @classmethod
-    def of(cls, name: str, cells: pa.Table, lines: np.ndarray | None = None, **rest: Any) -> "Raw":
-        if not len(cells):
-            raise InputError(f"{name} has no rows of data.")
-        lines = np.arange(1, len(cells) + 1) if lines is None else lines
-        raw = cls([writable(name)], cells, lines, np.zeros(len(cells), int), **rest)
+    def of(cls, name: str, cells: pa.Table, lines: np.ndarray | None = None, **declared: Any) -> "Raw":
+        """The rows of one file. Without `lines`, they stand at 1, 2, 3 and so on."""
+        numbers = np.arange(len(cells))
+        if lines is None:
+            lines = numbers + 1
+        raw = cls([writable(name)], cells, lines, np.zeros(len(cells), int), numbers, **declared)
         if len(set(cells.column_names)) < cells.num_columns:
             raw._number_twins()
         return raw
 
     def _number_twins(self) -> None:
-        names, seen = self.cells.column_names, Counter[str]()
+        """Call the second column of a name `name (2)`."""
+        names = self.cells.column_names
+        seen = Counter[str]()
         for position, name in enumerate(names):
             seen[name] += 1
             if seen[name] > 1:
-                names[position] = next(new for n in count(seen[name]) if (new := f"{name} ({n})") not in names)
+                candidates = (f"{name} ({number})" for number in count(seen[name]))
+                names[position] = next(candidate for candidate in candidates if candidate not in names)
                 self.twins[names[position]] = name
         self.cells = self.cells.rename_columns(names)
         self.warnings.append(f"columns that repeat a name in {self.name} are called {listing(map(repr, self.twins))}")
 
     def refuse_twins(self, used: Collection[str]) -> None:
-        """Columns are matched by name, so only one of each name can be in use."""
-        if clashes := [twin for twin, name in self.twins.items() if twin in used and name in used]:
-            raise InputError(
-                f"{self.described} has more than one column named '{self.twins[clashes[0]]}'. Give each its "
-                f"own name or, in training, leave one out, as with {option('drop', clashes[0])}."
-            )
+        """Stop if two columns of one name are in use, because columns are matched by name."""
+        for twin, name in self.twins.items():
+            if twin in used and name in used:
+                raise InputError(
+                    f"{self.described} has more than one column named '{name}'. Give each its "
+                    f"own name or, in training, leave one out, as with {option('drop', twin)}."
+                )
+
+    def refuse_no_rows(self) -> None:
+        if not len(self.cells):
+            raise InputError(f"{self.name} has no rows of data.")
 
     @property
     def name(self) -> str:
@@ -75,7 +96,7 @@ class Raw:
 
     @property
     def described(self) -> str:
-        """For messages about columns, whose cause is often the separator."""
+        """The name with how the file was read, for messages about columns, whose cause is often the separator."""
         return f"{self.name}, read as {self.read_as}," if self.read_as else self.name
 
     def place(self, row: int) -> str:
@@ -84,7 +105,8 @@ class Raw:
     def column(self, wanted: str, role: str) -> str:
         """The column that a name, or a number from 1, stands for."""
         names = self.cells.column_names
-        if found := find_name(wanted, names):
+        found = find_name(wanted, names)
+        if found:
             return found
         if wanted.isdecimal() and self.shifted:
             raise InputError(
@@ -93,19 +115,30 @@ class Raw:
             )
         if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
             return names[int(wanted) - 1]
-        hint = f"It has no header, so give a number from 1 to {len(names)}." if self.headerless else ""
-        raise InputError(f"{self.described} has no column '{wanted}' for {role}. {hint or suggest(wanted, names)}")
+        if self.headerless:
+            hint = f"It has no header, so give a number from 1 to {len(names)}."
+        else:
+            hint = suggest(wanted, names)
+        raise InputError(f"{self.described} has no column '{wanted}' for {role}. {hint}")
 
     def keep(self, rows: np.ndarray) -> "Raw":
-        matrix = None if self.matrix is None else self.matrix[rows]
-        return replace(self, cells=self.cells.filter(rows), lines=self.lines[rows], file=self.file[rows], matrix=matrix)
+        """Only the rows at which this mask is true."""
+        return replace(
+            self,
+            cells=self.cells.filter(rows),
+            lines=self.lines[rows],
+            file=self.file[rows],
+            numbers=self.numbers[rows],
+            matrix=None if self.matrix is None else self.matrix[rows],
+        )
 
     def with_columns(self, wanted: Sequence[str], owner: str) -> "Raw":
-        """These columns, matched by name, in this order."""
+        """These columns, matched by name, in this order. `owner` is who has them all, for the message."""
         names = self.cells.column_names
-        exact = set(names)
+        exact = set(names)  # a quick way for thousands of columns
         found = {name: name if name in exact else find_name(name, names) for name in wanted}
-        if absent := [name for name, match in found.items() if not match]:
+        absent = [name for name, match in found.items() if not match]
+        if absent:
             raise InputError(
                 f"{self.described} lacks {listing(map(repr, absent))}, which {owner} has. "
                 f"Its own columns are {listing(map(repr, names))}. Add or rename them."
@@ -116,20 +149,45 @@ class Raw:
 
 
 def is_numeric(cells: Cells) -> bool:
-    return pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type)
+    return pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type) or pa.types.is_decimal(cells.type)
+
+
+def is_timestamp(cells: Cells) -> bool:
+    return bool(pa.types.is_timestamp(cells.type))
 
 
 def as_texts(cells: Cells) -> pa.Array:
-    """A gap is the empty text, and a whole number is written in full."""
-    if isinstance(cells, pa.ChunkedArray) and cells.num_chunks == 1:
-        cells = cells.chunk(0)
+    """The cells as a plain CSV file would have them. A gap is the empty text, and a whole number is in full."""
+    if isinstance(cells, pa.ChunkedArray):
+        cells = cells.chunk(0) if cells.num_chunks == 1 else cells
     if pa.types.is_floating(cells.type):
         cells = pc.if_else(pc.is_nan(cells), None, cells)
-        with suppress(pa.ArrowInvalid):
+        with suppress(pa.ArrowInvalid):  # some are not whole
             cells = cells.cast(pa.int64())
+    elif pa.types.is_decimal(cells.type):
+        cells = pa.array([_decimal_text(number) for number in cells.to_pylist()], pa.large_string())
+    elif is_timestamp(cells):
+        cells = _timestamp_texts(cells)
     texts = cells if cells.type == pa.large_string() else cells.cast(pa.large_string())
-    texts = texts.fill_null("") if texts.null_count else texts
+    if texts.null_count:
+        texts = texts.fill_null("")
     return texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
+
+
+def _decimal_text(number: Decimal | None) -> str:
+    """All digits but the zeros that pad the scale, and no exponent."""
+    text = "" if number is None else f"{number:f}"
+    return text.rstrip("0").removesuffix(".") if "." in text else text
+
+
+def _timestamp_texts(cells: Cells) -> Cells:
+    try:
+        texts = cells.cast(pa.large_string())
+    except pa.ArrowInvalid:  # a zone that Arrow does not know
+        texts = cells.cast(pa.timestamp(cells.type.unit, "UTC")).cast(pa.large_string())
+    for pattern, replacement in TIMESTAMP_SPELLINGS.items():
+        texts = pc.replace_substring_regex(texts, pattern, replacement)
+    return texts
 
 
 def distinct(cells: Cells) -> tuple[list[str], np.ndarray]:
@@ -143,33 +201,35 @@ def stack(files: Sequence[Raw]) -> Raw:
     first = files[0]
     if len(files) == 1:
         return first
-    if any(f.matrix_names != first.matrix_names or (f.matrix is None) != (first.matrix is None) for f in files):
-        raise InputError(f"{listing(f.name for f in files)} must have the same format and features.")
-    if any(first.date_forms.get(name, form) != form for file in files for name, form in file.date_forms.items()):
-        raise InputError(f"{listing(f.name for f in files)} declare different forms for their dates. Use one.")
-    tables = [file.with_columns(first.cells.column_names, first.name).cells for file in files]
-    columns = {}
-    for name in first.cells.column_names:
-        parts = [table[name] for table in tables]
-        alike = len({part.type for part in parts}) == 1
-        columns[name] = pa.concat_arrays([part.combine_chunks() if alike else as_texts(part) for part in parts])
+    _refuse_unlike(files)
+    names = first.cells.column_names
+    tables = [file.with_columns(names, first.name).cells for file in files]
     return replace(
         first,
         names=[file.name for file in files],
-        cells=pa.table(columns),
+        cells=pa.table({name: _stack_cells([table[name] for table in tables]) for name in names}),
         lines=np.concatenate([file.lines for file in files]),
         file=np.repeat(np.arange(len(files)), [len(file.cells) for file in files]),
+        numbers=np.concatenate([file.numbers for file in files]),
         matrix=None if first.matrix is None else _stack_matrices([file.matrix for file in files]),
         warnings=[warning for file in files for warning in file.warnings],
     )
 
 
-def at_indices(matrix: sparse.csr_matrix, indices: np.ndarray) -> sparse.csr_matrix:
-    """The columns at these rising indices. Unlike SciPy's indexing, it takes no memory for the other columns."""
-    kept = np.isin(matrix.indices, indices)
-    ends = np.append(0, np.cumsum(kept))[matrix.indptr]
-    parts = (matrix.data[kept], np.searchsorted(indices, matrix.indices[kept]), ends)
-    return sparse.csr_matrix(parts, (matrix.shape[0], len(indices)))
+def _refuse_unlike(files: Sequence[Raw]) -> None:
+    first = files[0]
+    names = listing(file.name for file in files)
+    for file in files:
+        if file.matrix_names != first.matrix_names or (file.matrix is None) != (first.matrix is None):
+            raise InputError(f"{names} must have the same format and features.")
+        if any(first.date_forms.get(name, form) != form for name, form in file.date_forms.items()):
+            raise InputError(f"{names} declare different forms for their dates. Use one.")
+
+
+def _stack_cells(parts: list[pa.ChunkedArray]) -> pa.Array:
+    if len({part.type for part in parts}) == 1:
+        return pa.concat_arrays([part.combine_chunks() for part in parts])
+    return pa.concat_arrays([as_texts(part) for part in parts])
 
 
 def _stack_matrices(matrices: list[sparse.csr_matrix]) -> sparse.csr_matrix:
@@ -177,3 +237,11 @@ def _stack_matrices(matrices: list[sparse.csr_matrix]) -> sparse.csr_matrix:
     for matrix in matrices:
         matrix.resize(matrix.shape[0], width)
     return sparse.vstack(matrices, "csr")
+
+
+def at_indices(matrix: sparse.csr_matrix, indices: np.ndarray) -> sparse.csr_matrix:
+    """The columns at these rising indices. Unlike SciPy's indexing, it takes no memory for the other columns."""
+    kept = np.isin(matrix.indices, indices)
+    columns = np.searchsorted(indices, matrix.indices[kept])
+    row_ends = np.append(0, np.cumsum(kept))[matrix.indptr]
+    return sparse.csr_matrix((matrix.data[kept], columns, row_ends), (matrix.shape[0], len(indices)))

@@ -20,30 +20,48 @@ def read(path: Path, options: FileOptions) -> Raw:
     members = _files_under(path) if path.is_dir() else archive_members(path)
     files = sorted((PurePosixPath(name).parts, data) for name, data in members)
     level = _class_level([parts for parts, _ in files])
-    texts = [(parts, data) for parts, data in files if len(parts) > level + 1]
+    texts = []
+    classes = []
+    loose = []
+    for parts, data in files:
+        if len(parts) > level + 1:
+            texts.append(decode(data, options.encoding, path.joinpath(*parts)))
+            classes.append(parts[level])
+        else:
+            loose.append(parts[-1])
     if not texts:
         raise InputError(f"{path} has no folder per class. Put each class's text files in a folder of its name.")
-    cells = {
-        "text": [decode(data, options.encoding, path.joinpath(*parts)) for parts, data in texts],
-        "class": [parts[level] for parts, _ in texts],
-    }
-    raw = Raw.of(str(path), pa.table(cells), unit="text", class_column="class", text_column="text")
+    cells = pa.table({"text": texts, "class": classes})
+    raw = Raw.of(str(path), cells, unit="text", class_column="class", text_column="text")
     raw.reading.append("a folder per class and a file per text, in the order of their names")
-    if loose := [parts[-1] for parts, _ in files if len(parts) <= level + 1]:
+    if loose:
         raw.warnings.append(f"skipped {counted(len(loose), 'file')} outside the class folders: {listing(loose)}")
     return raw
 
 
+def _visible_files(folder: Path) -> list[Path]:
+    """The paths within the folder."""
+    files = [file.relative_to(folder) for file in folder.rglob("*") if file.is_file()]
+    return sorted(file for file in files if not is_hidden(file.as_posix()))
+
+
+def text_files(folder: Path) -> list[Path]:
+    """The files in the class folders."""
+    files = _visible_files(folder)
+    level = _class_level([file.parts for file in files])
+    return [folder / file for file in files if len(file.parts) > level + 1]
+
+
 def _files_under(folder: Path) -> list[tuple[str, bytes]]:
-    named = ((file.relative_to(folder).as_posix(), file) for file in folder.rglob("*") if file.is_file())
-    return [(name, file.read_bytes()) for name, file in named if not is_hidden(name)]
+    return [(file.as_posix(), (folder / file).read_bytes()) for file in _visible_files(folder)]
 
 
 def _class_level(paths: list[tuple[str, ...]]) -> int:
     """How many folders wrap the class folders, as the top one of an archive does."""
     level = 0
-    while len({parts[level] for parts in paths if len(parts) > level + 1}) == 1 and any(
-        len(parts) > level + 2 for parts in paths
-    ):
+    while True:
+        folders = {parts[level] for parts in paths if len(parts) > level + 1}
+        has_subfolders = any(len(parts) > level + 2 for parts in paths)
+        if len(folders) != 1 or not has_subfolders:
+            return level
         level += 1
-    return level

@@ -1,0 +1,170 @@
+"""Parquet files and folders, Feather and ORC, with the types that they declare."""
+
+import re
+from pathlib import Path
+from urllib.parse import unquote
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from imbal.datasets.file_options import FileOptions
+from imbal.datasets.readers.files import check_cells, first_bytes
+from imbal.datasets.readers.frames import read_arrow_table
+from imbal.datasets.readers.raw import Raw
+from imbal.errors import InputError, counted
+
+PARQUET_ENDINGS = (".parquet", ".pq")
+PARQUET_START = b"PAR1"
+EMPTY_PARTITION = "__HIVE_DEFAULT_PARTITION__"
+UNNAMED_INDEX = re.compile(r"__index_level_\d+__")
+# These tables keep the files of their earlier versions, and only a log tells which files still count.
+TABLE_LOGS = {"Delta": "_delta_log", "Iceberg": "metadata/*.metadata.json*", "Hudi": ".hoodie"}
+
+
+def read_parquet(path: Path, options: FileOptions) -> Raw:
+    """A file, or a folder of parts."""
+    if path.is_dir():
+        return _read_parquet_folder(path, options)
+    return _read_table(_parquet_part(path), path, options, "Parquet")
+
+
+def read_feather(path: Path, options: FileOptions) -> Raw:
+    from pyarrow import feather
+
+    with path.open("rb") as file:
+        return _read_table(feather.read_table(file), path, options, "Feather")
+
+
+def read_orc(path: Path, options: FileOptions) -> Raw:
+    from pyarrow import orc
+
+    with path.open("rb") as file:
+        return _read_table(orc.read_table(file), path, options, "ORC")
+
+
+def _parquet_part(path: Path) -> pa.Table:
+    from pyarrow import dataset  # it takes long to import
+
+    # Spark's and Hive's timestamps would be read as nanoseconds, which end in 2262.
+    parquet = dataset.ParquetFileFormat(coerce_int96_timestamp_unit="us")
+    with path.open("rb") as file:  # Arrow takes no name that is not UTF-8
+        part = parquet.make_fragment(file)
+        check_cells(path, part.metadata.num_rows, part.metadata.num_columns)
+        return part.to_table(use_threads=False)  # Arrow's threads may outlive a Python file
+
+
+def _read_parquet_folder(folder: Path, options: FileOptions) -> Raw:
+    _refuse_versioned_table(folder)
+    tables = []
+    partition_keys: dict[str, str | None] = {}
+    rows = 0
+    for file in parquet_parts(folder):
+        partition = _partition_of(file.relative_to(folder))
+        table = _with_partition(_parquet_part(file), partition)
+        rows += len(table)
+        check_cells(folder, rows, table.num_columns)
+        tables.append(table)
+        partition_keys.update(partition)
+    if not tables:
+        raise InputError(f"{folder} holds no Parquet files. Name the file or the folder that has the rows.")
+    table = _with_first(_joined(tables, folder), list(partition_keys))
+    return _read_table(table, folder, options, f"Parquet, in {counted(len(tables), 'part')}")
+
+
+def parquet_parts(folder: Path) -> list[Path]:
+    """The Parquet files in a folder and below it, in the order of their rows."""
+    files = sorted(_visible_files(folder), key=_natural_order)
+    return [folder / file for file in files if _is_parquet(folder / file)]
+
+
+def _is_parquet(file: Path) -> bool:
+    """Whether it is named so or, as Hive's parts have no ending, starts so."""
+    return file.suffix.lower() in PARQUET_ENDINGS or first_bytes(file).startswith(PARQUET_START)
+
+
+def _visible_files(folder: Path) -> list[Path]:
+    """The paths within the folder, without the writers' own, such as _SUCCESS, _temporary and .part-0.crc."""
+    files = [file.relative_to(folder) for file in folder.rglob("*") if file.is_file()]
+    return [file for file in files if not any(re.match(r"\.|_[^=]*$", name) for name in file.parts)]
+
+
+def _natural_order(file: Path) -> list[list[str | int]]:
+    """A key that puts part 2 before part 10."""
+    runs = [re.split(r"(\d+)", name) for name in file.parts]
+    return [[int(run) if run.isdecimal() else run for run in name] for name in runs]
+
+
+def _refuse_versioned_table(folder: Path) -> None:
+    top = folder.resolve()
+    while "=" in top.name or (top.name == "data" and not any(top.glob(TABLE_LOGS["Delta"]))):
+        top = top.parent  # the log lies above the partitions, and above Iceberg's data
+    for kind, log in TABLE_LOGS.items():
+        if any(top.glob(log)) or any(folder.rglob(log)):
+            raise InputError(
+                f"{folder} holds files of a table in the {kind} format, which keeps rows that were since changed or "
+                "removed. Export the table's current version as plain Parquet, and name that."
+            )
+
+
+def _partition_of(file: Path) -> dict[str, str | None]:
+    """The values that a part's folders, such as zip=01067, stand for. They are texts, as nothing gives their type."""
+    partition = {}
+    for name in file.parent.parts:
+        key, equals, value = name.partition("=")
+        if equals:
+            partition[unquote(key)] = None if value == EMPTY_PARTITION else unquote(value)
+    return partition
+
+
+def _with_partition(table: pa.Table, partition: dict[str, str | None]) -> pa.Table:
+    for key, value in partition.items():
+        if key not in table.column_names:  # Polars writes it into the part as well
+            table = table.append_column(key, pa.repeat(pa.scalar(value, pa.string()), len(table)))
+    return table
+
+
+def _joined(tables: list[pa.Table], folder: Path) -> pa.Table:
+    try:
+        return pa.concat_tables(tables, promote_options="permissive")
+    except (pa.ArrowTypeError, pa.ArrowInvalid) as error:
+        raise InputError(f"the parts in {folder} do not fit together: {error}. Write them with one schema.") from None
+
+
+def _with_first(table: pa.Table, names: list[str]) -> pa.Table:
+    """The table with these columns at its start, where none is the default target."""
+    titles = table.column_names
+    first = [titles.index(name) for name in names]
+    return table.select([*first, *(position for position in range(len(titles)) if position not in first)])
+
+
+def _read_table(table: pa.Table, path: Path, options: FileOptions, format_name: str) -> Raw:
+    """The cells. An index that pandas stored is no feature, but an option can name it."""
+    notes = table.schema.pandas_metadata or {}
+    index = []
+    for level in notes.get("index_columns", []):
+        if isinstance(level, dict):
+            if level["name"] is not None and str(level["name"]) not in table.column_names:
+                index.append(str(level["name"]))
+                table = table.append_column(index[-1], _range_index(level, len(table)))
+        elif level in table.column_names and UNNAMED_INDEX.fullmatch(level):
+            table = table.drop_columns(level)
+        elif level in table.column_names:
+            index.append(level)
+    table = _with_first(_with_pandas_types(table), index)
+    return read_arrow_table(table, str(path), options.encoding, unused=index, reading=[format_name])
+
+
+def _range_index(level: dict[str, int], rows: int) -> pa.Array:
+    """An index of which pandas stored only the start and the step."""
+    return pa.array(level["start"] + level["step"] * np.arange(rows))
+
+
+def _with_pandas_types(table: pa.Table) -> pa.Table:
+    """The table with pandas' periods and intervals as such, which Arrow alone takes for the numbers behind them."""
+    for note in (table.schema.pandas_metadata or {}).get("columns", []):
+        name = note["field_name"]
+        if note["numpy_type"].startswith(("period[", "interval[")) and name in table.column_names:
+            values = pd.api.types.pandas_dtype(note["numpy_type"]).__from_arrow__(table[name])
+            table = table.set_column(table.column_names.index(name), name, pa.array(values))
+    return table

@@ -1,0 +1,54 @@
+"""JSON Lines, and JSON that holds a list of records."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from imbal.datasets.file_options import FileOptions
+from imbal.datasets.readers.frames import read_frame
+from imbal.datasets.readers.raw import Raw
+from imbal.errors import InputError
+
+START = re.compile(r'\s*(\[\s*)?\{\s*"')
+BLANKS = re.compile(r"\s*")
+
+
+def looks_like(text: str) -> bool:
+    return bool(START.match(text))
+
+
+def read(path: Path, text: str, options: FileOptions) -> Raw:
+    """A row per record, and a column per key. pandas' own reader would guess at types, and round long ids."""
+    records = _documents(path, text)
+    if len(records) == 1 and isinstance(records[0], list):
+        records = records[0]
+    if not all(isinstance(record, dict) for record in records) or _is_one_nested(records):
+        raise InputError(
+            f'{path} is JSON, but no list of records such as {{"age": 31}}. Save it as JSON Lines, as with '
+            'pandas\' to_json(orient="records", lines=True).'
+        )
+    return read_frame(pd.DataFrame(records, dtype=object), str(path), may_be_empty=True, reading=["JSON"])
+
+
+def _documents(path: Path, text: str) -> list[Any]:
+    """The JSON values that follow each other in the text."""
+    decoder = json.JSONDecoder()
+    documents = []
+    text = text.rstrip()
+    position = 0
+    while position < len(text):
+        start = BLANKS.match(text, position).end()  # type: ignore[union-attr]
+        try:
+            document, position = decoder.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            raise InputError(f"{path}, line {error.lineno}: this is no valid JSON ({error.msg}). Correct it.") from None
+        documents.append(document)
+    return documents
+
+
+def _is_one_nested(records: list[dict[str, Any]]) -> bool:
+    """Whether there is one object of lists or objects alone, which is a table in another arrangement."""
+    return len(records) == 1 and all(isinstance(value, list | dict) for value in records[0].values())

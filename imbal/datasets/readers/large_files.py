@@ -1,0 +1,156 @@
+"""What makes a large delimited file quick to read and small to hold. Neither changes the result.
+
+`Lines` hands whole blocks of plain lines to Arrow's reader. `Packer` holds columns of plain numbers as floats from the
+start, as their texts would take twice the room.
+"""
+
+import re
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from imbal.datasets import numbers
+from imbal.datasets.file_options import FileOptions
+from imbal.datasets.names import folded
+from imbal.datasets.readers.raw import is_numeric
+
+LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+BLOCK_CHARACTERS = 2_000_000
+CHARACTERS_PER_COLUMN = 1000  # at least, in a block, because Arrow has a cost for each column of each
+GAPS = ["", *numbers.GAPS]
+
+
+class RowBlock(NamedTuple):
+    lines: np.ndarray  # per row: its line's number
+    columns: list[pa.Array]
+
+
+class Lines:
+    """The lines of a text: one at a time for Python's reader, or a block at once through Arrow's.
+
+    Each way goes on from where the other stopped, so an odd line slows only its own block.
+    """
+
+    def __init__(self, text: str, separator: str) -> None:
+        self.text = text
+        self.separator = separator
+        self.taken = 0  # lines so far
+        self._position = 0
+
+    def __iter__(self) -> Iterator[str]:
+        while line := LINE.match(self.text, self._position):
+            self.taken += 1
+            self._position = line.end()
+            yield line[0]
+
+    def next_block(self, width: int, floats: Collection[int], unwanted: list[list[str]]) -> RowBlock | None:
+        """The next rows, unless one is `unwanted` or is not plainly data. `floats` are the columns to convert."""
+        size = max(BLOCK_CHARACTERS, CHARACTERS_PER_COLUMN * width)
+        end = self.text.rfind("\n", self._position, self._position + size) + 1
+        if not end or self.separator == " " or not self.separator.isascii():
+            return None
+        content = self.text[self._position : end].encode()
+        if not _is_plain(content, self.separator):
+            return None
+        columns = _arrow_columns(content, self.separator, width, floats)
+        count = content.count(b"\n")
+        if not columns or len(columns[0]) != count or any(_may_have_row(columns, row) for row in unwanted):
+            return None
+        lines = self.taken + 1 + np.arange(count)
+        self.taken += count
+        self._position = end
+        return RowBlock(lines, columns)
+
+
+def _is_plain(content: bytes, separator: str) -> bool:
+    """Whether the two readers must agree: each value is on one line, and wholly in quotes or without any."""
+    if b'"' not in content and b"\r" not in content and content.isascii():
+        return True
+    mark = rf"\x{ord(separator):02x}"
+    value = rf'"(?:[^"\r\n]|"")*"|[^"\r\n\x{{feff}}{mark}]*'
+    only_values = rf"^(?:(?:{value})(?:{mark}|\r?\n))*$"
+    return pc.match_substring_regex(pa.scalar(content, pa.string()), only_values).as_py()
+
+
+def _arrow_columns(content: bytes, separator: str, width: int, floats: Collection[int]) -> list[pa.Array] | None:
+    """The columns, or None if a row has another width, or a word stands among floats."""
+    types = {str(position): pa.float64() if position in floats else pa.string() for position in range(width)}
+    try:
+        table = csv.read_csv(
+            pa.BufferReader(content),
+            csv.ReadOptions(column_names=list(types), use_threads=False, block_size=len(content) + 1),
+            csv.ParseOptions(delimiter=separator),
+            csv.ConvertOptions(column_types=types, null_values=GAPS, check_utf8=False),
+        )
+    except pa.ArrowInvalid:
+        return None
+    columns = (column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns)
+    return [column if is_numeric(column) else pc.utf8_trim_whitespace(column) for column in columns]
+
+
+def _may_have_row(columns: list[pa.Array], cells: list[str]) -> bool:
+    same = np.ones(len(columns[0]), bool)
+    for column, cell in zip(columns, cells, strict=True):
+        if not is_numeric(column):
+            same &= pc.equal(column, cell).to_numpy(zero_copy_only=False)
+        elif not cell:
+            same &= column.is_null().to_numpy(zero_copy_only=False)
+        if not same.any():
+            return False
+    return True
+
+
+class NeedsTexts(Exception):
+    """A later row has shown that a number cannot stand for its text. The file must be read again without packing."""
+
+
+def packable(header: list[str], first_rows: list[pa.Array], options: FileOptions) -> set[int]:
+    """The positions of the columns to hold as floats. Those that an option names keep their texts."""
+    named = {folded(name).strip("'") for name in (*options.word_columns, options.target, options.group) if name}
+    titled = [position for position, title in enumerate(header) if title]
+    positions = set()
+    for position in titled[:-1]:  # the last may be the class
+        is_named = folded(header[position]).strip("'") in named or str(position + 1) in named
+        if not is_named and _as_floats(first_rows[position]) is not None:
+            positions.add(position)
+    return positions
+
+
+class Packer:
+    """Keeps the floats in one matrix, because the room of many small arrays is never given back to the system."""
+
+    def __init__(self, positions: Collection[int], most_rows: int) -> None:
+        self._floats = dict(zip(positions, np.empty((len(positions), most_rows)), strict=True))
+        self._rows = 0
+
+    def packed(self, block: RowBlock) -> RowBlock:
+        """The next block, with its floats in the matrix."""
+        if not self._floats:
+            return block
+        rows = slice(self._rows, self._rows + len(block.lines))
+        self._rows = rows.stop
+        columns = [self._packed(position, column, rows) for position, column in enumerate(block.columns)]
+        return RowBlock(block.lines, columns)
+
+    def _packed(self, position: int, column: pa.Array, rows: slice) -> pa.Array:
+        if position not in self._floats:
+            if numbers.may_prove_commas(column):  # the texts of all columns settle the decimal mark together
+                raise NeedsTexts
+            return column
+        values = _as_floats(column)
+        room = self._floats[position][rows]
+        if values is None or len(room) < len(values):
+            raise NeedsTexts
+        room[:] = values
+        return pa.array(room)
+
+
+def _as_floats(texts: pa.Array) -> np.ndarray | None:
+    values = numbers.plain(texts)
+    if values is None:
+        values = numbers.plain(pc.if_else(pc.is_in(texts, pa.array(GAPS)), None, texts))
+    return values

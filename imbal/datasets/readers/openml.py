@@ -1,0 +1,70 @@
+"""OpenML's data sets: an ARFF file, and two answers of its API that say what the columns are for."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from imbal.datasets.file_options import FileOptions
+from imbal.datasets.readers import arff
+from imbal.datasets.readers.files import decode, read_bytes
+from imbal.datasets.readers.raw import Raw
+from imbal.datasets.store import Remote, Store
+from imbal.errors import InputError
+
+SITE = "https://www.openml.org"
+FOLDER = "openml/openml.org"  # in the data folder, laid out as scikit-learn's cache is
+
+
+def read_openml(number: int, store: Store, options: FileOptions | None = None) -> Raw:
+    """The data set's cells. Its ids, the columns that it says to ignore, and further targets are no features."""
+    options = options or FileOptions()
+    about = _answer(store, f"api/v1/json/data/{number}", "data_set_description")
+    columns = _answer(store, f"api/v1/json/data/features/{number}", "data_features")["feature"]
+    check = partial(_check_md5, about.get("md5_checksum"))
+    path = _fetched(store, f"data/v1/download/{int(about['file_id'])}", about["url"], check)
+    text = decode(read_bytes(path), options.encoding, path)
+
+    targets = _flagged(columns, "is_target")
+    unused = {*_flagged(columns, "is_ignore"), *_flagged(columns, "is_row_identifier")}
+    if len(targets) > 1:  # they tend to give each other away
+        unused.update(targets)
+    inputs = [column["name"] for column in columns if column["name"] not in unused]
+    raw = arff.read(path, text, options, {"@input": inputs, "@output": targets})
+    raw.refuse_no_rows()
+    if about.get("status", "active") != "active":
+        raw.warnings.append(f"OpenML lists data set {number} as {about['status']}, so it may have faults")
+    reading = f"OpenML's '{about['name']}', version {about['version']}"
+    return replace(raw, names=[f"OpenML {number}"], reading=[reading])
+
+
+def _flagged(columns: list[dict[str, str]], flag: str) -> list[str]:
+    return [column["name"] for column in columns if column.get(flag) == "true"]
+
+
+def _answer(store: Store, address: str, key: str) -> Any:
+    """What the API has under this key, at this address."""
+
+    def content(path: Path) -> Any:
+        try:
+            return json.loads(read_bytes(path))[key]
+        except (ValueError, KeyError, TypeError, OSError, EOFError):
+            raise InputError(f"{path.name} in {path.parent} is no answer of OpenML's. Remove it") from None
+
+    return content(_fetched(store, address, f"{SITE}/{address}", content))
+
+
+def _fetched(store: Store, address: str, url: str, check: Callable[[Path], object]) -> Path:
+    """The file for an address: the packed one that scikit-learn has cached, or else a download."""
+    cache = store.folder / FOLDER
+    for packed in (*cache.glob(f"{address}.gz"), *cache.glob(f"{address}/*.gz")):
+        return packed
+    return store.get(Remote(f"{FOLDER}/{address}.txt", url, check=check, mirrored=False))
+
+
+def _check_md5(expected: str | None, path: Path) -> None:
+    if expected and hashlib.md5(path.read_bytes(), usedforsecurity=False).hexdigest() != expected:
+        raise ValueError(f"its MD5 is not {expected}")
