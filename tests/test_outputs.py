@@ -29,7 +29,7 @@ def test_a_link_is_followed():
 
 def test_a_pipe_is_written_to_and_stays():
     os.mkfifo("pipe")
-    with open(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+    with os.fdopen(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
         GREETING.write(Path("pipe"), b"Hello")
         assert reader.read() == b"Hello"
     assert Path("pipe").is_fifo()

@@ -135,7 +135,7 @@ class _RunPacker:
             raise InputError(f"the config in {self._folder.path / 'run.json'} is damaged. Run it again.") from error
         text = self._paths.in_text(moved)
         if text != moved:
-            log.warning("The config of %s has an absolute path that is no data set's. The bundle has its end only.", name)
+            log.warning("The config of %s has an absolute path, of which the bundle has only the end.", name)
         self._bundle.add(f"{name}.yaml", encoded(text))
         self._bundle.configs.append(f"{name}.yaml")
         return text

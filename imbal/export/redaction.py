@@ -11,14 +11,12 @@ from imbal.notes import SEPARATOR
 
 HIDDEN = "…"
 STARTS_A_PATH = r"(?<![\w./\\~*?\])%…-])"  # so that no URL, date format or name such as keel/ecoli1 counts
-FOLDERS_OF_A_PATH = re.compile(
-    rf"""{STARTS_A_PATH}(?:
-        (?:file://|~\w*|\.\.)?(?:/[^\s/'",{{}}\[\]]+)+/  # /home/ann/, ~/work/ and ../../home/ann/
-        | [A-Z]:[\\/]+(?:[^\n\\/'",:]+[\\/]+)*           # C:\Users\Ann Lee\
-    )""",
-    re.VERBOSE,
-)
-FOREIGN_MESSAGE = re.compile(r"((?:^|\()\w+|\b[A-Z]\w*(?:Error|Warning|Exception)): .*")  # after the name of an exception or a warning
+POSIX_FOLDERS = r"""(?:file://|~\w*|\.\.)?(?:/[^\s/'",{}\[\]]+)+/"""  # /home/ann/, ~/work/ and ../../home/ann/
+WINDOWS_FOLDERS = r"""[A-Z]:[\\/]+(?:[^\n\\/'",:]+[\\/]+)*"""
+FOLDERS_OF_A_PATH = re.compile(f"{STARTS_A_PATH}(?:{POSIX_FOLDERS}|{WINDOWS_FOLDERS})")
+FOREIGN_MESSAGE = re.compile(
+    r"((?:^|\()\w+|\b[A-Z]\w*(?:Error|Warning|Exception)): .*"
+)  # after the name of an exception or a warning
 QUOTED = re.compile(r"""(?<!\w)(['"]).*\1(?!\w)""")
 
 
