@@ -10,7 +10,6 @@ import numpy as np
 
 from imbal.analysis.differences import Design, difference, level
 from imbal.analysis.measuring import NoTest
-from imbal.analysis.seeds import may_be_random
 from imbal.analysis.statistics import Estimate
 from imbal.analysis.summary import Summary
 from imbal.analysis.verdicts import BETTER, NO, OTHER, UNSURE, YES, Figures, Judgement, of_all_parts
@@ -139,13 +138,8 @@ class _Trial:
 
     def _had_another_test(self, dataset: str) -> bool:
         about = self.run.datasets[dataset]
-        if self.run.pools(dataset) or about["protocol"]["use"] == "transfer":
-            return True
-        if not about["fixed_test_set"]:
-            return False
-        samples = [self.summary.samples.get((dataset, label)) for label in (*self.methods, *self.rivals)]
-        seeds_count = any(may_be_random(self.run.methods[sample.method]["method"]) for sample in samples if sample)
-        return seeds_count or about["protocol"].get("repeats", 1) > 1 or len(self.datasets) > 1
+        protocol = about["protocol"]["use"]
+        return self.run.pools(dataset) or protocol == "transfer" or (about["fixed_test_set"] and protocol != "whole")
 
     def _obstacle(self) -> Evidence | None:
         absent = [name for name in self.datasets if name in self.run.not_run]

@@ -7,11 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from imbal.analysis.measuring import NoTest, intervals, is_of_predictions
+from imbal.analysis.measuring import NoTest, confusion, intervals, is_of_predictions
 from imbal.analysis.seeds import has_fixed_seed, may_be_random
-from imbal.analysis.statistics import Error, Estimate, error_of_interval, error_of_splits, estimate, welch
+from imbal.analysis.statistics import (
+    Error,
+    Estimate,
+    error_of_bootstrap,
+    error_of_interval,
+    error_of_splits,
+    estimate,
+    welch,
+)
 from imbal.analysis.summary import Sample, Summary
-from imbal.results.bootstrap import Intervals, contrast, is_bootstrapped
+from imbal.results.bootstrap import FEWEST_UNITS, Intervals, contrast, effective_units, is_bootstrapped
 from imbal.results.reading import Record
 from imbal.results.run import NotStored
 
@@ -55,11 +63,7 @@ def _mean_over(parts: Sequence[_Uncertainty]) -> Estimate:
     total = estimate(sum(part.mean for part in parts), errors)
     if len(parts) > 1:
         return total.times(1 / len(parts))
-    [only] = parts
-    is_bootstrap_alone = not of_splits or errors[-1].below == 0
-    if only.least_p and is_bootstrap_alone:
-        return total._replace(p=only.least_p)
-    return total._replace(p=max(total.p, only.least_p))
+    return total._replace(p=max(total.p, parts[0].least_p))
 
 
 @dataclass(frozen=True)
@@ -105,7 +109,7 @@ class Design:
         if self.bootstrap is None:
             return _Uncertainty(mean, of_splits, error_of_interval(0, -rival.hidden, own.hidden))
         low, high, p = self._bootstrapped_gap(self.bootstrap, own.method, rival.method)
-        return _Uncertainty(mean, of_splits, error_of_interval(mean, low, high), p)
+        return _Uncertainty(mean, of_splits, error_of_bootstrap(mean, low, high, self._units(own)), p)
 
     def level(self, method: str) -> _Uncertainty:
         own = self.summary.samples[self.dataset, method]
@@ -114,7 +118,26 @@ class Design:
             return _Uncertainty(own.mean, of_splits, error_of_interval(0, 0, own.hidden))
         if own.method not in self.bootstrap["methods"]:
             raise self._without_value()
-        return _Uncertainty(own.mean, of_splits, error_of_interval(own.mean, *self.bootstrap["methods"][own.method]))
+        low, high = self.bootstrap["methods"][own.method]
+        return _Uncertainty(own.mean, of_splits, error_of_bootstrap(own.mean, low, high, self._units(own)))
+
+    def _units(self, sample: Sample) -> float:
+        """How many rows or groups the bootstrap rests on: those of the rarer class, or of a typical one of more."""
+        counts = np.array(self.about.get("test_units") or self._units_by_counts(sample))
+        counts = counts[counts > 0]
+        units = counts.min() if len(counts) == 2 else 1 / np.mean(1 / counts)
+        if round(units, 6) < FEWEST_UNITS:
+            what = "groups" if "test_groups" in self.about else "rows"
+            mend = "Use the protocol cv."
+            raise NoTest(f"the test set has too few {what} of a class to resample, which takes {FEWEST_UNITS}. {mend}")
+        return float(units)
+
+    def _units_by_counts(self, sample: Sample) -> np.ndarray:
+        """Each class's test rows. For a folder that has groups but no `test_units`, a group is taken as one class."""
+        rows = confusion(self.summary.run, self.dataset, sample.method).sum(axis=1)
+        if "test_groups" not in self.about:
+            return rows
+        return rows * effective_units(self.about["test_groups"]) / rows.sum()
 
     @property
     def _is_of_test_rows(self) -> bool:

@@ -72,6 +72,13 @@ def error_of_interval(mean: float, low: float, high: float) -> Error:
     return Error(max(0.0, mean - low) / z, max(0.0, high - mean) / z, math.inf)
 
 
+def error_of_bootstrap(mean: float, low: float, high: float, units: float) -> Error:
+    """The error behind a percentile interval, which is too narrow if it rests on few units, as z is beside t."""
+    error = error_of_interval(mean, low, high)
+    unbiased = math.sqrt(units / (units - 1))
+    return Error(unbiased * error.below, unbiased * error.above, units - 1)
+
+
 def welch(errors: Sequence[Error]) -> Error:
     """The error of a sum of independent means over splits, with Welch and Satterthwaite's degrees of freedom."""
     variances = np.array([error.below**2 for error in errors])

@@ -11,7 +11,7 @@ from imbal.datasets.dataset import SOURCE, Dataset
 from imbal.experiment.protocols import describe
 from imbal.experiment.splits import Split
 from imbal.features import Scale
-from imbal.results.bootstrap import is_bootstrapped
+from imbal.results.bootstrap import effective_units, is_bootstrapped
 from imbal.results.pooling import usual_average
 
 
@@ -60,8 +60,11 @@ class PlannedDataset:
         }
         if data.domain is not None:
             about["source_rows"] = int((data.domain == SOURCE).sum())
-        if is_bootstrapped(about) and self.test_groups is not None:
-            about["test_groups"] = self.test_groups.tolist()
+        groups = self.test_groups if is_bootstrapped(about) else None
+        if groups is not None:
+            truth = data.y[self._tested_rows]
+            about["test_groups"] = groups.tolist()
+            about["test_units"] = [effective_units(groups[truth == number]) for number in range(len(data.classes))]
         test_sets = self._test_set_of_split()
         if 1 < len(set(test_sets)) < len(test_sets):
             about["test_set_of_split"] = test_sets
@@ -72,8 +75,12 @@ class PlannedDataset:
         """The unit of each row that any split tests, or None if each of those rows stands alone."""
         if self.data.groups is None:
             return None
-        groups = self.data.groups[np.unique(np.concatenate([split.test for split in self.splits]))]
+        groups = self.data.groups[self._tested_rows]
         return groups if len(np.unique(groups)) < len(groups) else None
+
+    @property
+    def _tested_rows(self) -> np.ndarray:
+        return np.unique(np.concatenate([split.test for split in self.splits]))
 
     def _test_set_of_split(self) -> list[int]:
         """A number for each split's test rows. A significance test counts equal ones once."""

@@ -13,6 +13,7 @@ from imbal.results.reading import Record
 
 SAMPLES = 2000
 FEWEST_GROUPS = 20  # with fewer, the intervals are far too narrow
+FEWEST_UNITS = 5  # rows or groups of the rarer class
 BATCH_VALUES = 2_000_000
 RepeatsOf = Mapping[str, Sequence[Predictions]]  # by method, in the same order of splits for all
 
@@ -26,6 +27,12 @@ def is_bootstrapped(about: Record) -> bool:
     """Whether the data set's splits test nearly the same rows, so that their spread says little of those rows."""
     labels_few = about["protocol"]["use"] == "transfer" and about["test_rows"] > about["rows"] / 2
     return about["fixed_test_set"] or labels_few
+
+
+def effective_units(groups: ArrayLike) -> float:
+    """The number of equal groups that would tell as much as these rows' groups, by Kish's formula."""
+    _, sizes = np.unique(groups, return_counts=True)
+    return float(sizes.sum() ** 2 / max(1, (sizes**2).sum()))
 
 
 def contrast(metric: str, rival_metric: str | None = None) -> str:
