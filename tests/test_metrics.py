@@ -1,3 +1,5 @@
+"""Each metric against scikit-learn and imbalanced-learn."""
+
 import numpy as np
 import pytest
 from imblearn import metrics as imb
@@ -7,7 +9,8 @@ from imbal.metrics import METRICS, Answers, measure
 
 
 def by_the_libraries(truth, predicted, scores, costs, **weights):
-    quiet, classes = {"zero_division": 0, **weights}, np.arange(scores.shape[1])
+    quiet = {"zero_division": 0, **weights}
+    classes = np.arange(scores.shape[1])
     two = len(classes) == 2
     average = {"average": "binary" if two else "macro"}
     recalls = sk.recall_score(truth, predicted, average=None, **quiet)
@@ -38,7 +41,8 @@ def by_the_libraries(truth, predicted, scores, costs, **weights):
 
 def some_answers(n_classes, share_predicted):
     rng = np.random.default_rng(0)
-    truth, predicted = ((rng.random(120) < share) * rng.integers(1, n_classes, 120) for share in (0.4, share_predicted))
+    truth = (rng.random(120) < 0.4) * rng.integers(1, n_classes, 120)
+    predicted = (rng.random(120) < share_predicted) * rng.integers(1, n_classes, 120)
     tied = rng.integers(1, 5, (120, n_classes))
     return truth, predicted, tied / tied.sum(axis=1, keepdims=True)
 
@@ -47,7 +51,8 @@ def some_answers(n_classes, share_predicted):
 @pytest.mark.parametrize("n_classes", [2, 4])
 @pytest.mark.parametrize("share_predicted", [0, 0.2, 0.6, 1])
 def test_every_metric_equals_the_libraries_with_ties_and_weights(n_classes, share_predicted):
-    rows, costs = some_answers(n_classes, share_predicted), np.arange(1.0, n_classes + 1)
+    rows = some_answers(n_classes, share_predicted)
+    costs = np.arange(1.0, n_classes + 1)
     assert measure(METRICS, Answers(*rows, costs=costs)) == pytest.approx(by_the_libraries(*rows, costs))
     times = np.random.default_rng(1).integers(0, 4, size=(3, 120))
     last = {name: values[-1] for name, values in measure(METRICS, Answers(*rows, times * 1.0, costs)).items()}
@@ -67,12 +72,20 @@ def test_gmean_is_the_root_of_the_two_recalls():
 
 
 def test_a_fold_is_scored_over_the_classes_that_it_has():
-    truth, predicted = np.array([0, 0, 0, 0, 2, 2]), np.array([0, 0, 0, 1, 2, 0])
+    truth = np.array([0, 0, 0, 0, 2, 2])
+    predicted = np.array([0, 0, 0, 1, 2, 0])
     found = measure(["recall", "gmean", "precision", "auc"], Answers(truth, predicted, np.eye(3)[predicted]))
     assert found == pytest.approx({"recall": 5 / 8, "gmean": (3 / 8) ** 0.5, "precision": 7 / 8, "auc": 11 / 16})
 
 
-def test_votes_and_margins_get_no_metric_of_probabilities():
-    assert np.isnan(
-        list(measure(["brier", "log_loss"], Answers(*some_answers(2, 0.5), None, None, False)).values())
-    ).all()
+@pytest.mark.parametrize("name", ["auc", "auprc"])
+def test_a_class_without_weight_counts_as_absent(name):
+    truth, predicted, scores = some_answers(4, 0.6)
+    kept = truth != 3
+    [weighted] = METRICS[name].of(Answers(truth, predicted, scores, kept[None] * 1.0))
+    assert weighted == pytest.approx(METRICS[name].of(Answers(truth[kept], predicted[kept], scores[kept])))
+
+
+@pytest.mark.parametrize("name", ["brier", "log_loss"])
+def test_votes_and_margins_get_no_metric_of_probabilities(name):
+    assert np.isnan(METRICS[name].of(Answers(*some_answers(2, 0.5), are_probabilities=False)))

@@ -30,7 +30,8 @@ def test_three_data_sets_count_as_three_and_cannot_reach_significance(cli):
     assert {(p["wins"], p["ties"], p["losses"], p["p"], p["p_holm"]) for p in tests["across"]["pairs"]} == {
         (3, 0, 0, 0.25, 1)
     }
-    assert tests["across"]["left_out"] == ["Max"] and tests["within"][0]["test"] == "corrected resampled t-test"
+    assert tests["across"]["left_out"] == ["Max"]
+    assert tests["within"][0]["test"] == "corrected resampled t-test"
     for form in ("plain", "markdown", "latex", "csv", "json"):
         assert "needs at least 6" in cli("table", "results", "--baseline", "Bad", "--format", form).stdout
 
@@ -57,7 +58,8 @@ def test_repeats_of_the_same_splits_add_no_evidence(cli):
         )
         [tests] = json.loads(cli("stats", "results", "--metric", "auc", "--format", "json").stdout)
         p_values.append(tests["within"][0]["gaps"][0]["p"])
-    assert p_values[0] == pytest.approx(p_values[1]) and 0 < p_values[0] < 1
+    assert p_values[0] == pytest.approx(p_values[1])
+    assert 0 < p_values[0] < 1
 
 
 def test_a_grouped_test_set_is_resampled_by_group(cli):
@@ -71,7 +73,8 @@ def test_a_grouped_test_set_is_resampled_by_group(cli):
     scores = imbal.run(config(METHODS, datasets=datasets, protocol={"use": "holdout", "test": 0.4})).scores
     tested = scores.loc[0, ["tp", "fp", "fn", "tn"]].sum() / 2
     assert "its groups are resampled" in cli("stats", "results").stdout
-    assert 36 <= tested <= 44 and f"grouped hold-out of {tested:g}%" in cli("table", "results").stdout
+    assert 36 <= tested <= 44
+    assert f"grouped hold-out of {tested:g}%" in cli("table", "results").stdout
     imbal.run(config(METHODS, datasets=datasets, protocol={"use": "holdout", "test": 0.1}))
     assert "That takes 20 groups" in cli("stats", "results").stdout
 
@@ -91,13 +94,13 @@ def verdicts(cli, code=0):
 CLAIMS = [
     ({"method": "Bad", "value": "0.50"}, "reproduced"),
     ({"method": "Bad", "value": "0.51"}, "not reproduced"),
-    ({"method": "Good", "value": "0.60"}, "not reproduced"),
+    ({"method": "Good", "value": "0.60"}, "better than published"),
     ({"method": "Good", "above": "0.6"}, "reproduced"),
     ({"method": "Good", "beats": "Bad"}, "reproduced"),
     ({"method": "Bad", "beats": ["Good", "Twin"]}, "not reproduced"),
     ({"method": "Good", "beats": "Near"}, "inconclusive"),
     ({"method": "Good", "beats": "Bad", "by": ["0.3", "0.5"]}, "reproduced"),
-    ({"method": "Good", "beats": "Bad", "by": "0.05"}, "not reproduced"),
+    ({"method": "Good", "beats": "Bad", "by": "0.05"}, "better than published"),
     ({"method": "Good", "beats": "Bad", "by": ["0.7", "1.0"], "relative": True}, "reproduced"),
     ({"method": "Good", "beats": "Bad", "by_over": "0.6"}, "not reproduced"),
     ({"method": "Good", "beats": "Bad", "wins": 1}, "reproduced"),
@@ -137,15 +140,40 @@ def test_a_finding_counts_once_and_our_questions_apart(cli):
     ]
     imbal.run(config(METHODS, claims=[{"says": "So.", "metric": "auc"} | claim for claim in claims]))
     counts = "Claims: 1 better than published, 1 not reproduced, 1 inconclusive. Our own questions: 1 reproduced."
-    assert counts in cli("verify", "results").stdout and counts in cli("table", "results").stdout
-    first = json.loads(cli("verify", "results", "--format", "json").stdout)[0]
-    assert (first["verdict"], first["better"]) == ("not reproduced", True)
+    assert counts in cli("verify", "results").stdout
+    assert counts in cli("table", "results").stdout
+
+
+def test_json_gives_a_claims_figures_as_numbers(cli):
+    claim = {"says": "So.", "metric": "auc", "method": "Good", "value": "0.60"}
+    results = imbal.run(config(METHODS, claims=[claim]))
+    [judged] = json.loads(cli("verify", "results", "--format", "json").stdout)
+    assert judged["published"] == {"value": 0.6}
+    assert judged["ours"]["mean"] == pytest.approx(results.scores.query("method == 'Good'")["auc"].mean())
+
+
+def test_json_gives_a_declared_tables_cells_and_conditions_as_numbers(cli):
+    table = {"name": "Table 1", "rows": "methods", "columns": "label_noise", "metrics": "auc"}
+    imbal.run(config({"Bad": "constant"}, tables=[table], conditions={"label_noise": [0, 0.1]}))
+    [found] = json.loads(cli("table", "results", "--table", "1", "--format", "json").stdout)
+    assert [(cell["at"]["label_noise"], cell["mean"]) for cell in found["tables"][0]["cells"]] == [(0, 0.5), (0.1, 0.5)]
+    assert [record["label_noise"] for record in found["results"]] == [0, 0.1]
+
+
+def test_an_earlier_folders_record_of_a_better_result_still_verifies(cli):
+    claim = {"says": "So.", "metric": "auc", "method": "Good", "value": "0.60", "verdict": "not reproduced"}
+    path = imbal.run(config(METHODS, claims=[claim])).folder / "run.json"
+    assert verdicts(cli, code=1) == ["better than published"]
+    record = json.loads(path.read_text())
+    del record["pooled"]
+    path.write_text(json.dumps(record))
+    assert verdicts(cli) == ["better than published"]
 
 
 def test_a_claim_about_time_takes_less_as_better(cli):
     methods = {"Quick": "constant", "Slow": {"use": "logistic", "tune": {"grid": {"C": [0.1, 1, 10]}}}}
     imbal.run(config(methods, claims=[{"says": "So.", "metric": "fit_seconds", "method": "Quick", "beats": "Slow"}]))
-    assert json.loads(cli("verify", "results", "--format", "json").stdout)[0]["ours"].startswith("+")
+    assert json.loads(cli("verify", "results", "--format", "json").stdout)[0]["ours"]["mean"] > 0
 
 
 def test_verify_fails_only_for_a_changed_verdict_on_the_same_data(cli):
@@ -166,4 +194,5 @@ def test_a_derived_row_is_the_best_per_data_set_and_is_never_ranked(cli):
     pd.testing.assert_series_equal(means.loc["Max"], means.loc[["K", "N"]].max(), check_names=False)
     rows = json.loads(cli("table", "results", "--metric", "f1", "--format", "json").stdout)[0]["results"]
     assert {(r["rank"], r["mean_rank"], r["best"]) for r in rows if r["method"] == "Max"} == {(None, None, False)}
-    assert sum(r["mean_rank"] for r in rows[:2]) == pytest.approx(3) and "Optimistic" in rows[2]["note"]
+    assert sum(r["mean_rank"] for r in rows[:2]) == pytest.approx(3)
+    assert "Optimistic" in rows[2]["note"]

@@ -1,3 +1,5 @@
+"""Each test's arithmetic, against a library or a worked example."""
+
 import baycomp
 import numpy as np
 import pytest
@@ -6,17 +8,18 @@ from scipy import stats
 from sklearn.metrics import roc_auc_score
 
 from imbal.analysis import statistics
-from imbal.analysis.bayesian import bayesian_signed_rank
 from imbal.report.figures.ranks import groups_within
 from imbal.results.bootstrap import bootstrap
 from imbal.results.cells import Predictions
 
 MEANS = (np.random.default_rng(0).normal(size=(12, 5)) + np.arange(5) / 2).round(1)  # data sets × methods, with ties
+GAPS = np.array([0.02, 0.05, -0.01, 0.04, 0.03])
 RANKS = stats.rankdata(-MEANS, axis=1)
 
 
 def test_friedman_equals_scipys_and_iman_davenport_follows():
-    ours, theirs = statistics.friedman(RANKS), stats.friedmanchisquare(*MEANS.T)
+    ours = statistics.friedman(RANKS)
+    theirs = stats.friedmanchisquare(*MEANS.T)
     f = 11 * theirs.statistic / (12 * 4 - theirs.statistic)
     assert ours == pytest.approx((theirs.statistic, theirs.pvalue, f, stats.f.sf(f, 4, 44), None))
 
@@ -34,7 +37,8 @@ def test_full_agreement_has_its_exact_chance():
 def test_the_critical_difference_parts_the_pairs_that_scikit_posthocs_does():
     gaps = np.abs(RANKS.mean(axis=0) - RANKS.mean(axis=0)[:, None])
     significant = scikit_posthocs.posthoc_nemenyi_friedman(MEANS).to_numpy() < 0.05
-    assert significant.any() and np.array_equal(gaps > statistics.critical_difference(5, 12), significant)
+    assert significant.any()
+    assert np.array_equal(gaps > statistics.critical_difference(5, 12), significant)
     assert statistics.critical_difference(4, 14) == pytest.approx(1.25, abs=0.005)  # Demšar's worked example
 
 
@@ -52,7 +56,8 @@ def test_wilcoxon_equals_scipys_with_ties_split(gaps):
     gaps = np.array(gaps, float)
     is_small_with_ties = len(gaps) <= 13 and len(set(np.abs(gaps))) < len(gaps)
     method = stats.PermutationMethod() if is_small_with_ties else "auto"
-    ours, theirs = statistics.wilcoxon(gaps), stats.wilcoxon(gaps, zero_method="zsplit", method=method)
+    ours = statistics.wilcoxon(gaps)
+    theirs = stats.wilcoxon(gaps, zero_method="zsplit", method=method)
     assert (min(ours.r_plus, ours.r_minus), ours.p) == pytest.approx((theirs.statistic, theirs.pvalue))
 
 
@@ -72,7 +77,7 @@ def test_the_bayesian_signed_rank_test_is_near_baycomps(rope):
     gains = np.random.default_rng(1).normal(0.015, 0.04, 15)
     theirs = baycomp.SignedRankTest.probs(gains, np.zeros(15), rope, nsamples=4000, random_state=0)
     assert 0.05 < max(theirs[:2]) < 0.99
-    assert bayesian_signed_rank(gains[None], rope)[0] == pytest.approx(theirs, abs=0.025)
+    assert statistics.bayesian_signed_rank(gains[None], rope)[0] == pytest.approx(theirs, abs=0.025)
 
 
 def test_holm_equals_scikit_posthocs():
@@ -85,23 +90,41 @@ def test_holm_equals_scikit_posthocs():
 @pytest.mark.parametrize("comparisons", [1, 4, 10, 78])
 def test_the_data_sets_needed_are_the_fewest_that_can_pass(comparisons):
     needed = statistics.datasets_needed(comparisons)
-    enough, too_few = (comparisons * stats.wilcoxon(np.arange(1, n + 1)).pvalue for n in (needed, needed - 1))
-    assert enough < 0.05 <= too_few
+    assert comparisons * stats.wilcoxon(np.arange(1, needed + 1)).pvalue < 0.05
+    assert comparisons * stats.wilcoxon(np.arange(1, needed)).pvalue >= 0.05
 
 
-def test_the_corrected_t_test_by_hand_and_without_overlap():
-    gaps = np.array([0.02, 0.05, -0.01, 0.04, 0.03])
-    plain = stats.ttest_1samp(gaps, 0)
-    assert statistics.corrected_t([(gaps, 0)]) == pytest.approx((0.026, *plain.confidence_interval(), plain.pvalue))
+def t_test(*samples, overlap=0):
+    errors = [statistics.error_of_splits(sample, overlap) for sample in samples]
+    return statistics.estimate(sum(sample.mean() for sample in samples), [statistics.welch(errors)])
+
+
+def test_without_overlap_the_corrected_t_test_is_students():
+    plain = stats.ttest_1samp(GAPS, 0)
+    assert t_test(GAPS) == pytest.approx((0.026, *plain.confidence_interval(), plain.pvalue))
+
+
+def test_the_corrected_t_test_is_nadeau_and_bengios():
     t = 0.026 / np.sqrt((1 / 5 + 1 / 4) * 0.00053)
-    assert statistics.corrected_t([(gaps, 1 / 4)]).p == pytest.approx(2 * stats.t.sf(t, 4))
+    assert t_test(GAPS, overlap=1 / 4).p == pytest.approx(2 * stats.t.sf(t, 4))
+
+
+def test_the_t_test_over_two_data_sets_is_welchs():
     other = np.array([0.1, -0.05, 0.2])
-    welch = stats.ttest_ind(gaps, -other, equal_var=False)
-    assert statistics.corrected_t([(gaps, 0), (other, 0)]).p == pytest.approx(welch.pvalue)
+    assert t_test(GAPS, other).p == pytest.approx(stats.ttest_ind(GAPS, -other, equal_var=False).pvalue)
+
+
+def test_an_interval_of_two_errors_reaches_zero_at_its_p():
+    errors = [statistics.Error(0.03, 0.05, np.inf), statistics.Error(0.02, 0.02, 2)]
+    reach = np.hypot(0.03 * stats.norm.ppf(0.975), 0.02 * stats.t.ppf(0.975, 2))
+    found = statistics.estimate(reach, errors)
+    assert found.low == pytest.approx(0, abs=1e-9)
+    assert found.p == pytest.approx(0.05)
 
 
 def test_the_paired_bootstrap_is_near_scipys():
-    rng, truth = np.random.default_rng(0), np.repeat([0, 1], [120, 40])
+    rng = np.random.default_rng(0)
+    truth = np.repeat([0, 1], [120, 40])
     good = truth + rng.normal(size=160)
     worse = good + rng.normal(size=160)
     made = {n: [Predictions(truth, truth, truth, np.column_stack([-s, s]))] for n, s in (("a", good), ("b", worse))}

@@ -23,7 +23,8 @@ def test_scores_per_fold_equal_plain_scikit_learns():
     rows = table(gap=1)
     results = imbal.run(config(["logistic"], rows))
     names = {"accuracy": "accuracy", "f1": "f1_macro", "recall": "recall_macro", "auc": "roc_auc_ovo"}
-    cv, model = RepeatedStratifiedKFold(n_splits=3, n_repeats=1, random_state=0), LogisticRegression()
+    cv = RepeatedStratifiedKFold(n_splits=3, n_repeats=1, random_state=0)
+    model = LogisticRegression()
     theirs = cross_validate(
         make_pipeline(StandardScaler(), model), rows.iloc[:, :4].to_numpy(), rows["label"], cv=cv, scoring=names
     )
@@ -39,8 +40,9 @@ def test_a_class_of_one_row_fails_no_cell_and_is_warned_of(protocol, caplog):
     methods = {"A": "rus-once", "B": {"sampler": "smote", "learner": "sklearn.naive_bayes.GaussianNB"}}
     methods["C"] = {"use": "knn", "calibration": "sigmoid", "threshold": "prior"}
     scores = imbal.run(config(methods, table((60, 30, 12, 1)), protocol=protocol)).scores
-    assert (scores["status"] == "ok").all() and scores["auc"].min() > 0.7
-    assert "no row of '4' (1 row), so each fold is scored over the classes that it has" in caplog.text
+    assert (scores["status"] == "ok").all()
+    assert scores["auc"].min() > 0.7
+    assert "no row of '4' (1 row)" in caplog.text
 
 
 def test_positive_still_makes_two_classes():

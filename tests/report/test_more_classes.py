@@ -1,3 +1,5 @@
+"""The tables and the report of more than two classes."""
+
 import csv
 import io
 import json
@@ -44,5 +46,7 @@ def test_a_class_with_fewer_rows_than_folds_is_told_beside_the_tables(made, cli)
 def test_the_report_has_each_class_and_a_heat_map_of_two_parameters(made, cli):
     cli("report", made, "-o", "page.html")
     html = Path("page.html").read_text()
-    assert all(text in html for text in ("Recall by class", "each class against the rest", "F1 by k and weights"))
-    assert "Not drawn" not in html and "<b>" not in html
+    for text in ("Recall by class", "each class against the rest", "F1 by k and weights", "folds are pooled"):
+        assert text in html
+    assert "Not drawn" not in html
+    assert "<b>" not in html

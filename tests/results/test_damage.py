@@ -33,7 +33,9 @@ def test_scores_that_differ_from_the_plan_are_damaged(folder, cli, damage):
     path = folder / "scores.csv"
     path.write_text("".join(damage(path.read_text().splitlines(keepends=True))))
     for command in ("table", "stats", "verify"):
-        assert "scores.csv is damaged" in (error := cli(command, folder, code=2).stderr) and "Run its config" in error
+        error = cli(command, folder, code=2).stderr
+        assert "scores.csv is damaged" in error
+        assert "Run its config" in error
 
 
 def test_a_record_that_lacks_a_part_is_damaged(folder, cli):

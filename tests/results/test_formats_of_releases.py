@@ -34,7 +34,7 @@ def test_a_format_1_folder_gives_its_tables_tests_verdicts_and_report(folder, cl
     shown = pd.read_csv(StringIO(cli("table", folder, "--metric", "auc", "--format", "csv", "--digits", 9).stdout))
     assert shown.set_index(["dataset", "method"])["mean"][means.index].tolist() == pytest.approx(means.tolist())
     assert "k lowered from 50" in cli("table", folder).stdout
-    assert "paired bootstrap" in cli("stats", folder, "--dataset", "fixed").stdout
+    assert "No test of Adjusted" in cli("stats", folder, "--dataset", "fixed", "--baseline", "Swept (k=1)").stdout
     verdicts = json.loads(cli("verify", folder, "--format", "json").stdout)
     assert [claim["verdict"] for claim in verdicts] == ["inconclusive", "not reproduced"]
     cli("report", folder)
@@ -50,7 +50,8 @@ def test_a_format_1_folder_gives_its_predictions(folder):
 def test_a_run_into_a_format_1_folder_keeps_its_cells(folder, cli):
     before = set((folder / "cells").iterdir())
     cli("run", "folder.yaml", "--out", ".")
-    assert before and before <= set((folder / "cells").iterdir())
+    assert before
+    assert before <= set((folder / "cells").iterdir())
 
 
 @pytest.mark.parametrize("name", MODELS)
@@ -59,9 +60,9 @@ def test_a_format_1_model_scores_as_it_did(name, cli):
     old = FORMAT_1 / "models" / f"{name}.imbal"
     imbal.load(old, trust=True).save("saved-anew.imbal")
     for model in (old, "saved-anew.imbal"):
-        found = pd.read_csv(StringIO(cli("predict", model, rows).stdout))
+        found = pd.read_csv(StringIO(cli("predict", model, rows, "--pickle").stdout))
         pd.testing.assert_frame_equal(found, pd.read_csv(old.with_suffix(".csv")), rtol=1e-9)
-    assert "leave out --no-pickle" in cli("predict", old, rows, "--no-pickle", code=2).stderr
+    assert "add --pickle" in cli("predict", old, rows, code=2).stderr
 
 
 def test_a_format_2_folder_gives_its_tables_predictions_and_report(cli):
@@ -72,7 +73,8 @@ def test_a_format_2_folder_gives_its_tables_predictions_and_report(cli):
             StringIO(cli("table", "results", "--metric", metric, "--format", "csv", "--digits", 9).stdout)
         )
         means = shown.set_index(scores.index.names)["mean"][scores.index]
-        assert means.notna().all() and means.tolist() == pytest.approx(scores.get(metric, means).tolist())
+        assert means.notna().all()
+        assert means.tolist() == pytest.approx(scores.get(metric, means).tolist())
     cli("report", "results", "--dataset", "three", "--metric", "gmean")
     assert "Not drawn" not in Path("results/report.html").read_text()
 
@@ -81,7 +83,7 @@ def test_a_format_2_folder_gives_its_tables_predictions_and_report(cli):
 def test_a_format_2_model_scores_as_it_did(model, cli):
     files = {"texts": FORMAT_1 / "texts.csv", "votes": FORMAT_2 / "votes.csv"}
     rows = files.get(model.stem.split("-")[0], FORMAT_1 / "table.csv")
-    found = pd.read_csv(StringIO(cli("predict", model, rows, "--reasons", 1).stdout))
+    found = pd.read_csv(StringIO(cli("predict", model, rows, "--pickle", "--reasons", 1).stdout))
     pd.testing.assert_frame_equal(found, pd.read_csv(model.with_suffix(".csv")), rtol=1e-9)
 
 
@@ -95,7 +97,8 @@ def test_a_newer_folder_is_refused_and_left_alone(folder, cli):
     (folder / "run.json").write_text(newer)
     for words in (["table", folder], ["run", "folder.yaml", "--out", ".", "--fresh"]):
         assert "Upgrade imbal" in cli(*words, code=2).stderr
-    assert (folder / "run.json").read_text() == newer and any((folder / "cells").iterdir())
+    assert (folder / "run.json").read_text() == newer
+    assert any((folder / "cells").iterdir())
 
 
 def test_a_newer_model_is_refused_before_it_is_unpickled(cli):
