@@ -1,145 +1,135 @@
-"""Drawing a report's figures into PNG and PDF files, on every core that it pays to use."""
+"""Drawing a report's pictures through joblib, on every core that it pays to use."""
 
-import base64
 import gc
 import io
-import logging
-import multiprocessing
-import re
-import struct
+import os
+import signal
+import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from functools import partial
-from multiprocessing.sharedctypes import SynchronizedArray
-from pathlib import Path
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
-import joblib
+from joblib import Parallel, cpu_count, delayed
+from joblib.externals.loky import get_reusable_executor
 from matplotlib.figure import Figure
 
 from imbal import processes
-from imbal.errors import InputError
 from imbal.progress import working
-from imbal.report.figures.style import house_style
-from imbal.results.run import NotStored
+from imbal.report.figures.style import Fonts, fonts_for, house_style
+from imbal.report.pictures import FIGURE, Picture, signature
 
 DPI = 150
-MAKER = "imbal report"  # in each file's metadata
-PICTURES_PER_PROCESS = 25  # fewer do not repay its start
-WAITING, TAKEN, DRAWN = range(3)
+CSS_PIXELS_PER_INCH = 100
+PICTURES_PER_PROCESS = 12  # fewer do not repay its start
+SECONDS_BETWEEN_LOOKS = 0.2  # of a worker, at whether its parent still lives
 
 
-@dataclass
-class Picture:
-    caption: str
-    draw: Callable[[], Figure]  # must be picklable
-    stem: Path  # of its two files
-    why_not: str | None = None
+class Drawing(NamedTuple):
+    """The files of the picture with this number."""
 
-    @property
-    def png(self) -> Path:
-        return self.stem.with_suffix(".png")
-
-    @property
-    def pdf(self) -> Path:
-        return self.stem.with_suffix(".pdf")
-
-    @property
-    def address(self) -> str:
-        return "data:image/png;base64," + base64.b64encode(self.png.read_bytes()).decode()
-
-    @property
-    def width(self) -> int:
-        """In CSS pixels."""
-        return round(100 * struct.unpack_from(">I", self.png.read_bytes(), 16)[0] / DPI)
-
-    def save(self) -> None:
-        figure, png, pdf = self.draw(), io.BytesIO(), io.BytesIO()
-        figure.savefig(png, format="png", dpi=DPI, metadata={"Software": MAKER}, pil_kwargs={"compress_level": 3})
-        figure.set_layout_engine(None)  # keep the layout that the PNG has
-        figure.savefig(pdf, format="pdf", metadata={"Creator": MAKER})
-        self.stem.parent.mkdir(parents=True, exist_ok=True)
-        self.png.write_bytes(png.getvalue())
-        self.pdf.write_bytes(pdf.getvalue())
-
-
-@dataclass(frozen=True)
-class Album:
-    """Names the files of one run's pictures, and adds them to those of the whole report."""
-
-    folder: Path
-    facet: Sequence[str]
-    pictures: list[Picture]
-
-    def add(self, name: str, caption: str, draw: Callable[..., Figure], *arguments: object) -> Picture:
-        stem = re.sub(r"\W+", "-", " ".join([name, *self.facet]))[:60].strip("-").lower() or "figure"
-        taken = {picture.stem for picture in self.pictures}
-        while self.folder / stem in taken:
-            stem += "_"
-        self.pictures.append(Picture(caption, partial(draw, *arguments), self.folder / stem))
-        return self.pictures[-1]
-
-
-def refuse_to_replace_others(pictures: Sequence[Picture]) -> None:
-    for path in (path for picture in pictures for path in (picture.png, picture.pdf) if path.exists()):
-        if (content := path.read_bytes()) and MAKER.encode() not in content:
-            raise InputError(
-                f"{path} is no figure of imbal's, and was left alone. Move it, or choose another --output."
-            )
+    number: int
+    png: bytes
+    pdf: bytes
+    width: int
 
 
 def draw_all(pictures: Sequence[Picture], all_text: str) -> None:
-    """Each process takes the next picture that is waiting. Whatever a helper could not draw is tried here."""
-    count = min(joblib.cpu_count(), len(pictures) // PICTURES_PER_PROCESS)
-    states = multiprocessing.get_context("spawn").Array("b", len(pictures)) if count > 1 else None
-    with working("Drawing figures", len(pictures)) as advance, house_style(all_text), _older_objects_frozen():
-        if states is not None:
-            _share_out(pictures, states, all_text, count, advance)
-        for number, picture in enumerate(pictures):
-            if states is None or states[number] != DRAWN:
-                try:
-                    picture.save()
-                except NotStored as reason:
-                    picture.why_not = str(reason)
-                advance()
+    """Draw the pictures and write their files. `all_text` has every letter that they may show.
+
+    This process reads the results and writes the files, so a worker needs only what one picture shows.
+    """
+    count = min(cpu_count(), len(pictures) // PICTURES_PER_PROCESS)
+    with (
+        working("Drawing figures", len(pictures)) as advance,
+        fonts_for(all_text) as fonts,
+        _in_processes(count) if count > 1 else _in_this_process() as parallel,
+    ):
+        for drawing in parallel(_tasks(pictures, fonts, advance)):
+            picture = pictures[drawing.number]
+            picture.png = drawing.png
+            picture.width = drawing.width
+            png_file, pdf_file = picture.files
+            FIGURE.write(png_file, drawing.png)
+            FIGURE.write(pdf_file, drawing.pdf)
+            advance()
+
+
+def _tasks(pictures: Sequence[Picture], fonts: Fonts, advance: Callable[[], None]) -> Iterator[object]:
+    """A task per picture whose data is stored. The others are told why they are not drawn."""
+    from imbal.results.run import NotStored  # workers import this module, and should not wait for pandas
+
+    for number, picture in enumerate(pictures):
+        try:
+            data = picture.gather()
+        except NotStored as reason:
+            picture.why_not = str(reason)
+            advance()
+            continue
+        yield delayed(_draw)(number, picture.draw, data, signature(picture.files[0]), fonts)
+
+
+def _draw(number: int, draw: Callable[[Any], Figure], data: object, maker: str, fonts: Fonts) -> Drawing:
+    png = io.BytesIO()
+    pdf = io.BytesIO()
+    with house_style(fonts):
+        figure = draw(data)
+        figure.savefig(png, format="png", dpi=DPI, metadata={"Software": maker}, pil_kwargs={"compress_level": 3})
+        figure.set_layout_engine(None)  # keep the layout that the PNG has
+        figure.savefig(pdf, format="pdf", metadata={"Creator": maker})
+    width = round(CSS_PIXELS_PER_INCH * figure.get_figwidth())
+    return Drawing(number, png.getvalue(), pdf.getvalue(), width)
 
 
 @contextmanager
-def _older_objects_frozen() -> Iterator[None]:
-    """Figures are full of cycles, and each collection of them would also walk all libraries and results."""
-    gc.freeze()
+def _in_this_process() -> Iterator[Parallel]:
+    gc.freeze()  # figures are full of cycles, and each collection would also walk all libraries and results
     try:
-        yield
+        yield Parallel(n_jobs=1, return_as="generator")
     finally:
         gc.unfreeze()
 
 
-def _share_out(
-    pictures: Sequence[Picture], states: SynchronizedArray, all_text: str, count: int, advance: Callable[[], None]
-) -> None:
-    helpers = [processes.start(_help, pictures, states, all_text) for _ in range(count - 1)]
-    told = 0
-    for number, picture in enumerate(pictures):
-        _draw_if_waiting(picture, states, number)
-        while told < states[:].count(DRAWN):
-            advance()
-            told += 1
-    for helper in helpers:
-        helper.join()
+@contextmanager
+def _in_processes(count: int) -> Iterator[Parallel]:
+    """A joblib pool, whose workers end with the block."""
+    parallel = Parallel(
+        n_jobs=count,
+        return_as="generator_unordered",
+        batch_size=1,
+        max_nbytes=None,  # no temporary files
+        initializer=_set_up_worker,
+        initargs=(os.getpid(),),
+    )
+    try:
+        with parallel:
+            # The first task starts the workers. With a safe path, a user's `random.py` cannot stand in for Python's.
+            with processes.environment({"PYTHONSAFEPATH": "1"}), _ctrl_c_ignored():
+                started = parallel([delayed(os.getpid)()])
+            list(started)
+            yield parallel
+    finally:
+        get_reusable_executor(reuse=True).shutdown(kill_workers=True)  # joblib would keep them for five minutes
 
 
-def _help(pictures: Sequence[Picture], states: SynchronizedArray, all_text: str) -> None:
-    logging.disable()  # the parent gives the same warnings
-    with house_style(all_text), _older_objects_frozen():
-        for number, picture in reversed(list(enumerate(pictures))):
-            _draw_if_waiting(picture, states, number)
+@contextmanager
+def _ctrl_c_ignored() -> Iterator[None]:
+    """A process that is started in the block ignores Ctrl-C for good, so that only its parent answers it."""
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
-def _draw_if_waiting(picture: Picture, states: SynchronizedArray, number: int) -> None:
-    with states.get_lock():
-        if states[number] != WAITING:
-            return
-        states[number] = TAKEN
-    with suppress(Exception):  # it is tried again, where its error can be told
-        picture.save()
-        states[number] = DRAWN
+def _set_up_worker(parent: int) -> None:
+    gc.freeze()
+    gc.set_threshold(processes.ALLOCATIONS_PER_COLLECTION)
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+
+
+def _end_with(parent: int) -> None:
+    """End this worker if its parent is killed, which gives it another parent."""
+    while os.getppid() == parent:
+        time.sleep(SECONDS_BETWEEN_LOOKS)
+    os._exit(1)

@@ -1,52 +1,71 @@
-"""Which figures a run gets. They are only named here, and drawn later."""
+"""Which pictures a run gets, and what each of them shows. They are only named here, and drawn later."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
+import numpy as np
+import pandas as pd
 from matplotlib.figure import Figure
 
 from imbal.analysis.grid import Arrangement, Grid, declared
-from imbal.analysis.measuring import measure_of
+from imbal.analysis.measuring import confusion, measure_of
 from imbal.analysis.selection import Selection
 from imbal.analysis.summary import Summary
-from imbal.report.dataset_gallery import DatasetGallery
-from imbal.report.drawing import Album, Picture
-from imbal.report.figures import charts, ranks, views
+from imbal.errors import listing
+from imbal.metrics import METRICS as KNOWN_METRICS
+from imbal.report.figures import charts, curves, scatter
+from imbal.report.figures.confusion import confusion_matrices
+from imbal.report.figures.ranks import critical_difference_diagram
+from imbal.report.pictures import Album, Picture
 from imbal.results.axes import DATASETS, METHODS, METRICS
+from imbal.results.cells import Outcome, SampleView
 from imbal.results.run import NotStored, Run, coordinates
 from imbal.tables.blocks import sentences
 from imbal.tables.conclusions import Tests
 
-MOST_DATASETS_DRAWN, MOST_DATASETS_SAMPLED = 16, 3
+MOST_DATASETS_DRAWN = 16
+MOST_DATASETS_SAMPLED = 3
+MOST_METHODS_DRAWN = 14
+MOST_CLASSES_DRAWN = 12
+MOST_SAMPLERS_DRAWN = 15
+CHARTS = {"lines": charts.lines, "bars": charts.bars, "heat": charts.heat}
 ON_VIEWS = "Up to 1,500 rows, on their first two principal components, with a colour for each class."
 
 
 class Gallery:
+    """The pictures of a run."""
+
     def __init__(self, run: Run, selection: Selection, album: Album) -> None:
-        self.run, self.selection, self.album = run, selection, album
-        self.methods, self.datasets = selection.methods_of(run), selection.datasets_of(run)
+        self.run = run
+        self.selection = selection
+        self.album = album
+        self.methods = selection.methods_of(run)
+        self.datasets = selection.datasets_of(run)
         self.datasets_drawn = self.datasets[:MOST_DATASETS_DRAWN]
         first_conditions = run.where({name: values[0] for name, values in run.conditions.items()})
         self._by_auc = Summary.of(first_conditions, "auc", selection)
 
     def declared(self) -> Iterator[Picture]:
+        """The figures that the config declares."""
         for figure in declared(self.run, "figures"):
             methods, datasets = figure.chosen(self.run, self.selection)
             if figure.draw == "scatter" and datasets:
                 caption = sentences(f"{figure.title}.", ON_VIEWS, *figure.notes)
-                yield self.album.add(figure.name, caption, _views, self.run, datasets[:MOST_DATASETS_DRAWN])
+                yield self._views(figure.name, caption, datasets[:MOST_DATASETS_DRAWN])
             elif methods and datasets:
                 yield self._chart(figure.name, figure)
 
     def rank_diagram(self, tests: Tests) -> Iterator[Picture]:
-        if test := tests.across:
+        test = tests.across
+        if test:
             caption = f"Mean ranks by {tests.title}. A bar joins methods that Nemenyi's test does not tell apart."
-            name, draw = f"ranks-{tests.summary.metric}", ranks.critical_difference_diagram
-            yield self.album.add(name, caption, draw, test.mean_ranks, test.critical_difference)
+            draw = partial(critical_difference_diagram, critical=test.critical_difference)
+            yield self.album.add(f"ranks-{tests.summary.metric}", caption, draw, lambda: test.mean_ranks)
 
     def sweeps(self, metric: str) -> Iterator[Picture]:
-        """A line per data set along one parameter, or a heat map of the last two."""
+        """For each sweep, a line per data set along its parameter, or a heat map of its last two."""
         title = measure_of(self.run, metric).title
         has_timings = (self.run.folder.path / "timings.csv").exists()
         for (name, parameters), methods in self._swept().items():
@@ -60,6 +79,7 @@ class Gallery:
             yield self._chart(f"sweep-{name}-{metric}", chart)
 
     def conditions(self, metric: str) -> Iterator[Picture]:
+        """For each condition, a line per method."""
         for condition, values in self.run.conditions.items():
             if len(values) > 1:
                 caption = f"{measure_of(self.run, metric).title} by {condition}"
@@ -67,61 +87,193 @@ class Gallery:
                 yield self._chart(f"{condition}-{metric}", chart)
 
     def of_dataset(self, dataset: str, metrics: Sequence[str]) -> Iterator[Picture]:
-        gallery = DatasetGallery(self._by_auc, dataset, self.album)
+        gallery = _DatasetGallery(self._by_auc, dataset, self.album)
         yield from gallery.pictures(metrics)
         if dataset in self.datasets[:MOST_DATASETS_SAMPLED]:
             yield from gallery.samplers()
 
     def fit_times(self) -> Picture:
         caption = "Mean time of a fit on one core: a dot per data set, and a bar at their median."
-        return self.album.add("fit-times", caption, _fit_times, self.run, self.selection)
+        return self.album.add("fit-times", caption, charts.fit_times, self._fit_seconds)
 
     def views(self) -> Picture:
-        return self.album.add("data-sets", ON_VIEWS, _views, self.run, self.datasets_drawn)
+        """The data sets in two dimensions."""
+        return self._views("data-sets", ON_VIEWS, self.datasets_drawn)
+
+    def _fit_seconds(self) -> pd.DataFrame:
+        summary = Summary.of(self.run, "fit_seconds", self.selection)
+        derived = [method for method in summary.methods if summary.is_derived(method)]
+        seconds = summary.means().drop(derived).dropna(how="all")
+        if seconds.empty:
+            raise NotStored("Every method failed somewhere.")
+        return seconds
+
+    def _views(self, name: str, caption: str, datasets: list[str]) -> Picture:
+        draw = partial(scatter.datasets, classes=self._shared_class_names(datasets))
+        return self.album.add(name, caption, draw, lambda: {dataset: self.run.view(dataset) for dataset in datasets})
+
+    def _shared_class_names(self, datasets: list[str]) -> Sequence[str]:
+        """The names that one legend can give the classes of all these data sets, if any."""
+        class_lists = {tuple(self.run.datasets[dataset]["classes"]) for dataset in datasets}
+        if all(len(classes) == 2 for classes in class_lists):
+            return ["negative", "positive"]
+        return class_lists.pop() if len(class_lists) == 1 else []
 
     def _chart(self, name: str, chart: Arrangement) -> Picture:
-        over = Grid(self.run, chart, self.selection).averaged_over()
-        caption = sentences(f"{chart.title}.", f"Mean over {' and over '.join(over)}." if over else None, *chart.notes)
-        return self.album.add(name, caption, _chart, self.run, chart, self.selection)
+        grid = Grid(self.run, chart, self.selection)
+        averaged_over = " and over ".join(grid.averaged_over())
+        on_the_mean = f"Mean over {averaged_over}." if averaged_over else None
+        caption = sentences(f"{chart.title}.", on_the_mean, *chart.notes)
+        x_title = _axis_title(chart, chart.columns)
+        y_title = _axis_title(chart, chart.rows)
+        draw = partial(CHARTS[chart.draw], x_title=x_title, y_title=y_title)
+        return self.album.add(name, caption, draw, lambda: _means_per_metric(grid))
 
     def _swept(self) -> dict[tuple[str, tuple[str, ...]], list[str]]:
-        """The methods of each sweep, by a title that holds its other parameters, and by the last two."""
+        """The methods of each sweep, by a title that holds its other parameters, and by its last two."""
         sweeps = defaultdict(list)
         for method in self.methods:
-            if sweep := self.run.methods[method].get("sweep"):
-                parameters, place = list(sweep["values"]), coordinates(self.run.methods[method])
-                title = ", ".join([sweep["of"], *(f"{name}={place[name]}" for name in parameters[:-2])])
-                sweeps[title, tuple(parameters[-2:])].append(method)
+            about = self.run.methods[method]
+            sweep = about.get("sweep")
+            if not sweep:
+                continue
+            parameters = list(sweep["values"])
+            place = coordinates(about)
+            held = [f"{name}={place[name]}" for name in parameters[:-2]]
+            title = ", ".join([sweep["of"], *held])
+            sweeps[title, tuple(parameters[-2:])].append(method)
         return {key: methods for key, methods in sweeps.items() if len(methods) > 1}
 
 
-def _chart(run: Run, chart: Arrangement, selection: Selection) -> Figure:
+def _means_per_metric(whole: Grid) -> charts.Frames:
     frames = {}
-    for grid in Grid(run, chart, selection).per_metric():
-        title = "" if METRICS in chart.axes else grid.label(METRICS, grid.metrics[0])
-        if not (means := grid.means()).empty:
+    for grid in whole.per_metric():
+        title = "" if METRICS in whole.arrangement.axes else grid.label(METRICS, grid.metrics[0])
+        means = grid.means()
+        if not means.empty:
             frames[title] = means
     if not frames:
         raise NotStored("No method has a value to draw.")
-    x_title, y_title = (_axis_title(chart, side) for side in (chart.columns, chart.rows))
-    return {"lines": charts.lines, "bars": charts.bars, "heat": charts.heat}[chart.draw](frames, x_title, y_title)
+    return frames
 
 
 def _axis_title(chart: Arrangement, axes: Sequence[str]) -> str:
+    """The names of the axes whose values do not speak for themselves."""
     return ", ".join(chart.labels.get(axis, axis) for axis in axes if axis not in (METHODS, DATASETS, METRICS))
 
 
-def _fit_times(run: Run, selection: Selection) -> Figure:
-    summary = Summary.of(run, "fit_seconds", selection)
-    seconds = summary.means().drop(list(filter(summary.is_derived, summary.methods))).dropna(how="all")
-    if seconds.empty:
-        raise NotStored("Every method failed somewhere.")
-    return charts.fit_times(seconds)
+class _DatasetGallery:
+    """The pictures of one data set, from its stored predictions.
 
+    The summary's run is held to one value of each condition, because a mean of their curves would be no model's.
+    """
 
-def _views(run: Run, datasets: list[str]) -> Figure:
-    classes = {tuple(run.datasets[name]["classes"]) for name in datasets}
-    names = list(*classes) if len(classes) == 1 else []
-    if all(len(of) == 2 for of in classes):
-        names = ["negative", "positive"]
-    return views.views({name: run.view(name) for name in datasets}, names)
+    def __init__(self, by_auc: Summary, dataset: str, album: Album) -> None:
+        self.run = by_auc.run
+        self.dataset = dataset
+        self.album = album
+        self.about = self.run.datasets[dataset]
+        self.is_alone = len(by_auc.datasets) == 1
+        self.all_methods = by_auc.methods
+        ranks = by_auc.ranks(dataset)
+        best = sorted(ranks, key=lambda method: ranks[method])[:MOST_METHODS_DRAWN]
+        self.methods = [method for method in ranks if method in best]
+        held = [f"{name} {self.run.facet[name]}" for name in self.run.conditions]
+        self.condition = f"At {listing(held)}." if held else None
+        cut = f"Of {len(ranks)} methods, the {len(best)} with the best AUC." if len(best) < len(ranks) else None
+        self.scope = sentences(cut, self.condition)
+
+    def pictures(self, metrics: Sequence[str]) -> Iterator[Picture]:
+        if not self.methods:
+            return
+        yield self._curves()
+        yield self._confusion()
+        if self._probabilities_matter(metrics):
+            yield from self._reliability()
+        yield from self._cost()
+
+    def samplers(self) -> Iterator[Picture]:
+        """A picture with a panel per sampler of a grid, and per other method that has one."""
+        samples: dict[str, SampleView] = {}
+        for method in self.all_methods:
+            outcome = self._first_outcome(method) if self._setting(method, "sampler") else None
+            if outcome and outcome.view:
+                name = coordinates(self.run.methods[method]).get("sampler", method)
+                if "fallback" in outcome.details:
+                    name += " (fell back)"
+                samples.setdefault(name, outcome.view)
+        if not samples:
+            return
+        drawn = dict(list(samples.items())[:MOST_SAMPLERS_DRAWN])
+        cut = f"Of {len(samples)} samplers, the first {len(drawn)}." if len(drawn) < len(samples) else None
+        caption = sentences("What each sampler makes of the first training fold.", cut, self.condition)
+        draw = partial(scatter.samples, classes=self.about["classes"])
+        yield self.album.add(f"samplers-{self.dataset}", caption, draw, lambda: drawn)
+
+    def _curves(self) -> Picture:
+        names = self.about["classes"]
+        if len(names) == 2:
+            classes = {1: ""}
+            caption = "Curves, averaged over the splits."
+        else:
+            by_size = np.argsort(self.about["counts"], kind="stable")
+            rarest = sorted(by_size[:MOST_CLASSES_DRAWN].tolist())
+            classes = {number: names[number] for number in rarest}
+            which = "class" if len(rarest) == len(names) else f"of the {len(rarest)} rarest classes"
+            caption = f"Curves of each {which} against the rest, averaged over the splits that test it."
+        return self._of_predictions("curves", caption, partial(curves.ranking_curves, classes=classes), self.methods)
+
+    def _confusion(self) -> Picture:
+        matrices = {method: confusion(self.run, self.dataset, method) for method in self.methods}
+        classes = self.about["classes"]
+        if len(classes) == 2:
+            matrices = {method: matrix[::-1, ::-1] for method, matrix in matrices.items()}  # the positive class first
+            draw = partial(confusion_matrices, true=["is +", "is −"], said=["said +", "said −"])
+            reading = f"+ is '{self.about['positive']}'."
+        else:
+            draw = partial(confusion_matrices, true=classes, said=classes)
+            reading = "A row is the true class, and a column the predicted one."
+        what = "Confusion counts per repeat, shaded by their share of the true class."
+        return self.album.add(f"confusion-{self.dataset}", sentences(what, reading, self.scope), draw, lambda: matrices)
+
+    def _probabilities_matter(self, metrics: Sequence[str]) -> bool:
+        """Whether to draw reliability curves. Each figure takes time, so a benchmark that only ranks gets none."""
+        has_their_metric = any(KNOWN_METRICS[name].needs_probabilities for name in metrics if name in KNOWN_METRICS)
+        calibrates = any(self._setting(method, "calibration") for method in self.methods)
+        return self.is_alone or has_their_metric or calibrates or self.run.costs(self.dataset) is not None
+
+    def _reliability(self) -> Iterator[Picture]:
+        kinds = {}
+        for method in self.methods:
+            outcome = self._first_outcome(method)
+            if outcome and outcome.predictions:
+                kinds[method] = outcome.predictions.kind
+        drawn = [method for method, kind in kinds.items() if kind == "probabilities"]
+        others = [method for method in kinds if method not in drawn]
+        if drawn:
+            left_out = f"Left out, as their scores are votes or margins: {listing(others)}." if others else None
+            caption = sentences("Reliability: a well calibrated method lies on the diagonal.", left_out)
+            yield self._of_predictions("reliability", caption, curves.reliability_curves, drawn)
+
+    def _cost(self) -> Iterator[Picture]:
+        costs = self.run.costs(self.dataset)
+        if costs is not None and len(costs) == 2:
+            caption = "Cost curves, from flagging no row to flagging all. A dot is the method's own decision."
+            yield self._of_predictions("cost", caption, partial(curves.cost_curves, costs=costs.tolist()), self.methods)
+
+    def _of_predictions(
+        self, name: str, caption: str, draw: Callable[[curves.ByMethod], Figure], methods: list[str]
+    ) -> Picture:
+        def predictions() -> curves.ByMethod:
+            return {method: self.run.predictions(self.dataset, method) for method in methods}
+
+        return self.album.add(f"{name}-{self.dataset}", sentences(caption, self.scope), draw, predictions)
+
+    def _setting(self, method: str, key: str) -> object:
+        return self.run.methods[method].get("method", {}).get(key)
+
+    def _first_outcome(self, method: str) -> Outcome | None:
+        try:
+            return self.run.outcome(self.run.positions[self.dataset, method][0])
+        except (NotStored, KeyError):
+            return None

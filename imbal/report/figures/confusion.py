@@ -9,45 +9,69 @@ from matplotlib.figure import Figure
 from imbal.report.figures.style import WIDTH, label, placed, rows_for
 
 MOST_CLASSES_WITH_COUNTS = 12
-TITLE, GAP = 0.38, 0.14  # inches above a matrix, and beside it
+# In inches.
+TITLE = 0.38  # above a matrix
+GAP = 0.14  # beside it
+LETTER = 0.075
+NARROWEST_MATRIX = 1.45
 
 
 def confusion_matrices(matrices: Mapping[str, np.ndarray], true: Sequence[str], said: Sequence[str]) -> Figure:
-    """All stand on one pair of axes, in inches, which draws several times faster than a pair for each."""
-    true, said = ([label(name, 14, lines=1) for name in names] for names in (true, said))
-    margin = 0.15 + 0.075 * max(map(len, true))
-    side = float(np.clip(0.32 * len(true), 1.45, WIDTH - margin - GAP))
-    columns = min(len(matrices), int((WIDTH - margin) // (side + GAP)) or 1)
-    is_upright = 0.075 * max(map(len, said)) > side / len(said)
-    below = 0.15 + 0.075 * max(map(len, said)) if is_upright else 0.3
-    size = margin + columns * (side + GAP), rows_for(len(matrices), columns) * (side + TITLE) + below
-    figure = Figure(figsize=size)
-    axes = placed(figure, 0, 0, *size)
-    axes.set(xlim=(0, size[0]), ylim=(size[1], 0))
+    """A matrix per method, with `true` as the names of its rows and `said` as those of its columns.
+
+    All stand on one pair of axes, in inches, which draws several times faster than a pair for each.
+    """
+    true = [label(name, 14, lines=1) for name in true]
+    said = [label(name, 14, lines=1) for name in said]
+    margin = 0.15 + _longest(true)
+    side = float(np.clip(0.32 * len(true), NARROWEST_MATRIX, WIDTH - margin - GAP))
+    fitting = int((WIDTH - margin) // (side + GAP))
+    columns = max(1, min(len(matrices), fitting))
+    is_upright = _longest(said) > side / len(said)
+    below = 0.15 + _longest(said) if is_upright else 0.3
+    width = margin + columns * (side + GAP)
+    height = rows_for(len(matrices), columns) * (side + TITLE) + below
+
+    figure = Figure(figsize=(width, height))
+    axes = placed(figure, 0, 0, width, height)
+    axes.set(xlim=(0, width), ylim=(height, 0))
     axes.set_axis_off()
     middles = (np.arange(len(true)) + 0.5) * side / len(true)
+    rotation = 90 if is_upright else 0
     for number, (method, matrix) in enumerate(matrices.items()):
         row, column = divmod(number, columns)
-        left, top = margin + column * (side + GAP), TITLE + row * (side + TITLE)
+        left = margin + column * (side + GAP)
+        top = TITLE + row * (side + TITLE)
         axes.text(left + side / 2, top - 0.04, label(method, int(14 * side), lines=2), ha="center", va="bottom")
         _draw(axes, matrix, left, top, side)
-        for middle, name in zip(middles, true, strict=True) if column == 0 else ():
-            axes.text(left - 0.05, top + middle, name, ha="right", va="center")
-        for middle, name in zip(middles, said, strict=True) if number + columns >= len(matrices) else ():
-            axes.text(left + middle, top + side + 0.05, name, ha="center", va="top", rotation=90 if is_upright else 0)
+        if column == 0:
+            for middle, name in zip(middles, true, strict=True):
+                axes.text(left - 0.05, top + middle, name, ha="right", va="center")
+        is_lowest = number + columns >= len(matrices)
+        if is_lowest:
+            for middle, name in zip(middles, said, strict=True):
+                axes.text(left + middle, top + side + 0.05, name, ha="center", va="top", rotation=rotation)
     return figure
 
 
+def _longest(names: Sequence[str]) -> float:
+    """The length of the longest name, in inches."""
+    return LETTER * max(len(name) for name in names)
+
+
 def _draw(axes: Axes, matrix: np.ndarray, left: float, top: float, side: float) -> None:
-    """The shade is a count's share of its true class, or a small class would not show."""
+    """Draw one matrix. The shade is a count's share of its true class, or a small class would not show."""
     shares = matrix / np.maximum(matrix.sum(axis=1, keepdims=True), 1e-9)
     edges = np.linspace(0, side, len(matrix) + 1)
     axes.pcolormesh(left + edges, top + edges, shares, cmap="Blues", vmin=0, vmax=1)
     if len(matrix) > MOST_CLASSES_WITH_COUNTS:
         return
-    middles, size = ((edges[:-1] + edges[1:]) / 2).tolist(), 9 if len(matrix) == 2 else 7
+    middles = ((edges[:-1] + edges[1:]) / 2).tolist()
+    has_two_classes = len(matrix) == 2
+    size = 9 if has_two_classes else 7
     for (row, column), count in np.ndenumerate(matrix):
-        if count or len(matrix) == 2:
-            x, y = left + middles[column], top + middles[row]
+        if count or has_two_classes:
+            x = left + middles[column]
+            y = top + middles[row]
             colour = "white" if shares[row, column] > 0.6 else "black"
             axes.text(x, y, f"{count:,.0f}", ha="center", va="center", color=colour, fontsize=size)

@@ -18,6 +18,7 @@ from imbal.results.cells import Predictions
 ByMethod = Mapping[str, Sequence[Predictions]]
 Points = tuple[np.ndarray, np.ndarray]
 STEPS = np.linspace(0, 1, 201)
+NO_POINTS = (np.empty(0), np.empty(0))
 UNIT = (-0.01, 1.01)
 RELIABILITY_BINS = 10
 
@@ -34,26 +35,34 @@ class Panel(NamedTuple):
 
 def mean_curves(splits: Sequence[Predictions], of_class: int = 1) -> tuple[Points, Points]:
     """Recall by false positive rate, and precision by recall, over the splits that test the class and another."""
-    rocs, precisions = [], []
+    rocs = []
+    precisions = []
     for split in splits:
         _, tp, fp = metrics.curve(split.truth == of_class, split.scores[:, of_class])
-        if tp[-1] and fp[-1]:
-            recall = tp / tp[-1]
-            rocs.append(np.interp(STEPS, np.append(0, fp / fp[-1]), np.append(0, recall)))
-            precisions.append((tp / (tp + fp))[np.searchsorted(recall, np.maximum(STEPS, 1e-9))])
+        if not tp[-1] or not fp[-1]:
+            continue
+        recall = tp / tp[-1]
+        false_positive_rate = fp / fp[-1]
+        precision = tp / (tp + fp)
+        rocs.append(np.interp(STEPS, np.append(0, false_positive_rate), np.append(0, recall)))
+        first_to_reach = np.searchsorted(recall, np.maximum(STEPS, 1e-9))
+        precisions.append(precision[first_to_reach])
     if not rocs:
-        return (STEPS[:0], STEPS[:0]), (STEPS[:0], STEPS[:0])
-    return (np.append(0, STEPS), np.append(0, np.mean(rocs, axis=0))), (STEPS, np.mean(precisions, axis=0))
+        return NO_POINTS, NO_POINTS
+    roc = (np.append(0, STEPS), np.append(0, np.mean(rocs, axis=0)))
+    precision_by_recall = (STEPS, np.mean(precisions, axis=0))
+    return roc, precision_by_recall
 
 
 def ranking_curves(predictions: ByMethod, classes: Mapping[int, str]) -> Figure:
     """A pair of panels for each of these classes against the rest. A class without a name is the positive one."""
     panels = []
     for number, name in classes.items():
-        rocs, precisions = zip(*(mean_curves(splits, number) for splits in predictions.values()), strict=True)
-        of = f"{label(name, 16, lines=1)}: " if name else ""
-        panels.append(Panel(f"{of}ROC", "False positive rate", "Recall", list(rocs), diagonal=True))
-        panels.append(Panel(f"{of}Precision and recall", "Recall", "Precision", list(precisions)))
+        per_method = [mean_curves(splits, number) for splits in predictions.values()]
+        rocs, precisions = zip(*per_method, strict=True)
+        prefix = f"{label(name, 16, lines=1)}: " if name else ""
+        panels.append(Panel(f"{prefix}ROC", "False positive rate", "Recall", list(rocs), diagonal=True))
+        panels.append(Panel(f"{prefix}Precision and recall", "Recall", "Precision", list(precisions)))
     return _figure(panels, list(predictions))
 
 
@@ -62,17 +71,23 @@ def reliability(splits: Sequence[Predictions]) -> Points:
 
     Probabilities mean the same in every split, so these are pooled. Of several classes, the likeliest counts.
     """
-    scores, truth = np.concatenate([s.scores for s in splits]), np.concatenate([s.truth for s in splits])
+    scores = np.concatenate([split.scores for split in splits])
+    truth = np.concatenate([split.truth for split in splits])
     claimed = np.ones(len(truth), int) if scores.shape[1] == 2 else scores.argmax(axis=1)
     said = scores[np.arange(len(truth)), claimed]
     edges = np.quantile(said, np.linspace(0, 1, RELIABILITY_BINS + 1)[1:-1])
-    bins = np.unique(np.searchsorted(edges, said), return_inverse=True)[1]
-    return np.bincount(bins, said) / np.bincount(bins), np.bincount(bins, truth == claimed) / np.bincount(bins)
+    _, bins = np.unique(np.searchsorted(edges, said), return_inverse=True)  # numbered without the empty ones
+    sizes = np.bincount(bins)
+    mean_said = np.bincount(bins, said) / sizes
+    came_true = np.bincount(bins, truth == claimed) / sizes
+    return mean_said, came_true
 
 
 def reliability_curves(predictions: ByMethod) -> Figure:
-    lines = list(map(reliability, predictions.values()))
-    panel = Panel("Reliability", "Probability given", "Share that came true", lines, True, lines, is_unit=False)
+    lines = [reliability(splits) for splits in predictions.values()]
+    panel = Panel(
+        "Reliability", "Probability given", "Share that came true", lines, diagonal=True, dots=lines, is_unit=False
+    )
     return _figure([panel], list(predictions))
 
 
@@ -81,36 +96,49 @@ def mean_cost(splits: Sequence[Predictions], costs: Sequence[float]) -> tuple[Po
 
     `costs` are those of missing a negative row and a positive one.
     """
-    curves, own = [], []
+    curves = []
+    decisions = []
     for split in splits:
         _, tp, fp = metrics.curve(split.truth, split.scores[:, 1])
-        tp, fp, rows = np.append(0, tp), np.append(0, fp), len(split.truth)
-        curves.append(np.interp(STEPS, (tp + fp) / rows, (costs[0] * fp + costs[1] * (tp[-1] - tp)) / rows))
-        own.append((np.mean(split.predicted), np.mean(np.take(costs, split.truth) * (split.predicted != split.truth))))
-    flagged, cost = np.mean(own, axis=0, keepdims=True).T
+        tp = np.append(0, tp)
+        fp = np.append(0, fp)
+        fn = tp[-1] - tp
+        rows = len(split.truth)
+        total_costs = costs[0] * fp + costs[1] * fn
+        curves.append(np.interp(STEPS, (tp + fp) / rows, total_costs / rows))
+        is_wrong = split.predicted != split.truth
+        own_cost = np.mean(np.take(costs, split.truth) * is_wrong)
+        decisions.append((np.mean(split.predicted), own_cost))
+    flagged, cost = np.mean(decisions, axis=0, keepdims=True).T
     return (STEPS, np.mean(curves, axis=0)), (flagged, cost)
 
 
 def cost_curves(predictions: ByMethod, costs: Sequence[float]) -> Figure:
-    lines, dots = zip(*(mean_cost(splits, costs) for splits in predictions.values()), strict=True)
+    per_method = [mean_cost(splits, costs) for splits in predictions.values()]
+    lines, dots = zip(*per_method, strict=True)
     panel = Panel("Cost", "Share of rows flagged", "Cost per row", list(lines), dots=dots, is_unit=False)
     return _figure([panel], list(predictions))
 
 
 def _figure(panels: Sequence[Panel], methods: Sequence[str]) -> Figure:
-    columns = min(len(panels), 2 if len(panels) <= 2 else 4)
-    width, height = WIDTH / columns, 2.3 if columns > 2 else 3.6
+    columns = min(len(panels), 4)
+    are_small = columns > 2
+    width = WIDTH / columns
+    height = 2.3 if are_small else 3.6
     figure = Figure(figsize=(WIDTH, height * rows_for(len(panels), columns) + legend_height(methods)))
     for number, panel in enumerate(panels):
         row, column = divmod(number, columns)
         axes = placed(figure, column * width + 0.6, row * height + 0.3, width - 0.75, height - 0.8)
-        handles = _draw(axes, panel, ticks=3 if columns > 2 else 6)
+        handles = _draw(axes, panel, ticks=3 if are_small else 6)
     legend_below(figure, handles, methods)
     return figure
 
 
 def _draw(axes: Axes, panel: Panel, ticks: int) -> list[Line2D]:
-    handles = [axes.plot(*points, linewidth=1.3, **line(number))[0] for number, points in enumerate(panel.lines)]
+    """Draw a panel, and return its lines for the legend."""
+    handles = []
+    for number, points in enumerate(panel.lines):
+        handles += axes.plot(*points, linewidth=1.3, **line(number))
     for number, points in enumerate(panel.dots):
         axes.plot(*points, "o", markersize=4, color=line(number)["color"])
     if panel.diagonal:

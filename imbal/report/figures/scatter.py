@@ -22,34 +22,42 @@ CHANGES: dict[str, Look] = {
 }
 
 
-def views(of: Mapping[str, View], classes: Sequence[str]) -> Figure:
-    figure, panels = _panels(list(of), _looks_of(classes))
-    for axes, (points, y) in zip(panels, of.values(), strict=True):
-        _draw(axes, (points, y), limits_from=points)
+def datasets(views: Mapping[str, View], classes: Sequence[str]) -> Figure:
+    """A panel per data set."""
+    figure, panels = _panels(list(views), _looks_of(classes))
+    for axes, (points, y) in zip(panels, views.values(), strict=True):
+        _draw(axes, points, y, limits_from=points)
     return figure
 
 
-def samples(of: Mapping[str, SampleView], classes: Sequence[str]) -> Figure:
+def samples(views: Mapping[str, SampleView], classes: Sequence[str]) -> Figure:
     """The training rows as they are, and then as each sampler leaves them."""
-    figure, (before, *panels) = _panels(["Before sampling", *of], _looks_of(classes) | CHANGES)
-    points, y, copies = next(iter(of.values()))
-    _draw(before, (points[copies >= 0], y[copies >= 0]), limits_from=points[copies >= 0])
-    for axes, (points, y, copies) in zip(panels, of.values(), strict=True):
-        for look, rows in zip(CHANGES.values(), (copies == 0, copies < 0, copies > 1), strict=True):
-            axes.plot(*points[rows].T, linestyle="", **look)
-        _draw(axes, (points[copies > 0], y[copies > 0]), limits_from=points[copies >= 0])
+    figure, panels = _panels(["Before sampling", *views], _looks_of(classes) | CHANGES)
+    points, y, copies = next(iter(views.values()))
+    is_real = copies >= 0
+    _draw(panels[0], points[is_real], y[is_real], limits_from=points[is_real])
+    for axes, (points, y, copies) in zip(panels[1:], views.values(), strict=True):
+        is_real = copies >= 0
+        is_kept = copies > 0
+        changed = {"(dropped)": copies == 0, "(synthetic)": ~is_real, "(repeated)": copies > 1}
+        for change, rows in changed.items():
+            axes.plot(*points[rows].T, linestyle="", **CHANGES[change])
+        _draw(axes, points[is_kept], y[is_kept], limits_from=points[is_real])
     return figure
 
 
 def _panels(titles: Sequence[str], legend: Mapping[str, Look]) -> tuple[Figure, list[Axes]]:
+    """A figure with a square panel per title, and the legend below them."""
     columns = min(4, len(titles))
     side = WIDTH / max(columns, 2.5)
     below = 0.1 + 0.2 * rows_for(len(legend), columns + 1)
-    figure, panels = Figure(figsize=(side * columns, side * rows_for(len(titles), columns) + below)), []
+    figure = Figure(figsize=(side * columns, side * rows_for(len(titles), columns) + below))
+    panels = []
     for number, title in enumerate(titles):
         row, column = divmod(number, columns)
-        panels.append(placed(figure, column * side + 0.1, row * side + 0.4, side - 0.2, side - 0.45))
-        panels[-1].set_title(label(title, int(13 * side), lines=2))
+        axes = placed(figure, column * side + 0.1, row * side + 0.4, side - 0.2, side - 0.45)
+        axes.set_title(label(title, int(13 * side), lines=2))
+        panels.append(axes)
     handles = [Line2D([], [], linestyle="", **look) for look in legend.values()]
     names = [label(name, 16, lines=1) for name in legend]
     figure.legend(handles, names, loc="lower center", ncols=columns + 1, markerscale=2)
@@ -61,8 +69,9 @@ def _looks_of(classes: Sequence[str]) -> dict[str, Look]:
 
 
 def _look(of_class: int) -> Look:
-    marker = CLASS_MARKERS[(of_class + of_class // len(CLASS_COLOURS)) % len(CLASS_MARKERS)]
-    return {"color": CLASS_COLOURS[of_class % len(CLASS_COLOURS)], "marker": marker, "markersize": 3.5, "mew": 0.6}
+    round_of_colours, colour = divmod(of_class, len(CLASS_COLOURS))
+    marker = CLASS_MARKERS[(of_class + round_of_colours) % len(CLASS_MARKERS)]
+    return {"color": CLASS_COLOURS[colour], "marker": marker, "markersize": 3.5, "mew": 0.6}
 
 
 def _limits(values: np.ndarray) -> tuple[float, float]:
@@ -71,8 +80,7 @@ def _limits(values: np.ndarray) -> tuple[float, float]:
     return low - margin, high + margin
 
 
-def _draw(axes: Axes, view: View, limits_from: np.ndarray) -> None:
-    points, y = view
+def _draw(axes: Axes, points: np.ndarray, y: np.ndarray, limits_from: np.ndarray) -> None:
     for of_class in np.unique(y):
         axes.plot(*points[y == of_class].T, linestyle="", alpha=0.7, **_look(int(of_class)))
     axes.set(xlim=_limits(limits_from[:, 0]), ylim=_limits(limits_from[:, 1]))
