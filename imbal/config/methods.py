@@ -3,24 +3,30 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from itertools import product
+from typing import Any, NamedTuple
 
+from imbal.config.decisions import DECISION_KEYS
 from imbal.config.document import Place, Problem
-from imbal.config.grid import grid_entries, labelled
 from imbal.config.parts import Builder
 from imbal.config.variants import MOST_VARIANTS, as_mapping, count_variants, shown, variants, without
 from imbal.deciding.decision import Decision
+from imbal.errors import suggest
 from imbal.foreign.importing import Importer
 from imbal.methods.parameters import MOST_MEMBERS, plain
 from imbal.methods.parts import Need, needs_of
-from imbal.methods.recipe import Recipe
+from imbal.methods.recipe import Densified, Recipe
 from imbal.methods.tuning import Decided
-from imbal.methods.wrappers import Densified
 from imbal.sections import as_list
+
+SHARED_KEYS = ("on_failure", *DECISION_KEYS)  # of the grid, which go to every pair
+GRID_KEYS = ("samplers", "learners", *SHARED_KEYS)
 
 
 @dataclass(frozen=True)
 class Method:
+    """A row of the tables."""
+
     label: str
     place: Place
     recipe: Recipe | None = None  # None for a row that is derived from others
@@ -53,15 +59,27 @@ class Method:
         return {"label": self.label} | {key: value for key, value in about.items() if value}
 
 
+class _Entry(NamedTuple):
+    """A method as the config gives it, before a sweep makes several rows of it."""
+
+    label: str
+    written: Any
+    place: Place
+    coordinates: dict[str, str]
+
+
 def build_methods(config: dict[str, Any], importer: Importer) -> tuple[list[Method], list[Problem]]:
-    builder, methods, problems = Builder(importer), dict[str, Method](), []
+    """Build each method that can be built, and collect the problems of the others."""
+    builder = Builder(importer)
     try:
         entries = _entries(plain(config.get("methods")), plain(config.get("grid")), builder)
     except Problem as problem:
         return [], [problem]
-    for label, entry, place, coordinates in entries:
+    methods: dict[str, Method] = {}
+    problems = []
+    for label, written, place, coordinates in entries:
         try:
-            for method in _rows(label, as_mapping(entry), place, builder):
+            for method in _rows(label, as_mapping(written), place, builder):
                 if method.label in methods:
                     raise Problem(place, f"two rows are labelled '{method.label}'. Change or remove one.")
                 methods[method.label] = replace(method, coordinates=coordinates)
@@ -72,23 +90,73 @@ def build_methods(config: dict[str, Any], importer: Importer) -> tuple[list[Meth
     return list(methods.values()), problems
 
 
-def _entries(section: Any, grid: Any, builder: Builder) -> list[tuple[str, Any, Place, dict[str, str]]]:
+def _entries(section: Any, grid: Any, builder: Builder) -> list[_Entry]:
     if section is None and grid is None:
         raise Problem((), "the key 'methods' is missing. Add it.")
-    own = {} if section is None else labelled(section, ("methods",), "method", "CART: cart")
-    entries: list = [(label, entry, ("methods", label), {}) for label, entry in own.items()]
-    return entries if grid is None else entries + list(grid_entries(grid, builder))
+    entries: list[_Entry] = []
+    if section is not None:
+        by_label = _labelled(section, ("methods",), "method", "CART: cart")
+        entries += [_Entry(label, written, ("methods", label), {}) for label, written in by_label.items()]
+    if grid is not None:
+        entries += _grid_entries(grid, builder)
+    return entries
+
+
+def _labelled(section: Any, place: Place, what: str, example: str) -> dict[str, Any]:
+    """Give a section's entries by label. In a list of names, each is its own label, and an object's is its class."""
+    if isinstance(section, list | tuple) and not any(isinstance(item, dict | list) for item in section):
+        labels = [item if isinstance(item, str) else type(item).__name__ for item in section]
+        if any(not isinstance(item, str) and labels.count(type(item).__name__) > 1 for item in section):
+            raise Problem(place, "has two objects of one class. Give each a label, in a mapping.")
+        section = dict(zip(labels, section, strict=True))
+    if not isinstance(section, dict) or not section:
+        raise Problem(place, f"must give each {what} a label, as in `{example}`.")
+    return {str(label): entry for label, entry in section.items()}
+
+
+def _grid_entries(grid: Any, builder: Builder) -> Iterator[_Entry]:
+    """Yield an entry for each pair of a sampler and a learner."""
+    if not isinstance(grid, dict):
+        raise Problem(("grid",), "must have the keys samplers and learners.")
+    for key in grid:
+        if key not in GRID_KEYS:
+            raise Problem(("grid", key), f"unknown key '{key}'. {suggest(key, GRID_KEYS)}")
+    samplers = _labelled(grid.get("samplers"), ("grid", "samplers"), "sampler", "SMOTE: smote")
+    learners = _labelled(grid.get("learners"), ("grid", "learners"), "learner", "CART: cart")
+    if len(samplers) * len(learners) > MOST_VARIANTS:
+        raise Problem(("grid",), f"has over the limit of {MOST_VARIANTS:,} methods. Split it up.")
+    # Each is built alone first, so that a fault is told once, and at its own place.
+    for label, sampler in samplers.items():
+        builder.sampler(sampler, ("grid", "samplers", label))
+    for label, learner in learners.items():
+        builder.method(learner, ("grid", "learners", label))
+    shared = {key: grid[key] for key in SHARED_KEYS if key in grid}
+    for sampler_label, learner_label in product(samplers, learners):
+        written = shared | {"sampler": samplers[sampler_label]} | _lifted(as_mapping(learners[learner_label]))
+        coordinates = {"sampler": sampler_label, "learner": learner_label}
+        yield _Entry(f"{sampler_label} + {learner_label}", written, ("grid",), coordinates)
+
+
+def _lifted(learner: dict[str, Any]) -> dict[str, Any]:
+    """Move a learner's tuning and decision around the sampler, so that their inner folds hold out real rows only."""
+    entry = {key: learner[key] for key in DECISION_KEYS if key in learner}
+    if "tune" in learner:
+        grid = {f"learner.{name}": values for name, values in learner["tune"]["grid"].items()}
+        entry["tune"] = learner["tune"] | {"grid": grid}
+    return entry | {"learner": without(learner, "tune", *DECISION_KEYS)}
 
 
 def _rows(label: str, entry: Any, place: Place, builder: Builder) -> Iterator[Method]:
+    """Yield an entry's one row, or a row for each combination of its sweep."""
     if not label.strip() or not isinstance(entry, dict):
         raise Problem(place, "needs a label and what the method is, as in `CART: cart`.")
     if "best_of" in entry:
         if len(entry) > 1 or not entry["best_of"]:
             raise Problem(place, "best_of stands alone, with the labels of other methods.")
-        yield Method(label, place, best_of=list(map(str, as_list(entry["best_of"]))))
+        yield Method(label, place, best_of=[str(name) for name in as_list(entry["best_of"])])
         return
-    only, base = list(map(str, as_list(entry.get("only", [])))), without(entry, "only", "sweep")
+    only = [str(name) for name in as_list(entry.get("only", []))]
+    base = without(entry, "only", "sweep")
     if "sweep" not in entry:
         builder.combinations = 1
         yield replace(_method(label, base, place, builder), only=only)
@@ -102,7 +170,8 @@ def _rows(label: str, entry: Any, place: Place, builder: Builder) -> Iterator[Me
 
 def _method(label: str, entry: dict[str, Any], place: Place, builder: Builder) -> Method:
     built, decision = builder.undecided(entry, place)
-    if (members := built.made.members(ratio=1)) > MOST_MEMBERS:
+    members = built.made.members(ratio=1)
+    if members > MOST_MEMBERS:
         raise Problem(place, f"has {members:,} members in all, over the limit of {MOST_MEMBERS:,}. Lower a size.")
     recipe = Densified(built.made) if "dense" in needs_of(built.made) else built.made
     return Method(label, place, recipe, decision, built.resolved)

@@ -1,40 +1,47 @@
 """Compose a method from its entry: a decision, around tuning, around a sampler and a learner or a named method."""
 
-from collections.abc import Callable, Sequence
+import inspect
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from imbal.config import named
 from imbal.config.decisions import DECISION_KEYS, checked_at, decision_of, tuning_options
 from imbal.config.document import Place, Problem
-from imbal.config.named import Built, Given
+from imbal.config.named import COMPOSITION_KEYS, Built, Found, Given
 from imbal.config.variants import MOST_VARIANTS, as_mapping, count_variants, shown, variants, without
 from imbal.deciding.decision import Decision
 from imbal.errors import suggest
+from imbal.estimators.adapters import RecipeEstimator, SamplerEstimator, WeightedRecipeEstimator
+from imbal.foreign.building import Blueprint
 from imbal.foreign.importing import Importer
-from imbal.methods.catalogue import METHODS
+from imbal.foreign.interfaces import is_classifier, is_component, is_resampler
+from imbal.methods.catalogue import ENSEMBLES, METHODS, SAMPLERS
 from imbal.methods.ensembles.resampled import Resampled
-from imbal.methods.recipe import Recipe
-from imbal.methods.samplers.base import NO_SAMPLER, Sampler
-from imbal.methods.samplers.composed import Chain, Fallback
+from imbal.methods.learners.cart import Cart
+from imbal.methods.parameters import Seed, parameters_of
+from imbal.methods.recipe import Recipe, Seeded
+from imbal.methods.samplers.foreign_sampler import ForeignSampler
+from imbal.methods.samplers.sampler import NO_SAMPLER, Chain, Fallback, Sampler
+from imbal.methods.slots import Slot
 from imbal.methods.transfer import TTB, TrainingRows, TrainOn
 from imbal.methods.tuning import Candidate, Decided, Tuned
+from imbal.metrics import METRICS
 
-COMPOSITION_KEYS = ("sampler", "ensemble", "learner")
-OTHER_KEYS = ("use", *DECISION_KEYS, "tune", "train_on", "on_failure", "sweep", "only", "best_of")
+OTHER_KEYS = ("use", *DECISION_KEYS, "tune", "random_state", "train_on", "on_failure", "sweep", "only", "best_of")
 MOST_PARTS = 200_000
 
 
 @dataclass
 class Builder:
-    """Builds one config's methods."""
+    """Builds one config's methods, by walking down each entry. `named` makes what it finds at each `use`."""
 
     importer: Importer
     combinations: int = 1  # of the sweep and the grids around the part that is being built
     parts: int = 0
 
     def undecided(self, entry: Any, place: Place) -> tuple[Built[Recipe], Decision | None]:
-        """A method's recipe, and apart from it the decision that it makes of the recipe's scores."""
+        """Build a method's recipe, and apart from it the decision that it makes of the recipe's scores."""
         entry = self.mapping(entry, place)
         listed = METHODS.get(entry["use"]) if isinstance(entry.get("use"), str) else None
         decision, resolved = decision_of({"threshold": listed and listed.threshold} | entry, place)
@@ -45,9 +52,6 @@ class Builder:
         recipe, decision = self.undecided(entry, place)
         return recipe if decision is None else Built(Decided(recipe.made, decision), recipe.resolved)
 
-    def methods(self, entries: Any, place: Place) -> Built[Sequence[Recipe]]:
-        return _each(self.method, entries, place)
-
     def sampler(self, entry: Any, place: Place) -> Built[Sampler]:
         if isinstance(entry, list | tuple):
             steps = _each(self._single_sampler, entry, place)
@@ -55,13 +59,15 @@ class Builder:
         entry = self.mapping(entry, place)
         if entry.get("on_failure") is not None:
             return self._with_fallback(without(entry, "on_failure"), place, entry["on_failure"], (*place, "on_failure"))
-        return named.sampler(self, without(entry, "on_failure"), place)
+        return self._named_sampler(without(entry, "on_failure"), place)
 
     def mapping(self, entry: Any, place: Place) -> dict[str, Any]:
+        """Write a part's entry out as a mapping, and count the part."""
         self.parts += 1
         if self.parts > MOST_PARTS:
             raise Problem(place[:1], f"they have over the limit of {MOST_PARTS:,} parts. Sweep or tune fewer values.")
-        if not isinstance(mapping := as_mapping(entry), dict):
+        mapping = as_mapping(entry)
+        if not isinstance(mapping, dict):
             raise Problem(place, f"must be a name or {{use: NAME, parameter: value}}, not {shown(entry)}.")
         return mapping
 
@@ -70,24 +76,27 @@ class Builder:
             return self._tuned(entry, place)
         if "train_on" in entry:
             return self._on_rows(entry, place)
-        return named.method(self, entry, place) if "use" in entry else self._composed(entry, place)
+        return self._named_method(entry, place) if "use" in entry else self._composed(entry, place)
 
     def _single_sampler(self, entry: Any, place: Place) -> Built[Sampler]:
         sampler = self.sampler(entry, place)
-        if sampler.made.fixes_size or sampler.made.reads_scores:
+        if _needs_ensemble(sampler.made):
             raise Problem(place, "a sampler that needs an ensemble cannot be chained, or fall back. Use it alone.")
         return sampler
 
     def _with_fallback(self, entry: Any, place: Place, other: Any, other_place: Place) -> Built[Sampler]:
-        first, second = self._single_sampler(entry, place), self._single_sampler(other, other_place)
+        first = self._single_sampler(entry, place)
+        second = self._single_sampler(other, other_place)
         made = Fallback(first.made, second.made, (_name_of(first.resolved), _name_of(second.resolved)))
         resolved = first.resolved if isinstance(first.resolved, dict) else {"steps": first.resolved}
         return Built(made, resolved | {"on_failure": second.resolved})
 
     def _tuned(self, entry: dict[str, Any], place: Place) -> Built[Recipe]:
-        options, grid_place = tuning_options(entry["tune"], (*place, "tune")), (*place, "tune", "grid")
+        options = tuning_options(entry["tune"], (*place, "tune"))
+        grid_place = (*place, "tune", "grid")
         around = self.combinations
-        if (combinations := around * count_variants(options.get("grid"), grid_place)) > MOST_VARIANTS:
+        combinations = around * count_variants(options.get("grid"), grid_place)
+        if combinations > MOST_VARIANTS:
             over = f"{combinations:,} combinations, over the limit of {MOST_VARIANTS:,}"
             raise Problem(grid_place, f"with the sweep and the grids around it, it has {over}. Give fewer values.")
         self.combinations = combinations
@@ -100,7 +109,8 @@ class Builder:
 
     def _on_rows(self, entry: dict[str, Any], place: Place) -> Built[Recipe]:
         rows = checked_at(TrainingRows, entry["train_on"], (*place, "train_on"))
-        learner, selector = self._recipe(without(entry, "train_on", "selector"), place), Built[Recipe](TTB, None)
+        learner = self._recipe(without(entry, "train_on", "selector"), place)
+        selector = Built[Recipe](TTB, None)
         if "selector" in entry:
             if rows != "selected":
                 raise Problem((*place, "selector"), "a selector goes with `train_on: selected`.")
@@ -109,31 +119,159 @@ class Builder:
         return Built(TrainOn(learner.made, rows, selector.made), resolved)
 
     def _composed(self, entry: dict[str, Any], place: Place) -> Built[Recipe]:
-        if unknown := [key for key in entry if key not in (*COMPOSITION_KEYS, "on_failure")]:
+        if "random_state" in entry:
+            recipe = self._composed(without(entry, "random_state"), place)
+            return _seeded(recipe, Given(entry["random_state"], (*place, "random_state")))
+        unknown = [key for key in entry if key not in (*COMPOSITION_KEYS, "on_failure")]
+        if unknown:
             hint = suggest(unknown[0], (*COMPOSITION_KEYS, *OTHER_KEYS))
             raise Problem((*place, unknown[0]), f"unknown key '{unknown[0]}'. {hint} A parameter goes inside its part.")
         if "learner" not in entry:
             raise Problem(place, "needs `use: NAME`, or a learner, as in `learner: cart`.")
         sampler = self._sampler_beside(entry, place)
         if "ensemble" in entry:
-            beside = {"learner": Given(entry["learner"], (*place, "learner"))}
-            beside |= {"sampler": Given(sampler, (*place, "sampler"))} if sampler else {}
-            ensemble_place = (*place, "ensemble")
-            return named.ensemble(self, self.mapping(entry["ensemble"], ensemble_place), ensemble_place, beside)
+            return self._ensemble(entry, sampler, place)
         learner = self.method(entry["learner"], (*place, "learner"))
         if sampler is None or sampler.made == NO_SAMPLER:
             return Built(learner.made, {"learner": learner.resolved})
-        if sampler.made.fixes_size or sampler.made.reads_scores:
+        if _needs_ensemble(sampler.made):
             raise Problem((*place, "sampler"), "this sampler draws a series of bags. Add `ensemble: bagging`.")
         return Built(Resampled(learner.made, sampler.made), {"sampler": sampler.resolved, "learner": learner.resolved})
 
     def _sampler_beside(self, entry: dict[str, Any], place: Place) -> Built[Sampler] | None:
-        sampler, fallback = entry.get("sampler"), entry.get("on_failure")
+        sampler = entry.get("sampler")
+        fallback = entry.get("on_failure")
         if sampler is None and fallback is not None:
             raise Problem((*place, "on_failure"), "goes with a sampler. Add one, or remove it.")
         if fallback is not None and sampler != "none":
             return self._with_fallback(sampler, (*place, "sampler"), fallback, (*place, "on_failure"))
         return None if sampler is None else self.sampler(sampler, (*place, "sampler"))
+
+    def _ensemble(self, entry: dict[str, Any], sampler: Built[Sampler] | None, place: Place) -> Built[Recipe]:
+        """Build the ensemble of a composed method, whose learner and sampler stand beside it."""
+        beside = {"learner": Given(entry["learner"], (*place, "learner"))}
+        if sampler:
+            beside["sampler"] = Given(sampler, (*place, "sampler"))
+        place = (*place, "ensemble")
+        ensemble = self.mapping(entry["ensemble"], place)
+        given = named.given_in(ensemble, place)
+        for key in beside:
+            if key in given:
+                raise Problem((*place, key), f"'{key}' is given twice. Remove one.")
+        name = ensemble.get("use")
+        if not (isinstance(name, str) and name in ENSEMBLES):
+            raise Problem((*place, "use"), f"there is no ensemble '{name}'. {suggest(name, ENSEMBLES)}")
+        return self._own_recipe(name, given | beside, place)
+
+    def _named_method(self, entry: dict[str, Any], place: Place) -> Built[Recipe]:
+        name = entry["use"]
+        given = named.given_in(entry, place)
+        if name == "cart" and given.keys() - {*parameters_of(Cart), "random_state"}:
+            return named.library_tree(given, place)
+        if named.look_up(name, METHODS, "method", place):
+            return self._own_recipe(name, given, place)
+        found = named.find_foreign(self.importer, name, is_classifier, place)
+        seed = None if named.takes(found.thing, "random_state") else given.pop("random_state", None)
+        classifier = self._foreign_part(found, given, place)
+        recipe = named.recipe_of(self.importer, classifier.made, place)
+        return _seeded(Built(recipe, classifier.resolved), seed)
+
+    def _named_sampler(self, entry: dict[str, Any], place: Place) -> Built[Sampler]:
+        name = entry.get("use", "")
+        given = named.given_in(entry, place)
+        listed = named.look_up(name, SAMPLERS, "sampler", place)
+        if listed and not isinstance(listed.make, str):
+            return self._own_part(name, listed.make, given, place)
+        found = named.find_foreign(self.importer, name, is_resampler, place)
+        resampler = self._foreign_part(found, given, place)
+        return Built(ForeignSampler(resampler.made), resampler.resolved)
+
+    def _own_recipe(self, name: str, given: dict[str, Given], place: Place) -> Built[Recipe]:
+        make = METHODS[name].make
+        assert not isinstance(make, str)
+        recipe = self._own_part(name, make, without(given, "random_state"), place)
+        if "size" in given and "sampler" in given and recipe.made.sampler.fixes_size:
+            raise Problem(given["size"].place, "this sampler fixes the number of members. Remove size.")
+        return _seeded(recipe, given.get("random_state"))
+
+    def _own_part(self, name: str, make: Callable, given: dict[str, Given], place: Place) -> Built:
+        named.check_names(make, name, given, place)
+        values = {key: self._own_value(parameters_of(make)[key], *each) for key, each in given.items()}
+        return named.own_part(make, name, values, place)
+
+    def _own_value(self, parameter: inspect.Parameter, value: Any, place: Place) -> Built:
+        """Check a plain value by the parameter's type, or build the part that fills its slot."""
+        slot = Slot.of(parameter.annotation)
+        if slot is None:
+            value = checked_at(parameter.annotation, value, place)
+            return Built(value, value)
+        if value is None:
+            return Built(parameter.default, None)
+        if isinstance(value, Built):
+            return value
+        if slot.takes_sampler:
+            return self.sampler(value, place)
+        if slot.takes_recipes and (isinstance(value, list | tuple) or not slot.takes_recipe):
+            return _each(self.method, value, place)
+        return self.method(value, place)
+
+    def _foreign_part(self, found: Found, given: dict[str, Given], place: Place) -> Built[Blueprint]:
+        if given and not isinstance(found.thing, type):
+            raise Problem(place, "an object has its parameters already. Set them on it.")
+        named.check_names(found.thing, found.name, given, place)
+        values = {key: self._foreign_value(key, *each) for key, each in given.items()}
+        return named.blueprint_of(self.importer, found, values, place)
+
+    def _foreign_value(self, key: str, value: Any, place: Place) -> Built:
+        """Build a value for someone else's class. `{use: …}` may stand at any depth, as among a pipeline's steps."""
+        if isinstance(value, dict) and "use" in value:
+            return self._component(key, value, place)
+        if isinstance(value, dict):
+            parts = {name: self._foreign_value(key, item, (*place, name)) for name, item in value.items()}
+            made = named.with_class_numbers({name: part.made for name, part in parts.items()})
+            return Built(made, {name: part.resolved for name, part in parts.items()})
+        if type(value) in (list, tuple):
+            items = [self._foreign_value(key, item, (*place, number)) for number, item in enumerate(value)]
+            is_named_step = len(items) > 1 and isinstance(items[0].made, str) and isinstance(items[1].made, Blueprint)
+            container = tuple if is_named_step else type(value)
+            return Built(container(item.made for item in items), [item.resolved for item in items])
+        return Built(value, value)
+
+    def _component(self, key: str, entry: dict[str, Any], place: Place) -> Built[Blueprint]:
+        """Build a part for someone else's class. One of imbal's own is dressed as a scikit-learn estimator."""
+        name = entry["use"]
+        is_sampler = isinstance(name, str) and name in SAMPLERS and (name not in METHODS or key == "sampler")
+        if is_sampler and not isinstance(SAMPLERS[name].make, str):
+            sampler = self.sampler(entry, place)
+            if key == "smote" or _needs_ensemble(sampler.made):
+                mend = "Give a class's import path."
+                raise Problem(place, f"a library's class cannot use this sampler of imbal's. {mend}")
+            return Built(Blueprint(SamplerEstimator, {"sampler": sampler.made}, repr(sampler.made)), sampler.resolved)
+        if not is_sampler and (_has_keys_of_imbal(entry) or named.look_up(name, METHODS, "method", place)):
+            recipe = self.method(entry, place)
+            adapter = WeightedRecipeEstimator if recipe.made.takes_weights() else RecipeEstimator
+            return Built(Blueprint(adapter, {"recipe": recipe.made}, repr(recipe.made)), recipe.resolved)
+        found = named.find_foreign(self.importer, name, is_component, place)
+        return self._foreign_part(found, named.given_in(entry, place), place)
+
+
+def _seeded(recipe: Built[Recipe], random_state: Given | None) -> Built[Recipe]:
+    """Give a recipe the user's seed, if there is one, in place of the split's."""
+    seed = checked_at(Seed | None, *random_state) if random_state else None
+    if seed is None:
+        return recipe
+    return Built(Seeded(recipe.made, seed), recipe.resolved | {"random_state": seed})
+
+
+def _needs_ensemble(sampler: Sampler) -> bool:
+    return sampler.fixes_size or sampler.reads_scores
+
+
+def _has_keys_of_imbal(entry: dict[str, Any]) -> bool:
+    """Tell whether imbal is to tune or decide for this part. A transformer may have a `threshold` of its own."""
+    threshold = entry.get("threshold")
+    is_goal = isinstance(threshold, dict) or (isinstance(threshold, str) and threshold in (*METRICS, "prior"))
+    return is_goal or "tune" in entry or "calibration" in entry
 
 
 def _each(build: Callable[[Any, Place], Built], entries: Any, place: Place) -> Built:

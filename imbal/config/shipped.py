@@ -12,8 +12,9 @@ def shipped_configs() -> dict[str, Path]:
 
 
 def find_config(name: str | Path) -> Path:
-    """A file, or else a shipped config by its name, which may be written `configs/NAME.yaml`."""
-    path, shipped = Path(name), shipped_configs()
+    """Find a file, or else a shipped config by its name, which may be written `configs/NAME.yaml`."""
+    path = Path(name)
+    shipped = shipped_configs()
     if path.is_file():
         return path
     if path.parent.name in ("", "configs") and path.name in shipped:

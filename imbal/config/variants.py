@@ -11,7 +11,7 @@ MOST_VARIANTS = 10_000
 
 
 def as_mapping(part: Any) -> Any:
-    """`NAME` is short for `{use: NAME}`, and so is an object that a Python caller gives."""
+    """Write `NAME` out as `{use: NAME}`, and likewise an object that a Python caller gives."""
     is_object = hasattr(part, "fit") or hasattr(part, "fit_resample")
     return {"use": part} if isinstance(part, str) or is_object else part
 
@@ -21,42 +21,47 @@ def without(entry: dict[str, Any], *keys: str) -> dict[str, Any]:
 
 
 def count_variants(grid: Any, place: Place) -> int:
-    """The number of combinations of a grid's values, once the grid has been checked."""
+    """Check a grid, and count the combinations of its values."""
     if not isinstance(grid, dict) or not grid:
         raise Problem(place, "must give parameters and their values, as in {alpha: [0.2, 0.5]}.")
     for name, values in grid.items():
         if not isinstance(values, list | tuple) or not values:
             raise Problem((*place, name), "must be a list of values, as in [0.2, 0.5].")
-    if (count := math.prod(map(len, grid.values()))) > MOST_VARIANTS:
+    count = math.prod(len(values) for values in grid.values())
+    if count > MOST_VARIANTS:
         raise Problem(place, f"has {count:,} combinations, over the limit of {MOST_VARIANTS:,}. Give fewer values.")
     return count
 
 
 def variants(entry: dict[str, Any], grid: Any, place: Place) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
-    """Each combination of a checked grid's values, and the entry with those values set."""
+    """Yield each combination of a checked grid's values, and the entry with those values set."""
     for values in product(*grid.values()):
-        chosen, varied = dict(zip(grid, values, strict=True)), entry
+        chosen = dict(zip(grid, values, strict=True))
+        varied = entry
         for name, value in chosen.items():
             varied = _with_value(varied, str(name).split("."), value, (*place, name))
         yield chosen, varied
 
 
 def _with_value(part: Any, keys: list[str], value: Any, place: Place) -> Any:
-    """A copy of `part`, with the value at the end of these keys. A list's items are numbered from 1."""
+    """Copy `part`, with the value at the end of these keys. A list's items are numbered from 1."""
     if not keys:
         return value
-    key, part = keys[0], as_mapping(part)
+    key = keys[0]
+    part = as_mapping(part)
     if isinstance(part, list):
         if not key.isdecimal() or not 1 <= int(key) <= len(part):
             raise Problem(place, f"'{key}' leads into a list. Name its item by a number from 1 to {len(part)}.")
-        return [_with_value(item, keys[1:], value, place) if n == int(key) else item for n, item in enumerate(part, 1)]
+        items = list(part)
+        items[int(key) - 1] = _with_value(items[int(key) - 1], keys[1:], value, place)
+        return items
     if not isinstance(part, dict) or (len(keys) > 1 and key not in part):
         raise Problem(place, f"the method has no part '{key}' to set this in. Write that part out.")
     return part | {key: _with_value(part.get(key), keys[1:], value, place)}
 
 
 def shown(value: Any) -> str:
-    """A value as a config would write it."""
+    """Write a value as a config would."""
     if isinstance(value, dict):
         return "{" + ", ".join(f"{key}: {shown(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list | tuple):

@@ -7,12 +7,12 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.utils import Tags, check_random_state, check_X_y
 
-from imbal.estimators.base import Estimator, Fingerprint, RandomState
+from imbal.estimators.estimator import Estimator, Fingerprint, RandomState
 from imbal.matrices import Matrix, as_matrix
 from imbal.methods.fold import Fold
 from imbal.methods.parts import SEEDS
 from imbal.methods.recipe import Recipe
-from imbal.methods.samplers.base import Draw, Sampler, drawn_bags
+from imbal.methods.samplers.sampler import Draw, Sampler, drawn_bags
 
 
 class RecipeEstimator(Estimator):
@@ -25,7 +25,7 @@ class RecipeEstimator(Estimator):
 
 
 class WeightedRecipeEstimator(RecipeEstimator):
-    """A class of its own, because scikit-learn tells from the signature of `fit` whether weights are taken."""
+    """Takes row weights. It is a class of its own, because scikit-learn tells that from the signature of `fit`."""
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         fold = self._validated_fold(X, y)
@@ -36,6 +36,10 @@ class WeightedRecipeEstimator(RecipeEstimator):
 
 
 class SamplerEstimator(BaseEstimator):
+    """One of imbal's samplers, as imbalanced-learn's pipelines and ensembles take it."""
+
+    _sampling_type = "bypass"  # as of FunctionSampler: an ensemble leaves the amount of sampling to it
+
     def __init__(self, sampler: Sampler, random_state: RandomState = None) -> None:
         self.sampler = sampler
         self.random_state = random_state
@@ -47,7 +51,8 @@ class SamplerEstimator(BaseEstimator):
         rows, labels = check_X_y(X, y, accept_sparse="csr", dtype=np.float64)
         classes, numbers = np.unique(labels, return_inverse=True)
         fold = Fold(as_matrix(rows), numbers, len(classes))
-        draw = Draw(np.random.default_rng(check_random_state(self.random_state).randint(SEEDS)))
+        seed = check_random_state(self.random_state).randint(SEEDS)
+        draw = Draw(np.random.default_rng(seed))
         sampled = fold.of(next(drawn_bags(self.sampler, fold, draw)))
         return sampled.X, classes[sampled.y]
 

@@ -2,7 +2,7 @@
 
 from imbal.deciding.decision import Decision
 from imbal.deciding.thresholds import Goal
-from imbal.estimators.base import Estimator, Fingerprint, RandomState
+from imbal.estimators.estimator import Estimator, Fingerprint, RandomState
 from imbal.methods import blend
 from imbal.methods.parameters import Level, checked
 from imbal.methods.recipe import Recipe

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import Tags
 
-from imbal.estimators.base import Estimator, Fingerprint, RandomState
+from imbal.estimators.estimator import Estimator, Fingerprint, RandomState
 from imbal.foreign.interfaces import Classifier
-from imbal.methods import papers
+from imbal.methods import reproduced
 from imbal.methods.ensembles.bagging import Assign
-from imbal.methods.learners.matching import CLASSES, MatchingClusters, is_reversed
+from imbal.methods.learners.untrained import CLASSES, MatchingClusters, is_reversed
 from imbal.methods.parameters import Alpha, MaxFeatures, Size
 from imbal.methods.recipe import Recipe
 from imbal.predictors.combination import Combine
@@ -25,10 +25,10 @@ class RUSOnce(Estimator):
     ----------
     learner : classifier or None, default=None
         What each member is. None is an unpruned CART.
-    random_state : int, RandomState or None, default=None
-        Decides every random draw.
     odd : bool, default=False
         Whether the number of parts is the nearest odd one, as in the paper, so that no vote is tied.
+    random_state : int, RandomState or None, default=None
+        Decides every random draw.
     n_jobs : int or None, default=None
         Threads for fitting: None is one, and -1 is every core. Their number changes no prediction.
 
@@ -53,18 +53,19 @@ class RUSOnce(Estimator):
     ['ham', 'spam']
     """
 
-    _make = papers.rus_once
+    _make = reproduced.rus_once
 
     def __init__(
         self,
         learner: Classifier | None = None,
-        random_state: RandomState = None,
+        *,
         odd: bool = False,
+        random_state: RandomState = None,
         n_jobs: int | None = None,
     ) -> None:
         self.learner = learner
-        self.random_state = random_state
         self.odd = odd
+        self.random_state = random_state
         self.n_jobs = n_jobs
 
 
@@ -77,10 +78,10 @@ class RUSMultiple(Estimator):
         The number of members per part of the majority.
     learner : classifier or None, default=None
         What each member is. None is an unpruned CART.
-    random_state : int, RandomState or None, default=None
-        Decides every random draw.
     odd : bool, default=False
         Whether the number of parts is the nearest odd one, as in the paper, so that no vote is tied.
+    random_state : int, RandomState or None, default=None
+        Decides every random draw.
     n_jobs : int or None, default=None
         Threads for fitting: None is one, and -1 is every core. Their number changes no prediction.
 
@@ -105,20 +106,21 @@ class RUSMultiple(Estimator):
     ['ham', 'spam']
     """
 
-    _make = papers.rus_multiple
+    _make = reproduced.rus_multiple
 
     def __init__(
         self,
         repeats: int = 9,
         learner: Classifier | None = None,
-        random_state: RandomState = None,
+        *,
         odd: bool = False,
+        random_state: RandomState = None,
         n_jobs: int | None = None,
     ) -> None:
         self.repeats = repeats
         self.learner = learner
-        self.random_state = random_state
         self.odd = odd
+        self.random_state = random_state
         self.n_jobs = n_jobs
 
 
@@ -131,10 +133,10 @@ class RUSReplacement(RUSMultiple):
         The number of members per part of the majority.
     learner : classifier or None, default=None
         What each member is. None is an unpruned CART.
-    random_state : int, RandomState or None, default=None
-        Decides every random draw.
     odd : bool, default=False
         Whether the number of parts is the nearest odd one, as in the paper, so that no vote is tied.
+    random_state : int, RandomState or None, default=None
+        Decides every random draw.
     n_jobs : int or None, default=None
         Threads for fitting: None is one, and -1 is every core. Their number changes no prediction.
 
@@ -159,7 +161,7 @@ class RUSReplacement(RUSMultiple):
     ['ham', 'spam']
     """
 
-    _make = papers.rus_replacement
+    _make = reproduced.rus_replacement
 
 
 class ARIRF(Estimator):
@@ -201,7 +203,7 @@ class ARIRF(Estimator):
     ['ham', 'spam']
     """
 
-    _make = papers.arirf
+    _make = reproduced.arirf
 
     def __init__(
         self,
@@ -257,7 +259,7 @@ class MixedEnsemble(Estimator):
     ['ham', 'spam']
     """
 
-    _make = papers.mixed_ensemble
+    _make = reproduced.mixed_ensemble
 
     def __init__(
         self,
@@ -313,7 +315,7 @@ class ATTB(Estimator):
     ['ham', 'spam']
     """
 
-    _make = papers.a_ttb
+    _make = reproduced.a_ttb
 
     def __init__(
         self,
@@ -332,7 +334,7 @@ class ATTB(Estimator):
         self.n_jobs = n_jobs
 
     def fit(self, X: ArrayLike, y: ArrayLike, source: ArrayLike | None = None) -> Self:
-        """Fit. `source` is true for the rows of the source domain. Without it, all are of the target."""
+        """Fit on two domains. `source` is true for the rows of the source. Without it, all are of the target."""
         fold = self._validated_fold(X, y)
         mask = fold.in_source if source is None else np.asarray(source, bool)
         if mask.shape != fold.y.shape or len(np.unique(fold.y[~mask])) < 2:

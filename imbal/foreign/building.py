@@ -3,20 +3,30 @@
 import copy
 import inspect
 import logging
+import random
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any, Generic, TypeVar
 
+import numpy as np
 from sklearn.base import BaseEstimator, clone
 
 from imbal.foreign.interfaces import is_from
 
 Made = TypeVar("Made")
-SEED_NAMES = ("random_state", "random_seed")
+SEED_NAMES = ("random_state", "random_seed", "seed")
 THREAD_NAMES = ("n_jobs", "thread_count", "nthread", "num_threads", "n_threads")
 ONE_THREAD_BY_DEFAULT = ("sklearn", "imblearn", "imbal")
+CATBOOST_FILES = ("allow_writing_files", "train_dir", "save_snapshot")
+CATBOOST_LOG = ("verbose", "silent", "logging_level", "verbose_eval")
+FILLED_IN = (*SEED_NAMES, *THREAD_NAMES, *CATBOOST_FILES, *CATBOOST_LOG)
+GENERATORS: dict[type, Callable[[int], object]] = {
+    np.random.Generator: np.random.default_rng,
+    np.random.RandomState: np.random.RandomState,
+    random.Random: random.Random,
+}
 
 
 @dataclass(frozen=True)
@@ -29,35 +39,25 @@ class Blueprint(Generic[Made]):
 
     @classmethod
     def like(cls, template: Made, identity: str = "") -> "Blueprint[Made]":
-        """From an object that a Python caller has built."""
+        """Make a blueprint from an object that a Python caller has built."""
         return cls(partial(_unfitted_copy, template), identity=identity)
 
     def build(self, seed: int) -> Made:
-        """A seed or a number of threads that the user has set is kept."""
-        settings = {name: _built(value, lambda part: part.build(seed)) for name, value in self.settings.items()}
-        made = self.make(**self._unset(seed) | settings)
+        """Make a new object with this seed and one thread, unless the user has set a seed or the threads."""
+        if isinstance(self.make, type):
+            settings = _built(dict(self.settings), seed)
+            # These go to the constructor, which may use them at once.
+            made = self.make(**_to_fill_in(self.make, _defaults(self.make), settings, seed) | settings)
+            _fill_in_hidden(made, settings, seed)
+        else:
+            made = _filled_in(self.make(), seed)
         if is_from(made, "smote_variants"):  # it logs every step of every fit, which would bury imbal's own warnings
             logging.getLogger("smote_variants").setLevel(logging.WARNING)
-        _complete(made, seed, threads_are_set=any(name in settings for name in THREAD_NAMES))
         return made
 
     def unseeded(self) -> Made:
-        """Just as the user's settings make it."""
-        settings = {name: _built(value, Blueprint.unseeded) for name, value in self.settings.items()}
-        return self.make(**settings)
-
-    def _unset(self, seed: int) -> dict[str, int]:
-        """What has to go to the constructor, which may use it at once."""
-        if not isinstance(self.make, type):
-            return {}
-        defaults, unset = _defaults(self.make), {}
-        seeds = [name for name in SEED_NAMES if defaults.get(name, 0) is None]
-        if seeds and not any(name in self.settings for name in SEED_NAMES):
-            unset[seeds[0]] = seed
-        threads = [name for name in THREAD_NAMES if name in defaults]
-        if threads and not is_from(self.make, *ONE_THREAD_BY_DEFAULT):
-            unset |= {} if any(name in self.settings for name in THREAD_NAMES) else {threads[0]: 1}
-        return unset
+        """Make a new object from the user's settings alone."""
+        return self.make(**_built(dict(self.settings), seed=None))
 
 
 def check_settings(blueprint: Blueprint) -> None:
@@ -65,28 +65,29 @@ def check_settings(blueprint: Blueprint) -> None:
     made = blueprint.build(seed=0)
     if not is_from(made, "sklearn", "imblearn"):
         return
+    fit = "fit_resample" if hasattr(made, "fit_resample") else "fit"
     # These check their parameters first when fitted, with an error that is of both these types.
     try:
         with warnings.catch_warnings(action="ignore"):
-            getattr(made, "fit_resample" if hasattr(made, "fit_resample") else "fit")(None, None)
+            getattr(made, fit)(None, None)
     except Exception as error:
         if isinstance(error, ValueError) and isinstance(error, TypeError):
             raise
 
 
-@cache
-def _defaults(kind: type) -> dict[str, object]:
-    return {name: parameter.default for name, parameter in inspect.signature(kind).parameters.items()}
-
-
-def _built(value: Any, build: Callable[[Blueprint], Any]) -> Any:
+def _built(value: Any, seed: int | None) -> Any:
+    """Copy a setting, with a new object for each blueprint and each estimator in it."""
     if isinstance(value, Blueprint):
-        return build(value)
+        return value.unseeded() if seed is None else value.build(seed)
     if isinstance(value, dict):
-        return {key: _built(item, build) for key, item in value.items()}
+        return {key: _built(item, seed) for key, item in value.items()}
     if type(value) in (list, tuple):
-        return type(value)(_built(item, build) for item in value)
-    return _unfitted_copy(value) if hasattr(value, "get_params") else value
+        return type(value)(_built(item, seed) for item in value)
+    return _built(Blueprint.like(value), seed) if _is_estimator(value) else value
+
+
+def _is_estimator(value: Any) -> bool:
+    return hasattr(value, "get_params") and not isinstance(value, type)
 
 
 def _unfitted_copy(template: Made) -> Made:
@@ -96,20 +97,105 @@ def _unfitted_copy(template: Made) -> Made:
         return copy.deepcopy(template)
 
 
-def _complete(made: Any, seed: int, threads_are_set: bool) -> None:
-    """Reach what the constructor's signature does not show: inherited parameters, and those of nested objects."""
-    for part in _with_nested(made):
-        own = part.get_params(deep=False) if isinstance(part, BaseEstimator) else getattr(part, "__dict__", {})
-        unset = {name: seed for name, value in own.items() if name.endswith("random_state") and value is None}
-        if own.get("n_jobs", 0) is None and not (threads_are_set or is_from(part, *ONE_THREAD_BY_DEFAULT)):
-            unset["n_jobs"] = 1  # LightGBM, for one, takes every core whatever the environment says
-        if unset and isinstance(part, BaseEstimator):
-            part.set_params(**unset)
-        elif unset:
-            vars(part).update(unset)
+@cache
+def _defaults(kind: type) -> dict[str, object]:
+    return {name: parameter.default for name, parameter in inspect.signature(kind).parameters.items()}
 
 
-def _with_nested(made: Any) -> Iterator[Any]:
-    yield made
-    if isinstance(made, BaseEstimator):
-        yield from (value for value in made.get_params().values() if isinstance(value, BaseEstimator))
+@cache
+def _inherited_defaults(kind: type) -> dict[str, object]:
+    """Give the defaults of a class's constructor, and of those that it may hand `**kwargs` on to."""
+    defaults: dict[str, object] = {}
+    for ancestor in reversed(kind.__mro__):
+        if inspect.isfunction(vars(ancestor).get("__init__")):
+            defaults |= _defaults(ancestor)
+    return defaults
+
+
+def _to_fill_in(kind: type, defaults: Mapping[str, Any], chosen: Mapping[str, Any], seed: int) -> dict[str, Any]:
+    """Give imbal's values for the parameters that have these defaults, apart from what the user has chosen."""
+    values: dict[str, Any] = {}
+    keeps_order = hasattr(kind, "get_n_splits") and not chosen.get("shuffle", defaults.get("shuffle", True))
+    if chosen.keys().isdisjoint(SEED_NAMES) and not keeps_order:  # such a splitter refuses a seed
+        seeds = [name for name in SEED_NAMES if name in defaults and _may_be_a_seed(defaults[name])]
+        fixed = [name for name in seeds if defaults[name] is not None]
+        values |= dict.fromkeys(seeds[:1] + fixed, seed)  # CatBoost refuses a seed under two of its names
+    if chosen.keys().isdisjoint(THREAD_NAMES) and not is_from(kind, *ONE_THREAD_BY_DEFAULT):
+        threads = [name for name in THREAD_NAMES if name in defaults]
+        values |= dict.fromkeys(threads[:1], 1)  # LightGBM, for one, takes every core whatever the environment says
+    if _is_catboost(kind) and "allow_writing_files" in defaults:
+        if chosen.keys().isdisjoint(CATBOOST_FILES):
+            values["allow_writing_files"] = False  # or it leaves the folder catboost_info/ behind
+        if chosen.keys().isdisjoint(CATBOOST_LOG):
+            values["verbose"] = False
+    return values
+
+
+def _may_be_a_seed(default: object) -> bool:
+    """Tell a seed from a parameter that only has the name, such as `seed="centre"` or `seed=True`."""
+    return default is None or type(default) is int or type(default) in GENERATORS
+
+
+def _is_catboost(kind: type) -> bool:
+    return any(is_from(ancestor, "catboost") for ancestor in kind.__mro__)
+
+
+def _filled_in(made: Made, seed: int) -> Made:
+    """Fill in a caller's object and those inside it. A value that is its class's default counts as not chosen."""
+    for part in [made, *_nested_in(made)]:
+        values = _fill_in_object(part, {}, seed)
+        if not values.keys().isdisjoint(SEED_NAMES):
+            _renew_generators(part, seed)
+    return made
+
+
+def _fill_in_hidden(made: Any, settings: Mapping[str, Any], seed: int) -> None:
+    """Reach what the constructor's signature does not show: inherited parameters, and objects that it made."""
+    given = {name: value for name, value in settings.items() if value is not None or name not in SEED_NAMES}
+    _fill_in_object(made, given, seed)
+    for part in _nested_in(made):
+        already_set = {name: value for name, value in _parameters(part).items() if value is not None}
+        _fill_in_object(part, already_set, seed)
+
+
+def _fill_in_object(made: Any, given: Mapping[str, Any], seed: int) -> dict[str, Any]:
+    """Set what the user has neither given nor changed from its default, and return the values for it."""
+    current = _parameters(made)
+    defaults = dict.fromkeys(current) | _inherited_defaults(type(made))
+    changed = {name: current[name] for name in (*FILLED_IN, "shuffle") if _is_changed(name, current, defaults)}
+    values = _to_fill_in(type(made), defaults, changed | dict(given), seed)
+    values |= {name: seed for name, value in current.items() if name.endswith("_random_state") and value is None}
+    settable = values if _is_catboost(type(made)) else {name: values[name] for name in values if name in current}
+    if settable and _has_parameters(made):
+        made.set_params(**settable)
+    elif settable:
+        vars(made).update(settable)
+    return values
+
+
+def _is_changed(name: str, current: Mapping[str, Any], defaults: Mapping[str, Any]) -> bool:
+    value = current.get(name)
+    is_default = value is None or (isinstance(value, int) and value == defaults[name])
+    return not is_default
+
+
+def _renew_generators(made: Any, seed: int) -> None:
+    """Replace any generator that the object's constructor made from its default seed."""
+    for name, value in getattr(made, "__dict__", {}).items():
+        if type(value) in GENERATORS:
+            setattr(made, name, GENERATORS[type(value)](seed))
+
+
+def _has_parameters(made: Any) -> bool:
+    """Tell whether the object's parameters are read and set as in scikit-learn, and not as attributes."""
+    return isinstance(made, BaseEstimator) or _is_catboost(type(made))
+
+
+def _parameters(made: Any) -> dict[str, Any]:
+    return made.get_params(deep=False) if _has_parameters(made) else dict(getattr(made, "__dict__", {}))
+
+
+def _nested_in(made: Any) -> list[Any]:
+    if not isinstance(made, BaseEstimator):
+        return []
+    return [value for value in made.get_params().values() if _has_parameters(value)]

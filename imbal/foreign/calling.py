@@ -21,32 +21,33 @@ _generators = threading.RLock()
 
 @contextmanager
 def seeded(seed: int) -> Iterator[None]:
-    """For classes that draw from the global generators. The caller's own streams go on as if untouched."""
+    """Seed the global generators, for classes that draw from them. The caller's streams go on as if untouched."""
     with _generators:
-        pythons, numpys = random.getstate(), np.random.get_state()
+        python_state = random.getstate()
+        numpy_state = np.random.get_state()
         random.seed(seed)
         np.random.seed(seed)
         try:
             yield
         finally:
-            random.setstate(pythons)
-            np.random.set_state(numpys)
+            random.setstate(python_state)
+            np.random.set_state(numpy_state)
 
 
 def lend(X: Matrix, borrower: object) -> Matrix:
-    """Methods share a fold's matrix, so code that might write to it gets a copy."""
-    steps = hasattr(borrower, "steps")  # a pipeline hands it on to anyone
-    careful = is_from(borrower, "sklearn", "imblearn") and getattr(borrower, "copy_X", True) and not steps
-    return X if careful else X.copy()
+    """Give the matrix, or a copy to code that might write to it, since methods share a fold's."""
+    is_careful = is_from(borrower, "sklearn", "imblearn") and getattr(borrower, "copy_X", True)
+    is_pipeline = hasattr(borrower, "steps")  # it hands the matrix on to anyone
+    return X if is_careful and not is_pipeline else X.copy()
 
 
 def is_installed(file: Path) -> bool:
-    """Whether the file is Python's own, or lies where packages are installed."""
+    """Tell whether the file is Python's own, or lies where packages are installed."""
     return file.is_relative_to(_STANDARD_LIBRARY) or not {"site-packages", "dist-packages"}.isdisjoint(file.parts)
 
 
 def what_failed(error: BaseException) -> str:
-    """The error in one line, with the last place in the user's own files that it passed."""
+    """Word the error in one line, with the last place in the user's own files that it passed."""
     said = one_line(f"{type(error).__name__}: {error}")
     for frame in reversed(_frames(error)):
         file = Path(frame.filename)
@@ -62,7 +63,7 @@ def whole_traceback(error: BaseException) -> str:
 
 
 def _frames(error: BaseException) -> list[traceback.FrameSummary]:
-    """Code that was pickled whole has lost its file's name, which its module still knows."""
+    """List the error's frames. Code that was pickled whole has lost its file's name, but its module knows it."""
     frames = []
     for frame, line in traceback.walk_tb(error.__traceback__):
         file = frame.f_code.co_filename

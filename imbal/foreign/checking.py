@@ -20,7 +20,9 @@ class BadAnswer(ValueError):
 
 
 def scores_of(classifier: Classifier, X: Matrix, n_classes: int) -> Scores:
-    name, rows = type(classifier).__name__, X.shape[0]
+    """Score the rows by the best that the classifier offers: probabilities, margins, or only its classes."""
+    name = type(classifier).__name__
+    rows = X.shape[0]
     predicted = _class_numbers(classifier.predict(lend(X, classifier)), rows, n_classes, f"{name}.predict")
     order = _column_order(classifier, n_classes)
     if hasattr(classifier, "predict_proba"):
@@ -37,6 +39,7 @@ def scores_of(classifier: Classifier, X: Matrix, n_classes: int) -> Scores:
 
 
 def resampled(resampler: Resampler, X: Matrix, y: np.ndarray, n_classes: int) -> tuple[Matrix, np.ndarray]:
+    """Call `fit_resample`, and give its checked rows, sparse or dense as they came, with their classes."""
     who = f"{type(resampler).__name__}.fit_resample"
     answer = resampler.fit_resample(lend(X, resampler), y.copy())
     if not isinstance(answer, tuple | list) or len(answer) != 2:
@@ -47,7 +50,8 @@ def resampled(resampler: Resampler, X: Matrix, y: np.ndarray, n_classes: int) ->
     if sparse.issparse(new_X):
         _numbers(new_X.data, who)
     new_y = _class_numbers(answer[1], new_X.shape[0], n_classes, who)
-    if len(kept := np.unique(new_y)) < 2:
+    kept = np.unique(new_y)
+    if len(kept) < 2:
         raise BadAnswer(f"{who} left no rows of one class")
     if len(kept) < n_classes:
         note(f"{type(resampler).__name__} left rows of only {len(kept)} of the {n_classes} classes")
@@ -59,8 +63,8 @@ def _numbers(returned: ArrayLike, who: str) -> np.ndarray:
         values = np.asarray(returned, float)
     except (TypeError, ValueError):
         raise BadAnswer(f"{who} returned {str(returned)[:60]}, which is no array of numbers") from None
-    if not (finite := np.isfinite(values)).all():
-        raise BadAnswer(f"{who} returned {'NaN' if np.isnan(values[~finite]).any() else 'infinity'}")
+    if not np.isfinite(values).all():
+        raise BadAnswer(f"{who} returned {'NaN' if np.isnan(values).any() else 'infinity'}")
     return values
 
 
@@ -68,7 +72,8 @@ def _class_numbers(returned: ArrayLike, rows: int, n_classes: int, who: str) -> 
     labels = np.asarray(returned)
     if labels.shape not in ((rows,), (rows, 1)):
         raise BadAnswer(f"{who} returned labels of shape {labels.shape} for {rows} rows")
-    if strays := set(labels.ravel().tolist()) - set(range(n_classes)):
+    strays = set(labels.ravel().tolist()) - set(range(n_classes))
+    if strays:
         found = listing(sorted({repr(stray).replace("nan", "NaN") for stray in strays})[:3])
         raise BadAnswer(f"{who} returned {found}, where the classes are the numbers {listing(range(n_classes))}")
     return labels.ravel().astype(np.intp)
@@ -81,13 +86,15 @@ def _probabilities(returned: ArrayLike, shape: tuple[int, int], name: str) -> np
         raise BadAnswer(f"{who} returned shape {values.shape}, not {shape}: a column per class")
     if values.min() < -ROUNDING or values.max() > 1 + ROUNDING:
         raise BadAnswer(f"{who} returned values from {values.min():.3g} to {values.max():.3g}, not from 0 to 1")
-    if (off := np.abs(values.sum(axis=1) - 1)).max() > ROUNDING:
+    off = np.abs(values.sum(axis=1) - 1)
+    if off.max() > ROUNDING:
         raise BadAnswer(f"{who} returned a row that sums to {values[off.argmax()].sum():.3g}, not to 1")
     return values.clip(0, 1)
 
 
 def _margins(returned: ArrayLike, shape: tuple[int, int], name: str) -> np.ndarray:
-    who, (rows, n_classes) = f"{name}.decision_function", shape
+    who = f"{name}.decision_function"
+    rows, n_classes = shape
     margins = _numbers(returned, who)
     if n_classes == 2 and margins.shape in ((rows,), (rows, 1)):
         return margins.reshape(rows, 1)
@@ -97,7 +104,7 @@ def _margins(returned: ArrayLike, shape: tuple[int, int], name: str) -> np.ndarr
 
 
 def _scores_pairs(classifier: Classifier) -> bool:
-    """Three classes have three pairs, so the shape of the answer does not show it."""
+    """Tell whether it scores pairs of classes. The answer's shape does not show it: three have three pairs."""
     last = classifier[-1] if isinstance(classifier, Pipeline) else classifier
     if hasattr(last, "best_estimator_"):
         return _scores_pairs(last.best_estimator_)
@@ -105,6 +112,6 @@ def _scores_pairs(classifier: Classifier) -> bool:
 
 
 def _column_order(classifier: Classifier, n_classes: int) -> np.ndarray:
-    """Where each class stands in `classes_`, which need not be sorted."""
+    """Find where each class stands in `classes_`, which need not be sorted."""
     classes = np.ravel(getattr(classifier, "classes_", ())).tolist()
     return np.argsort(classes) if set(classes) == set(range(n_classes)) else np.arange(n_classes)

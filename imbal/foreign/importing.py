@@ -19,13 +19,15 @@ _brought_by: dict[str, set[str]] = defaultdict(set)
 
 
 class Importer:
+    """Imports what one config names, and records all the code that this rests on."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder.resolve()
         self.code = Code({}, {})  # of all that was asked for
         self._modules: dict[str, tuple[ModuleType, str]] = {}
 
     def find(self, path: str) -> tuple[Any, str]:
-        """What is at the path, uncalled, and a fingerprint of its code. Raises ValueError if nothing is."""
+        """Give what is at the path, uncalled, and a fingerprint of its code. Raise a ValueError if nothing is."""
         module_name, _, name = path.rpartition(".")
         if "__main__" in module_name.split(".")[1:]:
             raise ValueError(f"'{path}' is in a program, which importing would run. Name a class in a module.")
@@ -36,7 +38,9 @@ class Importer:
             raise ValueError(f"{module_name} has no '{name}'. {suggest(name, dir(module))}")
         found = getattr(module, name)
         has_no_file = module_name == "__main__" or not getattr(module, "__file__", None)  # as in a notebook
-        return found, self.fingerprint(found) if has_no_file else digest + _installed_source(found)
+        if has_no_file:
+            return found, self.fingerprint(found)
+        return found, digest + _installed_source(found)
 
     def function(self, path: str) -> Callable[..., Any]:
         found, _ = self.find(path)
@@ -45,7 +49,7 @@ class Importer:
         return found
 
     def fingerprint(self, thing: object) -> str:
-        """Of an object that a Python caller has made: its state, and the code of all that is in it."""
+        """Hash an object that a Python caller has made: its state, and the code of all that is in it."""
         try:
             pickled, modules = pickled_with_modules(thing)
         except Exception as error:  # an object can refuse in any way
@@ -58,7 +62,7 @@ class Importer:
         return code.digest
 
     def _import(self, name: str) -> tuple[ModuleType, str]:
-        """Modules beside the config are read afresh. So are the user's others, if one may have changed in memory."""
+        """Import a module. Those beside the config are read afresh, as are the user's others if one was edited."""
         stems = {path.stem for path in self.folder.iterdir()}
         beside = [old for old in list(sys.modules) if old.partition(".")[0] in stems and self._is_beside(old)]
         module, code = self._import_afresh(name, beside)
@@ -68,7 +72,7 @@ class Importer:
         return module, self._recorded(code)
 
     def _import_afresh(self, name: str, afresh: Collection[str]) -> tuple[ModuleType, Code]:
-        """What is read afresh is not left in sys.modules.
+        """Import a module, and leave nothing that was read afresh in sys.modules.
 
         So an edit is seen by the next run in this process, and cloudpickle sends its classes whole
         to workers and into model files, which then need no copy of the file.
@@ -91,7 +95,8 @@ class Importer:
             sys.modules.update(callers_own)
 
     def _is_beside(self, name: str) -> bool:
-        module, top = sys.modules[name], self.folder / name.partition(".")[0]
+        module = sys.modules[name]
+        top = self.folder / name.partition(".")[0]
         places = [getattr(module, "__file__", None) or ""]
         if not places[0] and isinstance(module, ModuleType):
             places += list(vars(module).get("__path__", ()))
@@ -100,11 +105,12 @@ class Importer:
 
 
 def _is_users_own(name: str) -> bool:
-    return (file := file_of(name)) is not None and not is_installed(file)
+    file = file_of(name)
+    return file is not None and not is_installed(file)
 
 
 def _installed_source(found: object) -> str:
-    """Of the files that define a class, which someone may have edited where they are installed."""
+    """Hash the files that define a class, which someone may have edited where they are installed."""
     modules = [ancestor.__module__ for ancestor in getattr(found, "__mro__", ())]
     files = [file_of(name) for name in modules if name in sys.modules and name.split(".")[0] not in (*OWN, *RELIED_ON)]
     return "".join(short_hash(file.read_bytes()) for file in files if file and is_installed(file))
@@ -113,11 +119,12 @@ def _installed_source(found: object) -> str:
 @contextmanager
 def _first_on_path(folder: Path) -> Iterator[None]:
     # Bytecode is checked by size and whole seconds, so it could hide a quick, small edit.
-    wrote_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    old_setting = sys.dont_write_bytecode
+    sys.dont_write_bytecode = True
     sys.path.insert(0, str(folder))
     importlib.invalidate_caches()
     try:
         yield
     finally:
         sys.path.remove(str(folder))
-        sys.dont_write_bytecode = wrote_bytecode
+        sys.dont_write_bytecode = old_setting

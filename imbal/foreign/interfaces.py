@@ -12,7 +12,7 @@ from imbal.matrices import Matrix
 
 
 class Classifier(Protocol):
-    """It may also have `predict_proba` or `decision_function`, and take `sample_weight` or `source`."""
+    """A classifier. It may also have `predict_proba` or `decision_function`, and take `sample_weight` or `source`."""
 
     def fit(self, X: Matrix, y: np.ndarray, **extras: np.ndarray) -> object: ...
 
@@ -28,13 +28,13 @@ def takes_sparse_rows(made: object) -> bool:
 
 
 def is_from(thing: object, *packages: str) -> bool:
-    """Whether a class, or an object's class, is defined in one of these packages."""
+    """Tell whether a class, or an object's class, is defined in one of these packages."""
     kind = thing if isinstance(thing, type) else type(thing)
     return kind.__module__.partition(".")[0] in packages
 
 
 def is_classifier(found: object) -> bool:
-    """Of a class, or of an object. Only its attributes are looked at."""
+    """Tell whether a class or an object is a classifier, by its attributes alone."""
     kind = found if isinstance(found, type) else type(found)
     if issubclass(kind, RegressorMixin | ClusterMixin | OutlierMixin):
         return False
@@ -48,5 +48,5 @@ def is_resampler(found: object) -> bool:
 
 
 def is_component(found: object) -> bool:
-    """Whether it could be a part of someone else's estimator, as a transformer or a splitter can."""
+    """Tell whether it could be a part of someone else's estimator, as a transformer or a splitter can."""
     return hasattr(found, "fit") or is_resampler(found) or hasattr(found, "get_n_splits")

@@ -4,14 +4,16 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Literal, NamedTuple
 
-from imbal.methods import blend, papers, rivals, transfer
+from imbal.methods import blend, reproduced, rivals, transfer
 from imbal.methods.ensembles.bagging import Bagging
 from imbal.methods.ensembles.boosting import Boosting
-from imbal.methods.learners import bayes, boosted, cart, constant, kernel, linear, matching, neighbours
-from imbal.methods.samplers import base, categorical, hardness, informed, random, synthetic
+from imbal.methods.learners import bayes, boosted, cart, kernel, linear, neighbours, untrained
+from imbal.methods.samplers import categorical, informed, random, sampler, synthetic
 
 
 class Listed(NamedTuple):
+    """An entry of the catalogue."""
+
     make: Callable | str  # or a library class's import path, so that it is imported only when used
     summary: str
     citation: str = ""
@@ -34,12 +36,14 @@ SMOTE = "Chawla, Bowyer, Hall and Kegelmeyer, 2002"
 BATISTA = "Batista, Prati and Monard, 2004"
 ROTATION = "Rodríguez, Kuncheva and Alonso, 2006"
 FREUND = "Freund and Schapire, 1997"
-OVER, UNDER, BOTH = "imblearn.over_sampling.", "imblearn.under_sampling.", "imblearn.combine."
+OVER = "imblearn.over_sampling."
+UNDER = "imblearn.under_sampling."
+BOTH = "imblearn.combine."
 
 # fmt: off
 LEARNERS = {
     "cart": Listed(cart.Cart, "Exact CART, compiled; its other options go to scikit-learn's", "Breiman et al., 1984"),
-    "constant": Listed(constant.Constant, "Always predicts one class"),
+    "constant": Listed(untrained.Constant, "Always predicts one class"),
     "logistic": Listed(linear.Logistic, "Logistic regression (MaxEnt), scaled", "Cox, 1958"),
     "naive-bayes": Listed(bayes.NaiveBayes, "Multinomial on text, else Gaussian", "McCallum and Nigam, 1998"),
     "linear-svm": Listed(linear.LinearSVM, "Linear SVM by liblinear, scaled", "Fan et al., 2008"),
@@ -48,9 +52,7 @@ LEARNERS = {
     "knn": Listed(neighbours.NearestNeighbours, "k nearest neighbours, scaled", "Cover and Hart, 1967"),
     "gradient-boosting": Listed(boosted.GradientBoosting, "Second-order boosting on histograms, compiled",
                                 "Friedman, 2001; Ke et al., 2017", "dense"),
-    "hist-gradient-boosting": Listed(boosted.HistGradientBoosting, "scikit-learn's gradient boosting",
-                                     "Ke et al., 2017", "dense"),
-    "matching-clustering": Listed(matching.MatchingClusters, "The integer part of the mean vote; learns nothing",
+    "matching-clustering": Listed(untrained.MatchingClusters, "The integer part of the mean vote; learns nothing",
                                   "Shang and Zuo", "votes"),
 }
 
@@ -61,14 +63,14 @@ ENSEMBLES = {
 
 METHODS = {
     "blend": Listed(blend.Blend, "The default: probabilities, with no tuning", threshold="prior"),
-    "rus-once": Listed(papers.rus_once, "A CART per part of the majority; they vote", CHEN),
-    "rus-multiple": Listed(papers.rus_multiple, "rus-once, reshuffled several times", CHEN),
-    "rus-replacement": Listed(papers.rus_replacement, "As many members, drawn with replacement", CHEN),
-    "rf-us": Listed(papers.forests_on_parts, "rus-once over random forests", CHEN),
-    "arirf": Listed(papers.arirf, "A forest with a little ADASYN and under-sampling per tree", ZHENG),
-    "mixed-ensemble": Listed(papers.mixed_ensemble, "Under-samples with NB, logistic and SVM members", WANG),
+    "rus-once": Listed(reproduced.rus_once, "A CART per part of the majority; they vote", CHEN),
+    "rus-multiple": Listed(reproduced.rus_multiple, "rus-once, reshuffled several times", CHEN),
+    "rus-replacement": Listed(reproduced.rus_replacement, "As many members, drawn with replacement", CHEN),
+    "rf-us": Listed(reproduced.forests_on_parts, "rus-once over random forests", CHEN),
+    "arirf": Listed(reproduced.arirf, "A forest with a little ADASYN and under-sampling per tree", ZHENG),
+    "mixed-ensemble": Listed(reproduced.mixed_ensemble, "Under-samples with NB, logistic and SVM members", WANG),
     "ttb": Listed(transfer.ttb, "Bagged naive Bayes on target and source", WU, "transfer"),
-    "a-ttb": Listed(papers.a_ttb, "ttb on the source rows that a selector keeps", WU, "transfer"),
+    "a-ttb": Listed(reproduced.a_ttb, "ttb on the source rows that a selector keeps", WU, "transfer"),
     "tradaboost": Listed(transfer.TrAdaBoost, "Boosting that fades misfit source rows", "Dai et al., 2007",
                         "transfer"),
     "trbagg": Listed(transfer.TrBagg, "Bagging that keeps the members that suit the target",
@@ -98,7 +100,7 @@ METHODS = {
 }
 
 SAMPLERS = {
-    "none": Listed(base.NoSampler, "Leaves the rows as they are"),
+    "none": Listed(sampler.NoSampler, "Leaves the rows as they are"),
     "bootstrap": Listed(random.Bootstrap, "Rows drawn with replacement", "Efron, 1979"),
     "balanced-bootstrap": Listed(random.BalancedBootstrap, "As many of each class, with replacement",
                                 "Chen, Liaw and Breiman, 2004"),
@@ -113,8 +115,8 @@ SAMPLERS = {
     "smote-bootstrap": Listed(synthetic.SmoteBootstrap, "The bags of smote-bagging", YAO),
     "cluster-under": Listed(informed.ClusterUnder, "Under-sampling by k-means cluster", "Yen and Lee, 2009"),
     "neighbor-under": Listed(informed.NeighbourUnder, "Keeps a row and deletes its nearest, in turn", WANG),
-    "self-paced": Listed(hardness.SelfPaced, "By hardness so far; needs bagging", "Liu et al., ICDE 2020"),
-    "cascade": Listed(hardness.Cascade, "Drops the easiest rows so far; needs bagging", LIU),
+    "self-paced": Listed(informed.SelfPaced, "By hardness so far; needs bagging", "Liu et al., ICDE 2020"),
+    "cascade": Listed(informed.Cascade, "Drops the easiest rows so far; needs bagging", LIU),
     "borderline-smote": Listed(OVER + "BorderlineSMOTE", "SMOTE at the border", "Han, Wang and Mao, 2005"),
     "svm-smote": Listed(OVER + "SVMSMOTE", "SMOTE at an SVM's support vectors", "Nguyen et al., 2011"),
     "kmeans-smote": Listed(OVER + "KMeansSMOTE", "SMOTE in minority clusters", "Douzas et al., 2018"),

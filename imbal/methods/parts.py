@@ -12,16 +12,16 @@ Need = Literal["dense", "votes", "transfer", "two classes", "costs", "names"]
 
 class Part(Protocol):
     def needs(self) -> set[Need]:
-        """What it asks of the data set, apart from what its own parts ask."""
+        """Name what it asks of the data set, apart from what its own parts ask."""
         return set()
 
     def kernels(self) -> set[str]:
-        """The compiled code that it calls, so that no cell's time includes compiling."""
+        """Name the compiled code that it calls, so that no cell's time includes compiling."""
         return set()
 
 
 def parts_in(value: object) -> Iterator[Part]:
-    """A part and all the parts in it, at any depth."""
+    """Yield a part and all the parts in it, at any depth."""
     if isinstance(value, list | tuple):
         for item in value:
             yield from parts_in(item)
@@ -46,5 +46,5 @@ def new_seed(rng: np.random.Generator) -> int:
 
 
 def next_seed(seed: int) -> int:
-    """For a part that hands all of its randomness on to another."""
+    """Draw a seed from another, for a part that hands all of its randomness on to another."""
     return new_seed(np.random.default_rng(seed))

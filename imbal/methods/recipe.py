@@ -1,17 +1,18 @@
-"""A recipe holds a method's settings, and fits a predictor."""
+"""A recipe holds a method's settings, and fits a predictor. A wrapper is a recipe that hands on to another."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from types import MappingProxyType
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from imbal.methods.fold import Bag, Fold
-from imbal.methods.parts import Part
+from imbal.methods.parts import Part, next_seed
 from imbal.notes import note
 from imbal.predictors.base import Predictor
 from imbal.predictors.fixed import Always
-from imbal.predictors.wrappers import Widened
+from imbal.predictors.wrappers import Filled, Widened
 
 KEPT_ROWS = "kept_rows"  # a mask in the details of a transfer method, which a cell turns into counts
 
@@ -26,13 +27,13 @@ class Fit(NamedTuple):
 
 class Recipe(Part, Protocol):
     def fit(self, fold: Fold, seed: int) -> Fit:
-        """The fold has rows of all its classes. Callers who cannot be sure of that use `train`."""
+        """Fit on a fold that has rows of all its classes. Callers who cannot be sure of that use `train`."""
 
     def takes_weights(self) -> bool:
         return False
 
     def members(self, ratio: float) -> int:
-        """The most learners that its predictor holds, at this imbalance ratio."""
+        """Count the most learners that its predictor holds, at this imbalance ratio."""
         return 1
 
     def fit_bag(self, fold: Fold, bag: Bag, weights: np.ndarray | None, seed: int) -> Fit:
@@ -41,7 +42,8 @@ class Recipe(Part, Protocol):
         if weights is None or self.takes_weights():
             return train(self, sampled.weighted(weights), seed)
         note("the learner takes no row weights, so its rows were drawn by weight")
-        rows = np.random.default_rng(seed).choice(len(sampled), len(sampled), p=weights / weights.sum())
+        rng = np.random.default_rng(seed)
+        rows = rng.choice(len(sampled), len(sampled), p=weights / weights.sum())
         return train(self, sampled.weighted(None).take(rows), seed)
 
 
@@ -55,3 +57,49 @@ def train(recipe: Recipe, fold: Fold, seed: int) -> Fit:
         return Fit(Always(present.astype(float)))
     fit = recipe.fit(fold.narrowed(), seed)
     return Fit(Widened(fit.predictor, present), fit.details)
+
+
+@dataclass(frozen=True)
+class Wrapper(Recipe):
+    """Fits the recipe inside it. A subclass changes the seed or the rows on the way."""
+
+    inner: Recipe
+
+    def fit(self, fold: Fold, seed: int) -> Fit:
+        return self.inner.fit(fold, seed)
+
+    def takes_weights(self) -> bool:
+        return self.inner.takes_weights()
+
+    def members(self, ratio: float) -> int:
+        return self.inner.members(ratio)
+
+
+@dataclass(frozen=True)
+class Seeded(Wrapper):
+    """Fits with the user's `random_state`, in place of the split's seed."""
+
+    seed: int
+
+    def fit(self, fold: Fold, seed: int) -> Fit:
+        return self.inner.fit(fold, self.seed)
+
+
+@dataclass(frozen=True)
+class Reseeded(Wrapper):
+    """Fits with a seed drawn from the one it gets. The papers' published scores rest on that draw."""
+
+    def fit(self, fold: Fold, seed: int) -> Fit:
+        return self.inner.fit(fold, next_seed(seed))
+
+
+@dataclass(frozen=True)
+class Densified(Wrapper):
+    """Makes sparse rows dense, for a method with a part that needs them so."""
+
+    def fit(self, fold: Fold, seed: int) -> Fit:
+        if not fold.is_sparse:
+            return self.inner.fit(fold, seed)
+        note("the sparse features were made dense for this method")
+        fit = self.inner.fit(fold.filled, seed)
+        return Fit(Filled(fit.predictor), fit.details)

@@ -6,9 +6,9 @@ from imbal.methods.learners.cart import Cart, ExtraTree
 from imbal.methods.learners.rotated import Rotated
 from imbal.methods.parameters import ClassWeight, Count, MaxFeatures, Positive, Size
 from imbal.methods.recipe import Recipe
-from imbal.methods.samplers.base import NO_SAMPLER
-from imbal.methods.samplers.hardness import Cascade, SelfPaced
+from imbal.methods.samplers.informed import Cascade, SelfPaced
 from imbal.methods.samplers.random import BalancedBootstrap, Bootstrap, UnderSampler
+from imbal.methods.samplers.sampler import NO_SAMPLER
 from imbal.methods.samplers.synthetic import Adasyn, Smote, SmoteBootstrap
 
 

@@ -5,7 +5,7 @@ from types import UnionType
 from typing import NamedTuple, get_args
 
 from imbal.methods.recipe import Recipe
-from imbal.methods.samplers.base import Sampler
+from imbal.methods.samplers.sampler import Sampler
 
 
 class Slot(NamedTuple):
@@ -15,7 +15,7 @@ class Slot(NamedTuple):
 
     @classmethod
     def of(cls, annotation: object) -> "Slot | None":
-        """None for a parameter that takes a plain value."""
+        """Read the slot from a parameter's annotation. It is None for one that takes a plain value."""
         options = get_args(annotation) if isinstance(annotation, UnionType) else (annotation,)
         slot = cls(Sampler in options, Recipe in options, Sequence[Recipe] in options)
         return slot if any(slot) else None

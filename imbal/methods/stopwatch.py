@@ -18,7 +18,9 @@ _running: ContextVar[Seconds | None] = ContextVar("stopwatch", default=None)
 
 @contextmanager
 def stopwatch() -> Iterator[Seconds]:
-    seconds, start = Seconds(), time.perf_counter()
+    """Time a block. The seconds are complete when it ends."""
+    seconds = Seconds()
+    start = time.perf_counter()
     token = _running.set(seconds)
     try:
         yield seconds
@@ -28,12 +30,14 @@ def stopwatch() -> Iterator[Seconds]:
 
 
 def count_sampling(seconds: float) -> None:
-    if running := _running.get():
+    running = _running.get()
+    if running:
         running.sampling += seconds
 
 
 def count_saved(seconds: float) -> None:
-    """A sample that another method has drawn counts as if this one had, so that their times compare."""
-    if running := _running.get():
+    """Count a sample that another method has drawn as if this one had, so that their times compare."""
+    running = _running.get()
+    if running:
         running.sampling += seconds
         running.fitting += seconds

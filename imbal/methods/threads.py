@@ -20,7 +20,7 @@ def check_jobs(jobs: int | None) -> None:
 
 
 def cores_for(jobs: int | None) -> int:
-    """None is every core. Negative numbers count back from that, as in scikit-learn."""
+    """Count the cores to use. None is all of them, and negative numbers count back, as in scikit-learn."""
     if jobs is None:
         return cpu_count()
     return jobs if jobs > 0 else max(1, cpu_count() + 1 + jobs)
@@ -40,8 +40,9 @@ def threads() -> int:
 
 
 def in_threads(calls: Iterator[Callable[[], Result]]) -> list[Result]:
-    """Their results, in order. The first runs alone, because it prepares what the others share."""
+    """Make the calls, and give their results in order. The first runs alone, to prepare what the others share."""
     if threads() == 1:
         return [call() for call in calls]
     first = next(calls)()
-    return [first, *Parallel(threads(), backend="threading")(delayed(call)() for call in calls)]
+    others = Parallel(threads(), backend="threading")(delayed(call)() for call in calls)
+    return [first, *others]

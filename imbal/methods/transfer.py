@@ -13,8 +13,8 @@ from imbal.methods.learners.bayes import NaiveBayes
 from imbal.methods.parameters import Count, Share
 from imbal.methods.parts import Need, new_seed
 from imbal.methods.recipe import KEPT_ROWS, Fit, Recipe, train
-from imbal.methods.samplers.base import Draw
 from imbal.methods.samplers.random import Bootstrap
+from imbal.methods.samplers.sampler import Draw
 from imbal.metrics import Answers
 from imbal.notes import note
 
@@ -32,7 +32,7 @@ TTB = ttb()
 
 @dataclass(frozen=True)
 class TrainOn(Recipe):
-    """Any method, on the target rows alone or with the source rows whose label a selector predicts."""
+    """Fits any method on the target rows alone or with the source rows whose label a selector predicts."""
 
     learner: Recipe
     rows: TrainingRows
@@ -45,19 +45,22 @@ class TrainOn(Recipe):
         return max(self.learner.members(ratio), self.selector.members(ratio))
 
     def fit(self, fold: Fold, seed: int) -> Fit:
-        rng, source = np.random.default_rng(seed), fold.in_source
+        rng = np.random.default_rng(seed)
+        source = fold.in_source
         kept = ~source | (self.rows == "pooled")
         details: dict[str, object] = {KEPT_ROWS: kept}
         if self.rows == "selected" and source.any():
             judged = self._judged(fold, new_seed(rng))
             kept[source] = judged.predicted == judged.truth
             details["selector_confusion"] = judged.confusion.matrix.tolist()
-        return train(self.learner, fold.take(np.flatnonzero(kept)), new_seed(rng)).adding(**details)
+        fit = train(self.learner, fold.take(np.flatnonzero(kept)), new_seed(rng))
+        return fit.adding(**details)
 
     def _judged(self, fold: Fold, seed: int) -> Answers:
-        """What the selector, fitted on the target rows, says of the source rows."""
+        """Fit the selector on the target rows, and give what it says of the source rows."""
         source = fold.in_source
-        scores = train(self.selector, fold.take(np.flatnonzero(~source)), seed).predictor.scores(fold.X[source])
+        selector = train(self.selector, fold.take(np.flatnonzero(~source)), seed).predictor
+        scores = selector.scores(fold.X[source])
         return Answers(fold.y[source], scores.predicted, scores.values)
 
 
@@ -75,13 +78,17 @@ class TrAdaBoost(Recipe):
         return self.size * self.learner.members(ratio)
 
     def fit(self, fold: Fold, seed: int) -> Fit:
-        rng, source = np.random.default_rng(seed), fold.in_source
+        rng = np.random.default_rng(seed)
+        source = fold.in_source
         fading = 1 / (1 + math.sqrt(2 * math.log(max(1, source.sum())) / self.size))
-        weights, members, votes = np.ones(len(fold)), [], []
+        weights = np.ones(len(fold))
+        members = []
+        votes = []
         for _ in range(self.size):
             members.append(fit_member(self.learner, fold, fold.everything(), new_seed(rng), weights))
             wrong = members[-1].predictor.scores(fold.X).predicted != fold.y
-            error = self._guarded(np.average(wrong[~source], weights=weights[~source]), int((~source).sum()))
+            target_error = np.average(wrong[~source], weights=weights[~source])
+            error = self._guarded(target_error, target_rows=int((~source).sum()))
             votes.append(math.log((1 - error) / error))
             weights[wrong] *= np.where(source[wrong], fading, (1 - error) / error)
             weights /= weights.mean()
@@ -90,7 +97,7 @@ class TrAdaBoost(Recipe):
 
     @staticmethod
     def _guarded(error: float, target_rows: int) -> float:
-        """At 0 a member's vote would be infinite, and from 0.5 on it would be none or negative."""
+        """Keep the error above 0, where a vote would be infinite, and below 0.5, where it would be none."""
         if error == 0:
             note("TrAdaBoost's target error was 0 in a round, and was taken as half a row")
             return 0.5 / (target_rows + 1)
@@ -115,13 +122,21 @@ class TrBagg(Recipe):
         return self.size * self.learner.members(ratio)
 
     def fit(self, fold: Fold, seed: int) -> Fit:
-        rng, target = np.random.default_rng(seed), np.flatnonzero(~fold.in_source)
+        rng = np.random.default_rng(seed)
+        target = np.flatnonzero(~fold.in_source)
         pooled = Bootstrap(self.share).bags(fold, Draw(rng))
         bags = [Bag(target), *(next(pooled) for _ in range(self.size))]
         members = [fit_member(self.learner, fold, bag, new_seed(rng)) for bag in bags]
         votes = np.array([member.predictor.scores(fold.X[target]).predicted for member in members])
-        order = [0, *(1 + np.argsort((votes[1:] != fold.y[target]).sum(axis=1), kind="stable"))]
-        winners = np.cumsum(votes[order, :, None] == np.arange(fold.n_classes), axis=0).argmax(axis=2)
-        errors = (winners != fold.y[target]).sum(axis=1)
-        most = np.flatnonzero(errors == errors.min())[-1] + 1
-        return ensemble_of([members[number] for number in order[:most]], "vote")
+        chosen = self._best_voters(votes, fold.y[target], fold.n_classes)
+        return ensemble_of([members[number] for number in chosen], "vote")
+
+    @staticmethod
+    def _best_voters(votes: np.ndarray, truth: np.ndarray, n_classes: int) -> list[int]:
+        """Choose the first member, and as many of the best others as give the vote with the fewest errors."""
+        own_errors = (votes[1:] != truth).sum(axis=1)
+        order = [0, *(1 + np.argsort(own_errors, kind="stable"))]
+        tallies = np.cumsum(votes[order, :, None] == np.arange(n_classes), axis=0)  # voters × rows × classes
+        errors = (tallies.argmax(axis=2) != truth).sum(axis=1)
+        last_best = np.flatnonzero(errors == errors.min())[-1]
+        return order[: last_best + 1]

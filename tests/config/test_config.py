@@ -1,7 +1,9 @@
 from pathlib import Path
 
 import pytest
+from helpers import frame
 
+import imbal
 from imbal import InputError
 from imbal.config import load_config
 from imbal.config.shipped import shipped_configs
@@ -29,6 +31,14 @@ def method(entry):
         ("{sampler: smot, learner: cart}", "Did you mean 'smote'"),
         ("{samplr: smote, learner: cart}", "Did you mean 'sampler'"),
         ("smote", "It is a sampler"),
+        ("hist-gradient-boosting", "Use gradient-boosting, or sklearn.ensemble.HistGradientBoostingClassifier"),
+        ("{use: linear-svm, calibrate: true}", "Write `calibration: sigmoid`"),
+        ("{sampler: {use: smote-nc, categorical_encoder: null}, learner: cart}", "Remove it"),
+        ("{sampler: rus, learner: cart, random_state: -1}", "methods.M.random_state: must be a whole number"),
+        (
+            "{use: imblearn.ensemble.BalancedBaggingClassifier, sampler: {use: smote}, sampling_strategy: 0.5}",
+            "Give the sampler a `ratio`",
+        ),
         ("{sampler: rus-once, learner: cart}", "Add `ensemble: bagging`"),
         ("{sampler: rus-once, learner: cart, ensemble: {use: bagging, size: 3}}", "Remove size"),
         ("{sampler: {use: smote, ratio: 1, alpha: 1}, learner: cart}", "Give one of them"),
@@ -153,3 +163,16 @@ def test_shipped_configs_are_valid_by_name(name):
     settings = load_config(name).settings
     steady = [claim for claim in settings.claims if not claim.metric.endswith("_seconds")]  # times vary by the run
     assert settings.name == name and all(claim.verdict for claim in steady)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"drop": [None]}, r"imbal.fit: drop\[1\]: must be a valid string, not None"),
+        ({"scale": 3}, "imbal.fit: scale: must be 'minmax' or 'standard', not 3"),
+        ({"method": {"use": "knn", "k": 0}}, "imbal.fit: method.k: must be a whole number"),
+    ],
+)
+def test_a_fault_in_an_argument_of_fit_names_the_argument(arguments, message):
+    with pytest.raises(InputError, match=message):
+        imbal.fit(frame(), **arguments)

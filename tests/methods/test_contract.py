@@ -12,7 +12,7 @@ from imbal.methods.catalogue import METHODS, SAMPLERS
 from imbal.methods.parameters import parameters_of
 from imbal.methods.parts import needs_of
 from imbal.methods.recipe import train
-from imbal.methods.samplers.base import Draw
+from imbal.methods.samplers.sampler import Draw
 from imbal.metrics import METRICS, Answers
 from imbal.models.codec import Reader, Writer
 
@@ -97,7 +97,7 @@ def test_its_predictor_is_plain_data_that_scores_alike_when_read_back(name, entr
     predictor = train(recipe(entry), fold_of(X, y), 5).predictor
     tree = writer.encoded(predictor)
     pickles = [member for member in writer.members if Path(member).suffix != ".npy"]
-    assert len(pickles) == (name == "hist-gradient-boosting")
+    assert pickles == []
     read = Reader(writer.members.pop, np.errstate).decoded(tree).scores(X)
     assert np.array_equal(read.values, predictor.scores(X).values) and read.kind == predictor.scores(X).kind
 
@@ -119,7 +119,10 @@ def test_a_sampler_does_to_the_counts_what_it_is_for(name, counts):
 DENSE = {name: entry for name, entry, listed in ENTRIES if listed.takes != "votes" and "use" in entry}
 DENSE |= {f"sampler-{name}": entry for name, entry, _ in ENTRIES if "sampler" in entry}
 DENSE |= {f"chain-{number}": {"sampler": chain, "learner": "logistic"} for number, chain in enumerate(CHAINS)}
-DENSE |= {"entropy": {"use": "cart", "criterion": "entropy"}, "calibrated": {"use": "linear-svm", "calibrate": True}}
+DENSE |= {
+    "entropy": {"use": "cart", "criterion": "entropy"},
+    "calibrated": {"use": "linear-svm", "calibration": "sigmoid"},
+}
 # These draw or break ties in an order that follows the labels, so only their quality is the same.
 ORDERED_BY_LABEL = {"sampler-instance-hardness", "sampler-svm-smote", "sampler-smote-enn", "trbagg"}
 ORDERED_BY_LABEL |= {"easy-ensemble", "balance-cascade", "adaboost", "boosting"}

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from typing import ClassVar
 
 import numpy as np
 import pytest
@@ -50,24 +51,75 @@ def test_adaboost_equals_scikit_learns(data):
 
 
 class Recorder(DecisionTreeClassifier):
-    """Keeps the weights that it was given, and is wrong about rows 0 and 9 alone."""
+    """Records the weights that it is given, and is wrong about rows 0 and 19 alone."""
+
+    given: ClassVar[list] = []
 
     def fit(self, X, y, sample_weight=None):
-        self.given_ = sample_weight
-        return super().fit(X, np.where(np.isin(np.arange(10), [0, 9]), 1 - y, y))
+        self.given.append(sample_weight)
+        return super().fit(X, np.where(np.isin(np.arange(20), [0, 19]), 1 - y, y))
 
 
-@pytest.mark.parametrize(
-    ("name", "start", "exponents", "each_round"),
-    [("adacost", 4, (0.625, 1), 1), ("adauboost", 4, (1, 0.25), 1), ("asymboost", 2, (1, 1), 2)],
-)
-def test_two_rounds_of_cost_sensitive_boosting_by_hand(name, start, exponents, each_round):
-    entry = {"use": name, "learner": Recorder(), "size": 2, "learning_rate": 0.5}
-    first, second = (m.estimator.given_ for m in fitted(entry, *one_feature(range(8), [8, 9])).predictor.members)
-    error = (1 + start) / (8 + 2 * start)
-    gains = ((1 - error) / error) ** (0.5 * np.array(exponents))
-    assert first / first[1] == pytest.approx([1] * 8 + [start] * 2)
-    assert second / second[1] == pytest.approx([gains[0], *[1] * 7, start * each_round, start * each_round * gains[1]])
+def two_rounds(name, learning_rate=1.0):
+    """The first vote, and the weights of two rounds in units of row 1's.
+
+    There are 16 majority rows and 4 minority rows, which so cost 4. Rows 0 and 19 are always wrong.
+    """
+    entry = {"use": name, "learner": Recorder(), "size": 2, "learning_rate": learning_rate}
+    predictor = fitted(entry, *one_feature(range(16), range(16, 20))).predictor
+    first, second = Recorder.given[-2:]
+    return predictor.weights[0], first / first[1], second / second[1]
+
+
+def by_row(wrong_majority, right_majority, right_minority, wrong_minority):
+    return np.repeat([wrong_majority, right_majority, right_minority, wrong_minority], [1, 15, 3, 1]) / right_majority
+
+
+@pytest.mark.parametrize(("name", "start"), [("adaboost", 1), ("adacost", 4), ("adauboost", 4), ("asymboost", 2)])
+def test_the_first_weights_follow_the_costs(name, start):
+    _, first, _ = two_rounds(name)
+    assert first == pytest.approx(by_row(1, 1, start, start))
+
+
+def test_a_round_of_adacost_by_hand():
+    # The costs are 1/4 and 1. So β is 5/8 and 1 for a wrong row, and 3/8 and 0 for a right one.
+    r = (15 * 3 / 8 - 5 / 8 - 4 * 1) / 32
+    alpha = np.log((1 + r) / (1 - r)) / 2
+    vote, _, second = two_rounds("adacost")
+    assert vote == pytest.approx(2 * alpha)
+    assert second == pytest.approx(by_row(np.exp(alpha * 5 / 8), np.exp(-alpha * 3 / 8), 4, 4 * np.exp(alpha)))
+
+
+def test_a_round_of_adauboost_by_hand():
+    alphas = np.linspace(0, 5, 500_001)
+    total_weight = np.exp(alphas) + 15 * np.exp(-alphas) + 3 * 4 * np.exp(-alphas / 4) + 4 * np.exp(alphas / 4)
+    alpha = alphas[total_weight.argmin()]
+    expected = by_row(np.exp(alpha), np.exp(-alpha), 4 * np.exp(-alpha / 4), 4 * np.exp(alpha / 4))
+    vote, _, second = two_rounds("adauboost")
+    assert vote == pytest.approx(2 * alpha, rel=1e-4)
+    assert second == pytest.approx(expected, rel=1e-4)
+
+
+def test_a_round_of_asymboost_by_hand():
+    gain = np.sqrt(21 / 3)  # the right rows weigh 21 and the wrong ones 3, and the rate is a half
+    _, _, second = two_rounds("asymboost", learning_rate=0.5)
+    assert second == pytest.approx(by_row(gain, 1, 4, 4 * gain))
+
+
+@pytest.mark.parametrize("counts", [(200, 100), (200, 100, 50)])
+def test_adauboost_with_equal_costs_is_adaboost(counts):
+    X, y = clouds(counts, gap=1)
+    plain = fitted({"use": "adaboost", "size": 5}, X, y).predictor
+    even = fitted({"use": "adauboost", "size": 5, "cost": 1}, X, y).predictor
+    assert even.weights == pytest.approx(plain.weights)
+
+
+@pytest.mark.parametrize("name", ["adacost", "adauboost", "asymboost"])
+def test_boosting_with_costs_finds_more_of_a_rare_class_than_adaboost(name):
+    X, y = blobs(950, 50, gap=0.8)
+    rare_rows, _ = blobs(0, 1000, gap=0.8, seed=1)
+    plain = fitted("adaboost", X, y).predictor.scores(rare_rows).predicted.mean()
+    assert fitted(name, X, y).predictor.scores(rare_rows).predicted.mean() > plain
 
 
 def test_rusboost_goes_on_after_a_bad_round_and_notes_the_rounds_kept():

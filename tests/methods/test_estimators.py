@@ -56,3 +56,8 @@ def test_forests_give_feature_importances():
     X[:, 2] += 5 * y
     importances = imbal.ARIRF(random_state=0).fit(X, y).feature_importances_
     assert importances.argmax() == 2 and importances.sum() == pytest.approx(1)
+
+
+def test_a_seed_given_by_position_is_refused_and_not_taken_for_odd():
+    with pytest.raises(TypeError, match="positional"):
+        imbal.RUSOnce(None, 0)

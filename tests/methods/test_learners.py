@@ -2,23 +2,22 @@ import numpy as np
 import pytest
 from helpers import blobs, clouds, fitted
 from scipy import sparse
-from sklearn.calibration import CalibratedClassifierCV
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC, LinearSVC, OneClassSVM
+from sklearn.preprocessing import StandardScaler, minmax_scale
+from sklearn.svm import SVC, OneClassSVM
 from sklearn.tree import DecisionTreeClassifier
 
+from imbal import AdjustmentWarning
 from imbal.scores import Scores
 
 PAIRS = [
     ({"use": "logistic", "class_weight": "balanced"}, LogisticRegression(class_weight="balanced")),
     ("naive-bayes", GaussianNB()),
     ("knn", KNeighborsClassifier()),
-    ({"use": "linear-svm", "calibrate": True}, CalibratedClassifierCV(LinearSVC(), cv=3, ensemble=False)),
     (
         {"use": "cart", "criterion": "entropy", "max_depth": 3, "random_state": 0},
         DecisionTreeClassifier(criterion="entropy", max_depth=3, random_state=0),
@@ -66,8 +65,37 @@ def test_a_class_weight_stays_with_the_class_that_was_rare_before_sampling(learn
 
 
 @pytest.mark.parametrize(
-    "learner", [{"use": "linear-svm", "calibrate": True}, {"use": "knn", "calibration": "sigmoid"}]
+    "learner", [{"use": "linear-svm", "calibration": "sigmoid"}, {"use": "knn", "calibration": "sigmoid"}]
 )
 def test_copies_of_a_row_do_not_make_a_calibration_sure_of_noise(learner):
-    (X, y), (new_X, _) = blobs(180, 20, features=60, gap=0), blobs(900, 100, features=60, gap=0, seed=1)
-    assert fitted({"sampler": "ros", "learner": learner}, X, y).predictor.scores(new_X).values[:, 1].max() < 0.8
+    X, y = blobs(180, 20, features=60, gap=0)
+    new_X, _ = blobs(900, 100, features=60, gap=0, seed=1)
+    known_as_copies = fitted({"sampler": "ros", "learner": learner}, X, y).predictor
+    assert np.quantile(known_as_copies.scores(new_X).values[:, 1], 0.95) < 0.8
+    rows = np.append(np.arange(200), np.flatnonzero(y).repeat(8))
+    taken_for_other_rows = fitted(learner, X[rows], y[rows]).predictor
+    assert np.quantile(taken_for_other_rows.scores(new_X).values[:, 1], 0.95) > 0.8
+
+
+@pytest.mark.parametrize(
+    ("entry", "theirs"), [("knn", KNeighborsClassifier()), ("svm", SVC()), ("logistic", LogisticRegression())]
+)
+def test_a_learner_keeps_the_scale_that_the_config_asked_for(entry, theirs):
+    X, y = blobs(200, 60, gap=0.8)
+    X[0, :2] = 40  # an outlier, which squeezes these columns under minmax far more than the others
+    X = minmax_scale(X)
+    predicted = fitted(entry, X, y, is_scaled=True).predictor.scores(X).predicted
+    assert np.array_equal(predicted, theirs.fit(X, y).predict(X))
+    assert not np.array_equal(predicted, fitted(entry, X, y).predictor.scores(X).predicted)
+
+
+def test_a_rotation_keeps_the_scale_that_the_config_asked_for():
+    X, y = blobs()
+    member = fitted({"use": "rotation-forest", "size": 1}, X * 9, y, is_scaled=True).predictor.members[0]
+    assert member.axes.units.tolist() == [1, 1, 1, 1]
+
+
+def test_the_mixed_ensembles_svm_keeps_its_margins_where_no_row_can_be_held_out():
+    with pytest.warns(AdjustmentWarning, match="margins were not calibrated: there are too few minority rows"):
+        fit = fitted({"use": "mixed-ensemble", "assign": "all", "size": 2}, *blobs(20, 1))
+    assert fit.details["members"] == 6

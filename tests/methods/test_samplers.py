@@ -5,8 +5,9 @@ import pytest
 from helpers import blobs, clouds, fold_of, one_feature
 from helpers import sampler as named
 from imblearn.combine import SMOTETomek
-from imblearn.under_sampling import TomekLinks
+from imblearn.under_sampling import InstanceHardnessThreshold, TomekLinks
 from scipy import sparse
+from sklearn.naive_bayes import GaussianNB
 
 from imbal import AdjustmentWarning
 from imbal.datasets.loading import load_task
@@ -14,13 +15,13 @@ from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Store
 from imbal.matrices import Span
 from imbal.methods.fold import Fold
-from imbal.methods.samplers import hardness, informed, random, synthetic
-from imbal.methods.samplers.base import Draw, drawn_bags
+from imbal.methods.samplers import informed, random, synthetic
+from imbal.methods.samplers.sampler import Draw, drawn_bags
 from imbal.scores import Scores
 
 
 def bags(sampler, fold, count=1):
-    return list(islice(drawn_bags(sampler, fold, Draw(np.random.default_rng(0), count)), count))
+    return list(drawn_bags(sampler, fold, Draw(np.random.default_rng(0), count)))
 
 
 def counts(fold, bag):
@@ -137,12 +138,12 @@ def hard_rows_per_bag(sampler):
 
 
 def test_self_paced_moves_from_easy_rows_to_an_even_share_per_bin():
-    hard = hard_rows_per_bag(hardness.SelfPaced())
+    hard = hard_rows_per_bag(informed.SelfPaced())
     assert np.mean(hard[1:4]) < 12 and np.mean(hard[-3:]) == pytest.approx(23, abs=7)
 
 
 def test_the_cascade_ends_with_the_hardest_rows():
-    hard = hard_rows_per_bag(hardness.Cascade())
+    hard = hard_rows_per_bag(informed.Cascade())
     assert hard[0] < 15 and hard[-1] == 50
 
 
@@ -222,3 +223,41 @@ def test_synthetic_rows_lie_within_their_own_class():
     X, y = clouds(gap=20)
     [bag] = bags(synthetic.Smote(), fold_of(X, y))
     assert np.array_equal(bag.new_X.argmax(axis=1), bag.new_y) and np.bincount(bag.new_y).tolist() == [0, 45, 69]
+
+
+@pytest.mark.parametrize("entry", ["near-miss", {"use": "borderline-smote", "random_state": 1}])
+def test_bags_that_are_all_alike_are_noted(entry):
+    with pytest.warns(AdjustmentWarning, match="gave every member the same rows"):
+        bags(named(entry), Fold(*blobs(gap=1)), 3)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("entry", ["rus", "smote", "borderline-smote", "none"])
+def test_bags_that_differ_or_are_not_sampled_get_no_note(entry):
+    assert len(bags(named(entry), Fold(*blobs(gap=1)), 3)) == 3
+
+
+def test_near_miss_3_lowers_its_neighbours_to_the_smallest_class_that_it_thins():
+    fold = fold_of(*clouds((30, 2, 2)))
+    with pytest.warns(AdjustmentWarning, match="n_neighbors_ver3 lowered from 3 to 2"):
+        [bag] = bags(named({"use": "near-miss", "version": 3}), fold)
+    assert counts(fold, bag) == [2, 2, 2]
+
+
+def test_instance_hardness_does_not_find_a_row_easy_by_its_copy():
+    X, y = one_feature([*range(20), 104.5], range(100, 110))
+    copies = np.repeat(np.arange(31), 3)
+    fold = Fold(X[copies], y[copies], groups=copies)
+    nearest = {"use": "sklearn.neighbors.KNeighborsClassifier", "n_neighbors": 1}
+    [bag] = bags(named({"use": "instance-hardness", "estimator": nearest}), fold)
+    assert set(copies[bag.rows]) == set(range(31)) - {20}
+
+
+def test_instance_hardness_on_a_splitter_keeps_the_rows_that_imbalanced_learn_keeps():
+    X, y = blobs(gap=0.7)
+    splitter = {"use": "sklearn.model_selection.StratifiedKFold", "shuffle": True, "random_state": 3}
+    entry = {"use": "instance-hardness", "estimator": {"use": "sklearn.naive_bayes.GaussianNB"}, "cv": splitter}
+    [bag] = bags(named(entry), Fold(X, y))
+    theirs = InstanceHardnessThreshold(estimator=GaussianNB(), random_state=3)
+    theirs.fit_resample(X, y)
+    assert sorted(bag.rows) == sorted(theirs.sample_indices_)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -14,8 +13,8 @@ from imbal.methods.learners.cart import Cart
 from imbal.methods.parameters import Size
 from imbal.methods.parts import new_seed
 from imbal.methods.recipe import Fit, Recipe
-from imbal.methods.samplers.base import Draw, Sampler, drawn_bags
 from imbal.methods.samplers.random import Bootstrap
+from imbal.methods.samplers.sampler import Draw, Sampler, drawn_bags
 from imbal.methods.threads import in_threads
 from imbal.notes import note
 from imbal.predictors.combination import Combine
@@ -28,7 +27,7 @@ BOOTSTRAP = Bootstrap()
 
 @dataclass(frozen=True)
 class Bagging(Recipe):
-    """A member per bag. `learner` may be a list, and `assign` then says which of them each bag gets."""
+    """Fits a member per bag. `learner` may be a list, and `assign` then says which of them each bag gets."""
 
     learner: Recipe | Sequence[Recipe] = CART
     sampler: Sampler = BOOTSTRAP
@@ -39,7 +38,8 @@ class Bagging(Recipe):
     def members(self, ratio: float) -> int:
         learners = self.learner if isinstance(self.learner, Sequence) else [self.learner]
         sizes = [learner.members(ratio) for learner in learners]
-        return bags_for(self.size, self.sampler, ratio) * (sum(sizes) if self.assign == "all" else max(sizes))
+        per_bag = sum(sizes) if self.assign == "all" else max(sizes)
+        return bags_for(self.size, self.sampler, ratio) * per_bag
 
     def fit(self, fold: Fold, seed: int) -> Fit:
         draw = Draw(np.random.default_rng(seed), bags_for(self.size, self.sampler, fold.ratio))
@@ -49,14 +49,15 @@ class Bagging(Recipe):
         return ensemble_of(members, self.combine).adding(**draw.details)
 
     def _members_to_fit(self, fold: Fold, draw: Draw) -> Iterator[Callable[[], Fit]]:
-        for number, bag in enumerate(islice(drawn_bags(self.sampler, fold, draw), draw.size)):
+        for number, bag in enumerate(drawn_bags(self.sampler, fold, draw)):
             for learner in self._learners_for(number, draw.rng):
                 yield partial(fit_member, learner, fold, bag, new_seed(draw.rng), fold.weights)
 
     def _fitted(self, calls: Iterator[Callable[[], Fit]], fold: Fold, draw: Draw) -> list[Fit]:
         if not self.sampler.reads_scores:
             return in_threads(calls)
-        members, total = [], np.zeros((len(fold), fold.n_classes))
+        members = []
+        total = np.zeros((len(fold), fold.n_classes))
         for call in calls:
             members.append(call())
             scores = members[-1].predictor.scores(fold.X)

@@ -7,22 +7,24 @@ import numpy as np
 from imbal.methods.fold import Bag, Fold, rounded
 from imbal.methods.parameters import Size
 from imbal.methods.recipe import Fit, Recipe
-from imbal.methods.samplers.base import Sampler
+from imbal.methods.samplers.sampler import Sampler
 from imbal.predictors.combination import Combine, combined
 
 CHOICES = ("tuned", "threshold", "by_member")  # the details of a member that its ensemble passes on
 
 
 def bags_for(size: Size, sampler: Sampler, ratio: float) -> int:
+    """Count the bags of an ensemble, at this imbalance ratio."""
     if sampler.fixes_size:
         return sampler.size(ratio)
     if isinstance(size, int):
         return size
-    return max(size.get("at_least", 1), size["per_ratio"] * rounded(ratio, size.get("odd", False)))
+    parts = rounded(ratio, size.get("odd", False))
+    return max(size.get("at_least", 1), size["per_ratio"] * parts)
 
 
 def fit_member(learner: Recipe, fold: Fold, bag: Bag, seed: int, weights: np.ndarray | None = None) -> Fit:
-    """`weights` has one per row of the fold. A synthetic row gets their mean."""
+    """Fit a learner on a bag. `weights` has one per row of the fold, and a synthetic row gets their mean."""
     if weights is not None:
         weights = bag.carry(weights, weights.mean())
         weights /= weights.mean()  # NB and SVMs read small weights as little evidence
@@ -30,6 +32,8 @@ def fit_member(learner: Recipe, fold: Fold, bag: Bag, seed: int, weights: np.nda
 
 
 def ensemble_of(members: Sequence[Fit], rule: Combine, weights: Sequence[float] | None = None) -> Fit:
-    fit = Fit(combined([member.predictor for member in members], rule, weights), {"members": len(members)})
+    """Combine the members into one fit, which keeps what each of them chose."""
+    predictor = combined([member.predictor for member in members], rule, weights)
+    fit = Fit(predictor, {"members": len(members)})
     chosen = [{key: value for key, value in member.details.items() if key in CHOICES} for member in members]
     return fit.adding(by_member=chosen) if any(chosen) else fit

@@ -9,7 +9,7 @@ import numpy as np
 from imbal.methods.fold import Bag, Fold
 from imbal.methods.parts import new_seed
 from imbal.methods.recipe import Fit, Recipe
-from imbal.methods.samplers.base import Draw, Sampler, drawn_bags
+from imbal.methods.samplers.sampler import Draw, Sampler, drawn_bags
 from imbal.methods.stopwatch import count_saved
 from imbal.notes import collected_notes, note
 
@@ -26,7 +26,7 @@ class Sample(NamedTuple):
 
 
 def sample_of(fold: Fold) -> Bag | None:
-    """The last bag that was drawn from the fold for a single learner."""
+    """Give the last bag that was drawn from the fold for a single learner."""
     sample = fold.remembered.get(LAST_SAMPLE)
     return None if sample is None else sample.bag
 
@@ -47,12 +47,14 @@ class Resampled(Recipe):
         return fit.adding(rows_sampled=len(sample.bag.rows) + sample.bag.added, **sample.details)
 
     def _sample(self, fold: Fold, seed: int) -> Sample:
-        """The fold keeps its last sample, and a plan puts the learners of one sampler one after another."""
-        origin, last = (repr(self.sampler), seed), fold.remembered.get(LAST_SAMPLE)
+        """Draw the sample, or take the fold's last one. A plan puts the learners of one sampler one after another."""
+        origin = (repr(self.sampler), seed)
+        last = fold.remembered.get(LAST_SAMPLE)
         if last is not None and last.origin == origin:
             count_saved(last.seconds)
             return last
-        draw, start = Draw(np.random.default_rng(seed)), time.perf_counter()
+        draw = Draw(np.random.default_rng(seed))
+        start = time.perf_counter()
         with collected_notes() as notes:
             bag = next(drawn_bags(self.sampler, fold, draw))
         sample = Sample(origin, bag, new_seed(draw.rng), draw.details, notes, time.perf_counter() - start)

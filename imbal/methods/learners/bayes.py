@@ -16,7 +16,7 @@ from imbal.predictors.linear import Linear
 
 @dataclass(frozen=True)
 class NaiveBayes(ScaledLearner):
-    """Scaled, because scikit-learn adds a share of the widest column's variance to every column's."""
+    """Naive Bayes on scaled features, since scikit-learn adds a share of the widest column's variance to all."""
 
     alpha: Positive = 1.0
     prior: Literal["fitted", "uniform"] = "fitted"
@@ -24,15 +24,19 @@ class NaiveBayes(ScaledLearner):
     def fit_scaled(self, fold: Fold, seed: int) -> Predictor:
         prior = np.full(fold.n_classes, 1 / fold.n_classes) if self.prior == "uniform" else None
         if not fold.is_sparse:
-            return from_sklearn.gaussian_bayes(GaussianNB(priors=prior).fit(fold.X, fold.y, fold.weights))
+            fitted = GaussianNB(priors=prior).fit(fold.X, fold.y, fold.weights)
+            return from_sklearn.gaussian_bayes(fitted)
         if np.min(fold.X.data, initial=0) < 0:
             raise ValueError("naive-bayes reads sparse input as word counts, and this has negative values")
         return self._multinomial(fold, prior)
 
     def _multinomial(self, fold: Fold, prior: np.ndarray | None) -> Linear:
-        """As scikit-learn's, whose checks of the input take ten times as long as these sums."""
-        rows = np.eye(fold.n_classes)[fold.y] * (1 if fold.weights is None else fold.weights[:, None])
-        counts, sizes = np.ascontiguousarray((fold.X.T @ rows).T) + self.alpha, rows.sum(axis=0)
+        """Fit what scikit-learn's does, whose checks of the input take ten times as long as these sums."""
+        membership = np.eye(fold.n_classes)[fold.y]
+        if fold.weights is not None:
+            membership *= fold.weights[:, None]
+        sizes = membership.sum(axis=0)
+        counts = np.ascontiguousarray((fold.X.T @ membership).T) + self.alpha
         totals = counts.cumsum(axis=1)[:, -1:]  # in order: `sum` adds in pairs, which would change released scores
         log_prior = np.log(sizes) - np.log(sizes.sum()) if prior is None else np.log(prior)
         return Linear(np.log(counts) - np.log(totals), log_prior, "softmax")

@@ -1,4 +1,4 @@
-"""Gradient boosting: imbal's compiled one, and scikit-learn's."""
+"""Gradient boosting, by imbal's compiled trees."""
 
 from dataclasses import dataclass
 
@@ -6,12 +6,11 @@ import numpy as np
 
 from imbal.methods.fold import Bag, Fold
 from imbal.methods.learners.cart import feature_count
-from imbal.methods.learners.weights import of_bag, weighted
+from imbal.methods.learners.class_weights import weights_of_bag
 from imbal.methods.parameters import ClassWeight, Count, Leaves, MaxFeatures, NotNegative, Share
 from imbal.methods.parts import Need, next_seed
 from imbal.methods.recipe import Fit, Recipe
 from imbal.methods.threads import threads
-from imbal.predictors.foreign import Pickled
 from imbal.predictors.forests import BoostedTrees
 
 
@@ -45,12 +44,13 @@ class GradientBoosting(Recipe):
     def fit_bag(self, fold: Fold, bag: Bag, weights: np.ndarray | None, seed: int) -> Fit:
         from imbal.trees.boosting import boost  # loads the kernels
 
-        if not np.bincount(bag.labels(fold.y), minlength=fold.n_classes).all():
+        counts = np.bincount(bag.labels(fold.y), minlength=fold.n_classes)
+        if not counts.all():
             return super().fit_bag(fold, bag, weights, seed)
         baselines, sums = boost(
             fold.ranked,
             *bag,
-            of_bag(self.class_weight, fold, bag, weights),
+            weights_of_bag(self.class_weight, fold, bag, weights),
             size=self.size,
             learning_rate=self.learning_rate,
             max_depth=self.max_depth,
@@ -63,35 +63,3 @@ class GradientBoosting(Recipe):
             jobs=threads(),
         )
         return Fit(BoostedTrees(baselines, sums))
-
-
-@dataclass(frozen=True)
-class HistGradientBoosting(Recipe):
-    size: Count = 100
-    learning_rate: Share = 0.1
-    max_depth: Count | None = None
-    min_samples_leaf: Count = 20
-    class_weight: ClassWeight | None = None
-
-    def needs(self) -> set[Need]:
-        return {"dense"}
-
-    def takes_weights(self) -> bool:
-        return True
-
-    def members(self, ratio: float) -> int:
-        return self.size
-
-    def fit(self, fold: Fold, seed: int) -> Fit:
-        from sklearn.ensemble import HistGradientBoostingClassifier
-
-        model = HistGradientBoostingClassifier(
-            max_iter=self.size,
-            learning_rate=self.learning_rate,
-            max_depth=self.max_depth,
-            min_samples_leaf=self.min_samples_leaf,
-            early_stopping=False,  # its default turns on above 10,000 rows, so only for over-samplers
-            random_state=next_seed(seed),
-        )
-        model.fit(fold.X, fold.y, sample_weight=weighted(fold, self.class_weight).weights)
-        return Fit(Pickled(model, fold.n_classes))

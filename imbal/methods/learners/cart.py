@@ -9,8 +9,8 @@ import numpy as np
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
 from imbal.methods.fold import Bag, Fold
+from imbal.methods.learners.class_weights import weighted, weights_of_bag
 from imbal.methods.learners.scaled import ScaledLearner
-from imbal.methods.learners.weights import of_bag, weighted
 from imbal.methods.parameters import ClassWeight, Count, MaxFeatures
 from imbal.methods.parts import next_seed
 from imbal.methods.recipe import Fit, Recipe
@@ -44,7 +44,7 @@ class Cart(Recipe):
     def fit_bag(self, fold: Fold, bag: Bag, weights: np.ndarray | None, seed: int) -> Fit:
         if fold.is_sparse:
             return super().fit_bag(fold, bag, weights, seed)
-        weights = of_bag(self.class_weight, fold, bag, weights)
+        weights = weights_of_bag(self.class_weight, fold, bag, weights)
         tree = fold.ranked.grow(*bag, weights, random_cuts=self.random_cuts, seed=seed, **self._limits(fold))
         return Fit(Forest.of_one(tree))
 
@@ -65,7 +65,7 @@ class ExtraTree(Cart):
 
 @dataclass(frozen=True)
 class LibraryTree(ScaledLearner):
-    """scikit-learn's tree. It rounds to single precision, so a column far from 0 has to be centred first."""
+    """Fits scikit-learn's tree. That rounds to single precision, so a column far from 0 has to be centred first."""
 
     options: Mapping[str, Any]
     class_weight: ClassWeight | None = None
@@ -80,6 +80,7 @@ class LibraryTree(ScaledLearner):
 
 
 def feature_count(max_features: MaxFeatures | None, width: int) -> int:
+    """Count the features that `max_features` allows out of `width`."""
     match max_features:
         case None:
             return width

@@ -15,8 +15,8 @@ from sklearn.utils import gen_batches
 
 from imbal.matrices import Matrix, dense
 from imbal.methods.fold import Fold
+from imbal.methods.learners.class_weights import weighted
 from imbal.methods.learners.scaled import ScaledLearner
-from imbal.methods.learners.weights import weighted
 from imbal.methods.parameters import ClassWeight, Gamma, Positive, Share
 from imbal.methods.parts import Need
 from imbal.predictors.nearby import BATCH, Kernel, similarities
@@ -26,15 +26,16 @@ MOST_PRECOMPUTED_ROWS = 8000  # a kernel of 512 MB
 
 @dataclass(frozen=True)
 class KernelSVM(ScaledLearner):
-    """With more than two classes, each is set against the rest."""
+    """An SVM with an RBF kernel. With more than two classes, each is set against the rest."""
 
     C: Positive = 1.0
     gamma: Gamma = "scale"
     class_weight: ClassWeight | None = None
 
     def fit_scaled(self, fold: Fold, seed: int) -> Kernel:
-        fold = _with_weight(weighted(fold, self.class_weight))
-        targets = [fold.y == number for number in ([1] if fold.n_classes == 2 else range(fold.n_classes))]
+        fold = _without_weightless_rows(weighted(fold, self.class_weight))
+        classes = [1] if fold.n_classes == 2 else range(fold.n_classes)
+        targets = [fold.y == number for number in classes]
         return _machines(SVC(C=self.C), fold, targets, _gamma(self.gamma, fold.X))
 
 
@@ -51,24 +52,31 @@ class OneClass(ScaledLearner):
 
     def fit_scaled(self, fold: Fold, seed: int) -> Kernel:
         majority = fold.by_rarity[-1]
-        fold = _with_weight(fold.take(np.flatnonzero(fold.y == majority)))
+        fold = _without_weightless_rows(fold.take(np.flatnonzero(fold.y == majority)))
         gamma = _gamma(self.gamma, fold.X) if self.kernel == "rbf" else None
-        inside, sign = _machines(OneClassSVM(nu=self.nu), fold, [fold.y], gamma), 1 if majority else -1
+        inside = _machines(OneClassSVM(nu=self.nu), fold, [fold.y], gamma)
+        sign = 1 if majority == 1 else -1  # a positive margin stands for class 1
         return Kernel(inside.support, sign * inside.coefficients, sign * inside.intercepts, gamma)
 
 
-def _with_weight(fold: Fold) -> Fold:
-    """libsvm drops rows of weight 0, and then numbers its support vectors without them."""
+def _without_weightless_rows(fold: Fold) -> Fold:
+    """Drop the rows of weight 0, which libsvm would leave out when it numbers its support vectors."""
     return fold if fold.weights is None else fold.take(np.flatnonzero(fold.weights > 0))
 
 
 def _machines(svm: SVC | OneClassSVM, fold: Fold, targets: Sequence[np.ndarray], gamma: float | None) -> Kernel:
-    """One fit per target, on support vectors that they share."""
+    """Fit once per target, and join the fits on the support vectors that they share."""
+    given = fold.X
     if fold.is_sparse and len(fold) <= MOST_PRECOMPUTED_ROWS:
-        given, svm = _own_kernel(fold.X, gamma), svm.set_params(kernel="precomputed")
+        given = _own_kernel(fold.X, gamma)
+        svm.set_params(kernel="precomputed")
+    elif gamma is None:
+        svm.set_params(kernel="linear")
     else:
-        given, svm = fold.X, svm.set_params(kernel="linear") if gamma is None else svm.set_params(gamma=gamma)
-    coefficients, intercepts, supports = np.zeros((len(fold), len(targets))), [], []
+        svm.set_params(gamma=gamma)
+    coefficients = np.zeros((len(fold), len(targets)))
+    intercepts = []
+    supports = []
     for number, target in enumerate(targets):
         svm.fit(given, target.astype(int), sample_weight=fold.weights)
         coefficients[svm.support_, number] = dense(svm.dual_coef_)[0]
@@ -82,12 +90,13 @@ def _own_kernel(X: Matrix, gamma: float | None) -> np.ndarray:
     kernel = np.empty((X.shape[0], X.shape[0]))
     for batch in gen_batches(X.shape[0], BATCH):  # each batch and its mirror image
         block = similarities(X[batch], X[: batch.stop], gamma)
-        kernel[batch, : batch.stop], kernel[: batch.stop, batch] = block, block.T
+        kernel[batch, : batch.stop] = block
+        kernel[: batch.stop, batch] = block.T
     return kernel
 
 
 def _gamma(gamma: Gamma, X: Matrix) -> float:
-    """A number as it is, or scikit-learn's rule for `scale`."""
+    """Give a number as it is, and follow scikit-learn's rule for `scale`."""
     if gamma != "scale":
         return gamma
     variance = X.multiply(X).mean() - X.mean() ** 2 if isinstance(X, sparse.csr_matrix) else X.var()

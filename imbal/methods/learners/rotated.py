@@ -9,8 +9,7 @@ from imbal.matrices import mean_and_spread
 from imbal.methods.fold import Bag, Fold
 from imbal.methods.parameters import Count
 from imbal.methods.parts import Need, new_seed
-from imbal.methods.recipe import Fit, train
-from imbal.methods.wrappers import Wrapper
+from imbal.methods.recipe import Fit, Wrapper, train
 from imbal.predictors.wrappers import Axes, Projection
 
 STANDARDISED = "standardised"
@@ -28,7 +27,8 @@ class Rotated(Wrapper):
     def fit(self, fold: Fold, seed: int) -> Fit:
         rng = np.random.default_rng(seed)
         axes = rotated_axes(fold, self.group, rng)
-        fit = self.inner.fit(replace(fold, X=axes.project(fold.X), spans=()), new_seed(rng))
+        rotated = replace(fold, X=axes.project(fold.X), spans=())
+        fit = self.inner.fit(rotated, new_seed(rng))
         return Fit(Projection(axes, fit.predictor), fit.details)
 
     def fit_bag(self, fold: Fold, bag: Bag, weights: np.ndarray | None, seed: int) -> Fit:
@@ -39,32 +39,51 @@ class Rotated(Wrapper):
 
 
 def _standardised(fold: Fold) -> Axes:
+    """Give the axes that standardise the features, or that leave them as the config has scaled them."""
+    if fold.is_scaled:
+        width = fold.X.shape[1]
+        return Axes(np.zeros(width), np.ones(width))
     if STANDARDISED not in fold.remembered:
         fold.remembered[STANDARDISED] = Axes(*mean_and_spread(fold.X))
     return fold.remembered[STANDARDISED]
 
 
 def rotated_axes(fold: Fold, group: int, rng: np.random.Generator) -> Axes:
-    """The standardised features are dealt into groups, and each group is turned onto its principal axes."""
-    axes, width = _standardised(fold), fold.X.shape[1]
-    full, rest = np.split(rng.permutation(width), [width - width % group])
-    values, features, onto = [], [], []
-    for groups in (each for each in (full.reshape(-1, group), rest[None]) if each.size):
-        values.append(_principal_axes(fold, axes, groups, rng).ravel())
-        features.append(groups.repeat(groups.shape[1]))
-        onto.append(np.tile(groups, groups.shape[1]).ravel())
-    places = np.concatenate(features), np.concatenate(onto)
-    return replace(axes, rotation=sparse.csr_matrix((np.concatenate(values), places), (width, width)))
+    """Deal the standardised features into groups, and turn each group onto its principal axes."""
+    axes = _standardised(fold)
+    width = fold.X.shape[1]
+    in_full_groups, rest = np.split(rng.permutation(width), [width - width % group])
+    values = []
+    features = []
+    onto = []
+    for groups in (in_full_groups.reshape(-1, group), rest.reshape(1, -1)):
+        if groups.size:
+            values.append(_principal_axes(fold, axes, groups, rng).ravel())
+            features.append(groups.repeat(groups.shape[1]))
+            onto.append(np.tile(groups, groups.shape[1]).ravel())
+    places = (np.concatenate(features), np.concatenate(onto))
+    rotation = sparse.csr_matrix((np.concatenate(values), places), (width, width))
+    return replace(axes, rotation=rotation)
 
 
 def _principal_axes(fold: Fold, axes: Axes, groups: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Each group's, in a bootstrap of some of the classes, so that the same group turns differently each time."""
-    chosen = rng.random((len(groups), fold.n_classes)) < 0.5
-    chosen[np.arange(len(groups)), rng.integers(fold.n_classes, size=len(groups))] |= ~chosen.any(axis=1)
+    """Find each group's axes in a bootstrap of some of the classes, so that it turns differently each time."""
+    chosen = _some_classes(len(groups), fold.n_classes, rng)
     by_class = [rng.permutation(rows)[:MOST_ROWS_DRAWN] for rows in fold.class_rows]
     rows = np.concatenate(by_class)
-    times = rng.poisson(SHARE_DRAWN, (len(groups), len(rows))) * chosen.repeat(list(map(len, by_class)), axis=1)
-    sample = ((fold.X[rows] - axes.offsets) / axes.units).T[groups]  # groups × features × rows
-    means = sample @ times[:, :, None] / np.maximum(times.sum(axis=1), 1)[:, None, None]
-    sample -= means
-    return np.linalg.eigh((sample * times[:, None]) @ sample.transpose(0, 2, 1)).eigenvectors
+    is_eligible = chosen.repeat([len(of_class) for of_class in by_class], axis=1)
+    times_drawn = rng.poisson(SHARE_DRAWN, (len(groups), len(rows))) * is_eligible
+    standardised = (fold.X[rows] - axes.offsets) / axes.units
+    sample = standardised.T[groups]  # groups × features × rows
+    sizes = np.maximum(times_drawn.sum(axis=1), 1)
+    sample -= sample @ times_drawn[:, :, None] / sizes[:, None, None]
+    scatter = (sample * times_drawn[:, None]) @ sample.transpose(0, 2, 1)
+    return np.linalg.eigh(scatter).eigenvectors
+
+
+def _some_classes(groups: int, n_classes: int, rng: np.random.Generator) -> np.ndarray:
+    """Choose about half of the classes for each group, and at least one."""
+    chosen = rng.random((groups, n_classes)) < 0.5
+    stand_ins = rng.integers(n_classes, size=groups)
+    chosen[np.arange(groups), stand_ins] |= ~chosen.any(axis=1)
+    return chosen

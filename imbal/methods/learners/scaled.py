@@ -10,7 +10,7 @@ from imbal.predictors.wrappers import Axes, Projection
 
 
 class ScaledLearner(Recipe):
-    """Sparse input is never scaled: that would fill it."""
+    """Standardises dense features, unless the config has scaled them. Sparse ones would be filled by it."""
 
     def fit_scaled(self, fold: Fold, seed: int) -> Predictor:
         raise NotImplementedError
@@ -19,7 +19,8 @@ class ScaledLearner(Recipe):
         return True
 
     def fit(self, fold: Fold, seed: int) -> Fit:
-        if fold.is_sparse:
+        if fold.is_sparse or fold.is_scaled:
             return Fit(self.fit_scaled(fold, seed))
         axes = Axes(*mean_and_spread(fold.X))
-        return Fit(Projection(axes, self.fit_scaled(replace(fold, X=axes.project(fold.X)), seed)))
+        standardised = replace(fold, X=axes.project(fold.X))
+        return Fit(Projection(axes, self.fit_scaled(standardised, seed)))

@@ -11,28 +11,26 @@ from imbal.foreign.building import Blueprint
 from imbal.matrices import Span
 from imbal.methods.fold import Bag, Fold
 from imbal.methods.parts import Need
-from imbal.methods.samplers.base import Draw, Sampler
-from imbal.methods.samplers.foreign import ForeignSampler
+from imbal.methods.samplers.foreign_sampler import ForeignSampler
+from imbal.methods.samplers.sampler import Draw, Sampler
+
+Strategy = Literal["auto", "minority", "not minority", "not majority", "all"]
 
 
 @dataclass(frozen=True)
 class SmoteNC(Sampler):
-    """`categorical_features` names columns beside the file's own categories, or numbers all encoded features."""
+    """Runs SMOTE-NC. `categorical_features` names columns beside the file's categories, or numbers the features."""
 
     categorical_features: Sequence[str | bool | int] | str | None = None
-    sampling_strategy: float | dict[int, int] | Literal["auto", "minority", "not minority", "not majority", "all"] = (
-        "auto"
-    )
+    sampling_strategy: float | dict[int, int] | Strategy = "auto"
     k_neighbors: int = 5
     random_state: int | None = None
-    categorical_encoder: None = None
 
     def needs(self) -> set[Need]:
         return {"dense", "names"}
 
     def bags(self, fold: Fold, draw: Draw) -> Iterator[Bag]:
-        given = self.categorical_features
-        named = [] if given in (None, "auto") else [given] if isinstance(given, str) else list(given or ())
+        named = self._named()
         if named and not any(isinstance(name, str) for name in named):
             yield from self._library_sampler(named).bags(fold, draw)
         spans = [span for span in fold.spans if span.features]
@@ -40,6 +38,12 @@ class SmoteNC(Sampler):
         whole = replace(fold, X=np.column_stack([_as_one_column(fold.X, span) for span in spans]))
         for bag in sampler.bags(whole, draw):
             yield bag if bag.new_X is None else bag._replace(new_X=_as_features(bag.new_X, spans))
+
+    def _named(self) -> list[Any]:
+        given = self.categorical_features
+        if given is None or given == "auto":
+            return []
+        return [given] if isinstance(given, str) else list(given)
 
     def _library_sampler(self, categorical: Sequence[Any]) -> ForeignSampler:
         from imblearn.over_sampling import SMOTENC
@@ -49,8 +53,10 @@ class SmoteNC(Sampler):
 
 
 def _categorical(spans: list[Span], named: list[str]) -> list[int]:
+    """Number the columns that are categories, or that the user has named as such."""
     names = [span.name for span in spans]
-    if unknown := [name for name in named if name not in names]:
+    unknown = [name for name in named if name not in names]
+    if unknown:
         raise ValueError(f"smote-nc: the data has no feature '{unknown[0]}'. {suggest(unknown[0], names)}")
     chosen = [number for number, span in enumerate(spans) if span.is_category or span.name in named]
     if not chosen:
@@ -61,9 +67,11 @@ def _categorical(spans: list[Span], named: list[str]) -> list[int]:
 
 
 def _as_one_column(X: np.ndarray, span: Span) -> np.ndarray:
-    """A category becomes its number from 1, and 0 if it has no feature of its own."""
+    """Join a column's features. A category becomes its number from 1, or 0 if it has no feature of its own."""
     block = X[:, span.features]
-    return (block.argmax(axis=1) + 1) * block.any(axis=1) if span.is_category else block[:, 0]
+    if not span.is_category:
+        return block[:, 0]
+    return np.where(block.any(axis=1), block.argmax(axis=1) + 1, 0)
 
 
 def _as_features(columns: np.ndarray, spans: list[Span]) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 
 from imbal.methods.fold import Bag, Fold, rounded
 from imbal.methods.parameters import Count, Share
-from imbal.methods.samplers.base import Draw, Sampler
+from imbal.methods.samplers.sampler import Draw, Sampler
 
 
 def pick(rows: np.ndarray, count: int, rng: np.random.Generator, replace: bool = True) -> np.ndarray:
@@ -18,8 +18,9 @@ def pick(rows: np.ndarray, count: int, rng: np.random.Generator, replace: bool =
 
 
 def shortfalls(fold: Fold, ratio: float) -> list[int]:
-    """The rows to add to each of the smaller classes, for `ratio` of them per majority row."""
-    return [max(0, round(ratio * len(fold.majority_rows)) - len(rows)) for rows in fold.smaller_classes]
+    """Count the rows to add to each of the smaller classes, for `ratio` of them per majority row."""
+    wanted = round(ratio * len(fold.majority_rows))
+    return [max(0, wanted - len(rows)) for rows in fold.smaller_classes]
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,9 @@ class Bootstrap(Sampler):
     share: Share = 1.0
 
     def bags(self, fold: Fold, draw: Draw) -> Iterator[Bag]:
+        size = max(1, round(self.share * len(fold)))
         while True:
-            yield Bag(draw.rng.integers(len(fold), size=max(1, round(self.share * len(fold)))))
+            yield Bag(draw.rng.integers(len(fold), size=size))
 
 
 @dataclass(frozen=True)
@@ -60,12 +62,13 @@ class OverSampler(Sampler):
     def bags(self, fold: Fold, draw: Draw) -> Iterator[Bag]:
         wanted = list(zip(fold.smaller_classes, shortfalls(fold, self.ratio), strict=True))
         while True:
-            yield Bag(np.concatenate([fold.everything().rows, *(pick(rows, n, draw.rng) for rows, n in wanted)]))
+            copies = [pick(rows, count, draw.rng) for rows, count in wanted]
+            yield Bag(np.concatenate([fold.everything().rows, *copies]))
 
 
 @dataclass(frozen=True)
 class Partition(Sampler):
-    """Each larger class in near-equal parts of the minority's size. A bag is a part of each, and the minority."""
+    """Cuts each larger class into parts of about the minority's size. A bag is a part of each, and the minority."""
 
     odd: bool = field(default=False, kw_only=True)
     fixes_size = True
@@ -92,7 +95,7 @@ class RepeatedPartition(Partition):
 
 @dataclass(frozen=True)
 class RepeatedDraw(RepeatedPartition):
-    """As many bags as `RepeatedPartition`, each drawn afresh with replacement."""
+    """Draws as many bags as `RepeatedPartition`, each afresh and with replacement."""
 
     def bags(self, fold: Fold, draw: Draw) -> Iterator[Bag]:
         return UnderSampler(replace=True).bags(fold, draw)

@@ -12,8 +12,8 @@ from sklearn.neighbors import NearestNeighbors
 from imbal.matrices import Matrix, rows_of, stacked
 from imbal.methods.fold import Bag, Fold
 from imbal.methods.parameters import Alpha, Count, Share
-from imbal.methods.samplers.base import Draw, Sampler
 from imbal.methods.samplers.random import pick, shortfalls
+from imbal.methods.samplers.sampler import Draw, Sampler
 from imbal.notes import note
 
 LARGEST_VALUE = 1e150  # whose square, in a distance, is still finite
@@ -26,7 +26,8 @@ class Synthesiser:
     """
 
     def __init__(self, fold: Fold, rows: np.ndarray, k: int, adaptive: bool) -> None:
-        self._X, size = fold.X[rows], len(rows)
+        size = len(rows)
+        self._X = fold.X[rows]
         self.label = fold.y[rows[0]]
         if abs(self._X).max() > LARGEST_VALUE:
             raise ValueError(f"a feature is over {LARGEST_VALUE:g}, too large for distances. Add `scale: minmax`")
@@ -46,33 +47,38 @@ class Synthesiser:
 
 
 class Synthesisers:
-    """One for each of the smaller classes, made when it is first needed, but at once for the smallest."""
+    """Holds one for each of the smaller classes. The smallest's is made at once, and the others' when needed."""
 
     def __init__(self, fold: Fold, k: int, adaptive: bool) -> None:
-        self._fold, self._settings = fold, (k, adaptive)
+        self._fold = fold
+        self._k = k
+        self._adaptive = adaptive
         self._made = {0: Synthesiser(fold, fold.minority_rows, k, adaptive)}
 
     def added_to(self, rows: np.ndarray, numbers: Sequence[int], rng: np.random.Generator) -> Bag:
+        """Make a bag of these rows, and of so many new ones for each of the smaller classes."""
         wanted = [(self._of(rank), number) for rank, number in enumerate(numbers) if number]
         if not wanted:
             return Bag(rows)
         new_X = stacked([synthesiser.make(number, rng) for synthesiser, number in wanted])
-        return Bag(rows, new_X, np.concatenate([np.full(number, maker.label) for maker, number in wanted]))
+        new_y = np.concatenate([np.full(number, synthesiser.label) for synthesiser, number in wanted])
+        return Bag(rows, new_X, new_y)
 
     def _of(self, rank: int) -> Synthesiser:
         if rank not in self._made:
-            self._made[rank] = Synthesiser(self._fold, self._fold.class_rows[rank], *self._settings)
+            self._made[rank] = Synthesiser(self._fold, self._fold.class_rows[rank], self._k, self._adaptive)
         return self._made[rank]
 
 
 def neighbours(X: Matrix, rows: np.ndarray, k: int) -> np.ndarray:
-    """The k nearest other rows of each of `rows`."""
+    """Find the k nearest other rows of each of `rows`."""
     found = NearestNeighbors(n_neighbors=k + 1).fit(X).kneighbors(X[rows], return_distance=False)
     itself_last = np.argsort(found == rows[:, None], axis=1, kind="stable")  # repeats may come before it
     return np.take_along_axis(found, itself_last, axis=1)[:, :k]
 
 
 def _difficulty(fold: Fold, rows: np.ndarray, k: int) -> np.ndarray:
+    """Count the rows of other classes among each row's k nearest."""
     key = ("difficulty", fold.y[rows[0]], k)  # the search is among all rows, so the next method gains by it
     if key not in fold.remembered:
         near = neighbours(fold.X, rows, min(k, len(fold) - 1))
@@ -108,7 +114,8 @@ class Smote(Sampler):
             raise ValueError("ratio and alpha both say how many rows to make. Give one of them.")
 
     def bags(self, fold: Fold, draw: Draw) -> Iterator[Bag]:
-        synthesisers, rows = Synthesisers(fold, self.k, self.adaptive), fold.everything().rows
+        synthesisers = Synthesisers(fold, self.k, self.adaptive)
+        rows = fold.everything().rows
         while True:
             yield synthesisers.added_to(rows, self._numbers(fold, draw.rng), draw.rng)
 
@@ -126,13 +133,14 @@ class Adasyn(Smote):
 
 @dataclass(frozen=True)
 class AdasynThenUnder(Sampler):
-    """ARIRF's bags: a little ADASYN for the minority, and then every class at the minority's new size."""
+    """Draws ARIRF's bags: a little ADASYN for the minority, and then every class at the minority's new size."""
 
     alpha: Alpha = 0.2
     k: Count = 5
 
     def bags(self, fold: Fold, draw: Draw) -> Iterator[Bag]:
-        synthesisers, minority = Synthesisers(fold, self.k, adaptive=True), len(fold.minority_rows)
+        synthesisers = Synthesisers(fold, self.k, adaptive=True)
+        minority = len(fold.minority_rows)
         while True:
             wanted = minority + round(_drawn(self.alpha, draw.rng) * minority)
             if wanted > len(fold.majority_rows):
@@ -144,12 +152,13 @@ class AdasynThenUnder(Sampler):
 
 @dataclass(frozen=True)
 class SmoteBootstrap(Sampler):
-    """SMOTEBagging's bags: 10%, 20% … 100% of each smaller class is resampled, and SMOTE makes the rest."""
+    """Draws SMOTEBagging's bags: 10%, 20% … 100% of each smaller class is resampled, and SMOTE makes the rest."""
 
     k: Count = 5
 
     def bags(self, fold: Fold, draw: Draw) -> Iterator[Bag]:
-        synthesisers, size = Synthesisers(fold, self.k, adaptive=False), len(fold.majority_rows)
+        synthesisers = Synthesisers(fold, self.k, adaptive=False)
+        size = len(fold.majority_rows)
         for member in count():
             resampled = round(size * (member % 10 + 1) / 10)
             kept = [pick(fold.majority_rows, size, draw.rng)]

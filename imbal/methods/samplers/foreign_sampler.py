@@ -16,7 +16,7 @@ from imbal.matrices import Matrix
 from imbal.methods.fold import Bag, Fold
 from imbal.methods.parts import Need, new_seed
 from imbal.methods.samplers import imblearn_habits as habits
-from imbal.methods.samplers.base import Draw, Sampler
+from imbal.methods.samplers.sampler import Draw, Sampler
 
 
 @dataclass(frozen=True)
@@ -32,15 +32,18 @@ class ForeignSampler(Sampler):
 
     def bags(self, fold: Fold, draw: Draw) -> Iterator[Bag]:
         while True:
-            with seeded(seed := new_seed(draw.rng)):
+            seed = new_seed(draw.rng)
+            with seeded(seed):
                 resampler = self.blueprint.build(seed)
-                bag = bag_from(resampler, fold)
+                bag = _bag_from(resampler, fold, seed)
             if is_from(resampler, "imblearn") and not hasattr(resampler, "random_state"):
-                yield from repeat(bag)
+                yield from repeat(bag)  # it would draw the same again
             yield bag
 
 
-def bag_from(resampler: Resampler, fold: Fold) -> Bag:
+def _bag_from(resampler: Resampler, fold: Fold, seed: int) -> Bag:
+    if habits.needs_other_folds(resampler, fold):
+        return Bag(habits.easiest_rows(resampler, fold, seed))
     habits.lower_neighbours(resampler, fold)
     if not habits.may_clean_the_wrong_class(resampler, fold):
         return _resampled_bag(resampler, fold)
@@ -52,29 +55,32 @@ def bag_from(resampler: Resampler, fold: Fold) -> Bag:
 
 
 def _resampled_bag(resampler: Resampler, fold: Fold) -> Bag:
-    """Row numbers wherever the output's rows are the fold's own, so that they keep their weights and groups."""
+    """Resample, and give row numbers wherever the rows are the fold's own, so that they keep weights and groups."""
     with habits.failures_explained(resampler, fold):
         X, y = resampled(resampler, fold.X, fold.y, fold.n_classes)
     picked = np.asarray(getattr(resampler, "sample_indices_", ()))
-    if picked.shape == y.shape and np.isin(picked, fold.everything().rows).all() and _same(fold.take(picked), X, y):
+    are_row_numbers = picked.shape == y.shape and np.isin(picked, fold.everything().rows).all()
+    if are_row_numbers and _same(fold.take(picked), X, y):
         return Bag(picked)
     size = len(fold)
     if _same(fold, X[:size], y[:size]):
         added = _numbers_in(fold, X[size:], y[size:])
-        are_copies = (added >= 0).all()
-        return Bag(np.append(np.arange(size), added)) if are_copies else Bag(np.arange(size), X[size:], y[size:])
+        if (added >= 0).all():  # they are copies
+            return Bag(np.append(np.arange(size), added))
+        return Bag(np.arange(size), X[size:], y[size:])
     rows = _numbers_in(fold, X, y)
-    new = rows < 0
-    return Bag(rows[~new], X[new], y[new]) if new.any() else Bag(rows)
+    is_new = rows < 0
+    return Bag(rows[~is_new], X[is_new], y[is_new]) if is_new.any() else Bag(rows)
 
 
 def _numbers_in(fold: Fold, X: Matrix, y: np.ndarray) -> np.ndarray:
-    """For each row, the number of an equal one in the fold, or -1."""
+    """Find for each row the number of an equal one in the fold, or -1."""
     numbers = {key: number for number, key in enumerate(_keys(fold.X, fold.y))} if len(y) else {}
     return np.array([numbers.get(key, -1) for key in _keys(X, y)], int)
 
 
 def _keys(X: Matrix, y: np.ndarray) -> Iterator[tuple[bytes, int]]:
+    """Give each row with its class as something that can be looked up."""
     if not isinstance(X, sparse.csr_matrix):
         return zip((row.tobytes() for row in X), y.tolist(), strict=True)
     X = X.sorted_indices()

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 from sklearn.utils.validation import has_fit_parameter
 
 from imbal.foreign.building import Blueprint
@@ -19,20 +20,31 @@ class ForeignLearner(Recipe):
     blueprint: Blueprint[Classifier]
 
     @cached_property
-    def _abilities(self) -> tuple[bool, bool]:
-        sample = self.blueprint.build(seed=0)
-        return takes_sparse_rows(sample), has_fit_parameter(sample, "sample_weight")
+    def _takes_sparse_rows(self) -> bool:
+        return takes_sparse_rows(self.blueprint.build(seed=0))
+
+    @cached_property
+    def _takes_weights(self) -> bool:
+        return has_fit_parameter(self.blueprint.build(seed=0), "sample_weight")
 
     def needs(self) -> set[Need]:
-        return set() if self._abilities[0] else {"dense"}
+        return set() if self._takes_sparse_rows else {"dense"}
 
     def takes_weights(self) -> bool:
-        return self._abilities[1]
+        return self._takes_weights
 
     def fit(self, fold: Fold, seed: int) -> Fit:
         with seeded(seed):
             classifier = self.blueprint.build(seed)
-            offered = {"sample_weight": fold.weights, "source": fold.source}
-            extras = {k: v.copy() for k, v in offered.items() if v is not None and has_fit_parameter(classifier, k)}
-            classifier.fit(lend(fold.X, classifier), fold.y.copy(), **extras)
+            classifier.fit(lend(fold.X, classifier), fold.y.copy(), **_extras_for(classifier, fold))
         return Fit(Pickled(classifier, fold.n_classes, seed))
+
+
+def _extras_for(classifier: Classifier, fold: Fold) -> dict[str, np.ndarray]:
+    """Copy what else the fold knows of its rows, as far as the classifier's `fit` takes it."""
+    offered = {"sample_weight": fold.weights, "source": fold.source}
+    return {
+        name: values.copy()
+        for name, values in offered.items()
+        if values is not None and has_fit_parameter(classifier, name)
+    }

@@ -1,21 +1,39 @@
-"""The papers' methods. Each is a short recipe of shared parts."""
+"""The methods of the papers that imbal reproduces. Each is a short recipe of shared parts."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
+from imbal.deciding.decision import Decision
 from imbal.methods.ensembles.bagging import CART, Assign, Bagging
+from imbal.methods.fold import Fold
+from imbal.methods.inner import NoInnerFolds
 from imbal.methods.learners.bayes import NaiveBayes
 from imbal.methods.learners.cart import Cart
 from imbal.methods.learners.linear import LinearSVM, Logistic
 from imbal.methods.parameters import Alpha, Count, MaxFeatures, Share, Size
-from imbal.methods.recipe import Recipe
+from imbal.methods.recipe import Fit, Recipe, Reseeded
 from imbal.methods.rivals import random_forest
 from imbal.methods.samplers.random import Partition, RepeatedDraw, RepeatedPartition, UnderSampler
 from imbal.methods.samplers.synthetic import AdasynThenUnder
 from imbal.methods.transfer import TEXT_BAYES, TrainOn, ttb
-from imbal.methods.wrappers import Reseeded
+from imbal.methods.tuning import Decided
+from imbal.notes import note
 from imbal.predictors.combination import Combine
 
-THREE_LEARNERS = (NaiveBayes(), Logistic(), LinearSVM(calibrate=True))
+
+@dataclass(frozen=True)
+class CalibratedWherePossible(Decided):
+    """Keeps the margins where no rows can be held out, so that a default member never fails its ensemble."""
+
+    def fit(self, fold: Fold, seed: int) -> Fit:
+        try:
+            return super().fit(fold, seed)
+        except NoInnerFolds as reason:
+            note(f"the SVM's margins were not calibrated: {reason}")
+            return self.inner.fit(fold, seed)
+
+
+THREE_LEARNERS = (NaiveBayes(), Logistic(), CalibratedWherePossible(LinearSVM(), Decision("sigmoid")))
 
 
 def rus_once(learner: Recipe = CART, odd: bool = False) -> Recipe:
@@ -35,7 +53,8 @@ def forests_on_parts(trees: Count = 100, odd: bool = False) -> Recipe:
 
 
 def arirf(alpha: Alpha = 0.2, size: Size = 100, k: Count = 5, max_features: MaxFeatures | None = "sqrt") -> Recipe:
-    return Reseeded(Bagging(Cart(max_features=max_features), AdasynThenUnder(alpha, k), size, combine="vote"))
+    tree = Cart(max_features=max_features)
+    return Reseeded(Bagging(tree, AdasynThenUnder(alpha, k), size, combine="vote"))
 
 
 def mixed_ensemble(
@@ -44,8 +63,10 @@ def mixed_ensemble(
     combine: Combine = "product",
     size: Size | None = None,
 ) -> Recipe:
-    return Reseeded(Bagging(learners, UnderSampler(), size or {"per_ratio": 1, "at_least": 2}, combine, assign))
+    size = size or {"per_ratio": 1, "at_least": 2}
+    return Reseeded(Bagging(learners, UnderSampler(), size, combine, assign))
 
 
 def a_ttb(learner: Recipe = TEXT_BAYES, selector: Recipe | None = None, size: Count = 10, share: Share = 0.8) -> Recipe:
-    return Reseeded(TrainOn(ttb(learner, size, share), "selected", selector or ttb(learner, share=share)))
+    selector = selector or ttb(learner, share=share)
+    return Reseeded(TrainOn(ttb(learner, size, share), "selected", selector))

@@ -14,13 +14,12 @@ from imbal.foreign.building import Blueprint
 from imbal.foreign.interfaces import Classifier, is_classifier, is_from
 from imbal.matrices import as_matrix
 from imbal.methods.fold import Fold
-from imbal.methods.learners.foreign import ForeignLearner
+from imbal.methods.learners.foreign_learner import ForeignLearner
 from imbal.methods.parameters import MOST_MEMBERS, checked, parameters_of
 from imbal.methods.parts import SEEDS, needs_of
-from imbal.methods.recipe import Recipe
+from imbal.methods.recipe import Densified, Recipe, Seeded
 from imbal.methods.slots import Slot
 from imbal.methods.threads import cores_for, using_threads
-from imbal.methods.wrappers import Densified, Seeded
 from imbal.scores import Scores
 
 RandomState = int | np.random.RandomState | None
@@ -28,7 +27,7 @@ Fingerprint = Callable[[object], str]
 
 
 class Estimator(ClassifierMixin, BaseEstimator):
-    """A subclass names the function that makes its recipe, and has that function's parameters."""
+    """Fits a recipe as scikit-learn asks. A subclass names the function that makes it, and has its parameters."""
 
     _make: ClassVar[Callable[..., Recipe]]
 
@@ -52,7 +51,8 @@ class Estimator(ClassifierMixin, BaseEstimator):
     def _recipe(self, fingerprint: Fingerprint = repr) -> Recipe:
         settings = {}
         for name, parameter in parameters_of(type(self)._make).items():
-            value, slot = getattr(self, name), Slot.of(parameter.annotation)
+            value = getattr(self, name)
+            slot = Slot.of(parameter.annotation)
             try:
                 if slot is None:
                     settings[name] = checked(parameter.annotation, value)
@@ -72,12 +72,16 @@ class Estimator(ClassifierMixin, BaseEstimator):
                 "costs do not reach a method inside someone else's estimator. "
                 "Put the `threshold` or `tune` by cost beside that estimator."
             )
-        if (members := recipe.members(fold.ratio)) > MOST_MEMBERS:
+        members = recipe.members(fold.ratio)
+        if members > MOST_MEMBERS:
             raise ValueError(f"These settings make {members:,} members, over the limit of {MOST_MEMBERS:,}.")
         seed = check_random_state(getattr(self, "random_state", None)).randint(SEEDS)
+        if "dense" in needs:
+            recipe = Densified(recipe)
         with using_threads(cores_for(getattr(self, "n_jobs", None) or 1)):
-            fit = (Densified(recipe) if "dense" in needs else recipe).fit(fold, seed)
-        self.predictor_, self.details_ = fit.predictor, dict(fit.details)
+            fit = recipe.fit(fold, seed)
+        self.predictor_ = fit.predictor
+        self.details_ = dict(fit.details)
         return self
 
     def _validated_fold(self, X: ArrayLike, y: ArrayLike) -> Fold:
@@ -106,12 +110,13 @@ def _recipes(value: Any, fingerprint: Fingerprint) -> Recipe | Sequence[Recipe]:
 
 
 def as_recipe(classifier: Classifier, fingerprint: Fingerprint) -> Recipe:
-    """One of imbal's estimators gives its recipe, so that its predictor stays plain data."""
+    """Make a recipe of a classifier. One of imbal's gives its own, so that its predictor stays plain data."""
     if not is_classifier(classifier) or isinstance(classifier, type):
         raise ValueError(f"must be a classifier object, with fit and predict, not {classifier!r}.")
     if not (isinstance(classifier, Estimator) and is_from(classifier, "imbal")):
         return ForeignLearner(Blueprint.like(classifier, fingerprint(classifier)))
-    recipe, seed = classifier._recipe(fingerprint), getattr(classifier, "random_state", None)
+    recipe = classifier._recipe(fingerprint)
+    seed = getattr(classifier, "random_state", None)
     if isinstance(seed, np.random.RandomState):
         seed = seed.randint(SEEDS)
     return recipe if seed is None else Seeded(recipe, int(seed))

@@ -1,0 +1,113 @@
+"""How boosting weighs its rows and its members: by AdaBoost's rule, or by one of three with costs.
+
+A vote is twice the papers' α, as in scikit-learn. With K classes it gains log(K − 1), as in SAMME.
+
+One rounding can break a tie between two splits and change every later round. So the weights meet
+neither BLAS nor NumPy's `exp`, whose last digits depend on the processor.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+LEAST_ERROR = 1e-10  # keeps a flawless member's vote finite
+MOST_GAIN = 200  # e to this power, times any row's weight, is still finite
+
+
+@dataclass(frozen=True)
+class AdaBoostRule:
+    """Raises the weights of all wrong rows alike (Freund and Schapire, 1997)."""
+
+    y: np.ndarray
+    costs: np.ndarray  # of getting a row of each class wrong
+    rounds: int
+
+    def first_weights(self) -> np.ndarray:
+        return self.costs[self.y]
+
+    def before_round(self, weights: np.ndarray) -> np.ndarray:
+        return weights
+
+    def vote(self, weights: np.ndarray, wrong: np.ndarray) -> float:
+        """Measure how far a member beats chance, in log-odds. It is 0 for one that does not."""
+        return self._vote_at(weights[wrong].sum() / weights.sum())
+
+    def gains(self, vote: float, wrong: np.ndarray) -> np.ndarray:
+        """Give the factor on each row's weight, after a member with this vote."""
+        return np.where(wrong, math.exp(min(vote, MOST_GAIN)), 1.0)
+
+    def _vote_at(self, error: float) -> float:
+        n_classes = len(self.costs)
+        if error >= 1 - 1 / n_classes:
+            return 0.0
+        return max(0.0, math.log((1 - error) / max(error, LEAST_ERROR)) + math.log(n_classes - 1))
+
+
+class AsymBoostRule(AdaBoostRule):
+    """Brings the costs in by an equal factor before each round (Viola and Jones, 2002)."""
+
+    def first_weights(self) -> np.ndarray:
+        return np.ones(len(self.y))
+
+    def before_round(self, weights: np.ndarray) -> np.ndarray:
+        roots = np.array([math.pow(cost, 1 / self.rounds) for cost in self.costs])
+        return weights * roots[self.y]
+
+
+class AdaCostRule(AdaBoostRule):
+    """Lets a costly row gain more when it is wrong, and lose less when it is right (Fan et al., 1999)."""
+
+    def vote(self, weights: np.ndarray, wrong: np.ndarray) -> float:
+        if super().vote(weights, wrong) == 0:
+            return 0.0
+        when_wrong, when_right = self._adjustments()
+        margins = np.where(wrong, -when_wrong[self.y], when_right[self.y])
+        mean_margin = (weights * margins).sum() / weights.sum()  # the paper's r
+        return self._vote_at((1 - mean_margin) / 2)
+
+    def gains(self, vote: float, wrong: np.ndarray) -> np.ndarray:
+        when_wrong, when_right = self._adjustments()
+        return np.where(wrong, _exp(vote / 2 * when_wrong)[self.y], _exp(-vote / 2 * when_right)[self.y])
+
+    def _adjustments(self) -> tuple[np.ndarray, np.ndarray]:
+        """Give the paper's β for a wrong and for a right row of each class."""
+        shares = self.costs / self.costs.max()
+        return (1 + shares) / 2, (1 - shares) / 2
+
+
+class AdaUBoostRule(AdaBoostRule):
+    """Moves a costly row's weight less, both up and down (Karakoulas and Shawe-Taylor, 1999)."""
+
+    def vote(self, weights: np.ndarray, wrong: np.ndarray) -> float:
+        """Search for the vote that leaves the least weight in all, which is the paper's Z."""
+        from scipy.optimize import brentq
+
+        if not wrong.any():
+            return super().vote(weights, wrong)
+        n_classes = len(self.costs)
+        paces = self._paces()
+        rising = paces * np.bincount(self.y, weights * wrong, n_classes)
+        falling = paces * np.bincount(self.y, weights * ~wrong, n_classes) * (n_classes - 1)
+
+        def slope(vote: float) -> float:
+            return (rising * _exp(vote / 2 * paces) - falling * _exp(-vote / 2 * paces)).sum()
+
+        if slope(0) >= 0:
+            return 0.0
+        return MOST_GAIN if slope(MOST_GAIN) <= 0 else brentq(slope, 0, MOST_GAIN)
+
+    def gains(self, vote: float, wrong: np.ndarray) -> np.ndarray:
+        steps = vote / 2 * self._paces()
+        return np.where(wrong, _exp(steps)[self.y], _exp(-steps)[self.y])
+
+    def _paces(self) -> np.ndarray:
+        """Give the paper's β for each class: 1 for the cheapest, and 1 / c for one that costs c times as much."""
+        return self.costs.min() / self.costs
+
+
+COST_RULES = {"adacost": AdaCostRule, "adauboost": AdaUBoostRule, "asymboost": AsymBoostRule}
+
+
+def _exp(exponents: np.ndarray) -> np.ndarray:
+    return np.array([math.exp(min(exponent, MOST_GAIN)) for exponent in exponents])
