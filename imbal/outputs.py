@@ -21,7 +21,9 @@ class OutputKind:
     """A kind of file that imbal writes. It may replace an earlier one of its kind, or an empty file, but no other."""
 
     name: str  # completes "PATH exists, and is no …"
-    recognises: Callable[[Path], bool]  # is given a regular file that is not empty. An error counts as no
+    # Is given a regular file that is not empty, and an error counts as no. None is for a file that is the user's
+    # once it is written, and is never replaced.
+    recognises: Callable[[Path], bool] | None
     mend: str = "Name another file."
 
     def check(self, path: Path) -> None:
@@ -32,7 +34,8 @@ class OutputKind:
             if path.is_dir():
                 raise InputError(f"{path} is a folder. {self.mend}")
             if path.exists() and path.stat().st_size and not self.is_own(path):
-                raise InputError(f"{path} exists, and is no {self.name}. {self.mend}")
+                cause = f"exists, and is no {self.name}" if self.recognises else "exists already"
+                raise InputError(f"{path} {cause}. {self.mend}")
             if path.exists() and not os.access(path, os.W_OK):
                 raise InputError(f"{path} is read-only. {self.mend}")
             _try_to_write_in(path.resolve().parent)
@@ -40,7 +43,7 @@ class OutputKind:
     def is_own(self, path: Path) -> bool:
         """Whether the path holds a file of this kind."""
         try:
-            return path.is_file() and self.recognises(path)
+            return self.recognises is not None and path.is_file() and self.recognises(path)
         except Exception:  # other people's files fail a reader in every way
             return False
 

@@ -12,7 +12,7 @@ from imbal.compare.run import Compared
 from imbal.errors import InputError
 from imbal.models.model import Model
 from imbal.results.run import Run
-from imbal.tables.notebook import as_html
+from imbal.tables.formats import html
 from imbal.tables.sections import RunTables, Style
 
 log = logging.getLogger(__name__)
@@ -20,6 +20,8 @@ log = logging.getLogger(__name__)
 
 class Results:
     """A finished experiment, as `run` and `compare` return it. A notebook shows its tables.
+
+    It keeps its predictions in memory, so a later run into the same folder changes none of its figures.
 
     Attributes
     ----------
@@ -45,7 +47,8 @@ class Results:
     """
 
     def __init__(self, experiment: Run, compared: Compared | None = None) -> None:
-        self._experiment, self._compared = experiment, compared
+        self._experiment = experiment
+        self._compared = compared
 
     @property
     def folder(self) -> Path:
@@ -72,7 +75,8 @@ class Results:
         """The table that `imbal compare` prints, without the baselines and the methods that failed."""
         if self._compared is None:
             return None
-        advice, rows = self._compared.advice, {}
+        advice = self._compared.advice
+        rows = {}
         for each in advice.standings:
             gap = dict(zip(("gap", "gap_low", "gap_high"), gap_of(advice, each), strict=True))
             rows[each.method] = {**figures(advice, each.method), **gap, "standing": each.verdict}
@@ -80,8 +84,10 @@ class Results:
 
     @property
     def importance(self) -> pd.Series | None:
-        """Largest first. It is empty for texts and sparse files."""
-        return None if self._compared is None else pd.Series(self._compared.importance, dtype=float, name="auc_lost")
+        """By column, the AUC that is lost when it is shuffled, largest first. Empty for texts and sparse files."""
+        if self._compared is None:
+            return None
+        return pd.Series(self._compared.importance, dtype=float, name="auc_lost")
 
     def table(self, metric: str) -> pd.DataFrame:
         """Give one metric's means over the splits.
@@ -136,14 +142,14 @@ class Results:
         return model
 
     def __repr__(self) -> str:
-        failed = (self._experiment.scores["status"] != "ok").sum()
+        failed = self._experiment.failed.sum()
         advice = f"; recommends {self.recommended!r}" if self.recommended else ""
         return f"<Results in {self.folder}: {len(self._experiment.scores):,} cells, {failed:,} failed{advice}>"
 
     def _repr_html_(self) -> str:
         tables = RunTables(self._experiment, Style())
         if self._compared is None:
-            return as_html(tables.blocks())
+            return html(tables.blocks())
         recommendation = self._compared.recommendation
         advice = recommendation.paragraphs() if recommendation else []
-        return as_html([*tables.remarks(), ranking(self._compared.advice), *advice])
+        return html([*tables.remarks(), ranking(self._compared.advice), *advice])

@@ -1,12 +1,19 @@
 """The commands about what imbal offers: list, fetch and init."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from imbal.cli import options
 from imbal.cli.terminal import say, show
 from imbal.errors import InputError, counted, suggest
+from imbal.outputs import OutputKind
+
+if TYPE_CHECKING:
+    from imbal.datasets.spec import DatasetSpec
+
+CONFIG = OutputKind("config", recognises=None, mend="Move it away first.")
 
 
 @click.command("list")
@@ -27,26 +34,36 @@ def fetch(names: tuple[str, ...], without: tuple[str, ...], data_dir: Path | Non
 
     NAME is a data set or a suite of `imbal list datasets`, or an OpenML id.
     """
-    from imbal.datasets.catalogue import DATASETS, SUITES, members
     from imbal.datasets.loading import load_rows
-    from imbal.datasets.spec import DatasetSpec
 
-    known, store = [*SUITES, *DATASETS], options.store_at(data_dir)
-    if unknown := [name for name in names if name not in known and not name.isdecimal()]:
-        raise InputError(f"there is no data set '{unknown[0]}'. {suggest(unknown[0], known)}")
-    written = [options.validated(DatasetSpec, {"use" if name in known else "openml": name}) for name in names]
-    specs = [spec for entry in written for spec in members(entry)]
-    for name in without:
-        kept = [spec for spec in specs if name not in (spec.label, spec.label.partition("/")[2])]
-        if len(kept) == len(specs):
-            raise InputError(f"there is no set '{name}' to do without. {suggest(name, (s.label for s in specs))}")
-        specs = kept
-    for spec in specs:
+    store = options.store_at(data_dir)
+    for spec in _datasets_named(names, without):
         try:
             data = load_rows(spec, Path(), store)
         except InputError as error:
             raise InputError(f"{spec.use or spec.openml}: {error}") from error
         say(f"{spec.use or spec.openml} is ready: {counted(len(data.own_rows), 'row')}.")
+
+
+def _datasets_named(names: tuple[str, ...], without: tuple[str, ...]) -> list["DatasetSpec"]:
+    """The data sets of these names, with each suite's sets in its place."""
+    from imbal.datasets.catalogue import DATASETS, SUITES, members
+    from imbal.datasets.spec import DatasetSpec
+
+    known = [*SUITES, *DATASETS]
+    specs = []
+    for name in names:
+        if name not in known and not name.isdecimal():
+            raise InputError(f"there is no data set '{name}'. {suggest(name, known)}")
+        entry = {"use": name} if name in known else {"openml": name}
+        specs += members(options.validated(DatasetSpec, entry))
+    for name in without:
+        kept = [spec for spec in specs if name not in (spec.label, spec.label.partition("/")[2])]
+        if len(kept) == len(specs):
+            labels = [spec.label for spec in specs]
+            raise InputError(f"there is no set '{name}' to do without. {suggest(name, labels)}")
+        specs = kept
+    return specs
 
 
 @click.command()
@@ -55,11 +72,10 @@ def init(name: str) -> None:
     """Copy a shipped config here, to edit. By default, the quick start."""
     from imbal.config.shipped import shipped_configs
 
-    shipped, stem = shipped_configs(), name.removesuffix(".yaml")
+    shipped = shipped_configs()
+    stem = name.removesuffix(".yaml")
     if stem not in shipped:
         raise InputError(f"there is no shipped config '{name}'. {suggest(name, shipped)}")
     path = Path(f"{stem}.yaml")
-    if path.exists():
-        raise InputError(f"{path} exists already. Move it away first.")
-    path.write_bytes(shipped[stem].read_bytes())
+    CONFIG.write(path, shipped[stem].read_bytes())
     say(f"Wrote {path}. Edit it, and then: imbal run {path}")

@@ -24,7 +24,7 @@ def library_versions() -> dict[str, str]:
 
 
 def versions(packages: Iterable[str] = ()) -> dict[str, str]:
-    """Of imbal, of its libraries, and of those of the packages that are installed."""
+    """The versions of imbal, of its libraries, and of those among `packages` that are installed."""
     code = code_hash(frozenset(["imbal.experiment.fitting", "imbal.methods.catalogue"]))
     found = {"imbal": __version__, "imbal's code": code} | library_versions()
     for name in sorted(set(packages) - set(found)):
@@ -35,7 +35,7 @@ def versions(packages: Iterable[str] = ()) -> dict[str, str]:
 
 @cache
 def code_hash(modules: frozenset[str]) -> str:
-    """Of these modules of imbal, and of all that they import from it."""
+    """A hash of these modules of imbal, and of all that they import from it."""
     digest = hashlib.sha256()
     for file in sorted(files_behind(modules), key=Path.as_posix):
         digest.update(_source(file).encode())
@@ -43,9 +43,12 @@ def code_hash(modules: frozenset[str]) -> str:
 
 
 def files_behind(modules: Iterable[str]) -> set[Path]:
-    files, waiting = set(), [file for module in modules for file in _files_of(module)]
+    """The source files of these modules of imbal, and of all that they import from it."""
+    files = set()
+    waiting = [file for module in modules for file in _files_of(module)]
     while waiting:
-        if (file := waiting.pop()) not in files:
+        file = waiting.pop()
+        if file not in files:
             files.add(file)
             waiting += _imported_by(file)
     return files
@@ -55,12 +58,16 @@ def files_behind(modules: Iterable[str]) -> set[Path]:
 def _imported_by(file: Path) -> list[Path]:
     modules = []
     for module, names in OWN_IMPORT.findall(_source(file)):
-        modules += [module, *(f"{module}.{name}" for name in re.findall(r"\w+", names))]
+        modules.append(module)
+        modules += [f"{module}.{name}" for name in re.findall(r"\w+", names)]  # each name may be a module
     return [file for module in modules for file in _files_of(module)]
 
 
 def _files_of(module: str) -> Iterator[Path]:
-    """The trees load their kernels by name, so they count as a whole. The root holds only names and the version."""
+    """A module's source, if it is one.
+
+    The trees load their kernels by name, so they count as a whole. The root holds only names and the version.
+    """
     path = PACKAGE.joinpath(*module.split(".")[1:])
     if module.startswith("imbal.trees"):
         yield from (PACKAGE / "trees").glob("*.py")

@@ -14,29 +14,36 @@ MOST_ROWS = 1500  # shared among the classes
 
 
 def some_of_each_class(y: np.ndarray) -> np.ndarray:
-    shuffled, classes = np.random.default_rng(0).permutation(len(y)), np.unique(y)
-    return np.concatenate([shuffled[y[shuffled] == number][: MOST_ROWS // len(classes)] for number in classes])
+    """The numbers of the rows to show: a fixed random choice, with the same limit for each class."""
+    shuffled = np.random.default_rng(0).permutation(len(y))
+    classes = np.unique(y)
+    most_per_class = MOST_ROWS // len(classes)
+    return np.concatenate([shuffled[y[shuffled] == number][:most_per_class] for number in classes])
 
 
 def two_dimensions(X: Matrix, others: Matrix | None = None) -> np.ndarray:
     """The rows on their first two principal components, and below them any others on the same."""
+    n_rows = X.shape[0]
     both = X if others is None else stacked([X, others])
     if isinstance(both, np.ndarray):
         both = both / np.maximum(np.abs(X).max(axis=0), np.finfo(float).tiny)  # so that squares cannot overflow
-        mean, spread = mean_and_spread(both[: X.shape[0]])
+        mean, spread = mean_and_spread(both[:n_rows])
         both = (both - mean) / spread
     else:
         both = without_empty_columns(both)
-    skipped = int(sparse.issparse(both))  # uncentred, the first direction is only the mean
-    directions = randomized_svd(both[: X.shape[0]], 2 + skipped, n_iter=4, random_state=0)[2][skipped:]
-    return np.pad(both @ directions.T, ((0, 0), (0, 2 - len(directions)))).astype(np.float32)
+    skipped = 1 if sparse.issparse(both) else 0  # uncentred, the first direction is only the mean
+    _, _, directions = randomized_svd(both[:n_rows], 2 + skipped, n_iter=4, random_state=0)
+    points = both @ directions[skipped:].T
+    lacking_columns = 2 - points.shape[1]  # where there is only one feature
+    return np.pad(points, ((0, 0), (0, lacking_columns))).astype(np.float32)
 
 
 def sample_view(fold: Fold, bag: Bag) -> SampleView | None:
-    """What a sampler did to the fold. It only decorates the cell, so it cannot fail it."""
+    """What a sampler did to the fold, or None if that cannot be shown. A view never fails its cell."""
     with suppress(Exception), np.errstate(all="ignore"):
         rows = some_of_each_class(fold.y)
-        copies, y = np.bincount(bag.rows, minlength=len(fold))[rows], fold.y[rows]
+        y = fold.y[rows]
+        copies = np.bincount(bag.rows, minlength=len(fold))[rows]
         if bag.new_X is None or bag.new_y is None:
             return SampleView(two_dimensions(fold.X[rows]), y, copies)
         new = some_of_each_class(bag.new_y)[::2] if bag.added > MOST_ROWS // 2 else np.arange(bag.added)

@@ -23,16 +23,19 @@ RELIED_ON = ("numpy", "scipy", "pandas", "sklearn", "imblearn", "numba")  # thei
 
 
 class Code(NamedTuple):
+    """The code that a config imports."""
+
     files: dict[str, Path]  # by module: those that belong to no installed distribution
     packages: dict[str, str]  # the version of each distribution that is imported
 
     def contents(self) -> dict[str, bytes]:
         """Each source file, by the path at which it could be imported."""
-        sources = {name: file for name, file in self.files.items() if file.suffix == ".py"}
-        paths = {
-            name: name.replace(".", "/") + "/__init__" * (file.stem == "__init__") for name, file in sources.items()
-        }
-        return {f"{paths[name]}.py": file.read_bytes() for name, file in sources.items()}
+        contents = {}
+        for module, file in self.files.items():
+            if file.suffix == ".py":
+                ending = "/__init__.py" if file.stem == "__init__" else ".py"
+                contents[module.replace(".", "/") + ending] = file.read_bytes()
+        return contents
 
     @property
     def digest(self) -> str:
@@ -45,42 +48,51 @@ def short_hash(content: bytes) -> str:
 
 
 def code_behind(modules: Iterable[str]) -> Code:
-    """Follow the imports, those inside functions too, as far as installed distributions. Nothing is run."""
-    code, seen, waiting = Code({}, {}), set(), list(modules)
+    """The code that these modules import, inside functions too, as far as installed distributions. Nothing is run."""
+    code = Code({}, {})
+    seen = set()
+    waiting = list(modules)
     while waiting:
         name = waiting.pop()
         top = name.partition(".")[0]
         if name in seen or top in (*OWN, *RELIED_ON, ""):
             continue
         seen.add(name)
-        waiting.append(name.rpartition(".")[0])
+        waiting.append(name.rpartition(".")[0])  # importing a module runs its package too
         file = file_of(name)
-        if file and is_installed(file) and (found := _distributions(top)):
-            code.packages.update(found)
-        elif file:
+        if file is None:
+            continue
+        if is_installed(file) and _distributions(top):
+            code.packages.update(_distributions(top))
+        else:
             code.files[name] = file
             waiting += _imported_by(name, file)
     return code
 
 
 def file_of(name: str) -> Path | None:
-    if name in sys.modules:
-        origin = getattr(sys.modules[name], "__file__", None)
-    else:
-        top, *rest = name.split(".")
-        spec = None
-        with suppress(ImportError, ValueError):
-            spec = importlib.util.find_spec(top)
-        for part in rest:
-            places = spec and spec.submodule_search_locations
-            spec = PathFinder.find_spec(f"{spec.name}.{part}", list(places)) if spec and places else None
-        origin = spec.origin if spec else None
+    """The file of a module, or None if it has none. Nothing is imported."""
+    origin = getattr(sys.modules[name], "__file__", None) if name in sys.modules else _origin_of(name)
     return Path(origin) if origin and Path(origin).is_file() else None
+
+
+def _origin_of(name: str) -> str | None:
+    """Search level by level, because importlib would import the packages above a module to find it."""
+    top, *rest = name.split(".")
+    try:
+        spec = importlib.util.find_spec(top)
+    except (ImportError, ValueError):
+        return None
+    for part in rest:
+        if spec is None or not spec.submodule_search_locations:
+            return None
+        spec = PathFinder.find_spec(f"{spec.name}.{part}", list(spec.submodule_search_locations))
+    return spec.origin if spec else None
 
 
 @cache
 def _distributions(package: str) -> dict[str, str]:
-    """By name, the versions of those that provide the package."""
+    """The version of each distribution that provides the package, by its name."""
     try:
         return {metadata.distribution(package).name: metadata.version(package)}
     except metadata.PackageNotFoundError:  # the search through all of them takes a while
@@ -88,7 +100,7 @@ def _distributions(package: str) -> dict[str, str]:
 
 
 def _imported_by(name: str, file: Path) -> Iterator[str]:
-    """Some of the names may turn out to be no modules."""
+    """The names that a module imports. Some may turn out to be no modules."""
     package = name if file.stem == "__init__" else name.rpartition(".")[0]
     with suppress(SyntaxError, ValueError, ImportError):  # compiled code, or code that could not be imported either
         for node in ast.walk(ast.parse(file.read_bytes())):
@@ -114,5 +126,6 @@ def pickled_with_modules(thing: object) -> tuple[bytes, set[str]]:
                 modules.add(part.__module__ or "")
             return super().reducer_override(part)
 
-    Recorder(buffer := io.BytesIO()).dump(thing)
+    buffer = io.BytesIO()
+    Recorder(buffer).dump(thing)
     return buffer.getvalue(), modules

@@ -1,3 +1,5 @@
+"""The bundle: that it computes the same scores, and that it holds nothing but what it says."""
+
 import io
 import json
 import os
@@ -37,7 +39,8 @@ def study(own_classes, cli):
 
 
 def test_unpacked_elsewhere_a_bundle_prints_the_same_tables_and_computes_the_same_scores(study, cli):
-    tables, scores = cli("table", "results").stdout, Path("results/study/scores.csv").read_bytes()
+    tables = cli("table", "results").stdout
+    scores = Path("results/study/scores.csv").read_bytes()
     Path("work/own.py").write_text("edited after the run")
     cli("export", "results/study", "--output", "b.zip", "--with-data")
     shutil.unpack_archive("b.zip", "far/away")
@@ -47,8 +50,10 @@ def test_unpacked_elsewhere_a_bundle_prints_the_same_tables_and_computes_the_sam
     printing, computing = (
         shlex.split(line)[1:] for line in re.findall("^imbal .*", Path("README.md").read_text(), re.M)
     )
-    assert cli(*printing).stdout == tables and Path("study.yaml").read_text().startswith("# Kept as written.")
-    assert "8 cells to run" in cli(*computing).stderr and Path("recomputed/study/scores.csv").read_bytes() == scores
+    assert cli(*printing).stdout == tables
+    assert Path("study.yaml").read_text().startswith("# Kept as written.")
+    assert "7 cells to run" in cli(*computing).stderr
+    assert Path("recomputed/study/scores.csv").read_bytes() == scores
     requirements = Path("requirements.txt").read_text().splitlines()
     assert {f"numpy=={version('numpy')}", f"llvmlite=={version('llvmlite')}", "./imbal-source"} <= set(requirements)
     assert Path("imbal-source/imbal/report/page.html").exists()
@@ -63,11 +68,17 @@ def test_own_data_goes_in_only_on_request_and_only_as_it_was(study, cli):
     assert "c.csv has changed since the run" in cli("export", "results", "-o", "b.zip", "--with-data", code=2).stderr
 
 
-def test_a_bundle_replaces_only_a_bundle_and_says_what_it_cannot_compute(cli):
+def test_a_bundle_replaces_only_a_bundle(cli):
     imbal.run(config(["constant"]))
     Path("mine.zip").write_text("mine")
     assert "no bundle of imbal's" in cli("export", "results", "-o", "mine.zip", code=2).stderr
-    assert all("not compute it" in cli("export", "results", "-o", "b.zip").stderr for _ in range(2))
+    for _ in range(2):
+        assert "Wrote b.zip" in cli("export", "results", "-o", "b.zip").stderr
+
+
+def test_a_bundle_says_what_it_cannot_compute(cli):
+    imbal.run(config(["constant"]))
+    assert "not compute it" in cli("export", "results", "-o", "b.zip").stderr
 
 
 def test_a_config_from_python_is_bundled_as_yaml(cli):
@@ -116,10 +127,9 @@ def private_study(cli):
     """A run by absolute paths, on a file with values that imbal's warnings and a user's classes repeat."""
     home = Path("Ann Lee").resolve()
     home.mkdir()
-    table = frame(negatives=240, positives=60).astype({"x1": object})
+    table = frame(negatives=240, positives=60)
     table.loc[:5, "x0"] = 8675309
-    table.loc[:1, "x1"] = "ann@example.org"
-    table.to_csv(home / "t.csv", index=False)
+    (home / "t.csv").write_text("Sent by ann@example.org\n\n" + table.to_csv(index=False))
     Path("talkative.py").write_text(TALKATIVE)
     settings = {
         "datasets": [{"path": f"{home}/t.csv"}, {"path": f"{home}/absent.csv", "optional": True}],

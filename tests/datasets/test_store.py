@@ -61,7 +61,8 @@ def server(monkeypatch):
 def test_a_file_is_downloaded_once_and_has_the_usual_permissions(server):
     paths = [Store(Path("data")).get(REMOTE) for _ in range(2)]
     Path("usual").touch()
-    assert paths[1].read_bytes() == CONTENT and server.requests == ["/sub/file.csv"]
+    assert paths[1].read_bytes() == CONTENT
+    assert server.requests == ["/sub/file.csv"]
     assert paths[1].stat().st_mode == Path("usual").stat().st_mode
 
 
@@ -77,7 +78,8 @@ def test_a_bad_download_leaves_nothing(server, fault, reason):
 
 def test_a_busy_server_is_tried_again_when_it_asks(server):
     server.busy = [(503, None), (429, "7"), (502, "Wed, 21 Oct 2015 07:28:00 GMT")]
-    assert Store(Path("data")).get(REMOTE).read_bytes() == CONTENT and server.pauses == [1, 7, 0]
+    assert Store(Path("data")).get(REMOTE).read_bytes() == CONTENT
+    assert server.pauses == [1, 7, 0]
 
 
 @pytest.mark.parametrize(
@@ -117,18 +119,21 @@ def test_a_failed_tls_handshake_is_named(server, monkeypatch):
 def test_a_keel_set_is_fetched_by_its_pinned_hash(server, cli, data_dir):
     assert "SHA-256" in cli("fetch", "keel-multi/zoo", code=2).stderr
     server.body = (data_dir / "keel-multi/zoo.dat").read_bytes()
-    assert "ready: 101 rows" in cli("fetch", "keel-multi/zoo").output and server.requests[-1] == "/keel-multi/zoo.dat"
+    assert "ready: 101 rows" in cli("fetch", "keel-multi/zoo").output
+    assert server.requests[-1] == "/keel-multi/zoo.dat"
 
 
 def test_a_file_that_the_user_placed_is_used_as_it_is(server):
     Path("sub").mkdir()
     Path("sub/file.csv").write_text("mine")
-    assert Store(Path()).get(REMOTE).read_text() == "mine" and not server.requests
+    assert Store(Path()).get(REMOTE).read_text() == "mine"
+    assert not server.requests
 
 
 def benchmark_archive():
     X, y = blobs()
-    arrays, packed = io.BytesIO(), io.BytesIO()
+    arrays = io.BytesIO()
+    packed = io.BytesIO()
     np.savez(arrays, data=X, label=2 * y - 1)
     with tarfile.open(fileobj=packed, mode="w:gz") as archive:
         member = tarfile.TarInfo("x1data.npz")
@@ -149,14 +154,17 @@ def test_only_fetch_downloads_an_optional_data_set_and_a_dry_run_downloads_nothi
     Path("a.yaml").write_text("datasets: [breast-cancer, {use: ecoli, optional: true}]\nmethods: [constant]")
     Path("b.yaml").write_text("datasets: [ecoli]\nmethods: [constant]")
     assert "Not run: ecoli" in cli("run", "a.yaml").stdout
-    assert "A run downloads it" in cli("run", "b.yaml", "--dry-run").stdout and not server.requests
+    assert "A run downloads it" in cli("run", "b.yaml", "--dry-run").stdout
+    assert not server.requests
     cli("run", "b.yaml")
-    assert "Not run" not in cli("run", "a.yaml").stdout and len(server.requests) == 1
+    assert "Not run" not in cli("run", "a.yaml").stdout
+    assert len(server.requests) == 1
 
 
 def test_offline_the_message_says_which_file_goes_where(cli):
     message = cli("fetch", "reviews-hotel", "--data-dir", "here", code=2).stderr
-    assert "no connection" in message and "ChnSentiCorp_htl_all.csv and save it as here/reviews/" in message
+    assert "no connection" in message
+    assert "ChnSentiCorp_htl_all.csv and save it as here/reviews/" in message
 
 
 def test_data_sets_that_share_a_file_try_it_once(server, cli):

@@ -31,6 +31,11 @@ def start(**options):
     return subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, **options)
 
 
+def heed_ctrl_c():
+    """A process in the background inherits that SIGINT is ignored."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
 def saved():
     return {path.name: path.stat().st_mtime_ns for path in Path("results/c/cells").glob("*.npz")}
 
@@ -44,25 +49,33 @@ def is_gone(process):
 
 @pytest.mark.parametrize(("number", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -9)])
 def test_a_stopped_run_loses_nothing_and_leaves_no_worker(unbroken, cli, number, code):
-    run = start(start_new_session=True, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler))
+    run = start(start_new_session=True, preexec_fn=heed_ctrl_c)
     wait_until(lambda: len(saved()) >= 3)
     workers = psutil.Process(run.pid).children(recursive=True)
-    (os.killpg if number == signal.SIGINT else os.kill)(run.pid, number)  # Ctrl-C reaches the workers too
-    assert "Traceback" not in run.communicate(timeout=20)[1] and run.returncode == code
+    send = os.killpg if number == signal.SIGINT else os.kill  # Ctrl-C reaches the workers too
+    send(run.pid, number)
+    assert "Traceback" not in run.communicate(timeout=20)[1]
+    assert run.returncode == code
     assert len(workers) >= 2
     wait_until(lambda: all(map(is_gone, workers)), seconds=5)
     before = saved()
-    assert len(before) < 20 and "has not finished" in cli("table", "results", code=2).stderr
+    assert len(before) < 20
+    assert "has not finished" in cli("table", "results", code=2).stderr
     cli("run", "c.yaml")
-    assert SCORES.read_bytes() == unbroken and before.items() <= saved().items()
+    assert SCORES.read_bytes() == unbroken
+    assert before.items() <= saved().items()
 
 
 @pytest.mark.parametrize(("most_bytes", "cells"), [(500, 0), (2600, 20)])
 def test_a_full_disk_gives_a_message_and_no_half_file(unbroken, cli, most_bytes, cells):
     run = start(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes)))
     message = run.communicate(timeout=60)[1]
-    assert run.returncode == 2 and "Free some space" in message and "Traceback" not in message
-    assert len(saved()) == cells and not list(Path("results").rglob(".partial-*")) and not SCORES.exists()
+    assert run.returncode == 2
+    assert "Free some space" in message
+    assert "Traceback" not in message
+    assert len(saved()) == cells
+    assert not list(Path("results").rglob(".partial-*"))
+    assert not SCORES.exists()
     cli("run", "c.yaml")
     assert SCORES.read_bytes() == unbroken
 
@@ -70,20 +83,24 @@ def test_a_full_disk_gives_a_message_and_no_half_file(unbroken, cli, most_bytes,
 def test_two_runs_into_one_folder_take_turns(unbroken):
     runs = [start(), start()]
     messages = "".join(run.communicate(timeout=60)[1] for run in runs)
-    assert [run.returncode for run in runs] == [0, 0] and SCORES.read_bytes() == unbroken
-    assert "20 cells to run" in messages and " 0 cells to run" in messages
+    assert [run.returncode for run in runs] == [0, 0]
+    assert SCORES.read_bytes() == unbroken
+    assert "20 cells to run" in messages
+    assert " 0 cells to run" in messages
 
 
 def test_a_closed_output_gives_a_message():
     done = subprocess.run(
         [*IMBAL, "list", "metrics"], stderr=subprocess.PIPE, text=True, preexec_fn=lambda: os.close(1)
     )
-    assert done.returncode == 2 and done.stderr.startswith("error: output:") and "Traceback" not in done.stderr
+    assert done.returncode == 2
+    assert done.stderr.startswith("error: output:")
+    assert "Traceback" not in done.stderr
 
 
 @pytest.mark.parametrize("module", ["click", "numpy"])
 def test_ctrl_c_during_an_import_gives_no_traceback(module):
     Path(f"{module}.py").write_text("import os, signal, time\nos.kill(os.getpid(), signal.SIGINT)\ntime.sleep(9)")
-    heeded = lambda: signal.signal(signal.SIGINT, signal.default_int_handler)  # noqa: E731
-    done = subprocess.run([*IMBAL, "list", "metrics"], capture_output=True, text=True, preexec_fn=heeded)
-    assert done.returncode in (130, -signal.SIGINT) and "Traceback" not in done.stderr
+    done = subprocess.run([*IMBAL, "list", "metrics"], capture_output=True, text=True, preexec_fn=heed_ctrl_c)
+    assert done.returncode in (130, -signal.SIGINT)
+    assert "Traceback" not in done.stderr
