@@ -2,51 +2,81 @@
 
 import re
 import warnings
-from contextlib import suppress
 from datetime import datetime
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from pandas.tseries.api import guess_datetime_format
 
+from imbal.advising import option
+from imbal.datasets.layout import Layout
+from imbal.datasets.written import WrittenColumn, matching
 from imbal.errors import InputError
 
+# A form is a format of `strptime`, or one of these.
 ISO = "ISO8601"
-MONTH = "%Y-%m"
 DURATION = "durations"
-CLOCK = re.compile(r"(-?\d+ days?,? \+?)?-?\d+:\d\d:\d\d(\.\d+)?$")  # as Python and pandas write them
-NUMBER_FORM = re.compile(r"(%[YymdjHMS])+\.?(%[YymdjHMS])+")
-ISO_START = re.compile(r"\d{4}-\d\d-\d\d")
-ONLY_MONTH = re.compile(r"(19|20)\d\d-(0[1-9]|1[0-2])$")
-WHOLE_DATE = re.compile(r"\d+[-/.年]\d+[-/.月]\d+|\d\d?[-/ ]?[A-Za-z]{3,9}\.?[-/, ]*\d\d|[A-Za-z]{3,9}\.? \d+,? \d")
-# pandas guesses no two-digit years, and not every clock.
+SERIAL = "serial"  # a spreadsheet's count of days
+
+# pandas guesses no two-digit years, no months, and not every clock.
 DAYS = [
-    *(mark.join([*order, year]) for mark in "/-." for year in ("%Y", "%y") for order in (("%d", "%m"), ("%m", "%d"))),
-    *("%y-%m-%d", "%y/%m/%d", "%y.%m.%d", "%Y/%m/%d", "%d-%b-%y", "%d %b %y", "%d%b%Y", "%Y年%m月%d日"),
+    *(mark.join(["%d", "%m", year]) for mark in "/-." for year in ("%Y", "%y")),
+    *(mark.join(["%m", "%d", year]) for mark in "/-." for year in ("%Y", "%y")),
+    *("%y-%m-%d", "%y/%m/%d", "%y.%m.%d", "%Y/%m/%d", "%Y年%m月%d日"),
+    *("%d-%b-%y", "%d %b %y", "%d%b%Y", "%d%b%y", "%d/%b/%Y", "%d/%b/%y"),
 ]
-CLOCKS = ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p"]
+CLOCKS = [
+    *("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p"),
+    *(":%H:%M", ":%H:%M:%S", ":%H:%M:%S.%f", ":%H:%M:%S %z", " %I.%M.%S.%f %p"),  # of SAS, web servers and Oracle
+]
+MONTHS = ["%Y-%m", "%Y/%m", "%m/%Y", "%m-%Y", "%Y年%m月", "%b-%Y", "%b %Y", "%b%Y", "%B %Y", "%B-%Y", "%b-%y"]
+DAY_WITHOUT_YEAR = "%b-%d"  # what else Sep-23 could be
+
+ISO_START = re.compile(r"\d{4}-\d\d-\d\d")
+LIKE_DURATION = re.compile(r"(-?\d+ days?,? \+?)?-?\d+:\d\d:\d\d(\.\d+)?")  # as Python and pandas write them
+LIKE_MONTH = re.compile(r"(19|20)\d\d([-/]\d\d|年\d\d?月)|(\d\d?[-/]|[A-Za-z]{3,9}[- ]?)(19|20)\d\d|[A-Za-z]{3}-\d\d")
+LIKE_DAY = re.compile(
+    r"\d+[-/.年]\d+[-/.月]\d+|([A-Za-z]{3,9},? )?(\d\d?[-/ ]?[A-Za-z]{3,9}\.?[-/, ]*\d\d|[A-Za-z]{3,9}\.? +\d+,? \d)"
+)
+CLOCK_AT_END = re.compile(r"[ :]\d\d?[:.]\d\d.*|$")
+NUMBER_FORM = re.compile(r"(%[YymdjHMS])+\.?(%[YymdjHMS])+")
+UNPADDED_DOTS = r"^(\d\.\d+\.\d+|\d+\.\d\.\d+|\d+\.\d+\.\d)$"  # as in the version 13.3.1
+NAMED_ZONE = r"^\d{4}-\d\d-\d\d[ T][\d:.]+ [A-Z][A-Za-z_/]+$"
+
+TEXTS_TO_GUESS_FROM = 5
+SERIAL_OF_1970 = 25_569
+USUAL_CENTURY = 1969  # as `strptime` has it: two-digit years run from 1969 to 2068
+FIRST_YEAR_IN_DOUBT = 2040  # a date from then on is as likely to be of the last century
+CLEAR_BREAK = 10  # years without a date, which show where a column's years begin
 
 
 def forms_of(text: str) -> list[str]:
-    """The formats that this text could be a date in."""
+    """The forms that this text could be a date in."""
     if ISO_START.match(text):
         return [ISO]
-    if ONLY_MONTH.match(text):
-        return [MONTH]
-    if CLOCK.match(text):
+    if LIKE_DURATION.fullmatch(text):
         return [DURATION]
-    if not WHOLE_DATE.match(text):
+    if LIKE_MONTH.fullmatch(text):
+        return [form for form in MONTHS if _fits(text, form)]
+    if not LIKE_DAY.match(text):
         return []
-    return [day + clock for day in DAYS for clock in CLOCKS if _fits(text, day + clock)] or _guesses(text)
+    day_text = CLOCK_AT_END.sub("", text)
+    clock_text = text.removeprefix(day_text)
+    days = [form for form in DAYS if _fits(day_text, form)]
+    clocks = [form for form in CLOCKS if _fits(clock_text, form)]
+    return [day + clock for day in days for clock in clocks] or _guessed_by_pandas(text)
 
 
 def _fits(text: str, form: str) -> bool:
-    with suppress(ValueError):
-        return bool(datetime.strptime(text, form))
-    return False
+    try:
+        datetime.strptime(text, form)
+    except ValueError:
+        return False
+    return True
 
 
-def _guesses(text: str) -> list[str]:
+def _guessed_by_pandas(text: str) -> list[str]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # pandas warns whenever it finds the other order
         guesses = {guess_datetime_format(text, dayfirst=day_first) for day_first in (False, True)}
@@ -55,20 +85,271 @@ def _guesses(text: str) -> list[str]:
 
 def number_width(form: str | None) -> int:
     """The length of a date in a form that looks like a number, as %Y%m%d does. 0 for other forms."""
-    return len(datetime(2000, 1, 1).strftime(form)) if form and NUMBER_FORM.fullmatch(form) else 0
+    if form and NUMBER_FORM.fullmatch(form):
+        return len(datetime(2000, 1, 1).strftime(form))
+    return 0
 
 
 def as_days(texts: pd.Series, form: str) -> np.ndarray:
-    """NaN wherever a text is not in this form."""
+    """The days of the texts, with NaN wherever one is not in this form."""
     if form == DURATION:
         with_seconds = texts.str.replace(r"^(\d+:\d\d)$", r"\1:00", regex=True)
         has_unit = texts.str.contains(":|day", na=False)  # pandas takes a bare number for nanoseconds
-        return pd.to_timedelta(with_seconds.where(has_unit), errors="coerce").to_numpy() / np.timedelta64(1, "D")
-    if width := number_width(form):  # pandas would guess at 2024111. After a gap, it writes 20240111.0
+        durations = pd.to_timedelta(with_seconds.where(has_unit), errors="coerce")
+        return durations.to_numpy() / np.timedelta64(1, "D")
+    if form == SERIAL:
+        serials = texts.str.extract(r"^(\d{1,7}(?:[.,]\d+)?)$", expand=False)
+        return serials.str.replace(",", ".").to_numpy(float) - SERIAL_OF_1970
+    if form == DAY_WITHOUT_YEAR:
+        return as_days("2000 " + texts, "%Y " + form)  # a leap year has every day
+    if form == ISO:
+        texts = texts.str.removesuffix(" UTC").str.removesuffix(" GMT")
+    width = number_width(form)
+    if width:  # pandas would guess at 2024111. After a gap, it writes 20240111.0
         texts = texts.str.extract(rf"^(.{{{width}}})(?:\.0)?$", expand=False)
     try:
         moments = pd.to_datetime(texts, format=form, errors="coerce", utc=True)
     except (ValueError, re.error) as error:  # the latter for a field that is there twice
         raise InputError(f"dates must be a format such as '%d/%m/%Y', which {form!r} is not: {error}") from None
-    # Not in nanoseconds, which do not reach 9999-12-31.
-    return (moments.dt.tz_localize(None).to_numpy("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "D")
+    return days_since_1970(moments.dt.tz_localize(None).to_numpy())
+
+
+def days_since_1970(moments: np.ndarray) -> np.ndarray:
+    microseconds = moments.astype("datetime64[us]")  # nanoseconds do not reach 9999-12-31
+    return (microseconds - np.datetime64(0, "us")) / np.timedelta64(1, "D")
+
+
+def century_around(days: np.ndarray) -> int | None:
+    """The first of the hundred years that have these dates in their middle, or None if they span more."""
+    if np.isnan(days).all():
+        return None
+    first, last = _years(np.array([np.nanmin(days), np.nanmax(days)])).tolist()
+    return first - (99 - (last - first)) // 2 if last - first < 100 else None
+
+
+def _months(days: np.ndarray) -> np.ndarray:
+    return np.floor(np.nan_to_num(days)).astype("datetime64[D]").astype("datetime64[M]")
+
+
+def _years(days: np.ndarray) -> np.ndarray:
+    return _months(days).astype(int) // 12 + 1970
+
+
+def _moved_into(century: int, days: np.ndarray) -> np.ndarray:
+    """The dates with the same two-digit years, within the hundred years that begin with `century`."""
+    months = _months(days)
+    centuries_late = (_years(days) - century) // 100
+    moved = months - (1200 * centuries_late).astype("timedelta64[M]")
+    return days + (moved.astype("datetime64[D]") - months.astype("datetime64[D]")).astype(float)
+
+
+class DateReader:
+    """Reads one file's columns of dates.
+
+    Parameters
+    ----------
+    asked, century
+        The form and the century that the user gave.
+    trained
+        How a model's training file was written. It is None in training.
+    reading, warnings
+        The lists to add to.
+    """
+
+    def __init__(
+        self, asked: str | None, century: int | None, trained: Layout | None, reading: list[str], warnings: list[str]
+    ) -> None:
+        self._asked = asked
+        self._century = century
+        self._trained = trained
+        self._reading = reading
+        self._warnings = warnings
+
+    def read(self, column: WrittenColumn, declared: str | None) -> tuple[str, np.ndarray] | None:
+        """The form that all the dates share and each row's days, or None if these are no dates."""
+        given = [form for form in (declared, self._asked) if form and form != SERIAL]
+        guessed = _guesses(column, column.present)
+        if declared:  # then only what can be read in no other order
+            guessed = [form for form in guessed if form == ISO]
+        readings = _readings(column, column.present, given + guessed)
+        if not readings:
+            return None
+        failures = {form: column.present & np.isnan(days) for form, days in readings.items()}
+        form = min(failures, key=lambda form: column.count_rows(failures[form]))
+        _refuse_named_zones(column, failures[form])
+        if not declared and not _are_dates(column, form, failures[form], is_guess=form not in given):
+            return None
+
+        column.refuse_strays(failures[form], DURATION if form == DURATION else "dates")
+        if form not in given:
+            _refuse_rivals(column, column.present, form, readings)
+        if form not in (ISO, DURATION):
+            self._reading.append(f"the dates of '{column.name}' are {form}")
+        return form, self._in_their_century(column, form, readings[form])[column.codes]
+
+    def read_as_trained(self, column: WrittenColumn, known: str, declared: str | None) -> np.ndarray:
+        """Each row's days, in the form of training unless the file or the user names another."""
+        form = declared or known
+        if self._asked and not declared and not np.isnan(_days(column, column.present, self._asked)).all():
+            form = self._asked
+        days = np.full(len(column.texts), np.nan)
+        unread = column.present
+        for variant in _variants(form):
+            if unread.any():
+                days[unread] = self._in_their_century(column, variant, _days(column, unread, variant))[unread]
+                unread = unread & np.isnan(days)
+        if unread.any():
+            days[unread] = self._read_in_another_form(column, unread, form)[unread]
+        return days[column.codes]
+
+    def _read_in_another_form(self, column: WrittenColumn, unread: np.ndarray, known: str) -> np.ndarray:
+        """The days of texts that are not as in training, if they can be read in one way only."""
+        expected = DURATION if known == DURATION else "dates"
+        guessed = [form for form in _guesses(column, unread) if (form == DURATION) == (known == DURATION)]
+        readings = _readings(column, unread, guessed)
+        if not readings:
+            if known != DURATION:
+                _refuse_serials(column, unread)
+            column.refuse_strays(unread, expected)
+        form = min(readings, key=lambda form: np.isnan(readings[form]).sum())
+        failures = unread & np.isnan(readings[form])
+        _refuse_named_zones(column, failures)
+        column.refuse_strays(failures, expected)
+
+        # The rows that do fit the known form would be read in the wrong order, as they would be on their own.
+        if _is_reordered(form, known):
+            mend = option("dates", form)
+            raise column.error(
+                unread, f"is no date like those of training, {known}. If this file's are in another order, add {mend}."
+            )
+        _refuse_rivals(column, unread, form, readings)
+        if form != ISO:
+            self._warnings.append(f"read the dates of '{column.name}' as {form}, where training had {known}")
+        return self._in_their_century(column, form, readings[form])
+
+    def _in_their_century(self, column: WrittenColumn, form: str, days: np.ndarray) -> np.ndarray:
+        """The days, with two-digit years placed as in training, or as the column or the user shows."""
+        if "%y" not in form:
+            return days
+        if self._trained and not self._trained.records_conventions:
+            return _moved_into(self._century or USUAL_CENTURY, days)
+        if self._trained:
+            century = self._century or self._trained.centuries.get(column.name)
+            if century:
+                return _moved_into(century, days)
+
+        in_doubt = _years(days) >= FIRST_YEAR_IN_DOUBT
+        if not in_doubt.any():
+            return days
+        century = self._century or _evident_century(column, days, in_doubt)
+        days = _moved_into(century, days)
+        years = _years(days[~np.isnan(days)])
+        self._reading.append(f"the years of '{column.name}' run from {years.min()} to {years.max()}")
+        return days
+
+
+def _days(column: WrittenColumn, mask: np.ndarray, form: str) -> np.ndarray:
+    """The days of these texts, and NaN for the others."""
+    days = np.full(len(column.texts), np.nan)
+    if mask.any():
+        texts = column.texts.filter(mask).to_numpy(zero_copy_only=False)
+        days[mask] = as_days(pd.Series(texts, dtype=object), form)
+    return days
+
+
+def _guesses(column: WrittenColumn, mask: np.ndarray) -> list[str]:
+    first_texts = column.texts.take(pa.array(np.flatnonzero(mask)[:TEXTS_TO_GUESS_FROM]))
+    forms = [form for text in first_texts.to_pylist() for form in forms_of(text)]
+    return [*forms, DAY_WITHOUT_YEAR] if "%b-%y" in forms else forms
+
+
+def _readings(column: WrittenColumn, mask: np.ndarray, forms: list[str]) -> dict[str, np.ndarray]:
+    return {form: _days(column, mask, form) for form in dict.fromkeys(forms)}
+
+
+def _variants(form: str) -> list[str]:
+    """The form, and then those that differ from it only in the clock and in the digits of the year."""
+    for day in DAYS:
+        if form.startswith(day):
+            days = [day] if day.startswith("%Y") else [day.replace("%y", "%Y"), day.replace("%Y", "%y")]
+            return list(dict.fromkeys([form, *(day + clock for day in days for clock in CLOCKS)]))
+    return [form]
+
+
+def _is_reordered(form: str, known: str) -> bool:
+    """Whether some text could fit both forms, with its numbers in another order."""
+    first_three = r"%[dmyY]([-/.])%[dm]\1%[dyY]"
+    new = re.match(first_three, form)
+    old = re.match(first_three, known)
+    if not new or not old or form.startswith("%Y") or known.startswith("%Y"):
+        return False
+    return new[1] == old[1] and new[0].lower() != old[0].lower()
+
+
+def _are_dates(column: WrittenColumn, form: str, failures: np.ndarray, is_guess: bool) -> bool:
+    """Whether the texts that do not fit the form are strays among dates."""
+    if form in MONTHS:
+        return not failures.any()  # 2011-12 beside 2012-13 is a season
+    if is_guess and "%y" in form:
+        like_versions = matching(column.texts, UNPADDED_DOTS)
+        if like_versions.any() and (failures.any() or form.startswith("%y")):
+            return False
+        if like_versions.any():
+            raise column.error(
+                like_versions,
+                f"could be a date or a version. For dates, give their form, as in {option('dates', form)}. "
+                f"For versions, add {option('categorical', column.name)}.",
+            )
+    return 2 * column.count_rows(failures) <= column.count_rows(column.present)
+
+
+def _refuse_rivals(column: WrittenColumn, mask: np.ndarray, form: str, readings: dict[str, np.ndarray]) -> None:
+    """Ask if another form fits all these texts too, and gives other days."""
+    chosen = readings[form]
+    for rival, days in readings.items():
+        differs = mask & (days != chosen)
+        if np.isnan(days[mask]).any() or not differs.any():
+            continue
+        # Nearly every 15/03/24 could be year first. Where it is not, its days as years scatter the dates.
+        if rival.startswith("%y") and np.ptp(days[mask]) > np.ptp(chosen[mask]):
+            continue
+        doubt = "could end in a year or in a day" if rival == DAY_WITHOUT_YEAR else "could be day first, or not"
+        mend = f"Say its form, with {option('dates', form)} or {option('dates', rival)}."
+        if not column.is_trained:
+            mend += f" If these are no dates, add {option('categorical', column.name)}."
+        raise column.error(differs, f"{doubt}. {mend}")
+
+
+def _refuse_named_zones(column: WrittenColumn, failures: np.ndarray) -> None:
+    """A name such as CST stands for several zones."""
+    zoned = failures & matching(column.texts, NAMED_ZONE)
+    if zoned.any():
+        zone = column.first_text(zoned).split()[-1]
+        mend = option("dates", f"%Y-%m-%d %H:%M:%S {zone}")
+        raise column.error(zoned, f"names a time zone. Write the times in UTC, or take them as they are with {mend}.")
+
+
+def _refuse_serials(column: WrittenColumn, unread: np.ndarray) -> None:
+    """Programs count days from 1899, 1904, 1960 or 1970, so a number alone does not say which day it is."""
+    serials = _days(column, unread, SERIAL)
+    if not np.isnan(serials).all():
+        raise column.error(
+            ~np.isnan(serials),
+            "is a number, where training had dates. If it is a spreadsheet's serial number of a day, "
+            f"add {option('dates', SERIAL)}. Otherwise, save the column as dates.",
+        )
+
+
+def _evident_century(column: WrittenColumn, days: np.ndarray, in_doubt: np.ndarray) -> int:
+    """The first year of a run such as 35 to 99. A run that could lie in either century is asked about."""
+    years = np.unique(_years(days[~np.isnan(days)]) % 100)
+    breaks = np.diff(years, prepend=years[-1] - 100)
+    first = 1900 + int(years[breaks.argmax()])
+    last = first + 100 - int(breaks.max())
+    if breaks.max() >= CLEAR_BREAK and first < USUAL_CENTURY <= last:
+        return first
+    raise column.error(
+        in_doubt,
+        "could be of this century or of the last. Give the earliest year that two digits can stand for, "
+        f"as in {option('century', 1930)} or {option('century', 1980)}.",
+    )

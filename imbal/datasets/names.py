@@ -8,6 +8,11 @@ from unicodedata import normalize
 WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")  # as pandas writes a column that has a gap
 SIGNED_OR_SCIENTIFIC = re.compile(r"\+\d+|[-+]?\d\.\d+e[-+]\d\d")  # as LIBSVM and NumPy write whole labels
 UNWRITABLE = re.compile(r"[\x00-\x1f\ud800-\udfff]")
+# In lower case, as databases write them, and spreadsheets in several languages.
+TRUTH_VALUES = {
+    **dict.fromkeys(("1", "true", "t", "yes", "y", "wahr", "vrai", "verdadero", "verdadeiro", "vero"), "1"),
+    **dict.fromkeys(("0", "false", "f", "no", "n", "falsch", "faux", "falso"), "0"),
+}
 
 
 def folded(text: str) -> str:
@@ -25,28 +30,33 @@ def find_name(wanted: str, names: Sequence[str]) -> str | None:
 
 
 def usual_spelling(code: str) -> str:
-    """3 for 3.0, and True for TRUE."""
+    """The code as most programs write it: 3 for 3.0, and True for TRUE."""
     if code.lower() in ("true", "false"):
         return code.capitalize()
-    return whole[1] if (whole := WHOLE_NUMBER.fullmatch(code)) else code
+    whole = WHOLE_NUMBER.fullmatch(code)
+    return whole[1] if whole else code
+
+
+def usual_spellings(written: Sequence[str]) -> dict[str, str]:
+    """The usual spelling of each text. Texts that differ only in Unicode form take the normal one."""
+    usual = {text: usual_spelling(text) for text in written}
+    normal = {text: usual_spelling(normalize("NFKC", text)) for text in written}
+    variants = defaultdict(set)
+    for text in written:
+        variants[normal[text]].add(usual[text])
+    return {text: usual[text] if len(variants[normal[text]]) == 1 else normal[text] for text in written}
 
 
 def label_key(label: str) -> str:
-    """The same for a label in quotes, and for one with the full stop that ends a row of C4.5's."""
-    bare = re.sub(r"^'(.+)'$", r"\1", re.sub(r"(?<=[^.])\.$", "", folded(label)))
-    return usual_spelling(str(float(bare)) if SIGNED_OR_SCIENTIFIC.fullmatch(bare) else bare)
-
-
-def one_spelling_each(written: Sequence[str]) -> dict[str, str]:
-    """The category of each text. Texts that differ only in Unicode form take the normal one."""
-    usual = {text: usual_spelling(text) for text in written}
-    normal = {text: usual_spelling(normalize("NFKC", text)) for text in written}
-    spellings = defaultdict(set)
-    for text in written:
-        spellings[normal[text]].add(usual[text])
-    return {text: usual[text] if len(spellings[normal[text]]) == 1 else normal[text] for text in written}
+    """A key that a label shares with its other spellings, such as one in quotes."""
+    key = folded(label)
+    key = re.sub(r"(?<=[^.])\.$", "", key)  # a full stop ends each row of C4.5's files
+    key = re.sub(r"^'(.+)'$", r"\1", key)
+    if SIGNED_OR_SCIENTIFIC.fullmatch(key):
+        key = str(float(key))
+    return usual_spelling(key)
 
 
 def writable(name: str) -> str:
-    """With escapes such as %E9 for what would break a results file: line ends, and bytes that are not UTF-8."""
+    """The name with escapes such as %E9 for what would break a results file: line ends, and bytes of no UTF-8."""
     return UNWRITABLE.sub(lambda match: f"%{ord(match[0]) % 256:02X}", name)

@@ -1,41 +1,48 @@
 """A file or a data frame to score, read into the features that a model was fitted on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from scipy import sparse
 
 from imbal.advising import option
 from imbal.datasets import numbers
-from imbal.datasets.columns import CATEGORY, EMPTY, NUMBER, ColumnReader, Features
+from imbal.datasets.categories import GAP
+from imbal.datasets.columns import ColumnReader, Features
 from imbal.datasets.file_options import FileOptions
-from imbal.datasets.layout import Layout
+from imbal.datasets.layout import CATEGORY, EMPTY, Layout
 from imbal.datasets.names import find_name, writable
 from imbal.datasets.readers import read_file
 from imbal.datasets.readers.frames import column_names, read_frame, with_index_levels
-from imbal.datasets.readers.raw import Raw, as_texts, at_indices
+from imbal.datasets.readers.raw import Cells, Raw, as_texts, at_indices
 from imbal.errors import InputError, counted
 from imbal.features import Rows, Words
 from imbal.progress import working
 
-OWNER = "the model"
-
 
 class NewRows(NamedTuple):
     X: Features | Words | sparse.csr_matrix  # of the same type as the training set's
-    warnings: list[str]
-    kept: dict[str, list[str]]  # columns of the input as they are written, row for row with X
+    warnings: list[str]  # about the rows' values
+    kept: dict[str, Cells]  # columns of the input as they are, row for row with X
+    remarks: list[str]  # about finding the table in the file
 
 
-class _ToScore(FileOptions):
-    """What the model knows of the columns helps to tell the header and the foot from rows of data."""
+class _OptionsForScoring(FileOptions):
+    """What the model knows of the columns helps to tell the header from rows of data."""
 
-    needed: dict[str, str]  # name: kind
+    needed: dict[str, str]  # the kind of each column
+
+    @property
+    def is_for_scoring(self) -> bool:
+        return True
+
+    @property
+    def number_columns(self) -> Sequence[str]:
+        return [name for name, kind in self.needed.items() if kind != CATEGORY]
 
     @property
     def word_columns(self) -> Sequence[str]:
@@ -46,29 +53,38 @@ class _ToScore(FileOptions):
         return next(iter(self.needed)) if len(self.needed) == 1 else None
 
     def is_header(self, cells: Sequence[str]) -> bool:
+        """Whether the cells hold a name that is a word or, where all the names are numbers, all of them."""
         words = [name for name in self.needed if not numbers.is_number(name)]
-        return bool(self.needed) and all(find_name(name, cells) for name in words[:1] or self.needed)
+        telling = words[:1] or list(self.needed)
+        return bool(telling) and all(find_name(name, cells) for name in telling)
 
 
 def read_new_rows(
     source: Path | pd.DataFrame, layout: Layout, options: FileOptions, keep: Sequence[str] = ()
 ) -> NewRows:
-    """The features of every row, in order, what the user should know of the reading, and the columns to `keep`."""
-    needed = {layout.text: CATEGORY} if layout.text else {n: k for n, k in layout.features.items() if k != EMPTY}
+    """Read the features of every row, in order, and the columns to `keep`."""
+    needed = _needed_columns(layout)
     if isinstance(source, pd.DataFrame):
-        raw = _from_frame(source, [*needed, *options.categorical, *keep])
+        raw = _read_frame(source, [*needed, *keep])
     else:
         with working(f"Reading {writable(source.name)}"):
-            raw = _with_empty_rows(read_file(source, _ToScore(**dict(options), needed=needed)))
+            raw = read_file(source, _OptionsForScoring(**dict(options), needed=needed))
+    remarks = raw.warnings
+    raw.warnings = []
+    if raw.empty_rows:
+        count = counted(len(raw.empty_rows), "row")
+        raw.warnings.append(f"scored {count} of empty cells, first at {raw.unit} {raw.empty_rows[0]}")
+
     if raw.matrix is not None or layout.indices:
-        X = _matrix(raw, layout)
-        X = X if layout.sparse else X.toarray()
+        matrix = _matrix(raw, layout)
+        X = matrix if layout.sparse else matrix.toarray()
     else:
-        raw = _named(raw, layout)
-        raw.refuse_twins({*needed, *(twin for twin in raw.twins if twin not in layout.columns)})
-        X = _features(raw.with_columns(list(needed), OWNER), layout, options)
-    kept = [raw.column(name, "keep") for name in keep]
-    return NewRows(X, raw.warnings, {name: as_texts(raw.cells[name]).to_pylist() for name in kept})
+        raw = _with_names(raw, layout)
+        new_twins = [twin for twin in raw.twins if twin not in layout.columns]
+        raw.refuse_twins({*needed, *new_twins})
+        X = _features(raw.with_columns(list(needed), "the model"), layout, options)
+    kept_names = [raw.column(name, "keep") for name in keep]
+    return NewRows(X, raw.warnings, {name: raw.cells[name] for name in kept_names}, remarks)
 
 
 def blank_row(layout: Layout) -> Rows:
@@ -81,53 +97,30 @@ def blank_row(layout: Layout) -> Rows:
     if CATEGORY not in layout.features.values():
         return np.broadcast_to(np.nan, (1, width))
     return pd.DataFrame(
-        {n: pd.Categorical([""]) if kind == CATEGORY else [np.nan] for n, kind in layout.features.items()}
+        {name: pd.Categorical([GAP]) if kind == CATEGORY else [np.nan] for name, kind in layout.features.items()}
     )
 
 
-def _from_frame(frame: pd.DataFrame, wanted: Sequence[str]) -> Raw:
-    """Columns that are only numbered are like those of a file without a header."""
+def _needed_columns(layout: Layout) -> dict[str, str]:
+    """The kind of each column that new rows must have. One that was empty in training is not read."""
+    if layout.text:
+        return {layout.text: CATEGORY}
+    return {name: kind for name, kind in layout.features.items() if kind != EMPTY}
+
+
+def _read_frame(frame: pd.DataFrame, wanted: Sequence[str]) -> Raw:
+    """The frame's `wanted` columns. Columns that are only numbered are like those of a file without a header."""
     frame = with_index_levels(frame, wanted)
     names = column_names(frame)
     found = {find_name(name, names) for name in wanted}
     if None not in found:
-        return read_frame(frame, "the data frame", only=set(filter(None, found)))
-    unnamed = not any(found) and names == [str(number) for number in range(len(names))]
-    return read_frame(frame, "the data frame", headerless=unnamed)
+        return read_frame(frame, "the data frame", only=set(filter(None, found)), may_be_empty=True)
+    is_numbered = not any(found) and names == [str(number) for number in range(len(names))]
+    return read_frame(frame, "the data frame", headerless=is_numbered, may_be_empty=True)
 
 
-def _features(raw: Raw, layout: Layout, options: FileOptions) -> Features | Words:
-    if layout.text:
-        return Words.of(as_texts(raw.cells[0]).to_pylist(), layout.drop_stop_words)
-    reader = ColumnReader(raw, options, layout)
-    X = reader.features_like(layout.features)
-    raw.warnings.extend(_scale_warnings(reader, layout))
-    return X
-
-
-def _scale_warnings(reader: ColumnReader, layout: Layout) -> Iterator[str]:
-    """15.8% is 0.158, so a file without the sign may be a hundred times off."""
-    signed = set(reader.numbers.percentages)
-    for name in sorted(signed - set(layout.percentages)):
-        yield f"'{name}' has % signs, and training had none. 15% is read as 0.15: if training had 15, remove them"
-    for name in (name for name in layout.percentages if name not in signed):
-        if (np.abs(reader.read(name, NUMBER)[1]) > 1).any():
-            yield f"'{name}' had % signs in training, and has none here. If 15 means 15%, write 15% or 0.15"
-
-
-def _with_empty_rows(raw: Raw) -> Raw:
-    """Without them, the predictions after one would stand beside the wrong rows."""
-    if not raw.empty_rows:
-        return raw
-    lines = np.concatenate([raw.lines, raw.empty_rows])
-    order = np.argsort(lines)
-    cells = raw.cells.take(pa.array(order, mask=order >= len(raw.lines)))
-    told = f"scored {counted(len(raw.empty_rows), 'row')} of empty cells, first at {raw.unit} {raw.empty_rows[0]}"
-    return replace(raw, cells=cells, lines=lines[order], file=np.zeros_like(lines), warnings=[*raw.warnings, told])
-
-
-def _named(raw: Raw, layout: Layout) -> Raw:
-    """A file without a header has the training file's columns in their order, with or without the class."""
+def _with_names(raw: Raw, layout: Layout) -> Raw:
+    """The file with names for its columns. Without a header, they are training's, with or without the class."""
     if not raw.headerless:
         return raw
     unlabelled = [name for name in layout.columns if name != layout.target]
@@ -140,7 +133,14 @@ def _named(raw: Raw, layout: Layout) -> Raw:
     )
 
 
+def _features(raw: Raw, layout: Layout, options: FileOptions) -> Features | Words:
+    if layout.text:
+        return Words.of(as_texts(raw.cells[layout.text]).to_pylist(), layout.drop_stop_words)
+    return ColumnReader(raw, options, layout).features_as_trained()
+
+
 def _matrix(raw: Raw, layout: Layout) -> sparse.csr_matrix:
+    """The model's features among those of a sparse file."""
     if raw.matrix is not None and layout.indices and not raw.matrix_names:
         # Other indices are features that training never saw.
         return at_indices(raw.matrix, np.array(layout.used_indices or layout.indices))

@@ -1,0 +1,158 @@
+"""Columns of categories, each under one spelling."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+
+from imbal.datasets.layout import Layout
+from imbal.datasets.names import TRUTH_VALUES, folded, label_key, usual_spelling, usual_spellings
+from imbal.datasets.numbers import GAPS, MISSING, NULLS
+from imbal.datasets.readers.raw import Raw, distinct
+
+GAP = ""  # the category of a missing value
+FEWEST_ROWS_TO_REMEMBER = 5  # a rarer value could point to a person
+NAMED_GAPS = (*GAPS, *NULLS, "n/a", "#N/A", "<NA>", "None")  # what pandas and R turn into empty cells
+NUMERIC_CODE = re.compile(r"(?P<sign>-?)0*(?P<whole>\d+)(\.(?P<fraction>\d*?)0*)?")
+# Models of format 2 know Parquet's bytes and its decimal zeros as Python prints them.
+PRINTED_BYTES = re.compile(r"b'(.*)'")
+PRINTED_ZERO = re.compile(r"0e-\d+")
+
+
+def read_categories(raw: Raw, name: str, missing: Sequence[str]) -> pd.Categorical:
+    """A column of a training file, and of the files that go with it."""
+    written, codes = distinct(raw.cells[name])
+    gaps = {*NULLS, *map(usual_spelling, missing)}
+    declared = raw.nominal.get(name)
+    if declared:
+        return _as_categorical(_spelled_as_declared(written, declared), codes, gaps)
+
+    # Texts are numbered as they first appear, so the first file's come first.
+    in_first_file = codes[raw.file == 0].max(initial=-1) + 1
+    spellings = usual_spellings(written[:in_first_file])
+    raw.warnings.extend(_spelling_warnings(name, spellings))
+    known = {GAP if category in gaps else category for category in spellings.values()}
+    in_other_files = _spelled_as_known(written[in_first_file:], known, gaps)
+    return _as_categorical([*spellings.values(), *in_other_files], codes, gaps)
+
+
+def read_categories_as_trained(raw: Raw, name: str, missing: Sequence[str], trained: Layout) -> pd.Categorical:
+    """A column of new rows, with the categories of training wherever only one of them fits."""
+    written, codes = distinct(raw.cells[name])
+    known = set((trained.categories or {}).get(name, ()))
+    # To an older model, such a word as NULL may be a category.
+    nulls = NULLS if trained.records_conventions else ("?", "<null>")
+    gaps = {*nulls, *map(usual_spelling, missing)}
+    spelled = _spelled_as_known(written, known, gaps, trained.lookalikes.get(name, ()))
+    return _as_categorical(spelled, codes, gaps)
+
+
+def remembered(column: pd.Categorical, declared: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The categories that a model may hold, the commonest first, and those of them that have a lookalike.
+
+    A lookalike is too rare to be held, or is only declared. New rows that have it must not get the common one.
+    """
+    counts = np.bincount(column.codes, minlength=len(column.categories))
+    order = np.argsort(-counts, kind="stable")
+    by_count = dict(zip(column.categories[order].tolist(), counts[order].tolist(), strict=True))
+    common = [category for category, count in by_count.items() if count >= FEWEST_ROWS_TO_REMEMBER or category == GAP]
+    rare = {*by_count, *map(usual_spelling, declared)}.difference(common, NULLS)
+    rare_meanings = set(map(_meaning, rare))
+    return common, [category for category in common if _meaning(category) in rare_meanings]
+
+
+def _spelled_as_declared(written: list[str], declared: Sequence[str]) -> list[str]:
+    """The usual spellings, except that what a header declares apart stays apart."""
+    times = Counter(map(usual_spelling, declared))
+    return [text if times[usual_spelling(text)] > 1 else usual_spelling(text) for text in written]
+
+
+def _spelling_warnings(name: str, spellings: dict[str, str]) -> list[str]:
+    found = []
+    merged = [text for text, spelling in spellings.items() if spelling != text and spelling in spellings]
+    if merged:
+        found.append(f"read '{min(merged)}' in '{name}' as '{spellings[min(merged)]}', which it also has")
+    categories = set(spellings.values())
+    if len(set(map(label_key, categories))) < len(categories):
+        found.append(f"'{name}' has categories that differ only in case, spacing or a stop; they stay apart")
+    return found
+
+
+def _spelled_as_known(
+    written: list[str], known: set[str], gaps: Collection[str], lookalikes: Collection[str] = ()
+) -> list[str]:
+    """Each text as it is known. One that is like several known categories is none of them."""
+    if known.issuperset(written):
+        return written
+    by_letters = _unique_by(folded, known)
+    by_meaning = _unique_by(_meaning, known) | _by_truth_word(known)
+    by_meaning[GAP] = _known_gap(known)
+
+    def as_known(text: str) -> str:
+        if text in known:
+            return text
+        text = usual_spelling(text)
+        if text in known:
+            return text
+        meaning = GAP if text in gaps else _meaning(text)
+        match = by_letters.get(folded(text), by_meaning.get(meaning))
+        return text if match is None or match in lookalikes else match
+
+    return [as_known(text) for text in written]
+
+
+def _meaning(text: str) -> str:
+    """What is left of a category once a program has rewritten it: 1067 of 01067, and the gap of NA."""
+    printed_bytes = PRINTED_BYTES.fullmatch(text)
+    text = folded(printed_bytes[1] if printed_bytes else text)
+    if text in MISSING:
+        return GAP
+    code = NUMERIC_CODE.fullmatch("0" if PRINTED_ZERO.fullmatch(text) else text)
+    if code:
+        return f"{code['sign']}{code['whole']}.{code['fraction'] or ''}".removesuffix(".")
+    return text
+
+
+def _unique_by(key: Callable[[str], str], categories: Collection[str]) -> dict[str, str | None]:
+    """The category of each key, or None for a key that several share."""
+    unique: dict[str, str | None] = {}
+    for category in categories:
+        found = key(category)
+        unique[found] = None if found in unique else category
+    return unique
+
+
+def _by_truth_word(known: Collection[str]) -> dict[str, str]:
+    """The category of each word for true or false, if the column has just these two. F beside M is not false."""
+    meanings = [(_meaning(category), category) for category in known]
+    truths = [(TRUTH_VALUES.get(meaning), category) for meaning, category in meanings if meaning != GAP]
+    category_of = dict(truths)
+    if len(truths) != 2 or category_of.keys() != {"0", "1"}:
+        return {}
+    return {word: category_of[truth] for word, truth in TRUTH_VALUES.items()}
+
+
+def _known_gap(known: set[str]) -> str | None:
+    """The category that stood for a missing value in training, if there is just one."""
+    if GAP in known:
+        return GAP
+    named = known.intersection(NAMED_GAPS)
+    return named.pop() if len(named) == 1 else None
+
+
+def _as_categorical(spelled: list[str], codes: np.ndarray, gaps: Collection[str]) -> pd.Categorical:
+    """The column whose rows have the texts of these numbers."""
+    words = [GAP if usual_spelling(word) in gaps else word for word in spelled]
+    code_of = {word: code for code, word in enumerate(sorted(set(words)))}
+    new_codes = np.array([code_of[word] for word in words], int)[codes]
+    dtype = _dtype_of_one(words[0]) if len(code_of) == 1 else pd.CategoricalDtype(list(code_of))
+    return pd.Categorical.from_codes(new_codes, dtype=dtype, validate=False)
+
+
+@lru_cache(maxsize=4096)
+def _dtype_of_one(category: str) -> pd.CategoricalDtype:
+    """Cached, because making these would be most of the time that a single row takes."""
+    return pd.CategoricalDtype([category])
