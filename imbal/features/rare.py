@@ -51,14 +51,11 @@ def is_rare(total_worth: Any) -> Any:
 
 
 def without_rare_values(X: Any, worth: np.ndarray) -> Any:
-    """Give the rows without their rare words and categories, and with lone numbers rounded.
-
-    Sparse numbers stay as they are.
-    """
+    """Give the rows without their rare words and categories, and with lone numbers rounded."""
     if isinstance(X, Words):
         return _without_rare_words(X, worth)
     if sparse.issparse(X):
-        return X
+        return _sparse_with_lone_numbers_rounded(sparse.csr_matrix(X), worth)
     if isinstance(X, np.ndarray):
         return _array_with_lone_numbers_rounded(X, worth)
     columns = {}
@@ -79,6 +76,15 @@ def _without_rare_categories(column: pd.Categorical, worth: np.ndarray) -> pd.Ca
     """Their rows have no category at all, as those with an unseen one do. A gap is no value, and stays."""
     totals = np.bincount(column.codes + np.intp(1), worth, len(column.categories) + 1)[1:]
     return column.set_categories(column.categories[~is_rare(totals) | (column.categories == "")])
+
+
+def _sparse_with_lone_numbers_rounded(X: sparse.csr_matrix, worth: np.ndarray) -> sparse.csr_matrix:
+    totals = np.bincount(X.indices, worth.repeat(np.diff(X.indptr)))
+    is_lone = is_rare(totals)[X.indices] & np.isfinite(X.data)
+    values, places = np.unique(X.data[is_lone], return_inverse=True)
+    rounded = X.copy()
+    rounded.data[is_lone] = np.array([_rounded(value, to_digits_of=value) for value in values])[places]
+    return rounded
 
 
 def _array_with_lone_numbers_rounded(X: np.ndarray, worth: np.ndarray) -> np.ndarray:

@@ -54,16 +54,19 @@ class _OldUnpickler(Unpickler):
 
 
 def migrated(content: bytes, needs_dense: bool) -> Contents:
+    """Load the pickle of an old file, and give its model as plain data."""
     unpickler = _OldUnpickler(content)
     layout, encoder, fitted = unpickler.load()
     predictor = _predictor(fitted)
-    contents = Contents(Layout(**vars(layout)), _encoder(encoder), Filled(predictor) if needs_dense else predictor)
+    if needs_dense:
+        predictor = Filled(predictor)
+    contents = Contents(Layout(**vars(layout)), _encoder(encoder), predictor)
     _revive(unpickler.stand_ins)
     return contents
 
 
 def _revive(stand_ins: list[_StandIn]) -> None:
-    """Someone else's estimator may hold some of imbal's, and will call their `predict`."""
+    """Turn the stand-ins into estimators. Someone else's estimator may hold some, and will call their `predict`."""
     predictors = [_predictor(old) if hasattr(old, "classes_") else None for old in stand_ins]
     for old, predictor in zip(stand_ins, predictors, strict=True):
         state = {name: value for name, value in vars(old).items() if name in ("classes_", "n_features_in_")}
@@ -85,10 +88,12 @@ def _predictor(old: Any) -> Predictor:
         return Pickled(old, 2)
     state = vars(old)
     if old.old_name in LEARNERS:
-        inner, scaler = _from_library(state["model_"]), state["scaler_"]
+        inner = _from_library(state["model_"])
+        scaler = state["scaler_"]
         return inner if scaler is None else Projection(Axes(scaler.mean_, scaler.scale_), inner)
     if old.old_name in ENSEMBLES:
-        return combined(list(map(_predictor, state["members_"])), state.get("combine", "vote"), state["weights_"])
+        members = [_predictor(member) for member in state["members_"]]
+        return combined(members, state.get("combine", "vote"), state["weights_"])
     match old.old_name:
         case "Tree":
             return _tree(state["nodes"], state["n_features"])
@@ -107,7 +112,7 @@ def _predictor(old: Any) -> Predictor:
 
 
 def _from_library(fitted: Any) -> Predictor:
-    """What one of imbal's own learners had fitted."""
+    """Convert the scikit-learn estimator that one of imbal's own learners had fitted."""
     converters: dict[str, Any] = {
         "LogisticRegression": from_sklearn.logistic,
         "LinearSVC": from_sklearn.linear_svm,

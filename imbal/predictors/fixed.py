@@ -13,6 +13,8 @@ from imbal.scores import Kind, Scores
 
 @dataclass(frozen=True)
 class Always(Predictor):
+    """Gives every row the same scores."""
+
     shares: np.ndarray  # one per class
     kind: Kind = "probabilities"
 
@@ -28,9 +30,14 @@ class MeanVote(Predictor):
 
     def scores(self, X: Matrix) -> Scores:
         votes = dense(X)
-        ones, twos = (votes == 1).sum(axis=1), (votes == 2).sum(axis=1)
+        ones = (votes == 1).sum(axis=1)
+        twos = (votes == 2).sum(axis=1)
         cluster = (ones + 2 * twos) // np.maximum(ones + twos, 1)
-        if unknown := int((cluster == 0).sum()):
+        unknown = int((cluster == 0).sum())
+        if unknown:
             note(f"{counted(unknown, 'row')} without a usable vote: unknown, and counted with cluster 1")
-        scores, second = np.array([0.5, 0.0, 1.0])[cluster], (cluster == 2).astype(np.intp)
-        return Scores.of(1 - scores, "votes", 1 - second) if self.reverse else Scores.of(scores, "votes", second)
+        scores = np.array([0.5, 0.0, 1.0])[cluster]
+        is_second = (cluster == 2).astype(np.intp)
+        if self.reverse:
+            return Scores.of(1 - scores, "votes", 1 - is_second)
+        return Scores.of(scores, "votes", is_second)

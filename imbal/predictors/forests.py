@@ -29,7 +29,8 @@ class Forest(Predictor):
         return Scores.of(self.trees.totals(X) / sum(self.weights.tolist()), self.kind)
 
     def importances(self) -> np.ndarray:
-        nodes, roots = self.trees.nodes, self.trees.roots
+        nodes = self.trees.nodes
+        roots = self.trees.roots
         totals = np.add.reduceat(nodes["decrease"], roots)
         per_tree = self.weights / self.weights.sum() / np.where(totals > 0, totals, 1)
         falls = nodes["decrease"] * per_tree.repeat(np.diff(roots, append=len(nodes)))

@@ -22,7 +22,7 @@ def linear_svm(fitted: LinearSVC) -> Linear:
 
 
 def calibrated_svm(fitted: CalibratedClassifierCV) -> Linear:
-    """A sigmoid of a margin is a sigmoid of the features, with other weights."""
+    """Fold the calibration into the weights: a sigmoid of a margin is a sigmoid of the features."""
     [only] = fitted.calibrated_classifiers_
     slopes, offsets = np.array([(-sigmoid.a_, -sigmoid.b_) for sigmoid in only.calibrators]).T
     return Linear(slopes[:, None] * only.estimator.coef_, slopes * only.estimator.intercept_ + offsets, "sigmoid")
@@ -39,7 +39,9 @@ def gaussian_bayes(fitted: GaussianNB) -> GaussianBayes:
 
 def tree(fitted: DecisionTreeClassifier, n_classes: int) -> Forest:
     grown = fitted.tree_
-    left, right, impurity = grown.children_left, grown.children_right, grown.impurity * grown.weighted_n_node_samples
+    left = grown.children_left
+    right = grown.children_right
+    impurity = grown.impurity * grown.weighted_n_node_samples
     decrease = np.where(left >= 0, impurity - impurity[left] - impurity[right], 0)
     shares = np.zeros((grown.node_count, n_classes))
     shares[:, fitted.classes_] = grown.value[:, 0]
@@ -51,7 +53,7 @@ def tree(fitted: DecisionTreeClassifier, n_classes: int) -> Forest:
 
 
 def _in_double_precision(thresholds: np.ndarray) -> np.ndarray:
-    """scikit-learn rounds a value to single precision first. These thresholds part the unrounded values alike."""
+    """Give thresholds that part values as scikit-learn's do, which rounds a value to single precision first."""
     rounded = thresholds.astype(np.float32)
     below = np.where(rounded > thresholds, np.nextafter(rounded, np.float32(-np.inf)), rounded)
     middle = (below.astype(float) + np.nextafter(below, np.float32(np.inf))) / 2

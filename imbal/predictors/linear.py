@@ -19,7 +19,9 @@ class Linear(Predictor):
 
     def scores(self, X: Matrix) -> Scores:
         margins = self._weighed(X) + self.intercepts
-        return {"margin": Scores.of_margins, "sigmoid": sigmoid, "softmax": softmax}[self.link](margins)
+        if self.link == "margin":
+            return Scores.of_margins(margins)
+        return sigmoid(margins) if self.link == "sigmoid" else softmax(margins)
 
     def _weighed(self, X: Matrix) -> np.ndarray:
         if isinstance(X, np.ndarray):
@@ -43,11 +45,12 @@ class GaussianBayes(Predictor):
 
 
 def sigmoid(margins: np.ndarray) -> Scores:
-    """From the log-odds of class 1, or of each class against the rest."""
+    """Give probabilities from the log-odds of class 1, or of each class against the rest."""
     probabilities = expit(margins)
     return Scores.of(probabilities if margins.shape[1] == 1 else normalised(probabilities), "probabilities")
 
 
 def softmax(logarithms: np.ndarray) -> Scores:
+    """Give probabilities from their logarithms, which may be off by a constant in each row."""
     probabilities = np.exp(logarithms - logsumexp(logarithms, axis=1, keepdims=True))
     return Scores.of(probabilities, "probabilities", logarithms.argmax(axis=1))  # a tie may round either way

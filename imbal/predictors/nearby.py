@@ -13,19 +13,22 @@ from imbal.matrices import Matrix
 from imbal.predictors.base import Predictor
 from imbal.scores import Scores
 
-BATCH = 1000
+BATCH = 1000  # rows whose similarities are computed at once
 
 
 @dataclass(frozen=True)
 class Kernel(Predictor):
+    """A kernel SVM: its margin is a weighted sum of a row's similarities to the support rows."""
+
     support: Matrix
     coefficients: np.ndarray  # support rows × outputs
     intercepts: np.ndarray
     gamma: float | None  # None for the linear kernel
 
     def scores(self, X: Matrix) -> Scores:
-        blocks = (similarities(X[batch], self.support, self.gamma) for batch in gen_batches(X.shape[0], BATCH))
-        return Scores.of_margins(np.concatenate([block @ self.coefficients for block in blocks]) + self.intercepts)
+        batches = gen_batches(X.shape[0], BATCH)
+        sums = [similarities(X[batch], self.support, self.gamma) @ self.coefficients for batch in batches]
+        return Scores.of_margins(np.concatenate(sums) + self.intercepts)
 
 
 def similarities(X: Matrix, others: Matrix, gamma: float | None) -> np.ndarray:
@@ -34,6 +37,8 @@ def similarities(X: Matrix, others: Matrix, gamma: float | None) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Neighbours(Predictor):
+    """kNN: the scores are the classes' shares among a row's nearest training rows."""
+
     rows: Matrix
     labels: np.ndarray
     k: int

@@ -18,6 +18,7 @@ from imbal.trees.trees import NODE, Trees
 ROWS_PER_THREAD = 50_000  # with fewer, threads mostly wait for each other
 MIN_CURVE = 1e-3  # the least Hessian of a leaf, for rows of weight 1, as in LightGBM and scikit-learn
 PAUSE = 2e-4  # seconds between looks at the mail
+VALUES_AT_ONCE = 2**16  # so few stay in the cache
 ABSENT = 1e-12  # the share of a class that the bag lacks
 
 
@@ -67,7 +68,7 @@ def boost(
     with ThreadPoolExecutor(jobs) as pool:
         origins = [bag.origin[number::jobs] for number in range(jobs)]
         columns, used = zip(*(pool.map if jobs > 1 else map)(partial(_columns, ranked, bag), origins), strict=True)
-        cuts = _cuts(ranked.edges, np.any(used, axis=0))
+        cuts = _cuts(ranked, bag, np.any(used, axis=0))
         mail = Mail(np.empty((2, jobs, 2, len(cuts.buckets)), np.int64), np.zeros(1, np.int64))
         features = min(max_features or width, width)
         plan = _Plan(bag, baselines, rules, cuts, size, features, subsample, seed, jobs, mail, Event())
@@ -108,12 +109,40 @@ def _columns(ranked: RankedFold, bag: RankedBag, origin: np.ndarray) -> tuple[np
     return columns, used
 
 
-def _cuts(edges: np.ndarray, used: np.ndarray) -> Cuts:
-    """A threshold lies midway across any empty buckets. That after a feature's last bucket is never taken."""
+def _cuts(ranked: RankedFold, bag: RankedBag, used: np.ndarray) -> Cuts:
+    """Put a threshold midway between each bucket's values and the next one's.
+
+    A bucket's edge would part the rows alike, but it is some row's exact value, which a model must not hold.
+    The threshold after a feature's last bucket is never taken.
+    """
+    least, most = _ranges_of_buckets(ranked, bag)
     features, buckets = used.nonzero()
-    low, high = edges[features, buckets], edges[features, np.maximum(np.roll(buckets, -1) - 1, buckets)]
-    starts = np.searchsorted(features, np.arange(len(edges) + 1))
-    return Cuts(starts.astype(np.uint64), buckets.astype(np.uint8), np.clip(low / 2 + high / 2, low, high))
+    below = most[features, buckets]
+    above = np.roll(least[features, buckets], -1)
+    midway = below / 2 + above / 2
+    # Between neighbouring floats, the midpoint can round to the upper one.
+    thresholds = np.where((below <= midway) & (midway < above), midway, below)
+    starts = np.searchsorted(features, np.arange(len(used) + 1))
+    return Cuts(starts.astype(np.uint64), buckets.astype(np.uint8), thresholds)
+
+
+def _ranges_of_buckets(ranked: RankedFold, bag: RankedBag) -> tuple[np.ndarray, np.ndarray]:
+    """Give the least and the greatest of the bag's values in each bucket, as features × buckets."""
+    width = ranked.X.shape[1]
+    least = np.full(width * BUCKETS, np.inf)
+    most = np.full(width * BUCKETS, -np.inf)
+    is_extra = bag.origin >= len(ranked.X)
+    sources = [
+        (ranked.X, ranked.buckets, bag.origin[~is_extra]),
+        (bag.extra, bag.extra_buckets, bag.origin[is_extra] - len(ranked.X)),
+    ]
+    for X, buckets, rows in sources:
+        for block in np.array_split(rows, 1 + len(rows) * width // VALUES_AT_ONCE):
+            places = (buckets.take(block, axis=0) + BUCKETS * np.arange(width)).ravel()
+            values = X.take(block, axis=0).ravel()
+            np.minimum.at(least, places, values)
+            np.maximum.at(most, places, values)
+    return least.reshape(width, BUCKETS), most.reshape(width, BUCKETS)
 
 
 def _grow_together(plan: _Plan, columns: tuple[np.ndarray, ...], pool: ThreadPoolExecutor) -> list[Trees]:

@@ -32,7 +32,8 @@ def test_the_median_of_the_largest_numbers_is_finite():
 def test_a_column_of_many_categories_keeps_only_the_commonest():
     rows = pd.DataFrame({"c": pd.Categorical([*map(str, range(5000)), "4999"])})
     encoded = TableEncoder.fitted(rows).transform(rows)
-    assert encoded.shape == (5001, MOST_CATEGORIES) and encoded[-1].sum() == 1
+    assert encoded.shape == (5001, MOST_CATEGORIES)
+    assert encoded[-1].sum() == 1
 
 
 def test_chinese_keeps_single_characters_and_punctuation():
@@ -53,7 +54,8 @@ TEXTS = ["the cat sat on the cat", "a dog sat", "dogs and cats", "an unseen zebr
     ],
 )
 def test_features_equal_those_of_a_vectorizer_that_never_saw_the_test_texts(weights, options, stop_words):
-    words, theirs = Words.of(TEXTS, bool(stop_words)), TfidfVectorizer(stop_words=stop_words, **options).fit(TEXTS[:3])
+    words = Words.of(TEXTS, bool(stop_words))
+    theirs = TfidfVectorizer(stop_words=stop_words, **options).fit(TEXTS[:3])
     ours = TextEncoder.fitted(words[np.arange(3)], weights)
     assert list(ours.vocabulary) == list(theirs.get_feature_names_out())
     assert ours.transform(words).toarray() == pytest.approx(theirs.transform(TEXTS).toarray())

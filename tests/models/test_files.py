@@ -2,6 +2,8 @@
 
 import io
 import json
+import os
+import pickle
 import zipfile
 from functools import cache
 from pathlib import Path
@@ -35,7 +37,8 @@ def members(of_texts=False):
     else:
         model = imbal.fit(TABLE, "label", method | {"learner": ALL_KINDS + TREES}, scale="minmax")
     model.save("whole")
-    assert np.array_equal(*(m.predict_proba(TEXTS if of_texts else TABLE) for m in (model, imbal.load("whole"))))
+    rows = TEXTS if of_texts else TABLE
+    assert np.array_equal(model.predict_proba(rows), imbal.load("whole").predict_proba(rows))
     with zipfile.ZipFile("whole") as archive:
         return {name: archive.read(name) for name in archive.namelist()}
 
@@ -52,7 +55,8 @@ def array_in(files, name):
 
 
 def with_array(files, name, array):
-    np.save(buffer := io.BytesIO(), array)
+    buffer = io.BytesIO()
+    np.save(buffer, array)
     return written(files | {name: buffer.getvalue()})
 
 
@@ -70,18 +74,28 @@ def test_a_model_of_imbals_own_learners_is_json_and_arrays(of_texts):
     assert json.loads(members(of_texts)["model.json"])["format_version"] == 2
 
 
+def arrays_of(files):
+    """Give the names of the arrays that are not empty."""
+    return [name for name in files if name.endswith(".npy") and array_in(files, name).size]
+
+
 @pytest.mark.parametrize("of_texts", [False, True])
-def test_any_cut_or_absent_array_is_refused(of_texts):
+def test_any_array_that_is_a_row_short_is_refused(of_texts):
     files = members(of_texts)
-    for name in (name for name in files if name.endswith(".npy") and len(array_in(files, name))):
-        damages = [
-            lambda n=name: with_array(files, n, array_in(files, n)[:-1]),
-            lambda n=name: written(files | {n: files[n][:-1]}),
-            lambda n=name: written({other: files[other] for other in files if other != n}),
-        ]
-        for damage in damages[: 1 + 2 * name.endswith("1.npy")]:
-            with pytest.raises(imbal.InputError, match="is damaged"):
-                imbal.load(damage())
+    for name in arrays_of(files):
+        with pytest.raises(imbal.InputError, match="is damaged"):
+            imbal.load(with_array(files, name, array_in(files, name)[:-1]))
+
+
+def test_an_array_that_is_a_byte_short_is_refused():
+    with pytest.raises(imbal.InputError, match="is damaged"):
+        imbal.load(written(members() | {"parts/1.npy": members()["parts/1.npy"][:-1]}))
+
+
+def test_an_absent_array_is_refused():
+    files = {name: content for name, content in members().items() if name != "parts/1.npy"}
+    with pytest.raises(imbal.InputError, match=r"it lacks parts/1\.npy"):
+        imbal.load(written(files))
 
 
 @pytest.mark.parametrize(("field", "value"), [("left", 1), ("left", 10**6), ("feature", 999), ("threshold", np.nan)])
@@ -103,7 +117,7 @@ def test_a_member_that_expands_hugely_is_refused():
 @given(st.booleans(), st.randoms(use_true_random=False), st.sampled_from([-1, 0, 1, 7, 2**31 - 1]))
 def test_no_value_in_an_array_crashes_or_gives_nan(of_texts, random, value):
     files = members(of_texts)
-    name = random.choice([name for name in files if name.endswith(".npy") and array_in(files, name).size])
+    name = random.choice(arrays_of(files))
     array = array_in(files, name)
     changed = array[random.choice(array.dtype.names)] if array.dtype.names else array
     changed.flat[random.randrange(changed.size)] = np.array(value).astype(changed.dtype)
@@ -111,8 +125,10 @@ def test_no_value_in_an_array_crashes_or_gives_nan(of_texts, random, value):
 
 
 def places(node):
-    keys = range(len(node)) if isinstance(node, list) else node if isinstance(node, dict) else ()
-    for key in keys:
+    """Give each list or mapping in the JSON, with each of its keys."""
+    if not isinstance(node, list | dict):
+        return
+    for key in range(len(node)) if isinstance(node, list) else node:
         yield node, key
         yield from places(node[key])
 
@@ -142,14 +158,37 @@ def test_a_cut_file_or_a_changed_byte_gives_no_other_scores(share, is_cut):
         assert np.array_equal(model.predict_proba(TABLE), imbal.load("m").predict_proba(TABLE))
 
 
-def test_a_pickle_needs_trust_from_python_and_gets_a_warning_on_the_command_line(cli):
+@pytest.fixture
+def pickled_model():
     frame().to_csv("t.csv", index=False)
     imbal.fit("t.csv", method="sklearn.naive_bayes.GaussianNB").save("m")
+    return "m"
+
+
+def test_a_pickle_needs_trust_from_python(pickled_model):
     with pytest.raises(imbal.InputError, match="pass trust=True"):
-        imbal.load("m")
-    assert len(imbal.load("m", trust=True).predict("t.csv")) == 100
-    assert cli("predict", "m", "t.csv").stderr.count("pickle") == 1
-    assert "holds a pickle" in cli("predict", "m", "t.csv", "--no-pickle", code=2).stderr
+        imbal.load(pickled_model)
+    assert len(imbal.load(pickled_model, trust=True).predict("t.csv")) == 100
+
+
+def test_predict_loads_a_pickle_when_it_is_asked_to(pickled_model, cli):
+    done = cli("predict", pickled_model, "t.csv", "--pickle")
+    assert len(done.stdout.splitlines()) == 101
+    assert not done.stderr
+
+
+@pytest.mark.parametrize("flags", [[], ["--no-pickle"]])
+def test_predict_does_not_run_a_pickle_unasked(pickled_model, cli, flags):
+    class MakesAFolder:
+        def __reduce__(self):
+            return os.mkdir, ("has-run",)
+
+    with zipfile.ZipFile(pickled_model) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    [name] = [name for name in files if name.endswith(".pickle")]
+    path = written(files | {name: pickle.dumps(MakesAFolder())})
+    assert "add --pickle" in cli("predict", path, "t.csv", *flags, code=2).stderr
+    assert not Path("has-run").exists()
 
 
 def test_no_pickle_names_a_class_of_imbals():
@@ -157,15 +196,24 @@ def test_no_pickle_names_a_class_of_imbals():
     imbal.fit(frame(), method=nested).save("m")
     with zipfile.ZipFile("m") as archive:
         [pickled] = [archive.read(name) for name in archive.namelist() if name.endswith(".pickle")]
-    assert b"sklearn" in pickled and b"imbal" not in pickled
+    assert b"sklearn" in pickled
+    assert b"imbal" not in pickled
 
 
-def test_a_model_replaces_only_a_model():
-    model = imbal.fit(frame(), method="constant")
+def test_a_model_replaces_no_other_file():
     Path("data.csv").write_text("mine")
     with pytest.raises(imbal.InputError, match="is no imbal model"):
-        model.save("data.csv")
-    model.save("m")
+        imbal.fit(frame(), method="constant").save("data.csv")
+    assert Path("data.csv").read_text() == "mine"
+
+
+def test_a_model_replaces_a_model_and_equal_models_give_equal_files():
+    imbal.fit(frame(), method="constant").save("m")
     first = Path("m").read_bytes()
-    model.save("m")
-    assert Path("m").read_bytes() == first and Path("data.csv").read_text() == "mine"
+    imbal.fit(frame(), method="constant").save("m")
+    assert Path("m").read_bytes() == first
+
+
+def test_fit_refuses_an_output_that_cannot_be_written_before_the_work(cli):
+    Path("file").write_text("mine")
+    assert "cannot be written" in cli("fit", "absent.yaml", "-o", "file/m", code=2).stderr

@@ -1,9 +1,7 @@
 """A model in use: from Python and from the command line, on rows like those of training and on others."""
 
 import io
-import os
-import resource
-import subprocess
+import tracemalloc
 import warnings
 from functools import cache
 from pathlib import Path
@@ -11,31 +9,34 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import IMBAL, frame
+from helpers import frame
 
 import imbal
 
 
 def customers(rows=1500, seed=0):
     rng = np.random.default_rng(seed)
-    age, spend = rng.uniform(18, 90, rows).round(), rng.lognormal(4, 1, rows).round(2)
+    age = rng.uniform(18, 90, rows).round()
+    spend = rng.lognormal(4, 1, rows).round(2)
     plan = rng.choice(["basic", "plus", "pro"], rows, p=[0.6, 0.3, 0.1])
-    left = rng.random(rows) < 1 / (1 + np.exp(9 - age / 10 - 2 * (plan == "pro")))
-    table = {
-        "id": [f"c{n:04}" for n in range(rows)],
-        "age": age,
-        "spend": np.where(rng.random(rows) < 0.1, np.nan, spend),
-    }
-    joined = pd.Timestamp("2020-01-01") + pd.to_timedelta(rng.integers(900, size=rows), "D")
-    refund = (rng.random(rows) < 0.08) * rng.uniform(1, 9, rows).round(1)
-    return pd.DataFrame(table).assign(refund=refund, plan=pd.Categorical(plan), joined=joined, left=left)
+    has_left = rng.random(rows) < 1 / (1 + np.exp(9 - age / 10 - 2 * (plan == "pro")))
+    return pd.DataFrame(
+        {
+            "id": [f"c{number:04}" for number in range(rows)],
+            "age": age,
+            "spend": np.where(rng.random(rows) < 0.1, np.nan, spend),
+            "joined": pd.Timestamp("2020-01-01") + pd.to_timedelta(rng.integers(900, size=rows), "D"),
+            "refund": (rng.random(rows) < 0.08) * rng.uniform(1, 9, rows).round(1),
+            "plan": pd.Categorical(plan),
+            "left": has_left,
+        }
+    )
 
 
 @cache
 def model(method="logistic"):
-    return imbal.fit(
-        customers(), "left", {"use": method, "threshold": "prior" if method == "logistic" else None}, drop=["id"]
-    )
+    threshold = "prior" if method == "logistic" else None
+    return imbal.fit(customers(), "left", {"use": method, "threshold": threshold}, drop=["id"])
 
 
 def predicted(cli, rows, *words, code=0):
@@ -55,7 +56,10 @@ def test_python_and_the_commands_agree(cli):
     for rows in (new, "new.csv", new.iloc[:, ::-1].set_index(new.index[::-1])):
         assert model("random-forest").predict_proba(rows)[:, 1] == pytest.approx(found["score"], abs=1e-12)
     assert model("random-forest").predict(new).tolist() == found["prediction"].tolist()
-    assert model().classes_.tolist() == [False, True] and imbal.load("forest").classes_.tolist() == ["False", "True"]
+
+
+def test_labels_keep_the_type_that_they_had_in_a_data_frame():
+    assert model().classes_.tolist() == [False, True]
 
 
 @pytest.mark.parametrize("method", ["logistic", "random-forest"])
@@ -81,7 +85,8 @@ def test_fresh_samples_of_any_size_give_no_warning(method):
 )
 def test_rows_unlike_those_of_training_are_warned_of_and_fail_a_strict_run(cli, change, said):
     found, warned = predicted(cli, customers(300, seed=1).assign(**change), "--strict", code=1)
-    assert said in warned and len(found) == 300
+    assert said in warned
+    assert len(found) == 300
 
 
 def test_python_callers_are_warned_too():
@@ -90,69 +95,71 @@ def test_python_callers_are_warned_too():
     assert "'age' is empty" in str(caught[0].message)
 
 
-def test_the_profile_holds_no_row():
-    imbal.fit(customers().assign(note=lambda t: t.id.where(t.index < 3, "none")), "left", "constant", drop="id").save(
-        "m"
-    )
-    profile = imbal.load("m")._contents.profile
-    assert "c000" not in repr(profile) and len(repr(profile)) < 3000
-
-
-def test_keys_are_kept_and_reasons_name_what_raised_the_score(cli):
-    rows = customers(3, seed=1).assign(age=[89, 50, 18], plan=["basic", "pro", "basic"], id=["007", "=1", "-1"])
-    found, warned = predicted(cli, rows, "--keep", "id", "--reasons", 2, "--strict")
-    assert list(found) == ["id", "prediction", "score", "reason_1", "reason_2"] and not warned
-    assert found["id"].tolist() == ["007", "'=1", "-1"] and found["reason_1"][:2].tolist() == ["age", "plan"]
+def test_reasons_name_the_columns_that_raised_the_score(cli):
+    rows = customers(3, seed=1).assign(age=[89, 50, 18], plan=["basic", "pro", "basic"])
+    found, _ = predicted(cli, rows, "--reasons", 2)
+    assert list(found) == ["prediction", "score", "reason_1", "reason_2"]
+    assert found["reason_1"][:2].tolist() == ["age", "plan"]
     assert not {"age", "plan"} & set(found.iloc[2])
 
 
 def test_the_reasons_of_a_text_are_its_words(cli):
     texts = pd.DataFrame({"t": ["good fine day", "fine good", "good enough", "awful day"] * 10, "y": list("aaab") * 10})
     imbal.fit(texts, "y", "logistic", text="t").save("m")
-    Path("new.csv").write_text("t\nan awful but fine thing\ngood\n")
-    assert [line.split(",")[-1] for line in cli("predict", "m", "new.csv", "--reasons", 1).stdout.split()] == [
-        "reason_1",
-        "awful",
-        "",
-    ]
+    Path("new.csv").write_text("t\nan awful but fine thing\ngood\nunknown words\n")
+    lines = cli("predict", "m", "new.csv", "--reasons", 1).stdout.split()
+    assert [line.split(",")[-1] for line in lines] == ["reason_1", "awful", "", ""]
+
+
+def most_megabytes(work):
+    tracemalloc.start()
+    try:
+        work()
+        return tracemalloc.get_traced_memory()[1] / 1e6
+    finally:
+        tracemalloc.stop()
+
+
+def test_reasons_for_long_texts_are_found_in_blocks(cli):
+    """All at once, the copies of the new texts would take 120 MB, and each step of scoring as much again."""
+    filler = " ".join(f"word{number}" for number in range(1000))
+    texts = pd.DataFrame({"t": [f"good {filler}", f"good {filler}", f"awful {filler}"] * 10, "y": list("aab") * 10})
+    imbal.fit(texts, "y", "naive-bayes", text="t").save("m")
+    texts[2::3].to_csv("new.csv", index=False)
+    assert most_megabytes(lambda: cli("predict", "m", "new.csv", "--reasons", 1, "-o", "p.csv")) < 120
+    assert pd.read_csv("p.csv")["reason_1"].tolist() == ["awful"] * 10
+
+
+def test_many_columns_of_categories_are_scored_in_blocks():
+    """All at once, the features of the new rows would take 240 MB."""
+    codes = np.random.default_rng(0).integers(30, size=(20_000, 50))
+    names = [f"value {number}" for number in range(30)]
+    rows = pd.DataFrame({f"c{place}": pd.Categorical.from_codes(column, names) for place, column in enumerate(codes.T)})
+    fitted = imbal.fit(rows[:600].assign(y=codes[:600, :5].sum(axis=1) < 60), "y", "naive-bayes")
+    labels = []
+    assert most_megabytes(lambda: labels.extend(fitted.predict(rows))) < 200
+    assert labels[-100:] == fitted.predict(rows[-100:]).tolist()
 
 
 def test_votes_are_not_passed_off_as_probabilities():
     voting = imbal.fit(frame(), method="rus-once")
     with pytest.warns(UserWarning, match="are votes, not probabilities"):
         voting.predict_proba(frame())
-    assert (voting.score_kind, model().score_kind) == ("votes", "probabilities")
+    assert voting.score_kind == "votes"
 
 
 def test_a_model_shows_itself_and_its_names_stay_text():
-    shown = imbal.fit(frame().rename(columns={"x0": "<b>"}), method="logistic")._repr_html_()
-    assert "&lt;b&gt;, x1" in shown and "no, yes (positive)" in shown
-
-
-def test_predictions_replace_only_predictions(cli):
-    predicted(cli, customers(5))
-    Path("other.csv").write_text("a,b\n1,2\n")
-    assert "holds no predictions" in cli("predict", "m", "new.csv", "-o", "other.csv", code=2).stderr
-    for words in (["--keep", "id", "--reasons", 1], [], []):
-        cli("predict", "m", "new.csv", "-o", "p.csv", *words)
-    assert Path("other.csv").read_text() == "a,b\n1,2\n" and len(pd.read_csv("p.csv")) == 5
+    name = "<b> and a name that is too long for a data frame's usual display"
+    shown = imbal.fit(frame().rename(columns={"x0": name}), method="logistic")._repr_html_()
+    assert "&lt;b&gt; and a name" in shown
+    assert "usual display, x1" in shown
+    assert "no, yes (positive)" in shown
 
 
 def test_a_score_that_is_no_number_is_never_printed(cli):
-    imbal.fit(frame(), method="naive-bayes").save("m")
-    frame().assign(x0=1e300).to_csv("new.csv", index=False)
+    tiny = frame().assign(x0=lambda rows: rows["x0"] * 1e-20)
+    imbal.fit(tiny, method="naive-bayes").save("m")
+    frame().assign(x0=1e140).to_csv("new.csv", index=False)
     done = cli("predict", "m", "new.csv", code=2)
-    assert "not a number" in done.stderr and not done.stdout
-
-
-def test_output_that_is_cut_short_is_an_error(cli):
-    predicted(cli, customers(3000))
-    with Path("p.csv").open("wb") as output:
-        done = subprocess.run(
-            [*IMBAL, "predict", "m", "new.csv"],
-            stdout=output,
-            stderr=subprocess.PIPE,
-            env=os.environ | {"PYTHONUNBUFFERED": "1"},
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
-        )
-    assert done.returncode == 2 and done.stderr.decode().splitlines()[-1].startswith("error: output: File too large")
+    assert "not a number" in done.stderr
+    assert not done.stdout

@@ -1,0 +1,51 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+from imbal.features.rare import blurred, row_worth, without_rare_values
+
+
+def known_categories(rows):
+    return without_rare_values(rows, row_worth(rows))["town"].cat.categories.tolist()
+
+
+def test_a_category_needs_five_rows_but_a_gap_does_not():
+    towns = ["four"] * 4 + ["five"] * 5 + [""]
+    assert known_categories(pd.DataFrame({"town": pd.Categorical(towns), "age": np.arange(10.0)})) == ["", "five"]
+
+
+def test_copies_count_once_until_they_are_plenty():
+    towns = ["copied"] * 49 + ["plenty"] * 50 + ["varied"] * 900
+    ages = np.append(np.zeros(99), np.arange(900))
+    assert known_categories(pd.DataFrame({"town": pd.Categorical(towns), "age": ages})) == ["plenty", "varied"]
+
+
+def test_ordinary_numbers_stay_as_they_are():
+    X = np.random.default_rng(0).lognormal(size=(50, 3))
+    assert without_rare_values(X, row_worth(X)) is X
+
+
+@pytest.mark.parametrize("others", [0, np.nan])
+def test_a_lone_number_keeps_two_digits(others):
+    X = np.column_stack([np.arange(20.0), [-8123.47, *[others] * 19]])
+    assert without_rare_values(X, row_worth(X))[0].tolist() == [0, -8100]
+
+
+def test_a_lone_number_of_sparse_rows_keeps_two_digits():
+    X = sparse.csr_matrix(np.column_stack([np.arange(20) + 0.125, [8123.47, *[0] * 19]]))
+    assert without_rare_values(X, row_worth(X))[0].toarray().tolist() == [[0.125, 8100]]
+
+
+def test_a_common_number_is_not_blurred():
+    column = np.array([1.25] * 5 + [2, 3, 4])
+    assert blurred(1.25, column, np.ones(8)) == 1.25
+
+
+def test_a_rare_number_becomes_the_mean_of_those_around_it():
+    assert blurred(50.0, np.arange(101.0), np.ones(101)) == 49.5
+
+
+def test_the_largest_numbers_are_blurred_to_a_finite_one():
+    column = np.array([-1.79e308, 1.78e308, 1.79e308])
+    assert np.isfinite(blurred(1.79e308, column, np.ones(3)))
