@@ -103,7 +103,7 @@ def predict(
         target.check(header_of(rows.kept, about.classes, reasons))
     with working("Scoring"):
         scored = score(about, contents, rows)
-    for warning in [*getattr(rows, "remarks", ()), *scored.warnings]:
+    for warning in [*rows.remarks, *scored.warnings]:
         log.warning("%s.", warning.rstrip("."))
     found = reasons_for(contents, rows.X, scored.scores, reasons) if reasons else []
 

@@ -20,7 +20,7 @@ from imbal.models.contents import About, Contents
 from imbal.notes import one_line
 from imbal.outputs import OutputKind
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3  # format 2 lacks some kinds and fields, and is read in the same way
 MOST_EXPANSION = 200  # times the file's size,
 ALWAYS_ALLOWED = 50 * 2**20  # or this many bytes
 MEND_VERSIONS = "Install the versions that its model.json lists, or fit it again."

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 from sklearn.utils import gen_batches
 
-from imbal.datasets.layout import Layout
+from imbal.datasets.layout import CATEGORY, Layout
 from imbal.errors import counted
 from imbal.features import Encoder, Rows, take_rows
 from imbal.features.rare import FEWEST_ROWS
@@ -58,13 +58,14 @@ class Contents:
     def of(cls, layout: Layout, encoder: Encoder, predictor: Predictor, profile: Profile) -> "Contents":
         """Put a new model together. Its layout keeps only the categories that its encoder or its profile knows."""
         if layout.categories and isinstance(encoder, TableEncoder):
+            names = [name for name, kind in layout.features.items() if kind == CATEGORY]
             profiles = [column for column in profile.columns if isinstance(column, Categories)]
-            columns = zip(layout.categories.items(), encoder.categories, profiles, strict=True)
-            categories = {}
-            for (name, remembered), encoded, profiled in columns:
-                known = {"", *encoded, *profiled.shares}
-                categories[name] = [category for category in remembered if category in known]
-            layout = replace(layout, categories=categories)
+            known = {}
+            for name, encoded, profiled in zip(names, encoder.categories, profiles, strict=True):
+                known[name] = {"", *encoded, *profiled.shares}
+            layout = replace(
+                layout, categories=_only(known, layout.categories), lookalikes=_only(known, layout.lookalikes)
+            )
         return cls(layout, encoder, predictor, profile)
 
     @cached_property
@@ -105,6 +106,10 @@ def disclosures(about: About, contents: Contents) -> list[str]:
             f"holds the name of a class of only {counted(about.smallest_class, 'row')}, and may show its values"
         )
     return found
+
+
+def _only(known: dict[str, set[str]], by_column: dict[str, list[str]]) -> dict[str, list[str]]:
+    return {name: [value for value in values if value in known[name]] for name, values in by_column.items()}
 
 
 def _with_inner_parts(part: Any) -> Iterator[Any]:

@@ -159,7 +159,7 @@ class Model:
         options = FileOptions.checked(reading) if reading else AS_THEY_ARE
         rows = read_rows(self._about, self._contents, data, options)
         scored = score(self._about, self._contents, rows)
-        for text in [*getattr(rows, "remarks", ()), *scored.warnings]:
+        for text in [*rows.remarks, *scored.warnings]:
             warnings.warn(f"{text}.", stacklevel=3)
         return scored.scores
 

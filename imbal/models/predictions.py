@@ -72,9 +72,7 @@ class Predictions:
 
     def as_text(self, escape: Escape, separator: str = ",") -> Iterator[str]:
         """Give the CSV, in pieces. Texts are escaped, and numbers stay exact."""
-        kept = [
-            as_texts(pa.chunked_array([cells]) if isinstance(cells, list) else cells) for cells in self.kept.values()
-        ]
+        kept = [as_texts(cells) for cells in self.kept.values()]
         table = pa.table([*kept, *self._own_columns()], names=self.header)
         yield _lines([_escaped(self.header, escape)], separator)
         for block in table.to_batches(ROWS_AT_ONCE):

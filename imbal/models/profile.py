@@ -12,8 +12,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import bdtrc
 
-from imbal.datasets.columns import EMPTY, NUMBER
-from imbal.datasets.layout import Layout
+from imbal.datasets.layout import EMPTY, NUMBER, Layout
 from imbal.errors import counted, listing
 from imbal.features import Rows, take_rows
 from imbal.features.rare import NEIGHBOURS, blurred, row_worth, without_rare_values
