@@ -91,7 +91,7 @@ def run_transfer(repeats=5, noise=0):
     frame(negatives=100, positives=100, gap=0.7).to_csv("target.csv", index=False)
     for seed, name in enumerate(["source", "noise"], 1):
         frame(negatives=300, positives=300, seed=seed).to_csv(f"{name}.csv", index=False)
-    datasets = [{"path": "target.csv", "source": {"path": "source.csv"}, "noise": {"path": "noise.csv"}}]
+    datasets = [{"path": "target.csv", "source": "source.csv", "noise": "noise.csv"}]
     methods = {name: {"train_on": "target", "learner": name} for name in ("logistic", "knn")}
     protocol = {"use": "transfer", "labelled": 0.1, "noise": noise, "repeats": repeats}
     imbal.run(config(methods, datasets=datasets, protocol=protocol), jobs=1)
