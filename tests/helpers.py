@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import time
+from html.parser import HTMLParser
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -24,6 +25,25 @@ from imbal.methods.recipe import train
 
 IMBAL = [sys.executable, "-m", "imbal"]
 CHECKOUT = Path(__file__).parents[1]
+
+
+class Page(HTMLParser):
+    """What a piece of HTML holds: its tags, its texts in order, and the addresses that it refers to."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.tags = set()
+        self.texts = []
+        self.addresses = []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.add(tag)
+        self.addresses += [value for name, value in attrs if name in ("src", "href")]
+
+    def handle_data(self, data):
+        if data.strip():
+            self.texts.append(data.strip())
 
 
 def blobs(negatives=80, positives=20, features=4, seed=0, gap=1.5):
@@ -44,7 +64,7 @@ def fold_of(X, y, **rest):
 
 
 def recipe(entry):
-    """Of a method's entry in a config."""
+    """The recipe of a method's entry in a config."""
     return Builder(Importer(Path())).method(entry, ("methods", "M")).made
 
 
@@ -58,7 +78,8 @@ def fitted(entry, X, y, seed=0, **about_the_fold):
 
 def frame(**sizes):
     X, y = blobs(**sizes)
-    return pd.DataFrame(X.round(4), columns=[f"x{i}" for i in range(X.shape[1])]).assign(label=np.where(y, "yes", "no"))
+    features = pd.DataFrame(X.round(4), columns=[f"x{i}" for i in range(X.shape[1])])
+    return features.assign(label=np.where(y, "yes", "no"))
 
 
 def one_feature(majority, minority):
@@ -91,16 +112,17 @@ def need(present, what):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
 
 
-def compile_latex(body, options="", packages="booktabs,graphicx"):
-    """The text of the pages, and LaTeX's complaints about boxes and floats that do not fit."""
+def compile_latex(body, options="", packages="booktabs,graphicx", preamble=""):
+    """Compile an article. Gives its text, that of each page, and LaTeX's complaints about what does not fit."""
     need(shutil.which("pdflatex") and shutil.which("pdftotext"), "pdflatex and pdftotext")
-    opening = rf"\documentclass[{options}]{{article}}\usepackage{{{packages}}}\begin{{document}}"
+    opening = rf"\documentclass[{options}]{{article}}\usepackage{{{packages}}}{preamble}\begin{{document}}"
     Path("t.tex").write_text(f"{opening}\n{body}\n\\end{{document}}")
     quietly = {"capture_output": True, "text": True, "errors": "replace", "stdin": subprocess.DEVNULL}
     done = subprocess.run(["pdflatex", "-halt-on-error", "t.tex"], **quietly)
     assert done.returncode == 0, done.stdout
     misfits = re.findall(r"Overfull.*|Float too large.*|.*multiply defined.*", done.stdout)
-    return SimpleNamespace(text=subprocess.run(["pdftotext", "t.pdf", "-"], **quietly).stdout, misfits=misfits)
+    text = subprocess.run(["pdftotext", "t.pdf", "-"], **quietly).stdout
+    return SimpleNamespace(text=text, pages=text.split("\f")[:-1], misfits=misfits)
 
 
 def papers_results():
@@ -119,17 +141,25 @@ def papers_results():
     return copy
 
 
-def invented_results(methods, datasets, folds=3):
-    """A results folder of any size with random scores, made by widening that of a tiny run."""
-    folder = imbal.run(config(["constant"], folds=folds, metrics=["gmean"])).folder
-    record, cells = json.loads((folder / "run.json").read_text()), pd.read_csv(folder / "scores.csv")
+def invented_results(methods, datasets, folds=3, notes=None):
+    """A results folder of any size with random scores, made by widening that of a tiny run.
+
+    `notes` gives the note of a cell, from its row of scores.csv.
+    """
+    folder = imbal.run(config(["constant"], folds=folds, metrics=["gmean"]), jobs=1).folder
+    record = json.loads((folder / "run.json").read_text())
     record["datasets"] = [record["datasets"][0] | {"name": name} for name in datasets]
     record["config"]["methods"] = [record["config"]["methods"][0] | {"label": label} for label in methods]
-    names = pd.MultiIndex.from_product([datasets, methods], names=["dataset", "method"]).to_frame(index=False)
-    for name, rows in (("scores.csv", cells), ("timings.csv", pd.read_csv(folder / "timings.csv", dtype=str))):
-        rows = names.merge(rows.drop(columns=["dataset", "method"]), "cross")
-        if "gmean" in rows:
-            rows["gmean"] = np.random.default_rng(0).uniform(0.5, 1, len(rows))
-        rows.to_csv(folder / name, index=False)
     (folder / "run.json").write_text(json.dumps(record))
+    names = pd.MultiIndex.from_product([datasets, methods], names=["dataset", "method"]).to_frame(index=False)
+
+    def widened(rows):
+        return names.merge(rows.drop(columns=["dataset", "method"]), "cross")
+
+    scores = widened(pd.read_csv(folder / "scores.csv"))
+    scores["gmean"] = np.random.default_rng(0).uniform(0.5, 1, len(scores))
+    if notes:
+        scores["note"] = scores.apply(notes, axis=1)
+    scores.to_csv(folder / "scores.csv", index=False)
+    widened(pd.read_csv(folder / "timings.csv", dtype=str)).to_csv(folder / "timings.csv", index=False)
     return folder

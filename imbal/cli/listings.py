@@ -14,13 +14,15 @@ from imbal.metrics import METRICS, OTHER_TABLES
 from imbal.tables.blocks import Block, Items, Table, boxes
 
 PARTS = {"methods": METHODS, "samplers": SAMPLERS, "learners": LEARNERS}
+SET_BY_IMBAL = ("random_state", "n_jobs")
 INPUTS = {"sparse": "", "dense": " Dense input only.", "votes": " For votes.", "transfer": " For transfer."}
 
 
 def listing_of(what: str) -> list[Block]:
     if what in PARTS:
         return [Items([_part_line(name, entry) for name, entry in PARTS[what].items()])]
-    return [Table("", boxes("Name", "What it is"), [boxes(*pair) for pair in _summaries(what).items()])]
+    rows = [boxes(name, summary) for name, summary in _summaries(what).items()]
+    return [Table("", boxes("Name", "What it is"), rows)]
 
 
 def _summaries(what: str) -> Mapping[str, str]:
@@ -32,17 +34,18 @@ def _summaries(what: str) -> Mapping[str, str]:
     return {name: read_document(path).data["title"] for name, path in shipped_configs().items()}
 
 
-def _default(parameter: Parameter) -> str:
-    """A slot's default is a part, which the summary and the manual name."""
-    return "null" if Slot.of(parameter.annotation) else shown(parameter.default)
+def _with_default(name: str, parameter: Parameter) -> str:
+    if parameter.default is parameter.empty:
+        return name
+    if Slot.of(parameter.annotation):  # its default is a part, which the summary and the manual name
+        return f"{name}=null"
+    return f"{name}={shown(parameter.default)}"
 
 
 def _part_line(name: str, entry: Listed) -> str:
-    parameters = parameters_of(imported(entry.make) if isinstance(entry.make, str) else entry.make)
+    make = imported(entry.make) if isinstance(entry.make, str) else entry.make
     defaults = [
-        key if parameter.default is parameter.empty else f"{key}={_default(parameter)}"
-        for key, parameter in parameters.items()
-        if key not in ("random_state", "n_jobs", "categorical_encoder")
+        _with_default(key, parameter) for key, parameter in parameters_of(make).items() if key not in SET_BY_IMBAL
     ]
     citation = f" ({entry.citation})" if entry.citation else ""
     return f"{name}: {entry.summary}{citation}.{INPUTS[entry.takes]} Parameters: {', '.join(defaults) or 'none'}."

@@ -163,10 +163,12 @@ def verify(path: Path, form: str) -> None:
 
     judged = [(run, judge(run)) for run in read_runs(path)]
     if form == "json":
-        described = [{"experiment": run.name} | vars(j) for run, judgements in judged for j in judgements]
+        described = [
+            {"experiment": run.name} | judgement.described() for run, judgements in judged for judgement in judgements
+        ]
         _print_json(described)
     else:
-        print_sections([verdict_blocks(*pair, as_table=form != "plain") for pair in judged], form)
+        print_sections([verdict_blocks(run, judgements, as_table=form != "plain") for run, judgements in judged], form)
     changed = sum(judgement.changed for _, judgements in judged for judgement in judgements)
     if changed:
         say(f"Verdicts that differ from those recorded for the same data: {changed}.")

@@ -110,6 +110,7 @@ def _set_up_streams() -> None:
 
 
 def say(message: str) -> None:
+    """Tell the user something, on standard error."""
     logging.getLogger("imbal").info("%s", message)
 
 

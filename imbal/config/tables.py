@@ -41,17 +41,21 @@ class Declared(Section):
     @model_validator(mode="before")
     @classmethod
     def _with_the_other_side(cls, given: object) -> object:
-        """Naming the rows alone, or the columns alone, must not clash with the other side's default."""
+        """Where only the rows or only the columns are named, give the other side an axis that is still free."""
         if not isinstance(given, dict) or ("rows" in given) == ("columns" in given):
             return given
-        side, other = ("rows", "columns") if "rows" in given else ("columns", "rows")
+        side = "rows" if "rows" in given else "columns"
+        other = "columns" if side == "rows" else "rows"
         taken = [SPELLINGS.get(str(axis), axis) for axis in as_list(given[side])]
-        free = [DATASETS] if FACTS in taken else [axis for axis in (METHODS, DATASETS, METRICS) if axis not in taken]
+        if FACTS in taken:
+            return given | {other: [DATASETS]}
+        free = [axis for axis in (METHODS, DATASETS, METRICS) if axis not in taken]
         return given | {other: free[:1]}
 
     @model_validator(mode="after")
     def _each_axis_once(self) -> Self:
-        if twice := [axis for axis in self.axes if self.axes.count(axis) > 1]:
+        twice = [axis for axis in self.axes if self.axes.count(axis) > 1]
+        if twice:
             raise ValueError(f"'{twice[0]}' stands twice among the rows and columns. Remove one")
         if FACTS in self.axes and sorted(self.axes) != [DATASETS, FACTS]:
             raise ValueError("facts are about data sets. Write rows: datasets and columns: facts")
@@ -78,8 +82,12 @@ def declaration_problems(
     metrics: Collection[str],
     axes: Collection[str],
 ) -> Iterator[Problem]:
-    """Names that the config does not have. `axes` are the coordinates of its cells."""
-    axes, seen = [METHODS, DATASETS, METRICS, FACTS, *axes], set()
+    """A problem for each name that is used twice, or that the config does not have.
+
+    `axes` are the coordinates of its cells.
+    """
+    axes = [METHODS, DATASETS, METRICS, FACTS, *axes]
+    seen = set()
     for place, declared in declarations:
         if declared.name.casefold() in seen:
             yield Problem((*place, "name"), f"two tables or figures are called '{declared.name}'. Rename one.")

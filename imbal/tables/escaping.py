@@ -11,10 +11,11 @@ MARKDOWN = re.compile(
       [\\`*\[\]<>|&~$]
     | (?<![^\W_])_ | _(?![^\W_])    # an underscore, unless it is inside a word
     | ^[#+=-](?=[\s#=-]|$) | \#$    # a heading, a list or a rule
-    | (?<=\w):(?=//)                # an address, which would become a link
+    | (?<=\w):(?=//) | (?<=\w)@     # an address, which would become a link
     """,
     re.VERBOSE,
 )
+LIST_NUMBER = re.compile(r"^\d+(?=[.)](\s|$))")
 
 RST = re.compile(
     r"""
@@ -29,20 +30,14 @@ RST = re.compile(
 
 # Org has no escape character. Its manual gives two ways: an entity, or a zero-width space that breaks the syntax up.
 ZERO_WIDTH_SPACE = "\u200b"
-ORG_ENTITIES = {
-    "|": r"\vert{}",
-    "*": r"\ast{}",
-    "/": r"\slash{}",
-    "+": r"\plus{}",
-    "=": r"\equal{}",
-    "$": r"\dollar{}",
-}
+ORG_ENTITIES = {"|": r"\vert{}", "$": r"\dollar{}"}
 ORG = re.compile(
     r"""
       [|$\\]
     | (?<![^\W_])([*/_=~+])(?=\S)(?=.*(?<=\S)\1)   # emphasis that is closed later on
-    | \[(?=\[|fn:|cite|\d{4}-|\d*[/%]) | <(?=\S)   # a link, a footnote, a date, a count or a column's width
+    | \[(?=\[|fn:|cite|\d{4}-|\d*[]/%]) | <(?=\S)  # a link, a footnote, a date, a count or a column's width
     | \{(?=\{) | @(?=@)                            # a macro, or raw output
+    | [_^](?=\{)                                   # a subscript or a superscript
     | (?<=src)_ | (?<=call)_                       # code
     | (?<=[^\W\d]):(?=\S) | :(?=:)                 # an address, or a list of definitions
     | ^[*#:=] | ^[-+](?![\d.]) | ^[/!^_]$          # a heading, a keyword, a formula, a list or a special row
@@ -95,7 +90,8 @@ def for_terminal(text: str) -> str:
 
 
 def for_markdown(text: str) -> str:
-    return MARKDOWN.sub(r"\\\g<0>", for_terminal(text))
+    escaped = MARKDOWN.sub(r"\\\g<0>", _single_spaced(text))
+    return LIST_NUMBER.sub(r"\g<0>\\", escaped)
 
 
 def for_rst(text: str) -> str:

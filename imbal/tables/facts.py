@@ -21,24 +21,35 @@ ON_THE_TYPES = (
 
 
 def facts_of(run: Run, dataset: str, methods: Sequence[str]) -> dict[str, str]:
-    """Those that apply to the data set."""
+    """The facts that apply to the data set, as a table shows them."""
     about = run.datasets[dataset]
     source = f" + {about['source_rows']:,} source" if "source_rows" in about else ""
-    facts = {"rows": f"{about['rows']:,}{source}", "features": _features(run, dataset, methods)}
-    facts |= _classes(about) | {"ratio": _ratio(about["counts"]), "protocol": about["protocol_text"]}
-    if types := about.get("minority_types"):
+    facts = {
+        "rows": f"{about['rows']:,}{source}",
+        "features": _features(run, dataset, methods),
+        **_classes(about),
+        "ratio": _ratio(about["counts"]),
+        "protocol": about["protocol_text"],
+    }
+    types = about.get("minority_types")
+    if types:
         facts |= {name: f"{share:.0%}" for name, share in types.items()}
         facts["types"] = "/".join(f"{100 * types[name]:.0f}" for name in MINORITY_TYPES)
     return facts | _sides(run, dataset)
 
 
 def facts_table(run: Run, arrangement: Arrangement, methods: Sequence[str], datasets: Sequence[str]) -> Table:
+    """A table of data sets and facts. A fact that applies to none of them is left out."""
     facts = {name: facts_of(run, name, methods) for name in datasets}
     names = [fact for fact in arrangement.facts or USUAL if any(fact in found for found in facts.values())]
-    label = arrangement.labels.get
-    header = boxes("Data set", *(label(fact, FACT_TITLES[fact]) for fact in names))
-    rows = [boxes(label(name, name), *(found.get(fact, "–") for fact in names)) for name, found in facts.items()]
-    legend = sentences(ON_THE_TYPES if {"types", *MINORITY_TYPES} & set(names) else None, *arrangement.notes)
+    labels = arrangement.labels
+    header = boxes("Data set", *(labels.get(fact, FACT_TITLES[fact]) for fact in names))
+    rows = []
+    for dataset, found in facts.items():
+        values = [found.get(fact, "–") for fact in names]
+        rows.append(boxes(labels.get(dataset, dataset), *values))
+    shows_types = any(fact == "types" or fact in MINORITY_TYPES for fact in names)
+    legend = sentences(ON_THE_TYPES if shows_types else None, *arrangement.notes)
     table = Table(arrangement.title or "Data sets", header, rows, legend, name=arrangement.name)
     return table.transposed("") if FACTS in arrangement.rows else table
 
@@ -48,24 +59,30 @@ def remarks_on_data(run: Run, datasets: Sequence[str], with_splits: bool) -> lis
     told: dict[str, dict[str, str]] = {}  # by the text after any opening share, each data set's share
     for name in datasets:
         about = run.datasets[name]
-        texts = (_official_split(run, name) if with_splits else None, about["remark"], *about["warnings"])
-        for text in filter(None, texts):
-            share = opening[0] if (opening := SHARE.match(text)) else ""
-            told.setdefault(text.removeprefix(share).rstrip("."), {})[name] = share
+        on_the_split = _official_split(run, name) if with_splits else None
+        for text in filter(None, [on_the_split, about["remark"], *about["warnings"]]):
+            opening = SHARE.match(text)
+            share = opening[0] if opening else ""
+            rest = text.removeprefix(share).rstrip(".")
+            told.setdefault(rest, {})[name] = share
     absent = [f"Not run: {name}: {reason}." for name, reason in run.not_run.items()]
     return absent + [_remark(text, shares) for text, shares in told.items()]
 
 
 def _remark(text: str, shares: dict[str, str]) -> str:
-    if len(different := set(shares.values())) == 1:
-        return f"{listing(shares, most=len(shares))}: {different.pop()}{text}."
-    return f"Some {text}: {', '.join(f'{share}in {name}' for name, share in shares.items())}."
+    distinct = set(shares.values())
+    if len(distinct) == 1:
+        return f"{listing(shares, most=len(shares))}: {distinct.pop()}{text}."
+    places = ", ".join(f"{share}in {name}" for name, share in shares.items())
+    return f"Some {text}: {places}."
 
 
 def _features(run: Run, dataset: str, methods: Sequence[str]) -> str:
+    """The number of features, and what it came to once they were encoded."""
     given = run.datasets[dataset]["features"]
     cells = (run.details[row] for method in methods for row in run.positions.get((dataset, method), ()))
-    if not (used := {details["features"] for details in cells if "features" in details}):
+    used = {details["features"] for details in cells if "features" in details}
+    if not used:
         return f"{given:,}"
     encoded = _range(min(used), max(used))
     return f"{given:,} ({encoded} encoded)" if max(used) > given else encoded
@@ -85,15 +102,20 @@ def _classes(about: Record) -> dict[str, str]:
 
 def _ratio(counts: Sequence[float]) -> str:
     """The positive class to the negative, or the smallest to the largest."""
-    ends = reversed(counts) if len(counts) == 2 else (min(counts), max(counts))
-    return ":".join(f"{n / min(counts):.1f}".removesuffix(".0") for n in ends) if min(counts) else "–"
+    smallest = min(counts)
+    if not smallest:
+        return "–"
+    ends = reversed(counts) if len(counts) == 2 else (smallest, max(counts))
+    return ":".join(f"{count / smallest:.1f}".removesuffix(".0") for count in ends)
 
 
 def _sides(run: Run, dataset: str) -> dict[str, str]:
     """The rows that a split trains and tests on: by class for an official one, and else their mean number."""
     about = run.datasets[dataset]
-    if (tested := _official_test_counts(run, dataset)) is not None:
-        return {"train": _by_class(about, np.array(about["counts"]) - tested), "test": _by_class(about, tested)}
+    tested = _official_test_counts(run, dataset)
+    if tested is not None:
+        trained = np.array(about["counts"]) - tested
+        return {"train": _by_class(about, trained), "test": _by_class(about, tested)}
     sides = {"train": about["train_rows"], "test": about["test_rows"]}
     if about["protocol"]["use"] == "transfer":
         labelled = about["rows"] - about["test_rows"]
@@ -103,6 +125,7 @@ def _sides(run: Run, dataset: str) -> dict[str, str]:
 
 
 def _official_test_counts(run: Run, dataset: str) -> np.ndarray | None:
+    """The test rows of each class, if the data set has an official split and some method finished on it."""
     about = run.datasets[dataset]
     whole = next((method for method in run.methods if run.is_whole(dataset, method)), None)
     if about["protocol"]["use"] != "official" or not about["fixed_test_set"] or whole is None:
@@ -112,10 +135,13 @@ def _official_test_counts(run: Run, dataset: str) -> np.ndarray | None:
 
 def _by_class(about: Record, counts: np.ndarray) -> str:
     named = [f"{n:,} {label}" for label, n in zip(about["classes"], counts, strict=True)]
-    return f"{listing(reversed(named) if len(named) == 2 else named)} ({_ratio(counts.tolist())})"
+    if len(named) == 2:
+        named.reverse()  # the positive class first
+    return f"{listing(named)} ({_ratio(counts.tolist())})"
 
 
 def _official_split(run: Run, dataset: str) -> str | None:
     if _official_test_counts(run, dataset) is None:
         return None
-    return "the official split trains on {train} and tests on {test}".format(**_sides(run, dataset))
+    sides = _sides(run, dataset)
+    return f"the official split trains on {sides['train']} and tests on {sides['test']}"

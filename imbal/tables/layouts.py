@@ -1,7 +1,7 @@
 """A grid as a table: its nested names, the summaries of its data sets, and the published figures beside ours."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -25,61 +25,69 @@ class Line(NamedTuple):
 
 
 def table_of(grid: Grid, footnotes: Footnotes, title: str) -> Table:
-    return _Sheet(grid, footnotes).table(title)
+    return _Layout(grid, footnotes).table(title)
 
 
-class _Sheet:
+class _Layout:
+    """The rows and columns of a grid that are not empty, and the boxes where they meet."""
+
     def __init__(self, grid: Grid, footnotes: Footnotes) -> None:
-        self.grid, self.arrangement, self.footnotes = grid, grid.arrangement, footnotes
+        self.grid = grid
+        self.arrangement = grid.arrangement
+        self.footnotes = footnotes
         self.board = Scoreboard(grid, footnotes)
-        rows, columns = self._lines(self.arrangement.rows), self._lines(self.arrangement.columns)
+        rows = self._lines(self.arrangement.rows)
+        columns = self._lines(self.arrangement.columns)
         body = [[self._box(row, column) for column in columns] for row in rows]
-        filled_rows = [n for n, row in enumerate(body) if set(row) != {EMPTY}]
-        filled_columns = [n for n in range(len(columns)) if any(row[n] != EMPTY for row in body)]
-        self.rows, self.columns = [rows[n] for n in filled_rows], [columns[n] for n in filled_columns]
+        filled_rows = [number for number, row in enumerate(body) if any(box != EMPTY for box in row)]
+        filled_columns = [number for number in range(len(columns)) if any(row[number] != EMPTY for row in body)]
+        self.rows = [rows[number] for number in filled_rows]
+        self.columns = [columns[number] for number in filled_columns]
         self.body = [[body[row][column] for column in filled_columns] for row in filled_rows]
         self.marks_on_names = self._common_marks()
 
     def table(self, title: str) -> Table:
         corner = [Box(self._title(axis)) for axis in self.arrangement.rows]
-        names = [self._names(column, self.arrangement.columns) for column in self.columns]
-        *groups, header = ([of[level] for of in names] for level in range(len(self.arrangement.columns)))
-        rows = [row for line, figures in zip(self.rows, self.body, strict=True) for row in self._rows(line, figures)]
-        sums_up = self.arrangement.rows[0] == DATASETS
+        levels = [[self._name(column, axis) for column in self.columns] for axis in self.arrangement.columns]
+        rows: list[list[Box]] = []
+        for line, figures in zip(self.rows, self.body, strict=True):
+            rows += self._with_published_row(line, figures)
+        ends_in_summaries = self.arrangement.rows[0] == DATASETS
+        summaries = [line for line in self.rows if line.summary]
         return Table(
             title=title,
-            header=[*corner, *header],
+            header=corner + levels[-1],
             rows=rows,
             legend=self._legend(has_published=len(rows) > len(self.rows)),
             footnotes=self.footnotes.texts | self.board.symbols,
-            groups=[[Box("")] * len(corner) + group for group in groups],
+            groups=[[Box("")] * len(corner) + level for level in levels[:-1]],
             stubs=len(corner),
-            footer=sum(bool(line.summary) for line in self.rows) if sums_up else 0,
+            footer=len(summaries) if ends_in_summaries else 0,
             name=self.arrangement.name,
         )
 
     def _lines(self, axes: Sequence[str]) -> list[Line]:
-        steps = [[Line({axis: value}) for value in self.grid.along(axis)] for axis in axes]
-        if DATASETS in axes and len(self.grid.datasets) > 1:
-            steps[axes.index(DATASETS)] += [Line({}, kind) for kind in self.arrangement.summary or ()]
-        return [_joined(*parts) for parts in product(*steps)]
+        """The rows or the columns: every combination of the axes' values, with the summaries after the data sets."""
+        per_axis = []
+        for axis in axes:
+            lines = [Line({axis: value}) for value in self.grid.along(axis)]
+            if axis == DATASETS and len(self.grid.datasets) > 1:
+                lines += [Line({}, kind) for kind in self.arrangement.summary or ()]
+            per_axis.append(lines)
+        return [_joined(*parts) for parts in product(*per_axis)]
 
     def _box(self, row: Line, column: Line) -> Box:
         point, summary = _joined(row, column)
         return self.board.summary(summary, point) if summary else self.board.figure(point)
 
-    def _rows(self, line: Line, figures: list[Box]) -> list[list[Box]]:
-        """The row itself, and beneath it what the paper published for it."""
-        names = self._names(line, self.arrangement.rows)
+    def _with_published_row(self, line: Line, figures: list[Box]) -> Iterator[list[Box]]:
+        """The row itself, and beneath it what the paper published for it, if anything."""
+        names = [self._name(line, axis) for axis in self.arrangement.rows]
         places = [_joined(line, column) for column in self.columns]
-        ours = [self._without_common_marks(box, place) for box, place in zip(figures, places, strict=True)]
+        yield names + [self._without_common_marks(box, place) for box, place in zip(figures, places, strict=True)]
         published = [None if place.summary else self.board.published(place.point) for place in places]
-        if not any(published):
-            return [[*names, *ours]]
-        return [[*names, *ours], [*names[:-1], *_published_row(published)]]
-
-    def _names(self, line: Line, axes: Sequence[str]) -> list[Box]:
-        return [self._name(line, axis) for axis in axes]
+        if any(published):
+            yield names[:-1] + _published_row(published)
 
     def _name(self, line: Line, axis: str) -> Box:
         if axis not in line.point:
@@ -88,16 +96,17 @@ class _Sheet:
         text = self.grid.label(axis, value)
         if axis != METHODS:
             return Box(text)
-        if "best_of" not in self.grid.run.methods[value]:
-            return Box(text, marks=self.marks_on_names.get(value, ()))
-        self.board.symbols[OPTIMISTIC] = DERIVED
-        return Box(text, marks=(OPTIMISTIC, *self.marks_on_names.get(value, ())))
+        marks = self.marks_on_names.get(value, ())
+        if "best_of" in self.grid.run.methods[value]:
+            self.board.symbols[OPTIMISTIC] = DERIVED
+            marks = (OPTIMISTIC, *marks)
+        return Box(text, marks=marks)
 
     def _title(self, axis: str) -> str:
         return self.arrangement.labels.get(axis, AXIS_TITLES.get(axis, axis))
 
     def _common_marks(self) -> dict[str, tuple[str, ...]]:
-        """A footnote on several of a method's figures stands once, on its name. The footnote says where it holds."""
+        """By method, the footnotes that several of its figures have. These stand once, on its name."""
         if not self.arrangement.name and METRICS not in self.arrangement.axes:
             return {}
         figures: dict[str, list[Box]] = {}
@@ -109,19 +118,20 @@ class _Sheet:
         return {method: _repeated_marks(boxes) for method, boxes in figures.items()}
 
     def _without_common_marks(self, box: Box, place: Line) -> Box:
-        common = self.marks_on_names.get(place.point.get(METHODS, ""), ())
-        return box._replace(marks=tuple(mark for mark in box.marks if mark not in common)) if common else box
+        method = place.point.get(METHODS, "")
+        common = self.marks_on_names.get(method, ())
+        return box._replace(marks=tuple(mark for mark in box.marks if mark not in common))
 
     def _legend(self, has_published: bool) -> str:
         figures = [box for row in self.body for box in row]
         measures = [measure_of(self.grid.run, name) for name in self.grid.metrics]
         lowest = [measure.title for measure in measures if measure.lower_is_better and not measure.is_tally]
         unnamed = [self._title(axis) for axis in self.arrangement.columns if axis not in AXIS_TITLES]
-        has_wins = any(line.summary == "wins" for line in (*self.rows, *self.columns))
+        has_wins = any(line.summary == "wins" for line in self.rows + self.columns)
         reference = self.arrangement.baseline or "the method with the best mean rank"
         return sentences(
             f"The columns are by {', then '.join(unnamed)}." if unnamed else None,
-            self._on_the_means(figures),
+            self.board.meaning_of_means(figures),
             "{best} marks the best." if any(box.best for box in figures) else None,
             f"Lower is better: {listing(lowest)}." if lowest else None,
             f"Win/tie/loss: data sets, against {reference}." if has_wins else None,
@@ -130,29 +140,28 @@ class _Sheet:
             *self.arrangement.notes,
         )
 
-    def _on_the_means(self, figures: list[Box]) -> str | None:
-        over = " and over ".join(["the splits", *self.grid.averaged_over()])
-        if any(" ± " in box.text for box in figures):
-            return f"Mean ± sd over {over}."
-        is_one_split = all(
-            len(self.grid.run.positions.get(key, ())) <= 1 for key in product(self.grid.datasets, self.grid.methods)
-        )
-        return None if is_one_split and over == "the splits" else f"Mean over {over}."
-
 
 def _joined(*lines: Line) -> Line:
+    """The place where the lines meet."""
     point = {axis: value for line in lines for axis, value in line.point.items()}
-    return Line(point, next((line.summary for line in lines if line.summary), None))
+    summary = next((line.summary for line in lines if line.summary), None)
+    return Line(point, summary)
 
 
 def _published_row(figures: list[Box | None]) -> list[Box]:
-    """A mark that all of its figures have stands on its name."""
-    marks = {box.marks for box in figures if box}
-    common = marks.pop() if len(marks) == 1 else ()
-    rest = [(Box(box.text) if common else box) if box else Box("") for box in figures]
-    return [Box("published", marks=common), *rest]
+    """The row's name and figures. A mark that all of its figures have stands on its name."""
+    distinct_marks = {box.marks for box in figures if box}
+    common = distinct_marks.pop() if len(distinct_marks) == 1 else ()
+    row = [Box("published", marks=common)]
+    for box in figures:
+        if box is None:
+            row.append(Box(""))
+        else:
+            row.append(Box(box.text) if common else box)
+    return row
 
 
 def _repeated_marks(figures: list[Box]) -> tuple[str, ...]:
+    """The numbered footnotes that more than one of the figures has."""
     counts = Counter(mark for box in figures for mark in box.marks if mark.isdigit())
     return tuple(mark for mark, count in counts.items() if count > 1)

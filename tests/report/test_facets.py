@@ -49,7 +49,8 @@ def scores(made):
 
 
 def records(cli, *words):
-    return pd.read_csv(io.StringIO(cli("table", *words, "--format", "csv", "--digits", 9).stdout))
+    text = cli("table", *words, "--format", "csv", "--digits", 9).stdout
+    return pd.read_csv(io.StringIO(text))
 
 
 def test_each_learner_gets_its_own_ranking_and_test(made, scores, cli):
@@ -58,12 +59,16 @@ def test_each_learner_gets_its_own_ranking_and_test(made, scores, cli):
     assert [(test["by"], test["baseline"]) for test in tests] == [({"learner": n}, f"None + {n}") for n in ("NB", "LR")]
     means = scores[scores["method"].str.endswith("LR")].pivot_table("auc", "method", "dataset")
     assert tests[1]["across"]["mean_ranks"] == pytest.approx(means.rank(ascending=False).mean(axis=1).to_dict())
-    shown = cli("table", made, *words).stdout
-    assert (
-        "AUC, learner LR" in shown
-        and shown.count("Data sets") == 1
-        and "no learner in a grid or sweep: Margins" in shown
-    )
+
+
+def test_the_tables_by_learner_share_one_table_of_the_data_sets(made, cli):
+    shown = cli("table", made, "--metric", "auc", "--by", "learner").stdout
+    assert "AUC, learner LR" in shown
+    assert shown.count("Data sets") == 1
+    assert "no learner in a grid or sweep: Margins" in shown
+
+
+def test_a_misspelt_axis_gets_a_suggestion(made, cli):
     assert "Did you mean 'learner'" in cli("table", made, "--by", "lerner", code=2).stderr
 
 
@@ -82,21 +87,35 @@ def test_records_and_facets_keep_the_conditions_apart(made, scores, cli):
         assert found[expected.index].tolist() == pytest.approx(expected.tolist())
 
 
-def test_the_lowest_cost_is_the_best_in_tables_tests_and_claims(made, scores, cli):
+def test_the_lowest_cost_is_the_best_in_tables(made, cli):
     found = records(cli, made, "--metric", "cost")
     lowest = found.groupby(["label_noise", "dataset"])["mean"].transform("min") == found["mean"]
-    assert found["best"].tolist() == lowest.tolist() and (found["rank"][~lowest] > 1).all()
+    assert found["best"].tolist() == lowest.tolist()
+    assert (found["rank"][~lowest] > 1).all()
+
+
+@pytest.fixture
+def gains(scores):
+    """The cost that SMOTE saves on each data set."""
     means = scores.pivot_table("cost", "method", "dataset")
-    gains = means.loc["None + LR"] - means.loc["SMOTE + LR"]
+    return means.loc["None + LR"] - means.loc["SMOTE + LR"]
+
+
+def test_the_lower_cost_wins_a_test(made, gains, cli):
     [test] = json.loads(cli("stats", made, "--metric", "cost", "--baseline", "None + LR", "--format", "json").stdout)
     [pair] = [pair for pair in test["across"]["pairs"] if pair["method"] == "SMOTE + LR"]
-    assert pair["wins"] == sum(gains > 0) >= 2 and pair["r_plus"] > pair["r_minus"]
-    assert json.loads(cli("verify", made, "--format", "json").stdout)[0]["ours"].startswith(f"{gains.mean():+.3f}")
+    assert pair["wins"] == sum(gains > 0) >= 2
+    assert pair["r_plus"] > pair["r_minus"]
+
+
+def test_the_lower_cost_is_a_gain_in_a_claim(made, gains, cli):
+    assert f"Ours: {gains.mean():+.3f}" in cli("verify", made).stdout
 
 
 def test_margins_get_no_brier_score(made, cli):
     found = records(cli, made, "--metric", "brier", "--metric", "log_loss").query("method == 'Margins'")
-    assert set(found["status"]) == {"not applicable"} and found[["mean", "rank"]].isna().all(axis=None)
+    assert set(found["status"]) == {"not applicable"}
+    assert found[["mean", "rank"]].isna().all(axis=None)
     assert "votes or margins" in cli("table", made, "--metric", "brier").stdout
 
 
@@ -113,6 +132,10 @@ def test_any_metric_afterwards_equals_the_libraries(made, cli):
     found = records(cli, made, *words).query("dataset == 'd0' and label_noise == 0").set_index(["method", "metric"])
     assert found.loc["None + LR", "mean"][list(expected)].to_dict() == pytest.approx(expected)
     assert 0 < found["mean"]["SMOTE + LR", "sample_seconds"] < found["mean"]["SMOTE + LR", "fit_seconds"]
+
+
+def test_a_users_metric_that_fails_is_named_with_its_line(made, cli):
+    Path("mine.py").write_text(MINE)
     assert "mine.py, line 6" in cli("table", made, "--metric", "mine.broken", code=2).stderr
 
 
@@ -125,18 +148,30 @@ def test_a_metric_of_classes_needs_no_predictions(made, cli):
 def test_the_report_draws_conditions_samplers_reliability_and_cost(made, cli):
     cli("report", made, "-o", "page.html", "--dataset", "d0", "--metric", "auc")
     drawn = {path.stem for path in Path("page-figures/experiment").iterdir()}
-    assert {"label_noise-auc", "samplers-d0", "reliability-d0", "cost-d0"} <= drawn and "curves-d1" not in drawn
+    assert {"label_noise-auc", "samplers-d0", "reliability-d0", "cost-d0"} <= drawn
+    assert "curves-d1" not in drawn
     html = Path("page.html").read_text()
-    assert "votes or margins: Margins" in html and "Borderline" in html and "Not drawn" not in html
+    assert "votes or margins: Margins" in html
+    assert "Borderline" in html
+    assert "Not drawn" not in html
 
 
-def test_reliability_is_scikit_learns_and_cost_runs_from_none_to_all():
+@pytest.fixture
+def split():
+    """Predictions whose scores are true probabilities."""
     rng = np.random.default_rng(0)
     chance = rng.uniform(size=500)
     truth = (rng.uniform(size=500) < chance).astype(int)
-    split = Predictions(truth, truth, (chance > 0.5).astype(int), np.column_stack([1 - chance, chance]))
-    came_true, said = calibration_curve(truth, chance, n_bins=10, strategy="quantile")
+    return Predictions(truth, truth, (chance > 0.5).astype(int), np.column_stack([1 - chance, chance]))
+
+
+def test_reliability_is_scikit_learns(split):
+    came_true, said = calibration_curve(split.truth, split.scores[:, 1], n_bins=10, strategy="quantile")
     np.testing.assert_allclose(reliability([split]), (said, came_true))
+
+
+def test_the_cost_curve_runs_from_flagging_none_to_flagging_all(split):
+    truth = split.truth
     (_, costs), (flagged, own) = mean_cost([split], [1, 9])
     assert (costs[0], costs[-1]) == pytest.approx((9 * truth.mean(), 1 - truth.mean()))
     assert own[0] == pytest.approx((9 * sum(truth > split.predicted) + sum(truth < split.predicted)) / 500)

@@ -19,30 +19,33 @@ NESTED = {"name": "Table 2", "columns": ["datasets", "metrics"], "metrics": ["f1
 
 
 def run(**keys):
-    return imbal.run(config(METHODS, datasets=DATASETS, **keys))
+    return imbal.run(config(METHODS, datasets=DATASETS, **keys), jobs=1)
 
 
 def printed(cli, *words, path="results"):
-    return list(csv.reader(io.StringIO(cli("table", path, "--format", "csv", *words).stdout)))
+    """The rows that `imbal table` prints as CSV."""
+    text = cli("table", path, "--format", "csv", *words).stdout
+    return list(csv.reader(io.StringIO(text)))
 
 
 def test_nested_columns_hold_the_means_and_mark_each_columns_best(cli):
-    means = run(tables=[NESTED | {"methods": ["K", "L"], "labels": {"L": "Logit"}}]).scores
-    means = means.groupby(["method", "dataset"])[["f1", "auc"]].mean().unstack().swaplevel(axis=1)
+    scores = run(tables=[NESTED | {"methods": ["K", "L"], "labels": {"L": "Logit"}}]).scores
+    means = scores.groupby(["method", "dataset"])[["f1", "auc"]].mean().unstack().swaplevel(axis=1)
     means = means[[("a", "f1"), ("a", "auc"), ("b", "f1"), ("b", "auc")]]
     _, groups, header, *rows = printed(cli, "--table", "2")
-    assert (groups, header) == (["", "a", "a", "b", "b"], ["Method", "F1", "AUC", "F1", "AUC"])
+    assert groups == ["", "a", "a", "b", "b"]
+    assert header == ["Method", "F1", "AUC", "F1", "AUC"]
     assert [row[0] for row in rows[:3]] == ["K (k=1)", "K (k=5)", "Logit"]
     for row, (_, expected) in zip(rows[:3], means.iterrows(), strict=True):
-        assert row[1:] == [
-            f"{m:.3f}" + (" *" if m == top else "") for m, top in zip(expected, means.max(), strict=True)
-        ]
+        stars = [" *" if is_best else "" for is_best in expected == means.max()]
+        assert row[1:] == [f"{mean:.3f}{star}" for mean, star in zip(expected, stars, strict=True)]
 
 
 def test_a_swept_value_is_an_axis_and_the_data_sets_are_averaged(cli):
     scores = run(tables=[{"name": "T", "rows": "metrics", "columns": "k", "metrics": "auc"}]).scores
     _, header, row, legend, *_ = printed(cli, "--table", "T")
-    assert header == ["Metric", "1", "5"] and "over the data sets" in legend[0]
+    assert header == ["Metric", "1", "5"]
+    assert "over the data sets" in legend[0]
     assert row[1] == f"{scores[scores['method'] == 'K (k=1)']['auc'].mean():.3f}"
 
 
@@ -54,16 +57,31 @@ def test_editing_tables_refits_nothing_and_leaves_the_records_alone(cli):
     assert cells == {path: path.stat().st_mtime_ns for path in cells}
     assert records == cli("table", "results", "--format", "csv").stdout
     assert "Table 2" in cli("table", "results").stdout
-    assert "Mean rank" in cli("table", "results", "--metric", "f1").stdout
-    assert "Did you mean 'Table 2'" in cli("table", "results", "--table", "Tabel 2", code=2).stderr
+
+
+def test_a_metric_asks_for_the_usual_table_in_place_of_the_declared(cli):
+    run(tables=[NESTED])
+    shown = cli("table", "results", "--metric", "f1").stdout
+    assert "Mean rank" in shown
+    assert "Table 2" not in shown
+
+
+def test_a_misspelt_table_gets_a_suggestion(cli):
+    assert "Did you mean 'Table 2'" in cli("table", papers_results(), "--table", "Tabel 2", code=2).stderr
+
+
+def test_json_holds_only_the_picked_table_and_its_metrics(cli):
+    run(tables=[NESTED, {"name": "Other"}])
     [picked] = json.loads(cli("table", "results", "--table", "Table 2", "--format", "json").stdout)
-    assert {record["metric"] for record in picked["results"]} == {"f1", "auc"} and len(picked["tables"]) == 1
+    assert {record["metric"] for record in picked["results"]} == {"f1", "auc"}
+    assert [table["name"] for table in picked["tables"]] == ["Table 2"]
 
 
 def test_one_data_set_gives_one_table_without_a_mean_rank(cli):
     imbal.run(config(METHODS))
     shown = cli("table", "results").stdout
-    assert re.search("Method +Accuracy +F1 +G-mean +AUC\n", shown) and "rank" not in shown
+    assert re.search("Method +Accuracy +F1 +G-mean +AUC\n", shown)
+    assert "rank" not in shown
 
 
 def test_the_summaries_follow_from_the_means(cli):
@@ -81,8 +99,10 @@ def test_a_published_value_stands_under_ours_and_says_if_the_data_differs(cli):
     claims = [claim | {"dataset": "a", "value": "0.9120"}, claim | {"dataset": "b", "value": "0.5", "differs": "new"}]
     run(tables=[NESTED], claims=claims, quoted="NIBoost")
     rows = printed(cli, "--table", "Table 2")
-    assert rows[3][0] == "L" and rows[4] == ["published", "", "0.9120", "", "0.5 [‡]"]
-    assert ["[‡] Not comparable: new."] in rows and "and not run: NIBoost" in cli("table", "results").stdout
+    assert rows[3][0] == "L"
+    assert rows[4] == ["published", "", "0.9120", "", "0.5 [‡]"]
+    assert ["[‡] Not comparable: new."] in rows
+    assert "and not run: NIBoost" in cli("table", "results").stdout
 
 
 @pytest.mark.parametrize(
@@ -125,7 +145,8 @@ def test_the_papers_verdicts_are_those_on_record(cli):
     [("webspam2006", "126"), ("arirf", "234"), ("sentiment", "1234"), ("transfer-20news", "134")],
 )
 def test_a_papers_tables_go_by_its_numbers(cli, name, numbers):
-    assert "".join(re.findall(r"^Table (\d)\.", cli("table", papers_results() / name).stdout, re.MULTILINE)) == numbers
+    shown = cli("table", papers_results() / name).stdout
+    assert re.findall(r"^Table (\d)\.", shown, re.MULTILINE) == list(numbers)
 
 
 def test_a_selectors_own_f1_is_that_of_its_counts(cli):
@@ -134,7 +155,8 @@ def test_a_selectors_own_f1_is_that_of_its_counts(cli):
     matrices = [json.loads(text)["selector_confusion"] for text in scores["details"]]
     f1 = [f1_score([0, 0, 1, 1], [0, 1, 0, 1], average="macro", sample_weight=[*a, *b]) for a, b in matrices]
     words = ("--metric", "selector_f1", "--method", "Tree", "--dataset", "test1", "--digits", 9)
-    assert float(printed(cli, *words, path=folder)[1][5]) == pytest.approx(sum(f1) / len(f1))
+    header, record = printed(cli, *words, path=folder)
+    assert float(record[header.index("mean")]) == pytest.approx(sum(f1) / len(f1))
 
 
 def test_the_readme_shows_the_committed_table(cli):
@@ -142,7 +164,8 @@ def test_the_readme_shows_the_committed_table(cli):
         return [re.findall(r"0\.\d+", line) for line in text.splitlines() if line.startswith("| CART")]
 
     table = cli("table", papers_results() / "webspam2006", "--table", "Table 2", "--format", "markdown").stdout
-    assert figures((CHECKOUT / "README.md").read_text()) == figures(table) != []
+    assert figures(table)
+    assert figures((CHECKOUT / "README.md").read_text()) == figures(table)
 
 
 def test_a_papers_figures_are_drawn_from_the_committed_files(cli):
@@ -153,4 +176,6 @@ def test_a_papers_figures_are_drawn_from_the_committed_files(cli):
 def test_a_table_of_a_data_set_that_was_not_run_says_so(cli):
     datasets = [*DATASETS, {"use": "ecoli", "optional": True}]
     imbal.run(config(["constant"], datasets=datasets, tables=[{"name": "Table 9", "datasets": "ecoli"}]))
-    assert "Table 9 is empty" in (shown := cli("table", "results").stdout) and "Not run: ecoli" in shown
+    shown = cli("table", "results").stdout
+    assert "Table 9 is empty" in shown
+    assert "Not run: ecoli" in shown

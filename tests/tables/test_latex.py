@@ -1,29 +1,118 @@
+"""Tables in a manuscript."""
+
+import re
+import shutil
+import subprocess
+
 import pytest
-from helpers import compile_latex, invented_results, papers_results
+from helpers import compile_latex, config, invented_results, need, papers_results
+
+import imbal
+from imbal.tables.blocks import Box, Items, Table, boxes
+from imbal.tables.formats import latex
 
 METHODS = [f"Borderline-SMOTE {n} + kNN" for n in range(10)]
 DATASETS = [f"ecoli-0-1-3-7_vs_2-{n}" for n in range(44)]
+FLOAT = re.compile(r"\\begin\{table\*?\}.*?\\end\{table\*?\}", re.DOTALL)
+# What some publishers' classes do to every table.
+WRAPPED_IN_THREEPARTTABLE = r"""
+\let\plaintable\table \let\endplaintable\endtable
+\renewenvironment{table}[1][]
+  {\begin{plaintable}[#1]\begin{center}\begin{threeparttable}}
+  {\end{threeparttable}\end{center}\end{plaintable}}
+"""
+
+
+def outside_floats(source):
+    """The lines that a manuscript would get in its own text."""
+    _, _, body = source.partition("\n\n")  # after the opening's definition
+    lines = FLOAT.sub("", body).splitlines()
+    return [line for line in lines if line and not line.startswith(("%", r"\clearpage"))]
+
+
+def with_a_footnote_per_row(count):
+    rows = [[Box(f"set{n}x"), Box("0.500", marks=(str(n),))] for n in range(count)]
+    footnotes = {str(n): f"About row{n}x: " + "and so on, " * 12 for n in range(count)}
+    return Table("Long", boxes("Data set", "Score"), rows, "The legend.", footnotes)
+
+
+@pytest.fixture
+def large():
+    return invented_results(METHODS, DATASETS)
 
 
 @pytest.mark.parametrize("columns", ["onecolumn", "twocolumn"])
-def test_ten_methods_on_44_data_sets_are_one_float_that_fits(cli, columns):
-    folder = invented_results(METHODS, DATASETS)
-    tables = cli("table", folder, "--metric", "gmean", "--format", "latex", "--baseline", METHODS[0]).stdout
-    assert tables.count(r"\label{tab:experiment-g-mean}") == 1 and "continued" not in tables
-    assert all(f"\n{row} &" in tables for row in ("Mean", "Mean rank", "Win/tie/loss"))
-    assert compile_latex(tables + cli("stats", folder, "--format", "latex").stdout, columns).misfits == []
-    assert r"\pm" in tables and r"\pm" not in cli("table", folder, "--format", "latex", "--no-sd").stdout
+def test_ten_methods_on_44_data_sets_are_one_float_that_fits(cli, large, columns):
+    source = cli("table", large, "--metric", "gmean", "--format", "latex", "--baseline", METHODS[0]).stdout
+    assert source.count(r"\label{tab:experiment-g-mean") == 1
+    assert re.findall(r"^(Mean|Mean rank|Win/tie/loss) &", source, re.MULTILINE) == [
+        "Mean",
+        "Mean rank",
+        "Win/tie/loss",
+    ]
+    assert outside_floats(source) == []
+    assert compile_latex(source, columns).misfits == []
+
+
+def test_the_sd_can_be_left_out(cli):
+    folder = invented_results(METHODS[:2], DATASETS[:2])
+    assert r"\pm" in cli("table", folder, "--format", "latex").stdout
+    assert r"\pm" not in cli("table", folder, "--format", "latex", "--no-sd").stdout
+
+
+@pytest.mark.parametrize("baseline", [[], ["--baseline", METHODS[0]]])
+def test_the_tests_on_44_data_sets_are_a_few_floats_and_no_loose_text(cli, large, baseline):
+    source = cli("stats", large, "--format", "latex", *baseline).stdout
+    assert len(FLOAT.findall(source)) <= 7
+    assert outside_floats(source) == []
+    assert "Friedman" in source
+    assert compile_latex(source).misfits == []
+
+
+@pytest.mark.parametrize("options", ["10pt", "12pt", "twocolumn"])
+def test_each_footnote_is_on_the_page_of_its_row(options):
+    source = latex([with_a_footnote_per_row(60)])
+    document = compile_latex(source, options)
+    assert outside_floats(source) == []
+    assert document.misfits == []
+    for page in document.pages:
+        assert set(re.findall(r"set(\d+)x", page)) == set(re.findall(r"row(\d+)x", page))
+    assert len(re.findall(r"row\d+x", document.text)) == 60
+
+
+def test_paragraphs_and_remarks_go_under_a_table():
+    table = Table("T", boxes("A", "B"), [boxes(1, 2)])
+    source = latex(["Before.", table, "After.", Items(["A remark."])])
+    assert "Before. After. A remark." in FLOAT.search(source)[0]
+
+
+@pytest.mark.parametrize("name", ["Table 1", "table S1", "Tab. IV"])
+def test_a_manuscript_numbers_a_table_whatever_its_name(cli, name):
+    imbal.run(config(["constant"], tables=[{"name": name, "caption": "Ours", "metrics": "auc"}]), jobs=1)
+    own_table = r"\begin{table}\caption{Earlier}\end{table}"
+    text = compile_latex(own_table + cli("table", "results", "--format", "latex").stdout).text
+    assert re.findall(r"Table \d: \w+", text) == ["Table 1: Earlier", "Table 2: Ours"]
 
 
 @pytest.mark.parametrize(("columns", "packages"), [("onecolumn", "booktabs"), ("twocolumn", "booktabs,graphicx")])
 def test_the_papers_tables_fit_and_keep_their_numbers(cli, columns, packages):
-    pages = compile_latex(cli("table", papers_results(), "--format", "latex").stdout, columns, packages)
-    assert pages.misfits == [] and "Table 6: The authors" in pages.text
+    document = compile_latex(cli("table", papers_results(), "--format", "latex").stdout, columns, packages)
+    assert document.misfits == []
+    assert "Table 6: The authors" in document.text
 
 
 @pytest.mark.parametrize("rows", ["methods", "datasets"])
 def test_a_table_with_long_notes_fits(cli, rows):
-    tables = cli(
-        "table", papers_results() / "arirf", "--format", "latex", "--baseline", "RUSBoost", "--rows", rows
-    ).stdout
-    assert compile_latex(tables).misfits == []
+    options = ("--format", "latex", "--baseline", "RUSBoost", "--rows", rows)
+    assert compile_latex(cli("table", papers_results() / "arirf", *options).stdout).misfits == []
+
+
+def test_a_class_that_wraps_its_tables_in_threeparttable_takes_them():
+    need(shutil.which("kpsewhich"), "LaTeX")
+    need(subprocess.run(["kpsewhich", "threeparttable.sty"], capture_output=True).stdout, "threeparttable.sty")
+    source = latex([with_a_footnote_per_row(3)])
+    document = compile_latex(source, packages="booktabs,graphicx,threeparttable", preamble=WRAPPED_IN_THREEPARTTABLE)
+    assert r"\begin{table}" in source
+    assert document.misfits == []
+    assert "Table 1: Long" in document.text
+    assert "About row2x" in document.text
