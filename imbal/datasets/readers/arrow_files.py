@@ -96,11 +96,11 @@ def _natural_order(file: Path) -> list[list[str | int]]:
 
 
 def _refuse_versioned_table(folder: Path) -> None:
-    top = folder.resolve()
-    while "=" in top.name or (top.name == "data" and not any(top.glob(TABLE_LOGS["Delta"]))):
-        top = top.parent  # the log lies above the partitions, and above Iceberg's data
+    above = [folder.resolve()]
+    while "=" in above[-1].name or above[-1].name == "data":  # a log lies above the partitions, and Iceberg's data
+        above.append(above[-1].parent)
     for kind, log in TABLE_LOGS.items():
-        if any(top.glob(log)) or any(folder.rglob(log)):
+        if any(folder.rglob(log)) or any(any(top.glob(log)) for top in above):
             raise InputError(
                 f"{folder} holds files of a table in the {kind} format, which keeps rows that were since changed or "
                 "removed. Export the table's current version as plain Parquet, and name that."

@@ -115,7 +115,8 @@ def packable(header: list[str], first_rows: list[pa.Array], options: FileOptions
     positions = set()
     for position in titled[:-1]:  # the last may be the class
         is_named = folded(header[position]).strip("'") in named or str(position + 1) in named
-        if not is_named and _as_floats(first_rows[position]) is not None:
+        texts = first_rows[position]
+        if not is_named and _as_floats(texts) is not None and not numbers.may_group_thousands(_without_gaps(texts)):
             positions.add(position)
     return positions
 
@@ -126,6 +127,7 @@ class Packer:
     def __init__(self, positions: Collection[int], most_rows: int) -> None:
         self._floats = dict(zip(positions, np.empty((len(positions), most_rows)), strict=True))
         self._rows = 0
+        self._whole_so_far = set(positions)
 
     def packed(self, block: RowBlock) -> RowBlock:
         """The next block, with its floats in the matrix."""
@@ -145,12 +147,32 @@ class Packer:
         room = self._floats[position][rows]
         if values is None or len(room) < len(values):
             raise NeedsTexts
+        if position in self._whole_so_far:
+            self._check_first_fractions(position, column, values)
         room[:] = values
         return pa.array(room)
+
+    def _check_first_fractions(self, position: int, column: pa.Array, values: np.ndarray) -> None:
+        """Raise if a column's first fractions may have been written as 2.900, with a thousands mark."""
+        sizes = np.abs(values[np.isfinite(values)])
+        fractions = sizes[sizes != np.floor(sizes)]
+        if not len(fractions):
+            return
+        self._whole_so_far.remove(position)
+        if is_numeric(column):  # Arrow has converted the texts
+            may_group = bool(np.all((fractions > 1) & (fractions < 1000) & (fractions == fractions.round(3))))
+        else:
+            may_group = numbers.may_group_thousands(_without_gaps(column))
+        if may_group:
+            raise NeedsTexts
 
 
 def _as_floats(texts: pa.Array) -> np.ndarray | None:
     values = numbers.plain(texts)
     if values is None:
-        values = numbers.plain(pc.if_else(pc.is_in(texts, pa.array(GAPS)), None, texts))
+        values = numbers.plain(_without_gaps(texts))
     return values
+
+
+def _without_gaps(texts: pa.Array) -> pa.Array:
+    return pc.if_else(pc.is_in(texts, pa.array(GAPS)), None, texts)

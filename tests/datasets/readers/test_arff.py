@@ -52,13 +52,15 @@ def test_every_way_to_write_a_file_gives_the_same_data(form):
     data = load(SAME[form])
     assert data.X["size"].tolist() == pytest.approx([1.5, np.nan, 0], nan_ok=True)
     assert data.X["hue"].tolist() == ["red", "sky blue", "red"]
-    assert (data.classes, data.y.tolist()) == (("no", "yes"), [0, 1, 0])
+    assert data.classes == ("no", "yes")
+    assert data.y.tolist() == [0, 1, 0]
     assert ("weights of rows are ignored" in "".join(data.warnings)) == (form.endswith("rows"))
 
 
 def test_sparse_rows_leave_out_zeros_and_first_values():
     data = load(HEADER + "{0 1.5} % note\n{0 ?,1 'sky blue',2 yes},{4}\n{ }\n")
-    assert np.array_equal(data.X, [[1.5, 0], [np.nan, 1], [0, 0]], equal_nan=True) and data.y.tolist() == [0, 1, 0]
+    assert np.array_equal(data.X, [[1.5, 0], [np.nan, 1], [0, 0]], equal_nan=True)
+    assert data.y.tolist() == [0, 1, 0]
 
 
 @pytest.mark.parametrize(
@@ -78,7 +80,9 @@ def test_declared_words_stay_as_declared(declaration, written, values):
 
 def test_declared_classes_stay_apart():
     data = load("@relation r\n@attribute a real\n@attribute c {Mb,MB,kB}\n@data\n1,Mb\n2,MB\n3,kB\n4,MB\n")
-    assert (data.classes, data.y.tolist(), data.warnings) == (("MB", "Mb", "kB"), [1, 0, 2, 0], ())
+    assert data.classes == ("MB", "Mb", "kB")
+    assert data.y.tolist() == [1, 0, 2, 0]
+    assert data.warnings == ()
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,274 @@
+"""CSV files as people and programs save them, be they small or large."""
+
+import csv
+import re
+import shlex
+from pathlib import Path
+from unittest import mock
+
+import pandas as pd
+import pytest
+import yaml
+from helpers import frame
+from hypothesis import given
+from hypothesis import strategies as st
+from saved_files import CLEAN, FEATURES, HEADER, ROWS, load, texts_in, with_cell, with_column
+
+from imbal import InputError
+from imbal.advising import option
+from imbal.datasets.file_options import FileOptions
+from imbal.datasets.readers import delimited, grid, large_files, read_file
+
+BOX = "+----+----+----+----+-----+"
+
+
+def as_r_writes(separator, names):
+    table = frame().set_axis([str(name) for name in names])
+    return table.to_csv(sep=separator, index_label=False, quoting=csv.QUOTE_NONNUMERIC)
+
+
+SAME_AS_CLEAN = {
+    "semicolons": CLEAN.replace(",", ";"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "blanks": CLEAN.replace(",", "   "),
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "quoted decimal commas": frame().to_csv(index=False, decimal=","),
+    "byte-order mark": "\ufeff" + CLEAN,
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "title": "Sales, by month\nExported today\n\n" + CLEAN,
+    "padded title": "Sales,,,,\nExported,today,,,\n,,,,\n" + CLEAN,
+    "blank rows": "\n".join([HEADER, "", *ROWS[:9], ",,,,", " ", *ROWS[9:], "", ""]),
+    "totals": CLEAN + "Total,1,2,3,\n",
+    "totals as label": CLEAN + "1,2,3,4,Total\n",
+    "unlabelled sums": CLEAN + ",".join(f"{s:.4f}" for s in frame().iloc[:, :4].sum()) + ",100\n",
+    "footnote": CLEAN + "Source: a survey\n",
+    "spaces": CLEAN.replace(",", " , ").replace("\n", " \n"),
+    "spaces and quotes": frame().to_csv(index=False, quoting=1).replace(",", " , "),
+    "label case": CLEAN.replace("yes", "YES", 3),
+    "header case": HEADER.upper() + "\n" + "\n".join(ROWS),
+    "repeated header": "\n".join([HEADER, *ROWS[:9], HEADER, *ROWS[9:]]),
+    "trailing separators": HEADER + "\n" + ",\n".join(ROWS) + ",",
+    "full-width digits": with_cell(5, 1, "".join(chr(ord(c) + 0xFEE0) for c in str(frame().iloc[5, 1]))),
+    "index": frame().to_csv(),
+    "write.table": as_r_writes(" ", names=range(1, 101)),
+    "write.table with tabs and named rows": as_r_writes("\t", names=[f"case {n}" for n in range(100)]),
+    "psql": "\n".join([HEADER, "----+----+----+----+-----", *ROWS, "(100 rows)", "", ""]).replace(",", " | "),
+    "sqlcmd": "\r\n".join([HEADER, "--,--,--,--,-----", *ROWS, "", "(100 rows affected)", ""]),
+    "markdown": "\n".join(f"|{line}|" for line in [HEADER, "---:,---:,---:,---:,:---", *ROWS]).replace(",", "|"),
+    "mysql": "\n".join([BOX, f"|{HEADER}|", BOX, *(f"|{row}|" for row in ROWS), BOX, "100 rows in set"]).replace(
+        ",", "|"
+    ),
+}
+
+
+@pytest.mark.parametrize("form", SAME_AS_CLEAN)
+def test_a_file_as_people_save_it_reads_as_the_clean_one(form):
+    data = load(SAME_AS_CLEAN[form], target="label")
+    assert data.X.tolist() == FEATURES
+    assert data.classes == ("no", "yes")
+    assert data.y.tolist() == (frame()["label"] == "yes").tolist()
+
+
+NEEDS_AN_OPTION = {
+    "encoding": (CLEAN.replace("yes", "sí").encode("cp1252"), r"line \d+.*--encoding", {"encoding": "cp1252"}),
+    "utf-16": (CLEAN.encode("utf-16"), "--encoding", {"encoding": "utf-16"}),
+    "stray word": (with_cell(5, 1, "lost"), "line 7: 'x1' .* 'lost'.*--missing", {"missing": "lost"}),
+    "no header": ("\n".join(ROWS), "no header.*--target 5", {"target": 5}),
+    "tie": (frame(negatives=50, positives=50).to_csv(index=False), "equally large.*--positive", {"positive": "yes"}),
+    "1,234": ("a;b\n" + "1,234;x\n" * 90 + "2,500;y\n" * 10, "line 2: .*--decimal", {"decimal": ","}),
+    "01/02": (with_column(["01/02/2024", "03/04/2024"] * 50), "day first.*--dates", {"dates": "%d/%m/%Y"}),
+    "24/03/15": (with_column(["24/03/15", "23/12/31"] * 50), "day first.*--dates", {"dates": "%y/%m/%d"}),
+    "23-06-14": (with_column(["23-06-14", "21-07-25"] * 50), "day first.*--dates", {"dates": "%y-%m-%d"}),
+    "mostly unknown": (with_column([*range(40), *["unknown"] * 60]), "line 42: .*--missing", {"missing": "unknown"}),
+    "1,2 beside 9.691": (
+        "a;b;y\n" + "1,2;9.691;n\n" * 90 + "2,3;1.204;p\n" * 10,
+        "--decimal",
+        {"categorical": "a", "decimal": "."},
+    ),
+    "two headers": ("A,B,C,D,E\n" + CLEAN, "line 2: .*--header 2", {"header": 2}),
+    "one name twice": (CLEAN.replace("x1", "x0"), r"named 'x0'.*--drop 'x0 \(2\)'", {"drop": "x0 (2)"}),
+}
+
+
+@pytest.mark.parametrize("doubt", NEEDS_AN_OPTION)
+def test_a_doubt_names_its_cause_and_the_option_mends_it(doubt):
+    content, message, mend = NEEDS_AN_OPTION[doubt]
+    with pytest.raises(InputError, match=message):
+        load(content)
+    assert len(load(content, **mend).y) == 100
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "is empty"),
+        (HEADER, "no rows"),
+        (CLEAN.replace("x1", "x\0"), "line 1: there is a NUL"),
+        (CLEAN.encode("utf-16-le"), "--encoding utf-16-le"),
+        (bytes(range(256)), "is no text"),
+        (frame().to_csv(index_label=False), "line 2: 6 fields.*row.names = FALSE"),
+        (CLEAN.replace(ROWS[3], ROWS[3] + ",9"), "line 5: 6 fields, but the table has 5"),
+        (CLEAN.replace(ROWS[3], "1,2"), "line 5: 2 fields"),
+        (CLEAN.replace(ROWS[3], '"' + ROWS[3]), "line 5: a quoted value"),
+        (CLEAN.replace("x1", "x0"), "more than one column named 'x0'"),
+        (with_cell(5, 1, "１0²"), "line 7: 'x1' holds numbers"),
+        (with_cell(5, 1, "inf"), "line 7: 'x1' is infinite"),
+        ("1 1:2\n-1 3:x\n1 1:1\n1 2:1", "line 2: '3:x'"),
+        ("1 1:2\n-1 99999999999:1", "line 2: the index .* limit"),
+        ("@relation r\n@attribute a real\n@attribute c {x,y}\n@data\n1,x\n2,z", "line 6: a value is not among"),
+    ],
+)
+def test_a_broken_file_is_refused_at_its_place(content, message):
+    with pytest.raises(InputError, match=message):
+        load(content)
+
+
+def test_a_clean_file_gives_no_warning():
+    assert load(CLEAN).warnings == ()
+
+
+def test_two_stray_quotes_that_swallow_rows_are_named():
+    lines = ["t\ty", '"5 inch\ta', "fine\ta", 'a 7"\tb', *["good\ta"] * 5, *["bad\tb"] * 2]
+    assert "line 2: a quoted value runs over" in load("\n".join(lines), text="t").warnings[0]
+
+
+@pytest.mark.parametrize(("path", "end"), [("t.txt", ".|17"), ("t.data", " | seen twice, at least")])
+def test_c45s_comments_are_skipped(path, end):
+    data = load("| about\n" + "".join(f"{row}{end}\n" for row in ROWS), path, target=5, positive="yes")
+    assert data.X.shape == (100, 4)
+    assert data.y.sum() == 20
+
+
+def test_bars_in_values_are_no_comments():
+    assert load(CLEAN.replace("yes", "a|b").replace("no", "a|c")).classes == ("a|c", "a|b")
+
+
+@pytest.mark.parametrize("options", [{"target": "class"}, {"header": 0}, {"sep": ";"}])
+def test_a_message_about_columns_names_the_separator(options):
+    with pytest.raises(InputError, match="separated by " + ("semicolons" if "sep" in options else "commas")):
+        load(CLEAN, **options)
+
+
+@pytest.mark.parametrize(
+    "value", [">9K.", "a, b", "it's #1: {x}", "*", "no", "-", "1.50", "%d/%m", "$HOME", "中 文", "a\nb"]
+)
+def test_advice_can_be_pasted_into_yaml_and_a_shell(value):
+    in_config, in_shell = re.fullmatch(r"`(.*)` \(or (.*)\)", option("drop", value), re.DOTALL).groups()
+    assert yaml.safe_load(in_config) == yaml.safe_load(f"{{{in_config}}}") == {"drop": value}
+    assert in_shell == shlex.join(["--drop", value])
+
+
+def read_cells(path):
+    try:
+        raw = read_file(path, FileOptions(sep=","))
+    except InputError as error:
+        return str(error)
+    return raw.cells.to_pydict(), raw.lines.tolist(), raw.numbers.tolist(), raw.reading, raw.warnings
+
+
+CELLS = st.sampled_from(["1", "", " 2 ", "é", '"a,b"', '"a""b"', '"x\ny"', ' "q"', '"a"b', 'a"b', '"', "\ufeffa", "\r"])
+
+LINES = st.one_of(st.just("3,4"), st.just("a,b"), st.lists(CELLS, min_size=1, max_size=3).map(",".join))
+
+
+@given(st.lists(LINES, max_size=8), st.sampled_from(["\n", "\r\n"]))
+def test_arrow_reads_blocks_as_python_reads_their_lines(rows, end):
+    path = Path("t.csv")
+    path.write_bytes(end.join(["a,b", *["1,2"] * 4, *(line for row in rows for line in (row, "5,6", "7,8"))]).encode())
+    with mock.patch.multiple(grid, HEAD=3, BATCH_CELLS=1, BATCH_ROWS=1):
+        with mock.patch.object(large_files.Lines, "next_block", return_value=None):
+            expected = read_cells(path)
+        with mock.patch.multiple(large_files, BLOCK_CHARACTERS=14, CHARACTERS_PER_COLUMN=1):
+            assert read_cells(path) == expected
+
+
+def outcome(content, **options):
+    try:
+        data = load(content, **options)
+    except InputError as error:
+        return str(error)
+    return data.fingerprint, data.classes, data.layout, data.reading, data.warnings
+
+
+PACKED = {
+    **{name: (content, {"target": "label"}) for name, content in SAME_AS_CLEAN.items()},
+    **{name: (content, mend) for name, (content, _, mend) in NEEDS_AN_OPTION.items()},
+    "late gap": (with_cell(90, 1, "NA"), {}),
+    "late word": (with_cell(90, 1, "lost"), {}),
+    "late comma": ("a;b;y\n" + "1;9.691;n\n" * 90 + "2,3;1.204;p\n" * 10, {}),
+    "thousands": ("a;y\n" + "2.900;n\n" * 90 + "950;p\n" * 10, {}),
+    "late thousands": ("a;y\n" + "950;n\n" * 90 + "2.900;p\n" * 10, {}),
+    "codes": (with_column(["007", "7", "1.50", "1.5"] * 25), {"categorical": "EXTRA"}),
+    "dates like numbers": (with_column(["01022024", "31012024"] * 50), {"dates": "%d%m%Y"}),
+    "labels first": (with_column(["01", "1", "1", "1"] * 25), {"target": 1}),
+}
+
+
+@pytest.mark.parametrize("form", PACKED)
+def test_holding_a_large_files_numbers_as_floats_changes_nothing(form, monkeypatch):
+    content, options = PACKED[form]
+    monkeypatch.setattr(grid, "HEAD", 8)
+    expected = outcome(content, **options)
+    monkeypatch.setattr(delimited, "PACK_ABOVE", 0)
+    assert outcome(content, **options) == expected
+
+
+def test_a_long_clean_file_goes_through_arrow():
+    with mock.patch.object(large_files.csv, "read_csv", wraps=large_files.csv.read_csv) as arrow:
+        data = load("\n".join([HEADER, *ROWS * 9, ""]))
+    assert arrow.call_count == 1
+    assert data.X.tolist() == FEATURES * 9
+
+
+FLOATS = st.floats(-1e150, 1e150)
+
+WORDS = st.text("abé中 ,;\"'\n|", max_size=6).map(lambda text: f"q{text}z")
+
+
+@given(
+    st.lists(st.tuples(FLOATS, WORDS), min_size=3, max_size=12),
+    st.sampled_from([(",", "."), (";", ","), ("\t", "."), ("|", "."), (",", ",")]),
+)
+def test_any_table_that_pandas_writes_is_read_back(rows, marks):
+    table = pd.DataFrame([(0.25, "qz"), *rows], columns=["n", "word"]).assign(y=["p"] + ["n"] * len(rows))
+    data = load(table.to_csv(index=False, sep=marks[0], decimal=marks[1]))
+    assert data.X.to_numpy().tolist() == table[["n", "word"]].to_numpy().tolist()
+
+
+STARTS = ["", "a,b\n1,x\n", "1 1:1\n", "@relation r\n@attribute a real\n@attribute c {x,y}\n@data\n"]
+
+
+@given(st.sampled_from(STARTS), st.text('01xy,;: \t\n"{}@?.-%', max_size=40))
+def test_any_text_is_read_or_refused_and_never_crashes(start, rest):
+    try:
+        data = load(start + rest)
+    except InputError as error:
+        assert str(error)
+    else:
+        assert set(data.y) == {0, 1}
+        assert data.X.shape[0] == len(data.y)
+
+
+@pytest.mark.parametrize("text", ["Dear Sir,\nwell, yes, no, maybe", "one\ntwo", "a\r\n\r\nb, c"])
+def test_a_quoted_text_over_several_lines_gives_no_warning(text):
+    table = pd.DataFrame({"a": [1, 2], "b": [3, 4], "c": [5, 6], "text": [text, "plain"]})
+    table.to_csv("t.csv", index=False)
+    raw = read_file(Path("t.csv"), FileOptions())
+    assert raw.cells["text"].to_pylist() == [text, "plain"]
+    assert raw.warnings == []
+
+
+def test_stray_quotes_among_numbers_are_named():
+    Path("t.csv").write_text('n,size\n1,"5\n2,6\n3,7"\n4,8\n')
+    assert "line 2: a quoted value runs over" in read_file(Path("t.csv"), FileOptions()).warnings[0]
+
+
+def test_a_quoted_title_is_no_header_of_r():
+    Path("t.csv").write_text('"Report"\n"name","age"\n"Ann",31\n"Bo",45\n')
+    assert texts_in("t.csv") == {"name": ["Ann", "Bo"], "age": ["31", "45"]}
+
+
+def test_psqls_one_column_is_read_without_its_count():
+    Path("t.txt").write_text(" age \n-----\n  31\n  45\n(2 rows)\n\n")
+    assert texts_in("t.txt") == {"age": ["31", "45"]}
