@@ -8,17 +8,18 @@ look as good as they do, were the true share only just at the limit. That is a o
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
-from scipy.special import betainc, ndtr, ndtri
+from scipy.special import betainc, ndtr, ndtri, stdtrit
 
 from imbal.deciding.thresholds import Cuts, Goal, note_extreme_cut
 from imbal.errors import GoalNotKept, counted
+from imbal.metrics import Counts
 from imbal.notes import note
 
 RISK = (
     0.05  # of missing the limit. Recall and the flagged share only rise as the threshold falls, so one test is enough
 )
 RISK_PER_PRECISION_CUT = 0.01  # precision rises and falls, so that many cuts get their chance to be lucky
+RISK_OF_A_NARROW_PASS = 0.03
 FEWEST_FLAGS_OF_A_NARROW_PASS = 20
 SPREAD_OF_A_MEDIAN = 0.85  # against one fit's scores, for three fits whose scores have a correlation of one half
 PERIODS = 10  # that the held-out rows are cut into by time
@@ -38,7 +39,7 @@ class Evidence(NamedTuple):
         """The ways in which rows may stand or fall together: by unit, and by period."""
         found = []
         if self.units is not None:
-            found.append(np.unique(self.units, return_inverse=True)[1])
+            found.append(self.units)
         if self.times is not None:
             earlier_rows = np.searchsorted(np.sort(self.times), self.times)
             periods = PERIODS * earlier_rows // len(self.times)
@@ -46,16 +47,6 @@ class Evidence(NamedTuple):
             if len(np.unique(periods)) > PERIODS // 2:
                 found.append(periods)
         return found
-
-
-class Tally(NamedTuple):
-    """What each row adds to a share, which is the hits over the trials."""
-
-    trials: np.ndarray
-    hits: np.ndarray
-
-    def excess(self, level: float) -> np.ndarray:
-        return self.hits - level * self.trials
 
 
 def threshold_within(goal: Goal, evidence: Evidence) -> float:
@@ -72,7 +63,7 @@ def _cut_for_precision(floor: float, cuts: Cuts, risks: np.ndarray) -> int:
     if is_sure.any():
         return int(np.where(is_sure, cuts.counts.tp, -1).argmax())
     is_large = cuts.flagged >= FEWEST_FLAGS_OF_A_NARROW_PASS
-    narrow_passes = np.flatnonzero(is_large & (risks <= RISK))
+    narrow_passes = np.flatnonzero(is_large & (risks <= RISK_OF_A_NARROW_PASS))
     if len(narrow_passes):
         # The widest of these owes most to luck, so only its surer half is flagged.
         return int(np.searchsorted(cuts.flagged, cuts.flagged[narrow_passes[-1]] / 2))
@@ -110,26 +101,33 @@ def _cut_for_budget(budget: float, cuts: Cuts, risks: np.ndarray) -> int:
 
 
 def _risks(goal: Goal, evidence: Evidence, cuts: Cuts) -> np.ndarray:
-    """For each cut, the chance of so many hits if the true share were only just at the limit."""
+    """Give each cut the chance of so many hits, if the true share were only just at the limit."""
     level = _level_of_share(goal, evidence.fits)
     if level == 0:
         return np.zeros(len(cuts.thresholds))
-    order = np.argsort(-evidence.scores, kind="stable")
-    unflagged, flagged = _tallies(goal, evidence.truth[order])
-    ends = cuts.flagged.astype(int)
-    trials = _totals(unflagged.trials, flagged.trials)[ends]
-    hits = _totals(unflagged.hits, flagged.hits)[ends]
+    hits, misses = _hits_and_misses(goal, cuts.counts)
 
-    rows_per_trial = np.ones(len(ends))
-    for clusters in evidence.clusterings:
-        effects = _design_effects(unflagged.excess(level), flagged.excess(level), clusters[order])
-        rows_per_trial = np.maximum(rows_per_trial, effects[ends])
-    misses = (trials - hits) / rows_per_trial
-    return np.where(hits > 0, betainc(hits / rows_per_trial, misses + 1, level), 1.0)
+    # How the rows depend on each other is measured at the cut that is only just within the limit.
+    within = np.flatnonzero((hits > 0) & (hits >= level * (hits + misses)))
+    rows_per_trial = 1.0
+    if len(within):
+        threshold = cuts.thresholds[within[0] if goal.rule == "recall" else within[-1]]
+        is_flagged = evidence.scores > threshold
+        is_positive = evidence.truth == 1
+        of_rows = Counts(
+            tp=is_flagged & is_positive,
+            fp=is_flagged & ~is_positive,
+            fn=~is_flagged & is_positive,
+            tn=~is_flagged & ~is_positive,
+        )
+        is_hit, is_miss = _hits_and_misses(goal, of_rows)
+        for clusters in evidence.clusterings:
+            rows_per_trial = max(rows_per_trial, _design_effect(is_hit, is_miss, clusters, level))
+    return np.where(hits > 0, betainc(hits / rows_per_trial, misses / rows_per_trial + 1, level), 1.0)
 
 
 def _level_of_share(goal: Goal, fits: int) -> float:
-    """The share that the single fits must reach.
+    """Give the share that the single fits must reach.
 
     A median is less often extreme than the scores that it is taken of. That helps a high recall and a small budget,
     but a low recall or a large budget needs an allowance.
@@ -140,33 +138,29 @@ def _level_of_share(goal: Goal, fits: int) -> float:
     return max(level, float(ndtr(SPREAD_OF_A_MEDIAN * ndtri(level))))
 
 
-def _tallies(goal: Goal, truth: np.ndarray) -> tuple[Tally, Tally]:
-    """What the rows add to the limit's share while they are not flagged, and once they are."""
-    positive = (truth == 1).astype(float)
-    every = np.ones(len(truth))
-    none = np.zeros(len(truth))
+def _hits_and_misses(goal: Goal, counts: Counts) -> tuple[np.ndarray, np.ndarray]:
+    """Pick the rows that count for the limit's share, and those that count against it."""
     if goal.rule == "precision":
-        return Tally(none, none), Tally(every, positive)
+        return counts.tp, counts.fp
     if goal.rule == "recall":
-        return Tally(positive, none), Tally(positive, positive)
-    return Tally(every, every), Tally(every, none)
+        return counts.tp, counts.fn
+    return counts.fn + counts.tn, counts.tp + counts.fp
 
 
-def _totals(unflagged: np.ndarray, flagged: np.ndarray) -> np.ndarray:
-    """The sum over all rows when none is flagged, when the first is, when the first two are, and so on."""
-    return unflagged.sum() + np.append(0, np.cumsum(flagged - unflagged))
+def _design_effect(is_hit: np.ndarray, is_miss: np.ndarray, clusters: np.ndarray, level: float) -> float:
+    """Work out how many rows are worth one independent row.
 
-
-def _design_effects(unflagged: np.ndarray, flagged: np.ndarray, clusters: np.ndarray) -> np.ndarray:
-    """How many rows are worth one independent row, for each number of flagged rows.
-
-    It is the variance of the excess when that is summed by cluster, over its variance by row. So three copies of a
-    row count as one, and the rows of a group that have nothing in common count in full.
+    It is the share's variance by cluster over its variance by row. So three copies of a row count as one, while the
+    rows of groups that do not differ count nearly in full. Few clusters show their variance poorly, which Student's
+    t allows for.
     """
-    changes = flagged - unflagged
-    at_start = np.bincount(clusters, unflagged)
-    after = at_start[clusters] + pd.Series(changes).groupby(clusters).cumsum().to_numpy()
-    before = after - changes
-    by_cluster = np.sum(at_start**2) + np.append(0, np.cumsum(after**2 - before**2))
-    by_row = _totals(unflagged**2, flagged**2)
-    return np.divide(by_cluster, by_row, out=np.ones(len(by_row)), where=by_row > 1e-9)
+    is_trial = is_hit | is_miss
+    share = is_hit.sum() / is_trial.sum() if is_miss.any() else level
+    errors = is_hit[is_trial] - share
+    names, cluster_of_trial = np.unique(clusters[is_trial], return_inverse=True)
+    count = len(names)
+    if count in (1, len(errors)):
+        return len(errors) / count
+    effect = np.sum(np.bincount(cluster_of_trial, errors) ** 2) / np.sum(errors**2)
+    allowance = count / (count - 1) * (stdtrit(count - 1, RISK) / ndtri(RISK)) ** 2
+    return float(effect * allowance)

@@ -12,10 +12,13 @@ def knn_tuned(*values):
 
 
 def test_a_threshold_for_gmean_finds_more_of_a_rare_class():
-    training, (X, y) = blobs(950, 50, gap=0.6), blobs(950, 50, gap=0.6, seed=1)
-    plain, moved = (fitted({"use": "logistic", "threshold": t}, *training).predictor.scores(X) for t in (None, "gmean"))
+    training = blobs(950, 50, gap=0.6)
+    X, y = blobs(950, 50, gap=0.6, seed=1)
+    plain = fitted("logistic", *training).predictor.scores(X)
+    moved = fitted({"use": "logistic", "threshold": "gmean"}, *training).predictor.scores(X)
     assert np.array_equal(plain.values, moved.values)
-    assert plain.predicted[y == 1].mean() < 0.2 < 0.5 < moved.predicted[y == 1].mean()
+    assert plain.predicted[y == 1].mean() < 0.2
+    assert moved.predicted[y == 1].mean() > 0.5
 
 
 @pytest.mark.parametrize("metric", ["auc", "brier"])
@@ -31,22 +34,34 @@ def test_inner_folds_keep_groups_together_and_source_rows_in_training():
     splits = list(inner_splits(fold, 3, np.random.default_rng(0)))
     assert sum(len(held) for _, held in splits) == 70
     for seen, held in splits:
-        assert not set(seen.groups) & set(fold.groups[held]) and seen.source.sum() == 30
+        assert not set(seen.groups) & set(fold.groups[held])
+        assert seen.source.sum() == 30
 
 
 @pytest.mark.parametrize("groups", [None, np.arange(200) % 40])
 def test_inner_folds_never_look_ahead(groups):
     fold = Fold(*blobs(140, 60), times=np.random.default_rng(0).integers(50, size=200), groups=groups)
     splits = list(inner_splits(fold, 3, np.random.default_rng(0)))
-    assert len(splits) == 3 and all(seen.times.max() < fold.times[held].min() for seen, held in splits)
-    assert groups is None or not any(set(seen.groups) & set(groups[held]) for seen, held in splits)
+    assert len(splits) == 3
+    for seen, held in splits:
+        assert seen.times.max() < fold.times[held].min()
+        assert groups is None or not set(seen.groups) & set(groups[held])
 
 
 def test_tuning_after_over_sampling_is_not_fooled_by_the_copies():
     fit = fitted({"sampler": "ros", "learner": knn_tuned(1, 45)}, *blobs(300, 60, gap=0.5))
     assert fit.details["tuned"] == {"k": 45}
+
+
+def test_tuning_after_synthetic_rows_is_noted():
     with pytest.warns(imbal.AdjustmentWarning, match="synthetic rows were made before"):
         fitted({"sampler": "smote", "learner": knn_tuned(1, 45)}, *blobs())
+
+
+def test_tuning_without_rows_to_hold_out_takes_the_first_values_and_says_why():
+    with pytest.warns(imbal.AdjustmentWarning, match="nothing was tuned.*same `time`"):
+        fit = fitted(knn_tuned(25, 1), *blobs(), times=np.zeros(100))
+    assert fit.details["tuned"] == {"k": 25}
 
 
 def test_members_choices_are_recorded_and_a_threshold_without_effect_is_noted():
