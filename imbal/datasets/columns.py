@@ -184,7 +184,7 @@ class ColumnReader:
             if kind == CATEGORY:
                 known[name], lookalikes[name] = categories.remembered(values, self._raw.nominal.get(name, ()))
             elif kind not in (NUMBER, EMPTY, dates.DURATION):
-                centuries[name] = dates.century_around(values)
+                centuries[name] = self._dates.century_of(name, values)
         layout = Layout(
             kinds,
             separator=self._raw.separator,

@@ -119,14 +119,6 @@ def days_since_1970(moments: np.ndarray) -> np.ndarray:
     return (microseconds - np.datetime64(0, "us")) / np.timedelta64(1, "D")
 
 
-def century_around(days: np.ndarray) -> int | None:
-    """The first of the hundred years that have these dates in their middle, or None if they span more."""
-    if np.isnan(days).all():
-        return None
-    first, last = _years(np.array([np.nanmin(days), np.nanmax(days)])).tolist()
-    return first - (99 - (last - first)) // 2 if last - first < 100 else None
-
-
 def _months(days: np.ndarray) -> np.ndarray:
     return np.floor(np.nan_to_num(days)).astype("datetime64[D]").astype("datetime64[M]")
 
@@ -164,6 +156,7 @@ class DateReader:
         self._trained = trained
         self._reading = reading
         self._warnings = warnings
+        self._settled: dict[str, int] = {}  # the century of each column that needed the user's
 
     def read(self, column: WrittenColumn, declared: str | None) -> tuple[str, np.ndarray] | None:
         """The form that all the dates share and each row's days, or None if these are no dates."""
@@ -202,6 +195,17 @@ class DateReader:
             days[unread] = self._read_in_another_form(column, unread, form)[unread]
         return days[column.codes]
 
+    def century_of(self, name: str, days: np.ndarray) -> int | None:
+        """The first of the hundred years for the two-digit years of new rows.
+
+        Unless the user gave it, training's dates lie in their middle. It is None if those span more.
+        """
+        if name in self._settled or np.isnan(days).all():
+            return self._settled.get(name)
+        first, last = _years(np.array([np.nanmin(days), np.nanmax(days)])).tolist()
+        spare_years = 99 - (last - first)
+        return first - spare_years // 2 if spare_years >= 0 else None
+
     def _read_in_another_form(self, column: WrittenColumn, unread: np.ndarray, known: str) -> np.ndarray:
         """The days of texts that are not as in training, if they can be read in one way only."""
         expected = DURATION if known == DURATION else "dates"
@@ -220,11 +224,11 @@ class DateReader:
         if _is_reordered(form, known):
             mend = option("dates", form)
             raise column.error(
-                unread, f"is no date like those of training, {known}. If this file's are in another order, add {mend}."
+                unread, f"does not fit the form {known}. If this file's dates are in another order, add {mend}."
             )
         _refuse_rivals(column, unread, form, readings)
         if form != ISO:
-            self._warnings.append(f"read the dates of '{column.name}' as {form}, where training had {known}")
+            self._warnings.append(f"read the dates of '{column.name}' as {form}, since they do not fit {known}")
         return self._in_their_century(column, form, readings[form])
 
     def _in_their_century(self, column: WrittenColumn, form: str, days: np.ndarray) -> np.ndarray:
@@ -241,8 +245,9 @@ class DateReader:
         in_doubt = _years(days) >= FIRST_YEAR_IN_DOUBT
         if not in_doubt.any():
             return days
-        century = self._century or _evident_century(column, days, in_doubt)
-        days = _moved_into(century, days)
+        if self._century:
+            self._settled[column.name] = self._century
+        days = _moved_into(self._century or _evident_century(column, days, in_doubt), days)
         years = _years(days[~np.isnan(days)])
         self._reading.append(f"the years of '{column.name}' run from {years.min()} to {years.max()}")
         return days

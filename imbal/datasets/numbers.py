@@ -217,7 +217,7 @@ class NumberReader:
 
         if len(proven) > 1:
             decimal = None
-            in_doubt = matching(texts, ",")
+            in_doubt = matching(texts, r",|\..*\.")
         else:
             mark = "," if matching(texts.filter(in_doubt), ",").any() else "."
             decimal = self._trained_decimal_mark(column.name, mark)

@@ -258,6 +258,11 @@ def test_dates_are_read_as_in_training_together_and_alone(trained, new, expected
     assert [column([text], data)[0] for text in new] == days(*expected).tolist()
 
 
+def test_the_century_given_for_training_holds_for_new_rows():
+    data = trained_on_column(["21-Jun-30", "21-Jun-55"], century=1930)
+    assert column(["21-Jun-97"], data) == days("1997-06-21").tolist()
+
+
 def test_dates_that_look_like_numbers_keep_their_form():
     data = trained_on(pd.DataFrame({"day": [19700102, 19700201], "y": ["a", "b"]}), dates="%Y%m%d")
     assert values(read(pd.DataFrame({"day": [19700103, None]}), data).X) == [["2.0"], ["nan"]]
