@@ -29,8 +29,10 @@ class Origin(NamedTuple):
         document = plan.config.document
         own_data = [planned.data.fingerprint for planned in plan.datasets if planned.entry.path]
         if is_comparison:
-            file = plan.datasets[0].entry.path
-            return cls("comparison", _path_from(folder, file), _digest("", own_data)) if file else cls("python")
+            compared = plan.datasets[0].entry.path
+            if compared is None:
+                return cls("python")
+            return cls("comparison", _path_from(folder, compared), _digest("", own_data))
         if document.text is None:
             return cls("python")
         digest = _digest(document.text, own_data)

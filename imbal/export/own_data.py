@@ -24,7 +24,7 @@ PATH_KEYS = ("path", "test", "source", "noise", "fold_files")
 
 def own_datasets(run: Run) -> set[str]:
     """The names of the data sets that are the user's own: all but those of the catalogue and of OpenML."""
-    public = set()
+    public: set[str] = set()
     for entry in run.config["datasets"]:
         if "use" in entry or "openml" in entry:
             naming = {key: entry[key] for key in ("use", "openml", "name", "without") if key in entry}
@@ -68,7 +68,7 @@ class DataPlaces:
 
         Raises an InputError unless they give the very rows that the scores came from.
         """
-        files = {}
+        files: dict[str, Path] = {}
         for entry in self._entries:
             try:
                 files |= dict(self._checked_files_of(entry))
