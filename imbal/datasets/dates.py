@@ -23,26 +23,35 @@ SERIAL = "serial"  # a spreadsheet's count of days
 DAYS = [
     *(mark.join(["%d", "%m", year]) for mark in "/-." for year in ("%Y", "%y")),
     *(mark.join(["%m", "%d", year]) for mark in "/-." for year in ("%Y", "%y")),
-    *("%y-%m-%d", "%y/%m/%d", "%y.%m.%d", "%Y/%m/%d", "%Y年%m月%d日"),
+    *("%y-%m-%d", "%y/%m/%d", "%y.%m.%d", "%Y/%m/%d", "%Y-%m-%d", "%Y-%b-%d", "%Y年%m月%d日"),
     *("%d-%b-%y", "%d %b %y", "%d%b%Y", "%d%b%y", "%d/%b/%Y", "%d/%b/%y"),
 ]
 CLOCKS = [
     *("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p"),
     *(":%H:%M", ":%H:%M:%S", ":%H:%M:%S.%f", ":%H:%M:%S %z", " %I.%M.%S.%f %p"),  # of SAS, web servers and Oracle
 ]
-MONTHS = ["%Y-%m", "%Y/%m", "%m/%Y", "%m-%Y", "%Y年%m月", "%b-%Y", "%b %Y", "%b%Y", "%B %Y", "%B-%Y", "%b-%y"]
+MONTHS = [
+    *("%Y-%m", "%Y/%m", "%m/%Y", "%m-%Y", "%Y年%m月"),
+    *("%b-%Y", "%b/%Y", "%b %Y", "%b%Y", "%B %Y", "%B-%Y", "%Y-%b", "%Y %b", "%b-%y"),
+]
 DAY_WITHOUT_YEAR = "%b-%d"  # what else Sep-23 could be
 
 ISO_START = re.compile(r"\d{4}-\d\d-\d\d")
 LIKE_DURATION = re.compile(r"(-?\d+ days?,? \+?)?-?\d+:\d\d:\d\d(\.\d+)?")  # as Python and pandas write them
-LIKE_MONTH = re.compile(r"(19|20)\d\d([-/]\d\d|年\d\d?月)|(\d\d?[-/]|[A-Za-z]{3,9}[- ]?)(19|20)\d\d|[A-Za-z]{3}-\d\d")
-LIKE_DAY = re.compile(
-    r"\d+[-/.年]\d+[-/.月]\d+|([A-Za-z]{3,9},? )?(\d\d?[-/ ]?[A-Za-z]{3,9}\.?[-/, ]*\d\d|[A-Za-z]{3,9}\.? +\d+,? \d)"
+YEAR = r"(19|20)\d\d"
+MONTH_NAME = "[A-Za-z]{3,9}"
+LIKE_MONTH = re.compile(
+    rf"{YEAR}([-/]\d\d|年\d\d?月|[- ]{MONTH_NAME})|(\d\d?[-/]|{MONTH_NAME}[-/ ]?){YEAR}|{MONTH_NAME}-\d\d"
 )
+LIKE_DAY = re.compile(
+    rf"\d+[-/.年]\d+[-/.月]\d+|{YEAR}-{MONTH_NAME}-\d|"
+    rf"([A-Za-z]+,? )?(\d\d?[-/ ]?{MONTH_NAME}\.?[-/, ]*\d\d|{MONTH_NAME}\.? +\d+,? \d)"  # perhaps after a weekday
+)
+LIKE_ANY_DATE = rf"^({YEAR}(\D{{1,2}}\d\d?){{2}}(\D|$)|{YEAR}\d{{4}}T\d|.{{0,20}}\b{YEAR}\b.{{1,6}}\d:\d\d).{{0,30}}$"
 CLOCK_AT_END = re.compile(r"[ :]\d\d?[:.]\d\d.*|$")
 NUMBER_FORM = re.compile(r"(%[YymdjHMS])+\.?(%[YymdjHMS])+")
 UNPADDED_DOTS = r"^(\d\.\d+\.\d+|\d+\.\d\.\d+|\d+\.\d+\.\d)$"  # as in the version 13.3.1
-NAMED_ZONE = r"^\d{4}-\d\d-\d\d[ T][\d:.]+ [A-Z][A-Za-z_/]+$"
+NAMED_ZONE = r"^\d{4}-\d\d-\d\d[ T][\d:.]+ ([A-Z]{3,5}|[A-Za-z]+/[A-Za-z_/]+)$"
 
 TEXTS_TO_GUESS_FROM = 5
 SERIAL_OF_1970 = 25_569
@@ -53,7 +62,7 @@ CLEAR_BREAK = 10  # years without a date, which show where a column's years begi
 
 def forms_of(text: str) -> list[str]:
     """The forms that this text could be a date in."""
-    if ISO_START.match(text):
+    if ISO_START.match(text) and not text.upper().endswith(("AM", "PM")):
         return [ISO]
     if LIKE_DURATION.fullmatch(text):
         return [DURATION]
@@ -166,11 +175,13 @@ class DateReader:
             guessed = [form for form in guessed if form == ISO]
         readings = _readings(column, column.present, given + guessed)
         if not readings:
+            self._warn_of_unknown_form(column)
             return None
         failures = {form: column.present & np.isnan(days) for form, days in readings.items()}
         form = min(failures, key=lambda form: column.count_rows(failures[form]))
         _refuse_named_zones(column, failures[form])
         if not declared and not _are_dates(column, form, failures[form], is_guess=form not in given):
+            self._warn_of_unknown_form(column)
             return None
 
         column.refuse_strays(failures[form], DURATION if form == DURATION else "dates")
@@ -205,6 +216,13 @@ class DateReader:
         first, last = _years(np.array([np.nanmin(days), np.nanmax(days)])).tolist()
         spare_years = 99 - (last - first)
         return first - spare_years // 2 if spare_years >= 0 else None
+
+    def _warn_of_unknown_form(self, column: WrittenColumn) -> None:
+        if matching(column.texts.drop_null(), LIKE_ANY_DATE).all() and column.present.any():
+            self._warnings.append(
+                f"'{column.name}' looks like dates, such as {column.first_text(column.present)!r}, in a form that "
+                f"imbal does not know. To read them as dates, give it, as in {option('dates', '%Y-%m-%d %H.%M')}"
+            )
 
     def _read_in_another_form(self, column: WrittenColumn, unread: np.ndarray, known: str) -> np.ndarray:
         """The days of texts that are not as in training, if they can be read in one way only."""

@@ -27,7 +27,7 @@ FEW_NUMBERS = 32  # so many different numbers may be codes; more are amounts
 OTHER_MARK = {".": ",", ",": "."}
 
 CURRENCY = (
-    r"(?:[A-Z]{0,3}[$¢-¥₠-₿฿＄￠￡￥￦]|[元円원]|Rs\.?|Rp\.?|kr\.?|zł|Kč|Ft|руб\.?|"
+    r"(?:[A-Z]{0,3}[$¢-¥₠-₿฿＄￠￡￥￦]|[元円원]|Rs\.?|Rp\.?|kr\.?|S/|zł|Kč|Ft|руб\.?|"
     "USD|EUR|GBP|JPY|CNY|RMB|INR|CHF|CAD|AUD|NZD|HKD|SGD|KRW|BRL|MXN|ZAR|SEK|NOK|DKK|PLN|CZK|RUB)"
 )
 SIGN = rf"(?:{CURRENCY}|[%％])"

@@ -136,6 +136,8 @@ def test_a_number_too_large_to_compute_with_can_be_marked_as_missing():
     [
         ("2023-09-13 06:00:00 UTC", "2023-09-13", 6),
         ("2023-09-13 08:00:00.000 +0200 UTC", "2023-09-13", 6),
+        ("2023-09-13 06:00:00 PM", "2023-09-13", 18),
+        ("2023-Sep", "2023-09-01", 0),
         ("13Sep2023:06:00:00", "2023-09-13", 6),
         ("13SEP23:06:00:00.000", "2023-09-13", 6),
         ("13/Sep/2023:08:00:00 +0200", "2023-09-13", 6),
@@ -152,6 +154,12 @@ def test_a_number_too_large_to_compute_with_can_be_marked_as_missing():
 )
 def test_timestamps_and_months_are_dates(text, day, hours):
     assert values([text]) == [days(day)[0] + hours / 24]
+
+
+@pytest.mark.parametrize("text", ["2023년 9월 13일", "2023-09-13-05.30.35", "September 13, 2023 at 5:30 PM"])
+def test_dates_in_an_unknown_form_get_a_warning(text):
+    _, _, warnings = read({"x": [text]})
+    assert warnings[0].startswith("'x' looks like dates")
 
 
 def test_a_month_with_two_digits_is_asked_about():
