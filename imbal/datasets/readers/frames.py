@@ -45,7 +45,7 @@ def _cells(column: Cells, encoding: str) -> Cells:
     """The column in one of the few types that `Raw` holds."""
     kind = column.type
     if pa.types.is_dictionary(kind):
-        return _cells(column.cast(kind.value_type), encoding)
+        return _decoded(column, encoding)
     if pa.types.is_floating(kind):
         return column.cast(pa.float64())
     if is_numeric(column):
@@ -61,6 +61,13 @@ def _cells(column: Cells, encoding: str) -> Cells:
     if kind in ARROW_BYTES or pa.types.is_fixed_size_binary(kind):
         return _texts(column.to_pylist(), encoding)
     return _texts(column.to_pandas(), encoding)  # durations, times of day, periods, lists and the like
+
+
+def _decoded(column: Cells, encoding: str) -> Cells:
+    """A dictionary's value for each row. Arrow cannot cast the dictionaries that Polars writes."""
+    chunks = column.chunks if isinstance(column, pa.ChunkedArray) else [column]
+    chunks = chunks or [pa.array([], pa.dictionary(pa.int8(), pa.string()))]
+    return pa.chunked_array([_cells(chunk.dictionary, encoding).take(chunk.indices) for chunk in chunks])
 
 
 def _texts(values: Iterable[object], encoding: str = "utf-8") -> pa.Array:

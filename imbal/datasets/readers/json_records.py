@@ -25,6 +25,8 @@ def read(path: Path, text: str, options: FileOptions) -> Raw:
     records = _documents(path, text)
     if len(records) == 1 and isinstance(records[0], list):
         records = records[0]
+    elif len(records) == 1 and _holds_columns(records[0]):
+        records = pd.DataFrame(records[0], dtype=object).to_dict("records")
     if not all(isinstance(record, dict) for record in records) or _is_one_nested(records):
         raise InputError(
             f'{path} is JSON, but no list of records such as {{"age": 31}}. Save it as JSON Lines, as with '
@@ -47,6 +49,13 @@ def _documents(path: Path, text: str) -> list[Any]:
             raise InputError(f"{path}, line {error.lineno}: this is no valid JSON ({error.msg}). Correct it.") from None
         documents.append(document)
     return documents
+
+
+def _holds_columns(document: Any) -> bool:
+    """Whether it is as pandas saves a table by default: each column is an object, with the same keys."""
+    if not isinstance(document, dict) or not all(isinstance(column, dict) for column in document.values()):
+        return False
+    return len({tuple(column) for column in document.values()}) == 1
 
 
 def _is_one_nested(records: list[dict[str, Any]]) -> bool:

@@ -33,7 +33,7 @@ def read_stata(path: Path, options: FileOptions) -> Raw:
 
 def read_sas(path: Path, options: FileOptions) -> Raw:
     is_xport = first_bytes(path).startswith(XPORT_START)
-    with _read_by_library(path, "SAS"):
+    with _read_by_library(path, "SAS, in version 5 of its transport format" if is_xport else "SAS"):
         frame = pd.read_sas(path, format="xport" if is_xport else "sas7bdat")
     if is_xport:
         floats = frame.select_dtypes(float)
@@ -64,7 +64,8 @@ def _read_by_library(path: Path, program: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        raise InputError(f"{path} cannot be read as a file of {program}: {error}. Save it again, or as CSV.") from error
+        reason = str(error).rstrip(".")
+        raise InputError(f"{path} cannot be read as a file of {program}: {reason}. Save it as CSV.") from error
 
 
 def _read_arrays(arrays: Mapping[str, Any], path: Path, options: FileOptions, format_name: str) -> Raw:

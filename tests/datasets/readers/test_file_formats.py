@@ -61,6 +61,7 @@ def save_as(form):
         "orc": table.to_orc,
         "dta": partial(table.to_stata, write_index=False),
         "json": partial(table.to_json, orient="records", indent=2),
+        "columns.json": table.to_json,
         "jsonl.gz": partial(table.to_json, orient="records", lines=True),
     }
     path = Path(f"t.{form}")
@@ -69,7 +70,7 @@ def save_as(form):
 
 
 ENDINGS = ["csv.gz", "csv.bz2", "csv.xz", "csv.zip", "xlsx", "parquet", "parquet.gzip", "feather", "orc"]
-ENDINGS += ["json", "jsonl.gz", "dta", "npz", "mat"]
+ENDINGS += ["json", "columns.json", "jsonl.gz", "dta", "npz", "mat"]
 
 
 @pytest.mark.parametrize("form", ENDINGS)

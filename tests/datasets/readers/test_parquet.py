@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 from helpers import frame
-from pyarrow import parquet
+from pyarrow import feather, parquet
 from saved_files import CLEAN, load, texts_in
 
 from imbal import InputError
@@ -64,6 +64,12 @@ def test_a_frames_value_is_read_as_its_type_has_it(kind):
     values, expected = TYPES[kind]
     raw = read_frame(pd.DataFrame({"a": pd.arrays.ArrowExtensionArray(values)}), "frame")
     assert as_texts(raw.cells["a"]).to_pylist() == expected
+
+
+def test_the_categories_that_polars_writes_are_read():
+    plan = pa.DictionaryArray.from_arrays(pa.array([1, None, 0], pa.uint32()), pa.array(["a", "b"], pa.string_view()))
+    feather.write_feather(pa.table({"plan": plan}), "t.arrow")
+    assert texts_in("t.arrow") == {"plan": ["b", "", "a"]}
 
 
 def test_a_frames_objects_are_read_as_parquets_values():
