@@ -1,6 +1,8 @@
 # See docs/reproduction.md.
 paper: Zheng, Liu, He and Fu, a random forest with hybrid sampling for imbalanced data (ARIRF)
 title: G-mean as alpha grows
+remarks:
+  - As in the paper, the splits take no notice of copied rows (`copies: split`).
 
 datasets:
   - ecoli
@@ -16,6 +18,8 @@ datasets:
   - {use: yeast_me2, remark: &ours "our choice, for one of the three sets that the paper's text does not name"}
   - {use: us_crime, remark: *ours}
   - {use: thyroid_sick, remark: *ours}
+
+protocol: {use: cv, folds: 10, copies: split}
 
 methods:
   Fixed: {use: arirf, sweep: {alpha: [0.2, 0.5, 1, 1.5, 2, 2.5, 3, 3.5, 4]}}

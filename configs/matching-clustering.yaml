@@ -4,10 +4,13 @@ title: The assessors' votes on WEBSPAM-UK2007
 remarks:
   - The labels were made from these same votes, so this measures vote aggregation, not spam detection.
   - As in the paper, kNN runs on other data, the hosts' features. The two rows cannot be compared.
+  - As in the paper, the splits take no notice of copied rows (`copies: split`).
 
 datasets:
   - {use: webspam-uk2007-votes, protocol: whole}
   - {use: webspam-uk2007-set1-content, positive: nonspam}
+
+protocol: {use: cv, folds: 10, copies: split}
 
 methods:
   Matching clustering: {use: matching-clustering, only: webspam-uk2007-votes}

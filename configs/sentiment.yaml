@@ -5,6 +5,7 @@ remarks:
   - The paper's amazon.cn corpus is not public. The verdicts say whether its orderings carry over to these stand-ins.
   - As in the paper, the SVM has SVMlight's default C, and CostSensitive has libSVM's, which is 1. The C of 0.05 was
     chosen after seeing test scores.
+  - As in the paper, the splits take no notice of copied rows (`copies: split`).
 
 datasets:
   - reviews-hotel
@@ -13,7 +14,7 @@ datasets:
   - {use: reviews-shampoo, imbalance: 3}
   - {use: reviews-clothes, imbalance: 3}
 
-protocol: {use: holdout, test: 0.2, repeats: 5}
+protocol: {use: holdout, test: 0.2, repeats: 5, copies: split}
 
 methods:
   # Table 2: one under-sample. With MaxEnt, that is table 4's UnderS.

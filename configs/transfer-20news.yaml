@@ -4,6 +4,7 @@ title: Target only, pooled and selected
 remarks:
   - The paper's table of newsgroups is lost, so the groups are our choice. They test its leads, but not its levels.
   - Naive Bayes has alpha 0.1 and a uniform prior. That setting was chosen after seeing test results.
+  - As in the paper, the splits take no notice of copied rows (`copies: split`).
 
 datasets:
   - &groups
@@ -12,16 +13,16 @@ datasets:
     source: [talk.politics.misc, rec.autos]
     noise: [comp.graphics, misc.forsale, alt.atheism]
     name: test1
-    protocol: {use: transfer, labelled: 0.2, noise: 0.5, repeats: 20}
+    protocol: {use: transfer, labelled: 0.2, noise: 0.5, repeats: 20, copies: split}
   - <<: *groups
     name: test2
-    protocol: {use: transfer, labelled: 0.2, noise: 0, repeats: 20}
+    protocol: {use: transfer, labelled: 0.2, noise: 0, repeats: 20, copies: split}
   - <<: *groups
     name: test3
-    protocol: {use: transfer, labelled: 0.2, noise: 1, repeats: 20}
+    protocol: {use: transfer, labelled: 0.2, noise: 1, repeats: 20, copies: split}
   - <<: *groups
     name: test3-1pct
-    protocol: {use: transfer, labelled: 0.01, noise: 1, repeats: 20}
+    protocol: {use: transfer, labelled: 0.01, noise: 1, repeats: 20, copies: split}
 
 methods:
   NB, target: {learner: &nb {use: naive-bayes, alpha: 0.1, prior: uniform}, train_on: target}

@@ -4,6 +4,7 @@ title: A-TTB with 1 to 20 members
 remarks:
   - The paper's table of newsgroups is lost, so the groups are our choice. They test its leads, but not its levels.
   - Naive Bayes has alpha 0.1 and a uniform prior. That setting was chosen after seeing test results.
+  - As in the paper, the splits take no notice of copied rows (`copies: split`).
 
 datasets:
   - use: 20newsgroups
@@ -11,7 +12,7 @@ datasets:
     source: [talk.politics.misc, rec.autos]
     noise: [comp.graphics, misc.forsale, alt.atheism]
     name: test1
-    protocol: {use: transfer, labelled: 0.2, noise: 0.5, repeats: 20}
+    protocol: {use: transfer, labelled: 0.2, noise: 0.5, repeats: 20, copies: split}
 
 methods:
   A-TTB: {use: a-ttb, sweep: {size: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20]}}

@@ -4,16 +4,17 @@ title: WEBSPAM-UK2007
 remarks:
   - The paper has about 274 features and the official split. Smaller sets test its leads, but not its levels.
   - The paper gives no number of boosting rounds. Ours, 50, and the depth 3 were chosen after seeing test scores.
+  - As in the paper, the splits take no notice of copied rows (`copies: split`).
 quoted: the winners of the 2008 challenge (Table 4)
 
 datasets:
   - {use: webspam-uk2007, optional: true}
-  - {use: webspam-uk2007-set1-content, protocol: cv}
-  - {use: webspam-uk2007-set1-link, protocol: cv}
+  - {use: webspam-uk2007-set1-content, protocol: {use: cv, copies: split}}
+  - {use: webspam-uk2007-set1-link, protocol: {use: cv, copies: split}}
   - webspam-uk2007-obvious
 
 
-protocol: {use: official, repeats: 5}
+protocol: {use: official, repeats: 5, copies: split}
 
 methods:
   Always spam: {use: constant, always: positive}

@@ -25,6 +25,10 @@ _HOMES = {
 }
 __all__ = list(_HOMES)
 
+# Python binds a subpackage's name here when it is first imported, and `compare` is to be the function.
+import_module("imbal.compare")
+del globals()["compare"]
+
 
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from imbal.api.results import Results
 from imbal.compare.goal import aim_of
-from imbal.compare.planning import plan_comparison
+from imbal.compare.panel import plan_comparison
 from imbal.compare.run import run_comparison
 from imbal.config import load_config
 from imbal.config.document import Document
@@ -20,7 +20,8 @@ from imbal.experiment.plan import make_plan
 from imbal.experiment.runner import Options, run_plan
 from imbal.models.archive import PickleRefused, read_model
 from imbal.models.making import fit_model
-from imbal.models.model import Model, Source
+from imbal.models.model import Model
+from imbal.models.scoring import Source
 
 log = logging.getLogger(__name__)
 
@@ -89,6 +90,7 @@ def compare(
     metric: str | None = None,
     folds: int = 5,
     repeats: int | None = None,
+    copies: str = "together",
     out: str | Path = "results",
     jobs: int | None = None,
     **dataset: Any,
@@ -118,12 +120,14 @@ def compare(
         Of the cross-validation.
     repeats : int or None, default=None
         Of the folds. None is 3 on small data, and else 1.
+    copies : {"together", "split"}, default="together"
+        Whether the copies and near-copies of a row stay on one side of every split.
     out : path, default="results"
         The results go to a folder in it, named after the file, or `name`, or else "data".
     jobs : int or None, default=None
         Worker processes. None is one per core.
     **dataset
-        The other keys of a config's data set, such as `positive`, `drop`, `text`, `group`, `time` and `name`.
+        The other keys of a config's data set, such as `positive`, `drop`, `allow`, `text`, `group`, `time` and `name`.
 
     Returns
     -------
@@ -133,7 +137,7 @@ def compare(
     Raises
     ------
     InputError
-        For a fault in the arguments or the data.
+        For a fault in the arguments or the data, and for a probable leak that is neither dropped nor allowed.
 
     Examples
     --------
@@ -148,12 +152,14 @@ def compare(
     if "costs" in dataset:
         raise InputError("compare takes `cost`, as in cost=20, and not `costs`.")
     goals = {"cost": cost, "min_precision": min_precision, "min_recall": min_recall, "budget": budget}
-    aim, options = aim_of(metric, goals), Options(jobs)
-    plan = plan_comparison(dataset_entry(data, target, dataset), aim, folds, repeats)
-    compared = run_comparison(plan, aim, out, options)
-    for caution in compared.recommendation.cautions if compared.recommendation else ():
-        log.warning("%s", caution)
-    return Results(compared.advice.run, compared)
+    aim = aim_of(metric, goals)
+    options = Options(jobs)
+    splitting = {"folds": folds, "repeats": repeats, "copies": copies}
+    plan = plan_comparison(dataset_entry(data, target, dataset), aim, splitting)
+    comparison = run_comparison(plan, aim, out, options)
+    for text in comparison.recommendation.warnings() if comparison.recommendation else ():
+        log.warning("%s", text)
+    return Results(comparison.advice.run, comparison)
 
 
 def fit(
@@ -208,7 +214,7 @@ def fit(
     config = {"datasets": [dataset_entry(data, target, dataset)], "methods": {_label(method): method}}
     document = Document(config | {"seed": seed, "scale": scale}, "imbal.fit", placed=False)
     model = fit_model(load_config(document), None, None, Store.at(None), jobs)
-    for note in model._about.notes:
+    for note in model.notes:
         log.warning("%s.", note)
     return model
 

@@ -1,6 +1,7 @@
 """imbal compare"""
 
 import shlex
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +14,7 @@ from imbal.cli.running import finish
 from imbal.cli.terminal import say, show
 
 if TYPE_CHECKING:
-    from imbal.compare.run import Compared
+    from imbal.compare.run import Comparison
 
 WIDEST = 120
 
@@ -24,8 +25,10 @@ WIDEST = 120
 @click.option("--positive", metavar="LABEL", multiple=True, help="The class to find.  [default: the rarer]")
 @click.option("--text", metavar="COLUMN", help="Classify by the words of this column.")
 @click.option("--drop", metavar="COLUMN", multiple=True, help="Leave this column out. Repeatable.")
+@click.option("--allow", metavar="COLUMN", multiple=True, help="Use this column, though it looks like an id or a leak.")
 @click.option("--categorical", metavar="COLUMN", multiple=True, help="Read this column as categories.")
-@click.option("--group", metavar="COLUMN", help="Keep each group's rows on one side of every split.")
+@click.option("--group", metavar="COLUMN", help="Keep each group's rows on one side of every split. Or none.")
+@click.option("--copies", type=click.Choice(["together", "split"]), help="Of a row.  [default: together]")
 @click.option("--time", metavar="COLUMN", help="Train on earlier rows, and test on later ones. Or row-order.")
 @click.option("--test", metavar="FILE", help="Test on this file, in place of folds.")
 @options.reading
@@ -42,6 +45,7 @@ def compare(
     file: Path,
     folds: int,
     repeats: int | None,
+    copies: str | None,
     metric: str | None,
     cost: tuple[str, ...],
     min_precision: float | None,
@@ -58,31 +62,39 @@ def compare(
     A COLUMN is a name, or a number from 1. No config is needed.
 
     A goal is one of --cost, --min-precision, --min-recall and --budget. Every method is tuned to it.
+    If no method can be relied on to keep it, nothing is saved, and the exit code is 1.
     """
     processes.warm_up()
     from imbal.compare.goal import aim_of
-    from imbal.compare.planning import plan_comparison
+    from imbal.compare.panel import plan_comparison
     from imbal.compare.run import run_comparison
     from imbal.datasets.spec import DatasetSpec
     from imbal.experiment.runner import Options
-    from imbal.models.archive import refuse_to_replace
+    from imbal.models.archive import check_model_path
 
     goals = {"cost": _costs(cost), "min_precision": min_precision, "min_recall": min_recall, "budget": budget}
-    aim, how = aim_of(metric, goals, as_flags=True), Options(jobs)
+    aim = aim_of(metric, goals, as_flags=True)
+    run_options = Options(jobs)
     entry = {"path": str(file)} | options.given(about_the_file)
     options.validated(DatasetSpec, entry)
     if model:
-        refuse_to_replace(model)
-    compared = run_comparison(plan_comparison(entry, aim, folds, repeats), aim, out, how)
-    _show(compared)
-    if compared.advice.recommended and model:
-        fitted = compared.fit(None, jobs)
-        save(fitted, model, already_told=tuple(filter(compared.has_told, fitted._about.notes)))
-    elif compared.advice.recommended:
-        config = shlex.quote(compared.plan.config.document.name)
-        label = shlex.quote(compared.advice.recommended.method)
-        say(f"To save it: imbal fit {config} --method {label} --output model.imbal")
-    finish(compared.advice.run)
+        check_model_path(model)
+    plan = plan_comparison(entry, aim, {"folds": folds, "repeats": repeats, "copies": copies})
+    comparison = run_comparison(plan, aim, out, run_options)
+    _show(comparison)
+
+    label = comparison.record.recommended
+    if label and model:
+        fitted = comparison.fit(label, jobs)
+        save(fitted, model, already_told=list(filter(comparison.has_told, fitted.notes)))
+    elif label:
+        config = shlex.quote(str(comparison.config_path))
+        say(f"To save it: imbal fit {config} --method {shlex.quote(label)} --output model.imbal")
+    elif model:
+        say(f"{model} was not written.")
+    finish(comparison.advice.run)
+    if label is None:
+        sys.exit(1)
 
 
 def _costs(given: tuple[str, ...]) -> float | dict[str, float] | None:
@@ -96,14 +108,16 @@ def _costs(given: tuple[str, ...]) -> float | dict[str, float] | None:
             costs[name] = float(number)
         except ValueError:
             raise click.UsageError(f"--cost must be a number or CLASS=N, not '{text}'.") from None
-    return costs.get("", costs or None)
+    if "" in costs:
+        return costs[""]
+    return costs or None
 
 
-def _show(compared: "Compared") -> None:
-    """The warnings were told before the work began, and are not told again."""
+def _show(comparison: "Comparison") -> None:
+    """Print the ranking and the recommendation. The warnings were told before the work began."""
     from imbal.compare.ranking import ranking
 
-    show([ranking(compared.advice)], WIDEST)
-    if recommendation := compared.recommendation:
+    show([ranking(comparison.advice)], WIDEST)
+    if comparison.recommendation:
         click.echo()
-        show(recommendation.paragraphs(), WIDEST)
+        show(comparison.recommendation.paragraphs(), WIDEST)

@@ -41,6 +41,9 @@ reading = together(
     click.option("--header", metavar="LINE", help="The header's line number, or none."),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
     click.option("--dates", metavar="FORMAT", help="The form of dates, such as %d/%m/%Y."),
+    click.option(
+        "--century", type=int, metavar="YEAR", help="The first of the hundred years that two digits stand for."
+    ),
     click.option("--missing", metavar="WORD", multiple=True, help="A word that means missing. Repeatable."),
 )
 
@@ -66,7 +69,7 @@ def validated(section: Any, values: dict[str, Any]) -> Any:
 
 
 def store_at(folder: Path | None, download: bool = True) -> "Store":
-    from imbal.cli.progress import DownloadBar
+    from imbal.cli.progress import with_download_bar
     from imbal.datasets.store import Store
 
-    return Store.at(folder, download=download, progress=DownloadBar)
+    return Store.at(folder, download=download, progress=with_download_bar)

@@ -1,71 +1,37 @@
 """Where each method of a comparison stands, and which one to take."""
 
 import math
-from dataclasses import dataclass
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
-from imbal.analysis.differences import difference, per_test_set
+from imbal.analysis.differences import difference, level, per_test_set
 from imbal.analysis.measuring import NoTest, confusion
 from imbal.analysis.statistics import Estimate
 from imbal.analysis.summary import Summary
-from imbal.compare.record import BASELINE, Aim
-from imbal.metrics import METRICS, Confusion
-from imbal.results.reading import Record
+from imbal.compare.goal import Aim
+from imbal.compare.panel import BASELINE
+from imbal.compare.tally import Tally
+from imbal.metrics import METRICS
 from imbal.results.run import Run
 
-LEADER, CLOSE, PROBABLY_BEHIND, BEHIND = "leader", "too close to call", "probably behind", "behind"
-MISSES, IDLE, UNTESTED = "misses the goal", "catches too few", "no test"
+LEADER = "leader"
+CLOSE = "too close to call"
+PROBABLY_BEHIND = "probably behind"
+BEHIND = "behind"
+MISSES = "misses the goal"
+IDLE = "catches too few"
+UNTESTED = "no test"
+
 CLOSE_GAP = 0.05  # as shares of the leader's score
 GAP_WORTH_SIMPLICITY = 0.02
-# A threshold that is set exactly at a limit lands beyond it on new rows half of the time.
+# The test rows are a sample too, so a threshold that keeps a limit may fall a little beyond it on them.
 SLACK_OF_A_FLOOR = 0.02
 SLACK_OF_A_BUDGET = 0.05  # as a share of it
 FEWEST_CAUGHT = 10  # for a precision to count, or a tenth of the positive rows; two right flags are luck
 ERRORS_BEYOND_CHANCE = 3  # and not 2, because the method is the best of many
 LINEAR = ("logistic", "linear-svm", "naive-bayes")
-
-
-@dataclass(frozen=True)
-class Tally:
-    """What was decided for the test rows, summed over the folds and averaged over the repeats."""
-
-    matrix: np.ndarray  # truth × predicted
-    costs: np.ndarray | None
-
-    @property
-    def rows(self) -> float:
-        return float(self.matrix.sum())
-
-    @property
-    def flagged(self) -> float:
-        return float(self.matrix[:, 1].sum())
-
-    @property
-    def caught(self) -> float:
-        return float(self.matrix[1, 1])
-
-    @property
-    def positives(self) -> float:
-        return float(self.matrix[1].sum())
-
-    @property
-    def cost(self) -> float:
-        return self.measured("cost") * self.rows
-
-    def measured(self, name: str) -> float:
-        """A metric of the counts, or `budget`: the share of the rows that are flagged."""
-        if name == "budget":
-            return self.flagged / self.rows
-        return float(METRICS[name].formula(Confusion(self.matrix, self.costs)))
-
-    def always(self, number: int) -> "Tally":
-        """Of putting the same rows all in one class."""
-        matrix = np.zeros_like(self.matrix)
-        matrix[:, number] = self.matrix.sum(axis=1)
-        return Tally(matrix, self.costs)
+PLAIN_LINEAR, TREATED_LINEAR, NOT_LINEAR = range(3)  # how complex a method is
 
 
 class Standing(NamedTuple):
@@ -78,38 +44,51 @@ class Standing(NamedTuple):
 
 class Advice:
     def __init__(self, run: Run, aim: Aim) -> None:
-        self.run, self.aim, self.summary = run, aim, Summary.of(run, aim.metric)
+        self.run = run
+        self.aim = aim
+        self.summary = Summary.of(run, aim.metric)
+        self.methods = [label for label in run.methods if label != BASELINE]
         [(self.dataset, self.about)] = run.datasets.items()
 
     @cached_property
-    def methods(self) -> list[str]:
-        """Without the baseline, and without those that the goal has made equal to an earlier one."""
-        entries = {label: about["method"] for label, about in self.run.methods.items() if label != BASELINE}
-        firsts = {repr(entry): label for label, entry in reversed(entries.items())}
-        return [label for label in entries if label in firsts.values()]
-
-    @cached_property
     def standings(self) -> list[Standing]:
-        """Best first, of the methods that have a score on every split. Those that miss the goal come last."""
-        scores = {m: sample.mean for m in self.methods if (sample := self.summary.whole(self.dataset, m))}
+        """The methods that have a score on every split, best first. Those that miss the goal come last."""
+        samples = {method: self.summary.whole(self.dataset, method) for method in self.methods}
+        scores = {method: sample.mean for method, sample in samples.items() if sample}
         tallies = {method: self.tally(method) for method in scores}
-        order = sorted(scores, key=lambda m: (self.miss(tallies[m]), -self.summary.direction * scores[m]))
+
+        def merit(method: str) -> tuple[float, float]:
+            miss = self.miss(tallies[method]) if self.vouches(method) else math.inf
+            return miss, -self.summary.direction * scores[method]
+
+        order = sorted(scores, key=merit)
         standings = []
         for method in order:
             gap = self._gap(method, order[0])
-            verdict = self._fault(tallies[method]) or self._verdict(method, order[0], gap)
+            verdict = self._fault(method, tallies[method]) or self._verdict(method, order[0], gap)
             standings.append(Standing(method, scores[method], tallies[method], gap, verdict))
         return standings
 
     @cached_property
-    def recommended(self) -> Standing | None:
-        """The leader, unless a simpler method is as good for all that one can tell."""
+    def best(self) -> Standing | None:
+        """The leader, unless a simpler method is as good for all that one can tell. It may miss the goal."""
         if not self.standings:
             return None
         leader, *others = self.standings
         slack = GAP_WORTH_SIMPLICITY * abs(leader.score)
         as_good = [other for other in others if other.verdict == CLOSE and abs(other.score - leader.score) <= slack]
-        return min([leader, *as_good], key=lambda each: complexity(self.run.methods[each.method]["method"]))
+        return min([leader, *as_good], key=lambda standing: self.complexity(standing.method))
+
+    @property
+    def recommended(self) -> str | None:
+        """The best method's label, if it keeps the goal."""
+        return None if self.best is None or self.best.verdict in (MISSES, IDLE) else self.best.method
+
+    def complexity(self, label: str) -> int:
+        method = self.run.methods[label]["method"]
+        if (method.get("use") or method["learner"]["use"]) not in LINEAR:
+            return NOT_LINEAR
+        return TREATED_LINEAR if "sampler" in method or method.get("class_weight") else PLAIN_LINEAR
 
     def tally(self, method: str) -> Tally:
         return Tally(confusion(self.run, self.dataset, method), self.run.costs(self.dataset))
@@ -117,8 +96,26 @@ class Advice:
     def mean(self, metric: str, method: str) -> float:
         return Summary.of(self.run, metric).samples[self.dataset, method].mean
 
+    def interval(self, metric: str, standing: Standing) -> tuple[float, float]:
+        """The 95% interval of a figure of its tally: the wider of that by its rows and that by its splits.
+
+        A few folds may agree by luck, and rows do not show how much the training rows matter.
+        """
+        low, high = standing.tally.interval_by_rows(metric)
+        value = standing.tally.measured(metric)
+        with suppress(NoTest):
+            by_splits = level(Summary.of(self.run, metric), [self.dataset], standing.method)
+            low = min(low, value - (by_splits.mean - by_splits.low))
+            high = max(high, value + (by_splits.high - by_splits.mean))
+        return max(0.0, low), high if metric == "cost" else min(1.0, high)
+
+    def vouches(self, method: str) -> bool:
+        """Whether the training rows of any fold gave a threshold that can be relied on to keep the limit."""
+        details = self.run.details
+        return any(details[cell].get("goal_kept", True) for cell in self.run.positions[self.dataset, method])
+
     def shortfall(self, tally: Tally) -> float:
-        """How far it is beyond the aim's limit on the test rows, or 0."""
+        """How far the tally is beyond the aim's limit, or 0."""
         if self.aim.rule is None:
             return 0.0
         over = round(tally.measured(self.aim.rule) - self.aim.level, 12)
@@ -129,10 +126,11 @@ class Advice:
         if self._catches_too_few(tally):
             return math.inf
         slack = SLACK_OF_A_BUDGET * self.aim.level if self.aim.rule == "budget" else SLACK_OF_A_FLOOR
-        return shortfall if (shortfall := self.shortfall(tally)) > slack else 0.0
+        shortfall = self.shortfall(tally)
+        return shortfall if shortfall > slack else 0.0
 
     def beats_chance(self, standing: Standing) -> bool:
-        """By AUC, whose variance under chance is Mann and Whitney's. For more classes, that is an estimate."""
+        """Whether its AUC is clearly above 0.5, by Mann and Whitney's variance. For more classes, that is rough."""
         counts = standing.tally.matrix.sum(axis=1)
         counts = counts[counts > 0]
         error = math.sqrt((1 / counts).sum() / 12) / (len(counts) - 1)
@@ -150,10 +148,10 @@ class Advice:
             return tally.caught < min(FEWEST_CAUGHT, tally.positives / 10)
         return self.aim.rule is not None and not tally.caught
 
-    def _fault(self, tally: Tally) -> str | None:
+    def _fault(self, method: str, tally: Tally) -> str | None:
         if self._catches_too_few(tally):
             return IDLE
-        return MISSES if self.miss(tally) else None
+        return MISSES if self.miss(tally) or not self.vouches(method) else None
 
     def _gap(self, method: str, leader: str) -> Estimate | None:
         try:
@@ -166,14 +164,8 @@ class Advice:
             return LEADER if method == leader else UNTESTED
         if gap.times(self.summary.direction).high < 0:
             return BEHIND
-        own, best = (self.summary.samples[self.dataset, name] for name in (method, leader))
-        gains = self.summary.direction * per_test_set(own.values - best.values, self.about)
-        loses_every_fold = len(gains) > 1 and (gains < 0).all()
-        return PROBABLY_BEHIND if loses_every_fold or abs(gap.mean) > CLOSE_GAP * abs(best.mean) else CLOSE
-
-
-def complexity(method: Record) -> int:
-    """0 for a linear model of the rows as they are, 1 for one of weighted or sampled rows, and 2 for any other."""
-    if (method.get("use") or method["learner"]["use"]) not in LINEAR:
-        return 2
-    return 1 if "sampler" in method or method.get("class_weight") else 0
+        own = self.summary.samples[self.dataset, method]
+        leading = self.summary.samples[self.dataset, leader]
+        gains = self.summary.direction * per_test_set(own.by_split - leading.by_split, self.about)
+        loses_every_fold = len(gains) > 1 and (gains < 0).all() and not self.about["fixed_test_set"]
+        return PROBABLY_BEHIND if loses_every_fold or abs(gap.mean) > CLOSE_GAP * abs(leading.mean) else CLOSE

@@ -1,18 +1,21 @@
-"""From the options of a comparison to its aim."""
+"""What a comparison is for: the metric that ranks its methods, and the costs or the limit that they are tuned to."""
 
 import math
 import shlex
 from collections.abc import Mapping
 from numbers import Real
+from typing import Literal
+
+from pydantic import BaseModel
 
 from imbal.advising import option
-from imbal.compare.record import Aim, Rule
 from imbal.datasets.dataset import Dataset
 from imbal.errors import InputError, listing, suggest
 from imbal.metrics import METRICS
 
+Limit = Literal["precision", "recall", "budget"]
 # By its option: a limit's rule, and the metric that ranks the methods within it.
-LIMITS: dict[str, tuple[Rule, str]] = {
+LIMITS: dict[str, tuple[Limit, str]] = {
     "min_precision": ("precision", "recall"),
     "min_recall": ("recall", "precision"),
     "budget": ("budget", "recall"),
@@ -20,8 +23,31 @@ LIMITS: dict[str, tuple[Rule, str]] = {
 MOST_COST = 1e12
 
 
+class Aim(BaseModel, frozen=True):
+    metric: str = "f1"
+    costs: dict[str, float] | None = None
+    rule: Limit | None = None
+    level: float = 0.0
+
+    @property
+    def threshold(self) -> dict[str, str | float] | None:
+        """Every method's `threshold` as a config has it, or None if each decides by itself."""
+        if self.rule:
+            return {self.rule: self.level}
+        return {"metric": "cost"} if self.costs else None
+
+    @property
+    def limit_text(self) -> str:
+        if self.rule == "budget":
+            return f"at most {100 * self.level:g}% of the rows flagged"
+        return f"a {self.rule} of at least {self.level:g}"
+
+
 def aim_of(metric: str | None, goals: Mapping[str, object], as_flags: bool = False) -> Aim:
-    """`goals` has `cost` and the limits, with None for those not given. Errors spell them as the caller does."""
+    """The aim of a caller's options. `goals` has `cost` and the limits, with None for those not given.
+
+    Errors spell the options as the caller does.
+    """
 
     def spelled(name: str) -> str:
         return f"--{name.replace('_', '-')}" if as_flags else name
@@ -33,9 +59,11 @@ def aim_of(metric: str | None, goals: Mapping[str, object], as_flags: bool = Fal
         if metric == "cost":
             raise InputError(f"to rank by cost, say with {spelled('cost')} how many false alarms a miss is worth.")
         return Aim(metric=metric or "f1")
-    name = given[0]
+    name, *rivals = given
     aim = _of_costs(goals[name], spelled(name)) if name == "cost" else _of_limit(name, goals[name], spelled(name))
-    if rivals := given[1:] + ([] if metric in (None, aim.metric) else ["metric"]):
+    if metric not in (None, aim.metric):
+        rivals.append("metric")
+    if rivals:
         raise InputError(f"{spelled(name)} and {spelled(rivals[0])} each say what to rank by. Give one of them.")
     return aim
 

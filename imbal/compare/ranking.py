@@ -6,30 +6,38 @@ from collections.abc import Iterator
 import numpy as np
 
 from imbal.analysis.measuring import measure_of
-from imbal.compare.advice import Advice, Standing, Tally
-from imbal.compare.record import BASELINE
+from imbal.compare.advice import UNTESTED, Advice, Standing
+from imbal.compare.panel import BASELINE
+from imbal.compare.tally import Tally
 from imbal.errors import counted
+from imbal.results.pooling import POOLED
 from imbal.tables.blocks import Box, Table, boxes, sentences
 from imbal.tables.footnotes import Footnotes
 
-FLAG_NONE, FLAG_ALL = "Flag none", "Flag all"
+FLAG_NONE = "Flag none"
+FLAG_ALL = "Flag all"
 COUNTS = {"flagged": "Flagged", "caught": "Caught"}
 
 
 def ranking(advice: Advice) -> Table:
-    """Only failures and the recommended method get footnotes. `imbal table` has those of the others."""
-    names, ranked = columns(advice), [standing.method for standing in advice.standings]
+    """The table. Only failures and the best method get footnotes: `imbal table` has those of the others."""
+    names = columns(advice)
+    ranked = [standing.method for standing in advice.standings]
     failed = [method for method in advice.methods if not advice.run.is_whole(advice.dataset, method)]
-    noted = failed + ([advice.recommended.method] if advice.recommended else [])
+    noted = [*failed, advice.best.method] if advice.best else failed
     notes = Footnotes(advice.run, noted, [advice.dataset])
-    rows = [
-        boxes(each.method, *_texts(advice, figures(advice, each.method)), _gap(advice, each), each.verdict)
-        for each in advice.standings
-    ]
-    for method in (method for method in advice.methods if method not in ranked):
-        rows.append(boxes(method, *["–"] * len(names), "", "failed" if method in failed else "has no such score"))
-    for row in (row for row in rows if row[0].text in noted):
-        row[0] = Box(row[0].text, marks=notes.marks(advice.dataset, row[0].text))
+
+    def row(method: str, *texts: str) -> list[Box]:
+        marks = notes.marks(advice.dataset, method) if method in noted else ()
+        return [Box(method, marks=marks), *boxes(*texts)]
+
+    rows = []
+    for standing in advice.standings:
+        texts = _texts(advice, figures(advice, standing.method))
+        rows.append(row(standing.method, *texts, _gap(advice, standing), standing.verdict))
+    for method in advice.methods:
+        if method not in ranked:
+            rows.append(row(method, *["–"] * len(names), "", "failed" if method in failed else "has no such score"))
     blind = [boxes(label, *_texts(advice, found), "", "baseline") for label, found in _baselines(advice)]
     titles = [COUNTS.get(name) or measure_of(advice.run, name).title for name in names]
     header = boxes("Method", *titles, "Gap (95% interval)", "Standing")
@@ -37,10 +45,11 @@ def ranking(advice: Advice) -> Table:
 
 
 def columns(advice: Advice) -> list[str]:
-    """What the methods are ranked by comes first."""
+    """The figures to show. What the methods are ranked by comes first."""
     if not _counts_flags(advice):
         return [name for name in advice.run.config["metrics"] if name != "auc" or not advice.aim.costs]
-    return list(dict.fromkeys([advice.aim.metric, *COUNTS, "precision", *([] if advice.aim.costs else ["recall"])]))
+    shares = ["precision"] if advice.aim.costs else ["precision", "recall"]
+    return list(dict.fromkeys([advice.aim.metric, *COUNTS, *shares]))
 
 
 def _counts_flags(advice: Advice) -> bool:
@@ -48,11 +57,12 @@ def _counts_flags(advice: Advice) -> bool:
 
 
 def figures(advice: Advice, method: str) -> dict[str, float]:
-    """By column. What stands beside counts is worked out from them, but for a score that ranks."""
-    tally, means = advice.tally(method), [name for name in columns(advice) if name not in (*COUNTS, "cost")]
-    if _counts_flags(advice):
-        means = [name for name in means if name == advice.aim.metric]
-    return {name: advice.mean(name, method) if name in means else _of_tally(tally, name) for name in columns(advice)}
+    """A method's figures by column. Those that stand beside counts are worked out from them."""
+    tally = advice.tally(method)
+    return {
+        name: _of_tally(tally, name) if _counts_flags(advice) or name == "cost" else advice.mean(name, method)
+        for name in columns(advice)
+    }
 
 
 def _of_tally(tally: Tally, name: str) -> float:
@@ -77,12 +87,14 @@ def _texts(advice: Advice, found: dict[str, float]) -> list[str]:
 def shown(advice: Advice, name: str, value: float, sign: str = "") -> str:
     if math.isnan(value):
         return "–"
-    digits = _decimals(advice.about["costs"]) if name == "cost" else 0 if name in COUNTS else 3
+    digits = 0 if name in COUNTS else 3
+    if name == "cost":
+        digits = _decimals(advice.about["costs"])
     return f"{value:{sign}z,.{digits}f}"
 
 
 def _decimals(costs: list[float]) -> int:
-    """As many as the costs have, and at most those of three figures."""
+    """As many decimals as the costs have, and at most those of three figures."""
     return max(len(np.format_float_positional(cost, 3, fractional=False).partition(".")[2]) for cost in costs)
 
 
@@ -99,32 +111,36 @@ def _gap(advice: Advice, standing: Standing) -> str:
 
 
 def aim_text(advice: Advice) -> str:
-    aim, classes, costs = advice.aim, advice.about["classes"], advice.about["costs"]
+    """What the methods are ranked by, in words."""
+    aim = advice.aim
     if aim.rule:
-        return f"{aim.metric}, with {limit_text(advice)}"
+        return f"{aim.metric}, with {aim.limit_text}"
     if not aim.costs:
         return advice.summary.title
+    classes = advice.about["classes"]
+    costs = advice.about["costs"]
     if len(classes) == 2:
         return f"cost, at {costs[1]:,.10g} for a missed '{classes[1]}' and {costs[0]:,.10g} for a false alarm"
-    named = [f"{cost:,.10g} for a missed '{name}'" for name, cost in zip(classes, costs, strict=True) if cost != 1]
-    others = [f"1 for any {'other ' if named else ''}miss"] if len(named) < len(classes) else []
-    return f"cost, at {', '.join(named + others)}"
-
-
-def limit_text(advice: Advice) -> str:
-    aim = advice.aim
-    if aim.rule == "budget":
-        return f"at most {100 * aim.level:g}% of the rows flagged"
-    return f"a {aim.rule} of at least {aim.level:g}"
+    prices = [f"{cost:,.10g} for a missed '{name}'" for name, cost in zip(classes, costs, strict=True) if cost != 1]
+    if len(prices) < len(classes):
+        prices.append("1 for any other miss" if prices else "1 for any miss")
+    return f"cost, at {', '.join(prices)}"
 
 
 def _legend(advice: Advice) -> str:
     about = advice.about
     counts = "Counts and costs" if advice.aim.costs else "Counts"
     rows = counted(round(advice.standings[0].tally.rows), "test row") if advice.standings else "the test rows"
+    is_pooled = advice.summary.average(advice.dataset) == POOLED and not _counts_flags(advice)
     return sentences(
         f"Protocol: {about['protocol_text']}.",
+        "Scores are of each repeat's pooled predictions." if is_pooled else None,
         f"{counts} are of {rows}." if advice.aim.threshold else None,
         "The gap is to the leader, and its interval is",
         "a paired bootstrap's." if about["fixed_test_set"] else "a corrected resampled t.",
+        "On one test set, a random method takes --repeats 3 to be tested." if _lacks_tests(advice) else None,
     )
+
+
+def _lacks_tests(advice: Advice) -> bool:
+    return advice.about["splits"] == 1 and any(standing.verdict == UNTESTED for standing in advice.standings)

@@ -1,49 +1,41 @@
-"""comparison.json: what a comparison was for, and what it advises."""
+"""comparison.json: what a comparison was for, and what it found beyond its scores."""
 
 import hashlib
 import json
 import logging
-from typing import Literal
 
 from pydantic import BaseModel
 
+from imbal.compare.goal import Aim
 from imbal.outputs import write_atomically
 from imbal.results.folder import Folder
 
 NAME = "comparison.json"
-BASELINE = "Always the majority"  # the label of the method that learns nothing
-Rule = Literal["precision", "recall", "budget"]
 log = logging.getLogger(__name__)
 
 
-class Aim(BaseModel, frozen=True):
-    """What the methods are ranked by, and the costs or the limit that they are tuned to."""
+class LaterRows(BaseModel, frozen=True):
+    """How the recommended method does on the latest rows when it is fitted on those before them."""
 
-    metric: str = "f1"
-    costs: dict[str, float] | None = None
-    rule: Rule | None = None
-    level: float = 0.0
-
-    @property
-    def threshold(self) -> dict[str, str | float] | None:
-        """As a config has it, if every method is tuned."""
-        if self.rule:
-            return {self.rule: self.level}
-        return {"metric": "cost"} if self.costs else None
+    time: str  # a column, or row-order
+    auc: float
+    confusion: list[list[int]] | None  # truth × predicted; None if the earlier rows could not keep the goal
 
 
-class Comparison(BaseModel, frozen=True):
+class ComparisonRecord(BaseModel, frozen=True):
     aim: Aim
-    recommended: str | None  # None if every method failed
+    recommended: str | None  # None if every method failed, or none keeps the goal
     importance: dict[str, float] = {}  # by column, largest first: the AUC that is lost when it is shuffled
+    later_rows: LaterRows | None = None  # only if the class share drifts
     scores_sha256: str  # of the scores.csv that all this was worked out from
 
     def save(self, folder: Folder) -> None:
-        write_atomically({folder.path / NAME: (json.dumps(self.model_dump(), indent=1) + "\n").encode()})
+        text = json.dumps(self.model_dump(), indent=1) + "\n"
+        write_atomically({folder.path / NAME: text.encode()})
 
     @classmethod
-    def read(cls, folder: Folder) -> "Comparison | None":
-        """None if there is none, or if it no longer speaks of the folder's scores."""
+    def read(cls, folder: Folder) -> "ComparisonRecord | None":
+        """The folder's record, or None if it has none that speaks of its present scores."""
         path = folder.path / NAME
         if not path.exists():
             return None
@@ -59,5 +51,6 @@ class Comparison(BaseModel, frozen=True):
 
 
 def scores_digest(folder: Folder) -> str:
-    """A checkout may have changed the ends of the lines."""
-    return hashlib.sha256((folder.path / "scores.csv").read_bytes().replace(b"\r\n", b"\n")).hexdigest()
+    """A hash of scores.csv that ignores the ends of its lines, which a checkout may have changed."""
+    content = (folder.path / "scores.csv").read_bytes()
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()

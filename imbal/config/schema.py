@@ -75,6 +75,7 @@ class Conditions(Section):
 class DatasetEntry(DatasetSpec):
     protocol: Protocol | None = None
     impute: Impute = "median"
+    rare_values: Literal["drop", "keep"] | None = None  # None is drop for a saved model, and keep for a run
     costs: Costs | None = None
 
     @model_validator(mode="after")

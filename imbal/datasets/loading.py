@@ -8,14 +8,15 @@ from pathlib import Path
 
 from imbal.datasets.catalogue import DATASETS, Spec, members
 from imbal.datasets.checks import checked, with_units
-from imbal.datasets.units import find_units
 from imbal.datasets.dataset import Dataset
-from imbal.datasets.readers.frames import read_frame, read_openml, with_index_levels
+from imbal.datasets.readers.frames import read_frame, with_index_levels
 from imbal.datasets.readers.grid import without_index
+from imbal.datasets.readers.openml import read_openml
 from imbal.datasets.spec import Copies, DatasetSpec, stem_of
 from imbal.datasets.store import MissingData, Store
 from imbal.datasets.tables import assemble, read_dataset
 from imbal.datasets.task import as_task, with_imbalance
+from imbal.datasets.units import find_units
 from imbal.errors import InputError
 from imbal.features import Words
 
@@ -43,7 +44,7 @@ def load_rows(spec: DatasetSpec, folder: Path, store: Store) -> Dataset:
     if spec.path:
         return read_dataset(spec, folder)
     if spec.openml:
-        return assemble([read_openml(spec.openml, store)], spec)
+        return assemble([read_openml(spec.openml, store, spec)], spec)
     named = [name for name in (spec.target, spec.text, spec.group, spec.time, *spec.drop, *spec.allow) if name]
     return assemble([without_index(read_frame(with_index_levels(spec.data, named), "the data frame"))], spec)
 

@@ -11,17 +11,18 @@ import pyarrow as pa
 from scipy import sparse
 
 from imbal.advising import option
-from imbal.datasets.columns import ColumnReader, Features
+from imbal.datasets.columns import CATEGORY, NUMBER, ColumnReader, Features
 from imbal.datasets.dataset import NOISE, SOURCE, TARGET, Dataset
 from imbal.datasets.file_options import ROW_ORDER
+from imbal.datasets.labels import labelled_rows, labels_of
 from imbal.datasets.layout import Layout
 from imbal.datasets.left_out import left_out_columns
-from imbal.datasets.names import label_key, usual_spelling
+from imbal.datasets.names import label_key
 from imbal.datasets.readers import read_file
 from imbal.datasets.readers.raw import Raw, as_texts, at_indices, distinct, stack
-from imbal.datasets.spec import DatasetSpec
+from imbal.datasets.spec import NO_GROUP, DatasetSpec
 from imbal.datasets.texts import text_dataset
-from imbal.errors import InputError, counted, listing
+from imbal.errors import InputError, listing
 from imbal.progress import working
 
 MOST_CELLS_TO_FILL = 20_000_000  # a smaller sparse file is made dense, for the compiled trees
@@ -41,24 +42,30 @@ def read_dataset(spec: DatasetSpec, folder: Path) -> Dataset:
 
 
 def assemble(files: Sequence[Raw], spec: DatasetSpec) -> Dataset:
+    """The data set of these files' cells, with a record of how they were read."""
     raw = stack(files)
     target = _target(raw, spec)
-    raw = _labelled(raw, target, spec)
-    reader, labels = ColumnReader(raw, spec), _labels(raw, target, spec)
-    rest = _parts(raw, spec, len(files)) | _orders(raw, spec, reader)
-    if text := (raw.column(spec.text, "text") if spec.text else raw.text_column):
-        if text == target:
-            raise InputError(
-                f"{raw.name}: '{text}' cannot be both the text and the target. Name the class with target."
-            )
-        data = text_dataset(as_texts(raw.cells[text]).to_pylist(), labels, text, spec.stop_words == "drop", **rest)
+    raw = labelled_rows(raw, target, spec)
+    reader = ColumnReader(raw, spec)
+    labels = labels_of(raw, target, spec)
+    rest = _parts(raw, spec, len(files)) | _groups(raw, spec) | _times(raw, spec, reader)
+    rest["numbers_in_file"] = raw.numbers
+    text = raw.column(spec.text, "text") if spec.text else raw.text_column
+    if text == target:
+        raise InputError(f"{raw.name}: '{text}' cannot be both the text and the target. Name the class with target.")
+    if text:
+        left_out = left_out_columns(raw, {target, text})
+        texts = as_texts(raw.cells[text]).to_pylist()
+        data = text_dataset(texts, labels, text, spec.stop_words == "drop", left_out=left_out, **rest)
         raw.reading.append(f"the features are the words of '{text}'")
     else:
         X, layout = _table(raw, spec, target, reader) if raw.matrix is None else _matrix(raw, raw.matrix, spec)
-        data = Dataset.labelled(X, labels, layout=layout, **rest)
+        left_out = left_out_columns(raw, {target, *layout.features})
+        data = Dataset.labelled(X, labels, layout=layout, left_out=left_out, **rest)
     layout = replace(data.layout, columns=tuple(raw.cells.column_names), target=target)
-    data = replace(data, left_out=left_out_columns(raw, {target, text, *layout.features}))
-    return replace(data, layout=layout, reading=tuple(raw.reading), warnings=(*raw.warnings, *data.warnings))
+    reading = dict.fromkeys(raw.reading)  # a column may have been read twice, as the time and as a feature
+    warnings = dict.fromkeys([*raw.warnings, *data.warnings])
+    return replace(data, layout=layout, reading=tuple(reading), warnings=tuple(warnings))
 
 
 def _target(raw: Raw, spec: DatasetSpec) -> str:
@@ -88,35 +95,6 @@ def _holding(raw: Raw, label: str) -> list[str]:
     return [name for name in raw.cells.column_names if key in map(label_key, distinct(raw.cells[name])[0])]
 
 
-def _labelled(raw: Raw, target: str, spec: DatasetSpec) -> Raw:
-    labels, numbers = distinct(raw.cells[target])
-    missing = {"", "?", *map(usual_spelling, spec.missing)}
-    blank = np.array([usual_spelling(label) in missing for label in labels])[numbers]
-    if blank.all():
-        raise InputError(f"{raw.name}: no row has a label in '{target}'. Name the class column with target.")
-    if blank.any():
-        first = raw.place(int(blank.argmax()))
-        raw.warnings.append(f"left out {counted(int(blank.sum()), 'row')} without a label, first at {first}")
-        return raw.keep(~blank)
-    return raw
-
-
-def _labels(raw: Raw, target: str, spec: DatasetSpec) -> np.ndarray:
-    """As written. Spellings such as yes and YES are one class, unless they are declared, or are the only two."""
-    labels, numbers = distinct(raw.cells[target])
-    written = [label.replace("\r\n", "\n").replace("\r", "\n") for label in labels]
-    # A class is spelled as it most often is in the first file.
-    counts = np.bincount(numbers[raw.file == 0], minlength=len(written))
-    usual = {label_key(written[number]): written[number] for number in np.argsort(-counts, kind="stable")[::-1]}
-    declared = set(raw.nominal.get(target, ()))
-    classes = [label if label in declared else usual[label_key(label)] for label in written]
-    if len(usual) == 1 or target in {raw.column(name, "categorical") for name in spec.categorical}:
-        classes = written
-    if merged := listing(f"'{old}' as '{new}'" for old, new in zip(written, classes, strict=True) if old != new):
-        raw.warnings.append(f"read the label {merged}. To keep them apart, add {option('categorical', target)}")
-    return np.array(classes, object)[numbers]
-
-
 def _parts(raw: Raw, spec: DatasetSpec, files: int) -> dict[str, Any]:
     """What each file's rows are for."""
     if spec.test or spec.fold_files:
@@ -127,27 +105,39 @@ def _parts(raw: Raw, spec: DatasetSpec, files: int) -> dict[str, Any]:
     return {}
 
 
-def _orders(raw: Raw, spec: DatasetSpec, reader: ColumnReader) -> dict[str, Any]:
-    """The groups and times that the splits must respect."""
-    orders: dict[str, Any] = {}
-    if spec.group:
-        names = as_texts(raw.cells[raw.column(spec.group, "group")]).to_numpy(zero_copy_only=False)
-        _refuse_gaps(raw, names == "", f"'{spec.group}' is empty, and every row needs its group")
-        orders["groups"] = pd.factorize(names)[0]
-        orders["group_column"] = spec.group
-    if spec.time and not _time_column(raw, spec):
-        orders["times"] = np.arange(len(raw.cells), dtype=float)
-    elif spec.time:
-        kind, orders["times"] = reader.read(raw.column(spec.time, "time"))
-        if kind == "category":
-            mend = option("dates", "%d/%m/%Y")
-            raise InputError(f"{raw.name}: '{spec.time}' holds no numbers or dates. Give their form, as in {mend}.")
-        _refuse_gaps(raw, np.isnan(orders["times"]), f"'{spec.time}' is empty, and every row needs its time")
-    return orders
+def _groups(raw: Raw, spec: DatasetSpec) -> dict[str, Any]:
+    column = _group_column(raw, spec)
+    if column is None:
+        return {}
+    if spec.test or spec.fold_files or spec.source:
+        raise InputError("group shapes cv and holdout, and these files are split already. Name the column in drop.")
+    names = as_texts(raw.cells[column]).to_numpy(zero_copy_only=False)
+    _refuse_gaps(raw, names == "", f"'{column}' is empty, and every row needs its group")
+    return {"groups": pd.factorize(names)[0], "group_column": column}
+
+
+def _group_column(raw: Raw, spec: DatasetSpec) -> str | None:
+    if spec.group is None or (spec.group == NO_GROUP and NO_GROUP not in raw.cells.column_names):
+        return None
+    return raw.column(spec.group, "group")
+
+
+def _times(raw: Raw, spec: DatasetSpec, reader: ColumnReader) -> dict[str, Any]:
+    column = _time_column(raw, spec)
+    if column is None:
+        return {"times": np.arange(len(raw.cells), dtype=float)} if spec.time else {}
+    kind, times = reader.read(column)
+    if kind == CATEGORY:
+        mend = option("dates", "%d/%m/%Y")
+        raise InputError(f"{raw.name}: '{column}' holds no numbers or dates. Give their form, as in {mend}.")
+    _refuse_gaps(raw, np.isnan(times), f"'{column}' is empty, and every row needs its time")
+    return {"times": times}
 
 
 def _time_column(raw: Raw, spec: DatasetSpec) -> str | None:
-    return None if spec.time == ROW_ORDER and ROW_ORDER not in raw.cells.column_names else spec.time
+    if spec.time is None or (spec.time == ROW_ORDER and ROW_ORDER not in raw.cells.column_names):
+        return None
+    return raw.column(spec.time, "time")
 
 
 def _refuse_gaps(raw: Raw, gaps: np.ndarray, reason: str) -> None:
@@ -156,18 +146,21 @@ def _refuse_gaps(raw: Raw, gaps: np.ndarray, reason: str) -> None:
 
 
 def _table(raw: Raw, spec: DatasetSpec, target: str, reader: ColumnReader) -> tuple[Features, Layout]:
-    named = (*spec.drop, spec.group, _time_column(raw, spec))
-    unused = {target, *(raw.column(name, "drop") for name in named if name)}
-    if undeclared := [name for name in raw.unused if name not in unused]:
-        raw.reading.append(f"left out {listing(map(repr, undeclared))}, which the header does not list as inputs")
-    unused.update(raw.unused)
+    unused = {target, _group_column(raw, spec), *(raw.column(name, "drop") for name in spec.drop)}
+    time = _time_column(raw, spec)
+    if time and reader.read(time)[0] == NUMBER:  # a date has more to tell, such as the wait until another
+        unused.add(time)
+    allowed = [raw.column(name, "allow") for name in spec.allow]
+    if marked := [name for name in raw.unused if name not in (*unused, *allowed)]:
+        raw.reading.append(f"left out {listing(map(repr, marked))}, which the file marks as no features")
+        unused.update(marked)
     names = [name for name in raw.cells.column_names if name not in unused]
     if not names:
         raise InputError(
             f"{raw.described} has no feature columns. If the columns were not told apart, give the separator, "
             f"as in {option('sep', ';')}."
         )
-    X, layout = reader.features(names)
+    X, layout = reader.features(names, allowed)
     raw.refuse_twins({target, *layout.features})
     return X, layout
 

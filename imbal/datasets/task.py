@@ -1,6 +1,6 @@
 """From labelled rows to a task: two classes, of which one is positive, or more."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,33 +11,39 @@ from imbal.datasets.dataset import NOISE, Dataset
 from imbal.datasets.names import label_key
 from imbal.errors import InputError, counted, listing
 
-NO_LABEL = ("na", "n/a", "#n/a", "nan", "null")
 MOST_CLASSES = 100
 MOST_NUMBERS_AS_CLASSES = 30
 
 
 def as_task(data: Dataset, positive: Sequence[str]) -> Dataset:
-    """Class 1 is `positive`, else the class that the data set names, else the rarer of two. More stay as they are."""
+    """The data set with its positive class as class 1, or with all its classes if it has more than two.
+
+    The positive class is `positive`, or else the one that the data set names, or else the rarer of two.
+    """
     labelled = data.y if data.domain is None else data.y[data.domain != NOISE]
     present = np.unique(labelled)
-    counts = np.bincount(data.y[data.own_rows], minlength=len(data.classes))
-    found = listing((f"'{data.classes[c]}' ({counts[c]:,})" for c in present), most=30)
+    found = listing((f"'{data.classes[number]}' ({data.counts[number]:,})" for number in present), most=30)
     if len(present) < 2:
         raise InputError(f"the target has one class, {found}. Name the class column with target.")
-    if len(present) > 2 and not (positive or data.positive):
+    data = data.warning_of(*_doubts([data.classes[number] for number in present]))
+    named = [_class_number(label, data.classes, found) for label in positive or data.positive]
+    if named:
+        return _one_against_the_rest(data, list(dict.fromkeys(named)), present, found)
+    if len(present) > 2:
         return _with_all_classes(data, present, found)
-    chosen = [_class_number(label, data.classes, found) for label in positive or data.positive]
-    chosen = list(dict.fromkeys(chosen)) or [_rarer(data.classes, present, counts, found)]
-    others = [number for number in present if number not in chosen]
+    rarer = _rarer(data.classes, present, data.counts, found)
+    return _one_against_the_rest(data, [rarer], present, found)
+
+
+def _one_against_the_rest(data: Dataset, positive: list[int], present: np.ndarray, found: str) -> Dataset:
+    others = [number for number in present if number not in positive]
     if not others:
         raise InputError(f"positive lists every class. Leave some out of: {found}.")
-    name = " or ".join(data.classes[number] for number in chosen)
-    classes = (data.classes[others[0]] if len(others) == 1 else f"not {name}", name)
+    name = " or ".join(data.classes[number] for number in positive)
+    negative_name = data.classes[others[0]] if len(others) == 1 else f"not {name}"
     reading = (f"classes {found}, of which {name} is positive",) if len(present) > 2 else ()
-    y = np.isin(data.y, chosen).astype(np.int64)
-    return replace(
-        data, y=y, classes=classes, reading=data.reading + reading, warnings=data.warnings + _doubts(data.classes)
-    )
+    y = np.isin(data.y, positive).astype(np.int64)
+    return replace(data, y=y, classes=(negative_name, name), reading=data.reading + reading)
 
 
 def _with_all_classes(data: Dataset, present: np.ndarray, found: str) -> Dataset:
@@ -47,17 +53,17 @@ def _with_all_classes(data: Dataset, present: np.ndarray, found: str) -> Dataset
     order = present[np.argsort(numbers, kind="stable")] if numbers.notna().all() else present
     renumbered = np.zeros(len(data.classes), np.int64)  # noise rows get random labels anyway
     renumbered[order] = np.arange(len(order))
-    classes, reading = tuple(data.classes[number] for number in order), (*data.reading, f"classes {found}")
-    warnings = data.warnings + _doubts(classes)
-    return replace(data, y=renumbered[data.y], classes=classes, reading=reading, warnings=warnings)
+    classes = tuple(data.classes[number] for number in order)
+    return replace(data, y=renumbered[data.y], classes=classes, reading=(*data.reading, f"classes {found}"))
 
 
 def _refuse_if_no_classes(data: Dataset, numbers: pd.Series, found: str) -> None:
-    """`numbers` has each label as a number, or NaN."""
-    count, are_numbers = len(numbers), numbers.notna().mean() > 0.9
+    """Refuse a target that is an amount or a name. `numbers` has each label as a number, or NaN."""
+    count = len(numbers)
     mend = f"Name the class column with target, or the classes to find, as in {option('positive', data.classes[0])}."
-    many = MOST_NUMBERS_AS_CLASSES if (numbers.dropna() % 1 == 0).all() else MOST_NUMBERS_AS_CLASSES // 3
-    if are_numbers and count > many:
+    are_numbers = numbers.notna().mean() > 0.9
+    are_whole = (numbers.dropna() % 1 == 0).all()
+    if are_numbers and count > (MOST_NUMBERS_AS_CLASSES if are_whole else MOST_NUMBERS_AS_CLASSES // 3):
         span = f"from {numbers.min():g} to {numbers.max():g}"
         raise InputError(f"the target has {count:,} different numbers, {span}, so it is probably not a class. {mend}")
     if count > MOST_CLASSES:
@@ -68,10 +74,11 @@ def _refuse_if_no_classes(data: Dataset, numbers: pd.Series, found: str) -> None
         )
 
 
-def _doubts(classes: tuple[str, ...]) -> tuple[str, ...]:
-    """NA may be a class, as beside EU. Beside two others, it more likely marks rows without one."""
-    gaps = [label for label in classes if label.lower() in NO_LABEL and len(classes) > 2]
-    return tuple(f"'{gap}' counts as a class. If it means unlabelled, add {option('missing', gap)}" for gap in gaps)
+def _doubts(classes: Sequence[str]) -> Iterator[str]:
+    """Tell of a class NA. Beside EU it is one, and beside two others it may mark the rows without a label."""
+    for label in classes:
+        if label.lower() == "na" and len(classes) > 2:
+            yield f"'{label}' counts as a class. If it means unlabelled, add {option('missing', label)}"
 
 
 def _class_number(label: str, classes: tuple[str, ...], found: str) -> int:
@@ -91,7 +98,7 @@ def _rarer(classes: tuple[str, ...], present: np.ndarray, counts: np.ndarray, fo
 
 
 def with_imbalance(data: Dataset, ratio: float, seed: int) -> Dataset:
-    """Drop positive rows at random, until there are `ratio` negative rows to each."""
+    """The data set with positive rows dropped at random, until there are `ratio` negative rows to each."""
     own = data.own_rows
     positives = own[data.y[own] == 1]
     wanted = round((len(own) - len(positives)) / ratio)

@@ -1,7 +1,6 @@
 """Labelled texts as a data set."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np

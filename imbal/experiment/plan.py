@@ -9,11 +9,10 @@ import numpy as np
 
 from imbal.config import Config, unknown_names
 from imbal.config.document import Place, Problem
-from imbal.config.schema import DatasetEntry, Settings
+from imbal.config.schema import DatasetEntry, Protocol, Settings
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.loading import expand, load_task
 from imbal.datasets.store import DownloadFailed, MissingData, Store
-from imbal.datasets.units.equal_rows import row_identities
 from imbal.errors import InputError
 from imbal.experiment.cells import Cell, cells_of
 from imbal.experiment.costs import costs_by_class
@@ -21,6 +20,7 @@ from imbal.experiment.misfits import misfit
 from imbal.experiment.planned import PlannedDataset
 from imbal.experiment.protocols import default_protocol, folds_of, make_splits, small_class_warnings
 from imbal.experiment.splits import Split
+from imbal.features.rare import row_identities
 
 MOST_CELLS = 1_000_000
 MOST_SPLIT_ROWS = 2_000_000_000  # row numbers held for one data set's splits
@@ -119,24 +119,27 @@ def _planned(plan: Plan, name: str, entry: DatasetEntry, data: Dataset) -> Plann
     protocol = entry.protocol or default_protocol(data, bool(entry.path), settings.protocol)
     if entry.use and len(data.official) > 1 and protocol.use != "official":
         data = replace(data.take(data.own_rows), official=())  # each row once, to be split anew
-    count = folds_of(protocol, data) * protocol.repeats
-    cells = (count + sum(len(other.splits) for other in plan.datasets)) * len(plan.config.methods)
-    cells *= settings.conditions.count
-    if cells > MOST_CELLS or count * len(data.y) > MOST_SPLIT_ROWS:
-        raise InputError(
-            f"{count:,} splits bring the run to {cells:,} cells. The limits are {MOST_CELLS:,} cells, and "
-            f"{MOST_SPLIT_ROWS:,} for a data set's splits × rows. Use fewer repeats, folds, methods or conditions."
-        )
+    _check_size(plan, data, folds_of(protocol, data) * protocol.repeats)
     splits = make_splits(data, protocol, settings.seed)
-    once = splits[: folds_of(protocol, data)]
-    warnings = [*small_class_warnings(data, splits), *_repeats_warning(data, once), *_sparse_warnings(data, settings)]
-    data, costs = (
-        replace(data, warnings=(*data.warnings, *warnings)),
-        costs_by_class(entry.costs or settings.costs, data.classes),
+    data = data.warning_of(
+        *small_class_warnings(data, splits),
+        *_repeats_warning(data, protocol, splits),
+        *_sparse_warnings(data, settings),
     )
+    costs = costs_by_class(entry.costs or settings.costs, data.classes)
     if costs is None and "cost" in settings.metrics:
         raise InputError("the metric cost needs `costs`, as in `costs: {fn: 20, fp: 1}`.")
     return PlannedDataset(name, entry, data, protocol, splits, settings.scale, costs)
+
+
+def _check_size(plan: Plan, data: Dataset, splits: int) -> None:
+    all_splits = splits + sum(len(other.splits) for other in plan.datasets)
+    cells = all_splits * len(plan.config.methods) * plan.config.settings.conditions.count
+    if cells > MOST_CELLS or splits * len(data.y) > MOST_SPLIT_ROWS:
+        raise InputError(
+            f"{splits:,} splits bring the run to {cells:,} cells. The limits are {MOST_CELLS:,} cells, and "
+            f"{MOST_SPLIT_ROWS:,} for a data set's splits × rows. Use fewer repeats, folds, methods or conditions."
+        )
 
 
 def _sparse_warnings(data: Dataset, settings: Settings) -> Iterator[str]:
@@ -146,12 +149,19 @@ def _sparse_warnings(data: Dataset, settings: Settings) -> Iterator[str]:
         yield "its features are sparse, and stay unscaled, because scaling would fill them"
 
 
-def _repeats_warning(data: Dataset, splits: list[Split]) -> Iterator[str]:
-    identity = row_identities(data)
-    twins = sum(int(np.isin(identity[split.test], identity[split.train]).sum()) for split in splits)
-    if twins:
-        tested = sum(len(split.test) for split in splits)
-        yield f"{twins:,} of {tested:,} test rows repeat a row of their training fold, which can flatter the scores"
+def _repeats_warning(data: Dataset, protocol: Protocol, splits: list[Split]) -> Iterator[str]:
+    """Count the copies on both sides of the splits, which only `copies: split` and ready-made splits allow."""
+    if protocol.copies == "split":
+        units = row_identities(data.X)
+    elif protocol.use == "official" and data.groups is not None:
+        units = data.groups
+    else:
+        return
+    first_repeat = [split for split in splits if split.repeat == 1]
+    repeated = sum(int(np.isin(units[split.test], units[split.train]).sum()) for split in first_repeat)
+    if repeated:
+        tested = sum(len(split.test) for split in first_repeat)
+        yield f"{repeated:,} of {tested:,} test rows repeat a row of their training fold, which can flatter the scores"
 
 
 def _misfits(planned: PlannedDataset, config: Config) -> Iterator[Problem]:

@@ -1,6 +1,7 @@
 """Standings and the recommendation, on confusion counts that are made up to have a known answer."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -9,29 +10,32 @@ import pytest
 from scipy import stats
 
 from imbal.compare.advice import Advice
+from imbal.compare.goal import Aim
 from imbal.compare.ranking import ranking
 from imbal.compare.recommendation import Recommendation
-from imbal.compare.record import Aim
+from imbal.compare.record import ComparisonRecord
 from imbal.results.folder import Folder
 from imbal.results.run import Run
 from imbal.tables.formats import plain
 
-POSITIVES, NEGATIVES = 100, 900  # in each fold
-USES = {"Linear": "logistic", "Twin": "logistic"}
+POSITIVES = 100  # in each fold
+NEGATIVES = 900
+USES = {"Linear": "logistic"}
 
 
-def advice_on(aim, auc=0.8, costs=None, **folds_of):
+def advice_on(aim, auc=0.8, costs=None, details="", **folds_of):
     """Each method has its true and false positives per fold, or None for a fold that failed."""
     rows = []
     for method, folds in folds_of.items():
         for fold, counts in enumerate(folds, 1):
             tp, fp = counts or (0, 0)
             fn = POSITIVES - tp
-            row = {"dataset": "d", "method": method, "repeat": 1, "fold": fold, "auc": auc}
+            row = {"dataset": "d", "method": method, "repeat": 1, "fold": fold, "auc": auc, "details": details}
             row |= {"status": "ok" if counts else "failed", "note": "" if counts else "it broke"}
             row |= {"tp": tp, "fp": fp, "fn": fn, "tn": NEGATIVES - fp, "cost": (20 * fn + fp) / 1000}
             rows.append(row | {"recall": tp / POSITIVES, "precision": tp / max(tp + fp, 1)})
     about = {"name": "d", "classes": ["no", "yes"], "costs": costs, "fixed_test_set": False, "protocol_text": "folds"}
+    about |= {"protocol": {"use": "cv", "folds": len(folds)}, "splits": len(folds)}
     methods = [{"label": label, "method": {"use": USES.get(label, label)}} for label in folds_of]
     record = {
         "datasets": [about | {"test_rows": 1000, "train_rows": 1000 * (len(folds) - 1)}],
@@ -48,11 +52,17 @@ def verdicts(advice):
     return {standing.method: standing.verdict for standing in advice.standings}
 
 
+def recommendation(advice):
+    return Recommendation.of(advice, ComparisonRecord(aim=advice.aim, recommended=None, scores_sha256=""))
+
+
 def words(advice):
-    return " ".join(Recommendation.of(advice, {}).paragraphs())
+    return " ".join(recommendation(advice).paragraphs())
 
 
 RECALL = Aim(metric="recall")
+PRECISION = Aim(metric="recall", rule="precision", level=0.8)
+BUDGET = Aim(metric="recall", rule="budget", level=0.1)
 
 
 def test_the_gap_is_the_corrected_resampled_t_interval():
@@ -86,52 +96,77 @@ def test_a_method_that_loses_every_fold_or_by_much_is_never_too_close_to_call():
 @pytest.mark.parametrize(("linear", "expected"), [((92, 88, 88), "Linear"), ((91, 85, 85), "Forest")])
 def test_a_simpler_method_is_recommended_only_if_it_nearly_ties(linear, expected):
     advice = advice_on(RECALL, Forest=caught(90, 90, 90), Linear=caught(*linear))
-    assert verdicts(advice)["Linear"] == "too close to call" and f"Recommended: {expected}." in words(advice)
+    assert verdicts(advice)["Linear"] == "too close to call"
+    assert f"Recommended: {expected}." in words(advice)
 
 
-def test_equal_methods_are_shown_once_and_failures_say_why():
-    advice = advice_on(RECALL, Linear=caught(70, 72), Twin=caught(70, 72), Broken=[(99, 0), None])
-    text = plain([ranking(advice)])
-    assert list(verdicts(advice)) == ["Linear"] and "Twin" not in text and "it broke" in text
+def test_a_failure_says_why():
+    advice = advice_on(RECALL, Linear=caught(70, 72), Broken=[(99, 0), None])
+    assert list(verdicts(advice)) == ["Linear"]
+    assert "it broke" in plain([ranking(advice)])
 
 
 def test_nothing_is_recommended_if_every_method_failed():
-    advice = advice_on(Aim(metric="recall", rule="budget", level=0.1), Broken=[None, None])
-    assert Recommendation.of(advice, {}) is None and "failed" in plain([ranking(advice)])
+    advice = advice_on(BUDGET, Broken=[None, None])
+    assert recommendation(advice) is None
+    assert "failed" in plain([ranking(advice)])
 
 
 def test_breaking_a_floor_wins_nothing():
-    aim = Aim(metric="recall", rule="precision", level=0.8)
-    advice = advice_on(aim, Greedy=caught(90, 90, fp=60), Keeps=caught(40, 41, fp=5))
-    assert verdicts(advice) == {"Keeps": "leader", "Greedy": "misses the goal"} and "Caution" not in words(advice)
+    advice = advice_on(PRECISION, Greedy=caught(90, 90, fp=60), Keeps=caught(40, 41, fp=5))
+    assert verdicts(advice) == {"Keeps": "leader", "Greedy": "misses the goal"}
+    assert "Caution" not in words(advice)
 
 
 def test_catching_nothing_is_no_way_to_keep_to_a_budget():
-    advice = advice_on(Aim(metric="recall", rule="budget", level=0.1), Idle=caught(0, 0, fp=0), Over=caught(60, 60))
-    assert advice.recommended.method == "Over"
+    advice = advice_on(BUDGET, Idle=caught(0, 0, fp=0), Over=caught(60, 60))
+    assert advice.best.method == "Over"
+    assert advice.recommended is None
 
 
 def test_two_right_flags_do_not_show_that_a_floor_is_kept():
-    aim = Aim(metric="recall", rule="precision", level=0.8)
-    advice = advice_on(aim, Lucky=caught(1, 1, fp=0), Near=caught(30, 30, fp=10))
+    advice = advice_on(PRECISION, Lucky=caught(1, 1, fp=0), Near=caught(30, 30, fp=10))
     assert verdicts(advice) == {"Near": "misses the goal", "Lucky": "catches too few"}
-    assert "out of reach" in words(advice) and "out of reach" in words(advice_on(aim, Lucky=caught(1, 1, fp=0)))
+    assert "out of reach" in words(advice_on(PRECISION, Lucky=caught(1, 1, fp=0)))
 
 
-def test_a_goal_that_is_missed_is_said_to_be():
-    aim = Aim(metric="recall", rule="precision", level=0.8)
-    assert "narrowly missed" in words(advice_on(aim, A=caught(79, 79, fp=21)))
-    text = words(advice_on(aim, Far=caught(90, 90, fp=90), Near=caught(30, 30, fp=10)))
-    assert "out of reach" in text and "precision of 0.750" in text and "Recommended: Near." in text
-    assert "flags 14.00% of the rows" in words(
-        advice_on(Aim(metric="recall", rule="budget", level=0.1), A=caught(90, 90))
-    )
+def test_flagging_all_for_want_of_a_threshold_keeps_no_recall():
+    aim = Aim(metric="precision", rule="recall", level=0.9)
+    assert advice_on(aim, details='{"goal_kept": false}', A=caught(100, 100, fp=900)).recommended is None
 
 
-def test_a_model_that_saves_nothing_or_knows_nothing_gets_a_caution():
+def test_a_narrow_miss_is_said_to_be_one():
+    assert "narrowly missed" in words(advice_on(PRECISION, A=caught(79, 79, fp=21)))
+
+
+def test_a_goal_that_every_method_misses_gets_no_recommendation():
+    text = words(advice_on(PRECISION, Far=caught(90, 90, fp=90), Near=caught(30, 30, fp=10)))
+    assert text.startswith("No method is recommended.")
+    assert "Near, has a precision of 0.750" in text
+    assert "flags 14.00% of the rows" in words(advice_on(BUDGET, A=caught(90, 90)))
+
+
+def test_folds_that_agree_by_luck_leave_wilsons_interval():
+    advice = advice_on(RECALL, A=caught(80, 80, 80))
+    expected = stats.binomtest(240, 300).proportion_ci(method="wilson")
+    assert advice.interval("recall", advice.best) == pytest.approx(tuple(expected))
+    assert "a recall of 80% (75% to 84%)" in words(advice)
+
+
+def test_folds_that_disagree_widen_the_interval():
+    recalls = np.array([70, 50, 60, 75, 45])
+    advice = advice_on(RECALL, A=caught(*recalls))
+    expected = stats.t.interval(0.95, 4, 0.6, np.sqrt((1 / 5 + 1 / 4) * (recalls / 100).var(ddof=1)))
+    assert advice.interval("recall", advice.best) == pytest.approx(expected)
+
+
+def test_a_model_that_saves_nothing_gets_a_caution():
     aim = Aim(metric="cost", costs={"fn": 20, "fp": 1})
     text = words(advice_on(aim, costs=[1, 20], A=caught(50, 50)))
-    assert "costs 2,100, against 1,800 for flagging all and 4,000 for flagging none" in text
-    assert "costs 350.0, against" in words(advice_on(aim, costs=[1, 2.5], A=caught(50, 50)))
+    assert re.search(r"costs 2,100 \(.* to .*\), against 1,800 for flagging all and 4,000 for flagging none", text)
     assert "flagging all does at least as well" in text
+    assert "costs 350.0 (" in words(advice_on(aim, costs=[1, 2.5], A=caught(50, 50)))
+
+
+def test_a_model_that_knows_nothing_gets_a_caution():
     assert "not clearly better than chance" in words(advice_on(RECALL, auc=0.53, A=caught(50, 50)))

@@ -12,7 +12,7 @@ from helpers import clouds, config, frame
 import imbal
 from imbal.compare.goal import aim_of
 from imbal.compare.importance import importance
-from imbal.compare.planning import plan_comparison
+from imbal.compare.panel import plan_comparison
 from imbal.config import load_config
 from imbal.datasets.store import Store
 from imbal.experiment.plan import make_plan
@@ -49,7 +49,7 @@ def three_classes():
 
 
 def planned(data, repeats=None, entry=None, **goals):
-    return plan_comparison({"data": data} | (entry or {}), aim_of(None, goals), 5, repeats)
+    return plan_comparison({"data": data} | (entry or {}), aim_of(None, goals), {"folds": 5, "repeats": repeats})
 
 
 def printed_row(text, label):
@@ -90,6 +90,30 @@ def test_from_costs_to_a_saved_model_and_its_report(cli):
     assert Opening.of(Run.read(Path("results/t"))) is None
 
 
+def test_a_goal_that_cannot_be_kept_saves_no_model_and_exits_1(cli):
+    frame(negatives=240, positives=60, gap=0).to_csv("t.csv", index=False)
+    done = cli("compare", "t.csv", "--min-precision", 0.8, "--save", "m.imbal", *QUICK, code=1)
+    assert "No method is recommended" in done.stdout
+    assert not Path("m.imbal").exists()
+
+
+def test_a_leak_stops_a_comparison_before_any_work(cli):
+    table = customers()
+    table.assign(refund=table["left"] != "no").to_csv("t.csv", index=False)
+    assert "--allow refund" in cli("compare", "t.csv", "--target", "left", code=2).stderr
+    assert not Path("results").exists()
+
+
+def test_a_drifting_share_brings_the_figure_on_later_rows(cli):
+    rng = np.random.default_rng(0)
+    y = rng.random(600) < np.linspace(0.02, 0.6, 600)
+    price = np.linspace(0, 3, 600) + rng.normal(0, 0.3, 600)  # tells the time, and nothing else
+    pd.DataFrame({"price": price, "noise": rng.normal(size=600), "y": y}).to_csv("t.csv", index=False)
+    text = " ".join(cli("compare", "t.csv", "--metric", "auc", *QUICK).stdout.split())
+    later, shuffled = re.search(r"On later rows .* its AUC is (\S+), against (\S+) in", text).groups()
+    assert float(later) < 0.62 < 0.68 < float(shuffled)
+
+
 def test_more_classes_take_a_cost_each(cli):
     three_classes().to_csv("t.csv", index=False)
     text = cli("compare", "t.csv", "--cost", "c=d=10", "--cost", "b=2", *QUICK).stdout
@@ -115,10 +139,12 @@ def test_texts_are_ranked_for_a_budget_on_a_test_file():
 
 
 @pytest.mark.parametrize("goal", [{}, {"cost": 5}, {"min_precision": 0.8}, {"min_recall": 0.8}, {"budget": 0.1}])
-def test_every_released_label_stays_and_a_goal_tunes_them_all(goal):
+def test_a_goal_tunes_every_method_of_the_panel_and_repeats_none(goal):
     plan = planned(frame(), **goal)
     methods = {method.label: method for method in plan.config.methods}
-    assert RELEASED | {"Blend"} <= set(methods) and plan.datasets[0].entry.impute == "median+flag"
+    repeating = {label for label in RELEASED if goal and "tuned threshold" in label}
+    assert set(methods) == (RELEASED | {"Blend"}) - repeating
+    assert plan.datasets[0].entry.impute == "median+flag"
     goals = {method.decision and method.decision.goal for method in plan.config.methods[1:]}
     assert not goal or (len(goals) == 1 and None not in goals)
 

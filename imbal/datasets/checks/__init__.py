@@ -11,6 +11,7 @@ from imbal.datasets.checks.ids import RepeatedId, find_repeated_id, is_row_id
 from imbal.datasets.checks.inspection import feature_columns
 from imbal.datasets.checks.leaks import find_leaks
 from imbal.datasets.dataset import Dataset
+from imbal.datasets.labels import says_no
 from imbal.datasets.names import find_name
 from imbal.datasets.spec import NO_GROUP, Copies, DatasetSpec
 from imbal.datasets.units import Units, find_units
@@ -25,14 +26,16 @@ def checked(data: Dataset, spec: DatasetSpec, copies: Copies) -> Dataset:
     allowed = allowed_columns(spec, data.layout.columns)
     data = _without_row_ids(data, allowed)
     repeated_id = find_repeated_id(data, allowed)
-    is_id_ignored = repeated_id is not None and (spec.group == NO_GROUP or copies == "split")
     grouped = data if repeated_id is None else _grouped_by(data, repeated_id)
     # Even if they are to be split, copies are no separate evidence of a leak.
     units = find_units(grouped, with_near_copies=grouped.groups is None)
     leaks = find_leaks(grouped, units.numbers, allowed)
-    if copies == "together":
-        data = with_units(data, find_units(data, with_near_copies=False)) if is_id_ignored else with_units(grouped, units)
+    if copies == "together" and repeated_id and spec.group == NO_GROUP:
+        data = with_units(data, find_units(data, with_near_copies=False))
+    elif copies == "together":
+        data = with_units(grouped, units)
     data = _with_leaks(data, leaks)
+    data = data.asking(*_doubts_of_the_positive_class(data, spec))
     data = _with_drift(data)
     return data.warning_of(*_mismatch_warnings(data))
 
@@ -86,6 +89,16 @@ def _with_leaks(data: Dataset, leaks: dict[str, str]) -> Dataset:
     if further := list(leaks)[MOST_LEAKS_EXPLAINED:]:
         questions.append(f"further columns probably leak the label too: {listing(map(repr, further), most=20)}")
     return replace(data, leaks=tuple(leaks)).asking(*questions)
+
+
+def _doubts_of_the_positive_class(data: Dataset, spec: DatasetSpec) -> Iterator[str]:
+    """Ask which class is to be found if the rarer one says no, as it does once the negative rows are thinned."""
+    if not spec.positive and list(map(says_no, data.classes)) == [False, True]:
+        commoner, rarer = data.classes
+        yield (
+            f"the rarer class is '{rarer}', which is seldom the one to find. Say which is: "
+            f"{option('positive', commoner)}, or {option('positive', rarer)}"
+        )
 
 
 def _with_drift(data: Dataset) -> Dataset:

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import logit
 
 from imbal.datasets.checks.ids import is_named_like_an_id, is_row_id
-from imbal.datasets.checks.inspection import are_whole, feature_columns, some_rows, words_of
+from imbal.datasets.checks.inspection import are_whole, feature_columns, is_named_like_a_time, some_rows, words_of
 from imbal.datasets.dataset import Column, Dataset, Drift
 from imbal.datasets.dates import DURATION
 from imbal.datasets.file_options import ROW_ORDER
@@ -12,9 +12,9 @@ from imbal.datasets.file_options import ROW_ORDER
 MOST_ROWS = 200_000  # that are looked at
 MOST_DATES = 20
 PARTS = 5
+SHARE_SORTED = 0.85  # of a sorted file; further rows may have been added at its end
 LEAST_ERRORS = 5  # standard errors between the first part's share and the last's
 LEAST_ODDS_RATIO = 1.5
-TIME_WORDS = {"year", "quarter", "month", "week", "date", "day", "time", "timestamp", "period", "step"}
 # Years, months, days and Unix times, each written as one number.
 SPANS_OF_TIMES = ((1900, 2100), (190001, 210012), (19000101, 21001231), (5e8, 4e9))
 
@@ -50,20 +50,17 @@ def _is_a_birthday(column: Column) -> bool:
 
 def _is_a_time_as_a_number(column: Column) -> bool:
     values = column.values[:100]
-    if not (values[0] >= 1900 and are_whole(values) and _is_named_like_a_time(column)):
+    if not (values[0] >= 1900 and are_whole(values) and is_named_like_a_time(column)):
         return False
     return any(low <= values.min() and values.max() <= high for low, high in SPANS_OF_TIMES)
 
 
-def _is_named_like_a_time(column: Column) -> bool:
-    return not TIME_WORDS.isdisjoint(words_of(column.name))
-
-
 def _sorts_the_file(column: Column) -> bool:
     """Whether the file is sorted by this feature, such as age. The drift is then that feature's effect."""
-    if column.kind not in ("number", "category") or _is_named_like_a_time(column) or is_named_like_an_id(column):
+    if column.kind not in ("number", "category") or is_named_like_a_time(column) or is_named_like_an_id(column):
         return False
     values = column.values[~column.gaps]
+    values = values[: int(SHARE_SORTED * len(values))]
     rises = (values[1:] > values[:-1]).sum()
     falls = (values[1:] < values[:-1]).sum()
     if column.kind == "category":

@@ -7,21 +7,28 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from imbal.datasets.checks.inspection import are_whole, feature_columns, words_of
+from imbal.datasets.checks.inspection import are_whole, feature_columns, is_named_like_a_time, words_of
 from imbal.datasets.dataset import Column, Dataset
+from imbal.datasets.units.linking import among_strangers
 
-ID_NAME = re.compile(
-    r"(^| )(id|uuid|guid|key)$|^id |编号$|^(customer|cust|client|user|patient|account|member|subject|policy)"
-    r" ?(id|no|nr|num|number|ref|code)?$"
+ID_NAME = re.compile(r"(^| )(id|uuid|guid|key)$|^id |编号$")
+# The id of a person or the like. That of a shop or a manager is more often a category, which new rows share.
+PERSONAL_ID_NAME = re.compile(
+    r"^(id|uuid|guid)$|^(客户|用户|患者|会员)|^(customer|cust|client|user|patient|account|member|subject|policy|person|"
+    r"household|student|participant|borrower|applicant) ?(id|no|nr|num|number|ref|code|key|uuid|guid)?$"
 )
 FEWEST_VALUES = 20
 FEWEST_NEIGHBOURS = 30  # pairs of values that are 1 apart; a measurement would have about half as many ties
-LONG_NUMBER, LONGEST_NUMBER = 1e7, 1e30
+LONG_NUMBER = 1e7
+LONGEST_NUMBER = 1e30
+LEAST_CODE = 1000  # smaller numbers are ids only if they count on without a gap
 FIRST_ROWS = 5000  # which rule most columns out
 MOST_ROWS_PER_ID = 100
 FEW_ROWS_PER_ID = 10  # up to so many, a column's name is evidence enough
 LEAST_SHARE_REPEATED = 0.05
-MOST_CANDIDATES, MOST_COLUMNS_COMPARED, MOST_PAIRS = 20, 30, 2000
+MOST_CANDIDATES = 20
+MOST_COLUMNS_COMPARED = 30
+MOST_PAIRS = 2000
 MOST_VALUES_TRIED = 2_000_000  # so a long file has fewer candidates
 OUTER_COLUMNS = 200  # at each end of a wide table; between them, an id needs a name
 
@@ -33,7 +40,8 @@ class RepeatedId(NamedTuple):
 
 
 def is_named_like_an_id(column: Column) -> bool:
-    return bool(ID_NAME.search(" ".join(words_of(column.name))))
+    name = " ".join(words_of(column.name))
+    return bool(ID_NAME.search(name) or (name.isascii() and PERSONAL_ID_NAME.search(name)))
 
 
 def is_row_id(column: Column) -> bool:
@@ -48,6 +56,8 @@ def is_row_id(column: Column) -> bool:
         return False
     if is_named_like_an_id(column):
         return True
+    if is_named_like_a_time(column):  # such as days that are written 20240131
+        return False
     ordered = np.sort(values)
     steps = np.diff(ordered)
     is_dense = (steps == 1).sum() >= min(FEWEST_NEIGHBOURS, len(steps))
@@ -63,7 +73,7 @@ def _is_drawn_at_random(ordered: np.ndarray) -> bool:
 
 def find_repeated_id(data: Dataset, allowed: Collection[str]) -> RepeatedId | None:
     """The likeliest such column, dropped or not. It is one at most, since a customer's fixed values repeat too."""
-    if data.groups is not None:
+    if data.groups is not None or len(data.official) > 1:  # ready-made folds hold each row several times
         return None
     features = list(feature_columns(data))
     varied = _varied(features)
@@ -119,15 +129,24 @@ def _varied(features: Sequence[Column]) -> list[Column]:
 def _names_customers(column: Column, codes: np.ndarray, y: np.ndarray, others: Sequence[Column]) -> bool:
     """Whether rows of one value are alike, and rows of the next value are not, which is so of no measurement."""
     is_named = is_named_like_an_id(column)
-    if is_named and len(codes) <= FEW_ROWS_PER_ID * (codes.max() + 1):
+    is_personal = is_named and bool(PERSONAL_ID_NAME.search(" ".join(words_of(column.name))))
+    if is_personal and len(codes) <= FEW_ROWS_PER_ID * (codes.max() + 1):
         return True
     same, near = _pairs(codes)
-    held = [_is_held(other, same, near) for other in others]
-    holds_class = np.mean(y[same[0]] != y[same[1]]) < (1 - ((np.bincount(y) / len(y)) ** 2).sum()) / 2
+    held = sum(_is_held(other, same, near) for other in others)
+    holds_class = bool(np.mean(y[same[0]] != y[same[1]]) < among_strangers(y) / 2)
     if is_named:
-        return bool(holds_class) or sum(held) > len(held) / 4
-    has_evidence = same.shape[1] >= FEWEST_VALUES
-    return has_evidence and sum(held) >= max(2, len(held) * (1 / 2 if holds_class else 3 / 4))
+        return holds_class or held > len(others) * (1 / 4 if is_personal else 3 / 4)
+    if same.shape[1] < FEWEST_VALUES or _is_a_small_amount(column, codes):
+        return False
+    return held >= max(2, len(others) * (1 / 2 if holds_class else 3 / 4))
+
+
+def _is_a_small_amount(column: Column, codes: np.ndarray) -> bool:
+    if column.kind != "number":
+        return False
+    values = column.values[codes >= 0]
+    return bool(np.median(values) < LEAST_CODE and np.ptp(values) > codes.max())
 
 
 def _pairs(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -137,15 +156,16 @@ def _pairs(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     order = shuffled[np.argsort(codes[shuffled], kind="stable")]
     pairs = np.stack([order[:-1], order[1:]])
     is_same = codes[pairs[0]] == codes[pairs[1]]
-    same, near = (pairs[:, rng.permutation(np.flatnonzero(kept))[:MOST_PAIRS]] for kept in (is_same, ~is_same))
-    return same, near
+    same = rng.permutation(np.flatnonzero(is_same))[:MOST_PAIRS]
+    near = rng.permutation(np.flatnonzero(~is_same))[:MOST_PAIRS]
+    return pairs[:, same], pairs[:, near]
 
 
 def _is_held(column: Column, same: np.ndarray, near: np.ndarray) -> bool:
     """Whether the column varies little within a value, and between neighbouring values about as between any."""
     strangers = np.stack([near[0], np.roll(near[1], 1)])
-    within, beside, anywhere = (_distance(column, pairs) for pairs in (same, near, strangers))
-    return within < beside / 2 and beside > 0.7 * anywhere
+    beside = _distance(column, near)
+    return _distance(column, same) < beside / 2 and beside > 0.7 * _distance(column, strangers)
 
 
 def _distance(column: Column, pairs: np.ndarray) -> float:

@@ -10,6 +10,7 @@ from imbal.datasets.dataset import Column, Dataset
 from imbal.features.tabular import columns_of
 
 WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_A-Za-z]+")
+TIME_WORDS = {"year", "quarter", "month", "week", "date", "day", "time", "timestamp", "period", "step"}
 
 
 def feature_columns(data: Dataset) -> Iterator[Column]:
@@ -27,6 +28,10 @@ def _codes(column: pd.Categorical) -> np.ndarray:
 def words_of(name: str) -> list[str]:
     """The words of a column's name: `customerID` and `customer_id` both give customer and id."""
     return [word.lower() for word in WORD.findall(name)]
+
+
+def is_named_like_a_time(column: Column) -> bool:
+    return not TIME_WORDS.isdisjoint(words_of(column.name))
 
 
 def some_rows(data: Dataset, most: int) -> np.ndarray:

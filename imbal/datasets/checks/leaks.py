@@ -10,6 +10,8 @@ from imbal.datasets.dataset import Column, Dataset
 
 MOST_ROWS = 100_000  # that are looked at
 SUSPECT_AUC = 0.999
+EASY_AUC = 0.95
+FEWEST_STEPS = 5  # of a scale; a column with fewer numbers holds codes
 UNITS_PER_VALUE = 5  # below this, a column's values tell the class apart by chance
 STRAY_SHARE = 0.001  # of the other classes' rows, which may be marked while that counts as never
 STRAYS_AMONG_MARKED = 0.02  # or so many of the marked rows, if that is more
@@ -20,6 +22,7 @@ VALUES_OF_AN_AMOUNT = 15
 FEWEST_MARKED = 8  # units; fewer can fall so by chance
 FEWEST_UNMARKED = 20
 CHANCE = 1e-6  # that rows drawn at random would all be of the class
+TELLS_APART = "alone tells the classes apart"
 
 
 def find_leaks(data: Dataset, units: np.ndarray | None, allowed: Collection[str]) -> dict[str, str]:
@@ -28,9 +31,22 @@ def find_leaks(data: Dataset, units: np.ndarray | None, allowed: Collection[str]
     labels = _Labels(data, rows, rows if units is None else units[rows])
     if len(labels.classes) < 2:
         return {}
-    suspects = (column for column in feature_columns(data) if column.name not in allowed)
-    evidence = {column.name: labels.evidence_against(column.take(rows)) for column in suspects}
-    return {name: text for name, text in evidence.items() if text}
+    suspects = [column.take(rows) for column in feature_columns(data) if column.name not in allowed]
+    evidence = {column.name: labels.evidence_against(column) for column in suspects}
+    leaks = {name: text for name, text in evidence.items() if text}
+    if TELLS_APART in leaks.values() and any(
+        labels.auc(each) >= EASY_AUC for each in suspects if each.name not in leaks
+    ):
+        # The task is easy anyway, so it is no wonder that a measurement settles it.
+        honest = {column.name for column in suspects if leaks.get(column.name) == TELLS_APART and _is_measured(column)}
+        return {name: text for name, text in leaks.items() if name not in honest}
+    return leaks
+
+
+def _is_measured(column: Column) -> bool:
+    """Whether it has many numbers, and no default that most rows have."""
+    counts = np.unique(column.values, return_counts=True)[1]
+    return column.kind == "number" and len(counts) > FEWEST_STEPS and counts.max() <= len(column.values) / 2
 
 
 class _Labels:
@@ -48,8 +64,8 @@ class _Labels:
 
     def evidence_against(self, column: Column) -> str | None:
         codes, distinct = pd.factorize(column.values, use_na_sentinel=False)
-        if all(self._gives_class_away(column.values, codes, side) for side in self.sides):
-            return "alone tells the classes apart"
+        if self.unit_count >= FEWEST_UNMARKED and self.auc(column) >= SUSPECT_AUC:
+            return TELLS_APART
         gaps = column.gaps
         if found := self._marked_class(~gaps, LEAST_SHARE_SET):
             return f"is set for {found}"
@@ -61,17 +77,20 @@ class _Labels:
         is_default = (codes == codes[self.ordinary_row]) | gaps  # such as 0 or "none"
         if found := self._marked_class(~is_default, LEAST_SHARE_SET):
             return f"is set for {found}"
-        if len(self.classes) == 2 and (found := self._marked_class(self._purest_value(codes), LEAST_SHARE_OF_A_VALUE)):
-            return f"has one value for {found}"
-        return None
+        # The top of a scale from 1 to 10 may well have one class.
+        is_a_scale = column.kind == "number" and FEWEST_STEPS <= len(distinct) < 2 * VALUES_OF_AN_AMOUNT
+        if len(self.classes) > 2 or is_a_scale:
+            return None
+        found = self._marked_class(self._purest_value(codes), LEAST_SHARE_OF_A_VALUE, 2 * FEWEST_MARKED)
+        return found and f"has one value for {found}"
 
     def _purest_value(self, codes: np.ndarray) -> np.ndarray:
-        """The rows with the commonest of the values that nearly only the rarer class has."""
-        rows_with_value = np.bincount(codes)
+        """The rows with the commonest of the values that nearly only the rarer class has, if there is one."""
         of_rarer_class = np.bincount(codes, self.y == self.counts.argmin())
-        return codes == np.argmax(of_rarer_class * (of_rarer_class >= LEAST_PURITY * rows_with_value))
+        is_pure = of_rarer_class >= LEAST_PURITY * np.bincount(codes)
+        return (codes == np.argmax(of_rarer_class * is_pure)) & is_pure.any()
 
-    def _marked_class(self, is_marked: np.ndarray, least_share: float) -> str | None:
+    def _marked_class(self, is_marked: np.ndarray, least_share: float, fewest_units: int = FEWEST_MARKED) -> str | None:
         """In words, the part of one class that is marked, if the other classes' rows never are."""
         marked = np.bincount(self.y[is_marked], minlength=len(self.classes))
         number = int(marked.argmax())
@@ -85,23 +104,28 @@ class _Labels:
         if share < (0.5 if number == self.counts.argmax() else least_share) or others < FEWEST_UNMARKED:
             return None
         marked_units = len(np.unique(self.units[is_marked]))
-        if marked_units < FEWEST_MARKED or (self.counts[number] / len(self.y)) ** marked_units > CHANCE:
+        if marked_units < fewest_units or (self.counts[number] / len(self.y)) ** marked_units > CHANCE:
             return None
         return f"{share:.0%} of the '{self.classes[number]}' rows and {'nearly no' if strays else 'no'} others"
 
-    def _gives_class_away(self, values: np.ndarray, codes: np.ndarray, side: np.ndarray) -> bool:
-        if (codes.max() + 1) * UNITS_PER_VALUE <= self.unit_count:
-            scores = (np.bincount(codes, side) / np.bincount(codes))[codes]
-        elif values.dtype == float and not np.isnan(values).all():
-            scores = np.nan_to_num(values, nan=np.nanmedian(values)) if np.isnan(values).any() else values
-        else:
-            return False
-        auc = _auc(np.sort(scores[side]), np.sort(scores[~side]))
-        return max(auc, 1 - auc) >= SUSPECT_AUC and self.unit_count >= FEWEST_UNMARKED
+    def auc(self, column: Column) -> float:
+        """The least AUC with which the column alone parts a class from the rest."""
+        codes, distinct = pd.factorize(column.values, use_na_sentinel=False)
+        if len(distinct) * UNITS_PER_VALUE <= self.unit_count:
+            return min(_auc((np.bincount(codes, side) / np.bincount(codes))[codes], side) for side in self.sides)
+        if column.kind == "category" or column.gaps.all():
+            return 0.5
+        values = column.values
+        if column.gaps.any():
+            values = np.where(column.gaps, np.nanmedian(values), values)
+        return min(_auc(values, side) for side in self.sides)
 
 
-def _auc(positives: np.ndarray, negatives: np.ndarray) -> float:
-    """The AUC of sorted scores, by counting pairs. Drawing each curve of thousands of columns would take seconds."""
+def _auc(scores: np.ndarray, is_positive: np.ndarray) -> float:
+    """The AUC in its better direction, by counting pairs. A curve for each of thousands of columns would be slow."""
+    positives = np.sort(scores[is_positive])
+    negatives = np.sort(scores[~is_positive])
     below = negatives.searchsorted(positives).sum()
     up_to = negatives.searchsorted(positives, "right").sum()
-    return (below + up_to) / (2 * len(positives) * len(negatives))
+    auc = (below + up_to) / (2 * len(positives) * len(negatives))
+    return max(auc, 1 - auc)

@@ -1,15 +1,20 @@
 """Near-copies whose numbers all differ a little, as repeated measurements do, or copies with noise added."""
 
 import numpy as np
-import pandas as pd
 from scipy.spatial import KDTree
 
-from imbal.datasets.units.linking import FEWEST_SETS, balanced_sample, if_near_copies, linked
-from imbal.datasets.units.snapshots import MOST_COLUMNS, PROBES, evenly_spread
-from imbal.features.tabular import Table, columns_of
+from imbal.datasets.units.linking import linked
+from imbal.datasets.units.probing import (
+    FEWEST_SETS,
+    MOST_ROWS_SAMPLED,
+    NEIGHBOURS,
+    PROBES,
+    Column,
+    as_points,
+    balanced_sample,
+    neighbours_of,
+)
 
-MOST_ROWS_SAMPLED = 50_000
-NEIGHBOURS = 40  # of a probe, of which the nearer half may be its copies
 FEWEST_MEASUREMENTS = 3  # columns of many different numbers. In fewer, rows lie close by chance
 VALUES_OF_A_MEASUREMENT = 30
 STEADY = 0.3  # a column is steady if it differs between neighbours by this share of what it does between strangers
@@ -19,28 +24,24 @@ LEAST_SHARE_APART = 0.1  # of a class's probes
 TREE_DIMENSIONS = 8  # a search tree is slow in more
 LINKS_PER_ROW = 4
 
-Column = np.ndarray | pd.Categorical
 
-
-def blurred_copies(X: Table, y: np.ndarray) -> np.ndarray:
+def blurred_copies(columns: list[Column], y: np.ndarray) -> np.ndarray:
     """A number per row, which is equal for the rows of a tight clump that lies far from all others.
 
     The rows must all differ. A sample shows whether there are such clumps, and how wide they are.
     """
     alone = np.arange(len(y))
-    columns = columns_of(X)
-    columns = [columns[number] for number in evenly_spread(len(columns), MOST_COLUMNS)]
     sample = balanced_sample(y, MOST_ROWS_SAMPLED)
     is_measurement = np.array([_is_measurement(column[sample]) for column in columns])
     if len(y) <= NEIGHBOURS or is_measurement.sum() < FEWEST_MEASUREMENTS:
         return alone
-    points = _points([column[sample] for column in columns])
+    points = as_points([column[sample] for column in columns])
     probes = balanced_sample(y[sample], PROBES)
     is_steady = _steady_columns(points, probes)
     measurements = int((is_steady & is_measurement).sum())
     if measurements < FEWEST_MEASUREMENTS:
         return alone
-    radii = _radii_of_clumps(_neighbours(points[:, is_steady], probes)[1], measurements)
+    radii = _radii_of_clumps(neighbours_of(points[:, is_steady], probes)[1], measurements)
     is_apart = radii > 0
     of_probes = y[sample][probes]
     share_apart = np.bincount(of_probes, is_apart) / np.maximum(np.bincount(of_probes), 1)
@@ -48,39 +49,16 @@ def blurred_copies(X: Table, y: np.ndarray) -> np.ndarray:
         return alone
     steady = [column for column, is_kept in zip(columns, is_steady, strict=True) if is_kept]
     reach = 1.5 * np.quantile(radii[is_apart], 0.9)
-    return if_near_copies(_within(_points(steady), reach), y)
+    return _within(as_points(steady), reach)
 
 
 def _is_measurement(column: Column) -> bool:
     return isinstance(column, np.ndarray) and len(np.unique(column[:1000])) >= VALUES_OF_A_MEASUREMENT
 
 
-def _points(columns: list[Column]) -> np.ndarray:
-    """Rows × columns, each in units of its spread. A category stands for its number, and a gap for the mean."""
-    points = np.empty((len(columns[0]), len(columns)), np.float32)
-    for place, column in enumerate(columns):
-        values = column.codes.astype(float) if isinstance(column, pd.Categorical) else column
-        is_present = np.isfinite(values)
-        present = values[is_present] / (np.abs(values[is_present]).max(initial=0) or 1)  # squares must not overflow
-        points[:, place] = 0
-        if len(present) and present.std() > 0:
-            points[is_present, place] = (present - present.mean()) / present.std()
-    return points
-
-
-def _neighbours(points: np.ndarray, probes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each probe's nearest other rows, and their distances, nearest first."""
-    squares = (points**2).sum(axis=1) - 2 * points[probes] @ points.T
-    squares[np.arange(len(probes)), probes] = np.inf
-    nearest = np.argpartition(squares, NEIGHBOURS - 1, axis=1)[:, :NEIGHBOURS]
-    distances = np.linalg.norm(points[nearest] - points[probes, None], axis=2)  # the shortcut above rounds too much
-    order = distances.argsort(axis=1)
-    return np.take_along_axis(nearest, order, 1), np.take_along_axis(distances, order, 1)
-
-
 def _steady_columns(points: np.ndarray, probes: np.ndarray) -> np.ndarray:
     """The columns that hardly differ within the closest pairs. A counter of the visits would hide the clumps."""
-    nearest, distances = _neighbours(points, probes)
+    nearest, distances = neighbours_of(points, probes)
     closest = np.argsort(distances[:, 0] / np.maximum(distances[:, -1], 1e-9))[: max(FEWEST_SETS, len(probes) // 10)]
     within_pairs = np.abs(points[probes[closest]] - points[nearest[closest, 0]]).mean(axis=0)
     between_strangers = np.abs(points[probes] - points[np.random.default_rng(0).permutation(probes)]).mean(axis=0)

@@ -11,26 +11,12 @@ from imbal.datasets.units.linking import disagreement, only, share_labels
 from imbal.features import Words
 from imbal.features.tabular import columns_of
 
-VALUES_HASHED_AT_ONCE = 50_000
 MOST_CHANCE_TWINS = 2  # a row that chance alone gives more twins is never taken for a copy
 MOST_FALSE_SHARE = 0.2  # of the sets that are taken for copies, chance may account for so many
+ROWS_RANKED = 200
 LARGE_SET = 10
 LEAST_SHARE_MIXED = 0.1  # of the large sets. With so many of mixed labels, they are kinds of row
 MOST_SHARE_OF_ROWS = 0.1  # in one set, which could not be dealt into folds if it were larger
-
-
-def row_identities(data: Dataset) -> np.ndarray:
-    """A number per row, which is equal for rows whose features are equal. They count up from 0 as rows first appear."""
-    rng = np.random.default_rng(0)
-    X = data.X.counts if isinstance(data.X, Words) else data.X
-    if data.is_sparse:
-        return pd.factorize(X @ rng.random(X.shape[1]), use_na_sentinel=False)[0]
-    if isinstance(X, pd.DataFrame):
-        return pd.factorize(pd.util.hash_pandas_object(X, index=False))[0]
-    factors = rng.integers(2**63, size=X.shape[1], dtype=np.uint64) | np.uint64(1)
-    blocks = np.array_split(X, 1 + X.size // VALUES_HASHED_AT_ONCE)
-    hashes = [pd.util.hash_array(block.ravel()).reshape(block.shape) @ factors for block in blocks]
-    return pd.factorize(np.concatenate(hashes))[0]
 
 
 def copies_of_rows(data: Dataset, identity: np.ndarray) -> np.ndarray:
@@ -43,7 +29,7 @@ def copies_of_rows(data: Dataset, identity: np.ndarray) -> np.ndarray:
         X = data.X.counts if isinstance(data.X, Words) else data.X
         twins = _chance_twins_of_sparse_rows(X[first_rows], sizes)
     else:
-        twins = chance_twins([codes_of(column[first_rows]) for column in columns_of(data.X)], sizes)
+        twins = chance_twins(_telling_columns([column[first_rows] for column in columns_of(data.X)]), sizes)
     is_copied = beyond_chance(twins, sizes, MOST_FALSE_SHARE) & ~_are_kinds_of_row(identity, data.y)
     copies = only(identity, is_copied)
     return copies if share_labels(copies, data.y) else np.arange(len(identity))
@@ -58,10 +44,23 @@ def _are_kinds_of_row(identity: np.ndarray, y: np.ndarray) -> np.ndarray:
     return is_large & (sizes > MOST_SHARE_OF_ROWS * len(y))
 
 
-def codes_of(column: np.ndarray | pd.Categorical) -> np.ndarray:
+def _telling_columns(columns: Sequence[np.ndarray | pd.Categorical]) -> list[np.ndarray]:
+    """The codes of the columns, but for those that only say again what another does, as an age and a year of birth."""
+    telling = {}
+    for column in columns:
+        codes = codes_of(column)
+        pattern = codes
+        if 2 * codes.max() > len(codes):  # any two columns without repeats match value for value, so order must tell
+            pattern = codes_of(column[:ROWS_RANKED], in_order=True)
+            pattern = pattern if pattern[0] <= pattern[-1] else pattern.max() - pattern
+        telling[hash(pattern.tobytes())] = codes
+    return list(telling.values())
+
+
+def codes_of(column: np.ndarray | pd.Categorical, in_order: bool = False) -> np.ndarray:
     """A whole number from 0 for each value. A gap is a value too."""
     values = column.codes if isinstance(column, pd.Categorical) else column
-    return pd.factorize(values, use_na_sentinel=False)[0].astype(np.int32)
+    return pd.factorize(values, sort=in_order, use_na_sentinel=False)[0].astype(np.int32)
 
 
 def chance_twins(columns: Sequence[np.ndarray], sizes: np.ndarray) -> np.ndarray:

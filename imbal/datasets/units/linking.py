@@ -1,13 +1,10 @@
-"""Sets of rows, each given as a number per row, and what every kind of copy must show to count as one."""
+"""Sets of rows, each given as a number per row: joining them, and whether their rows share labels."""
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 LEAST_AGREEMENT = 0.3  # of the labels within sets, from 0 for that of strangers to 1 for always
-MOST_NEAR_COPIES = 50  # of a row. More are a kind of row, which new rows will be of too
-FEWEST_SETS = 10  # of near-copies
-LEAST_SHARE_OF_A_CLASS = 0.05  # that has near-copies. Real tables have a few look-alikes
 
 
 def linked(rows: int, first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -49,27 +46,14 @@ def disagreement(sets: np.ndarray, y: np.ndarray) -> np.ndarray:
     return (pairs - agreeing) / np.maximum(pairs, 1)
 
 
+def among_strangers(y: np.ndarray) -> float:
+    """The share of all pairs of rows whose labels differ."""
+    return float(1 - ((np.bincount(y) / len(y)) ** 2).sum())
+
+
 def share_labels(sets: np.ndarray, y: np.ndarray) -> bool:
     """Whether rows of one set tend to have one label. Otherwise no model could gain by recognising a row."""
     has_pairs = np.bincount(sets) > 1
-    among_strangers = 1 - ((np.bincount(y) / len(y)) ** 2).sum()
-    return bool(has_pairs.any() and disagreement(sets, y)[has_pairs].mean() <= (1 - LEAST_AGREEMENT) * among_strangers)
-
-
-def if_near_copies(sets: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """The sets, if they are many and small and share their labels. Otherwise every row stands alone."""
-    sets = only(sets, np.bincount(sets) <= MOST_NEAR_COPIES)
-    share_by_class = np.bincount(y, rows_in_company(sets)) / np.maximum(np.bincount(y), 1)
-    are_many = (np.bincount(sets) > 1).sum() >= FEWEST_SETS and share_by_class.max() >= LEAST_SHARE_OF_A_CLASS
-    return sets if are_many and share_labels(sets, y) else np.arange(len(sets))
-
-
-def balanced_sample(y: np.ndarray, most: int) -> np.ndarray:
-    """At most so many rows, in their order. A rare class keeps more of its rows, since it alone may be copied."""
-    shuffled = np.random.default_rng(0).permutation(len(y))
-    classes = sorted(np.unique(y), key=np.bincount(y).__getitem__)
-    chosen: list[np.ndarray] = []
-    for place, number in enumerate(classes):
-        room = (most - sum(map(len, chosen))) // (len(classes) - place)
-        chosen.append(shuffled[y[shuffled] == number][:room])
-    return np.sort(np.concatenate(chosen))
+    if not has_pairs.any():
+        return False
+    return bool(disagreement(sets, y)[has_pairs].mean() <= (1 - LEAST_AGREEMENT) * among_strangers(y))

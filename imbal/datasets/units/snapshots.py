@@ -7,37 +7,36 @@ import numpy as np
 import pandas as pd
 
 from imbal.datasets.units.equal_rows import beyond_chance, chance_twins, codes_of
-from imbal.datasets.units.linking import FEWEST_SETS, balanced_sample, if_near_copies, joined, only, share_labels
-from imbal.features.tabular import Table, columns_of
+from imbal.datasets.units.linking import joined, only, share_labels
+from imbal.datasets.units.probing import FEWEST_SETS, MOST_ROWS_SAMPLED, PROBES, Column, balanced_sample
 
-MOST_COLUMNS = 60
-MOST_ROWS_SAMPLED = 30_000
-PROBES = 300  # rows whose likest fellow is sought
 SPARE_SURPRISE = 3  # beyond that of a row's best match by chance, as a natural logarithm
 USUAL_AGREEMENT = 0.8  # a column that is equal in so many of the likest pairs is a fixed one
 FEWEST_PAIRS = 3  # that suggest a choice of columns
 MOST_CHOICES = 24
 MOST_ROWS_MATCHED = 2_000_000  # over all choices, so a long table has fewer
 MOST_FALSE_SHARE = 0.1  # lower than for whole rows, because the columns were searched for
+MOST_DECOYS_MATCHED = 0.25  # for each true match
 
 Choice = frozenset[int]  # of the columns that stay fixed
 
 
-def snapshots(X: Table, y: np.ndarray) -> np.ndarray:
+def snapshots(columns: list[Column], y: np.ndarray) -> np.ndarray:
     """A number per row, which is equal for rows that agree on more than chance allows. The rows must all differ.
 
     A sample shows which columns stay fixed, and all rows are then matched on those.
     """
-    columns = columns_of(X)
-    columns = [columns[number] for number in evenly_spread(len(columns), MOST_COLUMNS)]
     sample = balanced_sample(y, MOST_ROWS_SAMPLED)
-    sampled = [codes_of(column[sample]) for column in columns]
+    sampled = [codes_of(column[sample], in_order=True) for column in columns]
     sets = np.arange(len(y))
     matched: list[Choice] = []
     for choice in _choices_of_columns(sampled, y[sample]):
         if any(earlier <= choice for earlier in matched):
             continue
-        in_sample = _matching([sampled[number] for number in choice])
+        fixed = [sampled[number] for number in choice]
+        if not _outmatch_decoys(fixed):
+            continue
+        in_sample = _matching(fixed)
         if (np.bincount(in_sample) > 1).sum() < FEWEST_SETS / 2 or not share_labels(in_sample, y[sample]):
             continue
         is_whole = len(sample) == len(y)
@@ -45,11 +44,7 @@ def snapshots(X: Table, y: np.ndarray) -> np.ndarray:
         matched.append(choice)
         if len(matched) * len(y) >= MOST_ROWS_MATCHED:
             break
-    return if_near_copies(sets, y)
-
-
-def evenly_spread(count: int, at_most: int) -> np.ndarray:
-    return np.unique(np.linspace(0, count - 1, min(count, at_most)).astype(int))
+    return sets
 
 
 def _choices_of_columns(columns: Sequence[np.ndarray], y: np.ndarray) -> list[Choice]:
@@ -79,11 +74,27 @@ def _agreements_of_likest_pairs(columns: Sequence[np.ndarray], y: np.ndarray) ->
     return np.column_stack([codes[probes] == codes[likest] for codes in columns])[is_surprising]
 
 
+def _outmatch_decoys(columns: Sequence[np.ndarray]) -> bool:
+    """Whether rows match far more often than they would with the next value in their finest column.
+
+    Measurements that go together, such as length and width, match a decoy as often as they match each other.
+    """
+    *coarser, finest = sorted(columns, key=np.max)
+    hashes = _hashes([*coarser, finest])
+    decoys = _hashes([*coarser, (finest + 1) % (finest.max() + 1)])
+    different, sizes = np.unique(hashes, return_counts=True)
+    return np.isin(np.unique(decoys), different).sum() < MOST_DECOYS_MATCHED * (sizes > 1).sum()
+
+
 def _matching(columns: Sequence[np.ndarray]) -> np.ndarray:
     """A number per row, which is equal for rows that agree on these columns, and not by chance."""
-    hashes = pd.util.hash_pandas_object(pd.DataFrame(dict(enumerate(columns)), copy=False), index=False)
-    identity = pd.factorize(hashes)[0]
+    identity = pd.factorize(_hashes(columns))[0]
     sizes = np.bincount(identity)
     first_rows = np.unique(identity, return_index=True)[1]
     twins = chance_twins([codes[first_rows] for codes in columns], sizes)
+    twins /= np.median(sizes)  # where most customers have four rows, four twins are one stranger
     return only(identity, beyond_chance(twins, sizes, MOST_FALSE_SHARE))
+
+
+def _hashes(columns: Sequence[np.ndarray]) -> np.ndarray:
+    return pd.util.hash_pandas_object(pd.DataFrame(dict(enumerate(columns)), copy=False), index=False).to_numpy()

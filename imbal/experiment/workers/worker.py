@@ -19,7 +19,7 @@ from threadpoolctl import threadpool_limits
 from imbal import processes
 from imbal.datasets.dataset import Dataset
 from imbal.errors import InputError
-from imbal.experiment.fitting import Calculator, Fitting
+from imbal.experiment.fitting import Fitter, Fitting
 from imbal.progress import working
 from imbal.results.cells import Outcome
 from imbal.trees.loading import load_kernels
@@ -120,10 +120,10 @@ def _serve(pipe: Connection) -> None:
         while True:
             match pipe.recv():
                 case Dataset() as data:
-                    calculator = Calculator(data)
+                    fitter = Fitter(data)
                     pipe.send(None)
                 case Kernels(uses, n_classes):
                     load_kernels(uses, n_classes)
                     pipe.send(None)
                 case fitting:
-                    pipe.send(calculator.compute(fitting))
+                    pipe.send(fitter.compute(fitting))

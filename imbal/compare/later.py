@@ -1,0 +1,41 @@
+"""A method's figures on the latest rows, for a data set whose class share drifts."""
+
+import numpy as np
+
+from imbal.compare.record import LaterRows
+from imbal.config.methods import Method
+from imbal.errors import GoalNotKept
+from imbal.experiment.cells import training_of
+from imbal.experiment.fitting import Fitter
+from imbal.experiment.planned import PlannedDataset
+from imbal.experiment.splits import Split
+from imbal.features import take_rows
+from imbal.metrics import METRICS, Answers
+from imbal.splitting import forward
+
+EARLIER_SHARE = 0.8
+
+
+def on_later_rows(planned: PlannedDataset, method: Method) -> LaterRows | None:
+    """Fit the method on the earlier rows as a saved model would be, and test it on the rest. None without a drift."""
+    data = planned.data
+    if data.drift is None:
+        return None
+    dated = np.flatnonzero(~np.isnan(data.drift.times))
+    units = None if data.groups is None else data.groups[dated]
+    [(earlier, later)] = forward(data.drift.times[dated], np.array([EARLIER_SHARE]), units, np.random.default_rng(0))
+    split = Split(1, 1, dated[earlier], dated[later], planned.splits[0].seed)
+    if min(len(np.unique(data.y[rows])) for rows in (split.train, split.test)) < 2:
+        raise ValueError("the earlier or the later rows are all of one class")
+
+    training = training_of(planned, method, split, condition={})._replace(costs=planned.costs)
+    keeps_the_goal = True
+    try:
+        fitted = Fitter(data).fit(method.runnable, training, method.decision)
+    except GoalNotKept:
+        fitted = Fitter(data).fit(method.runnable, training)
+        keeps_the_goal = False
+    scores = fitted.fit.predictor.scores(fitted.prepared.encoder.transform(take_rows(data.X, split.test)))
+    answers = Answers(data.y[split.test], scores.predicted, scores.values)
+    confusion = answers.confusion.matrix.astype(int).tolist() if keeps_the_goal else None
+    return LaterRows(time=data.drift.time, auc=round(float(METRICS["auc"].of(answers)), 6), confusion=confusion)

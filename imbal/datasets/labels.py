@@ -1,0 +1,75 @@
+"""A file's class column: which rows have a label, and which spellings are one class."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from imbal.advising import option
+from imbal.datasets.names import label_key, usual_spelling
+from imbal.datasets.readers.raw import Raw, distinct
+from imbal.datasets.spec import DatasetSpec
+from imbal.errors import InputError, counted, listing
+
+# How databases, spreadsheets and SAS write a gap. NA is not among them, because it may be North America.
+NO_LABEL = ("null", "<null>", "\\n", ".", "#n/a", "n/a", "nan", "<na>")
+NEGATIVE_WORDS = ("0", "0.0", "-1", "-1.0", "no", "n", "false", "f", "negative", "neg", "none", "否", "nein", "non")
+NEGATION = re.compile(r"(no|not|non)[ _-]", re.IGNORECASE)
+
+
+def says_no(label: str) -> bool:
+    """Whether the label is 0, no, false or the like."""
+    return label.lower() in NEGATIVE_WORDS or bool(NEGATION.match(label))
+
+
+def labelled_rows(raw: Raw, target: str, spec: DatasetSpec) -> Raw:
+    """The rows that have a label. A warning counts the others."""
+    labels, label_of_row = distinct(raw.cells[target])
+    is_gap = _are_gaps(labels, spec, _declared_classes(raw, target, spec, labels))
+    is_unlabelled = is_gap[label_of_row]
+    if is_unlabelled.all():
+        raise InputError(f"{raw.name}: no row has a label in '{target}'. Name the class column with target.")
+    if not is_unlabelled.any():
+        return raw
+    first = raw.place(int(is_unlabelled.argmax()))
+    words = listing(f"'{label}'" for label, is_word in zip(labels, is_gap, strict=True) if is_word and label)
+    written = f" (written {words})" if words else ""
+    rows = counted(int(is_unlabelled.sum()), "row")
+    raw.warnings.append(f"left out {rows} without a label{written}, first at {first}")
+    return raw.keep(~is_unlabelled)
+
+
+def _are_gaps(labels: Sequence[str], spec: DatasetSpec, declared: set[str]) -> np.ndarray:
+    """Which labels stand for none. A word such as NULL does, unless it is needed as the second class."""
+    always = {"", "?", *map(usual_spelling, spec.missing)}
+    is_blank = np.array([usual_spelling(label) in always for label in labels])
+    others = {label_key(label) for label in labels if usual_spelling(label) not in always}
+    others -= {label_key(word) for word in (*NO_LABEL, "na")}
+    if len(others) < 2:
+        return is_blank
+    is_yes_or_no = any(map(says_no, labels))
+    words = (*NO_LABEL, "na") if is_yes_or_no else NO_LABEL
+    return is_blank | np.array([label.lower() in words and label not in declared for label in labels])
+
+
+def _declared_classes(raw: Raw, target: str, spec: DatasetSpec, labels: Sequence[str]) -> set[str]:
+    """The labels that are classes just as they are written, because the file or the user says so."""
+    if target in {raw.column(name, "categorical") for name in spec.categorical}:
+        return set(labels)
+    return {*raw.nominal.get(target, ()), *(label for label in spec.positive if label.lower() in (*NO_LABEL, "na"))}
+
+
+def labels_of(raw: Raw, target: str, spec: DatasetSpec) -> np.ndarray:
+    """Each row's label. Spellings such as yes and YES are one class, unless they are declared, or are the only two."""
+    labels, label_of_row = distinct(raw.cells[target])
+    written = [label.replace("\r\n", "\n").replace("\r", "\n") for label in labels]
+    # A class is spelled as it most often is in the first file.
+    counts = np.bincount(label_of_row[raw.file == 0], minlength=len(written))
+    usual = {label_key(written[number]): written[number] for number in np.argsort(-counts, kind="stable")[::-1]}
+    declared = set(written) if len(usual) == 1 else _declared_classes(raw, target, spec, written)
+    classes = [label if label in declared else usual[label_key(label)] for label in written]
+    merged = [f"'{old}' as '{new}'" for old, new in zip(written, classes, strict=True) if old != new]
+    if merged:
+        mend = option("categorical", target)
+        raw.warnings.append(f"read the label {listing(merged)}. To keep them apart, add {mend}")
+    return np.array(classes, object)[label_of_row]
