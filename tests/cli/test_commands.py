@@ -65,7 +65,7 @@ def test_a_dry_run_writes_nothing(cli):
         (["fetch", "ecolli"], "Did you mean 'ecoli'"),
         (["compare", "u.csv"], "Did you mean 't.csv'"),
         (["compare", "t.csv", "--target", "lable"], "Did you mean 'label'"),
-        (["compare", "t.csv", "--encoding", "x"], "--encoding must be"),
+        (["compare", "t.csv", "--encoding", "x"], "--encoding: must be"),
         (["predict", "t.csv", "t.csv"], "no imbal model"),
         (["predict", "m", "t.csv", "--output", "t.csv"], "would overwrite"),
         (["fit", "quickstart", "--method", "CART", "--output", "t.csv"], "is no imbal model"),

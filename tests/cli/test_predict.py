@@ -35,7 +35,7 @@ def test_from_a_file_to_a_saved_model(cli):
 @pytest.mark.parametrize(
     ("training", "options", "new", "expected"),
     [
-        ("t,y\n" + "很好,a\n" * 6 + "不 行,b\n" * 3, "text: t", 't\n不 行\n""\n很好\n', "baa"),
+        ("t,y\n" + "很好,a\n" * 10 + "不 行,b\n" * 5, "text: t", 't\n不 行\n""\n很好\n', "baa"),
         ("+1 2:1\n" * 3 + "-1 1:1\n" * 6, "", "0 2:1 7:5\n1:1\n", "+1-1"),
         ("a,0,5\n" * 6 + "b,9,5\n" * 3, "target: 1", "9,5\n,\n0,5\n", "baa"),
         ("x,y\n" + "0,a\n" * 6 + "9,b\n" * 3, "", "x\n9\n", "b"),
@@ -56,7 +56,7 @@ def test_predict_gives_a_row_per_input_row(cli, training, options, new, expected
 
 
 def test_predict_names_a_file_that_is_written_unlike_the_training_file(cli):
-    Path("t.csv").write_text("k;x;y\n" + "no;1.200,5;a\n" * 6 + "yes;5.300,5;b\n" * 3)
+    Path("t.csv").write_text("k;x;y\n" + "no;1.200,5;a\n" * 10 + "yes;5.300,5;b\n" * 5)
     Path("c.yaml").write_text("datasets: [{path: t.csv}]\nmethods: [cart]")
     cli("fit", "c.yaml", "--method", "cart", "--output", "m")
     Path("new.csv").write_text("k,x\nY,5.200\n")
@@ -78,4 +78,7 @@ def test_a_model_carries_the_users_own_class(cli, own_classes):
     Path("c.yaml").write_text("datasets: [{path: t.csv}]\nmethods: {M: own.Cut}")
     cli("fit", "c.yaml", "--method", "M", "--output", "m")
     Path("own.py").unlink()
-    assert predictions(cli, "m", "t.csv")["prediction"].tolist() == np.where(frame()["x0"] > 0.75, "yes", "no").tolist()
+    assert (
+        predictions(cli, "m", "t.csv", "--pickle")["prediction"].tolist()
+        == np.where(frame()["x0"] > 0.75, "yes", "no").tolist()
+    )
