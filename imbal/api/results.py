@@ -8,7 +8,7 @@ import pandas as pd
 from imbal.analysis.own_metrics import with_own_metrics
 from imbal.analysis.summary import Summary, chosen_metrics
 from imbal.compare.ranking import figures, gap_of, ranking
-from imbal.compare.run import Compared
+from imbal.compare.run import Comparison
 from imbal.errors import InputError
 from imbal.models.model import Model
 from imbal.results.run import Run
@@ -32,7 +32,8 @@ class Results:
     tables : dict of DataFrame
         `table` for each of the config's metrics.
     recommended : str or None
-        The label of the method that `compare` recommends. None after `run`, and if every method failed.
+        The label of the method that `compare` recommends. None after `run`, and if every method failed or none
+        keeps the goal.
     ranking : DataFrame or None
         The methods of `compare`, best first, with their gaps to the leader. None after `run`.
     importance : Series or None
@@ -46,9 +47,9 @@ class Results:
     ({'breast-cancer': {'constant': 0.5}}, 10)
     """
 
-    def __init__(self, experiment: Run, compared: Compared | None = None) -> None:
+    def __init__(self, experiment: Run, comparison: Comparison | None = None) -> None:
         self._experiment = experiment
-        self._compared = compared
+        self._comparison = comparison
 
     @property
     def folder(self) -> Path:
@@ -67,15 +68,14 @@ class Results:
     @property
     def recommended(self) -> str | None:
         """The label of the method that `compare` recommends."""
-        chosen = self._compared.advice.recommended if self._compared else None
-        return chosen.method if chosen else None
+        return self._comparison.record.recommended if self._comparison else None
 
     @property
     def ranking(self) -> pd.DataFrame | None:
         """The table that `imbal compare` prints, without the baselines and the methods that failed."""
-        if self._compared is None:
+        if self._comparison is None:
             return None
-        advice = self._compared.advice
+        advice = self._comparison.advice
         rows = {}
         for each in advice.standings:
             gap = dict(zip(("gap", "gap_low", "gap_high"), gap_of(advice, each), strict=True))
@@ -85,9 +85,9 @@ class Results:
     @property
     def importance(self) -> pd.Series | None:
         """By column, the AUC that is lost when it is shuffled, largest first. Empty for texts and sparse files."""
-        if self._compared is None:
+        if self._comparison is None:
             return None
-        return pd.Series(self._compared.importance, dtype=float, name="auc_lost")
+        return pd.Series(self._comparison.record.importance, dtype=float, name="auc_lost")
 
     def table(self, metric: str) -> pd.DataFrame:
         """Give one metric's means over the splits.
@@ -133,11 +133,11 @@ class Results:
         InputError
             If these results are not those of `compare`, or have no such method.
         """
-        if self._compared is None:
+        if self._comparison is None:
             raise InputError("only the results of imbal.compare can fit a method. Use imbal.fit.")
-        model = self._compared.fit(method, jobs)
-        for note in model._about.notes:
-            if not self._compared.has_told(note):
+        model = self._comparison.fit(method, jobs)
+        for note in model.notes:
+            if not self._comparison.has_told(note):
                 log.warning("%s.", note)
         return model
 
@@ -148,8 +148,8 @@ class Results:
 
     def _repr_html_(self) -> str:
         tables = RunTables(self._experiment, Style())
-        if self._compared is None:
+        if self._comparison is None:
             return html(tables.blocks())
-        recommendation = self._compared.recommendation
+        recommendation = self._comparison.recommendation
         advice = recommendation.paragraphs() if recommendation else []
-        return html([*tables.remarks(), ranking(self._compared.advice), *advice])
+        return html([*tables.remarks(), ranking(self._comparison.advice), *advice])

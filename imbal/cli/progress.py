@@ -17,6 +17,3 @@ def with_download_bar(blocks: Iterable[bytes], name: str, size: int | None) -> I
         for block in blocks:
             yield block
             bar.advance(task, len(block))
-
-
-DownloadBar = with_download_bar
