@@ -126,9 +126,6 @@ class CellOutcomes:
         self._keep(cell.key, decided(cell.method.decision, tested, inner, cell.dataset.cost_array))
 
 
-Ledger = CellOutcomes
-
-
 class _CellCountdown:
     """Counts progress in rows of scores.csv. A cell may wait for two fittings, and several cells for one."""
 

@@ -10,10 +10,10 @@ import numpy as np
 
 from imbal.config import Config
 from imbal.experiment.cells import Cell
-from imbal.experiment.computing import Ledger
+from imbal.experiment.computing import CellOutcomes
+from imbal.experiment.descriptions import minority_types
 from imbal.experiment.plan import Plan
 from imbal.experiment.planned import PlannedDataset
-from imbal.experiment.portraits import minority_types
 from imbal.experiment.versions import versions
 from imbal.metrics import METRICS, Metric
 from imbal.results.bootstrap import FEWEST_GROUPS, Intervals, bootstrap, contrast, is_bootstrapped
@@ -25,8 +25,8 @@ from imbal.results.reading import Record
 PooledScores = dict[str, dict[str, dict[str, list[float | None]]]]  # by method, metric and repeat
 
 
-def record_of(plan: Plan, folder: Folder, ledger: Ledger) -> dict[str, Any]:
-    """The record of a plan whose cells are all in the ledger."""
+def record_of(plan: Plan, folder: Folder, outcomes: CellOutcomes) -> dict[str, Any]:
+    """The record of a plan whose cells are all finished."""
     config = plan.config
     metrics = config.stored_metrics
     record: dict[str, Any] = {
@@ -47,9 +47,9 @@ def record_of(plan: Plan, folder: Folder, ledger: Ledger) -> dict[str, Any]:
         cells = [cell for cell in plan.cells if cell.dataset is planned]
         contrasts = _claimed_contrasts(config, about)
         if contrasts:
-            record["bootstrap"][planned.name] = _bootstraps(contrasts, planned, cells, ledger)
+            record["bootstrap"][planned.name] = _bootstraps(contrasts, planned, cells, outcomes)
         if about["average"] == POOLED and len(planned.splits) > planned.protocol.repeats:
-            record["pooled"][planned.name] = _pooled(metrics, cells, ledger)
+            record["pooled"][planned.name] = _pooled(metrics, cells, outcomes)
     if any(entry.path for entry in config.settings.datasets):  # so that `imbal export` finds the files
         way_back = os.path.relpath(config.document.folder.resolve(), folder.path.resolve())
         record["config_folder"] = Path(way_back).as_posix()
@@ -80,17 +80,17 @@ def _claimed_contrasts(config: Config, about: Record) -> list[str]:
 
 
 def _bootstraps(
-    contrasts: Sequence[str], planned: PlannedDataset, cells: Sequence[Cell], ledger: Ledger
+    contrasts: Sequence[str], planned: PlannedDataset, cells: Sequence[Cell], outcomes: CellOutcomes
 ) -> dict[str, Intervals]:
     cells_of = defaultdict(list)
     for cell in cells:
         cells_of[cell.method.label].append(cell)
-    repeats_of = {label: _predictions(own, ledger) for label, own in cells_of.items()}
+    repeats_of = {label: _predictions(own, outcomes) for label, own in cells_of.items()}
     whole = {label: repeats for label, repeats in repeats_of.items() if repeats}
     return {name: bootstrap(whole, name, planned.test_groups, planned.cost_array) for name in contrasts}
 
 
-def _pooled(metrics: dict[str, Metric], cells: Sequence[Cell], ledger: Ledger) -> PooledScores:
+def _pooled(metrics: dict[str, Metric], cells: Sequence[Cell], outcomes: CellOutcomes) -> PooledScores:
     """The pooled scores that the counts in scores.csv do not give, so that tables need no predictions."""
     cells_of = defaultdict(list)
     for cell in cells:
@@ -98,7 +98,7 @@ def _pooled(metrics: dict[str, Metric], cells: Sequence[Cell], ledger: Ledger) -
         cells_of[cell.method.label, repeat].append(cell)
     pooled: PooledScores = defaultdict(lambda: defaultdict(dict))
     for (label, repeat), own in cells_of.items():
-        for name, scores in _pooled_of_repeat(metrics, _predictions(own, ledger), own[0].dataset.cost_array):
+        for name, scores in _pooled_of_repeat(metrics, _predictions(own, outcomes), own[0].dataset.cost_array):
             pooled[label][name][repeat] = [round(score, 12) if np.isfinite(score) else None for score in scores]
     return pooled
 
@@ -115,7 +115,7 @@ def _pooled_of_repeat(
                     raise
 
 
-def _predictions(cells: Sequence[Cell], ledger: Ledger) -> list[Predictions]:
+def _predictions(cells: Sequence[Cell], outcomes: CellOutcomes) -> list[Predictions]:
     """The predictions of all of the cells, or none if any failed."""
-    found = [ledger.outcome(cell.key).predictions for cell in cells]
+    found = [outcomes.outcome(cell.key).predictions for cell in cells]
     return [each for each in found if each] if all(found) else []

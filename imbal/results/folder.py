@@ -19,7 +19,6 @@ SECONDS_COLUMNS = ["fit_seconds", "predict_seconds", "sample_seconds"]
 TIMING_COLUMNS = [*KEY_COLUMNS, "key", *SECONDS_COLUMNS]
 CELL_NAME = re.compile(r"[0-9a-f]{32}\.npz")
 VIEW_NAME = re.compile(r"[0-9a-f]{16}\.npz")
-Portrait = DatasetView
 
 
 def read_run(path: Path) -> dict[str, Any]:

@@ -39,15 +39,17 @@ def check_record(path: Path, record: Record) -> None:
 
 
 def read_scores(path: Path, record: Record) -> pd.DataFrame:
-    scores = _read_cells(path, record, NEEDED_IN_SCORES)
+    if not path.exists():
+        raise damaged(path, "the file is gone")
+    scores = _read_cells(path, path.read_bytes(), record, NEEDED_IN_SCORES)
     is_ok = scores["status"] == "ok"
     if not (is_ok | (scores["status"] == "failed")).all() or scores["accuracy"][is_ok].isna().any():
         raise damaged(path, "a row has neither scores nor a failure")
     return scores
 
 
-def read_timings(path: Path, record: Record) -> pd.DataFrame:
-    timings = _read_cells(path, record, [*KEY_COLUMNS, "key", "fit_seconds", "predict_seconds"])
+def read_timings(path: Path, content: bytes, record: Record) -> pd.DataFrame:
+    timings = _read_cells(path, content, record, [*KEY_COLUMNS, "key", "fit_seconds", "predict_seconds"])
     if not timings["key"].str.fullmatch(r"\w+").all():
         raise damaged(path, "a row has no key")
     return timings
@@ -61,13 +63,10 @@ def conditions_of(record: Record) -> list[str]:
     return list(record.get("conditions") or ())
 
 
-def _read_cells(path: Path, record: Record, needed: list[str]) -> pd.DataFrame:
+def _read_cells(path: Path, content: bytes, record: Record, needed: list[str]) -> pd.DataFrame:
     """A file with a row per cell. Only the needed columns must be there, so a new metric breaks no earlier folder."""
     try:
-        content = path.read_bytes()
         frame = _parsed(content, [*TEXT_COLUMNS, *conditions_of(record)])
-    except FileNotFoundError:
-        raise damaged(path, "the file is gone") from None
     except ValueError as error:
         raise damaged(path, f"it cannot be read ({str(error).strip().splitlines()[0]})") from error
     lacking = [name for name in (*needed, *conditions_of(record)) if name not in frame]

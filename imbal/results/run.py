@@ -14,7 +14,7 @@ from imbal.errors import InputError
 from imbal.metrics import Metric
 from imbal.results import reading
 from imbal.results.cells import Outcome, Predictions
-from imbal.results.folder import Folder, Portrait, read_run
+from imbal.results.folder import Folder, read_run
 from imbal.results.pooling import POOLED, usual_average
 from imbal.results.reading import Record
 
@@ -113,11 +113,12 @@ class Run:
     @cached_property
     def timings(self) -> pd.DataFrame:
         """timings.csv, in the order of `scores`."""
-        path = self.folder.path / "timings.csv"
-        keys = reading.key_columns(self.record)
-        if not path.exists():
+        content = self.folder.content("timings.csv")
+        if content is None:
             raise self._lacking("timings")
-        return self.scores[keys].merge(reading.read_timings(path, self.record), "left", keys)
+        timings = reading.read_timings(self.folder.path / "timings.csv", content, self.record)
+        keys = reading.key_columns(self.record)
+        return self.scores[keys].merge(timings, "left", keys)
 
     def is_whole(self, dataset: str, method: str) -> bool:
         """Whether the method ran on the data set, and no fold failed."""
@@ -125,7 +126,7 @@ class Run:
 
     def outcome(self, position: int) -> Outcome:
         """The stored outcome of a cell that did not fail."""
-        outcome = Outcome.read(self.folder.cell(self._keys[position]))
+        outcome = self.folder.outcome(self._keys[position])
         if outcome is None:
             raise self._lacking("predictions")
         return outcome
@@ -144,13 +145,13 @@ class Run:
 
     def view(self, dataset: str) -> tuple[np.ndarray, np.ndarray]:
         """A sample of the data set's rows in two dimensions, and their classes."""
-        path = self.folder.view(self.datasets[dataset]["fingerprint"])
-        if not path.exists():
+        fingerprint = self.datasets[dataset]["fingerprint"]
+        if not self.folder.view(fingerprint).exists():
             raise self._lacking("views of the data")
-        portrait = Portrait.read(path)
-        if portrait is None:
+        view = self.folder.read_view(fingerprint)
+        if view is None:
             raise NotStored(f"The view of {dataset} is damaged. Run the config of {self.name} again.")
-        return portrait.points, portrait.y
+        return view.points, view.y
 
     def costs(self, dataset: str) -> np.ndarray | None:
         """The cost of missing a row of each class."""
