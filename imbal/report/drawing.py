@@ -102,10 +102,10 @@ def _in_processes(count: int) -> Iterator[Parallel]:
         initargs=(os.getpid(),),
     )
     try:
-        with parallel:
-            # The first task starts the workers. With a safe path, a user's `random.py` cannot stand in for Python's.
-            with processes.environment({"PYTHONSAFEPATH": "1"}), _ctrl_c_ignored():
-                started = parallel([delayed(os.getpid)()])
+        # With a safe path, a user's `random.py` in the working folder cannot stand in for Python's.
+        with processes.environment({"PYTHONSAFEPATH": "1"}), parallel:
+            with _ctrl_c_ignored():
+                started = parallel([delayed(os.getpid)()])  # the first task starts the workers
             list(started)
             yield parallel
     finally:

@@ -82,6 +82,8 @@ def test_a_users_file_in_a_figures_place_is_refused_even_beside_an_earlier_repor
     assert (FIGURES / "confusion-data.png").read_bytes() == b"drawn by the user"
 
 
+@pytest.mark.slow
+@pytest.mark.filterwarnings("error:resource_tracker")
 def test_several_processes_draw_the_same_report_as_one_and_then_end(cli, request):
     folder = run("data")
     shutil.rmtree(folder / "cells")

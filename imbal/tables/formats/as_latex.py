@@ -15,7 +15,7 @@ ONE_PAGE = 80  # a wider table gets smaller type and stacked names
 SHRUNK_BEYOND = 150  # a wider table is shrunk so much that more of its rows fit a page
 MOST_IN_A_FLOAT = 260  # a wider table is continued
 LONGEST_UNWRAPPED = 60  # a longer text becomes a paragraph
-WRAPPED_LINE = 38  # of such a paragraph
+WRAPPED_LINE = 60  # of such a paragraph
 LONGEST_UNSTACKED = 9  # a column's name
 NOTE_LINE = 100
 # Heights, in lines.
@@ -44,36 +44,33 @@ def latex(*sections: Sequence[Block]) -> str:
     labels: list[str] = []
     for blocks in sections:
         heading = next((block.text for block in blocks if isinstance(block, Heading)), "")
-        for block in _with_prose_as_notes(blocks):
+        remarks = _remarks_by_table(blocks)
+        for position, block in enumerate(blocks):
             if isinstance(block, Heading):
                 parts.append(f"% {for_terminal(block.text)}")
-            elif isinstance(block, Table):
-                parts += _floats(block, heading, labels)
-            else:
+            elif isinstance(block, Table) and block.rows:
+                parts += _floats(block, remarks[position], heading, labels)
+            elif not remarks and _prose_of(block):
                 parts.append(_paragraph(for_latex(_prose_of(block))))
     return "\n\n".join(parts)
 
 
-def _with_prose_as_notes(blocks: Sequence[Block]) -> list[Block]:
-    """Put all prose under a table, so that it floats with it and stays out of a manuscript's text.
+def _remarks_by_table(blocks: Sequence[Block]) -> dict[int, str]:
+    """By each table's position, the prose that goes under it, so that none lands in a manuscript's own text.
 
-    A paragraph introduces the next table, and a list of remarks closes the last one. Without a table, prose stays.
+    A paragraph introduces the next table, and a list closes the last one. Without such a table, the nearest has it.
     """
-    placed: list[Block] = []
-    waiting = ""
-    for block in blocks:
-        if isinstance(block, Heading):
-            placed.append(block)
-        elif isinstance(block, Table) and block.rows:
-            placed.append(replace(block, legend=sentences(waiting, block.legend)))
-            waiting = ""
+    tables = [position for position, block in enumerate(blocks) if isinstance(block, Table) and block.rows]
+    remarks = dict.fromkeys(tables, "")
+    for position, block in enumerate(blocks):
+        if not tables or position in tables or isinstance(block, Heading):
+            continue
+        if isinstance(block, Items):
+            owner = max((table for table in tables if table < position), default=tables[0])
         else:
-            waiting = sentences(waiting, _prose_of(block))
-            if isinstance(block, Items) and _added_to_last_table(placed, waiting):
-                waiting = ""
-    if waiting and not _added_to_last_table(placed, waiting):
-        placed.append(waiting)
-    return placed
+            owner = min((table for table in tables if table > position), default=tables[-1])
+        remarks[owner] = sentences(remarks[owner], _prose_of(block))
+    return remarks
 
 
 def _prose_of(block: Table | Items | str) -> str:
@@ -82,23 +79,14 @@ def _prose_of(block: Table | Items | str) -> str:
     return sentences(*block.lines) if isinstance(block, Items) else block
 
 
-def _added_to_last_table(blocks: list[Block], prose: str) -> bool:
-    """Add the prose to the legend of the last table among the blocks. Returns whether there is one."""
-    for position, block in reversed(list(enumerate(blocks))):
-        if isinstance(block, Table):
-            blocks[position] = replace(block, legend=sentences(block.legend, prose))
-            return True
-    return False
-
-
 def _paragraph(text: str) -> str:
     return rf"{{\raggedright {text}\par}}"
 
 
-def _floats(table: Table, heading: str, labels: list[str]) -> Iterator[str]:
+def _floats(table: Table, remarks: str, heading: str, labels: list[str]) -> Iterator[str]:
     """One float, unless the table is longer than a page, or too wide to be read when shrunk. Adds to the labels."""
     widths = [size + COLUMN_GAP for size in _widths(table)]
-    parts = [part for page in _pages(table) for part in page.in_parts(MOST_IN_A_FLOAT, widths)]
+    parts = [part for page in _pages(table, remarks) for part in page.in_parts(MOST_IN_A_FLOAT, widths)]
     for number, part in enumerate(parts):
         labels.append(_new_label(heading, table, labels))
         yield _float(part, labels[-1], is_continued=number > 0)
@@ -118,12 +106,13 @@ def _new_label(heading: str, table: Table, taken: Sequence[str]) -> str:
     return label
 
 
-def _pages(table: Table) -> list[Table]:
-    """The table in as few even parts as fit a page each, with the notes on their own rows."""
+def _pages(table: Table, remarks: str) -> list[Table]:
+    """The table in as few even parts as fit a page each, with their notes. The first also has the remarks."""
     count = 1
     while True:
         size = math.ceil(len(table.rows) / count)
         pages = [_with_rows(table, start, start + size) for start in range(0, len(table.rows), size)]
+        pages[0] = replace(pages[0], legend=sentences(table.legend, remarks))
         if size == 1 or all(_fits_a_page(page) for page in pages):
             return pages
         count += 1
@@ -259,7 +248,7 @@ def _box(box: Box) -> str:
         text = rf"\textbf{{{text}}}"
     text += _raised(box.marks)
     if _wraps(box):
-        text = rf"\parbox[t]{{22em}}{{\raggedright {text}\strut}}"
+        text = rf"\parbox[t]{{30em}}{{\raggedright {text}\strut}}"
     return text
 
 
