@@ -23,6 +23,8 @@ def looks_like(text: str) -> bool:
 def read(path: Path, text: str, options: FileOptions) -> Raw:
     """A row per record, and a column per key. pandas' own reader would guess at types, and round long ids."""
     records = _documents(path, text)
+    if not records:
+        raise InputError(f"{path} is empty.")
     if len(records) == 1 and isinstance(records[0], list):
         records = records[0]
     elif len(records) == 1 and _holds_columns(records[0]):

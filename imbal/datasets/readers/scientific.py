@@ -88,8 +88,9 @@ def _read_arrays(arrays: Mapping[str, Any], path: Path, options: FileOptions, fo
                 "each example."
             )
         frame[target] = labels
-    declared = {"class_column": target, "headerless": not target, "reading": [format_name]}
-    return read_frame(frame, str(path), may_be_empty=True, **declared)
+    return read_frame(
+        frame, str(path), may_be_empty=True, class_column=target, headerless=not target, reading=[format_name]
+    )
 
 
 def _labels(array: Any) -> np.ndarray:
