@@ -1,4 +1,21 @@
 # What type checkers and editors read in place of the lazy imports of __init__.py.
 
+from imbal.api import compare as compare
+from imbal.api import fit as fit
+from imbal.api import load as load
+from imbal.api import run as run
+from imbal.api.results import Results as Results
+from imbal.errors import InputError as InputError
+from imbal.estimators.blend import Blend as Blend
+from imbal.estimators.papers import ARIRF as ARIRF
+from imbal.estimators.papers import ATTB as ATTB
+from imbal.estimators.papers import MatchingClustering as MatchingClustering
+from imbal.estimators.papers import MixedEnsemble as MixedEnsemble
+from imbal.estimators.papers import RUSMultiple as RUSMultiple
+from imbal.estimators.papers import RUSOnce as RUSOnce
+from imbal.estimators.papers import RUSReplacement as RUSReplacement
+from imbal.models.model import Model as Model
+from imbal.notes import AdjustmentWarning as AdjustmentWarning
+
 __version__: str
 _IMPORTED_AT: float

@@ -43,10 +43,6 @@ class Comparison:
     def recommendation(self) -> Recommendation | None:
         return Recommendation.of(self.advice, self.record)
 
-    @property
-    def importance(self) -> dict[str, float]:
-        return self.record.importance
-
     def fit(self, label: str | None, jobs: int | None) -> Model:
         """Fit and calibrate the method of this label, or else the recommended one, on the rows as they were read."""
         label = label or self.record.recommended
@@ -98,6 +94,3 @@ def _look_closer(
     except Exception as error:  # of memory, or of the data's scale
         log.warning("%s: %s could not be worked out (%s).", label, what, what_failed(error))
         return None
-
-
-Compared = Comparison

@@ -32,6 +32,8 @@ def find_leaks(data: Dataset, units: np.ndarray | None, allowed: Collection[str]
     if len(labels.classes) < 2:
         return {}
     suspects = [column.take(rows) for column in feature_columns(data) if column.name not in allowed]
+    if len(data.layout.features) < 2:  # its only column is what the task is about
+        return {}
     evidence = {column.name: labels.evidence_against(column) for column in suspects}
     leaks = {name: text for name, text in evidence.items() if text}
     if TELLS_APART in leaks.values() and any(
