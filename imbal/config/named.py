@@ -27,7 +27,7 @@ from imbal.methods.slots import Slot
 Made = TypeVar("Made", covariant=True)
 PLAIN = (str, int, float, type(None))
 COMPOSITION_KEYS = ("sampler", "ensemble", "learner")
-WANTED = {
+WANTED: dict[Callable, str] = {
     is_classifier: "classifier class, with fit and predict",
     is_resampler: "sampler class, with fit_resample",
     is_component: "class of an estimator, a sampler or a splitter",

@@ -161,11 +161,13 @@ def _fill_in_hidden(made: Any, settings: Mapping[str, Any], seed: int) -> None:
 def _fill_in_object(made: Any, given: Mapping[str, Any], seed: int) -> dict[str, Any]:
     """Set what the user has neither given nor changed from its default, and return the values for it."""
     current = _parameters(made)
-    defaults = dict.fromkeys(current) | _inherited_defaults(type(made))
+    kind: type = type(made)
+    defaults = dict.fromkeys(current) | _inherited_defaults(kind)
     changed = {name: current[name] for name in (*FILLED_IN, "shuffle") if _is_changed(name, current, defaults)}
-    values = _to_fill_in(type(made), defaults, changed | dict(given), seed)
+    values = _to_fill_in(kind, defaults, changed | dict(given), seed)
     values |= {name: seed for name, value in current.items() if name.endswith("_random_state") and value is None}
-    settable = values if _is_catboost(type(made)) else {name: values[name] for name in values if name in current}
+    # CatBoost lists only the parameters that it was given.
+    settable = values if _is_catboost(kind) else {name: values[name] for name in values if name in current}
     if settable and _has_parameters(made):
         made.set_params(**settable)
     elif settable:

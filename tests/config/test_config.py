@@ -103,12 +103,16 @@ def test_names_are_the_text_as_written_and_parameters_are_numbers():
     entry = config.settings.datasets[0]
     assert (config.settings.name, config.settings.seed, entry.name, entry.target) == ("010", 10, "no", "01")
     assert entry.positive == ["+1", "yes", "1.0", "null"]
-    assert [m.label for m in config.methods] == ["no", "1.50"] and config.methods[0].recipe.C == 0.001
+    assert [m.label for m in config.methods] == ["no", "1.50"]
+    assert config.methods[0].recipe.C == 0.001
 
 
-def test_a_sweep_gives_a_row_per_value_and_reaches_nested_parts():
+def test_a_sweep_gives_a_row_per_value():
     swept = load(START + "  S: {use: arirf, sweep: {alpha: [0.2, [0.2, 0.5]]}}").methods
     assert [m.label for m in swept] == ["S (alpha=0.2)", "S (alpha=[0.2, 0.5])"]
+
+
+def test_a_sweep_reaches_nested_parts():
     nested = load(
         START + "  S: {sampler: [smote, rus], learner: logistic, sweep: {sampler.1.k: [2], learner.C: [3, 4]}}"
     )
@@ -133,7 +137,8 @@ def test_a_grid_has_a_method_per_pair_and_puts_inner_folds_around_the_sampler():
     )
     plain, _, sampled, tuned = config.methods
     assert [m.label for m in config.methods] == ["None + CART", "None + kNN", "SMOTE + CART", "SMOTE + kNN"]
-    assert plain.recipe == sampled.recipe.learner and tuned.coordinates == {"sampler": "SMOTE", "learner": "kNN"}
+    assert plain.recipe == sampled.recipe.learner
+    assert tuned.coordinates == {"sampler": "SMOTE", "learner": "kNN"}
     assert [(c.recipe.sampler.k, c.recipe.learner.k) for c in tuned.recipe.candidates] == [(3, 1), (3, 3)]
     assert tuned.decision.goal.metric == "f1"
 
@@ -162,7 +167,8 @@ def test_a_config_past_a_limit_is_refused(text):
 def test_shipped_configs_are_valid_by_name(name):
     settings = load_config(name).settings
     steady = [claim for claim in settings.claims if not claim.metric.endswith("_seconds")]  # times vary by the run
-    assert settings.name == name and all(claim.verdict for claim in steady)
+    assert settings.name == name
+    assert all(claim.verdict for claim in steady)
 
 
 @pytest.mark.parametrize(

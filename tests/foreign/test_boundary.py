@@ -72,7 +72,8 @@ def test_a_users_classes_get_all_the_classes():
     seen = Answering(fit_resample=lambda X, y: (X[y != 9], y) if len(set(y)) == 3 else None)
     X, y = clouds()
     scores = fitted({"sampler": seen, "learner": "sklearn.naive_bayes.GaussianNB"}, X, y).predictor.scores(X)
-    assert scores.values.shape == (156, 3) and (scores.predicted == y).mean() > 0.9
+    assert scores.values.shape == (156, 3)
+    assert (scores.predicted == y).mean() > 0.9
 
 
 @pytest.mark.parametrize("wrapped", [lambda svm: svm, make_pipeline, lambda svm: GridSearchCV(svm, {"C": [1]}, cv=2)])
@@ -103,7 +104,8 @@ def test_an_error_names_the_users_line_and_its_traceback_is_kept(own_classes, cl
     Path("c.yaml").write_text("datasets: [{path: t.csv}]\nprotocol: holdout\nmethods: [own.Faulty]")
     line = Path("own.py").read_text().split("this fold is cursed")[0].count("\n") + 1
     done = cli("run", "c.yaml", code=1)
-    assert f"(own.py, line {line})" in " ".join(done.stdout.split()) and "failures.log" in done.stderr
+    assert f"(own.py, line {line})" in " ".join(done.stdout.split())
+    assert "failures.log" in done.stderr
     assert 'raise RuntimeError("this fold is cursed")' in Path("results/c/failures.log").read_text()
 
 
@@ -125,7 +127,8 @@ STEPS = [["scale", {"use": "sklearn.preprocessing.StandardScaler"}], ["learn", {
     ],
 )
 def test_parts_nest_either_way_and_survive_a_model_file(entry):
-    model, new = imbal.fit(frame(gap=3), method=entry), frame(gap=3, seed=1)
+    model = imbal.fit(frame(gap=3), method=entry)
+    new = frame(gap=3, seed=1)
     model.save("m")
     assert (imbal.load("m", trust=True).predict(new) == new["label"]).mean() > 0.9
 
@@ -166,7 +169,8 @@ def test_an_edit_to_a_helper_on_the_path_counts(own_classes, monkeypatch, use):
             found.append(imbal.run(config(["own.Cut"]), jobs=1).scores["tp"].sum())
     finally:
         sys.modules.pop("helper", None)
-    assert found[0] > 10 and found[1] == 0
+    assert found[0] > 10
+    assert found[1] == 0
     assert sorted(path.name for path in Path("results/experiment/own-code").iterdir()) == ["helper.py", "own.py"]
 
 

@@ -1,6 +1,7 @@
 """One contract for every entry of the catalogue, on the input that it declares, and judged on rows it has not seen."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 import imblearn
 import numpy as np
@@ -20,7 +21,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceW
 SMALL = {"size": 6, "trees": 5, "rounds": 3, "repeats": 2, "min_samples_leaf": 2}
 SAMPLER_SETTINGS = {"smote-nc": {"categorical_features": [3]}, "instance-hardness": {"cv": 2}}
 SAMPLER_SETTINGS |= {"kmeans-smote": {"cluster_balance_threshold": 0.1}}
-TWO, THREE = (96, 24), (90, 42, 18)
+TWO = (96, 24)
+THREE = (90, 42, 18)
 CHAINS = [["smote", "enn"], ["rus", "tomek-links"], [{"use": "smote", "ratio": 0.5}, "rus"]]
 # What each sampler does to the classes' counts. All others make them even.
 CLEAN = {
@@ -58,9 +60,17 @@ def data(form, counts, seed=0, gap=3.5):
     return sparse.csr_matrix(np.maximum(X, 0)) if form == "sparse" else X, y
 
 
-def scores_of(entry, X, y, new_X):
+def predictor_of(entry, X, y):
     source = np.arange(len(y)) % 3 == 0 if "transfer" in needs_of(recipe(entry)) else None
-    return train(recipe(entry), fold_of(X, y, source=source), 5).predictor.scores(new_X)
+    return train(recipe(entry), fold_of(X, y, source=source), 5).predictor
+
+
+def scores_of(entry, X, y, new_X):
+    return predictor_of(entry, X, y).scores(new_X)
+
+
+def label(name, entry):
+    return f"sampler-{name}" if "sampler" in entry else name
 
 
 def forms(listed):
@@ -70,7 +80,7 @@ def forms(listed):
 ENTRIES = [(name, small(name), listed) for name, listed in METHODS.items()]
 ENTRIES += [(name, bagged(small_sampler(name)), listed) for name, listed in SAMPLERS.items()]
 CASES = [
-    pytest.param(name, entry, form, counts, id=f"{'sampler-' * ('sampler' in entry)}{name}-{form}-{len(counts)}")
+    pytest.param((name, entry, form, counts), id=f"{label(name, entry)}-{form}-{len(counts)}")
     for name, entry, listed in ENTRIES
     for form in forms(listed)
     for counts in (TWO, THREE)
@@ -78,28 +88,49 @@ CASES = [
 ]
 
 
-@pytest.mark.parametrize(("name", "entry", "form", "counts"), CASES)
-def test_it_scores_new_rows_well_and_alike_each_time_and_leaves_its_input_alone(name, entry, form, counts):
-    (X, y), (new_X, new_y) = data(form, counts), data(form, counts, seed=1)
-    before = X.copy(), y.copy()
-    scores = scores_of(entry, X, y, new_X)
-    answers = Answers(new_y, scores.predicted, scores.values)
-    assert scores.values.shape == (len(new_y), len(counts)) and scores.values.min() >= 0
-    assert scores.values.sum(axis=1) == pytest.approx(1)
-    assert name in POOR or (METRICS["auc"].of(answers) > 0.9 and METRICS["gmean"].of(answers) > 0.75)
-    assert np.array_equal(scores.values, scores_of(entry, X, y, new_X).values)
-    assert not (before[0] != X).sum() and np.array_equal(before[1], y)
+@pytest.fixture(scope="module", params=CASES)
+def case(request):
+    """An entry, fitted once for all the tests of it."""
+    name, entry, form, counts = request.param
+    X, y = data(form, counts)
+    new_X, new_y = data(form, counts, seed=1)
+    predictor = predictor_of(entry, X, y)
+    scores = predictor.scores(new_X)
+    fitted = {"X": X, "y": y, "predictor": predictor, "new_X": new_X, "new_y": new_y, "scores": scores}
+    return SimpleNamespace(name=name, entry=entry, form=form, counts=counts, **fitted)
 
 
-@pytest.mark.parametrize(("name", "entry", "form", "counts"), [case for case in CASES if "use" in case.values[1]])
-def test_its_predictor_is_plain_data_that_scores_alike_when_read_back(name, entry, form, counts):
-    (X, y), writer = data(form, counts), Writer()
-    predictor = train(recipe(entry), fold_of(X, y), 5).predictor
-    tree = writer.encoded(predictor)
-    pickles = [member for member in writer.members if Path(member).suffix != ".npy"]
-    assert pickles == []
-    read = Reader(writer.members.pop, np.errstate).decoded(tree).scores(X)
-    assert np.array_equal(read.values, predictor.scores(X).values) and read.kind == predictor.scores(X).kind
+def test_it_gives_each_row_a_score_per_class_that_sum_to_one(case):
+    values = case.scores.values
+    assert values.shape == (len(case.new_y), len(case.counts))
+    assert values.min() >= 0
+    assert values.sum(axis=1) == pytest.approx(1)
+
+
+def test_it_scores_new_rows_well_unless_it_is_known_to_be_poor(case):
+    answers = Answers(case.new_y, case.scores.predicted, case.scores.values)
+    assert case.name in POOR or METRICS["auc"].of(answers) > 0.9
+    assert case.name in POOR or METRICS["gmean"].of(answers) > 0.75
+
+
+def test_it_scores_alike_when_fitted_again(case):
+    again = scores_of(case.entry, *data(case.form, case.counts), case.new_X)
+    assert np.array_equal(again.values, case.scores.values)
+
+
+def test_it_leaves_its_input_alone(case):
+    X, y = data(case.form, case.counts)
+    assert not (X != case.X).sum()
+    assert np.array_equal(y, case.y)
+
+
+def test_its_predictor_is_plain_data_that_scores_alike_when_read_back(case):
+    writer = Writer()
+    tree = writer.encoded(case.predictor)
+    assert {Path(member).suffix for member in writer.members} <= {".npy"}
+    read = Reader(writer.members.pop, np.errstate).decoded(tree).scores(case.new_X)
+    assert np.array_equal(read.values, case.scores.values)
+    assert read.kind == case.scores.kind
 
 
 @pytest.mark.parametrize("counts", [TWO, THREE, TWO[::-1]])
@@ -107,11 +138,15 @@ def test_its_predictor_is_plain_data_that_scores_alike_when_read_back(name, entr
 def test_a_sampler_does_to_the_counts_what_it_is_for(name, counts):
     fold = fold_of(*data("dense", counts, gap=1.8))
     bag = next(sampler(small_sampler(name)).bags(fold, Draw(np.random.default_rng(0), 5)))
-    after, rare = np.bincount(bag.labels(fold.y)), np.argmin(counts)
+    after = np.bincount(bag.labels(fold.y))
+    rare = np.argmin(counts)
     if name in KEEP_THE_RATIO:
-        assert after.sum() == sum(counts) and after / after.sum() == pytest.approx(fold.counts / len(fold), abs=0.1)
+        assert after.sum() == sum(counts)
+        assert after / after.sum() == pytest.approx(fold.counts / len(fold), abs=0.1)
     elif name in CLEAN:
-        assert after[rare] == counts[rare] and after.max() < max(counts) and (after <= counts).all()
+        assert after[rare] == counts[rare]
+        assert after.max() < max(counts)
+        assert (after <= counts).all()
     else:
         assert after.max() / after.min() <= (1.6 if name in NEARLY_EVEN else 1)
 
@@ -130,7 +165,8 @@ ORDERED_BY_LABEL |= {"easy-ensemble", "balance-cascade", "adaboost", "boosting"}
 
 @pytest.mark.parametrize("name", DENSE)
 def test_swapping_the_labels_swaps_the_scores(name):
-    (X, y), (new_X, _) = data("dense", TWO, gap=2), data("dense", TWO, seed=1, gap=2)
+    X, y = data("dense", TWO, gap=2)
+    new_X, _ = data("dense", TWO, seed=1, gap=2)
     plain, swapped = (scores_of(DENSE[name], X, labels, new_X).values for labels in (y, 1 - y))
     assert np.abs(plain - swapped[:, ::-1]).mean() < (0.1 if name in ORDERED_BY_LABEL else 0.01)
 
@@ -144,7 +180,8 @@ BY_ORIGIN = {"sampler-neighbor-under": "takes cosines", "sampler-svm-smote": "sc
 
 @pytest.mark.parametrize("name", [name for name in DENSE if name not in BY_ORIGIN])
 def test_a_columns_offset_changes_nothing_and_nor_does_its_unit_without_distances(name):
-    (X, y), (new_X, _) = data("dense", TWO, gap=2), data("dense", TWO, seed=1, gap=2)
+    X, y = data("dense", TWO, gap=2)
+    new_X, _ = data("dense", TWO, seed=1, gap=2)
     unit, offset = ([1, 1, 1, 1], [0, 0, 64, 0]) if name in BY_DISTANCE else ([1, 2**-20, 1, 2**12], [0, 0, 0, 1.7e9])
     plain = scores_of(DENSE[name], X, y, new_X).values
     assert np.abs(plain - scores_of(DENSE[name], X * unit + offset, y, new_X * unit + offset).values).mean() < 0.005

@@ -25,7 +25,8 @@ def constants(*shares):
 
 def test_the_three_rules_by_hand():
     score = {rule: combined(constants(0.6, 0.7, 0.05), rule).scores(ROW) for rule in ("vote", "mean", "product")}
-    for_, against = (0.6 * 0.7 * 0.05) ** (1 / 3), (0.4 * 0.3 * 0.95) ** (1 / 3)
+    for_ = (0.6 * 0.7 * 0.05) ** (1 / 3)
+    against = (0.4 * 0.3 * 0.95) ** (1 / 3)
     assert [each.values[0, 1] for each in score.values()] == pytest.approx([2 / 3, 0.45, for_ / (for_ + against)])
     assert [each.kind for each in score.values()] == ["votes", "probabilities", "probabilities"]
 
@@ -42,7 +43,8 @@ def test_a_tied_vote_is_negative():
 
 @pytest.mark.parametrize("data", [blobs(300, 100, gap=0.7), clouds((200, 100, 50), gap=1)], ids=["two", "SAMME"])
 def test_adaboost_equals_scikit_learns(data):
-    X, y = data[0].astype(np.float32).astype(float), data[1]
+    X = data[0].astype(np.float32).astype(float)
+    y = data[1]
     stumps = {"use": "adaboost", "learner": {"use": "cart", "max_depth": 1}, "size": 15, "learning_rate": 0.5}
     ours = fitted(stumps, X, y).predictor
     theirs = AdaBoostClassifier(DecisionTreeClassifier(max_depth=1), n_estimators=15, learning_rate=0.5).fit(X, y)
@@ -125,7 +127,8 @@ def test_boosting_with_costs_finds_more_of_a_rare_class_than_adaboost(name):
 def test_rusboost_goes_on_after_a_bad_round_and_notes_the_rounds_kept():
     with pytest.warns(imbal.AdjustmentWarning, match=r"kept \d+ of 50 rounds") as caught:
         members = fitted("rusboost", *one_feature(range(0, 40, 2), [9, 19, 29])).details["members"]
-    assert members > 1 and f"kept {members} of" in str(caught[-1].message)
+    assert members > 1
+    assert f"kept {members} of" in str(caught[-1].message)
 
 
 BOOST = """
@@ -142,11 +145,10 @@ def test_boosting_gives_the_same_digits_on_an_older_processor(capsys):
     vector_units = " ".join(np.show_config("dicts")["SIMD Extensions"].get("found", []))
     older = {"OPENBLAS_CORETYPE": "Nehalem", "NPY_DISABLE_CPU_FEATURES": vector_units}
     exec(BOOST)
-    here, there = (
-        capsys.readouterr().out,
-        subprocess.check_output([sys.executable, "-c", BOOST], env=os.environ | older),
-    )
-    assert here == there.decode() and here.count(",") > 10
+    here = capsys.readouterr().out
+    there = subprocess.check_output([sys.executable, "-c", BOOST], env=os.environ | older)
+    assert here == there.decode()
+    assert here.count(",") > 10
 
 
 def test_members_get_weights_of_mean_one():
@@ -168,12 +170,24 @@ def test_learners_are_assigned_in_turn_or_all(assign, kinds):
     assert "".join(type(member.inner).__name__[0] for member in fitted(entry, *blobs()).predictor.members) == kinds
 
 
+def test_members_that_are_all_alike_for_lack_of_a_sampler_are_noted():
+    with pytest.warns(imbal.AdjustmentWarning, match="members are all alike"):
+        fitted({"use": "bagging", "sampler": "none", "learner": "logistic", "size": 3}, *blobs())
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("depth", [2, None])
+def test_members_that_differ_by_their_own_draws_get_no_note(depth):
+    assert fitted({"use": "extra-trees", "size": 3, "max_depth": depth}, *blobs()).details["members"] == 3
+
+
 def test_size_can_follow_the_ratio():
     assert fitted({"use": "bagging", "size": {"per_ratio": 3}}, *blobs()).details == {"members": 12}
 
 
 def test_an_integer_column_is_interpolated_as_floats():
-    X, y = np.tile([[0], [1]], (20, 1)), np.repeat([0, 1], [30, 10])
+    X = np.tile([[0], [1]], (20, 1))
+    y = np.repeat([0, 1], [30, 10])
     model = imbal.ARIRF(alpha=2, k=9, size=9, random_state=0).fit(X, y)
     assert len(set(model.predictor_.trees.nodes["threshold"]) - {0, 0.5}) > 3
 
@@ -182,7 +196,8 @@ def test_an_integer_column_is_interpolated_as_floats():
 def test_a_class_that_the_fold_lacks_scores_0(name):
     X, y = clouds((60, 0, 30, 10))
     scores = train(recipe(name), fold_of(X, y), 0).predictor.scores(X)
-    assert not scores.values[:, 1].any() and (scores.predicted == y).mean() > 0.9
+    assert not scores.values[:, 1].any()
+    assert (scores.predicted == y).mean() > 0.9
 
 
 def test_a_rotation_is_orthogonal_within_groups_and_follows_a_slanted_border():
@@ -190,13 +205,15 @@ def test_a_rotation_is_orthogonal_within_groups_and_follows_a_slanted_border():
     y = 1 * (X[:, 0] - X[:, 1] > 0.05)
     rotated, plain = (fitted(name, X[:300], y[:300]).predictor for name in ("rotation-forest", "random-forest"))
     rotation = rotated.members[0].axes.rotation.toarray()
-    assert rotation.T @ rotation == pytest.approx(np.eye(4)) and np.count_nonzero(rotation) == 10
+    assert rotation.T @ rotation == pytest.approx(np.eye(4))
+    assert np.count_nonzero(rotation) == 10
     errors = [(each.scores(X[300:]).predicted != y[300:]).mean() for each in (rotated, plain)]
     assert errors[0] < errors[1] / 1.5
 
 
 @pytest.mark.parametrize("name", ["gradient-boosting", "rotation-forest", "extra-trees"])
 def test_the_new_learners_take_row_weights(name):
-    X, y = np.ones((200, 2)), np.repeat([0, 1], 100)
+    X = np.ones((200, 2))
+    y = np.repeat([0, 1], 100)
     assert recipe(name).takes_weights()
     assert fitted(name, X, y, weights=1.0 + 2 * y).predictor.scores(X[:1]).values[0, 1] == pytest.approx(0.75, abs=0.02)

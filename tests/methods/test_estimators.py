@@ -22,9 +22,12 @@ def test_it_passes_scikit_learns_checks(estimator):
     assert estimator.__sklearn_tags__().classifier_tags.multi_class != isinstance(estimator, imbal.MatchingClustering)
 
 
-def test_python_callers_get_the_same_checks_as_configs():
+def test_a_parameter_is_checked_as_in_a_config():
     with pytest.raises(ValueError, match=r"alpha must be .* a range \[low, high\], not \(0.5, 0.2\)"):
         imbal.ARIRF(alpha=(0.5, 0.2)).fit(*blobs())
+
+
+def test_the_limit_on_members_holds_as_in_a_config():
     with pytest.raises(ValueError, match="400,000 members"):
         imbal.ARIRF(size={"per_ratio": 100_000}).fit(*blobs())
 
@@ -55,7 +58,8 @@ def test_forests_give_feature_importances():
     X, y = blobs(gap=0)
     X[:, 2] += 5 * y
     importances = imbal.ARIRF(random_state=0).fit(X, y).feature_importances_
-    assert importances.argmax() == 2 and importances.sum() == pytest.approx(1)
+    assert importances.argmax() == 2
+    assert importances.sum() == pytest.approx(1)
 
 
 def test_a_seed_given_by_position_is_refused_and_not_taken_for_odd():

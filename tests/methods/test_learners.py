@@ -28,7 +28,8 @@ PAIRS = [
 @pytest.mark.parametrize("counts", [(90, 30), (90, 45, 21)])
 @pytest.mark.parametrize(("entry", "theirs"), PAIRS)
 def test_plain_data_scores_as_scikit_learns_estimator_does(entry, theirs, counts):
-    (X, y), (new_X, _) = clouds(counts, gap=1), clouds(counts, seed=1, gap=1)
+    X, y = clouds(counts, gap=1)
+    new_X, _ = clouds(counts, seed=1, gap=1)
     expected = make_pipeline(StandardScaler(), theirs).fit(X, y).predict_proba(new_X)
     assert fitted(entry, X, y).predictor.scores(new_X).values == pytest.approx(expected, abs=1e-6)
 
@@ -45,7 +46,8 @@ def test_the_precomputed_kernel_gives_libsvms_own_answers():
     X = sparse.csr_matrix(np.maximum(X, 0))
     native = SVC(C=10, gamma=0.1).fit(X, y).decision_function(X)
     ours = fitted({"use": "svm", "C": 10, "gamma": 0.1}, X, y).predictor.scores(X)
-    assert ours.values == pytest.approx(Scores.of_margins(native[:, None]).values, abs=2e-3) and ours.kind == "margins"
+    assert ours.values == pytest.approx(Scores.of_margins(native[:, None]).values, abs=2e-3)
+    assert ours.kind == "margins"
     outside = OneClassSVM().fit(X[y == 0]).predict(X) == -1
     assert (fitted("one-class", X, y).predictor.scores(X).predicted == outside).mean() > 0.995
 
@@ -59,7 +61,8 @@ def test_an_svm_sets_each_of_more_classes_against_the_rest():
 @pytest.mark.parametrize("learner", [{"use": "logistic"}, {"use": "cart", "min_samples_leaf": 20}])
 @pytest.mark.parametrize("rare", [0, 1])
 def test_a_class_weight_stays_with_the_class_that_was_rare_before_sampling(learner, rare):
-    X, y = np.ones((100, 1)), np.repeat([1 - rare, rare], [80, 20])
+    X = np.ones((100, 1))
+    y = np.repeat([1 - rare, rare], [80, 20])
     scores = fitted({"sampler": "rus", "learner": learner | {"class_weight": 9}}, X, y).predictor.scores(X)
     assert scores.values[:, rare] == pytest.approx(0.9, abs=1e-3)
 

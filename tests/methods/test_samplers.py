@@ -76,13 +76,15 @@ def test_adasyn_makes_exactly_a_fifth_more_on_ecoli(data_dir):
 
 def test_adasyn_starts_from_the_rows_that_have_majority_neighbours():
     [bag] = bags(synthetic.Adasyn(k=2), Fold(*one_feature(range(30), [29.5, 40, 41, 100, 101, 102])))
-    assert bag.added == 24 and ((bag.new_X >= 29.5) & (bag.new_X <= 41)).all()
+    assert bag.added == 24
+    assert ((bag.new_X >= 29.5) & (bag.new_X <= 41)).all()
 
 
 def test_adasyn_without_majority_neighbours_uses_uniform_weights():
     with pytest.warns(AdjustmentWarning, match="uniform weights"):
         [bag] = bags(synthetic.Adasyn(), Fold(*one_feature(range(12), range(100, 106))))
-    assert bag.added == 6 and ((bag.new_X >= 100) & (bag.new_X <= 105)).all()
+    assert bag.added == 6
+    assert ((bag.new_X >= 100) & (bag.new_X <= 105)).all()
 
 
 @pytest.mark.parametrize("sampler", [synthetic.Smote(), named("borderline-smote"), named("smote-enn")])
@@ -98,7 +100,8 @@ def test_one_minority_row_is_copied():
 
 
 def test_a_ranged_alpha_differs_by_bag_and_neighbours_are_searched_once(monkeypatch):
-    searches, search = [], synthetic.neighbours
+    searches = []
+    search = synthetic.neighbours
     monkeypatch.setattr(synthetic, "neighbours", lambda *given: searches.append(1) or search(*given))
     drawn = bags(synthetic.AdasynThenUnder((0.2, 0.5)), Fold(*blobs()), 100)
     assert {bag.added for bag in drawn} == set(range(4, 11))
@@ -114,11 +117,15 @@ def test_a_sampler_that_changes_nothing_says_so():
 def test_the_adapter_gives_imbalanced_learns_rows_as_row_numbers():
     X, y = blobs(gap=0.5)
     [bag] = bags(named("tomek-links"), Fold(X, y))
-    assert not bag.added and np.array_equal(X[bag.rows], TomekLinks().fit_resample(X, y)[0])
+    assert not bag.added
+    assert np.array_equal(X[bag.rows], TomekLinks().fit_resample(X, y)[0])
 
 
-def test_cluster_quotas_follow_the_ratios_and_spill_over_from_a_one_row_cluster():
+def test_cluster_quotas_follow_the_ratios():
     assert informed._apportion(12, np.array([1.0, 2, 3]), np.array([50, 50, 50])).tolist() == [2, 4, 6]
+
+
+def test_cluster_quotas_spill_over_from_a_one_row_cluster():
     with pytest.warns(AdjustmentWarning, match="fewer majority rows"):
         assert informed._apportion(10, np.array([9.0, 1, 2]), np.array([1, 50, 50])).tolist() == [1, 3, 6]
 
@@ -139,12 +146,14 @@ def hard_rows_per_bag(sampler):
 
 def test_self_paced_moves_from_easy_rows_to_an_even_share_per_bin():
     hard = hard_rows_per_bag(informed.SelfPaced())
-    assert np.mean(hard[1:4]) < 12 and np.mean(hard[-3:]) == pytest.approx(23, abs=7)
+    assert np.mean(hard[1:4]) < 12
+    assert np.mean(hard[-3:]) == pytest.approx(23, abs=7)
 
 
 def test_the_cascade_ends_with_the_hardest_rows():
     hard = hard_rows_per_bag(informed.Cascade())
-    assert hard[0] < 15 and hard[-1] == 50
+    assert hard[0] < 15
+    assert hard[-1] == 50
 
 
 @pytest.mark.parametrize(("majority", "parts"), [(12, 1), (69, 7), (176, 17), (179, 17), (181, 19)])
@@ -158,13 +167,16 @@ def test_real_rows_keep_their_numbers_and_so_their_weights_through_any_sampler(f
     [bag] = bags(named({"use": "smote-tomek", "random_state": 0}), Fold(form(X), y))
     theirs, _ = SMOTETomek(random_state=0).fit_resample(X, y)
     real = (theirs[:, None] == X).all(axis=2).any(axis=1)
-    assert np.array_equal(X[bag.rows], theirs[real]) and bag.added == (~real).sum() and real.sum() < 100
+    assert np.array_equal(X[bag.rows], theirs[real])
+    assert bag.added == (~real).sum()
+    assert real.sum() < 100
 
 
 def test_copies_that_a_users_sampler_appends_are_known_as_copies(own_classes):
     fold = Fold(*blobs())
     [bag] = bags(named("own.Doubler"), fold)
-    assert not bag.added and np.array_equal(np.bincount(bag.rows), 1 + fold.y)
+    assert not bag.added
+    assert np.array_equal(np.bincount(bag.rows), 1 + fold.y)
 
 
 CLEANERS = [
@@ -182,10 +194,14 @@ CLEANERS = [
 @pytest.mark.parametrize("first", ["rus", "smote", "ros"])
 def test_a_cleaner_after_balancing_spares_the_class_that_was_rare(first, cleaner):
     X, y = blobs(90, 24, gap=0.7, features=2)
-    [balanced], chain = bags(named(first), Fold(X, y)), named([first, cleaner])
-    [bag], [swapped] = bags(chain, Fold(X, y)), bags(chain, Fold(X, 1 - y))
-    before, after = counts(Fold(X, y), balanced), counts(Fold(X, y), bag)
-    assert after[1] == before[1] and (after[0] < before[0] or first == "ros")
+    [balanced] = bags(named(first), Fold(X, y))
+    chain = named([first, cleaner])
+    [bag] = bags(chain, Fold(X, y))
+    [swapped] = bags(chain, Fold(X, 1 - y))
+    before = counts(Fold(X, y), balanced)
+    after = counts(Fold(X, y), bag)
+    assert after[1] == before[1]
+    assert after[0] < before[0] or first == "ros"
     assert np.array_equal(bag.rows, swapped.rows)
 
 
@@ -215,14 +231,17 @@ def test_smote_nc_keeps_the_files_categories_and_the_columns_named_whole(names, 
     X = np.column_stack([X[:, 0], (3 * X[:, 1]).round(), np.eye(3)[np.arange(100) % 3]])
     spans = (Span("size", range(1), False), Span("rooms", range(1, 2), False), Span("town", range(2, 5), True))
     [bag] = bags(named({"use": "smote-nc", "categorical_features": names}), Fold(X, y, spans=spans))
-    assert bag.added == 60 and np.array_equal(np.sort(bag.new_X[:, 2:]), np.tile([0, 0, 1], (60, 1)))
-    assert (bag.new_X[:, 1] % 1 == 0).all() == whole and len(set(bag.new_X[:, 0])) == 60
+    assert bag.added == 60
+    assert np.array_equal(np.sort(bag.new_X[:, 2:]), np.tile([0, 0, 1], (60, 1)))
+    assert (bag.new_X[:, 1] % 1 == 0).all() == whole
+    assert len(set(bag.new_X[:, 0])) == 60
 
 
 def test_synthetic_rows_lie_within_their_own_class():
     X, y = clouds(gap=20)
     [bag] = bags(synthetic.Smote(), fold_of(X, y))
-    assert np.array_equal(bag.new_X.argmax(axis=1), bag.new_y) and np.bincount(bag.new_y).tolist() == [0, 45, 69]
+    assert np.array_equal(bag.new_X.argmax(axis=1), bag.new_y)
+    assert np.bincount(bag.new_y).tolist() == [0, 45, 69]
 
 
 @pytest.mark.parametrize("entry", ["near-miss", {"use": "borderline-smote", "random_state": 1}])

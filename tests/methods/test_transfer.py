@@ -19,7 +19,8 @@ def accuracy(predictor):
 @pytest.mark.parametrize(("rows", "kept"), [("target", ~SOURCE), ("pooled", SOURCE | True), ("selected", ~FLIPPED)])
 def test_the_rows_that_are_trained_on(rows, kept):
     fit = fitted({"use": "knn", "train_on": rows}, X, Y, source=SOURCE)
-    assert np.array_equal(fit.details[KEPT_ROWS], kept) and np.array_equal(fit.predictor.inner.labels, Y[kept])
+    assert np.array_equal(fit.details[KEPT_ROWS], kept)
+    assert np.array_equal(fit.predictor.inner.labels, Y[kept])
 
 
 @pytest.mark.parametrize("method", ["a-ttb", "trbagg"])
@@ -42,11 +43,15 @@ def test_tradaboost_survives_a_target_error_of_zero():
 
 def test_attb_takes_a_mask_of_the_source_rows():
     assert accuracy(imbal.ATTB(random_state=0).fit(X, Y, source=SOURCE).predictor_) > 0.95
+
+
+def test_attb_refuses_a_mask_that_leaves_no_target():
     with pytest.raises(ValueError, match="target rows of both classes"):
         imbal.ATTB().fit(X, Y, source=np.ones(300))
 
 
 def test_training_on_the_target_takes_the_targets_rare_class():
-    y, source = np.repeat([0, 1, 1], [9, 1, 30]), np.arange(40) >= 10
+    y = np.repeat([0, 1, 1], [9, 1, 30])
+    source = np.arange(40) >= 10
     predictor = fitted({"use": "constant", "train_on": "target"}, np.zeros((40, 1)), y, source=source).predictor
     assert not predictor.scores(np.zeros((1, 1))).predicted[0]

@@ -14,7 +14,7 @@ from imbal.methods.parameters import Size
 from imbal.methods.parts import new_seed
 from imbal.methods.recipe import Fit, Recipe
 from imbal.methods.samplers.random import Bootstrap
-from imbal.methods.samplers.sampler import Draw, Sampler, drawn_bags
+from imbal.methods.samplers.sampler import NO_SAMPLER, Draw, Sampler, drawn_bags
 from imbal.methods.threads import in_threads
 from imbal.notes import note
 from imbal.predictors.combination import Combine
@@ -23,6 +23,7 @@ from imbal.scores import Scores
 Assign = Literal["random", "turn", "all"]
 CART = Cart()
 BOOTSTRAP = Bootstrap()
+ROWS_COMPARED = 100  # to see whether members are alike
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,8 @@ class Bagging(Recipe):
         members = self._fitted(self._members_to_fit(fold, draw), fold, draw)
         if self.combine != "vote" and any("threshold" in member.details for member in members):
             note(f"the members' thresholds have no effect on a {self.combine} of scores")
+        if self.sampler == NO_SAMPLER and _score_alike(members, fold):
+            note("the members are all alike, for lack of a sampler")
         return ensemble_of(members, self.combine).adding(**draw.details)
 
     def _members_to_fit(self, fold: Fold, draw: Draw) -> Iterator[Callable[[], Fit]]:
@@ -72,6 +75,17 @@ class Bagging(Recipe):
             return self.learner
         chosen = bag if self.assign == "turn" else new_seed(rng)
         return [self.learner[chosen % len(self.learner)]]
+
+
+def _score_alike(members: list[Fit], fold: Fold) -> bool:
+    """Tell whether several members give the first rows the same scores, and not only because they know them."""
+    rows = fold.X[:ROWS_COMPARED]
+    first = members[0].predictor.scores(rows).values
+    if (
+        len(members) == 1 or np.isin(first, (0, 1)).any()
+    ):  # full-grown trees agree on their training rows, however unlike
+        return False
+    return all(np.array_equal(member.predictor.scores(rows).values, first) for member in members[1:])
 
 
 @dataclass(frozen=True)
