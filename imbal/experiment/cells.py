@@ -56,7 +56,8 @@ def training_of(planned: PlannedDataset, method: Method, split: Split, condition
         own_rows = np.intersect1d(split.train, planned.data.own_rows)
         split = replace(split, train=own_rows.astype(np.int32))
     in_force = Condition(**{name: value for name, value in condition.items() if value})
-    preparation = Preparation(planned.entry.impute, planned.scale, in_force)
+    drops_rare = planned.entry.rare_values == "drop"
+    preparation = Preparation(planned.entry.impute, planned.scale, in_force, drops_rare)
     # A recipe that does not read the costs need not be fitted again when they change.
     reads_costs = planned.costs is not None and "costs" in needs_of(method.runnable)
     return Training(split, preparation, planned.costs if reads_costs else None)

@@ -161,6 +161,3 @@ class Fitter:
 def _check_finite(scores: Scores) -> None:
     if not np.isfinite(scores.values).all():
         raise ValueError("a score is not a number. Look for features of extreme size")
-
-
-Calculator = Fitter

@@ -69,7 +69,7 @@ def fit_model(
         raise InputError(f"{method.label} cannot run on {entry.label}: {reason}. Choose another method.")
 
     split = Split(1, 1, train=_training_rows(data, method), test=np.arange(0), seed=settings.seed)
-    preparation = Preparation(entry.impute, settings.scale, drops_rare=True)
+    preparation = Preparation(entry.impute, settings.scale, drops_rare=entry.rare_values != "keep")
     training = Training(split, preparation, costs)
     with threadpool_limits(1), using_threads(cores_for(jobs)), working(f"Fitting {method.label}"):
         try:
