@@ -38,12 +38,25 @@ def row_identities(X: Any) -> np.ndarray:
 def row_worth(X: Any) -> np.ndarray:
     """Give what each row counts for towards `FEWEST_ROWS`: the copies of a row count as one.
 
-    In a table of few columns, many people's rows are alike. So plenty of rows are enough, copies or not.
+    In a table of few columns, different people's rows are alike. So as many copies count as chance would give,
+    and plenty of rows are enough, copies or not.
     """
     identities = row_identities(X)
     copies = np.bincount(identities)[identities]
     plenty = np.clip(PLENTY_AS_SHARE * len(identities), FEWEST_ROWS, PLENTY_OF_ROWS)
-    return np.maximum(1 / copies, FEWEST_ROWS / plenty)
+    worth = np.maximum(1 / copies, FEWEST_ROWS / plenty)
+    if isinstance(X, np.ndarray | pd.DataFrame) and copies.max() > 1:
+        worth = np.clip(_equal_rows_by_chance(X) / copies, worth, 1)
+    return worth
+
+
+def _equal_rows_by_chance(X: np.ndarray | pd.DataFrame) -> np.ndarray:
+    """Give for each row how many like it there would be, if the columns were independent."""
+    expected = np.full(len(X), float(len(X)))
+    for _, column in pd.DataFrame(X, copy=False).items():
+        codes = pd.factorize(column, use_na_sentinel=False)[0]
+        expected *= np.bincount(codes)[codes] / len(X)
+    return expected
 
 
 def is_rare(total_worth: Any) -> Any:

@@ -39,12 +39,12 @@ class Model:
     Examples
     --------
     >>> import imbal, pandas as pd
-    >>> rows = pd.DataFrame({"calls": [0, 1, 2, 8] * 10, "churned": [False, False, False, True] * 10})
-    >>> model = imbal.fit(rows, target="churned", method="logistic")
-    >>> model.predict(pd.DataFrame({"calls": [1, 9]})).tolist()
-    [False, True]
+    >>> rows = pd.DataFrame({"plan": ["a"] * 40 + ["b"] * 20, "left": ["no"] * 30 + ["yes"] * 25 + ["no"] * 5})
+    >>> model = imbal.fit(rows, target="left", method="logistic")
+    >>> model.predict(pd.DataFrame({"plan": ["a", "b"]})).tolist()
+    ['no', 'yes']
     >>> model
-    <imbal model: logistic, fitted on 40 rows of data; finds 'True'>
+    <imbal model: logistic, fitted on 60 rows of data; finds 'yes'>
     """
 
     def __init__(self, about: About, contents: Contents) -> None:
@@ -95,8 +95,8 @@ class Model:
         Examples
         --------
         >>> import imbal, pandas as pd
-        >>> rows = pd.DataFrame({"plan": ["a", "a", "a", "b"] * 10, "left": ["no", "no", "no", "yes"] * 10})
-        >>> imbal.fit(rows, target="left", method="cart").predict(rows[2:4]).tolist()
+        >>> rows = pd.DataFrame({"plan": ["a"] * 40 + ["b"] * 20, "left": ["no"] * 30 + ["yes"] * 25 + ["no"] * 5})
+        >>> imbal.fit(rows, target="left", method="cart").predict(rows[39:41]).tolist()
         ['no', 'yes']
         """
         return self.classes_[self._scores(data, reading).predicted]
@@ -119,9 +119,9 @@ class Model:
         Examples
         --------
         >>> import imbal, pandas as pd
-        >>> rows = pd.DataFrame({"plan": ["a", "a", "a", "b"] * 10, "left": ["no", "no", "no", "yes"] * 10})
-        >>> imbal.fit(rows, target="left", method="cart").predict_proba(rows[2:4]).tolist()
-        [[1.0, 0.0], [0.0, 1.0]]
+        >>> rows = pd.DataFrame({"plan": ["a"] * 40 + ["b"] * 20, "left": ["no"] * 30 + ["yes"] * 25 + ["no"] * 5})
+        >>> imbal.fit(rows, target="left", method="cart").predict_proba(rows[39:41]).tolist()
+        [[0.75, 0.25], [0.25, 0.75]]
         """
         scores = self._scores(data, reading)
         kind = self.score_kind or scores.kind
@@ -143,10 +143,10 @@ class Model:
         Examples
         --------
         >>> import imbal, pandas as pd
-        >>> rows = pd.DataFrame({"calls": [0, 1, 2, 8] * 10, "churned": [0, 0, 0, 1] * 10})
-        >>> imbal.fit(rows, target="churned", method="cart").save("churn.imbal")
+        >>> rows = pd.DataFrame({"plan": ["a"] * 40 + ["b"] * 20, "left": ["no"] * 30 + ["yes"] * 25 + ["no"] * 5})
+        >>> imbal.fit(rows, target="left", method="cart").save("churn.imbal")
         >>> imbal.load("churn.imbal").classes_.tolist()
-        [0, 1]
+        ['no', 'yes']
         """
         write_model(Path(path), self._about, self._contents)
         held = disclosures(self._about, self._contents)

@@ -21,6 +21,11 @@ def test_copies_count_once_until_they_are_plenty():
     assert known_categories(pd.DataFrame({"town": pd.Categorical(towns), "age": ages})) == ["plenty", "varied"]
 
 
+def test_rows_that_are_equal_by_chance_all_count():
+    towns = pd.Categorical([f"town {number}" for number in range(100)] * 6)
+    assert len(known_categories(pd.DataFrame({"town": towns, "member": np.arange(600.0) // 300}))) == 100
+
+
 def test_ordinary_numbers_stay_as_they_are():
     X = np.random.default_rng(0).lognormal(size=(50, 3))
     assert without_rare_values(X, row_worth(X)) is X

@@ -18,6 +18,7 @@ from hypothesis import strategies as st
 import imbal
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+FORMAT_3 = Path(__file__).parents[1] / "fixtures" / "format-3"
 ALL_KINDS = ["cart", "knn", "svm", "naive-bayes", "constant", {"use": "logistic", "calibration": "isotonic"}]
 TREES = [
     {"use": "gradient-boosting", "size": 2, "min_samples_leaf": 3},
@@ -198,6 +199,13 @@ def test_no_pickle_names_a_class_of_imbals():
         [pickled] = [archive.read(name) for name in archive.namelist() if name.endswith(".pickle")]
     assert b"sklearn" in pickled
     assert b"imbal" not in pickled
+
+
+def test_a_format_3_model_scores_as_it_did(cli):
+    """Never write this fixture anew."""
+    model = FORMAT_3 / "models" / "table-budget.imbal"
+    found = pd.read_csv(io.StringIO(cli("predict", model, FORMAT_3 / "table.csv", "--reasons", 1).stdout))
+    pd.testing.assert_frame_equal(found, pd.read_csv(model.with_suffix(".csv")), rtol=1e-9)
 
 
 def test_a_model_replaces_no_other_file():
