@@ -38,7 +38,11 @@ GOALS = [
 
 def real():
     """Draw the training rows and 30,000 other rows from Give Me Some Credit."""
-    table = pd.read_csv(Store.at(None).folder / "business" / "give-me-credit.csv.zip", index_col=0)
+    path = Store.at(None).folder / "business" / "give-me-credit.csv.zip"
+    if not path.is_file():
+        print(f"\nThe real data is left out. For it, save Kaggle's cs-training.csv of Give Me Some Credit in {path}.")
+        return
+    table = pd.read_csv(path, index_col=0)
     y = table.pop("SeriousDlqin2yrs").to_numpy()
 
     def draw(rng):
