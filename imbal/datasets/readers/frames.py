@@ -16,7 +16,6 @@ import pyarrow.compute as pc
 
 from imbal.datasets import dates, numbers
 from imbal.datasets.names import find_name
-from imbal.datasets.readers.openml import read_openml as read_openml
 from imbal.datasets.readers.raw import Cells, Raw, as_texts, is_numeric, is_timestamp
 from imbal.errors import InputError
 
