@@ -29,7 +29,7 @@ class CalibratedWherePossible(Decided):
         try:
             return super().fit(fold, seed)
         except NoInnerFolds as reason:
-            note(f"the SVM's margins were not calibrated: {reason}")
+            note(f"the SVM keeps its margins: {reason}")
             return self.inner.fit(fold, seed)
 
 

@@ -99,6 +99,6 @@ def test_a_rotation_keeps_the_scale_that_the_config_asked_for():
 
 
 def test_the_mixed_ensembles_svm_keeps_its_margins_where_no_row_can_be_held_out():
-    with pytest.warns(AdjustmentWarning, match="margins were not calibrated: there are too few minority rows"):
+    with pytest.warns(AdjustmentWarning, match="keeps its margins: .* too few minority rows"):
         fit = fitted({"use": "mixed-ensemble", "assign": "all", "size": 2}, *blobs(20, 1))
     assert fit.details["members"] == 6
