@@ -142,10 +142,11 @@ def test_an_edited_copy_of_the_quick_start_takes_its_folder():
 
 
 def test_results_give_their_own_figures_whatever_runs_later():
-    first = run(config({"M": "constant"}))
-    run(config({"M": "logistic"}), fresh=True)
-    assert first.table("brier").loc["M", "data"] == pytest.approx(0.2, abs=0.045)
-    assert first.table("brier").equals(run(config({"M": "constant"}), out="alone").table("brier"))
+    first = run(config({"M": "naive-bayes"}))
+    later = run(config({"M": "logistic"}), fresh=True)
+    alone = run(config({"M": "naive-bayes"}), out="alone")
+    assert first.table("brier").loc["M", "data"] == alone.table("brier").loc["M", "data"]
+    assert first.table("brier").loc["M", "data"] != later.table("brier").loc["M", "data"]
 
 
 @pytest.mark.parametrize("path", ["extra/b.csv", "extra/*.csv"])
