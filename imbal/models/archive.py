@@ -45,9 +45,6 @@ def check_model_path(path: Path) -> None:
     MODEL_FILE.check(path)
 
 
-refuse_to_replace = check_model_path
-
-
 def write_model(path: Path, about: About, contents: Contents) -> None:
     writer = Writer()
     described = {"format_version": FORMAT_VERSION, **about.model_dump(exclude={"format_version"})}
