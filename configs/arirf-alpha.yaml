@@ -2,7 +2,7 @@
 paper: Zheng, Liu, He and Fu, a random forest with hybrid sampling for imbalanced data (ARIRF)
 title: G-mean as alpha grows
 remarks:
-  - As in the paper, the splits take no notice of copied rows (`copies: split`).
+  - "As in the paper, the splits take no notice of copied rows (copies: split)."
 
 datasets:
   - ecoli

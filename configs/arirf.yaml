@@ -4,7 +4,7 @@ title: ARIRF and its nine rivals
 remarks:
   - The paper gives no boosting settings. Ours were chosen after seeing test scores, in the rivals' favour. They are 50
     rounds of depth-3 trees at learning rate 0.1, and 10 members of 10 rounds for EasyEnsemble.
-  - As in the paper, the splits take no notice of copied rows (`copies: split`).
+  - "As in the paper, the splits take no notice of copied rows (copies: split)."
 quoted: NIBoost's AUC of 0.8888 on ecoli
 
 datasets:

@@ -4,7 +4,7 @@ title: The assessors' votes on WEBSPAM-UK2007
 remarks:
   - The labels were made from these same votes, so this measures vote aggregation, not spam detection.
   - As in the paper, kNN runs on other data, the hosts' features. The two rows cannot be compared.
-  - As in the paper, the splits take no notice of copied rows (`copies: split`).
+  - "As in the paper, the splits take no notice of copied rows (copies: split)."
 
 datasets:
   - {use: webspam-uk2007-votes, protocol: whole}

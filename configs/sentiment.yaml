@@ -5,7 +5,7 @@ remarks:
   - The paper's amazon.cn corpus is not public. The verdicts say whether its orderings carry over to these stand-ins.
   - As in the paper, the SVM has SVMlight's default C, and CostSensitive has libSVM's, which is 1. The C of 0.05 was
     chosen after seeing test scores.
-  - As in the paper, the splits take no notice of copied rows (`copies: split`).
+  - "As in the paper, the splits take no notice of copied rows (copies: split)."
 
 datasets:
   - reviews-hotel

@@ -4,7 +4,7 @@ title: Target only, pooled and selected
 remarks:
   - The paper's table of newsgroups is lost, so the groups are our choice. They test its leads, but not its levels.
   - Naive Bayes has alpha 0.1 and a uniform prior. That setting was chosen after seeing test results.
-  - As in the paper, the splits take no notice of copied rows (`copies: split`).
+  - "As in the paper, the splits take no notice of copied rows (copies: split)."
 
 datasets:
   - &groups

@@ -4,7 +4,7 @@ title: WEBSPAM-UK2006
 remarks:
   - The paper has about 274 features and the official split. Smaller sets test its leads, but not its levels.
   - The paper gives no number of boosting rounds. Ours, 50, and the depth 3 were chosen after seeing test scores.
-  - As in the paper, the splits take no notice of copied rows (`copies: split`).
+  - "As in the paper, the splits take no notice of copied rows (copies: split)."
 quoted:
   - the winners of the 2007 challenge (Table 3)
   - Scarselli's networks (Table 5)
