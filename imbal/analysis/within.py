@@ -1,6 +1,7 @@
 """The test of methods within one data set, and why it is the one that fits."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -67,6 +68,15 @@ def within(summary: Summary, dataset: str, baseline: str | None = None) -> Withi
     caution = f"No test of {listing(refusals, most=5)}: {first_reason}" if refusals else None
     test = BOOTSTRAP if design.bootstrap else T_TEST
     return Within(dataset, why, test, reference, gaps, conclusion, list(refusals), caution)
+
+
+def on_untested(tests: Sequence[Within]) -> list[str]:
+    """Why tests are missing. A reason that several data sets share is given once."""
+    datasets_of = defaultdict(list)
+    for test in tests:
+        if test.caution or not test.test:
+            datasets_of[test.caution or test.why].append(test.dataset)
+    return [f"{listing(datasets, most=15)}: {reason}" for reason, datasets in datasets_of.items()]
 
 
 def _corrected(estimates: dict[str, Estimate]) -> list[Gap]:

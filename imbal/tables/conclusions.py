@@ -8,7 +8,7 @@ from imbal.analysis.across import ROPE, Across, Chances, across, chances
 from imbal.analysis.selection import baseline_in
 from imbal.analysis.statistics import ALPHA, Friedman
 from imbal.analysis.summary import Summary
-from imbal.analysis.within import Within, within
+from imbal.analysis.within import Gap, Within, on_untested, within
 from imbal.errors import listing
 from imbal.tables.blocks import Block, Box, Heading, Table, boxes, sentences
 from imbal.tables.records import facet_as_data
@@ -52,7 +52,8 @@ class Tests:
             return [self.across.conclusion]
         return [f"On {test.dataset}: {_finding(test)}" for test in self.within]
 
-    def blocks(self) -> list[Block]:
+    def blocks(self, for_print: bool = False) -> list[Block]:
+        """All of the tests. For print, those within the data sets share one table."""
         blocks: list[Block] = [Heading(f"{self.summary.run.name}: {self.title}")]
         if self.summary.measure.lower_is_better:
             blocks.append("Lower is better.")
@@ -61,6 +62,8 @@ class Tests:
             blocks += [Heading("Across data sets", 2), *self.across_blocks()]
         elif len(self.within) > 1:
             blocks.append("No test across data sets: fewer than two methods are ranked on all of them.")
+        if for_print and len(self.within) > 1:
+            return blocks + (self._differences_within() if self.baseline else self._findings_within())
         if self.across and not self.baseline:
             return blocks + self._findings_within()
         return blocks + [block for test in self.within for block in self._within_blocks(test)]
@@ -135,6 +138,18 @@ class Tests:
         table = Table(f"{self.title} within each data set", boxes("Data set", "Test", "Finding"), rows, legend)
         return [Heading("Within each data set", 2), table]
 
+    def _differences_within(self) -> list[Block]:
+        """The tests against the baseline within all data sets, as one table."""
+        methods = [method for method in self.summary.methods if method != self.baseline]
+        rows = []
+        for test in self.within:
+            found = {gap.method: _difference_with_p(gap) for gap in test.gaps}
+            rows.append([Box(test.dataset), *(found.get(method, Box("–")) for method in methods)])
+        whys = (test.why for test in self.within if test.test)
+        legend = sentences("Each difference has Holm's p in brackets.", SIGNIFICANT, *whys, *on_untested(self.within))
+        title = f"{self.title} against {self.baseline}, within each data set"
+        return [Table(title, boxes("Data set", *methods), rows, legend)]
+
     def _within_blocks(self, test: Within) -> list[Block]:
         heading = Heading(f"Within {test.dataset}", 2)
         if not test.test:
@@ -150,6 +165,11 @@ class Tests:
 
 def _finding(test: Within) -> str:
     return sentences(test.conclusion or test.why, test.caution)
+
+
+def _difference_with_p(gap: Gap) -> Box:
+    p = _p(gap.p_holm)
+    return Box(f"{gap.difference:+.3f} ({p.text})", p.best)
 
 
 def _on_friedman(test: Friedman) -> str:

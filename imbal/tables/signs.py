@@ -32,7 +32,7 @@ def meaning_of(signs: Collection[Signs]) -> str:
 def signs_against(summary: Summary, baseline: str) -> Signs:
     from imbal.analysis.across import across  # scipy's statistics take long to import
     from imbal.analysis.statistics import ALPHA
-    from imbal.analysis.within import within
+    from imbal.analysis.within import on_untested, within
 
     tests = [within(summary, dataset, baseline) for dataset in summary.datasets]
     gains: dict[tuple[str | None, str], float] = {
@@ -42,7 +42,7 @@ def signs_against(summary: Summary, baseline: str) -> Signs:
         if gap.p_holm < ALPHA
     }
     names = sorted({test.test for test in tests if test.test})
-    cautions = [f"{test.dataset}: {test.caution or test.why}" for test in tests if test.caution or not test.test]
+    cautions = on_untested(tests)
     overall = across(summary, baseline)
     if overall and overall.control == baseline:
         gains |= {(None, pair.method): pair.r_plus - pair.r_minus for pair in overall.pairs if pair.p_holm < ALPHA}

@@ -88,7 +88,7 @@ def test_a_method_that_draws_anything_may_be_random(entry):
 
 
 def run_transfer(repeats=5, noise=0):
-    frame(negatives=100, positives=100, gap=0.7).to_csv("target.csv", index=False)
+    frame(negatives=120, positives=80, gap=0.7).to_csv("target.csv", index=False)
     for seed, name in enumerate(["source", "noise"], 1):
         frame(negatives=300, positives=300, seed=seed).to_csv(f"{name}.csv", index=False)
     datasets = [{"path": "target.csv", "source": "source.csv", "noise": "noise.csv"}]

@@ -79,6 +79,6 @@ def test_predict_gives_a_score_per_class(cli):
     assert (found["prediction"] == pd.read_csv("t.csv")["label"]).mean() > 0.9
 
 
-def test_a_third_class_that_may_mean_no_label_is_warned_of(caplog):
+def test_a_third_label_that_means_no_label_is_no_class(caplog):
     imbal.run(config(["constant"], table(names=("no", "yes", "NA"))))
-    assert "'NA' counts as a class. If it means unlabelled, add `missing: NA`" in caplog.text
+    assert "left out 21 rows without a label" in caplog.text

@@ -87,8 +87,11 @@ def test_a_format_2_model_scores_as_it_did(model, cli):
     pd.testing.assert_frame_equal(found, pd.read_csv(model.with_suffix(".csv")), rtol=1e-9)
 
 
-def test_the_format_2_models_hold_every_kind_of_part():
-    texts = [zipfile.Path(model, "model.json").read_text("utf-8") for model in FORMAT_2.glob("models/*.imbal")]
+def test_the_stored_models_hold_every_kind_of_part():
+    texts = [
+        zipfile.Path(model, "model.json").read_text("utf-8")
+        for model in FORMAT_2.parent.glob("format-[23]/models/*.imbal")
+    ]
     assert set(KINDS) - set(re.findall('"is": "(.*?)"', "".join(texts))) == {"sparse encoder"}  # which has no fields
 
 
