@@ -146,7 +146,7 @@ def stats(
     if form == "json":
         _print_json([test.described() for test in tests])
     else:
-        print_sections([test.blocks() for test in tests], form)
+        print_sections([test.blocks(for_print=form == "latex") for test in tests], form)
 
 
 @click.command()
