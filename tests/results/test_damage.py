@@ -64,5 +64,5 @@ def test_a_damaged_view_costs_the_report_one_figure(folder, cli):
 def test_a_report_leaves_other_files_alone(folder, cli, name):
     Path(name).parent.mkdir(parents=True, exist_ok=True)
     Path(name).write_text("mine")
-    assert "left alone" in cli("report", folder, "-o", "page.html", code=2).stderr
+    assert "another --output" in cli("report", folder, "-o", "page.html", code=2).stderr
     assert Path(name).read_text() == "mine"
