@@ -36,7 +36,7 @@ def print_sections(sections: Sequence[Sequence["Block"]], form: str = "plain", w
         if form == "plain":
             show(list(blocks), widest)
         else:
-            click.echo(formats.markup(blocks, form))
+            click.echo(formats.markup(blocks, form, opens_document=number == 0))
 
 
 def print_tables(runs: Sequence["Run"], style: "Style", form: str = "plain") -> None:

@@ -52,11 +52,11 @@ def markdown(blocks: Sequence[Block]) -> str:
     return markup(blocks, "markdown")
 
 
-def markup(blocks: Sequence[Block], form: str) -> str:
+def markup(blocks: Sequence[Block], form: str, opens_document: bool = True) -> str:
     """The blocks and then their footnotes, in one of the `LANGUAGES`."""
     language = LANGUAGES[form]
     footnotes = Items([f"({mark}) {text}" for mark, text in footnotes_of(blocks).items()])
-    parts = [language.opening]
+    parts = [language.opening] if opens_document else []
     for block in [*blocks, footnotes]:
         parts += _paragraphs(block, language)
     return "\n\n".join(part for part in parts if part)
