@@ -13,8 +13,8 @@ from common import run_parts, show
 from threadpoolctl import threadpool_limits
 
 from imbal.compare.panel import panel
-from imbal.compare.record import BASELINE, Aim
-from imbal.config.parts import Builder
+from imbal.compare.stored import BASELINE, Aim
+from imbal.config.builder import Builder
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.store import Store
 from imbal.deciding.decision import INNER_FOLDS, Decision
@@ -23,8 +23,8 @@ from imbal.deciding.thresholds import Cuts, Goal
 from imbal.errors import GoalNotKept
 from imbal.foreign.importing import Importer
 from imbal.methods.fold import Fold
-from imbal.methods.learners.linear import Logistic
-from imbal.methods.tuning import fit_inner_folds
+from imbal.methods.inner_choices import fit_inner_folds
+from imbal.methods.learners.linear_models import Logistic
 
 TRIALS = 20
 TRAINING_ROWS = 3000

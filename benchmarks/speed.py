@@ -27,7 +27,7 @@ from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.model_selection import StratifiedKFold
 from threadpoolctl import threadpool_limits
 
-from imbal.datasets.catalogue import SUITES
+from imbal.datasets.named_sets import SUITES
 from imbal.datasets.store import Store
 
 ROUNDS = 3

@@ -18,9 +18,9 @@ _HOMES = {
     "InputError": "imbal.errors",
     **dict.fromkeys(
         ["RUSOnce", "RUSMultiple", "RUSReplacement", "ARIRF", "MixedEnsemble", "ATTB", "MatchingClustering"],
-        "imbal.estimators.papers",
+        "imbal.estimators.of_papers",
     ),
-    "Blend": "imbal.estimators.blend",
+    "Blend": "imbal.estimators.default",
     "AdjustmentWarning": "imbal.notes",
 }
 __all__ = list(_HOMES)

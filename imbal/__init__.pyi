@@ -6,14 +6,14 @@ from imbal.api import load as load
 from imbal.api import run as run
 from imbal.api.results import Results as Results
 from imbal.errors import InputError as InputError
-from imbal.estimators.blend import Blend as Blend
-from imbal.estimators.papers import ARIRF as ARIRF
-from imbal.estimators.papers import ATTB as ATTB
-from imbal.estimators.papers import MatchingClustering as MatchingClustering
-from imbal.estimators.papers import MixedEnsemble as MixedEnsemble
-from imbal.estimators.papers import RUSMultiple as RUSMultiple
-from imbal.estimators.papers import RUSOnce as RUSOnce
-from imbal.estimators.papers import RUSReplacement as RUSReplacement
+from imbal.estimators.default import Blend as Blend
+from imbal.estimators.of_papers import ARIRF as ARIRF
+from imbal.estimators.of_papers import ATTB as ATTB
+from imbal.estimators.of_papers import MatchingClustering as MatchingClustering
+from imbal.estimators.of_papers import MixedEnsemble as MixedEnsemble
+from imbal.estimators.of_papers import RUSMultiple as RUSMultiple
+from imbal.estimators.of_papers import RUSOnce as RUSOnce
+from imbal.estimators.of_papers import RUSReplacement as RUSReplacement
 from imbal.models.model import Model as Model
 from imbal.notes import AdjustmentWarning as AdjustmentWarning
 

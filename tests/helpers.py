@@ -18,7 +18,7 @@ import pytest
 import yaml
 
 import imbal
-from imbal.config.parts import Builder
+from imbal.config.builder import Builder
 from imbal.foreign.importing import Importer
 from imbal.methods.fold import Fold
 from imbal.methods.recipe import train

@@ -9,9 +9,9 @@ from typing import Any
 import pandas as pd
 
 from imbal.api.results import Results
+from imbal.compare.comparison import run_comparison
 from imbal.compare.goal import aim_of
 from imbal.compare.panel import plan_comparison
-from imbal.compare.run import run_comparison
 from imbal.config import load_config
 from imbal.config.document import Document
 from imbal.datasets.store import Store

@@ -7,8 +7,8 @@ import pandas as pd
 
 from imbal.analysis.own_metrics import with_own_metrics
 from imbal.analysis.summary import Summary, chosen_metrics
+from imbal.compare.comparison import Comparison
 from imbal.compare.ranking import figures, gap_of, ranking
-from imbal.compare.run import Comparison
 from imbal.errors import InputError
 from imbal.models.model import Model
 from imbal.results.run import Run

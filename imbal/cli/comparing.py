@@ -14,7 +14,7 @@ from imbal.cli.running import finish
 from imbal.cli.terminal import say, show
 
 if TYPE_CHECKING:
-    from imbal.compare.run import Comparison
+    from imbal.compare.comparison import Comparison
 
 WIDEST = 120
 
@@ -65,9 +65,9 @@ def compare(
     If no method can be relied on to keep it, nothing is saved, and the exit code is 1.
     """
     processes.warm_up()
+    from imbal.compare.comparison import run_comparison
     from imbal.compare.goal import aim_of
     from imbal.compare.panel import plan_comparison
-    from imbal.compare.run import run_comparison
     from imbal.datasets.spec import DatasetSpec
     from imbal.experiment.runner import Options
     from imbal.models.archive import check_model_path

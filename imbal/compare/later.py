@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from imbal.compare.record import LaterRows
+from imbal.compare.stored import LaterRows
 from imbal.config.methods import Method
 from imbal.errors import GoalNotKept
 from imbal.experiment.cells import training_of

@@ -7,7 +7,7 @@ import numpy as np
 
 from imbal.compare.advice import BEHIND, CLOSE, IDLE, MISSES, NOT_LINEAR, Advice, Standing
 from imbal.compare.ranking import aim_text, shown
-from imbal.compare.record import ComparisonRecord, LaterRows
+from imbal.compare.stored import ComparisonRecord, LaterRows
 from imbal.compare.tally import Tally
 from imbal.datasets.file_options import ROW_ORDER
 from imbal.errors import counted, listing

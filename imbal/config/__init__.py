@@ -7,11 +7,11 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from imbal.config.declared_tables import declaration_problems
 from imbal.config.document import Document, Place, Problem, read_document
 from imbal.config.methods import Method, build_methods
 from imbal.config.schema import Settings
 from imbal.config.shipped import find_config
-from imbal.config.tables import declaration_problems
 from imbal.errors import suggest
 from imbal.foreign.fingerprints import Code
 from imbal.foreign.importing import Importer

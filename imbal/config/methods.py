@@ -6,17 +6,17 @@ from functools import cached_property
 from itertools import product
 from typing import Any, NamedTuple
 
+from imbal.config.builder import Builder
 from imbal.config.decisions import DECISION_KEYS
 from imbal.config.document import Place, Problem
-from imbal.config.parts import Builder
 from imbal.config.variants import MOST_VARIANTS, as_mapping, count_variants, shown, variants, without
 from imbal.deciding.decision import Decision
 from imbal.errors import suggest
 from imbal.foreign.importing import Importer
+from imbal.methods.inner_choices import Decided
 from imbal.methods.parameters import MOST_MEMBERS, plain
 from imbal.methods.parts import Need, needs_of
 from imbal.methods.recipe import Densified, Recipe
-from imbal.methods.tuning import Decided
 from imbal.sections import as_list
 
 SHARED_KEYS = ("on_failure", *DECISION_KEYS)  # of the grid, which go to every pair

@@ -11,7 +11,7 @@ import pandas as pd
 from imbal.datasets.layout import Layout
 from imbal.datasets.names import TRUTH_VALUES, folded, label_key, usual_spelling, usual_spellings
 from imbal.datasets.numbers import GAPS, MISSING, NULLS
-from imbal.datasets.readers.raw import Raw, distinct
+from imbal.datasets.readers.file_cells import FileCells, distinct
 
 GAP = ""  # the category of a missing value
 FEWEST_ROWS_TO_REMEMBER = 5  # a rarer value could point to a person
@@ -22,7 +22,7 @@ PRINTED_BYTES = re.compile(r"b'(.*)'")
 PRINTED_ZERO = re.compile(r"0e-\d+")
 
 
-def read_categories(raw: Raw, name: str, missing: Sequence[str]) -> pd.Categorical:
+def read_categories(raw: FileCells, name: str, missing: Sequence[str]) -> pd.Categorical:
     """A column of a training file, and of the files that go with it."""
     written, codes = distinct(raw.cells[name])
     gaps = {*NULLS, *map(usual_spelling, missing)}
@@ -39,7 +39,7 @@ def read_categories(raw: Raw, name: str, missing: Sequence[str]) -> pd.Categoric
     return _as_categorical([*spellings.values(), *in_other_files], codes, gaps)
 
 
-def read_categories_as_trained(raw: Raw, name: str, missing: Sequence[str], trained: Layout) -> pd.Categorical:
+def read_categories_as_trained(raw: FileCells, name: str, missing: Sequence[str], trained: Layout) -> pd.Categorical:
     """A column of new rows, with the categories of training wherever only one of them fits."""
     written, codes = distinct(raw.cells[name])
     known = set((trained.categories or {}).get(name, ()))

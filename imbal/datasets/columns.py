@@ -15,7 +15,7 @@ from imbal.advising import option
 from imbal.datasets import categories, dates, numbers
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.layout import CATEGORY, EMPTY, NUMBER, Layout
-from imbal.datasets.readers.raw import Cells, Raw, as_texts, is_numeric
+from imbal.datasets.readers.file_cells import Cells, FileCells, as_texts, is_numeric
 from imbal.datasets.written import WrittenColumn
 from imbal.errors import InputError, counted, listing
 
@@ -30,7 +30,7 @@ Features: TypeAlias = np.ndarray | pd.DataFrame
 class ColumnReader:
     """Reads a file's columns: afresh for training or, with the layout that was `trained`, as a model knows them."""
 
-    def __init__(self, raw: Raw, options: FileOptions, trained: Layout | None = None) -> None:
+    def __init__(self, raw: FileCells, options: FileOptions, trained: Layout | None = None) -> None:
         self._raw = raw
         self._options = options
         self._trained = trained
@@ -279,7 +279,7 @@ def _without_missing(texts: pa.Array, options: FileOptions) -> pa.Array:
     return pc.if_else(pc.is_in(pc.utf8_lower(texts), words), None, texts)
 
 
-def _proven_marks(raw: Raw, options: FileOptions, categorical: Collection[str]) -> dict[str, set[str]]:
+def _proven_marks(raw: FileCells, options: FileOptions, categorical: Collection[str]) -> dict[str, set[str]]:
     """The decimal marks that each column of numbers proves, in some of its rows."""
     step = max(1, len(raw.cells) // ROWS_FOR_PROOF)
     proofs = {}

@@ -7,7 +7,7 @@ import numpy as np
 
 from imbal.advising import option
 from imbal.datasets.names import label_key, usual_spelling
-from imbal.datasets.readers.raw import Raw, distinct
+from imbal.datasets.readers.file_cells import FileCells, distinct
 from imbal.datasets.spec import DatasetSpec
 from imbal.errors import InputError, counted, listing
 
@@ -22,7 +22,7 @@ def says_no(label: str) -> bool:
     return label.lower() in NEGATIVE_WORDS or bool(NEGATION.match(label))
 
 
-def labelled_rows(raw: Raw, target: str, spec: DatasetSpec) -> Raw:
+def labelled_rows(raw: FileCells, target: str, spec: DatasetSpec) -> FileCells:
     """The rows that have a label. A warning counts the others."""
     labels, label_of_row = distinct(raw.cells[target])
     is_gap = _are_gaps(labels, spec, _declared_classes(raw, target, spec, labels))
@@ -52,14 +52,14 @@ def _are_gaps(labels: Sequence[str], spec: DatasetSpec, declared: set[str]) -> n
     return is_blank | np.array([label.lower() in words and label not in declared for label in labels])
 
 
-def _declared_classes(raw: Raw, target: str, spec: DatasetSpec, labels: Sequence[str]) -> set[str]:
+def _declared_classes(raw: FileCells, target: str, spec: DatasetSpec, labels: Sequence[str]) -> set[str]:
     """The labels that are classes just as they are written, because the file or the user says so."""
     if target in {raw.column(name, "categorical") for name in spec.categorical}:
         return set(labels)
     return {*raw.nominal.get(target, ()), *(label for label in spec.positive if label.lower() in (*NO_LABEL, "na"))}
 
 
-def labels_of(raw: Raw, target: str, spec: DatasetSpec) -> np.ndarray:
+def labels_of(raw: FileCells, target: str, spec: DatasetSpec) -> np.ndarray:
     """Each row's label. Spellings such as yes and YES are one class, unless they are declared, or are the only two."""
     labels, label_of_row = distinct(raw.cells[target])
     written = [label.replace("\r\n", "\n").replace("\r", "\n") for label in labels]

@@ -8,17 +8,17 @@ import pyarrow.compute as pc
 
 from imbal.datasets.dataset import Column
 from imbal.datasets.dates import as_days, forms_of
-from imbal.datasets.readers.raw import Raw, as_texts, is_numeric
+from imbal.datasets.readers.file_cells import FileCells, as_texts, is_numeric
 
 MOST_COLUMNS = 20
 
 
-def left_out_columns(raw: Raw, used: Collection[str | None]) -> tuple[Column, ...]:
+def left_out_columns(raw: FileCells, used: Collection[str | None]) -> tuple[Column, ...]:
     names = [name for name in raw.cells.column_names if name not in used]
     return tuple(_column(raw, name) for name in names[:MOST_COLUMNS])
 
 
-def _column(raw: Raw, name: str) -> Column:
+def _column(raw: FileCells, name: str) -> Column:
     """Read roughly and in silence, because it may have been dropped for being unreadable."""
     if is_numeric(raw.cells[name]):
         return Column(name, "number", raw.cells[name].to_numpy().astype(float))

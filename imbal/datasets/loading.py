@@ -6,15 +6,15 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 
-from imbal.datasets.catalogue import DATASETS, Spec, members
+from imbal.datasets.assembling import assemble, read_dataset
 from imbal.datasets.checks import checked, with_units
 from imbal.datasets.dataset import Dataset
-from imbal.datasets.readers.frames import read_frame, with_index_levels
-from imbal.datasets.readers.grid import without_index
+from imbal.datasets.named_sets import DATASETS, Spec, members
 from imbal.datasets.readers.openml import read_openml
+from imbal.datasets.readers.table_finding import without_index
+from imbal.datasets.readers.typed_tables import read_frame, with_index_levels
 from imbal.datasets.spec import Copies, DatasetSpec, stem_of
 from imbal.datasets.store import MissingData, Store
-from imbal.datasets.tables import assemble, read_dataset
 from imbal.datasets.task import as_task, with_imbalance
 from imbal.datasets.units import find_units
 from imbal.errors import InputError

@@ -17,8 +17,8 @@ from imbal.datasets.file_options import FileOptions
 from imbal.datasets.layout import CATEGORY, EMPTY, Layout
 from imbal.datasets.names import find_name, writable
 from imbal.datasets.readers import read_file
-from imbal.datasets.readers.frames import column_names, read_frame, with_index_levels
-from imbal.datasets.readers.raw import Cells, Raw, as_texts, at_indices
+from imbal.datasets.readers.file_cells import Cells, FileCells, as_texts, at_indices
+from imbal.datasets.readers.typed_tables import column_names, read_frame, with_index_levels
 from imbal.errors import InputError, counted
 from imbal.features import Rows, Words
 from imbal.progress import working
@@ -108,7 +108,7 @@ def _needed_columns(layout: Layout) -> dict[str, str]:
     return {name: kind for name, kind in layout.features.items() if kind != EMPTY}
 
 
-def _read_frame(frame: pd.DataFrame, wanted: Sequence[str]) -> Raw:
+def _read_frame(frame: pd.DataFrame, wanted: Sequence[str]) -> FileCells:
     """The frame's `wanted` columns. Columns that are only numbered are like those of a file without a header."""
     frame = with_index_levels(frame, wanted)
     names = column_names(frame)
@@ -119,7 +119,7 @@ def _read_frame(frame: pd.DataFrame, wanted: Sequence[str]) -> Raw:
     return read_frame(frame, "the data frame", headerless=is_numbered, may_be_empty=True)
 
 
-def _with_names(raw: Raw, layout: Layout) -> Raw:
+def _with_names(raw: FileCells, layout: Layout) -> FileCells:
     """The file with names for its columns. Without a header, they are training's, with or without the class."""
     if not raw.headerless:
         return raw
@@ -133,13 +133,13 @@ def _with_names(raw: Raw, layout: Layout) -> Raw:
     )
 
 
-def _features(raw: Raw, layout: Layout, options: FileOptions) -> Features | Words:
+def _features(raw: FileCells, layout: Layout, options: FileOptions) -> Features | Words:
     if layout.text:
         return Words.of(as_texts(raw.cells[layout.text]).to_pylist(), layout.drop_stop_words)
     return ColumnReader(raw, options, layout).features_as_trained()
 
 
-def _matrix(raw: Raw, layout: Layout) -> sparse.csr_matrix:
+def _matrix(raw: FileCells, layout: Layout) -> sparse.csr_matrix:
     """The model's features among those of a sparse file."""
     if raw.matrix is not None and layout.indices and not raw.matrix_names:
         # Other indices are features that training never saw.

@@ -18,9 +18,9 @@ from imbal.features import take_rows
 from imbal.foreign.calling import what_failed, whole_traceback
 from imbal.matrices import Matrix
 from imbal.methods.ensembles.resampled import sample_of
+from imbal.methods.inner_choices import fit_and_decide, fit_inner_folds
 from imbal.methods.recipe import KEPT_ROWS, Fit, Recipe, train
 from imbal.methods.stopwatch import Seconds, stopwatch
-from imbal.methods.tuning import fit_and_decide, fit_inner_folds
 from imbal.notes import SEPARATOR, collected_notes
 from imbal.results.cells import Outcome, Predictions
 from imbal.scores import Scores

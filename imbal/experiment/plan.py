@@ -16,7 +16,7 @@ from imbal.datasets.store import DownloadFailed, MissingData, Store
 from imbal.errors import InputError
 from imbal.experiment.cells import Cell, cells_of
 from imbal.experiment.costs import costs_by_class
-from imbal.experiment.misfits import misfit
+from imbal.experiment.obstacles import obstacle
 from imbal.experiment.planned import PlannedDataset
 from imbal.experiment.protocols import default_protocol, folds_of, make_splits, small_class_warnings
 from imbal.experiment.splits import Split
@@ -59,7 +59,7 @@ def make_plan(config: Config, store: Store, load: Loader = load_task) -> Plan:
         try:
             data = load(entry, config.document.folder, store, config.settings.seed, config.settings.copies_of(entry))
             plan.datasets.append(_planned(plan, name, entry, data))
-            problems += _misfits(plan.datasets[-1], config)
+            problems += _obstacles(plan.datasets[-1], config)
         except InputError as error:
             if isinstance(error, MissingData) and (entry.optional or error.can_download):
                 plan.not_run[name] = _why_not_run(entry, error)
@@ -164,10 +164,10 @@ def _repeats_warning(data: Dataset, protocol: Protocol, splits: list[Split]) -> 
         yield f"{repeated:,} of {tested:,} test rows repeat a row of their training fold, which can flatter the scores"
 
 
-def _misfits(planned: PlannedDataset, config: Config) -> Iterator[Problem]:
+def _obstacles(planned: PlannedDataset, config: Config) -> Iterator[Problem]:
     ratio = max(config.settings.conditions.imbalance, default=1)
     for method in (method for method in config.methods if method.runs_on(planned.name)):
-        reason = misfit(method, planned.data, planned.costs is not None, ratio)
+        reason = obstacle(method, planned.data, planned.costs is not None, ratio)
         if planned.protocol.use == "whole" and method.resolved.get("use") != "matching-clustering":
             reason = reason or "the protocol whole tests on every row, which leaves none to learn from"
         if reason:

@@ -10,8 +10,8 @@ import yaml
 from pydantic import ValidationError
 
 from imbal.config.document import items_of, values_by_key
-from imbal.datasets.catalogue import members
 from imbal.datasets.loading import expand, load_task
+from imbal.datasets.named_sets import members
 from imbal.datasets.readers import files_read
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import MissingData, Store

@@ -13,7 +13,7 @@ from imbal.deciding.stacking import stacking_weights
 from imbal.methods.fold import Bag, Fold
 from imbal.methods.learners.boosted import GradientBoosting
 from imbal.methods.learners.cart import ExtraTree
-from imbal.methods.learners.linear import Logistic
+from imbal.methods.learners.linear_models import Logistic
 from imbal.methods.learners.rotated import Rotated
 from imbal.methods.parts import new_seed
 from imbal.methods.recipe import Fit, Recipe

@@ -5,9 +5,10 @@ from importlib import import_module
 from typing import Literal, NamedTuple
 
 from imbal.methods import blend, reproduced, rivals, transfer
+from imbal.methods.ensembles.adaboost import Boosting
 from imbal.methods.ensembles.bagging import Bagging
-from imbal.methods.ensembles.boosting import Boosting
-from imbal.methods.learners import bayes, boosted, cart, kernel, linear, neighbours, untrained
+from imbal.methods.learners import bayes, boosted, cart, kernel, neighbours, untrained
+from imbal.methods.learners import linear_models as linear
 from imbal.methods.samplers import categorical, informed, random, sampler, synthetic
 
 

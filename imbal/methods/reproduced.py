@@ -7,16 +7,16 @@ from imbal.deciding.decision import Decision
 from imbal.methods.ensembles.bagging import CART, Assign, Bagging
 from imbal.methods.fold import Fold
 from imbal.methods.inner import NoInnerFolds
+from imbal.methods.inner_choices import Decided
 from imbal.methods.learners.bayes import NaiveBayes
 from imbal.methods.learners.cart import Cart
-from imbal.methods.learners.linear import LinearSVM, Logistic
+from imbal.methods.learners.linear_models import LinearSVM, Logistic
 from imbal.methods.parameters import Alpha, Count, MaxFeatures, Share, Size
 from imbal.methods.recipe import Fit, Recipe, Reseeded
 from imbal.methods.rivals import random_forest
 from imbal.methods.samplers.random import Partition, RepeatedDraw, RepeatedPartition, UnderSampler
 from imbal.methods.samplers.synthetic import AdasynThenUnder
 from imbal.methods.transfer import TEXT_BAYES, TrainOn, ttb
-from imbal.methods.tuning import Decided
 from imbal.notes import note
 from imbal.predictors.combination import Combine
 

@@ -1,7 +1,7 @@
 """The field's standard ensembles, each a choice of sampler, learner and loop."""
 
+from imbal.methods.ensembles.adaboost import SAMPLED_RATE, SHALLOW_TREE, Boosting, CostBoosting
 from imbal.methods.ensembles.bagging import CART, Bagging, SerialBagging, WeightedBagging
-from imbal.methods.ensembles.boosting import SAMPLED_RATE, SHALLOW_TREE, Boosting, CostBoosting
 from imbal.methods.learners.cart import Cart, ExtraTree
 from imbal.methods.learners.rotated import Rotated
 from imbal.methods.parameters import ClassWeight, Count, MaxFeatures, Positive, Size

@@ -193,7 +193,9 @@ class Unpickler(pickle.Unpickler):
 
 
 def _estimator_classes() -> dict[Any, Any]:
-    from imbal.estimators import adapters, blend, papers
+    from imbal.estimators import adapters
+    from imbal.estimators import default as blend
+    from imbal.estimators import of_papers as papers
 
     names = vars(adapters) | vars(blend) | vars(papers)
     return {name: found for name, found in names.items() if hasattr(found, "get_params")}

@@ -18,7 +18,7 @@ from imbal.deciding.decision import INNER_FOLDS, HeldOut, Rule, note_extremes
 from imbal.errors import GoalNotKept, InputError, listing, suggest
 from imbal.experiment.costs import costs_by_class
 from imbal.experiment.fitting import Fitted, Fitter, Training
-from imbal.experiment.misfits import misfit
+from imbal.experiment.obstacles import obstacle
 from imbal.experiment.plan import Loader
 from imbal.experiment.preparing import Preparation
 from imbal.experiment.splits import Split
@@ -64,7 +64,7 @@ def fit_model(
     data = load(entry, config.document.folder, store, settings.seed, settings.copies_of(entry))
     data.refuse_if_in_doubt()
     costs = costs_by_class(entry.costs or settings.costs, data.classes)
-    reason = misfit(method, data, costs is not None)
+    reason = obstacle(method, data, costs is not None)
     if reason:
         raise InputError(f"{method.label} cannot run on {entry.label}: {reason}. Choose another method.")
 

@@ -14,7 +14,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from imbal.datasets.readers.raw import Cells, as_texts
+from imbal.datasets.readers.file_cells import Cells, as_texts
 from imbal.errors import InputError
 from imbal.outputs import OutputKind
 from imbal.scores import Scores

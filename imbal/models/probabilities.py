@@ -6,10 +6,10 @@ import numpy as np
 
 from imbal.deciding.calibration import are_miscalibrated, calibrated, fit_maps
 from imbal.deciding.decision import Decision, HeldOut, Rule
+from imbal.methods.inner_choices import Decided
 from imbal.methods.recipe import Fit, Recipe
 from imbal.methods.samplers.random import Bootstrap
 from imbal.methods.samplers.sampler import NoSampler
-from imbal.methods.tuning import Decided
 from imbal.predictors.wrappers import Ruled
 from imbal.scores import Kind, Scores
 

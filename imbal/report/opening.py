@@ -7,7 +7,7 @@ from typing import NamedTuple
 from imbal.compare.advice import Advice, Standing
 from imbal.compare.ranking import aim_text, ranking, shown
 from imbal.compare.recommendation import Recommendation, costs_without_a_model, interval_text
-from imbal.compare.record import ComparisonRecord
+from imbal.compare.stored import ComparisonRecord
 from imbal.results.run import Run
 from imbal.tables.blocks import Table
 

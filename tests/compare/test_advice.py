@@ -13,7 +13,7 @@ from imbal.compare.advice import Advice
 from imbal.compare.goal import Aim
 from imbal.compare.ranking import ranking
 from imbal.compare.recommendation import Recommendation
-from imbal.compare.record import ComparisonRecord
+from imbal.compare.stored import ComparisonRecord
 from imbal.results.folder import Folder
 from imbal.results.run import Run
 from imbal.tables.formats import plain

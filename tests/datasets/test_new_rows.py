@@ -14,7 +14,7 @@ from imbal.datasets.file_options import FileOptions
 from imbal.datasets.layout import Layout
 from imbal.datasets.loading import load_rows
 from imbal.datasets.new_rows import read_new_rows
-from imbal.datasets.readers.raw import as_texts
+from imbal.datasets.readers.file_cells import as_texts
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Store
 

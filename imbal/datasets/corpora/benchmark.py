@@ -7,7 +7,7 @@ import numpy as np
 
 from imbal.datasets.dataset import Dataset, numbered
 from imbal.datasets.layout import Layout
-from imbal.datasets.readers.files import archive_members
+from imbal.datasets.readers.archives import archive_members
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import DownloadFailed, Remote, Store
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from imbal.datasets.dataset import NOISE, SOURCE, TARGET, Dataset
-from imbal.datasets.readers.files import archive_members
+from imbal.datasets.readers.archives import archive_members
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Remote, Store
 from imbal.datasets.texts import text_dataset

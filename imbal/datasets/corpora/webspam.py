@@ -10,12 +10,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from imbal.datasets.assembling import read_dataset
 from imbal.datasets.dataset import Dataset, first_then_rest
 from imbal.datasets.layout import Layout
-from imbal.datasets.readers.files import archive_members
+from imbal.datasets.readers.archives import archive_members
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import MissingData, Remote, Store
-from imbal.datasets.tables import read_dataset
 
 CHATO = "https://chato.cl/webspam/datasets/uk2007/"
 GITHUB = "https://raw.githubusercontent.com/"

@@ -1,4 +1,4 @@
-"""Readers of file formats. Each gives the file's cells as `Raw`, and `read_file` chooses the reader."""
+"""Readers of file formats. Each gives the file's cells as `FileCells`, and `read_file` chooses the reader."""
 
 import csv
 import lzma
@@ -12,8 +12,8 @@ from python_calamine import CalamineError
 
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.readers import arff, arrow_files, delimited, excel, json_records, libsvm, scientific, text_folders
-from imbal.datasets.readers.files import OPENERS, decode, first_bytes, read_bytes
-from imbal.datasets.readers.raw import Raw
+from imbal.datasets.readers.archives import OPENERS, decode, first_bytes, read_bytes
+from imbal.datasets.readers.file_cells import FileCells
 from imbal.datasets.store import MissingData
 from imbal.errors import InputError, suggest
 
@@ -69,7 +69,7 @@ DAMAGE = (
 )
 
 
-def read_file(path: Path, options: FileOptions) -> Raw:
+def read_file(path: Path, options: FileOptions) -> FileCells:
     """The cells of a file or a folder in any format."""
     if not path.exists():
         beside = [file.name for file in path.parent.iterdir()] if path.parent.is_dir() else []
@@ -96,7 +96,7 @@ def files_read(path: Path, options: FileOptions) -> list[Path]:
     return text_folders.text_files(path)
 
 
-def _read(path: Path, options: FileOptions) -> Raw:
+def _read(path: Path, options: FileOptions) -> FileCells:
     file_format = options.format or _evident_format(path)
     if file_format in BINARY_READERS:
         return BINARY_READERS[file_format](path, options)

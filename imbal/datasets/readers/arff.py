@@ -13,8 +13,8 @@ from scipy import sparse
 
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import find_name
-from imbal.datasets.readers.files import check_cells
-from imbal.datasets.readers.raw import Raw
+from imbal.datasets.readers.archives import check_cells
+from imbal.datasets.readers.file_cells import FileCells
 from imbal.errors import InputError, listing
 
 MOST_FILLED_CELLS = 50_000_000
@@ -57,7 +57,7 @@ class Attribute(NamedTuple):
         return self.kind == "numeric" or 0 < len(self.values) <= 2
 
 
-def read(path: Path, text: str, options: FileOptions, roles: Roles | None = None) -> Raw:
+def read(path: Path, text: str, options: FileOptions, roles: Roles | None = None) -> FileCells:
     """The cells. `roles` stand in for those of the header, where they are known from elsewhere."""
     numbered = enumerate(map(str.strip, re.split(r"\r\n|\r|\n", text)), 1)
     lines = ((number, line) for number, line in numbered if line.strip(",\x1a") and not line.startswith("%"))
@@ -89,7 +89,7 @@ def read(path: Path, text: str, options: FileOptions, roles: Roles | None = None
     return replace(raw, class_column=class_column, unused=unused, reading=["KEEL" if keel_roles else "ARFF"])
 
 
-def _table(path: Path, rows: dict[int, Row], attributes: dict[int, Attribute]) -> Raw:
+def _table(path: Path, rows: dict[int, Row], attributes: dict[int, Attribute]) -> FileCells:
     """The columns of these attributes, by number. What a sparse row leaves out is 0, or the first declared value."""
     cells = {}
     nominal = {}
@@ -104,7 +104,7 @@ def _table(path: Path, rows: dict[int, Row], attributes: dict[int, Attribute]) -
         if attribute.form:
             date_forms[attribute.name] = attribute.form
     lines = np.array(list(rows), int)
-    return Raw.of(str(path), pa.table(cells), lines, unit="line", nominal=nominal, date_forms=date_forms)
+    return FileCells.of(str(path), pa.table(cells), lines, unit="line", nominal=nominal, date_forms=date_forms)
 
 
 def _matrix(rows: dict[int, Row], attributes: list[Attribute]) -> sparse.csr_matrix:

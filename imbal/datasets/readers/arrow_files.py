@@ -9,9 +9,9 @@ import pandas as pd
 import pyarrow as pa
 
 from imbal.datasets.file_options import FileOptions
-from imbal.datasets.readers.files import check_cells, first_bytes
-from imbal.datasets.readers.frames import read_arrow_table
-from imbal.datasets.readers.raw import Raw
+from imbal.datasets.readers.archives import check_cells, first_bytes
+from imbal.datasets.readers.file_cells import FileCells
+from imbal.datasets.readers.typed_tables import read_arrow_table
 from imbal.errors import InputError, counted
 
 PARQUET_ENDINGS = (".parquet", ".pq")
@@ -22,21 +22,21 @@ UNNAMED_INDEX = re.compile(r"__index_level_\d+__")
 TABLE_LOGS = {"Delta": "_delta_log", "Iceberg": "metadata/*.metadata.json*", "Hudi": ".hoodie"}
 
 
-def read_parquet(path: Path, options: FileOptions) -> Raw:
+def read_parquet(path: Path, options: FileOptions) -> FileCells:
     """A file, or a folder of parts."""
     if path.is_dir():
         return _read_parquet_folder(path, options)
     return _read_table(_parquet_part(path), path, options, "Parquet")
 
 
-def read_feather(path: Path, options: FileOptions) -> Raw:
+def read_feather(path: Path, options: FileOptions) -> FileCells:
     from pyarrow import feather
 
     with path.open("rb") as file:
         return _read_table(feather.read_table(file), path, options, "Feather")
 
 
-def read_orc(path: Path, options: FileOptions) -> Raw:
+def read_orc(path: Path, options: FileOptions) -> FileCells:
     from pyarrow import orc
 
     with path.open("rb") as file:
@@ -54,7 +54,7 @@ def _parquet_part(path: Path) -> pa.Table:
         return part.to_table(use_threads=False)  # Arrow's threads may outlive a Python file
 
 
-def _read_parquet_folder(folder: Path, options: FileOptions) -> Raw:
+def _read_parquet_folder(folder: Path, options: FileOptions) -> FileCells:
     _refuse_versioned_table(folder)
     tables = []
     partition_keys: dict[str, str | None] = {}
@@ -138,7 +138,7 @@ def _with_first(table: pa.Table, names: list[str]) -> pa.Table:
     return table.select([*first, *(position for position in range(len(titles)) if position not in first)])
 
 
-def _read_table(table: pa.Table, path: Path, options: FileOptions, format_name: str) -> Raw:
+def _read_table(table: pa.Table, path: Path, options: FileOptions, format_name: str) -> FileCells:
     """The cells. An index that pandas stored is no feature, but an option can name it."""
     notes = table.schema.pandas_metadata or {}
     index = []

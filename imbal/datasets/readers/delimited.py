@@ -11,9 +11,9 @@ from pathlib import Path
 from imbal.datasets import numbers
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import find_name, writable
-from imbal.datasets.readers.grid import HEAD, GridSource, Record, is_data, read_grid
+from imbal.datasets.readers.file_cells import FileCells
 from imbal.datasets.readers.large_files import LINE, Lines, NeedsTexts
-from imbal.datasets.readers.raw import Raw
+from imbal.datasets.readers.table_finding import HEAD, GridSource, Record, is_data, read_grid
 from imbal.errors import InputError
 
 # In order of preference: a file with semicolons may also have as many decimal commas on every line.
@@ -26,7 +26,7 @@ RULE = re.compile(r"(?=.*(---|-\+-))[-+|:,;\s]+")  # under the header, as psql, 
 ROW_COUNT = re.compile(r"\(\d+ rows?( affected)?\)|\d+ rows? in set.*")
 
 
-def read(path: Path, text: str, options: FileOptions) -> Raw:
+def read(path: Path, text: str, options: FileOptions) -> FileCells:
     csv.field_size_limit(2**31 - 1)
     name = writable(str(path))
     has_comments = options.sep in (None, ",") and _has_c45_comments(path, text)
@@ -50,7 +50,7 @@ def read(path: Path, text: str, options: FileOptions) -> Raw:
     return raw
 
 
-def _table(name: str, lines: Lines, rules: list[int], options: FileOptions, rows_to_pack: int) -> Raw:
+def _table(name: str, lines: Lines, rules: list[int], options: FileOptions, rows_to_pack: int) -> FileCells:
     read_as = f"a table separated by {SEPARATOR_NAMES.get(lines.separator, repr(lines.separator))}"
     swallowing: list[int] = []
     records = (record for record in _records(name, lines, swallowing) if record[0] not in rules)

@@ -11,9 +11,9 @@ from imbal.advising import option
 from imbal.datasets import numbers
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import find_name, writable
-from imbal.datasets.readers.files import check_cells, check_zip
-from imbal.datasets.readers.grid import GridSource, read_grid
-from imbal.datasets.readers.raw import Raw
+from imbal.datasets.readers.archives import check_cells, check_zip
+from imbal.datasets.readers.file_cells import FileCells
+from imbal.datasets.readers.table_finding import GridSource, read_grid
 from imbal.errors import InputError, listing, suggest
 
 MOST_SHEET_CELLS = 50_000_000
@@ -22,7 +22,7 @@ ROWS_SPANNED = re.compile(rb'number-rows-spanned="(?!1")')  # in OpenDocument
 CellRange = tuple[tuple[int, int], tuple[int, int]]  # the row and the column of its first cell, and of its last
 
 
-def read(path: Path, options: FileOptions) -> Raw:
+def read(path: Path, options: FileOptions) -> FileCells:
     if zipfile.is_zipfile(path):
         check_zip(path)
         _check_span(path)

@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 
 from imbal.datasets.file_options import FileOptions
-from imbal.datasets.readers.frames import read_frame
-from imbal.datasets.readers.raw import Raw
+from imbal.datasets.readers.file_cells import FileCells
+from imbal.datasets.readers.typed_tables import read_frame
 from imbal.errors import InputError
 
 START = re.compile(r'\s*(\[\s*)?\{\s*"')
@@ -20,7 +20,7 @@ def looks_like(text: str) -> bool:
     return bool(START.match(text))
 
 
-def read(path: Path, text: str, options: FileOptions) -> Raw:
+def read(path: Path, text: str, options: FileOptions) -> FileCells:
     """A row per record, and a column per key. pandas' own reader would guess at types, and round long ids."""
     records = _documents(path, text)
     if not records:

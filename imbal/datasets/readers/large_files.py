@@ -16,7 +16,7 @@ from pyarrow import csv
 from imbal.datasets import numbers
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import folded
-from imbal.datasets.readers.raw import is_numeric
+from imbal.datasets.readers.file_cells import is_numeric
 
 LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 BLOCK_CHARACTERS = 2_000_000

@@ -10,8 +10,8 @@ import pyarrow as pa
 from scipy import sparse
 
 from imbal.datasets.file_options import FileOptions
-from imbal.datasets.readers.files import MOST_SPARSE_COLUMNS
-from imbal.datasets.readers.raw import Raw
+from imbal.datasets.readers.archives import MOST_SPARSE_COLUMNS
+from imbal.datasets.readers.file_cells import FileCells
 from imbal.errors import InputError
 
 START = re.compile(r"\s*([^\s,;:]+\s+)?(qid:\d+\s+)?\d+:[-+.\deE]+(\s|$)")
@@ -26,7 +26,7 @@ def looks_like(lines: list[str]) -> bool:
     return 2 * sum(has_pairs) > len(has_pairs) and has_pairs[0]
 
 
-def read(path: Path, text: str, options: FileOptions) -> Raw:
+def read(path: Path, text: str, options: FileOptions) -> FileCells:
     labels = []
     lines = []
     row_ends = [0]
@@ -45,7 +45,7 @@ def read(path: Path, text: str, options: FileOptions) -> Raw:
     shape = (len(labels), max(indices, default=0) + 1)
     matrix = sparse.csr_matrix((values, indices, row_ends), shape).sorted_indices()
     cells = pa.table({"label": labels})
-    return Raw.of(
+    return FileCells.of(
         str(path), cells, np.array(lines), unit="line", class_column="label", matrix=matrix, reading=["LIBSVM"]
     )
 

@@ -10,8 +10,8 @@ from typing import Any
 
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.readers import arff
-from imbal.datasets.readers.files import decode, read_bytes
-from imbal.datasets.readers.raw import Raw
+from imbal.datasets.readers.archives import decode, read_bytes
+from imbal.datasets.readers.file_cells import FileCells
 from imbal.datasets.store import Remote, Store
 from imbal.errors import InputError
 
@@ -19,7 +19,7 @@ SITE = "https://www.openml.org"
 FOLDER = "openml/openml.org"  # in the data folder, laid out as scikit-learn's cache is
 
 
-def read_openml(number: int, store: Store, options: FileOptions | None = None) -> Raw:
+def read_openml(number: int, store: Store, options: FileOptions | None = None) -> FileCells:
     """The data set's cells. Its ids, the columns that it says to ignore, and further targets are no features."""
     options = options or FileOptions()
     about = _answer(store, f"api/v1/json/data/{number}", "data_set_description")

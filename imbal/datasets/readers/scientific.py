@@ -11,9 +11,9 @@ from scipy import sparse
 
 from imbal.datasets.dataset import numbered
 from imbal.datasets.file_options import FileOptions
-from imbal.datasets.readers.files import check_cells, check_zip, first_bytes
-from imbal.datasets.readers.frames import read_frame
-from imbal.datasets.readers.raw import Raw
+from imbal.datasets.readers.archives import check_cells, check_zip, first_bytes
+from imbal.datasets.readers.file_cells import FileCells
+from imbal.datasets.readers.typed_tables import read_frame
 from imbal.errors import InputError, listing
 
 ARRAY_NAMES = [("X", "y"), ("X", "Y"), ("x", "y"), ("data", "label"), ("data", "labels"), ("data", "target")]
@@ -21,7 +21,7 @@ XPORT_START = b"HEADER RECORD"
 XPORT_ZERO = 16.0**-65  # what pandas makes of a zero in SAS's transport format
 
 
-def read_stata(path: Path, options: FileOptions) -> Raw:
+def read_stata(path: Path, options: FileOptions) -> FileCells:
     with _read_by_library(path, "Stata"):
         frame = pd.read_stata(path)
     for name in frame.select_dtypes("category"):
@@ -31,7 +31,7 @@ def read_stata(path: Path, options: FileOptions) -> Raw:
     return read_frame(frame, str(path), may_be_empty=True, reading=["Stata"])
 
 
-def read_sas(path: Path, options: FileOptions) -> Raw:
+def read_sas(path: Path, options: FileOptions) -> FileCells:
     is_xport = first_bytes(path).startswith(XPORT_START)
     with _read_by_library(path, "SAS, in version 5 of its transport format" if is_xport else "SAS"):
         frame = pd.read_sas(path, format="xport" if is_xport else "sas7bdat")
@@ -41,13 +41,13 @@ def read_sas(path: Path, options: FileOptions) -> Raw:
     return read_frame(frame, str(path), may_be_empty=True, encoding=options.encoding, reading=["SAS"])
 
 
-def read_npz(path: Path, options: FileOptions) -> Raw:
+def read_npz(path: Path, options: FileOptions) -> FileCells:
     check_zip(path)
     with np.load(path, allow_pickle=False) as arrays:
         return _read_arrays(arrays, path, options, "NumPy arrays")
 
 
-def read_mat(path: Path, options: FileOptions) -> Raw:
+def read_mat(path: Path, options: FileOptions) -> FileCells:
     from scipy.io import loadmat
 
     if first_bytes(path).startswith(b"MATLAB 7.3"):
@@ -68,7 +68,7 @@ def _read_by_library(path: Path, program: str) -> Iterator[None]:
         raise InputError(f"{path} cannot be read as a file of {program}: {reason}. Save it as CSV.") from error
 
 
-def _read_arrays(arrays: Mapping[str, Any], path: Path, options: FileOptions, format_name: str) -> Raw:
+def _read_arrays(arrays: Mapping[str, Any], path: Path, options: FileOptions, format_name: str) -> FileCells:
     """A matrix of features and, if they are there, its labels."""
     pairs = [pair for pair in ARRAY_NAMES if pair[0] in arrays]
     X = arrays[pairs[0][0]] if pairs else None

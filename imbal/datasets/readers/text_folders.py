@@ -6,8 +6,8 @@ from pathlib import Path, PurePosixPath
 import pyarrow as pa
 
 from imbal.datasets.file_options import FileOptions
-from imbal.datasets.readers.files import archive_members, decode, is_hidden
-from imbal.datasets.readers.raw import Raw
+from imbal.datasets.readers.archives import archive_members, decode, is_hidden
+from imbal.datasets.readers.file_cells import FileCells
 from imbal.errors import InputError, counted, listing
 
 
@@ -16,7 +16,7 @@ def is_zip_of_many(path: Path) -> bool:
         return sum(not name.endswith("/") and not is_hidden(name) for name in archive.namelist()) > 1
 
 
-def read(path: Path, options: FileOptions) -> Raw:
+def read(path: Path, options: FileOptions) -> FileCells:
     members = _files_under(path) if path.is_dir() else archive_members(path)
     files = sorted((PurePosixPath(name).parts, data) for name, data in members)
     level = _class_level([parts for parts, _ in files])
@@ -32,7 +32,7 @@ def read(path: Path, options: FileOptions) -> Raw:
     if not texts:
         raise InputError(f"{path} has no folder per class. Put each class's text files in a folder of its name.")
     cells = pa.table({"text": texts, "class": classes})
-    raw = Raw.of(str(path), cells, unit="text", class_column="class", text_column="text")
+    raw = FileCells.of(str(path), cells, unit="text", class_column="class", text_column="text")
     raw.reading.append("a folder per class and a file per text, in the order of their names")
     if loose:
         raw.warnings.append(f"skipped {counted(len(loose), 'file')} outside the class folders: {listing(loose)}")

@@ -10,14 +10,14 @@ import pyarrow.compute as pc
 from imbal.datasets import dates, numbers
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import find_name
-from imbal.datasets.readers.raw import Cells, Raw, as_texts, is_numeric
+from imbal.datasets.readers.file_cells import Cells, FileCells, as_texts, is_numeric
 
 TOTAL = re.compile(
     r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean)(\s*\(.*\)|\s+\S+)?:?|合计|总计|總計", re.IGNORECASE
 )
 
 
-def without_foot(raw: Raw, options: FileOptions) -> Raw:
+def without_foot(raw: FileCells, options: FileOptions) -> FileCells:
     """The table without the totals and notes at its end. A new row goes only if the model could not read it."""
     while len(raw.cells) > 2:
         last = _LastRow(raw.cells, options.word_columns)

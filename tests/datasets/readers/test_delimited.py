@@ -17,7 +17,8 @@ from saved_files import CLEAN, FEATURES, HEADER, ROWS, load, texts_in, with_cell
 from imbal import InputError
 from imbal.advising import option
 from imbal.datasets.file_options import FileOptions
-from imbal.datasets.readers import delimited, grid, large_files, read_file
+from imbal.datasets.readers import delimited, large_files, read_file
+from imbal.datasets.readers import table_finding as grid
 
 BOX = "+----+----+----+----+-----+"
 

@@ -21,7 +21,8 @@ from scipy.io import savemat
 from imbal import InputError
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.loading import expand, load_rows, load_task
-from imbal.datasets.readers import files, read_file
+from imbal.datasets.readers import archives as files
+from imbal.datasets.readers import read_file
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Store
 

@@ -15,8 +15,8 @@ from saved_files import CLEAN, load, texts_in
 from imbal import InputError
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.readers import files_read
-from imbal.datasets.readers.frames import read_frame
-from imbal.datasets.readers.raw import as_texts
+from imbal.datasets.readers.file_cells import as_texts
+from imbal.datasets.readers.typed_tables import read_frame
 
 
 @pytest.mark.parametrize("folder", ["t.parquet", "export"])

@@ -11,7 +11,7 @@ from saved_files import CLEAN, ROWS, load, new_rows
 from imbal import InputError
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.readers import read_file
-from imbal.datasets.readers.raw import stack
+from imbal.datasets.readers.file_cells import stack
 
 
 def test_a_column_number_is_refused_once_columns_are_left_out():

@@ -4,9 +4,9 @@ from imbal.deciding.decision import Decision
 from imbal.deciding.thresholds import Goal
 from imbal.estimators.estimator import Estimator, Fingerprint, RandomState
 from imbal.methods import blend
+from imbal.methods.inner_choices import Decided
 from imbal.methods.parameters import Level, checked
 from imbal.methods.recipe import Recipe
-from imbal.methods.tuning import Decided
 
 
 class Blend(Estimator):

@@ -18,6 +18,7 @@ from imbal.foreign.importing import Importer
 from imbal.foreign.interfaces import is_classifier, is_component, is_resampler
 from imbal.methods.catalogue import ENSEMBLES, METHODS, SAMPLERS
 from imbal.methods.ensembles.resampled import Resampled
+from imbal.methods.inner_choices import Candidate, Decided, Tuned
 from imbal.methods.learners.cart import Cart
 from imbal.methods.parameters import Seed, parameters_of
 from imbal.methods.recipe import Recipe, Seeded
@@ -25,7 +26,6 @@ from imbal.methods.samplers.foreign_sampler import ForeignSampler
 from imbal.methods.samplers.sampler import NO_SAMPLER, Chain, Fallback, Sampler
 from imbal.methods.slots import Slot
 from imbal.methods.transfer import TTB, TrainingRows, TrainOn
-from imbal.methods.tuning import Candidate, Decided, Tuned
 from imbal.metrics import METRICS
 
 OTHER_KEYS = ("use", *DECISION_KEYS, "tune", "random_state", "train_on", "on_failure", "sweep", "only", "best_of")

@@ -28,7 +28,7 @@ TIMESTAMP_SPELLINGS = {  # from Arrow's way to write one to Python's, in this or
 
 
 @dataclass
-class Raw:
+class FileCells:
     """The cells of one or more files, with the place of each row and what the format declares."""
 
     names: list[str]  # of the files
@@ -54,7 +54,7 @@ class Raw:
     warnings: list[str] = field(default_factory=list)
 
     @classmethod
-    def of(cls, name: str, cells: pa.Table, lines: np.ndarray | None = None, **declared: Any) -> "Raw":
+    def of(cls, name: str, cells: pa.Table, lines: np.ndarray | None = None, **declared: Any) -> "FileCells":
         """The rows of one file. Without `lines`, they stand at 1, 2, 3 and so on."""
         numbers = np.arange(len(cells))
         if lines is None:
@@ -121,7 +121,7 @@ class Raw:
             hint = suggest(wanted, names)
         raise InputError(f"{self.described} has no column '{wanted}' for {role}. {hint}")
 
-    def keep(self, rows: np.ndarray) -> "Raw":
+    def keep(self, rows: np.ndarray) -> "FileCells":
         """Only the rows at which this mask is true."""
         return replace(
             self,
@@ -132,7 +132,7 @@ class Raw:
             matrix=None if self.matrix is None else self.matrix[rows],
         )
 
-    def with_columns(self, wanted: Sequence[str], owner: str) -> "Raw":
+    def with_columns(self, wanted: Sequence[str], owner: str) -> "FileCells":
         """These columns, matched by name, in this order. `owner` is who has them all, for the message."""
         names = self.cells.column_names
         exact = set(names)  # a quick way for thousands of columns
@@ -196,7 +196,7 @@ def distinct(cells: Cells) -> tuple[list[str], np.ndarray]:
     return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
 
 
-def stack(files: Sequence[Raw]) -> Raw:
+def stack(files: Sequence[FileCells]) -> FileCells:
     """One file's rows after another's, so that a column is read the same way in all of them."""
     first = files[0]
     if len(files) == 1:
@@ -216,7 +216,7 @@ def stack(files: Sequence[Raw]) -> Raw:
     )
 
 
-def _refuse_unlike(files: Sequence[Raw]) -> None:
+def _refuse_unlike(files: Sequence[FileCells]) -> None:
     first = files[0]
     names = listing(file.name for file in files)
     for file in files:

@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 
 from imbal.datasets import dates, numbers
 from imbal.datasets.names import find_name
-from imbal.datasets.readers.raw import Cells, Raw, as_texts, is_numeric, is_timestamp
+from imbal.datasets.readers.file_cells import Cells, FileCells, as_texts, is_numeric, is_timestamp
 from imbal.errors import InputError
 
 ARROW_BYTES = (pa.binary(), pa.large_binary(), pa.binary_view())
@@ -24,7 +24,7 @@ ARROW_TEXTS = (pa.string(), pa.large_string(), pa.string_view())
 TYPED_OBJECTS = ("integer", "floating", "mixed-integer-float", "decimal", "bytes")  # as pandas infers them
 
 
-def read_arrow_table(table: pa.Table, name: str, encoding: str = "utf-8", **declared: Any) -> Raw:
+def read_arrow_table(table: pa.Table, name: str, encoding: str = "utf-8", **declared: Any) -> FileCells:
     """A table's cells, with its dictionaries declared as categories, and its timestamps as dates."""
     titles = [title.strip() for title in table.column_names]
     columns = []
@@ -37,11 +37,11 @@ def read_arrow_table(table: pa.Table, name: str, encoding: str = "utf-8", **decl
         elif is_timestamp(cells):
             date_forms[title] = dates.ISO
         columns.append(cells)
-    return Raw.of(name, pa.table(columns, names=titles), nominal=nominal, date_forms=date_forms, **declared)
+    return FileCells.of(name, pa.table(columns, names=titles), nominal=nominal, date_forms=date_forms, **declared)
 
 
 def _cells(column: Cells, encoding: str) -> Cells:
-    """The column in one of the few types that `Raw` holds."""
+    """The column in one of the few types that `FileCells` holds."""
     kind = column.type
     if pa.types.is_dictionary(kind):
         return _decoded(column, encoding)
@@ -87,7 +87,7 @@ def _text(value: object, encoding: str) -> str | None:
 
 def read_frame(
     frame: pd.DataFrame, name: str, only: Collection[str] | None = None, may_be_empty: bool = False, **declared: Any
-) -> Raw:
+) -> FileCells:
     """A data frame's cells. With `only`, the other columns are left empty, and unread."""
     titles = column_names(frame)
     columns = []

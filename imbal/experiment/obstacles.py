@@ -9,7 +9,7 @@ from imbal.methods.parameters import MOST_MEMBERS
 MOST_BYTES_MADE_DENSE = 200 * 2**20
 
 
-def misfit(method: Method, data: Dataset, has_costs: bool, ratio: float = 1) -> str | None:
+def obstacle(method: Method, data: Dataset, has_costs: bool, ratio: float = 1) -> str | None:
     """`ratio` is an imbalance that a condition will bring about."""
     size, counts = 8 * data.X.shape[0] * data.X.shape[1], data.counts
     if "dense" in method.needs and data.is_sparse and size > MOST_BYTES_MADE_DENSE:

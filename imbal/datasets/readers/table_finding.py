@@ -14,8 +14,8 @@ from imbal.advising import option
 from imbal.datasets import dates, numbers
 from imbal.datasets.dataset import numbered
 from imbal.datasets.file_options import FileOptions
+from imbal.datasets.readers.file_cells import FileCells
 from imbal.datasets.readers.large_files import Lines, Packer, RowBlock, packable
-from imbal.datasets.readers.raw import Raw
 from imbal.datasets.readers.totals import without_foot
 from imbal.errors import InputError, counted
 
@@ -37,7 +37,7 @@ class GridSource(NamedTuple):
     rows_to_pack: int = 0  # at most; with any, plain numbers are held as floats, which may raise NeedsTexts
 
 
-def read_grid(source: GridSource, records: Iterator[Record], options: FileOptions) -> Raw:
+def read_grid(source: GridSource, records: Iterator[Record], options: FileOptions) -> FileCells:
     blanks: dict[int, int] = {}
     filled = _without_blanks(records, blanks)
     head = [(line, [cell.strip() for cell in cells]) for line, cells in islice(filled, HEAD + (options.header or 0))]
@@ -49,7 +49,7 @@ def read_grid(source: GridSource, records: Iterator[Record], options: FileOption
     columns, lines = body.collect(head[start + 1 :] if has_header else head[start:], filled)
 
     cells = _named(columns, first if has_header else None)
-    raw = Raw.of(source.name, cells, lines, unit=source.unit, headerless=not has_header, read_as=source.read_as)
+    raw = FileCells.of(source.name, cells, lines, unit=source.unit, headerless=not has_header, read_as=source.read_as)
     raw.shifted = has_header and any(first[cells.num_columns :])
     raw.reading += [source.read_as, f"the header is {source.unit} {first_line}" if has_header else "no header"]
     if start:
@@ -83,7 +83,7 @@ def _empty_rows(blanks: dict[int, int], first_line: int, lines: np.ndarray, widt
     return [line for line, cells in below.items() if cells == width or (width == 1 and line < last_line)]
 
 
-def _with_empty_rows(raw: Raw, empty_rows: list[int], skipped_lines: list[int]) -> Raw:
+def _with_empty_rows(raw: FileCells, empty_rows: list[int], skipped_lines: list[int]) -> FileCells:
     """The table with these rows put back. Without them, later predictions would stand beside the wrong rows."""
     if not empty_rows:
         return raw
@@ -255,7 +255,7 @@ def _named(columns: list[pa.ChunkedArray], header: list[str] | None) -> pa.Table
     return pa.table([columns[i] for i in used], names=names)
 
 
-def without_index(raw: Raw) -> Raw:
+def without_index(raw: FileCells) -> FileCells:
     """The table without a first column that has no name, which is how pandas and R write the row numbers."""
     if raw.headerless or raw.cells.column_names[0] not in ("column 1", "Unnamed: 0"):
         return raw

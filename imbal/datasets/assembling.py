@@ -19,7 +19,7 @@ from imbal.datasets.layout import Layout
 from imbal.datasets.left_out import left_out_columns
 from imbal.datasets.names import label_key
 from imbal.datasets.readers import read_file
-from imbal.datasets.readers.raw import Raw, as_texts, at_indices, distinct, stack
+from imbal.datasets.readers.file_cells import FileCells, as_texts, at_indices, distinct, stack
 from imbal.datasets.spec import NO_GROUP, DatasetSpec
 from imbal.datasets.texts import text_dataset
 from imbal.errors import InputError, listing
@@ -41,7 +41,7 @@ def read_dataset(spec: DatasetSpec, folder: Path) -> Dataset:
     return data
 
 
-def assemble(files: Sequence[Raw], spec: DatasetSpec) -> Dataset:
+def assemble(files: Sequence[FileCells], spec: DatasetSpec) -> Dataset:
     """The data set of these files' cells, with a record of how they were read."""
     raw = stack(files)
     target = _target(raw, spec)
@@ -68,7 +68,7 @@ def assemble(files: Sequence[Raw], spec: DatasetSpec) -> Dataset:
     return replace(data, layout=layout, reading=tuple(reading), warnings=tuple(warnings))
 
 
-def _target(raw: Raw, spec: DatasetSpec) -> str:
+def _target(raw: FileCells, spec: DatasetSpec) -> str:
     if spec.target:
         target = raw.column(spec.target, "target")
         if spec.target.isdecimal() and not raw.headerless:
@@ -89,13 +89,13 @@ def _target(raw: Raw, spec: DatasetSpec) -> str:
     return target
 
 
-def _holding(raw: Raw, label: str) -> list[str]:
+def _holding(raw: FileCells, label: str) -> list[str]:
     """The columns that have this label among their values."""
     key = label_key(label)
     return [name for name in raw.cells.column_names if key in map(label_key, distinct(raw.cells[name])[0])]
 
 
-def _parts(raw: Raw, spec: DatasetSpec, files: int) -> dict[str, Any]:
+def _parts(raw: FileCells, spec: DatasetSpec, files: int) -> dict[str, Any]:
     """What each file's rows are for."""
     if spec.test or spec.fold_files:
         rows = [np.flatnonzero(raw.file == number) for number in range(files)]
@@ -105,7 +105,7 @@ def _parts(raw: Raw, spec: DatasetSpec, files: int) -> dict[str, Any]:
     return {}
 
 
-def _groups(raw: Raw, spec: DatasetSpec) -> dict[str, Any]:
+def _groups(raw: FileCells, spec: DatasetSpec) -> dict[str, Any]:
     column = _group_column(raw, spec)
     if column is None:
         return {}
@@ -116,13 +116,13 @@ def _groups(raw: Raw, spec: DatasetSpec) -> dict[str, Any]:
     return {"groups": pd.factorize(names)[0], "group_column": column}
 
 
-def _group_column(raw: Raw, spec: DatasetSpec) -> str | None:
+def _group_column(raw: FileCells, spec: DatasetSpec) -> str | None:
     if spec.group is None or (spec.group == NO_GROUP and NO_GROUP not in raw.cells.column_names):
         return None
     return raw.column(spec.group, "group")
 
 
-def _times(raw: Raw, spec: DatasetSpec, reader: ColumnReader) -> dict[str, Any]:
+def _times(raw: FileCells, spec: DatasetSpec, reader: ColumnReader) -> dict[str, Any]:
     column = _time_column(raw, spec)
     if column is None:
         return {"times": np.arange(len(raw.cells), dtype=float)} if spec.time else {}
@@ -134,18 +134,18 @@ def _times(raw: Raw, spec: DatasetSpec, reader: ColumnReader) -> dict[str, Any]:
     return {"times": times}
 
 
-def _time_column(raw: Raw, spec: DatasetSpec) -> str | None:
+def _time_column(raw: FileCells, spec: DatasetSpec) -> str | None:
     if spec.time is None or (spec.time == ROW_ORDER and ROW_ORDER not in raw.cells.column_names):
         return None
     return raw.column(spec.time, "time")
 
 
-def _refuse_gaps(raw: Raw, gaps: np.ndarray, reason: str) -> None:
+def _refuse_gaps(raw: FileCells, gaps: np.ndarray, reason: str) -> None:
     if gaps.any():
         raise InputError(f"{raw.place(int(gaps.argmax()))}: {reason}. Fill it in, or remove the row.")
 
 
-def _table(raw: Raw, spec: DatasetSpec, target: str, reader: ColumnReader) -> tuple[Features, Layout]:
+def _table(raw: FileCells, spec: DatasetSpec, target: str, reader: ColumnReader) -> tuple[Features, Layout]:
     unused = {target, _group_column(raw, spec), *(raw.column(name, "drop") for name in spec.drop)}
     time = _time_column(raw, spec)
     if time and reader.read(time)[0] == NUMBER:  # a date has more to tell, such as the wait until another
@@ -165,7 +165,7 @@ def _table(raw: Raw, spec: DatasetSpec, target: str, reader: ColumnReader) -> tu
     return X, layout
 
 
-def _matrix(raw: Raw, X: sparse.csr_matrix, spec: DatasetSpec) -> tuple[np.ndarray | sparse.csr_matrix, Layout]:
+def _matrix(raw: FileCells, X: sparse.csr_matrix, spec: DatasetSpec) -> tuple[np.ndarray | sparse.csr_matrix, Layout]:
     if spec.drop:
         raise InputError(f"{raw.name} is sparse, and drop works on tables only. Remove it.")
     layout = Layout.of_numbers(raw.matrix_names)

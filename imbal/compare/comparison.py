@@ -14,7 +14,7 @@ from imbal.compare.importance import importance
 from imbal.compare.later import on_later_rows
 from imbal.compare.panel import write_config
 from imbal.compare.recommendation import Recommendation
-from imbal.compare.record import ComparisonRecord, scores_digest
+from imbal.compare.stored import ComparisonRecord, scores_digest
 from imbal.config.methods import Method
 from imbal.datasets.store import Store
 from imbal.errors import GoalNotKept, InputError
