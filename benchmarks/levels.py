@@ -150,6 +150,7 @@ DESIGNS = {
     "Groups, hold-out once": Design(in_groups, {"use": "holdout", "test": 0.3}),
     "Time, 5-fold": Design(in_time, {"use": "cv", "folds": 5}),
     "Pooled classes, G-mean": Design(six_classes, {"use": "cv", "folds": 10}),
+    "Pooled, 5 repeats, macro F1": Design(six_classes, {"use": "cv", "folds": 10, "repeats": 5}, "macro_f1"),
     "Pooled classes, AUC": Design(six_classes, {"use": "cv", "folds": 5}, "auc"),
     "Fixed test set": Design(with_test_set, {"use": "official"}),
     "Fixed test set, 5 seeds": Design(with_test_set, {"use": "official", "repeats": 5}, is_random=True),

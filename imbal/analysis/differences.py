@@ -23,6 +23,10 @@ from imbal.results.bootstrap import FEWEST_UNITS, Intervals, contrast, effective
 from imbal.results.reading import Record
 from imbal.results.run import NotStored
 
+# Repeats of cross-validation deal the same rows again. With a degree of freedom for each of 10 × 10 pooled folds, equal
+# methods that are unstable were called different in 12% of trials. So repeats count as far as ten folds would.
+MOST_FREEDOM_BY_REPEATS = 9
+
 
 class _Uncertainty(NamedTuple):
     """A figure on one data set, and the independent sources of its error."""
@@ -150,7 +154,11 @@ class Design:
             for sample in samples:
                 self._check_seed(sample.method, repeats=len(values))
             return error_of_splits(values, overlap=0) if len(values) > 1 else None
-        return error_of_splits(per_test_set(values, self.about), self._overlap)
+        error = error_of_splits(per_test_set(values, self.about), self._overlap)
+        folds = self.summary.run.folds(self.dataset)
+        if folds == 1:
+            return error
+        return error._replace(freedom=min(error.freedom, max(folds - 1, MOST_FREEDOM_BY_REPEATS)))
 
     @property
     def _overlap(self) -> float:

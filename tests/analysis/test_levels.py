@@ -32,6 +32,15 @@ def within(cli, *words):
     return tests["within"][0]
 
 
+def test_repeats_of_cross_validation_add_few_degrees_of_freedom(cli):
+    protocol = {"use": "cv", "folds": 4, "repeats": 5}
+    scores = imbal.run(config(["logistic", "knn"], frame(gap=0.7), protocol=protocol), jobs=1).scores
+    gaps = scores.query("method == 'knn'")["auc"].to_numpy() - scores.query("method == 'logistic'")["auc"].to_numpy()
+    error = np.sqrt((1 / 20 + 1 / 3) * gaps.var(ddof=1))
+    [gap] = within(cli)["gaps"]
+    assert gap["high"] - gap["difference"] == pytest.approx(2.2622 * error, rel=1e-3)  # t's quantile at 9
+
+
 def run_on_a_test_set(methods, repeats):
     frame(negatives=60, positives=8, gap=0.6).to_csv("train.csv", index=False)
     frame(negatives=600, positives=300, gap=0.6, seed=1).to_csv("test.csv", index=False)
