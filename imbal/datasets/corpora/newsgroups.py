@@ -22,55 +22,63 @@ ARCHIVE = Remote(
 )
 
 
-def load(store: Store, spec: DatasetSpec) -> Dataset:
-    archive = store.get(ARCHIVE)
-    wanted = _Wanted(tuple(spec.groups), tuple(spec.source), tuple(spec.noise), spec.stop_words)
-    return _loaded(archive, archive.stat().st_mtime_ns, wanted)
+class _Choice(NamedTuple):
+    """What an entry asks of the archive, in a form that can be a cache's key."""
 
-
-class _Wanted(NamedTuple):
     groups: tuple[str, ...]
     source: tuple[str, ...]
     noise: tuple[str, ...]
-    stop_words: str | None
+    drop_stop_words: bool
 
 
-@lru_cache(maxsize=1)  # a config often names the same groups again, under another protocol
-def _loaded(archive: Path, changed_at: int, spec: _Wanted) -> Dataset:
-    """A source group takes the label of the target group in the same position."""
-    messages = _by_group(archive)
-    groups = spec.groups or sorted(messages)
-    _check_groups(spec, list(messages))
-    parts = [
-        *((group, group, TARGET) for group in groups),
-        *((group, label, SOURCE) for group, label in zip(spec.source, groups, strict=False)),
-        *((group, groups[0], NOISE) for group in spec.noise),  # the protocol draws their labels
-    ]
-    rows = [(body_of(text), label, domain) for group, label, domain in parts for text in messages[group]]
-    texts, labels, domains = zip(*rows, strict=True)
-    domain = np.array(domains) if spec.source or spec.noise else None
-    return text_dataset(texts, labels, "text", spec.stop_words != "keep", domain=domain)
+def load(store: Store, spec: DatasetSpec) -> Dataset:
+    """Load the entry's newsgroups, or all. A source group takes the label of the target group in the same position."""
+    archive = store.get(ARCHIVE)
+    choice = _Choice(tuple(spec.groups), tuple(spec.source), tuple(spec.noise), spec.stop_words != "keep")
+    return _dataset_of(archive, archive.stat().st_mtime_ns, choice)
 
 
 def body_of(message: bytes) -> str:
-    """The text after the header block, which names the group."""
+    """Give the text after the header block, which names the group."""
     _, *body = re.split(r"\r?\n\r?\n", message.decode("latin-1"), maxsplit=1)
     return "".join(body)
 
 
-def _by_group(archive: Path) -> dict[str, list[bytes]]:
+@lru_cache(maxsize=1)  # a config often names the same groups again, under another protocol
+def _dataset_of(archive: Path, changed_at: int, choice: _Choice) -> Dataset:
+    messages = _messages_by_group(archive)
+    _check_groups(choice, list(messages))
+    targets = choice.groups or sorted(messages)
+    parts = [(group, group, TARGET) for group in targets]
+    parts += [(group, label, SOURCE) for group, label in zip(choice.source, targets, strict=False)]
+    parts += [(group, targets[0], NOISE) for group in choice.noise]  # the protocol draws their labels
+    texts = []
+    labels = []
+    domains = []
+    for group, label, domain in parts:
+        for message in messages[group]:
+            texts.append(body_of(message))
+            labels.append(label)
+            domains.append(domain)
+    is_transfer = bool(choice.source or choice.noise)
+    domain_of_rows = np.array(domains) if is_transfer else None
+    return text_dataset(texts, labels, "text", choice.drop_stop_words, domain=domain_of_rows)
+
+
+def _messages_by_group(archive: Path) -> dict[str, list[bytes]]:
     messages = defaultdict(list)
-    for name, data in sorted(archive_members(archive)):  # the same order however it was packed
-        messages[PurePosixPath(name).parent.name].append(data)
+    for name, message in sorted(archive_members(archive)):  # the same order however it was packed
+        group = PurePosixPath(name).parent.name
+        messages[group].append(message)
     return messages
 
 
-def _check_groups(spec: _Wanted, known: list[str]) -> None:
-    named = [*spec.groups, *spec.source, *spec.noise]
+def _check_groups(choice: _Choice, known: list[str]) -> None:
+    named = [*choice.groups, *choice.source, *choice.noise]
     for group in named:
         if group not in known:
             raise InputError(f"'{group}' is not a newsgroup. {suggest(group, known)}")
         if named.count(group) > 1:
             raise InputError(f"'{group}' is named twice, so test messages would be trained on. Name it once.")
-    if spec.source and len(spec.source) != len(spec.groups):
+    if choice.source and len(choice.source) != len(choice.groups):
         raise InputError("source needs one newsgroup for each of groups, in the same order.")

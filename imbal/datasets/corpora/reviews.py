@@ -22,6 +22,7 @@ def _remote(name: str, sha256: str) -> Remote:
 HOTEL = _remote("ChnSentiCorp_htl_all.csv", "1d414b9c65caf3a836abdb4efded621968502ad3338e1a9d885ae131c86083f0")
 TAKEAWAY = _remote("waimai_10k.csv", "b8b5c11c00b51578d35937fca56e03a126b45381f1ea4b22893237cb377a26fe")
 SHOPPING = _remote("online_shopping_10_cats.zip", "6816ded66fde9d0927ecbd370b5e12d0174d1abac35192ec014ac2a0a8d25858")
+OWN_FILES = {"reviews-hotel": HOTEL, "reviews-takeaway": TAKEAWAY}
 CATEGORIES = {
     "reviews-tablet": "平板",
     "reviews-shampoo": "洗发水",
@@ -37,10 +38,13 @@ CATEGORIES = {
 
 
 def load(store: Store, spec: DatasetSpec) -> Dataset:
-    remote = {"reviews-hotel": HOTEL, "reviews-takeaway": TAKEAWAY}.get(str(spec.use), SHOPPING)
+    """Load the corpus that the entry names: a file of its own, or a category of the shopping reviews."""
+    name = str(spec.use)
+    remote = OWN_FILES.get(name, SHOPPING)
     reviews = pd.read_csv(store.get(remote), dtype=str, keep_default_na=False)
     if remote is SHOPPING:
-        reviews = reviews[reviews["cat"] == CATEGORIES[str(spec.use)]]
+        reviews = reviews[reviews["cat"] == CATEGORIES[name]]
     labels = reviews["label"].map({"1": "favourable", "0": "unfavourable"})
     data = text_dataset(reviews["review"].tolist(), labels.tolist(), "review", spec.stop_words == "drop")
-    return replace(data, weights="binary", positive=("favourable" if remote is TAKEAWAY else "unfavourable",))
+    rarer_class = "favourable" if remote is TAKEAWAY else "unfavourable"
+    return replace(data, weights="binary", positive=(rarer_class,))
