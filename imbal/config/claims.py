@@ -23,6 +23,14 @@ def one_of(names: Collection[str], what: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+class Effect(Section):
+    """A lead that the paper takes as real, and that a margin for "no difference" must therefore stay under."""
+
+    method: Text
+    beats: Text
+    dataset: Texts = []  # the claim's, by default
+
+
 class Claim(Section):
     """A statement of a paper. Its figures are decimals, which keep the number of digits that the paper printed."""
 
@@ -38,12 +46,16 @@ class Claim(Section):
     by_over: Decimal | None = None
     by_under: Decimal | None = None
     alike: Annotated[Decimal, Field(gt=0)] | None = None  # the margin
+    within: Annotated[Decimal, Field(ge=0)] | None = None  # the margin of a value, or of a lead's size
+    effect: Effect | None = None
+    across: bool = False  # each data set counts once, in a test over them
     relative: bool = False
     wins: Annotated[int, Field(ge=1)] | None = None
     place: Annotated[int, Field(ge=1)] = 1
     largest_on: Text | None = None
     differs: Text | None = None
-    finding: Text | None = None  # claims that share it count once
+    finding: Text | None = None  # claims that share it are its parts, and count once
+    reading: Text | None = None  # one of the ways in which its finding can be understood
     own_question: bool = False
     verdict: Annotated[str, one_of(VERDICTS, "verdict")] | None = None
 
@@ -61,6 +73,18 @@ class Claim(Section):
             raise ValueError("alike compares the methods with each other. List two or more under method, and no rivals")
         if self.rival_metric and not self.beats:
             raise ValueError("rival_metric needs the rivals. Name them under beats")
+        return self
+
+    @model_validator(mode="after")
+    def _keys_suit_its_kind(self) -> Self:
+        if self.within is not None and self.value is None and not self.by:
+            raise ValueError("within is the margin of value or of by. Remove it, or give one of those")
+        if self.within and self.by and self.within >= min(self.by):
+            raise ValueError("within is as wide as the lead that it judges, so no lead at all would pass. Narrow it")
+        if self.effect and not self.alike and self.by_under is None:
+            raise ValueError("effect limits the margin of alike or of by_under. Remove it, or give one of those")
+        if self.across and (self.wins or self.largest_on or not (self.beats or self.alike)):
+            raise ValueError("across tests a lead over data sets. It needs beats or alike, without wins or largest_on")
         return self
 
     @model_validator(mode="after")
