@@ -16,7 +16,7 @@ BATCH_VALUES = 2**17  # that are projected at once, so that they stay in the cac
 
 @dataclass(frozen=True)
 class Axes:
-    """Columns less their offset, in their unit, and then perhaps rotated."""
+    """Columns less their offset, in their unit, and then perhaps rotated, or cut down to some."""
 
     offsets: np.ndarray
     units: np.ndarray
@@ -25,7 +25,8 @@ class Axes:
     def project(self, X: Matrix) -> np.ndarray:
         if X.shape[1] != len(self.offsets):
             raise ValueError(f"The model has {len(self.offsets)} features, not {X.shape[1]}.")
-        projected = np.empty(X.shape)
+        width = X.shape[1] if self.rotation is None else self.rotation.shape[1]
+        projected = np.empty((X.shape[0], width))
         rows_at_once = max(16, BATCH_VALUES // X.shape[1])
         for batch in gen_batches(max(1, X.shape[0]), rows_at_once):
             scaled = (dense(X[batch]) - self.offsets) / self.units
