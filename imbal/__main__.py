@@ -6,6 +6,7 @@ import signal
 
 
 def main() -> None:
+    """Run the command line."""
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # until a command takes it over: no traceback from an import
     atexit.register(gc.freeze)  # or Python spends a third of a second on collecting the libraries' objects

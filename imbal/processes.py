@@ -1,7 +1,8 @@
 """Clean child processes, each on one thread.
 
 A fork saves seconds of imports, but hangs if the parent has used OpenMP, and Python cannot see such
-threads. So children are forked from a server that has imported imbal and done nothing else.
+threads. So children are forked from a server that has imported imbal and done nothing else. Where there can be
+no such server, each child is a new interpreter.
 """
 
 import gc
@@ -12,34 +13,40 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from multiprocessing.process import BaseProcess
 from types import ModuleType
 
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
+# With a safe path, a user's `random.py` in the working folder cannot stand in for Python's.
+SAFE_PATH = {"PYTHONSAFEPATH": "1"}
 PRELOADED = ["imbal.experiment.workers.worker", "imbal.methods.catalogue", "numba"]
 ALLOCATIONS_PER_COLLECTION = 50_000  # at Python's 700, imports and figures spend a tenth of their time collecting
 HAS_SERVER = "forkserver" in multiprocessing.get_all_start_methods()
 _starting = threading.Lock()
 
 
-def warm_up() -> None:
-    """Start the server now, so that it imports while this process reads the config and the data."""
-    if HAS_SERVER:
-        from multiprocessing import forkserver
+def warm_up() -> bool:
+    """Start the server, so that it imports while this process reads the data. Returns whether there is one."""
+    if not HAS_SERVER:
+        return False
+    from multiprocessing import forkserver
 
-        # With a safe path, a user's `random.py` in the working folder cannot stand in for Python's.
-        with _starting, environment(ONE_THREAD | {"PYTHONSAFEPATH": "1"}), _without_ctrl_c():
-            forkserver.set_forkserver_preload(PRELOADED)
+    with _starting, environment(ONE_THREAD | SAFE_PATH), _without_ctrl_c():
+        forkserver.set_forkserver_preload(PRELOADED)
+        try:
             forkserver.ensure_running()
+        except OSError:  # TMPDIR is too long for a socket's path, or this process is a fork of the server's owner
+            return False
+    return True
 
 
 def start(target: Callable[..., object], *arguments: object) -> BaseProcess:
     """Run the function in a new process, which ends when this one does."""
-    warm_up()
-    context = multiprocessing.get_context("forkserver") if HAS_SERVER else multiprocessing.get_context("spawn")
-    with _starting, environment(ONE_THREAD), _as_a_plain_parent():
+    context = multiprocessing.get_context("forkserver") if warm_up() else multiprocessing.get_context("spawn")
+    with _starting, environment(ONE_THREAD | SAFE_PATH), _without_ctrl_c(), _as_a_plain_parent():
         process = context.Process(target=_run, args=(dict(os.environ), target, arguments), daemon=True)
         process.start()
     return process
@@ -47,6 +54,8 @@ def start(target: Callable[..., object], *arguments: object) -> BaseProcess:
 
 def _run(environment: dict[str, str], target: Callable[..., object], arguments: tuple[object, ...]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    for module in PRELOADED:
+        import_module(module)  # without a server, or this would count against the first cell's time
     gc.freeze()  # or each collection would go through all that the server has imported
     gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
     os.environ.update(environment)  # the server has that of its own start
@@ -56,13 +65,15 @@ def _run(environment: dict[str, str], target: Callable[..., object], arguments: 
 
 
 def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
+    parent = multiprocessing.parent_process()
+    if parent is not None:
         parent.join()
         os._exit(1)
 
 
 @contextmanager
 def environment(variables: dict[str, str]) -> Iterator[None]:
+    """Set environment variables in the block."""
     before = {name: os.environ[name] for name in variables if name in os.environ}
     os.environ.update(variables)
     try:
@@ -75,7 +86,10 @@ def environment(variables: dict[str, str]) -> Iterator[None]:
 
 @contextmanager
 def _without_ctrl_c() -> Iterator[None]:
-    """The server inherits the mask, or a Ctrl-C during its imports would print a traceback."""
+    """Block Ctrl-C for the processes that start in the block, which would print a traceback during their imports."""
+    if sys.platform == "win32":  # it has no signal masks
+        yield
+        return
     from multiprocessing import resource_tracker
 
     resource_tracker.ensure_running()  # first, because starting it clears the mask
@@ -88,11 +102,14 @@ def _without_ctrl_c() -> Iterator[None]:
 
 @contextmanager
 def _as_a_plain_parent() -> Iterator[None]:
-    """A child would run the caller's script again, and Dask's workers are daemons, which may have no children."""
-    parent, script = multiprocessing.current_process(), sys.modules["__main__"]
-    was_daemon, parent.daemon = parent.daemon, False
+    """Hide the caller's script, which a child would run again, and let a daemon such as Dask's have children."""
+    parent = multiprocessing.current_process()
+    was_daemon = parent.daemon
+    script = sys.modules["__main__"]
+    parent.daemon = False
     sys.modules["__main__"] = ModuleType("__main__")
     try:
         yield
     finally:
-        sys.modules["__main__"], parent.daemon = script, was_daemon
+        sys.modules["__main__"] = script
+        parent.daemon = was_daemon

@@ -1,41 +1,56 @@
 """Warnings, messages and progress on standard error."""
 
 import logging
-import shutil
 import sys
 import time
+from typing import TYPE_CHECKING
 
 import click
 
-from imbal.progress import TICK
+from imbal.progress import WORK, Work
 from imbal.tables.escaping import for_terminal
 
+if TYPE_CHECKING:
+    from imbal.cli.progress import Bars
+
 SECONDS_BETWEEN_LINES = 20
-CLEAR_LINE = "\r\x1b[K"
 
 
 class Notices(logging.Handler):
-    """On a terminal, progress rewrites one line. Elsewhere it is an occasional line."""
+    """Prints log records. Progress is a bar on a terminal, and an occasional line elsewhere."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._on_terminal = sys.stderr is not None and sys.stderr.isatty()
-        self._last_line: dict[str, float] = {}
+        self._bars: Bars | None = None
+        self._last_line_at: dict[str, float] = {}  # by the work's name
 
     def emit(self, record: logging.LogRecord) -> None:
         text = for_terminal(record.getMessage())
-        if self._on_terminal:
-            click.echo(CLEAR_LINE, err=True, nl=False)
-        if not hasattr(record, TICK):
-            click.echo(f"warning: {text}" if record.levelno >= logging.WARNING else text, err=True)
-        elif self._on_terminal:
-            click.echo(text[: shutil.get_terminal_size().columns - 1], err=True, nl=False)
-        elif (what := getattr(record, TICK)) and self._is_due(what):
-            click.echo(text, err=True)
+        work = getattr(record, WORK, None)
+        if work is not None:
+            self._show_progress(work, text)
+        elif record.levelno >= logging.WARNING:
+            self._print(f"warning: {text}")
+        else:
+            self._print(text)
 
-    def _is_due(self, what: str) -> bool:
-        now = time.monotonic()
-        if what in self._last_line and now - self._last_line[what] < SECONDS_BETWEEN_LINES:
-            return False
-        self._last_line[what] = now
-        return True
+    def _print(self, text: str) -> None:
+        if self._bars is None:
+            click.echo(text, err=True)
+        else:
+            self._bars.print_above(text)
+
+    def _show_progress(self, work: Work, text: str) -> None:
+        if self._bars is None and sys.stderr.isatty():
+            from imbal.cli.progress import Bars  # only now, so that a quick command does not wait for rich
+
+            self._bars = Bars()
+        if self._bars is not None and self._bars.can_redraw:
+            self._bars.show(work)
+        elif not work.has_ended and self._is_line_due(work):
+            self._last_line_at[work.name] = time.monotonic()
+            self._print(text)
+
+    def _is_line_due(self, work: Work) -> bool:
+        last = self._last_line_at.get(work.name)
+        return last is None or time.monotonic() - last >= SECONDS_BETWEEN_LINES

@@ -1,6 +1,7 @@
 """Compute the fittings that a folder lacks, and from them every cell's row."""
 
 import logging
+import threading
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -13,8 +14,8 @@ from imbal.experiment.decided import decided
 from imbal.experiment.fitting import Fitting
 from imbal.experiment.plan import Plan
 from imbal.experiment.rows import row_of
-from imbal.experiment.workers.batches import Batch, Executor
-from imbal.experiment.workers.local import LocalExecutor
+from imbal.experiment.workers.local import LocalWorkers
+from imbal.experiment.workers.scheduling import Batch, Workers, compute_batches
 from imbal.methods.ensembles.resampled import Resampled
 from imbal.methods.parts import parts_in
 from imbal.methods.threads import check_jobs
@@ -94,42 +95,50 @@ class CellOutcomes:
         metrics = self._plan.config.stored_metrics
         self._rows[cell.key, cell.dataset.costs] = row_of(outcome, metrics, cell.dataset.cost_array)
 
-    def _keep(self, key: str, outcome: Outcome) -> None:
+    def _save(self, key: str, outcome: Outcome) -> None:
+        if outcome.predictions is not None:
+            self._folder.save_cell(key, outcome)
+
+    def _collect(self, key: str, outcome: Outcome) -> None:
         if outcome.predictions is None:
             self._failed[key] = outcome
-        else:
-            self._folder.save_cell(key, outcome)
         if key in self._cells:
             self._enter(self._cells[key], outcome)
 
     def _compute(self, batches: list[Batch], options: Options, count: Callable[[str], None]) -> None:
-        def finished(fitting: Fitting, outcome: Outcome) -> None:
-            self._keep(fitting.key, outcome)
+        def save(fitting: Fitting, outcome: Outcome) -> None:
+            self._save(fitting.key, outcome)
             count(fitting.key)
 
-        with self._executor(batches, options) as executor:
+        def collect(fitting: Fitting, outcome: Outcome) -> None:
+            self._collect(fitting.key, outcome)
+
+        with self._workers(batches, options) as workers:
             if options.fresh:  # only now, so that a cluster that refuses the run costs nothing
                 self._folder.discard_cells()
-            executor.run(finished)
+            compute_batches(workers, save, collect)
 
-    def _executor(self, batches: list[Batch], options: Options) -> Executor:
+    def _workers(self, batches: list[Batch], options: Options) -> Workers:
         if options.cluster is None:
-            return LocalExecutor(batches, options.jobs, options.timeout)
-        from imbal.experiment.workers.cluster import ClusterExecutor  # Dask is optional
+            return LocalWorkers(batches, options.jobs, options.timeout)
+        from imbal.experiment.workers.cluster import ClusterWorkers  # Dask is optional
 
-        return ClusterExecutor(batches, options.cluster, options.timeout, list(self._plan.config.code.packages))
+        return ClusterWorkers(batches, options.cluster, options.timeout, list(self._plan.config.code.packages))
 
     def _decide(self, cell: Cell) -> None:
         assert cell.method.decision is not None
         tested = self.outcome(cell.tested.key)
         inner = self.outcome(cell.held_out.key) if cell.held_out else None
-        self._keep(cell.key, decided(cell.method.decision, tested, inner, cell.dataset.cost_array))
+        outcome = decided(cell.method.decision, tested, inner, cell.dataset.cost_array)
+        self._save(cell.key, outcome)
+        self._collect(cell.key, outcome)
 
 
 class _CellCountdown:
     """Counts progress in rows of scores.csv. A cell may wait for two fittings, and several cells for one."""
 
     def __init__(self, cells: Sequence[Cell], missing: Sequence[tuple[Cell, Fitting]]) -> None:
+        self._counting = threading.Lock()
         self._rows_of_cell = Counter(cell.key for cell in cells)
         self._fittings_awaited = Counter(cell.key for cell, _ in missing)
         self._cells_waiting_for: dict[str, list[str]] = defaultdict(list)
@@ -138,16 +147,17 @@ class _CellCountdown:
         self.total = sum(self._rows_of_cell[key] for key in self._fittings_awaited)
 
     def count(self, fitting_key: str, advance: Callable[[], None]) -> None:
-        """Call `advance` for each row whose last fitting this is."""
-        for key in self._cells_waiting_for.pop(fitting_key, []):
-            self._fittings_awaited[key] -= 1
-            if not self._fittings_awaited[key]:
-                for _ in range(self._rows_of_cell[key]):
-                    advance()
+        """Call `advance` for each row whose last fitting this is, from any thread."""
+        with self._counting:
+            for key in self._cells_waiting_for.pop(fitting_key, []):
+                self._fittings_awaited[key] -= 1
+                if not self._fittings_awaited[key]:
+                    for _ in range(self._rows_of_cell[key]):
+                        advance()
 
 
 def _batches(missing: Sequence[tuple[Cell, Fitting]]) -> list[Batch]:
-    """Each fitting once. The learners of one sampler go to one worker, which samples once for them all."""
+    """Put each fitting in one batch. The learners of a sampler share theirs, so that it samples once for all."""
     recipes = {cell.method.label: cell.method.recipe for cell, _ in missing}
     samplers = {label: _single_sampler(recipe) for label, recipe in recipes.items()}
     distinct = {fitting.key: (cell, fitting) for cell, fitting in missing}
@@ -162,4 +172,5 @@ def _batches(missing: Sequence[tuple[Cell, Fitting]]) -> list[Batch]:
 
 
 def _single_sampler(recipe: object) -> str | None:
+    """Identify the sampler that a recipe applies once before its learner, if it has one."""
     return next((repr(part.sampler) for part in parts_in(recipe) if isinstance(part, Resampled)), None)

@@ -1,9 +1,8 @@
 """A real scheduler and two worker processes, on loopback."""
 
-import os
 import subprocess
 import sys
-import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,17 +11,34 @@ import pytest
 from helpers import IMBAL, config, frame, free_port, wait_until
 
 import imbal
+from imbal.experiment.workers import cluster as cluster_module
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]  # so that one cluster serves them all
-METHODS = {"S": {"use": "own.Slow", "seconds": 0.2}, "A": {"use": "arirf", "size": 10}}
+GATED = """
+import time
+from pathlib import Path
+
+from sklearn.naive_bayes import GaussianNB
+
+
+class Gated(GaussianNB):
+    def __init__(self, gate=None):
+        super().__init__()
+        self.gate = gate
+
+    def fit(self, X, y):
+        while not Path(self.gate).exists():
+            time.sleep(0.02)
+        return super().fit(X, y)
+"""
 
 
 @contextmanager
-def dask(folder, *words, **environment):
-    """Dask's own command, in a folder where it cannot see the test's files."""
+def dask(folder, *words):
+    """Run Dask's own command, in a folder where it cannot see the test's files."""
     words = [sys.executable, "-m", "dask", *words, "--host", "127.0.0.1", "--no-dashboard"]
     words += ["--dashboard-address", "127.0.0.1:0"]
-    process = subprocess.Popen(words, cwd=folder, env=os.environ | environment, stderr=subprocess.DEVNULL)
+    process = subprocess.Popen(words, cwd=folder, stderr=subprocess.DEVNULL)
     try:
         yield process
     finally:
@@ -30,13 +46,14 @@ def dask(folder, *words, **environment):
         process.wait()
 
 
-def worker(cluster, **environment):
-    return dask(cluster.folder, "worker", cluster.scheduler.address, "--nthreads", "1", "--no-nanny", **environment)
+def worker(cluster):
+    return dask(cluster.folder, "worker", cluster.scheduler.address, "--nthreads", "1", "--no-nanny")
 
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    folder, port = tmp_path_factory.mktemp("cluster"), free_port()
+    folder = tmp_path_factory.mktemp("cluster")
+    port = free_port()
     with (
         dask(folder, "scheduler", "--port", str(port)),
         distributed.Client(f"tcp://127.0.0.1:{port}", timeout=60, set_as_default=False) as client,
@@ -47,12 +64,20 @@ def cluster(tmp_path_factory):
             yield client
 
 
-@contextmanager
-def third_worker(cluster, **environment):
-    with worker(cluster, **environment) as process:
-        cluster.wait_for_workers(3, timeout=60)
-        yield process
-    wait_until(lambda: len(cluster.nthreads()) == 2)
+@pytest.fixture
+def gate(tmp_path):
+    """The file that every fit of `gated.Gated` waits for."""
+    Path("gated.py").write_text(GATED)
+    return tmp_path / "gate"
+
+
+def busy_workers(cluster):
+    """Count the workers that are computing a batch."""
+
+    def is_busy(dask_worker):
+        return any(task.key.startswith("compute") for task in dask_worker.state.executing)
+
+    return sum(cluster.run(is_busy).values())
 
 
 def scores(results):
@@ -64,21 +89,28 @@ def cells():
 
 
 def test_a_run_begun_locally_resumes_on_the_cluster_with_the_same_scores(cluster, own_classes):
-    local = imbal.run(config(METHODS, folds=4), out="local")
-    imbal.run(config({"A": METHODS["A"]}, folds=4))
+    forest = {"A": {"use": "arirf", "size": 10}}
+    both = config(forest | {"C": {"use": "own.Cut"}}, folds=4)
+    local = imbal.run(both, out="local", jobs=1)
+    imbal.run(config(forest, folds=4), jobs=1)
     begun = cells()
-    assert scores(imbal.run(config(METHODS, folds=4), cluster=cluster.scheduler.address)) == scores(local)
-    assert len(begun) == 4 and begun.items() < cells().items()
+    resumed = imbal.run(both, cluster=cluster.scheduler.address)
+    assert scores(resumed) == scores(local)
+    assert len(begun) == 4
+    assert begun.items() < cells().items()
 
 
-def test_a_worker_killed_midway_loses_nothing(cluster, own_classes):
-    local = imbal.run(config(METHODS, folds=15), out="local")
-    with third_worker(cluster) as victim:
-        killer = threading.Thread(target=lambda: (wait_until(lambda: len(cells()) >= 4), victim.kill()))
-        killer.start()
-        results = imbal.run(config(METHODS, folds=15), cluster=cluster)
-        killer.join()
-    assert scores(results) == scores(local)
+def test_a_worker_that_joins_midway_gets_cells_and_loses_none_when_it_is_killed(cluster, gate):
+    experiment = config({"G": {"use": "gated.Gated", "gate": str(gate)}}, folds=12)
+    with ThreadPoolExecutor(1) as background:
+        run = background.submit(imbal.run, experiment, cluster=cluster)
+        try:
+            wait_until(lambda: busy_workers(cluster) == 2)
+            with worker(cluster):
+                wait_until(lambda: busy_workers(cluster) == 3)
+        finally:
+            gate.touch()
+    assert scores(run.result()) == scores(imbal.run(experiment, out="local", jobs=1))
 
 
 def test_cells_that_die_or_overrun_fail_alone(cluster, own_classes):
@@ -86,35 +118,61 @@ def test_cells_that_die_or_overrun_fail_alone(cluster, own_classes):
     table.iloc[0, 0] = 999
     methods = {how: {"use": "own.Faulty", "how": how} for how in ("die", "hang")}
     failed = imbal.run(config(methods, table), cluster=cluster, timeout=2).scores.query("status == 'failed'")
-    assert failed["method"].tolist() == ["die", "hang"] and "time limit" in failed["note"].iloc[1]
+    assert failed["method"].tolist() == ["die", "hang"]
+    assert "time limit" in failed["note"].iloc[1]
     assert len(cluster.nthreads()) == 2
 
 
 def test_the_cells_of_a_killed_client_do_not_hold_the_workers(cluster, own_classes):
-    def busy():
-        return sum(cluster.run(lambda dask_worker: len(dask_worker.state.executing)).values())
-
     Path("c.yaml").write_text("datasets: [breast-cancer]\nmethods: {S: {use: own.Slow, seconds: 600}}")
     with subprocess.Popen([*IMBAL, "run", "c.yaml", "--cluster", cluster.scheduler.address]) as client:
         try:
-            wait_until(lambda: busy() == 2)
+            wait_until(lambda: busy_workers(cluster) == 2)
         finally:
             client.kill()
-    wait_until(lambda: busy() == 0)
-    assert (imbal.run(config(["cart"]), cluster=cluster).scores["status"] == "ok").all()
+    wait_until(lambda: busy_workers(cluster) == 0)
+    assert set(imbal.run(config(["constant"]), cluster=cluster).scores["status"]) == {"ok"}
+
+
+def test_a_client_that_is_closed_midway_gets_a_message(cluster, gate):
+    experiment = config({"G": {"use": "gated.Gated", "gate": str(gate)}})
+    with ThreadPoolExecutor(1) as background:
+        with distributed.Client(cluster.scheduler.address, set_as_default=False) as client:
+            run = background.submit(imbal.run, experiment, cluster=client)
+            wait_until(lambda: busy_workers(cluster) == 2)
+        with pytest.raises(imbal.InputError, match="lost the cluster"):
+            run.result()
+    wait_until(lambda: busy_workers(cluster) == 0)
 
 
 def test_a_worker_with_other_versions_is_named(cluster, tmp_path):
-    about = tmp_path / "site/rjieba-0.0.1.dist-info"
+    site = str(tmp_path / "site")
+    about = Path(site, "rjieba-0.0.1.dist-info")
     about.mkdir(parents=True)
     (about / "METADATA").write_text("Name: rjieba\nVersion: 0.0.1\n")
-    with third_worker(cluster, PYTHONPATH=str(about.parent)), pytest.raises(imbal.InputError, match=r"rjieba 0\.0\.1"):
-        imbal.run(config(["cart"]), cluster=cluster)
+    address = min(cluster.nthreads())
+
+    def set_path(path):
+        from imbal.experiment.versions import library_versions  # the worker's own, with its cache
+
+        sys.path[:] = path
+        library_versions.cache_clear()
+
+    usual_path = cluster.run(lambda: sys.path)[address]
+    cluster.run(set_path, [site, *usual_path], workers=[address])
+    try:
+        with pytest.raises(imbal.InputError, match=rf"{address} has rjieba 0\.0\.1"):
+            imbal.run(config(["constant"]), cluster=cluster)
+    finally:
+        cluster.run(set_path, usual_path, workers=[address])
 
 
-def test_an_unreachable_scheduler_gets_a_message_and_costs_no_cell():
-    address, cells = f"tcp://127.0.0.1:{free_port()}", imbal.run(config(["cart"])).folder / "cells"
-    saved = set(cells.iterdir())
+def test_an_unreachable_scheduler_gets_a_message_and_costs_no_cell(monkeypatch):
+    monkeypatch.setattr(cluster_module, "SECONDS_TO_ANSWER", 0.1)
+    address = f"tcp://127.0.0.1:{free_port()}"
+    imbal.run(config(["constant"]), jobs=1)
+    saved = cells()
     with pytest.raises(imbal.InputError, match=f"no Dask scheduler answers at {address}"):
-        imbal.run(config(["cart"]), cluster=address, fresh=True)
-    assert saved and set(cells.iterdir()) == saved
+        imbal.run(config(["constant"]), cluster=address, fresh=True)
+    assert len(saved) == 3
+    assert cells() == saved

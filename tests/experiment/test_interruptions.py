@@ -12,6 +12,14 @@ from helpers import IMBAL, frame, wait_until
 
 pytestmark = pytest.mark.slow
 SCORES = Path("results/c/scores.csv")
+CONFIG = """
+datasets: [{path: t.csv}]
+protocol: {use: cv, folds: 5}
+methods:
+  Slow: {use: own.Slow, seconds: 0.2}
+  Seeded: {use: sklearn.tree.ExtraTreeClassifier}
+"""
+CELLS = 10
 _unbroken = []  # one such run serves every test
 
 
@@ -19,20 +27,20 @@ _unbroken = []  # one such run serves every test
 def unbroken(own_classes, cli):
     """The scores of a run that nothing disturbed."""
     frame().to_csv("t.csv", index=False)
-    Path("c.yaml").write_text("datasets: [{path: t.csv}]\nmethods: {S: {use: own.Slow, seconds: 0.15}, R: rus-once}")
+    Path("c.yaml").write_text(CONFIG)
     if not _unbroken:
         cli("run", "c.yaml", "--out", "unbroken")
         _unbroken.append(Path("unbroken/c/scores.csv").read_bytes())
     return _unbroken[0]
 
 
-def start(**options):
-    words = [*IMBAL, "run", "c.yaml", "--jobs", "2"]
+def start(jobs=2, **options):
+    words = [*IMBAL, "run", "c.yaml", "--jobs", str(jobs)]
     return subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, **options)
 
 
 def heed_ctrl_c():
-    """A process in the background inherits that SIGINT is ignored."""
+    """Undo what a process in the background inherits: that SIGINT is ignored."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
@@ -47,26 +55,30 @@ def is_gone(process):
         return True
 
 
-@pytest.mark.parametrize(("number", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -9)])
-def test_a_stopped_run_loses_nothing_and_leaves_no_worker(unbroken, cli, number, code):
-    run = start(start_new_session=True, preexec_fn=heed_ctrl_c)
-    wait_until(lambda: len(saved()) >= 3)
+@pytest.mark.parametrize(
+    ("number", "code", "jobs"), [(signal.SIGINT, 130, 2), (signal.SIGTERM, 143, 1), (signal.SIGKILL, -9, 2)]
+)
+def test_a_stopped_run_loses_nothing_and_leaves_no_worker(unbroken, cli, number, code, jobs):
+    run = start(jobs, start_new_session=True, preexec_fn=heed_ctrl_c)
+    wait_until(lambda: len(saved()) >= 2)
     workers = psutil.Process(run.pid).children(recursive=True)
     send = os.killpg if number == signal.SIGINT else os.kill  # Ctrl-C reaches the workers too
     send(run.pid, number)
-    assert "Traceback" not in run.communicate(timeout=20)[1]
+    message = run.communicate(timeout=20)[1]
+    assert "Traceback" not in message
+    assert "Warning" not in message
     assert run.returncode == code
     assert len(workers) >= 2
     wait_until(lambda: all(map(is_gone, workers)), seconds=5)
     before = saved()
-    assert len(before) < 20
+    assert len(before) < CELLS
     assert "has not finished" in cli("table", "results", code=2).stderr
     cli("run", "c.yaml")
     assert SCORES.read_bytes() == unbroken
     assert before.items() <= saved().items()
 
 
-@pytest.mark.parametrize(("most_bytes", "cells"), [(500, 0), (2600, 20)])
+@pytest.mark.parametrize(("most_bytes", "cells"), [(500, 0), (2600, CELLS)])
 def test_a_full_disk_gives_a_message_and_no_half_file(unbroken, cli, most_bytes, cells):
     run = start(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes)))
     message = run.communicate(timeout=60)[1]
@@ -85,7 +97,7 @@ def test_two_runs_into_one_folder_take_turns(unbroken):
     messages = "".join(run.communicate(timeout=60)[1] for run in runs)
     assert [run.returncode for run in runs] == [0, 0]
     assert SCORES.read_bytes() == unbroken
-    assert "20 cells to run" in messages
+    assert f"{CELLS} cells to run" in messages
     assert " 0 cells to run" in messages
 
 

@@ -1,73 +1,84 @@
-"""Fittings on this machine: each worker process is fed by a thread of its own."""
+"""The worker processes of this machine."""
 
+import queue
 import threading
 import time
-from collections import deque
 from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, as_completed
-from itertools import groupby
 from typing import Self
 
-from imbal.experiment.workers.batches import Batch, Finished
+from imbal.experiment.workers.scheduling import Batch, Finished
 from imbal.experiment.workers.worker import Worker
 from imbal.methods.threads import cores_for
 
-SECONDS_TO_SAVE = 5
+SECONDS_TO_SAVE = 5  # for the outcomes that are being saved when a run is stopped
+SECONDS_BETWEEN_KILLS = 0.01
 
 
-class _Dealer:
-    """A worker keeps to one split, whose features it has prepared. Only at the end does it help with another's."""
+class LocalWorkers:
+    """Lends each batch a worker process that is idle."""
 
-    def __init__(self, batches: Sequence[Batch]) -> None:
-        by_split = groupby(batches, lambda b: (b.data.fingerprint, b.fittings[0].split.seed, b.fittings[0].preparation))
-        self._splits = deque(deque(group) for _, group in by_split)
-        self._begun: dict[Worker, deque[Batch]] = {}
-        self._lock = threading.Lock()
-
-    def next_for(self, worker: Worker) -> Batch | None:
-        with self._lock:
-            if not self._begun.get(worker) and self._splits:
-                self._begun[worker] = self._splits.popleft()
-            if own := self._begun.get(worker):
-                return own.popleft()
-            longest = max(self._begun.values(), key=len)
-            return longest.pop() if longest else None
-
-
-class LocalExecutor:
     def __init__(self, batches: Sequence[Batch], jobs: int | None, timeout: float | None) -> None:
-        self._dealer, self._timeout = _Dealer(batches), timeout
-        self._workers = [Worker() for _ in range(min(cores_for(jobs), len(batches)))]
-        self._feeding: list[Future[None]] = []
+        self.batches_at_once = min(cores_for(jobs), len(batches))
+        self.batches: Sequence[Batch] = joined_by_split(batches, self.batches_at_once)
+        self._timeout = timeout
         self._ending = threading.Event()
+        self._workers = [Worker() for _ in range(self.batches_at_once)]
+        self._idle: queue.LifoQueue[Worker] = queue.LifoQueue()  # the last one in is likeliest to hold the split
+        for worker in self._workers:
+            self._idle.put(worker)
 
     def __enter__(self) -> Self:
         return self
-
-    def run(self, finished: Finished) -> None:
-        threads = ThreadPoolExecutor(len(self._workers))
-        for worker in self._workers:
-            self._feeding.append(threads.submit(self._feed, worker, finished))
-        threads.shutdown(wait=False)
-        for ended in as_completed(self._feeding):
-            ended.result()
-
-    def _feed(self, worker: Worker, finished: Finished) -> None:
-        while batch := self._dealer.next_for(worker):
-            for fitting in batch.fittings:
-                if self._ending.is_set():
-                    return
-                outcome = worker.compute(batch.data, fitting, self._timeout)
-                if outcome.predictions is not None or not self._ending.is_set():
-                    finished(fitting, outcome)
 
     def __exit__(self, *error: object) -> None:
         """End the fittings under way, and wait for any that are being saved."""
         self._ending.set()
         deadline = time.monotonic() + SECONDS_TO_SAVE
-        while not all(feeding.done() for feeding in self._feeding) and time.monotonic() < deadline:
+        while self._idle.qsize() < len(self._workers) and time.monotonic() < deadline:
             for worker in self._workers:
-                worker.kill()
-            time.sleep(0.01)
+                worker.kill()  # again and again, since a worker may have been starting
+            time.sleep(SECONDS_BETWEEN_KILLS)
         for worker in self._workers:
             worker.stop()
+
+    def compute(self, batch: Batch, finished: Finished) -> None:
+        worker = self._idle.get()
+        try:
+            for fitting in batch.fittings:
+                if self._ending.is_set():
+                    return
+                outcome = worker.compute(batch.data, fitting, self._timeout)
+                finished(fitting, outcome)
+        finally:
+            self._idle.put(worker)
+
+
+def joined_by_split(batches: Sequence[Batch], workers: int) -> list[Batch]:
+    """Join the neighbouring batches of each split, so that one worker prepares its features, and only once.
+
+    No batch grows beyond one worker's share of the work that is left. So the last splits, and any that dwarfs the
+    rest, stay in pieces that keep every worker busy.
+    """
+    joined: list[Batch] = []
+    work_left = sum(_work(batch) for batch in batches)
+    room = 0.0  # for more work in the last joined batch
+    for batch in batches:
+        if joined and _features(joined[-1]) == _features(batch) and _work(batch) <= room:
+            joined[-1] = Batch(batch.data, [*joined[-1].fittings, *batch.fittings])
+        else:
+            joined.append(batch)
+            room = work_left / workers
+        room -= _work(batch)
+        work_left -= _work(batch)
+    return joined
+
+
+def _work(batch: Batch) -> int:
+    """Count the training rows of all a batch's fittings, as a rough measure of its time."""
+    return sum(len(fitting.split.train) for fitting in batch.fittings)
+
+
+def _features(batch: Batch) -> object:
+    """Identify the prepared features that a batch needs."""
+    first = batch.fittings[0]
+    return batch.data.fingerprint, first.split.fingerprint, first.preparation

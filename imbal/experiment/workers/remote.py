@@ -18,10 +18,13 @@ from imbal.experiment.versions import versions
 from imbal.experiment.workers.worker import Worker
 from imbal.results.cells import Outcome
 
+SECONDS_BETWEEN_LOOKS = 0.5  # at whether a task has been cancelled
 _children: dict[tuple[str, int], Worker] = {}  # by run and by Dask's thread
 
 
 class Order(NamedTuple):
+    """What a Dask worker needs to know of a batch, beside its data set."""
+
     run: str
     fittings: Sequence[Fitting]
     timeout: float | None
@@ -29,27 +32,36 @@ class Order(NamedTuple):
 
 
 def compute(data: Dataset, pickled_order: bytes) -> list[Outcome]:
-    """The order comes pickled, because Dask would search a tuple for tasks and rebuild it."""
+    """Compute an order's fittings. It comes pickled, because Dask would search a tuple for tasks and rebuild it."""
     order = pickle.loads(pickled_order)
     check_versions(order.versions, versions(order.versions), "a worker that joined late")
-    thread = threading.get_ident()
-    for run, owner in list(_children):
-        if owner == thread and run != order.run:  # such as one whose client was killed
-            with suppress(KeyError):
-                _children.pop((run, owner)).stop()
-    child = _children.setdefault((order.run, thread), Worker())
+    child = _child_of_this_thread(order.run)
     with _killed_if_cancelled(child):
         return [child.compute(data, fitting, order.timeout) for fitting in order.fittings]
 
 
+def _child_of_this_thread(run: str) -> Worker:
+    """Give this thread's process for a run, and stop any that is left from another, whose client was killed."""
+    thread = threading.get_ident()
+    for other_run, owner in list(_children):
+        if owner == thread and other_run != run:
+            with suppress(KeyError):  # `end_run` may have come first
+                _children.pop((other_run, owner)).stop()
+    return _children.setdefault((run, thread), Worker())
+
+
 @contextmanager
 def _killed_if_cancelled(child: Worker) -> Iterator[None]:
-    """Dask cancels the tasks of a client that was killed, but lets those that have begun hold their threads."""
-    worker, ended = distributed.get_worker(), threading.Event()
+    """Kill the child if its task is cancelled in the block.
+
+    Dask cancels the tasks of a client that was killed, but lets those that have begun hold their threads.
+    """
+    ended = threading.Event()
+    worker = distributed.get_worker()
     task = worker.state.tasks[worker.get_current_task()]
 
     def watch() -> None:
-        while not ended.wait(1):
+        while not ended.wait(SECONDS_BETWEEN_LOOKS):
             if task.state == "cancelled":
                 child.kill()
 
@@ -61,11 +73,15 @@ def _killed_if_cancelled(child: Worker) -> Iterator[None]:
 
 
 def end_run(run: str) -> None:
-    for key in list(_children):
-        if key[0] == run and (child := _children.pop(key, None)):
-            child.kill()
+    """Kill the processes that this Dask worker keeps for a run."""
+    for its_run, thread in list(_children):
+        if its_run == run:
+            with suppress(KeyError):  # its thread may have begun another run
+                _children.pop((run, thread)).kill()
 
 
 def check_versions(ours: dict[str, str], theirs: dict[str, str], who: str) -> None:
-    if unlike := [f"{name} {theirs.get(name)} (here {ours[name]})" for name in ours if theirs.get(name) != ours[name]]:
+    """Raise an InputError that names each library of which a worker has another version."""
+    unlike = [f"{name} {theirs.get(name)} (here {ours[name]})" for name in ours if theirs.get(name) != ours[name]]
+    if unlike:
         raise InputError(f"{who} has {', '.join(unlike)}, so its scores could differ. Install the same versions there.")

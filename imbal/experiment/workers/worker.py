@@ -24,10 +24,13 @@ from imbal.progress import working
 from imbal.results.cells import Outcome
 from imbal.trees.loading import load_kernels
 
-_loading = threading.Lock()
+SECONDS_TO_DIE = 5
+_compiling = threading.Lock()
 
 
 class Kernels(NamedTuple):
+    """The compiled code that a fitting needs."""
+
     uses: frozenset[str]
     n_classes: int
 
@@ -36,6 +39,8 @@ _compiled: set[Kernels] = set()  # by a worker of this process, and so in numba'
 
 
 class Worker:
+    """A process that is started when it is first needed, and again after it has died."""
+
     def __init__(self) -> None:
         self._process: BaseProcess | None = None
         self._holds: str | None = None  # the fingerprint of the data set that it has
@@ -43,10 +48,13 @@ class Worker:
 
     def start(self) -> None:
         self._pipe, far_end = multiprocessing.Pipe()
-        self._process, self._holds, self._kernels = processes.start(_serve, far_end), None, set()
+        self._process = processes.start(_serve, far_end)
+        self._holds = None
+        self._kernels = set()
         far_end.close()
 
     def compute(self, data: Dataset, fitting: Fitting, timeout: float | None) -> Outcome:
+        """Compute a fitting in the process. A crash or an overrun is returned as a failure."""
         self._hand_over(data, Kernels(fitting.kernels, min(3, len(data.classes))))
         try:
             self._pipe.send(fitting)
@@ -59,15 +67,17 @@ class Worker:
         return Outcome(None, reason)
 
     def kill(self) -> None:
-        """Safe from any thread. A `compute` under way returns a failure."""
-        if (process := self._process) is not None and process.pid and process.exitcode is None:
+        """Kill the process, from any thread. A `compute` under way returns a failure."""
+        process = self._process
+        if process is not None and process.pid and process.exitcode is None:
             with suppress(ProcessLookupError):
                 os.kill(process.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
 
     def stop(self) -> None:
+        """Kill the process, and wait for its end."""
         if self._process is not None:
             self.kill()
-            self._process.join()
+            self._process.join(SECONDS_TO_DIE)
             self._pipe.close()
             self._process = None
 
@@ -84,9 +94,9 @@ class Worker:
             self._kernels.add(kernels)
 
     def _load(self, kernels: Kernels) -> None:
-        """The first worker that needs them compiles them, and the others wait to find them in the cache."""
+        """Load kernels. The first worker that needs them compiles them, and the others wait for the cache."""
         if kernels not in _compiled:
-            with _loading:
+            with _compiling:
                 if kernels not in _compiled:
                     with working("Compiling the trees, which is done once per install"):
                         self._give(kernels)
@@ -105,7 +115,7 @@ class Worker:
     def _cause_of_death(self) -> str:
         if self._process is None:
             return "it was stopped"
-        self._process.join(5)
+        self._process.join(SECONDS_TO_DIE)
         code = self._process.exitcode
         if code is None or code >= 0:
             return f"exit code {code}"
@@ -114,6 +124,7 @@ class Worker:
 
 
 def _serve(pipe: Connection) -> None:
+    """Answer the parent's messages, in the worker's process, until the pipe is closed."""
     threadpool_limits(1)  # the number of threads changes results
     sys.dont_write_bytecode = True  # it could hide a quick, small edit to a user's module from the next run
     with suppress(EOFError, OSError):
