@@ -75,120 +75,97 @@ tables:
 claims:
   # Table 3
   - {says: ARIRF has G-mean 0.98 on letter_img.,
-     metric: gmean, dataset: letter_img, method: ARIRF_max, value: 0.98, verdict: not reproduced}
+     metric: gmean, dataset: letter_img, method: ARIRF_max, value: 0.98, within: 0.01}
   - {says: ARIRF_max is first by G-mean on 9 of 13 sets.,
-     metric: gmean, method: ARIRF_max,
-     beats: &rivals [CART, ADASYN+CART, SMOTEENN+CART, EasyEnsemble, ADASYNBoost, RUSBoost, RF, ADASYN+RF,
-       SMOTE+RUS+RF], wins: 9, verdict: inconclusive}
-  - {says: It is second by G-mean on 3 more.,
-     metric: gmean, method: ARIRF_max, beats: *rivals, wins: 12, place: 2, verdict: inconclusive}
+     metric: gmean, method: ARIRF_max, beats: &rivals [CART, ADASYN+CART, SMOTEENN+CART, EasyEnsemble, ADASYNBoost,
+     RUSBoost, RF, ADASYN+RF, SMOTE+RUS+RF], wins: 9}
+  - {says: ARIRF_max is first or second by G-mean on 12 sets.,
+     metric: gmean, method: ARIRF_max, beats: *rivals, wins: 12, place: 2}
   - {says: The 9 first places also hold with alpha chosen on the training folds.,
-     own_question: true, metric: gmean, method: ARIRF tuned, beats: *rivals, wins: 9, verdict: inconclusive}
-  - {says: "CART does well on letter_img and optical_digits, taken as above 0.9 (G-mean).",
-     finding: CART does well, metric: gmean, dataset: [letter_img, optical_digits], method: CART, above: 0.9,
-     verdict: inconclusive}
-  - {says: CART is the worst on scene (G-mean).,
-     finding: CART on scene, metric: gmean, dataset: scene,
-     method: &others [ADASYN+CART, SMOTEENN+CART, EasyEnsemble, ADASYNBoost, RUSBoost, RF, ADASYN+RF, SMOTE+RUS+RF,
-       ARIRF_max], beats: CART, verdict: not reproduced}
-  - {says: CART is the worst on oil (G-mean).,
-     finding: CART on oil, metric: gmean, dataset: oil, method: *others, beats: CART, verdict: inconclusive}
-  - {says: CART is the worst on abalone_19 (G-mean).,
-     finding: CART on abalone_19, metric: gmean, dataset: abalone_19, method: *others, beats: CART,
-     verdict: inconclusive}
-  - {says: RUSBoost is first on oil (G-mean).,
-     finding: first on oil, metric: gmean, dataset: oil, method: RUSBoost,
-     beats: &but-rusboost [CART, ADASYN+CART, SMOTEENN+CART, EasyEnsemble, ADASYNBoost, RF, ADASYN+RF, SMOTE+RUS+RF,
-       ARIRF_max], verdict: inconclusive}
-  - {says: EasyEnsemble is second on oil (G-mean).,
-     finding: second on oil, metric: gmean, dataset: oil, method: EasyEnsemble,
-     beats: &but-both [CART, ADASYN+CART, SMOTEENN+CART, ADASYNBoost, RF, ADASYN+RF, SMOTE+RUS+RF, ARIRF_max],
-     verdict: inconclusive}
+     own_question: true, metric: gmean, method: ARIRF tuned, beats: *rivals, wins: 9}
 
-  # Table 4, read as AUC from scores
-  - {says: ARIRF has 0.912 on ecoli (AUC from scores).,
-     finding: AUC on ecoli, metric: auc, dataset: ecoli, method: ARIRF_max, value: 0.912, verdict: not reproduced}
-  - {says: It is above NIBoost's quoted 0.8888 there (AUC from scores).,
-     finding: above NIBoost, metric: auc, dataset: ecoli, method: ARIRF_max, above: 0.8888, verdict: reproduced}
-  - {says: ARIRF has 0.929 on libras_move (AUC from scores).,
-     finding: AUC on libras_move, metric: auc, dataset: libras_move, method: ARIRF_max, value: 0.929,
-     verdict: not reproduced}
-  - {says: RUSBoost has 0.87 on libras_move (AUC from scores).,
-     finding: RUSBoost on libras_move, metric: auc, dataset: libras_move, method: RUSBoost, value: 0.87,
-     verdict: not reproduced}
-  - {says: ARIRF_max is first on 10 of 13 sets (AUC from scores).,
-     finding: first by AUC, metric: auc, method: ARIRF_max, beats: *rivals, wins: 10, verdict: inconclusive}
-  - {says: It is second on 2 more (AUC from scores).,
-     finding: second by AUC, metric: auc, method: ARIRF_max, beats: *rivals, wins: 12, place: 2, verdict: inconclusive}
-  - {says: It is 6.42% above RUSBoost on abalone_19 (AUC from scores).,
-     finding: lead on abalone_19, metric: auc, dataset: abalone_19, method: ARIRF_max, beats: RUSBoost, by: 0.0642,
-     relative: true, verdict: not reproduced}
-  - {says: It is below RUSBoost on oil and ozone_level (AUC from scores).,
-     finding: below RUSBoost, metric: auc, dataset: [oil, ozone_level], method: RUSBoost, beats: ARIRF_max, wins: 2,
-     verdict: inconclusive}
-  - {says: It is above RUSBoost on the other named sets (AUC from scores).,
-     finding: above RUSBoost, metric: auc,
-     dataset: &named [ecoli, optical_digits, scene, libras_move, solar_flare_m0, letter_img, mammography, abalone_19],
-     method: ARIRF_max, beats: RUSBoost, wins: 8, verdict: inconclusive}
-  - {says: "CART does well on letter_img and optical_digits, taken as above 0.9 (AUC from scores).",
-     finding: CART does well, metric: auc, dataset: [letter_img, optical_digits], method: CART, above: 0.9,
-     verdict: inconclusive}
-  - {says: CART is the worst on scene (AUC from scores).,
-     finding: CART on scene, metric: auc, dataset: scene, method: *others, beats: CART, verdict: inconclusive}
-  - {says: CART is the worst on oil (AUC from scores).,
-     finding: CART on oil, metric: auc, dataset: oil, method: *others, beats: CART, verdict: inconclusive}
-  - {says: CART is the worst on abalone_19 (AUC from scores).,
-     finding: CART on abalone_19, metric: auc, dataset: abalone_19, method: *others, beats: CART, verdict: inconclusive}
-  - {says: RUSBoost is first on oil (AUC from scores).,
-     finding: first on oil, metric: auc, dataset: oil, method: RUSBoost, beats: *but-rusboost, verdict: inconclusive}
-  - {says: EasyEnsemble is second on oil (AUC from scores).,
-     finding: second on oil, metric: auc, dataset: oil, method: EasyEnsemble, beats: *but-both, verdict: inconclusive}
+  # Table 4. The paper's AUC may be from scores, or from predicted classes, which is balanced accuracy. The margin of a
+  # level is under half of the paper's own lead over NIBoost, which is 0.023
+  - &ecoli {says: ARIRF has AUC 0.912 on ecoli.,
+     dataset: ecoli, method: ARIRF_max, value: 0.912, within: 0.01, metric: auc, reading: AUC from scores}
+  - {<<: *ecoli, metric: balanced_accuracy, reading: AUC from classes}
+  - &niboost {says: ARIRF's AUC on ecoli is above NIBoost's quoted 0.8888.,
+     dataset: ecoli, method: ARIRF_max, above: 0.8888, metric: auc, reading: AUC from scores}
+  - {<<: *niboost, metric: balanced_accuracy, reading: AUC from classes}
+  - &libras {says: ARIRF has AUC 0.929 on libras_move.,
+     dataset: libras_move, method: ARIRF_max, value: 0.929, within: 0.01, metric: auc, reading: AUC from scores}
+  - {<<: *libras, metric: balanced_accuracy, reading: AUC from classes}
+  - &libras-rusboost {says: RUSBoost has AUC 0.87 on libras_move.,
+     dataset: libras_move, method: RUSBoost, value: 0.87, within: 0.01, metric: auc, reading: AUC from scores}
+  - {<<: *libras-rusboost, metric: balanced_accuracy, reading: AUC from classes}
+  - &first {says: ARIRF_max is first by AUC on 10 of 13 sets.,
+     method: ARIRF_max, beats: *rivals, wins: 10, metric: auc, reading: AUC from scores}
+  - {<<: *first, metric: balanced_accuracy, reading: AUC from classes}
+  - &second {says: ARIRF_max is first or second by AUC on 12 sets.,
+     method: ARIRF_max, beats: *rivals, wins: 12, place: 2, metric: auc, reading: AUC from scores}
+  - {<<: *second, metric: balanced_accuracy, reading: AUC from classes}
+  - &abalone {says: ARIRF's AUC is 6.42% above RUSBoost's on abalone_19.,
+     dataset: abalone_19, method: ARIRF_max, beats: RUSBoost, by: 0.0642, relative: true, within: 0.01, metric: auc,
+     reading: AUC from scores}
+  - {<<: *abalone, metric: balanced_accuracy, reading: AUC from classes}
+  - &below {says: ARIRF's AUC is below RUSBoost's on oil and ozone_level.,
+     dataset: [oil, ozone_level], method: RUSBoost, beats: ARIRF_max, wins: 2, metric: auc, reading: AUC from scores}
+  - {<<: *below, metric: balanced_accuracy, reading: AUC from classes}
+  - &above {says: ARIRF's AUC is above RUSBoost's on each of the other named sets.,
+     dataset: [ecoli, optical_digits, scene, libras_move, solar_flare_m0, letter_img, mammography, abalone_19],
+     method: ARIRF_max, beats: RUSBoost, wins: 8, metric: auc, reading: AUC from scores}
+  - {<<: *above, metric: balanced_accuracy, reading: AUC from classes}
 
-  # Table 4, read as AUC from classes
-  - {says: ARIRF has 0.912 on ecoli (AUC from classes).,
-     finding: AUC on ecoli, metric: balanced_accuracy, dataset: ecoli, method: ARIRF_max, value: 0.912,
-     verdict: reproduced}
-  - {says: It is above NIBoost's quoted 0.8888 there (AUC from classes).,
-     finding: above NIBoost, metric: balanced_accuracy, dataset: ecoli, method: ARIRF_max, above: 0.8888,
-     verdict: inconclusive}
-  - {says: ARIRF has 0.929 on libras_move (AUC from classes).,
-     finding: AUC on libras_move, metric: balanced_accuracy, dataset: libras_move, method: ARIRF_max, value: 0.929,
-     verdict: reproduced}
-  - {says: RUSBoost has 0.87 on libras_move (AUC from classes).,
-     finding: RUSBoost on libras_move, metric: balanced_accuracy, dataset: libras_move, method: RUSBoost, value: 0.87,
-     verdict: reproduced}
-  - {says: ARIRF_max is first on 10 of 13 sets (AUC from classes).,
-     finding: first by AUC, metric: balanced_accuracy, method: ARIRF_max, beats: *rivals, wins: 10,
-     verdict: inconclusive}
-  - {says: It is second on 2 more (AUC from classes).,
-     finding: second by AUC, metric: balanced_accuracy, method: ARIRF_max, beats: *rivals, wins: 12, place: 2,
-     verdict: inconclusive}
-  - {says: It is 6.42% above RUSBoost on abalone_19 (AUC from classes).,
-     finding: lead on abalone_19, metric: balanced_accuracy, dataset: abalone_19, method: ARIRF_max, beats: RUSBoost,
-     by: 0.0642, relative: true, verdict: inconclusive}
-  - {says: It is below RUSBoost on oil and ozone_level (AUC from classes).,
-     finding: below RUSBoost, metric: balanced_accuracy, dataset: [oil, ozone_level], method: RUSBoost,
-     beats: ARIRF_max, wins: 2, verdict: inconclusive}
-  - {says: It is above RUSBoost on the other named sets (AUC from classes).,
-     finding: above RUSBoost, metric: balanced_accuracy, dataset: *named, method: ARIRF_max, beats: RUSBoost, wins: 8,
-     verdict: inconclusive}
-  - {says: "CART does well on letter_img and optical_digits, taken as above 0.9 (AUC from classes).",
-     finding: CART does well, metric: balanced_accuracy, dataset: [letter_img, optical_digits], method: CART,
-     above: 0.9, verdict: inconclusive}
-  - {says: CART is the worst on scene (AUC from classes).,
-     finding: CART on scene, metric: balanced_accuracy, dataset: scene, method: *others, beats: CART,
-     verdict: inconclusive}
-  - {says: CART is the worst on oil (AUC from classes).,
-     finding: CART on oil, metric: balanced_accuracy, dataset: oil, method: *others, beats: CART, verdict: inconclusive}
-  - {says: CART is the worst on abalone_19 (AUC from classes).,
-     finding: CART on abalone_19, metric: balanced_accuracy, dataset: abalone_19, method: *others, beats: CART,
-     verdict: inconclusive}
-  - {says: RUSBoost is first on oil (AUC from classes).,
-     finding: first on oil, metric: balanced_accuracy, dataset: oil, method: RUSBoost, beats: *but-rusboost,
-     verdict: inconclusive}
-  - {says: EasyEnsemble is second on oil (AUC from classes).,
-     finding: second on oil, metric: balanced_accuracy, dataset: oil, method: EasyEnsemble, beats: *but-both,
-     verdict: inconclusive}
+  # Said of both tables. G-mean must hold under either reading of AUC
+  - &well {says: CART is above 0.9 on letter_img and optical_digits (G-mean).,
+     finding: CART is above 0.9 on letter_img and optical_digits., dataset: [letter_img, optical_digits], method: CART,
+     above: 0.9, metric: gmean}
+  - {<<: *well, says: CART is above 0.9 on letter_img and optical_digits (AUC)., metric: auc, reading: AUC from scores}
+  - {<<: *well, says: CART is above 0.9 on letter_img and optical_digits (AUC)., metric: balanced_accuracy,
+     reading: AUC from classes}
+  - &worst-scene {says: CART is the worst on scene (G-mean).,
+     finding: CART is the worst on scene., dataset: scene, method: &others [ADASYN+CART, SMOTEENN+CART, EasyEnsemble,
+     ADASYNBoost, RUSBoost, RF, ADASYN+RF, SMOTE+RUS+RF, ARIRF_max], beats: CART, metric: gmean}
+  - {<<: *worst-scene, says: CART is the worst on scene (AUC)., metric: auc, reading: AUC from scores}
+  - {<<: *worst-scene, says: CART is the worst on scene (AUC)., metric: balanced_accuracy, reading: AUC from classes}
+  - &worst-oil {says: CART is the worst on oil (G-mean).,
+     finding: CART is the worst on oil., dataset: oil, method: *others, beats: CART, metric: gmean}
+  - {<<: *worst-oil, says: CART is the worst on oil (AUC)., metric: auc, reading: AUC from scores}
+  - {<<: *worst-oil, says: CART is the worst on oil (AUC)., metric: balanced_accuracy, reading: AUC from classes}
+  - &worst-abalone {says: CART is the worst on abalone_19 (G-mean).,
+     finding: CART is the worst on abalone_19., dataset: abalone_19, method: *others, beats: CART, metric: gmean}
+  - {<<: *worst-abalone, says: CART is the worst on abalone_19 (AUC)., metric: auc, reading: AUC from scores}
+  - {<<: *worst-abalone, says: CART is the worst on abalone_19 (AUC)., metric: balanced_accuracy,
+     reading: AUC from classes}
+  - &oil-first {says: RUSBoost is first on oil (G-mean).,
+     finding: RUSBoost is first on oil., dataset: oil, method: RUSBoost, beats: [CART, ADASYN+CART, SMOTEENN+CART,
+     EasyEnsemble, ADASYNBoost, RF, ADASYN+RF, SMOTE+RUS+RF, ARIRF_max], metric: gmean}
+  - {<<: *oil-first, says: RUSBoost is first on oil (AUC)., metric: auc, reading: AUC from scores}
+  - {<<: *oil-first, says: RUSBoost is first on oil (AUC)., metric: balanced_accuracy, reading: AUC from classes}
+  - &oil-second {says: EasyEnsemble is second on oil (G-mean).,
+     finding: EasyEnsemble is second on oil., dataset: oil, method: EasyEnsemble, beats: [CART, ADASYN+CART,
+     SMOTEENN+CART, ADASYNBoost, RF, ADASYN+RF, SMOTE+RUS+RF, ARIRF_max], metric: gmean}
+  - {<<: *oil-second, says: EasyEnsemble is second on oil (AUC)., metric: auc, reading: AUC from scores}
+  - {<<: *oil-second, says: EasyEnsemble is second on oil (AUC)., metric: balanced_accuracy, reading: AUC from classes}
+
+  # The paper's conclusion, that ARIRF beats its rivals, across the 13 sets and with alpha chosen on the training folds.
+  # The two ensembles that under-sample for each member, as ARIRF does, are judged apart
+  - {says: Tuned ARIRF beats its seven rivals that do not under-sample for each member by G-mean.,
+     metric: gmean, across: true, method: ARIRF tuned, beats: &seven-rivals [CART, ADASYN+CART, SMOTEENN+CART,
+     ADASYNBoost, RF, ADASYN+RF, SMOTE+RUS+RF]}
+  - &seven {says: Tuned ARIRF beats its seven rivals that do not under-sample for each member by AUC.,
+     across: true, method: ARIRF tuned, beats: *seven-rivals, metric: auc, reading: AUC from scores}
+  - {<<: *seven, metric: balanced_accuracy, reading: AUC from classes}
+  - {says: Tuned ARIRF beats RUSBoost by G-mean.,
+     metric: gmean, across: true, method: ARIRF tuned, beats: RUSBoost}
+  - &rusboost {says: Tuned ARIRF beats RUSBoost by AUC.,
+     across: true, method: ARIRF tuned, beats: RUSBoost, metric: auc, reading: AUC from scores}
+  - {<<: *rusboost, metric: balanced_accuracy, reading: AUC from classes}
+  - {says: Tuned ARIRF beats EasyEnsemble by G-mean.,
+     metric: gmean, across: true, method: ARIRF tuned, beats: EasyEnsemble}
+  - &easy {says: Tuned ARIRF beats EasyEnsemble by AUC.,
+     across: true, method: ARIRF tuned, beats: EasyEnsemble, metric: auc, reading: AUC from scores}
+  - {<<: *easy, metric: balanced_accuracy, reading: AUC from classes}
 
 # The data on which those verdicts were reached, by the fingerprints in run.json.
 recorded_on:

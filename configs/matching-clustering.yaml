@@ -42,31 +42,30 @@ figures:
 
 claims:
   - {says: "5,596 non-spam hosts are right.",
-     finding: non-spam hosts, metric: tp, dataset: webspam-uk2007-votes, method: Matching clustering, value: 5596,
-     verdict: not reproduced}
+     finding: &non-spam "5,596 non-spam hosts are right and 113 wrong, a recall of 98.02%.", metric: tp,
+     dataset: webspam-uk2007-votes, method: Matching clustering, value: 5596}
   - {says: 113 non-spam hosts are wrong.,
-     finding: non-spam hosts, metric: fn, dataset: webspam-uk2007-votes, method: Matching clustering, value: 113,
-     verdict: not reproduced}
+     finding: *non-spam, metric: fn, dataset: webspam-uk2007-votes, method: Matching clustering, value: 113}
   - {says: Recall is 98.02%.,
-     finding: non-spam hosts, metric: recall, dataset: webspam-uk2007-votes, method: Matching clustering, value: 0.9802,
-     verdict: not reproduced}
-  - {says: "334 spam hosts are right, as printed.",
-     finding: spam hosts, metric: tn, dataset: webspam-uk2007-votes, method: Matching clustering, value: 334,
-     differs: "the paper's total of 6,053 shows 334 to be a misprint of 344", verdict: not comparable}
+     finding: *non-spam, metric: recall, dataset: webspam-uk2007-votes, method: Matching clustering, value: 0.9802}
+  - {says: 334 spam hosts are right.,
+     finding: &spam "All spam hosts are right, and precision is 100%.", reading: as printed, metric: tn,
+     dataset: webspam-uk2007-votes, method: Matching clustering, value: 334,
+     differs: "the paper's total of 6,053 shows 334 to be a misprint of 344"}
   - {says: "344 spam hosts are right, which the paper's total of 6,053 implies.",
-     finding: spam hosts, metric: tn, dataset: webspam-uk2007-votes, method: Matching clustering, value: 344,
-     verdict: reproduced}
+     finding: *spam, reading: corrected, metric: tn, dataset: webspam-uk2007-votes, method: Matching clustering,
+     value: 344}
   - {says: No spam host is wrong.,
-     finding: spam hosts, metric: fp, dataset: webspam-uk2007-votes, method: Matching clustering, value: 0,
-     verdict: reproduced}
+     finding: *spam, reading: corrected, metric: fp, dataset: webspam-uk2007-votes, method: Matching clustering,
+     value: 0}
   - {says: Precision is 100%.,
-     finding: spam hosts, metric: precision, dataset: webspam-uk2007-votes, method: Matching clustering, value: 1.00,
-     verdict: reproduced}
+     finding: *spam, reading: corrected, metric: precision, dataset: webspam-uk2007-votes, method: Matching clustering,
+     value: 1.00}
   - {says: F is 0.99.,
-     metric: f1, dataset: webspam-uk2007-votes, method: Matching clustering, value: 0.99, verdict: reproduced}
+     metric: f1, dataset: webspam-uk2007-votes, method: Matching clustering, value: 0.99}
   - {says: Matching clustering beats kNN.,
      metric: f1, dataset: webspam-uk2007-set1-content, method: kNN,
-     differs: "this is kNN's F1, on other data than the votes that the labels were made from", verdict: not comparable}
+     differs: "this is kNN's F1, on other data than the votes that the labels were made from"}
 
 # The data on which those verdicts were reached, by the fingerprints in run.json.
 recorded_on:

@@ -1,18 +1,26 @@
 # See docs/reproduction.md.
 paper: Wang, Li, Zhu, Li and Zhou (2012), Chinese sentiment classification on imbalanced data
-title: Five review corpora
+title: Eleven review corpora
 remarks:
   - The paper's amazon.cn corpus is not public. The verdicts say whether its orderings carry over to these stand-ins.
   - As in the paper, the SVM has SVMlight's default C, and CostSensitive has libSVM's, which is 1. The C of 0.05 was
     chosen after seeing test scores.
   - "As in the paper, the splits take no notice of copied rows (copies: split)."
 
+# Every category of the shopping reviews but its hotels, which mostly repeat reviews-hotel. The paper's ratios lie
+# between 2 and 4, so the categories that are nearly balanced are cut to 1:3.
 datasets:
   - reviews-hotel
   - reviews-takeaway
   - {use: reviews-tablet, imbalance: 3}
   - {use: reviews-shampoo, imbalance: 3}
   - {use: reviews-clothes, imbalance: 3}
+  - {use: reviews-books, imbalance: 3}
+  - {use: reviews-phone, imbalance: 3}
+  - {use: reviews-fruit, imbalance: 3}
+  - {use: reviews-milk, imbalance: 3}
+  - {use: reviews-computer, imbalance: 3}
+  - reviews-water-heater
 
 protocol: {use: holdout, test: 0.2, repeats: 5, copies: split}
 
@@ -50,25 +58,32 @@ tables:
     caption: The classes of each domain
     columns: facts
     facts: [negative, positive, ratio]
-    labels: {negative: Majority, positive: Minority}
+    labels:
+      <<: &corpora
+        {reviews-hotel: hotel, reviews-takeaway: takeaway, reviews-tablet: tablet, reviews-shampoo: shampoo,
+         reviews-clothes: clothes, reviews-books: books, reviews-phone: phone, reviews-fruit: fruit, reviews-milk: milk,
+         reviews-computer: computer, reviews-water-heater: heater}
+      negative: Majority
+      positive: Minority
   - &results
     name: Table 2
     caption: G-mean of one under-sample
     methods: [UnderS, UnderS SVMlight, UnderS NB, UnderS SVM]
     sd: false
     summary: mean
-    labels: {UnderS: MaxEnt, UnderS SVMlight: SVM, UnderS NB: NB, UnderS SVM: "SVM, C = 1"}
+    labels: {<<: *corpora, UnderS: MaxEnt, UnderS SVMlight: SVM, UnderS NB: NB, UnderS SVM: "SVM, C = 1"}
   - <<: *results
     name: Table 3
     caption: G-mean of an ensemble of under-samples
     methods: [Ensemble MaxEnt, Ensemble SVMlight, Ensemble NB, Ensemble SVM]
-    labels: {Ensemble MaxEnt: MaxEnt, Ensemble SVMlight: SVM, Ensemble NB: NB, Ensemble SVM: "SVM, C = 1"}
+    labels: {<<: *corpora, Ensemble MaxEnt: MaxEnt, Ensemble SVMlight: SVM, Ensemble NB: NB, Ensemble SVM: "SVM, C = 1"}
   - <<: *results
     name: Table 4
     caption: G-mean of the methods for imbalance. The rows after OurApproach are not in the paper
     methods: [FullT, OverS, UnderS, ClusterU, Neighbor, OneClass, CostSensitive, Mixed SVMlight,
               OneClass linear, CostSensitive SVMlight, CostSensitive C=0.05, Mixed ensemble, "Mixed, all learners"]
     labels:
+      <<: *corpora
       Mixed SVMlight: OurApproach
       OneClass linear: OneClass, linear
       CostSensitive SVMlight: CostSensitive, SVMlight's C
@@ -77,60 +92,59 @@ tables:
       Mixed, all learners: All learners per bag, C = 1
 
 claims:
-  # Tables 2 and 3. The margin of "alike" is the paper's own measure of a clear lead: 2 points
+  # Each corpus counts once. The paper's one figure for a clear lead is 2 points. Half of that is the margin both ways:
+  # a smaller gap is "alike", and no clear lead.
+
+  # Tables 2 and 3
   - {says: The three learners are alike on one under-sample.,
-     finding: learners alike, metric: gmean, method: [UnderS, UnderS SVMlight, UnderS NB], alike: 0.02,
-     verdict: reproduced}
+     finding: &alike The three learners are alike., metric: gmean, across: true, method: [UnderS, UnderS SVMlight,
+     UnderS NB], alike: 0.01}
   - {says: The three learners are alike as ensembles.,
-     finding: learners alike, metric: gmean, method: [Ensemble MaxEnt, Ensemble SVMlight, Ensemble NB], alike: 0.02,
-     verdict: reproduced}
+     finding: *alike, metric: gmean, across: true, method: [Ensemble MaxEnt, Ensemble SVMlight, Ensemble NB],
+     alike: 0.01}
   - {says: The MaxEnt ensemble beats a single under-sample.,
-     metric: gmean, method: Ensemble MaxEnt, beats: UnderS, verdict: inconclusive}
+     metric: gmean, across: true, method: Ensemble MaxEnt, beats: UnderS}
   - {says: "The SVM ensemble beats a single under-sample, at SVMlight's C.",
-     metric: gmean, method: Ensemble SVMlight, beats: UnderS SVMlight, verdict: inconclusive}
+     metric: gmean, across: true, method: Ensemble SVMlight, beats: UnderS SVMlight}
   - {says: The NB ensemble beats a single under-sample.,
-     metric: gmean, method: Ensemble NB, beats: UnderS NB, verdict: inconclusive}
+     metric: gmean, across: true, method: Ensemble NB, beats: UnderS NB}
 
   # Table 4
-  - {says: The mixed ensemble beats all the other methods.,
-     metric: gmean, method: Mixed SVMlight,
-     beats: &others [FullT, OverS, UnderS, ClusterU, Neighbor, OneClass, OneClass linear, CostSensitive],
-     verdict: reproduced}
-  - {says: It beats CostSensitive by over 2 points.,
-     metric: gmean, method: Mixed SVMlight, beats: CostSensitive, by_over: 0.02, verdict: reproduced}
-  - {says: It beats the ensembles of one learner.,
-     metric: gmean, method: Mixed SVMlight, beats: [Ensemble MaxEnt, Ensemble SVMlight, Ensemble NB],
-     verdict: inconclusive}
+  - {says: The mixed ensemble clearly beats all the other methods.,
+     metric: gmean, across: true, method: Mixed SVMlight, beats: &others [FullT, OverS, UnderS, ClusterU, Neighbor,
+     OneClass, OneClass linear, CostSensitive], by_over: 0.01}
+  - {says: The mixed ensemble beats CostSensitive by over 2 points.,
+     metric: gmean, across: true, method: Mixed SVMlight, beats: CostSensitive, by_over: 0.02}
+  - {says: The mixed ensemble beats the ensembles of one learner.,
+     metric: gmean, across: true, method: Mixed SVMlight, beats: [Ensemble MaxEnt, Ensemble SVMlight, Ensemble NB]}
   - {says: CostSensitive beats the under-samplers.,
-     metric: gmean, method: CostSensitive, beats: &under [UnderS, ClusterU, Neighbor], verdict: not reproduced}
+     metric: gmean, across: true, method: CostSensitive, beats: &under [UnderS, ClusterU, Neighbor]}
   - {says: The under-samplers are alike.,
-     metric: gmean, method: *under, alike: 0.02, verdict: inconclusive}
+     metric: gmean, across: true, method: *under, alike: 0.01, effect: {method: UnderS, beats: OverS}}
   - {says: The under-samplers beat OverS.,
-     metric: gmean, method: *under, beats: OverS, verdict: not reproduced}
+     metric: gmean, across: true, method: *under, beats: OverS}
   - {says: OverS beats FullT.,
-     metric: gmean, method: OverS, beats: FullT, verdict: reproduced}
+     metric: gmean, across: true, method: OverS, beats: FullT}
   - {says: FullT beats OneClass.,
-     metric: gmean, method: FullT, beats: [OneClass, OneClass linear], verdict: reproduced}
+     metric: gmean, across: true, method: FullT, beats: [OneClass, OneClass linear]}
 
-  # How much rests on the SVMs' C
+  # How much rests on the margin, and on the SVMs' C
+  - {says: "The mixed ensemble is ahead of all the other methods, if only by a little.",
+     own_question: true, metric: gmean, across: true, method: Mixed SVMlight, beats: *others}
+  - {says: "The mixed ensemble is ahead of all the other methods, at C = 1.",
+     own_question: true, metric: gmean, across: true, method: Mixed ensemble, beats: *others}
   - {says: "The three learners are alike on one under-sample, at C = 1.",
-     own_question: true, metric: gmean, method: [UnderS, UnderS SVM, UnderS NB], alike: 0.02, verdict: inconclusive}
+     own_question: true, metric: gmean, across: true, method: [UnderS, UnderS SVM, UnderS NB], alike: 0.01}
   - {says: "The SVM ensemble beats a single under-sample, at C = 1.",
-     own_question: true, metric: gmean, method: Ensemble SVM, beats: UnderS SVM, verdict: reproduced}
-  - {says: "The mixed ensemble beats all the other methods, at C = 1.",
-     own_question: true, metric: gmean, method: Mixed ensemble, beats: *others, verdict: inconclusive}
-  - {says: It beats CostSensitive by over 2 points when that too has SVMlight's C.,
-     finding: lead over a smaller C, own_question: true, metric: gmean, method: Mixed SVMlight,
-     beats: CostSensitive SVMlight, by_over: 0.02, verdict: not reproduced}
-  - {says: It beats CostSensitive by over 2 points when that has C = 0.05.,
-     finding: lead over a smaller C, own_question: true, metric: gmean, method: Mixed SVMlight,
-     beats: CostSensitive C=0.05, by_over: 0.02, verdict: not reproduced}
-  - {says: CostSensitive beats the under-samplers at SVMlight's C.,
-     finding: a smaller C leads, own_question: true, metric: gmean, method: CostSensitive SVMlight, beats: *under,
-     verdict: inconclusive}
-  - {says: CostSensitive beats the under-samplers at C = 0.05.,
-     finding: a smaller C leads, own_question: true, metric: gmean, method: CostSensitive C=0.05, beats: *under,
-     verdict: inconclusive}
+     own_question: true, metric: gmean, across: true, method: Ensemble SVM, beats: UnderS SVM}
+  - &lead {says: The mixed ensemble beats CostSensitive by over 2 points when that has a smaller C.,
+     own_question: true, metric: gmean, across: true, method: Mixed SVMlight, beats: CostSensitive SVMlight,
+     by_over: 0.02, reading: SVMlight's C}
+  - {<<: *lead, beats: CostSensitive C=0.05, reading: C = 0.05}
+  - &smaller {says: CostSensitive beats the under-samplers when it has a smaller C.,
+     own_question: true, metric: gmean, across: true, method: CostSensitive SVMlight, beats: *under,
+     reading: SVMlight's C}
+  - {<<: *smaller, method: CostSensitive C=0.05, reading: C = 0.05}
 
 # The data on which those verdicts were reached, by the fingerprints in run.json.
 recorded_on:

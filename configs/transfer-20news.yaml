@@ -2,7 +2,8 @@
 paper: Wu and Tang (2015), text classification by bagging with selective transfer
 title: Target only, pooled and selected
 remarks:
-  - The paper's table of newsgroups is lost, so the groups are our choice. They test its leads, but not its levels.
+  - The paper's table of newsgroups is lost, so the groups are our choice. Its levels are not comparable, and its leads
+    are judged across eight tasks.
   - Naive Bayes has alpha 0.1 and a uniform prior. That setting was chosen after seeing test results.
   - "As in the paper, the splits take no notice of copied rows (copies: split)."
 
@@ -85,192 +86,22 @@ tables:
     notes: []
 
 claims:
-  # The published levels
+  # The published levels. The leads are judged in transfer-tasks.yaml
   - {says: "In test1, the SVM's accuracy is 84.28%, target only.",
-     finding: test1 levels, metric: accuracy, dataset: test1, method: "SVM, target", value: 0.8428,
-     differs: published on other newsgroups, verdict: not comparable}
+     finding: &test1 "In test1, the SVM has accuracy 84.28% target only, and 79.28% pooled.", metric: accuracy,
+     dataset: test1, method: "SVM, target", value: 0.8428, differs: published on other newsgroups}
   - {says: "In test1, the SVM's accuracy is 79.28%, pooled.",
-     finding: test1 levels, metric: accuracy, dataset: test1, method: "SVM, pooled", value: 0.7928,
-     differs: published on other newsgroups, verdict: not comparable}
-  - {says: "In test3-1pct, the SVM's accuracy is 50.38%, target only.",
-     finding: test3-1pct levels, metric: accuracy, dataset: test3-1pct, method: "SVM, target", value: 0.5038,
-     differs: published on other newsgroups, verdict: not comparable}
-  - {says: "In test3-1pct, the SVM's accuracy is 95.09%, selected.",
-     finding: test3-1pct levels, metric: accuracy, dataset: test3-1pct, method: "SVM, selected", value: 0.9509,
-     differs: published on other newsgroups, verdict: not comparable}
+     finding: *test1, metric: accuracy, dataset: test1, method: "SVM, pooled", value: 0.7928,
+     differs: published on other newsgroups}
+  - {says: "With 1% labelled, the SVM's accuracy is 50.38%, target only.",
+     finding: &few "With 1% labelled, the SVM has accuracy 50.38% target only, and 95.09% selected.", metric: accuracy,
+     dataset: test3-1pct, method: "SVM, target", value: 0.5038, differs: published on other newsgroups}
+  - {says: "With 1% labelled, the SVM's accuracy is 95.09%, selected.",
+     finding: *few, metric: accuracy, dataset: test3-1pct, method: "SVM, selected", value: 0.9509,
+     differs: published on other newsgroups}
   - {says: "In test2, accuracy with source rows reaches 90%.",
-     metric: accuracy, dataset: test2,
-     method: ["NB, pooled", "NB, selected", "SVM, pooled", "SVM, selected", "AdaBoost, pooled", "AdaBoost, selected",
-       TTB, A-TTB], above: 0.90, differs: published on other newsgroups, verdict: not comparable}
-
-  # test1: the paper's points 1 to 5. No loss, and alike, are taken as within 2 points
-  - {says: "In test1, transfer helps NB.",
-     finding: test1 point 1, metric: accuracy, dataset: test1, method: ["NB, pooled", "NB, selected"],
-     beats: "NB, target", verdict: inconclusive}
-  - {says: "In test1, transfer helps the SVM.",
-     finding: test1 point 1, metric: accuracy, dataset: test1, method: "SVM, selected", beats: "SVM, target",
-     verdict: inconclusive}
-  - {says: "In test1, transfer helps AdaBoost.",
-     finding: test1 point 1, metric: accuracy, dataset: test1, method: ["AdaBoost, pooled", "AdaBoost, selected"],
-     beats: "AdaBoost, target", verdict: not reproduced}
-  - {says: "In test1, transfer helps bagging.",
-     finding: test1 point 1, metric: accuracy, dataset: test1, method: [TTB, A-TTB], beats: "Bagging, target",
-     verdict: inconclusive}
-  - {says: "In test1, bagging is the best learner, target only.",
-     finding: test1 point 2, metric: accuracy, dataset: test1, method: "Bagging, target",
-     beats: ["NB, target", "SVM, target", "AdaBoost, target"], verdict: inconclusive}
-  - {says: "In test1, bagging is the best learner, pooled.",
-     finding: test1 point 2, metric: accuracy, dataset: test1, method: TTB,
-     beats: ["NB, pooled", "SVM, pooled", "AdaBoost, pooled"], verdict: inconclusive}
-  - {says: "In test1, bagging is the best learner, selected.",
-     finding: test1 point 2, metric: accuracy, dataset: test1, method: A-TTB,
-     beats: ["NB, selected", "SVM, selected", "AdaBoost, selected"], verdict: inconclusive}
-  - {says: "In test1, A-TTB is the best of the paper's methods.",
-     metric: accuracy, dataset: test1, method: A-TTB,
-     beats: &rest ["NB, target", "NB, pooled", "NB, selected", "SVM, target", "SVM, pooled", "SVM, selected",
-       "AdaBoost, target", "AdaBoost, pooled", "AdaBoost, selected", "Bagging, target", TTB], verdict: not reproduced}
-  - {says: "In test1, selection beats pooling for NB.",
-     finding: test1 selection, metric: accuracy, dataset: test1, method: "NB, selected", beats: "NB, pooled",
-     verdict: inconclusive}
-  - {says: "In test1, selection beats pooling for the SVM.",
-     finding: test1 selection, metric: accuracy, dataset: test1, method: "SVM, selected", beats: "SVM, pooled",
-     verdict: reproduced}
-  - {says: "In test1, selection beats pooling for AdaBoost.",
-     finding: test1 selection, metric: accuracy, dataset: test1, method: "AdaBoost, selected",
-     beats: "AdaBoost, pooled", verdict: inconclusive}
-  - {says: "In test1, selection beats pooling for bagging.",
-     finding: test1 selection, metric: accuracy, dataset: test1, method: A-TTB, beats: TTB, verdict: inconclusive}
-  - {says: "In test1, pooling harms the SVM (point 4).",
-     metric: accuracy, dataset: test1, method: "SVM, target", beats: "SVM, pooled", verdict: reproduced}
-  - {says: "In test1, selection undoes that harm (point 4).",
-     metric: accuracy, dataset: test1, method: "SVM, target", beats: "SVM, selected", by_under: 0.02,
-     verdict: reproduced}
-  - {says: "In test1, NB beats AdaBoost, target only.",
-     finding: test1 point 5, metric: accuracy, dataset: test1, method: "NB, target", beats: "AdaBoost, target",
-     verdict: not reproduced}
-  - {says: "In test1, NB beats AdaBoost, pooled.",
-     finding: test1 point 5, metric: accuracy, dataset: test1, method: "NB, pooled", beats: "AdaBoost, pooled",
-     verdict: reproduced}
-  - {says: "In test1, NB beats AdaBoost, selected.",
-     finding: test1 point 5, metric: accuracy, dataset: test1, method: "NB, selected", beats: "AdaBoost, selected",
-     verdict: reproduced}
-
-  # test2: points 1 to 3 hold, and 4 and 5 do not
-  - {says: "In test2, transfer helps NB.",
-     finding: test2 point 1, metric: accuracy, dataset: test2, method: ["NB, pooled", "NB, selected"],
-     beats: "NB, target", verdict: inconclusive}
-  - {says: "In test2, transfer helps the SVM.",
-     finding: test2 point 1, metric: accuracy, dataset: test2, method: ["SVM, pooled", "SVM, selected"],
-     beats: "SVM, target", verdict: not reproduced}
-  - {says: "In test2, transfer helps AdaBoost.",
-     finding: test2 point 1, metric: accuracy, dataset: test2, method: ["AdaBoost, pooled", "AdaBoost, selected"],
-     beats: "AdaBoost, target", verdict: inconclusive}
-  - {says: "In test2, transfer helps bagging.",
-     finding: test2 point 1, metric: accuracy, dataset: test2, method: [TTB, A-TTB], beats: "Bagging, target",
-     verdict: not reproduced}
-  - {says: "In test2, bagging is the best learner, target only.",
-     finding: test2 point 2, metric: accuracy, dataset: test2, method: "Bagging, target",
-     beats: ["NB, target", "SVM, target", "AdaBoost, target"], verdict: inconclusive}
-  - {says: "In test2, bagging is the best learner, pooled.",
-     finding: test2 point 2, metric: accuracy, dataset: test2, method: TTB,
-     beats: ["NB, pooled", "SVM, pooled", "AdaBoost, pooled"], verdict: inconclusive}
-  - {says: "In test2, bagging is the best learner, selected.",
-     finding: test2 point 2, metric: accuracy, dataset: test2, method: A-TTB,
-     beats: ["NB, selected", "SVM, selected", "AdaBoost, selected"], verdict: inconclusive}
-  - {says: "In test2, A-TTB is the best of the paper's methods.",
-     metric: accuracy, dataset: test2, method: A-TTB, beats: *rest, verdict: inconclusive}
-  - {says: "In test2, selection beats pooling for NB.",
-     finding: test2 selection, metric: accuracy, dataset: test2, method: "NB, selected", beats: "NB, pooled",
-     verdict: inconclusive}
-  - {says: "In test2, selection beats pooling for the SVM.",
-     finding: test2 selection, metric: accuracy, dataset: test2, method: "SVM, selected", beats: "SVM, pooled",
-     verdict: inconclusive}
-  - {says: "In test2, selection beats pooling for AdaBoost.",
-     finding: test2 selection, metric: accuracy, dataset: test2, method: "AdaBoost, selected",
-     beats: "AdaBoost, pooled", verdict: inconclusive}
-  - {says: "In test2, selection beats pooling for bagging.",
-     finding: test2 selection, metric: accuracy, dataset: test2, method: A-TTB, beats: TTB, verdict: inconclusive}
-  - {says: "In test2, pooling does the SVM no harm (point 4).",
-     metric: accuracy, dataset: test2, method: "SVM, target", beats: "SVM, pooled", by_under: 0.02, verdict: reproduced}
-  - {says: "In test2, AdaBoost beats NB, target only.",
-     finding: test2 point 5, metric: accuracy, dataset: test2, method: "AdaBoost, target", beats: "NB, target",
-     verdict: not reproduced}
-  - {says: "In test2, AdaBoost beats NB, pooled.",
-     finding: test2 point 5, metric: accuracy, dataset: test2, method: "AdaBoost, pooled", beats: "NB, pooled",
-     verdict: not reproduced}
-  - {says: "In test2, AdaBoost beats NB, selected.",
-     finding: test2 point 5, metric: accuracy, dataset: test2, method: "AdaBoost, selected", beats: "NB, selected",
-     verdict: inconclusive}
-  - {says: "In test2, bagging and NB are alike on the target alone.",
-     metric: accuracy, dataset: test2, method: ["Bagging, target", "NB, target"], alike: 0.02, verdict: reproduced}
-
-  # test3: transfer harms. The paper does not say whether points 2 and 5 hold here
-  - {says: "In test3, the target alone beats transfer for NB.",
-     finding: test3 point 4, metric: accuracy, dataset: test3, method: "NB, target",
-     beats: ["NB, pooled", "NB, selected"], verdict: inconclusive}
-  - {says: "In test3, the target alone beats transfer for the SVM.",
-     finding: test3 point 4, metric: accuracy, dataset: test3, method: "SVM, target",
-     beats: ["SVM, pooled", "SVM, selected"], verdict: reproduced}
-  - {says: "In test3, the target alone beats transfer for AdaBoost.",
-     finding: test3 point 4, metric: accuracy, dataset: test3, method: "AdaBoost, target",
-     beats: ["AdaBoost, pooled", "AdaBoost, selected"], verdict: reproduced}
-  - {says: "In test3, the target alone beats transfer for bagging.",
-     finding: test3 point 4, metric: accuracy, dataset: test3, method: "Bagging, target, 0.5",
-     beats: ["TTB, 0.5", "A-TTB, 0.5"], verdict: reproduced}
-  - {says: "In test3, selection beats pooling for NB.",
-     finding: test3 selection, metric: accuracy, dataset: test3, method: "NB, selected", beats: "NB, pooled",
-     verdict: inconclusive}
-  - {says: "In test3, selection beats pooling for AdaBoost.",
-     finding: test3 selection, metric: accuracy, dataset: test3, method: "AdaBoost, selected",
-     beats: "AdaBoost, pooled", verdict: inconclusive}
-  - {says: "In test3, selection beats pooling for bagging.",
-     finding: test3 selection, metric: accuracy, dataset: test3, method: "A-TTB, 0.5", beats: "TTB, 0.5",
-     verdict: inconclusive}
-  - {says: "In test3, the pooled SVM beats the selected one.",
-     metric: accuracy, dataset: test3, method: "SVM, pooled", beats: "SVM, selected", verdict: not reproduced}
-  - {says: "In test3, bagging is the best learner, target only.",
-     finding: test3 point 2, metric: accuracy, dataset: test3, own_question: true, method: "Bagging, target, 0.5",
-     beats: ["NB, target", "SVM, target", "AdaBoost, target"], verdict: inconclusive}
-  - {says: "In test3, bagging is the best learner, pooled.",
-     finding: test3 point 2, metric: accuracy, dataset: test3, own_question: true, method: "TTB, 0.5",
-     beats: ["NB, pooled", "SVM, pooled", "AdaBoost, pooled"], verdict: inconclusive}
-  - {says: "In test3, bagging is the best learner, selected.",
-     finding: test3 point 2, metric: accuracy, dataset: test3, own_question: true, method: "A-TTB, 0.5",
-     beats: ["NB, selected", "SVM, selected", "AdaBoost, selected"], verdict: not reproduced}
-  - {says: "In test3, NB beats AdaBoost, target only.",
-     finding: test3 point 5, metric: accuracy, dataset: test3, own_question: true, method: "NB, target",
-     beats: "AdaBoost, target", verdict: not reproduced}
-  - {says: "In test3, NB beats AdaBoost, pooled.",
-     finding: test3 point 5, metric: accuracy, dataset: test3, own_question: true, method: "NB, pooled",
-     beats: "AdaBoost, pooled", verdict: reproduced}
-  - {says: "In test3, NB beats AdaBoost, selected.",
-     finding: test3 point 5, metric: accuracy, dataset: test3, own_question: true, method: "NB, selected",
-     beats: "AdaBoost, selected", verdict: inconclusive}
-
-  # test3 with 1% labelled
-  - {says: "In test3-1pct, A-TTB is the best of the paper's methods.",
-     metric: accuracy, dataset: test3-1pct, method: "A-TTB, 0.5",
-     beats: &rest3 ["NB, target", "NB, pooled", "NB, selected", "SVM, target", "SVM, pooled", "SVM, selected",
-       "AdaBoost, target", "AdaBoost, pooled", "AdaBoost, selected", "Bagging, target, 0.5", "TTB, 0.5"],
-     verdict: inconclusive}
-  - {says: "In test3-1pct, transfer helps NB.",
-     finding: test3-1pct point 1, metric: accuracy, dataset: test3-1pct, method: "NB, selected", beats: "NB, target",
-     verdict: inconclusive}
-  - {says: "In test3-1pct, transfer helps the SVM.",
-     finding: test3-1pct point 1, metric: accuracy, dataset: test3-1pct, method: "SVM, selected", beats: "SVM, target",
-     verdict: inconclusive}
-  - {says: "In test3-1pct, transfer helps AdaBoost.",
-     finding: test3-1pct point 1, metric: accuracy, dataset: test3-1pct, method: "AdaBoost, selected",
-     beats: "AdaBoost, target", verdict: inconclusive}
-  - {says: "In test3-1pct, transfer helps bagging.",
-     finding: test3-1pct point 1, metric: accuracy, dataset: test3-1pct, method: "A-TTB, 0.5",
-     beats: "Bagging, target, 0.5", verdict: inconclusive}
-  - {says: "In test3-1pct, pooling harms AdaBoost.",
-     metric: accuracy, dataset: test3-1pct, method: "AdaBoost, target", beats: "AdaBoost, pooled",
-     verdict: inconclusive}
-  - {says: "In test3-1pct, pooling leaves bagging as it is.",
-     metric: accuracy, dataset: test3-1pct, method: ["Bagging, target, 0.5", "TTB, 0.5"], alike: 0.02,
-     verdict: inconclusive}
+     metric: accuracy, dataset: test2, method: ["NB, pooled", "NB, selected", "SVM, pooled", "SVM, selected",
+     "AdaBoost, pooled", "AdaBoost, selected", TTB, A-TTB], above: 0.90, differs: published on other newsgroups}
 
 # The data on which those verdicts were reached, by the fingerprints in run.json.
 recorded_on:

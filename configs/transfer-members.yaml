@@ -2,7 +2,8 @@
 paper: Wu and Tang (2015), text classification by bagging with selective transfer
 title: A-TTB with 1 to 20 members
 remarks:
-  - The paper's table of newsgroups is lost, so the groups are our choice. They test its leads, but not its levels.
+  - The paper's table of newsgroups is lost, so the groups are our choice. Its levels are not comparable, and its leads
+    are judged across eight tasks.
   - Naive Bayes has alpha 0.1 and a uniform prior. That setting was chosen after seeing test results.
   - "As in the paper, the splits take no notice of copied rows (copies: split)."
 
@@ -40,12 +41,12 @@ figures:
   - {<<: *members, name: Figure 2, caption: "Time by the number of members, in test1", metrics: fit_seconds}
 
 claims:
-  - {says: Accuracy is above 90% with 6 to 19 members.,
+  - {says: A-TTB's accuracy is above 90% with 6 to 19 members.,
      metric: accuracy,
      method: [A-TTB (size=6), A-TTB (size=7), A-TTB (size=8), A-TTB (size=9), A-TTB (size=10), A-TTB (size=11),
        A-TTB (size=12), A-TTB (size=13), A-TTB (size=14), A-TTB (size=15), A-TTB (size=16), A-TTB (size=17),
        A-TTB (size=18), A-TTB (size=19)], above: 0.90, differs: published on other newsgroups, verdict: not comparable}
-  - {says: Accuracy dips at 12 members.,
+  - {says: A-TTB's accuracy dips at 12 members.,
      metric: accuracy, method: [A-TTB (size=11), A-TTB (size=13)], beats: A-TTB (size=12), verdict: inconclusive}
 
   # Times differ from machine to machine, so this verdict is not on record

@@ -2,7 +2,8 @@
 paper: Wu and Tang (2015), text classification by bagging with selective transfer
 title: Nine selectors
 remarks:
-  - The paper's table of newsgroups is lost, so the groups are our choice. They test its leads, but not its levels.
+  - The paper's table of newsgroups is lost, so the groups are our choice. Its levels are not comparable, and its leads
+    are judged across eight tasks.
   - Naive Bayes has alpha 0.1 and a uniform prior. That setting was chosen after seeing test results.
   - "As in the paper, the splits take no notice of copied rows (copies: split)."
 
@@ -45,61 +46,4 @@ tables:
     notes: P to G-mean are the selector's own, on the source and noise rows. A-TTB is the F1 of the A-TTB that it selects
       for, with bags of 0.8 in all three tests.
 
-claims:
-  # test1
-  - {says: "In test1, bagged NB is the best selector, by its own F1.",
-     finding: test1 selector, metric: selector_f1, dataset: test1, method: Bagged NB,
-     beats: &others [NB, SVM, Tree, Bagged SVM, Bagged tree, Boosted NB, Boosted SVM, Boosted tree],
-     verdict: inconclusive}
-  - {says: "In test1, bagged NB is the best selector, by the F1 of A-TTB.",
-     finding: test1 selector, metric: macro_f1, dataset: test1, method: Bagged NB, beats: *others,
-     verdict: inconclusive}
-  - {says: "In test1, ensembles of NB select better than one.",
-     finding: ensembles select better, metric: selector_f1, dataset: test1, method: [Bagged NB, Boosted NB], beats: NB,
-     verdict: not reproduced}
-  - {says: "In test1, ensembles of SVMs select better than one.",
-     finding: ensembles select better, metric: selector_f1, dataset: test1, method: [Bagged SVM, Boosted SVM],
-     beats: SVM, verdict: not reproduced}
-  - {says: "In test1, ensembles of trees select better than one.",
-     finding: ensembles select better, metric: selector_f1, dataset: test1, method: [Bagged tree, Boosted tree],
-     beats: Tree, verdict: inconclusive}
-
-  # test2
-  - {says: "In test2, bagged NB is the best selector, by its own F1.",
-     finding: test2 selector, metric: selector_f1, dataset: test2, method: Bagged NB, beats: *others,
-     verdict: inconclusive}
-  - {says: "In test2, bagged NB is the best selector, by the F1 of A-TTB.",
-     finding: test2 selector, metric: macro_f1, dataset: test2, method: Bagged NB, beats: *others,
-     verdict: inconclusive}
-  - {says: "In test2, ensembles of NB select better than one.",
-     finding: ensembles select better, metric: selector_f1, dataset: test2, method: [Bagged NB, Boosted NB], beats: NB,
-     verdict: not reproduced}
-  - {says: "In test2, ensembles of SVMs select better than one.",
-     finding: ensembles select better, metric: selector_f1, dataset: test2, method: [Bagged SVM, Boosted SVM],
-     beats: SVM, verdict: not reproduced}
-  - {says: "In test2, ensembles of trees select better than one.",
-     finding: ensembles select better, metric: selector_f1, dataset: test2, method: [Bagged tree, Boosted tree],
-     beats: Tree, verdict: inconclusive}
-
-  # test3
-  - {says: "In test3, bagged NB is the best selector, by its own F1.",
-     finding: test3 selector, metric: selector_f1, dataset: test3, method: Bagged NB, beats: *others,
-     verdict: inconclusive}
-  - {says: "In test3, bagged NB is the best selector, by the F1 of A-TTB.",
-     finding: test3 selector, metric: macro_f1, dataset: test3, method: Bagged NB, beats: *others,
-     verdict: inconclusive}
-  - {says: "In test3, ensembles of NB select better than one.",
-     finding: ensembles select better, metric: selector_f1, dataset: test3, method: [Bagged NB, Boosted NB], beats: NB,
-     verdict: not reproduced}
-  - {says: "In test3, ensembles of SVMs select better than one.",
-     finding: ensembles select better, metric: selector_f1, dataset: test3, method: [Bagged SVM, Boosted SVM],
-     beats: SVM, verdict: not reproduced}
-  - {says: "In test3, ensembles of trees select better than one.",
-     finding: ensembles select better, metric: selector_f1, dataset: test3, method: [Bagged tree, Boosted tree],
-     beats: Tree, verdict: inconclusive}
-
-# The data on which those verdicts were reached, by the fingerprints in run.json.
-recorded_on:
-  test1: 523bb7cb437a599f
-  test2: 523bb7cb437a599f
-  test3: 523bb7cb437a599f
+# Its claims are judged in transfer-tasks.yaml.

@@ -13,7 +13,6 @@ datasets:
   - {use: webspam-uk2007-set1-link, protocol: {use: cv, copies: split}}
   - webspam-uk2007-obvious
 
-
 protocol: {use: official, repeats: 5, copies: split}
 
 methods:
@@ -50,72 +49,44 @@ tables:
       RUS-replacement: CART+RUS-replacement
 
 claims:
-  - {says: RUS-multiple reaches AUC 0.8544 (all features).,
-     finding: UK2007 level, dataset: webspam-uk2007, metric: auc, method: RUS-multiple, value: 0.8544,
-     verdict: not comparable}
-  - {says: RUS-multiple reaches AUC 0.8544 (content features).,
-     finding: UK2007 level, dataset: webspam-uk2007-set1-content, metric: auc, method: RUS-multiple, value: 0.8544,
-     differs: published on about 274 features and the official split, verdict: not comparable}
-  - {says: RUS-multiple and RUS-replacement beat RUS-once on AUC (all features).,
-     finding: UK2007 repeats, dataset: webspam-uk2007, metric: auc, method: &repeated [RUS-multiple, RUS-replacement],
-     beats: RUS-once, verdict: not comparable}
-  - {says: RUS-multiple and RUS-replacement beat RUS-once on AUC (content features).,
-     finding: UK2007 repeats, dataset: webspam-uk2007-set1-content, metric: auc, method: *repeated, beats: RUS-once,
-     verdict: inconclusive}
-  - {says: RUS-multiple and RUS-replacement beat RUS-once on AUC (link features).,
-     finding: UK2007 repeats, dataset: webspam-uk2007-set1-link, metric: auc, method: *repeated, beats: RUS-once,
-     verdict: inconclusive}
-  - {says: The RUS ensembles beat the baselines on AUC (all features).,
-     finding: UK2007 order, dataset: webspam-uk2007, metric: auc,
-     method: &rus [RUS-once, RUS-multiple, RUS-replacement],
-     beats: &baselines [CART, Bagging, AdaBoost unpruned, AdaBoost], verdict: not comparable}
-  - {says: The RUS ensembles beat the baselines on AUC (content features).,
-     finding: UK2007 order, dataset: webspam-uk2007-set1-content, metric: auc, method: *rus, beats: *baselines,
-     verdict: inconclusive}
-  - {says: The RUS ensembles beat the baselines on AUC (link features).,
-     finding: UK2007 order, dataset: webspam-uk2007-set1-link, metric: auc, method: *rus, beats: *baselines,
-     verdict: inconclusive}
+  # Each claim is judged on the paper's data, if that is there, and on the stand-ins.
+  - &level {says: "On UK2007, RUS-multiple reaches AUC 0.8544.",
+     metric: auc, method: RUS-multiple, value: 0.8544, within: 0.01, dataset: webspam-uk2007, reading: all features}
+  - {<<: *level, dataset: webspam-uk2007-set1-content, reading: content features,
+     differs: published on about 274 features and the official split}
+  - &repeats {says: "On UK2007, RUS-multiple and RUS-replacement beat RUS-once on AUC.",
+     metric: auc, method: [RUS-multiple, RUS-replacement], beats: RUS-once, dataset: webspam-uk2007,
+     reading: all features}
+  - {<<: *repeats, dataset: webspam-uk2007-set1-content, reading: content features}
+  - {<<: *repeats, dataset: webspam-uk2007-set1-link, reading: link features}
+  - &order {says: "On UK2007, the RUS ensembles beat the baselines on AUC.",
+     metric: auc, method: &rus [RUS-once, RUS-multiple, RUS-replacement], beats: [CART, Bagging, AdaBoost unpruned,
+     AdaBoost], dataset: webspam-uk2007, reading: all features}
+  - {<<: *order, dataset: webspam-uk2007-set1-content, reading: content features}
+  - {<<: *order, dataset: webspam-uk2007-set1-link, reading: link features}
 
-  # The paper does not say how it took the baselines' AUC. From predicted classes, it is balanced accuracy
-  - {says: "They lead the baselines by about 25 points of AUC, all from scores (all features).",
-     finding: UK2007 lead, dataset: webspam-uk2007, metric: auc, method: *rus,
-     beats: &papers [CART, Bagging, AdaBoost unpruned], by: 0.25, verdict: not comparable}
-  - {says: "They lead the baselines by about 25 points of AUC, all from scores (content features).",
-     finding: UK2007 lead, dataset: webspam-uk2007-set1-content, metric: auc, method: *rus, beats: *papers, by: 0.25,
-     verdict: not reproduced}
-  - {says: "They lead the baselines by about 25 points of AUC, all from scores (link features).",
-     finding: UK2007 lead, dataset: webspam-uk2007-set1-link, metric: auc, method: *rus, beats: *papers, by: 0.25,
-     verdict: not reproduced}
-  - {says: "They lead by about 25 points, with the baselines' AUC from classes (all features).",
-     finding: UK2007 lead, dataset: webspam-uk2007, metric: auc, rival_metric: balanced_accuracy, method: *rus,
-     beats: *papers, by: 0.25, verdict: not comparable}
-  - {says: "They lead by about 25 points, with the baselines' AUC from classes (content features).",
-     finding: UK2007 lead, dataset: webspam-uk2007-set1-content, metric: auc, rival_metric: balanced_accuracy,
-     method: *rus, beats: *papers, by: 0.25, verdict: not reproduced}
-  - {says: "They lead by about 25 points, with the baselines' AUC from classes (link features).",
-     finding: UK2007 lead, dataset: webspam-uk2007-set1-link, metric: auc, rival_metric: balanced_accuracy,
-     method: *rus, beats: *papers, by: 0.25, verdict: not reproduced}
+  # "About 25 points" is taken as 20 to 30. The paper does not say how it took the baselines' AUC. From predicted
+  # classes, it is balanced accuracy
+  - &lead {says: "On UK2007, they lead the baselines by about 25 points of AUC.",
+     metric: auc, method: *rus, beats: [CART, Bagging, AdaBoost unpruned], by: 0.25, within: 0.05,
+     dataset: webspam-uk2007, reading: all features by scores}
+  - {<<: *lead, dataset: webspam-uk2007-set1-content, reading: content features by scores}
+  - {<<: *lead, dataset: webspam-uk2007-set1-link, reading: link features by scores}
+  - {<<: *lead, rival_metric: balanced_accuracy, dataset: webspam-uk2007, reading: all features by classes}
+  - {<<: *lead, rival_metric: balanced_accuracy, dataset: webspam-uk2007-set1-content,
+     reading: content features by classes}
+  - {<<: *lead, rival_metric: balanced_accuracy, dataset: webspam-uk2007-set1-link, reading: link features by classes}
 
   # The margin is the least that the paper calls a gain: 3 points
-  - {says: No ensemble gains on CART in accuracy (all features).,
-     finding: UK2007 accuracy, dataset: webspam-uk2007, metric: accuracy,
-     method: &ensembles [Bagging, AdaBoost unpruned, RUS-once, RUS-multiple, RUS-replacement], beats: CART,
-     by_under: 0.03, verdict: not comparable}
-  - {says: No ensemble gains on CART in accuracy (content features).,
-     finding: UK2007 accuracy, dataset: webspam-uk2007-set1-content, metric: accuracy, method: *ensembles, beats: CART,
-     by_under: 0.03, verdict: not reproduced}
-  - {says: No ensemble gains on CART in accuracy (link features).,
-     finding: UK2007 accuracy, dataset: webspam-uk2007-set1-link, metric: accuracy, method: *ensembles, beats: CART,
-     by_under: 0.03, verdict: not reproduced}
-  - {says: No ensemble gains on CART in F1 (all features).,
-     finding: UK2007 F1, dataset: webspam-uk2007, metric: f1, method: *ensembles, beats: CART, by_under: 0.03,
-     verdict: not comparable}
-  - {says: No ensemble gains on CART in F1 (content features).,
-     finding: UK2007 F1, dataset: webspam-uk2007-set1-content, metric: f1, method: *ensembles, beats: CART,
-     by_under: 0.03, verdict: inconclusive}
-  - {says: No ensemble gains on CART in F1 (link features).,
-     finding: UK2007 F1, dataset: webspam-uk2007-set1-link, metric: f1, method: *ensembles, beats: CART, by_under: 0.03,
-     verdict: inconclusive}
+  - &accuracy {says: "On UK2007, no ensemble gains on CART in accuracy.",
+     metric: accuracy, method: &ensembles [Bagging, AdaBoost unpruned, RUS-once, RUS-multiple, RUS-replacement],
+     beats: CART, by_under: 0.03, dataset: webspam-uk2007, reading: all features}
+  - {<<: *accuracy, dataset: webspam-uk2007-set1-content, reading: content features}
+  - {<<: *accuracy, dataset: webspam-uk2007-set1-link, reading: link features}
+  - &f1 {says: "On UK2007, no ensemble gains on CART in F1.",
+     metric: f1, method: *ensembles, beats: CART, by_under: 0.03, dataset: webspam-uk2007, reading: all features}
+  - {<<: *f1, dataset: webspam-uk2007-set1-content, reading: content features}
+  - {<<: *f1, dataset: webspam-uk2007-set1-link, reading: link features}
 
 # The data on which those verdicts were reached, by the fingerprints in run.json.
 recorded_on:

@@ -68,6 +68,8 @@ METHODS = {
     "rus-multiple": Listed(reproduced.rus_multiple, "rus-once, reshuffled several times", CHEN),
     "rus-replacement": Listed(reproduced.rus_replacement, "As many members, drawn with replacement", CHEN),
     "rf-us": Listed(reproduced.forests_on_parts, "rus-once over random forests", CHEN),
+    "icfsus-erf": Listed(reproduced.icfsus_erf, "rf-us on several feature subsets, found by clonal selection",
+                         "Lu, Chen, Wu and Chang, 2016", "dense"),
     "arirf": Listed(reproduced.arirf, "A forest with a little ADASYN and under-sampling per tree", ZHENG),
     "mixed-ensemble": Listed(reproduced.mixed_ensemble, "Under-samples with NB, logistic and SVM members", WANG),
     "ttb": Listed(transfer.ttb, "Bagged naive Bayes on target and source", WU, "transfer"),

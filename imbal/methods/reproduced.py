@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from imbal.deciding.decision import Decision
 from imbal.methods.ensembles.bagging import CART, Assign, Bagging
+from imbal.methods.feature_subsets import ClonalSelection, OnSubset
 from imbal.methods.fold import Fold
 from imbal.methods.inner import NoInnerFolds
 from imbal.methods.inner_choices import Decided
@@ -12,6 +15,7 @@ from imbal.methods.learners.bayes import NaiveBayes
 from imbal.methods.learners.cart import Cart
 from imbal.methods.learners.linear_models import LinearSVM, Logistic
 from imbal.methods.parameters import Alpha, Count, MaxFeatures, Share, Size
+from imbal.methods.parts import new_seed
 from imbal.methods.recipe import Fit, Recipe, Reseeded
 from imbal.methods.rivals import random_forest
 from imbal.methods.samplers.random import Partition, RepeatedDraw, RepeatedPartition, UnderSampler
@@ -33,6 +37,26 @@ class CalibratedWherePossible(Decided):
             return self.inner.fit(fold, seed)
 
 
+@dataclass(frozen=True)
+class VoteOverSubsets(Recipe):
+    """Searches for good subsets of the features, and fits a member on each bag under each of them. They vote."""
+
+    learner: Recipe
+    sampler: Partition
+    search: ClonalSelection
+    subsets: Count
+
+    def members(self, ratio: float) -> int:
+        return self.subsets * self.sampler.size(ratio) * self.learner.members(ratio)
+
+    def fit(self, fold: Fold, seed: int) -> Fit:
+        rng = np.random.default_rng(seed)
+        subsets = self.search.best_subsets(fold, self.subsets, rng)
+        learners = [OnSubset(self.learner, subset) for subset in subsets]
+        fit = Bagging(learners, self.sampler, combine="vote", assign="all").fit(fold, new_seed(rng))
+        return fit.adding(subset_sizes=[len(subset) for subset in subsets])
+
+
 THREE_LEARNERS = (NaiveBayes(), Logistic(), CalibratedWherePossible(LinearSVM(), Decision("sigmoid")))
 
 
@@ -50,6 +74,14 @@ def rus_replacement(repeats: Count = 9, learner: Recipe = CART, odd: bool = Fals
 
 def forests_on_parts(trees: Count = 100, odd: bool = False) -> Recipe:
     return rus_once(random_forest(trees), odd)
+
+
+def icfsus_erf(
+    subsets: Count = 5, trees: Count = 100, population: Count = 10, rounds: Count = 10, odd: bool = False
+) -> Recipe:
+    # Single trees stand in for the forests during the search, which fits on about 150 subsets.
+    search = ClonalSelection(rus_once(odd=odd), population, rounds)
+    return VoteOverSubsets(random_forest(trees), Partition(odd=odd), search, subsets)
 
 
 def arirf(alpha: Alpha = 0.2, size: Size = 100, k: Count = 5, max_features: MaxFeatures | None = "sqrt") -> Recipe:

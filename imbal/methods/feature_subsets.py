@@ -1,0 +1,107 @@
+"""Subsets of the features: a learner on one, and a search for good ones by clonal selection."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+from scipy import sparse
+
+from imbal.methods.fold import Fold
+from imbal.methods.inner import NoInnerFolds, inner_splits
+from imbal.methods.parameters import Count
+from imbal.methods.parts import Need, Part, new_seed
+from imbal.methods.recipe import Fit, Recipe, Wrapper, train
+from imbal.metrics import METRICS, Answers
+from imbal.predictors.wrappers import Axes, Projection
+
+Subset = tuple[int, ...]  # the numbers of its features, rising
+INNER_FOLDS = 3
+NEWCOMERS = 2  # random subsets in each round, against a population that has grown alike
+FLIPPED_PER_RANK = 0.05  # the share of the features in which a clone differs from the fittest subset, and so on
+
+
+@dataclass(frozen=True)
+class OnSubset(Wrapper):
+    """Fits the recipe inside it on some of the features."""
+
+    features: Subset
+
+    def needs(self) -> set[Need]:
+        return {"dense"}
+
+    def fit(self, fold: Fold, seed: int) -> Fit:
+        width = fold.X.shape[1]
+        selection = sparse.identity(width, format="csr")[:, list(self.features)]
+        axes = Axes(np.zeros(width), np.ones(width), selection)
+        fit = self.inner.fit(replace(fold, X=axes.project(fold.X), spans=()), seed)
+        return Fit(Projection(axes, fit.predictor), fit.details)
+
+
+@dataclass(frozen=True)
+class ClonalSelection(Part):
+    """Searches for the subsets on which `learner` has the best AUC, in folds inside the training rows.
+
+    In each round the fitter half of the population is cloned. A fitter subset gets more clones, which mutate less.
+    """
+
+    learner: Recipe
+    population: Count = 10
+    rounds: Count = 10
+
+    def needs(self) -> set[Need]:
+        return {"dense"}
+
+    def best_subsets(self, fold: Fold, count: int, rng: np.random.Generator) -> list[Subset]:
+        """Find `count` different subsets, the fittest first. A table of very few features may have fewer."""
+        fitness = self._fitness_on(fold, rng)
+        width = fold.X.shape[1]
+        size = max(self.population, count)
+        population = _fittest([_random_subset(width, rng) for _ in range(size)], fitness, size)
+        for _ in range(self.rounds):
+            parents = population[: math.ceil(size / 2)]
+            newcomers = [_random_subset(width, rng) for _ in range(NEWCOMERS)]
+            population = _fittest([*population, *_clones(parents, width, rng), *newcomers], fitness, size)
+        return population[:count]
+
+    def _fitness_on(self, fold: Fold, rng: np.random.Generator) -> Callable[[Subset], float]:
+        """Make the measure of a subset. All subsets get the same folds and the same seed."""
+        try:
+            splits = list(inner_splits(fold, INNER_FOLDS, rng))
+        except NoInnerFolds as error:
+            raise NoInnerFolds(f"a search for features needs held-out rows, but {error}") from None
+        seed = new_seed(rng)
+        truth = np.concatenate([fold.y[held] for _, held in splits])
+
+        @cache
+        def fitness(subset: Subset) -> float:
+            recipe = OnSubset(self.learner, subset)
+            scores = [train(recipe, seen, seed).predictor.scores(fold.X[held]) for seen, held in splits]
+            predicted = np.concatenate([part.predicted for part in scores])
+            values = np.vstack([part.values for part in scores])
+            return float(METRICS["auc"].of(Answers(truth, predicted, values)))
+
+        return fitness
+
+
+def _fittest(subsets: list[Subset], fitness: Callable[[Subset], float], count: int) -> list[Subset]:
+    different = dict.fromkeys(subsets)
+    return sorted(different, key=fitness, reverse=True)[:count]
+
+
+def _random_subset(width: int, rng: np.random.Generator) -> Subset:
+    """Draw half of the features."""
+    features = rng.choice(width, math.ceil(width / 2), replace=False)
+    return tuple(sorted(features.tolist()))
+
+
+def _clones(parents: list[Subset], width: int, rng: np.random.Generator) -> list[Subset]:
+    """Make mutated copies of the parents, which come fittest first."""
+    clones = []
+    for rank, parent in enumerate(parents, 1):
+        flips = min(width, math.ceil(FLIPPED_PER_RANK * rank * width))
+        for _ in range(math.ceil(len(parents) / rank)):
+            flipped = rng.choice(width, flips, replace=False).tolist()
+            clones.append(tuple(sorted(set(parent).symmetric_difference(flipped))))
+    return [clone for clone in clones if clone]
