@@ -57,6 +57,10 @@ def _bag_from(resampler: Resampler, fold: Fold, seed: int) -> Bag:
 def _resampled_bag(resampler: Resampler, fold: Fold) -> Bag:
     """Resample, and give row numbers wherever the rows are the fold's own, so that they keep weights and groups."""
     with habits.failures_explained(resampler, fold):
+        if is_from(resampler, "imblearn"):
+            from imbal.methods.samplers.cleaners import quickened  # imports imbalanced-learn, which is slow to load
+
+            resampler = quickened(resampler, fold.X)
         X, y = resampled(resampler, fold.X, fold.y, fold.n_classes)
     picked = np.asarray(getattr(resampler, "sample_indices_", ()))
     are_row_numbers = picked.shape == y.shape and np.isin(picked, fold.everything().rows).all()
