@@ -33,6 +33,7 @@ from imbal.results.bootstrap import bootstrap, is_bootstrapped
 from imbal.results.cells import Outcome, Predictions
 from imbal.results.folder import Folder
 from imbal.results.run import Run
+from imbal.results.run_record import ConfigRecord, MethodRecord, RunRecord
 
 TRIALS = 400
 HIGHEST_LEVEL = 0.075
@@ -202,10 +203,12 @@ def simulated_run(design, seed):
             place = {"dataset": "data", "method": label, "repeat": split.repeat, "fold": split.fold}
             cells.append(place | row_of(Outcome(predictions), {design.metric: METRICS[design.metric]}, None))
     entry = {"use": "under-bagging" if design.is_random else "knn"}  # which tells imbal whether seeds count
-    methods = [{"label": label, "method": entry} for label in METHODS]
-    record = {"config": {"methods": methods}, "datasets": [about], "bootstrap": {}, "pooled": {}}
+    methods = [MethodRecord(label=label, method=entry) for label in METHODS]
+    bootstraps = {}
     if is_bootstrapped(about):
-        record["bootstrap"]["data"] = {design.metric: bootstrap(made, design.metric, planned.test_groups)}
+        bootstraps["data"] = {design.metric: bootstrap(made, design.metric, planned.test_groups)}
+    config = ConfigRecord.model_construct(methods=methods)
+    record = RunRecord(config=config, datasets=[about], not_run=[], versions={}, bootstrap=bootstraps, pooled={})
     return RunInMemory(Folder(Path()), record, pd.DataFrame(cells), made=made)
 
 

@@ -15,12 +15,13 @@ from imbal.analysis.summary import Summary
 from imbal.analysis.verdicts import BETTER, NO, OTHER, UNSURE, YES, Figures, Judgement, of_all_parts
 from imbal.errors import listing
 from imbal.metrics import METRICS
-from imbal.results.reading import Record
 from imbal.results.run import NotStored, Run
+from imbal.results.run_record import ClaimRecord
 
 A_TIE = 1e-10  # a lead no larger than this is none
 NO_FIGURES = Figures("–", None)
-DECIMAL_KEYS = ("value", "above", "by_over", "by_under", "alike")
+DECIMAL_KEYS = {"value", "above", "by_over", "by_under", "alike"}
+OTHER_KEYS = {"wins", "place", "largest_on", "relative"}
 
 
 class Evidence(NamedTuple):
@@ -39,7 +40,7 @@ class Span(NamedTuple):
 
 
 def judge(run: Run) -> list[Judgement]:
-    return [_Trial(run, claim).judgement() for claim in run.config["claims"]]
+    return [_Trial(run, claim).judgement() for claim in run.config.claims]
 
 
 def _above(low: float, high: float, bar: float) -> str:
@@ -57,28 +58,29 @@ def _printed_range(figures: Sequence[str]) -> tuple[float, float]:
     return float(min(ends)), float(max(ends))
 
 
-def _published(claim: Record) -> Figures:
-    numbers: dict[str, object] = {key: float(claim[key]) for key in DECIMAL_KEYS if key in claim}
-    numbers |= {key: claim[key] for key in ("wins", "place", "largest_on", "relative") if key in claim}
-    if "by" in claim:
-        numbers["by"] = list(map(float, claim["by"]))
+def _published(claim: ClaimRecord) -> Figures:
+    decimals = claim.model_dump(include=DECIMAL_KEYS, exclude_defaults=True)
+    numbers: dict[str, object] = {key: float(figure) for key, figure in decimals.items()}
+    numbers |= claim.model_dump(include=OTHER_KEYS, exclude_defaults=True)
+    if claim.by:
+        numbers["by"] = list(map(float, claim.by))
     return Figures(_wording(claim), numbers)
 
 
-def _wording(claim: Record) -> str:
-    share = " of the rival's" if claim.get("relative") else ""
-    if "by" in claim:
-        return f"ahead by {' to '.join(claim['by'])}{share}"
-    wording = {
-        "value": "{}",
-        "above": "above {}",
-        "by_over": "ahead by over {}" + share,
-        "by_under": "no gain, taken as under {}" + share,
-        "alike": "alike, taken as within {}",
-        "wins": (f"top {claim['place']}" if "place" in claim else "ahead") + " on {}",
-        "largest_on": "most on {}",
-    }
-    return next((text.format(claim[key]) for key, text in wording.items() if key in claim), "ahead")
+def _wording(claim: ClaimRecord) -> str:
+    share = " of the rival's" if claim.relative else ""
+    lead = f"top {claim.place}" if claim.place > 1 else "ahead"
+    wordings = [
+        (claim.by, f"ahead by {' to '.join(claim.by)}{share}"),
+        (claim.value, f"{claim.value}"),
+        (claim.above, f"above {claim.above}"),
+        (claim.by_over, f"ahead by over {claim.by_over}{share}"),
+        (claim.by_under, f"no gain, taken as under {claim.by_under}{share}"),
+        (claim.alike, f"alike, taken as within {claim.alike}"),
+        (claim.wins, f"{lead} on {claim.wins}"),
+        (claim.largest_on, f"most on {claim.largest_on}"),
+    ]
+    return next((text for given, text in wordings if given), "ahead")
 
 
 def _ends(span: Span | Estimate) -> dict[str, object]:
@@ -88,14 +90,14 @@ def _ends(span: Span | Estimate) -> dict[str, object]:
 class _Trial:
     """One claim, held against a run."""
 
-    def __init__(self, run: Run, claim: Record) -> None:
+    def __init__(self, run: Run, claim: ClaimRecord) -> None:
         self.run = run
         self.claim = claim
-        self.summary = Summary.of(run, claim["metric"])
-        self.of_rivals = Summary.of(run, claim.get("rival_metric", claim["metric"]))
-        self.methods = claim["method"]
-        self.rivals = claim.get("beats", [])
-        self.datasets = claim.get("dataset") or [*run.datasets, *run.not_run]
+        self.summary = Summary.of(run, claim.metric)
+        self.of_rivals = Summary.of(run, claim.rival_metric or claim.metric)
+        self.methods = claim.method
+        self.rivals = claim.beats
+        self.datasets = claim.dataset or [*run.datasets, *run.not_run]
 
     def judgement(self) -> Judgement:
         claim = self.claim
@@ -103,43 +105,28 @@ class _Trial:
             evidence = self._obstacle() or self._evidence()
         except (NoTest, NotStored) as reason:
             evidence = Evidence(UNSURE, NO_FIGURES, str(reason))
-        if "differs" in claim and evidence.outcome != OTHER:
-            evidence = Evidence(OTHER, evidence.ours, claim["differs"])
+        if claim.differs and evidence.outcome != OTHER:
+            evidence = Evidence(OTHER, evidence.ours, claim.differs)
         return Judgement(
-            says=claim["says"],
+            says=claim.says,
             published=_published(claim),
             ours=evidence.ours,
             verdict=evidence.outcome,
             basis=evidence.basis,
             recorded=self._recorded(evidence.outcome),
-            finding=claim.get("finding"),
-            own_question=claim.get("own_question", False),
+            finding=claim.finding,
+            own_question=claim.own_question,
         )
 
     def _recorded(self, outcome: str) -> str | None:
-        """The verdict on record, if it was reached on the same data and by the same rule."""
-        then = self.run.config["recorded_on"]
-        now = {name: about["fingerprint"] for name, about in self.run.datasets.items()}
+        """The verdict on record, if it was reached on the same data."""
+        then = self.run.config.recorded_on
+        now = {name: about.fingerprint for name, about in self.run.datasets.items()}
         if then is not None and any(then.get(name) != now.get(name) for name in self.datasets):
             return None
-        recorded = self.claim.get("verdict")
-        if not self.run.predates_pooling:
-            return recorded
-        if self._had_another_rule():
-            return None
-        return BETTER if (recorded, outcome) == (NO, BETTER) else recorded  # which had no name of its own then
-
-    def _had_another_rule(self) -> bool:
-        """Whether the earlier release that wrote the folder judged this claim otherwise."""
-        is_first_release = "tables" not in self.run.config
-        if is_first_release and ("wins" in self.claim or "largest_on" in self.claim):
-            return True  # by the means alone
-        return any(self._had_another_test(name) for name in self.datasets if name in self.run.datasets)
-
-    def _had_another_test(self, dataset: str) -> bool:
-        about = self.run.datasets[dataset]
-        protocol = about["protocol"]["use"]
-        return self.run.pools(dataset) or protocol == "transfer" or (about["fixed_test_set"] and protocol != "whole")
+        if self.claim.verdict_includes_better and outcome == BETTER:
+            return BETTER
+        return self.claim.verdict
 
     def _obstacle(self) -> Evidence | None:
         absent = [name for name in self.datasets if name in self.run.not_run]
@@ -157,11 +144,11 @@ class _Trial:
         return None
 
     def _evidence(self) -> Evidence:
-        if "wins" in self.claim:
-            return self._wins()
-        if "largest_on" in self.claim:
-            return self._largest()
-        return self._leads() if self.rivals or "alike" in self.claim else self._level()
+        if self.claim.wins:
+            return self._wins(self.claim.wins)
+        if self.claim.largest_on:
+            return self._largest(self.claim.largest_on)
+        return self._leads() if self.rivals or self.claim.alike else self._level()
 
     def _level(self) -> Evidence:
         spans = [self._span(dataset, method) for dataset, method in product(self.datasets, self.methods)]
@@ -173,9 +160,9 @@ class _Trial:
         return Evidence(of_all_parts(map(self._on_a_level, spans)), Figures(ours, _ends(lowest)), lowest.rule)
 
     def _on_a_level(self, span: Span) -> str:
-        if "value" not in self.claim:
-            return _above(span.low, span.high, float(self.claim.get("above", 0)))
-        least, most = _printed_range([self.claim["value"]])
+        if not self.claim.value:
+            return _above(span.low, span.high, float(self.claim.above or 0))
+        least, most = _printed_range([self.claim.value])
         if span.low <= most and span.high >= least:
             return YES
         return BETTER if self.summary.direction * (span.mean - most) > 0 else NO
@@ -184,9 +171,9 @@ class _Trial:
         about = self.run.datasets[dataset]
         sample = self.summary.samples[dataset, method]
         is_tally = self.summary.measure.is_tally
-        if about["protocol"]["use"] == "whole" or (is_tally and sample.sd is None):
+        if about.protocol.use == "whole" or (is_tally and sample.sd is None):
             return Span(sample.mean, sample.mean, sample.mean, "deterministic: the printed precision")
-        if about["fixed_test_set"] and self.summary.metric in METRICS:
+        if about.fixed_test_set and self.summary.metric in METRICS:
             found = level(self.summary, [dataset], method)
             return Span(sample.mean, found.low, found.high, "95% bootstrap interval")
         sd = float(sample.by_split.std(ddof=1)) if len(sample.by_split) > 1 else 0.0
@@ -196,7 +183,7 @@ class _Trial:
     def _lead(self, datasets: list[str], method: str, rival: str) -> Estimate:
         """The method's lead over the rival, which is positive where it is the better one."""
         lead = difference(self.summary, datasets, method, rival, self.of_rivals).times(self.summary.direction)
-        if not self.claim.get("relative"):
+        if not self.claim.relative:
             return lead
         base = float(np.mean([self.of_rivals.samples[dataset, rival].mean for dataset in datasets]))
         if base <= 0:
@@ -219,40 +206,39 @@ class _Trial:
 
     def _ease(self, lead: Estimate) -> float:
         """How well a lead suits the claim. It is lowest for the one that speaks most against it."""
-        if "alike" in self.claim:
+        if self.claim.alike:
             return -abs(lead.mean)
-        return -lead.mean if "by_under" in self.claim else lead.mean
+        return -lead.mean if self.claim.by_under else lead.mean
 
     def _on_a_lead(self, lead: Estimate) -> str:
-        margin = self.claim.get("alike") or self.claim.get("by_under")
+        margin = self.claim.alike or self.claim.by_under
         if margin:
-            sides = [lead, lead.times(-1)] if "alike" in self.claim else [lead]
+            sides = [lead, lead.times(-1)] if self.claim.alike else [lead]
             return of_all_parts(_above(-side.high, -side.low, -float(margin)) for side in sides)
-        if "by" not in self.claim:
-            return _above(lead.low, lead.high, float(self.claim.get("by_over", 0)))
-        least, most = _printed_range(self.claim["by"])
+        if not self.claim.by:
+            return _above(lead.low, lead.high, float(self.claim.by_over or 0))
+        least, most = _printed_range(self.claim.by)
         if lead.low > most:
             return BETTER
         if lead.high < least:
             return NO
         return YES if lead.low > 0 else UNSURE
 
-    def _wins(self) -> Evidence:
+    def _wins(self, claimed: int) -> Evidence:
         """A place is sure if enough rivals are significantly behind, and lost if enough are significantly ahead."""
-        place = self.claim.get("place", 1)
+        place = self.claim.place
         sure = by_means = in_reach = 0
         for dataset in self.datasets:
             leads = [self._lead([dataset], self.methods[0], rival) for rival in self.rivals]
             sure += sum(lead.low <= A_TIE for lead in leads) < place
             by_means += sum(lead.mean <= A_TIE for lead in leads) < place
             in_reach += sum(lead.high <= A_TIE for lead in leads) < place
-        outcome = _above(sure, in_reach, self.claim["wins"] - 1)
+        outcome = _above(sure, in_reach, claimed - 1)
         basis = f"by the 95% intervals, at least {sure} and at most {in_reach}"
         numbers: dict[str, object] = {"wins": by_means, "low": sure, "high": in_reach, "of": len(self.datasets)}
         return Evidence(outcome, Figures(f"{by_means} of {len(self.datasets)} by the means", numbers), basis)
 
-    def _largest(self) -> Evidence:
-        named = self.claim["largest_on"]
+    def _largest(self, named: str) -> Evidence:
         outcomes = [YES]
         for rival in self.rivals:
             leads = {dataset: self._lead([dataset], self.methods[0], rival) for dataset in self.datasets}

@@ -19,9 +19,9 @@ from imbal.analysis.statistics import (
     welch,
 )
 from imbal.analysis.summary import Sample, Summary
-from imbal.results.bootstrap import FEWEST_UNITS, Intervals, contrast, effective_units, is_bootstrapped
-from imbal.results.reading import Record
+from imbal.results.bootstrap import FEWEST_UNITS, contrast, effective_units, is_bootstrapped
 from imbal.results.run import NotStored
+from imbal.results.run_record import DatasetRecord, Intervals
 
 # Repeats of cross-validation deal the same rows again. With a degree of freedom for each of 10 × 10 pooled folds, equal
 # methods that are unstable were called different in 12% of trials. So repeats count as far as ten folds would.
@@ -38,24 +38,29 @@ class _Uncertainty(NamedTuple):
 
 
 def difference(
-    summary: Summary, datasets: Sequence[str], first: str, second: str, of_second: Summary | None = None
+    summary: Summary,
+    datasets: Sequence[str],
+    first: str,
+    second: str,
+    of_second: Summary | None = None,
+    repeats_times: int = 1,
 ) -> Estimate:
     """The first method's mean less the second's, averaged over data sets on which both are whole.
 
     With `of_second`, the second method is measured by that summary's metric. Raises NoTest if no test is valid.
     """
     of_second = of_second or summary
-    return _mean_over([Design(summary, name, of_second.metric).gap(first, second) for name in datasets])
+    return _mean_over([Design(summary, name, of_second.metric, repeats_times).gap(first, second) for name in datasets])
 
 
-def level(summary: Summary, datasets: Sequence[str], method: str) -> Estimate:
+def level(summary: Summary, datasets: Sequence[str], method: str, repeats_times: int = 1) -> Estimate:
     """The method's mean, averaged over data sets on which it is whole. Raises NoTest if no interval is valid."""
-    return _mean_over([Design(summary, name, summary.metric).level(method) for name in datasets])
+    return _mean_over([Design(summary, name, summary.metric, repeats_times).level(method) for name in datasets])
 
 
-def per_test_set(values: np.ndarray, about: Record) -> np.ndarray:
+def per_test_set(values: np.ndarray, about: DatasetRecord) -> np.ndarray:
     """The mean of the values on each test set. Repeats of one split differ only in the seed, so they count once."""
-    sets = about.get("test_set_of_split")
+    sets = about.test_set_of_split
     return values if sets is None else np.bincount(sets, values) / np.bincount(sets)
 
 
@@ -77,21 +82,22 @@ class Design:
     summary: Summary
     dataset: str
     rival_metric: str
+    repeats_times: int = 1  # to foresee the interval that so many times the repeats would give
 
     @property
-    def about(self) -> Record:
+    def about(self) -> DatasetRecord:
         return self.summary.run.datasets[self.dataset]
 
     @property
     def is_transfer(self) -> bool:
-        return self.about["protocol"]["use"] == "transfer"
+        return self.about.protocol.use == "transfer"
 
     @cached_property
     def bootstrap(self) -> Intervals | None:
         """The bootstrap of the test rows, where the test takes one."""
         if not is_bootstrapped(self.about):
             return None
-        is_fixed = self.about["fixed_test_set"]
+        is_fixed = self.about.fixed_test_set
         if not self._is_of_test_rows:
             if is_fixed:
                 raise NoTest("there is one fixed split, and this measure is not one of its test rows.")
@@ -120,18 +126,18 @@ class Design:
         of_splits = self._error_of_splits(own.by_split, [own])
         if self.bootstrap is None:
             return _Uncertainty(own.mean, of_splits, error_of_interval(0, 0, own.hidden))
-        if own.method not in self.bootstrap["methods"]:
+        if own.method not in self.bootstrap.methods:
             raise self._without_value()
-        low, high = self.bootstrap["methods"][own.method]
+        low, high = self.bootstrap.methods[own.method]
         return _Uncertainty(own.mean, of_splits, error_of_bootstrap(own.mean, low, high, self._units(own)))
 
     def _units(self, sample: Sample) -> float:
         """How many rows or groups the bootstrap rests on: those of the rarer class, or of a typical one of more."""
-        counts = np.array(self.about.get("test_units") or self._units_by_counts(sample))
+        counts = np.array(self.about.test_units or self._units_by_counts(sample))
         counts = counts[counts > 0]
         units = counts.min() if len(counts) == 2 else 1 / np.mean(1 / counts)
         if round(units, 6) < FEWEST_UNITS:
-            what = "groups" if "test_groups" in self.about else "rows"
+            what = "groups" if self.about.test_groups else "rows"
             mend = "Use the protocol cv."
             raise NoTest(f"the test set has too few {what} of a class to resample, which takes {FEWEST_UNITS}. {mend}")
         return float(units)
@@ -139,9 +145,9 @@ class Design:
     def _units_by_counts(self, sample: Sample) -> np.ndarray:
         """Each class's test rows. For a folder that has groups but no `test_units`, a group is taken as one class."""
         rows = confusion(self.summary.run, self.dataset, sample.method).sum(axis=1)
-        if "test_groups" not in self.about:
+        if not self.about.test_groups:
             return rows
-        return rows * effective_units(self.about["test_groups"]) / rows.sum()
+        return rows * effective_units(self.about.test_groups) / rows.sum()
 
     @property
     def _is_of_test_rows(self) -> bool:
@@ -150,11 +156,12 @@ class Design:
     def _error_of_splits(self, values: np.ndarray, samples: Sequence[Sample]) -> Error | None:
         if self.is_transfer and len(values) == 1:
             raise NoTest("one repeat cannot measure how much the draw of labelled rows matters. Set `repeats: 20`.")
-        if self.about["fixed_test_set"]:
+        if self.about.fixed_test_set:
             for sample in samples:
                 self._check_seed(sample.method, repeats=len(values))
-            return error_of_splits(values, overlap=0) if len(values) > 1 else None
-        error = error_of_splits(per_test_set(values, self.about), self._overlap)
+            return error_of_splits(np.tile(values, self.repeats_times), overlap=0) if len(values) > 1 else None
+        times = 1 if self.about.test_set_of_split else self.repeats_times  # repeats of one split count once
+        error = error_of_splits(np.tile(per_test_set(values, self.about), times), self._overlap)
         folds = self.summary.run.folds(self.dataset)
         if folds == 1:
             return error
@@ -162,16 +169,16 @@ class Design:
 
     @property
     def _overlap(self) -> float:
-        tested = self.about["test_rows"]
+        tested = self.about.test_rows
         if not self.is_transfer:
-            return tested / self.about["train_rows"]
-        labelled = self.about["rows"] - tested  # source and noise rows are not what the splits deal
+            return tested / self.about.train_rows
+        labelled = self.about.rows - tested  # source and noise rows are not what the splits deal
         if self.bootstrap is None and self._is_of_test_rows:
             return tested / labelled
         return labelled / tested  # the spread of the splits answers for the labelled rows alone
 
     def _check_seed(self, label: str, repeats: int) -> None:
-        method = self.summary.run.methods[label]["method"]
+        method = self.summary.run.methods[label].method
         if not may_be_random(method):
             return
         if has_fixed_seed(method):
@@ -181,7 +188,7 @@ class Design:
             raise NoTest(f"{label} may depend on its seed, which one repeat cannot measure. Set `repeats: 5`.")
 
     def _bootstrapped_gap(self, bootstrap: Intervals, first: str, second: str) -> Sequence[float]:
-        pairs = bootstrap["pairs"]
+        pairs = bootstrap.pairs
         if second in pairs.get(first, {}):
             return pairs[first][second]
         if self.rival_metric != self.summary.metric or first not in pairs.get(second, {}):

@@ -11,10 +11,11 @@ from threadpoolctl import threadpool_limits
 from imbal.errors import InputError, suggest
 from imbal.metrics import METRICS, TABLES, Confusion, Metric
 from imbal.progress import working
-from imbal.results.bootstrap import FEWEST_GROUPS, Intervals, bootstrap
+from imbal.results.bootstrap import FEWEST_GROUPS, bootstrap
 from imbal.results.measures import GROUPS, KEPT, MEASURES, OF_SELECTORS, SECONDS, Measure
 from imbal.results.pooling import pooled_counts, pooled_predictions, repeat_key
 from imbal.results.run import NotStored, Run
+from imbal.results.run_record import Intervals
 
 
 class NoTest(InputError):
@@ -24,9 +25,9 @@ class NoTest(InputError):
 def measure_of(run: Run, name: str) -> Measure:
     if name in MEASURES:
         return MEASURES[name]
-    stored = run.record.get("metrics", {}).get(name)
+    stored = run.record.metrics.get(name)
     if stored:
-        return Measure(stored["title"], stored["lower_is_better"])
+        return Measure(stored.title, stored.lower_is_better)
     if name in run.own_metrics:
         return Measure(name, run.own_metrics[name].lower_is_better)
     raise InputError(f"there is no metric '{name}'. {suggest(name, [*MEASURES, *TABLES, *GROUPS])}")
@@ -77,7 +78,7 @@ def pooled_scores(run: Run, name: str, dataset: str, method: str) -> np.ndarray:
         return np.array([pooled_counts(metric, matrices[folds], costs) for folds in places])
     firsts = run.cells[dataset, method][places[:, 0]]
     keys = [repeat_key(first["repeat"], [first[axis] for axis in run.conditions]) for first in firsts]
-    stored = run.record.get("pooled", {}).get(dataset, {}).get(method, {}).get(name, {})
+    stored = run.record.pooled.get(dataset, {}).get(method, {}).get(name, {})
     if all(key in stored for key in keys):
         return np.array([stored[key] for key in keys], float)
     if metric is None:
@@ -107,7 +108,7 @@ def _of_selectors(run: Run, name: str) -> np.ndarray:
 def confusion_matrices(run: Run, dataset: str, method: str) -> np.ndarray:
     """Cells × truth × predicted, of a method that is whole on the data set."""
     rows = run.cells[dataset, method]
-    if len(run.datasets[dataset]["classes"]) > 2:
+    if len(run.datasets[dataset].classes) > 2:
         return np.array([json.loads(text) for text in rows["confusion"]], float)
     return np.stack([rows[name] for name in ("tn", "fp", "fn", "tp")], axis=-1).reshape(-1, 2, 2)
 
@@ -121,11 +122,11 @@ def confusion(run: Run, dataset: str, method: str) -> np.ndarray:
 @lru_cache(maxsize=256)
 def intervals(run: Run, dataset: str, metric: str) -> Intervals:
     """The bootstrap of the test rows: as stored at run time, or else from the predictions."""
-    groups = run.datasets[dataset].get("test_groups")
+    groups = run.datasets[dataset].test_groups
     if groups and len(set(groups)) < FEWEST_GROUPS:
         raise NoTest(f"That takes {FEWEST_GROUPS} groups, and it has {len(set(groups))}. Use the protocol cv.")
     is_of_all_conditions = not run.facet.keys() & run.conditions.keys()
-    stored = run.record["bootstrap"].get(dataset, {}).get(metric)
+    stored = run.record.bootstrap.get(dataset, {}).get(metric)
     if stored and is_of_all_conditions:
         return stored
     if not set(metric.split("/")) <= _metrics_of(run).keys():

@@ -29,7 +29,7 @@ def with_own_metrics(runs: Sequence[Run], asked: Sequence[str]) -> list[Run]:
 
 def _measures_anew(run: Run) -> bool:
     """Whether it needs a metric on other rows than those of a cell: resampled ones, or pooled ones that it lacks."""
-    lacks_pooled = run.predates_pooling and any(map(run.pools, run.datasets))
+    lacks_pooled = any(run.pools(name) and name not in run.record.pooled for name in run.datasets)
     return lacks_pooled or any(map(is_bootstrapped, run.datasets.values()))
 
 

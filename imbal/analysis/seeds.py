@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from imbal.results.reading import Record
+from imbal.results.run_record import Entry
 
 # Their seed at most breaks ties.
 TREES = {"cart", "gradient-boosting"}
@@ -21,18 +21,18 @@ HARMLESS_VALUES = {
 SEED_KEYS = ("random_state", "random_seed", "seed")
 
 
-def may_be_random(method: Record) -> bool:
+def may_be_random(method: Entry) -> bool:
     return any(map(_may_draw, _parts(method)))
 
 
-def has_fixed_seed(method: Record) -> bool:
+def has_fixed_seed(method: Entry) -> bool:
     """Whether the config gives the method, or a part of it, one seed for all repeats."""
     return any(part.get(key) is not None for part in _parts(method) for key in SEED_KEYS)
 
 
-def _parts(entry: object) -> Iterator[Record]:
+def _parts(entry: object) -> Iterator[Entry]:
     """The entry, and every mapping within it."""
-    if isinstance(entry, Mapping):
+    if isinstance(entry, dict):
         yield entry
         entry = list(entry.values())
     if isinstance(entry, list):
@@ -40,7 +40,7 @@ def _parts(entry: object) -> Iterator[Record]:
             yield from _parts(item)
 
 
-def _may_draw(part: Record) -> bool:
+def _may_draw(part: Entry) -> bool:
     if any(part.get(key) not in values for key, values in HARMLESS_VALUES.items()):
         return True
     if isinstance(part.get("threshold"), Mapping):  # a goal, which is met on inner folds

@@ -86,7 +86,7 @@ class Summary:
         return samples_of(self.run, self.metric)
 
     def is_derived(self, method: str) -> bool:
-        return "best_of" in self.run.methods[method]
+        return bool(self.run.methods[method].best_of)
 
     def whole(self, dataset: str, method: str) -> Sample | None:
         sample = self.samples.get((dataset, method))
@@ -200,7 +200,7 @@ def _derived(run: Run, samples: Samples, direction: int) -> Samples:
 
     derived = {}
     for (label, about), dataset in product(run.methods.items(), run.datasets):
-        sources = [samples[dataset, source] for source in about.get("best_of", []) if (dataset, source) in samples]
+        sources = [samples[dataset, source] for source in about.best_of if (dataset, source) in samples]
         if sources:
             derived[dataset, label] = max(sources, key=merit)
     return derived
@@ -211,7 +211,7 @@ def chosen_metrics(run: Run, asked: Sequence[str] = ()) -> list[str]:
     idle = [name for name in asked if not ranks_methods(run, name)]
     if idle:
         raise InputError(f"'{idle[0]}' ranks no methods, so it has no test or mean. Name a metric, such as f1.")
-    return expanded([name for name in asked or run.config["metrics"] if ranks_methods(run, name)])
+    return expanded([name for name in asked or run.config.metrics if ranks_methods(run, name)])
 
 
 def ranks_methods(run: Run, name: str) -> bool:

@@ -85,7 +85,7 @@ def _corrected(estimates: dict[str, Estimate]) -> list[Gap]:
 
 
 def _why_a_bootstrap(design: Design, sample: Sample, comparisons: int) -> str:
-    units = "groups" if "test_groups" in design.about else "rows"
+    units = "groups" if design.about.test_groups else "rows"
     opening = "The splits test mostly the same target set" if design.is_transfer else "There is one fixed test set"
     why = f"{opening}, so its {units} are resampled {SAMPLES:,} times, alike for all methods."
     repeats = len(sample.by_split)

@@ -13,7 +13,7 @@ from imbal.errors import InputError
 from imbal.models.model import Model
 from imbal.results.run import Run
 from imbal.tables.formats import html
-from imbal.tables.sections import RunTables, Style
+from imbal.tables.run_tables import RunTables, Style
 
 log = logging.getLogger(__name__)
 

@@ -1,7 +1,6 @@
 """What `imbal run --dry-run` shows."""
 
 from collections import Counter
-from typing import Any
 
 from imbal.config.methods import Method
 from imbal.config.variants import shown
@@ -9,6 +8,7 @@ from imbal.errors import counted
 from imbal.experiment.cells import Cell
 from imbal.experiment.plan import Plan
 from imbal.results.folder import Folder
+from imbal.results.run_record import DatasetRecord
 from imbal.tables.blocks import Block, Heading, Items, Table, boxes
 
 
@@ -36,11 +36,11 @@ def _needs_a_fit(cell: Cell, folder: Folder) -> bool:
     return not folder.outcome(cell.key) and not all(folder.outcome(fitting.key) for fitting in cell.fittings)
 
 
-def _facts(about: dict[str, Any]) -> list[str]:
+def _facts(about: DatasetRecord) -> list[str]:
     """A data set's name, rows, features, positive class and protocol."""
-    counts = about["counts"]
-    positive = f"{about['positive']} ({counts[1]:,})" if len(counts) == 2 else f"none: {len(counts)} classes"
-    return [about["name"], f"{about['rows']:,}", f"{about['features']:,}", positive, about["protocol_text"]]
+    counts = about.counts
+    positive = f"{about.positive} ({counts[1]:,})" if len(counts) == 2 else f"none: {len(counts)} classes"
+    return [about.name, f"{about.rows:,}", f"{about.features:,}", positive, about.protocol_text]
 
 
 def _settings_of(method: Method) -> str:

@@ -14,7 +14,7 @@ from imbal.cli.terminal import say, show
 if TYPE_CHECKING:
     from imbal.results.run import Run
     from imbal.tables.blocks import Block
-    from imbal.tables.sections import Style
+    from imbal.tables.run_tables import Style
 
 Names = tuple[str, ...]
 WIDEST = 120  # characters in a line of a plain table
@@ -86,7 +86,7 @@ def table(
     """
     from imbal.analysis.selection import Selection
     from imbal.tables import records
-    from imbal.tables.sections import Style
+    from imbal.tables.run_tables import Style
 
     style = Style(
         metrics=metrics,
@@ -131,7 +131,7 @@ def stats(
     from imbal.analysis.summary import Summary, chosen_metrics
     from imbal.progress import working
     from imbal.tables.conclusions import Tests
-    from imbal.tables.sections import Style
+    from imbal.tables.run_tables import Style
 
     style = Style(metrics, Selection(methods, datasets), baseline=baseline)
     tests = [
@@ -159,7 +159,7 @@ def verify(path: Path, form: str) -> None:
     """
     from imbal.analysis.claims import judge
     from imbal.results.run import read_runs
-    from imbal.tables.verdicts import verdict_blocks
+    from imbal.tables.verdict_table import verdict_blocks
 
     judged = [(run, judge(run)) for run in read_runs(path)]
     if form == "json":
@@ -191,7 +191,7 @@ def report(
     """Write one HTML page, and its figures as PDF and PNG. An earlier report and its figures are replaced."""
     from imbal.analysis.selection import Selection
     from imbal.report.page import write_report
-    from imbal.tables.sections import Style
+    from imbal.tables.run_tables import Style
 
     output = output or path / "report.html"
     style = Style(metrics, Selection(methods, datasets), baseline=baseline)

@@ -43,7 +43,7 @@ def run(
     from imbal.config import load_config
     from imbal.experiment.plan import make_plan
     from imbal.experiment.runner import Options, check_folder_of, folder_of, run_plan
-    from imbal.tables.sections import Style
+    from imbal.tables.run_tables import Style
 
     how = Options(jobs, cluster, timeout, fresh)
     plan = make_plan(load_config(config), options.store_at(data_dir, download=not dry_run))

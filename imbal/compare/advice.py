@@ -85,7 +85,7 @@ class Advice:
         return None if self.best is None or self.best.verdict in (MISSES, IDLE) else self.best.method
 
     def complexity(self, label: str) -> int:
-        method = self.run.methods[label]["method"]
+        method = self.run.methods[label].method
         if (method.get("use") or method["learner"]["use"]) not in LINEAR:
             return NOT_LINEAR
         return TREATED_LINEAR if "sampler" in method or method.get("class_weight") else PLAIN_LINEAR
@@ -167,5 +167,5 @@ class Advice:
         own = self.summary.samples[self.dataset, method]
         leading = self.summary.samples[self.dataset, leader]
         gains = self.summary.direction * per_test_set(own.by_split - leading.by_split, self.about)
-        loses_every_fold = len(gains) > 1 and (gains < 0).all() and not self.about["fixed_test_set"]
+        loses_every_fold = len(gains) > 1 and (gains < 0).all() and not self.about.fixed_test_set
         return PROBABLY_BEHIND if loses_every_fold or abs(gap.mean) > CLOSE_GAP * abs(leading.mean) else CLOSE

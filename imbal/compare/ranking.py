@@ -47,13 +47,13 @@ def ranking(advice: Advice) -> Table:
 def columns(advice: Advice) -> list[str]:
     """The figures to show. What the methods are ranked by comes first."""
     if not _counts_flags(advice):
-        return [name for name in advice.run.config["metrics"] if name != "auc" or not advice.aim.costs]
+        return [name for name in advice.run.config.metrics if name != "auc" or not advice.aim.costs]
     shares = ["precision"] if advice.aim.costs else ["precision", "recall"]
     return list(dict.fromkeys([advice.aim.metric, *COUNTS, *shares]))
 
 
 def _counts_flags(advice: Advice) -> bool:
-    return bool(advice.aim.threshold) and len(advice.about["classes"]) == 2
+    return bool(advice.aim.threshold) and len(advice.about.classes) == 2
 
 
 def figures(advice: Advice, method: str) -> dict[str, float]:
@@ -89,7 +89,7 @@ def shown(advice: Advice, name: str, value: float, sign: str = "") -> str:
         return "–"
     digits = 0 if name in COUNTS else 3
     if name == "cost":
-        digits = _decimals(advice.about["costs"])
+        digits = _decimals(advice.about.costs or [1.0])
     return f"{value:{sign}z,.{digits}f}"
 
 
@@ -115,10 +115,10 @@ def aim_text(advice: Advice) -> str:
     aim = advice.aim
     if aim.rule:
         return f"{aim.metric}, with {aim.limit_text}"
-    if not aim.costs:
+    costs = advice.about.costs
+    if not aim.costs or costs is None:
         return advice.summary.title
-    classes = advice.about["classes"]
-    costs = advice.about["costs"]
+    classes = advice.about.classes
     if len(classes) == 2:
         return f"cost, at {costs[1]:,.10g} for a missed '{classes[1]}' and {costs[0]:,.10g} for a false alarm"
     prices = [f"{cost:,.10g} for a missed '{name}'" for name, cost in zip(classes, costs, strict=True) if cost != 1]
@@ -133,14 +133,14 @@ def _legend(advice: Advice) -> str:
     rows = counted(round(advice.standings[0].tally.rows), "test row") if advice.standings else "the test rows"
     is_pooled = advice.summary.average(advice.dataset) == POOLED and not _counts_flags(advice)
     return sentences(
-        f"Protocol: {about['protocol_text']}.",
+        f"Protocol: {about.protocol_text}.",
         "Scores are of each repeat's pooled predictions." if is_pooled else None,
         f"{counts} are of {rows}." if advice.aim.threshold else None,
         "The gap is to the leader, and its interval is",
-        "a paired bootstrap's." if about["fixed_test_set"] else "a corrected resampled t.",
+        "a paired bootstrap's." if about.fixed_test_set else "a corrected resampled t.",
         "On one test set, a random method takes --repeats 3 to be tested." if _lacks_tests(advice) else None,
     )
 
 
 def _lacks_tests(advice: Advice) -> bool:
-    return advice.about["splits"] == 1 and any(standing.verdict == UNTESTED for standing in advice.standings)
+    return advice.about.splits == 1 and any(standing.verdict == UNTESTED for standing in advice.standings)

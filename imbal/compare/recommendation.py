@@ -109,7 +109,7 @@ def _measure(advice: Advice) -> str:
 def _effect(advice: Advice, chosen: Standing) -> str:
     """What it does to the test rows, and what that costs."""
     tally = chosen.tally
-    classes = advice.about["classes"]
+    classes = advice.about.classes
 
     def share(metric: str) -> str:
         return f"{tally.measured(metric):.0%} ({interval_text(advice, metric, chosen)})"
@@ -164,7 +164,7 @@ def costs_without_a_model(advice: Advice, tally: Tally) -> str:
 
 def _blind_rules(advice: Advice, tally: Tally) -> dict[str, Tally]:
     """The ways to decide without a model. Of more classes, only the best one."""
-    classes = advice.about["classes"]
+    classes = advice.about.classes
     if len(classes) == 2:
         return {"flagging all": tally.always(1), "flagging none": tally.always(0)}
     costs = 1 if tally.costs is None else tally.costs

@@ -10,8 +10,8 @@ from imbal.errors import InputError
 from imbal.experiment.plan import Plan
 from imbal.results.folder import Folder, rows_of_csv
 from imbal.results.run import Run
+from imbal.results.run_record import ConfigRecord, DatasetRecord, Entry, MethodRecord, RunRecord
 
-Record = Mapping[str, Any]
 SETTINGS_OF_EVERY_CELL = ("seed", "protocol", "scale", "costs", "conditions")
 KEYS_BY_DATASET = ("bootstrap", "pooled")  # of run.json
 CARRIED_OVER = "its files were absent at the last run, so its scores are those of an earlier one"
@@ -19,17 +19,17 @@ log = logging.getLogger(__name__)
 
 
 def with_absent_datasets(
-    plan: Plan, folder: Folder, record: Record, rows: list[dict[str, Any]]
-) -> tuple[Record, list[dict[str, Any]]]:
+    plan: Plan, folder: Folder, record: RunRecord, rows: list[dict[str, Any]]
+) -> tuple[RunRecord, list[dict[str, Any]]]:
     """The new run's record and rows, with those that the folder has of data sets which cannot be run now.
 
     A row is carried over only if no edit of the config has outdated it.
     """
     earlier = _earlier_record(folder) if plan.not_run else None
-    if earlier is None or not _same_settings(earlier["config"], record["config"]):
+    if earlier is None or not _same_settings(earlier.config, record.config):
         return record, rows
     absent = _absent_names(plan, earlier, record)
-    labels = _unchanged_labels(earlier["config"], record["config"])
+    labels = _unchanged_labels(earlier.config, record.config)
     runs_on = {method.label: method.runs_on for method in plan.config.methods}
     carried = [
         row
@@ -41,11 +41,11 @@ def with_absent_datasets(
     for name in dict.fromkeys(row["dataset"] for row in carried):
         log.warning("%s keeps the scores that an earlier run gave it.", name)
     merged = _merged_record(record, earlier, carried, absent)
-    place = {about["name"]: number for number, about in enumerate(merged["datasets"])}
+    place = {about.name: number for number, about in enumerate(merged.datasets)}
     return merged, sorted(rows + carried, key=lambda row: place[row["dataset"]])
 
 
-def _earlier_record(folder: Folder) -> Record | None:
+def _earlier_record(folder: Folder) -> RunRecord | None:
     if folder.content("run.json") is None:
         return None
     try:
@@ -63,20 +63,20 @@ def _earlier_rows(folder: Folder) -> list[dict[str, Any]]:
     return [timing | score for timing, score in zip(timings, scores, strict=True)]
 
 
-def _same_settings(earlier: Record, config: Record) -> bool:
-    """Whether every cell would be computed as it was. Format 1 lacks the later settings, which are then unset."""
-    return all((earlier.get(key) or None) == (config[key] or None) for key in SETTINGS_OF_EVERY_CELL)
+def _same_settings(earlier: ConfigRecord, config: ConfigRecord) -> bool:
+    """Whether every cell would be computed as it was."""
+    return all((getattr(earlier, key) or None) == (getattr(config, key) or None) for key in SETTINGS_OF_EVERY_CELL)
 
 
-def _absent_names(plan: Plan, earlier: Record, record: Record) -> dict[str, str]:
+def _absent_names(plan: Plan, earlier: RunRecord, record: RunRecord) -> dict[str, str]:
     """The earlier data sets whose entries are unchanged and cannot be run, each with its name among those not run."""
-    earlier_entries = [_without(entry, "optional", "remark") for entry in earlier["config"]["datasets"]]
+    earlier_entries = [_without(entry, "optional", "remark") for entry in earlier.config.datasets]
     labels = []
-    for entry, written in zip(plan.config.settings.datasets, record["config"]["datasets"], strict=True):
+    for entry, written in zip(plan.config.settings.datasets, record.config.datasets, strict=True):
         if _without(written, "optional", "remark") in earlier_entries:
             labels += [member.label for member in members(entry) if member.label in plan.not_run]
     present = {planned.name for planned in plan.datasets}
-    lost = [about["name"] for about in earlier["datasets"] if about["name"] not in present]
+    lost = [about.name for about in earlier.datasets if about.name not in present]
     return {name: label for name in lost for label in labels if _is_of_entry(name, label)}
 
 
@@ -85,41 +85,44 @@ def _is_of_entry(name: str, label: str) -> bool:
     return name == label or name.startswith(f"{label}/") or fnmatchcase(name.rpartition("/")[2], label)
 
 
-def _unchanged_labels(earlier: Record, config: Record) -> set[str]:
-    before = {method["label"]: method.get("method") for method in earlier["methods"]}
-    return {method["label"] for method in config["methods"] if before.get(method["label"]) == method.get("method")}
+def _unchanged_labels(earlier: ConfigRecord, config: ConfigRecord) -> set[str]:
+    before = {method.label: method.method for method in earlier.methods}
+    return {method.label for method in config.methods if before.get(method.label) == method.method}
 
 
-def _merged_record(record: Record, earlier: Record, carried: list[dict[str, Any]], absent: Mapping[str, str]) -> Record:
+def _merged_record(
+    record: RunRecord, earlier: RunRecord, carried: list[dict[str, Any]], absent: Mapping[str, str]
+) -> RunRecord:
     cells = {(row["dataset"], row["method"]) for row in carried}
     names = {name for name, _ in cells}
-    datasets = list(record["datasets"])
-    for number, about in enumerate(earlier["datasets"]):
-        if about["name"] in names:
-            warnings = list(dict.fromkeys([*about.get("warnings", []), CARRIED_OVER]))
-            datasets.insert(number, about | {"warnings": warnings})
-    methods = [_kept_to_its_rows(method, datasets, names, cells) for method in record["config"]["methods"]]
+    datasets = list(record.datasets)
+    for number, about in enumerate(earlier.datasets):
+        if about.name in names:
+            warnings = list(dict.fromkeys([*about.warnings, CARRIED_OVER]))
+            datasets.insert(number, about.model_copy(update={"warnings": warnings}))
+    methods = [_kept_to_its_rows(method, datasets, names, cells) for method in record.config.methods]
     now_listed = {absent[name] for name in names}
-    merged = {
-        **record,
-        "config": record["config"] | {"methods": methods},
+    changes: dict[str, Any] = {
+        "config": record.config.model_copy(update={"methods": methods}),
         "datasets": datasets,
-        "not_run": [each for each in record["not_run"] if each["name"] not in now_listed],
+        "not_run": [each for each in record.not_run if each.name not in now_listed],
     }
     for key in KEYS_BY_DATASET:
-        kept = {name: value for name, value in earlier.get(key, {}).items() if name in names}
-        merged[key] = record.get(key, {}) | kept
-    return merged
+        kept = {name: value for name, value in getattr(earlier, key).items() if name in names}
+        changes[key] = getattr(record, key) | kept
+    return record.model_copy(update=changes)
 
 
-def _kept_to_its_rows(method: Record, datasets: list[Record], carried: set[str], cells: set[tuple[str, str]]) -> Record:
+def _kept_to_its_rows(
+    method: MethodRecord, datasets: list[DatasetRecord], carried: set[str], cells: set[tuple[str, str]]
+) -> MethodRecord:
     """A method that is new or changed has no rows on the data sets that are carried over, and says so with `only`."""
-    lacking = {name for name in carried if (name, method["label"]) not in cells}
-    if not lacking or "best_of" in method:
+    lacking = {name for name in carried if (name, method.label) not in cells}
+    if not lacking or method.best_of:
         return method
-    names = method.get("only") or [about["name"] for about in datasets]
-    return {**method, "only": [name for name in names if name not in lacking]}
+    names = method.only or [about.name for about in datasets]
+    return method.model_copy(update={"only": [name for name in names if name not in lacking]})
 
 
-def _without(entry: Record, *keys: str) -> Record:
+def _without(entry: Entry, *keys: str) -> Entry:
     return {key: value for key, value in entry.items() if key not in keys}

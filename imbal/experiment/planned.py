@@ -13,6 +13,7 @@ from imbal.experiment.splits import Split
 from imbal.features import Scale
 from imbal.results.bootstrap import effective_units, is_bootstrapped
 from imbal.results.pooling import usual_average
+from imbal.results.run_record import Average, DatasetRecord, ProtocolRecord
 
 
 @dataclass(frozen=True)
@@ -33,42 +34,48 @@ class PlannedDataset:
     def has_fixed_test_set(self) -> bool:
         return all(np.array_equal(split.test, self.splits[0].test) for split in self.splits)
 
-    def described(self, average: str | None = None) -> dict[str, Any]:
+    def described(self, average: Average | None = None) -> DatasetRecord:
         """Its entry in run.json. `average` is the config's, if it has one."""
         data = self.data
         test_rows = float(np.mean([len(split.test) for split in self.splits]))
-        about = {
-            "name": self.name,
-            "fingerprint": data.fingerprint,
-            "rows": len(data.own_rows),
-            "features": data.X.shape[1],
-            "classes": list(data.classes),
-            "counts": data.counts.tolist(),
-            "positive": data.positive_class,
-            "costs": self.costs,
-            "protocol": self.protocol.resolved(),
-            "protocol_text": describe(self.protocol, data, test_rows),
-            "splits": len(self.splits),
-            "train_rows": float(np.mean([len(split.train) for split in self.splits])),
-            "test_rows": test_rows,
-            "fixed_test_set": self.has_fixed_test_set,
-            "average": average or usual_average(len(data.classes)),
-            "remark": self.entry.remark,
-            "reading": list(data.reading),
-            "warnings": list(data.warnings),
-            "leaks": list(data.leaks),
-        }
+        about = DatasetRecord(
+            name=self.name,
+            fingerprint=data.fingerprint,
+            rows=len(data.own_rows),
+            features=data.X.shape[1],
+            classes=list(data.classes),
+            counts=data.counts.tolist(),
+            positive=data.positive_class,
+            costs=None if self.costs is None else list(self.costs),
+            protocol=ProtocolRecord(**self.protocol.resolved()),
+            protocol_text=describe(self.protocol, data, test_rows),
+            splits=len(self.splits),
+            train_rows=float(np.mean([len(split.train) for split in self.splits])),
+            test_rows=test_rows,
+            fixed_test_set=self.has_fixed_test_set,
+            average=average or usual_average(len(data.classes)),
+            remark=self.entry.remark,
+            reading=list(data.reading),
+            warnings=list(data.warnings),
+            leaks=list(data.leaks),
+        )
+        return about.model_copy(update=self._further_facts(about))
+
+    def _further_facts(self, about: DatasetRecord) -> dict[str, Any]:
+        """The keys that only some data sets have: source rows, and which test rows or splits belong together."""
+        data = self.data
+        facts: dict[str, Any] = {}
         if data.domain is not None:
-            about["source_rows"] = int((data.domain == SOURCE).sum())
+            facts["source_rows"] = int((data.domain == SOURCE).sum())
         groups = self.test_groups if is_bootstrapped(about) else None
         if groups is not None:
             truth = data.y[self._tested_rows]
-            about["test_groups"] = groups.tolist()
-            about["test_units"] = [effective_units(groups[truth == number]) for number in range(len(data.classes))]
+            facts["test_groups"] = groups.tolist()
+            facts["test_units"] = [effective_units(groups[truth == number]) for number in range(len(data.classes))]
         test_sets = self._test_set_of_split()
         if 1 < len(set(test_sets)) < len(test_sets):
-            about["test_set_of_split"] = test_sets
-        return about
+            facts["test_set_of_split"] = test_sets
+        return facts
 
     @property
     def test_groups(self) -> np.ndarray | None:

@@ -1,10 +1,8 @@
-"""What run.json holds."""
+"""Make a run's record, which becomes its run.json."""
 
-import os
+import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -12,69 +10,88 @@ from imbal.config import Config
 from imbal.experiment.cells import Cell
 from imbal.experiment.computing import CellOutcomes
 from imbal.experiment.descriptions import minority_types
+from imbal.experiment.origins import path_from
 from imbal.experiment.plan import Plan
 from imbal.experiment.planned import PlannedDataset
 from imbal.experiment.versions import versions
 from imbal.metrics import METRICS, Metric
-from imbal.results.bootstrap import FEWEST_GROUPS, Intervals, bootstrap, contrast, is_bootstrapped
+from imbal.results.bootstrap import FEWEST_GROUPS, bootstrap, contrast, is_bootstrapped
 from imbal.results.cells import Predictions
-from imbal.results.folder import Folder
-from imbal.results.pooling import POOLED, pooled_predictions, repeat_key
-from imbal.results.reading import Record
+from imbal.results.folder import Folder, as_json
+from imbal.results.pooling import pooled_predictions, repeat_key
+from imbal.results.run_record import (
+    ConfigRecord,
+    DatasetRecord,
+    Intervals,
+    MetricRecord,
+    NotRun,
+    PooledScores,
+    RunRecord,
+)
 
-PooledScores = dict[str, dict[str, dict[str, list[float | None]]]]  # by method, metric and repeat
 
-
-def record_of(plan: Plan, folder: Folder, outcomes: CellOutcomes) -> dict[str, Any]:
-    """The record of a plan whose cells are all finished."""
+def record_of(plan: Plan, folder: Folder, outcomes: CellOutcomes) -> RunRecord:
+    """Make the record of a plan whose cells are all finished."""
     config = plan.config
     metrics = config.stored_metrics
-    record: dict[str, Any] = {
-        "config": _resolved(config),
-        "config_text": config.document.as_text(),
-        "conditions": config.settings.conditions.levels,
-        "metrics": {name: {"title": m.title, "lower_is_better": m.lower_is_better} for name, m in metrics.items()},
-        "datasets": [],
-        "not_run": [{"name": name, "reason": reason} for name, reason in plan.not_run.items()],
-        "versions": versions() | config.code.packages,
-        "bootstrap": {},
-        "pooled": {},
-    }
+    datasets = []
+    bootstraps = {}
+    pooled = {}
     for planned in plan.datasets:
-        about = planned.described(config.settings.average)
-        about["minority_types"] = minority_types(planned.name, planned.data, folder)
-        record["datasets"].append(about)
+        types = minority_types(planned.name, planned.data, folder)
+        about = planned.described(config.settings.average).model_copy(update={"minority_types": types})
+        datasets.append(about)
         cells = [cell for cell in plan.cells if cell.dataset is planned]
         contrasts = _claimed_contrasts(config, about)
         if contrasts:
-            record["bootstrap"][planned.name] = _bootstraps(contrasts, planned, cells, outcomes)
-        if about["average"] == POOLED and len(planned.splits) > planned.protocol.repeats:
-            record["pooled"][planned.name] = _pooled(metrics, cells, outcomes)
-    if any(entry.path for entry in config.settings.datasets):  # so that `imbal export` finds the files
-        way_back = os.path.relpath(config.document.folder.resolve(), folder.path.resolve())
-        record["config_folder"] = Path(way_back).as_posix()
-    return record
+            bootstraps[planned.name] = _bootstraps(contrasts, planned, cells, outcomes)
+        if about.pools:
+            pooled[planned.name] = _pooled(metrics, cells, outcomes)
+    return RunRecord(
+        config=_resolved(config),
+        config_text=config.document.as_text(),
+        conditions=config.settings.conditions.levels,
+        metrics={
+            name: MetricRecord(title=metric.title, lower_is_better=metric.lower_is_better)
+            for name, metric in metrics.items()
+        },
+        datasets=datasets,
+        not_run=[NotRun(name=name, reason=reason) for name, reason in plan.not_run.items()],
+        versions=versions() | config.code.packages,
+        bootstrap=bootstraps,
+        pooled=pooled,
+        config_folder=_way_to_config(config, folder),
+    )
 
 
-def _resolved(config: Config) -> dict[str, Any]:
+def _way_to_config(config: Config, folder: Folder) -> str | None:
+    """The path from the results to the config's folder, by which `imbal export` finds any data files."""
+    if not any(entry.path for entry in config.settings.datasets):
+        return None
+    return path_from(folder, config.document.folder)
+
+
+def _resolved(config: Config) -> ConfigRecord:
     """The config with every default written out."""
     settings = config.settings
-    return settings.model_dump(mode="json", exclude={"datasets", "methods", "grid", "claims", "protocol"}) | {
+    resolved = settings.model_dump(mode="json", exclude={"datasets", "methods", "grid", "claims", "protocol"}) | {
         "protocol": settings.protocol and settings.protocol.resolved(),
         "datasets": [entry.model_dump(mode="json", exclude_defaults=True) for entry in settings.datasets],
         "methods": [method.described() for method in config.methods],
         "claims": [claim.model_dump(mode="json", exclude_defaults=True) for claim in settings.claims],
         "conditions": settings.conditions.levels,
     }
+    return ConfigRecord.model_validate(json.loads(as_json(resolved)))  # as it will be read: an object becomes text
 
 
-def _claimed_contrasts(config: Config, about: Record) -> list[str]:
+def _claimed_contrasts(config: Config, about: DatasetRecord) -> list[str]:
     """The bootstraps that the claims need on the data set. They are stored, so that verifying needs no predictions."""
-    if not is_bootstrapped(about) or about["protocol"]["use"] == "whole" or config.settings.conditions.levels:
+    if not is_bootstrapped(about) or about.protocol.use == "whole" or config.settings.conditions.levels:
         return []
-    if "test_groups" in about and len(set(about["test_groups"])) < FEWEST_GROUPS:
+    if about.test_groups and len(set(about.test_groups)) < FEWEST_GROUPS:
         return []
-    claims = [claim for claim in config.settings.claims if not claim.dataset or about["name"] in claim.dataset]
+    claims = [claim for claim in config.settings.claims if not claim.across]
+    claims = [claim for claim in claims if not claim.dataset or about.name in claim.dataset]
     claims = [claim for claim in claims if {claim.metric, claim.rival_metric or claim.metric} <= METRICS.keys()]
     return sorted({contrast(claim.metric, claim.rival_metric) for claim in claims})
 

@@ -1,6 +1,5 @@
 """Carry out a plan: hold its folder, compute the cells that it lacks, and then write its records."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,13 +11,15 @@ from imbal.errors import InputError
 from imbal.experiment.absent import with_absent_datasets
 from imbal.experiment.cells import Cell
 from imbal.experiment.computing import CellOutcomes, Options
-from imbal.experiment.origins import Origin, origin_after
+from imbal.experiment.origins import origin_after, origin_of
 from imbal.experiment.plan import Plan
 from imbal.experiment.record import record_of
 from imbal.progress import working
-from imbal.results.folder import Folder, as_json, read_run
+from imbal.results.folder import Folder
 from imbal.results.ownership import check_ownership, locked, marked_unfinished
+from imbal.results.record_file import read_provenance
 from imbal.results.run import Run
+from imbal.results.run_record import Origin
 
 __all__ = ["HeldFolder", "Options", "check_folder_of", "folder_of", "holding", "run_held", "run_plan"]
 
@@ -44,9 +45,9 @@ def check_folder_of(plan: Plan, out: str | Path, options: Options, is_comparison
     """Raise an InputError unless the plan may run into its folder. Returns the origin that the folder will have."""
     folder = folder_of(plan, out)
     check_ownership(folder)
-    origin = Origin.of(plan, folder, is_comparison)
+    origin = origin_of(plan, folder, is_comparison)
     try:
-        return origin_after(origin, plan, folder, _earlier_record(folder))
+        return origin_after(origin, plan, folder, read_provenance(folder.record))
     except InputError:
         if options.fresh:
             return origin
@@ -63,7 +64,7 @@ def holding(plan: Plan, out: str | Path, options: Options, is_comparison: bool =
     check_folder_of(plan, out, options, is_comparison)  # before the lock leaves its file in someone else's folder
     with locked(folder):
         origin = check_folder_of(plan, out, options, is_comparison)  # another run may have come first
-        with marked_unfinished(folder, origin._asdict()):
+        with marked_unfinished(folder, origin):
             yield HeldFolder(folder, origin)
 
 
@@ -79,22 +80,17 @@ def run_held(plan: Plan, held: HeldFolder, options: Options, in_memory: bool = T
     with threadpool_limits(1):
         outcomes.complete(options)
         with working("Describing the data sets"):
-            record = json.loads(as_json(record_of(plan, folder, outcomes)))
+            record = record_of(plan, folder, outcomes)
         rows = [_coordinates(cell) | outcomes.row(cell) for cell in _in_table_order(plan)]
     if not options.fresh:
         record, rows = with_absent_datasets(plan, folder, record, rows)
-    own_code = folder.save_code(code, earlier=_earlier_record(folder).get("own_code", {}))
+    own_code = folder.save_code(code, earlier=read_provenance(folder.record).own_code)
     folder.save_failures([f"{_named(cell)}\n{text}" for cell, text in outcomes.tracebacks() if text])
-    folder.save_run({**record, "origin": held.origin._asdict(), "own_code": own_code}, rows)
+    folder.save_run(record.model_copy(update={"origin": held.origin, "own_code": own_code}), rows)
     run = Run.read(folder.path)
     if in_memory:
         return Run(folder.in_memory(row["key"] for row in rows), run.record, run.scores)
     return run
-
-
-def _earlier_record(folder: Folder) -> dict[str, Any]:
-    path = folder.path / "run.json"
-    return read_run(path) if path.is_file() else {}
 
 
 def _in_table_order(plan: Plan) -> list[Cell]:

@@ -14,14 +14,15 @@ import yaml
 
 from imbal.compare.stored import scores_digest
 from imbal.errors import InputError, listing
-from imbal.experiment.origins import Origin
 from imbal.experiment.versions import versions
 from imbal.export.own_data import DataPlaces, own_datasets
 from imbal.export.redaction import PathHider, description_without_values, note_without_values
 from imbal.export.requirements import pinned, source_files
 from imbal.outputs import OutputKind
 from imbal.results.folder import CELL_NAME, VIEW_NAME, as_csv, as_json, encoded, rows_of_csv, sha256_of
+from imbal.results.record_file import content_of
 from imbal.results.run import Run
+from imbal.results.run_record import Origin, RunRecord
 
 MARK = b"imbal export"  # the archive's comment
 UNSAFE_IN_A_NAME = re.compile(r"(^|/)\.{0,2}(/|$)|^[A-Za-z]:|[\\\x00-\x1f\ud800-\udfff]")
@@ -72,13 +73,13 @@ def export(runs: Sequence[Run], output: Path, with_data: bool, with_predictions:
     bundle = Bundle(with_data, with_predictions or with_data)
     for run in runs:
         _RunPacker(run, bundle).pack()
-    if any(run.record["versions"].get("imbal's code") != versions()["imbal's code"] for run in runs):
+    if any(run.record.versions.get("imbal's code") != versions()["imbal's code"] for run in runs):
         log.warning(
             "Another imbal computed these results. Run the config again first, or recomputed scores may differ."
         )
     for name, content in source_files().items():
         bundle.add(name, content)
-    recorded = {name: version for run in runs for name, version in run.record["versions"].items()}
+    recorded = {name: version for run in runs for name, version in run.record.versions.items()}
     bundle.add("requirements.txt", pinned(recorded).encode())
     bundle.add("README.md", encoded(_readme(bundle, runs)))
     with BUNDLE.writing(output) as file:
@@ -126,11 +127,11 @@ class _RunPacker:
     def _add_config(self) -> str | None:
         """Add the config and return its text, unless the run had none."""
         name = self._run.name
-        if not self._run.record.get("config_text"):
+        if not self._run.record.config_text:
             log.warning("%s had Python objects in its config, so the bundle can print it but not compute it.", name)
             return None
         try:
-            moved = self._places.in_config(self._run.record["config_text"])
+            moved = self._places.in_config(self._run.record.config_text)
         except (yaml.YAMLError, TypeError) as error:
             raise InputError(f"the config in {self._folder.path / 'run.json'} is damaged. Run it again.") from error
         text = self._paths.in_text(moved)
@@ -142,18 +143,17 @@ class _RunPacker:
 
     def _add_record(self, config: str | None) -> None:
         self._inside(self._folder.path / "run.json")
-        of_this_machine = ("config_folder", "origin", "own_code")
-        record = {key: value for key, value in self._run.record.items() if key not in of_this_machine}
-        record["datasets"] = [
-            description_without_values(about) if about["name"] in self._withheld else about
-            for about in record["datasets"]
+        datasets = [
+            description_without_values(about) if about.name in self._withheld else about
+            for about in self._run.record.datasets
         ]
-        record = self._paths.in_json(record)
-        record["config_text"] = config
+        of_this_machine = {"config_folder": None, "origin": None, "own_code": None}
+        redacted = self._run.record.model_copy(update={"datasets": datasets, **of_this_machine})
+        record = RunRecord.model_validate(self._paths.in_json(redacted.as_data()))
         if config is not None:  # so that the unpacked folder belongs to the unpacked config
-            record["config_folder"] = "../.."
-            record["origin"] = Origin("config", f"../../{self._run.name}.yaml")._asdict()
-        self._add_result("run.json", as_json(record))
+            origin = Origin(kind="config", source=f"../../{self._run.name}.yaml", digest="")
+            record = record.model_copy(update={"config_text": config, "config_folder": "../..", "origin": origin})
+        self._add_result("run.json", as_json(content_of(record)))
 
     def _add_scores(self) -> bytes:
         rows = rows_of_csv(self._inside(self._folder.path / "scores.csv").read_bytes())
@@ -201,18 +201,18 @@ class _RunPacker:
 
     def _add_views(self) -> None:
         for name, about in self._run.datasets.items():
-            file_name = f"{about['fingerprint']}.npz"
+            file_name = f"{about.fingerprint}.npz"
             if name in self._withheld or not VIEW_NAME.fullmatch(file_name):
                 continue
-            self._inside(self._folder.view(about["fingerprint"]))
-            view = self._folder.read_view(about["fingerprint"])
+            self._inside(self._folder.view(about.fingerprint))
+            view = self._folder.read_view(about.fingerprint)
             if view:
                 self._add_result(f"views/{file_name}", view.to_bytes())
 
     def _add_own_code(self) -> None:
-        """Add the modules that the run saved. An older run.json does not list them, and then all count."""
+        """Add the modules that the run saved. If run.json does not list them, all count."""
         found = {file.relative_to(self._folder.code).as_posix(): file for file in self._folder.code.rglob("*.py")}
-        listed = self._run.record.get("own_code")
+        listed = self._run.record.own_code
         for name in sorted(found if listed is None else listed):
             if name not in found:
                 log.warning("%s is gone, so the bundle lacks it. Run the config again.", self._folder.code / name)

@@ -19,15 +19,16 @@ from imbal.errors import InputError
 from imbal.results.run import Run
 
 FOLDER = "own-data"
+NAMING_KEYS = ("use", "openml", "name", "without")
 PATH_KEYS = ("path", "test", "source", "noise", "fold_files")
 
 
 def own_datasets(run: Run) -> set[str]:
     """The names of the data sets that are the user's own: all but those of the catalogue and of OpenML."""
     public: set[str] = set()
-    for entry in run.config["datasets"]:
+    for entry in run.config.datasets:
         if "use" in entry or "openml" in entry:
-            naming = {key: entry[key] for key in ("use", "openml", "name", "without") if key in entry}
+            naming = {key: value for key, value in entry.items() if key in NAMING_KEYS}
             public.update(member.label for member in members(_spec_of(naming, run)))
     return run.datasets.keys() - public
 
@@ -42,10 +43,10 @@ class DataPlaces:
         """`numbered_folders` is shared by the runs of a bundle, and is added to."""
         self._run = run
         self._numbered_folders = numbered_folders
-        self._entries = [entry for entry in run.config["datasets"] if "path" in entry]
+        self._entries = [entry for entry in run.config.datasets if "path" in entry]
         self.config_folder = Path()
-        if "config_folder" in run.record:
-            self.config_folder = (run.folder.path.resolve() / run.record["config_folder"]).resolve()
+        if run.record.config_folder is not None:
+            self.config_folder = (run.folder.path.resolve() / run.record.config_folder).resolve()
         self.by_written_path = {path: self._place(path) for entry in self._entries for path in _written_paths(entry)}
 
     def moved_folders(self) -> dict[str, str]:
@@ -100,8 +101,8 @@ class DataPlaces:
         if spec.label not in self._run.datasets:
             raise InputError(f"{file} was not read by the run of {self._run.name}. Run the config again.")
         store = Store(self.config_folder, download=False)
-        data = load_task(spec, self.config_folder, store, self._run.config["seed"])
-        if data.fingerprint != self._run.datasets[spec.label]["fingerprint"]:
+        data = load_task(spec, self.config_folder, store, self._run.config.seed)
+        if data.fingerprint != self._run.datasets[spec.label].fingerprint:
             raise InputError(f"{file} has changed since the run. Run the config again.")
 
     def _place(self, written: str) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 
 from imbal.errors import counted
 from imbal.notes import SEPARATOR
+from imbal.results.run_record import DatasetRecord
 
 HIDDEN = "…"
 STARTS_A_PATH = r"(?<![\w./\\~*?\])%…-])"  # so that no URL, date format or name such as keel/ecoli1 counts
@@ -67,10 +68,10 @@ def note_without_values(note: str) -> str:
     return SEPARATOR.join(QUOTED.sub(HIDDEN, part) for part in parts)
 
 
-def description_without_values(about: Mapping[str, Any]) -> dict[str, Any]:
+def description_without_values(about: DatasetRecord) -> DatasetRecord:
     """A data set's entry in run.json without its warnings and how it was read, both of which quote cells."""
     warnings = []
-    if about.get("warnings"):
-        count = counted(len(about["warnings"]), "warning")
+    if about.warnings:
+        count = counted(len(about.warnings), "warning")
         warnings.append(f"the run gave {count} about this data, which only a bundle with the data shows")
-    return {**about, "reading": [], "warnings": warnings}
+    return about.model_copy(update={"reading": [], "warnings": warnings})

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from imbal.analysis.grid import Arrangement, Grid, declared
+from imbal.analysis.arrangements import Arrangement, Grid, declared_figures
 from imbal.analysis.measuring import confusion, measure_of
 from imbal.analysis.selection import Selection
 from imbal.analysis.summary import Summary
@@ -49,7 +49,7 @@ class Gallery:
 
     def declared(self) -> Iterator[Picture]:
         """The figures that the config declares."""
-        for figure in declared(self.run, "figures"):
+        for figure in declared_figures(self.run):
             methods, datasets = figure.chosen(self.run, self.selection)
             if figure.draw == "scatter" and datasets:
                 caption = sentences(f"{figure.title}.", ON_VIEWS, *figure.notes)
@@ -114,7 +114,7 @@ class Gallery:
 
     def _shared_class_names(self, datasets: list[str]) -> Sequence[str]:
         """The names that one legend can give the classes of all these data sets, if any."""
-        class_lists = {tuple(self.run.datasets[dataset]["classes"]) for dataset in datasets}
+        class_lists = {tuple(self.run.datasets[dataset].classes) for dataset in datasets}
         if all(len(classes) == 2 for classes in class_lists):
             return ["negative", "positive"]
         return class_lists.pop() if len(class_lists) == 1 else []
@@ -134,13 +134,13 @@ class Gallery:
         sweeps = defaultdict(list)
         for method in self.methods:
             about = self.run.methods[method]
-            sweep = about.get("sweep")
+            sweep = about.sweep
             if not sweep:
                 continue
-            parameters = list(sweep["values"])
+            parameters = list(sweep.values)
             place = coordinates(about)
             held = [f"{name}={place[name]}" for name in parameters[:-2]]
-            title = ", ".join([sweep["of"], *held])
+            title = ", ".join([sweep.of, *held])
             sweeps[title, tuple(parameters[-2:])].append(method)
         return {key: methods for key, methods in sweeps.items() if len(methods) > 1}
 
@@ -207,16 +207,16 @@ class _DatasetGallery:
         drawn = dict(list(samples.items())[:MOST_SAMPLERS_DRAWN])
         cut = f"Of {len(samples)} samplers, the first {len(drawn)}." if len(drawn) < len(samples) else None
         caption = sentences("What each sampler makes of the first training fold.", cut, self.condition)
-        draw = partial(scatter.samples, classes=self.about["classes"])
+        draw = partial(scatter.samples, classes=self.about.classes)
         yield self.album.add(f"samplers-{self.dataset}", caption, draw, lambda: drawn)
 
     def _curves(self) -> Picture:
-        names = self.about["classes"]
+        names = self.about.classes
         if len(names) == 2:
             classes = {1: ""}
             caption = "Curves, averaged over the splits."
         else:
-            by_size = np.argsort(self.about["counts"], kind="stable")
+            by_size = np.argsort(self.about.counts, kind="stable")
             rarest = sorted(by_size[:MOST_CLASSES_DRAWN].tolist())
             classes = {number: names[number] for number in rarest}
             which = "class" if len(rarest) == len(names) else f"of the {len(rarest)} rarest classes"
@@ -225,11 +225,11 @@ class _DatasetGallery:
 
     def _confusion(self) -> Picture:
         matrices = {method: confusion(self.run, self.dataset, method) for method in self.methods}
-        classes = self.about["classes"]
+        classes = self.about.classes
         if len(classes) == 2:
             matrices = {method: matrix[::-1, ::-1] for method, matrix in matrices.items()}  # the positive class first
             draw = partial(confusion_matrices, true=["is +", "is −"], said=["said +", "said −"])
-            reading = f"+ is '{self.about['positive']}'."
+            reading = f"+ is '{self.about.positive}'."
         else:
             draw = partial(confusion_matrices, true=classes, said=classes)
             reading = "A row is the true class, and a column the predicted one."
@@ -270,7 +270,7 @@ class _DatasetGallery:
         return self.album.add(f"{name}-{self.dataset}", sentences(caption, self.scope), draw, predictions)
 
     def _setting(self, method: str, key: str) -> object:
-        return self.run.methods[method].get("method", {}).get(key)
+        return self.run.methods[method].method.get(key)
 
     def _first_outcome(self, method: str) -> Outcome | None:
         try:

@@ -40,7 +40,7 @@ class Opening(NamedTuple):
             f"{len(advice.methods)} methods were compared on {advice.dataset}, by {aim_text(advice)}. "
             f"The figures are for {advice.best.tally.rows:,.0f} rows, each judged by a model that had not seen it."
         )
-        of_the_data = [f"{text[0].upper()}{text[1:]}." for text in advice.about["warnings"]]
+        of_the_data = [f"{text[0].upper()}{text[1:]}." for text in advice.about.warnings]
         warnings = list(filter(None, [*recommendation.cautions, recommendation.later_rows, *of_the_data]))
         figures = list(_figures(advice, advice.best)) if recommendation.keeps_the_goal else []
         table = ranking(advice)
@@ -50,7 +50,7 @@ class Opening(NamedTuple):
 
 def _figures(advice: Advice, best: Standing) -> Iterator[Figure]:
     tally = best.tally
-    classes = advice.about["classes"]
+    classes = advice.about.classes
 
     def share(metric: str, meaning: str) -> Figure:
         return Figure(f"{tally.measured(metric):.0%}", meaning, interval_text(advice, metric, best))

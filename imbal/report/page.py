@@ -7,8 +7,8 @@ from pathlib import Path
 
 import jinja2
 
+from imbal.analysis.arrangements import declared_figures
 from imbal.analysis.claims import judge
-from imbal.analysis.grid import declared
 from imbal.analysis.summary import Summary, chosen_metrics, ranks_methods
 from imbal.errors import InputError
 from imbal.outputs import OutputKind
@@ -22,8 +22,8 @@ from imbal.tables.blocks import Block, footnotes_of
 from imbal.tables.conclusions import Tests
 from imbal.tables.formats import html_block
 from imbal.tables.reading_order import by_paper
-from imbal.tables.sections import RunTables, Style, title_of
-from imbal.tables.verdicts import counts_of, verdict_table
+from imbal.tables.run_tables import RunTables, Style, title_of
+from imbal.tables.verdict_table import counts_of, verdict_table
 
 END_OF_TITLE = "· imbal report</title>".encode()
 LONGEST_HEAD = 100_000  # bytes before that
@@ -52,7 +52,7 @@ def write_report(runs: Sequence[Run], output: Path, style: Style) -> Path:
                 sections.append(_section(run, style, album))
                 advance()
     check_files(pictures)
-    all_text = json.dumps([[run.config, run.datasets] for run in runs], ensure_ascii=False)
+    all_text = json.dumps([run.record.model_dump(include={"config", "datasets"}) for run in runs], ensure_ascii=False)
     draw_all(pictures, all_text)
     with working("Writing the page"):
         REPORT.write(output, _template().render(sections=sections).encode())
@@ -80,10 +80,10 @@ def _section(run: Run, style: Style, album: Album) -> dict[str, object]:
     metrics = _ranking_metrics(run, style)
     tests = [Tests.of(Summary.of(run, metric, selection), style.baseline) for metric in metrics]
     judgements = [] if run.facet else judge(run)
-    swept_metrics = [] if declared(run, "figures") else metrics
+    swept_metrics = [] if declared_figures(run) else metrics
     return {
         "name": run.name,
-        "paper": run.config.get("paper"),
+        "paper": run.config.paper,
         "title": title_of(run),
         "opening": opening,
         "conclusions": [(test.summary.title, sentence) for test in tests for sentence in test.conclusions()],
@@ -105,7 +105,7 @@ def _section(run: Run, style: Style, album: Album) -> dict[str, object]:
         "views": [gallery.views()],
         "notes": footnotes_of(blocks),
         "run": run.record,
-        "resolved": json.dumps(run.config, ensure_ascii=False, indent=1),
+        "resolved": json.dumps(run.config.as_data(), ensure_ascii=False, indent=1),
     }
 
 
@@ -120,7 +120,7 @@ def _ranking_metrics(run: Run, style: Style) -> Sequence[str]:
 def _of_dataset(dataset: str, tables: RunTables, gallery: Gallery) -> list[Block | Picture]:
     """The data set's pictures, after each class's recall if it has more than two."""
     shown: list[Block | Picture] = []
-    has_more_classes = len(tables.run.datasets[dataset]["classes"]) > 2
+    has_more_classes = len(tables.run.datasets[dataset].classes) > 2
     if has_more_classes and "class_recall" not in tables.names:
         shown.append(tables.counts.recalls(dataset))
     return shown + list(gallery.of_dataset(dataset, tables.names))

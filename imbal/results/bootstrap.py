@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations, product
-from typing import TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from imbal.metrics import METRICS, Metric
 from imbal.results.cells import Predictions
-from imbal.results.reading import Record
+from imbal.results.run_record import DatasetRecord, Intervals
 
 SAMPLES = 2000
 FEWEST_GROUPS = 20  # with fewer, the intervals are far too narrow
@@ -18,15 +17,10 @@ BATCH_VALUES = 2_000_000
 RepeatsOf = Mapping[str, Sequence[Predictions]]  # by method, in the same order of splits for all
 
 
-class Intervals(TypedDict):
-    methods: dict[str, list[float]]  # the two ends
-    pairs: dict[str, dict[str, list[float]]]  # the two ends of the first less the second, and its p
-
-
-def is_bootstrapped(about: Record) -> bool:
+def is_bootstrapped(about: DatasetRecord) -> bool:
     """Whether the data set's splits test nearly the same rows, so that their spread says little of those rows."""
-    labels_few = about["protocol"]["use"] == "transfer" and about["test_rows"] > about["rows"] / 2
-    return about["fixed_test_set"] or labels_few
+    labels_few = about.protocol.use == "transfer" and about.test_rows > about.rows / 2
+    return about.fixed_test_set or labels_few
 
 
 def effective_units(groups: ArrayLike) -> float:
@@ -59,7 +53,7 @@ def bootstrap(
     for first, second in product(own, rivals) if rival_metric else combinations(own, 2):
         gaps = own[first] - rivals[second]
         pairs.setdefault(first, {})[second] = [*_interval(gaps), _two_sided_p(gaps)]
-    return {"methods": {method: _interval(samples) for method, samples in own.items()}, "pairs": pairs}
+    return Intervals(methods={method: _interval(samples) for method, samples in own.items()}, pairs=pairs)
 
 
 def _resampled(

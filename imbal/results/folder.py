@@ -10,26 +10,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from imbal.errors import InputError
 from imbal.outputs import write_atomically
 from imbal.results.cells import KEY_COLUMNS, SCORE_COLUMNS, DatasetView, Outcome
+from imbal.results.record_file import content_of
+from imbal.results.run_record import RunRecord
 
-FORMAT_VERSION = 2
 SECONDS_COLUMNS = ["fit_seconds", "predict_seconds", "sample_seconds"]
 TIMING_COLUMNS = [*KEY_COLUMNS, "key", *SECONDS_COLUMNS]
 CELL_NAME = re.compile(r"[0-9a-f]{32}\.npz")
 VIEW_NAME = re.compile(r"[0-9a-f]{16}\.npz")
-
-
-def read_run(path: Path) -> dict[str, Any]:
-    """The content of a run.json, if this version of imbal can read it."""
-    try:
-        run = json.loads(path.read_text("utf-8-sig"))
-        if run["format_version"] > FORMAT_VERSION:
-            raise InputError(f"{path} has format {run['format_version']}, from a newer imbal. Upgrade imbal.")
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{path} is damaged, or not imbal's. Remove it, and run the config again.") from error
-    return run
 
 
 @dataclass(frozen=True)
@@ -42,6 +31,10 @@ class Folder:
     def unfinished(self) -> Path:
         """The file that exists from a run's start to its end, and says which experiment that run is of."""
         return self.path / "unfinished"
+
+    @property
+    def record(self) -> Path:
+        return self.path / "run.json"
 
     @property
     def failures(self) -> Path:
@@ -103,16 +96,16 @@ class Folder:
         else:
             self.failures.unlink(missing_ok=True)
 
-    def save_run(self, record: Mapping[str, Any], rows: Sequence[Mapping[str, Any]]) -> None:
+    def save_run(self, record: RunRecord, rows: Sequence[Mapping[str, Any]]) -> None:
         """Write timings.csv, scores.csv and run.json."""
-        keys = [*KEY_COLUMNS, *record["conditions"]]
-        further = list(record["metrics"])
+        keys = [*KEY_COLUMNS, *record.conditions]
+        further = list(record.metrics)
         if any(row.get("confusion") for row in rows):
             further.append("confusion")
         files = {
             "timings.csv": as_csv([*TIMING_COLUMNS, *keys], rows),
             "scores.csv": as_csv([*SCORE_COLUMNS, *further, *keys], rows),
-            "run.json": as_json({"format_version": FORMAT_VERSION, **record}),
+            "run.json": as_json(content_of(record)),
         }
         write_atomically({self.path / name: content for name, content in files.items()})
 
@@ -145,8 +138,8 @@ def as_csv(columns: Iterable[str], rows: Iterable[Mapping[str, Any]]) -> bytes:
     return encoded(text.getvalue())
 
 
-def as_json(record: Mapping[str, Any]) -> bytes:
-    return encoded(json.dumps(record, ensure_ascii=False, indent=1, default=repr) + "\n")
+def as_json(content: Mapping[str, Any]) -> bytes:
+    return encoded(json.dumps(content, ensure_ascii=False, indent=1, default=repr) + "\n")
 
 
 def encoded(text: str) -> bytes:

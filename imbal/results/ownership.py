@@ -14,7 +14,9 @@ from filelock import FileLock, Timeout
 from imbal.errors import InputError
 from imbal.outputs import PARTIAL_PATTERN, OutputKind, check_folder
 from imbal.results.cells import KEY_COLUMNS
-from imbal.results.folder import CELL_NAME, VIEW_NAME, Folder, read_run
+from imbal.results.folder import CELL_NAME, VIEW_NAME, Folder
+from imbal.results.record_file import read_provenance
+from imbal.results.run_record import Origin, Provenance
 
 MEND = "Choose another name or --out."
 LOCK_NAME = ".lock"
@@ -57,8 +59,7 @@ MENDED_BY_A_RUN = ("scores.csv", "timings.csv", "comparison.json")  # if they ar
 def check_ownership(folder: Folder) -> None:
     """Raise an InputError if the folder cannot be written, or if a run would change someone else's file in it."""
     check_folder(folder.path, MEND)
-    if (folder.path / "run.json").is_file():
-        read_run(folder.path / "run.json")  # never overwrite what this version cannot read
+    read_provenance(folder.record)  # never overwrite what this version cannot read
     is_own = _was_written_by_imbal(folder)
     foreign = next(chain(_foreign_files(folder, is_own), _foreign_inner_paths(folder, is_own)), None)
     if foreign:
@@ -113,15 +114,17 @@ def locked(folder: Folder) -> Iterator[None]:
         lock.release()
 
 
-def origin_of_unfinished_run(folder: Folder) -> Any:
+def origin_of_unfinished_run(folder: Folder) -> Origin | None:
     """What `marked_unfinished` was given by a run that has not ended, or None."""
-    return _json_in(folder.unfinished)["imbal_run_of"] if UNFINISHED.is_own(folder.unfinished) else None
+    if not UNFINISHED.is_own(folder.unfinished):
+        return None
+    return Provenance(origin=_json_in(folder.unfinished)["imbal_run_of"]).origin
 
 
 @contextmanager
-def marked_unfinished(folder: Folder, origin: dict[str, str]) -> Iterator[None]:
+def marked_unfinished(folder: Folder, origin: Origin) -> Iterator[None]:
     """Mark a locked folder as this experiment's and as unfinished. The mark stays if the block does not end well."""
-    UNFINISHED.write(folder.unfinished, json.dumps({"imbal_run_of": origin}).encode())
+    UNFINISHED.write(folder.unfinished, json.dumps({"imbal_run_of": origin.as_data()}).encode())
     for place in ("", "cells/", "views/", f"{folder.code.name}/**/"):
         for leftover in list(folder.path.glob(place + PARTIAL_PATTERN)):
             leftover.unlink()

@@ -9,13 +9,14 @@ import numpy as np
 
 from imbal.metrics import Answers, Confusion, Metric
 from imbal.results.cells import Predictions
+from imbal.results.run_record import Average
 
-POOLED = "pooled"
-FOLDS = "folds"
+POOLED: Average = "pooled"
+FOLDS: Average = "folds"
 MOST_UNSEEN_HITS = 3  # the rule of three: at 95%, no hit at all is in keeping with a mean of 3
 
 
-def usual_average(n_classes: int) -> str:
+def usual_average(n_classes: int) -> Average:
     return POOLED if n_classes > 2 else FOLDS
 
 

@@ -6,17 +6,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from imbal.errors import InputError
 from imbal.metrics import Metric
-from imbal.results import reading
 from imbal.results.cells import Outcome, Predictions
-from imbal.results.folder import Folder, read_run
-from imbal.results.pooling import POOLED, usual_average
-from imbal.results.reading import Record
+from imbal.results.folder import Folder
+from imbal.results.record_file import damaged, read_record
+from imbal.results.run_record import ConfigRecord, DatasetRecord, MethodRecord, RunRecord
+from imbal.results.score_files import key_columns, read_scores, read_timings
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +29,7 @@ class NotStored(InputError):
 @dataclass(frozen=True, eq=False)
 class Run:
     folder: Folder
-    record: Record  # run.json
+    record: RunRecord  # run.json
     scores: pd.DataFrame
     facet: Mapping[str, str] = field(default_factory=dict)  # the coordinates that this part of a run is held to
     own_metrics: Mapping[str, Metric] = field(default_factory=dict)  # that the user names after the run
@@ -36,36 +37,36 @@ class Run:
 
     @classmethod
     def read(cls, path: Path) -> "Run":
-        record = read_run(path / "run.json")
-        reading.check_record(path / "run.json", record)
-        return cls(Folder(path), record, reading.read_scores(path / "scores.csv", record))
+        folder = Folder(path)
+        record = read_record(folder.record)
+        return cls(folder, record, read_scores(path / "scores.csv", record))
 
     @property
-    def config(self) -> Record:
-        return self.record["config"]
+    def config(self) -> ConfigRecord:
+        return self.record.config
 
     @property
     def name(self) -> str:
-        return self.config["name"]
+        return self.config.name
 
     @property
     def not_run(self) -> dict[str, str]:
         """Why each data set that is absent was not run."""
-        return {absent["name"]: absent["reason"] for absent in self.record["not_run"]}
+        return {absent.name: absent.reason for absent in self.record.not_run}
 
     @cached_property
-    def datasets(self) -> dict[str, Record]:
-        return {about["name"]: about for about in self.record["datasets"]}
+    def datasets(self) -> dict[str, DatasetRecord]:
+        return {about.name: about for about in self.record.datasets}
 
     @cached_property
-    def methods(self) -> dict[str, Record]:
+    def methods(self) -> dict[str, MethodRecord]:
         held = {axis: value for axis, value in self.facet.items() if axis not in self.conditions}
-        return {about["label"]: about for about in self.config["methods"] if held.items() <= coordinates(about).items()}
+        return {about.label: about for about in self.config.methods if held.items() <= coordinates(about).items()}
 
     @cached_property
     def conditions(self) -> dict[str, list[str]]:
         """The values of each condition."""
-        return {name: self.scores[name].unique().tolist() for name in reading.conditions_of(self.record)}
+        return {name: self.scores[name].unique().tolist() for name in self.record.conditions}
 
     def values_of(self, axis: str) -> list[str]:
         """The values of a condition, or of a coordinate of the methods."""
@@ -102,12 +103,12 @@ class Run:
         return (self.scores["status"] != "ok").to_numpy()
 
     @cached_property
-    def details(self) -> list[Record]:
+    def details(self) -> list[dict[str, Any]]:
         """What the method chose on the way, for each row of `scores`."""
         try:
             parsed = {text: json.loads(text or "{}") for text in self.scores["details"].unique()}
         except ValueError as error:
-            raise reading.damaged(self.folder.path / "scores.csv", "its details are not JSON") from error
+            raise damaged(self.folder.path / "scores.csv", "its details are not JSON") from error
         return [parsed[text] for text in self.scores["details"].tolist()]
 
     @cached_property
@@ -116,8 +117,8 @@ class Run:
         content = self.folder.content("timings.csv")
         if content is None:
             raise self._lacking("timings")
-        timings = reading.read_timings(self.folder.path / "timings.csv", content, self.record)
-        keys = reading.key_columns(self.record)
+        timings = read_timings(self.folder.path / "timings.csv", content, self.record)
+        keys = key_columns(self.record)
         return self.scores[keys].merge(timings, "left", keys)
 
     def is_whole(self, dataset: str, method: str) -> bool:
@@ -145,7 +146,7 @@ class Run:
 
     def view(self, dataset: str) -> tuple[np.ndarray, np.ndarray]:
         """A sample of the data set's rows in two dimensions, and their classes."""
-        fingerprint = self.datasets[dataset]["fingerprint"]
+        fingerprint = self.datasets[dataset].fingerprint
         if not self.folder.view(fingerprint).exists():
             raise self._lacking("views of the data")
         view = self.folder.read_view(fingerprint)
@@ -155,41 +156,34 @@ class Run:
 
     def costs(self, dataset: str) -> np.ndarray | None:
         """The cost of missing a row of each class."""
-        costs = self.datasets[dataset].get("costs")
+        costs = self.datasets[dataset].costs
         return None if costs is None else np.array(costs, float)
 
     def average(self, dataset: str) -> str:
         """Whether its scores are to be `pooled` over a repeat's folds, or be the mean over the `folds`."""
-        about = self.datasets[dataset]
-        return about.get("average") or usual_average(len(about["classes"]))
+        return self.datasets[dataset].average
 
     def folds(self, dataset: str) -> int:
         """How many splits a repeat has."""
-        about = self.datasets[dataset]
-        return reading.count_splits(about) // about["protocol"].get("repeats", 1)
+        return self.datasets[dataset].folds
 
     def pools(self, dataset: str) -> bool:
         """Whether it has several folds, which are to be scored together."""
-        return self.average(dataset) == POOLED and self.folds(dataset) > 1
+        return self.datasets[dataset].pools
 
     def leaks(self, dataset: str) -> list[str]:
         """The columns that probably give the class away."""
-        return self.datasets[dataset].get("leaks", [])
-
-    @property
-    def predates_pooling(self) -> bool:
-        """Whether release 0.2 or an earlier one wrote it, whose tests and verdicts differed."""
-        return "pooled" not in self.record
+        return self.datasets[dataset].leaks
 
     def _lacking(self, what: str) -> NotStored:
         return NotStored(f"The {what} of {self.name} are not in its folder. Run its config to make them.")
 
 
-def coordinates(method: Record) -> dict[str, str]:
+def coordinates(method: MethodRecord) -> dict[str, str]:
     """A method's sampler and learner, and its place in a sweep."""
-    sweep = method.get("sweep")
-    swept = {"sweep": sweep["of"], **sweep["values"]} if sweep else {}
-    return {axis: _shown(value) for axis, value in (method.get("coordinates", {}) | swept).items()}
+    sweep = method.sweep
+    swept = {"sweep": sweep.of, **sweep.values} if sweep else {}
+    return {axis: _shown(value) for axis, value in (method.coordinates | swept).items()}
 
 
 def _shown(value: object) -> str:

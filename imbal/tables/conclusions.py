@@ -12,8 +12,8 @@ from imbal.analysis.within import Gap, Within, on_untested, within
 from imbal.errors import listing
 from imbal.tables.blocks import Block, Box, Heading, Table, boxes, sentences
 from imbal.tables.records import facet_as_data
-from imbal.tables.sections import facet_text
-from imbal.tables.signs import on_averages, on_leaks
+from imbal.tables.run_tables import facet_text
+from imbal.tables.signs_and_legends import on_averages, on_leaks
 
 MOST_PAIRS_SHOWN = 30
 SIGNIFICANT = "{best} marks a significant difference."

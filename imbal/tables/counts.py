@@ -11,7 +11,7 @@ from imbal.metrics import OTHER_TABLES, Counts
 from imbal.results.run import Run
 from imbal.tables.blocks import Box, Table, boxes
 from imbal.tables.footnotes import Footnotes
-from imbal.tables.signs import LEAK, on_leaks
+from imbal.tables.signs_and_legends import LEAK, on_leaks
 
 PER_REPEAT = "Per repeat, summed over its folds."
 
@@ -25,12 +25,12 @@ def class_recalls(run: Run, dataset: str, method: str) -> dict[str, float]:
     matrix = confusion(run, dataset, method)
     tested = matrix.sum(axis=1)
     recalls = matrix.diagonal() / np.where(tested > 0, tested, np.nan)
-    return dict(zip(run.datasets[dataset]["classes"], recalls.tolist(), strict=True))
+    return dict(zip(run.datasets[dataset].classes, recalls.tolist(), strict=True))
 
 
 def rows_kept(run: Run, dataset: str, method: str) -> dict[str, float]:
     """The mean number of source and noise rows, and of those kept. Empty for a method without a selector."""
-    selects = run.methods[method].get("method", {}).get("train_on", "selected") == "selected"
+    selects = run.methods[method].method.get("train_on", "selected") == "selected"
     if not selects or not run.is_whole(dataset, method):
         return {}
     details = [run.details[row] for row in run.positions[dataset, method]]
@@ -76,7 +76,7 @@ class CountTables:
         return self._table(OTHER_TABLES["kept"], ["Data set", "Method", "Source", "Noise"], rows, "Mean per split.")
 
     def _confusion(self) -> Iterator[Table]:
-        of_two = [name for name in self.datasets if len(self.run.datasets[name]["classes"]) == 2]
+        of_two = [name for name in self.datasets if len(self.run.datasets[name].classes) == 2]
         if of_two:
             rows = [[Box(d), self._method(d, m), *self._four_counts(d, m)] for d in of_two for m in self._ran(d)]
             yield self._table(OTHER_TABLES["confusion"], ["Data set", "Method", *Counts._fields], rows, PER_REPEAT)
@@ -89,7 +89,7 @@ class CountTables:
         return boxes(*map(tally, (tp, fp, fn, tn)))
 
     def _matrices(self, dataset: str) -> Table:
-        classes = self.run.datasets[dataset]["classes"]
+        classes = self.run.datasets[dataset].classes
         rows = []
         for method in self._ran(dataset):
             if not self.run.is_whole(dataset, method):
@@ -105,11 +105,11 @@ class CountTables:
         about = self.run.datasets[dataset]
         rows = []
         for method in self._ran(dataset):
-            figures = ["failed"] * len(about["classes"])
+            figures = ["failed"] * len(about.classes)
             if self.run.is_whole(dataset, method):
                 recalls = class_recalls(self.run, dataset, method).values()
                 figures = ["–" if np.isnan(recall) else f"{recall:.{self.digits}f}" for recall in recalls]
             rows.append([self._method(dataset, method), *boxes(*figures)])
-        header = [f"{label} ({n:,})" for label, n in zip(about["classes"], about["counts"], strict=True)]
+        header = [f"{label} ({n:,})" for label, n in zip(about.classes, about.counts, strict=True)]
         legend = "Over all folds together. A class's rows are in brackets."
         return self._table(f"Recall by class on {dataset}", ["Method", *header], rows, legend)

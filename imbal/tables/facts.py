@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from imbal.analysis.grid import Arrangement
+from imbal.analysis.arrangements import Arrangement
 from imbal.analysis.measuring import confusion
 from imbal.errors import listing
 from imbal.results.axes import FACT_TITLES, FACTS, MINORITY_TYPES
-from imbal.results.reading import Record
 from imbal.results.run import Run
+from imbal.results.run_record import DatasetRecord
 from imbal.tables.blocks import Table, boxes, sentences
 
 USUAL = ("rows", "features", "positive", "negative", "classes", "ratio", "protocol", "types")
@@ -23,15 +23,15 @@ ON_THE_TYPES = (
 def facts_of(run: Run, dataset: str, methods: Sequence[str]) -> dict[str, str]:
     """The facts that apply to the data set, as a table shows them."""
     about = run.datasets[dataset]
-    source = f" + {about['source_rows']:,} source" if "source_rows" in about else ""
+    source = f" + {about.source_rows:,} source" if about.source_rows is not None else ""
     facts = {
-        "rows": f"{about['rows']:,}{source}",
+        "rows": f"{about.rows:,}{source}",
         "features": _features(run, dataset, methods),
         **_classes(about),
-        "ratio": _ratio(about["counts"]),
-        "protocol": about["protocol_text"],
+        "ratio": _ratio(about.counts),
+        "protocol": about.protocol_text,
     }
-    types = about.get("minority_types")
+    types = about.minority_types
     if types:
         facts |= {name: f"{share:.0%}" for name, share in types.items()}
         facts["types"] = "/".join(f"{100 * types[name]:.0f}" for name in MINORITY_TYPES)
@@ -60,7 +60,7 @@ def remarks_on_data(run: Run, datasets: Sequence[str], with_splits: bool) -> lis
     for name in datasets:
         about = run.datasets[name]
         on_the_split = _official_split(run, name) if with_splits else None
-        for text in filter(None, [on_the_split, about["remark"], *about["warnings"]]):
+        for text in filter(None, [on_the_split, about.remark, *about.warnings]):
             opening = SHARE.match(text)
             share = opening[0] if opening else ""
             rest = text.removeprefix(share).rstrip(".")
@@ -79,7 +79,7 @@ def _remark(text: str, shares: dict[str, str]) -> str:
 
 def _features(run: Run, dataset: str, methods: Sequence[str]) -> str:
     """The number of features, and what it came to once they were encoded."""
-    given = run.datasets[dataset]["features"]
+    given = run.datasets[dataset].features
     cells = (run.details[row] for method in methods for row in run.positions.get((dataset, method), ()))
     used = {details["features"] for details in cells if "features" in details}
     if not used:
@@ -92,11 +92,11 @@ def _range(least: int, most: int) -> str:
     return f"{least:,}" if least == most else f"{least:,}–{most:,}"
 
 
-def _classes(about: Record) -> dict[str, str]:
-    counts = about["counts"]
+def _classes(about: DatasetRecord) -> dict[str, str]:
+    counts = about.counts
     if len(counts) > 2:
         return {"classes": f"{len(counts)}, of {_range(min(counts), max(counts))} rows"}
-    negative, positive = (f"{label} ({n:,})" for label, n in zip(about["classes"], counts, strict=True))
+    negative, positive = (f"{label} ({n:,})" for label, n in zip(about.classes, counts, strict=True))
     return {"positive": positive, "negative": negative}
 
 
@@ -114,13 +114,13 @@ def _sides(run: Run, dataset: str) -> dict[str, str]:
     about = run.datasets[dataset]
     tested = _official_test_counts(run, dataset)
     if tested is not None:
-        trained = np.array(about["counts"]) - tested
+        trained = np.array(about.counts) - tested
         return {"train": _by_class(about, trained), "test": _by_class(about, tested)}
-    sides = {"train": about["train_rows"], "test": about["test_rows"]}
-    if about["protocol"]["use"] == "transfer":
-        labelled = about["rows"] - about["test_rows"]
-        noise = about["train_rows"] - labelled - about["source_rows"]
-        sides |= {"train": labelled, "source": about["source_rows"], "noise": noise}
+    sides = {"train": about.train_rows, "test": about.test_rows}
+    if about.protocol.use == "transfer" and about.source_rows is not None:
+        labelled = about.rows - about.test_rows
+        noise = about.train_rows - labelled - about.source_rows
+        sides |= {"train": labelled, "source": about.source_rows, "noise": noise}
     return {side: f"{rows:,.0f}" for side, rows in sides.items()}
 
 
@@ -128,13 +128,13 @@ def _official_test_counts(run: Run, dataset: str) -> np.ndarray | None:
     """The test rows of each class, if the data set has an official split and some method finished on it."""
     about = run.datasets[dataset]
     whole = next((method for method in run.methods if run.is_whole(dataset, method)), None)
-    if about["protocol"]["use"] != "official" or not about["fixed_test_set"] or whole is None:
+    if about.protocol.use != "official" or not about.fixed_test_set or whole is None:
         return None
     return confusion(run, dataset, whole).sum(axis=1).round().astype(int)
 
 
-def _by_class(about: Record, counts: np.ndarray) -> str:
-    named = [f"{n:,} {label}" for label, n in zip(about["classes"], counts, strict=True)]
+def _by_class(about: DatasetRecord, counts: np.ndarray) -> str:
+    named = [f"{n:,} {label}" for label, n in zip(about.classes, counts, strict=True)]
     if len(named) == 2:
         named.reverse()  # the positive class first
     return f"{listing(named)} ({_ratio(counts.tolist())})"

@@ -42,7 +42,7 @@ class Footnotes:
         self.datasets = datasets
         self.texts: dict[str, str] = {}  # by mark
         self._marks: dict[tuple[str, _Kind], str] = {}
-        sources = [source for method in methods for source in run.methods[method].get("best_of", [])]
+        sources = [source for method in methods for source in run.methods[method].best_of]
         for method in dict.fromkeys([*methods, *sources]):
             for kind, occurrences in self._occurrences(method).items():
                 mark = str(len(self.texts) + 1)

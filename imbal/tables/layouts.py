@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from imbal.analysis.grid import Grid, Point
+from imbal.analysis.arrangements import Grid, Point
 from imbal.analysis.measuring import measure_of
 from imbal.errors import listing
 from imbal.results.axes import DATASETS, METHODS, METRICS
@@ -97,7 +97,7 @@ class _Layout:
         if axis != METHODS:
             return Box(text)
         marks = self.marks_on_names.get(value, ())
-        if "best_of" in self.grid.run.methods[value]:
+        if self.grid.run.methods[value].best_of:
             self.board.symbols[OPTIMISTIC] = DERIVED
             marks = (OPTIMISTIC, *marks)
         return Box(text, marks=marks)

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from imbal.results.run import Run
 from imbal.tables.blocks import Block, Heading, Items, Table
-from imbal.tables.sections import RunTables, Style, title_of
+from imbal.tables.run_tables import RunTables, Style, title_of
 
 
 def by_paper(runs: Sequence[Run]) -> list[list[Run]]:
     """Group the runs by their paper. A run without one stands alone, with its facets."""
     groups: dict[str | Path, list[Run]] = {}
     for run in runs:
-        key = run.config.get("paper") or run.folder.path
+        key = run.config.paper or run.folder.path
         groups.setdefault(key, []).append(run)
     return list(groups.values())
 
@@ -24,7 +24,7 @@ def table_sections(runs: Sequence[Run], style: Style) -> list[list[Block]]:
 
 
 def _sections_of_paper(runs: list[Run], style: Style) -> Iterator[list[Block]]:
-    paper = runs[0].config.get("paper")
+    paper = runs[0].config.paper
     if paper:
         yield [Heading(paper)]
     told: list[Block] = []
@@ -34,7 +34,7 @@ def _sections_of_paper(runs: list[Run], style: Style) -> Iterator[list[Block]]:
             blocks = [replace(block, keeps_its_number=True) if isinstance(block, Table) else block for block in blocks]
         yield [Heading(title_of(run), level=2 if paper else 1), *blocks]
     asks_for_a_part = style.tables or style.metrics or runs[0].facet
-    has_claims = any(run.config["claims"] for run in runs)
+    has_claims = any(run.config.claims for run in runs)
     if has_claims and not asks_for_a_part and not style.for_print:
         yield [_verdict_counts(runs)]
 
@@ -53,7 +53,7 @@ def _if_new(block: Block, told: list[Block]) -> Block:
 
 def _verdict_counts(runs: list[Run]) -> str:
     from imbal.analysis.claims import judge  # scipy's statistics take long to import
-    from imbal.tables.verdicts import counts_of
+    from imbal.tables.verdict_table import counts_of
 
     judgements = [judgement for run in runs for judgement in judge(run)]
     return f"{counts_of(judgements)} See `imbal verify`."

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 
-from imbal.analysis.grid import Grid
+from imbal.analysis.arrangements import Grid
 from imbal.analysis.selection import Selection, baseline_in
 from imbal.analysis.summary import Summary, expanded
 from imbal.results.axes import DATASETS, FACTS, METHODS, METRICS
@@ -21,9 +21,9 @@ from imbal.tables.escaping import for_spreadsheet
 from imbal.tables.facts import facts_of
 from imbal.tables.footnotes import Footnotes
 from imbal.tables.formats import plain_box
+from imbal.tables.run_tables import RunTables, Style
 from imbal.tables.scoreboard import DERIVED, published_at
-from imbal.tables.sections import RunTables, Style
-from imbal.tables.signs import BETTER, WORSE, Signs, meaning_of, on_averages, on_leaks, signs_against
+from imbal.tables.signs_and_legends import BETTER, WORSE, Signs, meaning_of, on_averages, on_leaks, signs_against
 
 Row = dict[str, object]
 COLUMNS = (
@@ -78,9 +78,9 @@ def _described(tables: RunTables) -> Row:
     run = tables.run
     described = {
         "experiment": run.name,
-        "remarks": run.config["remarks"],
-        "datasets": [run.datasets[name] for name in tables.datasets],
-        "not_run": run.record["not_run"],
+        "remarks": run.config.remarks,
+        "datasets": [run.datasets[name].as_data() for name in tables.datasets],
+        "not_run": [absent.as_data() for absent in run.record.not_run],
     }
     if not tables.style.tables:
         return described | {"results": list(_records(tables))}
@@ -102,7 +102,7 @@ def _grid_as_data(grid: Grid) -> Row:
             "mean": None if math.isnan(reading.mean) else reading.mean,
             "sd": reading.only.sd if reading.only else None,
             "failed": reading.failed,
-            "published": float(claim["value"]) if claim else None,
+            "published": float(claim.value) if claim and claim.value else None,
         }
         cells.append(cell)
     about = {"name": arrangement.name, "title": arrangement.title, "notes": arrangement.notes}
@@ -148,7 +148,7 @@ def _metric_records(summary: Summary, tables: RunTables) -> Iterator[Row]:
     meaning = meaning_of([signs])
     for dataset, method in product(summary.datasets, summary.methods):
         sample = summary.samples.get((dataset, method))
-        has_two_classes = len(summary.run.datasets[dataset]["classes"]) == 2
+        has_two_classes = len(summary.run.datasets[dataset].classes) == 2
         if sample is None or (summary.metric in COUNTS and not has_two_classes):
             continue
         yield {

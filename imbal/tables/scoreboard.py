@@ -4,17 +4,17 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from imbal.analysis.grid import Grid, Point, Reading
+from imbal.analysis.arrangements import Grid, Point, Reading
 from imbal.analysis.selection import baseline_in
 from imbal.analysis.summary import Summary
 from imbal.metrics import METRICS
 from imbal.results.measures import SECONDS
 from imbal.results.pooling import POOLED
-from imbal.results.reading import Record
+from imbal.results.run_record import ClaimRecord
 from imbal.tables.blocks import Box, sentences
 from imbal.tables.counts import tally
 from imbal.tables.footnotes import Footnotes
-from imbal.tables.signs import LEAK, Signs, meaning_of, on_averages, on_leaks, signs_against
+from imbal.tables.signs_and_legends import LEAK, Signs, meaning_of, on_averages, on_leaks, signs_against
 
 EMPTY = Box("–")
 OPTIMISTIC = "†"
@@ -72,14 +72,14 @@ class Scoreboard:
     def published(self, point: Point) -> Box | None:
         """The figure that the paper gives for this very cell."""
         claim = published_at(self.grid, point)
-        if claim is None:
+        if claim is None or claim.value is None:
             return None
         is_tally = self.grid.contest(point).measure.is_tally
-        text = tally(float(claim["value"])) if is_tally else claim["value"]
-        if "differs" not in claim:
+        text = tally(float(claim.value)) if is_tally else claim.value
+        if not claim.differs:
             return Box(text)
-        claims = self.grid.run.config["claims"]
-        reasons = dict.fromkeys(other["differs"] for other in claims if {"value", "differs"} <= other.keys())
+        claims = self.grid.run.config.claims
+        reasons = dict.fromkeys(other.differs for other in claims if other.value and other.differs)
         self.symbols[OTHER_DATA] = f"Not comparable: {'; '.join(reasons)}."
         return Box(text, marks=(OTHER_DATA,))
 
@@ -123,12 +123,12 @@ class Scoreboard:
     def _not_applicable(self, contest: Summary, marks: tuple[str, ...]) -> Box:
         if contest.metric not in METRICS or not METRICS[contest.metric].needs_probabilities:
             return EMPTY._replace(marks=marks)
-        is_recorded = contest.run.record["format_version"] > 1
+        is_recorded = contest.run.record.has_score_kinds
         self.symbols[NO_PROBABILITIES] = NOT_PROBABILITIES if is_recorded else KIND_UNKNOWN
         return EMPTY._replace(marks=(NO_PROBABILITIES,))
 
     def _contends(self, reading: Reading) -> bool:
-        is_derived = any("best_of" in self.grid.run.methods[method] for _, method in reading.samples)
+        is_derived = any(self.grid.run.methods[method].best_of for _, method in reading.samples)
         return not is_derived and not math.isnan(reading.mean)
 
     def _best_mean(self, point: Point) -> float | None:
@@ -164,16 +164,16 @@ class Scoreboard:
         return Box(f"{(gains > 0).sum()}/{(gains == 0).sum()}/{(gains < 0).sum()}")
 
 
-def published_at(grid: Grid, point: Point) -> Record | None:
+def published_at(grid: Grid, point: Point) -> ClaimRecord | None:
     """The first of the paper's claims that gives a value for this very cell."""
     reading = grid.at(point)
     if reading is None or reading.only is None or point.keys() & grid.run.conditions.keys():
         return None
     [(dataset, method)] = reading.samples
     metric = grid.contest(point).metric
-    for claim in grid.run.config["claims"]:
-        is_published = "value" in claim and not claim.get("own_question")
-        is_here = method in claim["method"] and dataset in claim.get("dataset", [dataset])
-        if is_published and is_here and claim["metric"] == metric:
+    for claim in grid.run.config.claims:
+        is_published = claim.value and not claim.own_question
+        is_here = method in claim.method and dataset in (claim.dataset or [dataset])
+        if is_published and is_here and claim.metric == metric:
             return claim
     return None

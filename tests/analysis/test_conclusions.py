@@ -165,6 +165,7 @@ def test_an_earlier_folders_record_of_a_better_result_still_verifies(cli):
     path = imbal.run(config(METHODS, claims=[claim])).folder / "run.json"
     assert verdicts(cli, code=1) == ["better than published"]
     record = json.loads(path.read_text())
+    record["format_version"] = 2
     del record["pooled"]
     path.write_text(json.dumps(record))
     assert verdicts(cli) == ["better than published"]

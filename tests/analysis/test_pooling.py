@@ -44,6 +44,7 @@ def folder(made, tmp_path):
 
 def as_of_release_0_2(folder):
     record = json.loads((folder / "run.json").read_text())
+    record["format_version"] = 2
     del record["pooled"]
     del record["datasets"][0]["average"]
     (folder / "run.json").write_text(json.dumps(record))

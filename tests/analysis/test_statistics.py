@@ -135,7 +135,7 @@ def test_the_paired_bootstrap_is_near_scipys():
 
     classes = np.arange(120), np.arange(120, 160)
     theirs = stats.bootstrap(classes, gap, n_resamples=600, method="percentile", random_state=0).confidence_interval
-    assert bootstrap(made, "auc")["pairs"]["a"]["b"][:2] == pytest.approx(theirs, abs=0.015)
+    assert bootstrap(made, "auc").pairs["a"]["b"][:2] == pytest.approx(theirs, abs=0.015)
 
 
 def test_copies_within_a_group_do_not_narrow_the_bootstrap():
@@ -144,7 +144,7 @@ def test_copies_within_a_group_do_not_narrow_the_bootstrap():
     once = Predictions(truth, truth, truth, np.column_stack([-scores, scores]))
     tenfold = Predictions(*(np.repeat(values, 10, axis=0) for values in once))
     grouped = bootstrap({"a": [tenfold]}, "auc", np.repeat(np.arange(40), 10))
-    assert grouped["methods"]["a"] == pytest.approx(bootstrap({"a": [once]}, "auc")["methods"]["a"])
+    assert grouped.methods["a"] == pytest.approx(bootstrap({"a": [once]}, "auc").methods["a"])
 
 
 def test_the_diagrams_bars_join_the_longest_runs():

@@ -1,6 +1,5 @@
 """Standings and the recommendation, on confusion counts that are made up to have a known answer."""
 
-import json
 import re
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from imbal.compare.recommendation import Recommendation
 from imbal.compare.stored import ComparisonRecord
 from imbal.results.folder import Folder
 from imbal.results.run import Run
+from imbal.results.run_record import ConfigRecord, DatasetRecord, MethodRecord, ProtocolRecord, RunRecord
 from imbal.tables.formats import plain
 
 POSITIVES = 100  # in each fold
@@ -34,14 +34,22 @@ def advice_on(aim, auc=0.8, costs=None, details="", **folds_of):
             row |= {"status": "ok" if counts else "failed", "note": "" if counts else "it broke"}
             row |= {"tp": tp, "fp": fp, "fn": fn, "tn": NEGATIVES - fp, "cost": (20 * fn + fp) / 1000}
             rows.append(row | {"recall": tp / POSITIVES, "precision": tp / max(tp + fp, 1)})
-    about = {"name": "d", "classes": ["no", "yes"], "costs": costs, "fixed_test_set": False, "protocol_text": "folds"}
-    about |= {"protocol": {"use": "cv", "folds": len(folds)}, "splits": len(folds)}
-    methods = [{"label": label, "method": {"use": USES.get(label, label)}} for label in folds_of]
-    record = {
-        "datasets": [about | {"test_rows": 1000, "train_rows": 1000 * (len(folds) - 1)}],
-        "config": {"methods": methods, "metrics": [aim.metric], "conditions": {}},
-    }
-    return Advice(Run(Folder(Path()), json.loads(json.dumps(record)), pd.DataFrame(rows)), aim)
+    about = DatasetRecord.model_construct(
+        name="d",
+        classes=["no", "yes"],
+        costs=costs,
+        fixed_test_set=False,
+        protocol=ProtocolRecord(use="cv", folds=len(folds)),
+        protocol_text="folds",
+        splits=len(folds),
+        average="folds",
+        test_rows=1000,
+        train_rows=1000 * (len(folds) - 1),
+    )
+    methods = [MethodRecord(label=label, method={"use": USES.get(label, label)}) for label in folds_of]
+    config = ConfigRecord.model_construct(methods=methods, metrics=[aim.metric])
+    record = RunRecord(config=config, datasets=[about], not_run=[], versions={}, bootstrap={}, pooled={})
+    return Advice(Run(Folder(Path()), record, pd.DataFrame(rows)), aim)
 
 
 def caught(*per_fold, fp=50):

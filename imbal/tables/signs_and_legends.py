@@ -76,7 +76,7 @@ def on_averages(summaries: Sequence[Summary]) -> str:
     if pooled:
         where = "" if pooled == datasets else f" on {listing(pooled, most=5)}, which counts as one split"
         parts.append(f"Each repeat's folds are pooled{where}.")
-    if apart and (pooled or any(len(run.datasets[name]["classes"]) > 2 for name in apart)):
+    if apart and (pooled or any(len(run.datasets[name].classes) > 2 for name in apart)):
         parts.append(f"{'Elsewhere, each' if pooled else 'Each'} fold is scored by itself.")
     if lacking:
         mend = "Run its config again."

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from imbal.analysis.verdicts import OUTCOMES, Judgement, findings
 from imbal.results.run import Run
 from imbal.tables.blocks import Block, Heading, Items, Table, boxes, sentences
-from imbal.tables.sections import title_of
+from imbal.tables.run_tables import title_of
 
 
 def counts_of(judgements: Sequence[Judgement]) -> str:
@@ -46,7 +46,7 @@ def verdict_blocks(run: Run, judgements: Sequence[Judgement], as_table: bool) ->
         return [heading, "Its config lists no claims."]
     new = sum(judgement.recorded is None for judgement in judgements)
     summary = sentences(counts_of(judgements), f"Verdicts without a record for this data: {new}." if new else None)
-    opening: list[Block] = [heading, run.config.get("paper") or "", summary, *run.config["remarks"]]
+    opening: list[Block] = [heading, run.config.paper or "", summary, *run.config.remarks]
     if as_table:
         return [*opening, verdict_table(judgements)]
     lines = [

@@ -1,44 +1,23 @@
 """A results folder's CSV files, checked against the plan that its run.json records."""
 
 import io
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from math import prod
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
-from imbal.errors import InputError, counted
+from imbal.errors import counted
 from imbal.results.cells import KEY_COLUMNS
 from imbal.results.measures import COUNTS, MEASURES
+from imbal.results.record_file import damaged
+from imbal.results.run_record import RunRecord
 
-Record = Mapping[str, Any]  # a part of run.json
 TEXT_COLUMNS = ("dataset", "method", "status", "note", "details", "key", "confusion")
 NEEDED_IN_SCORES = [*KEY_COLUMNS, "status", "note", "details", *COUNTS, "accuracy"]
-NEEDED_IN_RECORD = {
-    "config": {"name", "title", "remarks", "methods", "metrics", "claims", "recorded_on"},
-    "datasets": {"name", "fingerprint", "rows", "classes", "counts", "protocol", "protocol_text", "fixed_test_set"},
-}
 
 
-def damaged(path: Path, why: str) -> InputError:
-    return InputError(f"{path} is damaged: {why}. Run its config again to write it anew; finished cells are reused.")
-
-
-def check_record(path: Path, record: Record) -> None:
-    try:
-        lacking = {"not_run", "bootstrap", "versions"} - record.keys()
-        lacking |= NEEDED_IN_RECORD["config"] - record["config"].keys()
-        for about in record["datasets"]:
-            lacking |= NEEDED_IN_RECORD["datasets"] - about.keys()
-    except (KeyError, TypeError, AttributeError) as error:
-        raise damaged(path, "it lacks the config or the data sets") from error
-    if lacking:
-        raise damaged(path, f"it lacks '{min(lacking)}'")
-
-
-def read_scores(path: Path, record: Record) -> pd.DataFrame:
+def read_scores(path: Path, record: RunRecord) -> pd.DataFrame:
     if not path.exists():
         raise damaged(path, "the file is gone")
     scores = _read_cells(path, path.read_bytes(), record, NEEDED_IN_SCORES)
@@ -48,28 +27,24 @@ def read_scores(path: Path, record: Record) -> pd.DataFrame:
     return scores
 
 
-def read_timings(path: Path, content: bytes, record: Record) -> pd.DataFrame:
+def read_timings(path: Path, content: bytes, record: RunRecord) -> pd.DataFrame:
     timings = _read_cells(path, content, record, [*KEY_COLUMNS, "key", "fit_seconds", "predict_seconds"])
     if not timings["key"].str.fullmatch(r"\w+").all():
         raise damaged(path, "a row has no key")
     return timings
 
 
-def key_columns(record: Record) -> list[str]:
-    return [*KEY_COLUMNS, *conditions_of(record)]
+def key_columns(record: RunRecord) -> list[str]:
+    return [*KEY_COLUMNS, *record.conditions]
 
 
-def conditions_of(record: Record) -> list[str]:
-    return list(record.get("conditions") or ())
-
-
-def _read_cells(path: Path, content: bytes, record: Record, needed: list[str]) -> pd.DataFrame:
+def _read_cells(path: Path, content: bytes, record: RunRecord, needed: list[str]) -> pd.DataFrame:
     """A file with a row per cell. Only the needed columns must be there, so a new metric breaks no earlier folder."""
     try:
-        frame = _parsed(content, [*TEXT_COLUMNS, *conditions_of(record)])
+        frame = _parsed(content, [*TEXT_COLUMNS, *record.conditions])
     except ValueError as error:
         raise damaged(path, f"it cannot be read ({str(error).strip().splitlines()[0]})") from error
-    lacking = [name for name in (*needed, *conditions_of(record)) if name not in frame]
+    lacking = [name for name in (*needed, *record.conditions) if name not in frame]
     if lacking:
         raise damaged(path, f"it has no column '{lacking[0]}'")
     if not content.endswith(b"\n"):
@@ -87,7 +62,7 @@ def _parsed(content: bytes, texts: list[str]) -> pd.DataFrame:
     return pd.read_csv(io.BytesIO(content), dtype=kinds, keep_default_na=False, na_values=gaps, low_memory=False)
 
 
-def _mismatches(frame: pd.DataFrame, record: Record) -> Iterator[str]:
+def _mismatches(frame: pd.DataFrame, record: RunRecord) -> Iterator[str]:
     """How the rows differ from the cells that were planned."""
     if frame.duplicated(key_columns(record)).any():
         yield "a cell stands twice"
@@ -100,19 +75,9 @@ def _mismatches(frame: pd.DataFrame, record: Record) -> Iterator[str]:
         yield f"it has cells of {method} on {dataset}, where run.json has none"
 
 
-def _planned_cells(record: Record) -> Iterator[tuple[tuple[str, str], int]]:
-    conditions = prod(len(record["conditions"][name]) for name in conditions_of(record))
-    for about in record["datasets"]:
-        cells = conditions * count_splits(about)
-        for method in record["config"]["methods"]:
-            if "best_of" not in method and about["name"] in method.get("only", [about["name"]]):
-                yield (about["name"], method["label"]), cells
-
-
-def count_splits(about: Record) -> int:
-    """A data set's splits, which format 1 did not record."""
-    if "splits" in about:
-        return about["splits"]
-    ready_made = re.match(r"(\d+) ready-made folds", about["protocol_text"])
-    folds = int(ready_made[1]) if ready_made else about["protocol"].get("folds", 1)
-    return folds * about["protocol"].get("repeats", 1)
+def _planned_cells(record: RunRecord) -> Iterator[tuple[tuple[str, str], int]]:
+    conditions = prod(map(len, record.conditions.values()))
+    for dataset in record.datasets:
+        for method in record.config.methods:
+            if method.runs_on(dataset.name):
+                yield (dataset.name, method.label), conditions * dataset.splits

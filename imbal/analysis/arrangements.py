@@ -1,7 +1,7 @@
 """A run's cells, arranged in rows and columns by their coordinates. Every table of figures and every plot is one."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 from typing import NamedTuple
@@ -13,7 +13,6 @@ from imbal.analysis.measuring import measure_of
 from imbal.analysis.selection import Selection
 from imbal.analysis.summary import Sample, Summary, expanded
 from imbal.results.axes import DATASETS, METHODS, METRICS
-from imbal.results.reading import Record
 from imbal.results.run import Run, coordinates
 
 Point = Mapping[str, str]  # a value on each of some axes
@@ -58,11 +57,12 @@ def _narrowed(own: list[str], selected: list[str], is_asked: bool) -> list[str]:
     return [name for name in selected if name in own] if is_asked else own
 
 
-def declared(run: Run, kind: str) -> list[Arrangement]:
-    """The config's `tables` or `figures`."""
-    known = {key.name for key in fields(Arrangement)}
-    records: list[Record] = run.config.get(kind, [])
-    return [Arrangement(**{key: value for key, value in record.items() if key in known}) for record in records]
+def declared_tables(run: Run) -> list[Arrangement]:
+    return [Arrangement(**table.as_data()) for table in run.config.tables]
+
+
+def declared_figures(run: Run) -> list[Arrangement]:
+    return [Arrangement(**figure.as_data()) for figure in run.config.figures]
 
 
 class Reading(NamedTuple):
@@ -95,7 +95,7 @@ class Grid:
         self.arrangement = arrangement
         self.selection = selection or Selection()
         self.methods, self.datasets = arrangement.chosen(run, self.selection)
-        usual_metrics = [name for name in run.config["metrics"] if name != "class_recall"]
+        usual_metrics = [name for name in run.config.metrics if name != "class_recall"]
         self.metrics = expanded(arrangement.metrics or usual_metrics)
         self._places = {method: {**coordinates(run.methods[method]), METHODS: method} for method in self.methods}
         self._contests: dict[tuple[tuple[str, str], ...], Summary] = {}

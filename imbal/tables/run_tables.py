@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from imbal.analysis.grid import Arrangement, Grid, declared
+from imbal.analysis.arrangements import Arrangement, Grid, declared_figures, declared_tables
 from imbal.analysis.measuring import measure_of
 from imbal.analysis.selection import Selection
 from imbal.errors import InputError, listing, suggest
@@ -48,7 +48,7 @@ class Style:
 
 
 def _all_declared(run: Run) -> list[Arrangement]:
-    return [*declared(run, "tables"), *declared(run, "figures")]
+    return [*declared_tables(run), *declared_figures(run)]
 
 
 def _is_called(asked: str, name: str) -> bool:
@@ -61,7 +61,7 @@ class RunTables:
         self.style = style
         self.methods = style.selection.methods_of(run)
         self.datasets = style.selection.datasets_of(run)
-        self.names = list(style.metrics or run.config["metrics"])
+        self.names = list(style.metrics or run.config.metrics)
         self.digits = 3 if style.digits is None else style.digits
 
     @cached_property
@@ -71,7 +71,7 @@ class RunTables:
         if style.tables:
             return style.picked(self.run)
         asks_otherwise = style.metrics or style.rows or style.selection != Selection() or self.run.facet
-        return [] if asks_otherwise else declared(self.run, "tables")
+        return [] if asks_otherwise else declared_tables(self.run)
 
     @cached_property
     def footnotes(self) -> Footnotes:
@@ -103,24 +103,24 @@ class RunTables:
     def remarks(self) -> list[str]:
         shows_splits = any("train" in table.facts for table in self.declared)
         return [
-            *self.run.config["remarks"],
+            *self.run.config.remarks,
             *remarks_on_data(self.run, self.datasets, not shows_splits),
             *self._outside(),
         ]
 
     def _outside(self) -> Iterator[str]:
         for axis in self.run.facet.keys() - self.run.conditions.keys():
-            labels = [about["label"] for about in self.run.config["methods"] if axis not in coordinates(about)]
+            labels = [about.label for about in self.run.config.methods if axis not in coordinates(about)]
             if labels:
                 yield f"Left out, as they have no {axis} in a grid or sweep: {listing(labels)}."
 
     def _quoted(self) -> Iterator[str]:
-        quoted = self.run.config.get("quoted")
+        quoted = self.run.config.quoted
         if quoted:
             yield f"Quoted by the paper from others, and not run: {'; '.join(quoted)}."
 
     def _pointers(self) -> Iterator[str]:
-        figures = declared(self.run, "figures")
+        figures = declared_figures(self.run)
         if figures and not self.style.tables:
             yield f"`imbal report` draws {listing(figure.name for figure in figures)}."
 
@@ -183,4 +183,4 @@ def facet_text(run: Run) -> str:
 
 
 def title_of(run: Run) -> str:
-    return ": ".join(filter(None, [run.name, run.config["title"]])) + facet_text(run)
+    return ": ".join(filter(None, [run.name, run.config.title])) + facet_text(run)
