@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from imbal.analysis import statistics
-from imbal.analysis.statistics import ALPHA, Friedman, bayesian_signed_rank
+from imbal.analysis.statistics import ALPHA, Estimate, Friedman, bayesian_signed_rank
 from imbal.analysis.summary import Summary
 from imbal.errors import counted, listing
 
@@ -95,6 +95,22 @@ def chances(summary: Summary, test: Across, rope: float = ROPE) -> list[Chances]
     others = [method for method in test.mean_ranks if method != test.control]
     gains = summary.direction * (means.loc[others] - means.loc[test.control]).to_numpy()
     return [Chances(method, *shares) for method, shares in zip(others, bayesian_signed_rank(gains, rope), strict=True)]
+
+
+def median_gain(gains: np.ndarray) -> Estimate:
+    """Estimate the median gain over data sets as Hodges and Lehmann do, with the exact interval of Wilcoxon's test.
+
+    The interval holds the gains that the test would not reject. It takes at least `datasets_needed(1)` data sets.
+    """
+    first, second = np.triu_indices(len(gains))
+    means_of_pairs = np.sort((gains[first] + gains[second]) / 2).round(10)
+    chance_of_rank_sum = np.ones(1)
+    for rank in range(1, len(gains) + 1):
+        chance_of_rank_sum = (np.pad(chance_of_rank_sum, (0, rank)) + np.pad(chance_of_rank_sum, (rank, 0))) / 2
+    cut = int((chance_of_rank_sum.cumsum() <= ALPHA / 2).sum())
+    low = float(means_of_pairs[cut - 1])
+    high = float(means_of_pairs[-cut])
+    return Estimate(float(np.median(means_of_pairs)), low, high, statistics.wilcoxon(gains).p)
 
 
 def wins_ties_losses(gains: np.ndarray) -> tuple[int, int, int]:

@@ -1,90 +1,40 @@
-"""Verdicts on a paper's claims. One and the same interval confirms a claim and refutes it."""
+"""Hold each claim of a paper against a run."""
 
-import math
 from collections.abc import Sequence
-from decimal import Decimal
+from functools import cached_property
 from itertools import combinations, product
-from typing import NamedTuple
 
-import numpy as np
-
-from imbal.analysis.differences import Design, difference, level
+from imbal.analysis import claim_rules as rules
+from imbal.analysis.across import ROPE
+from imbal.analysis.claim_rules import Band
+from imbal.analysis.claimed_figures import ClaimedFigures, TooFewDatasets
 from imbal.analysis.measuring import NoTest
-from imbal.analysis.statistics import Estimate
-from imbal.analysis.summary import Summary
-from imbal.analysis.verdicts import BETTER, NO, OTHER, UNSURE, YES, Figures, Judgement, of_all_parts
+from imbal.analysis.statistics import Estimate, datasets_needed
+from imbal.analysis.verdicts import (
+    AS_RUN,
+    EFFORTS,
+    OTHER,
+    UNSURE,
+    YES,
+    Effort,
+    Evidence,
+    Figures,
+    Judgement,
+    of_all_parts,
+)
 from imbal.errors import listing
-from imbal.metrics import METRICS
 from imbal.results.run import NotStored, Run
 from imbal.results.run_record import ClaimRecord
 
 A_TIE = 1e-10  # a lead no larger than this is none
 NO_FIGURES = Figures("–", None)
-DECIMAL_KEYS = {"value", "above", "by_over", "by_under", "alike"}
+DECIMAL_KEYS = {"value", "above", "by_over", "by_under", "alike", "within"}
 OTHER_KEYS = {"wins", "place", "largest_on", "relative"}
 
 
-class Evidence(NamedTuple):
-    outcome: str
-    ours: Figures
-    basis: str
-
-
-class Span(NamedTuple):
-    """Our figure, the ends of its tolerance, and the rule that gave them."""
-
-    mean: float
-    low: float
-    high: float
-    rule: str
-
-
 def judge(run: Run) -> list[Judgement]:
+    """Give a verdict on each claim of the run's config."""
     return [_Trial(run, claim).judgement() for claim in run.config.claims]
-
-
-def _above(low: float, high: float, bar: float) -> str:
-    if low > bar:
-        return YES
-    return NO if high <= bar else UNSURE
-
-
-def _printed_range(figures: Sequence[str]) -> tuple[float, float]:
-    """All that rounds to the figure, or lies between the two figures."""
-    ends = []
-    for figure in map(Decimal, figures):
-        half_a_digit = Decimal(5).scaleb(int(figure.as_tuple().exponent) - 1)
-        ends += [figure - half_a_digit, figure + half_a_digit]
-    return float(min(ends)), float(max(ends))
-
-
-def _published(claim: ClaimRecord) -> Figures:
-    decimals = claim.model_dump(include=DECIMAL_KEYS, exclude_defaults=True)
-    numbers: dict[str, object] = {key: float(figure) for key, figure in decimals.items()}
-    numbers |= claim.model_dump(include=OTHER_KEYS, exclude_defaults=True)
-    if claim.by:
-        numbers["by"] = list(map(float, claim.by))
-    return Figures(_wording(claim), numbers)
-
-
-def _wording(claim: ClaimRecord) -> str:
-    share = " of the rival's" if claim.relative else ""
-    lead = f"top {claim.place}" if claim.place > 1 else "ahead"
-    wordings = [
-        (claim.by, f"ahead by {' to '.join(claim.by)}{share}"),
-        (claim.value, f"{claim.value}"),
-        (claim.above, f"above {claim.above}"),
-        (claim.by_over, f"ahead by over {claim.by_over}{share}"),
-        (claim.by_under, f"no gain, taken as under {claim.by_under}{share}"),
-        (claim.alike, f"alike, taken as within {claim.alike}"),
-        (claim.wins, f"{lead} on {claim.wins}"),
-        (claim.largest_on, f"most on {claim.largest_on}"),
-    ]
-    return next((text for given, text in wordings if given), "ahead")
-
-
-def _ends(span: Span | Estimate) -> dict[str, object]:
-    return {"mean": span.mean, "low": span.low, "high": span.high}
 
 
 class _Trial:
@@ -93,168 +43,267 @@ class _Trial:
     def __init__(self, run: Run, claim: ClaimRecord) -> None:
         self.run = run
         self.claim = claim
-        self.summary = Summary.of(run, claim.metric)
-        self.of_rivals = Summary.of(run, claim.rival_metric or claim.metric)
-        self.methods = claim.method
-        self.rivals = claim.beats
+        self.figures = ClaimedFigures(run, claim)
         self.datasets = claim.dataset or [*run.datasets, *run.not_run]
 
     def judgement(self) -> Judgement:
         claim = self.claim
-        try:
-            evidence = self._obstacle() or self._evidence()
-        except (NoTest, NotStored) as reason:
-            evidence = Evidence(UNSURE, NO_FIGURES, str(reason))
+        evidence = self._obstacle() or self._evidence(AS_RUN)
         if claim.differs and evidence.outcome != OTHER:
             evidence = Evidence(OTHER, evidence.ours, claim.differs)
+        is_open = evidence.outcome == UNSURE and evidence.ours is not NO_FIGURES
         return Judgement(
+            experiment=self.run.name,
             says=claim.says,
-            published=_published(claim),
-            ours=evidence.ours,
-            verdict=evidence.outcome,
-            basis=evidence.basis,
-            recorded=self._recorded(evidence.outcome),
+            published=self._published(),
+            evidence=evidence,
+            foreseen={effort: self._evidence(effort).outcome for effort in EFFORTS if is_open},
+            units="data sets" if claim.across else "rows",
+            recorded=claim.verdict if self._is_on_recorded_data() else None,
             finding=claim.finding,
+            reading=claim.reading,
             own_question=claim.own_question,
         )
 
-    def _recorded(self, outcome: str) -> str | None:
-        """The verdict on record, if it was reached on the same data."""
+    def _is_on_recorded_data(self) -> bool:
         then = self.run.config.recorded_on
         now = {name: about.fingerprint for name, about in self.run.datasets.items()}
-        if then is not None and any(then.get(name) != now.get(name) for name in self.datasets):
-            return None
-        if self.claim.verdict_includes_better and outcome == BETTER:
-            return BETTER
-        return self.claim.verdict
+        return then is None or all(then.get(name) == now.get(name) for name in self._all_datasets)
+
+    def _published(self) -> Figures:
+        claim = self.claim
+        decimals = claim.model_dump(include=DECIMAL_KEYS, exclude_defaults=True)
+        numbers: dict[str, object] = {key: float(figure) for key, figure in decimals.items()}
+        numbers |= claim.model_dump(include=OTHER_KEYS, exclude_defaults=True)
+        if claim.by:
+            numbers["by"] = list(map(float, claim.by))
+        share = " of the rival's" if claim.relative else ""
+        margin = f" ± {self._margin:g}" if self._margin and not claim.differs else ""
+        place = f"top {claim.place}" if claim.place > 1 else "ahead"
+        wordings = [
+            (claim.by, f"ahead by {' to '.join(claim.by)}{margin}{share}"),
+            (claim.value, f"{claim.value}{margin}"),
+            (claim.above, f"above {claim.above}"),
+            (claim.by_over, f"ahead by over {claim.by_over}{share}"),
+            (claim.by_under, f"no gain, taken as under {claim.by_under}{share}"),
+            (claim.alike, f"alike, taken as within {claim.alike}"),
+            (claim.wins, f"{place} on {claim.wins}"),
+            (claim.largest_on, f"most on {claim.largest_on}"),
+        ]
+        return Figures(next((text for given, text in wordings if given), "ahead"), numbers)
+
+    @cached_property
+    def _margin(self) -> float:
+        """How far our figure may lie from a published level, or from the published size of a lead."""
+        if self.claim.within is not None:
+            return float(self.claim.within)
+        if self.claim.by:
+            return min(ROPE, min(map(float, self.claim.by)) / 2)
+        present = [name for name in self.datasets if name in self.run.datasets]
+        is_exact = bool(present) and all(map(self.figures.is_deterministic, present))
+        return 0.0 if is_exact or self.figures.of_methods.measure.is_tally else ROPE
+
+    @property
+    def _datasets_of_effect(self) -> list[str]:
+        effect = self.claim.effect
+        return (effect.dataset or self.datasets) if effect else []
+
+    @property
+    def _all_datasets(self) -> list[str]:
+        return list(dict.fromkeys([*self.datasets, *self._datasets_of_effect]))
 
     def _obstacle(self) -> Evidence | None:
-        absent = [name for name in self.datasets if name in self.run.not_run]
+        """Find a score that the claim needs and that the run does not have."""
+        absent = tuple(name for name in self._all_datasets if name in self.run.not_run)
         if absent:
-            return Evidence(OTHER, NO_FIGURES, f"not run: {listing(absent)}")
-        for summary, methods in ((self.summary, self.methods), (self.of_rivals, self.rivals)):
-            for dataset, method in product(self.datasets, methods):
+            return Evidence(OTHER, NO_FIGURES, f"not run: {listing(absent)}", absent=absent)
+        claim = self.claim
+        needs = [
+            (self.figures.of_methods, self.datasets, claim.method),
+            (self.figures.of_rivals, self.datasets, claim.beats),
+        ]
+        if claim.effect:
+            needs.append((self.figures.of_methods, self._datasets_of_effect, [claim.effect.method]))
+            needs.append((self.figures.of_rivals, self._datasets_of_effect, [claim.effect.beats]))
+        for summary, datasets, methods in needs:
+            for dataset, method in product(datasets, methods):
                 sample = summary.samples.get((dataset, method))
                 if sample is None:
                     return Evidence(OTHER, NO_FIGURES, f"not run: {method} on {dataset}")
                 if sample.failed:
-                    return Evidence(UNSURE, NO_FIGURES, f"{method} failed on {dataset}")
+                    return _without_test(f"{method} failed on {dataset}.")
                 if not sample.is_whole:
                     return Evidence(OTHER, NO_FIGURES, f"{summary.metric} does not apply to {method} on {dataset}")
         return None
 
-    def _evidence(self) -> Evidence:
-        if self.claim.wins:
-            return self._wins(self.claim.wins)
-        if self.claim.largest_on:
-            return self._largest(self.claim.largest_on)
-        return self._leads() if self.rivals or self.claim.alike else self._level()
+    def _evidence(self, effort: Effort) -> Evidence:
+        claim = self.claim
+        try:
+            if claim.wins:
+                return self._on_wins(claim.wins, effort)
+            if claim.largest_on:
+                return self._on_largest(claim.largest_on, effort)
+            if claim.beats or claim.alike:
+                return self._on_leads(effort)
+            return self._on_levels(effort)
+        except TooFewDatasets as reason:
+            return Evidence(UNSURE, NO_FIGURES, str(reason), hindrance=f"More data could settle it: {reason}")
+        except (NoTest, NotStored) as reason:
+            return _without_test(str(reason))
 
-    def _level(self) -> Evidence:
-        spans = [self._span(dataset, method) for dataset, method in product(self.datasets, self.methods)]
-        lowest = min(spans)
-        digits = 0 if self.summary.measure.is_tally else 4
-        ours = f"{'lowest ' if len(spans) > 1 else ''}{lowest.mean:.{digits}f}"
-        if lowest.low < lowest.high:
-            ours += f" [{lowest.low:.{digits}f}, {lowest.high:.{digits}f}]"
-        return Evidence(of_all_parts(map(self._on_a_level, spans)), Figures(ours, _ends(lowest)), lowest.rule)
+    def _on_levels(self, effort: Effort) -> Evidence:
+        places = list(product(self.datasets, self.claim.method))
+        parts = [self._on_a_level(dataset, method, effort) for dataset, method in places]
+        means = [self.figures.of_methods.samples[place].mean for place in places]
+        return _deciding(parts, ease=means)
 
-    def _on_a_level(self, span: Span) -> str:
-        if not self.claim.value:
-            return _above(span.low, span.high, float(self.claim.above or 0))
-        least, most = _printed_range([self.claim.value])
-        if span.low <= most and span.high >= least:
-            return YES
-        return BETTER if self.summary.direction * (span.mean - most) > 0 else NO
+    def _on_a_level(self, dataset: str, method: str, effort: Effort) -> Evidence:
+        summary = self.figures.of_methods
+        mean = summary.samples[dataset, method].mean
+        digits = 0 if summary.measure.is_tally else 4
+        text = f"{mean:.{digits}f}"
+        band = Band.around([self.claim.value], self._margin) if self.claim.value else None
+        try:
+            ours = self.figures.level(dataset, method, effort)
+        except (NoTest, NotStored) as reason:  # the figure alone can still lie within the margin
+            figure = Figures(text, {"mean": mean, "low": None, "high": None})
+            if band and band.holds(mean):
+                return Evidence(YES, figure, "our figure alone")
+            return _without_test(str(reason))._replace(ours=figure)
+        if band:
+            outcome = rules.is_at_level(ours, band, summary.direction)
+        else:
+            outcome = rules.is_above(ours.low, ours.high, float(self.claim.above or 0))
+        if ours.low < ours.high:
+            text += f" [{ours.low:.{digits}f}, {ours.high:.{digits}f}]"
+        basis = self.figures.name_of_test(dataset)
+        if len(self.datasets) * len(self.claim.method) > 1:
+            basis += f"; decided by {method} on {dataset}"
+        return Evidence(outcome, Figures(text, _ends(ours)), basis)
 
-    def _span(self, dataset: str, method: str) -> Span:
-        about = self.run.datasets[dataset]
-        sample = self.summary.samples[dataset, method]
-        is_tally = self.summary.measure.is_tally
-        if about.protocol.use == "whole" or (is_tally and sample.sd is None):
-            return Span(sample.mean, sample.mean, sample.mean, "deterministic: the printed precision")
-        if about.fixed_test_set and self.summary.metric in METRICS:
-            found = level(self.summary, [dataset], method)
-            return Span(sample.mean, found.low, found.high, "95% bootstrap interval")
-        sd = float(sample.by_split.std(ddof=1)) if len(sample.by_split) > 1 else 0.0
-        rule = "one sd over the repeats" if is_tally else "one sd over the splits"
-        return Span(sample.mean, sample.mean - sd, sample.mean + sd, rule)
+    def _on_leads(self, effort: Effort) -> Evidence:
+        claim = self.claim
+        pairs = list(product(claim.method, claim.beats) if claim.beats else combinations(claim.method, 2))
+        parts = [self._on_a_pair(method, rival, effort) for method, rival in pairs]
+        leads = [float(self.figures.gains(self.datasets, *pair).mean()) for pair in pairs]
+        if claim.alike:
+            leads = [-abs(lead) for lead in leads]
+        elif claim.by_under:
+            leads = [-lead for lead in leads]
+        deciding = _deciding(parts, ease=leads)
+        if len(pairs) > 1:
+            return deciding._replace(basis=f"{deciding.basis}; decided by {deciding.pair}")
+        return deciding if claim.finding else deciding._replace(pair=None)
 
-    def _lead(self, datasets: list[str], method: str, rival: str) -> Estimate:
-        """The method's lead over the rival, which is positive where it is the better one."""
-        lead = difference(self.summary, datasets, method, rival, self.of_rivals).times(self.summary.direction)
-        if not self.claim.relative:
-            return lead
-        base = float(np.mean([self.of_rivals.samples[dataset, rival].mean for dataset in datasets]))
-        if base <= 0:
-            raise NoTest(f"{rival} scores 0 or less, so there is no relative lead")
-        return lead.times(1 / base)
+    def _on_a_pair(self, method: str, rival: str, effort: Effort) -> Evidence:
+        pair = f"{method} against {rival}"
+        datasets = self.datasets
+        same = [] if self._no_gap_margin else self._where_one_model(method, rival)
+        if self.claim.across:
+            datasets = [dataset for dataset in datasets if dataset not in same]  # as Wilcoxon's test drops ties
+        enough = datasets_needed(comparisons=1) if self.claim.across else 1
+        if same and len(self.datasets) - len(same) < enough:
+            return self._on_one_model(method, rival, same)
+        lead = self.figures.lead(datasets, method, rival, effort)
+        text = f"{lead.mean:+.3f} [{lead.low:+.3f}, {lead.high:+.3f}]"
+        numbers = _ends(lead)
+        basis = self.figures.name_of_test(datasets[0])
+        if self.claim.across:
+            wins = int((self.figures.gains(datasets, method, rival) > A_TIE).sum())
+            text += f", ahead on {wins} of {len(datasets)}"
+            numbers |= {"wins": wins, "of": len(datasets)}
+            basis += f"; without {len(same)} on which they are the same model" if same else ""
+        hindrance = None
+        if self._narrowed_margin < self._no_gap_margin:
+            basis += f"; to hold, under {self._narrowed_margin:.4f}, which is half of the effect"
+            if not self._narrowed_margin:
+                hindrance = "More data cannot settle it: the effect that it is set against is absent."
+        return Evidence(self._on_a_lead(lead), Figures(text, numbers), basis, pair, hindrance)
 
-    def _leads(self) -> Evidence:
-        pairs = product(self.methods, self.rivals) if self.rivals else combinations(self.methods, 2)
-        leads = {pair: self._lead(self.datasets, *pair) for pair in pairs}
-        outcomes = {pair: self._on_a_lead(lead) for pair, lead in leads.items()}
-        outcome = of_all_parts(outcomes.values())
-        pair = min((pair for pair in leads if outcomes[pair] == outcome), key=lambda pair: self._ease(leads[pair]))
-        design = Design(self.summary, self.datasets[0], self.of_rivals.metric)
-        basis = "95% paired bootstrap interval" if design.bootstrap else "95% corrected t interval"
-        if len(leads) > 1:
-            basis += f"; decided by {pair[0]} against {pair[1]}"
-        lead = leads[pair]
-        ours = f"{lead.mean:+.3f} [{lead.low:+.3f}, {lead.high:+.3f}]"
-        return Evidence(outcome, Figures(ours, _ends(lead)), basis)
+    def _where_one_model(self, method: str, rival: str) -> list[str]:
+        return [dataset for dataset in self.datasets if self.figures.are_one_model(dataset, method, rival)]
 
-    def _ease(self, lead: Estimate) -> float:
-        """How well a lead suits the claim. It is lowest for the one that speaks most against it."""
-        if self.claim.alike:
-            return -abs(lead.mean)
-        return -lead.mean if self.claim.by_under else lead.mean
+    def _on_one_model(self, method: str, rival: str, same: list[str]) -> Evidence:
+        where = f" on {len(same)} of {len(self.datasets)} data sets" if len(self.datasets) > 1 else ""
+        basis = f"they came out as the same model{where}"
+        hindrance = "More data cannot settle it: two of its methods came out as the same model."
+        lead = float(self.figures.gains(self.datasets, method, rival).mean())
+        ours = Figures(f"{lead:+.3f}", {"mean": lead, "low": None, "high": None})
+        return Evidence(UNSURE, ours, basis, f"{method} against {rival}", hindrance)
+
+    @property
+    def _no_gap_margin(self) -> float:
+        """The margin of a claim that there is no gain or no difference, and else 0."""
+        return float(self.claim.alike or self.claim.by_under or 0)
+
+    @cached_property
+    def _narrowed_margin(self) -> float:
+        """That margin, but at most half of the effect, so that a gap within it is nearer to none than to the effect."""
+        effect = self.claim.effect
+        if effect is None:
+            return self._no_gap_margin
+        size = float(self.figures.gains(self._datasets_of_effect, effect.method, effect.beats).mean())
+        return min(self._no_gap_margin, max(0.0, size / 2))
 
     def _on_a_lead(self, lead: Estimate) -> str:
-        margin = self.claim.alike or self.claim.by_under
-        if margin:
-            sides = [lead, lead.times(-1)] if self.claim.alike else [lead]
-            return of_all_parts(_above(-side.high, -side.low, -float(margin)) for side in sides)
-        if not self.claim.by:
-            return _above(lead.low, lead.high, float(self.claim.by_over or 0))
-        least, most = _printed_range(self.claim.by)
-        if lead.low > most:
-            return BETTER
-        if lead.high < least:
-            return NO
-        return YES if lead.low > 0 else UNSURE
+        claim = self.claim
+        if claim.alike:
+            return rules.is_no_gap(lead, self._no_gap_margin, self._narrowed_margin)
+        if claim.by_under:
+            return rules.is_no_gain(lead, self._no_gap_margin, self._narrowed_margin)
+        if claim.by:
+            return rules.is_lead_of_size(lead, Band.around(claim.by, self._margin))
+        return rules.is_above(lead.low, lead.high, float(claim.by_over or 0))
 
-    def _wins(self, claimed: int) -> Evidence:
+    def _on_wins(self, claimed: int, effort: Effort) -> Evidence:
         """A place is sure if enough rivals are significantly behind, and lost if enough are significantly ahead."""
+        [method] = self.claim.method
         place = self.claim.place
-        sure = by_means = in_reach = 0
+        sure = 0
+        by_means = 0
+        in_reach = 0
         for dataset in self.datasets:
-            leads = [self._lead([dataset], self.methods[0], rival) for rival in self.rivals]
-            sure += sum(lead.low <= A_TIE for lead in leads) < place
-            by_means += sum(lead.mean <= A_TIE for lead in leads) < place
-            in_reach += sum(lead.high <= A_TIE for lead in leads) < place
-        outcome = _above(sure, in_reach, claimed - 1)
-        basis = f"by the 95% intervals, at least {sure} and at most {in_reach}"
+            leads = {rival: self.figures.lead([dataset], method, rival, effort) for rival in self.claim.beats}
+            not_behind = [rival for rival, lead in leads.items() if lead.high <= A_TIE]
+            ahead = [rival for rival in not_behind if not self.figures.are_one_model(dataset, method, rival)]
+            sure += sum(lead.low <= A_TIE for lead in leads.values()) < place
+            by_means += sum(lead.mean <= A_TIE for lead in leads.values()) < place
+            in_reach += len(ahead) < place
         numbers: dict[str, object] = {"wins": by_means, "low": sure, "high": in_reach, "of": len(self.datasets)}
-        return Evidence(outcome, Figures(f"{by_means} of {len(self.datasets)} by the means", numbers), basis)
+        return Evidence(
+            rules.is_above(sure, in_reach, claimed - 1),
+            Figures(f"{by_means} of {len(self.datasets)} by the means", numbers),
+            f"by the 95% intervals, at least {sure} and at most {in_reach}",
+        )
 
-    def _largest(self, named: str) -> Evidence:
+    def _on_largest(self, named: str, effort: Effort) -> Evidence:
+        [method] = self.claim.method
         outcomes = [YES]
-        for rival in self.rivals:
-            leads = {dataset: self._lead([dataset], self.methods[0], rival) for dataset in self.datasets}
-            outcomes += [_exceeds(leads[named], lead) for dataset, lead in leads.items() if dataset != named]
+        for rival in self.claim.beats:
+            leads = {dataset: self.figures.lead([dataset], method, rival, effort) for dataset in self.datasets}
+            outcomes += [rules.is_larger(leads[named], lead) for dataset, lead in leads.items() if dataset != named]
+            if len(self._where_one_model(method, rival)) == len(self.datasets):
+                return self._on_one_model(method, rival, self.datasets)
         largest = max(leads, key=lambda dataset: leads[dataset].mean)
-        ours = f"most on {largest} ({leads[largest].mean:+.3f})"
+        text = f"most on {largest} ({leads[largest].mean:+.3f})"
         if largest != named:
-            ours += f"; {named} {leads[named].mean:+.3f}"
+            text += f"; {named} {leads[named].mean:+.3f}"
         numbers: dict[str, object] = {"largest_on": largest, "leads": {name: lead.mean for name, lead in leads.items()}}
         basis = "95% interval of its lead less that on each other data set"
-        return Evidence(of_all_parts(outcomes), Figures(ours, numbers), basis)
+        return Evidence(of_all_parts(outcomes), Figures(text, numbers), basis)
 
 
-def _exceeds(first: Estimate, second: Estimate) -> str:
-    """The verdict on the first being the larger. They are of different data sets, so their errors are independent."""
-    gap = first.mean - second.mean
-    low = gap - math.hypot(first.mean - first.low, second.high - second.mean)
-    high = gap + math.hypot(first.high - first.mean, second.mean - second.low)
-    return _above(low, high, 0)
+def _deciding(parts: Sequence[Evidence], ease: Sequence[float]) -> Evidence:
+    """Pick the part that decides a claim. Of those with its verdict, that is the one that suits the claim least."""
+    outcome = of_all_parts(part.outcome for part in parts)
+    candidates = [number for number, part in enumerate(parts) if part.outcome == outcome]
+    hindered = [number for number in candidates if parts[number].hindrance and outcome == UNSURE]
+    return parts[min(hindered or candidates, key=ease.__getitem__)]
+
+
+def _without_test(reason: str) -> Evidence:
+    return Evidence(UNSURE, NO_FIGURES, reason, hindrance=f"More data alone cannot settle it: {reason}")
+
+
+def _ends(found: Estimate) -> dict[str, object]:
+    return {"mean": found.mean, "low": found.low, "high": found.high}

@@ -151,25 +151,26 @@ def stats(
 
 @click.command()
 @options.together(results, options.format_of(*TEXT_FORMATS, "json"))
-def verify(path: Path, form: str) -> None:
-    """Judge the claims that a config lists for its paper.
+@click.option("--detail", is_flag=True, help="Also list each claim, with its figures and its test.")
+def verify(path: Path, form: str, detail: bool) -> None:
+    """Judge the claims that a config lists for its paper, with a line for each finding.
 
     A claim that fails is a finding. The exit code is 1 only if a verdict differs from the one that the
     config records for the same data.
     """
     from imbal.analysis.claims import judge
+    from imbal.analysis.verdicts import described
     from imbal.results.run import read_runs
+    from imbal.tables.reading_order import by_paper
     from imbal.tables.verdict_table import verdict_blocks
 
-    judged = [(run, judge(run)) for run in read_runs(path)]
+    judged = {run: judge(run) for run in read_runs(path)}
     if form == "json":
-        described = [
-            {"experiment": run.name} | judgement.described() for run, judgements in judged for judgement in judgements
-        ]
-        _print_json(described)
+        _print_json([record for judgements in judged.values() for record in described(judgements)])
     else:
-        print_sections([verdict_blocks(run, judgements, as_table=form != "plain") for run, judgements in judged], form)
-    changed = sum(judgement.changed for _, judgements in judged for judgement in judgements)
+        papers = [{run: judged[run] for run in runs} for runs in by_paper(list(judged))]
+        print_sections([verdict_blocks(paper, detail, as_table=form != "plain") for paper in papers], form)
+    changed = sum(judgement.changed for judgements in judged.values() for judgement in judgements)
     if changed:
         say(f"Verdicts that differ from those recorded for the same data: {changed}.")
         sys.exit(1)

@@ -43,11 +43,17 @@ def _to_format_3(content: Content) -> None:
     for dataset in content["datasets"]:
         dataset.setdefault("average", usual_average(len(dataset["classes"])))
     retested = {dataset["name"] for dataset in content["datasets"] if _had_another_test(dataset)}
-    for claim in content["config"]["claims"]:
-        if retested.intersection(claim.get("dataset") or retested):
+    for number, claim in enumerate(content["config"]["claims"], 1):
+        if retested.intersection(claim.get("dataset") or retested) or _had_another_rule(claim):
             claim.pop("verdict", None)
-        elif claim.get("verdict") == "not reproduced":
-            claim["verdict_includes_better"] = True  # which had no name of its own
+        if "finding" in claim:  # whose claims counted as readings, and never as parts
+            claim.setdefault("reading", f"claim {number}")
+
+
+def _had_another_rule(claim: Content) -> bool:
+    had_no_margin = bool(claim.keys() & {"value", "above", "by"})
+    # That verdict also stood for a better result, and for two methods that came out as the same model.
+    return had_no_margin or claim.get("verdict") == "not reproduced"
 
 
 def _had_another_test(dataset: Content) -> bool:

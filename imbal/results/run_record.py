@@ -99,7 +99,6 @@ class ClaimRecord(RecordPart):
     reading: str | None = None
     own_question: bool = False
     verdict: str | None = None
-    verdict_includes_better: bool = False  # whether it also stands for a result that is better than published
 
 
 class DeclarationRecord(RecordPart):
