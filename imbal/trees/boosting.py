@@ -86,7 +86,7 @@ def _rules(
 ) -> Rules:
     """Units as fine as 63 bits allow: a gradient is at most its row's weight, and a Hessian a quarter of that."""
     total, count_bits = float(weights.sum()), len(weights).bit_length()
-    possible = max(1, min(len(weights) // min_leaf, 2 ** min(max_depth or 32, 32)))
+    possible = max(1, min(len(weights), 2 ** min(max_depth or 32, 32)))
     leaves = int(min(max_leaves or possible, possible))
     return Rules(
         slope_unit=total / 2**62,

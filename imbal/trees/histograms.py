@@ -177,11 +177,20 @@ def _may_split(rules: Rules, node: Any) -> bool:
 
 
 @inner
+def _least_curve(rules: Rules, mass: int) -> float:
+    """Give the least Hessian of a child: that of `min_leaf` of its parent's average rows, to the nearest row.
+
+    A count of rows would make the few rows that are still in doubt share their leaf with settled ones.
+    """
+    rows = rules.min_leaf - 0.5 if rules.min_leaf > 1 else 0.0
+    return max(rules.min_curve, rows * _curve(rules, mass) / _count(rules, mass))
+
+
+@inner
 def _gain(rules: Rules, slope: int, mass: int, all_slope: int, all_mass: int) -> float:
     """Twice the fall in loss if this much goes left, or 0 if a side is too small. It has no branches."""
     left, right = _curve(rules, mass), _curve(rules, all_mass - mass)
-    rows = min(_count(rules, mass), _count(rules, all_mass - mass))
-    allowed = (rows >= rules.min_leaf) & (left >= rules.min_curve) & (right >= rules.min_curve)
+    allowed = min(left, right) >= _least_curve(rules, all_mass)
     left, right = left + rules.l2, right + rules.l2
     split = (float(slope) ** 2 * right + float(all_slope - slope) ** 2 * left) / (left * right)
     whole = float(all_slope) ** 2 / (_curve(rules, all_mass) + rules.l2)

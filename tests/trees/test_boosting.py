@@ -42,13 +42,22 @@ def test_one_tree_by_hand():
 
 
 @pytest.mark.parametrize("classes", [2, 4])
-@pytest.mark.parametrize(("depth", "leaves", "min_leaf"), [(None, 9, 20), (3, None, 5), (None, None, 40), (3, 6, 1)])
-def test_equals_scikit_learn_where_the_bins_are_the_same(classes, depth, leaves, min_leaf):
+@pytest.mark.parametrize(("depth", "leaves"), [(None, 9), (3, None), (3, 6)])
+def test_equals_scikit_learn_where_the_bins_are_the_same(classes, depth, leaves):
     (X, y), weights = coarse(900, classes), np.random.default_rng(1).uniform(0.2, 3, 900)
-    limits = {"max_depth": depth, "min_samples_leaf": min_leaf, "learning_rate": 0.3}
+    limits = {"max_depth": depth, "min_samples_leaf": 1, "learning_rate": 0.3}
     ours = boost(X, y, classes=classes, weights=weights, max_leaves=leaves, **limits)
     theirs = HistGradientBoostingClassifier(max_iter=5, max_leaf_nodes=leaves, l2_regularization=1, **limits)
     assert chances(ours, X) == pytest.approx(theirs.fit(X, y, weights).predict_proba(X), abs=1e-5)
+
+
+@pytest.mark.parametrize(("weight", "threshold"), [(1, 4.5), (2, 3.5), (4, 1.5)])
+def test_a_leaf_counts_its_rows_by_their_hessians(weight, threshold):
+    # The first two of 16 rows are positive. At a weight of 2, they and one more make only 5 / 1.125 average rows.
+    X = np.arange(16.0)[:, None]
+    y = np.arange(16) < 2
+    _, [tree] = boost(X, y, weights=np.where(y, weight, 1.0), size=1, max_depth=1, min_samples_leaf=5)
+    assert tree.nodes["threshold"][0] == threshold
 
 
 def test_a_bag_is_the_same_as_a_copy_of_its_rows():

@@ -8,7 +8,7 @@ from imbal.methods.fold import Bag, Fold
 from imbal.methods.learners.cart import feature_count
 from imbal.methods.learners.class_weights import weights_of_bag
 from imbal.methods.parameters import ClassWeight, Count, Leaves, MaxFeatures, NotNegative, Share
-from imbal.methods.parts import Need, next_seed
+from imbal.methods.parts import Need
 from imbal.methods.recipe import Fit, Recipe
 from imbal.methods.threads import threads
 from imbal.predictors.forests import BoostedTrees
@@ -39,7 +39,7 @@ class GradientBoosting(Recipe):
         return self.size
 
     def fit(self, fold: Fold, seed: int) -> Fit:
-        return self.fit_bag(fold, fold.everything(), fold.weights, next_seed(seed))
+        return self.fit_bag(fold, fold.everything(), fold.weights, seed)
 
     def fit_bag(self, fold: Fold, bag: Bag, weights: np.ndarray | None, seed: int) -> Fit:
         from imbal.trees.boosting import boost  # loads the kernels
