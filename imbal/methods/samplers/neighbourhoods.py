@@ -4,6 +4,7 @@ Distances are products in single precision. Wherever their rounding, or a tie, c
 own search is asked, so the answers are those that it would give.
 """
 
+import math
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from sklearn.neighbors import NearestNeighbors
 VALUES_AT_ONCE = 2**18  # distances; so many stay in the cache
 FEWEST_ROWS_AT_ONCE = 96
 ROWS_PER_REGION = 5000
+LANES = 32
 POWER_ITERATIONS = 5
 FIRST_BATCH = 256  # of fellows, which settles most rows. Each further batch is twice as large
 LARGEST_BATCH = 2048
@@ -81,19 +83,17 @@ class Neighbourhoods:
 
     def _nearest_among(self, rows: np.ndarray, candidates: np.ndarray, k: int) -> Nearest:
         found = Nearest(np.empty((len(rows), k), int), np.empty((len(rows), k)))
-        others = np.ascontiguousarray(self._candidates[candidates].T)
+        others = np.zeros((self._candidates.shape[1], LANES * math.ceil(len(candidates) / LANES)), self._dtype)
+        others[:, : len(candidates)] = self._candidates[candidates].T
         step = max(FEWEST_ROWS_AT_ONCE, VALUES_AT_ONCE // len(candidates))
-        buffer = np.empty((step, len(candidates)), self._dtype)
+        buffer = np.empty((step, others.shape[1]), self._dtype)
         for start in range(0, len(rows), step):
             block = slice(start, start + step)
             queries = self._queries[rows[block]]
             squares = np.matmul(queries, others, out=buffer[: len(queries)])
-            places = np.arange(len(queries))
-            for rank in range(k):
-                best = squares.argmin(axis=1)
-                found.rows[block, rank] = candidates[best]
-                found.squares[block, rank] = squares[places, best]
-                squares[places, best] = np.inf
+            squares[:, len(candidates) :] = np.inf
+            places, found.squares[block] = _smallest(squares, k)
+            found.rows[block] = candidates[places]
         return found
 
     def _regions(self, rows: np.ndarray) -> list[np.ndarray]:
@@ -153,6 +153,25 @@ class Neighbourhoods:
     @cached_property
     def _search(self) -> NearestNeighbors:
         return NearestNeighbors().fit(self._X)
+
+
+def _smallest(values: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """The places of each row's k smallest values, and those values. A row's length is a multiple of `LANES`."""
+    rows = np.arange(len(values))[:, None]
+    width = values.shape[1] // LANES
+    if k <= 2 or width <= k:
+        places = np.empty((len(values), k), int)
+        smallest = np.empty((len(values), k))
+        for rank in range(k):
+            places[:, rank] = values.argmin(axis=1)
+            smallest[:, [rank]] = values[rows, places[:, [rank]]]
+            values[rows, places[:, [rank]]] = np.inf
+        return places, smallest
+    # Cut into lanes that lie above each other, the k smallest are in the k columns with the smallest minima.
+    columns = values.reshape(len(values), LANES, width).min(axis=1).argpartition(k, axis=1)[:, :k]
+    places = (columns[:, :, None] + width * np.arange(LANES)).reshape(len(values), -1)
+    places = places[rows, values[rows, places].argsort(axis=1)[:, :k]]
+    return places, values[rows, places]
 
 
 def _count(is_true: np.ndarray) -> np.ndarray:
