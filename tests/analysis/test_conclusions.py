@@ -93,7 +93,8 @@ def verdicts(cli, code=0):
 
 CLAIMS = [
     ({"method": "Bad", "value": "0.50"}, "reproduced"),
-    ({"method": "Bad", "value": "0.51"}, "not reproduced"),
+    ({"method": "Bad", "value": "0.52"}, "not reproduced"),
+    ({"method": "Bad", "value": "0.52", "within": "0.03"}, "reproduced"),
     ({"method": "Good", "value": "0.60"}, "better than published"),
     ({"method": "Good", "above": "0.6"}, "reproduced"),
     ({"method": "Good", "beats": "Bad"}, "reproduced"),
@@ -139,7 +140,7 @@ def test_a_finding_counts_once_and_our_questions_apart(cli):
         {"method": "Good", "beats": "Bad", "own_question": True},
     ]
     imbal.run(config(METHODS, claims=[{"says": "So.", "metric": "auc"} | claim for claim in claims]))
-    counts = "Claims: 1 better than published, 1 not reproduced, 1 inconclusive. Our own questions: 1 reproduced."
+    counts = "Claims: 1 better than published, 2 not reproduced. Our own questions: 1 reproduced."
     assert counts in cli("verify", "results").stdout
     assert counts in cli("table", "results").stdout
 

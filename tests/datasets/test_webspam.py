@@ -1,0 +1,29 @@
+"""The 96 content features of UK2006, whose files name no hosts."""
+
+import shutil
+
+import numpy as np
+import pytest
+
+from imbal.datasets.corpora import webspam
+from imbal.datasets.spec import DatasetSpec
+from imbal.datasets.store import Store
+
+SPEC = DatasetSpec(use="webspam-uk2006-content96")
+
+
+def test_it_has_the_complete_part_of_the_official_split(data_dir):
+    data = webspam.uk2006_content96(Store(data_dir, download=False), SPEC)
+    is_spam = np.array(data.classes)[data.y] == "spam"
+    assert data.X.shape[1] == 96
+    assert [(len(rows), is_spam[rows].sum()) for rows in data.official[0]] == [(922, 62), (261, 121)]
+
+
+@pytest.mark.parametrize("name", ["spamOutput.csv", "train.csv"])
+def test_files_whose_rows_do_not_line_up_are_refused(data_dir, tmp_path, name):
+    folder = shutil.copytree(data_dir / "webspam/uk2006", tmp_path / "webspam/uk2006", copy_function=shutil.copyfile)
+    folder.chmod(0o755)
+    header, _, *rest = (folder / name).read_text().splitlines()
+    (folder / name).write_text("\n".join([header, *rest]))
+    with pytest.raises(ValueError, match=f"{name}.* do not line up"):
+        webspam.uk2006_content96(Store(tmp_path, download=False), SPEC)
