@@ -30,7 +30,7 @@ reproduce: $(VENV)/.base
 	@set -e; for paper in $(PAPERS); do \
 	  $(BIN)/imbal run configs/$$paper.yaml $(FLAGS) > /dev/null; \
 	  $(BIN)/imbal table results/$$paper --format markdown > results/$$paper/tables.md; \
-	  $(BIN)/imbal verify results/$$paper --format markdown > results/$$paper/verdicts.md || true; \
+	  $(BIN)/imbal verify results/$$paper --detail --format markdown > results/$$paper/verdicts.md || true; \
 	done
 	$(BIN)/imbal verify results
 

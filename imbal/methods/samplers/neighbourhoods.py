@@ -12,7 +12,7 @@ import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
 VALUES_AT_ONCE = 2**18  # distances; so many stay in the cache
-FEWEST_ROWS_AT_ONCE = 96
+FEWEST_ROWS_AT_ONCE = 32
 ROWS_PER_REGION = 5000
 LANES = 32
 POWER_ITERATIONS = 5
