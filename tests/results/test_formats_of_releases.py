@@ -36,7 +36,10 @@ def test_a_format_1_folder_gives_its_tables_tests_verdicts_and_report(folder, cl
     assert "k lowered from 50" in cli("table", folder).stdout
     assert "No test of Adjusted" in cli("stats", folder, "--dataset", "fixed", "--baseline", "Swept (k=1)").stdout
     verdicts = json.loads(cli("verify", folder, "--format", "json").stdout)
-    assert [claim["verdict"] for claim in verdicts] == ["inconclusive", "better than published"]
+    assert [claim["verdict"] for claim in verdicts] == [
+        "inconclusive",
+        "inconclusive",
+    ]  # on one repeat, and on two folds
     cli("report", folder)
     assert "Not drawn" not in (folder / "report.html").read_text()
 
