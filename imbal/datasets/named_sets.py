@@ -35,6 +35,7 @@ DATASETS = {
     "wine": Source(bundled.load, "Three cultivars, shipped with scikit-learn; needs positive"),
     "webspam-uk2006": Source(webspam.uk2006, "Web spam, all features, official split; you supply the files"),
     "webspam-uk2006-content6": Source(webspam.uk2006_content6, "Web spam, 6 features, official split"),
+    "webspam-uk2006-content96": Source(webspam.uk2006_content96, "Web spam, 96 features, fewer hosts, official split"),
     "webspam-uk2007": Source(webspam.uk2007, "Web spam, all features, official split; 134 MB"),
     "webspam-uk2007-obvious": Source(webspam.uk2007_obvious, "Web spam, 2 features, official split"),
     "webspam-uk2007-set1-content": Source(webspam.uk2007_content, "Web spam training set, 96 content features"),

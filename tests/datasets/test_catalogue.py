@@ -33,6 +33,7 @@ def sizes(data):
     ("name", "features", "positive", "expected"),
     [
         ("webspam-uk2006-content6", 6, "spam", [(4363, 553), (1851, 1250)]),
+        ("webspam-uk2006-content96", 96, "spam", [(922, 62), (261, 121)]),
         ("webspam-uk2007-obvious", 2, "spam", [(3998, 222), (2055, 122)]),
         ("webspam-uk2007-set1-content", 96, "spam", [(3849, 208)]),
         ("webspam-uk2007-set1-link", 41, "spam", [(3998, 222)]),

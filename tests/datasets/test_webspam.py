@@ -2,7 +2,6 @@
 
 import shutil
 
-import numpy as np
 import pytest
 
 from imbal.datasets.corpora import webspam
@@ -10,13 +9,6 @@ from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Store
 
 SPEC = DatasetSpec(use="webspam-uk2006-content96")
-
-
-def test_it_has_the_complete_part_of_the_official_split(data_dir):
-    data = webspam.uk2006_content96(Store(data_dir, download=False), SPEC)
-    is_spam = np.array(data.classes)[data.y] == "spam"
-    assert data.X.shape[1] == 96
-    assert [(len(rows), is_spam[rows].sum()) for rows in data.official[0]] == [(922, 62), (261, 121)]
 
 
 @pytest.mark.parametrize("name", ["spamOutput.csv", "train.csv"])
