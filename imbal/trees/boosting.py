@@ -11,9 +11,10 @@ import numpy as np
 
 from imbal.trees.buckets import BUCKETS
 from imbal.trees.histograms import GROWTH, LANES, Cuts, Mail, Rules, Sapling, Shard, advance
+from imbal.trees.nodes import NODE
 from imbal.trees.ranked import ONE_ROOT, RankedBag, RankedFold
 from imbal.trees.shards import draw_rows, fill_columns, fill_pairs, fill_words
-from imbal.trees.trees import NODE, Trees
+from imbal.trees.trees import Trees
 
 ROWS_PER_THREAD = 50_000  # with fewer, threads mostly wait for each other
 MIN_CURVE = 1e-3  # the least Hessian of a leaf, for rows of weight 1, as in LightGBM and scikit-learn
@@ -105,7 +106,7 @@ def _rules(
 def _columns(ranked: RankedFold, bag: RankedBag, origin: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     width = ranked.X.shape[1]
     columns, used = np.empty((width, len(origin)), np.uint8), np.zeros((width, BUCKETS), bool)
-    fill_columns(ranked.buckets, bag.extra_buckets, np.ascontiguousarray(origin), columns, used)
+    fill_columns(ranked.ranking.buckets, bag.extra_buckets, np.ascontiguousarray(origin), columns, used)
     return columns, used
 
 
@@ -133,7 +134,7 @@ def _ranges_of_buckets(ranked: RankedFold, bag: RankedBag) -> tuple[np.ndarray, 
     most = np.full(width * BUCKETS, -np.inf)
     is_extra = bag.origin >= len(ranked.X)
     sources = [
-        (ranked.X, ranked.buckets, bag.origin[~is_extra]),
+        (ranked.X, ranked.ranking.buckets, bag.origin[~is_extra]),
         (bag.extra, bag.extra_buckets, bag.origin[is_extra] - len(ranked.X)),
     ]
     for X, buckets, rows in sources:

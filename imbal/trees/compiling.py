@@ -6,6 +6,7 @@ numba's cache misses edits to a kernel in another file, so kernels call only tho
 import logging
 from collections.abc import Callable
 from functools import cache
+from pickle import UnpicklingError
 from typing import Any
 
 import numba
@@ -14,10 +15,11 @@ from numba.core import event
 from numba.extending import overload
 
 from imbal.progress import working
-from imbal.trees.trees import NODE
+from imbal.trees.nodes import NODE
 
 log = logging.getLogger(__name__)
 
+_KERNEL: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
 # For the functions that kernels call. They are never called from Python, so they need no wrappers.
 _HELPER: dict[str, Any] = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 helper: Any = numba.njit(**_HELPER)
@@ -47,19 +49,33 @@ def kernel(*arguments: Any) -> Callable[[Callable], Any]:
     """Compile a function for these argument types now, or load it from the disk cache."""
 
     def compile_now(function: Callable) -> Any:
-        options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
-        try:
-            compiled = numba.njit(cache=True, **options)(function)
-            kept = True
-        except RuntimeError:  # numba found no folder that it may write to
-            compiled = numba.njit(**options)(function)
-            kept = False
-        with event.install_listener("numba:compile", _Notice(kept)), working("Compiling the trees"):
-            compiled.compile(arguments)
+        with working("Compiling the trees"):
+            compiled = _through_cache(function, arguments) or _without_cache(function, arguments)
         compiled.disable_compile()
         return compiled
 
     return compile_now
+
+
+def _through_cache(function: Callable, arguments: tuple) -> Any:
+    """Load a kernel, or compile and save it. Give None if there is no cache to read."""
+    try:
+        compiled = numba.njit(cache=True, **_KERNEL)(function)
+    except (RuntimeError, OSError):  # numba found no folder that it may write to
+        return None
+    try:
+        with event.install_listener("numba:compile", _Notice()):
+            compiled.compile(arguments)
+    except (OSError, EOFError, UnpicklingError):  # the folder is read-only or full, or a file in it was cut short
+        _warn_of_no_cache()
+    return compiled if compiled.signatures else None  # a kernel that could not be saved still works
+
+
+def _without_cache(function: Callable, arguments: tuple) -> Any:
+    _warn_of_no_cache()
+    compiled = numba.njit(**_KERNEL)(function)
+    compiled.compile(arguments)
+    return compiled
 
 
 def on_demand(*arguments: Any) -> Callable[[Callable], Callable[[], Any]]:
@@ -93,19 +109,18 @@ def by_type(choices: dict[type, Any]) -> Any:
 
 
 class _Notice(event.Listener):
-    def __init__(self, kept: bool) -> None:
-        self.kept = kept
-
     def on_start(self, event: Any) -> None:
-        _announce(self.kept)
+        _announce()
 
     def on_end(self, event: Any) -> None:
         pass
 
 
 @cache
-def _announce(kept: bool) -> None:
-    if kept:
-        log.info("Compiling the trees. This takes some seconds, once per install.")
-    else:
-        log.warning("Compiling the trees. To do this only once, set NUMBA_CACHE_DIR to a writable folder.")
+def _announce() -> None:
+    log.info("Compiling the trees. This takes some seconds, once per install.")
+
+
+@cache
+def _warn_of_no_cache() -> None:
+    log.warning("The compiled trees cannot be kept. To compile only once, set NUMBA_CACHE_DIR to a writable folder.")

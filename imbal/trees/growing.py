@@ -1,4 +1,4 @@
-"""Grow one classification tree from row numbers: an exact CART, or an extremely randomised tree.
+"""Grow one classification tree from row numbers: an exact CART.
 
 Sorting a node's rows by every feature is what makes trees slow, and most of that order is never
 needed. One pass sums the class weights in each of a feature's buckets. That gives the gain of every
@@ -16,11 +16,11 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import float64, int64, types, uint8, uint32, uint64
-from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from imbal.trees.buckets import BUCKETS
 from imbal.trees.compiling import by_type, helper, index, inner, on_demand, pasted, reads, signed, writes
-from imbal.trees.trees import NODE
+from imbal.trees.nodes import NODE
 
 NONE, ONE = index(0), index(1)
 SHORT = index(16)  # a stretch of up to this many values is sorted outright
@@ -46,7 +46,6 @@ class Columns(NamedTuple):
     wide: np.ndarray
     features: np.ndarray  # reshuffled at each node
     per_node: int
-    random_cuts: int
     random_state: np.ndarray
 
 
@@ -548,56 +547,6 @@ def _search_bucket_many(
     return best, cut
 
 
-@inner
-def _extremes(
-    rows: Rows, node: Node, columns: Columns, feature: int, used: np.uint64, places: np.ndarray
-) -> tuple[float, float]:
-    """The node's least and greatest value, which are in its outermost buckets."""
-    first, last = index(trailing_zeros(used)), index(BUCKETS - 1) - index(leading_zeros(used))
-    unknown = (ONE << first | ONE << last) & columns.wide[feature]
-    low, high = columns.edges[feature, first], -np.inf if unknown >> last & ONE else columns.edges[feature, last]
-    for i in range(_pick_rows(rows, node, feature, unknown, places) if unknown else NONE):
-        value = _value(rows, rows.order[places[i]], feature)
-        low, high = min(low, value), max(high, value)
-    return low, high
-
-
-@inner
-def _draw_cut(columns: Columns, low: float, high: float) -> float:
-    columns.random_state[0] += STRIDE
-    share = _random_bits(columns.random_state[0]) / 2.0**32
-    cut = low * (1 - share) + high * share
-    return cut if low <= cut < high else low  # rounding can push it out
-
-
-@inner
-def _try_random_cut(
-    search: ManyClasses, rows: Rows, node: Node, columns: Columns, feature: int, scratch: Scratch
-) -> Split:
-    """One cut, drawn evenly between the extremes (Geurts, Ernst and Wehenkel, 2006)."""
-    used = _sum_buckets_many(search, rows, node, feature)
-    low, high = _extremes(rows, node, columns, feature, used, scratch.places)
-    cut = _draw_cut(columns, low, high)
-    parted = _bucket_of(columns, feature, cut)
-    whole = parted + index(cut == columns.edges[feature, parted])  # so many buckets go left entirely
-    if node.min_leaf > 1:
-        _count_rows(rows, node, feature, scratch.rows_before)
-    count, opened = scratch.rows_before[whole], used & index(whole == parted) << parted
-    _clear(node, search.left)
-    while used:
-        bucket = index(trailing_zeros(used))
-        used &= used - ONE
-        for slot in range(index(node.classes)):
-            search.left[slot] += search.sums[bucket, slot] * (bucket < whole)
-            search.sums[bucket, slot] = 0.0
-    for i in range(_pick_rows(rows, node, feature, opened, scratch.places) if opened else NONE):
-        tag, goes_left = rows.tags[scratch.places[i]], _value(rows, rows.order[scratch.places[i]], feature) <= cut
-        search.left[search.slot[tag]] += search.weight[tag] * goes_left
-        count += goes_left
-    gain = _gain_many(search, node, search.left, _total(node, search.left))
-    return Split(signed(feature), gain if low < high and _leaves_fit(node, count) else -1.0, cut, NONE)
-
-
 @pasted
 def _search_many(
     search: ManyClasses, rows: Rows, node: Node, columns: Columns, feature: int, best: float, scratch: Scratch
@@ -623,10 +572,7 @@ def _best_split_many(search: ManyClasses, rows: Rows, node: Node, columns: Colum
     best, tried = Split(-1, -1.0, 0.0, NONE), signed(0)
     while _goes_on(node, columns, tried, best):
         _draw_feature(columns, tried)
-        if columns.random_cuts:
-            split = _try_random_cut(search, rows, node, columns, columns.features[tried], scratch)
-        else:
-            split = _search_many(search, rows, node, columns, columns.features[tried], best.gain, scratch)
+        split = _search_many(search, rows, node, columns, columns.features[tried], best.gain, scratch)
         best, tried = split if split.gain > best.gain else best, tried + 1
     return best
 
@@ -700,7 +646,7 @@ def _grow_nodes(
         if split.feature < 0:
             continue
         middle, midpoint = _partition(rows, node, columns, split, scratch)
-        out.feature, out.threshold = split.feature, split.cut if columns.random_cuts else midpoint
+        out.feature, out.threshold = split.feature, midpoint
         out.left, out.decrease = count, 2 * split.gain / node.weight
         _put(waiting[top], count + 1, middle, end, depth + 1)
         _put(waiting[top + 1], count, start, middle, depth + 1)
@@ -719,10 +665,10 @@ def _count_up(size: int) -> np.ndarray:
 @pasted
 def _grow(search: tuple, tags: np.ndarray, outputs: int, fold: tuple, order: np.ndarray, settings: tuple) -> tuple:
     X, extra, origin, buckets, edges, wide = fold
-    max_features, max_depth, min_leaf, random_cuts, seed = settings
+    max_features, max_depth, min_leaf, seed = settings
     size = len(order)
     rows = Rows(X, extra, origin, buckets, order, tags)
-    columns = Columns(edges, wide, _count_up(X.shape[1]), max_features, random_cuts, np.empty(1, np.uint64))
+    columns = Columns(edges, wide, _count_up(X.shape[1]), max_features, np.empty(1, np.uint64))
     columns.random_state[0] = seed
     rows_before, ends = np.empty(BUCKETS + 1, np.int64), np.zeros(BUCKETS, np.uint64)
     scratch = Scratch(rows_before, ends, np.empty(size), tags.copy(), _count_up(size))
@@ -732,7 +678,7 @@ def _grow(search: tuple, tags: np.ndarray, outputs: int, fold: tuple, order: np.
 _FOLD = types.Tuple(
     [reads(float64, 2), reads(float64, 2), reads(uint64), reads(uint8, 2), reads(float64, 2), reads(uint64)]
 )
-_ARGUMENTS = _FOLD, writes(uint32), reads(uint8), reads(float64), int64, types.UniTuple(int64, 5)
+_ARGUMENTS = _FOLD, writes(uint32), reads(uint8), reads(float64), int64, types.UniTuple(int64, 4)
 
 
 @on_demand(*_ARGUMENTS)
@@ -751,7 +697,7 @@ def for_two_classes(
 def for_any_classes(
     fold: tuple, order: np.ndarray, label: np.ndarray, weight: np.ndarray, n_classes: int, settings: tuple
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The same with every class's share. Only this one can cut at random."""
+    """The same with every class's share."""
     slots = np.empty(len(order), np.uint32), np.empty(n_classes, np.uint32)
     per_slot = np.empty(n_classes), np.empty(n_classes), np.empty(n_classes)
     per_bucket = np.zeros((BUCKETS, n_classes)), np.empty((BUCKETS, n_classes))

@@ -16,11 +16,12 @@ def load_kernels(uses: Collection[str] = USES, n_classes: int = 2) -> None:
     if not {"cart", "extra", "boost"} & set(uses):
         return
     import_module("imbal.trees.scoring")
-    growing = import_module("imbal.trees.growing")
-    if "cart" in uses and n_classes == 2:
-        growing.for_two_classes()
-    if "extra" in uses or ("cart" in uses and n_classes > 2):
-        growing.for_any_classes()
+    if "cart" in uses:
+        growing = import_module("imbal.trees.growing")
+        compile_kernel = growing.for_two_classes if n_classes == 2 else growing.for_any_classes
+        compile_kernel()
+    if "extra" in uses:
+        import_module("imbal.trees.random_cuts").with_random_cuts()
     if "boost" in uses:
         _boost_once()
 

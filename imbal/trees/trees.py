@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-# `left` counts from the tree's root, and is 0 in a leaf. The right child is left + 1.
-NODE = np.dtype([("threshold", "f8"), ("decrease", "f8"), ("feature", "u4"), ("left", "u4")], align=True)
+from imbal.trees.nodes import NODE
 
 
 @dataclass(frozen=True, eq=False)

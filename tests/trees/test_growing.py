@@ -194,7 +194,7 @@ def test_random_cuts_fall_evenly_between_the_extremes_and_the_best_is_taken(rank
 def test_threads_change_nothing():
     X, y = blobs(130_000, 1_001)
     alone, shared = RankedFold(X, y), RankedFold(X, y, jobs=3)
-    assert np.array_equal(shared.buckets.T, list(map(np.searchsorted, shared.edges, X.T)))
+    assert np.array_equal(shared.ranking.buckets.T, list(map(np.searchsorted, shared.ranking.edges, X.T)))
     bags = np.random.default_rng(0).integers(len(y), size=(8, 5000))
     with ThreadPoolExecutor(4) as pool:
         for bag, tree in zip(bags, pool.map(shared.grow, bags), strict=True):
