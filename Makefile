@@ -5,7 +5,7 @@ PAPERS = $(filter-out quickstart multiclass benchmark,$(basename $(notdir $(sort
 COMPILE = $(BIN)/python -c "from imbal.trees.loading import load_kernels; load_kernels()"
 PYTEST = $(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadgroup
 
-.PHONY: demo test test-quick lint reproduce study bench
+.PHONY: demo test test-quick lint docs reproduce study bench
 .DELETE_ON_ERROR:
 
 demo: $(VENV)/.base
@@ -24,6 +24,10 @@ lint: $(VENV)/.with-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(VENV)/.with-docs
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env --conf-dir docs --doctree-dir build/doctrees . build/site
+	@echo "Open build/site/index.html"
 
 # Finished cells are reused. To start from nothing: make reproduce FLAGS=--fresh
 reproduce: $(VENV)/.base
