@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from imbal.advising import in_yaml
-from imbal.datasets.corpora import benchmark, bundled, keel, newsgroups, reviews, webspam
+from imbal.datasets.corpora import benchmark, bundled, business, keel, newsgroups, reviews, webspam
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Store
@@ -28,6 +28,7 @@ SUITES = {
     "keel": Suite(keel.TWO_CLASS, "A suite: KEEL's 44 two-class sets, each on its own five folds"),
     "keel-multi": Suite(keel.MULTI_CLASS, "A suite: 14 of KEEL's sets with 3 to 8 classes"),
     "zenodo": Suite([f"zenodo/{name}" for name in benchmark.NAMES], "A suite: the 27 sets of Ding (2011)"),
+    "business": Suite(list(business.TABLES), "A suite: 12 raw tables with categories, gaps, dates and texts"),
 }
 DATASETS = {
     "breast-cancer": Source(bundled.load, "Wisconsin diagnostic, shipped with scikit-learn"),
@@ -45,6 +46,7 @@ DATASETS = {
     **dict.fromkeys(keel.MULTI_CLASS, Source(keel.load, "KEEL, more than two classes")),
     **dict.fromkeys(SUITES["zenodo"].members, Source(benchmark.load, "UCI and LIBSVM benchmark (Ding, 2011)")),
     **{name: Source(benchmark.load, f"The same as zenodo/{name}") for name in benchmark.NAMES},
+    **{name: Source(business.load, table.summary) for name, table in business.TABLES.items()},
     "20newsgroups": Source(newsgroups.load, "Usenet messages; choose groups, and for transfer source and noise"),
     "reviews-hotel": Source(reviews.load, "Chinese hotel reviews (ChnSentiCorp)"),
     "reviews-takeaway": Source(reviews.load, "Chinese takeaway reviews"),

@@ -1,0 +1,56 @@
+"""Twelve public tables as their users get them, with categories, gaps, dates and texts."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+import yaml
+
+from imbal.datasets.assembling import assemble
+from imbal.datasets.corpora.keel import GITHUB
+from imbal.datasets.dataset import Dataset
+from imbal.datasets.readers import delimited, read_file
+from imbal.datasets.readers.archives import archive_members
+from imbal.datasets.readers.file_cells import FileCells
+from imbal.datasets.spec import DatasetSpec
+from imbal.datasets.store import Remote, Store
+
+
+class BusinessTable(NamedTuple):
+    summary: str
+    file: str
+    commit: str  # owner/repository/hash
+    path: str  # in the repository
+    sha256: str
+    keys: dict[str, Any]  # as a user would write them for the file
+    member: str | None = None  # of an archive that holds several files
+
+    @property
+    def remote(self) -> Remote:
+        return Remote(f"business/{self.file}", f"{GITHUB}/{self.commit}/{quote(self.path)}", self.sha256)
+
+
+def _tables() -> dict[str, BusinessTable]:
+    listed = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text())
+    return {f"business/{name}": BusinessTable(**facts) for name, facts in listed.items()}
+
+
+TABLES = _tables()
+
+
+def load(store: Store, spec: DatasetSpec) -> Dataset:
+    """Read the table's file as a user's own would be read, with the keys that it needs."""
+    table = TABLES[str(spec.use)]
+    path = store.get(table.remote)
+    own = DatasetSpec(path=str(path), **table.keys)
+    reading = spec.model_copy(update={key: getattr(own, key) for key in table.keys})
+    data = assemble([_cells(path, table.member, reading)], reading)
+    return replace(data, positive=tuple(own.positive), left_out=())
+
+
+def _cells(path: Path, member: str | None, options: DatasetSpec) -> FileCells:
+    if member is None:
+        return read_file(path, options)
+    content = dict(archive_members(path))[member]
+    return delimited.read(path, content.decode(), options)
