@@ -2,9 +2,15 @@
 
 import csv
 import lzma
+import sys
 import tarfile
+import tempfile
 import zipfile
 import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import pyarrow as pa
@@ -12,11 +18,23 @@ from python_calamine import CalamineError
 
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.readers import arff, arrow_files, delimited, excel, json_records, libsvm, scientific, text_folders
-from imbal.datasets.readers.archives import OPENERS, decode, first_bytes, read_bytes
+from imbal.datasets.readers.archives import (
+    OPENERS,
+    byte_pieces,
+    decode,
+    decoded_pieces,
+    first_bytes,
+    pieces_of,
+    read_bytes,
+)
 from imbal.datasets.readers.file_cells import FileCells
+from imbal.datasets.readers.large_files import in_whole_lines
 from imbal.datasets.store import MissingData
 from imbal.errors import InputError, suggest
 
+STANDARD_INPUT = Path("-")
+NAME_OF_INPUT = Path("standard input")
+CELLS_AT_ONCE = 200_000
 TEXT_READERS = {"csv": delimited.read, "json": json_records.read, "arff": arff.read, "libsvm": libsvm.read}
 BINARY_READERS = {
     "excel": excel.read,
@@ -71,20 +89,83 @@ DAMAGE = (
 
 def read_file(path: Path, options: FileOptions) -> FileCells:
     """The cells of a file or a folder in any format."""
+    _refuse_absent(path)
+    with _damage_explained(path):
+        raw = _read(path, options)
+    if not options.is_for_scoring:
+        raw.refuse_no_rows()
+    return raw
+
+
+def read_in_blocks(path: Path, options: FileOptions) -> Iterator[FileCells]:
+    """The same cells, a block of rows at a time. The path - stands for standard input.
+
+    Delimited text, JSON Lines and Parquet are never held whole. Any other format is one block.
+    """
+    if path == STANDARD_INPUT:
+        with _damage_explained(NAME_OF_INPUT):
+            yield from _blocks_of_input(options)
+        return
+    _refuse_absent(path)
+    with _damage_explained(path):
+        file_format = options.format or _evident_format(path)
+        if file_format == "parquet":
+            yield from arrow_files.parquet_blocks(path, options, CELLS_AT_ONCE)
+        elif file_format in BINARY_READERS:
+            yield BINARY_READERS[file_format](path, options)
+        else:
+            yield from _blocks_of_text(path, byte_pieces(path), options, file_format)
+
+
+def _blocks_of_input(options: FileOptions) -> Iterator[FileCells]:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise InputError("nothing is piped to standard input. Pipe the rows in, or name their file.")
+    pieces = pieces_of(sys.stdin.buffer)
+    first = next(pieces, b"")
+    evident = (file_format for start, file_format in FORMAT_BY_START.items() if first.startswith(start))
+    file_format = options.format or next(evident, None)
+    if file_format not in BINARY_READERS:
+        yield from _blocks_of_text(NAME_OF_INPUT, chain([first], pieces), options, file_format)
+        return
+    with tempfile.TemporaryDirectory() as folder:  # these formats are read from their end
+        copy = Path(folder) / NAME_OF_INPUT
+        with copy.open("wb") as file:
+            file.writelines(chain([first], pieces))
+        for raw in read_in_blocks(copy, options.model_copy(update={"format": file_format})):
+            yield replace(raw, names=[str(NAME_OF_INPUT)])
+
+
+def _blocks_of_text(
+    path: Path, content: Iterable[bytes], options: FileOptions, file_format: str | None
+) -> Iterator[FileCells]:
+    pieces = in_whole_lines(decoded_pieces(content, options.encoding, path))
+    head = next(pieces, "")
+    pieces = chain([head], pieces)
+    file_format = file_format or _text_format(head)
+    if file_format == "csv":
+        yield from delimited.read_blocks(path, pieces, options, CELLS_AT_ONCE)
+    elif file_format == "json" and json_records.has_a_record_per_line(head):
+        yield from json_records.read_blocks(path, pieces)
+    else:
+        yield TEXT_READERS[file_format](path, "".join(pieces), options)
+
+
+def _refuse_absent(path: Path) -> None:
     if not path.exists():
         beside = [file.name for file in path.parent.iterdir()] if path.parent.is_dir() else []
         hint = suggest(path.name, beside)
         raise MissingData(f"{path} does not exist. {hint if hint.startswith('Did') else 'Check the path.'}")
+
+
+@contextmanager
+def _damage_explained(path: Path) -> Iterator[None]:
     try:
-        raw = _read(path, options)
+        yield
     except DAMAGE as error:
         raise InputError(
             f"{path} cannot be read: {error}. If it is damaged, save it again. "
             "If its ending misleads, name its format, as in `format: csv`."
         ) from error
-    if not options.is_for_scoring:
-        raw.refuse_no_rows()
-    return raw
 
 
 def files_read(path: Path, options: FileOptions) -> list[Path]:

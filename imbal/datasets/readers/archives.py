@@ -8,9 +8,10 @@ import lzma
 import re
 import tarfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import IO, Any, TypeVar
 
 from imbal.advising import option
 from imbal.errors import InputError
@@ -21,6 +22,9 @@ MOST_MEMBERS = 1_000_000
 MOST_CELLS = 500_000_000
 MOST_SPARSE_COLUMNS = 2**25
 OPENERS: dict[str, Any] = {".gz": gzip.open, ".tgz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+PIECE_BYTES = 4_000_000
+
+Item = TypeVar("Item")
 
 
 def _allowance(path: Path) -> int:
@@ -52,19 +56,38 @@ def check_cells(path: Path, rows: int, columns: int, most: int = MOST_CELLS) -> 
 
 def read_bytes(path: Path) -> bytes:
     """The file's content, unpacked if it is compressed."""
-    suffix = path.suffix.lower()
-    if suffix == ".zip":
-        members = [data for _, data in archive_members(path)]
-        if len(members) != 1:
-            raise InputError(f"{path} holds {len(members)} files. Unpack it, and name the one to read.")
-        return members[0]
-    if suffix not in OPENERS:
+    if path.suffix.lower() not in (*OPENERS, ".zip"):
         return path.read_bytes()
     unpacked = io.BytesIO()
-    with OPENERS[suffix](path) as stream:
-        while unpacked.write(stream.read(2**24)):
-            _check_expansion(path, unpacked.tell())
+    unpacked.writelines(byte_pieces(path))
     return unpacked.getvalue()
+
+
+def byte_pieces(path: Path) -> Iterator[bytes]:
+    """The same content, a piece at a time."""
+    suffix = path.suffix.lower()
+    size = 0
+    with _only_member(path) if suffix == ".zip" else OPENERS.get(suffix, open)(path, "rb") as stream:
+        for piece in pieces_of(stream):
+            size += len(piece)
+            if suffix in OPENERS:
+                _check_expansion(path, size)
+            yield piece
+
+
+def pieces_of(stream: IO[bytes]) -> Iterator[bytes]:
+    return iter(lambda: stream.read(PIECE_BYTES), b"")
+
+
+@contextmanager
+def _only_member(path: Path) -> Iterator[IO[bytes]]:
+    check_zip(path)
+    with zipfile.ZipFile(path) as archive:
+        members = [member for member in archive.infolist() if not member.is_dir() and not is_hidden(member.filename)]
+        if len(members) != 1:
+            raise InputError(f"{path} holds {len(members)} files. Unpack it, and name the one to read.")
+        with archive.open(members[0]) as stream:
+            yield stream
 
 
 def first_bytes(path: Path) -> bytes:
@@ -77,25 +100,57 @@ def first_bytes(path: Path) -> bytes:
 
 def decode(data: bytes, encoding: str, name: object) -> str:
     """The text, without a byte-order mark."""
-    try:
-        text = data.decode(encoding).removeprefix("\ufeff")
-    except UnicodeDecodeError as error:
-        raise _not_text(data, encoding, name, error.start) from None
-    if "\0" in text[:100]:  # UTF-16 without a byte-order mark passes for UTF-8
-        raise _not_text(data, encoding, name, data.index(0))
-    return text
+    return "".join(decoded_pieces([data], encoding, name))
 
 
-def _not_text(data: bytes, encoding: str, name: object, position: int) -> InputError:
-    """The error that says why the byte at this position is no text."""
-    start = data[:200]
-    line = data.count(b"\n", 0, position) + 1
+def decoded_pieces(pieces: Iterable[bytes], encoding: str, name: object) -> Iterator[str]:
+    """The same text, from pieces that may end within a character."""
+    decoder = None
+    start = b""
+    lines_before = 0
+    for data, is_last in with_last(pieces):
+        is_first = not start
+        start = start or data[:200]
+        decoder = decoder or _decoder(encoding, start)
+        try:
+            text = decoder.decode(data, is_last)
+        except UnicodeDecodeError as error:
+            raise _not_text(start, error.object[: error.start + 1], lines_before, encoding, name) from None
+        if is_first and "\0" in text[:100]:  # UTF-16 without a byte-order mark passes for UTF-8
+            raise _not_text(start, data[: data.index(0) + 1], 0, encoding, name)
+        if not is_last:
+            lines_before += data.count(b"\n")
+        yield text.removeprefix("\ufeff") if is_first else text
+
+
+def _decoder(encoding: str, start: bytes) -> codecs.IncrementalDecoder:
+    """A decoder that reads as `bytes.decode` does, which takes a text without a byte-order mark as little-endian."""
+    marks = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+    if encoding in ("utf-16", "utf-32") and not start.startswith(marks):
+        encoding += "-le"
+    return codecs.getincrementaldecoder(encoding)()
+
+
+def with_last(items: Iterable[Item]) -> Iterator[tuple[Item, bool]]:
+    """Each item, and whether it is the last."""
+    waiting: list[Item] = []
+    for item in items:
+        if waiting:
+            yield waiting.pop(), False
+        waiting.append(item)
+    if waiting:
+        yield waiting.pop(), True
+
+
+def _not_text(start: bytes, up_to_fault: bytes, lines_before: int, encoding: str, name: object) -> InputError:
+    """The error that says why the last of these bytes is no text. `start` is the file's."""
+    line = lines_before + up_to_fault[:-1].count(b"\n") + 1
     wide_encoding = _utf_16_of(start)
     if wide_encoding:
         return InputError(f"{name} looks like UTF-16, not {encoding}. If so, add {option('encoding', wide_encoding)}.")
     if 0 in start and re.search(rb"[\x01-\x08]", start):
         return InputError(f"{name} is no text, and in no format that imbal knows. Save the table as CSV or Parquet.")
-    if data[position] == 0:
+    if up_to_fault.endswith(b"\0"):
         return InputError(f"{name}, line {line}: there is a NUL character (byte 0) in the text. Remove it.")
     return InputError(
         f"{name}, line {line}: this is not {encoding} text. Save it as UTF-8, or name its encoding, as in "

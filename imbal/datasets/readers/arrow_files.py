@@ -1,7 +1,10 @@
 """Parquet files and folders, Feather and ORC, with the types that they declare."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote
 
 import numpy as np
@@ -43,33 +46,67 @@ def read_orc(path: Path, options: FileOptions) -> FileCells:
         return _read_table(orc.read_table(file), path, options, "ORC")
 
 
-def _parquet_part(path: Path) -> pa.Table:
-    from pyarrow import dataset  # it takes long to import
+def parquet_blocks(path: Path, options: FileOptions, cells_at_once: int) -> Iterator[FileCells]:
+    """A file or a folder of parts, about so many cells at a time."""
+    partitions = _partitions(path) if path.is_dir() else {path: {}}
+    keys = list(dict.fromkeys(key for partition in partitions.values() for key in partition))
+    empty_parts = []
+    for file, partition in partitions.items():
+        with _opened_parquet(file) as part:
+            empty_parts.append(_with_partition(part.schema_arrow.empty_table(), partition))
+    no_rows = _joined(empty_parts, path)  # in the types that fit all parts
 
-    # Spark's and Hive's timestamps would be read as nanoseconds, which end in 2262.
-    parquet = dataset.ParquetFileFormat(coerce_int96_timestamp_unit="us")
+    def tables() -> Iterator[pa.Table]:
+        for file, partition in partitions.items():
+            with _opened_parquet(file) as part:
+                rows_at_once = max(1, cells_at_once // max(1, part.metadata.num_columns))
+                for batch in part.iter_batches(rows_at_once, use_threads=False):
+                    yield _joined([no_rows, _with_partition(pa.Table.from_batches([batch]), partition)], path)
+
+    rows_before = 0
+    for table in tables():
+        yield _read_table(_with_first(table, keys), path, options, "Parquet", rows_before)
+        rows_before += len(table)
+    if not rows_before:
+        yield _read_table(_with_first(no_rows, keys), path, options, "Parquet")
+
+
+@contextmanager
+def _opened_parquet(path: Path) -> Iterator[Any]:
+    from pyarrow import parquet
+
     with path.open("rb") as file:  # Arrow takes no name that is not UTF-8
-        part = parquet.make_fragment(file)
+        # Spark's and Hive's timestamps would be read as nanoseconds, which end in 2262.
+        yield parquet.ParquetFile(file, coerce_int96_timestamp_unit="us", buffer_size=2**16, pre_buffer=False)
+
+
+def _parquet_part(path: Path) -> pa.Table:
+    with _opened_parquet(path) as part:
         check_cells(path, part.metadata.num_rows, part.metadata.num_columns)
-        return part.to_table(use_threads=False)  # Arrow's threads may outlive a Python file
+        return part.read(use_threads=False)  # Arrow's threads may outlive a Python file
 
 
 def _read_parquet_folder(folder: Path, options: FileOptions) -> FileCells:
-    _refuse_versioned_table(folder)
     tables = []
     partition_keys: dict[str, str | None] = {}
     rows = 0
-    for file in parquet_parts(folder):
-        partition = _partition_of(file.relative_to(folder))
+    for file, partition in _partitions(folder).items():
         table = _with_partition(_parquet_part(file), partition)
         rows += len(table)
         check_cells(folder, rows, table.num_columns)
         tables.append(table)
         partition_keys.update(partition)
-    if not tables:
-        raise InputError(f"{folder} holds no Parquet files. Name the file or the folder that has the rows.")
     table = _with_first(_joined(tables, folder), list(partition_keys))
     return _read_table(table, folder, options, f"Parquet, in {counted(len(tables), 'part')}")
+
+
+def _partitions(folder: Path) -> dict[Path, dict[str, str | None]]:
+    """Each part of a folder, with the values that its path stands for."""
+    _refuse_versioned_table(folder)
+    parts = parquet_parts(folder)
+    if not parts:
+        raise InputError(f"{folder} holds no Parquet files. Name the file or the folder that has the rows.")
+    return {file: _partition_of(file.relative_to(folder)) for file in parts}
 
 
 def parquet_parts(folder: Path) -> list[Path]:
@@ -138,7 +175,7 @@ def _with_first(table: pa.Table, names: list[str]) -> pa.Table:
     return table.select([*first, *(position for position in range(len(titles)) if position not in first)])
 
 
-def _read_table(table: pa.Table, path: Path, options: FileOptions, format_name: str) -> FileCells:
+def _read_table(table: pa.Table, path: Path, options: FileOptions, format_name: str, rows_before: int = 0) -> FileCells:
     """The cells. An index that pandas stored is no feature, but an option can name it."""
     notes = table.schema.pandas_metadata or {}
     index = []
@@ -146,18 +183,21 @@ def _read_table(table: pa.Table, path: Path, options: FileOptions, format_name: 
         if isinstance(level, dict):
             if level["name"] is not None and str(level["name"]) not in table.column_names:
                 index.append(str(level["name"]))
-                table = table.append_column(index[-1], _range_index(level, len(table)))
+                table = table.append_column(index[-1], _range_index(level, rows_before + np.arange(len(table))))
         elif level in table.column_names and UNNAMED_INDEX.fullmatch(level):
             table = table.drop_columns(level)
         elif level in table.column_names:
             index.append(level)
     table = _with_first(_with_pandas_types(table), index)
-    return read_arrow_table(table, str(path), options.encoding, unused=index, reading=[format_name])
+    raw = read_arrow_table(table, str(path), options.encoding, unused=index, reading=[format_name])
+    raw.lines += rows_before
+    raw.numbers += rows_before
+    return raw
 
 
-def _range_index(level: dict[str, int], rows: int) -> pa.Array:
+def _range_index(level: dict[str, int], rows: np.ndarray) -> pa.Array:
     """An index of which pandas stored only the start and the step."""
-    return pa.array(level["start"] + level["step"] * np.arange(rows))
+    return pa.array(level["start"] + level["step"] * rows)
 
 
 def _with_pandas_types(table: pa.Table) -> pa.Table:

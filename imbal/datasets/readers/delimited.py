@@ -1,9 +1,10 @@
 """CSV and TSV, UCI's files with runs of blanks, and tables as R and database shells write them."""
 
 import csv
+import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -11,9 +12,10 @@ from pathlib import Path
 from imbal.datasets import numbers
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import find_name, writable
+from imbal.datasets.readers.archives import with_last
 from imbal.datasets.readers.file_cells import FileCells
 from imbal.datasets.readers.large_files import LINE, Lines, NeedsTexts
-from imbal.datasets.readers.table_finding import HEAD, GridSource, Record, is_data, read_grid
+from imbal.datasets.readers.table_finding import HEAD, GridSource, Record, grid_blocks, is_data
 from imbal.errors import InputError
 
 # In order of preference: a file with semicolons may also have as many decimal commas on every line.
@@ -27,44 +29,56 @@ ROW_COUNT = re.compile(r"\(\d+ rows?( affected)?\)|\d+ rows? in set.*")
 
 
 def read(path: Path, text: str, options: FileOptions) -> FileCells:
-    csv.field_size_limit(2**31 - 1)
-    name = writable(str(path))
-    has_comments = options.sep in (None, ",") and _has_c45_comments(path, text)
-    if has_comments:
-        text = C45_COMMENT.sub("", text)
-    rules = _rules(text)
-    if rules:
-        text = _without_row_count(text)
-    separator = options.sep or _separator(text, options, rules)
-    if options.header is None and _has_row_names(text, separator):
-        text = f'""{separator}{text}'  # as R's write.csv heads them
-    text = _without_blanks_after_quotes(text, separator)
-    raw = None
     if options.may_pack and len(text) > PACK_ABOVE:
         with suppress(NeedsTexts):
-            raw = _table(name, Lines(text, separator), rules, options, rows_to_pack=text.count("\n") + 1)
-    if raw is None:
-        raw = _table(name, Lines(text, separator), rules, options, rows_to_pack=0)
-    if has_comments:
-        raw.warnings.append(f"skipped what follows a | in {name}, as C4.5's comments")
-    return raw
+            return next(read_blocks(path, [text], options, rows_to_pack=text.count("\n") + 2))
+    return next(read_blocks(path, [text], options))
 
 
-def _table(name: str, lines: Lines, rules: list[int], options: FileOptions, rows_to_pack: int) -> FileCells:
+def read_blocks(
+    path: Path, pieces: Iterable[str], options: FileOptions, cells_at_once: float = math.inf, rows_to_pack: int = 0
+) -> Iterator[FileCells]:
+    """The table in a text, a block of rows at a time. Its first piece of whole lines shows how it is written."""
+    csv.field_size_limit(2**31 - 1)
+    name = writable(str(path))
+    texts = with_last(pieces)
+    head, is_whole = next(texts, ("", True))
+    has_comments = options.sep in (None, ",") and _has_c45_comments(path, head)
+    rules = _rules(C45_COMMENT.sub("", head) if has_comments else head)
+
+    def without_remarks(text: str, is_last: bool) -> str:
+        text = C45_COMMENT.sub("", text) if has_comments else text
+        return _without_row_count(text) if rules and is_last else text
+
+    head = without_remarks(head, is_whole)
+    separator = options.sep or _separator(head, options, rules)
+    if options.header is None and _has_row_names(head, separator):
+        head = f'""{separator}{head}'  # as R's write.csv heads them
+    more = (_without_blanks_after_quotes(without_remarks(*piece), separator) for piece in texts)
+    lines = Lines(_without_blanks_after_quotes(head, separator), separator, more)
+    for raw in _table_blocks(name, lines, rules, options, cells_at_once, rows_to_pack):
+        if has_comments:
+            raw.warnings.append(f"skipped what follows a | in {name}, as C4.5's comments")
+        yield raw
+
+
+def _table_blocks(
+    name: str, lines: Lines, rules: list[int], options: FileOptions, cells_at_once: float, rows_to_pack: int
+) -> Iterator[FileCells]:
     read_as = f"a table separated by {SEPARATOR_NAMES.get(lines.separator, repr(lines.separator))}"
     swallowing: list[int] = []
     records = (record for record in _records(name, lines, swallowing) if record[0] not in rules)
-    raw = read_grid(GridSource(name, "line", read_as, lines, rows_to_pack), records, options)
-    if raw.cells.num_columns > 1:
-        raw.separator = lines.separator
-    if rules:
-        raw.reading.append(f"skipped the dashes at line {rules[-1]}")
-    if swallowing:
-        raw.warnings.append(
-            f"{name}, line {swallowing[0]}: a quoted value runs over lines that look like rows. If they are, "
-            'put " around each value that holds a ", and write that one twice'
-        )
-    return raw
+    for raw in grid_blocks(GridSource(name, "line", read_as, lines, rows_to_pack), records, options, cells_at_once):
+        if raw.cells.num_columns > 1:
+            raw.separator = lines.separator
+        if rules:
+            raw.reading.append(f"skipped the dashes at line {rules[-1]}")
+        if swallowing:
+            raw.warnings.append(
+                f"{name}, line {swallowing[0]}: a quoted value runs over lines that look like rows. If they are, "
+                'put " around each value that holds a ", and write that one twice'
+            )
+        yield raw
 
 
 def _reader(lines: Lines, strict: bool) -> Iterator[list[str]]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from imbal.datasets.readers.typed_tables import read_frame
 from imbal.errors import InputError
 
 START = re.compile(r'\s*(\[\s*)?\{\s*"')
+TWO_LINES_OF_RECORDS = re.compile(r"\s*\{.*\}\s*\n\{")
 BLANKS = re.compile(r"\s*")
 
 
@@ -29,15 +31,40 @@ def read(path: Path, text: str, options: FileOptions) -> FileCells:
         records = records[0]
     elif len(records) == 1 and _holds_columns(records[0]):
         records = pd.DataFrame(records[0], dtype=object).to_dict("records")
+    _check_records(path, records)
+    return read_frame(pd.DataFrame(records, dtype=object), str(path), may_be_empty=True, reading=["JSON"])
+
+
+def has_a_record_per_line(text: str) -> bool:
+    return bool(TWO_LINES_OF_RECORDS.match(text))
+
+
+def read_blocks(path: Path, pieces: Iterable[str]) -> Iterator[FileCells]:
+    """JSON Lines, a piece of whole lines at a time. A key that no record of a later piece has is empty there."""
+    keys: dict[str, None] = {}
+    lines_before = 0
+    rows_before = 0
+    for text in pieces:
+        records = _documents(path, text, lines_before)
+        _check_records(path, records)
+        keys.update(dict.fromkeys(key for record in records for key in record))
+        raw = read_frame(pd.DataFrame(records, columns=list(keys), dtype=object), str(path), may_be_empty=True)
+        raw.lines += rows_before
+        raw.numbers += rows_before
+        lines_before += text.count("\n")
+        rows_before += len(records)
+        yield raw
+
+
+def _check_records(path: Path, records: list[Any]) -> None:
     if not all(isinstance(record, dict) for record in records) or _is_one_nested(records):
         raise InputError(
             f'{path} is JSON, but no list of records such as {{"age": 31}}. Save it as JSON Lines, as with '
             'pandas\' to_json(orient="records", lines=True).'
         )
-    return read_frame(pd.DataFrame(records, dtype=object), str(path), may_be_empty=True, reading=["JSON"])
 
 
-def _documents(path: Path, text: str) -> list[Any]:
+def _documents(path: Path, text: str, lines_before: int = 0) -> list[Any]:
     """The JSON values that follow each other in the text."""
     decoder = json.JSONDecoder()
     documents = []
@@ -48,7 +75,8 @@ def _documents(path: Path, text: str) -> list[Any]:
         try:
             document, position = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
-            raise InputError(f"{path}, line {error.lineno}: this is no valid JSON ({error.msg}). Correct it.") from None
+            line = lines_before + error.lineno
+            raise InputError(f"{path}, line {line}: this is no valid JSON ({error.msg}). Correct it.") from None
         documents.append(document)
     return documents
 

@@ -5,7 +5,7 @@ start, as their texts would take twice the room.
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -16,12 +16,14 @@ from pyarrow import csv
 from imbal.datasets import numbers
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import folded
+from imbal.datasets.readers.archives import with_last
 from imbal.datasets.readers.file_cells import is_numeric
 
 LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 BLOCK_CHARACTERS = 2_000_000
 CHARACTERS_PER_COLUMN = 1000  # at least, in a block, because Arrow has a cost for each column of each
 GAPS = ["", *numbers.GAPS]
+MOST_STEPS_OUT_OF_QUOTES = 1000
 
 
 class RowBlock(NamedTuple):
@@ -33,22 +35,35 @@ class Lines:
     """The lines of a text: one at a time for Python's reader, or a block at once through Arrow's.
 
     Each way goes on from where the other stopped, so an odd line slows only its own block.
+    The text may go on in `more` pieces, each of which starts a line. Only one is held at a time.
     """
 
-    def __init__(self, text: str, separator: str) -> None:
+    def __init__(self, text: str, separator: str, more: Iterable[str] = ()) -> None:
         self.text = text
+        self._more = filter(None, more)
         self.separator = separator
         self.taken = 0  # lines so far
         self._position = 0
 
     def __iter__(self) -> Iterator[str]:
-        while line := LINE.match(self.text, self._position):
+        while self._has_text():
+            line = LINE.match(self.text, self._position)
+            assert line is not None
             self.taken += 1
             self._position = line.end()
             yield line[0]
 
+    def _has_text(self) -> bool:
+        """Whether any is left, in this piece or else in the next, which then takes its place."""
+        if self._position == len(self.text):
+            self.text = next(self._more, "")
+            self._position = 0
+        return bool(self.text)
+
     def next_block(self, width: int, floats: Collection[int], unwanted: list[list[str]]) -> RowBlock | None:
         """The next rows, unless one is `unwanted` or is not plainly data. `floats` are the columns to convert."""
+        if not self._has_text():
+            return None
         size = max(BLOCK_CHARACTERS, CHARACTERS_PER_COLUMN * width)
         end = self.text.rfind("\n", self._position, self._position + size) + 1
         if not end or self.separator == " " or not self.separator.isascii():
@@ -64,6 +79,31 @@ class Lines:
         self.taken += count
         self._position = end
         return RowBlock(lines, columns)
+
+
+def in_whole_lines(pieces: Iterable[str]) -> Iterator[str]:
+    """The same text, cut only at the ends of lines and, where that can be told, outside of quotes."""
+    rest = ""
+    for piece, is_last in with_last(pieces):
+        text = rest + piece
+        end = len(text) if is_last else _end_of_rows(text)
+        rest = text[end:]
+        if end:
+            yield text[:end]
+
+
+def _end_of_rows(text: str) -> int:
+    """The last end of a line with an even number of quotes before it. After a stray quote, any end will do."""
+    last_end = text.rfind("\n") + 1 or text.rfind("\r", 0, -1) + 1
+    end = last_end
+    quotes = text.count('"', 0, end)
+    for _ in range(MOST_STEPS_OUT_OF_QUOTES):
+        if quotes % 2 == 0:
+            return end if 2 * end >= last_end else last_end
+        earlier = text.rfind("\n", 0, text.rfind('"', 0, end)) + 1
+        quotes -= text.count('"', earlier, end)
+        end = earlier
+    return last_end
 
 
 def _is_plain(content: bytes, separator: str) -> bool:

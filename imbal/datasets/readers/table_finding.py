@@ -1,8 +1,9 @@
 """Find the table in rows of text cells: below any title, and above any totals and notes."""
 
+import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 from statistics import multimode
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from imbal.advising import option
 from imbal.datasets import dates, numbers
 from imbal.datasets.dataset import numbered
 from imbal.datasets.file_options import FileOptions
+from imbal.datasets.readers.archives import with_last
 from imbal.datasets.readers.file_cells import FileCells
 from imbal.datasets.readers.large_files import Lines, Packer, RowBlock, packable
 from imbal.datasets.readers.totals import without_foot
@@ -24,6 +26,7 @@ HEAD = 200  # records that decide where the header is
 HEAD_COLUMNS = 300  # and the columns that decide whether it is one
 BATCH_CELLS = 200_000  # a batch has at least so many cells,
 BATCH_ROWS = 100  # and so many rows
+BYTES_PER_CELL = 8  # a long text counts as many cells
 MOST_WARNINGS = 10
 
 
@@ -38,6 +41,13 @@ class GridSource(NamedTuple):
 
 
 def read_grid(source: GridSource, records: Iterator[Record], options: FileOptions) -> FileCells:
+    return next(grid_blocks(source, records, options, cells_at_once=math.inf))
+
+
+def grid_blocks(
+    source: GridSource, records: Iterator[Record], options: FileOptions, cells_at_once: float
+) -> Iterator[FileCells]:
+    """The table, in blocks of about so many cells. There is always one, even if it has no rows."""
     blanks: dict[int, int] = {}
     filled = _without_blanks(records, blanks)
     head = [(line, [cell.strip() for cell in cells]) for line, cells in islice(filled, HEAD + (options.header or 0))]
@@ -45,26 +55,34 @@ def read_grid(source: GridSource, records: Iterator[Record], options: FileOption
         raise InputError(f"{source.name} is empty.")
     start, has_header = _find_start(source.name, head, options)
     first_line, first = head[start]
+    header = first if has_header else None
     body = _Body(source, first, has_header, options)
-    columns, lines = body.collect(head[start + 1 :] if has_header else head[start:], filled)
+    blocks = body.collect(head[start + 1 :] if has_header else head[start:], filled, cells_at_once)
+    used: list[int] = []
+    rows_before = 0
+    for (columns, lines), is_last in with_last(blocks):
+        used = _without_margins(columns, header, used)
+        cells = _named(columns, header, used)
+        raw = FileCells.of(source.name, cells, lines, unit=source.unit, headerless=not header, read_as=source.read_as)
+        raw.shifted = has_header and any(first[cells.num_columns :])
+        raw.reading += [source.read_as, f"the header is {source.unit} {first_line}" if has_header else "no header"]
+        if start:
+            titles = counted(start, source.unit)
+            raw.warnings.append(f"skipped {titles} above the table in {source.name}, such as {head[0][1][0]!r}")
+        raw.warnings += body.warnings
 
-    cells = _named(columns, first if has_header else None)
-    raw = FileCells.of(source.name, cells, lines, unit=source.unit, headerless=not has_header, read_as=source.read_as)
-    raw.shifted = has_header and any(first[cells.num_columns :])
-    raw.reading += [source.read_as, f"the header is {source.unit} {first_line}" if has_header else "no header"]
-    if start:
-        titles = counted(start, source.unit)
-        raw.warnings.append(f"skipped {titles} above the table in {source.name}, such as {head[0][1][0]!r}")
-    raw.warnings += body.warnings
-
-    empty_rows = _empty_rows(blanks, first_line, lines, len(first))
-    raw.numbers += np.searchsorted(sorted([*empty_rows, *body.skipped_lines]), lines)
-    raw = without_foot(raw, options)
-    if options.is_for_scoring:
-        raw = _with_empty_rows(raw, empty_rows, body.skipped_lines)
-    elif blanks:
-        raw.reading.append(f"skipped {counted(len(blanks), 'blank ' + source.unit)}")
-    return without_index(raw)
+        own_blanks = {line: blanks.pop(line) for line in list(blanks) if is_last or line < lines[-1]}
+        empty_rows = _empty_rows(own_blanks, first_line, lines, len(first))
+        raw.numbers += np.searchsorted(sorted([*empty_rows, *body.skipped_lines]), lines)
+        if is_last:
+            raw = without_foot(raw, options, is_whole=not rows_before)
+        if options.is_for_scoring:
+            raw = _with_empty_rows(raw, empty_rows, body.skipped_lines)
+        elif own_blanks:
+            raw.reading.append(f"skipped {counted(len(own_blanks), 'blank ' + source.unit)}")
+        raw.numbers += rows_before
+        rows_before += len(raw.cells)
+        yield without_index(raw)
 
 
 def _without_blanks(records: Iterator[Record], blanks: dict[int, int]) -> Iterator[Record]:
@@ -171,16 +189,25 @@ class _Body:
             self._least_width = max(position for position, title in enumerate(first) if title) + 1
         self._note: Record | None = None  # a lone cell is a note only if no row follows it
 
-    def collect(self, head: list[Record], rest: Iterator[Record]) -> tuple[list[pa.ChunkedArray], np.ndarray]:
-        """The columns, and each row's line."""
+    def collect(
+        self, head: list[Record], rest: Iterator[Record], cells_at_once: float
+    ) -> Iterator[tuple[list[pa.ChunkedArray], np.ndarray]]:
+        """The columns and each row's line, for about so many cells at a time."""
         first = self._as_block(list(self._rows(head)))
         floats: set[int] = set()
         if self._source.rows_to_pack and self._header:
             floats = packable(self._header, first.columns, self._options)
         packer = Packer(floats, self._source.rows_to_pack)
-        blocks = [packer.packed(block) for block in chain([first], self._blocks(rest, floats))]
-        columns = zip(*(block.columns for block in blocks), strict=True)
-        return [pa.chunked_array(chunks) for chunks in columns], np.concatenate([block.lines for block in blocks])
+        gathered = [packer.packed(first)]
+        cells = 0
+        for block, is_last in with_last(self._blocks(rest, floats)):
+            if cells >= cells_at_once and not is_last:  # the last may be too short to tell totals by
+                yield _joined(gathered)
+                gathered = []
+                cells = 0
+            gathered.append(packer.packed(block))
+            cells += sum(column.nbytes for column in block.columns) // BYTES_PER_CELL
+        yield _joined(gathered)
 
     def _blocks(self, records: Iterator[Record], floats: Collection[int]) -> Iterator[RowBlock]:
         """Blocks from Arrow's reader where it can take them, and else from the records."""
@@ -245,14 +272,28 @@ class _Body:
         )
 
 
-def _named(columns: list[pa.ChunkedArray], header: list[str] | None) -> pa.Table:
-    """The table, without its margins: columns that have no name and no values."""
+def _joined(blocks: list[RowBlock]) -> tuple[list[pa.ChunkedArray], np.ndarray]:
+    columns = zip(*(block.columns for block in blocks), strict=True)
+    return [pa.chunked_array(chunks) for chunks in columns], np.concatenate([block.lines for block in blocks])
+
+
+def _without_margins(columns: list[pa.ChunkedArray], header: list[str] | None, used_before: list[int]) -> list[int]:
+    """The positions of the columns that have a name, or a value in this block or an earlier one."""
     titles = header or [""] * len(columns)
-    used = [i for i, column in enumerate(columns) if titles[i] or pc.any(pc.not_equal(column, "")).as_py()]
+    used = [
+        position
+        for position, column in enumerate(columns)
+        if titles[position] or position in used_before or pc.any(pc.not_equal(column, "")).as_py()
+    ]
     if header is None and used:  # an empty column in the middle keeps the numbers of those after it
-        used = list(range(used[-1] + 1))
-    names = [titles[i] or fallback for i, fallback in zip(used, numbered(len(used)), strict=True)]
-    return pa.table([columns[i] for i in used], names=names)
+        return list(range(used[-1] + 1))
+    return used
+
+
+def _named(columns: list[pa.ChunkedArray], header: list[str] | None, used: list[int]) -> pa.Table:
+    titles = header or [""] * len(columns)
+    names = [titles[position] or fallback for position, fallback in zip(used, numbered(len(used)), strict=True)]
+    return pa.table([columns[position] for position in used], names=names)
 
 
 def without_index(raw: FileCells) -> FileCells:

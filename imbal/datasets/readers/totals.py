@@ -17,13 +17,16 @@ TOTAL = re.compile(
 )
 
 
-def without_foot(raw: FileCells, options: FileOptions) -> FileCells:
-    """The table without the totals and notes at its end. A new row goes only if the model could not read it."""
+def without_foot(raw: FileCells, options: FileOptions, is_whole: bool = True) -> FileCells:
+    """The table without the totals and notes at its end. A new row goes only if the model could not read it.
+
+    Where these are only the table's last rows, its totals cannot be checked against them.
+    """
     while len(raw.cells) > 2:
         last = _LastRow(raw.cells, options.word_columns)
         place = raw.place(len(raw.cells) - 1)
         if options.is_for_scoring and last.caption not in _positions(raw.cells, options.number_columns):
-            if last.is_called_totals and last.sums_up():
+            if last.is_called_totals and (last.sums_up() or not is_whole):
                 raw.warnings.append(f"scored {place}, though it looks like a row of totals")
             break
         if last.is_called_totals or last.sums_up():
