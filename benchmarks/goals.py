@@ -12,8 +12,8 @@ import pandas as pd
 from common import run_parts, show
 from threadpoolctl import threadpool_limits
 
-from imbal.compare.panel import panel
-from imbal.compare.stored import BASELINE, Aim
+from imbal.compare.goal import Aim
+from imbal.compare.panel import BASELINE, panel
 from imbal.config.builder import Builder
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.store import Store

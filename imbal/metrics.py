@@ -14,6 +14,7 @@ import numpy as np
 
 DOMINANCE_WEIGHT = 0.1  # of the index of balanced accuracy, as in imbalanced-learn
 PAIRS_AT_ONCE = 16  # of a true and a predicted class, whose weights are summed in one product
+MOST_ROWS_REPEATED = 1_000_000  # for a user's metric, which takes no weights
 
 
 class Counts(NamedTuple):
@@ -27,11 +28,16 @@ class Counts(NamedTuple):
 class Confusion:
     matrix: np.ndarray  # truth × predicted, in the last two axes
     costs: np.ndarray | None = None  # of missing a row of each class
+    total_cost: np.ndarray | None = None  # of the mistakes, where each row has costs of its own
 
     @classmethod
     def of_counts(cls, counts: Counts, costs: np.ndarray | None = None) -> "Confusion":
         cells = np.stack([counts.tn, counts.fp, counts.fn, counts.tp], axis=-1)
         return cls(cells.reshape(*cells.shape[:-1], 2, 2), costs)
+
+    def take(self, places: np.ndarray) -> "Confusion":
+        """Pick some of a stack of matrices."""
+        return Confusion(self.matrix[places], self.costs, None if self.total_cost is None else self.total_cost[places])
 
     @cached_property
     def by_class(self) -> Counts:
@@ -76,7 +82,11 @@ def curve(truth: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = No
 
 @dataclass(frozen=True)
 class Answers:
-    """What a method said of some rows, beside the truth. `weights` is samples × rows."""
+    """What a method said of some rows, beside the truth.
+
+    `weights` has one for each row, or is samples × rows. `costs` are those of missing a row of each class, and may be
+    rows × classes.
+    """
 
     truth: np.ndarray
     predicted: np.ndarray
@@ -91,16 +101,29 @@ class Answers:
 
     @cached_property
     def confusion(self) -> Confusion:
+        if self.costs is None or self.costs.ndim == 1:
+            return Confusion(self._matrix(), self.costs)
+        losses = self.losses
+        return Confusion(self._matrix(), total_cost=losses.sum() if self.weights is None else self.weights @ losses)
+
+    @property
+    def losses(self) -> np.ndarray:
+        """What each row's prediction costs."""
+        assert self.costs is not None
+        costs = np.broadcast_to(self.costs, self.scores.shape)
+        return costs[np.arange(len(self.truth)), self.truth] * (self.predicted != self.truth)
+
+    def _matrix(self) -> np.ndarray:
         size = self.n_classes
         pairs = self.truth.astype(np.intp) * size + self.predicted
-        if self.weights is None:
-            return Confusion(np.bincount(pairs, minlength=size**2).reshape(size, size), self.costs)
+        if self.weights is None or self.weights.ndim == 1:
+            return np.bincount(pairs, self.weights, minlength=size**2).reshape(size, size)
         cells = np.zeros((len(self.weights), size**2))
         found = np.flatnonzero(np.bincount(pairs))
         for start in range(0, len(found), PAIRS_AT_ONCE):
             some = found[start : start + PAIRS_AT_ONCE]
             cells[:, some] = self.weights @ (pairs[:, None] == some).astype(float)
-        return Confusion(cells.reshape(-1, size, size), self.costs)
+        return cells.reshape(-1, size, size)
 
     def curves(self, weights: np.ndarray | None) -> list[Curve]:
         """The curve of the positive class, or else one for each class that the rows have."""
@@ -108,7 +131,7 @@ class Answers:
         return [curve(self.truth == number, self.scores[:, number], weights) for number in classes]
 
     def mean(self, per_row: np.ndarray) -> Any:
-        return per_row.mean() if self.weights is None else self.weights @ per_row / self.weights.sum(axis=1)
+        return per_row.mean() if self.weights is None else self.weights @ per_row / self.weights.sum(axis=-1)
 
 
 def _share(part: Any, whole: Any) -> Any:
@@ -172,6 +195,8 @@ def _kappa(c: Confusion) -> Any:
 
 
 def _cost(c: Confusion) -> Any:
+    if c.total_cost is not None:
+        return _share(c.total_cost, c.total)
     if c.costs is None:
         return np.full(c.total.shape, np.nan)[()]
     return _share((c.by_class.fn * c.costs).sum(axis=-1), c.total)
@@ -271,12 +296,22 @@ def users_metric(name: str, function: Callable[[np.ndarray, np.ndarray, np.ndarr
         rows = np.arange(len(a.truth))
         if a.weights is None:
             return on_rows(a, rows)
-        return np.array([on_rows(a, rows.repeat(times.astype(int))) for times in a.weights])
+        if a.weights.ndim == 1:
+            return on_rows(a, rows.repeat(_whole_times(a.weights)))
+        return np.array([on_rows(a, rows.repeat(_whole_times(weights))) for weights in a.weights])
 
     return Metric(name, "", formula, True, bool(getattr(function, "lower_is_better", False)))
 
 
+def _whole_times(weights: np.ndarray) -> np.ndarray:
+    """Say how often to repeat each row, in proportion to its weight. Whole weights stay as they are, if they fit."""
+    lightest = weights[weights > 0].min(initial=1)
+    most_rows = max(MOST_ROWS_REPEATED, 2 * len(weights))
+    scale = min(1 / lightest, most_rows / weights.sum())
+    return np.diff(np.round(np.cumsum(weights * scale)), prepend=0).astype(int)
+
+
 def measure(metrics: Iterable[str] | Mapping[str, Metric], answers: Answers) -> dict[str, Any]:
-    """The value of each metric, or of each that is named. With weights, a value is an array over the samples."""
+    """The value of each metric, or of each that is named. With samples of weights, each value is an array."""
     wanted = metrics if isinstance(metrics, Mapping) else {name: METRICS[name] for name in metrics}
     return {name: metric.of(answers) for name, metric in wanted.items()}

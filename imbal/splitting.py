@@ -70,13 +70,16 @@ def even_starts(folds: int) -> np.ndarray:
 
 
 def forward(
-    times: np.ndarray, starts: np.ndarray, units: np.ndarray | None, rng: np.random.Generator
+    times: np.ndarray, starts: np.ndarray, units: np.ndarray | None, rng: np.random.Generator, delay: float = 0
 ) -> Iterator[Rows]:
-    """Splits that train on all that came before each stretch. Rows of one moment stay on one side."""
+    """Splits that train on all that came before each stretch. Rows of one moment stay on one side.
+
+    Rows within the `delay` before a stretch are left out, because their labels were not known when it began.
+    """
     first_rows = np.minimum(np.round(starts * len(times)).astype(int), len(times) - 1)
     cuts = [*np.sort(times)[first_rows], np.inf]
     for start, end in pairwise(cuts):
-        train = np.flatnonzero(times < start)
+        train = np.flatnonzero(times < start - delay)
         test = np.flatnonzero((times >= start) & (times < end))
         yield (train, test) if units is None else _apart(train, test, units, rng)
 

@@ -2,6 +2,7 @@
 
 import json
 import math
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -64,7 +65,7 @@ def _afterwards(run: Run, name: str, dataset: str, method: str) -> np.ndarray:
     metric = _metrics_of(run)[name]
     costs = run.costs(dataset)
     if not metric.from_scores:
-        return metric.formula(Confusion(confusion_matrices(run, dataset, method), costs))
+        return metric.formula(cell_counts(run, dataset, method))
     return np.array([metric.of(split.answers(costs=costs)) for split in run.predictions(dataset, method)])
 
 
@@ -74,8 +75,8 @@ def pooled_scores(run: Run, name: str, dataset: str, method: str) -> np.ndarray:
     metric = _metrics_of(run).get(name)
     places = repeats(run, dataset, method)
     if metric and not metric.from_scores:
-        matrices = confusion_matrices(run, dataset, method)
-        return np.array([pooled_counts(metric, matrices[folds], costs) for folds in places])
+        counts = cell_counts(run, dataset, method)
+        return np.array([pooled_counts(metric, counts.take(folds)) for folds in places])
     firsts = run.cells[dataset, method][places[:, 0]]
     keys = [repeat_key(first["repeat"], [first[axis] for axis in run.conditions]) for first in firsts]
     stored = run.record.pooled.get(dataset, {}).get(method, {}).get(name, {})
@@ -111,6 +112,21 @@ def confusion_matrices(run: Run, dataset: str, method: str) -> np.ndarray:
     if len(run.datasets[dataset].classes) > 2:
         return np.array([json.loads(text) for text in rows["confusion"]], float)
     return np.stack([rows[name] for name in ("tn", "fp", "fn", "tp")], axis=-1).reshape(-1, 2, 2)
+
+
+def cell_counts(run: Run, dataset: str, method: str) -> Confusion:
+    """The counts of each cell of a method that is whole on the data set, with what their mistakes cost."""
+    counts = Confusion(confusion_matrices(run, dataset, method), run.costs(dataset))
+    if not run.datasets[dataset].cost_columns:
+        return counts
+    return replace(counts, total_cost=run.cells[dataset, method]["cost"] * counts.total)
+
+
+def total_cost(run: Run, dataset: str, method: str) -> float:
+    """What the mistakes in `confusion` cost. It is NaN without costs."""
+    counts = cell_counts(run, dataset, method)
+    of_cells = METRICS["cost"].formula(counts) * counts.total
+    return float(of_cells.mean() * run.cells[dataset, method]["fold"].max())
 
 
 def confusion(run: Run, dataset: str, method: str) -> np.ndarray:

@@ -188,7 +188,9 @@ def _pooled(run: Run, metric: str, dataset: str, per_split: Sample) -> Sample:
     hidden = 0.0
     if metric == "gmean":
         matrices = confusion_matrices(run, dataset, method)
-        hidden = float(np.mean([hidden_gmean(matrices[folds]) for folds in repeats(run, dataset, method)]))
+        about = run.datasets[dataset]
+        units = about.test_units if about.is_weighted else None
+        hidden = float(np.mean([hidden_gmean(matrices[folds], units) for folds in repeats(run, dataset, method)]))
     return Sample(by_repeat[:, 0], by_split, 0, method, is_pooled=True, hidden=hidden)
 
 

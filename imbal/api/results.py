@@ -1,6 +1,7 @@
 """What `run` and `compare` return."""
 
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -10,6 +11,8 @@ from imbal.analysis.summary import Summary, chosen_metrics
 from imbal.compare.comparison import Comparison
 from imbal.compare.ranking import figures, gap_of, ranking
 from imbal.errors import InputError
+from imbal.experiment.plan import Plan
+from imbal.export.out_of_fold import out_of_fold
 from imbal.models.model import Model
 from imbal.results.run import Run
 from imbal.tables.formats import html
@@ -47,7 +50,10 @@ class Results:
     ({'breast-cancer': {'constant': 0.5}}, 10)
     """
 
-    def __init__(self, experiment: Run, comparison: Comparison | None = None) -> None:
+    def __init__(self, experiment: Run, comparison: Comparison | None = None, plan: Plan | None = None) -> None:
+        plan = comparison.plan if comparison else plan
+        entries = {planned.name: planned.entry for planned in plan.datasets} if plan else {}
+        self._frames = {name: entry.data for name, entry in entries.items() if entry.data is not None}
         self._experiment = experiment
         self._comparison = comparison
 
@@ -112,6 +118,40 @@ class Results:
         """
         [run] = with_own_metrics([self._experiment], [metric])
         return Summary.of(run, chosen_metrics(run, [metric])[0]).means()
+
+    def predictions(self, method: str, dataset: str | None = None, *, keep: str | Sequence[str] = ()) -> pd.DataFrame:
+        """Give what a method said of each row, in the fold that did not train on it.
+
+        Parameters
+        ----------
+        method : str
+            Its label.
+        dataset : str or None, default=None
+            Needed if the method ran on several.
+        keep : str or list of str, default=()
+            Columns of the data set's file to carry along, such as an id.
+
+        Returns
+        -------
+        DataFrame
+            A row for each test row and repeat. `row` is its number in the file or the data frame, from 0, as
+            `iloc` takes it. Then come `repeat`, `fold`, any conditions, any `weight`, the kept columns, `truth`,
+            `prediction`, and `score` or a score for each of more than two classes.
+
+        Raises
+        ------
+        InputError
+            If there is no such method or column, or if the file has changed since the run.
+
+        Examples
+        --------
+        >>> import imbal
+        >>> results = imbal.run({"datasets": ["breast-cancer"], "methods": ["constant"]})
+        >>> results.predictions("constant").columns.tolist()
+        ['row', 'repeat', 'fold', 'truth', 'prediction', 'score']
+        """
+        kept = [keep] if isinstance(keep, str) else list(keep)
+        return out_of_fold(self._experiment, method, dataset, kept, self._frames).as_table().to_pandas()
 
     def fit(self, method: str | None = None, *, jobs: int | None = None) -> Model:
         """Fit a method of a comparison on all rows, as `imbal compare --save` does. `compare` has an example.

@@ -28,7 +28,7 @@ def on_later_rows(planned: PlannedDataset, method: Method) -> LaterRows | None:
     if min(len(np.unique(data.y[rows])) for rows in (split.train, split.test)) < 2:
         raise ValueError("the earlier or the later rows are all of one class")
 
-    training = training_of(planned, method, split, condition={})._replace(costs=planned.costs)
+    training = training_of(planned, method, split, condition={})
     keeps_the_goal = True
     try:
         fitted = Fitter(data).fit(method.runnable, training, method.decision)
@@ -36,6 +36,8 @@ def on_later_rows(planned: PlannedDataset, method: Method) -> LaterRows | None:
         fitted = Fitter(data).fit(method.runnable, training)
         keeps_the_goal = False
     scores = fitted.fit.predictor.scores(fitted.prepared.encoder.transform(take_rows(data.X, split.test)))
-    answers = Answers(data.y[split.test], scores.predicted, scores.values)
-    confusion = answers.confusion.matrix.astype(int).tolist() if keeps_the_goal else None
+    stakes = data.stakes.take(split.test)
+    scores = fitted.with_row_costs(scores, stakes)
+    answers = Answers(data.y[split.test], scores.predicted, scores.values, stakes.weights, stakes.costs)
+    confusion = answers.confusion.matrix.round().astype(int).tolist() if keeps_the_goal else None
     return LaterRows(time=data.drift.time, auc=round(float(METRICS["auc"].of(answers)), 6), confusion=confusion)

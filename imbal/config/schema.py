@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from imbal.config.claims import Claim, one_of
 from imbal.config.declared_tables import DeclaredFigure, DeclaredTable
 from imbal.datasets.named_sets import check_names
-from imbal.datasets.spec import Copies, DatasetSpec
+from imbal.datasets.spec import Copies, Costs, DatasetSpec
 from imbal.errors import suggest
 from imbal.features import Impute, Scale
 from imbal.metrics import TABLES
@@ -18,14 +18,13 @@ from imbal.results.measures import GROUPS, MEASURES
 from imbal.sections import Section, Text, Texts, as_list
 
 PROTOCOL_KEYS = {
-    "cv": ("folds", "repeats", "copies"),
-    "holdout": ("test", "repeats", "copies"),
+    "cv": ("folds", "repeats", "copies", "delay"),
+    "holdout": ("test", "repeats", "copies", "delay"),
     "official": ("repeats", "copies"),
     "transfer": ("labelled", "noise", "repeats", "copies"),
     "whole": (),
 }
 Fraction = Annotated[float, Field(gt=0, lt=1)]
-Costs = dict[Text, Annotated[float, Field(gt=0, allow_inf_nan=False)]]
 
 
 class Protocol(Section):
@@ -36,6 +35,7 @@ class Protocol(Section):
     labelled: Fraction = 0.2
     noise: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 0
     copies: Copies = "together"
+    delay: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 0  # in days, or in the units of a numeric time
 
     @model_validator(mode="before")
     @classmethod
@@ -50,7 +50,8 @@ class Protocol(Section):
         return self
 
     def resolved(self) -> dict[str, Any]:
-        return {key: getattr(self, key) for key in ("use", *PROTOCOL_KEYS[self.use])}
+        keys = [key for key in PROTOCOL_KEYS[self.use] if key != "delay" or self.delay]
+        return {key: getattr(self, key) for key in ("use", *keys)}
 
 
 class Conditions(Section):
@@ -76,7 +77,6 @@ class DatasetEntry(DatasetSpec):
     protocol: Protocol | None = None
     impute: Impute = "median"
     rare_values: Literal["drop", "keep"] | None = None  # None is drop for a saved model, and keep for a run
-    costs: Costs | None = None
 
     @model_validator(mode="after")
     def _in_catalogue(self) -> Self:

@@ -11,6 +11,7 @@ import pyarrow as pa
 from scipy import sparse
 
 from imbal.advising import option
+from imbal.datasets.amounts import read_amounts
 from imbal.datasets.columns import CATEGORY, NUMBER, ColumnReader, Features
 from imbal.datasets.dataset import NOISE, SOURCE, TARGET, Dataset
 from imbal.datasets.file_options import ROW_ORDER
@@ -22,6 +23,7 @@ from imbal.datasets.readers import read_file
 from imbal.datasets.readers.file_cells import FileCells, as_texts, at_indices, distinct, stack
 from imbal.datasets.spec import NO_GROUP, DatasetSpec
 from imbal.datasets.texts import text_dataset
+from imbal.deciding.stakes import Stakes
 from imbal.errors import InputError, listing
 from imbal.progress import working
 
@@ -31,12 +33,8 @@ MOST_EMPTY_COLUMNS = 10_000  # among a sparse file's indices; with more, only th
 
 def read_dataset(spec: DatasetSpec, folder: Path) -> Dataset:
     """The entry's file, with its test, source and noise files or its ready-made folds."""
-    if spec.fold_files:
-        paths = [file for train in spec.fold_files for file in (train, train[:-7] + "tst.dat")]
-    else:
-        paths = [str(spec.path), *([spec.test] if spec.test else []), *spec.source, *spec.noise]
     with working(f"Reading {spec.label}"):
-        data = assemble([read_file(folder / Path(path).expanduser(), spec) for path in paths], spec)
+        data = assemble([read_file(folder / Path(path).expanduser(), spec) for path in spec.paths_read], spec)
     pa.default_memory_pool().release_unused()  # Arrow would keep the room of the cells, which NumPy cannot use
     return data
 
@@ -49,18 +47,20 @@ def assemble(files: Sequence[FileCells], spec: DatasetSpec) -> Dataset:
     reader = ColumnReader(raw, spec)
     labels = labels_of(raw, target, spec)
     rest = _parts(raw, spec, len(files)) | _groups(raw, spec) | _times(raw, spec, reader)
+    rest |= _weights(raw, spec, target) | _cost_columns(raw, spec, target)
     rest["numbers_in_file"] = raw.numbers
+    weight = _weight_column(raw, spec)
     text = raw.column(spec.text, "text") if spec.text else raw.text_column
     if text == target:
         raise InputError(f"{raw.name}: '{text}' cannot be both the text and the target. Name the class with target.")
     if text:
-        left_out = left_out_columns(raw, {target, text})
+        left_out = left_out_columns(raw, {target, text, weight})
         texts = as_texts(raw.cells[text]).to_pylist()
         data = text_dataset(texts, labels, text, spec.stop_words == "drop", left_out=left_out, **rest)
         raw.reading.append(f"the features are the words of '{text}'")
     else:
         X, layout = _table(raw, spec, target, reader) if raw.matrix is None else _matrix(raw, raw.matrix, spec)
-        left_out = left_out_columns(raw, {target, *layout.features})
+        left_out = left_out_columns(raw, {target, weight, *layout.features})
         data = Dataset.labelled(X, labels, layout=layout, left_out=left_out, **rest)
     layout = replace(data.layout, columns=tuple(raw.cells.column_names), target=target)
     reading = dict.fromkeys(raw.reading)  # a column may have been read twice, as the time and as a feature
@@ -140,13 +140,39 @@ def _time_column(raw: FileCells, spec: DatasetSpec) -> str | None:
     return raw.column(spec.time, "time")
 
 
+def _weights(raw: FileCells, spec: DatasetSpec, target: str) -> dict[str, Any]:
+    """The weights in the column that `row_weight` names, or else those that the file's format gives."""
+    column = _weight_column(raw, spec)
+    if column == target:
+        raise InputError(
+            f"{raw.name}: '{column}' cannot be both the weight and the target. Name the class with target."
+        )
+    weights = read_amounts(raw, column, "weight", spec) if column else raw.row_weights
+    if weights is None:
+        return {}
+    raw.reading.append(f"the rows are weighted by '{column}'" if column else "the rows have the file's own weights")
+    return {"stakes": Stakes(weights), "weight_column": column or ""}
+
+
+def _weight_column(raw: FileCells, spec: DatasetSpec) -> str | None:
+    return spec.row_weight and raw.column(spec.row_weight, "row_weight")
+
+
+def _cost_columns(raw: FileCells, spec: DatasetSpec, target: str) -> dict[str, Any]:
+    """The columns that `costs` names. They stay features, because a row's amount is known when it is judged."""
+    if target in (raw.column(name, "each row's cost") for name in spec.cost_columns):
+        raise InputError(f"{raw.name}: '{target}' cannot be both a cost and the target. Name the class with target.")
+    return {"cost_columns": {name: read_amounts(raw, name, "cost", spec) for name in spec.cost_columns}}
+
+
 def _refuse_gaps(raw: FileCells, gaps: np.ndarray, reason: str) -> None:
     if gaps.any():
         raise InputError(f"{raw.place(int(gaps.argmax()))}: {reason}. Fill it in, or remove the row.")
 
 
 def _table(raw: FileCells, spec: DatasetSpec, target: str, reader: ColumnReader) -> tuple[Features, Layout]:
-    unused = {target, _group_column(raw, spec), *(raw.column(name, "drop") for name in spec.drop)}
+    unused = {target, _group_column(raw, spec), _weight_column(raw, spec)}
+    unused.update(raw.column(name, "drop") for name in spec.drop)
     time = _time_column(raw, spec)
     if time and reader.read(time)[0] == NUMBER:  # a date has more to tell, such as the wait until another
         unused.add(time)

@@ -1,7 +1,7 @@
 """A data set in memory."""
 
 import hashlib
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -11,10 +11,12 @@ import pandas as pd
 from scipy import sparse
 
 from imbal.datasets.layout import Layout
+from imbal.deciding.stakes import NO_STAKES, Stakes
 from imbal.errors import InputError
 from imbal.features import Rows, Weights, Words, take_rows
 
 TARGET, SOURCE, NOISE = 0, 1, 2  # a row's domain in transfer learning
+Prices = tuple[float | str, ...]  # the cost of missing a row of each class: a number, or the name of a column
 
 
 class Column(NamedTuple):
@@ -48,6 +50,12 @@ class Dataset:
     groups: np.ndarray | None = None  # each row's unit, if some rows belong together; every split deals units
     group_column: str | None = None  # that names the groups
     times: np.ndarray | None = None
+    delay: float = 0  # how long after its time a row's label is known
+    stakes: Stakes = NO_STAKES  # no fit depends on them, so the fingerprint omits them
+    weight_column: str | None = None  # "" for the weights of a format that has its own
+    base_rate: float | None = None  # which the weights bring about
+    prices: Prices | None = None
+    cost_columns: Mapping[str, np.ndarray] = field(default_factory=dict)  # by the names that `costs` gives them
     positive: tuple[str, ...] = ()  # unless the config names another
     weights: Weights = "tfidf"
     votes: bool = False
@@ -79,6 +87,11 @@ class Dataset:
     @property
     def counts(self) -> np.ndarray:
         return np.bincount(self.y[self.own_rows], minlength=len(self.classes))
+
+    @property
+    def weighted_counts(self) -> np.ndarray:
+        """How many real rows each class stands for."""
+        return self.stakes.take(self.own_rows).class_totals(self.y[self.own_rows], len(self.classes))
 
     @property
     def positive_class(self) -> str | None:
@@ -119,13 +132,15 @@ class Dataset:
         per_row = {name: getattr(self, name) for name in ("y", "domain", "groups", "times")}
         taken = {name: values[rows] for name, values in per_row.items() if values is not None}
         taken["numbers_in_file"] = self.file_rows[rows]
+        taken["stakes"] = self.stakes.take(rows)
+        taken["cost_columns"] = {name: values[rows] for name, values in self.cost_columns.items()}
         taken["left_out"] = tuple(column.take(rows) for column in self.left_out)
         taken["drift"] = self.drift and self.drift._replace(times=self.drift.times[rows])
         return replace(self, X=take_rows(self.X, rows), official=official, **taken)
 
     @cached_property
     def fingerprint(self) -> str:
-        """A hash of all that a score can depend on, and of no name."""
+        """A hash of all that a fit can depend on, and of no name."""
         digest = hashlib.sha256(repr((self.X.shape, self.votes)).encode())
         splits = [rows for pair in self.official for rows in pair]
         for part in (*self._feature_parts(), self.y, self.domain, self.groups, self.times, *splits):
@@ -133,6 +148,8 @@ class Dataset:
                 digest.update(np.ascontiguousarray(part, np.float64).data)
             else:
                 digest.update(repr(part).encode())
+        if self.delay:
+            digest.update(repr(self.delay).encode())
         return digest.hexdigest()[:16]
 
     def _feature_parts(self) -> Iterator[Any]:

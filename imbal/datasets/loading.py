@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 
+from imbal.datasets.amounts import with_base_rate
 from imbal.datasets.assembling import assemble, read_dataset
 from imbal.datasets.checks import checked, with_units
 from imbal.datasets.dataset import Dataset
@@ -30,12 +31,16 @@ def load_task(spec: DatasetSpec, folder: Path, store: Store, seed: int, copies: 
         raise InputError("the votes are scored with nonspam as the positive class. Remove positive.")
     if (spec.weights or spec.stop_words) and not isinstance(data.X, Words):
         raise InputError("weights and stop_words are for texts. Name the column of texts with text.")
-    data = as_task(replace(data, weights=spec.weights or data.weights), spec.positive)
+    data = as_task(
+        replace(data, weights=spec.weights or data.weights), spec.positive, is_thinned=spec.base_rate is not None
+    )
     if not spec.use:
         data = replace(checked(data, spec, copies), left_out=())
     elif copies == "together" and not data.votes:
         data = with_units(data, find_units(data))
-    return with_imbalance(data, spec.imbalance, seed) if spec.imbalance else data
+    if spec.imbalance:
+        data = with_imbalance(data, spec.imbalance, seed)
+    return with_base_rate(data, spec.base_rate) if spec.base_rate else data
 
 
 def load_rows(spec: DatasetSpec, folder: Path, store: Store) -> Dataset:
@@ -45,7 +50,8 @@ def load_rows(spec: DatasetSpec, folder: Path, store: Store) -> Dataset:
         return read_dataset(spec, folder)
     if spec.openml:
         return assemble([read_openml(spec.openml, store, spec)], spec)
-    named = [name for name in (spec.target, spec.text, spec.group, spec.time, *spec.drop, *spec.allow) if name]
+    roles = (spec.target, spec.text, spec.group, spec.time, spec.row_weight)
+    named = [*filter(None, roles), *spec.drop, *spec.allow, *spec.cost_columns]
     return assemble([without_index(read_frame(with_index_levels(spec.data, named), "the data frame"))], spec)
 
 

@@ -1,6 +1,6 @@
 """A file or a data frame to score, read into the features that a model was fitted on."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from scipy import sparse
 
 from imbal.advising import option
 from imbal.datasets import numbers
+from imbal.datasets.amounts import read_amounts
 from imbal.datasets.categories import GAP
 from imbal.datasets.columns import ColumnReader, Features
 from imbal.datasets.file_options import FileOptions
@@ -29,6 +30,7 @@ class NewRows(NamedTuple):
     warnings: list[str]  # about the rows' values
     kept: dict[str, Cells]  # columns of the input as they are, row for row with X
     remarks: list[str]  # about finding the table in the file
+    amounts: dict[str, np.ndarray]  # the columns of costs or weights that were asked for
 
 
 class _OptionsForScoring(FileOptions):
@@ -60,12 +62,20 @@ class _OptionsForScoring(FileOptions):
 
 
 def read_new_rows(
-    source: Path | pd.DataFrame, layout: Layout, options: FileOptions, keep: Sequence[str] = ()
+    source: Path | pd.DataFrame,
+    layout: Layout,
+    options: FileOptions,
+    keep: Sequence[str] = (),
+    amounts: Mapping[str, str] | None = None,
 ) -> NewRows:
-    """Read the features of every row, in order, and the columns to `keep`."""
+    """Read the features of every row, in order, and the columns to `keep`.
+
+    `amounts` has the role, "cost" or "weight", of each column in which every row needs a number of 0 or more.
+    """
+    amounts = amounts or {}
     needed = _needed_columns(layout)
     if isinstance(source, pd.DataFrame):
-        raw = _read_frame(source, [*needed, *keep])
+        raw = _read_frame(source, [*needed, *keep, *amounts])
     else:
         with working(f"Reading {writable(source.name)}"):
             raw = read_file(source, _OptionsForScoring(**dict(options), needed=needed))
@@ -84,7 +94,8 @@ def read_new_rows(
         raw.refuse_twins({*needed, *new_twins})
         X = _features(raw.with_columns(list(needed), "the model"), layout, options)
     kept_names = [raw.column(name, "keep") for name in keep]
-    return NewRows(X, raw.warnings, {name: raw.cells[name] for name in kept_names}, remarks)
+    values = {name: read_amounts(raw, name, role, options, layout) for name, role in amounts.items()}
+    return NewRows(X, raw.warnings, {name: raw.cells[name] for name in kept_names}, remarks, values)
 
 
 def blank_row(layout: Layout) -> Rows:

@@ -1,18 +1,35 @@
 """A data set's entry in a config."""
 
+import math
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, PlainValidator, model_validator
 
 from imbal.datasets.dates import number_width
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import writable
 from imbal.features import Weights
-from imbal.sections import Text, Texts
+from imbal.sections import Text, Texts, quoted
 
 Copies = Literal["together", "split"]
 NO_GROUP = "none"  # as `group`, unless a column has this name
+
+
+def _price(given: Any) -> float | str:
+    """Read a cost. Any text that is no number names a column."""
+    try:
+        number = math.nan if isinstance(given, bool) else float(given)
+    except (TypeError, ValueError):
+        if isinstance(given, str) and given.strip():
+            return given.strip()
+        number = math.nan
+    if not 0 < number < math.inf:
+        raise ValueError(f"must be a finite number greater than 0, or the name of a column, not {quoted(given)}")
+    return number
+
+
+Costs = dict[Text, Annotated[float | str, PlainValidator(_price)]]
 
 
 class DatasetSpec(FileOptions):
@@ -30,6 +47,9 @@ class DatasetSpec(FileOptions):
     positive: Texts = []
     allow: Texts = []  # columns to use as they are, though they look like ids or leaks
     imbalance: Annotated[float, Field(ge=1, allow_inf_nan=False)] | None = None
+    row_weight: Text | None = None  # the column that says how many real rows each row stands for
+    base_rate: Annotated[float, Field(gt=0, lt=1)] | None = None  # the positive class's true share
+    costs: Costs | None = None
     weights: Weights | None = None
     stop_words: Literal["keep", "drop"] | None = None
     optional: bool = False
@@ -47,7 +67,7 @@ class DatasetSpec(FileOptions):
         if self.data is not None and not hasattr(self.data, "columns"):
             raise ValueError("data takes a data frame, from Python. Name a file with path")
         given = self.model_dump(exclude_defaults=True)
-        if self.use and (stray := [key for key in (*FileOptions.model_fields, "test") if key in given]):
+        if self.use and (stray := [key for key in (*FileOptions.model_fields, "test", "row_weight") if key in given]):
             raise ValueError(f"{stray[0]} is for files, and '{self.use}' is a catalogue name. Remove it")
         if self.groups and self.use != "20newsgroups":
             raise ValueError("groups is for 20newsgroups. To keep a column's groups together, write group")
@@ -56,6 +76,17 @@ class DatasetSpec(FileOptions):
         if self.test and (self.source or not self.path):
             raise ValueError("test goes with path, and not with source")
         return self
+
+    @property
+    def paths_read(self) -> list[str]:
+        """The files that it is read from. Each of KEEL's training files comes with its test file."""
+        if self.fold_files:
+            return [file for train in self.fold_files for file in (train, train.removesuffix("tra.dat") + "tst.dat")]
+        return [path for path in (self.path, self.test, *self.source, *self.noise) if path]
+
+    @property
+    def cost_columns(self) -> list[str]:
+        return list(dict.fromkeys(price for price in (self.costs or {}).values() if isinstance(price, str)))
 
     @property
     def may_pack(self) -> bool:

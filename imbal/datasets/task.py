@@ -8,31 +8,48 @@ import pandas as pd
 
 from imbal.advising import option
 from imbal.datasets.dataset import NOISE, Dataset
+from imbal.datasets.labels import says_no
 from imbal.datasets.names import label_key
 from imbal.errors import InputError, counted, listing
 
 MOST_CLASSES = 100
 MOST_NUMBERS_AS_CLASSES = 30
+EVEN_SHARE = 0.25  # a class with more of a thinned file may be the one that was thinned
 
 
-def as_task(data: Dataset, positive: Sequence[str]) -> Dataset:
+def as_task(data: Dataset, positive: Sequence[str], is_thinned: bool = False) -> Dataset:
     """The data set with its positive class as class 1, or with all its classes if it has more than two.
 
     The positive class is `positive`, or else the one that the data set names, or else the rarer of two.
+    A file that `is_thinned` does not show which is rarer, so there a class such as 0 or no is the negative one.
     """
     labelled = data.y if data.domain is None else data.y[data.domain != NOISE]
     present = np.unique(labelled)
     found = listing((f"'{data.classes[number]}' ({data.counts[number]:,})" for number in present), most=30)
     if len(present) < 2:
         raise InputError(f"the target has one class, {found}. Name the class column with target.")
+    _refuse_weightless(data)
     data = data.warning_of(*_doubts([data.classes[number] for number in present]))
     named = [_class_number(label, data.classes, found) for label in positive or data.positive]
     if named:
         return _one_against_the_rest(data, list(dict.fromkeys(named)), present, found)
     if len(present) > 2:
         return _with_all_classes(data, present, found)
-    rarer = _rarer(data.classes, present, data.counts, found)
+    affirming = [number for number in present if not says_no(data.classes[number])]
+    if is_thinned and len(affirming) == 1:
+        return _one_against_the_rest(data, affirming, present, found)
+    rarer = _rarer(data.classes, present, data.weighted_counts, found)
+    if is_thinned and data.counts[rarer] > EVEN_SHARE * data.counts.sum():
+        other = data.classes[present[present != rarer][0]]
+        told = f"base_rate is taken as the share of '{data.classes[rarer]}', which is rarer in the file"
+        data = data.warning_of(f"{told}. If it is that of '{other}', add {option('positive', other)}")
     return _one_against_the_rest(data, [rarer], present, found)
+
+
+def _refuse_weightless(data: Dataset) -> None:
+    weightless = np.flatnonzero((data.counts > 0) & (data.weighted_counts == 0))
+    if len(weightless):
+        raise InputError(f"every row of class '{data.classes[weightless[0]]}' has the weight 0. Correct the weights.")
 
 
 def _one_against_the_rest(data: Dataset, positive: list[int], present: np.ndarray, found: str) -> Dataset:

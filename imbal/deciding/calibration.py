@@ -21,12 +21,13 @@ class Sigmoid:
     intercept: float
 
     @classmethod
-    def fitted(cls, evidence: np.ndarray, truth: np.ndarray) -> "Sigmoid":
+    def fitted(cls, evidence: np.ndarray, truth: np.ndarray, weights: np.ndarray | None = None) -> "Sigmoid":
         """Fit Platt's (1999) sigmoid, whose targets are a little short of 0 and 1. It cannot turn the order round."""
         from scipy.optimize import minimize
 
-        positives = truth.sum()
-        negatives = (~truth).sum()
+        counted = np.ones(len(truth)) if weights is None else _in_rows_of_the_lighter_side(weights, truth)
+        positives = counted[truth].sum()
+        negatives = counted[~truth].sum()
         targets = np.where(truth, (positives + 1) / (positives + 2), 1 / (negatives + 2))
         centre = evidence.mean()
         unit = evidence.std() or 1.0
@@ -34,9 +35,9 @@ class Sigmoid:
 
         def loss(line: np.ndarray) -> tuple[float, np.ndarray]:
             z = line[0] * x + line[1]
-            errors = expit(z) - targets
+            errors = counted * (expit(z) - targets)
             gradient = np.array([np.mean(errors * x), errors.mean()])
-            return np.mean((1 - targets) * z - log_expit(z)), gradient
+            return np.mean(counted * ((1 - targets) * z - log_expit(z))), gradient
 
         start = [1.0, np.log((positives + 1) / (negatives + 1))]
         slope, intercept = minimize(loss, start, jac=True, bounds=[(1e-6, None), (None, None)], tol=1e-12).x
@@ -46,16 +47,22 @@ class Sigmoid:
         return expit(self.slope * evidence + self.intercept)
 
 
+def _in_rows_of_the_lighter_side(weights: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """Scale the weights, so that the row that Platt's targets add to each side is no heavier than a real one."""
+    means = [weights[side].mean() for side in (truth, ~truth) if weights[side].any()]
+    return weights / min(means, default=1)
+
+
 @dataclass(frozen=True)
 class Isotonic:
     evidence: np.ndarray
     probabilities: np.ndarray
 
     @classmethod
-    def fitted(cls, evidence: np.ndarray, truth: np.ndarray) -> "Isotonic":
+    def fitted(cls, evidence: np.ndarray, truth: np.ndarray, weights: np.ndarray | None = None) -> "Isotonic":
         from sklearn.isotonic import IsotonicRegression
 
-        steps = IsotonicRegression().fit(evidence, truth.astype(float))
+        steps = IsotonicRegression().fit(evidence, truth.astype(float), weights)
         return cls(steps.X_thresholds_, steps.y_thresholds_)
 
     def __call__(self, evidence: np.ndarray) -> np.ndarray:
@@ -65,9 +72,9 @@ class Isotonic:
 Maps = list[Sigmoid | Isotonic]  # one for two classes, or else one per class
 
 
-def fit_maps(calibration: Calibration, scores: Scores, truth: np.ndarray) -> Maps:
+def fit_maps(calibration: Calibration, scores: Scores, truth: np.ndarray, weights: np.ndarray | None = None) -> Maps:
     kind = Sigmoid if calibration == "sigmoid" else Isotonic
-    return [kind.fitted(evidence, truth == number) for number, evidence in _evidence(scores).items()]
+    return [kind.fitted(evidence, truth == number, weights) for number, evidence in _evidence(scores).items()]
 
 
 def calibrated(scores: Scores, maps: Maps) -> Scores:
@@ -76,24 +83,30 @@ def calibrated(scores: Scores, maps: Maps) -> Scores:
     return Scores.of(columns if scores.n_classes == 2 else normalised(columns), "probabilities")
 
 
-def are_miscalibrated(scores: Scores, truth: np.ndarray) -> bool:
+def with_odds_times(probabilities: Scores, factor: float) -> Scores:
+    """Multiply the odds of class 1, which by Bayes' rule is all that another base rate changes."""
+    return Scores.of(normalised(probabilities.values * [1, factor]), probabilities.kind)
+
+
+def are_miscalibrated(scores: Scores, truth: np.ndarray, weights: np.ndarray | None = None) -> bool:
     """Tell whether held-out rows show that the scores are no probabilities: by much, and beyond chance."""
-    return any(_is_off(scores.values[:, number], truth == number) for number in _mapped_classes(scores))
+    counted = np.ones(len(truth)) if weights is None else weights / weights.mean()
+    return any(_is_off(scores.values[:, number], truth == number, counted) for number in _mapped_classes(scores))
 
 
-def _is_off(probabilities: np.ndarray, is_of_class: np.ndarray) -> bool:
+def _is_off(probabilities: np.ndarray, is_of_class: np.ndarray, weights: np.ndarray) -> bool:
     """Compare the rows that the scores expect with those that there are, band by band, as Hosmer and Lemeshow do."""
     edges = np.quantile(probabilities, np.arange(1, BANDS) / BANDS)
     # Scores that tie at an edge get a band of their own.
     places = np.searchsorted(edges, probabilities, "left") + np.searchsorted(edges, probabilities, "right")
     bands = np.unique(places, return_inverse=True)[1]
-    errors = probabilities - is_of_class
+    errors = weights * (probabilities - is_of_class)
     gaps = np.bincount(bands, errors)
-    expected_variances = np.bincount(bands, probabilities * (1 - probabilities))
+    expected_variances = np.bincount(bands, weights**2 * probabilities * (1 - probabilities))
     variances = np.maximum(expected_variances, np.bincount(bands, errors**2))
     chi_square = np.sum(gaps**2 / np.maximum(variances, 1))
     is_beyond_chance = chdtrc(len(gaps), chi_square) < LEVEL_OF_CHECK
-    smaller_side = min(is_of_class.sum(), (~is_of_class).sum())
+    smaller_side = min(weights[is_of_class].sum(), weights[~is_of_class].sum())
     return bool(is_beyond_chance and np.abs(gaps).sum() > MOST_ROWS_MISPLACED * smaller_side)
 
 

@@ -1,29 +1,46 @@
 """A method's settings for deciding, and the rule that they come to on a training fold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from imbal.deciding.calibration import Calibration, Maps, calibrated, fit_maps
+from imbal.deciding.calibration import Calibration, Maps, calibrated, fit_maps, with_odds_times
 from imbal.deciding.limits import Evidence, threshold_within
+from imbal.deciding.stakes import NO_STAKES, Stakes, by_expected_cost
 from imbal.deciding.thresholds import FLAG_ALL, FLAG_NONE, NEARLY_ALL, Goal, best_threshold, cheapest_weights
 from imbal.errors import GoalNotKept
+from imbal.metrics import Answers
 from imbal.notes import note
 from imbal.scores import Scores
 
 INNER_FOLDS = 3
+BY_ROW_COSTS = "by_row_costs"  # the detail of a rule that flags each row by its own expected cost
 
 
 class HeldOut(NamedTuple):
     """Training rows, each scored by an inner fit that did not see it."""
 
-    rows: np.ndarray  # numbers into the training fold
+    rows: np.ndarray  # numbers into the training fold or, as a run stores them, into the data set
     truth: np.ndarray
     scores: Scores
     fit_numbers: np.ndarray  # which inner fit scored each row
     units: np.ndarray | None = None
     times: np.ndarray | None = None
+    stakes: Stakes = NO_STAKES
+    least_rows_per_trial: float = 1.0  # a design effect that is known of rows whose units are not
+
+    def take(self, kept: np.ndarray) -> "HeldOut":
+        """Keep some of the rows, by a mask or by their places."""
+        return self._replace(
+            rows=self.rows[kept],
+            truth=self.truth[kept],
+            scores=Scores(self.scores.values[kept], self.scores.kind, self.scores.predicted[kept]),
+            fit_numbers=self.fit_numbers[kept],
+            units=None if self.units is None else self.units[kept],
+            times=None if self.times is None else self.times[kept],
+            stakes=self.stakes.take(kept),
+        )
 
     def of_committee(self) -> "HeldOut":
         """Keep the rows of the inner fits that predict under a limit.
@@ -32,10 +49,18 @@ class HeldOut(NamedTuple):
         """
         if self.times is None:
             return self
-        kept = self.fit_numbers == self.fit_numbers.max()
-        scores = Scores(self.scores.values[kept], self.scores.kind, self.scores.predicted[kept])
-        units = None if self.units is None else self.units[kept]
-        return HeldOut(self.rows[kept], self.truth[kept], scores, self.fit_numbers[kept], units, self.times[kept])
+        return self.take(self.fit_numbers == self.fit_numbers.max())
+
+    def at_base_rate(self, rate: float) -> "HeldOut":
+        return self._replace(stakes=self.stakes.at_base_rate(self.truth, rate))
+
+    def answers(self, rule: "Rule") -> Answers:
+        """Apply a rule to these rows, for the metrics."""
+        scores = rule.applied_to(self.scores, self.stakes.costs)
+        are_probabilities = scores.kind == "probabilities"
+        return Answers(
+            self.truth, scores.predicted, scores.values, self.stakes.weights, self.stakes.costs, are_probabilities
+        )
 
 
 @dataclass(frozen=True)
@@ -47,16 +72,27 @@ class Rule:
     weights: np.ndarray | None = None  # for more: the class with the highest weighted score is chosen
     goal_kept: bool | None = None  # of a limit
     keeps_classes: bool = False  # those that were chosen before the scores were calibrated
+    reads_costs: bool = False  # each row gets the class that is cheapest by its own costs
+    odds_factor: float = 1.0  # moves the probabilities of two classes to another base rate
 
-    def applied_to(self, given: Scores) -> Scores:
+    def applied_to(self, given: Scores, costs: np.ndarray | None = None) -> Scores:
+        """Calibrate and decide. A rule that reads costs, and is given none, leaves each row its likeliest class."""
         scores = calibrated(given, self.maps) if self.maps else given
+        if self.odds_factor != 1:
+            scores = with_odds_times(scores, self.odds_factor)
         if self.keeps_classes:
             return scores._replace(chosen=given.predicted)
+        if self.reads_costs and costs is not None:
+            return by_expected_cost(scores, costs)
         if self.threshold is not None:
             return scores._replace(chosen=(scores.values[:, 1] > self.threshold).astype(np.intp))
         if self.weights is not None:
             return scores._replace(chosen=(scores.values * self.weights).argmax(axis=1))
         return scores
+
+    def at_base_rate(self, old: float, new: float) -> "Rule":
+        """Move probabilities that hold at the old share of class 1 to the new one. The threshold stays as it is."""
+        return replace(self, odds_factor=self.odds_factor * (new / (1 - new)) / (old / (1 - old)))
 
     @property
     def details(self) -> dict[str, object]:
@@ -65,6 +101,8 @@ class Rule:
             details["threshold"] = self.threshold
         if self.weights is not None:
             details["class_weights"] = self.weights.tolist()
+        if self.reads_costs:
+            details[BY_ROW_COSTS] = True
         if self.goal_kept is not None:
             details["goal_kept"] = self.goal_kept
         return details
@@ -100,35 +138,59 @@ class Decision:
     def rule(self, held: HeldOut | None, counts: np.ndarray, costs: np.ndarray | None, insist: bool = False) -> Rule:
         """Work out the rule, from the training fold's rows per class and the cost of missing a row of each.
 
+        Where the costs are rows × classes, the cheapest rule flags each row by its own expected cost.
         A limit that cannot be kept raises GoalNotKept if `insist` is set. Otherwise it gives a note, and a rule that
         cannot break the limit.
         """
         if held is not None and self.has_limit:
             held = held.of_committee()
-        maps = None
-        if held is not None and self.calibration:
-            maps = fit_maps(self.calibration, held.scores, held.truth)
+        reads_costs = costs is not None and costs.ndim == 2 and self.goal is not None and self.goal.metric == "cost"
+        maps = None if held is None else self._maps(held, reads_costs)
+        weights = None if held is None else held.stakes.weights
 
         if self.goal is None:
             return Rule(maps)
         if self.goal.rule == "number":
             return Rule(maps, self.goal.level)
         if self.goal.rule == "prior":
+            if held is not None and weights is not None:  # the calibrated scores are at the real shares
+                counts = held.stakes.class_totals(held.truth, len(counts))
             return at_class_shares(counts, maps)
+        if reads_costs:
+            return Rule(maps, reads_costs=True)
 
         assert held is not None
         if self.goal.is_limit:
             return _rule_within(self.goal, held, maps, insist)
         scores = Rule(maps).applied_to(held.scores)
         if scores.n_classes == 2:
-            return Rule(maps, best_threshold(self.goal.metric, held.truth, scores.values[:, 1], costs))
+            class_costs = costs if self.goal.metric == "cost" else None
+            return Rule(maps, best_threshold(self.goal.metric, held.truth, scores.values[:, 1], class_costs, weights))
         assert costs is not None
-        return Rule(maps, weights=cheapest_weights(held.truth, scores.values, costs))
+        return Rule(maps, weights=cheapest_weights(held.truth, scores.values, costs, weights))
+
+    def _maps(self, held: HeldOut, reads_costs: bool) -> Maps | None:
+        """Fit the calibration that was asked for, or else a sigmoid where the scores will not do as they are.
+
+        An expected cost takes probabilities. Those of a fit that saw no weights are at the file's class shares.
+        """
+        weights = held.stakes.weights
+        are_at_other_shares = weights is not None and held.scores.kind == "probabilities"
+        if not (self.calibration or reads_costs or are_at_other_shares):
+            return None
+        return fit_maps(self.calibration or "sigmoid", held.scores, held.truth, weights)
 
 
 def _rule_within(limit: Goal, held: HeldOut, maps: Maps | None, insist: bool) -> Rule:
-    scores = Rule(maps).applied_to(held.scores).values[:, 1]
-    evidence = Evidence(held.truth, scores, held.units, held.times, fits=len(np.unique(held.fit_numbers)))
+    evidence = Evidence(
+        held.truth,
+        Rule(maps).applied_to(held.scores).values[:, 1],
+        held.units,
+        held.times,
+        fits=len(np.unique(held.fit_numbers)),
+        weights=held.stakes.weights,
+        least_rows_per_trial=held.least_rows_per_trial,
+    )
     try:
         return Rule(maps, threshold_within(limit, evidence), goal_kept=True)
     except GoalNotKept as error:

@@ -15,9 +15,8 @@ from imbal.errors import GoalNotKept, counted
 from imbal.metrics import Counts
 from imbal.notes import note
 
-RISK = (
-    0.05  # of missing the limit. Recall and the flagged share only rise as the threshold falls, so one test is enough
-)
+# Of missing the limit. Recall and the flagged share only rise as the threshold falls, so one test is enough.
+RISK = 0.05
 RISK_PER_PRECISION_CUT = 0.01  # precision rises and falls, so that many cuts get their chance to be lucky
 RISK_OF_A_NARROW_PASS = 0.03
 FEWEST_FLAGS_OF_A_NARROW_PASS = 20
@@ -33,6 +32,12 @@ class Evidence(NamedTuple):
     units: np.ndarray | None = None
     times: np.ndarray | None = None
     fits: int = 1  # whose median will score new rows
+    weights: np.ndarray | None = None
+    least_rows_per_trial: float = 1.0
+
+    @property
+    def row_weights(self) -> np.ndarray:
+        return np.ones(len(self.truth)) if self.weights is None else self.weights
 
     @property
     def clusterings(self) -> list[np.ndarray]:
@@ -50,19 +55,23 @@ class Evidence(NamedTuple):
 
 
 def threshold_within(goal: Goal, evidence: Evidence) -> float:
-    """Find the threshold that does best while it keeps the limit. Raises GoalNotKept if no useful one does."""
-    cuts = Cuts.of(evidence.truth, evidence.scores)
+    """Find the threshold that does best while it keeps the limit. Raises GoalNotKept if no useful one does.
+
+    Shares are of the weights. How much evidence there is, and what a refusal says of it, is in rows of the file.
+    """
+    cuts = Cuts.of(evidence.truth, evidence.scores, evidence.weights)
+    in_file = cuts if evidence.weights is None else Cuts.of(evidence.truth, evidence.scores)
     choose = {"precision": _cut_for_precision, "recall": _cut_for_recall, "budget": _cut_for_budget}[goal.rule]
-    cut = choose(goal.level, cuts, _risks(goal, evidence, cuts))
+    cut = choose(goal.level, cuts, in_file, _risks(goal, evidence, cuts))
     note_extreme_cut(cuts, cut)
     return float(cuts.thresholds[cut])
 
 
-def _cut_for_precision(floor: float, cuts: Cuts, risks: np.ndarray) -> int:
+def _cut_for_precision(floor: float, cuts: Cuts, in_file: Cuts, risks: np.ndarray) -> int:
     is_sure = risks <= RISK_PER_PRECISION_CUT
     if is_sure.any():
         return int(np.where(is_sure, cuts.counts.tp, -1).argmax())
-    is_large = cuts.flagged >= FEWEST_FLAGS_OF_A_NARROW_PASS
+    is_large = in_file.flagged >= FEWEST_FLAGS_OF_A_NARROW_PASS
     narrow_passes = np.flatnonzero(is_large & (risks <= RISK_OF_A_NARROW_PASS))
     if len(narrow_passes):
         # The widest of these owes most to luck, so only its surer half is flagged.
@@ -74,22 +83,22 @@ def _cut_for_precision(floor: float, cuts: Cuts, risks: np.ndarray) -> int:
     raise GoalNotKept(f"a precision of {floor:g} is out of reach: on held-out rows {found}, {verdict}")
 
 
-def _cut_for_recall(floor: float, cuts: Cuts, risks: np.ndarray) -> int:
+def _cut_for_recall(floor: float, cuts: Cuts, in_file: Cuts, risks: np.ndarray) -> int:
     is_sure = risks <= RISK
     if is_sure[:-1].any():
         return int(np.where(is_sure[:-1], cuts.measured("precision")[:-1], -1).argmax())
     if is_sure[-1]:
         cause = "too many positive rows share the lowest held-out score"
     else:
-        cause = f"{counted(int(cuts.counts.tp[-1]), 'positive held-out row')} cannot vouch for it"
+        cause = f"{counted(int(in_file.counts.tp[-1]), 'positive held-out row')} cannot vouch for it"
     raise GoalNotKept(f"a recall of {floor:g} is out of reach, short of flagging every row: {cause}")
 
 
-def _cut_for_budget(budget: float, cuts: Cuts, risks: np.ndarray) -> int:
-    rows = int(cuts.flagged[-1])
-    shares = cuts.flagged / rows
+def _cut_for_budget(budget: float, cuts: Cuts, in_file: Cuts, risks: np.ndarray) -> int:
+    rows = int(in_file.flagged[-1])
+    shares = cuts.flagged / cuts.flagged[-1]
     cut = int(np.flatnonzero(risks <= RISK).max(initial=0))
-    if cut == 0 and cuts.flagged[1] > 1:
+    if cut == 0 and in_file.flagged[1] > 1:
         cause = f"{shares[1]:.1%} of the held-out rows share the highest score"
         raise GoalNotKept(f"a budget of {budget:g} is out of reach: {cause}")
     if cut == 0:
@@ -105,25 +114,47 @@ def _risks(goal: Goal, evidence: Evidence, cuts: Cuts) -> np.ndarray:
     level = _level_of_share(goal, evidence.fits)
     if level == 0:
         return np.zeros(len(cuts.thresholds))
+    weights = evidence.row_weights
     hits, misses = _hits_and_misses(goal, cuts.counts)
+    hit_squares, miss_squares = _hits_and_misses(goal, Cuts.of(evidence.truth, evidence.scores, weights**2).counts)
 
-    # How the rows depend on each other is measured at the cut that is only just within the limit.
+    # The test asks what one more miss would do. It is as heavy as the rows that can be misses typically are.
+    heaviest = misses.argmax()
+    one_more = miss_squares[heaviest] / misses[heaviest] if misses[heaviest] > 0 else weights.max()
+    hit_count, hit_weight = _as_equal_rows(hits, hit_squares)
+    miss_count, miss_weight = _as_equal_rows(misses + one_more, miss_squares + one_more**2)
+    level_in_rows = level * miss_weight / (level * miss_weight + (1 - level) * hit_weight)
+
+    rows_per_trial = _rows_per_trial(goal, evidence, cuts, level)
+    risks = betainc(hit_count / rows_per_trial, (miss_count - 1) / rows_per_trial + 1, level_in_rows)
+    return np.where(hit_count > 0, risks, 1.0)
+
+
+def _as_equal_rows(totals: np.ndarray, squares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Give the number and the weight of equal rows whose total would be as large, and as uncertain.
+
+    That is Kish's effective size, taken of the hits and of the misses apart, as Fay and Feuer (1997) do for a rate.
+    Where each class has one weight, the test of a precision or a recall is then exact.
+    """
+    is_some = (totals > 0) & (squares > 0)
+    weights = np.divide(squares, totals, out=np.ones(len(totals)), where=is_some)
+    return np.where(is_some, totals / weights, 0), weights
+
+
+def _rows_per_trial(goal: Goal, evidence: Evidence, cuts: Cuts, level: float) -> float:
+    """Measure how the rows depend on each other, at the cut that is only just within the limit."""
+    hits, misses = _hits_and_misses(goal, cuts.counts)
     within = np.flatnonzero((hits > 0) & (hits >= level * (hits + misses)))
-    rows_per_trial = 1.0
-    if len(within):
-        threshold = cuts.thresholds[within[0] if goal.rule == "recall" else within[-1]]
-        is_flagged = evidence.scores > threshold
-        is_positive = evidence.truth == 1
-        of_rows = Counts(
-            tp=is_flagged & is_positive,
-            fp=is_flagged & ~is_positive,
-            fn=~is_flagged & is_positive,
-            tn=~is_flagged & ~is_positive,
-        )
-        is_hit, is_miss = _hits_and_misses(goal, of_rows)
-        for clusters in evidence.clusterings:
-            rows_per_trial = max(rows_per_trial, _design_effect(is_hit, is_miss, clusters, level))
-    return np.where(hits > 0, betainc(hits / rows_per_trial, misses / rows_per_trial + 1, level), 1.0)
+    if not len(within):
+        return evidence.least_rows_per_trial
+    threshold = cuts.thresholds[within[0] if goal.rule == "recall" else within[-1]]
+    flagged = evidence.row_weights * (evidence.scores > threshold)
+    passed = evidence.row_weights - flagged
+    is_positive = evidence.truth == 1
+    of_rows = Counts(flagged * is_positive, flagged * ~is_positive, passed * is_positive, passed * ~is_positive)
+    row_hits, row_misses = _hits_and_misses(goal, of_rows)
+    effects = [_design_effect(row_hits, row_misses, clusters, level) for clusters in evidence.clusterings]
+    return max([evidence.least_rows_per_trial, *effects])
 
 
 def _level_of_share(goal: Goal, fits: int) -> float:
@@ -147,16 +178,17 @@ def _hits_and_misses(goal: Goal, counts: Counts) -> tuple[np.ndarray, np.ndarray
     return counts.fn + counts.tn, counts.tp + counts.fp
 
 
-def _design_effect(is_hit: np.ndarray, is_miss: np.ndarray, clusters: np.ndarray, level: float) -> float:
-    """Work out how many rows are worth one independent row.
+def _design_effect(hits: np.ndarray, misses: np.ndarray, clusters: np.ndarray, level: float) -> float:
+    """Work out how many rows are worth one independent row, from each row's weight as a hit and as a miss.
 
     It is the share's variance by cluster over its variance by row. So three copies of a row count as one, while the
     rows of groups that do not differ count nearly in full. Few clusters show their variance poorly, which Student's
     t allows for.
     """
-    is_trial = is_hit | is_miss
-    share = is_hit.sum() / is_trial.sum() if is_miss.any() else level
-    errors = is_hit[is_trial] - share
+    trials = hits + misses
+    is_trial = trials > 0
+    share = hits.sum() / trials.sum() if misses.any() else level
+    errors = (hits - share * trials)[is_trial]
     names, cluster_of_trial = np.unique(clusters[is_trial], return_inverse=True)
     count = len(names)
     if count in (1, len(errors)):

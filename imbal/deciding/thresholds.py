@@ -39,8 +39,8 @@ class Cuts(NamedTuple):
     counts: Counts
 
     @classmethod
-    def of(cls, truth: np.ndarray, scores: np.ndarray) -> "Cuts":
-        levels, tp, fp = curve(truth, scores)
+    def of(cls, truth: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = None) -> "Cuts":
+        levels, tp, fp = curve(truth, scores, weights)
         midpoints = (levels[:-1] + levels[1:]) / 2
         between = np.where(midpoints < levels[:-1], midpoints, levels[1:])  # a midpoint can round up
         thresholds = np.concatenate([[FLAG_NONE], between, [FLAG_ALL]])
@@ -56,9 +56,15 @@ class Cuts(NamedTuple):
         return METRICS[metric].formula(Confusion.of_counts(self.counts, costs))
 
 
-def best_threshold(metric: str, truth: np.ndarray, scores: np.ndarray, costs: np.ndarray | None = None) -> float:
+def best_threshold(
+    metric: str,
+    truth: np.ndarray,
+    scores: np.ndarray,
+    costs: np.ndarray | None = None,
+    weights: np.ndarray | None = None,
+) -> float:
     """Find the threshold on the scores of class 1 at which a metric of two classes is best."""
-    cuts = Cuts.of(truth, scores)
+    cuts = Cuts.of(truth, scores, weights)
     if metric == "cost":
         best = int(cuts.measured("cost", costs).argmin())
     elif len(cuts.thresholds) == 2:
@@ -80,7 +86,9 @@ def note_extreme_cut(cuts: Cuts, cut: int) -> None:
         note(f"the threshold flags nearly no held-out rows ({flagged:.0f} of {rows:.0f})")
 
 
-def cheapest_weights(truth: np.ndarray, scores: np.ndarray, costs: np.ndarray) -> np.ndarray:
+def cheapest_weights(
+    truth: np.ndarray, scores: np.ndarray, costs: np.ndarray, row_weights: np.ndarray | None = None
+) -> np.ndarray:
     """Find the factors on the scores of more than two classes that cost least.
 
     On true probabilities those are the costs themselves. Other scores are too sure or too flat, so the
@@ -89,6 +97,6 @@ def cheapest_weights(truth: np.ndarray, scores: np.ndarray, costs: np.ndarray) -
 
     def cost_with(weights: np.ndarray) -> float:
         predicted = (scores * weights).argmax(axis=1)
-        return METRICS["cost"].of(Answers(truth, predicted, scores, costs=costs))
+        return METRICS["cost"].of(Answers(truth, predicted, scores, row_weights, costs))
 
     return min((costs**power for power in COST_POWERS), key=cost_with)

@@ -10,13 +10,17 @@ import cloudpickle
 import numpy as np
 
 from imbal.config.methods import Method
+from imbal.deciding.decision import Decision
 from imbal.experiment.conditions import Condition
+from imbal.experiment.decided import decided
+from imbal.experiment.entries import recipe_costs
 from imbal.experiment.fitting import Fitting, Training
 from imbal.experiment.planned import PlannedDataset
 from imbal.experiment.preparing import Preparation, column_names
 from imbal.experiment.splits import Split
 from imbal.experiment.versions import code_hash, library_versions
 from imbal.methods.parts import kernels_of, needs_of, parts_in
+from imbal.results.cells import Outcome
 
 DECIDING_CODE = frozenset(["imbal.experiment.decided"])
 
@@ -28,6 +32,16 @@ class Cell(NamedTuple):
     condition: dict[str, float]  # as the config gives it
     tested: Fitting  # on all training rows
     held_out: Fitting | None  # on the inner folds
+
+    @property
+    def is_its_fitting(self) -> bool:
+        """Whether its outcome is that of its one fitting, with no decision, weights or costs per row added."""
+        return self.key == self.tested.key
+
+    def outcome_from(self, tested: Outcome, inner: Outcome | None) -> Outcome:
+        """Work its outcome out from those of its fittings."""
+        stakes = self.dataset.data.stakes
+        return decided(self.method.decision or Decision(), tested, inner, stakes, self.tested.split.test)
 
     @property
     def fittings(self) -> list[Fitting]:
@@ -60,7 +74,7 @@ def training_of(planned: PlannedDataset, method: Method, split: Split, condition
     preparation = Preparation(planned.entry.impute, planned.scale, in_force, drops_rare)
     # A recipe that does not read the costs need not be fitted again when they change.
     reads_costs = planned.costs is not None and "costs" in needs_of(method.runnable)
-    return Training(split, preparation, planned.costs if reads_costs else None)
+    return Training(split, preparation, recipe_costs(planned.data, split.train) if reads_costs else None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,12 +115,12 @@ class _CellMaker:
     def cell(self, planned: PlannedDataset, split: Split, test_rows: _FileRows, condition: dict[str, float]) -> Cell:
         tested = self._fitting(planned, training_of(planned, self.method, split, condition), test_rows)
         decision = self.method.decision
-        if decision is None:
+        if decision is None and not planned.data.stakes.differ_by_row:
             return Cell(tested.key, planned, self.method, condition, tested, None)
         held_out = None
-        if decision.needs_held_out_scores:
+        if decision is not None and decision.needs_held_out_scores:
             held_out = replace(tested, key=_key(tested.key, decision.folds), inner_folds=decision.folds)
-        key = _key(tested.key, decision, planned.costs, code_hash(DECIDING_CODE))
+        key = _key(tested.key, decision, planned.data.stakes.fingerprint, code_hash(DECIDING_CODE))
         return Cell(key, planned, self.method, condition, tested, held_out)
 
     def _fitting(self, planned: PlannedDataset, training: Training, test_rows: _FileRows) -> Fitting:

@@ -10,7 +10,6 @@ from typing import Any
 from imbal.datasets.dataset import Dataset
 from imbal.errors import InputError, counted
 from imbal.experiment.cells import Cell
-from imbal.experiment.decided import decided
 from imbal.experiment.fitting import Fitting
 from imbal.experiment.plan import Plan
 from imbal.experiment.rows import row_of
@@ -68,7 +67,7 @@ class CellOutcomes:
             with working("Fitting", countdown.total) as advance:
                 self._compute(_batches(missing), options, lambda key: countdown.count(key, advance))
         for cell in waiting:
-            if cell.method.decision is not None:
+            if not cell.is_its_fitting:
                 self._decide(cell)
 
     def row(self, cell: Cell) -> dict[str, Any]:
@@ -126,10 +125,9 @@ class CellOutcomes:
         return ClusterWorkers(batches, options.cluster, options.timeout, list(self._plan.config.code.packages))
 
     def _decide(self, cell: Cell) -> None:
-        assert cell.method.decision is not None
         tested = self.outcome(cell.tested.key)
         inner = self.outcome(cell.held_out.key) if cell.held_out else None
-        outcome = decided(cell.method.decision, tested, inner, cell.dataset.cost_array)
+        outcome = cell.outcome_from(tested, inner)
         self._save(cell.key, outcome)
         self._collect(cell.key, outcome)
 

@@ -5,13 +5,17 @@ from dataclasses import replace
 import numpy as np
 
 from imbal.deciding.decision import Decision, HeldOut, note_extremes
+from imbal.deciding.stakes import Stakes
 from imbal.notes import SEPARATOR, collected_notes
 from imbal.results.cells import Outcome, Predictions
 from imbal.scores import Scores
 
 
-def decided(decision: Decision, tested: Outcome, inner: Outcome | None, costs: np.ndarray | None) -> Outcome:
-    """Apply a decision to stored scores. `tested` is of the fit on all training rows, and `inner` of the inner fits."""
+def decided(decision: Decision, tested: Outcome, inner: Outcome | None, stakes: Stakes, test: np.ndarray) -> Outcome:
+    """Apply a decision to stored scores. `tested` is of the fit on all training rows, and `inner` of the inner fits.
+
+    `stakes` are those of the data set's rows, of which `test` are the test rows.
+    """
     fittings = [tested] if inner is None else [tested, inner]
     for fitting in fittings:
         if fitting.predictions is None:
@@ -22,15 +26,16 @@ def decided(decision: Decision, tested: Outcome, inner: Outcome | None, costs: n
     predictions = predicting.predictions
     assert predictions is not None
 
-    held_out = None if inner is None else _held_out_of(inner)
+    held_out = None if inner is None else _held_out_of(inner, stakes)
+    of_test_rows = stakes.take(test)
     with collected_notes() as notes:
-        rule = decision.rule(held_out, np.array(tested.training_counts), costs)
-        scores = rule.applied_to(predictions.as_scores)
+        rule = decision.rule(held_out, np.array(tested.training_counts), stakes.costs)
+        scores = rule.applied_to(predictions.as_scores, of_test_rows.costs)
         note_extremes(decision, scores)
     earlier_notes = [text for fitting in fittings for text in fitting.note.split(SEPARATOR) if text]
     return replace(
         tested,
-        predictions=Predictions.of(predictions.rows, predictions.truth, scores),
+        predictions=Predictions.of(predictions.rows, predictions.truth, scores, of_test_rows),
         note=SEPARATOR.join(dict.fromkeys(earlier_notes + notes)),
         details=predicting.details | rule.details,
         fit_seconds=round(sum(fitting.fit_seconds or 0 for fitting in fittings), 6),
@@ -52,10 +57,16 @@ def inner_outcome(of_committee: Outcome, held_out: HeldOut) -> Outcome:
     return replace(of_committee, arrays={name: array for name, array in arrays.items() if array is not None})
 
 
-def _held_out_of(inner: Outcome) -> HeldOut:
+def _held_out_of(inner: Outcome, stakes: Stakes) -> HeldOut:
     assert inner.predictions is not None
     arrays = inner.arrays
     scores = Scores(arrays["scores"], inner.predictions.as_scores.kind)
     return HeldOut(
-        arrays["rows"], arrays["truth"], scores, arrays["fit_numbers"], arrays.get("units"), arrays.get("times")
+        arrays["rows"],
+        arrays["truth"],
+        scores,
+        arrays["fit_numbers"],
+        arrays.get("units"),
+        arrays.get("times"),
+        stakes.take(arrays["rows"]),
     )

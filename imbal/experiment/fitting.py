@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from imbal.datasets.dataset import NOISE, SOURCE, Dataset
-from imbal.deciding.decision import Decision, HeldOut
+from imbal.deciding.decision import BY_ROW_COSTS, Decision, HeldOut
+from imbal.deciding.stakes import Stakes, by_expected_cost
 from imbal.experiment.decided import inner_outcome
 from imbal.experiment.preparing import Preparation, Prepared, prepare
 from imbal.experiment.splits import Split
@@ -31,7 +32,7 @@ class Training(NamedTuple):
 
     split: Split
     preparation: Preparation
-    costs: tuple[float, ...] | None = None  # of missing a row of each class
+    costs: tuple[float, ...] | None = None  # of missing a row of each class, for a recipe that reads them
 
 
 class Fitted(NamedTuple):
@@ -40,6 +41,13 @@ class Fitted(NamedTuple):
     held_out: HeldOut | None  # if any inner folds were fitted
     notes: list[str]
     seconds: Seconds
+    committee: Fit | None = None  # those inner fits as one
+
+    def with_row_costs(self, scores: Scores, stakes: Stakes) -> Scores:
+        """Finish the predictor's decision for rows with these stakes, if it goes by each row's own costs."""
+        if stakes.costs is None or not self.fit.details.get(BY_ROW_COSTS):
+            return scores
+        return by_expected_cost(scores, stakes.costs)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,16 +95,19 @@ class Fitter:
         fold = ready.prepared.fold
         if training.costs:
             fold = replace(fold, costs=np.array(training.costs))
+        stakes = self._data.stakes.take(ready.prepared.rows)
         seed = training.split.seed
-        held_out = None
+        inner_fits = None
         with collected_notes() as notes, stopwatch() as seconds:
             if decision is not None:
-                fit, held_out = fit_and_decide(recipe, decision, fold, seed, insist=True)
+                fit, inner_fits = fit_and_decide(recipe, decision, fold, seed, stakes, insist=True)
             elif inner_folds:
-                held_out, fit = fit_inner_folds(recipe, fold, inner_folds, seed)
+                inner_fits = fit_inner_folds(recipe, fold, inner_folds, seed, stakes)
+                fit = inner_fits.committee
             else:
                 fit = train(recipe, fold, seed)
-        return Fitted(ready.prepared._replace(fold=fold), fit, held_out, ready.notes + notes, seconds)
+        held_out, committee = inner_fits or (None, None)
+        return Fitted(ready.prepared._replace(fold=fold), fit, held_out, ready.notes + notes, seconds, committee)
 
     def compute(self, fitting: Fitting) -> Outcome:
         """Carry out a worker's job. A failure is returned, not raised, so that the other cells go on."""
@@ -126,7 +137,7 @@ class Fitter:
         )
         if fitted.held_out is not None:
             _check_finite(fitted.held_out.scores)
-            return inner_outcome(outcome, fitted.held_out)
+            return inner_outcome(outcome, fitted.held_out._replace(rows=fitted.prepared.rows[fitted.held_out.rows]))
         bag = sample_of(fold) if fitting.split.is_first and "rows_sampled" in fitted.fit.details else None
         return outcome if bag is None else replace(outcome, view=sample_view(fold, bag))
 
@@ -137,6 +148,8 @@ class Fitter:
             self._last = None  # frees its memory first
             with collected_notes() as notes:
                 prepared = prepare(self._data, split.train, split.seed, training.preparation)
+            if self._data.delay:
+                prepared = prepared._replace(fold=replace(prepared.fold, delay=self._data.delay))
             self._last = _PreparedSplit(key, prepared, notes)
         return self._last
 

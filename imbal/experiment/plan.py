@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -15,7 +15,7 @@ from imbal.datasets.loading import expand, load_task
 from imbal.datasets.store import DownloadFailed, MissingData, Store
 from imbal.errors import InputError
 from imbal.experiment.cells import Cell, cells_of
-from imbal.experiment.costs import costs_by_class
+from imbal.experiment.entries import Loader, load_entry
 from imbal.experiment.obstacles import obstacle
 from imbal.experiment.planned import PlannedDataset
 from imbal.experiment.protocols import default_protocol, folds_of, make_splits, small_class_warnings
@@ -26,7 +26,6 @@ MOST_CELLS = 1_000_000
 MOST_SPLIT_ROWS = 2_000_000_000  # row numbers held for one data set's splits
 UNWRITABLE = re.compile(r"[\0\r\ud800-\udfff]")  # in scores.csv
 log = logging.getLogger(__name__)
-Loader = Callable[..., Dataset]
 
 
 @dataclass
@@ -57,7 +56,7 @@ def make_plan(config: Config, store: Store, load: Loader = load_task) -> Plan:
         raise config.document.error(problems)
     for name, (entry, place) in entries.items():
         try:
-            data = load(entry, config.document.folder, store, config.settings.seed, config.settings.copies_of(entry))
+            data = load_entry(config, entry, store, load)
             plan.datasets.append(_planned(plan, name, entry, data))
             problems += _obstacles(plan.datasets[-1], config)
         except InputError as error:
@@ -110,6 +109,8 @@ def _unknown_datasets(config: Config, names: list[str]) -> Iterator[Problem]:
             yield from unknown_names(declared.datasets, names, "data set", (key, number, "datasets"))
     for number, claim in enumerate(config.settings.claims):
         yield from unknown_names(claim.dataset, names, "data set", ("claims", number, "dataset"))
+        if claim.effect:
+            yield from unknown_names(claim.effect.dataset, names, "data set", ("claims", number, "effect"))
         largest = [claim.largest_on] if claim.largest_on else []
         yield from unknown_names(largest, claim.dataset or names, "data set", ("claims", number, "largest_on"))
 
@@ -126,10 +127,22 @@ def _planned(plan: Plan, name: str, entry: DatasetEntry, data: Dataset) -> Plann
         *_repeats_warning(data, protocol, splits),
         *_sparse_warnings(data, settings),
     )
-    costs = costs_by_class(entry.costs or settings.costs, data.classes)
-    if costs is None and "cost" in settings.metrics:
+    if data.prices is None and "cost" in settings.metrics:
         raise InputError("the metric cost needs `costs`, as in `costs: {fn: 20, fp: 1}`.")
-    return PlannedDataset(name, entry, data, protocol, splits, settings.scale, costs)
+    return PlannedDataset(name, entry, data, protocol, splits, settings.scale, _costs_of_test_rows(data, splits))
+
+
+def _costs_of_test_rows(data: Dataset, splits: list[Split]) -> tuple[float, ...] | None:
+    """Give the cost of missing a row of each class. Of a column it is the mean, which prices flagging all or none."""
+    if data.stakes.costs is None:
+        return None
+    tested = np.concatenate([split.test for split in splits])
+    costs = data.stakes.take(tested).mean_costs(data.y[tested], len(data.classes))
+    assert costs is not None and data.prices is not None
+    return tuple(
+        float(f"{mean:.12g}") if isinstance(price, str) else price
+        for price, mean in zip(data.prices, costs, strict=True)
+    )
 
 
 def _check_size(plan: Plan, data: Dataset, splits: int) -> None:

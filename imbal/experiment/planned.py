@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,7 @@ class PlannedDataset:
     protocol: Protocol
     splits: list[Split]
     scale: Scale | None
-    costs: tuple[float, ...] | None  # of missing a row of each class
+    costs: tuple[float, ...] | None  # of missing a row of each class; of a column, its mean
 
     @property
     def cost_array(self) -> np.ndarray | None:
@@ -62,20 +63,37 @@ class PlannedDataset:
         return about.model_copy(update=self._further_facts(about))
 
     def _further_facts(self, about: DatasetRecord) -> dict[str, Any]:
-        """The keys that only some data sets have: source rows, and which test rows or splits belong together."""
+        """The keys that only some data sets have: stakes, source rows, and which rows or splits belong together."""
         data = self.data
-        facts: dict[str, Any] = {}
+        facts = self._stakes()
         if data.domain is not None:
             facts["source_rows"] = int((data.domain == SOURCE).sum())
         groups = self.test_groups if is_bootstrapped(about) else None
         if groups is not None:
-            truth = data.y[self._tested_rows]
             facts["test_groups"] = groups.tolist()
-            facts["test_units"] = [effective_units(groups[truth == number]) for number in range(len(data.classes))]
+        if groups is not None or data.stakes.weights is not None:
+            facts["test_units"] = [self._test_units(number) for number in range(len(data.classes))]
         test_sets = self._test_set_of_split()
         if 1 < len(set(test_sets)) < len(test_sets):
             facts["test_set_of_split"] = test_sets
         return facts
+
+    def _stakes(self) -> dict[str, Any]:
+        """What makes the rows unequal, in names and totals. No row's own weight or cost is among them."""
+        data = self.data
+        facts: dict[str, Any] = {"row_weight": data.weight_column, "base_rate": data.base_rate}
+        if data.prices and data.stakes.has_row_costs:
+            facts["cost_columns"] = [price if isinstance(price, str) else None for price in data.prices]
+        if data.stakes.weights is not None:
+            facts["weighted_counts"] = [float(f"{total:.12g}") for total in data.weighted_counts]
+            facts["test_counts"] = np.bincount(data.y[self._tested_rows], minlength=len(data.classes)).tolist()
+        return {key: value for key, value in facts.items() if value is not None}
+
+    def _test_units(self, number: int) -> float:
+        """How many equal and independent rows the test rows of a class are worth."""
+        data = self.data
+        rows = self._tested_rows[data.y[self._tested_rows] == number]
+        return effective_units(rows if data.groups is None else data.groups[rows], data.stakes.take(rows).weights)
 
     @property
     def test_groups(self) -> np.ndarray | None:
@@ -85,7 +103,7 @@ class PlannedDataset:
         groups = self.data.groups[self._tested_rows]
         return groups if len(np.unique(groups)) < len(groups) else None
 
-    @property
+    @cached_property
     def _tested_rows(self) -> np.ndarray:
         return np.unique(np.concatenate([split.test for split in self.splits]))
 

@@ -62,6 +62,12 @@ def _check_classes(data: Dataset, split: Split, protocol: Protocol) -> None:
     parts = {"test": split.test} if protocol.use == "whole" else {"test": split.test, "training": split.train}
     for part, rows in parts.items():
         counts = np.bincount(data.y[rows], minlength=len(data.classes))
+        if data.delay and part == "training" and np.count_nonzero(counts) < 2:
+            left = "rows of one class only" if len(rows) else "no rows"
+            raise InputError(
+                f"a delay of {data.delay:g} leaves fold {split.fold} {left} to train on. It counts days for dates, and "
+                "else the units of time. Use a shorter one, or fewer folds."
+            )
         if data.times is not None and not len(rows):
             raise InputError(
                 f"fold {split.fold} has no {part} rows, because rows of one time stay together and there are only "
@@ -71,6 +77,10 @@ def _check_classes(data: Dataset, split: Split, protocol: Protocol) -> None:
             raise InputError(
                 f"the {part} rows of fold {split.fold} have none of class '{data.classes[counts.argmin()]}', so its "
                 "metrics would mean nothing. Use fewer folds or a more even split, or add rows of that class."
+            )
+        if data.stakes.weights is not None and len(np.unique(data.y[rows][data.stakes.weights[rows] > 0])) < 2:
+            raise InputError(
+                f"in the {part} rows of fold {split.fold}, only one class has any weight. Use fewer folds."
             )
 
 
@@ -156,7 +166,7 @@ def _rows_held_out(y: np.ndarray, repeats: int, seed: int, **share: float) -> li
 def _in_time(data: Dataset, starts: np.ndarray, repeats: int, seed: int) -> Iterator[Rows]:
     assert data.times is not None
     for repeat in range(repeats):
-        yield from forward(data.times, starts, data.groups, np.random.default_rng([seed, repeat]))
+        yield from forward(data.times, starts, data.groups, np.random.default_rng([seed, repeat]), data.delay)
 
 
 def _official(data: Dataset, protocol: Protocol, seed: int) -> list[Rows]:
@@ -214,6 +224,12 @@ def describe(protocol: Protocol, data: Dataset, test_rows: float) -> str:
         "transfer": f"transfer, {100 * protocol.labelled:g}% labelled{noise}",
         "whole": "all rows scored",
     }[protocol.use]
+    if data.delay:
+        text += f", delay {data.delay:g}"
     if data.groups is not None and not data.group_column and protocol.use not in ("official", "whole"):
         text += ", copies together"
-    return f"{text}, {protocol.repeats} repeats" if protocol.repeats > 1 else text
+    if protocol.repeats > 1:
+        text += f", {protocol.repeats} repeats"
+    if data.base_rate:
+        return f"{text}, weighted to a base rate of {data.base_rate:g}"
+    return text if data.stakes.weights is None else f"{text}, weighted rows"

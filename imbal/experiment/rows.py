@@ -33,6 +33,8 @@ def row_of(outcome: Outcome, metrics: Mapping[str, Metric], costs: np.ndarray | 
 
 def _counts(answers: Answers) -> dict[str, Any]:
     matrix = answers.confusion.matrix
+    if answers.weights is not None:  # without the last digits, which depend on the order of a sum
+        matrix = np.array([[float(f"{total:.12g}") for total in row] for row in matrix])
     if answers.n_classes > 2:
         return {"confusion": json.dumps(matrix.tolist(), separators=(",", ":"))}
     (tn, fp), (fn, tp) = matrix.tolist()

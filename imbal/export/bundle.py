@@ -185,9 +185,24 @@ class _RunPacker:
         self._add_result("timings.csv", as_csv(rows[0], map(self._paths.in_row, rows)))
         of_withheld = cells["dataset"].isin(self._withheld)
         withheld_keys = set(cells["key"][of_withheld])
+        left_out = set(cells["key"][cells["dataset"].isin(self._without_predictions())])
         for key in cells["key"].unique():
-            if key not in withheld_keys or self._bundle.with_predictions:
+            if key not in left_out:
                 self._add_cell(key, is_withheld=key in withheld_keys)
+
+    def _without_predictions(self) -> set[str]:
+        """Name the data sets whose cells stay behind. Those hold each row's weight and cost, if it has its own."""
+        if not self._bundle.with_predictions:
+            return self._withheld
+        names = {name for name in self._withheld if self._run.datasets[name].has_stakes_from_file}
+        if names:
+            mend = "To include them, add --with-data."
+            log.warning(
+                "The predictions of %s hold each row's weight or cost, so they are left out. %s",
+                listing(sorted(names)),
+                mend,
+            )
+        return names
 
     def _add_cell(self, key: str, is_withheld: bool) -> None:
         file = self._inside(self._folder.cell(key))

@@ -3,6 +3,8 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -33,6 +35,40 @@ def own_datasets(run: Run) -> set[str]:
     return run.datasets.keys() - public
 
 
+def config_folder_of(run: Run) -> Path:
+    """The folder at which the paths of the run's config start."""
+    if run.record.config_folder is None:
+        return Path()
+    return (run.folder.path.resolve() / run.record.config_folder).resolve()
+
+
+def unchanged_spec(run: Run, dataset: str) -> DatasetSpec | None:
+    """The entry of a data set that was read from files, which must still hold its rows. None for any other."""
+    specs = []
+    for entry in run.config.datasets:
+        if "path" in entry:
+            with suppress(MissingData):  # a pattern that matches nothing any more
+                specs += expand(_spec_of(entry, run), config_folder_of(run))
+    for spec in specs:
+        if spec.label == dataset:
+            _check_unchanged(run, spec)
+            return spec
+    return None
+
+
+def _check_unchanged(run: Run, spec: DatasetSpec) -> None:
+    """Raise an InputError unless the entry's files give the very rows that the scores came from."""
+    folder = config_folder_of(run)
+    file = folder / str(spec.path)
+    if spec.label not in run.datasets:
+        raise InputError(f"{file} was not read by the run of {run.name}. Run the config again.")
+    about = run.datasets[spec.label]
+    protocol = about.protocol.as_data()
+    data = load_task(spec, folder, Store(folder, download=False), run.config.seed, protocol.get("copies", "together"))
+    if replace(data, delay=protocol.get("delay", 0)).fingerprint != about.fingerprint:
+        raise InputError(f"{file} has changed since the run. Run the config again.")
+
+
 class DataPlaces:
     """The places in a bundle of the data files that a run's config names.
 
@@ -44,9 +80,7 @@ class DataPlaces:
         self._run = run
         self._numbered_folders = numbered_folders
         self._entries = [entry for entry in run.config.datasets if "path" in entry]
-        self.config_folder = Path()
-        if run.record.config_folder is not None:
-            self.config_folder = (run.folder.path.resolve() / run.record.config_folder).resolve()
+        self.config_folder = config_folder_of(run)
         self.by_written_path = {path: self._place(path) for entry in self._entries for path in _written_paths(entry)}
 
     def moved_folders(self) -> dict[str, str]:
@@ -84,8 +118,8 @@ class DataPlaces:
         for spec in expand(pattern, self.config_folder):
             if spec.optional and spec.label not in self._run.datasets:
                 raise MissingData(f"{spec.label} was not run")
-            self._check(spec)
-            for written in _paths_read(spec):
+            _check_unchanged(self._run, spec)
+            for written in spec.paths_read:
                 is_match = written not in self.by_written_path
                 base = self._base_of(str(pattern.path) if is_match else written)
                 path = Path(written).expanduser()
@@ -95,15 +129,6 @@ class DataPlaces:
                 source = self.config_folder / path
                 for file in files_read(source, spec):
                     yield str(place / file.relative_to(source).as_posix()), file
-
-    def _check(self, spec: DatasetSpec) -> None:
-        file = self.config_folder / str(spec.path)
-        if spec.label not in self._run.datasets:
-            raise InputError(f"{file} was not read by the run of {self._run.name}. Run the config again.")
-        store = Store(self.config_folder, download=False)
-        data = load_task(spec, self.config_folder, store, self._run.config.seed)
-        if data.fingerprint != self._run.datasets[spec.label].fingerprint:
-            raise InputError(f"{file} has changed since the run. Run the config again.")
 
     def _place(self, written: str) -> str:
         base = self._base_of(written)
@@ -140,13 +165,6 @@ def _written_paths(entry: Mapping[str, Any]) -> Iterator[str]:
     for key in PATH_KEYS:
         value = entry.get(key) or []
         yield from [value] if isinstance(value, str) else value
-
-
-def _paths_read(spec: DatasetSpec) -> list[str]:
-    """The paths that a data set is read from. Each of KEEL's training files comes with its test file."""
-    if spec.fold_files:
-        return [file for train in spec.fold_files for file in (train, train.removesuffix("tra.dat") + "tst.dat")]
-    return [path for path in (spec.path, spec.test, *spec.source, *spec.noise) if path]
 
 
 def _path_nodes(config: str) -> Iterator[yaml.Node]:

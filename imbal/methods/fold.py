@@ -46,6 +46,7 @@ class Fold:
     source: np.ndarray | None = None  # in transfer learning, the rows that are not of the target domain
     groups: np.ndarray | None = None  # each row's unit: a group, or the copies of a row
     times: np.ndarray | None = None
+    delay: float = 0  # how long after its time a row's label is known
     costs: np.ndarray | None = None  # of missing a row of each class
     spans: tuple[Span, ...] = ()  # the features that each column of a table became
     counts_before_sampling: np.ndarray | None = None

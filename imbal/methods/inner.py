@@ -53,8 +53,10 @@ def _in_time(fold: Fold, own: np.ndarray, units: np.ndarray, folds: int, rng: np
     times = fold.times[own]
     if times.min() == times.max():
         raise NoInnerFolds("all training rows have the same `time`, so there are no later ones to hold out")
-    splits = [(own[seen], own[held]) for seen, held in forward(times, even_starts(folds), units, rng)]
+    splits = [(own[seen], own[held]) for seen, held in forward(times, even_starts(folds), units, rng, fold.delay)]
     splits = [(seen, held) for seen, held in splits if len(seen) and len(held)]
+    if not splits and fold.delay:
+        raise NoInnerFolds(f"a `delay` of {fold.delay:g} leaves no earlier training rows to fit on")
     if not splits:
         raise NoInnerFolds(
             "nearly all training rows have the first `time`, so there are too few later ones to hold out"
@@ -65,6 +67,7 @@ def _in_time(fold: Fold, own: np.ndarray, units: np.ndarray, folds: int, rng: np
     if len(np.unique(np.concatenate([fold.y[held] for _, held in usable]))) < 2:
         raise NoInnerFolds("by `time`, the late training rows are all of one class, so they can judge nothing")
     if len(usable) < folds:
-        lacking = "different times" if len(usable) == len(splits) else "early minority rows"
+        of_time = "rows before the delay" if fold.delay else "different times"
+        lacking = of_time if len(usable) == len(splits) else "early minority rows"
         note(f"inner folds lowered from {folds} to {len(usable)}, for lack of {lacking}")
     return usable

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from imbal.deciding.decision import Decision, HeldOut
+from imbal.deciding.stakes import NO_STAKES, Stakes
 from imbal.methods.fold import Fold
 from imbal.methods.inner import NoInnerFolds, inner_splits
 from imbal.methods.parts import Need, new_seed
@@ -66,8 +67,8 @@ class InnerFits(NamedTuple):
     committee: Fit  # those of them that predict under a limit, as one
 
 
-def fit_inner_folds(recipe: Recipe, fold: Fold, folds: int, seed: int) -> InnerFits:
-    """Fit on each inner fold, and score the rows that were held out of it."""
+def fit_inner_folds(recipe: Recipe, fold: Fold, folds: int, seed: int, stakes: Stakes = NO_STAKES) -> InnerFits:
+    """Fit on each inner fold, and score the rows that were held out of it. `stakes` are of the fold's rows."""
     rng = np.random.default_rng(seed)
     inner_seed = new_seed(rng)
     fits = []
@@ -87,6 +88,7 @@ def fit_inner_folds(recipe: Recipe, fold: Fold, folds: int, seed: int) -> InnerF
         fit_numbers=np.repeat(np.arange(len(parts)), [len(part) for part in parts]),
         units=None if fold.groups is None else fold.groups[rows],
         times=None if fold.times is None else fold.times[rows],
+        stakes=stakes.take(rows),
     )
     members = [fits[number] for number in np.unique(held_out.of_committee().fit_numbers)]
     return InnerFits(held_out, _committee_of(members))
@@ -126,14 +128,15 @@ class Decided(Recipe):
 
 
 def fit_and_decide(
-    recipe: Recipe, decision: Decision, fold: Fold, seed: int, insist: bool = False
-) -> tuple[Fit, HeldOut | None]:
-    """Fit a predictor with its rule. It comes with the held-out scores, if the rule needed any."""
+    recipe: Recipe, decision: Decision, fold: Fold, seed: int, stakes: Stakes = NO_STAKES, insist: bool = False
+) -> tuple[Fit, InnerFits | None]:
+    """Fit a predictor with its rule. It comes with the inner fits, if the rule needed their held-out scores."""
     inner_fits = None
     held_out = None
     if decision.needs_held_out_scores:
-        inner_fits = fit_inner_folds(recipe, fold, decision.folds, seed)
+        inner_fits = fit_inner_folds(recipe, fold, decision.folds, seed, stakes)
         held_out = inner_fits.held_out
-    rule = decision.rule(held_out, fold.counts, fold.costs, insist)
+    costs = fold.costs if stakes.costs is None else stakes.costs
+    rule = decision.rule(held_out, fold.counts, costs, insist)
     fit = inner_fits.committee if inner_fits and decision.has_limit else train(recipe, fold, seed)
-    return Fit(Ruled(fit.predictor, rule), fit.details).adding(**rule.details), held_out
+    return fit._replace(predictor=Ruled(fit.predictor, rule)).adding(**rule.details), inner_fits

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from sklearn.utils import gen_batches
 
 from imbal.datasets.layout import CATEGORY, Layout
+from imbal.deciding.decision import BY_ROW_COSTS
 from imbal.errors import counted
 from imbal.features import Encoder, Rows, take_rows
 from imbal.features.rare import FEWEST_ROWS
@@ -38,6 +39,9 @@ class About(BaseModel):
     classes: list[str] = Field(min_length=2)  # of two, the second is positive
     labels: list[bool | int | float] | None = None  # the classes as a data frame had them, if not as texts
     score_kind: str | None = None
+    costs: tuple[float | str, ...] | None = None  # of missing a row of each class: a number, or a column's name
+    row_weight: str | None = None  # the training file's column, or "" for the weights of a format that has its own
+    base_rate: float | None = None
     missing: list[str] = []  # the words that meant missing in training
     drops_rare: bool = False  # whether rare values were kept from the fit
     smallest_class: int | None = None  # its rows
@@ -45,6 +49,15 @@ class About(BaseModel):
     notes: list[str] = []  # the method's
     data_warnings: list[str] = Field([], exclude=True)  # never saved, because they quote cells
     versions: dict[str, str] = {}
+
+    @property
+    def cost_columns(self) -> list[str]:
+        return list(dict.fromkeys(price for price in self.costs or () if isinstance(price, str)))
+
+    @property
+    def decides_by_row_costs(self) -> bool:
+        """Whether each row is flagged by its own expected cost, so that new rows need the `cost_columns`."""
+        return bool(self.details.get(BY_ROW_COSTS))
 
 
 @dataclass(frozen=True)

@@ -15,11 +15,11 @@ from imbal.datasets.loading import expand, load_task
 from imbal.datasets.names import label_key
 from imbal.datasets.store import Store
 from imbal.deciding.decision import INNER_FOLDS, HeldOut, Rule, note_extremes
+from imbal.deciding.stakes import Stakes
 from imbal.errors import GoalNotKept, InputError, listing, suggest
-from imbal.experiment.costs import costs_by_class
+from imbal.experiment.entries import Loader, load_entry, recipe_costs
 from imbal.experiment.fitting import Fitted, Fitter, Training
 from imbal.experiment.obstacles import obstacle
-from imbal.experiment.plan import Loader
 from imbal.experiment.preparing import Preparation
 from imbal.experiment.splits import Split
 from imbal.experiment.versions import versions
@@ -53,6 +53,7 @@ def fit_model(
     """Fit a method for use. A floor or a budget that cannot be kept raises GoalNotKept.
 
     With `calibrate`, scores that are no probabilities are made into some, and every row keeps its class.
+    So are those of weighted rows, whose fit knows only the class shares of the file.
     """
     check_jobs(jobs)
     settings = config.settings
@@ -61,16 +62,15 @@ def fit_model(
     entries = [entry for written in settings.datasets for entry in expand(written, config.document.folder)]
     entry = _chosen({entry.label: entry for entry in entries}, dataset, "--dataset", config)
 
-    data = load(entry, config.document.folder, store, settings.seed, settings.copies_of(entry))
+    data = load_entry(config, entry, store, load)
     data.refuse_if_in_doubt()
-    costs = costs_by_class(entry.costs or settings.costs, data.classes)
-    reason = obstacle(method, data, costs is not None)
+    reason = obstacle(method, data, data.prices is not None)
     if reason:
         raise InputError(f"{method.label} cannot run on {entry.label}: {reason}. Choose another method.")
 
     split = Split(1, 1, train=_training_rows(data, method), test=np.arange(0), seed=settings.seed)
     preparation = Preparation(entry.impute, settings.scale, drops_rare=entry.rare_values != "keep")
-    training = Training(split, preparation, costs)
+    training = Training(split, preparation, recipe_costs(data, split.train))
     with threadpool_limits(1), using_threads(cores_for(jobs)), working(f"Fitting {method.label}"):
         try:
             fitted, kind, profile = _fit_and_check(data, method, training, calibrate)
@@ -85,7 +85,9 @@ def fit_model(
     fold = fitted.prepared.fold
     about = _about(config, method, entry, data) | {
         "rows": len(fold),
-        "costs": costs,
+        "costs": data.prices,
+        "row_weight": data.weight_column,
+        "base_rate": data.base_rate,
         "score_kind": kind,
         "details": {key: value for key, value in fitted.fit.details.items() if key != KEPT_ROWS},
         "notes": fitted.notes,
@@ -122,24 +124,30 @@ def _fit_and_check(data: Dataset, method: Method, training: Training, calibrate:
     fitted = fitter.fit(method.runnable, training, method.decision)
     predictor = fitted.fit.predictor
     fold = fitted.prepared.fold
-    sample = fold.take(np.sort(np.random.default_rng(0).permutation(len(fold))[:MOST_ROWS_CHECKED]))
+    checked = np.sort(np.random.default_rng(0).permutation(len(fold))[:MOST_ROWS_CHECKED])
+    sample = fold.take(checked)
+    stakes = data.stakes.take(fitted.prepared.rows[checked])
     with collected_notes() as notes:
         scores = predictor.scores(sample.X)  # a broken method fails now, and not in use
+        scores = fitted.with_row_costs(scores, stakes)
         if method.decision:
             note_extremes(method.decision, scores)
 
+    is_weighted = stakes.weights is not None
+    calibrate = calibrate or is_weighted
     if calibrate or fitted.held_out is not None:
         held_out = _held_out(fitter, method, training, fitted)
     else:
-        held_out = _one_held_out_part(method.runnable, sample)
+        held_out = _one_held_out_part(method.runnable, sample, stakes)
     # A forest knows its training rows by heart, so it flags new ones at another rate.
-    predictions = [scores.predicted]
+    rule = predictor.rule if method.decision and isinstance(predictor, Ruled) else Rule()
+    predictions = [scores.predicted[stakes.like_real_rows(len(sample))]]
     if held_out is not None:
-        rule = predictor.rule if method.decision and isinstance(predictor, Ruled) else Rule()
-        predictions.append(rule.applied_to(held_out.scores).predicted)
+        predicted = held_out.answers(rule).predicted
+        predictions.append(predicted[held_out.stakes.like_real_rows(len(predicted))])
 
     fit = fitted.fit
-    kind = score_kind(method.runnable, method.decision, scores.kind, held_out)
+    kind = score_kind(method.runnable, rule, scores.kind, held_out, is_weighted)
     if calibrate and kind != "probabilities":
         if held_out is None:
             notes.append("no rows could be held out, so the scores were not calibrated")
@@ -161,7 +169,7 @@ def _held_out(fitter: Fitter, method: Method, training: Training, fitted: Fitted
         return None
 
 
-def _one_held_out_part(recipe: Recipe, fold: Fold) -> HeldOut | None:
+def _one_held_out_part(recipe: Recipe, fold: Fold, stakes: Stakes) -> HeldOut | None:
     """Score a part of the rows by one more fit on the others, if that can be done. No prediction depends on it."""
     try:
         with collected_notes():
@@ -169,7 +177,7 @@ def _one_held_out_part(recipe: Recipe, fold: Fold) -> HeldOut | None:
             scores = train(recipe, seen, seed=0).predictor.scores(fold.X[held])
     except Exception:
         return None
-    return HeldOut(held, fold.y[held], scores, fit_numbers=np.zeros(len(held), int))
+    return HeldOut(held, fold.y[held], scores, fit_numbers=np.zeros(len(held), int), stakes=stakes.take(held))
 
 
 def _profile(data: Dataset, fitted: Fitted, predictions: list[np.ndarray]) -> Profile:
@@ -177,8 +185,12 @@ def _profile(data: Dataset, fitted: Fitted, predictions: list[np.ndarray]) -> Pr
     rates = usual_rates(predictions, fold.n_classes)
     if data.is_sparse:
         return Profile(len(fold), [], float(has_no_features(fold.X).mean()), *rates)
-    X = data.X if len(fold) == len(data.y) else take_rows(data.X, fitted.prepared.rows)
-    return Profile(len(fold), column_profiles(X), 0.0, *rates)
+    rows = fitted.prepared.rows
+    if data.stakes.weights is not None:  # new rows are like the real ones, and not like those of the file
+        X = take_rows(data.X, rows[np.unique(data.stakes.take(rows).like_real_rows(len(rows)))])
+    else:
+        X = data.X if len(fold) == len(data.y) else take_rows(data.X, rows)
+    return Profile(len(X), column_profiles(X), 0.0, *rates)
 
 
 def _about(config: Config, method: Method, entry: DatasetEntry, data: Dataset) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from dataclasses import fields, is_dataclass
 import numpy as np
 
 from imbal.deciding.calibration import are_miscalibrated, calibrated, fit_maps
-from imbal.deciding.decision import Decision, HeldOut, Rule
+from imbal.deciding.decision import HeldOut, Rule
 from imbal.methods.inner_choices import Decided
 from imbal.methods.recipe import Fit, Recipe
 from imbal.methods.samplers.random import Bootstrap
@@ -16,15 +16,15 @@ from imbal.scores import Kind, Scores
 UNCALIBRATED = "uncalibrated"
 
 
-def score_kind(recipe: Recipe, decision: Decision | None, kind: Kind, held_out: HeldOut | None) -> str:
+def score_kind(recipe: Recipe, rule: Rule, kind: Kind, held_out: HeldOut | None, is_weighted: bool) -> str:
     """Name what a model's scores are, where `kind` is what its predictor calls them.
 
     The recipe shows class weights and samplers even on few rows. Held-out rows show any other cause, also inside
     someone else's class.
     """
-    if kind != "probabilities" or (decision is not None and decision.calibration):
+    if kind != "probabilities" or rule.maps:
         return kind
-    if _shifts_class_shares(recipe):
+    if is_weighted or _shifts_class_shares(recipe):
         return UNCALIBRATED
     if held_out is not None and are_miscalibrated(held_out.scores, held_out.truth):
         return UNCALIBRATED
@@ -46,7 +46,7 @@ def _shifts_class_shares(value: object) -> bool:
 
 def with_calibration(fit: Fit, held_out: HeldOut) -> Fit:
     """Add a sigmoid calibration that changes no row's class. A threshold is then given as a probability."""
-    maps = fit_maps("sigmoid", held_out.scores, held_out.truth)
+    maps = fit_maps("sigmoid", held_out.scores, held_out.truth, held_out.stakes.weights)
     fit = fit._replace(predictor=Ruled(fit.predictor, Rule(maps, keeps_classes=True)))
     threshold = _threshold_of(fit, held_out.scores)
     if threshold is None:

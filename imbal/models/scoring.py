@@ -8,9 +8,11 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 import pandas as pd
 
+from imbal.datasets.amounts import cost_array
 from imbal.datasets.checks import unseen_warning
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.new_rows import NewRows, read_new_rows
+from imbal.deciding.stakes import by_expected_cost
 from imbal.errors import InputError
 from imbal.features import Rows
 from imbal.features.tabular import TableEncoder, columns_of
@@ -39,7 +41,8 @@ def read_rows(
         source = Path(source)
     if about.missing:
         options = options.model_copy(update={"missing": [*about.missing, *options.missing]})
-    return read_new_rows(source, contents.layout, options, keep)
+    amounts = dict.fromkeys(about.cost_columns if about.decides_by_row_costs else (), "cost")
+    return read_new_rows(source, contents.layout, options, keep, amounts)
 
 
 def score(about: About, contents: Contents, rows: NewRows) -> Scored:
@@ -51,6 +54,8 @@ def score(about: About, contents: Contents, rows: NewRows) -> Scored:
     try:
         with collected_notes() as notes:
             scores = contents.scores(X)
+        if about.costs and about.decides_by_row_costs:
+            scores = by_expected_cost(scores, cost_array(about.costs, rows.amounts))
         drift = _drift(about, contents, X, scores)
     except (Exception, SystemExit) as error:  # as in a cell, a method may fail in any way
         raise InputError(_failure(about, error)) from error

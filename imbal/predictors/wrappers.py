@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils import gen_batches
 
 from imbal.deciding.decision import Rule
 from imbal.matrices import Matrix, dense
@@ -28,7 +27,8 @@ class Axes:
         width = X.shape[1] if self.rotation is None else self.rotation.shape[1]
         projected = np.empty((X.shape[0], width))
         rows_at_once = max(16, BATCH_VALUES // X.shape[1])
-        for batch in gen_batches(max(1, X.shape[0]), rows_at_once):
+        for start in range(0, X.shape[0], rows_at_once):
+            batch = slice(start, start + rows_at_once)
             scaled = (dense(X[batch]) - self.offsets) / self.units
             projected[batch] = scaled if self.rotation is None else scaled @ self.rotation
         return projected

@@ -2,20 +2,22 @@
 
 import io
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from imbal.deciding.stakes import NO_STAKES, Stakes
 from imbal.metrics import ALWAYS_STORED, Answers, Counts, Metric, measure
-from imbal.scores import Kind, Scores
+from imbal.scores import Kind, Scores, common_kind
 
 KEY_COLUMNS = ["dataset", "method", "repeat", "fold"]
 # Every scores.csv has these. Conditions and further metrics add columns.
 SCORE_COLUMNS = [*KEY_COLUMNS, "status", "note", "details", *Counts._fields, *ALWAYS_STORED]
 PREDICTION_ARRAYS = ("rows", "truth", "predicted", "scores")
+STAKE_ARRAYS = ("weights", "costs")  # only where rows are not equal
 VIEW_PREFIX = "view_"
 EXTRA_PREFIX = "extra_"
 
@@ -28,16 +30,33 @@ class Predictions(NamedTuple):
     predicted: np.ndarray
     scores: np.ndarray  # rows × classes
     kind: Kind | None = None  # format 1 did not record it
+    weights: np.ndarray | None = None  # how many real rows each stands for
+    costs: np.ndarray | None = None  # rows × classes, where each row has its own
 
     @classmethod
-    def of(cls, rows: np.ndarray, truth: np.ndarray, scores: Scores) -> "Predictions":
-        return cls(rows, truth.astype(np.int16), scores.predicted.astype(np.int16), scores.values, scores.kind)
+    def of(cls, rows: np.ndarray, truth: np.ndarray, scores: Scores, stakes: Stakes = NO_STAKES) -> "Predictions":
+        predicted = scores.predicted.astype(np.int16)
+        own_costs = stakes.costs if stakes.has_row_costs else None
+        return cls(rows, truth.astype(np.int16), predicted, scores.values, scores.kind, stakes.weights, own_costs)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Predictions"]) -> "Predictions":
+        """Put the rows of one data set's cells one after another."""
+        names = [name for name in (*PREDICTION_ARRAYS, *STAKE_ARRAYS) if getattr(parts[0], name) is not None]
+        arrays = {name: np.concatenate([getattr(part, name) for part in parts]) for name in names}
+        kinds = {part.kind for part in parts if part.kind}
+        return cls(**arrays, kind=common_kind(kinds) if kinds else None)
 
     @property
     def as_scores(self) -> Scores:
         return Scores(self.scores, self.kind or "margins", self.predicted)
 
     def answers(self, weights: np.ndarray | None = None, costs: np.ndarray | None = None) -> Answers:
+        """Ready them for the metrics. The rows' own weights multiply these `weights`, and their costs come first."""
+        if self.weights is not None:
+            weights = self.weights if weights is None else weights * self.weights
+        if self.costs is not None:
+            costs = self.costs
         return Answers(self.truth, self.predicted, self.scores, weights, costs, self.kind == "probabilities")
 
     def measure(
@@ -79,7 +98,8 @@ class Outcome:
         about = {name: value for name, value in vars(self).items() if name not in not_json}
         about["kind"] = self.predictions.kind
         arrays = {"about": np.array(json.dumps(about, default=repr))}
-        arrays |= {name: getattr(self.predictions, name) for name in PREDICTION_ARRAYS}
+        of_rows = {name: getattr(self.predictions, name) for name in (*PREDICTION_ARRAYS, *STAKE_ARRAYS)}
+        arrays |= {name: array for name, array in of_rows.items() if array is not None}
         arrays |= {EXTRA_PREFIX + name: array for name, array in self.arrays.items()}
         if self.view:
             arrays |= {VIEW_PREFIX + name: array for name, array in self.view._asdict().items()}
@@ -91,9 +111,9 @@ class Outcome:
         arrays = _from_npz(content)
         try:
             about = json.loads(str(arrays["about"]))
-            columns = [arrays[name] for name in PREDICTION_ARRAYS]
-            predictions = Predictions._make([*columns, about.pop("kind", None)])
-            if len({len(column) for column in columns}) > 1 or predictions.scores.ndim != 2:
+            columns = {name: arrays[name] for name in (*PREDICTION_ARRAYS, *STAKE_ARRAYS) if name in arrays}
+            predictions = Predictions(**columns, kind=about.pop("kind", None))
+            if len({len(column) for column in columns.values()}) > 1 or predictions.scores.ndim != 2:
                 return None
             of_view = _with_prefix(VIEW_PREFIX, arrays)
             view = SampleView(**of_view) if of_view else None

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from imbal.metrics import Answers, Confusion, Metric
+from imbal.metrics import Confusion, Metric
 from imbal.results.cells import Predictions
 from imbal.results.run_record import Average
 
@@ -29,21 +29,19 @@ def pooled_predictions(metric: Metric, folds: Sequence[Predictions], costs: np.n
     """The pooled score of one repeat's predictions."""
     fold_of_row = np.repeat(np.arange(len(folds)), [len(fold.truth) for fold in folds])
     left_out = np.arange(-1, len(folds))
-    answers = Answers(
-        truth=np.concatenate([fold.truth for fold in folds]),
-        predicted=np.concatenate([fold.predicted for fold in folds]),
-        scores=np.concatenate([fold.scores for fold in folds]),
-        weights=(fold_of_row != left_out[:, None]).astype(float),
-        costs=costs,
-        are_probabilities=all(fold.kind == "probabilities" for fold in folds),
-    )
-    return metric.of(answers)
+    is_counted = (fold_of_row != left_out[:, None]).astype(float)
+    return metric.of(Predictions.joined(folds).answers(is_counted, costs))
 
 
-def pooled_counts(metric: Metric, matrices: np.ndarray, costs: np.ndarray | None) -> np.ndarray:
-    """The pooled score of one repeat's confusion matrices, which are folds × truth × predicted."""
-    whole = matrices.sum(axis=0, keepdims=True)
-    return metric.formula(Confusion(np.concatenate([whole, whole - matrices]), costs))
+def pooled_counts(metric: Metric, folds: Confusion) -> np.ndarray:
+    """The pooled score of one repeat's counts, whose matrix is folds × truth × predicted."""
+    total_cost = None if folds.total_cost is None else _with_and_without_each(folds.total_cost)
+    return metric.formula(Confusion(_with_and_without_each(folds.matrix), folds.costs, total_cost))
+
+
+def _with_and_without_each(of_folds: np.ndarray) -> np.ndarray:
+    whole = of_folds.sum(axis=0, keepdims=True)
+    return np.concatenate([whole, whole - of_folds])
 
 
 def shares_of_folds(pooled: np.ndarray) -> np.ndarray:
@@ -56,11 +54,11 @@ def shares_of_folds(pooled: np.ndarray) -> np.ndarray:
     return whole + (len(without) - 1) * (without.mean() - without)
 
 
-def hidden_gmean(matrices: np.ndarray) -> float:
+def hidden_gmean(matrices: np.ndarray, units: Sequence[float] | None = None) -> float:
     """How high a pooled G-mean of 0 may truly be, and 0 for any other.
 
     A class that is never hit makes it 0 with and without any fold, so the folds show no spread, though one hit
-    would make it leap.
+    would make it leap. Of weighted counts, `units` says how many equal rows each class is worth.
     """
     whole = matrices.sum(axis=0)
     is_present = whole.sum(axis=1) > 0
@@ -68,5 +66,6 @@ def hidden_gmean(matrices: np.ndarray) -> float:
     hits = whole.diagonal()[is_present]
     if hits.all():
         return 0.0
-    recalls = np.where(hits > 0, hits, np.minimum(MOST_UNSEEN_HITS, rows)) / rows
+    row_weights = 1 if units is None else rows / np.array(units)[is_present]
+    recalls = np.where(hits > 0, hits, np.minimum(MOST_UNSEEN_HITS * row_weights, rows)) / rows
     return float(np.exp(np.log(recalls).mean()))

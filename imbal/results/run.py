@@ -141,8 +141,12 @@ class Run:
 
     def predictions(self, dataset: str, method: str) -> list[Predictions]:
         """The predictions of each cell of a method that is whole on the data set."""
-        outcomes = map(self.outcome, self.positions[dataset, method])
-        return [outcome.predictions for outcome in outcomes if outcome.predictions is not None]
+        return [self.cell_predictions(position) for position in self.positions[dataset, method]]
+
+    def cell_predictions(self, position: int) -> Predictions:
+        predictions = self.outcome(position).predictions
+        assert predictions is not None  # a cell that failed has no file
+        return predictions
 
     def view(self, dataset: str) -> tuple[np.ndarray, np.ndarray]:
         """A sample of the data set's rows in two dimensions, and their classes."""

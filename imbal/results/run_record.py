@@ -97,6 +97,7 @@ class ClaimRecord(RecordPart):
     differs: str | None = None
     finding: str | None = None
     reading: str | None = None
+    stand_in: bool = False
     own_question: bool = False
     verdict: str | None = None
 
@@ -130,7 +131,7 @@ class ConfigRecord(RecordPart, extra="allow"):
     seed: int
     scale: str | None = None
     conditions: Levels = {}
-    costs: dict[str, float] | None = None
+    costs: dict[str, float | str] | None = None
     metrics: list[str]
     paper: str | None = None
     quoted: list[str] = []
@@ -156,7 +157,12 @@ class DatasetRecord(DatasetIdentity):
     classes: list[str]
     counts: list[int]  # rows per class
     positive: str | None
-    costs: list[float] | None = None  # of missing a row of each class
+    costs: list[float] | None = None  # of missing a row of each class; of a column, its mean over the test rows
+    cost_columns: list[str | None] | None = None  # by class, if any cost is a column
+    row_weight: str | None = None  # the column, or "" for the weights of a format that has its own
+    base_rate: float | None = None
+    weighted_counts: list[float] | None = None  # the real rows per class, if rows have weights from anywhere
+    test_counts: list[int] | None = None  # then also the rows per class that any split tests, which no cell shows
     protocol: ProtocolRecord
     protocol_text: str
     splits: PositiveInt
@@ -170,7 +176,7 @@ class DatasetRecord(DatasetIdentity):
     leaks: list[str] = []  # the columns that probably give the class away
     source_rows: int | None = None
     test_groups: list[int | str] | None = None  # the unit of each test row, where a bootstrap draws whole units
-    test_units: list[float] | None = None  # the effective number of those units in each class
+    test_units: list[float] | None = None  # the effective number of those units, or of weighted rows, in each class
     test_set_of_split: list[int] | None = None  # where some splits test the same rows
     minority_types: dict[str, float] | None = None
 
@@ -178,6 +184,15 @@ class DatasetRecord(DatasetIdentity):
     def folds(self) -> int:
         """The number of splits in a repeat."""
         return self.splits // self.protocol.repeats
+
+    @property
+    def is_weighted(self) -> bool:
+        return self.weighted_counts is not None
+
+    @property
+    def has_stakes_from_file(self) -> bool:
+        """Whether its cells hold values of its file: weights other than a base rate's, or costs."""
+        return bool(self.cost_columns or self.row_weight is not None)
 
     @property
     def pools(self) -> bool:

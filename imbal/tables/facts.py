@@ -130,6 +130,8 @@ def _official_test_counts(run: Run, dataset: str) -> np.ndarray | None:
     whole = next((method for method in run.methods if run.is_whole(dataset, method)), None)
     if about.protocol.use != "official" or not about.fixed_test_set or whole is None:
         return None
+    if about.test_counts is not None:  # the counts of weighted rows are not those of the file
+        return np.array(about.test_counts)
     return confusion(run, dataset, whole).sum(axis=1).round().astype(int)
 
 

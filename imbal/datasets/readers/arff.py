@@ -1,7 +1,9 @@
 """ARFF, dense and sparse, and KEEL's dialect of it. Lines are split as Weka splits them."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -82,9 +84,8 @@ def read(path: Path, text: str, options: FileOptions, roles: Roles | None = None
     else:
         check_cells(path, len(rows), len(names), max(MOST_FILLED_CELLS, len(text)))
         raw = _table(path, rows, dict(enumerate(attributes)))
-    weighted = next((number for number, line in body.items() if _has_weight(line)), None)
-    if weighted:
-        raw.warnings.append(f"the weights of rows are ignored, first at {raw.name}, line {weighted}")
+    if any(map(_has_weight, body.values())):
+        raw.row_weights = np.array([_weight_of(line, f"{path}, line {number}") for number, line in body.items()])
     unused = [name for name in names if name not in inputs]
     return replace(raw, class_column=class_column, unused=unused, reading=["KEEL" if keel_roles else "ARFF"])
 
@@ -222,6 +223,15 @@ def _has_weight(line: str) -> bool:
     """Whether the row ends as in {2.5}."""
     words = _tokens(line) if "{" in line[1:] else []
     return len(words) > 3 and words[-3] == "{" and words[-1] == "}"
+
+
+def _weight_of(line: str, place: str) -> float:
+    """The row's weight, which is 1 unless it gives one."""
+    written = _tokens(line)[-2] if _has_weight(line) else "1"
+    with suppress(ValueError):
+        if 0 <= float(written) < math.inf:
+            return float(written)
+    raise InputError(f"{place}: the row's weight is {written[:60]!r}. Give it a number of 0 or more.")
 
 
 def _tokens(line: str) -> list[str]:

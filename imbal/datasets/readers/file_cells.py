@@ -50,6 +50,7 @@ class FileCells:
     date_forms: dict[str, str] = field(default_factory=dict)  # of the columns declared to be dates
     matrix: sparse.csr_matrix | None = None  # a sparse format's features; `cells` then holds the labels alone
     matrix_names: Sequence[str] = ()
+    row_weights: np.ndarray | None = None  # where the format gives rows a weight
     reading: list[str] = field(default_factory=list)  # how the file was read, for the user
     warnings: list[str] = field(default_factory=list)
 
@@ -130,6 +131,7 @@ class FileCells:
             file=self.file[rows],
             numbers=self.numbers[rows],
             matrix=None if self.matrix is None else self.matrix[rows],
+            row_weights=None if self.row_weights is None else self.row_weights[rows],
         )
 
     def with_columns(self, wanted: Sequence[str], owner: str) -> "FileCells":
@@ -212,6 +214,7 @@ def stack(files: Sequence[FileCells]) -> FileCells:
         file=np.repeat(np.arange(len(files)), [len(file.cells) for file in files]),
         numbers=np.concatenate([file.numbers for file in files]),
         matrix=None if first.matrix is None else _stack_matrices([file.matrix for file in files]),
+        row_weights=_stack_weights(files),
         warnings=[warning for file in files for warning in file.warnings],
     )
 
@@ -230,6 +233,14 @@ def _stack_cells(parts: list[pa.ChunkedArray]) -> pa.Array:
     if len({part.type for part in parts}) == 1:
         return pa.concat_arrays([part.combine_chunks() for part in parts])
     return pa.concat_arrays([as_texts(part) for part in parts])
+
+
+def _stack_weights(files: Sequence[FileCells]) -> np.ndarray | None:
+    if all(file.row_weights is None for file in files):
+        return None
+    return np.concatenate(
+        [np.ones(len(file.cells)) if file.row_weights is None else file.row_weights for file in files]
+    )
 
 
 def _stack_matrices(matrices: list[sparse.csr_matrix]) -> sparse.csr_matrix:

@@ -1,0 +1,47 @@
+"""A config's data set, with the settings that stand elsewhere in the config: its costs and its labels' delay."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from imbal.config import Config
+from imbal.config.schema import DatasetEntry
+from imbal.datasets.amounts import with_costs
+from imbal.datasets.dataset import Dataset
+from imbal.datasets.loading import load_task
+from imbal.datasets.store import Store
+from imbal.errors import InputError
+
+Loader = Callable[..., Dataset]
+
+
+def load_entry(config: Config, entry: DatasetEntry, store: Store, load: Loader = load_task) -> Dataset:
+    """Load a data set, for a run and for a saved model alike."""
+    settings = config.settings
+    costs = entry.costs or settings.costs
+    priced = entry.model_copy(update={"costs": costs})  # so that their columns are read with the file
+    data = with_costs(load(priced, config.document.folder, store, settings.seed, settings.copies_of(entry)), costs)
+
+    protocol = entry.protocol or settings.protocol
+    if protocol is None or not protocol.delay:
+        return data
+    if data.times is None:
+        raise InputError("delay leaves room before later rows, and these have no order. Name their column with time.")
+    return replace(data, delay=protocol.delay)
+
+
+def recipe_costs(data: Dataset, rows: np.ndarray) -> tuple[float, ...] | None:
+    """Give the cost of missing a training row of each class, for a recipe that tunes by cost.
+
+    A recipe knows no row's own stakes, so it gets the mean of weight times cost over each class's rows.
+    """
+    stakes = data.stakes.take(rows)
+    truth = data.y[rows]
+    n_classes = len(data.classes)
+    costs = stakes.mean_costs(truth, n_classes)
+    if costs is None:
+        return None
+    if stakes.weights is not None:
+        costs = costs * stakes.class_totals(truth, n_classes) / np.bincount(truth, minlength=n_classes).clip(min=1)
+    return tuple(costs.tolist())
