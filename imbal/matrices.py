@@ -1,5 +1,6 @@
 """Rows × features, dense or sparse."""
 
+from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -15,6 +16,41 @@ class Span(NamedTuple):
     name: str
     features: range
     is_category: bool
+
+
+@dataclass(frozen=True)
+class Variants:
+    """Dense rows, each in `count` variants that differ from it in a few features.
+
+    A change is one feature of one variant. All rows have the same changes, each with values of its own.
+    """
+
+    X: np.ndarray
+    count: int
+    owners: np.ndarray  # the variant of each change
+    features: np.ndarray  # of each change
+    values: np.ndarray  # rows × changes
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.X) * self.count, self.X.shape[1]
+
+    @property
+    def steps(self) -> np.ndarray:
+        """Rows × changes: how far each value is from the row's own."""
+        return self.values - self.X[:, self.features]
+
+    def written_out(self, rows: slice) -> np.ndarray:
+        """The variants of these rows, as rows."""
+        copies = self.X[rows, None].repeat(self.count, axis=1)
+        copies[:, self.owners, self.features] = self.values[rows]
+        return copies.reshape(-1, self.X.shape[1])
+
+
+def batches(rows: int, at_once: int) -> list[slice]:
+    """Slices that cover so many rows. Each has at least one."""
+    step = max(1, at_once)
+    return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
 
 
 def as_matrix(X: np.ndarray | sparse.sparray | sparse.spmatrix) -> Matrix:

@@ -1,5 +1,6 @@
 """Scores: what a predictor says of some rows."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -32,6 +33,15 @@ class Scores(NamedTuple):
         if margins.shape[1] == 1:
             return cls.of(squashed, "margins", (margins[:, 0] > 0).astype(np.intp))
         return cls.of(normalised(squashed), "margins", margins.argmax(axis=1))
+
+    @classmethod
+    def joined(cls, blocks: Sequence["Scores"]) -> "Scores":
+        """The rows of each block, below those of the one before."""
+        if len(blocks) == 1:
+            return blocks[0]
+        values = np.concatenate([block.values for block in blocks])
+        chosen = np.concatenate([block.predicted for block in blocks])
+        return cls(values, common_kind({block.kind for block in blocks}), chosen)
 
     @property
     def n_classes(self) -> int:

@@ -1,12 +1,9 @@
-"""What imbal asks of other people's classes."""
+"""What imbal asks of other people's classes. scikit-learn is imported on use, so that loading a model does without."""
 
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin, ClusterMixin, MetaEstimatorMixin, OutlierMixin, RegressorMixin
-from sklearn.pipeline import Pipeline
-from sklearn.utils import get_tags
 
 from imbal.matrices import Matrix
 
@@ -24,6 +21,9 @@ class Resampler(Protocol):
 
 
 def takes_sparse_rows(made: object) -> bool:
+    from sklearn.base import BaseEstimator
+    from sklearn.utils import get_tags
+
     return isinstance(made, BaseEstimator) and get_tags(made).input_tags.sparse
 
 
@@ -35,6 +35,9 @@ def is_from(thing: object, *packages: str) -> bool:
 
 def is_classifier(found: object) -> bool:
     """Tell whether a class or an object is a classifier, by its attributes alone."""
+    from sklearn.base import ClassifierMixin, ClusterMixin, MetaEstimatorMixin, OutlierMixin, RegressorMixin
+    from sklearn.pipeline import Pipeline
+
     kind = found if isinstance(found, type) else type(found)
     if issubclass(kind, RegressorMixin | ClusterMixin | OutlierMixin):
         return False

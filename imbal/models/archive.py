@@ -10,7 +10,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from sklearn.exceptions import InconsistentVersionWarning
 
 from imbal.datasets.new_rows import blank_row
 from imbal.errors import InputError
@@ -24,6 +23,7 @@ FORMAT_VERSION = 3  # format 2 lacks some kinds and fields, and is read in the s
 MOST_EXPANSION = 200  # times the file's size,
 ALWAYS_ALLOWED = 50 * 2**20  # or this many bytes
 MEND_VERSIONS = "Install the versions that its model.json lists, or fit it again."
+VERSION_WARNING = "InconsistentVersionWarning"  # scikit-learn's, by name, since that takes a second to import
 log = logging.getLogger(__name__)
 
 
@@ -131,7 +131,7 @@ class _PickleGate:
             raise
         except Exception as error:  # such as a class whose package is not installed
             raise InputError(f"{self._path} cannot be loaded here ({what_failed(error)}). {MEND_VERSIONS}") from error
-        if is_first and any(warning.category is InconsistentVersionWarning for warning in caught or ()):
+        if is_first and any(warning.category.__name__ == VERSION_WARNING for warning in caught or ()):
             version = self._about.versions.get("scikit-learn")
             log.warning(
                 "%s was fitted with scikit-learn %s. With this one, its scores may differ.", self._path, version

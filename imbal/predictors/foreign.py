@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from imbal.foreign.calling import seeded
-from imbal.foreign.checking import scores_of
 from imbal.foreign.interfaces import Classifier
 from imbal.matrices import Matrix
 from imbal.predictors.base import Predictor
@@ -19,6 +18,8 @@ class Pickled(Predictor):
     seed: int = 0
 
     def scores(self, X: Matrix) -> Scores:
+        from imbal.foreign.checking import scores_of  # it imports scikit-learn, which other models do without
+
         with seeded(self.seed):
             return scores_of(self.estimator, X, self.n_classes)
 

@@ -1,15 +1,15 @@
-"""Predictors that compare a row with training rows that they keep."""
+"""Predictors that compare a row with training rows that they keep.
+
+scikit-learn is imported on use, so that other models do not wait for it.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
-from sklearn.metrics.pairwise import linear_kernel, rbf_kernel
-from sklearn.neighbors import KNeighborsClassifier
-from sklearn.utils import gen_batches
 
-from imbal.matrices import Matrix
+from imbal.matrices import Matrix, batches
 from imbal.predictors.base import Predictor
 from imbal.scores import Scores
 
@@ -26,12 +26,14 @@ class Kernel(Predictor):
     gamma: float | None  # None for the linear kernel
 
     def scores(self, X: Matrix) -> Scores:
-        batches = gen_batches(X.shape[0], BATCH)
-        sums = [similarities(X[batch], self.support, self.gamma) @ self.coefficients for batch in batches]
+        parts = batches(X.shape[0], BATCH)
+        sums = [similarities(X[batch], self.support, self.gamma) @ self.coefficients for batch in parts]
         return Scores.of_margins(np.concatenate(sums) + self.intercepts)
 
 
 def similarities(X: Matrix, others: Matrix, gamma: float | None) -> np.ndarray:
+    from sklearn.metrics.pairwise import linear_kernel, rbf_kernel
+
     return linear_kernel(X, others) if gamma is None else rbf_kernel(X, others, gamma=gamma)
 
 
@@ -45,7 +47,9 @@ class Neighbours(Predictor):
     weights: Literal["uniform", "distance"]
 
     @cached_property
-    def _search(self) -> KNeighborsClassifier:
+    def _search(self) -> Any:
+        from sklearn.neighbors import KNeighborsClassifier
+
         return KNeighborsClassifier(self.k, weights=self.weights).fit(self.rows, self.labels)
 
     def scores(self, X: Matrix) -> Scores:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from imbal.trees.few_rows import few_totals, is_quicker_than_loading
 from imbal.trees.nodes import NODE
 
 
@@ -41,6 +42,8 @@ class Trees:
             X = X.tocsr()
             structure = X.indices.astype(np.int64), X.indptr.astype(np.int64)
             return sparse_totals(*arrays, as_floats(X.data), *structure, self.n_features)
+        if is_quicker_than_loading(len(X), len(self.roots)):
+            return few_totals(*arrays, as_floats(X))
         from imbal.trees.scoring import dense_totals
 
         return dense_totals(*arrays, as_floats(X))
