@@ -1,7 +1,7 @@
 """imbal from Python."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -91,6 +91,8 @@ def compare(
     folds: int = 5,
     repeats: int | None = None,
     copies: str = "together",
+    methods: str | Sequence[str] = (),
+    race: bool = True,
     out: str | Path = "results",
     jobs: int | None = None,
     **dataset: Any,
@@ -122,6 +124,10 @@ def compare(
         Of the folds. None is 3 on small data, and else 1.
     copies : {"together", "split"}, default="together"
         Whether the copies and near-copies of a row stay on one side of every split.
+    methods : str or list of str, default=()
+        The labels of the panel's methods to run. By default all run.
+    race : bool, default=True
+        Whether, on large data, to stop the methods that lose on a sample of the rows.
     out : path, default="results"
         The results go to a folder in it, named after the file, or `name`, or else "data".
     jobs : int or None, default=None
@@ -155,8 +161,9 @@ def compare(
     aim = aim_of(metric, goals)
     options = Options(jobs)
     splitting = {"folds": folds, "repeats": repeats, "copies": copies}
-    plan = plan_comparison(dataset_entry(data, target, dataset), aim, splitting)
-    comparison = run_comparison(plan, aim, out, options)
+    labels = [methods] if isinstance(methods, str) else list(methods)
+    plan = plan_comparison(dataset_entry(data, target, dataset), aim, splitting, labels)
+    comparison = run_comparison(plan, aim, out, options, may_race=race and not labels)
     for text in comparison.recommendation.warnings() if comparison.recommendation else ():
         log.warning("%s", text)
     return Results(comparison.advice.run, comparison)

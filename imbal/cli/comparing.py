@@ -34,6 +34,8 @@ WIDEST = 120
 @options.reading
 @click.option("--folds", type=click.IntRange(2), default=5, show_default=True)
 @click.option("--repeats", type=click.IntRange(1), help="Of the folds.  [default: 3 on small data, else 1]")
+@click.option("--method", "labels", metavar="LABEL", multiple=True, help="Run only this one of the panel. Repeatable.")
+@click.option("--race/--no-race", default=True, help="On large data, stop the methods that lose on a sample.")
 @click.option("--metric", metavar="NAME", help="What to rank by, without a goal.  [default: f1]")
 @click.option("--cost", metavar="N", multiple=True, help="A miss costs N false alarms. Or CLASS=N, repeatable.")
 @click.option("--min-precision", type=float, metavar="P", help="Catch most, with this share of the flags right.")
@@ -46,6 +48,8 @@ def compare(
     folds: int,
     repeats: int | None,
     copies: str | None,
+    labels: tuple[str, ...],
+    race: bool,
     metric: str | None,
     cost: tuple[str, ...],
     min_precision: float | None,
@@ -79,8 +83,8 @@ def compare(
     options.validated(DatasetSpec, entry)
     if model:
         check_model_path(model)
-    plan = plan_comparison(entry, aim, {"folds": folds, "repeats": repeats, "copies": copies})
-    comparison = run_comparison(plan, aim, out, run_options)
+    plan = plan_comparison(entry, aim, {"folds": folds, "repeats": repeats, "copies": copies}, labels)
+    comparison = run_comparison(plan, aim, out, run_options, may_race=race and not labels)
     _show(comparison)
 
     label = comparison.record.recommended
@@ -117,7 +121,7 @@ def _show(comparison: "Comparison") -> None:
     """Print the ranking and the recommendation. The warnings were told before the work began."""
     from imbal.compare.ranking import ranking
 
-    show([ranking(comparison.advice)], WIDEST)
+    show([ranking(comparison.advice, comparison.record.race)], WIDEST)
     if comparison.recommendation:
         click.echo()
         show(comparison.recommendation.paragraphs(), WIDEST)

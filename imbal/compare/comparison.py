@@ -13,6 +13,7 @@ from imbal.compare.goal import Aim
 from imbal.compare.importance import importance
 from imbal.compare.later import on_later_rows
 from imbal.compare.panel import write_config
+from imbal.compare.race import raced
 from imbal.compare.recommendation import Recommendation
 from imbal.compare.stored import ComparisonRecord, scores_digest
 from imbal.config.methods import Method
@@ -63,18 +64,20 @@ class Comparison:
         return without_figures(note) in map(without_figures, told)
 
 
-def run_comparison(plan: Plan, aim: Aim, out: str | Path, options: Options) -> Comparison:
+def run_comparison(plan: Plan, aim: Aim, out: str | Path, options: Options, may_race: bool = True) -> Comparison:
     """Run the panel, and look closer at the method to recommend. The folder is held from first to last."""
     plan.log_warnings()
     with holding(plan, out, options, is_comparison=True) as held:
         config_path = write_config(plan, held.folder.path) if plan.datasets[0].entry.path else None
-        advice = Advice(run_held(plan, held, options), aim)
+        final, race = raced(plan, aim, held.folder.path, options) if may_race else (plan, None)
+        advice = Advice(run_held(final, held, options), aim)
         label = advice.recommended
         record = ComparisonRecord(
             aim=aim,
             recommended=label,
             importance=_look_closer(plan, label, importance, "what drives it") or {},
             later_rows=_look_closer(plan, label, on_later_rows, "its figure on later rows"),
+            race=race,
             scores_sha256=scores_digest(held.folder),
         )
         record.save(held.folder)

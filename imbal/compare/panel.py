@@ -1,6 +1,7 @@
 """The config of a comparison: its panel of methods, its protocol and its metrics."""
 
 import os
+from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -14,13 +15,14 @@ from imbal.config.schema import DatasetEntry, Protocol
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.loading import load_task
 from imbal.datasets.store import Store
-from imbal.errors import InputError
+from imbal.errors import InputError, suggest
 from imbal.experiment.plan import Plan, make_plan
 from imbal.features import Words
 from imbal.metrics import METRICS
 from imbal.outputs import write_atomically
 
 BASELINE = "Always the majority"  # the label of the method that learns nothing
+BLEND = "Blend"
 METRICS_SHOWN = ("f1", "gmean", "auc", "auprc")
 METRICS_OF_A_GOAL = ("precision", "recall", "auc", "auprc")
 REPEATS_IF_SMALL = 3
@@ -32,15 +34,17 @@ VALUES_PER_SPARSE_ROW = 100  # roughly
 Entries = dict[str, dict[str, Any]]  # methods by their labels, which scripts rely on
 
 
-def plan_comparison(entry: dict[str, Any], aim: Aim, splitting: dict[str, Any]) -> Plan:
-    """Read and check a data set's entry, and plan the panel on it. `splitting` has the protocol's keys as given."""
+def plan_comparison(entry: dict[str, Any], aim: Aim, splitting: dict[str, Any], labels: Sequence[str] = ()) -> Plan:
+    """Read and check a data set's entry, and plan the panel on it.
+
+    `splitting` has the protocol's keys as they were given. With `labels`, only those of the panel's methods run.
+    """
     entry = {**entry, "impute": entry.get("impute", "median+flag"), "rare_values": entry.get("rare_values", "drop")}
     spec = DatasetEntry.checked(entry)
     asked = Protocol.checked({key: value for key, value in splitting.items() if value is not None})
-    store = Store(Path(), download=False)
     source = spec.path or "imbal.compare"
     try:
-        data = load_task(spec, Path(), store, seed=0, copies=(spec.protocol or asked).copies)
+        data = load_task(spec, Path(), Store(Path(), download=False), seed=0, copies=(spec.protocol or asked).copies)
         data.refuse_if_in_doubt()
         check_classes(aim, data)
     except InputError as error:
@@ -51,9 +55,29 @@ def plan_comparison(entry: dict[str, Any], aim: Aim, splitting: dict[str, Any]) 
         config["costs"] = dict(aim.costs)
     if aim.rule:  # a limit is about all rows that are flagged, and one fold may have none
         config["average"] = "pooled"
-    config["methods"] = panel(data, aim)
+    config["methods"] = _chosen(panel(data, aim), labels)
     config["metrics"] = list(dict.fromkeys([aim.metric, *(METRICS_OF_A_GOAL if aim.threshold else METRICS_SHOWN)]))
-    return make_plan(load_config(Document(config, source, placed=False)), store, load=lambda *_: data)
+    return _planned(Document(config, source, placed=False), data)
+
+
+def replanned(plan: Plan, data: Dataset, **changes: Any) -> Plan:
+    """The plan of the same config with some keys changed, on these rows."""
+    document = plan.config.document
+    return _planned(Document(document.data | changes, document.name, placed=False), data)
+
+
+def _planned(document: Document, data: Dataset) -> Plan:
+    return make_plan(load_config(document), Store(Path(), download=False), load=lambda *_: data)
+
+
+def _chosen(methods: dict[str, Any], labels: Sequence[str]) -> dict[str, Any]:
+    """The baseline and the methods of these labels, in any case of letters, or else all."""
+    by_folded = {label.casefold(): label for label in methods}
+    for label in labels:
+        if label.casefold() not in by_folded:
+            raise InputError(f"the panel has no method '{label}' here. {suggest(label, methods)}")
+    chosen = [BASELINE, *(by_folded[label.casefold()] for label in labels)]
+    return {label: methods[label] for label in chosen} if labels else methods
 
 
 def _protocol(data: Dataset, asked: Protocol) -> dict[str, str | int]:
@@ -83,7 +107,7 @@ def panel(data: Dataset, aim: Aim) -> dict[str, Any]:
     """The methods: no treatment, class weights, a moved threshold, samplers and ensembles."""
     methods = _treatments("Logistic", "logistic", data, aim)
     methods["Under-sampling + logistic"] = {"sampler": "rus", "learner": "logistic"}
-    methods["Blend"] = {"use": "blend"}
+    methods[BLEND] = {"use": "blend"}
     methods |= _for_sparse_rows(data) if data.is_sparse else _for_tables(data, aim)
     if aim.threshold:
         methods = {label: entry | {"threshold": aim.threshold} for label, entry in methods.items()}

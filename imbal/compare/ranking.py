@@ -8,6 +8,7 @@ import numpy as np
 from imbal.analysis.measuring import measure_of
 from imbal.compare.advice import UNTESTED, Advice, Standing
 from imbal.compare.panel import BASELINE
+from imbal.compare.stored import Race
 from imbal.compare.tally import Tally
 from imbal.errors import counted
 from imbal.results.pooling import POOLED
@@ -19,7 +20,7 @@ FLAG_ALL = "Flag all"
 COUNTS = {"flagged": "Flagged", "caught": "Caught"}
 
 
-def ranking(advice: Advice) -> Table:
+def ranking(advice: Advice, race: Race | None = None) -> Table:
     """The table. Only failures and the best method get footnotes: `imbal table` has those of the others."""
     names = columns(advice)
     ranked = [standing.method for standing in advice.standings]
@@ -38,10 +39,13 @@ def ranking(advice: Advice) -> Table:
     for method in advice.methods:
         if method not in ranked:
             rows.append(row(method, *["–"] * len(names), "", "failed" if method in failed else "has no such score"))
+    for method in race.stopped if race else ():
+        rows.append(row(method, *["–"] * len(names), "", "stopped in the race"))
     blind = [boxes(label, *_texts(advice, found), "", "baseline") for label, found in _baselines(advice)]
     titles = [COUNTS.get(name) or measure_of(advice.run, name).title for name in names]
     header = boxes("Method", *titles, "Gap (95% interval)", "Standing")
-    return Table(f"Ranked by {aim_text(advice)}", header, rows + blind, _legend(advice), notes.texts, footer=len(blind))
+    legend = sentences(_legend(advice), _on_the_race(advice, race) if race else None)
+    return Table(f"Ranked by {aim_text(advice)}", header, rows + blind, legend, notes.texts, footer=len(blind))
 
 
 def columns(advice: Advice) -> list[str]:
@@ -139,6 +143,15 @@ def _legend(advice: Advice) -> str:
         "The gap is to the leader, and its interval is",
         "a paired bootstrap's." if about.fixed_test_set else "a corrected resampled t.",
         "On one test set, a random method takes --repeats 3 to be tested." if _lacks_tests(advice) else None,
+    )
+
+
+def _on_the_race(advice: Advice, race: Race) -> str:
+    gaps = [abs(gap) for gap in race.stopped.values()] or [0]
+    title = measure_of(advice.run, race.metric).title
+    return (
+        f"The methods first raced on {race.rows:,} rows, where those that were stopped differed from the leader by "
+        f"{min(gaps):.3f} to {max(gaps):.3f} in {title}. To run all, add --no-race."
     )
 
 

@@ -81,7 +81,7 @@ def _reason(advice: Advice, chosen: Standing) -> str:
         return _why_the_simpler(advice, chosen, leader)
     best = "the lowest cost" if advice.aim.metric == "cost" else f"the best {_measure(advice)}"
     if others and all(other.verdict == BEHIND for other in others):
-        return f"It has {best}, and every other method is clearly behind."
+        return f"It has {best}, and every other method that finished is clearly behind."
     if any(other.verdict in (MISSES, IDLE) for other in others):
         best += " of those that keep to the goal"
     close = sum(other.verdict == CLOSE for other in others)

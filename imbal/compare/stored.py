@@ -22,11 +22,20 @@ class LaterRows(BaseModel, frozen=True):
     confusion: list[list[int]] | None  # truth × predicted; None if the earlier rows could not keep the goal
 
 
+class Race(BaseModel, frozen=True):
+    """The methods that were stopped after a race on a sample of the rows."""
+
+    rows: int
+    metric: str
+    stopped: dict[str, float]  # by label, best first: its score on the sample less that of the sample's leader
+
+
 class ComparisonRecord(BaseModel, frozen=True):
     aim: Aim
     recommended: str | None  # None if every method failed, or none keeps the goal
     importance: dict[str, float] = {}  # by column, largest first: the AUC that is lost when it is shuffled
     later_rows: LaterRows | None = None  # only if the class share drifts
+    race: Race | None = None  # only for a large data set
     scores_sha256: str  # of the scores.csv that all this was worked out from
 
     def save(self, folder: Folder) -> None:

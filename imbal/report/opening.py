@@ -8,6 +8,7 @@ from imbal.compare.advice import Advice, Standing
 from imbal.compare.ranking import aim_text, ranking, shown
 from imbal.compare.recommendation import Recommendation, costs_without_a_model, interval_text
 from imbal.compare.stored import ComparisonRecord
+from imbal.errors import counted
 from imbal.results.run import Run
 from imbal.tables.blocks import Table
 
@@ -36,14 +37,16 @@ class Opening(NamedTuple):
         recommendation = Recommendation.of(advice, record)
         if recommendation is None or advice.best is None:
             return None
+        stopped = record.race.stopped if record.race else {}
+        methods = counted(len(advice.methods) + len(stopped), "method")
         basis = (
-            f"{len(advice.methods)} methods were compared on {advice.dataset}, by {aim_text(advice)}. "
+            f"{methods} took part on {advice.dataset}, by {aim_text(advice)}. "
             f"The figures are for {advice.best.tally.rows:,.0f} rows, each judged by a model that had not seen it."
         )
         of_the_data = [f"{text[0].upper()}{text[1:]}." for text in advice.about.warnings]
         warnings = list(filter(None, [*recommendation.cautions, recommendation.later_rows, *of_the_data]))
         figures = list(_figures(advice, advice.best)) if recommendation.keeps_the_goal else []
-        table = ranking(advice)
+        table = ranking(advice, record.race)
         unmarked = [[box._replace(marks=()) for box in row] for row in table.rows]  # the page numbers its own notes
         return cls(basis, recommendation, figures, warnings, replace(table, rows=unmarked), list(run.methods))
 

@@ -1,0 +1,107 @@
+"""A race of the panel on a sample of a large data set, after which only the best methods run on all of it."""
+
+import logging
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from imbal.analysis.summary import Summary
+from imbal.compare.goal import Aim
+from imbal.compare.panel import BASELINE, BLEND, replanned
+from imbal.compare.stored import Race
+from imbal.datasets.dataset import Dataset
+from imbal.experiment.plan import Plan
+from imbal.experiment.runner import Options, holding, run_held
+from imbal.methods.threads import cores_for
+from imbal.results.run import Run
+from imbal.splitting import deal_units
+
+SAMPLE_ROWS = 8000
+ROWS_OF_THE_RAREST = 300  # the sample grows until it has so many
+LARGEST_SHARE = 0.4  # of the rows. A larger sample would save too little
+FOLDS = 4
+MOST_FINALISTS = 3
+METRICS_OF_SCORES = ("auc", "auprc")  # judge a method under any goal, and need no threshold, which takes more fits
+
+log = logging.getLogger(__name__)
+
+
+def raced(plan: Plan, aim: Aim, folder: Path, options: Options) -> tuple[Plan, Race | None]:
+    """The plan of the finalists, and the race's record. A small data set is not raced, and keeps its plan.
+
+    The race is an ordinary experiment, whose results go to `race` in the folder.
+    """
+    data = plan.datasets[0].data
+    entries = plan.config.document.data["methods"]
+    rivals = {label: entry for label, entry in entries.items() if label != BASELINE}
+    sample = _sample(data)
+    if sample is None or len(rivals) <= MOST_FINALISTS:
+        return plan, None
+
+    metrics = list(METRICS_OF_SCORES) if aim.threshold else [aim.metric]
+    if aim.threshold:
+        rivals = {label: _without_threshold(entry) for label, entry in rivals.items()}
+    protocol = plan.config.document.data["protocol"] | {"use": "cv", "folds": FOLDS, "repeats": 1}
+    heat = replanned(plan, sample, name="race", methods=rivals, protocol=protocol, metrics=metrics, average="folds")
+    log.info("Racing %d methods on %s of the %s rows.", len(rivals), f"{len(sample.y):,}", f"{len(data.y):,}")
+    with holding(heat, folder, options, is_comparison=True) as held:
+        run = run_held(heat, held, options)
+
+    stopped = _stopped(run, metrics)
+    finalists = {label: entry for label, entry in entries.items() if label not in stopped}
+    final = replanned(plan, data, methods=finalists)
+    names = ", ".join(label for label in finalists if label != BASELINE)
+    log.info("Going on with %s. Expect about %s s more.", names, f"{_expected_seconds(run, final, options):,.0f}")
+    return final, Race(rows=len(sample.y), metric=metrics[-1], stopped=stopped)
+
+
+def _sample(data: Dataset) -> Dataset | None:
+    """Whole units in the classes' own shares, and no row of a test file. None if the data set is too small to gain."""
+    rows = data.official[0][0] if data.official else data.own_rows
+    rarest = np.bincount(data.y[rows], minlength=len(data.classes)).min()
+    share = max(SAMPLE_ROWS / len(rows), ROWS_OF_THE_RAREST / max(rarest, 1))
+    if share > LARGEST_SHARE:
+        return None
+    units = rows if data.groups is None else data.groups[rows]
+    parts = deal_units(data.y[rows], units, [share, 1 - share], np.random.default_rng(0))
+    return replace(data.take(rows[parts == 0]), official=(), warnings=())
+
+
+def _without_threshold(entry: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in entry.items() if key != "threshold"}
+
+
+def _stopped(run: Run, metrics: list[str]) -> dict[str, float]:
+    """The methods that lose to the leader on every fold, or are not among the best, each with its gap to the leader.
+
+    Blend goes on in any case, since it gains most from more rows. So does a method that failed, to show why.
+    """
+    [dataset] = run.datasets
+    summaries = [Summary.of(run, metric) for metric in metrics]
+    finishers = [label for label in run.methods if all(summary.whole(dataset, label) for summary in summaries)]
+    merits = {
+        label: sum(summary.direction * summary.samples[dataset, label].by_split for summary in summaries)
+        for label in finishers
+    }
+    ranked = sorted(finishers, key=lambda label: -np.mean(merits[label]))
+    if not ranked:
+        return {}
+    leader = ranked[0]
+    in_contention = [label for label in ranked if np.any(merits[label] >= merits[leader])]
+    finalists = list(dict.fromkeys([leader, *([BLEND] if BLEND in ranked else []), *in_contention]))[:MOST_FINALISTS]
+    shown = summaries[-1].samples
+    gaps = {label: shown[dataset, label].mean - shown[dataset, leader].mean for label in ranked}
+    return {label: round(gap, 6) for label, gap in gaps.items() if label not in finalists}
+
+
+def _expected_seconds(heat: Run, final: Plan, options: Options) -> float:
+    """The final's time if a fit's time grows as its rows do, to two figures. Inner folds cost about two fits more."""
+    [(dataset, about)] = heat.datasets.items()
+    seconds = Summary.of(heat, "fit_seconds").means()[dataset].fillna(0)
+    total = 0.0
+    for cell in final.cells:
+        fits = 1 if cell.held_out is None else 3
+        total += fits * seconds.get(cell.method.label, 0) * len(cell.tested.split.train) / about.train_rows
+    return float(f"{total / cores_for(options.jobs):.2g}")
