@@ -107,11 +107,15 @@ class Answers:
         return Confusion(self._matrix(), total_cost=losses.sum() if self.weights is None else self.weights @ losses)
 
     @property
+    def prices(self) -> np.ndarray:
+        """What a mistake on each row would cost."""
+        assert self.costs is not None
+        return np.broadcast_to(self.costs, self.scores.shape)[np.arange(len(self.truth)), self.truth]
+
+    @property
     def losses(self) -> np.ndarray:
         """What each row's prediction costs."""
-        assert self.costs is not None
-        costs = np.broadcast_to(self.costs, self.scores.shape)
-        return costs[np.arange(len(self.truth)), self.truth] * (self.predicted != self.truth)
+        return self.prices * (self.predicted != self.truth)
 
     def _matrix(self) -> np.ndarray:
         size = self.n_classes

@@ -9,10 +9,12 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from imbal.deciding.intervals import Interval, interval
 from imbal.errors import InputError, suggest
 from imbal.metrics import METRICS, TABLES, Confusion, Metric
 from imbal.progress import working
 from imbal.results.bootstrap import FEWEST_GROUPS, bootstrap
+from imbal.results.cells import Predictions
 from imbal.results.measures import GROUPS, KEPT, MEASURES, OF_SELECTORS, SECONDS, Measure
 from imbal.results.pooling import pooled_counts, pooled_predictions, repeat_key
 from imbal.results.run import NotStored, Run
@@ -127,6 +129,17 @@ def total_cost(run: Run, dataset: str, method: str) -> float:
     counts = cell_counts(run, dataset, method)
     of_cells = METRICS["cost"].formula(counts) * counts.total
     return float(of_cells.mean() * run.cells[dataset, method]["fold"].max())
+
+
+def interval_by_rows(run: Run, dataset: str, method: str, name: str) -> Interval:
+    """The 95% interval that the test rows alone leave a figure of all folds together. `interval` lists the names.
+
+    Repeats test the same rows again, so their intervals are averaged. It reads the cells' predictions.
+    """
+    predictions = run.predictions(dataset, method)
+    joined = (Predictions.joined([predictions[fold] for fold in folds]) for folds in repeats(run, dataset, method))
+    low, high = np.mean([interval(name, repeat.answers(costs=run.costs(dataset))) for repeat in joined], axis=0)
+    return float(low), float(high)
 
 
 def confusion(run: Run, dataset: str, method: str) -> np.ndarray:

@@ -8,8 +8,9 @@ look as good as they do, were the true share only just at the limit. That is a o
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import betainc, ndtr, ndtri, stdtrit
+from scipy.special import betainc, ndtr, ndtri
 
+from imbal.deciding.intervals import design_effect
 from imbal.deciding.thresholds import Cuts, Goal, note_extreme_cut
 from imbal.errors import GoalNotKept, counted
 from imbal.metrics import Counts
@@ -153,7 +154,7 @@ def _rows_per_trial(goal: Goal, evidence: Evidence, cuts: Cuts, level: float) ->
     is_positive = evidence.truth == 1
     of_rows = Counts(flagged * is_positive, flagged * ~is_positive, passed * is_positive, passed * ~is_positive)
     row_hits, row_misses = _hits_and_misses(goal, of_rows)
-    effects = [_design_effect(row_hits, row_misses, clusters, level) for clusters in evidence.clusterings]
+    effects = [design_effect(row_hits, row_misses, clusters, RISK) for clusters in evidence.clusterings]
     return max([evidence.least_rows_per_trial, *effects])
 
 
@@ -176,23 +177,3 @@ def _hits_and_misses(goal: Goal, counts: Counts) -> tuple[np.ndarray, np.ndarray
     if goal.rule == "recall":
         return counts.tp, counts.fn
     return counts.fn + counts.tn, counts.tp + counts.fp
-
-
-def _design_effect(hits: np.ndarray, misses: np.ndarray, clusters: np.ndarray, level: float) -> float:
-    """Work out how many rows are worth one independent row, from each row's weight as a hit and as a miss.
-
-    It is the share's variance by cluster over its variance by row. So three copies of a row count as one, while the
-    rows of groups that do not differ count nearly in full. Few clusters show their variance poorly, which Student's
-    t allows for.
-    """
-    trials = hits + misses
-    is_trial = trials > 0
-    share = hits.sum() / trials.sum() if misses.any() else level
-    errors = (hits - share * trials)[is_trial]
-    names, cluster_of_trial = np.unique(clusters[is_trial], return_inverse=True)
-    count = len(names)
-    if count in (1, len(errors)):
-        return len(errors) / count
-    effect = np.sum(np.bincount(cluster_of_trial, errors) ** 2) / np.sum(errors**2)
-    allowance = count / (count - 1) * (stdtrit(count - 1, RISK) / ndtri(RISK)) ** 2
-    return float(effect * allowance)
