@@ -14,6 +14,7 @@ _IMPORTED_AT = time.time()  # a source file that is newer may differ from the co
 _HOMES = {
     **dict.fromkeys(["run", "compare", "fit", "load"], "imbal.api"),
     "Results": "imbal.api.results",
+    **dict.fromkeys(["dataset", "SplitDataset"], "imbal.api.rows_and_splits"),
     "Model": "imbal.models.model",
     "InputError": "imbal.errors",
     **dict.fromkeys(

@@ -5,6 +5,8 @@ from imbal.api import fit as fit
 from imbal.api import load as load
 from imbal.api import run as run
 from imbal.api.results import Results as Results
+from imbal.api.rows_and_splits import SplitDataset as SplitDataset
+from imbal.api.rows_and_splits import dataset as dataset
 from imbal.errors import InputError as InputError
 from imbal.estimators.default import Blend as Blend
 from imbal.estimators.of_papers import ARIRF as ARIRF

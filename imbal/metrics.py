@@ -286,6 +286,7 @@ OTHER_TABLES = {
     "confusion": "Confusion counts",
     "class_recall": "Recall by class",
     "kept": "Source and noise rows kept",
+    "effort": "Members and tries",
 }
 TABLES = (*METRICS, *OTHER_TABLES)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from imbal.analysis import statistics
 from imbal.analysis.statistics import ALPHA, Estimate, Friedman, bayesian_signed_rank
-from imbal.analysis.summary import Summary
+from imbal.analysis.summary import Ranked
 from imbal.errors import counted, listing
 
 ROPE = 0.01  # the usual region of practical equivalence
@@ -62,7 +62,7 @@ class Across:
     against_control: list[AgainstControl]
 
 
-def across(summary: Summary, baseline: str | None = None) -> Across | None:
+def across(summary: Ranked, baseline: str | None = None) -> Across | None:
     """The tests across data sets, or None unless two methods are ranked on each of two."""
     summary = summary.including(baseline)
     ranks = summary.mean_ranks
@@ -74,9 +74,8 @@ def across(summary: Summary, baseline: str | None = None) -> Across | None:
     pairs = _pairs(summary, with_control if control == baseline else list(combinations(ranks, 2)))
     friedman = statistics.friedman(summary.complete_ranks.to_numpy().T)
     critical = statistics.critical_difference(len(ranks), datasets)
-    over = " over the conditions" if any(len(values) > 1 for values in summary.run.conditions.values()) else ""
     return Across(
-        why=f"Folds are not independent, so each of the {datasets} data sets counts once, with its mean{over}.",
+        why=summary.why_means_count,
         mean_ranks=ranks,
         friedman=friedman,
         critical_difference=critical,
@@ -89,7 +88,7 @@ def across(summary: Summary, baseline: str | None = None) -> Across | None:
     )
 
 
-def chances(summary: Summary, test: Across, rope: float = ROPE) -> list[Chances]:
+def chances(summary: Ranked, test: Across, rope: float = ROPE) -> list[Chances]:
     """The Bayesian signed-rank test of each method against the control."""
     means = summary.including(test.control).complete
     others = [method for method in test.mean_ranks if method != test.control]
@@ -117,7 +116,7 @@ def wins_ties_losses(gains: np.ndarray) -> tuple[int, int, int]:
     return int((gains > 0).sum()), int((gains == 0).sum()), int((gains < 0).sum())
 
 
-def _pairs(summary: Summary, names: Sequence[tuple[str, str]]) -> list[Pair]:
+def _pairs(summary: Ranked, names: Sequence[tuple[str, str]]) -> list[Pair]:
     means = dict(zip(summary.complete.index, summary.complete.to_numpy(), strict=True))
     gaps = [means[first] - means[second] for first, second in names]
     tests = [statistics.wilcoxon(summary.direction * gap) for gap in gaps]

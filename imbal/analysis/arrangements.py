@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from imbal.analysis.measuring import measure_of
 from imbal.analysis.selection import Selection
@@ -157,8 +158,13 @@ class Grid:
         columns = self.points(self.arrangement.columns)
         readings = [[self.at({**row, **column}) for column in columns] for row in rows]
         means = [[reading.mean if reading else np.nan for reading in row] for row in readings]
-        frame = pd.DataFrame(means, self._names(rows), self._names(columns), float)
-        return frame.dropna(how="all").dropna(how="all", axis=1)
+        return self.framed(means).dropna(how="all").dropna(how="all", axis=1)
+
+    def framed(self, values: ArrayLike) -> pd.DataFrame:
+        """Label a value for each of its rows × each of its columns."""
+        rows = self._names(self.points(self.arrangement.rows))
+        columns = self._names(self.points(self.arrangement.columns))
+        return pd.DataFrame(values, rows, columns, float)
 
     def _names(self, points: Sequence[Point]) -> list[str]:
         """The points' labels, or their values if two labels are the same."""

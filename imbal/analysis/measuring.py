@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
@@ -15,10 +16,10 @@ from imbal.metrics import METRICS, TABLES, Confusion, Metric
 from imbal.progress import working
 from imbal.results.bootstrap import FEWEST_GROUPS, bootstrap
 from imbal.results.cells import Predictions
-from imbal.results.measures import GROUPS, KEPT, MEASURES, OF_SELECTORS, SECONDS, Measure
+from imbal.results.measures import DIVERSITY, GROUPS, KEPT, MEASURES, OF_SELECTORS, SECONDS, Measure
 from imbal.results.pooling import pooled_counts, pooled_predictions, repeat_key
 from imbal.results.run import NotStored, Run
-from imbal.results.run_record import Intervals
+from imbal.results.run_record import Entry, Intervals
 
 
 class NoTest(InputError):
@@ -48,9 +49,16 @@ def values_of(run: Run, name: str) -> np.ndarray:
         raise InputError(f"{run.name} has no costs. {mend}")
     if name in run.scores:
         return pd.to_numeric(run.scores[name], errors="coerce").to_numpy(float)
-    if name in SECONDS:
+    if name == "tries":
+        tries = {about.label: _tries_of(about.method) for about in run.config.methods}
+        return run.scores["method"].map(tries).to_numpy(float)
+    if name == "members" and name not in run.timings:
+        raise NotStored(f"The folder of {run.name} is too old to count members. Run its config again.")
+    if name in (*SECONDS, "members"):
         return run.timings[name].to_numpy(float) if name in run.timings else np.full(len(run.scores), np.nan)
-    if name in KEPT:
+    if name in DIVERSITY and not has_diversity(run) and not _asks_for_diversity(run):
+        raise InputError(f"{run.name} has not measured diversity. Add `diversity` to its `metrics`, and run it again.")
+    if name in (*KEPT, *DIVERSITY):
         return np.array([details.get(name, np.nan) for details in run.details], float)
     if name in OF_SELECTORS:
         return _of_selectors(run, name)
@@ -61,6 +69,36 @@ def values_of(run: Run, name: str) -> np.ndarray:
             values[run.positions[dataset, method]] = _afterwards(run, name, dataset, method)
             advance()
     return values
+
+
+def has_diversity(run: Run) -> bool:
+    return any("pairwise_kappa" in details for details in run.details)
+
+
+def _asks_for_diversity(run: Run) -> bool:
+    in_layouts = [name for layout in (*run.config.tables, *run.config.figures) for name in layout.metrics]
+    return any(name in ("diversity", *DIVERSITY) for name in (*run.config.metrics, *in_layouts))
+
+
+def _tries_of(entry: object) -> int:
+    """Count the settings that a method compares, through tuning within tuning. One that is not tuned has 1."""
+    if isinstance(entry, dict) and "tune" in entry and "candidates" in entry:
+        return sum(map(_tries_of, entry["candidates"]))
+    return max(map(_tries_of, _values_in(entry)), default=1)
+
+
+def tunings_in(entry: object) -> Iterator[Entry]:
+    """Yield each `tune` of a method's entry in run.json, from the outermost in."""
+    if isinstance(entry, dict) and "tune" in entry and "candidates" in entry:
+        yield entry["tune"]
+    for value in _values_in(entry):
+        yield from tunings_in(value)
+
+
+def _values_in(entry: object) -> list[object]:
+    if isinstance(entry, dict):
+        return list(entry.values())
+    return entry if isinstance(entry, list) else []
 
 
 def _afterwards(run: Run, name: str, dataset: str, method: str) -> np.ndarray:

@@ -1,6 +1,7 @@
 """One measure's means and ranks over a run."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -55,8 +56,56 @@ class Sample:
 Samples = dict[tuple[str, str], Sample]  # by data set and method
 
 
+class Ranked(ABC):
+    """A figure for each method on each data set, and the ranks by it. The tests across data sets need no more."""
+
+    methods: list[str]
+    datasets: list[str]
+
+    @property
+    @abstractmethod
+    def measure(self) -> Measure: ...
+
+    @property
+    @abstractmethod
+    def why_means_count(self) -> str:
+        """A sentence on what each data set counts with."""
+
+    @cached_property
+    @abstractmethod
+    def _contenders(self) -> pd.DataFrame:
+        """The methods that may be ranked × the data sets."""
+
+    @abstractmethod
+    def including(self, method: str | None) -> "Ranked":
+        """Add a baseline that is not among the methods shown."""
+
+    @property
+    def title(self) -> str:
+        return self.measure.title
+
+    @property
+    def direction(self) -> int:
+        """A difference times this is positive where it is a gain."""
+        return -1 if self.measure.lower_is_better else 1
+
+    @cached_property
+    def complete(self) -> pd.DataFrame:
+        """The means of the methods that are ranked on every data set."""
+        return self._contenders.dropna()
+
+    @cached_property
+    def complete_ranks(self) -> pd.DataFrame:
+        return self.complete.rank(ascending=self.measure.lower_is_better)
+
+    @cached_property
+    def mean_ranks(self) -> dict[str, float]:
+        """Each complete method's mean rank, best first."""
+        return self.complete_ranks.mean(axis=1).sort_values(kind="stable").to_dict()
+
+
 @dataclass(frozen=True)
-class Summary:
+class Summary(Ranked):
     run: Run
     metric: str
     methods: list[str]
@@ -72,13 +121,10 @@ class Summary:
         return measure_of(self.run, self.metric)
 
     @property
-    def title(self) -> str:
-        return self.measure.title
-
-    @property
-    def direction(self) -> int:
-        """A difference times this is positive where it is a gain."""
-        return -1 if self.measure.lower_is_better else 1
+    def why_means_count(self) -> str:
+        over = " over the conditions" if any(len(values) > 1 for values in self.run.conditions.values()) else ""
+        count = len(self.datasets)
+        return f"Folds are not independent, so each of the {count} data sets counts once, with its mean{over}."
 
     @property
     def samples(self) -> Samples:
@@ -131,20 +177,6 @@ class Summary:
     def is_best(self, dataset: str, method: str) -> bool:
         ranks = self.ranks(dataset)
         return len(ranks) > 1 and ranks.get(method) == min(ranks.values())
-
-    @cached_property
-    def complete(self) -> pd.DataFrame:
-        """The means of the methods that are ranked on every data set."""
-        return self._contenders.dropna()
-
-    @cached_property
-    def complete_ranks(self) -> pd.DataFrame:
-        return self.complete.rank(ascending=self.measure.lower_is_better)
-
-    @cached_property
-    def mean_ranks(self) -> dict[str, float]:
-        """Each complete method's mean rank, best first."""
-        return self.complete_ranks.mean(axis=1).sort_values(kind="stable").to_dict()
 
     def including(self, method: str | None) -> "Summary":
         if method is None or method in self.methods:

@@ -1,9 +1,10 @@
 """What `imbal run --dry-run` shows."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from imbal.config.methods import Method
-from imbal.config.variants import shown
+from imbal.config.variants import shown, without
 from imbal.errors import counted
 from imbal.experiment.cells import Cell
 from imbal.experiment.plan import Plan
@@ -12,10 +13,10 @@ from imbal.results.run_record import DatasetRecord
 from imbal.tables.blocks import Block, Heading, Items, Table, boxes
 
 
-def plan_blocks(plan: Plan, folder: Folder, fresh: bool) -> list[Block]:
-    """The plan's data sets and methods, and how many of its cells the folder lacks."""
+def plan_blocks(plan: Plan, folder: Folder, fresh: bool, merged: Sequence[Folder]) -> list[Block]:
+    """The plan's data sets and methods, and how many of its cells neither the folder nor the merged ones have."""
     planned = Counter(cell.dataset.name for cell in plan.cells)
-    missing = Counter(cell.dataset.name for cell in plan.cells if fresh or _needs_a_fit(cell, folder))
+    missing = Counter(cell.dataset.name for cell in plan.cells if fresh or _needs_a_fit(cell, [folder, *merged]))
     header = boxes("Data set", "Rows", "Features", "Positive", "Protocol", "Cells", "To run")
     rows = [
         boxes(*_facts(dataset.described()), planned[dataset.name], missing[dataset.name]) for dataset in plan.datasets
@@ -32,8 +33,11 @@ def plan_blocks(plan: Plan, folder: Folder, fresh: bool) -> list[Block]:
     ]
 
 
-def _needs_a_fit(cell: Cell, folder: Folder) -> bool:
-    return not folder.outcome(cell.key) and not all(folder.outcome(fitting.key) for fitting in cell.fittings)
+def _needs_a_fit(cell: Cell, folders: Sequence[Folder]) -> bool:
+    def is_stored(key: str) -> bool:
+        return any(folder.outcome(key) for folder in folders)
+
+    return not is_stored(cell.key) and not all(is_stored(fitting.key) for fitting in cell.fittings)
 
 
 def _facts(about: DatasetRecord) -> list[str]:
@@ -44,4 +48,7 @@ def _facts(about: DatasetRecord) -> list[str]:
 
 
 def _settings_of(method: Method) -> str:
-    return shown(method.resolved or {"best_of": method.best_of})
+    settings = method.resolved or {"best_of": method.best_of}
+    if "tries" in settings.get("tune", {}):  # its space says more than a list of all that is drawn from it
+        settings = without(settings, "candidates") | {"first try": settings["candidates"][0]}
+    return shown(settings)

@@ -14,6 +14,7 @@ from imbal.cli.terminal import say, show
 if TYPE_CHECKING:
     from imbal.results.run import Run
     from imbal.tables.blocks import Block
+    from imbal.tables.conclusions import Tests, TestsOfTable
     from imbal.tables.run_tables import Style
 
 Names = tuple[str, ...]
@@ -107,15 +108,37 @@ def table(
         print_tables(runs, style, form)
 
 
+def _tests_of_runs(path: Path, style: "Style", by: str | None, rope: float | None) -> Sequence["Tests | TestsOfTable"]:
+    from imbal.analysis.across import ROPE
+    from imbal.analysis.summary import Summary, chosen_metrics
+    from imbal.tables.conclusions import Tests
+
+    return [
+        Tests.of(Summary.of(run, metric, style.selection), style.baseline, ROPE if rope is None else rope)
+        for run in _chosen(path, style, by)
+        for metric in chosen_metrics(run, style.metrics)
+    ]
+
+
+def _tests_of_table(path: Path, style: "Style", rope: float | None, lower_is_better: bool) -> "TestsOfTable":
+    from imbal.analysis.across import ROPE
+    from imbal.analysis.published import measure_named, read_table
+    from imbal.tables.conclusions import TestsOfTable
+
+    measure = measure_named(next(iter(style.metrics), None), lower_is_better)
+    published = read_table(path, measure, style.selection, style.baseline)
+    usual_rope = 100 * ROPE if published.is_in_percent else ROPE
+    return TestsOfTable(published, style.baseline, usual_rope if rope is None else rope)
+
+
 @click.command()
 @options.together(results, options.selection, by_option, options.format_of(*TEXT_FORMATS, "latex", "json"))
 @click.option(
     "--rope",
     type=click.FloatRange(0, 1e9),
-    default=0.01,
-    show_default=True,
-    help="The Bayesian test takes a smaller difference as none.",
+    help="The Bayesian test takes a smaller difference as none.  [default: 0.01, or 1 for a file in percent]",
 )
+@click.option("--lower-is-better", is_flag=True, help="For a file of errors, times or ranks.")
 def stats(
     path: Path,
     metrics: Names,
@@ -124,21 +147,27 @@ def stats(
     baseline: str | None,
     by: str | None,
     form: str,
-    rope: float,
+    rope: float | None,
+    lower_is_better: bool,
 ) -> None:
-    """Test which differences between methods are significant."""
+    """Test which differences between methods are significant.
+
+    PATH is a results folder, or a file such as a paper's table in CSV. The file has a row per data set, with its
+    name first, and a column per method. --metric then says what its figures are.
+    """
     from imbal.analysis.selection import Selection
-    from imbal.analysis.summary import Summary, chosen_metrics
     from imbal.progress import working
-    from imbal.tables.conclusions import Tests
     from imbal.tables.run_tables import Style
 
     style = Style(metrics, Selection(methods, datasets), baseline=baseline)
-    tests = [
-        Tests.of(Summary.of(run, metric, style.selection), baseline, rope)
-        for run in _chosen(path, style, by)
-        for metric in chosen_metrics(run, metrics)
-    ]
+    is_a_table = not path.is_dir() and (path.exists() or bool(path.suffix))
+    if is_a_table and (by or len(metrics) > 1):
+        raise click.UsageError("a file holds one table, so it takes no --by, and one --metric at most.")
+    if lower_is_better and not is_a_table:
+        raise click.UsageError("--lower-is-better is for a file. A results folder knows the direction of its metrics.")
+    tests = (
+        [_tests_of_table(path, style, rope, lower_is_better)] if is_a_table else _tests_of_runs(path, style, by, rope)
+    )
     with working("Testing", len(tests)) as advance:
         for test in tests:
             test.described()  # which works out every test, and keeps it

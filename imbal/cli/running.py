@@ -23,6 +23,13 @@ if TYPE_CHECKING:
 @click.option("--timeout", type=float, metavar="SECONDS", help="Fail any cell that takes longer.")
 @click.option("--dry-run", is_flag=True, help="Check everything and show the plan. Write nothing.")
 @click.option("--fresh", is_flag=True, help="Discard the folder's results first, even those of another experiment.")
+@click.option(
+    "--merge",
+    type=options.PATH,
+    metavar="FOLDER",
+    multiple=True,
+    help="Take finished cells from this results folder, such as a copy of another machine's. Repeatable.",
+)
 def run(
     config: str,
     out: Path,
@@ -32,6 +39,7 @@ def run(
     timeout: float | None,
     dry_run: bool,
     fresh: bool,
+    merge: tuple[Path, ...],
 ) -> None:
     """Run a config's methods on its data sets.
 
@@ -41,16 +49,17 @@ def run(
     processes.warm_up()
     from imbal.cli.dry_run import plan_blocks
     from imbal.config import load_config
+    from imbal.experiment.merging import folders_to_merge
     from imbal.experiment.plan import make_plan
     from imbal.experiment.runner import Options, check_folder_of, folder_of, run_plan
     from imbal.tables.run_tables import Style
 
-    how = Options(jobs, cluster, timeout, fresh)
+    how = Options(jobs, cluster, timeout, fresh, merge)
     plan = make_plan(load_config(config), options.store_at(data_dir, download=not dry_run))
     plan.log_warnings(of_absent_data=not dry_run)  # the plan lists those itself
     if dry_run:
         check_folder_of(plan, out, how)
-        show(plan_blocks(plan, folder_of(plan, out), fresh))
+        show(plan_blocks(plan, folder_of(plan, out), fresh, folders_to_merge(plan, merge)))
         return
     experiment = run_plan(plan, out, how, in_memory=False)
     print_tables([experiment], Style())

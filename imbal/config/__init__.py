@@ -17,7 +17,7 @@ from imbal.foreign.fingerprints import Code
 from imbal.foreign.importing import Importer
 from imbal.methods.parameters import plain
 from imbal.metrics import ALWAYS_STORED, METRICS, Metric, users_metric
-from imbal.results.measures import GROUPS, MEASURES
+from imbal.results.measures import DIVERSITY, GROUPS, MEASURES
 from imbal.sections import complaints
 
 
@@ -28,6 +28,11 @@ class Config:
     methods: list[Method]
     stored_metrics: dict[str, Metric]  # those that scores.csv has a column for
     code: Code  # that it imports
+
+    @property
+    def asks_for_diversity(self) -> bool:
+        """Whether a run is to compare each ensemble's members, which cannot be done afterwards."""
+        return any(name in ("diversity", *DIVERSITY) for name in _metrics_named(self.settings))
 
 
 def load_config(source: str | Path | Mapping[str, Any] | Document) -> Config:
@@ -73,11 +78,14 @@ def _with_cost(settings: Settings) -> Settings:
     return settings.model_copy(update={"metrics": [*settings.metrics, "cost"]})
 
 
+def _metrics_named(settings: Settings) -> list[str]:
+    in_layouts = [name for layout in (*settings.tables, *settings.figures) for name in layout.metrics]
+    return [*settings.metrics, *in_layouts, *(claim.metric for claim in settings.claims)]
+
+
 def _stored_metrics(settings: Settings, importer: Importer, problems: list[Problem]) -> dict[str, Metric]:
     """Collect each metric that the config names anywhere. One that cannot be imported is added to `problems`."""
-    named = list(settings.metrics)
-    named += [name for layout in (*settings.tables, *settings.figures) for name in layout.metrics]
-    named += [claim.metric for claim in settings.claims]
+    named = _metrics_named(settings)
     if any(entry.costs for entry in settings.datasets):
         named.append("cost")
     metrics = ALWAYS_STORED | {name: METRICS[name] for name in named if name in METRICS}

@@ -1,15 +1,16 @@
 """Compose a method from its entry: a decision, around tuning, around a sampler and a learner or a named method."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
-from imbal.config import named
-from imbal.config.decisions import DECISION_KEYS, checked_at, decision_of, tuning_options
+from imbal.config import named, tuning
+from imbal.config.decisions import DECISION_KEYS, checked_at, decision_of
 from imbal.config.document import Place, Problem
 from imbal.config.named import COMPOSITION_KEYS, Built, Found, Given
-from imbal.config.variants import MOST_VARIANTS, as_mapping, count_variants, shown, variants, without
+from imbal.config.variants import MOST_VARIANTS, as_mapping, shown, with_values, without
 from imbal.deciding.decision import Decision
 from imbal.errors import suggest
 from imbal.estimators.adapters import RecipeEstimator, SamplerEstimator, WeightedRecipeEstimator
@@ -37,6 +38,7 @@ class Builder:
     """Builds one config's methods, by walking down each entry. `named` makes what it finds at each `use`."""
 
     importer: Importer
+    seed: int = 0  # of a random search's values
     combinations: int = 1  # of the sweep and the grids around the part that is being built
     parts: int = 0
 
@@ -92,20 +94,44 @@ class Builder:
         return Built(made, resolved | {"on_failure": second.resolved})
 
     def _tuned(self, entry: dict[str, Any], place: Place) -> Built[Recipe]:
-        options = tuning_options(entry["tune"], (*place, "tune"))
-        grid_place = (*place, "tune", "grid")
+        untuned = without(entry, "tune")
+        if tuning.is_untuned(entry["tune"]):
+            return self._recipe(untuned, place)
+        tune_place = (*place, "tune")
+        options = tuning.tuning_options(entry["tune"], tune_place)
         around = self.combinations
-        combinations = around * count_variants(options.get("grid"), grid_place)
+        combinations = around * tuning.count_tries(options, tune_place)
         if combinations > MOST_VARIANTS:
             over = f"{combinations:,} combinations, over the limit of {MOST_VARIANTS:,}"
-            raise Problem(grid_place, f"with the sweep and the grids around it, it has {over}. Give fewer values.")
+            raise Problem(tune_place, f"with the sweep and the tuning around it, it has {over}. Try fewer values.")
         self.combinations = combinations
-        varied = variants(without(entry, "tune"), options["grid"], grid_place)
-        built = [(chosen, self._recipe(variant, place)) for chosen, variant in varied]
+        grid = options.get("grid") or tuning.own_space(untuned)
+        to_try = tuning.values_to_try(grid, options.get("tries"), self.seed)
+        if "grid" not in options:
+            to_try = chain([{}], to_try)  # the defaults come first, and so win a tie
+        tried = self._candidates(untuned, to_try, options.get("tries"), place)
         self.combinations = around
-        candidates = tuple(Candidate(chosen, recipe.made) for chosen, recipe in built)
-        resolved = {"tune": options, "candidates": [recipe.resolved for _, recipe in built]}
+        if not grid:
+            mend = "Give `tune` a grid, as in {grid: {C: {log: [0.01, 100]}}}, or remove it."
+            raise Problem(tune_place, f"imbal has no space for the parameters that this method leaves open. {mend}")
+        candidates = tuple(Candidate(chosen, recipe.made) for chosen, recipe in tried)
+        resolved = {"tune": options | {"grid": grid}, "candidates": [recipe.resolved for _, recipe in tried]}
         return Built(Tuned(candidates, options["metric"], options["folds"]), resolved)
+
+    def _candidates(
+        self, entry: dict[str, Any], to_try: Iterable[dict[str, Any]], tries: int | None, place: Place
+    ) -> list[tuple[dict[str, Any], Built[Recipe]]]:
+        """Build the entry with each set of values, until there are `tries` different recipes."""
+        candidates = []
+        seen = set()
+        for chosen in to_try:
+            recipe = self._recipe(with_values(entry, chosen, (*place, "tune", "grid")), place)
+            if tries is None or repr(recipe.made) not in seen:
+                seen.add(repr(recipe.made))
+                candidates.append((chosen, recipe))
+            if len(candidates) == tries:
+                break
+        return candidates
 
     def _on_rows(self, entry: dict[str, Any], place: Place) -> Built[Recipe]:
         rows = checked_at(TrainingRows, entry["train_on"], (*place, "train_on"))

@@ -1,4 +1,4 @@
-"""The keys of a method that involve inner folds: `threshold`, `calibration` and `tune`."""
+"""The keys of a method that make a decision of its scores: `threshold` and `calibration`."""
 
 from collections.abc import Collection
 from typing import Any, Literal
@@ -40,7 +40,7 @@ def _goal(given: Any, place: Place) -> tuple[Goal, Any]:
         return Goal("prior"), given
     if isinstance(given, int | float) and not isinstance(given, bool):
         return Goal("number", level=checked_at(Level, given, place)), given
-    options = _options(given, [*RULES, "folds"], place, "a number, prior, or a mapping such as {precision: 0.8}")
+    options = options_in(given, [*RULES, "folds"], place, "a number, prior, or a mapping such as {precision: 0.8}")
     rules = [rule for rule in RULES if rule in options] or ["metric"]
     if len(rules) > 1:
         raise Problem(place, f"{rules[0]} and {rules[1]} are two rules. Give one of them.")
@@ -48,21 +48,13 @@ def _goal(given: Any, place: Place) -> tuple[Goal, Any]:
     if rule == "metric":
         usable = [name for name, metric in METRICS.items() if not metric.from_scores]
         options = {"metric": "gmean"} | options
-        return Goal("metric", _metric(options["metric"], usable, place)), options
+        return Goal("metric", metric_among(options["metric"], usable, place)), options
     level = checked_at(Share, options[rule], (*place, rule))
     return Goal(rule, level=level), options
 
 
-def tuning_options(given: Any, place: Place) -> dict[str, Any]:
-    options = {"metric": "auc"} | _options(given, ["metric", "folds", "grid"], place, "a mapping with a grid")
-    _metric(options["metric"], METRICS, place)
-    grid = options.get("grid")
-    if isinstance(grid, dict) and any(str(name).partition(".")[0] in DECISION_KEYS for name in grid):
-        raise Problem((*place, "grid"), "the decision is made after tuning, so it cannot be tuned. Sweep it instead.")
-    return options
-
-
-def _options(given: Any, known: list[str], place: Place, wanted: str) -> dict[str, Any]:
+def options_in(given: Any, known: list[str], place: Place, wanted: str) -> dict[str, Any]:
+    """Check the keys of a choice on inner folds, and add the number of those. A name alone stands for a metric."""
     options = {"metric": given} if isinstance(given, str) else given
     if not isinstance(options, dict):
         raise Problem(place, f"must be {wanted}, not {shown(given)}.")
@@ -73,7 +65,7 @@ def _options(given: Any, known: list[str], place: Place, wanted: str) -> dict[st
     return options | {"folds": folds}
 
 
-def _metric(name: Any, usable: Collection[str], place: Place) -> str:
+def metric_among(name: Any, usable: Collection[str], place: Place) -> str:
     if not isinstance(name, str) or name not in usable:
         raise Problem((*place, "metric"), f"{place[-1]} cannot use '{name}'. {suggest(name, usable)}")
     return name

@@ -197,7 +197,7 @@ def _scalar(node: Any, place: Place) -> Any:
     if node.style:  # quoted
         return text
     is_name = place[:1] == ("methods",) and place[2:3] in (("only",), ("best_of",))
-    is_parameter = place[:1] in (("methods",), ("grid",)) and not is_name
+    is_parameter = place[:1] in (("methods",), ("grid",), ("tune",)) and not is_name
     if not is_parameter:
         is_null = text in ("~", "null") and "positive" not in place  # a class may be called null
         return None if is_null or not text else text

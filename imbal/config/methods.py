@@ -9,18 +9,20 @@ from typing import Any, NamedTuple
 from imbal.config.builder import Builder
 from imbal.config.decisions import DECISION_KEYS
 from imbal.config.document import Place, Problem
+from imbal.config.tuning import is_untuned, prefixed, shared_tuning, tuning_options, with_shared_tuning
 from imbal.config.variants import MOST_VARIANTS, as_mapping, count_variants, shown, variants, without
 from imbal.deciding.decision import Decision
 from imbal.errors import suggest
 from imbal.foreign.importing import Importer
 from imbal.methods.inner_choices import Decided
-from imbal.methods.parameters import MOST_MEMBERS, plain
+from imbal.methods.parameters import MOST_MEMBERS, Seed, checked, plain
 from imbal.methods.parts import Need, needs_of
 from imbal.methods.recipe import Densified, Recipe
 from imbal.sections import as_list
 
 SHARED_KEYS = ("on_failure", *DECISION_KEYS)  # of the grid, which go to every pair
 GRID_KEYS = ("samplers", "learners", *SHARED_KEYS)
+SharedTuning = dict[str, Any] | None  # the config's own `tune`
 
 
 @dataclass(frozen=True)
@@ -70,16 +72,17 @@ class _Entry(NamedTuple):
 
 def build_methods(config: dict[str, Any], importer: Importer) -> tuple[list[Method], list[Problem]]:
     """Build each method that can be built, and collect the problems of the others."""
-    builder = Builder(importer)
+    builder = Builder(importer, _seed_of(config))
     try:
-        entries = _entries(plain(config.get("methods")), plain(config.get("grid")), builder)
+        for_all = shared_tuning(plain(config.get("tune")))
+        entries = _entries(plain(config.get("methods")), plain(config.get("grid")), builder, for_all)
     except Problem as problem:
         return [], [problem]
     methods: dict[str, Method] = {}
     problems = []
     for label, written, place, coordinates in entries:
         try:
-            for method in _rows(label, as_mapping(written), place, builder):
+            for method in _rows(label, as_mapping(written), place, builder, for_all):
                 if method.label in methods:
                     raise Problem(place, f"two rows are labelled '{method.label}'. Change or remove one.")
                 methods[method.label] = replace(method, coordinates=coordinates)
@@ -90,7 +93,14 @@ def build_methods(config: dict[str, Any], importer: Importer) -> tuple[list[Meth
     return list(methods.values()), problems
 
 
-def _entries(section: Any, grid: Any, builder: Builder) -> list[_Entry]:
+def _seed_of(config: dict[str, Any]) -> int:
+    try:
+        return checked(Seed, config.get("seed", 0))
+    except ValueError:
+        return 0  # the check of the settings reports it
+
+
+def _entries(section: Any, grid: Any, builder: Builder, for_all: SharedTuning) -> list[_Entry]:
     if section is None and grid is None:
         raise Problem((), "the key 'methods' is missing. Add it.")
     entries: list[_Entry] = []
@@ -98,7 +108,7 @@ def _entries(section: Any, grid: Any, builder: Builder) -> list[_Entry]:
         by_label = _labelled(section, ("methods",), "method", "CART: cart")
         entries += [_Entry(label, written, ("methods", label), {}) for label, written in by_label.items()]
     if grid is not None:
-        entries += _grid_entries(grid, builder)
+        entries += _grid_entries(grid, builder, for_all)
     return entries
 
 
@@ -114,7 +124,7 @@ def _labelled(section: Any, place: Place, what: str, example: str) -> dict[str, 
     return {str(label): entry for label, entry in section.items()}
 
 
-def _grid_entries(grid: Any, builder: Builder) -> Iterator[_Entry]:
+def _grid_entries(grid: Any, builder: Builder, for_all: SharedTuning) -> Iterator[_Entry]:
     """Yield an entry for each pair of a sampler and a learner."""
     if not isinstance(grid, dict):
         raise Problem(("grid",), "must have the keys samplers and learners.")
@@ -127,26 +137,53 @@ def _grid_entries(grid: Any, builder: Builder) -> Iterator[_Entry]:
         raise Problem(("grid",), f"has over the limit of {MOST_VARIANTS:,} methods. Split it up.")
     # Each is built alone first, so that a fault is told once, and at its own place.
     for label, sampler in samplers.items():
-        builder.sampler(sampler, ("grid", "samplers", label))
+        place = ("grid", "samplers", label)
+        builder.sampler(_without(sampler, "tune"), place)
+        _check_tuning(sampler, for_all, place)
     for label, learner in learners.items():
-        builder.method(learner, ("grid", "learners", label))
+        place = ("grid", "learners", label)
+        _check_tuning(learner, for_all, place)
+        is_tuned = isinstance(learner, dict) and "tune" in learner
+        builder.method(with_shared_tuning(learner, for_all, place) if is_tuned else learner, place)
     shared = {key: grid[key] for key in SHARED_KEYS if key in grid}
     for sampler_label, learner_label in product(samplers, learners):
-        written = shared | {"sampler": samplers[sampler_label]} | _lifted(as_mapping(learners[learner_label]))
+        written = shared | _pair(samplers[sampler_label], as_mapping(learners[learner_label]))
         coordinates = {"sampler": sampler_label, "learner": learner_label}
         yield _Entry(f"{sampler_label} + {learner_label}", written, ("grid",), coordinates)
 
 
-def _lifted(learner: dict[str, Any]) -> dict[str, Any]:
-    """Move a learner's tuning and decision around the sampler, so that their inner folds hold out real rows only."""
+def _without(part: Any, *keys: str) -> Any:
+    return without(part, *keys) if isinstance(part, dict) else part
+
+
+def _check_tuning(part: Any, for_all: SharedTuning, place: Place) -> None:
+    own = part.get("tune") if isinstance(part, dict) else None
+    if not is_untuned(own):
+        tuning_options((for_all or {}) | own if isinstance(own, dict) else own, (*place, "tune"))
+
+
+def _pair(sampler: Any, learner: dict[str, Any]) -> dict[str, Any]:
+    """Join a sampler and a learner. Tuning and decision go around both, so that inner folds hold out real rows only."""
     entry = {key: learner[key] for key in DECISION_KEYS if key in learner}
-    if "tune" in learner:
-        grid = {f"learner.{name}": values for name, values in learner["tune"]["grid"].items()}
-        entry["tune"] = learner["tune"] | {"grid": grid}
-    return entry | {"learner": without(learner, "tune", *DECISION_KEYS)}
+    parts = {"sampler": sampler, "learner": learner}
+    tunes = {slot: part["tune"] for slot, part in parts.items() if isinstance(part, dict) and "tune" in part}
+    searches = {slot: tune for slot, tune in tunes.items() if not is_untuned(tune)}
+    if tunes:
+        entry["tune"] = _joined_tuning(searches) if searches else "none"
+    return entry | {"sampler": _without(sampler, "tune"), "learner": without(learner, "tune", *DECISION_KEYS)}
 
 
-def _rows(label: str, entry: Any, place: Place, builder: Builder) -> Iterator[Method]:
+def _joined_tuning(searches: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    """Make one `tune` of those of a pair's parts. Where they differ in a key, the learner's holds."""
+    joined: dict[str, Any] = {}
+    for slot, tune in searches.items():
+        joined |= without(tune, "grid")
+        if "grid" in tune:
+            joined["grid"] = joined.get("grid", {}) | prefixed(slot, tune["grid"])
+    return joined
+
+
+def _rows(label: str, entry: Any, place: Place, builder: Builder, for_all: SharedTuning) -> Iterator[Method]:
     """Yield an entry's one row, or a row for each combination of its sweep."""
     if not label.strip() or not isinstance(entry, dict):
         raise Problem(place, "needs a label and what the method is, as in `CART: cart`.")
@@ -159,12 +196,12 @@ def _rows(label: str, entry: Any, place: Place, builder: Builder) -> Iterator[Me
     base = without(entry, "only", "sweep")
     if "sweep" not in entry:
         builder.combinations = 1
-        yield replace(_method(label, base, place, builder), only=only)
+        yield replace(_method(label, with_shared_tuning(base, for_all, place), place, builder), only=only)
         return
     builder.combinations = count_variants(entry["sweep"], (*place, "sweep"))
     for chosen, varied in variants(base, entry["sweep"], (*place, "sweep")):
         values = ", ".join(f"{name}={shown(value)}" for name, value in chosen.items())
-        method = _method(f"{label} ({values})", varied, place, builder)
+        method = _method(f"{label} ({values})", with_shared_tuning(varied, for_all, place), place, builder)
         yield replace(method, only=only, sweep={"of": label, "values": chosen})
 
 

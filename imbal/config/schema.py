@@ -58,6 +58,7 @@ class Conditions(Section):
     label_noise: Annotated[list[Annotated[float, Field(ge=0, lt=1)]], BeforeValidator(as_list)] = []
     imbalance: Annotated[list[Annotated[float, Field(ge=1, le=1e9)]], BeforeValidator(as_list)] = []
     missing: Annotated[list[Annotated[float, Field(ge=0, lt=1)]], BeforeValidator(as_list)] = []
+    train_share: Annotated[list[Annotated[float, Field(gt=0, le=1)]], BeforeValidator(as_list)] = []
 
     @property
     def levels(self) -> dict[str, list[float]]:
@@ -110,6 +111,7 @@ class Settings(Section):
     costs: Costs | None = None
     methods: Any = None
     grid: Any = None
+    tune: Any = Field(default=None, exclude=True)  # each method's record has it
     metrics: Annotated[list[Annotated[str, AfterValidator(_metric_name)]], BeforeValidator(as_list)] = [
         *("accuracy", "f1", "gmean", "auc")
     ]

@@ -37,10 +37,14 @@ def variants(entry: dict[str, Any], grid: Any, place: Place) -> Iterator[tuple[d
     """Yield each combination of a checked grid's values, and the entry with those values set."""
     for values in product(*grid.values()):
         chosen = dict(zip(grid, values, strict=True))
-        varied = entry
-        for name, value in chosen.items():
-            varied = _with_value(varied, str(name).split("."), value, (*place, name))
-        yield chosen, varied
+        yield chosen, with_values(entry, chosen, place)
+
+
+def with_values(entry: dict[str, Any], chosen: dict[str, Any], place: Place) -> dict[str, Any]:
+    """Copy an entry with these values set, in their order. `place` is that of their grid."""
+    for name, value in chosen.items():
+        entry = _with_value(entry, str(name).split("."), value, (*place, name))
+    return entry
 
 
 def _with_value(part: Any, keys: list[str], value: Any, place: Place) -> Any:
@@ -49,7 +53,7 @@ def _with_value(part: Any, keys: list[str], value: Any, place: Place) -> Any:
         return value
     key = keys[0]
     part = as_mapping(part)
-    if isinstance(part, list):
+    if isinstance(part, list | tuple):
         if not key.isdecimal() or not 1 <= int(key) <= len(part):
             raise Problem(place, f"'{key}' leads into a list. Name its item by a number from 1 to {len(part)}.")
         items = list(part)

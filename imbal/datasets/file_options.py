@@ -56,6 +56,11 @@ class FileOptions(Section):
         return False
 
     @property
+    def has_row_names(self) -> bool:
+        """Whether the first column names the rows and is wanted, even if it has no name itself."""
+        return False
+
+    @property
     def only_column(self) -> str | None:
         """A column that is enough by itself, so that the file may have no separator."""
         return None

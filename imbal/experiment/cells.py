@@ -19,6 +19,7 @@ from imbal.experiment.planned import PlannedDataset
 from imbal.experiment.preparing import Preparation, column_names
 from imbal.experiment.splits import Split
 from imbal.experiment.versions import code_hash, library_versions
+from imbal.methods.learners.foreign_learner import ForeignLearner
 from imbal.methods.parts import kernels_of, needs_of, parts_in
 from imbal.results.cells import Outcome
 
@@ -49,10 +50,13 @@ class Cell(NamedTuple):
 
 
 def cells_of(
-    datasets: Sequence[PlannedDataset], methods: Sequence[Method], conditions: Sequence[dict[str, float]]
+    datasets: Sequence[PlannedDataset],
+    methods: Sequence[Method],
+    conditions: Sequence[dict[str, float]],
+    with_diversity: bool,
 ) -> Iterator[Cell]:
     """Yield the cells by split and condition, which a worker prepares once."""
-    makers = [_CellMaker(method) for method in methods]
+    makers = [_CellMaker(method, with_diversity and _may_be_an_ensemble(method)) for method in methods]
     for planned in datasets:
         running = [maker for maker in makers if maker.method.runs_on(planned.name)]
         file_rows = planned.data.file_rows
@@ -61,6 +65,11 @@ def cells_of(
             for condition in conditions:
                 for maker in running:
                     yield maker.cell(planned, split, test_rows, condition)
+
+
+def _may_be_an_ensemble(method: Method) -> bool:
+    recipe = method.runnable
+    return recipe.members(ratio=100) > 1 or any(isinstance(part, ForeignLearner) for part in parts_in(recipe))
 
 
 def training_of(planned: PlannedDataset, method: Method, split: Split, condition: dict[str, float]) -> Training:
@@ -93,6 +102,7 @@ class _CellMaker:
     """Makes one method's cells, and works out only once what they share."""
 
     method: Method
+    measures_diversity: bool
 
     @cached_property
     def pickled(self) -> bytes:
@@ -132,11 +142,14 @@ class _CellMaker:
             training.preparation,
             training.costs,
             self.identity,
+            self.measures_diversity,
             column_names(data) if "names" in self.needs else None,
         )
         stays_sparse = data.is_sparse and "dense" not in self.needs
         kernels = frozenset(["sparse"]) if stays_sparse and self.kernels else self.kernels
-        return Fitting(key, training, self.pickled, kernels, test_rows.numbers)
+        return Fitting(
+            key, training, self.pickled, kernels, test_rows.numbers, measures_diversity=self.measures_diversity
+        )
 
 
 def _key(*parts: object) -> str:

@@ -5,6 +5,7 @@ import threading
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from imbal.datasets.dataset import Dataset
@@ -33,9 +34,12 @@ class Options:
     cluster: Any = None  # an address, or a Dask client
     timeout: float | None = None
     fresh: bool = False
+    merge: Sequence[str | Path] = ()  # results folders to take cells from
 
     def __post_init__(self) -> None:
         check_jobs(self.jobs)
+        if self.fresh and self.merge:
+            raise InputError("fresh computes every cell again, and merge takes finished ones. Give one of them.")
         if self.timeout is not None and not 0 < self.timeout <= 1e6:
             raise InputError("timeout must be a number of seconds above 0, and at most 1,000,000.")
 

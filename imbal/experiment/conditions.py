@@ -1,6 +1,6 @@
-"""Conditions: harm done to the training rows on purpose, to see how methods bear it.
+"""Conditions: changes made to the training rows on purpose, to see how methods bear them.
 
-A level takes the first rows or values of one random order, so a higher level harms those of a lower one too.
+A level takes the first rows or values of one random order, so a higher level takes those of a lower one too.
 """
 
 from typing import NamedTuple
@@ -10,16 +10,45 @@ import pandas as pd
 
 from imbal.features.tabular import Table
 from imbal.notes import note
+from imbal.splitting import rarest_first
 
 FEWEST_ROWS = 2  # that a class is cut to
+SHARE_TOLERANCE = 0.2  # of a train_share, beyond which a miss is noted
 
 
 class Condition(NamedTuple):
-    """They are applied in this order."""
+    """They are applied in this order, but that `train_share` comes first. A field's place seeds its draws."""
 
     imbalance: float = 0  # majority rows per minority row; 0 leaves the ratio as it is
     label_noise: float = 0  # the share of rows that get another class
     missing: float = 0  # the share of values that are blanked
+    train_share: float = 1  # the share of the units that are kept
+
+
+def at_share(y: np.ndarray, units: np.ndarray, share: float, rng: np.random.Generator) -> np.ndarray:
+    """Choose whole units that hold about this share of each class, and give their rows.
+
+    A unit counts for the rarest class that it has.
+    """
+    unit_of_row = np.unique(units, return_inverse=True)[1]
+    sizes = np.column_stack([np.bincount(unit_of_row, y == number) for number in rarest_first(np.bincount(y))])
+    rarest_class = (sizes > 0).argmax(axis=1)
+    shuffled = rng.permutation(len(sizes))
+    is_kept = np.zeros(len(sizes), bool)
+    is_raised = False
+    for number in np.unique(rarest_class):
+        of_class = shuffled[rarest_class[shuffled] == number]
+        rows_so_far = np.append(0, sizes[of_class, number].cumsum())
+        nearest = int(np.abs(rows_so_far - share * rows_so_far[-1]).argmin())
+        fewest = min(int(np.searchsorted(rows_so_far, FEWEST_ROWS)), len(of_class))
+        is_kept[of_class[: max(nearest, fewest)]] = True
+        is_raised |= fewest > nearest and len(of_class) == (sizes[:, number] > 0).sum()
+    rows = np.flatnonzero(is_kept[unit_of_row])
+    if is_raised:
+        note(f"a train_share of {share:g} would leave a class under {FEWEST_ROWS} rows, so more of it was kept")
+    elif abs(len(rows) - share * len(y)) > max(sizes.shape[1], SHARE_TOLERANCE * share * len(y)):
+        note(f"whole groups gave {len(rows) / len(y):.0%} of the training rows, for a train_share of {share:g}")
+    return rows
 
 
 def at_ratio(y: np.ndarray, ratio: float, rng: np.random.Generator) -> np.ndarray:

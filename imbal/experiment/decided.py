@@ -8,6 +8,7 @@ from imbal.deciding.decision import Decision, HeldOut, note_extremes
 from imbal.deciding.stakes import Stakes
 from imbal.notes import SEPARATOR, collected_notes
 from imbal.results.cells import Outcome, Predictions
+from imbal.results.measures import KAPPA_AND_ERROR
 from imbal.scores import Scores
 
 
@@ -40,6 +41,8 @@ def decided(decision: Decision, tested: Outcome, inner: Outcome | None, stakes: 
         details=predicting.details | rule.details,
         fit_seconds=round(sum(fitting.fit_seconds or 0 for fitting in fittings), 6),
         predict_seconds=predicting.predict_seconds,
+        members=predicting.members,
+        arrays={name: array for name, array in predicting.arrays.items() if name == KAPPA_AND_ERROR},
         sample_seconds=round(sum(fitting.sample_seconds or 0 for fitting in fittings), 6),
     )
 
@@ -54,7 +57,8 @@ def inner_outcome(of_committee: Outcome, held_out: HeldOut) -> Outcome:
         "units": held_out.units,
         "times": held_out.times,
     }
-    return replace(of_committee, arrays={name: array for name, array in arrays.items() if array is not None})
+    present = {name: array for name, array in arrays.items() if array is not None}
+    return replace(of_committee, arrays=of_committee.arrays | present)
 
 
 def _held_out_of(inner: Outcome, stakes: Stakes) -> HeldOut:

@@ -12,6 +12,7 @@ from imbal.datasets.dataset import NOISE, SOURCE, Dataset
 from imbal.deciding.decision import BY_ROW_COSTS, Decision, HeldOut
 from imbal.deciding.stakes import Stakes, by_expected_cost
 from imbal.experiment.decided import inner_outcome
+from imbal.experiment.diversity import Diversity, diversity_of
 from imbal.experiment.preparing import Preparation, Prepared, prepare
 from imbal.experiment.splits import Split
 from imbal.experiment.views import sample_view
@@ -20,9 +21,12 @@ from imbal.foreign.calling import what_failed, whole_traceback
 from imbal.matrices import Matrix
 from imbal.methods.ensembles.resampled import sample_of
 from imbal.methods.inner_choices import fit_and_decide, fit_inner_folds
+from imbal.methods.learners.cart import LibraryTree
+from imbal.methods.parts import parts_in
 from imbal.methods.recipe import KEPT_ROWS, Fit, Recipe, train
 from imbal.methods.stopwatch import Seconds, stopwatch
 from imbal.notes import SEPARATOR, collected_notes
+from imbal.predictors.taking_apart import count_learners
 from imbal.results.cells import Outcome, Predictions
 from imbal.scores import Scores
 
@@ -60,6 +64,7 @@ class Fitting:
     kernels: frozenset[str]
     file_rows: np.ndarray  # the test rows' numbers in their file
     inner_folds: int = 0  # if set, the recipe is fitted on so many inner folds, and scores their held-out rows too
+    measures_diversity: bool = False
 
     @property
     def split(self) -> Split:
@@ -117,7 +122,8 @@ class Fitter:
             return Outcome(None, what_failed(error), traceback=whole_traceback(error))
 
     def _outcome(self, fitting: Fitting) -> Outcome:
-        fitted = self.fit(pickle.loads(fitting.recipe), fitting.training, inner_folds=fitting.inner_folds)
+        recipe = pickle.loads(fitting.recipe)
+        fitted = self.fit(recipe, fitting.training, inner_folds=fitting.inner_folds)
         fold = fitted.prepared.fold
         test_X = self._test_features(fitting.training)
         start = time.perf_counter()
@@ -125,15 +131,26 @@ class Fitter:
             scores = fitted.fit.predictor.scores(test_X)
         scoring_seconds = time.perf_counter() - start
         _check_finite(scores)
+        truth = self._data.y[fitting.split.test]
+        diversity = Diversity({}, {})
+        if fitting.measures_diversity:
+            with collected_notes() as on_diversity:
+                diversity = diversity_of(fitted.fit.predictor, test_X, truth, fold.n_classes)
+            notes += on_diversity
 
         outcome = Outcome(
-            Predictions.of(fitting.file_rows, self._data.y[fitting.split.test], scores),
+            Predictions.of(fitting.file_rows, truth, scores),
             note=SEPARATOR.join(dict.fromkeys(fitted.notes + notes)),
-            details={"features": fold.X.shape[1]} | self._counted(fitted.fit.details, fitted.prepared.rows),
+            details={"features": fold.X.shape[1]}
+            | self._counted(fitted.fit.details, fitted.prepared.rows)
+            | diversity.details,
             fit_seconds=round(fitted.seconds.fitting, 6),
             predict_seconds=round(scoring_seconds, 6),
             sample_seconds=round(fitted.seconds.sampling, 6),
             training_counts=fold.counts.tolist(),
+            arrays=diversity.arrays,
+            members=count_learners(fitted.fit.predictor),
+            has_compiled_trees=_grows_compiled_trees(recipe, fitting.kernels),
         )
         if fitted.held_out is not None:
             _check_finite(fitted.held_out.scores)
@@ -169,6 +186,12 @@ class Fitter:
                 counted[f"{name}_rows"] = int(of_domain.sum())
                 counted[f"{name}_kept"] = int(kept[of_domain].sum())
         return counted
+
+
+def _grows_compiled_trees(recipe: Recipe, kernels: frozenset[str]) -> bool:
+    """Tell whether imbal's own trees are grown. scikit-learn's, as on sparse rows, need kernels only to score."""
+    growers = [part for part in parts_in(recipe) if not isinstance(part, LibraryTree)]
+    return any(part.kernels() & kernels for part in growers)
 
 
 def _check_finite(scores: Scores) -> None:

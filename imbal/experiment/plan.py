@@ -67,7 +67,8 @@ def make_plan(config: Config, store: Store, load: Loader = load_task) -> Plan:
     if problems:
         raise config.document.error(problems)
     computed = [method for method in config.methods if method.recipe is not None]
-    plan.cells = list(cells_of(plan.datasets, computed, config.settings.conditions.combined()))
+    conditions = config.settings.conditions.combined()
+    plan.cells = list(cells_of(plan.datasets, computed, conditions, config.asks_for_diversity))
     return plan
 
 

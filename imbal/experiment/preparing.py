@@ -63,8 +63,13 @@ def _under_condition(
 ) -> tuple[Rows, np.ndarray, np.ndarray]:
     """Give the features, the labels and the numbers of the rows that remain."""
     rng = {name: np.random.default_rng([seed, number]) for number, name in enumerate(condition._fields, 1)}
+    if condition.train_share < 1:
+        own = _of_target(data, rows)
+        units = own if data.groups is None else data.groups[own]
+        rows = _thinned(rows, own, conditions.at_share(data.y[own], units, condition.train_share, rng["train_share"]))
     if condition.imbalance:
-        rows = _at_ratio(data, rows, condition.imbalance, rng["imbalance"])
+        own = _of_target(data, rows)
+        rows = _thinned(rows, own, conditions.at_ratio(data.y[own], condition.imbalance, rng["imbalance"]))
     is_everything = np.array_equal(rows, np.arange(len(data.y)))  # then a large table is not copied
     X = data.X if is_everything else take_rows(data.X, rows)
     y = _labels(data, rows, seed)
@@ -75,11 +80,14 @@ def _under_condition(
     return X, y, rows
 
 
-def _at_ratio(data: Dataset, rows: np.ndarray, ratio: float, rng: np.random.Generator) -> np.ndarray:
-    """Thin the target domain's rows out to the ratio. Source rows all stay."""
-    own = rows if data.domain is None else rows[data.domain[rows] == TARGET]
-    thinned = own[conditions.at_ratio(data.y[own], ratio, rng)]
-    return np.union1d(thinned, np.setdiff1d(rows, own))
+def _of_target(data: Dataset, rows: np.ndarray) -> np.ndarray:
+    """Give the rows that a condition may drop. Source rows all stay."""
+    return rows if data.domain is None else rows[data.domain[rows] == TARGET]
+
+
+def _thinned(rows: np.ndarray, own: np.ndarray, kept: np.ndarray) -> np.ndarray:
+    """Give the rows with only some of `own`. `kept` has their places in it."""
+    return np.union1d(own[kept], np.setdiff1d(rows, own))
 
 
 def _labels(data: Dataset, rows: np.ndarray, seed: int) -> np.ndarray:

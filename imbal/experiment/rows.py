@@ -21,6 +21,11 @@ def row_of(outcome: Outcome, metrics: Mapping[str, Metric], costs: np.ndarray | 
     }
     if outcome.predictions is None:
         return row
+    row |= {
+        "members": outcome.members,
+        "compiled_trees": int(outcome.has_compiled_trees),
+        "merged": int(outcome.is_merged),
+    }
     answers = outcome.predictions.answers(costs=costs)
     for name, metric in metrics.items():
         try:

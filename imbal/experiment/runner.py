@@ -11,6 +11,7 @@ from imbal.errors import InputError
 from imbal.experiment.absent import with_absent_datasets
 from imbal.experiment.cells import Cell
 from imbal.experiment.computing import CellOutcomes, Options
+from imbal.experiment.merging import folders_to_merge, merge_cells
 from imbal.experiment.origins import origin_after, origin_of
 from imbal.experiment.plan import Plan
 from imbal.experiment.record import record_of
@@ -37,7 +38,9 @@ def folder_of(plan: Plan, out: str | Path) -> Folder:
 
 def run_plan(plan: Plan, out: str | Path, options: Options, in_memory: bool = True) -> Run:
     """Run a plan into its folder in `out`. `in_memory` is as for `run_held`."""
+    others = folders_to_merge(plan, options.merge)
     with holding(plan, out, options) as held:
+        merge_cells(plan, others, held.folder)
         return run_held(plan, held, options, in_memory)
 
 

@@ -1,19 +1,20 @@
 """Choices made on rows held out inside the training fold: parameter values, calibration and thresholds."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
 from imbal.deciding.decision import Decision, HeldOut
 from imbal.deciding.stakes import NO_STAKES, Stakes
+from imbal.foreign.calling import what_failed
 from imbal.methods.fold import Fold
 from imbal.methods.inner import NoInnerFolds, inner_splits
 from imbal.methods.parts import Need, new_seed
 from imbal.methods.recipe import KEPT_ROWS, Fit, Recipe, train
 from imbal.metrics import METRICS, Answers
-from imbal.notes import note
+from imbal.notes import collected_notes, note
 from imbal.predictors.combination import Committee
 from imbal.predictors.wrappers import Ruled
 from imbal.scores import Scores, common_kind
@@ -22,6 +23,16 @@ from imbal.scores import Scores, common_kind
 class Candidate(NamedTuple):
     values: dict[str, object]
     recipe: Recipe
+
+
+@dataclass
+class _Trial:
+    """How a candidate has done on the inner folds so far."""
+
+    candidate: Candidate
+    merits: list[float] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    error: Exception | None = None
 
 
 @dataclass(frozen=True)
@@ -41,15 +52,45 @@ class Tuned(Recipe):
     def fit(self, fold: Fold, seed: int) -> Fit:
         rng = np.random.default_rng(seed)
         inner_seed = new_seed(rng)
-        totals = np.zeros(len(self.candidates))
         try:
-            for seen, held in inner_splits(fold, self.folds, rng):
-                tested = fold.take(held)
-                totals += [self._merit(train(each.recipe, seen, inner_seed), tested) for each in self.candidates]
+            best = self._best(inner_splits(fold, self.folds, rng), fold, inner_seed)
         except NoInnerFolds as error:
             note(f"nothing was tuned, and the first values were taken: {error}")
-        best = self.candidates[int(totals.argmax())]
+            best = self.candidates[0]
         return best.recipe.fit(fold, inner_seed).adding(tuned=best.values)
+
+    def _best(self, splits: Iterable[tuple[Fold, np.ndarray]], fold: Fold, seed: int) -> Candidate:
+        """Find the best candidate. One that fails is left out, and only the winner's notes concern the result."""
+        trials = [_Trial(candidate) for candidate in self.candidates]
+        for seen, held in splits:
+            tested = fold.take(held)
+            for trial in trials:
+                if trial.error is None:
+                    self._try(trial, seen, tested, seed)
+        errors = [trial.error for trial in trials if trial.error is not None]
+        finished = [trial for trial in trials if trial.error is None]
+        if not finished:
+            raise errors[0]
+        if errors:
+            note(f"{len(errors)} of {len(trials)} tries failed, and were left out ({what_failed(errors[0])})")
+
+        merits = np.array([trial.merits for trial in finished])
+        can_judge = ~np.isnan(merits).all(axis=0)
+        if not can_judge.any():
+            raise NoInnerFolds(f"{self.metric} has no value on any inner fold")
+        totals = merits[:, can_judge].sum(axis=1)
+        best = finished[int(np.where(np.isnan(totals), -np.inf, totals).argmax())]
+        for text in dict.fromkeys(best.notes):
+            note(text)
+        return best.candidate
+
+    def _try(self, trial: _Trial, seen: Fold, tested: Fold, seed: int) -> None:
+        try:
+            with collected_notes() as notes:
+                trial.merits.append(self._merit(train(trial.candidate.recipe, seen, seed), tested))
+            trial.notes += notes
+        except Exception as error:  # a value may not suit these rows, and someone else's class says so in any way
+            trial.error = error
 
     def _merit(self, fit: Fit, tested: Fold) -> float:
         metric = METRICS[self.metric]

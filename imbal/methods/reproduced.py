@@ -72,16 +72,30 @@ def rus_replacement(repeats: Count = 9, learner: Recipe = CART, odd: bool = Fals
     return Reseeded(Bagging(learner, RepeatedDraw(repeats, odd=odd), combine="vote"))
 
 
-def forests_on_parts(trees: Count = 100, odd: bool = False) -> Recipe:
-    return rus_once(random_forest(trees), odd)
+def forests_on_parts(
+    trees: Count = 100,
+    odd: bool = False,
+    max_features: MaxFeatures | None = "sqrt",
+    max_depth: Count | None = None,
+    min_samples_leaf: Count = 1,
+) -> Recipe:
+    return rus_once(random_forest(trees, max_features, max_depth, min_samples_leaf), odd)
 
 
 def icfsus_erf(
-    subsets: Count = 5, trees: Count = 100, population: Count = 10, rounds: Count = 10, odd: bool = False
+    subsets: Count = 5,
+    trees: Count = 100,
+    population: Count = 10,
+    rounds: Count = 10,
+    odd: bool = False,
+    max_features: MaxFeatures | None = "sqrt",
+    max_depth: Count | None = None,
+    min_samples_leaf: Count = 1,
 ) -> Recipe:
     # Single trees stand in for the forests during the search, which fits on about 150 subsets.
     search = ClonalSelection(rus_once(odd=odd), population, rounds)
-    return VoteOverSubsets(random_forest(trees), Partition(odd=odd), search, subsets)
+    forest = random_forest(trees, max_features, max_depth, min_samples_leaf)
+    return VoteOverSubsets(forest, Partition(odd=odd), search, subsets)
 
 
 def arirf(alpha: Alpha = 0.2, size: Size = 100, k: Count = 5, max_features: MaxFeatures | None = "sqrt") -> Recipe:

@@ -1,5 +1,6 @@
 """Which pictures a run gets, and what each of them shows. They are only named here, and drawn later."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -10,6 +11,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from imbal.analysis.arrangements import Arrangement, Grid, declared_figures
+from imbal.analysis.bands import bands
 from imbal.analysis.measuring import confusion, measure_of
 from imbal.analysis.selection import Selection
 from imbal.analysis.summary import Summary
@@ -17,13 +19,16 @@ from imbal.errors import listing
 from imbal.metrics import METRICS as KNOWN_METRICS
 from imbal.report.figures import charts, curves, scatter
 from imbal.report.figures.confusion import confusion_matrices
+from imbal.report.figures.kappa_error import kappa_error_diagram
 from imbal.report.figures.ranks import critical_difference_diagram
 from imbal.report.pictures import Album, Picture
-from imbal.results.axes import DATASETS, METHODS, METRICS
+from imbal.results.axes import CONDITION_TITLES, DATASETS, METHODS, METRICS
 from imbal.results.cells import Outcome, SampleView
+from imbal.results.measures import KAPPA_AND_ERROR
 from imbal.results.run import NotStored, Run, coordinates
 from imbal.tables.blocks import sentences
 from imbal.tables.conclusions import Tests
+from imbal.tables.effort import on_times
 
 MOST_DATASETS_DRAWN = 16
 MOST_DATASETS_SAMPLED = 3
@@ -31,6 +36,7 @@ MOST_METHODS_DRAWN = 14
 MOST_CLASSES_DRAWN = 12
 MOST_SAMPLERS_DRAWN = 15
 CHARTS = {"lines": charts.lines, "bars": charts.bars, "heat": charts.heat}
+ON_BANDS = "A band is the 95% interval of its line, where the splits allow one."
 ON_VIEWS = "Up to 1,500 rows, on their first two principal components, with a colour for each class."
 
 
@@ -69,7 +75,9 @@ class Gallery:
         title = measure_of(self.run, metric).title
         has_timings = (self.run.folder.path / "timings.csv").exists()
         for (name, parameters), methods in self._swept().items():
-            chart = Arrangement(caption=f"{name}: {title} by {' and '.join(parameters)}", methods=methods)
+            chart = Arrangement(
+                caption=f"{name}: {title} by {' and '.join(map(_in_words, parameters))}", methods=methods
+            )
             if len(parameters) == 2:
                 chart = replace(chart, rows=parameters[:1], columns=parameters[1:], metrics=[metric], draw="heat")
             else:
@@ -82,7 +90,7 @@ class Gallery:
         """For each condition, a line per method."""
         for condition, values in self.run.conditions.items():
             if len(values) > 1:
-                caption = f"{measure_of(self.run, metric).title} by {condition}"
+                caption = f"{measure_of(self.run, metric).title} by {_in_words(condition).lower()}"
                 chart = Arrangement(caption=caption, rows=[METHODS], columns=[condition], metrics=[metric])
                 yield self._chart(f"{condition}-{metric}", chart)
 
@@ -93,7 +101,8 @@ class Gallery:
             yield from gallery.samplers()
 
     def fit_times(self) -> Picture:
-        caption = "Mean time of a fit on one core: a dot per data set, and a bar at their median."
+        what = "Mean time of a fit on one core: a dot per data set, and a bar at their median."
+        caption = sentences(what, on_times(self.run, self.methods, self.datasets))
         return self.album.add("fit-times", caption, charts.fit_times, self._fit_seconds)
 
     def views(self) -> Picture:
@@ -123,11 +132,11 @@ class Gallery:
         grid = Grid(self.run, chart, self.selection)
         averaged_over = " and over ".join(grid.averaged_over())
         on_the_mean = f"Mean over {averaged_over}." if averaged_over else None
-        caption = sentences(f"{chart.title}.", on_the_mean, *chart.notes)
+        caption = sentences(f"{chart.title}.", on_the_mean, ON_BANDS if chart.draw == "lines" else None, *chart.notes)
         x_title = _axis_title(chart, chart.columns)
         y_title = _axis_title(chart, chart.rows)
         draw = partial(CHARTS[chart.draw], x_title=x_title, y_title=y_title)
-        return self.album.add(name, caption, draw, lambda: _means_per_metric(grid))
+        return self.album.add(name, caption, draw, lambda: _panels_of(grid))
 
     def _swept(self) -> dict[tuple[str, tuple[str, ...]], list[str]]:
         """The methods of each sweep, by a title that holds its other parameters, and by its last two."""
@@ -145,21 +154,32 @@ class Gallery:
         return {key: methods for key, methods in sweeps.items() if len(methods) > 1}
 
 
-def _means_per_metric(whole: Grid) -> charts.Frames:
-    frames = {}
+def _panels_of(whole: Grid) -> charts.Panels:
+    """Give a panel for each metric that has a value."""
+    panels = {}
     for grid in whole.per_metric():
         title = "" if METRICS in whole.arrangement.axes else grid.label(METRICS, grid.metrics[0])
         means = grid.means()
         if not means.empty:
-            frames[title] = means
-    if not frames:
+            panels[title] = charts.Panel(means, bands(grid) if whole.arrangement.draw == "lines" else None)
+    if not panels:
         raise NotStored("No method has a value to draw.")
-    return frames
+    return panels
 
 
 def _axis_title(chart: Arrangement, axes: Sequence[str]) -> str:
     """The names of the axes whose values do not speak for themselves."""
-    return ", ".join(chart.labels.get(axis, axis) for axis in axes if axis not in (METHODS, DATASETS, METRICS))
+    named = [axis for axis in axes if axis not in (METHODS, DATASETS, METRICS)]
+    return ", ".join(chart.labels.get(axis, _in_words(axis)) for axis in named)
+
+
+def _in_words(axis: str) -> str:
+    """Write a key as a reader would: `learner.max_depth` is the "max depth of the learner"."""
+    if axis in CONDITION_TITLES:
+        return CONDITION_TITLES[axis]
+    parts = re.sub(r"s?\.(\d+)", r" \1", axis).replace("_", " ").split(".")
+    owners = [part if part[-1:].isdecimal() else f"the {part}" for part in reversed(parts[:-1])]
+    return " of ".join([parts[-1], *owners])
 
 
 class _DatasetGallery:
@@ -191,6 +211,7 @@ class _DatasetGallery:
         if self._probabilities_matter(metrics):
             yield from self._reliability()
         yield from self._cost()
+        yield from self._kappa_error()
 
     def samplers(self) -> Iterator[Picture]:
         """A picture with a panel per sampler of a grid, and per other method that has one."""
@@ -260,6 +281,24 @@ class _DatasetGallery:
         if costs is not None and len(costs) == 2:
             caption = "Cost curves, from flagging no row to flagging all. A dot is the method's own decision."
             yield self._of_predictions("cost", caption, partial(curves.cost_curves, costs=costs.tolist()), self.methods)
+
+    def _kappa_error(self) -> Iterator[Picture]:
+        measured = {method: self._cells_with_pairs(method) for method in self.methods}
+        ensembles = {method: cells for method, cells in measured.items() if cells}
+
+        def pairs() -> dict[str, np.ndarray]:
+            return {
+                method: np.vstack([self.run.outcome(cell).arrays[KAPPA_AND_ERROR] for cell in cells])
+                for method, cells in ensembles.items()
+            }
+
+        if ensembles:
+            what = "Kappa-error diagram, on the test rows of all splits. Pairs to the left differ more."
+            yield self.album.add(f"kappa-error-{self.dataset}", sentences(what, self.scope), kappa_error_diagram, pairs)
+
+    def _cells_with_pairs(self, method: str) -> list[int]:
+        cells = self.run.positions.get((self.dataset, method), ())
+        return [cell for cell in cells if "pairwise_kappa" in self.run.details[cell]]
 
     def _of_predictions(
         self, name: str, caption: str, draw: Callable[[curves.ByMethod], Figure], methods: list[str]

@@ -5,6 +5,12 @@ DATASETS = "datasets"
 METRICS = "metrics"
 FACTS = "facts"
 SPELLINGS = {"method": METHODS, "dataset": DATASETS, "metric": METRICS, "samplers": "sampler", "learners": "learner"}
+CONDITION_TITLES = {
+    "train_share": "Share of the training rows used",
+    "imbalance": "Majority rows per minority row",
+    "label_noise": "Share of the labels changed",
+    "missing": "Share of the values missing",
+}
 MINORITY_TYPES = ("safe", "borderline", "rare", "outlying")
 FACT_TITLES = {
     "rows": "Rows",

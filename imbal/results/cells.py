@@ -90,7 +90,10 @@ class Outcome:
     training_counts: list[int] | None = None  # rows per class
     view: SampleView | None = None
     traceback: str = ""
-    arrays: dict[str, np.ndarray] = field(default_factory=dict)  # further numbers that a decision needs
+    arrays: dict[str, np.ndarray] = field(default_factory=dict)  # further numbers that a decision or a figure needs
+    members: int | None = None  # the fitted learners in all, if that is known
+    has_compiled_trees: bool = False
+    is_merged: bool = False  # whether it was taken from another folder
 
     def to_bytes(self) -> bytes:
         assert self.predictions is not None

@@ -16,7 +16,7 @@ from imbal.results.record_file import content_of
 from imbal.results.run_record import RunRecord
 
 SECONDS_COLUMNS = ["fit_seconds", "predict_seconds", "sample_seconds"]
-TIMING_COLUMNS = [*KEY_COLUMNS, "key", *SECONDS_COLUMNS]
+TIMING_COLUMNS = [*KEY_COLUMNS, "key", *SECONDS_COLUMNS, "members", "compiled_trees", "merged"]
 CELL_NAME = re.compile(r"[0-9a-f]{32}\.npz")
 VIEW_NAME = re.compile(r"[0-9a-f]{16}\.npz")
 

@@ -1,5 +1,6 @@
-"""All that a table can show of a cell: its metrics, its counts, its seconds, and what a selector did."""
+"""All that a table can show of a cell: its metrics, its counts, its seconds, its members, and what a selector did."""
 
+import math
 from typing import NamedTuple
 
 from imbal.metrics import METRICS
@@ -8,7 +9,20 @@ from imbal.metrics import METRICS
 class Measure(NamedTuple):
     title: str
     lower_is_better: bool = False
-    is_tally: bool = False  # a number of rows, by which no method is ranked
+    is_tally: bool = False  # a count, by which no method is ranked
+    bounds: tuple[float, float] = (0, math.inf)  # of its values, as far as imbal knows the measure
+
+
+CORRELATION = (-1, 1)
+SHARE = (0, 1)
+# Of the metrics that are no share.
+METRIC_BOUNDS = {
+    "mcc": CORRELATION,
+    "kappa": CORRELATION,
+    "brier": (0, 2),
+    "cost": (0, math.inf),
+    "log_loss": (0, math.inf),
+}
 
 
 COUNTS = {
@@ -24,21 +38,42 @@ SECONDS = {
 }
 # How well a transfer method's selector predicts the source rows' labels, as a mean over the two classes.
 OF_SELECTORS = {
-    "selector_precision": Measure("Selector's precision"),
-    "selector_recall": Measure("Selector's recall"),
-    "selector_f1": Measure("Selector's F1"),
-    "selector_gmean": Measure("Selector's G-mean"),
+    "selector_precision": Measure("Selector's precision", bounds=SHARE),
+    "selector_recall": Measure("Selector's recall", bounds=SHARE),
+    "selector_f1": Measure("Selector's F1", bounds=SHARE),
+    "selector_gmean": Measure("Selector's G-mean", bounds=SHARE),
 }
 KEPT = {
     "source_kept": Measure("Source rows kept", is_tally=True),
     "noise_kept": Measure("Noise rows kept", is_tally=True),
 }
+EFFORT = {
+    "members": Measure("Members", is_tally=True),
+    "tries": Measure("Tries", is_tally=True),
+}
+# Means over the pairs of an ensemble's members. The lowest is the most diverse.
+DIVERSITY = {
+    "pairwise_kappa": Measure("Pairwise kappa", lower_is_better=True, bounds=CORRELATION),
+    "q_statistic": Measure("Q statistic", lower_is_better=True, bounds=CORRELATION),
+}
+KAPPA_AND_ERROR = "kappa_and_error"  # among a cell's arrays, with a row for each pair
 MEASURES = (
-    {name: Measure(metric.title, metric.lower_is_better) for name, metric in METRICS.items()}
+    {
+        name: Measure(metric.title, metric.lower_is_better, bounds=METRIC_BOUNDS.get(name, SHARE))
+        for name, metric in METRICS.items()
+    }
     | COUNTS
     | SECONDS
     | OF_SELECTORS
     | KEPT
+    | EFFORT
+    | DIVERSITY
 )
 # Names that stand for several measures.
-GROUPS = {"confusion": list(COUNTS), "kept": list(KEPT), "seconds": list(SECONDS)}
+GROUPS = {
+    "confusion": list(COUNTS),
+    "kept": list(KEPT),
+    "seconds": list(SECONDS),
+    "effort": list(EFFORT),
+    "diversity": list(DIVERSITY),
+}

@@ -3,11 +3,12 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from imbal.analysis.across import ROPE, Across, Chances, across, chances
 from imbal.analysis.selection import baseline_in
 from imbal.analysis.statistics import ALPHA, Friedman
-from imbal.analysis.summary import Summary
+from imbal.analysis.summary import Ranked, Summary
 from imbal.analysis.within import Gap, Within, on_untested, within
 from imbal.errors import listing
 from imbal.tables.blocks import Block, Box, Heading, Table, boxes, sentences
@@ -15,29 +16,25 @@ from imbal.tables.records import facet_as_data
 from imbal.tables.run_tables import facet_text
 from imbal.tables.signs_and_legends import on_averages, on_leaks
 
+if TYPE_CHECKING:
+    from imbal.analysis.published import PublishedTable  # the readers of files take long to import
+
 MOST_PAIRS_SHOWN = 30
+HIGHER_IS_BETTER = "Higher is taken as better. For errors, times or ranks, give --lower-is-better."
 SIGNIFICANT = "{best} marks a significant difference."
 
 
 @dataclass(frozen=True)
-class Tests:
-    """Every test of one metric in one run."""
+class TestsAcross:
+    """The tests across data sets, which need only each method's figure on each of them."""
 
-    summary: Summary
+    summary: Ranked
     baseline: str | None = None
     rope: float = ROPE
-
-    @classmethod
-    def of(cls, summary: Summary, baseline: str | None = None, rope: float = ROPE) -> "Tests":
-        return cls(summary, baseline_in(summary.run, baseline, summary.methods), rope)
 
     @cached_property
     def across(self) -> Across | None:
         return across(self.summary, self.baseline)
-
-    @cached_property
-    def within(self) -> list[Within]:
-        return [within(self.summary, dataset, self.baseline) for dataset in self.summary.datasets]
 
     @cached_property
     def chances(self) -> list[Chances]:
@@ -45,39 +42,10 @@ class Tests:
 
     @property
     def title(self) -> str:
-        return self.summary.title + facet_text(self.summary.run)
+        return self.summary.title
 
-    def conclusions(self) -> list[str]:
-        if self.across:
-            return [self.across.conclusion]
-        return [f"On {test.dataset}: {_finding(test)}" for test in self.within]
-
-    def blocks(self, for_print: bool = False) -> list[Block]:
-        """All of the tests. For print, those within the data sets share one table."""
-        blocks: list[Block] = [Heading(f"{self.summary.run.name}: {self.title}")]
-        if self.summary.measure.lower_is_better:
-            blocks.append("Lower is better.")
-        blocks += filter(None, [on_leaks(self.summary.run, self.summary.datasets), on_averages([self.summary])])
-        if self.across:
-            blocks += [Heading("Across data sets", 2), *self.across_blocks()]
-        elif len(self.within) > 1:
-            blocks.append("No test across data sets: fewer than two methods are ranked on all of them.")
-        if for_print and len(self.within) > 1:
-            return blocks + (self._differences_within() if self.baseline else self._findings_within())
-        if self.across and not self.baseline:
-            return blocks + self._findings_within()
-        return blocks + [block for test in self.within for block in self._within_blocks(test)]
-
-    def described(self) -> dict[str, object]:
-        run = self.summary.run
-        names = {"experiment": run.name, "metric": self.summary.metric, "baseline": self.baseline}
-        overall = self.across and {**vars(self.across), "rope": self.rope, "bayesian": self.chances}
-        facet = {"by": facet_as_data(run.facet)} if run.facet else {}
-        of_datasets = [
-            vars(test) | {"average": self.summary.average(test.dataset), "leaks": run.leaks(test.dataset)}
-            for test in self.within
-        ]
-        return {**names, **facet, "alpha": ALPHA, "across": _as_data(overall), "within": _as_data(of_datasets)}
+    def across_as_data(self) -> object:
+        return _as_data(self.across and {**vars(self.across), "rope": self.rope, "bayesian": self.chances})
 
     def across_blocks(self) -> list[Block]:
         test = self.across
@@ -130,6 +98,73 @@ class Tests:
         )
         header = boxes("Method", "Better", "Equivalent", "Worse")
         return Table(f"Bayesian signed-rank tests on {self.title}", header, rows, legend)
+
+
+@dataclass(frozen=True)
+class TestsOfTable(TestsAcross):
+    """The tests of a table from a file. It has no folds, so there are none within a data set."""
+
+    summary: "PublishedTable"
+
+    def blocks(self, for_print: bool = False) -> list[Block]:
+        direction = "Lower is taken as better." if self.summary.measure.lower_is_better else HIGHER_IS_BETTER
+        scale = "The figures are taken as percentages." if self.summary.is_in_percent else None
+        return [Heading(f"{self.summary.name}: {self.title}"), sentences(direction, scale), *self.across_blocks()]
+
+    def described(self) -> dict[str, object]:
+        names = {"experiment": self.summary.name, "metric": self.title, "baseline": self.baseline}
+        direction = {"lower_is_better": self.summary.measure.lower_is_better}
+        return {**names, **direction, "alpha": ALPHA, "across": self.across_as_data(), "within": []}
+
+
+@dataclass(frozen=True)
+class Tests(TestsAcross):
+    """Every test of one metric in one run."""
+
+    summary: Summary
+
+    @classmethod
+    def of(cls, summary: Summary, baseline: str | None = None, rope: float = ROPE) -> "Tests":
+        return cls(summary, baseline_in(summary.run, baseline, summary.methods), rope)
+
+    @cached_property
+    def within(self) -> list[Within]:
+        return [within(self.summary, dataset, self.baseline) for dataset in self.summary.datasets]
+
+    @property
+    def title(self) -> str:
+        return self.summary.title + facet_text(self.summary.run)
+
+    def conclusions(self) -> list[str]:
+        if self.across:
+            return [self.across.conclusion]
+        return [f"On {test.dataset}: {_finding(test)}" for test in self.within]
+
+    def blocks(self, for_print: bool = False) -> list[Block]:
+        """All of the tests. For print, those within the data sets share one table."""
+        blocks: list[Block] = [Heading(f"{self.summary.run.name}: {self.title}")]
+        if self.summary.measure.lower_is_better:
+            blocks.append("Lower is better.")
+        blocks += filter(None, [on_leaks(self.summary.run, self.summary.datasets), on_averages([self.summary])])
+        if self.across:
+            blocks += [Heading("Across data sets", 2), *self.across_blocks()]
+        elif len(self.within) > 1:
+            blocks.append("No test across data sets: fewer than two methods are ranked on all of them.")
+        if for_print and len(self.within) > 1:
+            return blocks + (self._differences_within() if self.baseline else self._findings_within())
+        if self.across and not self.baseline:
+            return blocks + self._findings_within()
+        return blocks + [block for test in self.within for block in self._within_blocks(test)]
+
+    def described(self) -> dict[str, object]:
+        run = self.summary.run
+        names = {"experiment": run.name, "metric": self.summary.metric, "baseline": self.baseline}
+        facet = {"by": facet_as_data(run.facet)} if run.facet else {}
+        of_datasets = [
+            vars(test) | {"average": self.summary.average(test.dataset), "leaks": run.leaks(test.dataset)}
+            for test in self.within
+        ]
+        return {**names, **facet, "alpha": ALPHA, "across": self.across_as_data(), "within": _as_data(of_datasets)}
 
     def _findings_within(self) -> list[Block]:
         rows = [boxes(test.dataset, test.test or "–", _finding(test)) for test in self.within]

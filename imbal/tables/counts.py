@@ -1,4 +1,4 @@
-"""Tables that count rows: confusion counts, recall by class, and what a selector kept."""
+"""Tables that count: confusion counts, recall by class, what a selector kept, and members and tries."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ import numpy as np
 from imbal.analysis.measuring import confusion
 from imbal.metrics import OTHER_TABLES, Counts
 from imbal.results.run import Run
+from imbal.tables import effort
 from imbal.tables.blocks import Box, Table, boxes
 from imbal.tables.footnotes import Footnotes
 from imbal.tables.signs_and_legends import LEAK, on_leaks
@@ -49,6 +50,8 @@ class CountTables:
     def named(self, name: str) -> list[Table]:
         if name == "kept":
             return [self._kept()]
+        if name == "effort":
+            return [self._effort()]
         if name == "confusion":
             return list(self._confusion())
         return [self.recalls(dataset) for dataset in self.datasets]
@@ -65,6 +68,11 @@ class CountTables:
         if any(map(self.run.leaks, self.datasets)):
             footnotes = footnotes | {LEAK: on_leaks(self.run, self.run.datasets)}
         return Table(title, boxes(*header), rows, legend, footnotes, stubs=stubs)
+
+    def _effort(self) -> Table:
+        ran = [method for method in self.methods if any(method in self._ran(name) for name in self.datasets)]
+        rows = [[Box(method), *effort.effort_of(self.run, method, self.datasets)] for method in ran]
+        return self._table(OTHER_TABLES["effort"], effort.HEADER, rows, effort.LEGEND)
 
     def _kept(self) -> Table:
         rows = []

@@ -9,7 +9,9 @@ from imbal.analysis.arrangements import Grid, Point
 from imbal.analysis.measuring import measure_of
 from imbal.errors import listing
 from imbal.results.axes import DATASETS, METHODS, METRICS
+from imbal.results.measures import DIVERSITY, SECONDS
 from imbal.tables.blocks import Box, Table, sentences
+from imbal.tables.effort import on_times
 from imbal.tables.footnotes import Footnotes
 from imbal.tables.scoreboard import DERIVED, EMPTY, OPTIMISTIC, Scoreboard
 
@@ -124,7 +126,10 @@ class _Layout:
 
     def _legend(self, has_published: bool) -> str:
         figures = [box for row in self.body for box in row]
-        measures = [measure_of(self.grid.run, name) for name in self.grid.metrics]
+        grid = self.grid
+        measures = [measure_of(grid.run, name) for name in grid.metrics if name not in DIVERSITY]
+        of_diversity = [DIVERSITY[name].title for name in grid.metrics if name in DIVERSITY]
+        has_times = any(name in SECONDS for name in grid.metrics)
         lowest = [measure.title for measure in measures if measure.lower_is_better and not measure.is_tally]
         unnamed = [self._title(axis) for axis in self.arrangement.columns if axis not in AXIS_TITLES]
         has_wins = any(line.summary == "wins" for line in self.rows + self.columns)
@@ -134,6 +139,8 @@ class _Layout:
             self.board.meaning_of_means(figures),
             "{best} marks the best." if any(box.best for box in figures) else None,
             f"Lower is better: {listing(lowest)}." if lowest else None,
+            f"Lower means more diverse members: {listing(of_diversity)}." if of_diversity else None,
+            on_times(grid.run, grid.methods, grid.datasets) if has_times else None,
             f"Win/tie/loss: data sets, against {reference}." if has_wins else None,
             "A published row belongs to the row above." if has_published else None,
             self.board.meaning_of_signs(),

@@ -82,7 +82,7 @@ def grid_blocks(
             raw.reading.append(f"skipped {counted(len(own_blanks), 'blank ' + source.unit)}")
         raw.numbers += rows_before
         rows_before += len(raw.cells)
-        yield without_index(raw)
+        yield raw if options.has_row_names else without_index(raw)
 
 
 def _without_blanks(records: Iterator[Record], blanks: dict[int, int]) -> Iterator[Record]:

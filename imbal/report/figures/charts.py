@@ -1,6 +1,7 @@
 """Charts of means: lines, bars, heat maps, and the time of a fit."""
 
 from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,40 +22,50 @@ from imbal.report.figures.style import (
     rows_for,
 )
 
-Frames = Mapping[str, pd.DataFrame]  # by the title of what they measure; one panel each
 MOST_VALUES_WRITTEN = 150  # on a heat map
 MOST_BARS_LABELLED = 20
+MOST_LEVELS_AS_TICKS = 8
 HATCHES = ("", "//", "..", "xx")
 
 
-def lines(frames: Frames, x_title: str, y_title: str) -> Figure:
-    """A line per row."""
-    return _with_legend(frames, x_title, _lines)
+class Panel(NamedTuple):
+    means: pd.DataFrame
+    band: tuple[pd.DataFrame, pd.DataFrame] | None = None  # the lower and the upper ends, for lines
 
 
-def bars(frames: Frames, x_title: str, y_title: str) -> Figure:
+Panels = Mapping[str, Panel]  # by the title of what they measure
+
+
+def lines(panels: Panels, x_title: str, y_title: str) -> Figure:
+    """A line per row, in its error band."""
+    return _with_legend(panels, x_title, _lines)
+
+
+def bars(panels: Panels, x_title: str, y_title: str) -> Figure:
     """A group of bars per column."""
-    return _with_legend(frames, x_title, _bars)
+    return _with_legend(panels, x_title, _bars)
 
 
-def _with_legend(frames: Frames, x_title: str, draw: Callable[[Axes, pd.DataFrame], list[Artist]]) -> Figure:
-    names = list(dict.fromkeys(name for frame in frames.values() for name in frame.index))
-    columns = min(2, len(frames))
-    figure = new_figure(3.3 * rows_for(len(frames), columns) + legend_height(names))
-    panels = grid(figure, len(frames), columns)
-    for axes, (title, frame) in zip(panels, frames.items(), strict=True):
-        handles = draw(axes, frame.reindex(names))
+def _with_legend(panels: Panels, x_title: str, draw: Callable[[Axes, Panel], list[Artist]]) -> Figure:
+    names = list(dict.fromkeys(name for panel in panels.values() for name in panel.means.index))
+    columns = min(2, len(panels))
+    figure = new_figure(3.3 * rows_for(len(panels), columns) + legend_height(names))
+    for axes, (title, panel) in zip(grid(figure, len(panels), columns), panels.items(), strict=True):
+        handles = draw(axes, panel._replace(means=panel.means.reindex(names)))
         axes.set(xlabel=label(x_title), ylabel=label(title))
     legend_below(figure, handles, names)
     return figure
 
 
-def _lines(axes: Axes, frame: pd.DataFrame) -> list[Artist]:
+def _lines(axes: Axes, panel: Panel) -> list[Artist]:
+    frame = panel.means
     x = pd.to_numeric(frame.columns, errors="coerce").to_numpy(float)
     if not np.isfinite(x).all():
         x = _named_ticks(axes, frame.columns)
     elif x.min() > 0 and x.max() / x.min() >= 100:
         _logarithmic(axes)
+    elif _are_far_apart(x):
+        axes.set_xticks(x, [f"{level:g}" for level in x])
     else:
         are_whole = bool((x == x.round()).all())
         axes.locator_params(axis="x", integer=are_whole)
@@ -63,10 +74,25 @@ def _lines(axes: Axes, frame: pd.DataFrame) -> list[Artist]:
     for number, row in enumerate(frame.to_numpy()):
         marker = MARKERS[number % len(MARKERS)]
         handles += axes.plot(x[order], row[order], marker=marker, markersize=4, **line(number))
+    if panel.band:
+        lows, highs = (ends.reindex_like(frame).to_numpy()[:, order] for ends in panel.band)
+        opacity = max(0.04, min(0.18, 0.5 / len(frame)))  # many bands lie over each other
+        for number, (low, high) in enumerate(zip(lows, highs, strict=True)):
+            colour = line(number)["color"]
+            axes.fill_between(x[order], low, high, color=colour, alpha=opacity, linewidth=0)
+            if np.isfinite(low).sum() == 1:  # one point has no area
+                axes.vlines(x[order], low, high, color=colour, alpha=0.4)
     return handles
 
 
-def _bars(axes: Axes, frame: pd.DataFrame) -> list[Artist]:
+def _are_far_apart(levels: np.ndarray) -> bool:
+    """Tell whether each level can have a tick of its own."""
+    gaps = np.diff(np.sort(levels))
+    return len(levels) <= MOST_LEVELS_AS_TICKS and bool((gaps > np.ptp(levels) / 12).all())
+
+
+def _bars(axes: Axes, panel: Panel) -> list[Artist]:
+    frame = panel.means
     x = _named_ticks(axes, frame.columns)
     width = 0.8 / len(frame)
     handles: list[Artist] = []
@@ -97,8 +123,9 @@ def _logarithmic(axes: Axes) -> None:
     axes.xaxis.set_minor_formatter(NullFormatter())
 
 
-def heat(frames: Frames, x_title: str, y_title: str) -> Figure:
-    """A heat map per frame."""
+def heat(panels: Panels, x_title: str, y_title: str) -> Figure:
+    """A heat map per panel."""
+    frames = {title: panel.means for title, panel in panels.items()}
     most_rows = max(len(frame) for frame in frames.values())
     height = 1.2 + min(8.0, 0.35 * most_rows)
     figure = new_figure(height * len(frames))
