@@ -32,6 +32,8 @@ class Work:
         seconds = time.monotonic() - self.start
         if self.has_ended:
             return f"ended after {seconds:,.0f} s"
+        if self.done and self.unit and not self.steps:
+            return f"{self.done:,} {self.unit} in {seconds:,.0f} s"
         if not (self.steps and self.done):
             return f"{seconds:,.0f} s so far"
         seconds_left = seconds * max(0, self.steps - self.done) / self.done

@@ -1,12 +1,13 @@
 """A small table, and ways to save and load it, for the tests of the file readers."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 from helpers import frame
 
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.loading import load_task
-from imbal.datasets.new_rows import read_new_rows
+from imbal.datasets.new_rows import cells_in_blocks, rows_in
 from imbal.datasets.readers import read_file
 from imbal.datasets.readers.file_cells import as_texts
 from imbal.datasets.spec import DatasetSpec
@@ -35,6 +36,13 @@ def new_rows(content, trained, path="new.csv"):
     if content is not None:
         Path(path).write_text(content)
     return read_new_rows(Path(path), trained.layout, FileOptions())
+
+
+def read_new_rows(source, layout, options, keep=()):
+    """The one block of a small table, with the `remarks` on finding it and the lines of its `empty_rows`."""
+    [raw] = cells_in_blocks(source, layout, options, keep)
+    rows = rows_in(raw, layout, options, keep)
+    return SimpleNamespace(**rows._asdict(), remarks=raw.warnings, empty_rows=raw.empty_rows)
 
 
 def with_cell(row, column, text):

@@ -14,6 +14,7 @@ from imbal.compare.goal import aim_of
 from imbal.compare.panel import plan_comparison
 from imbal.config import load_config
 from imbal.config.document import Document
+from imbal.datasets.frames import Source, as_frame_or_path
 from imbal.datasets.store import Store
 from imbal.errors import InputError
 from imbal.experiment.plan import make_plan
@@ -21,7 +22,6 @@ from imbal.experiment.runner import Options, run_plan
 from imbal.models.archive import PickleRefused, read_model
 from imbal.models.making import fit_model
 from imbal.models.model import Model
-from imbal.models.scoring import Source
 
 log = logging.getLogger(__name__)
 
@@ -227,9 +227,8 @@ def fit(
 
 
 def dataset_entry(data: Source, target: str | int | None, keys: Mapping[str, Any]) -> dict[str, Any]:
-    if not isinstance(data, pd.DataFrame | str | PathLike):
-        raise InputError(f"the data must be a data frame or a path, not a {type(data).__name__}.")
-    entry = {"data": data} if isinstance(data, pd.DataFrame) else {"path": str(Path(data))}
+    found = as_frame_or_path(data)
+    entry = {"data": found} if isinstance(found, pd.DataFrame) else {"path": str(found)}
     return entry | ({} if target is None else {"target": target}) | dict(keys)
 
 

@@ -3,7 +3,8 @@
 import logging
 import sys
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Generator, Iterable
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,8 +15,12 @@ from imbal.cli.terminal import say
 from imbal.errors import InputError, counted
 
 if TYPE_CHECKING:
+    from imbal.models.contents import About, Contents
     from imbal.models.model import Model
 
+PICKLE = click.option(
+    "--pickle/--no-pickle", help="Load a model that holds a pickle, which can run any code.  [default: no]"
+)
 log = logging.getLogger(__name__)
 
 
@@ -61,9 +66,10 @@ def save(model: "Model", output: Path, already_told: Collection[str] = ()) -> No
 @click.argument("file", type=options.PATH)
 @click.option("--output", "-o", type=options.PATH, help="A .csv, .tsv or .parquet file.  [default: standard output]")
 @click.option("--keep", metavar="COLUMN", multiple=True, help="Carry this column through. Repeatable.")
-@click.option("--reasons", type=click.IntRange(0, 100), default=0, help="Name the columns that raised a score most.")
+@click.option("--reasons", type=click.IntRange(0, 100), default=0, help="Give the columns that raised a score most.")
+@click.option("--top", type=float, metavar="SHARE", help="Flag just this share of the rows, from the highest score.")
 @click.option("--strict", is_flag=True, help="Exit 1 if there is any warning about the rows.")
-@click.option("--pickle/--no-pickle", help="Load a model that holds a pickle, which can run any code.  [default: no]")
+@PICKLE
 @options.reading
 def predict(
     model: Path,
@@ -71,6 +77,7 @@ def predict(
     output: Path | None,
     keep: tuple[str, ...],
     reasons: int,
+    top: float | None,
     strict: bool,
     pickle: bool,
     **about_the_file: Any,
@@ -78,43 +85,67 @@ def predict(
     """Score each row of a file with a saved model.
 
     Writes the prediction, and a score from 0 to 1 for the positive class, or one for each of more classes.
-    Warns when the rows differ much from those of training.
+    Warns when the rows differ much from those of training. FILE may be -, for standard input.
     """
     from imbal.datasets.file_options import FileOptions
-    from imbal.models.archive import PickleRefused, read_model
-    from imbal.models.predictions import Predictions, PredictionsFile, header_of
+    from imbal.models.predictions import Predictions, PredictionsFile, as_text, header_of
     from imbal.models.reasons import reasons as reasons_for
-    from imbal.models.scoring import read_rows, score
+    from imbal.models.scoring import Scorer
+    from imbal.models.top import Top
     from imbal.progress import working
     from imbal.tables.escaping import for_spreadsheet
 
+    if top is not None and not 0 < top <= 1:
+        raise click.UsageError(f"--top must be a share above 0 and at most 1, such as 0.05 for 5%, not {top:g}.")
     reading = options.validated(FileOptions, options.given(about_the_file))
     target = PredictionsFile(output, for_spreadsheet) if output else None
     if target:
         _refuse_to_overwrite(target.path, inputs=[file, model])
         target.check()
+    about, contents = _read(model, pickle, only_to_score=True)
+    highest = Top(top, about.classes) if top else None
+    scorer = Scorer(about, contents, reading)
+    rows = 0
+
+    def scored_blocks() -> Generator[tuple[Predictions, Any], None, None]:
+        nonlocal rows
+        with working("Scoring", unit="rows") as advance:
+            for scored in scorer.blocks(file, keep):
+                if target and not rows:  # only now are the names of the kept columns known
+                    target.check(header_of(scored.rows.kept, about.classes, reasons))
+                found = reasons_for(contents, scored.rows, scored.scores, reasons, advance) if reasons else []
+                advance(0 if reasons else len(scored.scores.values))
+                rows += len(scored.scores.values)
+                yield Predictions(scored.rows.kept, about.classes, scored.scores, found), scored.costs
+
+    with closing(scored_blocks()) as scored:
+        blocks = highest.applied_to(scored) if highest else (block for block, _ in scored)
+        if target:
+            target.write(blocks)
+        else:
+            for piece in as_text(blocks, for_spreadsheet):
+                click.echo(piece, nl=False)
+
+    _warn([*scorer.remarks, *scorer.warnings, *(highest.warnings if highest else ())])
+    if highest:
+        say(f"{highest.outcome}.")
+    if target:
+        say(f"Wrote {counted(rows, 'prediction')} to {output}.")
+    sys.exit(1 if strict and scorer.warnings else 0)
+
+
+def _read(model: Path, pickle: bool, only_to_score: bool = False) -> tuple["About", "Contents"]:
+    from imbal.models.archive import PickleRefused, read_model
+
     try:
-        about, contents = read_model(model, "trust" if pickle else "refuse")
+        return read_model(model, "trust" if pickle else "refuse", only_to_score)
     except PickleRefused as refusal:
         raise InputError(f"{refusal} If you trust it, add --pickle.") from None
 
-    rows = read_rows(about, contents, file, reading, keep)
-    if target:  # only now are the names of the kept columns known
-        target.check(header_of(rows.kept, about.classes, reasons))
-    with working("Scoring"):
-        scored = score(about, contents, rows)
-    for warning in [*rows.remarks, *scored.warnings]:
-        log.warning("%s.", warning.rstrip("."))
-    found = reasons_for(contents, rows.X, scored.scores, reasons) if reasons else []
 
-    predictions = Predictions(rows.kept, about.classes, scored.scores, found, reasons)
-    if target:
-        target.write(predictions)
-        say(f"Wrote {counted(rows.X.shape[0], 'prediction')} to {output}.")
-    else:
-        for piece in predictions.as_text(for_spreadsheet):
-            click.echo(piece, nl=False)
-    sys.exit(1 if strict and scored.warnings else 0)
+def _warn(texts: Iterable[str]) -> None:
+    for text in texts:
+        log.warning("%s.", text.rstrip("."))
 
 
 def _refuse_to_overwrite(output: Path, inputs: list[Path]) -> None:

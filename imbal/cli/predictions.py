@@ -33,7 +33,7 @@ def predictions(results: Path, method: str, dataset: str | None, keep: tuple[str
         raise InputError(f"{results} holds {listing(run.name for run in runs)}. Name the folder of one of them.")
     table = out_of_fold(runs[0], method, dataset, keep)
     if target:
-        target.write(table)
+        target.write([table])
         say(f"Wrote {counted(len(table.scores.values), 'prediction')} to {output}.")
     else:
         for piece in table.as_text(for_spreadsheet):

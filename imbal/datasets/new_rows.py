@@ -1,12 +1,13 @@
 """A file or a data frame to score, read into the features that a model was fitted on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import sparse
 
 from imbal.advising import option
@@ -15,22 +16,22 @@ from imbal.datasets.amounts import read_amounts
 from imbal.datasets.categories import GAP
 from imbal.datasets.columns import ColumnReader, Features
 from imbal.datasets.file_options import FileOptions
+from imbal.datasets.frames import Source, as_frame_or_path
 from imbal.datasets.layout import CATEGORY, EMPTY, Layout
-from imbal.datasets.names import find_name, writable
-from imbal.datasets.readers import read_file
+from imbal.datasets.names import find_name
+from imbal.datasets.readers import read_in_blocks
 from imbal.datasets.readers.file_cells import Cells, FileCells, as_texts, at_indices
 from imbal.datasets.readers.typed_tables import column_names, read_frame, with_index_levels
-from imbal.errors import InputError, counted
+from imbal.errors import InputError
 from imbal.features import Rows, Words
-from imbal.progress import working
 
 
 class NewRows(NamedTuple):
     X: Features | Words | sparse.csr_matrix  # of the same type as the training set's
     warnings: list[str]  # about the rows' values
     kept: dict[str, Cells]  # columns of the input as they are, row for row with X
-    remarks: list[str]  # about finding the table in the file
     amounts: dict[str, np.ndarray]  # the columns of costs or weights that were asked for
+    written: pa.Table | None  # the cells that the features were read from, unless the file is sparse
 
 
 class _OptionsForScoring(FileOptions):
@@ -61,8 +62,24 @@ class _OptionsForScoring(FileOptions):
         return bool(telling) and all(find_name(name, cells) for name in telling)
 
 
-def read_new_rows(
-    source: Path | pd.DataFrame,
+def cells_in_blocks(
+    source: Source, layout: Layout, options: FileOptions, others: Sequence[str] = ()
+) -> Iterator[FileCells]:
+    """Find the table, and give its cells a block of rows at a time. A frame's are those of the model, and `others`."""
+    needed = needed_columns(layout)
+    found = as_frame_or_path(source)
+    if isinstance(found, Path):
+        blocks = read_in_blocks(found, _OptionsForScoring(**dict(options), needed=needed))
+    else:
+        wanted = [*needed, *others]
+        is_empty_list = not isinstance(source, pd.DataFrame) and found.shape == (0, 0)
+        blocks = iter([_read_frame(pd.DataFrame(columns=list(needed)) if is_empty_list else found, wanted)])
+    for raw in blocks:
+        yield raw if raw.matrix is not None or layout.indices else _with_names(raw, layout)
+
+
+def rows_in(
+    raw: FileCells,
     layout: Layout,
     options: FileOptions,
     keep: Sequence[str] = (),
@@ -72,30 +89,21 @@ def read_new_rows(
 
     `amounts` has the role, "cost" or "weight", of each column in which every row needs a number of 0 or more.
     """
-    amounts = amounts or {}
-    needed = _needed_columns(layout)
-    if isinstance(source, pd.DataFrame):
-        raw = _read_frame(source, [*needed, *keep, *amounts])
-    else:
-        with working(f"Reading {writable(source.name)}"):
-            raw = read_file(source, _OptionsForScoring(**dict(options), needed=needed))
-    remarks = raw.warnings
-    raw.warnings = []
-    if raw.empty_rows:
-        count = counted(len(raw.empty_rows), "row")
-        raw.warnings.append(f"scored {count} of empty cells, first at {raw.unit} {raw.empty_rows[0]}")
-
+    raw = replace(raw, warnings=[])
+    written = None
     if raw.matrix is not None or layout.indices:
         matrix = _matrix(raw, layout)
         X = matrix if layout.sparse else matrix.toarray()
     else:
-        raw = _with_names(raw, layout)
+        needed = needed_columns(layout)
         new_twins = [twin for twin in raw.twins if twin not in layout.columns]
         raw.refuse_twins({*needed, *new_twins})
-        X = _features(raw.with_columns(list(needed), "the model"), layout, options)
+        of_model = raw.with_columns(list(needed), "the model")
+        X = _features(of_model, layout, options)
+        written = of_model.cells
     kept_names = [raw.column(name, "keep") for name in keep]
-    values = {name: read_amounts(raw, name, role, options, layout) for name, role in amounts.items()}
-    return NewRows(X, raw.warnings, {name: raw.cells[name] for name in kept_names}, remarks, values)
+    values = {name: read_amounts(raw, name, role, options, layout) for name, role in (amounts or {}).items()}
+    return NewRows(X, raw.warnings, {name: raw.cells[name] for name in kept_names}, values, written)
 
 
 def blank_row(layout: Layout) -> Rows:
@@ -112,7 +120,7 @@ def blank_row(layout: Layout) -> Rows:
     )
 
 
-def _needed_columns(layout: Layout) -> dict[str, str]:
+def needed_columns(layout: Layout) -> dict[str, str]:
     """The kind of each column that new rows must have. One that was empty in training is not read."""
     if layout.text:
         return {layout.text: CATEGORY}

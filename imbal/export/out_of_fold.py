@@ -52,7 +52,7 @@ def out_of_fold(
     columns["truth"] = pa.array(classes, pa.string()).take(joined.truth)
     in_order = {name: values.take(order) for name, values in columns.items()}
     scores = joined.as_scores._replace(values=joined.scores[order], chosen=joined.predicted[order])
-    return PredictionsTable(in_order, classes, scores, [], 0)
+    return PredictionsTable(in_order, classes, scores)
 
 
 def _chosen_dataset(run: Run, method: str, dataset: str | None) -> str:

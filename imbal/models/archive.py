@@ -9,13 +9,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import numpy as np
-
 from imbal.datasets.new_rows import blank_row
 from imbal.errors import InputError
 from imbal.foreign.calling import what_failed
 from imbal.models.codec import Reader, Writer
 from imbal.models.contents import About, Contents
+from imbal.models.watching import Watch
 from imbal.notes import one_line
 from imbal.outputs import OutputKind
 
@@ -69,8 +68,11 @@ def _most_bytes(file_size: int) -> int:
     return max(ALWAYS_ALLOWED, MOST_EXPANSION * file_size)
 
 
-def read_model(path: Path, pickles: str) -> tuple[About, Contents]:
-    """Read a file of any format. Unless `pickles` is "trust", one that holds a pickle raises PickleRefused."""
+def read_model(path: Path, pickles: str, only_to_score: bool = False) -> tuple[About, Contents]:
+    """Read a file of any format. Unless `pickles` is "trust", one that holds a pickle raises PickleRefused.
+
+    With `only_to_score`, the fits that are kept for a new decision stay unread.
+    """
     with path.open("rb") as file, _damage_explained(path), zipfile.ZipFile(file) as archive:
         members = _Members(archive, path.stat().st_size)
         described = json.loads(members.take("model.json"))
@@ -85,6 +87,8 @@ def read_model(path: Path, pickles: str) -> tuple[About, Contents]:
 
             with gate.opened():
                 return about, migrated(members.take("model.pickle"), described["dense"])
+        if only_to_score:
+            tree.pop("committee", None)
         contents = Reader(members.take, gate.opened).decoded(tree)
         if not gate.was_opened:  # someone else's code may well refuse a made-up row
             _try_out(contents, about)
@@ -155,7 +159,9 @@ def _try_out(contents: Contents, about: About) -> None:
         row = blank_row(contents.layout)
         scores = contents.scores(row)
         if contents.profile:
-            contents.profile.drift(contents.layout, row, np.zeros(1, bool), scores, about.classes)
+            watch = Watch(contents.profile, contents.layout, about.classes)
+            watch.add(row, 0, scores.predicted)
+            watch.warnings()
     n_classes = len(about.classes)
     is_sound = scores.values.shape == (1, n_classes) and 0 <= scores.predicted[0] < n_classes
     if not is_sound or len(about.labels or about.classes) != n_classes:

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
-from sklearn.utils import gen_batches
 
 from imbal.datasets.layout import CATEGORY, Layout
 from imbal.deciding.decision import BY_ROW_COSTS
@@ -15,6 +14,7 @@ from imbal.errors import counted
 from imbal.features import Encoder, Rows, take_rows
 from imbal.features.rare import FEWEST_ROWS
 from imbal.features.tabular import Columns, Table, TableEncoder
+from imbal.matrices import batches
 from imbal.models.profile import Categories, Profile
 from imbal.predictors.base import Predictor
 from imbal.predictors.fixed import MeanVote
@@ -26,6 +26,12 @@ from imbal.scores import Scores
 
 VALUES_AT_ONCE = 2**22  # of dense features, which is 32 MB
 FILLS_SPARSE_ROWS = {Filled, Projection, GaussianBayes, MeanVote}
+
+
+class ScoreIsNoNumber(ValueError):
+    def __init__(self, row: int) -> None:
+        super().__init__("a score is not a number")
+        self.row = row
 
 
 class About(BaseModel):
@@ -87,11 +93,10 @@ class Contents:
 
     def scores(self, X: Rows) -> Scores:
         """Score one row or more, in blocks, so that the memory does not grow with rows × features."""
-        scores = _joined([self.predictor.scores(block) for block in self._encoded_blocks(X)])
+        scores = Scores.joined([self.predictor.scores(block) for block in self._encoded_blocks(X)])
         is_number = np.isfinite(scores.values).all(axis=1)
         if not is_number.all():
-            row = is_number.argmin() + 1
-            raise ValueError(f"the score of row {row} is not a number. Look for values of extreme size")
+            raise ScoreIsNoNumber(int(is_number.argmin()))
         return scores
 
     def _encoded_blocks(self, X: Rows) -> Iterator[Any]:
@@ -136,22 +141,14 @@ def _with_inner_parts(part: Any) -> Iterator[Any]:
 
 
 def _batches(rows: int, width: int) -> list[slice]:
-    return list(gen_batches(rows, max(1, VALUES_AT_ONCE // max(1, width))))
+    return batches(rows, VALUES_AT_ONCE // max(1, width))
 
 
 def _blocks_of_table(X: Table | Columns, width: int) -> Iterator[Table | Columns]:
     is_columns = isinstance(X, list)
-    batches = _batches(len(X[0] if is_columns else X), width)
-    if len(batches) == 1:  # slicing would be much of the time that a single row takes
+    parts = _batches(len(X[0] if is_columns else X), width)
+    if len(parts) == 1:  # slicing would be much of the time that a single row takes
         yield X
         return
-    for batch in batches:
+    for batch in parts:
         yield [column[batch] for column in X] if is_columns else take_rows(X, batch)
-
-
-def _joined(blocks: list[Scores]) -> Scores:
-    if len(blocks) == 1:
-        return blocks[0]
-    values = np.concatenate([block.values for block in blocks])
-    chosen = np.concatenate([block.predicted for block in blocks])
-    return Scores(values, blocks[0].kind, chosen)

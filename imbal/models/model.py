@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 
 from imbal.datasets.file_options import FileOptions
+from imbal.datasets.frames import Source
 from imbal.errors import counted, listing
 from imbal.models.archive import write_model
 from imbal.models.contents import About, Contents, disclosures
-from imbal.models.scoring import Source, read_rows, score
+from imbal.models.scoring import Scorer
 from imbal.scores import Scores
 
 AS_THEY_ARE = FileOptions()
@@ -157,11 +158,11 @@ class Model:
     def _scores(self, data: Source, reading: dict[str, Any]) -> Scores:
         """Score the rows, and warn the public method's caller of what is odd about them."""
         options = FileOptions.checked(reading) if reading else AS_THEY_ARE
-        rows = read_rows(self._about, self._contents, data, options)
-        scored = score(self._about, self._contents, rows)
-        for text in [*rows.remarks, *scored.warnings]:
+        scorer = Scorer(self._about, self._contents, options)
+        scores = Scores.joined([scored.scores for scored in scorer.blocks(data)])
+        for text in [*scorer.remarks, *scorer.warnings]:
             warnings.warn(f"{text}.", stacklevel=3)
-        return scored.scores
+        return scores
 
     @property
     def _training_rows(self) -> str:

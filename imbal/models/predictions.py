@@ -8,14 +8,16 @@ import lzma
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
+import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
-from imbal.datasets.readers.file_cells import Cells, as_texts
+from imbal.datasets.readers.file_cells import Cells, as_texts, distinct
 from imbal.errors import InputError
+from imbal.models.reasons import Reason
 from imbal.outputs import OutputKind
 from imbal.scores import Scores
 
@@ -41,7 +43,7 @@ def header_of(kept: Iterable[str], classes: Sequence[str], most_reasons: int) ->
     """Name the columns. A kept one gives way to any that has its name."""
     own = ["prediction"]
     own += ["score"] if len(classes) == 2 else [f"score_{name}" for name in classes]
-    own += [f"reason_{number + 1}" for number in range(most_reasons)]
+    own += [f"reason_{number + 1}{part}" for number in range(most_reasons) for part in ("", "_value", "_effect")]
     kept = list(kept)
     names: list[str] = []
     for name in kept:
@@ -59,22 +61,22 @@ class Predictions:
     kept: Mapping[str, Cells]
     classes: Sequence[str]
     scores: Scores
-    reasons: list[list[str]]
-    most_reasons: int
+    reasons: Sequence[Reason] = ()
 
     @property
     def header(self) -> list[str]:
-        return header_of(self.kept, self.classes, self.most_reasons)
+        return header_of(self.kept, self.classes, len(self.reasons))
 
     def as_table(self) -> pa.Table:
         """Give all columns in their own types, with nothing escaped."""
         return pa.table([*self.kept.values(), *self._own_columns()], names=self.header)
 
-    def as_text(self, escape: Escape, separator: str = ",") -> Iterator[str]:
+    def as_text(self, escape: Escape, separator: str = ",", with_header: bool = True) -> Iterator[str]:
         """Give the CSV, in pieces. Texts are escaped, and numbers stay exact."""
         kept = [as_texts(cells) for cells in self.kept.values()]
         table = pa.table([*kept, *self._own_columns()], names=self.header)
-        yield _lines([_escaped(self.header, escape)], separator)
+        if with_header:
+            yield _lines([_escaped(self.header, escape)], separator)
         for block in table.to_batches(ROWS_AT_ONCE):
             columns = [_fields(column, escape) for column in block.columns]
             yield _lines(zip(*columns, strict=True), separator)
@@ -84,14 +86,21 @@ class Predictions:
         scored_classes = [1] if len(self.classes) == 2 else range(len(self.classes))
         for number in scored_classes:
             yield pa.array(self.scores.values[:, number])
-        for place in range(self.most_reasons):
-            yield pa.array([row[place] if place < len(row) else None for row in self.reasons], pa.string())
+        for reason in self.reasons:
+            yield from reason
+
+
+def as_text(blocks: Iterable[Predictions], escape: Escape, separator: str = ",") -> Iterator[str]:
+    """Give the CSV of all blocks, under one header."""
+    for number, block in enumerate(blocks):
+        yield from block.as_text(escape, separator, with_header=not number)
 
 
 def _fields(column: pa.Array, escape: Escape) -> list[Any]:
     if pa.types.is_floating(column.type):
         return column.to_pylist()
-    return _escaped(column.fill_null("").to_pylist(), escape)
+    texts, text_of_row = distinct(column)
+    return np.array(_escaped(texts, escape), object)[text_of_row].tolist()
 
 
 def _escaped(texts: list[str], escape: Escape) -> list[str]:
@@ -102,6 +111,28 @@ def _lines(rows: Iterable[Sequence[Any]], separator: str) -> str:
     text = io.StringIO()
     csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
     return text.getvalue()
+
+
+def _write_parquet(first: Predictions, rest: Iterable[Predictions], file: BinaryIO) -> None:
+    from pyarrow import parquet  # it takes long to import
+
+    table = first.as_table()
+    with parquet.ParquetWriter(file, table.schema) as writer:
+        writer.write_table(table)
+        for block in rest:
+            columns = zip(block.as_table().columns, table.schema, strict=True)
+            writer.write_table(pa.table([_in_type(*pair) for pair in columns], schema=table.schema))
+
+
+def _in_type(column: Cells, field: pa.Field) -> Cells:
+    """Give a column the type that it had in the first block. Only in JSON can it have another."""
+    try:
+        return as_texts(column) if column.type != field.type == pa.large_string() else column.cast(field.type)
+    except pa.ArrowException:
+        raise InputError(
+            f"the kept column '{field.name}' holds {field.type} in the first rows, and {column.type} later. "
+            "Give it one type, or write the predictions as CSV."
+        ) from None
 
 
 @dataclass(frozen=True)
@@ -121,13 +152,16 @@ class PredictionsFile:
             )
         self._kind(header).check(self.path)
 
-    def write(self, predictions: Predictions) -> None:
-        with self._kind(predictions.header).writing(self.path) as file:
+    def write(self, blocks: Iterable[Predictions]) -> None:
+        """Write one block or more, each as it comes. The file takes its place only when all are written."""
+        rest = iter(blocks)
+        first = next(rest)
+        with self._kind(first.header).writing(self.path) as file:
             if self._ending in PARQUET_ENDINGS:
-                pq.write_table(predictions.as_table(), file)
+                _write_parquet(first, rest, file)
                 return
             with self._compression.open(file, "wb") if self._compression else file as stream:
-                for piece in predictions.as_text(self.escape, self._separator):
+                for piece in as_text(chain([first], rest), self.escape, self._separator):
                     stream.write(piece.encode(errors="backslashreplace"))
 
     @property
@@ -152,7 +186,9 @@ class PredictionsFile:
 
     def _has_header(self, path: Path, header: list[str]) -> bool:
         if self._ending in PARQUET_ENDINGS:
-            return pq.read_schema(path).names == header
+            from pyarrow import parquet
+
+            return parquet.read_schema(path).names == header
         line = _lines([_escaped(header, self.escape)], self._separator).encode(errors="backslashreplace")
         with (self._compression or io).open(path, "rb") as file:
             return file.read(len(line)) == line

@@ -1,84 +1,192 @@
 """Why a row scored as it did: the columns, or words, without which its score falls most."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import sparse
-from sklearn.utils import gen_batches
 
-from imbal.datasets.layout import Layout
+from imbal.datasets.layout import CATEGORY, Layout
+from imbal.datasets.new_rows import NewRows
+from imbal.datasets.readers.file_cells import as_texts
 from imbal.errors import InputError
-from imbal.features import Rows, Words, take_rows
-from imbal.features.tabular import Columns, Table, columns_of
+from imbal.features import Rows, Words
+from imbal.features.tabular import Columns, Table, TableEncoder, columns_of
 from imbal.features.text import TextEncoder
-from imbal.models.contents import VALUES_AT_ONCE, Contents
+from imbal.matrices import Variants, batches
+from imbal.models.contents import Contents
 from imbal.models.profile import Categories, Numbers
-from imbal.progress import working
+from imbal.predictors.varying import variant_scores
 from imbal.scores import Scores
 
-LEAST_FALL = 1e-9
+LEAST_EFFECT = 1e-9
 MOST_CATEGORIES_TRIED = 4
+VALUES_AT_ONCE = 2**19  # of the variants' features and scores
 STORED_VALUES_AT_ONCE = 2**20  # in the copies of sparse rows that are scored together
+Advance = Callable[[int], None]  # is told of the rows that are done
 
 
-def reasons(contents: Contents, X: Rows, scores: Scores, most: int) -> list[list[str]]:
-    """Give up to `most` names per row. The score is the positive class's or, of more classes, the predicted one's."""
-    if not X.shape[0]:
-        return []
-    classes = np.ones(X.shape[0], int) if scores.n_classes == 2 else scores.predicted
-    own_scores = scores.values[np.arange(len(classes)), classes]
-    if isinstance(X, Words) or sparse.issparse(X):
-        return _of_sparse_rows(contents, X, classes, own_scores, most)
-    return _of_table(contents, X, classes, own_scores, most)
+class Reason(NamedTuple):
+    """Each row's first reason, or its second, and so on. All three are null in a row that has no more."""
+
+    name: pa.Array
+    value: pa.Array  # as the file has it. Of a word, how often the text has it
+    effect: pa.Array  # by how much it raised the score
 
 
-def _of_table(contents: Contents, X: Table, classes: np.ndarray, own_scores: np.ndarray, most: int) -> list[list[str]]:
-    if contents.profile is None:
+class _StandIn(NamedTuple):
+    """A typical value, to put in the place of a row's own."""
+
+    column: int
+    value: str | float
+    share: float  # among the column's stand-ins
+
+
+def check_explainable(contents: Contents) -> None:
+    is_table = isinstance(contents.encoder, TableEncoder)
+    if is_table and contents.profile is None:
         raise InputError("reasons need the training profile, which a model of format 1 lacks. Fit it again.")
+
+
+def reasons(
+    contents: Contents, rows: NewRows, scores: Scores, most: int, advance: Advance = lambda _: None
+) -> list[Reason]:
+    """Give `most` reasons for the score of the positive class or, of more classes, of the predicted one."""
+    check_explainable(contents)
+    X = rows.X
+    classes = np.ones(X.shape[0], int) if scores.n_classes == 2 else scores.predicted
+    if not X.shape[0]:
+        nothing = pa.array([], pa.string())
+        return [Reason(nothing, nothing, pa.array([], pa.float64()))] * most
+    if isinstance(X, Words) or sparse.issparse(X):
+        own_scores = scores.values[np.arange(len(classes)), classes]
+        found = _of_sparse_rows(contents, X, classes, own_scores, most)
+        advance(len(classes))
+        return found
+
+    places, effects = _strongest_columns(contents, X, classes, most, advance)
     names = _feature_names(contents.layout, X.shape[1])
-    stand_ins = [_typical_values(column) for column in contents.profile.columns]
-    batches = list(gen_batches(len(X), max(1, VALUES_AT_ONCE // len(names))))
     found = []
-    with working("Finding reasons", len(batches) * len(names)) as advance:
-        for batch in batches:
-            columns = columns_of(take_rows(X, batch))
-            falls = np.zeros((batch.stop - batch.start, len(names)))
-            for place, typical in enumerate(stand_ins):
-                if typical:
-                    falls[:, place] = own_scores[batch] - _mean_score(contents, columns, place, typical, classes[batch])
-                advance()
-            found += [_strongest(names, row, most) for row in falls]
+    for columns, effect in zip(places.T, effects.T, strict=True):
+        values = np.full(len(columns), None)
+        for place in np.unique(columns[effect > LEAST_EFFECT]):
+            chosen = np.flatnonzero(columns == place)
+            written = rows.written[names[place]].take(chosen) if rows.written else pa.array(X[chosen, place])
+            values[chosen] = as_texts(written).to_numpy(zero_copy_only=False)
+        found.append(_reason(names[columns], values, effect))
     return found
 
 
-def _typical_values(column: Numbers | Categories) -> list[tuple[str | float, float]]:
-    """Give the values that stand in for a row's own, each with its weight."""
-    if isinstance(column, Numbers):
-        return [(value, 1.0) for value in column.typical]
-    by_share = sorted([*column.shares.items(), ("", column.empty)], key=lambda pair: -pair[1])
-    return [(category, share) for category, share in by_share[:MOST_CATEGORIES_TRIED] if share]
+def _reason(names: np.ndarray, values: np.ndarray, effects: np.ndarray) -> Reason:
+    is_none = effects <= LEAST_EFFECT
+    return Reason(
+        pa.array(names, pa.string(), mask=is_none),
+        pa.array(values, pa.string(), mask=is_none),
+        pa.array(effects, mask=is_none),
+    )
 
 
-def _mean_score(
-    contents: Contents, columns: Columns, place: int, typical: list[tuple[str | float, float]], classes: np.ndarray
-) -> np.ndarray:
-    """Give each row's mean score with typical values in place of its own in one column."""
-    rows = np.arange(len(classes))
-    changed = list(columns)
-    tried = []
-    for value, _ in typical:
-        if isinstance(value, str):
-            changed[place] = pd.Categorical.from_codes(np.zeros(len(rows), int), [value])
-        else:
-            changed[place] = np.full(len(rows), value, float)
-        tried.append(contents.scores(changed).values[rows, classes])
-    return np.average(tried, axis=0, weights=[weight for _, weight in typical])
+def _strongest_columns(
+    contents: Contents, X: Table, classes: np.ndarray, most: int, advance: Advance
+) -> tuple[np.ndarray, np.ndarray]:
+    """Give rows × `most`: the columns' places, and by how much the score exceeds its mean over their stand-ins."""
+    assert contents.profile is not None
+    assert isinstance(contents.encoder, TableEncoder)
+    columns = columns_of(X)
+    kinds = list(contents.layout.features.values()) or [""] * len(columns)
+    profiles = enumerate(zip(contents.profile.columns, kinds, strict=True))
+    stand_ins = [stand_in for place, (known, kind) in profiles for stand_in in _stand_ins(place, known, kind)]
+    varier = _Varier(contents.encoder, columns, stand_ins)
+    shares = sparse.csr_matrix(
+        ([each.share for each in stand_ins], (np.arange(len(stand_ins)), [each.column for each in stand_ins])),
+        (len(stand_ins), max(len(columns), most)),
+    )
+
+    places = np.zeros((len(classes), most), int)
+    effects = np.zeros((len(classes), most))
+    n_classes = max(2, classes.max() + 1)
+    for batch in batches(len(classes), max(64, VALUES_AT_ONCE // (varier.changes + len(stand_ins) * n_classes + 1))):
+        variants = varier.variants([column[batch] for column in columns])
+        values = variant_scores(contents.predictor, variants).values
+        rows = np.arange(len(variants.X))
+        tried = values.reshape(len(rows), variants.count, -1)[rows, :, classes[batch]]
+        falls = (tried[:, -1:] - tried[:, :-1]) @ shares
+        places[batch] = np.argsort(-falls, axis=1, kind="stable")[:, :most]
+        effects[batch] = np.take_along_axis(falls, places[batch], axis=1)
+        advance(len(rows))
+    return np.minimum(places, len(columns) - 1), effects
+
+
+def _stand_ins(place: int, known: Numbers | Categories, kind: str) -> list[_StandIn]:
+    if isinstance(known, Numbers):
+        return [_StandIn(place, value, times / len(known.typical)) for value, times in Counter(known.typical).items()]
+    if kind != CATEGORY:  # a free text has no typical value
+        return [_StandIn(place, "", 1.0)]
+    by_share = sorted([*known.shares.items(), ("", known.empty)], key=lambda pair: -pair[1])[:MOST_CATEGORIES_TRIED]
+    total = sum(share for _, share in by_share)
+    return [_StandIn(place, category, share / total) for category, share in by_share if share]
+
+
+class _Varier:
+    """Encodes rows with each stand-in in turn. Stand-ins that share no feature are encoded in one go."""
+
+    def __init__(self, encoder: TableEncoder, columns: Columns, stand_ins: list[_StandIn]) -> None:
+        self._encoder = encoder
+        self._stand_ins = stand_ins
+        features_of_columns = _features_of_columns(encoder, columns)
+        touched = [np.asarray(features_of_columns[each.column], int) for each in stand_ins]
+        self._features = np.concatenate([np.zeros(0, int), *touched])
+        self._owners = np.arange(len(stand_ins)).repeat([len(features) for features in touched])
+        self.changes = len(self._features)
+
+        self._rounds: list[list[int]] = []
+        taken: list[set[int]] = []
+        for number, features in enumerate(touched):
+            free = (place for place, used in enumerate(taken) if used.isdisjoint(features.tolist()))
+            place = next(free, len(taken))
+            if place == len(taken):
+                taken.append(set())
+                self._rounds.append([])
+            taken[place].update(features.tolist())
+            self._rounds[place].append(number)
+
+    def variants(self, columns: Columns) -> Variants:
+        """Give a variant for each stand-in, and last the row as it is."""
+        rows = len(columns[0])
+        values = np.empty((rows, self.changes))
+        for numbers in self._rounds:
+            changed = list(columns)
+            for number in numbers:
+                stand_in = self._stand_ins[number]
+                changed[stand_in.column] = _filled_with(stand_in.value, rows)
+            changes = np.flatnonzero(np.isin(self._owners, numbers))
+            values[:, changes] = self._encoder.transform(changed)[:, self._features[changes]]
+        X = self._encoder.transform(columns)
+        return Variants(X, len(self._stand_ins) + 1, self._owners, self._features, values)
+
+
+def _features_of_columns(encoder: TableEncoder, columns: Columns) -> list[list[int]]:
+    is_category = np.array([isinstance(column, pd.Categorical) for column in columns])
+    found: list[list[int]] = [[] for _ in columns]
+    of_numbers = np.flatnonzero(~is_category)
+    owners = [*of_numbers, *np.flatnonzero(is_category).repeat([len(known) for known in encoder.categories])]
+    for feature, column in enumerate([*owners, *of_numbers[encoder.flagged]]):
+        found[column].append(feature)
+    return found
+
+
+def _filled_with(value: str | float, rows: int) -> np.ndarray | pd.Categorical:
+    if isinstance(value, str):
+        return pd.Categorical.from_codes(np.zeros(rows, int), [value])
+    return np.full(rows, value, float)
 
 
 def _of_sparse_rows(
     contents: Contents, X: Rows, classes: np.ndarray, own_scores: np.ndarray, most: int
-) -> list[list[str]]:
+) -> list[Reason]:
     """Score a copy of each row without each of its stored values."""
     if isinstance(contents.encoder, TextEncoder):
         is_known = contents.encoder.knows(X.words)  # no other word can move a score
@@ -90,17 +198,20 @@ def _of_sparse_rows(
     sizes = np.diff(matrix.indptr)
     row_of_value = np.arange(len(sizes)).repeat(sizes)
     falls = own_scores[row_of_value]
-    batches = list(_batches_of_total(sizes[row_of_value], STORED_VALUES_AT_ONCE))
-    with working("Finding reasons", len(batches)) as advance:
-        for batch in batches:
-            rows = row_of_value[batch]
-            left_out = (matrix.data[batch], matrix.indices[batch], np.arange(len(rows) + 1))
-            copies = matrix[rows] - sparse.csr_matrix(left_out, (len(rows), len(names)))
-            scores = contents.scores(Words(copies, names) if isinstance(X, Words) else copies)
-            falls[batch] -= scores.values[np.arange(len(rows)), classes[rows]]
-            advance()
-    per_row = map(slice, matrix.indptr[:-1], matrix.indptr[1:])
-    return [_strongest(names[matrix.indices[values]], falls[values], most) for values in per_row]
+    for batch in _batches_of_total(sizes[row_of_value], STORED_VALUES_AT_ONCE):
+        rows = row_of_value[batch]
+        left_out = (matrix.data[batch], matrix.indices[batch], np.arange(len(rows) + 1))
+        copies = matrix[rows] - sparse.csr_matrix(left_out, (len(rows), len(names)))
+        scores = contents.scores(Words(copies, names) if isinstance(X, Words) else copies)
+        falls[batch] -= scores.values[np.arange(len(rows)), classes[rows]]
+
+    # One more value, without an effect, stands for the reasons that a row lacks.
+    order = np.append(np.lexsort([-falls, row_of_value]), len(falls))
+    all_names = np.append(names[matrix.indices], "")
+    values = np.append(as_texts(pa.array(matrix.data)).to_numpy(zero_copy_only=False), "")
+    falls = np.append(falls, 0)
+    chosen = [order[np.where(place < sizes, matrix.indptr[:-1] + place, -1)] for place in range(most)]
+    return [_reason(all_names[places], values[places], falls[places]) for places in chosen]
 
 
 def _batches_of_total(sizes: np.ndarray, total: int) -> Iterator[slice]:
@@ -108,11 +219,6 @@ def _batches_of_total(sizes: np.ndarray, total: int) -> Iterator[slice]:
     batch_numbers = np.cumsum(sizes, dtype=np.int64) // total
     starts = np.flatnonzero(np.diff(batch_numbers, prepend=-1))
     return map(slice, starts, [*starts[1:], len(sizes)])
-
-
-def _strongest(names: np.ndarray, falls: np.ndarray, most: int) -> list[str]:
-    order = np.argsort(-falls, kind="stable")[:most]
-    return names[order[falls[order] > LEAST_FALL]].tolist()
 
 
 def _feature_names(layout: Layout, width: int) -> np.ndarray:

@@ -1,65 +1,121 @@
-"""Score a file or a data frame with a model, and say what is odd about its rows."""
+"""Score a file or a data frame with a model, a block at a time, and say what is odd about its rows."""
 
-from collections.abc import Sequence
-from os import PathLike
-from pathlib import Path
-from typing import NamedTuple, TypeAlias
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from imbal.datasets.amounts import cost_array
-from imbal.datasets.checks import unseen_warning
 from imbal.datasets.file_options import FileOptions
-from imbal.datasets.new_rows import NewRows, read_new_rows
+from imbal.datasets.frames import Source
+from imbal.datasets.new_rows import NewRows, cells_in_blocks, rows_in
+from imbal.datasets.readers.file_cells import FileCells
 from imbal.deciding.stakes import by_expected_cost
-from imbal.errors import InputError
+from imbal.errors import InputError, counted
 from imbal.features import Rows
 from imbal.features.tabular import TableEncoder, columns_of
 from imbal.foreign.calling import what_failed
 from imbal.models.archive import MEND_VERSIONS
-from imbal.models.contents import About, Contents
+from imbal.models.contents import About, Contents, ScoreIsNoNumber
 from imbal.models.profile import has_no_features
+from imbal.models.watching import Watch
 from imbal.notes import collected_notes
 from imbal.scores import Scores
 
-Source: TypeAlias = pd.DataFrame | str | PathLike[str]
-
 
 class Scored(NamedTuple):
+    rows: NewRows
     scores: Scores
-    warnings: list[str]  # about the rows
+    costs: np.ndarray | None  # rows × classes, if the model decides by each row's own
 
 
-def read_rows(
-    about: About, contents: Contents, source: Source, options: FileOptions, keep: Sequence[str] = ()
-) -> NewRows:
-    """Read new rows as the model's training rows were read."""
-    if not isinstance(source, pd.DataFrame | str | PathLike):
-        raise InputError(f"the rows must be a data frame or a path, not a {type(source).__name__}.")
-    if not isinstance(source, pd.DataFrame):
-        source = Path(source)
-    if about.missing:
-        options = options.model_copy(update={"missing": [*about.missing, *options.missing]})
-    amounts = dict.fromkeys(about.cost_columns if about.decides_by_row_costs else (), "cost")
-    return read_new_rows(source, contents.layout, options, keep, amounts)
+class Scorer:
+    """Scores the blocks of one file, and gathers what is odd about all of them."""
 
+    def __init__(self, about: About, contents: Contents, options: FileOptions) -> None:
+        self._about = about
+        self._contents = contents
+        self._options = options
+        if about.missing:
+            self._options = options.model_copy(update={"missing": [*about.missing, *options.missing]})
+        self._cost_columns = about.cost_columns if about.decides_by_row_costs else []
+        self._watch = contents.profile and Watch(contents.profile, contents.layout, about.classes)
+        self._remarks: dict[str, None] = {}
+        self._warnings: dict[str, str] = {}
+        self._empty_rows = 0
+        self._first_empty_row = ""
 
-def score(about: About, contents: Contents, rows: NewRows) -> Scored:
-    X = rows.X
-    if not X.shape[0]:
-        return Scored(Scores(np.empty((0, len(about.classes))), "probabilities"), rows.warnings)
-    if isinstance(X, pd.DataFrame) and contents.profile:
-        X = columns_of(X)  # taking a frame apart costs more than scoring a few rows, so it is done once
-    try:
-        with collected_notes() as notes:
-            scores = contents.scores(X)
-        if about.costs and about.decides_by_row_costs:
-            scores = by_expected_cost(scores, cost_array(about.costs, rows.amounts))
-        drift = _drift(about, contents, X, scores)
-    except (Exception, SystemExit) as error:  # as in a cell, a method may fail in any way
-        raise InputError(_failure(about, error)) from error
-    return Scored(scores, [*rows.warnings, *drift, *notes])
+    @property
+    def remarks(self) -> list[str]:
+        """About finding the table in the file."""
+        return list(self._remarks)
+
+    @property
+    def warnings(self) -> list[str]:
+        """About the rows that were scored so far."""
+        found = list(self._warnings.values())
+        if self._empty_rows:
+            count = counted(self._empty_rows, "row")
+            found.insert(0, f"scored {count} of empty cells, first at {self._first_empty_row}")
+        return found + (self._watch.warnings() if self._watch else [])
+
+    def cells(self, source: Source, others: Sequence[str] = ()) -> Iterator[FileCells]:
+        """Find the table's blocks. `others` are the columns that are wanted beside the model's own."""
+        return cells_in_blocks(source, self._contents.layout, self._options, [*others, *self._cost_columns])
+
+    def blocks(self, source: Source, keep: Sequence[str] = ()) -> Iterator[Scored]:
+        """Score each block. There is always one, even if it has no rows."""
+        for raw in self.cells(source, keep):
+            yield self.score(raw, keep)
+
+    def score(self, raw: FileCells, keep: Sequence[str] = ()) -> Scored:
+        self._remarks.update(dict.fromkeys(raw.warnings))
+        if raw.empty_rows and not self._empty_rows:
+            self._first_empty_row = f"{raw.unit} {raw.empty_rows[0]}"
+        self._empty_rows += len(raw.empty_rows)
+        rows = rows_in(raw, self._contents.layout, self._options, keep, dict.fromkeys(self._cost_columns, "cost"))
+        self._warn(rows.warnings)
+        X = rows.X
+        if isinstance(X, pd.DataFrame) and self._watch:
+            X = columns_of(X)  # taking a frame apart costs more than scoring a few rows, so it is done once
+        scores = self._scores(X, raw)
+        costs = None
+        if self._about.costs and self._cost_columns:
+            costs = cost_array(self._about.costs, rows.amounts)
+            scores = by_expected_cost(scores, costs)
+        self._look_at(X, scores)
+        return Scored(rows, scores, costs)
+
+    def _scores(self, X: Rows, raw: FileCells) -> Scores:
+        if not len(raw.cells):
+            return Scores(np.empty((0, len(self._about.classes))), "probabilities")
+        try:
+            with collected_notes() as notes:
+                scores = self._contents.scores(X)
+        except ScoreIsNoNumber as error:
+            mend = "Look for values of extreme size."
+            raise InputError(f"{raw.place(error.row)}: the model's score is not a number. {mend}") from None
+        except (Exception, SystemExit) as error:  # as in a cell, a method may fail in any way
+            raise InputError(_failure(self._about, error)) from error
+        self._warn(notes)
+        return scores
+
+    def _look_at(self, X: Rows, scores: Scores) -> None:
+        contents = self._contents
+        if not len(scores.values):
+            return
+        if not (self._watch and contents.profile):
+            self._warn(_unseen_categories(contents, X))
+            return
+        featureless = 0 if contents.profile.columns else int(has_no_features(contents.encoder.transform(X)).sum())
+        self._watch.add(X, featureless, scores.predicted)
+
+    def _warn(self, texts: Iterable[str]) -> None:
+        """Keep the first of the warnings that differ only in the place or the count of their block."""
+        for text in texts:
+            self._warnings.setdefault(re.sub(r"('[^']*')|\d[\d,]*", r"\1", text), text)
 
 
 def _failure(about: About, error: BaseException) -> str:
@@ -70,17 +126,10 @@ def _failure(about: About, error: BaseException) -> str:
     return message if is_as_fitted else f"{message} {MEND_VERSIONS}"
 
 
-def _drift(about: About, contents: Contents, X: Rows, scores: Scores) -> list[str]:
-    if contents.profile is None:
-        return _unseen_categories(contents, X)
-    is_featureless = np.zeros(0, bool)
-    if not contents.profile.columns:
-        is_featureless = has_no_features(contents.encoder.transform(X))
-    return contents.profile.drift(contents.layout, X, is_featureless, scores, about.classes)
-
-
 def _unseen_categories(contents: Contents, X: Rows) -> list[str]:
     """Give the one kind of warning that a model without a profile can."""
+    from imbal.datasets.checks import unseen_warning  # the checks take long to import
+
     if not (isinstance(X, pd.DataFrame) and isinstance(contents.encoder, TableEncoder)):
         return []
     columns = zip(X.select_dtypes("category").items(), contents.encoder.categories, strict=True)

@@ -8,12 +8,12 @@ import pyarrow as pa
 import pytest
 from helpers import frame
 from pyarrow import parquet
+from saved_files import read_new_rows
 
 from imbal import InputError
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.layout import Layout
 from imbal.datasets.loading import load_rows
-from imbal.datasets.new_rows import read_new_rows
 from imbal.datasets.readers.file_cells import as_texts
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Store
@@ -354,10 +354,10 @@ def test_kept_columns_are_as_written_and_beside_their_rows():
     assert len(rows.X) == 3
 
 
-def test_a_row_of_empty_cells_gets_a_warning():
+def test_a_row_of_empty_cells_is_noted():
     Path("new.csv").write_text("x,other\n1,1\n,\n2,1\n")
     rows = read(Path("new.csv"), trained_on_column(["1", "2"]))
-    assert rows.warnings == ["scored 1 row of empty cells, first at line 3"]
+    assert rows.empty_rows == [3]
 
 
 def test_long_ids_beside_a_gap_are_kept_digit_for_digit():

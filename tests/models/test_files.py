@@ -205,7 +205,8 @@ def test_a_format_3_model_scores_as_it_did(cli):
     """Never write this fixture anew."""
     model = FORMAT_3 / "models" / "table-budget.imbal"
     found = pd.read_csv(io.StringIO(cli("predict", model, FORMAT_3 / "table.csv", "--reasons", 1).stdout))
-    pd.testing.assert_frame_equal(found, pd.read_csv(model.with_suffix(".csv")), rtol=1e-9)
+    expected = pd.read_csv(model.with_suffix(".csv"))
+    pd.testing.assert_frame_equal(found[list(expected)], expected, rtol=1e-9)
 
 
 def test_a_model_replaces_no_other_file():

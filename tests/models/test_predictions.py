@@ -137,7 +137,10 @@ def test_long_ids_are_kept_digit_for_digit(predict):
 
 def test_a_header_alone_gives_a_header_alone(predict):
     frame()[:0].assign(name="").to_csv("new.csv", index=False)
-    assert predict("--keep", "name", "--reasons", 1, "--strict").stdout == "name,prediction,score,reason_1\n"
+    assert (
+        predict("--keep", "name", "--reasons", 1, "--strict").stdout
+        == "name,prediction,score,reason_1,reason_1_value,reason_1_effect\n"
+    )
 
 
 def test_remarks_on_reading_do_not_fail_a_strict_run(predict):
