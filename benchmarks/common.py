@@ -71,6 +71,22 @@ def made_up(rows, features=30, share=0.01):
     return X, y
 
 
+def enlarged(X, y, times):
+    """For timing alone: draw `times` as many rows, with a fifth of each row's values from others of its class.
+
+    Plain copies would grow the very same trees, and noise would turn every column into a continuous one.
+    """
+    rng = np.random.default_rng(0)
+    more_X = np.tile(X, (times, 1))
+    more_y = np.tile(y, times)
+    for label in np.unique(y):
+        own = X[y == label]
+        rows = more_X[more_y == label]
+        others = np.take_along_axis(own, rng.integers(len(own), size=rows.shape), axis=0)
+        more_X[more_y == label] = np.where(rng.random(rows.shape) < 0.2, others, rows)
+    return more_X, more_y
+
+
 def cpu_seconds(work, *arguments):
     start = time.process_time()
     work(*arguments)

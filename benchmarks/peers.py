@@ -45,6 +45,26 @@ def lightgbm_boosting(bins):
     return estimator(LGBMClassifier, max_bin=bins, n_jobs=1, verbose=-1)
 
 
+def xgboost_boosting():
+    """Grown as imbal grows it: 64 bins, the best leaf first, up to 31 leaves, and no L2 penalty.
+
+    XGBoost cannot ask for 20 rows in a leaf, and keeps its own rule of a Hessian of 1.
+    """
+    from xgboost import XGBClassifier
+
+    shape = {"grow_policy": "lossguide", "max_leaves": 31, "max_depth": 0, "max_bin": 64}
+    return estimator(XGBClassifier, n_estimators=100, learning_rate=0.1, reg_lambda=0, n_jobs=1, **shape)
+
+
+def onedal(name):
+    """Give one of oneDAL's forests, on one thread. Its defaults are scikit-learn's, but for 256 bins."""
+    import daal4py
+    from sklearnex import ensemble
+
+    daal4py.daalinit(1)
+    return estimator(getattr(ensemble, name), n_jobs=1)
+
+
 def ydf_forest(X, y, test_X):
     """With scikit-learn's settings: full depth, and the mean of the leaves' shares."""
     import ydf

@@ -7,6 +7,7 @@ import warnings
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import peers
 from common import (
     BOOSTING,
@@ -14,6 +15,7 @@ from common import (
     IMBAL,
     NAMED_SETS,
     cpu_seconds,
+    enlarged,
     fit,
     load,
     made_up,
@@ -72,13 +74,36 @@ def report(title, rows):
 
 
 def forests():
-    folds, extra_trees = first_folds(NAMED_SETS), peers.estimator(ExtraTreesClassifier)
+    folds = first_folds(NAMED_SETS)
+    forest_rivals = [
+        ("oneDAL", peers.onedal("RandomForestClassifier"), 3.5),
+        ("YDF", peers.ydf_forest, None),
+        ("scikit-learn", FOREST, 15),
+    ]
+    extra_rivals = [
+        ("oneDAL", peers.onedal("ExtraTreesClassifier"), 2.5),
+        ("scikit-learn", peers.estimator(ExtraTreesClassifier), None),
+    ]
     rows = [
-        *compare("random-forest", folds, [("scikit-learn", FOREST, 15), ("YDF", peers.ydf_forest, None)]),
+        *compare("random-forest", folds, forest_rivals),
+        *compare("extra-trees", folds, extra_rivals),
         *compare("balanced-random-forest", folds, [("imbalanced-learn", BALANCED, 15)]),
-        *compare("extra-trees", folds, [("scikit-learn", extra_trees, None)]),
     ]
     report("CPU seconds on the ten sets", rows)
+
+
+def fastest_peers(folds):
+    """Set each kind of ensemble against its fastest peer alone."""
+    return [
+        *compare("random-forest", folds, [("oneDAL", peers.onedal("RandomForestClassifier"), 3.5)]),
+        *compare("extra-trees", folds, [("oneDAL", peers.onedal("ExtraTreesClassifier"), 2.5)]),
+        *compare("gradient-boosting", folds, [("XGBoost, 64 bins", peers.xgboost_boosting(), 3)], **BOOSTING),
+    ]
+
+
+def ten_times():
+    folds = [(*enlarged(X, y, 10), np.tile(test_X, (10, 1))) for X, y, test_X in first_folds(NAMED_SETS)]
+    report("CPU seconds on the ten sets, at ten times their rows", fastest_peers(folds))
 
 
 def papers():
@@ -104,13 +129,15 @@ def lightgbms(target):
 
 
 def boosting():
-    rows = compare("gradient-boosting", first_folds(NAMED_SETS), lightgbms(3), **BOOSTING)
+    rivals = [("XGBoost, 64 bins", peers.xgboost_boosting(), 3), *lightgbms(3)]
+    rows = compare("gradient-boosting", first_folds(NAMED_SETS), rivals, **BOOSTING)
     report("CPU seconds on the ten sets", rows)
 
 
 def large_boosting():
     X, y = made_up(MILLION)
-    rows = compare("gradient-boosting", [(X, y, X[: MILLION // 10])], lightgbms(1), **BOOSTING)
+    rivals = [("XGBoost, 64 bins", peers.xgboost_boosting(), None), *lightgbms(1)]
+    rows = compare("gradient-boosting", [(X, y, X[: MILLION // 10])], rivals, **BOOSTING)
     report("CPU seconds on 1,000,000 × 30", rows)
 
 
@@ -142,4 +169,4 @@ def whole_run():
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     with threadpool_limits(1):
-        run_parts(forests, papers, multiclass, boosting, large_boosting, two_cores, whole_run)
+        run_parts(forests, papers, multiclass, boosting, ten_times, large_boosting, two_cores, whole_run)

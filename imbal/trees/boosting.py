@@ -1,4 +1,4 @@
-"""Second-order gradient boosting of the log loss, with cuts between a fold's buckets."""
+"""Second-order gradient boosting of the log loss, with cuts between bins."""
 
 import math
 from collections.abc import Iterator
@@ -9,17 +9,16 @@ from threading import Event
 
 import numpy as np
 
-from imbal.trees.buckets import BUCKETS
+from imbal.trees.bins import BINS, find_thresholds, to_bins
 from imbal.trees.histograms import GROWTH, LANES, Cuts, Mail, Rules, Sapling, Shard, advance
 from imbal.trees.nodes import NODE
 from imbal.trees.ranked import ONE_ROOT, RankedBag, RankedFold
-from imbal.trees.shards import draw_rows, fill_columns, fill_pairs, fill_words
+from imbal.trees.shards import draw_rows, fill_pairs, fill_words
 from imbal.trees.trees import Trees
 
 ROWS_PER_THREAD = 50_000  # with fewer, threads mostly wait for each other
 MIN_CURVE = 1e-3  # the least Hessian of a leaf, for rows of weight 1, as in LightGBM and scikit-learn
 PAUSE = 2e-4  # seconds between looks at the mail
-VALUES_AT_ONCE = 2**16  # so few stay in the cache
 ABSENT = 1e-12  # the share of a class that the bag lacks
 
 
@@ -68,9 +67,10 @@ def boost(
     rules = _rules(bag.weights, learning_rate, l2, min_samples_leaf, max_depth, max_leaves)
     with ThreadPoolExecutor(jobs) as pool:
         origins = [bag.origin[number::jobs] for number in range(jobs)]
-        columns, used = zip(*(pool.map if jobs > 1 else map)(partial(_columns, ranked, bag), origins), strict=True)
-        cuts = _cuts(ranked, bag, np.any(used, axis=0))
-        mail = Mail(np.empty((2, jobs, 2, len(cuts.buckets)), np.int64), np.zeros(1, np.int64))
+        thresholds = find_thresholds(ranked.X, bag.extra, bag.origin)
+        columns = tuple((pool.map if jobs > 1 else map)(partial(to_bins, ranked.X, bag.extra, thresholds), origins))
+        cuts = _cuts(thresholds)
+        mail = Mail(np.empty((2, jobs, 2, len(cuts.thresholds)), np.int64), np.zeros(1, np.int64))
         features = min(max_features or width, width)
         plan = _Plan(bag, baselines, rules, cuts, size, features, subsample, seed, jobs, mail, Event())
         grown = _grow_together(plan, columns, pool)
@@ -103,47 +103,9 @@ def _rules(
     )
 
 
-def _columns(ranked: RankedFold, bag: RankedBag, origin: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    width = ranked.X.shape[1]
-    columns, used = np.empty((width, len(origin)), np.uint8), np.zeros((width, BUCKETS), bool)
-    fill_columns(ranked.ranking.buckets, bag.extra_buckets, np.ascontiguousarray(origin), columns, used)
-    return columns, used
-
-
-def _cuts(ranked: RankedFold, bag: RankedBag, used: np.ndarray) -> Cuts:
-    """Put a threshold midway between each bucket's values and the next one's.
-
-    A bucket's edge would part the rows alike, but it is some row's exact value, which a model must not hold.
-    The threshold after a feature's last bucket is never taken.
-    """
-    least, most = _ranges_of_buckets(ranked, bag)
-    features, buckets = used.nonzero()
-    below = most[features, buckets]
-    above = np.roll(least[features, buckets], -1)
-    midway = below / 2 + above / 2
-    # Between neighbouring floats, the midpoint can round to the upper one.
-    thresholds = np.where((below <= midway) & (midway < above), midway, below)
-    starts = np.searchsorted(features, np.arange(len(used) + 1))
-    return Cuts(starts.astype(np.uint64), buckets.astype(np.uint8), thresholds)
-
-
-def _ranges_of_buckets(ranked: RankedFold, bag: RankedBag) -> tuple[np.ndarray, np.ndarray]:
-    """Give the least and the greatest of the bag's values in each bucket, as features × buckets."""
-    width = ranked.X.shape[1]
-    least = np.full(width * BUCKETS, np.inf)
-    most = np.full(width * BUCKETS, -np.inf)
-    is_extra = bag.origin >= len(ranked.X)
-    sources = [
-        (ranked.X, ranked.ranking.buckets, bag.origin[~is_extra]),
-        (bag.extra, bag.extra_buckets, bag.origin[is_extra] - len(ranked.X)),
-    ]
-    for X, buckets, rows in sources:
-        for block in np.array_split(rows, 1 + len(rows) * width // VALUES_AT_ONCE):
-            places = (buckets.take(block, axis=0) + BUCKETS * np.arange(width)).ravel()
-            values = X.take(block, axis=0).ravel()
-            np.minimum.at(least, places, values)
-            np.maximum.at(most, places, values)
-    return least.reshape(width, BUCKETS), most.reshape(width, BUCKETS)
+def _cuts(thresholds: np.ndarray) -> Cuts:
+    bins = 1 + np.isfinite(thresholds).sum(axis=1)
+    return Cuts(np.append(0, bins.cumsum()).astype(np.uint64), thresholds[np.arange(BINS) < bins[:, None]])
 
 
 def _grow_together(plan: _Plan, columns: tuple[np.ndarray, ...], pool: ThreadPoolExecutor) -> list[Trees]:
@@ -164,7 +126,7 @@ def _shard(number: int, columns: np.ndarray, features: int) -> Shard:
     rows = columns.shape[1]
     words, pairs = np.empty((math.ceil(features / LANES), rows), np.uint64), np.empty(2 * rows, np.int64)
     order, spare = np.empty((2, rows), np.uint32)
-    return Shard(number, columns, words, pairs, order, spare, np.zeros(2 * LANES * BUCKETS, np.int64))
+    return Shard(number, columns, words, pairs, order, spare, np.zeros(2 * LANES * BINS, np.int64))
 
 
 def _sapling(rules: Rules, cells: int) -> Sapling:
@@ -181,7 +143,7 @@ def _grow_all(plan: _Plan, shard: Shard) -> Iterator[Trees]:
     is_class = labels == (np.arange(len(plan.baselines))[:, None] if len(plan.baselines) > 1 else [[1]])
     # Odds, not their logarithms: a tree then costs an exponential per leaf, not one per row.
     odds, all_odds = np.exp(plan.baselines)[:, None].repeat(len(labels), axis=1), np.empty(len(labels))
-    rng, tree = np.random.default_rng(plan.seed), _sapling(rules, len(plan.cuts.buckets))
+    rng, tree = np.random.default_rng(plan.seed), _sapling(rules, len(plan.cuts.thresholds))
     features, units = np.arange(width), (rules.slope_unit, rules.curve_unit, rules.count_bits)
     if plan.max_features == width:
         fill_words(shard.columns, features, shard.words)

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from numba import float64, uint8, uint64
 
-from imbal.trees.compiling import kernel, pasted, reads, writes
+from imbal.trees.compiling import index, inner, kernel, pasted, reads, writes
 
 BUCKETS = 64  # so that a set of buckets is one machine word
 SAMPLE = 512  # rows that place the edges; any edges give the same best split
@@ -66,13 +66,25 @@ def _fill_edges(columns: np.ndarray, scratch: np.ndarray, edges: np.ndarray, wid
         wide[column] = ~narrow
 
 
+@inner
+def bucket_of(edges: np.ndarray, column: np.uint64, value: float) -> np.uint64:
+    """Find the first of a column's edges that the value does not pass, by a binary search without branches."""
+    bucket = index(0)
+    for level in range(5, -1, -1):
+        step = index(1 << level)
+        bucket += step * index(edges[column, bucket + step - index(1)] < value)
+    return bucket
+
+
+@inner
+def midway(below: float, above: float) -> float:
+    """Give the threshold between two values. Between neighbouring floats, the midpoint can round to the upper one."""
+    midpoint = below / 2 + above / 2
+    return midpoint if below <= midpoint < above else below
+
+
 @kernel(reads(float64, 2), reads(float64, 2), writes(uint8, 2))
 def _fill_buckets(X: np.ndarray, edges: np.ndarray, buckets: np.ndarray) -> None:
-    """A binary search without branches."""
-    for row in range(X.shape[0]):
-        for column in range(X.shape[1]):
-            value, bucket = X[row, column], np.uint64(0)
-            for level in range(5, -1, -1):
-                step = np.uint64(1 << level)
-                bucket += step * np.uint64(edges[column, bucket + step - np.uint64(1)] < value)
-            buckets[row, column] = bucket
+    for row in range(index(X.shape[0])):
+        for column in range(index(X.shape[1])):
+            buckets[row, column] = bucket_of(edges, column, X[row, column])

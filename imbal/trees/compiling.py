@@ -1,11 +1,11 @@
-"""How the kernels are compiled and cached.
+"""Compile kernels, and keep them in numba's cache."""
 
-numba's cache misses edits to a kernel in another file, so kernels call only those of their own file.
-"""
-
+import hashlib
 import logging
+import re
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any
 
@@ -18,6 +18,8 @@ from imbal.progress import working
 from imbal.trees.nodes import NODE
 
 log = logging.getLogger(__name__)
+
+SIBLING_IMPORT = re.compile(rb"^from imbal\.trees\.(\w+) import", re.MULTILINE)
 
 _KERNEL: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
 # For the functions that kernels call. They are never called from Python, so they need no wrappers.
@@ -60,6 +62,8 @@ def kernel(*arguments: Any) -> Callable[[Callable], Any]:
 def _through_cache(function: Callable, arguments: tuple) -> Any:
     """Load a kernel, or compile and save it. Give None if there is no cache to read."""
     try:
+        # numba notices edits to a kernel's own file alone, but it names the cached files after the kernel.
+        function.__qualname__ = f"{function.__name__}_{_digest(Path(function.__code__.co_filename))}"
         compiled = numba.njit(cache=True, **_KERNEL)(function)
     except (RuntimeError, OSError):  # numba found no folder that it may write to
         return None
@@ -69,6 +73,14 @@ def _through_cache(function: Callable, arguments: tuple) -> Any:
     except (OSError, EOFError, UnpicklingError):  # the folder is read-only or full, or a file in it was cut short
         _warn_of_no_cache()
     return compiled if compiled.signatures else None  # a kernel that could not be saved still works
+
+
+@cache
+def _digest(file: Path) -> str:
+    """Hash a file of kernels together with those that it imports from this package."""
+    source = file.read_bytes()
+    imported = [_digest(file.with_stem(name.decode())) for name in SIBLING_IMPORT.findall(source)]
+    return hashlib.sha256(source + "".join(imported).encode()).hexdigest()[:12]
 
 
 def _without_cache(function: Callable, arguments: tuple) -> Any:

@@ -15,7 +15,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from imbal.trees.buckets import BUCKETS
+from imbal.trees.bins import BINS
 from imbal.trees.compiling import index, inner, on_first_call, signed
 
 LANES = 8  # features that are summed in one pass: their buckets fill one machine word
@@ -38,14 +38,13 @@ class Shard(NamedTuple):
     pairs: np.ndarray  # each row's slope, then its mass
     order: np.ndarray
     spare: np.ndarray
-    sums: np.ndarray  # LANES × BUCKETS pairs; all zero between passes
+    sums: np.ndarray  # LANES × BINS pairs; all zero between passes
 
 
 class Cuts(NamedTuple):
     """Feature f's buckets in use, and the thresholds after them, are at starts[f]:starts[f + 1]."""
 
     starts: np.ndarray
-    buckets: np.ndarray
     thresholds: np.ndarray
 
 
@@ -140,7 +139,7 @@ def _sum_rows(shard: Shard, words: np.ndarray, start: int, end: int) -> None:
         word, slope, mass = words[row], shard.pairs[row + row], shard.pairs[row + row + index(1)]
         for lane in range(LANES):
             bucket = word >> index(8 * lane) & index(255)
-            _add_pair(shard.sums, index(2 * BUCKETS * lane) + bucket + bucket, slope, mass)
+            _add_pair(shard.sums, index(2 * BINS * lane) + bucket + bucket, slope, mass)
 
 
 @inner
@@ -150,14 +149,15 @@ def _fill_histogram(shard: Shard, cuts: Cuts, features: np.ndarray, node: Any, h
         if place % LANES == 0:
             _sum_rows(shard, shard.words[place // LANES], node.start, node.end)
         slope = mass = 0
-        for cut in range(cuts.starts[features[place]], cuts.starts[features[place] + 1]):
-            at = index(2 * (place % LANES * BUCKETS + cuts.buckets[cut]))
+        at = index(2 * BINS * (place % LANES))
+        for _ in range(cuts.starts[features[place]], cuts.starts[features[place] + 1]):
             slope, mass = slope + sums[at], mass + sums[at + index(1)]
             sums[at] = sums[at + index(1)] = 0
             histogram[0, cell], histogram[1, cell] = slope, mass
             cell += index(1)
+            at += index(2)
     for lane in range(len(features) % LANES or LANES, LANES):  # the last word's empty lanes all say bucket 0
-        sums[2 * BUCKETS * lane] = sums[2 * BUCKETS * lane + 1] = 0
+        sums[2 * BINS * lane] = sums[2 * BINS * lane + 1] = 0
 
 
 @inner
@@ -300,8 +300,9 @@ def _split(tree: Sapling, rules: Rules, shard: Shard, cuts: Cuts, features: np.n
     node, out, histogram = tree.growth[at], tree.nodes[at], tree.histograms[tree.slots[tree.counters[OPEN]]]
     feature, cut = _locate(cuts, features, node.cell)
     out.left, out.feature, out.threshold, out.decrease = left, feature, cuts.thresholds[cut], node.gain / 2
-    middle = _partition(shard, shard.columns[feature], cuts.buckets[cut], node.start, node.end)
-    other = _partition(shard, shard.columns[feature], cuts.buckets[cut], node.rest, node.stop)
+    last = cut - signed(cuts.starts[feature])
+    middle = _partition(shard, shard.columns[feature], last, node.start, node.end)
+    other = _partition(shard, shard.columns[feature], last, node.rest, node.stop)
     slope, mass = histogram[0, node.cell], histogram[1, node.cell]
     _add_leaf(tree, (node.start, middle, node.rest, other), node.depth + 1, slope, mass)
     _add_leaf(tree, (middle, node.end, other, node.stop), node.depth + 1, node.slope - slope, node.mass - mass)

@@ -29,7 +29,6 @@ class RankedBag(NamedTuple):
     labels: np.ndarray
     weights: np.ndarray
     extra: np.ndarray
-    extra_buckets: np.ndarray
 
 
 class RankedFold:
@@ -104,16 +103,16 @@ class RankedFold:
         rows, size = np.ascontiguousarray(rows, np.int64), len(self.y)
         if len(rows) and rows.view(np.uint64).max() >= size:
             raise IndexError(f"A bag names a row outside the fold's {size}.")
-        labels, extra, extra_buckets = self.y, self.X[:0], np.empty((0, self.X.shape[1]), np.uint8)
+        labels = self.y
+        extra = self.X[:0]
         if new_X is not None and new_y is not None:
             if new_X.shape[1] != self.X.shape[1]:
                 raise ValueError(f"New rows need the fold's {self.X.shape[1]} features, not {new_X.shape[1]}.")
             extra = as_floats(new_X)
-            extra_buckets = to_buckets(extra, self.ranking.edges)
             rows = np.concatenate([rows, np.arange(size, size + len(extra))])
             labels = np.concatenate([labels, self._as_labels(new_y, len(extra))])
         rows, weights = _weighed(rows, weights, merge and 4 * len(rows) > size)  # merging costs a pass over the fold
-        return RankedBag(rows, labels.take(rows), weights, extra, extra_buckets)
+        return RankedBag(rows, labels.take(rows), weights, extra)
 
     @cached_property
     def _columns(self) -> np.ndarray:
@@ -121,13 +120,14 @@ class RankedFold:
 
     def _laid_out(self, bag: RankedBag) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The origins, if any, the buckets as features × rows, and which of those rows the bag has."""
+        extra_buckets = to_buckets(bag.extra, self.ranking.edges) if len(bag.extra) else self.ranking.buckets[:0]
         if SMALL_BAG * len(bag.origin) > len(self.y):
-            columns = np.hstack([self._columns, bag.extra_buckets.T]) if len(bag.extra) else self._columns
+            columns = np.hstack([self._columns, extra_buckets.T]) if len(bag.extra) else self._columns
             return bag.origin[:0], np.ascontiguousarray(columns), bag.origin.astype(np.uint32)
         buckets = self.ranking.buckets.take(bag.origin, axis=0, mode="clip")
         if len(bag.extra):
             new = bag.origin >= len(self.y)
-            buckets[new] = bag.extra_buckets[bag.origin[new] - len(self.y)]
+            buckets[new] = extra_buckets[bag.origin[new] - len(self.y)]
         return bag.origin, np.ascontiguousarray(buckets.T), np.arange(len(buckets), dtype=np.uint32)
 
     def _as_labels(self, y: np.ndarray, rows: int) -> np.ndarray:

@@ -6,22 +6,6 @@ from numba import boolean, float64, int64, uint8, uint32, uint64
 from imbal.trees.compiling import index, kernel, reads, signed, writes
 from imbal.trees.histograms import LANES
 
-TILE = 256  # rows that stay in the cache while their columns are copied
-
-
-@kernel(reads(uint8, 2), reads(uint8, 2), reads(int64), writes(uint8, 2), writes(boolean, 2))
-def fill_columns(
-    buckets: np.ndarray, extra: np.ndarray, origin: np.ndarray, columns: np.ndarray, used: np.ndarray
-) -> None:
-    """Copy the buckets of these rows into features × rows, and mark those in use."""
-    real = index(len(buckets))
-    for first in range(0, len(origin), TILE):
-        for feature in range(index(len(columns))):
-            for row in range(index(first), index(min(first + TILE, len(origin)))):
-                at = index(origin[row])
-                columns[feature, row] = bucket = buckets[at, feature] if at < real else extra[at - real, feature]
-                used[feature, bucket] = True
-
 
 @kernel(reads(uint8, 2), reads(int64), writes(uint64, 2))
 def fill_words(columns: np.ndarray, features: np.ndarray, words: np.ndarray) -> None:

@@ -61,7 +61,9 @@ def test_a_leaf_counts_its_rows_by_their_hessians(weight, threshold):
 
 
 def test_a_bag_is_the_same_as_a_copy_of_its_rows():
-    (X, y), (new_X, new_y) = coarse(300), coarse(50, seed=1)
+    X, y = coarse(300)
+    new_X, new_y = coarse(50, seed=1)
+    new_X += np.random.default_rng(1).random(new_X.shape)
     rows, weights = np.random.default_rng(0).integers(300, size=200), np.arange(250) % 3.0
     kept = weights > 0
     copy = boost(np.vstack([X[rows], new_X])[kept], np.append(y[rows], new_y)[kept], weights=weights[kept])
