@@ -279,7 +279,11 @@ class _DatasetGallery:
     def _cost(self) -> Iterator[Picture]:
         costs = self.run.costs(self.dataset)
         if costs is not None and len(costs) == 2:
-            caption = "Cost curves, from flagging no row to flagging all. A dot is the method's own decision."
+            order = "Rows come in the order of what flagging each is expected to save."
+            caption = sentences(
+                "Cost curves, from flagging no row to flagging all. A dot is the method's own decision.",
+                order if self.about.cost_columns else None,
+            )
             yield self._of_predictions("cost", caption, partial(curves.cost_curves, costs=costs.tolist()), self.methods)
 
     def _kappa_error(self) -> Iterator[Picture]:

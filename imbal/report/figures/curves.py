@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from imbal import metrics
+from imbal.deciding.stakes import Stakes
 from imbal.report.figures.style import WIDTH, label, legend_below, legend_height, line, placed, rows_for
 from imbal.results.cells import Predictions
 
@@ -38,12 +39,12 @@ def mean_curves(splits: Sequence[Predictions], of_class: int = 1) -> tuple[Point
     rocs = []
     precisions = []
     for split in splits:
-        _, tp, fp = metrics.curve(split.truth == of_class, split.scores[:, of_class])
+        _, tp, fp = metrics.curve(split.truth == of_class, split.scores[:, of_class], split.weights)
         if not tp[-1] or not fp[-1]:
             continue
         recall = tp / tp[-1]
         false_positive_rate = fp / fp[-1]
-        precision = tp / (tp + fp)
+        precision = tp / np.where(tp > 0, tp + fp, 1)  # the first rows may have no weight
         rocs.append(np.interp(STEPS, np.append(0, false_positive_rate), np.append(0, recall)))
         first_to_reach = np.searchsorted(recall, np.maximum(STEPS, 1e-9))
         precisions.append(precision[first_to_reach])
@@ -71,15 +72,19 @@ def reliability(splits: Sequence[Predictions]) -> Points:
 
     Probabilities mean the same in every split, so these are pooled. Of several classes, the likeliest counts.
     """
-    scores = np.concatenate([split.scores for split in splits])
-    truth = np.concatenate([split.truth for split in splits])
+    joined = Predictions.joined(splits)
+    scores = joined.scores
+    truth = joined.truth
     claimed = np.ones(len(truth), int) if scores.shape[1] == 2 else scores.argmax(axis=1)
     said = scores[np.arange(len(truth)), claimed]
-    edges = np.quantile(said, np.linspace(0, 1, RELIABILITY_BINS + 1)[1:-1])
-    _, bins = np.unique(np.searchsorted(edges, said), return_inverse=True)  # numbered without the empty ones
-    sizes = np.bincount(bins)
-    mean_said = np.bincount(bins, said) / sizes
-    came_true = np.bincount(bins, truth == claimed) / sizes
+    like_real_rows = said[Stakes(joined.weights).like_real_rows(len(said))]
+    edges = np.quantile(like_real_rows, np.linspace(0, 1, RELIABILITY_BINS + 1)[1:-1])
+    bins = np.searchsorted(edges, said)
+    weights = _weights_of(joined)
+    sizes = np.bincount(bins, weights)
+    is_filled = sizes > 0
+    mean_said = np.bincount(bins, weights * said)[is_filled] / sizes[is_filled]
+    came_true = np.bincount(bins, weights * (truth == claimed))[is_filled] / sizes[is_filled]
     return mean_said, came_true
 
 
@@ -94,21 +99,22 @@ def reliability_curves(predictions: ByMethod) -> Figure:
 def mean_cost(splits: Sequence[Predictions], costs: Sequence[float]) -> tuple[Points, Points]:
     """Cost per row by the share of rows flagged, highest scores first; and the point of the method's own decision.
 
-    `costs` are those of missing a negative row and a positive one.
+    `costs` are those of missing a negative row and a positive one. Rows that have their own costs come in the order
+    of what flagging each is expected to save.
     """
     curves = []
     decisions = []
     for split in splits:
-        _, tp, fp = metrics.curve(split.truth, split.scores[:, 1])
-        tp = np.append(0, tp)
-        fp = np.append(0, fp)
-        fn = tp[-1] - tp
-        rows = len(split.truth)
-        total_costs = costs[0] * fp + costs[1] * fn
-        curves.append(np.interp(STEPS, (tp + fp) / rows, total_costs / rows))
-        is_wrong = split.predicted != split.truth
-        own_cost = np.mean(np.take(costs, split.truth) * is_wrong)
-        decisions.append((np.mean(split.predicted), own_cost))
+        answers = split.answers(costs=np.asarray(costs))
+        shares = _weights_of(split) / _weights_of(split).sum()
+        order = split.scores[:, 1]
+        if split.costs is not None:
+            order = order * split.costs[:, 1] - split.scores[:, 0] * split.costs[:, 0]
+        _, caught, false_alarms = metrics.curve(split.truth, order, shares)
+        _, saved, wasted = metrics.curve(split.truth, order, shares * answers.prices)
+        cost_by_cut = saved[-1] + np.append(0, wasted - saved)
+        curves.append(np.interp(STEPS, np.append(0, caught + false_alarms), cost_by_cut))
+        decisions.append((answers.mean(split.predicted), answers.mean(answers.losses)))
     flagged, cost = np.mean(decisions, axis=0, keepdims=True).T
     return (STEPS, np.mean(curves, axis=0)), (flagged, cost)
 
@@ -118,6 +124,10 @@ def cost_curves(predictions: ByMethod, costs: Sequence[float]) -> Figure:
     lines, dots = zip(*per_method, strict=True)
     panel = Panel("Cost", "Share of rows flagged", "Cost per row", list(lines), dots=dots, is_unit=False)
     return _figure([panel], list(predictions))
+
+
+def _weights_of(split: Predictions) -> np.ndarray:
+    return np.ones(len(split.truth)) if split.weights is None else split.weights
 
 
 def _figure(panels: Sequence[Panel], methods: Sequence[str]) -> Figure:
