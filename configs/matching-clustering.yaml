@@ -49,18 +49,18 @@ claims:
   - {says: Recall is 98.02%.,
      finding: *non-spam, metric: recall, dataset: webspam-uk2007-votes, method: Matching clustering, value: 0.9802}
   - {says: 334 spam hosts are right.,
-     finding: &spam "All spam hosts are right, and precision is 100%.", reading: as printed, metric: tn,
-     dataset: webspam-uk2007-votes, method: Matching clustering, value: 334,
+     finding: &spam "All spam hosts are right, and precision is 100%.", reading: the printed count,
+     metric: tn, dataset: webspam-uk2007-votes, method: Matching clustering, value: 334,
      differs: "the paper's total of 6,053 shows 334 to be a misprint of 344"}
   - {says: "344 spam hosts are right, which the paper's total of 6,053 implies.",
-     finding: *spam, reading: corrected, metric: tn, dataset: webspam-uk2007-votes, method: Matching clustering,
-     value: 344}
+     finding: *spam, reading: the corrected count, metric: tn, dataset: webspam-uk2007-votes,
+     method: Matching clustering, value: 344}
   - {says: No spam host is wrong.,
-     finding: *spam, reading: corrected, metric: fp, dataset: webspam-uk2007-votes, method: Matching clustering,
-     value: 0}
+     finding: *spam, reading: the corrected count, metric: fp, dataset: webspam-uk2007-votes,
+     method: Matching clustering, value: 0}
   - {says: Precision is 100%.,
-     finding: *spam, reading: corrected, metric: precision, dataset: webspam-uk2007-votes, method: Matching clustering,
-     value: 1.00}
+     finding: *spam, reading: the corrected count, metric: precision, dataset: webspam-uk2007-votes,
+     method: Matching clustering, value: 1.00}
   - {says: F is 0.99.,
      metric: f1, dataset: webspam-uk2007-votes, method: Matching clustering, value: 0.99}
   - {says: Matching clustering beats kNN.,

@@ -78,113 +78,115 @@ tables:
        NB members: Naive Bayes}
 
 claims:
-  # Each claim is judged on the paper's data, if that is there, and on both stand-ins.
+  # Each claim is judged on both stand-ins, which give way to the paper's data if that is there.
   - &level {says: "On UK2006, RUS-replacement reaches AUC 0.9434.",
      metric: auc, method: RUS-replacement, value: 0.9434, within: 0.01, dataset: webspam-uk2006, reading: all features}
-  - {<<: *level, dataset: webspam-uk2006-content6, reading: 6 features, differs: published on about 274 features}
-  - {<<: *level, dataset: webspam-uk2006-content96, reading: 96 features, differs: published on about 274 features}
+  - {<<: [&six {dataset: webspam-uk2006-content6, reading: 6 features, stand_in: true}, *level],
+     differs: published on about 274 features}
+  - {<<: [&ninety-six {dataset: webspam-uk2006-content96, reading: 96 features, stand_in: true}, *level],
+     differs: published on about 274 features}
   - &repeats {says: "On UK2006, RUS-multiple and RUS-replacement beat RUS-once on AUC.",
      metric: auc, method: &repeated [RUS-multiple, RUS-replacement], beats: RUS-once, dataset: webspam-uk2006,
      reading: all features}
-  - {<<: *repeats, dataset: webspam-uk2006-content6, reading: 6 features}
-  - {<<: *repeats, dataset: webspam-uk2006-content96, reading: 96 features}
+  - {<<: [*six, *repeats]}
+  - {<<: [*ninety-six, *repeats]}
   - &best {says: "On UK2006, RUS-replacement is the best of the three on AUC.",
      metric: auc, method: RUS-replacement, beats: [RUS-once, RUS-multiple], dataset: webspam-uk2006,
      reading: all features}
-  - {<<: *best, dataset: webspam-uk2006-content6, reading: 6 features}
-  - {<<: *best, dataset: webspam-uk2006-content96, reading: 96 features}
+  - {<<: [*six, *best]}
+  - {<<: [*ninety-six, *best]}
 
   # On accuracy. "About 10 points" is taken as 7 to 13
   - &accuracy-order {says: "On UK2006, the RUS ensembles beat the baselines on accuracy.",
      metric: accuracy, method: &rus [RUS-once, RUS-multiple, RUS-replacement], beats: &baselines [CART, Bagging,
      AdaBoost unpruned, AdaBoost], dataset: webspam-uk2006, reading: all features}
-  - {<<: *accuracy-order, dataset: webspam-uk2006-content6, reading: 6 features}
-  - {<<: *accuracy-order, dataset: webspam-uk2006-content96, reading: 96 features}
+  - {<<: [*six, *accuracy-order]}
+  - {<<: [*ninety-six, *accuracy-order]}
   - &accuracy-lead {says: "On UK2006, they lead Bagging and AdaBoost by about 10 points of accuracy.",
      metric: accuracy, method: *rus, beats: &ensembles [Bagging, AdaBoost unpruned], by: 0.10, within: 0.03,
      dataset: webspam-uk2006, reading: all features}
-  - {<<: *accuracy-lead, dataset: webspam-uk2006-content6, reading: 6 features}
-  - {<<: *accuracy-lead, dataset: webspam-uk2006-content96, reading: 96 features}
+  - {<<: [*six, *accuracy-lead]}
+  - {<<: [*ninety-six, *accuracy-lead]}
   - &accuracy-gain {says: "On UK2006, Bagging and AdaBoost beat CART by 3 to 5 points of accuracy.",
      metric: accuracy, method: *ensembles, beats: CART, by: [0.03, 0.05], within: 0.01, dataset: webspam-uk2006,
      reading: all features}
-  - {<<: *accuracy-gain, dataset: webspam-uk2006-content6, reading: 6 features}
-  - {<<: *accuracy-gain, dataset: webspam-uk2006-content96, reading: 96 features}
+  - {<<: [*six, *accuracy-gain]}
+  - {<<: [*ninety-six, *accuracy-gain]}
 
   # On F1
   - &f1-order {says: "On UK2006, the RUS ensembles beat the baselines on F1.",
      metric: f1, method: *rus, beats: *baselines, dataset: webspam-uk2006, reading: all features}
-  - {<<: *f1-order, dataset: webspam-uk2006-content6, reading: 6 features}
-  - {<<: *f1-order, dataset: webspam-uk2006-content96, reading: 96 features}
+  - {<<: [*six, *f1-order]}
+  - {<<: [*ninety-six, *f1-order]}
   - &f1-lead {says: "On UK2006, they lead Bagging and AdaBoost by about 10 points of F1.",
      metric: f1, method: *rus, beats: *ensembles, by: 0.10, within: 0.03, dataset: webspam-uk2006,
      reading: all features}
-  - {<<: *f1-lead, dataset: webspam-uk2006-content6, reading: 6 features}
-  - {<<: *f1-lead, dataset: webspam-uk2006-content96, reading: 96 features}
+  - {<<: [*six, *f1-lead]}
+  - {<<: [*ninety-six, *f1-lead]}
   - &f1-gain {says: "On UK2006, Bagging and AdaBoost beat CART by 3 to 5 points of F1.",
      metric: f1, method: *ensembles, beats: CART, by: [0.03, 0.05], within: 0.01, dataset: webspam-uk2006,
      reading: all features}
-  - {<<: *f1-gain, dataset: webspam-uk2006-content6, reading: 6 features}
-  - {<<: *f1-gain, dataset: webspam-uk2006-content96, reading: 96 features}
+  - {<<: [*six, *f1-gain]}
+  - {<<: [*ninety-six, *f1-gain]}
 
   # On AUC
   - &auc-order {says: "On UK2006, the RUS ensembles beat the baselines on AUC.",
      metric: auc, method: *rus, beats: *baselines, dataset: webspam-uk2006, reading: all features}
-  - {<<: *auc-order, dataset: webspam-uk2006-content6, reading: 6 features}
-  - {<<: *auc-order, dataset: webspam-uk2006-content96, reading: 96 features}
+  - {<<: [*six, *auc-order]}
+  - {<<: [*ninety-six, *auc-order]}
   - &auc-lead {says: "On UK2006, they lead Bagging and AdaBoost by about 10 points of AUC.",
      metric: auc, method: *rus, beats: *ensembles, by: 0.10, within: 0.03, dataset: webspam-uk2006,
      reading: all features}
-  - {<<: *auc-lead, dataset: webspam-uk2006-content6, reading: 6 features}
-  - {<<: *auc-lead, dataset: webspam-uk2006-content96, reading: 96 features}
+  - {<<: [*six, *auc-lead]}
+  - {<<: [*ninety-six, *auc-lead]}
   - &auc-gain {says: "On UK2006, Bagging and AdaBoost beat CART by 3 to 5 points of AUC.",
      metric: auc, method: *ensembles, beats: CART, by: [0.03, 0.05], within: 0.01, dataset: webspam-uk2006,
      reading: all features}
-  - {<<: *auc-gain, dataset: webspam-uk2006-content6, reading: 6 features}
-  - {<<: *auc-gain, dataset: webspam-uk2006-content96, reading: 96 features}
+  - {<<: [*six, *auc-gain]}
+  - {<<: [*ninety-six, *auc-gain]}
 
   # Section 2.2
   - &members {says: "Trees and forests make better members than SVMs, networks, kNN and naive Bayes, by AUC.",
      metric: auc, method: [RUS-once, RF+US], beats: [SVM members, Network members, kNN members, NB members],
      dataset: webspam-uk2006, reading: all features}
-  - {<<: *members, dataset: webspam-uk2006-content6, reading: 6 features}
-  - {<<: *members, dataset: webspam-uk2006-content96, reading: 96 features}
+  - {<<: [*six, *members]}
+  - {<<: [*ninety-six, *members]}
 
   # Table 6
   - &forests-accuracy {says: RF+US beats RUS-once on accuracy.,
      finding: RF+US beats RUS-once., metric: accuracy, method: RF+US, beats: RUS-once, dataset: webspam-uk2006,
      reading: all features}
-  - {<<: *forests-accuracy, dataset: webspam-uk2006-content6, reading: 6 features}
-  - {<<: *forests-accuracy, dataset: webspam-uk2006-content96, reading: 96 features}
+  - {<<: [*six, *forests-accuracy]}
+  - {<<: [*ninety-six, *forests-accuracy]}
   - &forests-f1 {says: RF+US beats RUS-once on F1.,
      finding: RF+US beats RUS-once., metric: f1, method: RF+US, beats: RUS-once, dataset: webspam-uk2006,
      reading: all features}
-  - {<<: *forests-f1, dataset: webspam-uk2006-content6, reading: 6 features}
-  - {<<: *forests-f1, dataset: webspam-uk2006-content96, reading: 96 features}
+  - {<<: [*six, *forests-f1]}
+  - {<<: [*ninety-six, *forests-f1]}
   - &forests-auc {says: RF+US beats RUS-once on AUC.,
      finding: RF+US beats RUS-once., metric: auc, method: RF+US, beats: RUS-once, dataset: webspam-uk2006,
      reading: all features}
-  - {<<: *forests-auc, dataset: webspam-uk2006-content6, reading: 6 features}
-  - {<<: *forests-auc, dataset: webspam-uk2006-content96, reading: 96 features}
+  - {<<: [*six, *forests-auc]}
+  - {<<: [*ninety-six, *forests-auc]}
   - &forests-behind {says: RF+US trails RUS-multiple and RUS-replacement on AUC.,
      metric: auc, method: *repeated, beats: RF+US, dataset: webspam-uk2006, reading: all features}
-  - {<<: *forests-behind, dataset: webspam-uk2006-content6, reading: 6 features}
-  - {<<: *forests-behind, dataset: webspam-uk2006-content96, reading: 96 features}
+  - {<<: [*six, *forests-behind]}
+  - {<<: [*ninety-six, *forests-behind]}
   - &subsets-accuracy {says: ICFSUS-ERF beats the three on accuracy.,
      finding: ICFSUS-ERF beats the three., metric: accuracy, method: ICFSUS-ERF, beats: *rus, dataset: webspam-uk2006,
      reading: all features}
-  - {<<: *subsets-accuracy, dataset: webspam-uk2006-content6, reading: 6 features}
-  - {<<: *subsets-accuracy, dataset: webspam-uk2006-content96, reading: 96 features}
+  - {<<: [*six, *subsets-accuracy]}
+  - {<<: [*ninety-six, *subsets-accuracy]}
   - &subsets-f1 {says: ICFSUS-ERF beats the three on F1.,
      finding: ICFSUS-ERF beats the three., metric: f1, method: ICFSUS-ERF, beats: *rus, dataset: webspam-uk2006,
      reading: all features}
-  - {<<: *subsets-f1, dataset: webspam-uk2006-content6, reading: 6 features}
-  - {<<: *subsets-f1, dataset: webspam-uk2006-content96, reading: 96 features}
+  - {<<: [*six, *subsets-f1]}
+  - {<<: [*ninety-six, *subsets-f1]}
   - &subsets-auc {says: ICFSUS-ERF beats the three on AUC.,
      finding: ICFSUS-ERF beats the three., metric: auc, method: ICFSUS-ERF, beats: *rus, dataset: webspam-uk2006,
      reading: all features}
-  - {<<: *subsets-auc, dataset: webspam-uk2006-content6, reading: 6 features}
-  - {<<: *subsets-auc, dataset: webspam-uk2006-content96, reading: 96 features}
+  - {<<: [*six, *subsets-auc]}
+  - {<<: [*ninety-six, *subsets-auc]}
   - {says: ICFSUS-ERF is far slower than the three.,
      metric: fit_seconds, dataset: webspam-uk2006-content96, method: *rus, beats: ICFSUS-ERF,
      differs: "its time, which is in Table 6, rests on our settings of the search"}

@@ -55,6 +55,7 @@ class _Trial:
         return Judgement(
             experiment=self.run.name,
             says=claim.says,
+            metric=self.figures.of_methods.measure.title,
             published=self._published(),
             evidence=evidence,
             foreseen={effort: self._evidence(effort).outcome for effort in EFFORTS if is_open},
@@ -62,6 +63,7 @@ class _Trial:
             recorded=claim.verdict if self._is_on_recorded_data() else None,
             finding=claim.finding,
             reading=claim.reading,
+            stand_in=claim.stand_in,
             own_question=claim.own_question,
         )
 
@@ -190,6 +192,7 @@ class _Trial:
             leads = [-abs(lead) for lead in leads]
         elif claim.by_under:
             leads = [-lead for lead in leads]
+        parts = [part._replace(ease=lead) for part, lead in zip(parts, leads, strict=True)]
         deciding = _deciding(parts, ease=leads)
         if len(pairs) > 1:
             return deciding._replace(basis=f"{deciding.basis}; decided by {deciding.pair}")

@@ -39,6 +39,7 @@ class Evidence(NamedTuple):
     pair: str | None = None  # the two methods whose lead decided it, if there were others
     hindrance: str | None = None  # a sentence, if something other than a wide interval leaves it inconclusive
     absent: tuple[str, ...] = ()  # its data sets that were not there
+    ease: float = 0.0  # how well its lead suits the claim, by which the closest part of a finding is found
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class Judgement:
 
     experiment: str
     says: str
+    metric: str
     published: Figures
     evidence: Evidence
     foreseen: dict[Effort, str]  # the verdict of each larger experiment, if its means were to stay as they are
@@ -54,6 +56,7 @@ class Judgement:
     recorded: str | None  # the verdict on record, if it was reached on the same data and by the same rule
     finding: str | None = None
     reading: str | None = None
+    stand_in: bool = False
     own_question: bool = False
 
     @property
@@ -84,12 +87,27 @@ class Finding:
     def verdict(self) -> str:
         return of_all_readings(self.readings().values())
 
+    @property
+    def counting(self) -> list[Judgement]:
+        """The claims that its verdict rests on. Those on stand-ins give way once another reading can be judged."""
+        proper = [judgement for judgement in self.judgements if not judgement.stand_in]
+        is_judged = any(judgement.reading and judgement.verdict != OTHER for judgement in proper)
+        return proper if is_judged else self.judgements
+
+    @property
+    def awaits_data(self) -> bool:
+        """Tell whether stand-ins take the place of data that is absent."""
+        has_stand_ins = any(judgement.stand_in for judgement in self.counting)
+        return has_stand_ins and any(
+            judgement.evidence.absent and not judgement.stand_in for judgement in self.counting
+        )
+
     def readings(self, effort: Effort = AS_RUN) -> dict[str | None, str]:
         """Give the verdict under each reading. A claim that names no reading is a part of each."""
-        names = [judgement.reading for judgement in self.judgements if judgement.reading]
+        names = [judgement.reading for judgement in self.counting if judgement.reading]
         verdicts = {}
         for name in names or [None]:
-            parts = [judgement for judgement in self.judgements if judgement.reading in (name, None)]
+            parts = [judgement for judgement in self.counting if judgement.reading in (name, None)]
             verdicts[name] = of_all_parts(part.foreseen.get(effort, part.verdict) for part in parts)
         return verdicts
 
@@ -98,7 +116,9 @@ class Finding:
         """A sentence on whether more data could settle it, if it is inconclusive."""
         if self.verdict != UNSURE:
             return None
-        unsure = [judgement for judgement in self.judgements if judgement.verdict == UNSURE]
+        if self.awaits_data:
+            return "The absent data could settle it."
+        unsure = [judgement for judgement in self.counting if judgement.verdict == UNSURE]
         for effort in EFFORTS:
             if of_all_readings(self.readings(effort).values()) == UNSURE:
                 continue
@@ -151,6 +171,7 @@ def described(judgements: Sequence[Judgement]) -> list[dict[str, object]]:
             "recorded": judgement.recorded,
             "finding": judgement.finding,
             "reading": judgement.reading,
+            "stand_in": judgement.stand_in,
             "own_question": judgement.own_question,
             "finding_verdict": finding_of[id(judgement)].verdict,
             "outlook": finding_of[id(judgement)].outlook,

@@ -56,6 +56,7 @@ class Claim(Section):
     differs: Text | None = None
     finding: Text | None = None  # claims that share it are its parts, and count once
     reading: Text | None = None  # one of the ways in which its finding can be understood
+    stand_in: bool = False  # its reading counts only while those on the paper's own data cannot be judged
     own_question: bool = False
     verdict: Annotated[str, one_of(VERDICTS, "verdict")] | None = None
 
@@ -85,6 +86,8 @@ class Claim(Section):
             raise ValueError("effect limits the margin of alike or of by_under. Remove it, or give one of those")
         if self.across and (self.wins or self.largest_on or not (self.beats or self.alike)):
             raise ValueError("across tests a lead over data sets. It needs beats or alike, without wins or largest_on")
+        if self.stand_in and not self.reading:
+            raise ValueError("a stand-in is one reading of its finding. Name it under reading")
         return self
 
     @model_validator(mode="after")

@@ -77,7 +77,7 @@ def _finding_line(finding: Finding) -> str:
 
 
 def _grounds(finding: Finding) -> str:
-    """Give the verdict of each reading if they differ, and else the figure that decided the finding."""
+    """Give the verdict of each reading if they differ, and else the figure of the part that suits the finding least."""
     readings_with = defaultdict(list)
     for reading, verdict in finding.readings().items():
         if verdict != OTHER:
@@ -85,15 +85,18 @@ def _grounds(finding: Finding) -> str:
     if len(readings_with) > 1:
         parts = [f"{verdict} with {' and '.join(map(str, readings))}" for verdict, readings in readings_with.items()]
         return f"It is {'; '.join(parts)}."
-    claims = _with_data(finding.judgements)
+    claims = _with_data(finding.counting)
     agreeing = [claim for claim in claims if claim.verdict == finding.verdict] or claims
-    deciding = max(agreeing, key=lambda claim: bool(claim.evidence.hindrance))
+    deciding = min(agreeing, key=lambda claim: (not claim.evidence.hindrance, claim.evidence.ease))
     evidence = deciding.evidence
     if deciding.verdict == OTHER:
         return _as_sentence(f"Reason: {evidence.basis}")
     if evidence.ours.numbers is None:
         return ""
     subject = evidence.pair or "Ours"
+    metrics = {claim.metric for claim in claims if not deciding.reading or claim.reading == deciding.reading}
+    if evidence.pair and len(metrics) > 1:
+        subject += f" on {deciding.metric}"
     reading = f", with {deciding.reading}" if deciding.reading else ""
     return f"{subject}{reading}: {evidence.ours.text}."
 

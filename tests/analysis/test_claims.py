@@ -88,6 +88,23 @@ def test_a_finding_fails_with_one_part_but_needs_all_of_its_readings(cli):
     assert claims["readings"]["outlook"] == "More data cannot settle it: the readings point different ways."
 
 
+def test_stand_ins_give_way_to_the_data_that_they_stand_for(cli):
+    stand_ins = [
+        HOLDS | {"dataset": "d1", "reading": "one stand-in", "stand_in": True},
+        FAILS | {"dataset": "d1", "reading": "another", "stand_in": True},
+    ]
+    claims = [
+        claim | {"finding": name}
+        for name in ("d0", "ecoli")
+        for claim in (*stand_ins, HOLDS | {"dataset": name, "reading": "its own data"})
+    ]
+    run(claims, datasets=[*sets(2), {"use": "ecoli", "optional": True}], protocol={"folds": 10})
+    found = {claim["finding"]: claim for claim in judged(cli)}
+    assert found["d0"]["finding_verdict"] == "reproduced"
+    assert found["ecoli"]["finding_verdict"] == "inconclusive"
+    assert found["ecoli"]["outlook"] == "The absent data could settle it."
+
+
 def test_two_methods_that_are_one_model_refute_nothing(cli):
     methods = {"Tree": "cart", "Boosted": {"use": "adaboost", "learner": "cart"}, "Good": "logistic"}
     methods["Again"] = {"use": "logistic", "C": 1.0000001}
@@ -112,6 +129,7 @@ def test_a_margin_is_narrowed_to_half_of_its_effect(cli):
         (HOLDS | {"within": "0.03"}, "within is the margin of value or of by"),
         (HOLDS | {"effect": HOLDS}, "effect limits the margin"),
         (HOLDS | {"across": True, "wins": 1}, "across tests a lead"),
+        (HOLDS | {"stand_in": True}, "Name it under reading"),
     ],
 )
 def test_a_key_that_does_not_suit_its_claim_is_refused(claim, message):
@@ -152,6 +170,13 @@ def test_the_outlook_says_what_would_settle_a_finding(cli):
         "About 4 times the rows could settle it.",
         "Even 10 times the rows would not settle it.",
     ]
+
+
+def test_a_findings_line_gives_its_closest_part(cli):
+    parts = [HOLDS, HOLDS | {"metric": "balanced_accuracy"}]
+    scores = run([part | {"finding": "Both hold."} for part in parts], datasets=sets(1), protocol={"folds": 10}).scores
+    lead = scores.query("method == 'Good'")["balanced_accuracy"].mean() - 0.5
+    assert f"Good against Bad on Balanced accuracy: {lead:+.3f}" in cli("verify", "results").stdout
 
 
 def test_verify_gives_a_line_for_each_finding_and_one_for_absent_data(cli):
