@@ -76,14 +76,14 @@ def run(
     options = Options(jobs, cluster, timeout, fresh)
     plan = make_plan(load_config(config), Store.at(data_dir))
     plan.log_warnings()
-    return Results(run_plan(plan, out, options))
+    return Results(run_plan(plan, out, options), plan=plan)
 
 
 def compare(
     data: Source,
     target: str | int | None = None,
     *,
-    cost: float | Mapping[Any, float] | None = None,
+    cost: float | str | Mapping[Any, float | str] | None = None,
     min_precision: float | None = None,
     min_recall: float | None = None,
     budget: float | None = None,
@@ -91,6 +91,7 @@ def compare(
     folds: int = 5,
     repeats: int | None = None,
     copies: str = "together",
+    delay: float | None = None,
     methods: str | Sequence[str] = (),
     race: bool = True,
     out: str | Path = "results",
@@ -107,9 +108,9 @@ def compare(
         The rows, with their classes. Categories, dates and gaps are fine.
     target : str, int or None, default=None
         The class column, by name or by its number from 1. None is the format's own, or else the last.
-    cost : float, mapping or None, default=None
-        How many false alarms a missed positive row is worth. Or the cost of missing a row of each class, which
-        is 1 for a class that is not named.
+    cost : float, str, mapping or None, default=None
+        How many false alarms a missed positive row is worth, or the column that says so for each row. Or the cost
+        of missing a row of each class, which is 1 for a class that is not named.
     min_precision : float or None, default=None
         Catch most, with at least this share of the flags right.
     min_recall : float or None, default=None
@@ -124,6 +125,8 @@ def compare(
         Of the folds. None is 3 on small data, and else 1.
     copies : {"together", "split"}, default="together"
         Whether the copies and near-copies of a row stay on one side of every split.
+    delay : float or None, default=None
+        With `time`, the days to leave before each test stretch, for classes that are known late.
     methods : str or list of str, default=()
         The labels of the panel's methods to run. By default all run.
     race : bool, default=True
@@ -133,7 +136,8 @@ def compare(
     jobs : int or None, default=None
         Worker processes. None is one per core.
     **dataset
-        The other keys of a config's data set, such as `positive`, `drop`, `allow`, `text`, `group`, `time` and `name`.
+        The other keys of a config's data set, such as `positive`, `drop`, `words`, `group`, `time`, `row_weight`,
+        `base_rate` and `name`.
 
     Returns
     -------
@@ -160,7 +164,7 @@ def compare(
     goals = {"cost": cost, "min_precision": min_precision, "min_recall": min_recall, "budget": budget}
     aim = aim_of(metric, goals)
     options = Options(jobs)
-    splitting = {"folds": folds, "repeats": repeats, "copies": copies}
+    splitting = {"folds": folds, "repeats": repeats, "copies": copies, "delay": delay}
     labels = [methods] if isinstance(methods, str) else list(methods)
     plan = plan_comparison(dataset_entry(data, target, dataset), aim, splitting, labels)
     comparison = run_comparison(plan, aim, out, options, may_race=race and not labels)

@@ -192,4 +192,5 @@ class Results:
             return html(tables.blocks())
         recommendation = self._comparison.recommendation
         advice = recommendation.paragraphs() if recommendation else []
-        return html([*tables.remarks(), ranking(self._comparison.advice), *advice])
+        table = ranking(self._comparison.advice, self._comparison.record.race)
+        return html([*tables.remarks(), table, *advice])

@@ -30,6 +30,9 @@ WIDEST = 120
 @click.option("--group", metavar="COLUMN", help="Keep each group's rows on one side of every split. Or none.")
 @click.option("--copies", type=click.Choice(["together", "split"]), help="Of a row.  [default: together]")
 @click.option("--time", metavar="COLUMN", help="Train on earlier rows, and test on later ones. Or row-order.")
+@click.option("--delay", type=float, metavar="DAYS", help="With --time: how long a row's class takes to be known.")
+@click.option("--row-weight", metavar="COLUMN", help="How many real rows each row stands for.")
+@click.option("--base-rate", type=float, metavar="RATE", help="The positive class's true share, if rows were thinned.")
 @click.option("--test", metavar="FILE", help="Test on this file, in place of folds.")
 @options.reading
 @click.option("--folds", type=click.IntRange(2), default=5, show_default=True)
@@ -37,7 +40,7 @@ WIDEST = 120
 @click.option("--method", "labels", metavar="LABEL", multiple=True, help="Run only this one of the panel. Repeatable.")
 @click.option("--race/--no-race", default=True, help="On large data, stop the methods that lose on a sample.")
 @click.option("--metric", metavar="NAME", help="What to rank by, without a goal.  [default: f1]")
-@click.option("--cost", metavar="N", multiple=True, help="A miss costs N false alarms. Or CLASS=N, repeatable.")
+@click.option("--cost", metavar="N", multiple=True, help="A miss costs N false alarms. Or a COLUMN, or CLASS=N.")
 @click.option("--min-precision", type=float, metavar="P", help="Catch most, with this share of the flags right.")
 @click.option("--min-recall", type=float, metavar="R", help="Catch this share, with the fewest false alarms.")
 @click.option("--budget", type=float, metavar="SHARE", help="Catch most, flagging at most this share of the rows.")
@@ -48,6 +51,7 @@ def compare(
     folds: int,
     repeats: int | None,
     copies: str | None,
+    delay: float | None,
     labels: tuple[str, ...],
     race: bool,
     metric: str | None,
@@ -83,7 +87,8 @@ def compare(
     options.validated(DatasetSpec, entry)
     if model:
         check_model_path(model)
-    plan = plan_comparison(entry, aim, {"folds": folds, "repeats": repeats, "copies": copies}, labels)
+    splitting = {"folds": folds, "repeats": repeats, "copies": copies, "delay": delay}
+    plan = plan_comparison(entry, aim, splitting, labels)
     comparison = run_comparison(plan, aim, out, run_options, may_race=race and not labels)
     _show(comparison)
 
@@ -101,17 +106,14 @@ def compare(
         sys.exit(1)
 
 
-def _costs(given: tuple[str, ...]) -> float | dict[str, float] | None:
-    """One number, or one for each class that is named."""
-    costs: dict[str, float] = {}
+def _costs(given: tuple[str, ...]) -> str | dict[str, str] | None:
+    """One number or column, or one for each class that is named."""
+    costs: dict[str, str] = {}
     for text in given:
-        name, _, number = text.rpartition("=")
+        name, _, price = text.rpartition("=")
         if name in costs or (not name and len(given) > 1):
-            raise click.UsageError("--cost takes one number, or else CLASS=N once for each class.")
-        try:
-            costs[name] = float(number)
-        except ValueError:
-            raise click.UsageError(f"--cost must be a number or CLASS=N, not '{text}'.") from None
+            raise click.UsageError("--cost takes one number or column, or else CLASS=N once for each class.")
+        costs[name] = price
     if "" in costs:
         return costs[""]
     return costs or None

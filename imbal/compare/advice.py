@@ -5,15 +5,17 @@ from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from imbal.analysis.differences import difference, level, per_test_set
-from imbal.analysis.measuring import NoTest, confusion
+from imbal.analysis.measuring import NoTest, confusion, interval_by_rows, total_cost
 from imbal.analysis.statistics import Estimate
 from imbal.analysis.summary import Summary
 from imbal.compare.goal import Aim
 from imbal.compare.panel import BASELINE
 from imbal.compare.tally import Tally
 from imbal.metrics import METRICS
-from imbal.results.run import Run
+from imbal.results.run import NotStored, Run
 
 LEADER = "leader"
 CLOSE = "too close to call"
@@ -29,6 +31,7 @@ GAP_WORTH_SIMPLICITY = 0.02
 SLACK_OF_A_FLOOR = 0.02
 SLACK_OF_A_BUDGET = 0.05  # as a share of it
 FEWEST_CAUGHT = 10  # for a precision to count, or a tenth of the positive rows; two right flags are luck
+ROUNDING = 1e-9
 ERRORS_BEYOND_CHANCE = 3  # and not 2, because the method is the best of many
 LINEAR = ("logistic", "linear-svm", "naive-bayes")
 PLAIN_LINEAR, TREATED_LINEAR, NOT_LINEAR = range(3)  # how complex a method is
@@ -91,17 +94,22 @@ class Advice:
         return TREATED_LINEAR if "sampler" in method or method.get("class_weight") else PLAIN_LINEAR
 
     def tally(self, method: str) -> Tally:
-        return Tally(confusion(self.run, self.dataset, method), self.run.costs(self.dataset))
+        spent = total_cost(self.run, self.dataset, method) if self.about.cost_columns else None
+        return Tally(confusion(self.run, self.dataset, method), self.run.costs(self.dataset), spent)
 
     def mean(self, metric: str, method: str) -> float:
         return Summary.of(self.run, metric).samples[self.dataset, method].mean
 
-    def interval(self, metric: str, standing: Standing) -> tuple[float, float]:
+    def interval(self, metric: str, standing: Standing) -> tuple[float, float] | None:
         """The 95% interval of a figure of its tally: the wider of that by its rows and that by its splits.
 
-        A few folds may agree by luck, and rows do not show how much the training rows matter.
+        A few folds may agree by luck, and rows do not show how much the training rows matter. A folder that has
+        lost its predictions gives None.
         """
-        low, high = standing.tally.interval_by_rows(metric)
+        try:
+            low, high = interval_by_rows(self.run, self.dataset, standing.method, metric)
+        except NotStored:
+            return None
         value = standing.tally.measured(metric)
         with suppress(NoTest):
             by_splits = level(Summary.of(self.run, metric), [self.dataset], standing.method)
@@ -131,7 +139,7 @@ class Advice:
 
     def beats_chance(self, standing: Standing) -> bool:
         """Whether its AUC is clearly above 0.5, by Mann and Whitney's variance. For more classes, that is rough."""
-        counts = standing.tally.matrix.sum(axis=1)
+        counts = self._effective_rows(standing.tally)
         counts = counts[counts > 0]
         error = math.sqrt((1 / counts).sum() / 12) / (len(counts) - 1)
         return self.mean("auc", standing.method) - 0.5 > ERRORS_BEYOND_CHANCE * error
@@ -143,9 +151,14 @@ class Advice:
         gain = standing.tally.measured(self.aim.metric) - blind.measured(self.aim.metric)
         return self.summary.direction * gain > 0
 
+    def _effective_rows(self, tally: Tally) -> np.ndarray:
+        """The test rows of each class, as evidence. Weights make the counts larger, and the evidence no stronger."""
+        return np.array(self.about.test_units) if self.about.is_weighted else tally.matrix.sum(axis=1)
+
     def _catches_too_few(self, tally: Tally) -> bool:
         if self.aim.rule == "precision":
-            return tally.caught < min(FEWEST_CAUGHT, tally.positives / 10)
+            positives = self._effective_rows(tally)[1]
+            return tally.measured("recall") * positives < min(FEWEST_CAUGHT, positives / 10) - ROUNDING
         return self.aim.rule is not None and not tally.caught
 
     def _fault(self, method: str, tally: Tally) -> str | None:

@@ -25,7 +25,7 @@ MOST_COST = 1e12
 
 class Aim(BaseModel, frozen=True):
     metric: str = "f1"
-    costs: dict[str, float] | None = None
+    costs: dict[str, float | str] | None = None  # a text names a column
     rule: Limit | None = None
     level: float = 0.0
 
@@ -70,10 +70,18 @@ def aim_of(metric: str | None, goals: Mapping[str, object], as_flags: bool = Fal
 
 def _of_costs(cost: object, spelled: str) -> Aim:
     given = dict(cost) if isinstance(cost, Mapping) and cost else {"fn": cost, "fp": 1}
-    for value in given.values():
-        if not 0 < _number(value) <= MOST_COST:
-            raise InputError(f"{spelled} must be a number above 0 and at most {MOST_COST:g}, not {value!r}.")
-    return Aim(metric="cost", costs={str(name): _number(value) for name, value in given.items()})
+    return Aim(metric="cost", costs={str(name): _price(value, spelled) for name, value in given.items()})
+
+
+def _price(value: object, spelled: str) -> float | str:
+    if isinstance(value, str) and value.strip():
+        try:
+            value = float(value)
+        except ValueError:
+            return str(value).strip()
+    if not 0 < _number(value) <= MOST_COST:
+        raise InputError(f"{spelled} must be a column, or a number above 0 and at most {MOST_COST:g}, not {value!r}.")
+    return _number(value)
 
 
 def _of_limit(name: str, level: object, spelled: str) -> Aim:

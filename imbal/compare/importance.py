@@ -59,14 +59,15 @@ def _losses(planned: PlannedDataset, method: Method, split: Split) -> Iterator[t
     rows = split.test[_some_of_each_class(data.y[split.test], rng)]
     X = np.array(prepared.encoder.transform(take_rows(data.X, rows)))
     y = data.y[rows]
-    unshuffled_auc = _auc(predictor, X, y)
+    weights = data.stakes.take(rows).weights
+    unshuffled_auc = _auc(predictor, X, y, weights)
     orders = [rng.permutation(len(y)) for _ in range(SHUFFLES)]
     for name, features in _most_promising(_columns(prepared), prepared.fold).items():
         original = X[:, features]
         aucs = []
         for order in orders:
             X[:, features] = original[order]
-            aucs.append(_auc(predictor, X, y))
+            aucs.append(_auc(predictor, X, y, weights))
         X[:, features] = original
         yield name, unshuffled_auc - float(np.mean(aucs))
 
@@ -78,9 +79,9 @@ def _some_of_each_class(y: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     return np.concatenate([rng.permutation(np.flatnonzero(y == number))[:most_per_class] for number in classes])
 
 
-def _auc(predictor: Predictor, X: np.ndarray, y: np.ndarray) -> float:
+def _auc(predictor: Predictor, X: np.ndarray, y: np.ndarray, weights: np.ndarray | None) -> float:
     scores = predictor.scores(X)
-    return float(METRICS["auc"].of(Answers(y, scores.predicted, scores.values)))
+    return float(METRICS["auc"].of(Answers(y, scores.predicted, scores.values, weights)))
 
 
 def _columns(prepared: Prepared) -> Columns:

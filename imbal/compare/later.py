@@ -40,4 +40,8 @@ def on_later_rows(planned: PlannedDataset, method: Method) -> LaterRows | None:
     scores = fitted.with_row_costs(scores, stakes)
     answers = Answers(data.y[split.test], scores.predicted, scores.values, stakes.weights, stakes.costs)
     confusion = answers.confusion.matrix.round().astype(int).tolist() if keeps_the_goal else None
-    return LaterRows(time=data.drift.time, auc=round(float(METRICS["auc"].of(answers)), 6), confusion=confusion)
+    found = LaterRows(time=data.drift.time, auc=round(float(METRICS["auc"].of(answers)), 6), confusion=confusion)
+    mean_costs = stakes.mean_costs(answers.truth, len(data.classes))
+    if mean_costs is None or answers.confusion.total_cost is None:
+        return found
+    return found.model_copy(update={"costs": mean_costs.tolist(), "total_cost": float(answers.confusion.total_cost)})

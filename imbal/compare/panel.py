@@ -40,7 +40,7 @@ def plan_comparison(entry: dict[str, Any], aim: Aim, splitting: dict[str, Any], 
     `splitting` has the protocol's keys as they were given. With `labels`, only those of the panel's methods run.
     """
     entry = {**entry, "impute": entry.get("impute", "median+flag"), "rare_values": entry.get("rare_values", "drop")}
-    spec = DatasetEntry.checked(entry)
+    spec = DatasetEntry.checked(entry | ({"costs": aim.costs} if aim.costs else {}))
     asked = Protocol.checked({key: value for key, value in splitting.items() if value is not None})
     source = spec.path or "imbal.compare"
     try:
@@ -80,8 +80,8 @@ def _chosen(methods: dict[str, Any], labels: Sequence[str]) -> dict[str, Any]:
     return {label: methods[label] for label in chosen} if labels else methods
 
 
-def _protocol(data: Dataset, asked: Protocol) -> dict[str, str | int]:
-    protocol: dict[str, str | int] = {"use": "official"} if data.official else {"use": "cv", "folds": asked.folds}
+def _protocol(data: Dataset, asked: Protocol) -> dict[str, str | float]:
+    protocol: dict[str, str | float] = {"use": "official"} if data.official else {"use": "cv", "folds": asked.folds}
     repeats = asked.repeats
     if "repeats" not in asked.model_fields_set and _gains_by_repeats(data):
         repeats = REPEATS_IF_SMALL
@@ -89,6 +89,8 @@ def _protocol(data: Dataset, asked: Protocol) -> dict[str, str | int]:
         protocol["repeats"] = repeats
     if asked.copies == "split":
         protocol["copies"] = asked.copies
+    if asked.delay:
+        protocol["delay"] = asked.delay
     return protocol
 
 

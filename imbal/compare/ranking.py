@@ -119,22 +119,33 @@ def aim_text(advice: Advice) -> str:
     aim = advice.aim
     if aim.rule:
         return f"{aim.metric}, with {aim.limit_text}"
-    costs = advice.about.costs
-    if not aim.costs or costs is None:
+    if not aim.costs or advice.about.costs is None:
         return advice.summary.title
     classes = advice.about.classes
+    cost_columns = advice.about.cost_columns or [None] * len(classes)
+    costs = [
+        f"{cost:,.10g}" if column is None else f"the row's '{column}'"
+        for cost, column in zip(advice.about.costs, cost_columns, strict=True)
+    ]
     if len(classes) == 2:
-        return f"cost, at {costs[1]:,.10g} for a missed '{classes[1]}' and {costs[0]:,.10g} for a false alarm"
-    prices = [f"{cost:,.10g} for a missed '{name}'" for name, cost in zip(classes, costs, strict=True) if cost != 1]
+        return f"cost, at {costs[1]} for a missed '{classes[1]}' and {costs[0]} for a false alarm"
+    prices = [f"{cost} for a missed '{name}'" for name, cost in zip(classes, costs, strict=True) if cost != "1"]
     if len(prices) < len(classes):
         prices.append("1 for any other miss" if prices else "1 for any miss")
     return f"cost, at {', '.join(prices)}"
 
 
+def rows_text(advice: Advice, tally: Tally) -> str:
+    """The rows that a tally counts, in words."""
+    if advice.about.is_weighted:
+        return f"the {tally.rows:,.0f} real rows that the test rows stand for"
+    return counted(round(tally.rows), "test row")
+
+
 def _legend(advice: Advice) -> str:
     about = advice.about
     counts = "Counts and costs" if advice.aim.costs else "Counts"
-    rows = counted(round(advice.standings[0].tally.rows), "test row") if advice.standings else "the test rows"
+    rows = rows_text(advice, advice.standings[0].tally) if advice.standings else "the test rows"
     is_pooled = advice.summary.average(advice.dataset) == POOLED and not _counts_flags(advice)
     return sentences(
         f"Protocol: {about.protocol_text}.",

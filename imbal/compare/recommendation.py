@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from imbal.compare.advice import BEHIND, CLOSE, IDLE, MISSES, NOT_LINEAR, Advice, Standing
-from imbal.compare.ranking import aim_text, shown
+from imbal.compare.ranking import aim_text, rows_text, shown
 from imbal.compare.stored import ComparisonRecord, LaterRows
 from imbal.compare.tally import Tally
 from imbal.datasets.file_options import ROW_ORDER
@@ -112,26 +112,33 @@ def _effect(advice: Advice, chosen: Standing) -> str:
     classes = advice.about.classes
 
     def share(metric: str) -> str:
-        return f"{tally.measured(metric):.0%} ({interval_text(advice, metric, chosen)})"
+        return with_interval(f"{tally.measured(metric):.0%}", metric)
+
+    def with_interval(figure: str, metric: str) -> str:
+        ends = interval_text(advice, metric, chosen)
+        return f"{figure} ({ends})" if ends else figure
 
     if len(classes) == 2:
         does = (
-            f"Of {tally.rows:,.0f} test rows it flags {tally.flagged:,.0f}, and catches {tally.caught:,.0f} of the "
+            f"Of {rows_text(advice, tally)} it flags {tally.flagged:,.0f}, and catches {tally.caught:,.0f} of the "
             f"{tally.positives:,.0f} '{classes[1]}': a recall of {share('recall')} "
             f"at a precision of {share('precision')}."
         )
     else:
         worst, recall = tally.worst_class()
-        does = f"Of {tally.rows:,.0f} test rows it gets {share('accuracy')} right"
+        does = f"Of {rows_text(advice, tally)} it gets {share('accuracy')} right"
         does += f", and does worst on '{classes[worst]}', of which it finds {recall:.0%}." if recall < 1 else "."
     if advice.aim.costs:
-        cost = f"{shown(advice, 'cost', tally.cost)} ({interval_text(advice, 'cost', chosen)})"
+        cost = with_interval(shown(advice, "cost", tally.cost), "cost")
         does += f" That costs {cost}, against {costs_without_a_model(advice, tally)}."
     return f"{does} The ranges are 95% intervals."
 
 
 def interval_text(advice: Advice, metric: str, standing: Standing) -> str:
-    low, high = advice.interval(metric, standing)
+    ends = advice.interval(metric, standing)
+    if ends is None:
+        return ""
+    low, high = ends
     if metric != "cost":
         return f"{low:.0%} to {high:.0%}"
     rows = standing.tally.rows
@@ -146,7 +153,8 @@ def _on_later_rows(advice: Advice, chosen: Standing, later: LaterRows) -> str:
     )
     if later.confusion is None:
         return f"{text} The earlier rows alone gave no threshold that keeps the goal."
-    tally = Tally(np.array(later.confusion, float), chosen.tally.costs)
+    costs = chosen.tally.costs if later.costs is None else np.array(later.costs)
+    tally = Tally(np.array(later.confusion, float), costs, later.total_cost)
     if len(later.confusion) > 2:
         text += f" It gets {tally.measured('accuracy'):.0%} of those {tally.rows:,.0f} rows right"
     else:

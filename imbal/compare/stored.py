@@ -20,6 +20,8 @@ class LaterRows(BaseModel, frozen=True):
     time: str  # a column, or row-order
     auc: float
     confusion: list[list[int]] | None  # truth × predicted; None if the earlier rows could not keep the goal
+    costs: list[float] | None = None  # if costs are columns: each class's mean over these rows
+    total_cost: float | None = None  # and what the mistakes on them cost
 
 
 class Race(BaseModel, frozen=True):

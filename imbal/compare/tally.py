@@ -1,22 +1,19 @@
 """What a method decided for the test rows, as counts."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
 
 from imbal.metrics import METRICS, Confusion
-
-NORMAL_95 = 1.959964
 
 
 @dataclass(frozen=True)
 class Tally:
-    """The counts, summed over the folds and averaged over the repeats."""
+    """The counts, summed over the folds and averaged over the repeats. A weighted row counts by its weight."""
 
     matrix: np.ndarray  # truth × predicted
-    costs: np.ndarray | None
+    costs: np.ndarray | None  # of missing a row of each class; of a column, its mean
+    total_cost: float | None = None  # of the mistakes, where each row has costs of its own
 
     @property
     def rows(self) -> float:
@@ -42,7 +39,8 @@ class Tally:
         """A metric of the counts, or `budget`: the share of the rows that are flagged."""
         if name == "budget":
             return self.flagged / self.rows
-        return float(METRICS[name].formula(Confusion(self.matrix, self.costs)))
+        total_cost = None if self.total_cost is None else np.array(self.total_cost)
+        return float(METRICS[name].formula(Confusion(self.matrix, self.costs, total_cost)))
 
     def always(self, number: int) -> "Tally":
         """The tally of putting the same rows all in one class."""
@@ -55,17 +53,3 @@ class Tally:
         rows = self.matrix.sum(axis=1)
         recalls = np.divide(self.matrix.diagonal(), rows, out=np.full(len(rows), np.inf), where=rows > 0)
         return int(recalls.argmin()), float(recalls.min())
-
-    def interval_by_rows(self, name: str) -> tuple[float, float]:
-        """The 95% interval of recall, precision, accuracy or cost that the number of rows alone leaves."""
-        if name == "cost":
-            assert self.costs is not None
-            missed = self.matrix.sum(axis=1) - self.matrix.diagonal()
-            mean = self.measured("cost")
-            error = math.sqrt(max(0.0, missed @ self.costs**2 / self.rows - mean**2) / self.rows)
-            return max(0.0, mean - NORMAL_95 * error), mean + NORMAL_95 * error
-        trials = round({"recall": self.positives, "precision": self.flagged, "accuracy": self.rows}[name])
-        if not trials:
-            return 0.0, 1.0
-        low, high = stats.binomtest(round(self.measured(name) * trials), trials).proportion_ci(method="wilson")
-        return float(low), float(high)

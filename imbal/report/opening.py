@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from imbal.compare.advice import Advice, Standing
-from imbal.compare.ranking import aim_text, ranking, shown
+from imbal.compare.ranking import aim_text, ranking, rows_text, shown
 from imbal.compare.recommendation import Recommendation, costs_without_a_model, interval_text
 from imbal.compare.stored import ComparisonRecord
 from imbal.errors import counted
@@ -41,7 +41,7 @@ class Opening(NamedTuple):
         methods = counted(len(advice.methods) + len(stopped), "method")
         basis = (
             f"{methods} took part on {advice.dataset}, by {aim_text(advice)}. "
-            f"The figures are for {advice.best.tally.rows:,.0f} rows, each judged by a model that had not seen it."
+            f"The figures are for {rows_text(advice, advice.best.tally)}. No model had seen the rows that it judged."
         )
         of_the_data = [f"{text[0].upper()}{text[1:]}." for text in advice.about.warnings]
         warnings = list(filter(None, [*recommendation.cautions, recommendation.later_rows, *of_the_data]))

@@ -13,6 +13,7 @@ from imbal.compare.goal import Aim
 from imbal.compare.ranking import ranking
 from imbal.compare.recommendation import Recommendation
 from imbal.compare.stored import ComparisonRecord
+from imbal.results.cells import Predictions
 from imbal.results.folder import Folder
 from imbal.results.run import Run
 from imbal.results.run_record import ConfigRecord, DatasetRecord, MethodRecord, ProtocolRecord, RunRecord
@@ -21,6 +22,14 @@ from imbal.tables.formats import plain
 POSITIVES = 100  # in each fold
 NEGATIVES = 900
 USES = {"Linear": "logistic"}
+
+
+class RunOfCounts(Run):
+    def cell_predictions(self, position):
+        counts = self.scores.iloc[position][["tn", "fp", "fn", "tp"]].to_numpy(int)
+        truth = np.repeat([0, 0, 1, 1], counts)
+        predicted = np.repeat([0, 1, 0, 1], counts)
+        return Predictions(np.arange(len(truth)), truth, predicted, np.eye(2)[predicted])
 
 
 def advice_on(aim, auc=0.8, costs=None, details="", **folds_of):
@@ -49,7 +58,7 @@ def advice_on(aim, auc=0.8, costs=None, details="", **folds_of):
     methods = [MethodRecord(label=label, method={"use": USES.get(label, label)}) for label in folds_of]
     config = ConfigRecord.model_construct(methods=methods, metrics=[aim.metric])
     record = RunRecord(config=config, datasets=[about], not_run=[], versions={}, bootstrap={}, pooled={})
-    return Advice(Run(Folder(Path()), record, pd.DataFrame(rows)), aim)
+    return Advice(RunOfCounts(Folder(Path()), record, pd.DataFrame(rows)), aim)
 
 
 def caught(*per_fold, fp=50):

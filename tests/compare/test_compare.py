@@ -160,10 +160,10 @@ def test_only_small_shuffled_data_is_repeated_unasked():
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        (["--cost", "0"], "--cost must be a number above 0"),
-        (["--cost", "nan"], "--cost must be a number above 0"),
-        (["--cost", "much"], "--cost must be a number or CLASS=N"),
-        (["--cost", "2", "--cost", "a=3"], "one number, or else CLASS=N"),
+        (["--cost", "0"], "--cost must be a column, or a number above 0"),
+        (["--cost", "nan"], "--cost must be a column, or a number above 0"),
+        (["--cost", "much"], "no column 'much'"),
+        (["--cost", "2", "--cost", "a=3"], "one number or column, or else CLASS=N"),
         (["--cost", "z=3"], "cannot take 'z'"),
         (["--budget", "5"], "--budget must be a share"),
         (["--cost", "2", "--min-recall", "0.9"], "--cost and --min-recall each say"),
@@ -183,7 +183,7 @@ def test_a_bad_goal_is_refused_before_any_work(cli, words, message):
     ("given", "message"),
     [
         ({"min_recall": 90}, "min_recall must"),
-        ({"cost": "20"}, "cost must"),
+        ({"cost": True}, "cost must"),
         ({"folds": 1}, "folds"),
         ({"tex": 1}, "tex"),
     ],
