@@ -47,10 +47,11 @@ def load(name):
     from imbal.datasets.loading import load_task
     from imbal.datasets.spec import DatasetSpec
     from imbal.datasets.store import Store
-    from imbal.features import fit_encoder
+    from imbal.features.cross_fitting import TrainingLabels
+    from imbal.features.encoding import encode_training_rows
 
     data = load_task(DatasetSpec(use=name), Path(), Store.at(None), seed=0)
-    return fit_encoder(data.X, data.weights).transform(data.X), data.y
+    return encode_training_rows(data.X, TrainingLabels(data.y), weights=data.weights).features, data.y
 
 
 def fit(name, X, y, jobs=1, **settings):

@@ -12,7 +12,6 @@ import pandas as pd
 from common import run_parts, show
 from threadpoolctl import threadpool_limits
 
-from imbal.compare.goal import Aim
 from imbal.compare.panel import BASELINE, panel
 from imbal.config.builder import Builder
 from imbal.datasets.dataset import Dataset
@@ -25,6 +24,7 @@ from imbal.foreign.importing import Importer
 from imbal.methods.fold import Fold
 from imbal.methods.inner_choices import fit_inner_folds
 from imbal.methods.learners.linear_models import Logistic
+from imbal.models.aims import Aim
 
 TRIALS = 20
 TRAINING_ROWS = 3000

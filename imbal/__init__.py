@@ -16,12 +16,13 @@ _HOMES = {
     "Results": "imbal.api.results",
     **dict.fromkeys(["dataset", "SplitDataset"], "imbal.api.rows_and_splits"),
     "Model": "imbal.models.model",
-    "InputError": "imbal.errors",
+    "Evaluation": "imbal.models.evaluation",
+    **dict.fromkeys(["InputError", "GoalNotKept"], "imbal.errors"),
     **dict.fromkeys(
         ["RUSOnce", "RUSMultiple", "RUSReplacement", "ARIRF", "MixedEnsemble", "ATTB", "MatchingClustering"],
         "imbal.estimators.of_papers",
     ),
-    "Blend": "imbal.estimators.default",
+    "Blend": "imbal.models.blend_estimator",
     "AdjustmentWarning": "imbal.notes",
 }
 __all__ = list(_HOMES)

@@ -7,8 +7,8 @@ from imbal.api import run as run
 from imbal.api.results import Results as Results
 from imbal.api.rows_and_splits import SplitDataset as SplitDataset
 from imbal.api.rows_and_splits import dataset as dataset
+from imbal.errors import GoalNotKept as GoalNotKept
 from imbal.errors import InputError as InputError
-from imbal.estimators.default import Blend as Blend
 from imbal.estimators.of_papers import ARIRF as ARIRF
 from imbal.estimators.of_papers import ATTB as ATTB
 from imbal.estimators.of_papers import MatchingClustering as MatchingClustering
@@ -16,6 +16,8 @@ from imbal.estimators.of_papers import MixedEnsemble as MixedEnsemble
 from imbal.estimators.of_papers import RUSMultiple as RUSMultiple
 from imbal.estimators.of_papers import RUSOnce as RUSOnce
 from imbal.estimators.of_papers import RUSReplacement as RUSReplacement
+from imbal.models.blend_estimator import Blend as Blend
+from imbal.models.evaluation import Evaluation as Evaluation
 from imbal.models.model import Model as Model
 from imbal.notes import AdjustmentWarning as AdjustmentWarning
 

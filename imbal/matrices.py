@@ -16,6 +16,7 @@ class Span(NamedTuple):
     name: str
     features: range
     is_category: bool
+    is_flag: bool = False  # of the gaps in another column
 
 
 @dataclass(frozen=True)

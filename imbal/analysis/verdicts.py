@@ -104,7 +104,7 @@ class Finding:
 
     def readings(self, effort: Effort = AS_RUN) -> dict[str | None, str]:
         """Give the verdict under each reading. A claim that names no reading is a part of each."""
-        names = [judgement.reading for judgement in self.counting if judgement.reading]
+        names: list[str | None] = [judgement.reading for judgement in self.counting if judgement.reading]
         verdicts = {}
         for name in names or [None]:
             parts = [judgement for judgement in self.counting if judgement.reading in (name, None)]

@@ -10,7 +10,6 @@ import pandas as pd
 
 from imbal.api.results import Results
 from imbal.compare.comparison import run_comparison
-from imbal.compare.goal import aim_of
 from imbal.compare.panel import plan_comparison
 from imbal.config import load_config
 from imbal.config.document import Document
@@ -19,6 +18,7 @@ from imbal.datasets.store import Store
 from imbal.errors import InputError
 from imbal.experiment.plan import make_plan
 from imbal.experiment.runner import Options, run_plan
+from imbal.models.aims import aim_of
 from imbal.models.archive import PickleRefused, read_model
 from imbal.models.making import fit_model
 from imbal.models.model import Model
@@ -201,7 +201,7 @@ def fit(
     jobs : int or None, default=None
         Threads, whose number changes no prediction. None is one per core.
     **dataset
-        The other keys of a config's data set, such as `positive`, `drop`, `text`, `impute` and `costs`.
+        The other keys of a config's data set, such as `positive`, `drop`, `words`, `base_rate` and `costs`.
 
     Returns
     -------

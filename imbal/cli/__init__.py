@@ -3,7 +3,7 @@
 import click
 
 from imbal import __version__
-from imbal.cli import catalogues, comparing, exporting, models, predictions, reporting, running
+from imbal.cli import catalogues, comparing, exporting, model_life, models, predictions, reporting, running
 from imbal.cli.terminal import Commands
 
 
@@ -21,6 +21,7 @@ def main() -> None:
 for command in (
     *(running.run, reporting.table, reporting.stats, reporting.verify, reporting.report),
     *(predictions.predictions, exporting.export),
-    *(comparing.compare, models.fit, models.predict, catalogues.list_, catalogues.fetch, catalogues.init),
+    *(comparing.compare, models.fit, models.predict, model_life.evaluate, model_life.decide),
+    *(catalogues.list_, catalogues.fetch, catalogues.init),
 ):
     main.add_command(command)

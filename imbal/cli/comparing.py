@@ -23,7 +23,8 @@ WIDEST = 120
 @click.argument("file", type=options.PATH)
 @click.option("--target", metavar="COLUMN", help="The class column.  [default: the format's own, else the last]")
 @click.option("--positive", metavar="LABEL", multiple=True, help="The class to find.  [default: the rarer]")
-@click.option("--text", metavar="COLUMN", help="Classify by the words of this column.")
+@click.option("--text", metavar="COLUMN", help="Classify by the words of this column alone.")
+@click.option("--words", metavar="COLUMN", multiple=True, help="Use this free text beside the other columns.")
 @click.option("--drop", metavar="COLUMN", multiple=True, help="Leave this column out. Repeatable.")
 @click.option("--allow", metavar="COLUMN", multiple=True, help="Use this column, though it looks like an id or a leak.")
 @click.option("--categorical", metavar="COLUMN", multiple=True, help="Read this column as categories.")
@@ -40,10 +41,7 @@ WIDEST = 120
 @click.option("--method", "labels", metavar="LABEL", multiple=True, help="Run only this one of the panel. Repeatable.")
 @click.option("--race/--no-race", default=True, help="On large data, stop the methods that lose on a sample.")
 @click.option("--metric", metavar="NAME", help="What to rank by, without a goal.  [default: f1]")
-@click.option("--cost", metavar="N", multiple=True, help="A miss costs N false alarms. Or a COLUMN, or CLASS=N.")
-@click.option("--min-precision", type=float, metavar="P", help="Catch most, with this share of the flags right.")
-@click.option("--min-recall", type=float, metavar="R", help="Catch this share, with the fewest false alarms.")
-@click.option("--budget", type=float, metavar="SHARE", help="Catch most, flagging at most this share of the rows.")
+@options.goals
 @click.option("--save", "model", type=options.PATH, metavar="MODEL", help="Fit the recommended method, and save it.")
 @options.together(options.out, options.jobs)
 def compare(
@@ -74,13 +72,13 @@ def compare(
     """
     processes.warm_up()
     from imbal.compare.comparison import run_comparison
-    from imbal.compare.goal import aim_of
     from imbal.compare.panel import plan_comparison
     from imbal.datasets.spec import DatasetSpec
     from imbal.experiment.runner import Options
+    from imbal.models.aims import aim_of
     from imbal.models.archive import check_model_path
 
-    goals = {"cost": _costs(cost), "min_precision": min_precision, "min_recall": min_recall, "budget": budget}
+    goals = {"cost": options.costs_of(cost), "min_precision": min_precision, "min_recall": min_recall, "budget": budget}
     aim = aim_of(metric, goals, as_flags=True)
     run_options = Options(jobs)
     entry = {"path": str(file)} | options.given(about_the_file)
@@ -104,19 +102,6 @@ def compare(
     finish(comparison.advice.run)
     if label is None:
         sys.exit(1)
-
-
-def _costs(given: tuple[str, ...]) -> str | dict[str, str] | None:
-    """One number or column, or one for each class that is named."""
-    costs: dict[str, str] = {}
-    for text in given:
-        name, _, price = text.rpartition("=")
-        if name in costs or (not name and len(given) > 1):
-            raise click.UsageError("--cost takes one number or column, or else CLASS=N once for each class.")
-        costs[name] = price
-    if "" in costs:
-        return costs[""]
-    return costs or None
 
 
 def _show(comparison: "Comparison") -> None:

@@ -100,9 +100,9 @@ def predict(
     reading = options.validated(FileOptions, options.given(about_the_file))
     target = PredictionsFile(output, for_spreadsheet) if output else None
     if target:
-        _refuse_to_overwrite(target.path, inputs=[file, model])
+        refuse_to_overwrite(target.path, inputs=[file, model])
         target.check()
-    about, contents = _read(model, pickle, only_to_score=True)
+    about, contents = read(model, pickle, only_to_score=True)
     highest = Top(top, about.classes) if top else None
     scorer = Scorer(about, contents, reading)
     rows = 0
@@ -126,7 +126,7 @@ def predict(
             for piece in as_text(blocks, for_spreadsheet):
                 click.echo(piece, nl=False)
 
-    _warn([*scorer.remarks, *scorer.warnings, *(highest.warnings if highest else ())])
+    warn([*scorer.remarks, *scorer.warnings, *(highest.warnings if highest else ())])
     if highest:
         say(f"{highest.outcome}.")
     if target:
@@ -134,7 +134,7 @@ def predict(
     sys.exit(1 if strict and scorer.warnings else 0)
 
 
-def _read(model: Path, pickle: bool, only_to_score: bool = False) -> tuple["About", "Contents"]:
+def read(model: Path, pickle: bool, only_to_score: bool = False) -> tuple["About", "Contents"]:
     from imbal.models.archive import PickleRefused, read_model
 
     try:
@@ -143,11 +143,11 @@ def _read(model: Path, pickle: bool, only_to_score: bool = False) -> tuple["Abou
         raise InputError(f"{refusal} If you trust it, add --pickle.") from None
 
 
-def _warn(texts: Iterable[str]) -> None:
+def warn(texts: Iterable[str]) -> None:
     for text in texts:
         log.warning("%s.", text.rstrip("."))
 
 
-def _refuse_to_overwrite(output: Path, inputs: list[Path]) -> None:
+def refuse_to_overwrite(output: Path, inputs: list[Path]) -> None:
     if output.is_file() and any(path.exists() and output.samefile(path) for path in inputs):
         raise click.UsageError(f"--output would overwrite {output}. Name another file.")

@@ -34,6 +34,12 @@ selection = together(
     click.option("--dataset", "datasets", metavar="NAME", multiple=True, help="Only these data sets, in this order."),
     click.option("--baseline", metavar="LABEL", help="Test every method against this one."),
 )
+goals = together(
+    click.option("--cost", metavar="N", multiple=True, help="A miss costs N false alarms. Or a COLUMN, or CLASS=N."),
+    click.option("--min-precision", type=float, metavar="P", help="Catch most, with this share of the flags right."),
+    click.option("--min-recall", type=float, metavar="R", help="Catch this share, with the fewest false alarms."),
+    click.option("--budget", type=float, metavar="SHARE", help="Catch most, flagging at most this share of the rows."),
+)
 reading = together(
     click.option("--encoding", metavar="NAME", help="Such as cp1252, utf-16 or gb18030.  [default: utf-8]"),
     click.option("--sep", metavar="CHAR", help="The separator: a character, tab or space."),
@@ -46,6 +52,19 @@ reading = together(
     ),
     click.option("--missing", metavar="WORD", multiple=True, help="A word that means missing. Repeatable."),
 )
+
+
+def costs_of(given: tuple[str, ...]) -> str | dict[str, str] | None:
+    """One number or column, or one for each class that is named."""
+    costs: dict[str, str] = {}
+    for text in given:
+        name, _, price = text.rpartition("=")
+        if name in costs or (not name and len(given) > 1):
+            raise click.UsageError("--cost takes one number or column, or else CLASS=N once for each class.")
+        costs[name] = price
+    if "" in costs:
+        return costs[""]
+    return costs or None
 
 
 def given(options: dict[str, Any]) -> dict[str, Any]:

@@ -11,10 +11,10 @@ from imbal.analysis.differences import difference, level, per_test_set
 from imbal.analysis.measuring import NoTest, confusion, interval_by_rows, total_cost
 from imbal.analysis.statistics import Estimate
 from imbal.analysis.summary import Summary
-from imbal.compare.goal import Aim
 from imbal.compare.panel import BASELINE
 from imbal.compare.tally import Tally
 from imbal.metrics import METRICS
+from imbal.models.aims import Aim
 from imbal.results.run import NotStored, Run
 
 LEADER = "leader"

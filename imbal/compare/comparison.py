@@ -9,7 +9,6 @@ from typing import TypeVar
 from threadpoolctl import threadpool_limits
 
 from imbal.compare.advice import Advice
-from imbal.compare.goal import Aim
 from imbal.compare.importance import importance
 from imbal.compare.later import on_later_rows
 from imbal.compare.panel import write_config
@@ -23,6 +22,7 @@ from imbal.experiment.plan import Plan
 from imbal.experiment.planned import PlannedDataset
 from imbal.experiment.runner import Options, holding, run_held
 from imbal.foreign.calling import what_failed
+from imbal.models.aims import Aim
 from imbal.models.making import fit_model
 from imbal.models.model import Model
 from imbal.notes import SEPARATOR, collected_notes

@@ -1,7 +1,7 @@
 """What drives a method: the AUC that it loses on test rows when one column is shuffled."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -9,10 +9,11 @@ from imbal.config.methods import Method
 from imbal.experiment.cells import training_of
 from imbal.experiment.fitting import Fitter
 from imbal.experiment.planned import PlannedDataset
-from imbal.experiment.preparing import Prepared
+from imbal.experiment.preparing import column_names
 from imbal.experiment.splits import Split
 from imbal.features import take_rows
-from imbal.features.tabular import TableEncoder
+from imbal.features.derived import Change
+from imbal.features.tabular import TableEncoder, columns_of
 from imbal.methods.fold import Fold
 from imbal.metrics import METRICS, Answers
 from imbal.predictors.base import Predictor
@@ -21,8 +22,6 @@ ENOUGH_OF_A_CLASS = 200  # test rows; once every class has had so many, no furth
 MOST_ROWS = 2000  # of a test fold
 MOST_COLUMNS = 100
 SHUFFLES = 3
-
-Columns = dict[str, list[int]]  # each column's features: its number and the flag of its gaps, or its categories
 
 
 def importance(planned: PlannedDataset, method: Method) -> dict[str, float]:
@@ -57,19 +56,24 @@ def _losses(planned: PlannedDataset, method: Method, split: Split) -> Iterator[t
 
     rng = np.random.default_rng(split.seed)
     rows = split.test[_some_of_each_class(data.y[split.test], rng)]
-    X = np.array(prepared.encoder.transform(take_rows(data.X, rows)))
+    encoder = prepared.encoder
+    assert isinstance(encoder, TableEncoder)
+    columns = columns_of(take_rows(data.X, rows))
+    X = np.array(encoder.transform(columns))
     y = data.y[rows]
     weights = data.stakes.take(rows).weights
     unshuffled_auc = _auc(predictor, X, y, weights)
     orders = [rng.permutation(len(y)) for _ in range(SHUFFLES)]
-    for name, features in _most_promising(_columns(prepared), prepared.fold).items():
-        original = X[:, features]
+    names = column_names(data)
+    for place in _most_promising(encoder.features_of_columns(columns), prepared.fold):
         aucs = []
-        for order in orders:
-            X[:, features] = original[order]
-            aucs.append(_auc(predictor, X, y, weights))
-        X[:, features] = original
-        yield name, unshuffled_auc - float(np.mean(aucs))
+        shuffles = [Change(place, columns[place][order]) for order in orders]
+        for features, shuffled in encoder.features_after(columns, shuffles):
+            original = X[:, features]
+            X[:, features] = shuffled
+            aucs.append(_auc(predictor, X, y, weights) if features else unshuffled_auc)
+            X[:, features] = original
+        yield names[place], unshuffled_auc - float(np.mean(aucs))
 
 
 def _some_of_each_class(y: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -84,26 +88,15 @@ def _auc(predictor: Predictor, X: np.ndarray, y: np.ndarray, weights: np.ndarray
     return float(METRICS["auc"].of(Answers(y, scores.predicted, scores.values, weights)))
 
 
-def _columns(prepared: Prepared) -> Columns:
-    assert isinstance(prepared.encoder, TableEncoder)
-    spans = prepared.fold.spans
-    flagged = prepared.encoder.flagged
-    own = len(spans) - len(flagged)
-    columns = {span.name: list(span.features) for span in spans[:own]}
-    for number, flag in zip(flagged, spans[own:], strict=True):
-        columns[spans[number].name] += flag.features
-    return columns
-
-
-def _most_promising(columns: Columns, fold: Fold) -> Columns:
-    """Keep the columns of a wide table whose means differ most between the classes of the training rows."""
-    if len(columns) <= MOST_COLUMNS:
-        return columns
+def _most_promising(features_of: list[list[int]], fold: Fold) -> Sequence[int]:
+    """Give the columns' places. Of a wide table, give those whose training means differ most between the classes."""
+    places = range(len(features_of))
+    if len(places) <= MOST_COLUMNS:
+        return places
     rows = _some_of_each_class(fold.y, np.random.default_rng(0))
     X = fold.X[rows]
     y = fold.y[rows]
     spread = X.std(axis=0)
     class_means = [X[y == number].mean(axis=0) for number in np.unique(y)]
     apart = np.ptp(class_means, axis=0) / np.where(spread > 0, spread, 1)
-    names = sorted(columns, key=lambda name: apart[columns[name]].max(), reverse=True)
-    return {name: columns[name] for name in names[:MOST_COLUMNS]}
+    return sorted(places, key=lambda place: -apart[features_of[place]].max(initial=0))[:MOST_COLUMNS]

@@ -8,7 +8,6 @@ from typing import Any
 
 import yaml
 
-from imbal.compare.goal import Aim, check_classes
 from imbal.config import load_config
 from imbal.config.document import Document
 from imbal.config.schema import DatasetEntry, Protocol
@@ -19,6 +18,7 @@ from imbal.errors import InputError, suggest
 from imbal.experiment.plan import Plan, make_plan
 from imbal.features import Words
 from imbal.metrics import METRICS
+from imbal.models.aims import Aim, check_classes
 from imbal.outputs import write_atomically
 
 BASELINE = "Always the majority"  # the label of the method that learns nothing
@@ -39,7 +39,7 @@ def plan_comparison(entry: dict[str, Any], aim: Aim, splitting: dict[str, Any], 
 
     `splitting` has the protocol's keys as they were given. With `labels`, only those of the panel's methods run.
     """
-    entry = {**entry, "impute": entry.get("impute", "median+flag"), "rare_values": entry.get("rare_values", "drop")}
+    entry = {**entry, "rare_values": entry.get("rare_values", "drop")}
     spec = DatasetEntry.checked(entry | ({"costs": aim.costs} if aim.costs else {}))
     asked = Protocol.checked({key: value for key, value in splitting.items() if value is not None})
     source = spec.path or "imbal.compare"

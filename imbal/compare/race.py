@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from imbal.analysis.summary import Summary
-from imbal.compare.goal import Aim
 from imbal.compare.panel import BASELINE, BLEND, replanned
 from imbal.compare.stored import Race
 from imbal.datasets.dataset import Dataset
 from imbal.experiment.plan import Plan
 from imbal.experiment.runner import Options, holding, run_held
 from imbal.methods.threads import cores_for
+from imbal.models.aims import Aim
 from imbal.results.run import Run
 from imbal.splitting import deal_units
 
@@ -102,6 +102,6 @@ def _expected_seconds(heat: Run, final: Plan, options: Options) -> float:
     seconds = Summary.of(heat, "fit_seconds").means()[dataset].fillna(0)
     total = 0.0
     for cell in final.cells:
-        fits = 1 if cell.held_out is None else 3
+        fits = 1 if len(cell.fittings) == 1 else 3
         total += fits * seconds.get(cell.method.label, 0) * len(cell.tested.split.train) / about.train_rows
     return float(f"{total / cores_for(options.jobs):.2g}")

@@ -6,7 +6,7 @@ import logging
 
 from pydantic import BaseModel
 
-from imbal.compare.goal import Aim
+from imbal.models.aims import Aim
 from imbal.outputs import write_atomically
 from imbal.results.folder import Folder
 

@@ -13,6 +13,7 @@ from imbal.datasets.named_sets import check_names
 from imbal.datasets.spec import Copies, Costs, DatasetSpec
 from imbal.errors import suggest
 from imbal.features import Impute, Scale
+from imbal.features.tabular import DEFAULT_IMPUTE
 from imbal.metrics import TABLES
 from imbal.results.measures import GROUPS, MEASURES
 from imbal.sections import Section, Text, Texts, as_list
@@ -76,7 +77,7 @@ class Conditions(Section):
 
 class DatasetEntry(DatasetSpec):
     protocol: Protocol | None = None
-    impute: Impute = "median"
+    impute: Impute = DEFAULT_IMPUTE
     rare_values: Literal["drop", "keep"] | None = None  # None is drop for a saved model, and keep for a run
 
     @model_validator(mode="after")

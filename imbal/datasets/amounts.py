@@ -34,7 +34,7 @@ def read_amounts(
     if is_gap.any():
         raise InputError(f"{raw.place(int(is_gap[text_of_row].argmax()))}: the {role} '{name}' is absent. {wanted}")
 
-    as_numbers = options.model_copy(update={"categorical": [], "dates": None})
+    as_numbers = options.model_copy(update={"categorical": [], "words": [], "dates": None})
     of_column = replace(raw, nominal={}, warnings=[], reading=[])
     try:
         kind, values = ColumnReader(of_column, as_numbers, layout and replace(layout, features={})).read(name)

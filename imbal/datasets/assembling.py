@@ -16,7 +16,7 @@ from imbal.datasets.columns import CATEGORY, NUMBER, ColumnReader, Features
 from imbal.datasets.dataset import NOISE, SOURCE, TARGET, Dataset
 from imbal.datasets.file_options import ROW_ORDER
 from imbal.datasets.labels import labelled_rows, labels_of
-from imbal.datasets.layout import Layout
+from imbal.datasets.layout import WORDS, Layout
 from imbal.datasets.left_out import left_out_columns
 from imbal.datasets.names import label_key
 from imbal.datasets.readers import read_file
@@ -51,8 +51,13 @@ def assemble(files: Sequence[FileCells], spec: DatasetSpec) -> Dataset:
     rest["numbers_in_file"] = raw.numbers
     weight = _weight_column(raw, spec)
     text = raw.column(spec.text, "text") if spec.text else raw.text_column
-    if text == target:
-        raise InputError(f"{raw.name}: '{text}' cannot be both the text and the target. Name the class with target.")
+    if text and spec.words:
+        raise InputError(
+            f"{raw.name}: text classifies by one column alone, and words uses texts beside the other columns. "
+            "Name all the columns of texts in words."
+        )
+    if target in {text, *(raw.column(name, "words") for name in spec.words)}:
+        raise InputError(f"{raw.name}: '{target}' cannot be both the text and the target. Name the class with target.")
     if text:
         left_out = left_out_columns(raw, {target, text, weight})
         texts = as_texts(raw.cells[text]).to_pylist()
@@ -127,7 +132,7 @@ def _times(raw: FileCells, spec: DatasetSpec, reader: ColumnReader) -> dict[str,
     if column is None:
         return {"times": np.arange(len(raw.cells), dtype=float)} if spec.time else {}
     kind, times = reader.read(column)
-    if kind == CATEGORY:
+    if kind in (CATEGORY, WORDS):
         mend = option("dates", "%d/%m/%Y")
         raise InputError(f"{raw.name}: '{column}' holds no numbers or dates. Give their form, as in {mend}.")
     _refuse_gaps(raw, np.isnan(times), f"'{column}' is empty, and every row needs its time")

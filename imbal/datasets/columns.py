@@ -14,7 +14,8 @@ import pyarrow.compute as pc
 from imbal.advising import option
 from imbal.datasets import categories, dates, numbers
 from imbal.datasets.file_options import FileOptions
-from imbal.datasets.layout import CATEGORY, EMPTY, NUMBER, Layout
+from imbal.datasets.free_texts import is_free_text, read_free_text
+from imbal.datasets.layout import CATEGORY, DURATION, EMPTY, NUMBER, WORDS, Layout
 from imbal.datasets.readers.file_cells import Cells, FileCells, as_texts, is_numeric
 from imbal.datasets.written import WrittenColumn
 from imbal.errors import InputError, counted, listing
@@ -34,11 +35,12 @@ class ColumnReader:
         self._raw = raw
         self._options = options
         self._trained = trained
+        self._words = {raw.column(name, "words") for name in options.words}
         if trained:
-            self._categorical = {name for name, kind in trained.features.items() if kind == CATEGORY}
+            self._categorical = {name for name, kind in trained.features.items() if kind in (CATEGORY, WORDS)}
         else:
             self._categorical = {*raw.nominal, *(raw.column(name, "categorical") for name in options.categorical)}
-        proofs = cache(partial(_proven_marks, raw, options, self._categorical))
+        proofs = cache(partial(_proven_marks, raw, options, self._categorical | self._words))
         self._numbers = numbers.NumberReader(options.decimal, raw.separator, trained, proofs, raw.warnings)
         self._dates = dates.DateReader(options.dates, options.century, trained, raw.reading, raw.warnings)
 
@@ -51,7 +53,7 @@ class ColumnReader:
         summary = _Summary()
         for name in names:
             kind, values = self.read(name)
-            if name not in allowed and _is_id(values):
+            if name not in allowed and kind == CATEGORY and _is_id(values):
                 ids.append(name)
                 continue
             kinds[name] = EMPTY if kind == NUMBER and np.isnan(values).all() else kind
@@ -67,7 +69,7 @@ class ColumnReader:
         """The features of the model, in its order."""
         assert self._trained is not None
         kinds = self._trained.features
-        table = _Table(len(self._raw.cells), sum(kind != CATEGORY for kind in kinds.values()))
+        table = _Table(len(self._raw.cells), sum(kind not in (CATEGORY, WORDS) for kind in kinds.values()))
         for name, kind in kinds.items():
             values = self._read_as_trained(name, kind, self._trained)
             if kind == NUMBER:
@@ -77,8 +79,17 @@ class ColumnReader:
 
     def read(self, name: str) -> tuple[str, Values]:
         """The kind and the values of a training file's column."""
-        found = None if name in self._categorical else self._read_numbers_or_dates(name)
-        return found or (CATEGORY, categories.read_categories(self._raw, name, self._options.missing))
+        if name in self._words:
+            return WORDS, self._read_free_text(name)
+        if name not in self._categorical:
+            if found := self._read_numbers_or_dates(name):
+                return found
+            if is_free_text(self._raw.cells[name]):
+                return WORDS, self._read_free_text(name)
+        return CATEGORY, categories.read_categories(self._raw, name, self._options.missing)
+
+    def _read_free_text(self, name: str) -> pd.Categorical:
+        return read_free_text(self._raw.cells[name], {*categories.NAMED_GAPS, *self._options.missing})
 
     def _read_numbers_or_dates(self, name: str) -> tuple[str, np.ndarray] | None:
         cells = self._raw.cells[name]
@@ -103,6 +114,8 @@ class ColumnReader:
     def _read_as_trained(self, name: str, kind: str, trained: Layout) -> Values:
         if kind == EMPTY:
             return np.full(len(self._raw.cells), np.nan)
+        if kind == WORDS:
+            return self._read_free_text(name)
         if kind == CATEGORY:
             return categories.read_categories_as_trained(self._raw, name, self._options.missing, trained)
         cells = self._raw.cells[name]
@@ -112,9 +125,9 @@ class ColumnReader:
                 values = self._numbers.read(self._written(name))
             assert values is not None  # or a stray word would have been refused
             return self._checked(name, values)
-        if pa.types.is_timestamp(cells.type) and kind != dates.DURATION:
+        if pa.types.is_timestamp(cells.type) and kind != DURATION:
             return self._read_timestamps(cells)
-        declared = None if kind == dates.DURATION else self._raw.date_forms.get(name)
+        declared = None if kind == DURATION else self._raw.date_forms.get(name)
         return self._dates.read_as_trained(self._written(name), kind, declared)
 
     def _read_timestamps(self, cells: Cells) -> np.ndarray:
@@ -183,7 +196,7 @@ class ColumnReader:
             values = table.columns[name]
             if kind == CATEGORY:
                 known[name], lookalikes[name] = categories.remembered(values, self._raw.nominal.get(name, ()))
-            elif kind not in (NUMBER, EMPTY, dates.DURATION):
+            elif kind not in (NUMBER, EMPTY, WORDS, DURATION):
                 centuries[name] = self._dates.century_of(name, values)
         layout = Layout(
             kinds,
@@ -205,7 +218,7 @@ class ColumnReader:
             return
         told = (
             f"left out {listing(map(repr, ids))}: nearly every row has its own value, as with ids. "
-            f"For a column of texts, add {option('text', ids[0])}. To use it as it is, add {option('allow', ids[0])}"
+            f"For a column of texts, add {option('words', ids[0])}. To use it as it is, add {option('allow', ids[0])}"
         )
         if not has_features:
             raise InputError(f"{self._raw.described} has no feature columns, as imbal {told}.")
@@ -239,10 +252,14 @@ class _Summary:
     def __init__(self) -> None:
         self.flags: list[str] = []
         self._constant: list[str] = []
+        self._texts: list[str] = []
         self._kinds = Counter[str]()
         self._gaps = 0
 
     def add(self, name: str, kind: str, values: Values) -> None:
+        if kind == WORDS:
+            self._texts.append(name)
+            return
         if isinstance(values, pd.Categorical):
             self._kinds["categorical"] += 1
             self._gaps += int((values == categories.GAP).sum())
@@ -259,7 +276,10 @@ class _Summary:
             self._constant.append(name)
 
     def lines(self) -> list[str]:
-        lines = ["features: " + ", ".join(f"{count:,} {kind}" for kind, count in self._kinds.items())]
+        kinds = [f"{count:,} {kind}" for kind, count in self._kinds.items()]
+        if self._texts:
+            kinds.append(f"the words of {listing(map(repr, self._texts))}")
+        lines = [f"features: {', '.join(kinds)}"]
         if self._gaps:
             lines.append(f"{counted(self._gaps, 'missing value')}, filled inside each fold")
         if self._constant:

@@ -140,7 +140,7 @@ class Dataset:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A hash of all that a fit can depend on, and of no name."""
+        """A hash of the rows, their classes and their splits, and of no name. Results folders record it."""
         digest = hashlib.sha256(repr((self.X.shape, self.votes)).encode())
         splits = [rows for pair in self.official for rows in pair]
         for part in (*self._feature_parts(), self.y, self.domain, self.groups, self.times, *splits):
@@ -150,6 +150,15 @@ class Dataset:
                 digest.update(repr(part).encode())
         if self.delay:
             digest.update(repr(self.delay).encode())
+        return digest.hexdigest()[:16]
+
+    @cached_property
+    def key(self) -> str:
+        """A hash of all that a fit can depend on. Features also come from a text's words and from a code's digits."""
+        digest = hashlib.sha256(repr((self.fingerprint, self.layout.roles)).encode())
+        if isinstance(self.X, pd.DataFrame):
+            for _, column in self.X.select_dtypes("category").items():
+                digest.update(pd.util.hash_array(column.cat.categories.to_numpy(object), categorize=False).data)
         return digest.hexdigest()[:16]
 
     def _feature_parts(self) -> Iterator[Any]:

@@ -10,13 +10,12 @@ import pyarrow as pa
 from pandas.tseries.api import guess_datetime_format
 
 from imbal.advising import option
-from imbal.datasets.layout import Layout
+from imbal.datasets.layout import DURATION, Layout
 from imbal.datasets.written import WrittenColumn, matching
 from imbal.errors import InputError
 
 # A form is a format of `strptime`, or one of these.
 ISO = "ISO8601"
-DURATION = "durations"
 SERIAL = "serial"  # a spreadsheet's count of days
 
 # pandas guesses no two-digit years, no months, and not every clock.

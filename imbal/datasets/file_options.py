@@ -29,6 +29,7 @@ class FileOptions(Section):
     century: Annotated[int, Field(ge=1800, le=2100)] | None = None  # the first of the 100 years for two-digit ones
     missing: Texts = []
     categorical: Texts = []
+    words: Texts = []  # columns of free text, beside the others
     target: Text | None = None
     text: Text | None = None
     drop: Texts = []
@@ -43,7 +44,7 @@ class FileOptions(Section):
     @property
     def word_columns(self) -> Sequence[str]:
         """The columns in which any word is data, be it "Total"."""
-        return [*self.categorical, self.text] if self.text else self.categorical
+        return [*self.categorical, *self.words, *filter(None, [self.text])]
 
     @property
     def number_columns(self) -> Sequence[str]:

@@ -4,8 +4,12 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
+from imbal.features.tabular import Roles
+
 NUMBER = "number"
 CATEGORY = "category"
+WORDS = "words"  # free text beside other columns
+DURATION = "durations"
 EMPTY = "empty"  # any other kind of column is a date format
 
 Value = TypeVar("Value")
@@ -64,6 +68,20 @@ class Layout:
             centuries=of_others(self.centuries),
             categories=self.categories and of_others(self.categories),
             lookalikes=of_others(self.lookalikes),
+        )
+
+    @property
+    def dates(self) -> list[str]:
+        return [name for name, kind in self.features.items() if kind not in (NUMBER, CATEGORY, WORDS, DURATION, EMPTY)]
+
+    @property
+    def roles(self) -> Roles:
+        """Only a table that was read from a file's cells may have codes. The papers' matrices hold measurements."""
+        dates = set(self.dates)
+        return Roles(
+            dates=tuple(place for place, name in enumerate(self.features) if name in dates),
+            texts=tuple(place for place, kind in enumerate(self.features.values()) if kind == WORDS),
+            may_have_codes=self.records_conventions,
         )
 
     @property

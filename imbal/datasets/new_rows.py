@@ -17,10 +17,10 @@ from imbal.datasets.categories import GAP
 from imbal.datasets.columns import ColumnReader, Features
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.frames import Source, as_frame_or_path
-from imbal.datasets.layout import CATEGORY, EMPTY, Layout
+from imbal.datasets.layout import CATEGORY, EMPTY, WORDS, Layout
 from imbal.datasets.names import find_name
-from imbal.datasets.readers import read_in_blocks
-from imbal.datasets.readers.file_cells import Cells, FileCells, as_texts, at_indices
+from imbal.datasets.readers import STANDARD_INPUT, read_file, read_in_blocks
+from imbal.datasets.readers.file_cells import Cells, FileCells, as_texts, at_indices, stack
 from imbal.datasets.readers.typed_tables import column_names, read_frame, with_index_levels
 from imbal.errors import InputError
 from imbal.features import Rows, Words
@@ -45,11 +45,11 @@ class _OptionsForScoring(FileOptions):
 
     @property
     def number_columns(self) -> Sequence[str]:
-        return [name for name, kind in self.needed.items() if kind != CATEGORY]
+        return [name for name, kind in self.needed.items() if kind not in (CATEGORY, WORDS)]
 
     @property
     def word_columns(self) -> Sequence[str]:
-        return [name for name, kind in self.needed.items() if kind == CATEGORY]
+        return [name for name, kind in self.needed.items() if kind in (CATEGORY, WORDS)]
 
     @property
     def only_column(self) -> str | None:
@@ -76,6 +76,18 @@ def cells_in_blocks(
         blocks = iter([_read_frame(pd.DataFrame(columns=list(needed)) if is_empty_list else found, wanted)])
     for raw in blocks:
         yield raw if raw.matrix is not None or layout.indices else _with_names(raw, layout)
+
+
+def all_cells(source: Source, layout: Layout, options: FileOptions) -> FileCells:
+    """Find the table, and give all its rows and columns at once."""
+    found = as_frame_or_path(source)
+    if isinstance(found, pd.DataFrame):
+        named = [*needed_columns(layout), *filter(None, [layout.target])]
+        return _with_names(read_frame(with_index_levels(found, named), "the data frame", may_be_empty=True), layout)
+    if found == STANDARD_INPUT:
+        return stack(list(cells_in_blocks(found, layout, options)))
+    raw = read_file(found, _OptionsForScoring(**dict(options), needed=needed_columns(layout)))
+    return raw if raw.matrix is not None or layout.indices else _with_names(raw, layout)
 
 
 def rows_in(
@@ -113,11 +125,10 @@ def blank_row(layout: Layout) -> Rows:
     width = len(layout.features or layout.used_indices or layout.indices or ())
     if layout.sparse:
         return sparse.csr_matrix((1, width))
-    if CATEGORY not in layout.features.values():
+    has_words = {name: kind in (CATEGORY, WORDS) for name, kind in layout.features.items()}
+    if not any(has_words.values()):
         return np.broadcast_to(np.nan, (1, width))
-    return pd.DataFrame(
-        {name: pd.Categorical([GAP]) if kind == CATEGORY else [np.nan] for name, kind in layout.features.items()}
-    )
+    return pd.DataFrame({name: pd.Categorical([GAP]) if is_so else [np.nan] for name, is_so in has_words.items()})
 
 
 def needed_columns(layout: Layout) -> dict[str, str]:

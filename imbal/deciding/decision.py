@@ -16,6 +16,7 @@ from imbal.scores import Scores
 
 INNER_FOLDS = 3
 BY_ROW_COSTS = "by_row_costs"  # the detail of a rule that flags each row by its own expected cost
+RULE_DETAILS = ("threshold", "class_weights", BY_ROW_COSTS, "goal_kept")
 
 
 class HeldOut(NamedTuple):
@@ -90,6 +91,10 @@ class Rule:
             return scores._replace(chosen=(scores.values * self.weights).argmax(axis=1))
         return scores
 
+    @property
+    def changes_scores(self) -> bool:
+        return bool(self.maps) or self.odds_factor != 1
+
     def at_base_rate(self, old: float, new: float) -> "Rule":
         """Move probabilities that hold at the old share of class 1 to the new one. The threshold stays as it is."""
         return replace(self, odds_factor=self.odds_factor * (new / (1 - new)) / (old / (1 - old)))
@@ -146,8 +151,15 @@ class Decision:
             held = held.of_committee()
         reads_costs = costs is not None and costs.ndim == 2 and self.goal is not None and self.goal.metric == "cost"
         maps = None if held is None else self._maps(held, reads_costs)
-        weights = None if held is None else held.stakes.weights
+        if reads_costs:
+            return Rule(maps, reads_costs=True)
+        return self.rule_with(maps, held, counts, costs, insist)
 
+    def rule_with(
+        self, maps: Maps | None, held: HeldOut | None, counts: np.ndarray, costs: np.ndarray | None, insist: bool
+    ) -> Rule:
+        """Work out the rule for scores that are calibrated by these maps, or by none."""
+        weights = None if held is None else held.stakes.weights
         if self.goal is None:
             return Rule(maps)
         if self.goal.rule == "number":
@@ -156,8 +168,6 @@ class Decision:
             if held is not None and weights is not None:  # the calibrated scores are at the real shares
                 counts = held.stakes.class_totals(held.truth, len(counts))
             return at_class_shares(counts, maps)
-        if reads_costs:
-            return Rule(maps, reads_costs=True)
 
         assert held is not None
         if self.goal.is_limit:

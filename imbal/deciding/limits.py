@@ -158,6 +158,16 @@ def _rows_per_trial(goal: Goal, evidence: Evidence, cuts: Cuts, level: float) ->
     return max([evidence.least_rows_per_trial, *effects])
 
 
+def most_rows_per_trial(evidence: Evidence) -> float:
+    """Measure how the rows depend on each other under some usual limits, for a limit that is not yet known."""
+    if not evidence.clusterings:
+        return 1.0
+    cuts = Cuts.of(evidence.truth, evidence.scores, evidence.weights)
+    precision = float(cuts.measured("precision")[np.searchsorted(cuts.counts.tp, cuts.counts.tp[-1] / 2)])
+    limits = [Goal("recall", level=0.8), Goal("budget", level=0.1), Goal("precision", level=precision)]
+    return max(_rows_per_trial(limit, evidence, cuts, _level_of_share(limit, fits=1)) for limit in limits)
+
+
 def _level_of_share(goal: Goal, fits: int) -> float:
     """Give the share that the single fits must reach.
 

@@ -31,6 +31,12 @@ class Goal(NamedTuple):
         """Whether it is a floor or a budget, which must hold on new rows."""
         return self.rule in ("precision", "recall", "budget")
 
+    @property
+    def limit_text(self) -> str:
+        if self.rule == "budget":
+            return f"at most {100 * self.level:g}% of the rows flagged"
+        return f"a {self.rule} of at least {self.level:g}"
+
 
 class Cuts(NamedTuple):
     """Every way to flag the highest scores, from none of the rows to all. Equal scores stay together."""

@@ -86,11 +86,15 @@ class Estimator(ClassifierMixin, BaseEstimator):
 
     def _validated_fold(self, X: ArrayLike, y: ArrayLike) -> Fold:
         rows, labels = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64, order="C")
+        return Fold(as_matrix(rows), self._class_numbers(labels), len(self.classes_))
+
+    def _class_numbers(self, labels: np.ndarray) -> np.ndarray:
+        """Find the classes, and give each row's number among them."""
         check_classification_targets(labels)
         self.classes_, numbers = np.unique(labels, return_inverse=True)
         if len(self.classes_) < 2:
             raise ValueError("y has only one class, and a classifier needs two or more.")
-        return Fold(as_matrix(rows), numbers, len(self.classes_))
+        return numbers
 
     def _scores(self, X: ArrayLike) -> Scores:
         check_is_fitted(self)

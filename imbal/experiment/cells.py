@@ -19,6 +19,7 @@ from imbal.experiment.planned import PlannedDataset
 from imbal.experiment.preparing import Preparation, column_names
 from imbal.experiment.splits import Split
 from imbal.experiment.versions import code_hash, library_versions
+from imbal.methods.inner_choices import judges_itself
 from imbal.methods.learners.foreign_learner import ForeignLearner
 from imbal.methods.parts import kernels_of, needs_of, parts_in
 from imbal.results.cells import Outcome
@@ -42,11 +43,13 @@ class Cell(NamedTuple):
     def outcome_from(self, tested: Outcome, inner: Outcome | None) -> Outcome:
         """Work its outcome out from those of its fittings."""
         stakes = self.dataset.data.stakes
+        if self.held_out is self.tested:
+            inner = tested
         return decided(self.method.decision or Decision(), tested, inner, stakes, self.tested.split.test)
 
     @property
     def fittings(self) -> list[Fitting]:
-        return [self.tested] if self.held_out is None else [self.tested, self.held_out]
+        return [self.tested] if self.held_out in (None, self.tested) else [self.tested, self.held_out]
 
 
 def cells_of(
@@ -130,13 +133,15 @@ class _CellMaker:
         held_out = None
         if decision is not None and decision.needs_held_out_scores:
             held_out = replace(tested, key=_key(tested.key, decision.folds), inner_folds=decision.folds)
+            if judges_itself(self.method.runnable, planned.data.times, planned.data.domain):
+                tested = held_out
         key = _key(tested.key, decision, planned.data.stakes.fingerprint, code_hash(DECIDING_CODE))
         return Cell(key, planned, self.method, condition, tested, held_out)
 
     def _fitting(self, planned: PlannedDataset, training: Training, test_rows: _FileRows) -> Fitting:
         data = planned.data
         key = _key(
-            data.fingerprint,
+            data.key,
             training.split.fingerprint,
             test_rows.fingerprint,
             training.preparation,

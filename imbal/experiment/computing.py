@@ -167,7 +167,7 @@ def _batches(missing: Sequence[tuple[Cell, Fitting]]) -> list[Batch]:
     for cell, fitting in distinct.values():
         data = cell.dataset.data
         sampler = None if fitting.inner_folds else samplers[cell.method.label]
-        sample = (data.fingerprint, fitting.split.fingerprint, fitting.preparation, sampler)
+        sample = (data.key, fitting.split.fingerprint, fitting.preparation, sampler)
         _, fittings = batches.setdefault(sample if sampler else fitting.key, (data, []))
         fittings.append(fitting)
     return [Batch(data, fittings) for data, fittings in batches.values()]

@@ -17,7 +17,7 @@ def decided(decision: Decision, tested: Outcome, inner: Outcome | None, stakes: 
 
     `stakes` are those of the data set's rows, of which `test` are the test rows.
     """
-    fittings = [tested] if inner is None else [tested, inner]
+    fittings = [tested] if inner is None or inner is tested else [tested, inner]
     for fitting in fittings:
         if fitting.predictions is None:
             return fitting

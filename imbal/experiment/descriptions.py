@@ -78,12 +78,12 @@ def _for_distances(fold: Fold) -> Matrix:
     """Features whose Euclidean distance is the HVDM: numbers in units of four sd, and categories as class shares."""
     if fold.is_sparse:
         return without_empty_columns(fold.X)
-    numbers = fold.X[:, : sum(not span.is_category for span in fold.spans)]
+    numbers = fold.X[:, [span.features.start for span in fold.spans if not span.is_category]]
     mean, spread = mean_and_spread(numbers) if numbers.size else (0, 1)
     blocks = [(numbers - mean) / (4 * spread)]
     classes = np.eye(fold.n_classes)[fold.y]
     for span in fold.spans:
-        if span.is_category:
+        if span.is_category and span.features:
             one_hot = fold.X[:, span.features]
             rows_per_category = np.maximum(one_hot.sum(axis=0), 1)
             class_shares = one_hot.T @ classes / rows_per_category[:, None]

@@ -45,7 +45,7 @@ class Fitted(NamedTuple):
     held_out: HeldOut | None  # if any inner folds were fitted
     notes: list[str]
     seconds: Seconds
-    committee: Fit | None = None  # those inner fits as one
+    committee: Fit | None = None  # those inner fits as one, unless they are the fit on all rows
 
     def with_row_costs(self, scores: Scores, stakes: Stakes) -> Scores:
         """Finish the predictor's decision for rows with these stakes, if it goes by each row's own costs."""
@@ -111,7 +111,8 @@ class Fitter:
                 fit = inner_fits.committee
             else:
                 fit = train(recipe, fold, seed)
-        held_out, committee = inner_fits or (None, None)
+        held_out = inner_fits.held_out if inner_fits else None
+        committee = inner_fits.committee if inner_fits and not inner_fits.is_whole else None
         return Fitted(ready.prepared._replace(fold=fold), fit, held_out, ready.notes + notes, seconds, committee)
 
     def compute(self, fitting: Fitting) -> Outcome:
@@ -165,8 +166,6 @@ class Fitter:
             self._last = None  # frees its memory first
             with collected_notes() as notes:
                 prepared = prepare(self._data, split.train, split.seed, training.preparation)
-            if self._data.delay:
-                prepared = prepared._replace(fold=replace(prepared.fold, delay=self._data.delay))
             self._last = _PreparedSplit(key, prepared, notes)
         return self._last
 

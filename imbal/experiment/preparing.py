@@ -8,14 +8,16 @@ from imbal.datasets.dataset import NOISE, TARGET, Dataset, numbered
 from imbal.errors import InputError
 from imbal.experiment import conditions
 from imbal.experiment.conditions import Condition
-from imbal.features import Encoder, Impute, Rows, Scale, fit_encoder, take_rows
+from imbal.features import Encoder, Impute, Rows, Scale, take_rows
+from imbal.features.cross_fitting import TrainingLabels
+from imbal.features.encoding import encode_training_rows
 from imbal.features.rare import FEWEST_ROWS, row_worth, without_rare_values
-from imbal.features.tabular import TableEncoder
+from imbal.features.tabular import DEFAULT_IMPUTE, TableEncoder
 from imbal.methods.fold import Fold
 
 
 class Preparation(NamedTuple):
-    impute: Impute = "median"
+    impute: Impute = DEFAULT_IMPUTE
     scale: Scale | None = None
     condition: Condition = Condition()
     drops_rare: bool = False  # whether the values that few rows have are kept from the fit
@@ -34,8 +36,10 @@ def prepare(data: Dataset, rows: np.ndarray, seed: int, how: Preparation) -> Pre
     if how.drops_rare:
         worth = row_worth(X)
         X = without_rare_values(X, worth)
-    encoder = fit_encoder(X, data.weights, how.impute, how.scale, worth)
-    features = encoder.transform(X)
+    units = None if data.groups is None else data.groups[rows]
+    times = None if data.times is None else data.times[rows]
+    labels = TrainingLabels(y, units, times, data.delay, seed, worth)
+    encoder, features = encode_training_rows(X, labels, data.layout.roles, data.weights, how.impute, how.scale)
     if how.drops_rare and not features.shape[1]:
         raise InputError(
             f"no word or category is in {FEWEST_ROWS} training rows or more, and a model leaves out rarer ones. "
@@ -46,8 +50,9 @@ def prepare(data: Dataset, rows: np.ndarray, seed: int, how: Preparation) -> Pre
         y,
         len(data.classes),
         source=None if data.domain is None else data.domain[rows] != TARGET,
-        groups=None if data.groups is None else data.groups[rows],
-        times=None if data.times is None else data.times[rows],
+        groups=units,
+        times=times,
+        delay=data.delay,
         spans=encoder.spans(X, column_names(data)) if isinstance(encoder, TableEncoder) else (),
         is_scaled=how.scale is not None and isinstance(encoder, TableEncoder),
     )

@@ -10,7 +10,7 @@ from scipy import sparse
 from imbal.features.tabular import Impute, Scale, TableEncoder
 from imbal.features.text import TextEncoder, Weights, Words
 
-__all__ = ["Encoder", "Impute", "Rows", "Scale", "Weights", "Words", "fit_encoder", "take_rows"]
+__all__ = ["Encoder", "Impute", "Rows", "Scale", "Weights", "Words", "take_rows"]
 
 Rows: TypeAlias = Any  # a float array, a CSR matrix, a frame of floats and categories, or Words
 
@@ -25,17 +25,6 @@ class SparseEncoder:
 
 
 Encoder: TypeAlias = TableEncoder | TextEncoder | SparseEncoder
-
-
-def fit_encoder(
-    X: Rows, weights: Weights, impute: Impute = "median", scale: Scale | None = None, worth: np.ndarray | None = None
-) -> Encoder:
-    """Fit the encoder that suits the rows. If their `worth` is given, it holds no rare number."""
-    if isinstance(X, Words):
-        return TextEncoder.fitted(X, weights)
-    if sparse.issparse(X):
-        return SparseEncoder()
-    return TableEncoder.fitted(X, impute, scale, worth)
 
 
 def take_rows(X: Rows, rows: np.ndarray | slice) -> Rows:

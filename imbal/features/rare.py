@@ -17,6 +17,7 @@ FEWEST_ROWS = 5  # a value of fewer rows is rare
 PLENTY_OF_ROWS = 50  # a value of so many rows is not rare, even if they are copies
 PLENTY_AS_SHARE = 0.1  # the same in a small table
 NEIGHBOURS = 6  # the different values whose mean stands in for a rare number
+SHARE_BEYOND_RANGE = 0.001  # at each end, since one mistyped year would stretch a range of dates
 VALUES_HASHED_AT_ONCE = 50_000
 
 
@@ -64,7 +65,10 @@ def is_rare(total_worth: Any) -> Any:
 
 
 def without_rare_values(X: Any, worth: np.ndarray) -> Any:
-    """Give the rows without their rare words and categories, and with lone numbers rounded."""
+    """Give the rows without their rare words, and with lone numbers rounded.
+
+    A table's categories and texts stay as they are, since its encoder leaves out the rare ones as it learns them.
+    """
     if isinstance(X, Words):
         return _without_rare_words(X, worth)
     if sparse.issparse(X):
@@ -74,7 +78,7 @@ def without_rare_values(X: Any, worth: np.ndarray) -> Any:
     columns = {}
     for name, column in X.items():
         if isinstance(column.dtype, pd.CategoricalDtype):
-            columns[name] = _without_rare_categories(column.array, worth)
+            columns[name] = column.array
         else:
             columns[name] = _lone_numbers_rounded(column.to_numpy(), worth)
     return pd.DataFrame(columns, copy=False)
@@ -85,10 +89,10 @@ def _without_rare_words(texts: Words, worth: np.ndarray) -> Words:
     return Words(texts.counts[:, is_kept], texts.words[is_kept])
 
 
-def _without_rare_categories(column: pd.Categorical, worth: np.ndarray) -> pd.Categorical:
-    """Their rows have no category at all, as those with an unseen one do. A gap is no value, and stays."""
+def common_categories(column: pd.Categorical, worth: np.ndarray | None) -> np.ndarray:
+    """Say for each category whether a model may hold it: without `worth`, if any row has it. A gap is no value."""
     totals = np.bincount(column.codes + np.intp(1), worth, len(column.categories) + 1)[1:]
-    return column.set_categories(column.categories[~is_rare(totals) | (column.categories == "")])
+    return (totals > 0) & ((worth is None) | ~is_rare(totals) | (column.categories == ""))
 
 
 def _sparse_with_lone_numbers_rounded(X: sparse.csr_matrix, worth: np.ndarray) -> sparse.csr_matrix:
@@ -144,6 +148,15 @@ def blurred(statistic: float, column: np.ndarray, worth: np.ndarray) -> float:
     mean = (around / len(around)).sum()  # in this order, nothing overflows
     half_range = around[-1] / 2 - around[0] / 2
     return _rounded(mean, to_digits_of=half_range or mean)
+
+
+def blurred_range(column: np.ndarray, worth: np.ndarray | None) -> tuple[float, float]:
+    """Give the ends of a column, without its few most extreme values. With the rows' `worth`, neither is rare."""
+    if np.isnan(column).all():
+        return 0.0, 0.0
+    ends = np.nanquantile(column, (SHARE_BEYOND_RANGE, 1 - SHARE_BEYOND_RANGE), method="nearest").tolist()
+    least, most = sorted(ends if worth is None else (blurred(end, column, worth) for end in ends))
+    return least, most
 
 
 def _rounded(value: float, to_digits_of: float) -> float:

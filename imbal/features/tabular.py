@@ -1,89 +1,200 @@
-"""Tables: impute and scale the numbers, and one-hot encode the categories."""
+"""A table's encoder: it fills and scales the numbers, one-hot encodes common categories, and adds derived features."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Literal, TypeAlias
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from imbal.features.rare import blurred
-from imbal.matrices import Span, mean_and_spread
+from imbal.features.derived import Change, Columns, Derived, used_categories
+from imbal.features.rare import blurred, blurred_range, common_categories
+from imbal.matrices import Span, batches, mean_and_spread
 
 Impute = Literal["median", "median+flag"]
 Scale = Literal["minmax", "standard"]
 Table: TypeAlias = np.ndarray | pd.DataFrame
-Columns: TypeAlias = list[np.ndarray | pd.Categorical]
-MOST_CATEGORIES = 32  # per column; the rarer ones, and unseen ones, are all zeros
+DEFAULT_IMPUTE: Impute = "median+flag"
+FEW_CATEGORIES = 8  # up to so many in a column, each has a feature
+COMMON_SHARE = 0.1  # of more categories, only one with this share of the rows has
+VALUES_AT_ONCE = 2**20
+
+
+class Roles(NamedTuple):
+    """What a table's columns are, beyond being numbers or categories."""
+
+    dates: tuple[int, ...] = ()  # the places of the columns that hold days since 1970
+    texts: tuple[int, ...] = ()
+    may_have_codes: bool = False  # whether whole numbers may name things, as a shop's number does
+
+
+NO_ROLES = Roles()
 
 
 @dataclass(frozen=True)
 class TableEncoder:
     """Encodes a float array, or a data frame of float and category columns.
 
-    The output has the numbers first, then a feature per category, and then the flags. A missing number
-    becomes the training median, or 0 in an empty column. A missing category is the category "".
+    The output has the numbers first, then a feature per common category, the flags, and the derived features. A
+    missing number becomes the training median, or 0 in an empty column. A missing category is the category "".
     """
 
     medians: np.ndarray
-    categories: list[list[str]]
+    categories: list[list[str]]  # of each column, those that have a feature
     flagged: list[int]  # the numbers that get a feature which says that they were missing
-    offsets: np.ndarray | None = None
+    offsets: np.ndarray | None = None  # of the numbers, and then of the derived features
     units: np.ndarray | None = None
+    bounds: list[list[float]] = field(default_factory=list)  # a date's place among the numbers, and its least and most
+    derived: list[Derived] = field(default_factory=list)
 
     @classmethod
-    def fitted(
-        cls, X: Table, impute: Impute = "median", scale: Scale | None = None, worth: np.ndarray | None = None
-    ) -> "TableEncoder":
-        """If the rows' `worth` is given, no median or extreme is a rare value."""
-        numbers, categories = _numbers_and_categories(X)
-        medians = np.array([_median(column) for column in numbers.T])
+    def fitted(cls, columns: Columns, roles: Roles, impute: Impute, worth: np.ndarray | None) -> "TableEncoder":
+        """Fit all that needs no label. If the rows' `worth` is given, no median or bound is a rare value."""
+        medians: list[float] = []
+        categories = []
         flagged = []
-        if impute == "median+flag":
-            flagged = np.flatnonzero(np.isnan(numbers).any(axis=0)).tolist()
-        encoder = cls(_blurred(medians, numbers, worth), [_commonest(column) for column in categories], flagged)
-        if scale is None or not numbers.size:
-            return encoder
-        filled = encoder._filled(numbers)
-        if scale == "standard":
-            means, spreads = mean_and_spread(filled)
-            return replace(encoder, offsets=means, units=spreads)
-        least = _blurred(filled.min(axis=0), numbers, worth)
-        most = _blurred(filled.max(axis=0), numbers, worth)
-        return replace(encoder, offsets=least, units=np.where(most > least, most - least, 1))
+        bounds = []
+        for place, column in enumerate(columns):
+            if isinstance(column, pd.Categorical):
+                categories.append([] if place in roles.texts else _common(column, worth))
+                continue
+            if impute == "median+flag" and np.isnan(column).any():
+                flagged.append(len(medians))
+            if place in roles.dates:  # so that no model follows a trend beyond the days that it has seen
+                bounds.append([len(medians), *blurred_range(column, worth)])
+            medians.append(_blurred(_median(column), column, worth))
+        return cls(np.array(medians), categories, flagged, bounds=bounds)
 
-    @property
-    def width(self) -> int:
-        """The number of features in the output."""
+    def scaled(self, features: np.ndarray, scale: Scale, worth: np.ndarray | None) -> "TableEncoder":
+        """Give the encoder that scales as these training features ask, and scale them in place."""
+        numbers = features.take(self._scaled_features, axis=1)
+        if not numbers.size:
+            return self
+        if scale == "standard":
+            offsets, units = mean_and_spread(numbers)
+        else:
+            offsets = np.array([_blurred(column.min(), column, worth) for column in numbers.T])
+            most = np.array([_blurred(column.max(), column, worth) for column in numbers.T])
+            units = np.where(most > offsets, most - offsets, 1)
+        features[:, self._scaled_features] = (numbers - offsets) / units
+        return replace(self, offsets=offsets, units=units)
+
+    @cached_property
+    def plain_width(self) -> int:
+        """The number of features before the derived ones."""
         return len(self.medians) + sum(map(len, self.categories)) + len(self.flagged)
 
-    def transform(self, X: Table | Columns) -> np.ndarray:
-        numbers, categories = _numbers_and_categories(X)
-        blocks = [_one_hot(column, known) for column, known in zip(categories, self.categories, strict=True)]
-        if self.flagged:
-            blocks.append(np.isnan(numbers[:, self.flagged]))
-        numbers = self._filled(numbers)
-        if self.offsets is not None and self.units is not None:
-            numbers = (numbers - self.offsets) / self.units
-        return np.ascontiguousarray(np.hstack([numbers, *blocks]) if blocks else numbers)
+    @cached_property
+    def width(self) -> int:
+        """The number of features in the output."""
+        return self.plain_width + sum(part.width for part in self.derived)
 
-    def _filled(self, numbers: np.ndarray) -> np.ndarray:
-        missing = np.isnan(numbers)
-        return np.where(missing, self.medians, numbers) if missing.any() else numbers
+    def transform(self, X: Table | Columns, known: Sequence[np.ndarray | None] = ()) -> np.ndarray:
+        """Encode rows. `known` has the features of derived parts that need not be computed, as for training rows."""
+        if isinstance(X, np.ndarray) and self.width == X.shape[1] and self._changes_nothing_in(X):
+            return np.ascontiguousarray(X)
+        columns = columns_of(X)
+        features = np.empty((len(columns[0]), self.width))
+        for rows in batches(len(features), VALUES_AT_ONCE // max(1, self.width)):
+            is_whole = rows == slice(0, len(features))  # slicing would be much of the time that a single row takes
+            block = columns if is_whole else [column[rows] for column in columns]
+            blocks = list(self._plain_blocks(block))
+            for part, given in zip(self.derived, known or [None] * len(self.derived), strict=True):
+                blocks.append(part.features(block) if given is None else given[rows])
+            np.concatenate(blocks, axis=1, out=features[rows])
+        if self.offsets is not None:
+            features[:, self._scaled_features] = (features[:, self._scaled_features] - self.offsets) / self.units
+        return features
+
+    def _changes_nothing_in(self, X: np.ndarray) -> bool:
+        return self.offsets is None and not self.bounds and not np.isnan(X).any()
+
+    def _plain_blocks(self, columns: Columns) -> Iterator[np.ndarray]:
+        of_numbers = [column for column in columns if not isinstance(column, pd.Categorical)]
+        of_categories = [column for column in columns if isinstance(column, pd.Categorical)]
+        numbers = np.column_stack(of_numbers) if of_numbers else np.empty((len(columns[0]), 0))
+        is_gap = np.isnan(numbers)
+        yield np.where(is_gap, self.medians, numbers.clip(*self._least_and_most) if self.bounds else numbers)
+        for column, known in zip(of_categories, self.categories, strict=True):
+            yield _one_hot(column, known)
+        yield is_gap[:, self.flagged]
+
+    @cached_property
+    def _least_and_most(self) -> np.ndarray:
+        ends = np.array([[-np.inf], [np.inf]]).repeat(len(self.medians), axis=1)
+        for number, least, most in self.bounds:
+            ends[:, int(number)] = least, most
+        return ends
+
+    @cached_property
+    def _scaled_features(self) -> np.ndarray:
+        return np.r_[: len(self.medians), self.plain_width : self.width]
+
+    def features_of_columns(self, columns: Columns) -> list[list[int]]:
+        """Give the features that each column has a part in, in their order."""
+        is_category = np.array([isinstance(column, pd.Categorical) for column in columns])
+        of_numbers = np.flatnonzero(~is_category)
+        of_categories = np.flatnonzero(is_category).repeat([len(known) for known in self.categories])
+        sources = [[place] for place in (*of_numbers, *of_categories, *of_numbers[self.flagged])]
+        sources += [part.sources for part in self.derived for _ in range(part.width)]
+        found: list[list[int]] = [[] for _ in columns]
+        for feature, places in enumerate(sources):
+            for place in places:
+                found[place].append(feature)
+        return found
+
+    def features_after(self, columns: Columns, changes: Sequence[Change]) -> list[tuple[list[int], np.ndarray]]:
+        """Give for each change alone the features that its column has a part in, and their new values."""
+        is_category = np.array([isinstance(column, pd.Categorical) for column in columns])
+        among_its_kind = np.where(is_category, is_category.cumsum(), (~is_category).cumsum()) - 1
+        blocks = [[self._plain_features_of(change.values, among_its_kind[change.place])] for change in changes]
+        for part in self.derived:
+            sources = part.sources
+            touching = [number for number, change in enumerate(changes) if change.place in sources]
+            changed = part.features_after(columns, [changes[number] for number in touching])
+            for number, block in zip(touching, changed, strict=True):
+                blocks[number].append(block)
+
+        offsets = np.zeros(self.width)
+        units = np.ones(self.width)
+        if self.offsets is not None:
+            offsets[self._scaled_features] = self.offsets
+            units[self._scaled_features] = self.units
+        features_of = self.features_of_columns(columns)
+        touched = [features_of[change.place] for change in changes]
+        return [
+            (own, (np.hstack(parts) - offsets[own]) / units[own]) for own, parts in zip(touched, blocks, strict=True)
+        ]
+
+    def _plain_features_of(self, column: np.ndarray | pd.Categorical, number: int) -> np.ndarray:
+        """`number` is the column's place among those of numbers, or of categories."""
+        if isinstance(column, pd.Categorical):
+            return _one_hot(column, self.categories[number])
+        is_gap = np.isnan(column)
+        filled = np.where(is_gap, self.medians[number], column.clip(*self._least_and_most[:, number]))
+        return np.column_stack([filled, is_gap] if number in self.flagged else [filled])
 
     def spans(self, X: Table, names: Sequence[str]) -> tuple[Span, ...]:
         """Say where each of the table's columns is in the output. A flag counts as a column of categories."""
         is_category = [False] * len(names) if isinstance(X, np.ndarray) else list(X.dtypes == "category")
         of_numbers = [name for name, has_categories in zip(names, is_category, strict=True) if not has_categories]
         of_categories = [name for name, has_categories in zip(names, is_category, strict=True) if has_categories]
-        widths = [(name, len(known)) for name, known in zip(of_categories, self.categories, strict=True)]
-        widths += [(f"{of_numbers[place]} is missing", 1) for place in self.flagged]
+        spans: list[Span] = []
 
-        spans = [Span(name, range(place, place + 1), is_category=False) for place, name in enumerate(of_numbers)]
-        start = len(of_numbers)
-        for name, width in widths:
-            spans.append(Span(name, range(start, start + width), is_category=True))
-            start += width
+        def add(name: str, width: int, is_category: bool = False, is_flag: bool = False) -> None:
+            start = spans[-1].features.stop if spans else 0
+            spans.append(Span(name, range(start, start + width), is_category, is_flag))
+
+        for name in of_numbers:
+            add(name, 1)
+        for name, known in zip(of_categories, self.categories, strict=True):
+            add(name, len(known), is_category=True)
+        for number in self.flagged:
+            add(f"{of_numbers[number]} is missing", 1, is_category=True, is_flag=True)
+        for part in self.derived:
+            for _ in range(part.width):
+                add(f"from {', '.join(names[place] for place in part.sources)}", 1)
         return tuple(spans)
 
 
@@ -97,17 +208,6 @@ def columns_of(X: Table | Columns) -> Columns:
     return [array if isinstance(array, pd.Categorical) else np.asarray(array, np.float64) for array in arrays]
 
 
-def _numbers_and_categories(X: Table | Columns) -> tuple[np.ndarray, list[pd.Categorical]]:
-    if isinstance(X, np.ndarray):
-        return X, []
-    columns = columns_of(X)
-    numbers = [column for column in columns if not isinstance(column, pd.Categorical)]
-    categories = [column for column in columns if isinstance(column, pd.Categorical)]
-    if not numbers:
-        return np.empty((len(columns[0]), 0)), categories
-    return np.column_stack(numbers), categories
-
-
 def _median(column: np.ndarray) -> float:
     present = column[~np.isnan(column)]
     if not len(present):
@@ -118,19 +218,23 @@ def _median(column: np.ndarray) -> float:
     return float(present[lower] / 2 + present[upper] / 2)  # their sum could overflow
 
 
-def _blurred(statistics: np.ndarray, numbers: np.ndarray, worth: np.ndarray | None) -> np.ndarray:
-    if worth is None:
-        return statistics
-    return np.array([blurred(value, column, worth) for value, column in zip(statistics, numbers.T, strict=True)])
+def _blurred(statistic: float, column: np.ndarray, worth: np.ndarray | None) -> float:
+    return statistic if worth is None else blurred(statistic, column, worth)
 
 
-def _commonest(column: pd.Categorical) -> list[str]:
-    counts = column.value_counts()
-    return sorted(counts[counts > 0].sort_index().nlargest(MOST_CATEGORIES).index)
+def _common(column: pd.Categorical, worth: np.ndarray | None) -> list[str]:
+    is_kept = common_categories(column, worth)
+    if is_kept.sum() > FEW_CATEGORIES:
+        counts = np.bincount(column.codes + np.intp(1), minlength=len(column.categories) + 1)[1:]
+        is_kept &= counts >= COMMON_SHARE * len(column)
+    return sorted(column.categories[is_kept])
 
 
 def _one_hot(column: pd.Categorical, known: list[str]) -> np.ndarray:
+    if not known:
+        return np.empty((len(column), 0))
     place_of = {category: place for place, category in enumerate(known)}
-    places = [place_of.get(category, -1) for category in column.categories.tolist()]
+    categories, codes = used_categories(column)
+    places = [place_of.get(category, -1) for category in categories]
     places.append(-1)  # for the code -1, of a row that has no category
-    return np.array(places)[column.codes][:, None] == np.arange(len(known))
+    return np.array(places)[codes][:, None] == np.arange(len(known))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -10,18 +10,23 @@ from typing import NamedTuple
 import numpy as np
 
 from imbal.deciding.stacking import stacking_weights
+from imbal.matrices import batches
 from imbal.methods.fold import Bag, Fold
 from imbal.methods.learners.boosted import GradientBoosting
 from imbal.methods.learners.cart import ExtraTree
 from imbal.methods.learners.linear_models import Logistic
 from imbal.methods.learners.rotated import Rotated
 from imbal.methods.parts import new_seed
-from imbal.methods.recipe import Fit, Recipe
+from imbal.methods.recipe import Fit, OwnScores, Recipe
 from imbal.methods.threads import in_threads
 from imbal.predictors.base import Predictor
-from imbal.predictors.combination import Stack, combined
+from imbal.predictors.combination import Stack, combined, stacked_scores
 
 MOST_ROWS_JUDGED = 200_000
+ROWS_SCORED_AT_ONCE = 20_000
+PARTS = 5
+FEWEST_TO_STOP_BY = 100  # rows of the rarer class. Fewer cannot tell when boosting should stop
+MOST_ROWS_WATCHED = 20_000
 
 
 class Ingredient(NamedTuple):
@@ -31,31 +36,54 @@ class Ingredient(NamedTuple):
     weight: float  # unless the rows left out speak against it
     most_rows: int  # per fit
     copies: int = 1  # of the learner per part
+    stops_early: bool = False  # by the part that is left out
+    sees_flags: bool = True  # of gaps
 
 
 def ingredients(fold: Fold) -> list[Ingredient]:
     if fold.is_sparse:
-        return [Ingredient(f"logistic, C={C}", Logistic(C), 5, 1, len(fold)) for C in (1, 20)]
+        return [Ingredient(f"logistic, C={C}", Logistic(C), PARTS, 1, len(fold)) for C in (1, 20)]
+    rows = len(fold)
+    turns = 2 * PARTS if rows < 2000 else PARTS
+    rotated = Ingredient("rotated boosting", Rotated(_short_boosting(rows, turns)), turns, 1.0, 100_000)
+    return [rotated, _boosting(fold), _extra_trees(fold), _logistic(fold)]
+
+
+def _short_boosting(rows: int, parts: int) -> GradientBoosting:
+    """The parts share 300 trees. Fewer trees take longer steps."""
+    size = 300 // parts
+    return GradientBoosting(size, 6.6 / size, None, _leaves(rows), 2, 0.5, subsample=0.7, l2=3, class_weight=3)
+
+
+def _leaves(rows: int) -> int:
+    return min(48, max(8, round(math.sqrt(rows) / 4)))
+
+
+def _boosting(fold: Fold) -> Ingredient:
+    """Clean tables gain from hundreds of trees, and noisy ones lose by them. With enough rows, each gets its due."""
+    if fold.n_classes > 2 or fold.counts.min() < FEWEST_TO_STOP_BY:
+        return Ingredient("boosting", _short_boosting(len(fold), PARTS), PARTS, 0.7, 400_000)
+    rate = 0.09 if len(fold) < 30_000 else 0.14
+    leaves = min(31, max(8, len(fold) // 3000))
+    learner = GradientBoosting(500, rate, None, leaves, 10, max_features=0.7, l2=0.5)
+    return Ingredient("boosting", learner, PARTS, 1.0, 400_000, stops_early=True)
+
+
+def _extra_trees(fold: Fold) -> Ingredient:
+    """They find the rows most like a new one. A cut at a flag would part such rows for one missing value."""
     rows, width = fold.X.shape
     tree = ExtraTree(max_features=math.ceil(min(0.6 * width, 2 * math.sqrt(width))))
-    turns, most_per_tree = 10 if rows < 2000 else 5, min(20_000, max(1000, rows // 4))
-    boosted = [
-        Ingredient("rotated boosting", Rotated(_boosting(rows, turns)), turns, 1.0, 200_000),
-        Ingredient("boosting", _boosting(rows, 5), 5, 0.7, 400_000),
-    ]
+    most_rows = min(20_000, max(4000, rows // 4))
     if fold.n_classes == 2:
-        trees = Ingredient("extra-trees", tree, 5, 1.0, most_per_tree, copies=16)
-        return [*boosted, trees, Ingredient("logistic", Logistic(C=0.3), 2, 0.3, 100_000)]
+        return Ingredient("extra-trees", tree, PARTS, 1.0, most_rows, copies=16, sees_flags=False)
     # Boosting takes longer with each class and these do not, so more of them cost little.
-    trees = Ingredient("extra-trees", tree, 10, 1.5, most_per_tree, copies=25)
-    return [*boosted, trees, Ingredient("logistic", Logistic(C=3), 5, 0.3, 100_000)]
+    return Ingredient("extra-trees", tree, 2 * PARTS, 1.5, most_rows, copies=25, sees_flags=False)
 
 
-def _boosting(rows: int, parts: int) -> GradientBoosting:
-    """The parts share 300 trees, or twice as many of large data. Fewer trees take longer steps."""
-    size = (300 if rows < 50_000 else 600) // parts
-    leaves = min(48, max(8, round(math.sqrt(rows) / 4)))
-    return GradientBoosting(size, 6.6 / size, None, leaves, 2, max_features=0.5, subsample=0.7, l2=3, class_weight=3)
+def _logistic(fold: Fold) -> Ingredient:
+    if fold.n_classes == 2:
+        return Ingredient("logistic", Logistic(C=0.3), 2, 0.3, 100_000)
+    return Ingredient("logistic", Logistic(C=3), PARTS, 0.3, 100_000)
 
 
 @dataclass(frozen=True)
@@ -64,29 +92,35 @@ class Blend(Recipe):
         return {"boost", "extra"}
 
     def members(self, ratio: float) -> int:
-        return 1000
+        return 3000
+
+    def holds_rows_out(self) -> bool:
+        return True
 
     def fit(self, fold: Fold, seed: int) -> Fit:
-        rng, chosen = np.random.default_rng(seed), ingredients(fold)
+        rng = np.random.default_rng(seed)
+        chosen = ingredients(fold)
         places = [_places(fold, rng) for _ in chosen]
-        judged = np.isin(np.arange(len(fold)), rng.permutation(len(fold))[:MOST_ROWS_JUDGED])
+        judged = np.sort(rng.permutation(len(fold))[:MOST_ROWS_JUDGED])
         calls = [_calls(each, fold, place, judged, rng) for each, place in zip(chosen, places, strict=True)]
         results = iter(in_threads(call for of_one in calls for call in of_one))
-        members, held_out = [], np.zeros((len(chosen), len(fold), fold.n_classes), np.float32)
-        for each, scores in zip(chosen, held_out, strict=True):
+
+        members = []
+        held_out = np.zeros((len(chosen), len(judged), fold.n_classes))
+        for each, place, scores in zip(chosen, places, held_out, strict=True):
             fitted = list(islice(results, each.parts))
             members.append(combined([tree for part in fitted for tree in part.predictors], "mean"))
-            for part in fitted:
-                scores[part.rows] = part.scores
-        weights, intercepts = stacking_weights(held_out[:, judged], fold.y[judged], [each.weight for each in chosen])
+            for number, part in enumerate(fitted):
+                scores[place[judged] % each.parts == number] = part.scores
+        weights, intercepts = stacking_weights(held_out, fold.y[judged], [each.weight for each in chosen])
         details = {each.name: round(weight, 3) for each, weight in zip(chosen, weights.tolist(), strict=True)}
-        return Fit(Stack(members, weights, intercepts), {"weights": details})
+        own_scores = OwnScores(judged, stacked_scores(held_out, weights, intercepts), places[0][judged] % PARTS)
+        return Fit(Stack(members, weights, intercepts), {"weights": details}, own_scores)
 
 
 class _Part(NamedTuple):
     predictors: list[Predictor]
-    rows: np.ndarray  # that they have not seen
-    scores: np.ndarray
+    scores: np.ndarray  # of the judged rows that they have not seen
 
 
 def _places(fold: Fold, rng: np.random.Generator) -> np.ndarray:
@@ -102,18 +136,36 @@ def _calls(
 ) -> Iterator[Callable[[], _Part]]:
     for part in range(ingredient.parts):
         left_out = places % ingredient.parts == part
-        yield partial(_fit_part, ingredient, fold, left_out, np.flatnonzero(left_out & judged), new_seed(rng))
+        yield partial(_fit_part, ingredient, fold, left_out, judged[left_out[judged]], new_seed(rng))
 
 
 def _fit_part(ingredient: Ingredient, fold: Fold, left_out: np.ndarray, judged: np.ndarray, seed: int) -> _Part:
-    rng, predictors = np.random.default_rng(seed), []
+    rng = np.random.default_rng(seed)
     by_class = [rows[~left_out[rows]] if not left_out[rows].all() else rows for rows in fold.class_rows]
+    taught = fold
+    if not ingredient.sees_flags and any(span.is_flag for span in fold.spans):
+        taught = _without_flags(fold.take(_at_most(2 * ingredient.most_rows, by_class, rng)))
+        by_class = taught.class_rows
+
+    predictors = []
     for _ in range(ingredient.copies):
         bag = Bag(_at_most(ingredient.most_rows, by_class, rng))
-        predictors.append(ingredient.learner.fit_bag(fold, bag, None, new_seed(rng)).predictor)
-    if not len(judged):
-        return _Part(predictors, judged, np.empty((0, fold.n_classes)))
-    return _Part(predictors, judged, combined(predictors, "mean").scores(fold.X[judged]).values)
+        if isinstance(ingredient.learner, GradientBoosting) and ingredient.stops_early and len(judged):
+            watched = rng.permutation(judged)[:MOST_ROWS_WATCHED]
+            fit = ingredient.learner.fit_bag(taught, bag, None, new_seed(rng), watched)
+        else:
+            fit = ingredient.learner.fit_bag(taught, bag, None, new_seed(rng))
+        predictors.append(fit.predictor)
+    together = combined(predictors, "mean")
+    scores = [together.scores(fold.X[judged[batch]]).values for batch in batches(len(judged), ROWS_SCORED_AT_ONCE)]
+    return _Part(predictors, np.vstack([np.empty((0, fold.n_classes)), *scores]))
+
+
+def _without_flags(fold: Fold) -> Fold:
+    """Give the fold with its flags all 0, so that no tree cuts at one."""
+    is_flag = np.zeros(fold.X.shape[1], bool)
+    is_flag[[span.features.start for span in fold.spans if span.is_flag]] = True
+    return replace(fold, X=np.where(is_flag, 0, fold.X))
 
 
 def _at_most(most: int, by_class: list[np.ndarray], rng: np.random.Generator) -> np.ndarray:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from imbal.matrices import Matrix, Span, dense, stacked
+from imbal.matrices import Matrix, Span, dense, mean_and_spread, stacked
 from imbal.methods.threads import threads
 from imbal.splitting import rarest_first
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from imbal.trees.ranked import RankedFold
 
 SYNTHETIC = -1  # the group of rows that a sampler made up
+LEAST_UNIT_OF_A_CATEGORY = 0.3  # the spread of one that a tenth of the rows have
 
 
 class Bag(NamedTuple):
@@ -111,6 +112,13 @@ class Fold:
         from imbal.trees.ranked import RankedFold  # loads the kernels
 
         return RankedFold(self.X, self.y, self.n_classes, threads())
+
+    def means_and_units(self) -> tuple[np.ndarray, np.ndarray]:
+        """Give what standardises the features. By its own tiny spread, a rare category would outweigh all else."""
+        means, units = mean_and_spread(self.X)
+        of_categories = [feature for span in self.spans if span.is_category for feature in span.features]
+        units[of_categories] = np.maximum(units[of_categories], LEAST_UNIT_OF_A_CATEGORY)
+        return means, units
 
     @cached_property
     def filled(self) -> "Fold":

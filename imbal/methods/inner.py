@@ -30,13 +30,22 @@ def inner_splits(fold: Fold, folds: int, rng: np.random.Generator) -> Iterator[t
         yield fold.take(seen), held
 
 
-def _stratified(fold: Fold, own: np.ndarray, units: np.ndarray, folds: int, rng: np.random.Generator) -> list[Rows]:
-    y = fold.y[own]
-    number, possible = limiting_class(y, units, fold.n_classes)
+def check_rows_to_hold_out(fold: Fold) -> None:
+    _possible_folds(fold.y, np.arange(len(fold)) if fold.groups is None else fold.groups, fold.n_classes)
+
+
+def _possible_folds(y: np.ndarray, units: np.ndarray, n_classes: int) -> int:
+    number, possible = limiting_class(y, units, n_classes)
     if possible < 2 and (y == number).sum() > 1:
         raise NoInnerFolds("the minority rows are one group, or copies of one row, so none can be held out")
     if possible < 2:
         raise NoInnerFolds("there are too few minority rows to hold any out")
+    return possible
+
+
+def _stratified(fold: Fold, own: np.ndarray, units: np.ndarray, folds: int, rng: np.random.Generator) -> list[Rows]:
+    y = fold.y[own]
+    possible = _possible_folds(y, units, fold.n_classes)
     if possible < folds:
         note(f"inner folds lowered from {folds} to {possible}, for lack of minority rows")
         folds = possible

@@ -10,7 +10,7 @@ from imbal.deciding.decision import Decision, HeldOut
 from imbal.deciding.stakes import NO_STAKES, Stakes
 from imbal.foreign.calling import what_failed
 from imbal.methods.fold import Fold
-from imbal.methods.inner import NoInnerFolds, inner_splits
+from imbal.methods.inner import NoInnerFolds, check_rows_to_hold_out, inner_splits
 from imbal.methods.parts import Need, new_seed
 from imbal.methods.recipe import KEPT_ROWS, Fit, Recipe, train
 from imbal.metrics import METRICS, Answers
@@ -106,33 +106,45 @@ class InnerFits(NamedTuple):
 
     held_out: HeldOut
     committee: Fit  # those of them that predict under a limit, as one
+    is_whole: bool = False  # whether that is also the fit on all rows
 
 
-def fit_inner_folds(recipe: Recipe, fold: Fold, folds: int, seed: int, stakes: Stakes = NO_STAKES) -> InnerFits:
-    """Fit on each inner fold, and score the rows that were held out of it. `stakes` are of the fold's rows."""
-    rng = np.random.default_rng(seed)
-    inner_seed = new_seed(rng)
-    fits = []
-    parts = []
+def fit_inner_folds(
+    recipe: Recipe, fold: Fold, folds: int, seed: int, stakes: Stakes = NO_STAKES, whole: Fit | None = None
+) -> InnerFits:
+    """Fit on each inner fold, and score the rows that were held out of it. `stakes` are of the fold's rows.
+
+    A recipe that holds rows out by itself is fitted once, unless that `whole` fit is given. It is the committee.
+    """
     try:
-        for seen, held in inner_splits(fold, folds, rng):
-            fits.append(train(recipe, seen, inner_seed))
-            parts.append(held)
+        if judges_itself(recipe, fold.times, fold.source):
+            check_rows_to_hold_out(fold)
+            fit = whole or train(recipe, fold, seed)
+            if fit.own_scores is not None:
+                return InnerFits(_held_out(fold, *fit.own_scores, stakes), fit, is_whole=True)
+        rng = np.random.default_rng(seed)
+        inner_seed = new_seed(rng)
+        fitted = [(train(recipe, seen, inner_seed), held) for seen, held in inner_splits(fold, folds, rng)]
     except NoInnerFolds as error:
         raise NoInnerFolds(f"a threshold or a calibration needs held-out rows, but {error}") from None
 
-    rows = np.concatenate(parts)
-    held_out = HeldOut(
-        rows,
-        fold.y[rows],
-        _joined([fit.predictor.scores(fold.X[part]) for fit, part in zip(fits, parts, strict=True)]),
-        fit_numbers=np.repeat(np.arange(len(parts)), [len(part) for part in parts]),
-        units=None if fold.groups is None else fold.groups[rows],
-        times=None if fold.times is None else fold.times[rows],
-        stakes=stakes.take(rows),
-    )
-    members = [fits[number] for number in np.unique(held_out.of_committee().fit_numbers)]
+    rows = np.concatenate([held for _, held in fitted])
+    scores = _joined([fit.predictor.scores(fold.X[held]) for fit, held in fitted])
+    fit_numbers = np.repeat(np.arange(len(fitted)), [len(held) for _, held in fitted])
+    held_out = _held_out(fold, rows, scores, fit_numbers, stakes)
+    members = [fitted[number][0] for number in np.unique(held_out.of_committee().fit_numbers)]
     return InnerFits(held_out, _committee_of(members))
+
+
+def judges_itself(recipe: Recipe, times: np.ndarray | None, domains: np.ndarray | None) -> bool:
+    """Tell whether the recipe's own held-out rows will do. It draws them at random, from any time and any domain."""
+    return recipe.holds_rows_out() and times is None and domains is None
+
+
+def _held_out(fold: Fold, rows: np.ndarray, scores: Scores, fit_numbers: np.ndarray, stakes: Stakes) -> HeldOut:
+    units = None if fold.groups is None else fold.groups[rows]
+    times = None if fold.times is None else fold.times[rows]
+    return HeldOut(rows, fold.y[rows], scores, fit_numbers, units, times, stakes.take(rows))
 
 
 def _joined(parts: Sequence[Scores]) -> Scores:
@@ -160,7 +172,7 @@ class Decided(Recipe):
         return {"costs"} if self.decision.goal.metric == "cost" else {"two classes"}
 
     def members(self, ratio: float) -> int:
-        fits = self.decision.folds if self.decision.has_limit else 1
+        fits = self.decision.folds if self.decision.has_limit and not self.inner.holds_rows_out() else 1
         return fits * self.inner.members(ratio)
 
     def fit(self, fold: Fold, seed: int) -> Fit:
@@ -179,5 +191,9 @@ def fit_and_decide(
         held_out = inner_fits.held_out
     costs = fold.costs if stakes.costs is None else stakes.costs
     rule = decision.rule(held_out, fold.counts, costs, insist)
-    fit = inner_fits.committee if inner_fits and decision.has_limit else train(recipe, fold, seed)
+    fit = (
+        inner_fits.committee
+        if inner_fits and (decision.has_limit or inner_fits.is_whole)
+        else train(recipe, fold, seed)
+    )
     return fit._replace(predictor=Ruled(fit.predictor, rule)).adding(**rule.details), inner_fits

@@ -13,16 +13,26 @@ from imbal.notes import note
 from imbal.predictors.base import Predictor
 from imbal.predictors.fixed import Always
 from imbal.predictors.wrappers import Filled, Widened
+from imbal.scores import Scores
 
 KEPT_ROWS = "kept_rows"  # a mask in the details of a transfer method, which a cell turns into counts
+
+
+class OwnScores(NamedTuple):
+    """Training rows, each scored by those parts of a predictor that did not see it."""
+
+    rows: np.ndarray
+    scores: Scores
+    parts: np.ndarray  # which part each row was left out of
 
 
 class Fit(NamedTuple):
     predictor: Predictor
     details: Mapping[str, object] = MappingProxyType({})  # what was chosen on the way, for scores.csv
+    own_scores: OwnScores | None = None  # of a recipe that holds rows out
 
     def adding(self, **details: object) -> "Fit":
-        return Fit(self.predictor, {**self.details, **details})
+        return self._replace(details={**self.details, **details})
 
 
 class Recipe(Part, Protocol):
@@ -30,6 +40,10 @@ class Recipe(Part, Protocol):
         """Fit on a fold that has rows of all its classes. Callers who cannot be sure of that use `train`."""
 
     def takes_weights(self) -> bool:
+        return False
+
+    def holds_rows_out(self) -> bool:
+        """Tell whether its fit comes with `own_scores`, so that a decision needs no inner folds."""
         return False
 
     def members(self, ratio: float) -> int:

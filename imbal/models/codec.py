@@ -16,12 +16,15 @@ from scipy import sparse
 from imbal.datasets.layout import Layout
 from imbal.deciding import calibration
 from imbal.deciding.decision import Rule
-from imbal.features import SparseEncoder
+from imbal.deciding.score_bands import ScoreBands
+from imbal.features import SparseEncoder, category_levels, category_pairs, class_shares, cycles, free_text
+from imbal.features.cross_fitting import Regression
 from imbal.features.tabular import TableEncoder
 from imbal.features.text import TextEncoder
 from imbal.foreign.interfaces import is_from
 from imbal.models import profile
 from imbal.models.contents import Contents
+from imbal.models.sketch import Sketch
 from imbal.predictors import combination, fixed, forests, linear, nearby, wrappers
 from imbal.predictors.foreign import Pickled
 from imbal.trees.trees import NODE, Trees
@@ -33,9 +36,21 @@ KINDS: dict[str, type] = {
     "table encoder": TableEncoder,
     "text encoder": TextEncoder,
     "sparse encoder": SparseEncoder,
+    "levels": category_levels.Levels,
+    "code number": category_levels.CodeNumber,
+    "class shares": class_shares.ClassShares,
+    "joint score": category_pairs.JointScore,
+    "pair of levels": category_pairs.Pair,
+    "cycle": cycles.Cycle,
+    "time between": cycles.TimeBetween,
+    "text score": free_text.TextScore,
+    "vocabulary": free_text.Vocabulary,
+    "regression": Regression,
     "profile": profile.Profile,
     "numbers": profile.Numbers,
     "categories": profile.Categories,
+    "score bands": ScoreBands,
+    "sketch": Sketch,
     "trees": Trees,
     "forest": forests.Forest,
     "boosted trees": forests.BoostedTrees,
@@ -194,8 +209,8 @@ class Unpickler(pickle.Unpickler):
 
 def _estimator_classes() -> dict[Any, Any]:
     from imbal.estimators import adapters
-    from imbal.estimators import default as blend
     from imbal.estimators import of_papers as papers
+    from imbal.models import blend_estimator as blend
 
     names = vars(adapters) | vars(blend) | vars(papers)
     return {name: found for name, found in names.items() if hasattr(found, "get_params")}

@@ -8,14 +8,18 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from imbal.datasets.layout import CATEGORY, Layout
+from imbal.datasets.layout import Layout
 from imbal.deciding.decision import BY_ROW_COSTS
+from imbal.deciding.score_bands import ScoreBands
+from imbal.deciding.thresholds import Goal
 from imbal.errors import counted
 from imbal.features import Encoder, Rows, take_rows
+from imbal.features.category_levels import Levels
 from imbal.features.rare import FEWEST_ROWS
 from imbal.features.tabular import Columns, Table, TableEncoder
 from imbal.matrices import batches
 from imbal.models.profile import Categories, Profile
+from imbal.models.sketch import Sketch
 from imbal.predictors.base import Predictor
 from imbal.predictors.fixed import MeanVote
 from imbal.predictors.foreign import Pickled
@@ -48,6 +52,10 @@ class About(BaseModel):
     costs: tuple[float | str, ...] | None = None  # of missing a row of each class: a number, or a column's name
     row_weight: str | None = None  # the training file's column, or "" for the weights of a format that has its own
     base_rate: float | None = None
+    rate_of_scores: float | None = None  # the positive class's share, at which the scores are probabilities
+    group: str | None = None  # the training file's column
+    decided_for: dict[str, Any] | None = None  # the fields of the goal, if `imbal decide` has changed it
+    promised: dict[str, list[float]] = {}  # the figures of held-out rows, each with the ends of its interval
     missing: list[str] = []  # the words that meant missing in training
     drops_rare: bool = False  # whether rare values were kept from the fit
     smallest_class: int | None = None  # its rows
@@ -55,6 +63,16 @@ class About(BaseModel):
     notes: list[str] = []  # the method's
     data_warnings: list[str] = Field([], exclude=True)  # never saved, because they quote cells
     versions: dict[str, str] = {}
+
+    @property
+    def goal(self) -> Goal | None:
+        from imbal.config.decisions import decision_of  # the config takes long to import
+
+        if self.decided_for:
+            return Goal(**self.decided_for)
+        method = (self.model_extra or {}).get("method")
+        decision = decision_of(method, ())[0] if isinstance(method, dict) else None
+        return decision.goal if decision else None
 
     @property
     def cost_columns(self) -> list[str]:
@@ -72,20 +90,19 @@ class Contents:
     encoder: Encoder
     predictor: Predictor
     profile: Profile | None = None  # format 1 had none
+    held_out: ScoreBands | None = None  # of two classes, on the scale of the committee if there is one
+    committee: Predictor | None = None  # the fits that gave the held-out scores, unless they are the predictor
+    sketch: Sketch | None = None
 
     @classmethod
-    def of(cls, layout: Layout, encoder: Encoder, predictor: Predictor, profile: Profile) -> "Contents":
+    def of(cls, layout: Layout, encoder: Encoder, predictor: Predictor, profile: Profile, **rest: Any) -> "Contents":
         """Put a new model together. Its layout keeps only the categories that its encoder or its profile knows."""
         if layout.categories and isinstance(encoder, TableEncoder):
-            names = [name for name, kind in layout.features.items() if kind == CATEGORY]
-            profiles = [column for column in profile.columns if isinstance(column, Categories)]
-            known = {}
-            for name, encoded, profiled in zip(names, encoder.categories, profiles, strict=True):
-                known[name] = {"", *encoded, *profiled.shares}
+            known = {name: {"", *held} for name, held in _categories_held(layout, encoder, profile).items()}
             layout = replace(
                 layout, categories=_only(known, layout.categories), lookalikes=_only(known, layout.lookalikes)
             )
-        return cls(layout, encoder, predictor, profile)
+        return cls(layout, encoder, predictor, profile, **rest)
 
     @cached_property
     def kinds_of_parts(self) -> set[type]:
@@ -126,12 +143,22 @@ def disclosures(about: About, contents: Contents) -> list[str]:
     return found
 
 
+def _categories_held(layout: Layout, encoder: TableEncoder, profile: Profile) -> dict[str, list[str]]:
+    names = list(layout.features)
+    profiles = {name: of for name, of in zip(names, profile.columns, strict=True) if isinstance(of, Categories)}
+    held = {name: [*of.shares, *own] for (name, of), own in zip(profiles.items(), encoder.categories, strict=True)}
+    for part in _with_inner_parts(encoder.derived):
+        if isinstance(part, Levels) and part.names:
+            held[names[part.column]] += part.names
+    return held
+
+
 def _only(known: dict[str, set[str]], by_column: dict[str, list[str]]) -> dict[str, list[str]]:
     return {name: [value for value in values if value in known[name]] for name, values in by_column.items()}
 
 
 def _with_inner_parts(part: Any) -> Iterator[Any]:
-    if isinstance(part, list | tuple):
+    if isinstance(part, list | tuple) and part and not isinstance(part[0], str):
         for item in part:
             yield from _with_inner_parts(item)
     elif is_dataclass(part):

@@ -1,7 +1,8 @@
 """Fit one of a config's methods on a whole data set."""
 
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ from imbal.datasets.loading import expand, load_task
 from imbal.datasets.names import label_key
 from imbal.datasets.store import Store
 from imbal.deciding.decision import INNER_FOLDS, HeldOut, Rule, note_extremes
-from imbal.deciding.stakes import Stakes
+from imbal.deciding.score_bands import ScoreBands
 from imbal.errors import GoalNotKept, InputError, listing, suggest
 from imbal.experiment.entries import Loader, load_entry, recipe_costs
 from imbal.experiment.fitting import Fitted, Fitter, Training
@@ -25,20 +26,22 @@ from imbal.experiment.splits import Split
 from imbal.experiment.versions import versions
 from imbal.features import take_rows
 from imbal.foreign.calling import what_failed
-from imbal.methods.fold import Fold
-from imbal.methods.inner import NoInnerFolds, inner_splits
-from imbal.methods.recipe import KEPT_ROWS, Recipe, train
+from imbal.methods.inner_choices import fit_inner_folds
+from imbal.methods.recipe import KEPT_ROWS
 from imbal.methods.threads import check_jobs, cores_for, using_threads
 from imbal.models.contents import About, Contents
+from imbal.models.figures import promise_of
 from imbal.models.model import Model
 from imbal.models.probabilities import score_kind, with_calibration
 from imbal.models.profile import Profile, column_profiles, has_no_features, usual_rates
+from imbal.models.sketch import Sketch, row_hashes
 from imbal.notes import collected_notes
+from imbal.predictors.base import Predictor
 from imbal.predictors.wrappers import Ruled
 from imbal.progress import working
 
 Choice = TypeVar("Choice")
-MOST_ROWS_CHECKED = 12_000
+MOST_ROWS_CHECKED = 2000
 
 
 def fit_model(
@@ -73,7 +76,7 @@ def fit_model(
     training = Training(split, preparation, recipe_costs(data, split.train))
     with threadpool_limits(1), using_threads(cores_for(jobs)), working(f"Fitting {method.label}"):
         try:
-            fitted, kind, profile = _fit_and_check(data, method, training, calibrate)
+            fitted, found, profile, bands, committee = _fit_and_check(data, method, training, calibrate)
         except GoalNotKept as error:
             mend = "Ease the goal, give more rows, or choose another method."
             raise GoalNotKept(f"{method.label} gives no model, because {error}. {mend}") from None
@@ -83,19 +86,25 @@ def fit_model(
             raise InputError(f"{method.label} failed: {what_failed(error)}") from error
 
     fold = fitted.prepared.fold
-    about = _about(config, method, entry, data) | {
-        "rows": len(fold),
-        "costs": data.prices,
-        "row_weight": data.weight_column,
-        "base_rate": data.base_rate,
-        "score_kind": kind,
-        "details": {key: value for key, value in fitted.fit.details.items() if key != KEPT_ROWS},
-        "notes": fitted.notes,
-        "data_warnings": list(data.warnings),
-        "drops_rare": preparation.drops_rare,
-        "smallest_class": int(fold.counts[fold.counts > 0].min()),
-    }
-    contents = Contents.of(data.layout, fitted.prepared.encoder, fitted.fit.predictor, profile)
+    about = (
+        _about(config, method, entry, data)
+        | found
+        | {
+            "rows": len(fold),
+            "costs": data.prices,
+            "row_weight": data.weight_column,
+            "base_rate": data.base_rate,
+            "group": data.group_column,
+            "details": {key: value for key, value in fitted.fit.details.items() if key != KEPT_ROWS},
+            "notes": fitted.notes,
+            "data_warnings": list(data.warnings),
+            "drops_rare": preparation.drops_rare,
+            "smallest_class": int(fold.counts[fold.counts > 0].min()),
+        }
+    )
+    sketch = Sketch.of(row_hashes(data.X)[fitted.prepared.rows])
+    parts = (data.layout, fitted.prepared.encoder, fitted.fit.predictor, profile)
+    contents = Contents.of(*parts, held_out=bands, committee=committee, sketch=sketch)
     return Model(About.model_validate(about), contents)
 
 
@@ -118,66 +127,79 @@ def _training_rows(data: Dataset, method: Method) -> np.ndarray:
     return np.flatnonzero(data.domain != NOISE)
 
 
-def _fit_and_check(data: Dataset, method: Method, training: Training, calibrate: bool) -> tuple[Fitted, str, Profile]:
-    """Fit the method, and find out what kind of scores it gives and how often it flags a row."""
+class _Checked(NamedTuple):
+    fitted: Fitted
+    about: dict[str, Any]  # what held-out rows say of it
+    profile: Profile
+    held_out: ScoreBands | None
+    committee: Predictor | None
+
+
+def _fit_and_check(data: Dataset, method: Method, training: Training, calibrate: bool) -> _Checked:
+    """Fit the method, and find out by held-out rows what kind of scores it gives, and what it may promise."""
     fitter = Fitter(data)
     fitted = fitter.fit(method.runnable, training, method.decision)
     predictor = fitted.fit.predictor
     fold = fitted.prepared.fold
     checked = np.sort(np.random.default_rng(0).permutation(len(fold))[:MOST_ROWS_CHECKED])
-    sample = fold.take(checked)
     stakes = data.stakes.take(fitted.prepared.rows[checked])
     with collected_notes() as notes:
-        scores = predictor.scores(sample.X)  # a broken method fails now, and not in use
+        scores = predictor.scores(fold.X[checked])  # a broken method fails now, and not in use
         scores = fitted.with_row_costs(scores, stakes)
         if method.decision:
             note_extremes(method.decision, scores)
 
-    is_weighted = stakes.weights is not None
-    calibrate = calibrate or is_weighted
-    if calibrate or fitted.held_out is not None:
-        held_out = _held_out(fitter, method, training, fitted)
-    else:
-        held_out = _one_held_out_part(method.runnable, sample, stakes)
-    # A forest knows its training rows by heart, so it flags new ones at another rate.
+    held_out, committee = _held_out(data, method, training, fitted)
     rule = predictor.rule if method.decision and isinstance(predictor, Ruled) else Rule()
-    predictions = [scores.predicted[stakes.like_real_rows(len(sample))]]
-    if held_out is not None:
-        predicted = held_out.answers(rule).predicted
-        predictions.append(predicted[held_out.stakes.like_real_rows(len(predicted))])
-
-    fit = fitted.fit
+    is_weighted = stakes.weights is not None
     kind = score_kind(method.runnable, rule, scores.kind, held_out, is_weighted)
-    if calibrate and kind != "probabilities":
+    rules = [rule]
+    fit = fitted.fit
+    if (calibrate or is_weighted) and kind != "probabilities":
         if held_out is None:
             notes.append("no rows could be held out, so the scores were not calibrated")
         else:
-            fit = with_calibration(fit, held_out)
+            fit, calibration = with_calibration(fit, held_out)
+            rules.append(calibration)
             kind = "probabilities"
     fitted = fitted._replace(fit=fit, notes=list(dict.fromkeys(fitted.notes + notes)))
-    return fitted, kind, _profile(data, fitted, predictions)
+
+    # A forest knows its training rows by heart, so it flags new ones at another rate.
+    predictions = [scores.predicted[stakes.like_real_rows(len(checked))]]
+    about: dict[str, Any] = {"score_kind": kind}
+    bands = None
+    if held_out is not None:
+        for each in rules:
+            held_out = held_out._replace(scores=each.applied_to(held_out.scores, held_out.stakes.costs))
+            committee = Ruled(committee, each) if committee and each.changes_scores else committee
+        answers = replace(held_out.answers(Rule()), are_probabilities=kind == "probabilities")
+        predictions.append(answers.predicted[held_out.stakes.like_real_rows(len(answers.truth))])
+        about["promised"] = promise_of(answers, method.decision.goal if method.decision else None, held_out.units)
+        bands = ScoreBands.of(held_out.of_committee()) if fold.n_classes == 2 else None
+    if fold.n_classes == 2:
+        totals = data.stakes.take(fitted.prepared.rows).class_totals(fold.y, 2)
+        about["rate_of_scores"] = float(totals[1] / totals.sum())
+    return _Checked(fitted, about, _profile(data, fitted, predictions), bands, committee if bands else None)
 
 
-def _held_out(fitter: Fitter, method: Method, training: Training, fitted: Fitted) -> HeldOut | None:
-    """Give the held-out scores that stand for the predictor's, and fit the inner folds if its decision has not."""
+def _held_out(
+    data: Dataset, method: Method, training: Training, fitted: Fitted
+) -> tuple[HeldOut | None, Predictor | None]:
+    """Give the held-out scores that stand for the predictor's, and the fits that gave them if they are not in it."""
+    if fitted.held_out is not None and method.decision and method.decision.has_limit:
+        return fitted.held_out.of_committee(), None
     if fitted.held_out is not None:
-        has_limit = method.decision is not None and method.decision.has_limit
-        return fitted.held_out.of_committee() if has_limit else fitted.held_out
+        return fitted.held_out, fitted.committee and fitted.committee.predictor
+    prepared = fitted.prepared
+    stakes = data.stakes.take(prepared.rows)
     try:
-        return fitter.fit(method.runnable, training, inner_folds=INNER_FOLDS).held_out
-    except NoInnerFolds:
-        return None
-
-
-def _one_held_out_part(recipe: Recipe, fold: Fold, stakes: Stakes) -> HeldOut | None:
-    """Score a part of the rows by one more fit on the others, if that can be done. No prediction depends on it."""
-    try:
-        with collected_notes():
-            *_, (seen, held) = inner_splits(fold, INNER_FOLDS, np.random.default_rng(0))
-            scores = train(recipe, seen, seed=0).predictor.scores(fold.X[held])
-    except Exception:
-        return None
-    return HeldOut(held, fold.y[held], scores, fit_numbers=np.zeros(len(held), int), stakes=stakes.take(held))
+        with collected_notes():  # no prediction depends on these fits
+            inner = fit_inner_folds(
+                method.runnable, prepared.fold, INNER_FOLDS, training.split.seed, stakes, fitted.fit
+            )
+    except (Exception, SystemExit):  # a method may fail on fewer rows, in any way
+        return None, None
+    return inner.held_out, None if inner.is_whole else inner.committee.predictor
 
 
 def _profile(data: Dataset, fitted: Fitted, predictions: list[np.ndarray]) -> Profile:
@@ -190,7 +212,7 @@ def _profile(data: Dataset, fitted: Fitted, predictions: list[np.ndarray]) -> Pr
         X = take_rows(data.X, rows[np.unique(data.stakes.take(rows).like_real_rows(len(rows)))])
     else:
         X = data.X if len(fold) == len(data.y) else take_rows(data.X, rows)
-    return Profile(len(X), column_profiles(X), 0.0, *rates)
+    return Profile(len(X), column_profiles(X, data.layout.roles.texts), 0.0, *rates)
 
 
 def _about(config: Config, method: Method, entry: DatasetEntry, data: Dataset) -> dict[str, Any]:

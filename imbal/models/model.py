@@ -1,9 +1,10 @@
 """The model that Python callers fit, save and score with."""
 
 import warnings
+from collections.abc import Iterator, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,9 @@ from imbal.models.archive import write_model
 from imbal.models.contents import About, Contents, disclosures
 from imbal.models.scoring import Scorer
 from imbal.scores import Scores
+
+if TYPE_CHECKING:
+    from imbal.models.evaluation import Evaluation
 
 AS_THEY_ARE = FileOptions()
 MOST_NAMES_SHOWN = 20
@@ -76,7 +80,17 @@ class Model:
             sentences.append(f"It has {len(classes)} classes.")
         if self.score_kind:
             sentences.append(f"Its scores are {_in_words(self.score_kind)}.")
-        return " ".join(sentences)
+        return " ".join([*sentences, *self._on_the_decision()])
+
+    def _on_the_decision(self) -> Iterator[str]:
+        about = self._about
+        if about.decides_by_row_costs:
+            yield "It flags each row by its own expected cost."
+        elif "threshold" in about.details:
+            yield f"It flags scores above {about.details['threshold']:.4g}."
+        if about.decided_for and {"flagged", "precision", "recall"} <= about.promised.keys():
+            flagged, precision, recall = (about.promised[name][0] for name in ("flagged", "precision", "recall"))
+            yield f"Of held-out rows it flags {flagged:.1%}, with recall {recall:.0%} and precision {precision:.0%}."
 
     def predict(self, data: Source, **reading: Any) -> np.ndarray:
         """Give a label for each row.
@@ -130,6 +144,93 @@ class Model:
             mend = "For probabilities, fit the method with `calibration: sigmoid`."
             warnings.warn(f"These scores are {_in_words(kind)}. {mend}", stacklevel=2)
         return scores.values
+
+    def evaluate(self, data: Source, by: str | None = None, **reading: Any) -> "Evaluation":
+        """Measure the model on labelled rows, as `imbal evaluate` does.
+
+        It warns with a `UserWarning` if it was fitted on these rows, or if they differ much from those of training.
+
+        Parameters
+        ----------
+        data : DataFrame or path
+            The rows, with their classes.
+        by : str or None, default=None
+            A column. Each of its segments or, of dates, each period gets its own figures.
+        **reading
+            How to read the rows: `target`, `group`, `row_weight`, `base_rate`, `sep` and so on.
+
+        Returns
+        -------
+        Evaluation
+
+        Examples
+        --------
+        >>> import imbal, pandas as pd
+        >>> rows = pd.DataFrame({"calls": range(60), "left": ["no"] * 45 + ["yes"] * 15})
+        >>> model = imbal.fit(rows, target="left", method="cart")
+        >>> later = pd.DataFrame({"calls": [3, 20, 50, 55], "left": ["no", "yes", "yes", "yes"]})
+        >>> float(model.evaluate(later).figures.loc["recall", "value"].round(2))
+        0.67
+        """
+        from imbal.models.evaluation import evaluate
+        from imbal.models.labelled import LabelledOptions
+
+        evaluations, _ = evaluate({"": (self._about, self._contents)}, data, LabelledOptions.checked(reading), by)
+        for text in evaluations[""].warnings:
+            warnings.warn(f"{text}.", stacklevel=2)
+        return evaluations[""]
+
+    def decide(
+        self,
+        *,
+        cost: float | str | Mapping[Any, float | str] | None = None,
+        min_precision: float | None = None,
+        min_recall: float | None = None,
+        budget: float | None = None,
+        threshold: float | None = None,
+        base_rate: float | None = None,
+        on: Source | None = None,
+        **reading: Any,
+    ) -> "Model":
+        """Give a copy of the model with a new goal, threshold or base rate, as `imbal decide` does.
+
+        Parameters
+        ----------
+        cost, min_precision, min_recall, budget : default=None
+            The new goal, as for `imbal.compare`.
+        threshold : float or None, default=None
+            In place of a goal, the score above which a row is flagged.
+        base_rate : float or None, default=None
+            The positive class's share, at which the scores shall be probabilities. Given alone, it keeps the goal.
+        on : DataFrame, path or None, default=None
+            Labelled rows to decide by. None takes the held-out scores that the model carries.
+        **reading
+            How to read those rows, as for `evaluate`.
+
+        Returns
+        -------
+        Model
+
+        Raises
+        ------
+        GoalNotKept
+            If the floor or the budget cannot be relied on.
+
+        Examples
+        --------
+        >>> import imbal, pandas as pd
+        >>> rows = pd.DataFrame({"plan": ["a"] * 40 + ["b"] * 20, "left": ["no"] * 30 + ["yes"] * 25 + ["no"] * 5})
+        >>> model = imbal.fit(rows, target="left", method="cart")
+        >>> model.decide(threshold=0.2).predict(rows[39:41]).tolist()
+        ['yes', 'yes']
+        """
+        from imbal.models.aims import wish_of
+        from imbal.models.labelled import LabelledOptions
+        from imbal.models.redeciding import redecide
+
+        goals = {"cost": cost, "min_precision": min_precision, "min_recall": min_recall, "budget": budget}
+        wish = wish_of(goals, threshold, base_rate)
+        return Model(*redecide(self._about, self._contents, wish, on, LabelledOptions.checked(reading)))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model to a file, which may replace an earlier model but no other file.

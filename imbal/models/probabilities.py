@@ -44,15 +44,16 @@ def _shifts_class_shares(value: object) -> bool:
     return _shifts_class_shares([getattr(value, field.name) for field in fields(value)])
 
 
-def with_calibration(fit: Fit, held_out: HeldOut) -> Fit:
+def with_calibration(fit: Fit, held_out: HeldOut) -> tuple[Fit, Rule]:
     """Add a sigmoid calibration that changes no row's class. A threshold is then given as a probability."""
     maps = fit_maps("sigmoid", held_out.scores, held_out.truth, held_out.stakes.weights)
-    fit = fit._replace(predictor=Ruled(fit.predictor, Rule(maps, keeps_classes=True)))
+    rule = Rule(maps, keeps_classes=True)
+    fit = fit._replace(predictor=Ruled(fit.predictor, rule))
     threshold = _threshold_of(fit, held_out.scores)
-    if threshold is None:
-        return fit
-    at_threshold = Scores.of(np.clip([threshold], 0, 1), held_out.scores.kind)
-    return fit.adding(threshold=float(calibrated(at_threshold, maps).values[0, 1]))
+    if threshold is not None:
+        at_threshold = Scores.of(np.clip([threshold], 0, 1), held_out.scores.kind)
+        fit = fit.adding(threshold=float(calibrated(at_threshold, maps).values[0, 1]))
+    return fit, rule
 
 
 def _threshold_of(fit: Fit, scores: Scores) -> float | None:

@@ -1,7 +1,7 @@
 """A small summary of the training rows, with no rare value in it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from imbal.features import take_rows
-from imbal.features.rare import blurred, row_worth, without_rare_values
+from imbal.features.rare import blurred, common_categories, row_worth, without_rare_values
 from imbal.features.tabular import Table, columns_of
 
 LEVELS = (0.001, 0.05, 0.25, 0.5, 0.75, 0.95, 0.999)
@@ -52,7 +52,8 @@ class Categories:
     others: float
 
     @classmethod
-    def of(cls, values: pd.Categorical) -> "Categories":
+    def of(cls, values: pd.Categorical, worth: np.ndarray) -> "Categories":
+        values = values.set_categories(values.categories[common_categories(values, worth)])
         shares = values.value_counts().sort_values(ascending=False, kind="stable") / len(values)
         empty = float(shares.get("", 0))
         known = shares.drop("", errors="ignore")[:MOST_CATEGORIES]
@@ -69,15 +70,19 @@ class Profile:
     most_rates: list[float]
 
 
-def column_profiles(X: Table) -> list[Numbers | Categories]:
-    """Profile each column of the training rows. Those of a large table are taken at even steps."""
+def column_profiles(X: Table, texts: Collection[int] = ()) -> list[Numbers | Categories]:
+    """Profile each column of the training rows. Those of a large table are taken at even steps.
+
+    Of the columns of `texts`, only the share of gaps is kept.
+    """
     step = math.ceil(X.shape[0] / MOST_ROWS)
     sample = take_rows(X, slice(None, None, step))
     worth = row_worth(sample)
     columns = columns_of(without_rare_values(sample, worth))
-    return [
-        Categories.of(column) if isinstance(column, pd.Categorical) else Numbers.of(column, worth) for column in columns
+    found = [
+        Categories.of(each, worth) if isinstance(each, pd.Categorical) else Numbers.of(each, worth) for each in columns
     ]
+    return [Categories(of.empty, {}, 1 - of.empty) if place in texts else of for place, of in enumerate(found)]
 
 
 def has_no_features(X: sparse.csr_matrix) -> np.ndarray:

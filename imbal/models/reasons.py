@@ -14,6 +14,7 @@ from imbal.datasets.new_rows import NewRows
 from imbal.datasets.readers.file_cells import as_texts
 from imbal.errors import InputError
 from imbal.features import Rows, Words
+from imbal.features.derived import Change
 from imbal.features.tabular import Columns, Table, TableEncoder, columns_of
 from imbal.features.text import TextEncoder
 from imbal.matrices import Variants, batches
@@ -99,7 +100,8 @@ def _strongest_columns(
     kinds = list(contents.layout.features.values()) or [""] * len(columns)
     profiles = enumerate(zip(contents.profile.columns, kinds, strict=True))
     stand_ins = [stand_in for place, (known, kind) in profiles for stand_in in _stand_ins(place, known, kind)]
-    varier = _Varier(contents.encoder, columns, stand_ins)
+    features_of = contents.encoder.features_of_columns(columns)
+    values_per_row = sum(len(features_of[each.column]) for each in stand_ins)
     shares = sparse.csr_matrix(
         ([each.share for each in stand_ins], (np.arange(len(stand_ins)), [each.column for each in stand_ins])),
         (len(stand_ins), max(len(columns), most)),
@@ -108,8 +110,8 @@ def _strongest_columns(
     places = np.zeros((len(classes), most), int)
     effects = np.zeros((len(classes), most))
     n_classes = max(2, classes.max() + 1)
-    for batch in batches(len(classes), max(64, VALUES_AT_ONCE // (varier.changes + len(stand_ins) * n_classes + 1))):
-        variants = varier.variants([column[batch] for column in columns])
+    for batch in batches(len(classes), max(64, VALUES_AT_ONCE // (values_per_row + len(stand_ins) * n_classes + 1))):
+        variants = _variants(contents.encoder, [column[batch] for column in columns], stand_ins)
         values = variant_scores(contents.predictor, variants).values
         rows = np.arange(len(variants.X))
         tried = values.reshape(len(rows), variants.count, -1)[rows, :, classes[batch]]
@@ -130,52 +132,15 @@ def _stand_ins(place: int, known: Numbers | Categories, kind: str) -> list[_Stan
     return [_StandIn(place, category, share / total) for category, share in by_share if share]
 
 
-class _Varier:
-    """Encodes rows with each stand-in in turn. Stand-ins that share no feature are encoded in one go."""
-
-    def __init__(self, encoder: TableEncoder, columns: Columns, stand_ins: list[_StandIn]) -> None:
-        self._encoder = encoder
-        self._stand_ins = stand_ins
-        features_of_columns = _features_of_columns(encoder, columns)
-        touched = [np.asarray(features_of_columns[each.column], int) for each in stand_ins]
-        self._features = np.concatenate([np.zeros(0, int), *touched])
-        self._owners = np.arange(len(stand_ins)).repeat([len(features) for features in touched])
-        self.changes = len(self._features)
-
-        self._rounds: list[list[int]] = []
-        taken: list[set[int]] = []
-        for number, features in enumerate(touched):
-            free = (place for place, used in enumerate(taken) if used.isdisjoint(features.tolist()))
-            place = next(free, len(taken))
-            if place == len(taken):
-                taken.append(set())
-                self._rounds.append([])
-            taken[place].update(features.tolist())
-            self._rounds[place].append(number)
-
-    def variants(self, columns: Columns) -> Variants:
-        """Give a variant for each stand-in, and last the row as it is."""
-        rows = len(columns[0])
-        values = np.empty((rows, self.changes))
-        for numbers in self._rounds:
-            changed = list(columns)
-            for number in numbers:
-                stand_in = self._stand_ins[number]
-                changed[stand_in.column] = _filled_with(stand_in.value, rows)
-            changes = np.flatnonzero(np.isin(self._owners, numbers))
-            values[:, changes] = self._encoder.transform(changed)[:, self._features[changes]]
-        X = self._encoder.transform(columns)
-        return Variants(X, len(self._stand_ins) + 1, self._owners, self._features, values)
-
-
-def _features_of_columns(encoder: TableEncoder, columns: Columns) -> list[list[int]]:
-    is_category = np.array([isinstance(column, pd.Categorical) for column in columns])
-    found: list[list[int]] = [[] for _ in columns]
-    of_numbers = np.flatnonzero(~is_category)
-    owners = [*of_numbers, *np.flatnonzero(is_category).repeat([len(known) for known in encoder.categories])]
-    for feature, column in enumerate([*owners, *of_numbers[encoder.flagged]]):
-        found[column].append(feature)
-    return found
+def _variants(encoder: TableEncoder, columns: Columns, stand_ins: list[_StandIn]) -> Variants:
+    """Give a variant for each stand-in, and last the row as it is."""
+    rows = len(columns[0])
+    changes = [Change(each.column, _filled_with(each.value, rows)) for each in stand_ins]
+    changed = encoder.features_after(columns, changes)
+    owners = np.arange(len(changed)).repeat([len(features) for features, _ in changed])
+    features = np.array([feature for features, _ in changed for feature in features], int)
+    values = np.hstack([np.empty((rows, 0)), *(values for _, values in changed)])
+    return Variants(encoder.transform(columns), len(stand_ins) + 1, owners, features, values)
 
 
 def _filled_with(value: str | float, rows: int) -> np.ndarray | pd.Categorical:

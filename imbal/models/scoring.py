@@ -10,7 +10,7 @@ import pandas as pd
 from imbal.datasets.amounts import cost_array
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.frames import Source
-from imbal.datasets.new_rows import NewRows, cells_in_blocks, rows_in
+from imbal.datasets.new_rows import NewRows, all_cells, cells_in_blocks, rows_in
 from imbal.datasets.readers.file_cells import FileCells
 from imbal.deciding.stakes import by_expected_cost
 from imbal.errors import InputError, counted
@@ -61,13 +61,12 @@ class Scorer:
             found.insert(0, f"scored {count} of empty cells, first at {self._first_empty_row}")
         return found + (self._watch.warnings() if self._watch else [])
 
-    def cells(self, source: Source, others: Sequence[str] = ()) -> Iterator[FileCells]:
-        """Find the table's blocks. `others` are the columns that are wanted beside the model's own."""
-        return cells_in_blocks(source, self._contents.layout, self._options, [*others, *self._cost_columns])
+    def all_cells(self, source: Source) -> FileCells:
+        return all_cells(source, self._contents.layout, self._options)
 
     def blocks(self, source: Source, keep: Sequence[str] = ()) -> Iterator[Scored]:
         """Score each block. There is always one, even if it has no rows."""
-        for raw in self.cells(source, keep):
+        for raw in cells_in_blocks(source, self._contents.layout, self._options, [*keep, *self._cost_columns]):
             yield self.score(raw, keep)
 
     def score(self, raw: FileCells, keep: Sequence[str] = ()) -> Scored:

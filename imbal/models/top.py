@@ -5,12 +5,14 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
 
 from imbal.errors import InputError, counted
 from imbal.models.predictions import Predictions
+from imbal.models.reasons import Reason
 from imbal.scores import Scores
 
 
@@ -77,5 +79,5 @@ def _unpacked(content: bytes, like: Predictions, flags: np.ndarray) -> Predictio
     kept = {name: next(columns) for name in like.kept}
     next(columns)  # the classes by the model's threshold
     scores = Scores.of(next(columns).to_numpy(), like.scores.kind, flags.astype(np.intp))
-    reasons = [reason._make(next(columns) for _ in reason) for reason in like.reasons]
+    reasons = [Reason(*islice(columns, len(reason))) for reason in like.reasons]
     return replace(like, kept=kept, scores=scores, reasons=reasons)

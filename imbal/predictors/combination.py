@@ -1,6 +1,6 @@
 """Several predictors as one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -85,11 +85,12 @@ class Stack(Predictor):
     intercepts: np.ndarray  # one per class
 
     def scores(self, X: Matrix) -> Scores:
-        logs = (
-            weight * evidence(member.scores(X).values)
-            for member, weight in zip(self.members, self.weights, strict=True)
-        )
-        return softmax(sum(logs) + self.intercepts)
+        return stacked_scores((member.scores(X).values for member in self.members), self.weights, self.intercepts)
+
+
+def stacked_scores(of_members: Iterable[np.ndarray], weights: np.ndarray, intercepts: np.ndarray) -> Scores:
+    logs = (weight * evidence(values) for values, weight in zip(of_members, weights, strict=True))
+    return softmax(sum(logs) + intercepts)
 
 
 def combined(members: Sequence[Predictor], rule: Combine, weights: Sequence[float] | None = None) -> Predictor:

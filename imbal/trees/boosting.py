@@ -14,6 +14,7 @@ from imbal.trees.histograms import GROWTH, LANES, Cuts, Mail, Rules, Sapling, Sh
 from imbal.trees.nodes import NODE
 from imbal.trees.ranked import ONE_ROOT, RankedBag, RankedFold
 from imbal.trees.shards import draw_rows, fill_pairs, fill_words
+from imbal.trees.stopping import Watched, until_no_gain
 from imbal.trees.trees import Trees
 
 ROWS_PER_THREAD = 50_000  # with fewer, threads mostly wait for each other
@@ -56,13 +57,16 @@ def boost(
     l2: float,
     seed: int,
     jobs: int = 1,
+    watched: Watched | None = None,
 ) -> tuple[np.ndarray, list[Trees]]:
     """The starting log-odds and the trees to add to them: of class 1, or of each class if there are more than two.
 
     Each tree draws `max_features` features, and each row with chance `subsample`. `jobs` changes no result.
+    With `watched` rows, it stops when they gain no more, and takes one thread.
     """
-    bag, width = ranked.bag(rows, new_X, new_y, weights), ranked.X.shape[1]
-    jobs = max(1, min(jobs, len(bag.origin) // ROWS_PER_THREAD))
+    bag = ranked.bag(rows, new_X, new_y, weights)
+    width = ranked.X.shape[1]
+    jobs = 1 if watched else max(1, min(jobs, len(bag.origin) // ROWS_PER_THREAD))
     baselines = _baselines(bag, ranked.n_classes)
     rules = _rules(bag.weights, learning_rate, l2, min_samples_leaf, max_depth, max_leaves)
     with ThreadPoolExecutor(jobs) as pool:
@@ -73,6 +77,9 @@ def boost(
         mail = Mail(np.empty((2, jobs, 2, len(cuts.thresholds)), np.int64), np.zeros(1, np.int64))
         features = min(max_features or width, width)
         plan = _Plan(bag, baselines, rules, cuts, size, features, subsample, seed, jobs, mail, Event())
+        if watched:
+            trees = _grow_all(plan, _shard(0, columns[0], features))
+            return baselines, [Trees.joined(until_no_gain(trees, baselines[0], watched))]
         grown = _grow_together(plan, columns, pool)
     return baselines, [Trees.joined(grown[output :: len(baselines)]) for output in range(len(baselines))]
 

@@ -9,10 +9,10 @@ import pytest
 from scipy import stats
 
 from imbal.compare.advice import Advice
-from imbal.compare.goal import Aim
 from imbal.compare.ranking import ranking
 from imbal.compare.recommendation import Recommendation
 from imbal.compare.stored import ComparisonRecord
+from imbal.models.aims import Aim
 from imbal.results.cells import Predictions
 from imbal.results.folder import Folder
 from imbal.results.run import Run

@@ -10,12 +10,12 @@ import pytest
 from helpers import clouds, config, frame
 
 import imbal
-from imbal.compare.goal import aim_of
 from imbal.compare.importance import importance
 from imbal.compare.panel import plan_comparison
 from imbal.config import load_config
 from imbal.datasets.store import Store
 from imbal.experiment.plan import make_plan
+from imbal.models.aims import aim_of
 from imbal.report.opening import Opening
 from imbal.results.run import Run
 

@@ -9,8 +9,8 @@ import pytest
 
 import imbal
 from imbal.compare import race
-from imbal.compare.goal import aim_of
 from imbal.compare.panel import plan_comparison
+from imbal.models.aims import aim_of
 
 
 @pytest.fixture(autouse=True)

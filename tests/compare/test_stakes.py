@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import imbal
-from imbal.compare.goal import aim_of
 from imbal.compare.panel import plan_comparison
+from imbal.models.aims import aim_of
 
 QUICK = {"methods": "Logistic", "folds": 2, "repeats": 1, "jobs": 1}
 

@@ -12,13 +12,14 @@ from imbal.datasets.checks.inspection import feature_columns
 from imbal.datasets.checks.leaks import find_leaks
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.labels import says_no
+from imbal.datasets.layout import WORDS
 from imbal.datasets.names import find_name
 from imbal.datasets.spec import NO_GROUP, Copies, DatasetSpec
 from imbal.datasets.units import Units, find_units
 from imbal.errors import InputError, counted, listing, suggest
-from imbal.features.tabular import MOST_CATEGORIES
 
 MOST_LEAKS_EXPLAINED = 3  # each in a line of its own
+MANY_CATEGORIES = 32  # in a column with so many, new ones are to be expected
 
 
 def checked(data: Dataset, spec: DatasetSpec, copies: Copies) -> Dataset:
@@ -112,7 +113,7 @@ def _with_drift(data: Dataset) -> Dataset:
 def unseen_warning(column: pd.Series, seen: Collection[str]) -> Iterator[str]:
     """Tell of many new categories in a column that had few, which suggests that it is coded differently."""
     unseen = column[~column.isin([*seen, ""])]
-    if len(seen) < MOST_CATEGORIES and 2 * len(unseen) >= len(column):
+    if len(seen) < MANY_CATEGORIES and 2 * len(unseen) >= len(column):
         yield (
             f"in {len(unseen):,} of {counted(len(column), 'row')}, '{column.name}' has a value that training never "
             f"saw, such as '{unseen.iloc[0]}'. Training had {listing(map(repr, seen))}"
@@ -122,5 +123,6 @@ def unseen_warning(column: pd.Series, seen: Collection[str]) -> Iterator[str]:
 def _mismatch_warnings(data: Dataset) -> Iterator[str]:
     if len(data.official) == 1 and isinstance(data.X, pd.DataFrame):
         [(train, test)] = data.official
-        for _, column in data.X.select_dtypes("category").items():
-            yield from unseen_warning(column.iloc[test], sorted(column.iloc[train].unique()))
+        for name, column in data.X.select_dtypes("category").items():
+            if data.layout.features.get(str(name)) != WORDS:
+                yield from unseen_warning(column.iloc[test], sorted(column.iloc[train].unique()))

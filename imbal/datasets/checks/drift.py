@@ -6,8 +6,8 @@ from scipy.special import logit
 from imbal.datasets.checks.ids import is_named_like_an_id, is_row_id
 from imbal.datasets.checks.inspection import are_whole, feature_columns, is_named_like_a_time, some_rows, words_of
 from imbal.datasets.dataset import Column, Dataset, Drift
-from imbal.datasets.dates import DURATION
 from imbal.datasets.file_options import ROW_ORDER
+from imbal.datasets.layout import DURATION
 
 MOST_ROWS = 200_000  # that are looked at
 MOST_DATES = 20

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from imbal.datasets.dataset import Column, Dataset
+from imbal.datasets.layout import WORDS
 from imbal.features.tabular import columns_of
 
 WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_A-Za-z]+")
@@ -14,10 +15,11 @@ TIME_WORDS = {"year", "quarter", "month", "week", "date", "day", "time", "timest
 
 
 def feature_columns(data: Dataset) -> Iterator[Column]:
-    """A table's named features. Texts and sparse rows have none."""
+    """A table's named features, but for free text. Texts and sparse rows have none."""
     if not data.is_sparse and data.layout.features:
         for (name, kind), values in zip(data.layout.features.items(), columns_of(data.X), strict=True):
-            yield Column(name, kind, _codes(values) if isinstance(values, pd.Categorical) else values)
+            if kind != WORDS:
+                yield Column(name, kind, _codes(values) if isinstance(values, pd.Categorical) else values)
 
 
 def _codes(column: pd.Categorical) -> np.ndarray:

@@ -42,15 +42,15 @@ TABLES = _tables()
 def load(store: Store, spec: DatasetSpec) -> Dataset:
     """Read the table's file as a user's own would be read, with the keys that it needs."""
     table = TABLES[str(spec.use)]
-    path = store.get(table.remote)
-    own = DatasetSpec(path=str(path), **table.keys)
+    own = DatasetSpec(path=table.file, **table.keys)
     reading = spec.model_copy(update={key: getattr(own, key) for key in table.keys})
-    data = assemble([_cells(path, table.member, reading)], reading)
+    data = assemble([cells_of(table, store, reading)], reading)
     return replace(data, positive=tuple(own.positive), left_out=())
 
 
-def _cells(path: Path, member: str | None, options: DatasetSpec) -> FileCells:
-    if member is None:
+def cells_of(table: BusinessTable, store: Store, options: DatasetSpec) -> FileCells:
+    path = store.get(table.remote)
+    if table.member is None:
         return read_file(path, options)
-    content = dict(archive_members(path))[member]
+    content = dict(archive_members(path))[table.member]
     return delimited.read(path, content.decode(), options)

@@ -132,3 +132,4 @@ clothing-reviews:
     positive: "0"
     drop: Rating
     categorical: Clothing ID
+    words: [Title, Review Text]

@@ -123,7 +123,7 @@ def _blocks_of_input(options: FileOptions) -> Iterator[FileCells]:
     pieces = pieces_of(sys.stdin.buffer)
     first = next(pieces, b"")
     evident = (file_format for start, file_format in FORMAT_BY_START.items() if first.startswith(start))
-    file_format = options.format or next(evident, None)
+    file_format: str | None = next(evident, None) if options.format is None else options.format
     if file_format not in BINARY_READERS:
         yield from _blocks_of_text(NAME_OF_INPUT, chain([first], pieces), options, file_format)
         return

@@ -298,7 +298,9 @@ def _named(columns: list[pa.ChunkedArray], header: list[str] | None, used: list[
 
 def without_index(raw: FileCells) -> FileCells:
     """The table without a first column that has no name, which is how pandas and R write the row numbers."""
-    if raw.headerless or raw.cells.column_names[0] not in ("column 1", "Unnamed: 0"):
+    names = raw.cells.column_names
+    is_named_so = len(names) > 2 and names[-2] == f"column {len(names) - 1}"  # as all the others are
+    if raw.headerless or is_named_so or names[0] not in ("column 1", "Unnamed: 0"):
         return raw
     warning = f"left out the unnamed first column of {raw.name}, as row names"
     return replace(raw, cells=raw.cells.remove_column(0), shifted=True, warnings=[*raw.warnings, warning])

@@ -1,5 +1,7 @@
 """A look at some rows of a table and their neighbours, which is all that the search for near-copies can afford."""
 
+from typing import TypeAlias
+
 import numpy as np
 import pandas as pd
 
@@ -11,7 +13,7 @@ PROBES = 300  # rows whose neighbours are sought
 NEIGHBOURS = 40
 FEWEST_SETS = 10  # of near-copies
 
-Column = np.ndarray | pd.Categorical
+Column: TypeAlias = np.ndarray | pd.Categorical
 
 
 def some_columns(X: Table) -> list[Column]:

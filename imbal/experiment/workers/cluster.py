@@ -50,7 +50,7 @@ class ClusterWorkers:
         self._ending = threading.Event()
         self._turn = threading.Lock()  # to submit, to save, or to check the workers
         self._data_futures: dict[str, Any] = {}  # by fingerprint
-        self._unsubmitted = Counter(batch.data.fingerprint for batch in batches)
+        self._unsubmitted = Counter(batch.data.key for batch in batches)
         self._running: dict[Any, threading.Event] = {}  # each future, and what wakes the task that waits for it
         self._has_workers = True
         self._next_check = 0.0
@@ -143,15 +143,15 @@ class ClusterWorkers:
 
     def _data_future(self, data: Dataset) -> Any:
         """Give the cluster's copy of a data set, which is sent for its first batch and freed after its last."""
-        if data.fingerprint not in self._data_futures:
+        if data.key not in self._data_futures:
             # As a task, not scattered: the scheduler can then restore it when its only holder dies.
             with warnings.catch_warnings(action="ignore", category=UserWarning):  # of a large graph
                 future = self._client.submit(pickle.loads, pickle.dumps(data), pure=False)
-            self._data_futures[data.fingerprint] = future
-        self._unsubmitted[data.fingerprint] -= 1
-        if self._unsubmitted[data.fingerprint]:
-            return self._data_futures[data.fingerprint]
-        return self._data_futures.pop(data.fingerprint)
+            self._data_futures[data.key] = future
+        self._unsubmitted[data.key] -= 1
+        if self._unsubmitted[data.key]:
+            return self._data_futures[data.key]
+        return self._data_futures.pop(data.key)
 
 
 def _connect(address: str) -> Any:

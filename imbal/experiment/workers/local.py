@@ -81,4 +81,4 @@ def _work(batch: Batch) -> int:
 def _features(batch: Batch) -> object:
     """Identify the prepared features that a batch needs."""
     first = batch.fittings[0]
-    return batch.data.fingerprint, first.split.fingerprint, first.preparation
+    return batch.data.key, first.split.fingerprint, first.preparation

@@ -86,9 +86,9 @@ class Worker:
         if self._process is None or not self._process.is_alive():
             self.stop()
             self.start()
-        if self._holds != data.fingerprint:
+        if self._holds != data.key:
             self._give(data)
-            self._holds = data.fingerprint
+            self._holds = data.key
         if kernels.uses and kernels not in self._kernels:
             self._load(kernels)
             self._kernels.add(kernels)

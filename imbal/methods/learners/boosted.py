@@ -12,6 +12,7 @@ from imbal.methods.parts import Need
 from imbal.methods.recipe import Fit, Recipe
 from imbal.methods.threads import threads
 from imbal.predictors.forests import BoostedTrees
+from imbal.trees.stopping import Watched
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,10 @@ class GradientBoosting(Recipe):
     def fit(self, fold: Fold, seed: int) -> Fit:
         return self.fit_bag(fold, fold.everything(), fold.weights, seed)
 
-    def fit_bag(self, fold: Fold, bag: Bag, weights: np.ndarray | None, seed: int) -> Fit:
+    def fit_bag(
+        self, fold: Fold, bag: Bag, weights: np.ndarray | None, seed: int, watched: np.ndarray | None = None
+    ) -> Fit:
+        """With `watched` rows of two classes, `size` is only the most trees: it stops when those gain no more."""
         from imbal.trees.boosting import boost  # loads the kernels
 
         counts = np.bincount(bag.labels(fold.y), minlength=fold.n_classes)
@@ -61,5 +65,10 @@ class GradientBoosting(Recipe):
             l2=self.l2,
             seed=seed,
             jobs=threads(),
+            watched=None if watched is None else Watched(fold.X[watched], fold.y[watched], _shift(fold.counts, counts)),
         )
         return Fit(BoostedTrees(baselines, sums))
+
+
+def _shift(counts: np.ndarray, of_bag: np.ndarray) -> float:
+    return float(np.log(counts[1] / counts[0] * of_bag[0] / of_bag[1]))

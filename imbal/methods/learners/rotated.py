@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from imbal.matrices import mean_and_spread
 from imbal.methods.fold import Bag, Fold
 from imbal.methods.parameters import Count
 from imbal.methods.parts import Need, new_seed
@@ -44,7 +43,7 @@ def _standardised(fold: Fold) -> Axes:
         width = fold.X.shape[1]
         return Axes(np.zeros(width), np.ones(width))
     if STANDARDISED not in fold.remembered:
-        fold.remembered[STANDARDISED] = Axes(*mean_and_spread(fold.X))
+        fold.remembered[STANDARDISED] = Axes(*fold.means_and_units())
     return fold.remembered[STANDARDISED]
 
 

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from imbal.matrices import mean_and_spread
 from imbal.methods.fold import Fold
 from imbal.methods.recipe import Fit, Recipe
 from imbal.predictors.base import Predictor
@@ -21,6 +20,6 @@ class ScaledLearner(Recipe):
     def fit(self, fold: Fold, seed: int) -> Fit:
         if fold.is_sparse or fold.is_scaled:
             return Fit(self.fit_scaled(fold, seed))
-        axes = Axes(*mean_and_spread(fold.X))
+        axes = Axes(*fold.means_and_units())
         standardised = replace(fold, X=axes.project(fold.X))
         return Fit(Projection(axes, self.fit_scaled(standardised, seed)))

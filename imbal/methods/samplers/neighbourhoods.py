@@ -101,7 +101,7 @@ class Neighbourhoods:
         if len(rows) <= ROWS_PER_REGION:
             return [np.arange(len(rows))]
         points = self._queries[rows, :-2]
-        points -= points.mean(axis=0)
+        points = points - points.mean(axis=0)
         sample = points[:: 1 + len(rows) // 500]
         widest_direction = sample[0]
         for _ in range(POWER_ITERATIONS):

@@ -1,15 +1,17 @@
-"""What a comparison is for: the metric that ranks its methods, and the costs or the limit that they are tuned to."""
+"""What a comparison or a model is for: a metric, and the costs or the limit that decisions are tuned to."""
 
 import math
 import shlex
 from collections.abc import Mapping
+from functools import partial
 from numbers import Real
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
 from imbal.advising import option
 from imbal.datasets.dataset import Dataset
+from imbal.deciding.thresholds import Goal
 from imbal.errors import InputError, listing, suggest
 from imbal.metrics import METRICS
 
@@ -37,10 +39,44 @@ class Aim(BaseModel, frozen=True):
         return {"metric": "cost"} if self.costs else None
 
     @property
+    def goal(self) -> Goal | None:
+        if self.rule:
+            return Goal(self.rule, level=self.level)
+        return Goal("metric", "cost") if self.costs else None
+
+    @property
     def limit_text(self) -> str:
-        if self.rule == "budget":
-            return f"at most {100 * self.level:g}% of the rows flagged"
-        return f"a {self.rule} of at least {self.level:g}"
+        return Goal(self.rule or "precision", level=self.level).limit_text
+
+
+class Wish(NamedTuple):
+    """What is to change in a saved model. Whatever is None stays as it is."""
+
+    goal: Goal | None = None
+    costs: Mapping[str, float | str] | None = None
+    base_rate: float | None = None
+
+
+def wish_of(goals: Mapping[str, object], threshold: object, base_rate: object, as_flags: bool = False) -> Wish:
+    """The wish of a caller's options. `goals` is as for `aim_of`."""
+    given = [name for name, value in {**goals, "threshold": threshold}.items() if value is not None]
+    if len(given) > 1:
+        raise InputError(f"{_spelled(given[0], as_flags)} and {_spelled(given[1], as_flags)} are two goals. Give one.")
+    if not given and base_rate is None:
+        choices = listing(_spelled(name, as_flags) for name in (*goals, "threshold", "base_rate"))
+        raise InputError(f"say what is to change, with one of {choices}.")
+    if threshold is not None and not 0 <= _number(threshold) <= 1:
+        raise InputError(f"{_spelled('threshold', as_flags)} must be a score from 0 to 1, not {threshold!r}.")
+    if base_rate is not None and not 0 < _number(base_rate) < 1:
+        wanted = "a share above 0 and below 1, such as 0.02 for 2%"
+        raise InputError(f"{_spelled('base_rate', as_flags)} must be {wanted}, not {base_rate!r}.")
+    aim = aim_of(None, goals, as_flags)
+    goal = aim.goal if threshold is None else Goal("number", level=_number(threshold))
+    return Wish(goal, aim.costs, None if base_rate is None else _number(base_rate))
+
+
+def _spelled(name: str, as_flag: bool) -> str:
+    return f"--{name.replace('_', '-')}" if as_flag else name
 
 
 def aim_of(metric: str | None, goals: Mapping[str, object], as_flags: bool = False) -> Aim:
@@ -48,10 +84,7 @@ def aim_of(metric: str | None, goals: Mapping[str, object], as_flags: bool = Fal
 
     Errors spell the options as the caller does.
     """
-
-    def spelled(name: str) -> str:
-        return f"--{name.replace('_', '-')}" if as_flags else name
-
+    spelled = partial(_spelled, as_flag=as_flags)
     if metric is not None and metric not in METRICS:
         raise InputError(f"there is no metric '{metric}'. {suggest(metric, METRICS)}")
     given = [name for name, value in goals.items() if value is not None]

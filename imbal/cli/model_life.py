@@ -1,0 +1,100 @@
+"""The commands for a model that is in use: evaluate and decide."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from imbal.cli import options
+from imbal.cli.models import PICKLE, read, refuse_to_overwrite, save, warn
+from imbal.cli.terminal import show
+
+WIDEST = 160
+labelled_file = options.together(
+    click.option("--target", metavar="COLUMN", help="The class column.  [default: as in training]"),
+    click.option("--group", metavar="COLUMN", help="Rows of one group are not independent.  [default: as in training]"),
+    click.option(
+        "--row-weight", metavar="COLUMN", help="How many real rows each stands for.  [default: as in training]"
+    ),
+    options.reading,
+)
+
+
+@click.command()
+@click.argument("models", metavar="MODEL...", type=options.PATH, nargs=-1, required=True)
+@click.argument("file", type=options.PATH)
+@click.option("--by", metavar="COLUMN", help="Also give the figures of each segment or, of dates, each period.")
+@click.option("--base-rate", type=float, metavar="RATE", help="The positive class's true share, if FILE was thinned.")
+@options.format_of("plain", "markdown", "json")
+@PICKLE
+@labelled_file
+def evaluate(
+    models: tuple[Path, ...], file: Path, by: str | None, form: str, pickle: bool, **about_the_file: Any
+) -> None:
+    """Score saved models on a labelled file.
+
+    Gives each model's figures beside those promised at its fit, its gains and its calibration. Further models are
+    tested against the first. Exits 1 if a model's goal is clearly broken.
+    """
+    from imbal.models import evaluation
+    from imbal.models.labelled import LabelledOptions
+    from imbal.tables.evaluation_tables import evaluation_blocks, evaluation_records
+    from imbal.tables.formats import markdown
+
+    if len(models) > 1 and str(file) == "-":
+        raise click.UsageError("standard input can be read for one model only. Save it to a file.")
+    if len(set(models)) < len(models):
+        raise click.UsageError("a model is named twice. Name each once.")
+    reading = options.validated(LabelledOptions, options.given(about_the_file))
+    loaded = {str(path): read(path, pickle, only_to_score=True) for path in models}
+    evaluations, challenges = evaluation.evaluate(loaded, file, reading, by)
+    warn(dict.fromkeys(text for each in evaluations.values() for text in each.warnings))
+    if form == "json":
+        click.echo(json.dumps(evaluation_records(evaluations, challenges), ensure_ascii=False, indent=1))
+    elif form == "markdown":
+        click.echo(markdown(evaluation_blocks(evaluations, challenges, by)))
+    else:
+        show(evaluation_blocks(evaluations, challenges, by), WIDEST)
+    sys.exit(1 if any(each.is_broken for each in evaluations.values()) else 0)
+
+
+@click.command()
+@click.argument("model", type=options.PATH)
+@options.goals
+@click.option("--threshold", type=float, metavar="T", help="Flag the rows whose score is above this.")
+@click.option("--base-rate", type=float, metavar="RATE", help="Make the scores probabilities at this positive share.")
+@click.option("--on", type=options.PATH, metavar="FILE", help="Labelled rows.  [default: the model's held-out scores]")
+@click.option("--output", "-o", type=options.PATH, metavar="NEW", required=True)
+@PICKLE
+@labelled_file
+def decide(
+    model: Path,
+    cost: tuple[str, ...],
+    min_precision: float | None,
+    min_recall: float | None,
+    budget: float | None,
+    threshold: float | None,
+    base_rate: float | None,
+    on: Path | None,
+    output: Path,
+    pickle: bool,
+    **about_the_file: Any,
+) -> None:
+    """Give a saved model a new goal, threshold or base rate, with no new fit.
+
+    If the goal cannot be relied on, nothing is written, and the exit code is 1.
+    """
+    from imbal.models.aims import wish_of
+    from imbal.models.archive import check_model_path
+    from imbal.models.labelled import LabelledOptions
+    from imbal.models.model import Model
+    from imbal.models.redeciding import redecide
+
+    goals = {"cost": options.costs_of(cost), "min_precision": min_precision, "min_recall": min_recall, "budget": budget}
+    wish = wish_of(goals, threshold, base_rate, as_flags=True)
+    reading = options.validated(LabelledOptions, options.given(about_the_file))
+    refuse_to_overwrite(output, [model, *filter(None, [on])])
+    check_model_path(output)
+    save(Model(*redecide(*read(model, pickle), wish, on, reading)), output)

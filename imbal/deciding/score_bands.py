@@ -1,0 +1,87 @@
+"""Held-out scores in bands: enough to choose a threshold by, and no row of them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from imbal.deciding.decision import HeldOut, Rule
+from imbal.deciding.limits import Evidence, most_rows_per_trial
+from imbal.deciding.stakes import Stakes
+from imbal.scores import Kind, Scores
+
+BANDS = 300  # of all rows, as many of each class, and as many again among the highest scores
+FEWEST_ROWS = 5  # in a band, so that none shows one row's score
+MOST_ROWS = 100_000_000
+
+
+@dataclass(frozen=True)
+class ScoreBands:
+    """Of two classes. The bands go from the lowest scores to the highest."""
+
+    scores: np.ndarray  # each band's mean
+    counts: np.ndarray  # bands × classes. If rows are weighted, of the equal rows that they are worth
+    weights: np.ndarray | None  # bands × classes: of one such row
+    kind: Kind
+    fits: int  # that gave the scores
+    rows_per_trial: float  # how many rows are worth an independent one, where they come in units or periods
+
+    @classmethod
+    def of(cls, held: HeldOut) -> "ScoreBands":
+        scores = held.scores.values[:, 1]
+        band = np.searchsorted(_edges(scores, held.truth), scores, "right")
+        cells = 2 * band + held.truth
+
+        def totals(values: np.ndarray | None) -> np.ndarray:
+            return np.bincount(cells, values, 2 * band.max() + 2).reshape(-1, 2)
+
+        counts = totals(None)
+        means = totals(scores).sum(axis=1) / counts.sum(axis=1)
+        weights = None
+        if held.stakes.weights is not None:
+            sums = totals(held.stakes.weights)
+            squares = totals(held.stakes.weights**2)
+            counts = np.round(sums**2 / np.where(squares > 0, squares, 1)).astype(int)  # Kish's effective size
+            weights = sums / np.maximum(counts, 1)
+        evidence = Evidence(held.truth, scores, held.units, held.times, weights=held.stakes.weights)
+        rows_per_trial = max(held.least_rows_per_trial, most_rows_per_trial(evidence))
+        return cls(means, counts, weights, held.scores.kind, len(np.unique(held.fit_numbers)), rows_per_trial)
+
+    def check(self) -> None:
+        is_shaped = self.counts.shape == (len(self.scores), 2) and self.counts.dtype.kind == "i"
+        if not is_shaped or self.counts.min() < 0 or self.counts.sum(dtype=float) > MOST_ROWS or self.fits < 1:
+            raise ValueError("its held-out scores are not counts of two classes")
+
+    def as_rows(self) -> HeldOut:
+        """Write the bands out as rows, each with its band's score."""
+        counts = self.counts.ravel()
+        truth = np.tile([0, 1], len(self.scores)).repeat(counts)
+        rows = np.arange(len(truth))
+        return HeldOut(
+            rows,
+            truth,
+            Scores.of(self.scores.repeat(2).repeat(counts), self.kind),
+            fit_numbers=rows % self.fits,
+            stakes=Stakes(None if self.weights is None else self.weights.ravel().repeat(counts)),
+            least_rows_per_trial=self.rows_per_trial,
+        )
+
+    def under(self, rule: Rule) -> "ScoreBands":
+        """Give the bands with their scores as the rule leaves them."""
+        scores = rule.applied_to(Scores.of(self.scores, self.kind))
+        return replace(self, scores=scores.values[:, 1].copy(), kind=scores.kind)
+
+
+def _edges(scores: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """Give the score at which each band but the first starts."""
+    levels = np.arange(1, BANDS) / BANDS
+    of_classes = [np.quantile(scores[truth == number], levels, method="higher") for number in np.unique(truth)]
+    highest = np.quantile(scores, 1 - np.geomspace(1 / len(scores), 1, BANDS), method="higher")
+    candidates = np.unique(np.concatenate([*of_classes, highest]))
+    rows_below = np.searchsorted(np.sort(scores), candidates)
+    edges = []
+    last = len(scores)
+    for edge, below in zip(candidates[::-1], rows_below[::-1], strict=True):
+        if min(below, last - below) >= FEWEST_ROWS:
+            edges.append(edge)
+            last = below
+    return np.array(edges[::-1])

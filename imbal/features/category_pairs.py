@@ -1,0 +1,165 @@
+"""One score of all of a row's levels together, and of the pairs of them that say more than their parts."""
+
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.special import expit, logit
+
+from imbal.features.category_levels import MOST_ROWS_SEARCHED, Levels
+from imbal.features.cross_fitting import (
+    MOST_ROWS_REGRESSED,
+    Regression,
+    TrainingLabels,
+    differences_between_levels,
+    telling_regression,
+)
+from imbal.features.derived import Change, Columns, Derived, Learned
+
+MOST_COLUMNS = 24
+MOST_PAIRS = 36
+LEAST_EVIDENCE = 4.0  # standard errors, of a column or of the strongest pair
+LEAST_EVIDENCE_OF_MORE_PAIRS = 1.0
+MOST_CELLS_COUNTED = 2**16  # of a pair; if it has more, only those that occur are numbered
+MIXER = np.uint64(0x9E3779B97F4A7C15)  # Knuth's multiplicative hash
+C = 0.2
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two columns' levels together. Their many combinations share fewer slots, so no list of them is kept."""
+
+    first: int  # a place among the levels of `JointScore`
+    second: int
+    slots: int
+
+    def slots_of(self, levels: list[Levels], of_rows: list[np.ndarray]) -> np.ndarray:
+        cells = _cells(of_rows[self.first], of_rows[self.second], levels[self.second])
+        if self.slots == levels[self.first].size * levels[self.second].size:
+            return cells
+        hashes = cells.view(np.uint64) * MIXER >> np.uint64(32)
+        return (hashes * np.uint64(self.slots) >> np.uint64(32)).view(np.int64)
+
+
+@dataclass(frozen=True)
+class JointScore(Derived):
+    levels: list[Levels]
+    pairs: list[Pair]
+    regression: Regression
+
+    @property
+    def sources(self) -> list[int]:
+        return sorted({levels.column for levels in self.levels})
+
+    @property
+    def width(self) -> int:
+        return len(self.regression.intercepts)
+
+    def features(self, columns: Columns) -> np.ndarray:
+        of_rows = [levels.of(columns) for levels in self.levels]
+        return self.regression.intercepts + self._sum_of_terms(of_rows, range(len(self.levels)))
+
+    def features_after(self, columns: Columns, changes: Sequence[Change]) -> list[np.ndarray]:
+        """Only the terms of the changed column are looked up again."""
+        of_rows = [levels.of(columns) for levels in self.levels]
+        scores = self.regression.intercepts + self._sum_of_terms(of_rows, range(len(self.levels)))
+        without: dict[int, np.ndarray] = {}
+        found = []
+        for change in changes:
+            own = [number for number, levels in enumerate(self.levels) if levels.column == change.place]
+            if change.place not in without:
+                without[change.place] = scores - self._sum_of_terms(of_rows, own)
+            changed = list(of_rows)
+            for number in own:
+                changed[number] = self.levels[number].of(change.made_in(columns))
+            found.append(without[change.place] + self._sum_of_terms(changed, own))
+        return found
+
+    def _sum_of_terms(self, of_rows: list[np.ndarray], among: Container[int]) -> np.ndarray:
+        return np.sum([self.regression.weights[term] for term in _terms(self.levels, self.pairs, of_rows, among)], 0)
+
+
+def joint_score(candidates: Sequence[tuple[Levels, np.ndarray]], labels: TrainingLabels) -> Learned | None:
+    """Learn the score from these levels, each with its rows' numbers. It gives None unless a pair helps."""
+    sample = labels.sample(MOST_ROWS_SEARCHED)
+    targets = labels.targets[sample]
+    centred = targets - targets.mean(axis=0)
+    alone = [differences_between_levels(of_rows[sample], centred) for _, of_rows in candidates]
+    strongest = sorted(range(len(alone)), key=lambda place: -alone[place])[:MOST_COLUMNS]
+    telling = [place for place in strongest if alone[place] > LEAST_EVIDENCE]
+    sampled = {place: (candidates[place][0], candidates[place][1][sample]) for place in sorted(strongest)}
+    if len(sampled) < 2:
+        return None
+    chosen = _telling_pairs(sampled, _residuals([sampled[place] for place in telling], targets))
+    if not chosen:
+        return None
+
+    used = sorted({*telling, *(place for pair in chosen for place in pair)})
+    levels = [candidates[place][0] for place in used]
+    of_rows = [candidates[place][1] for place in used]
+    teachers = labels.sample(MOST_ROWS_REGRESSED)
+    taught = [each[teachers] for each in of_rows]
+    pairs = [_pair(used.index(first), used.index(second), levels, taught) for first, second in chosen]
+    found = telling_regression(lambda rows: _matrix(levels, pairs, [each[rows] for each in of_rows]), labels, C)
+    if found is None:
+        return None
+    regression, scores = found
+    return Learned(JointScore(levels, pairs, regression), scores)
+
+
+def _residuals(telling: Sequence[tuple[Levels, np.ndarray]], targets: np.ndarray) -> np.ndarray:
+    """Give what is left of the targets after the columns' separate effects."""
+    if not telling:
+        return targets - targets.mean(axis=0)
+    terms = _matrix([levels for levels, _ in telling], [], [of_rows for _, of_rows in telling])
+    residuals = targets - expit(Regression.fitted(terms, targets, C).scores(terms) + logit(targets.mean(axis=0)))
+    return residuals - residuals.mean(axis=0)
+
+
+def _telling_pairs(columns: dict[int, tuple[Levels, np.ndarray]], residuals: np.ndarray) -> list[tuple[int, int]]:
+    evidence = {}
+    for first, second in combinations(columns, 2):
+        cells = _cells(columns[first][1], columns[second][1], columns[second][0])
+        if columns[first][0].size * columns[second][0].size > MOST_CELLS_COUNTED:
+            cells = pd.factorize(cells)[0]
+        evidence[first, second] = differences_between_levels(cells, residuals)
+    strongest = sorted(evidence, key=lambda pair: -evidence[pair])[:MOST_PAIRS]
+    if evidence[strongest[0]] <= LEAST_EVIDENCE:
+        return []
+    return [pair for pair in strongest if evidence[pair] > LEAST_EVIDENCE_OF_MORE_PAIRS]
+
+
+def _pair(first: int, second: int, levels: list[Levels], of_rows: list[np.ndarray]) -> Pair:
+    """There are as many slots as combinations occur, unless half of all possible ones do, which then have their own."""
+    occurring = len(pd.unique(_cells(of_rows[first], of_rows[second], levels[second])))
+    possible = levels[first].size * levels[second].size
+    return Pair(first, second, possible if possible <= 2 * occurring else occurring)
+
+
+def _cells(first: np.ndarray, second: np.ndarray, of_second: Levels) -> np.ndarray:
+    return first.astype(np.int64) * of_second.size + second
+
+
+def _terms(
+    levels: list[Levels], pairs: list[Pair], of_rows: list[np.ndarray], among: Container[int]
+) -> Iterator[np.ndarray]:
+    """Yield the number of each row's term, for each of the levels `among` these, and each pair that has one."""
+    start = 0
+    for number, each in enumerate(levels):
+        if number in among:
+            yield start + of_rows[number]
+        start += each.size
+    for pair in pairs:
+        if pair.first in among or pair.second in among:
+            yield start + pair.slots_of(levels, of_rows)
+        start += pair.slots
+
+
+def _matrix(levels: list[Levels], pairs: list[Pair], of_rows: list[np.ndarray]) -> sparse.csr_matrix:
+    terms = np.column_stack(list(_terms(levels, pairs, of_rows, range(len(levels)))))
+    width = sum(each.size for each in levels) + sum(pair.slots for pair in pairs)
+    starts = np.arange(0, terms.size + 1, terms.shape[1])
+    return sparse.csr_matrix((np.ones(terms.size), terms.ravel(), starts), (len(terms), width))

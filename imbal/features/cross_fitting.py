@@ -1,0 +1,174 @@
+"""Features that are learned from labels, without a row's own label ever reaching its features.
+
+A training row gets what the other units teach, and under `time` what the earlier ones teach. A new row gets what all
+training rows teach.
+"""
+
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+from scipy.special import logit
+
+from imbal.features.rare import is_rare
+
+PARTS = 10
+LEAST_EVIDENCE = 3.0  # standard errors, by which a feature must go with a class to be kept
+MOST_CLASSES_SCORED = 10  # the rarest
+MOST_ROWS_REGRESSED = 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingLabels:
+    """The training rows' classes, and what says which rows may learn from which."""
+
+    y: np.ndarray
+    units: np.ndarray | None = None
+    times: np.ndarray | None = None
+    delay: float = 0  # how long after its time a row's label is known
+    seed: int = 0
+    worth: np.ndarray | None = None  # of each row, if rare values must be left out
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @cached_property
+    def targets(self) -> np.ndarray:
+        """Rows × the classes that get a score: whether the row is of the class. Of two classes, one is enough."""
+        counts = np.bincount(self.y)
+        present = np.flatnonzero(counts)
+        rarest = present[np.argsort(counts[present], kind="stable")[:MOST_CLASSES_SCORED]]
+        return self.y[:, None] == (present[1:] if len(present) <= 2 else np.sort(rarest))
+
+    def are_common(self, values: np.ndarray, size: int, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """Say for each number below `size` whether a model may hold it. `values` are those of the `rows`."""
+        if self.worth is None:
+            return np.bincount(values, minlength=size) > 0
+        return ~is_rare(np.bincount(values, self.worth[rows], size))
+
+    def sample(self, most: int) -> np.ndarray:
+        """Draw at most so many rows, in their order."""
+        if len(self) <= most:
+            return np.arange(len(self))
+        return np.sort(np.random.default_rng(self.seed).choice(len(self), most, replace=False))
+
+    def splits(self, coarse: bool = False) -> list[tuple[np.ndarray, np.ndarray]]:
+        """Give pairs of a mask of the rows that teach, and the numbers of the rows that learn from them.
+
+        Every row learns once. `coarse` halves the number of random parts, for what is costly to learn.
+        """
+        if self.times is not None and self.times.min() < self.times.max():
+            return self._splits_in_time
+        parts = self._parts // 2 if coarse else self._parts
+        return [(parts != part, np.flatnonzero(parts == part)) for part in np.flatnonzero(np.bincount(parts))]
+
+    @cached_property
+    def _parts(self) -> np.ndarray:
+        from imbal.splitting import deal_units
+
+        units = np.arange(len(self)) if self.units is None else self.units
+        rng = np.random.default_rng(self.seed)
+        return deal_units(self.y, units, [1 / PARTS] * PARTS, rng).astype(np.int8)
+
+    @cached_property
+    def _splits_in_time(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        assert self.times is not None
+        starts = np.unique(np.quantile(self.times, np.arange(PARTS) / PARTS, method="lower"))
+        stretch_of_row = starts.searchsorted(self.times, "right") - 1
+        splits: list[tuple[np.ndarray, np.ndarray]] = []
+        for stretch, start in enumerate(starts):
+            is_earlier = self.times + self.delay < start
+            splits += self._without_own_units(is_earlier, np.flatnonzero(stretch_of_row == stretch))
+        return splits
+
+    def _without_own_units(self, teaches: np.ndarray, rows: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """If the rows' units have earlier rows too, each half of the units learns from the other half."""
+        if self.units is None or not np.isin(self.units[rows], self.units[teaches]).any():
+            yield teaches, rows
+            return
+        for half in (0, 1):
+            learning = rows[self._parts[rows] % 2 == half]
+            yield teaches & ~np.isin(self.units, self.units[learning]), learning
+
+    def evidence(self, features: np.ndarray, targets: np.ndarray | None = None) -> np.ndarray:
+        """Give the standard errors by which each feature rises with its target. A unit counts as one observation."""
+        targets = self.targets if targets is None else targets
+        products = (features - features.mean(axis=0)) * (targets - targets.mean(axis=0))
+        # Among few rows of a class, their own spread says little, so that of unrelated columns is the least.
+        variances = len(self) * features.var(axis=0) * targets.var(axis=0)
+        if self.units is not None:
+            of_units = np.column_stack([np.bincount(self._unit_numbers, column) for column in products.T])
+            variances = np.maximum(variances, len(of_units) * of_units.var(axis=0))
+        return products.sum(axis=0) / np.sqrt(np.maximum(variances, 1e-12))
+
+    @cached_property
+    def _unit_numbers(self) -> np.ndarray:
+        assert self.units is not None
+        return np.unique(self.units, return_inverse=True)[1]
+
+
+def differences_between_levels(levels: np.ndarray, residuals: np.ndarray) -> float:
+    """Give the standard errors by which rows of one level have more alike residuals than any two rows have.
+
+    `residuals` is rows × classes, with means of 0. The class with the most evidence counts.
+    """
+    weights = 1 / (np.bincount(levels) + 20.0)  # so that neither large nor tiny levels decide alone
+    found = 0.0
+    for column in residuals.T:
+        squared = column * column
+        squares = np.bincount(levels, squared)
+        agreement = weights @ (np.bincount(levels, column) ** 2 - squares)
+        variance = 2 * weights**2 @ (squares**2 - np.bincount(levels, squared * squared))
+        found = max(found, agreement / np.sqrt(max(variance, 1e-12)))
+    return float(found)
+
+
+@dataclass(frozen=True)
+class Regression:
+    """A logistic regression's log-odds of each class, less those of the class's share."""
+
+    weights: np.ndarray  # terms × classes
+    intercepts: np.ndarray
+
+    @classmethod
+    def fitted(cls, terms: sparse.csr_matrix, targets: np.ndarray, C: float) -> "Regression":
+        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.linear_model import LogisticRegression
+
+        weights = np.zeros((terms.shape[1], targets.shape[1]))
+        intercepts = np.zeros(targets.shape[1])
+        for number, is_of_class in enumerate(targets.T):
+            if is_of_class.any() and not is_of_class.all():
+                model = LogisticRegression(C=C, solver="liblinear", dual=True, tol=0.1, max_iter=30, random_state=0)
+                with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+                    model.fit(terms, is_of_class)
+                weights[:, number] = model.coef_[0]
+                intercepts[number] = model.intercept_[0] - logit(is_of_class.mean())
+        return cls(weights, intercepts)
+
+    def scores(self, terms: sparse.csr_matrix) -> np.ndarray:
+        return terms @ self.weights + self.intercepts
+
+
+def telling_regression(
+    terms_of: Callable[[np.ndarray], sparse.csr_matrix], labels: TrainingLabels, C: float
+) -> tuple[Regression, np.ndarray] | None:
+    """Fit a regression for new rows, and cross-fit the training rows' scores. Only classes that it tells are kept.
+
+    `terms_of` gives the terms of some rows. Of a large table, a sample teaches.
+    """
+    sample = labels.sample(MOST_ROWS_REGRESSED)
+    terms = terms_of(sample)
+    targets = labels.targets[sample]
+    scores = np.zeros(labels.targets.shape)
+    for teaches, rows in labels.splits(coarse=True):
+        regression = Regression.fitted(terms[teaches[sample]], targets[teaches[sample]], C)
+        for block in np.array_split(rows, 1 + len(rows) // MOST_ROWS_REGRESSED):
+            scores[block] = regression.scores(terms[block] if len(sample) == len(labels) else terms_of(block))
+    is_telling = labels.evidence(scores) > LEAST_EVIDENCE
+    if not is_telling.any():
+        return None
+    return Regression.fitted(terms, targets[:, is_telling], C), scores[:, is_telling]

@@ -1,0 +1,54 @@
+"""Which features are derived from a table's columns: of its dates, its many categories, its codes and its texts."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from imbal.features.category_levels import MOST_ROWS_SEARCHED, CodeNumber, Levels, beyond_order, may_be_codes
+from imbal.features.category_pairs import joint_score
+from imbal.features.class_shares import class_shares
+from imbal.features.cross_fitting import TrainingLabels
+from imbal.features.cycles import date_features, units_covered
+from imbal.features.derived import Columns, Learned
+from imbal.features.free_text import text_score
+from imbal.features.tabular import FEW_CATEGORIES, Roles
+
+MOST_SHARE_IGNORED = 0.02  # of the rows, in rare categories beside a few common ones
+
+
+def derive(columns: Columns, roles: Roles, labels: TrainingLabels, has_no_others: bool) -> list[Learned]:
+    """Learn the derived features. One that is learned from labels is kept only if it tells of the class.
+
+    If the table `has_no_others`, the class shares are kept in any case.
+    """
+    found: list[Learned | None] = [Learned(part) for part in date_features(columns, roles.dates, labels.worth)]
+    found += [text_score(columns, place, labels) for place in roles.texts]
+    candidates = []
+    for levels in _levels(columns, roles, labels):
+        of_rows = levels.of(columns)
+        candidates.append((levels, of_rows))
+        if levels.reading == "code":  # the number itself is a feature already
+            found.append(class_shares(levels, of_rows, labels, beyond_order(columns[levels.column], labels.targets)))
+        elif levels.reading != "category":
+            found.append(class_shares(levels, of_rows, labels))
+        elif levels.size - 1 > FEW_CATEGORIES or np.mean(of_rows == levels.size - 1) > MOST_SHARE_IGNORED:
+            shares = class_shares(levels, of_rows, labels, keep=has_no_others)
+            number = CodeNumber.fitted(columns, levels.column)
+            found.append(shares)
+            found.append(Learned(number) if number and (shares or number.tells(columns, labels)) else None)
+    found.append(joint_score(candidates, labels))
+    return [learned for learned in found if learned]
+
+
+def _levels(columns: Columns, roles: Roles, labels: TrainingLabels) -> Iterator[Levels]:
+    searched = labels.sample(MOST_ROWS_SEARCHED)
+    for place, column in enumerate(columns):
+        if place in roles.texts:
+            continue
+        if isinstance(column, pd.Categorical):
+            yield Levels.fitted(columns, place, "category", labels)
+        elif place in roles.dates:
+            yield from (Levels.fitted(columns, place, unit, labels) for unit in units_covered(np.asarray(column)))
+        elif roles.may_have_codes and may_be_codes(column, labels, searched):
+            yield Levels.fitted(columns, place, "code", labels)

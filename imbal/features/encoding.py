@@ -1,0 +1,42 @@
+"""Fit the encoder that suits some training rows, and encode them."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from scipy import sparse
+
+from imbal.features import Encoder, Rows, SparseEncoder
+from imbal.features.cross_fitting import TrainingLabels
+from imbal.features.deriving import derive
+from imbal.features.tabular import DEFAULT_IMPUTE, NO_ROLES, Impute, Roles, Scale, TableEncoder, columns_of
+from imbal.features.text import TextEncoder, Weights, Words
+from imbal.matrices import Matrix
+
+
+class Encoded(NamedTuple):
+    encoder: Encoder
+    features: Matrix  # of the training rows. No row's own label is in them, as it would be after `transform`
+
+
+def encode_training_rows(
+    X: Rows,
+    labels: TrainingLabels,
+    roles: Roles = NO_ROLES,
+    weights: Weights = "tfidf",
+    impute: Impute = DEFAULT_IMPUTE,
+    scale: Scale | None = None,
+) -> Encoded:
+    """If the labels come with the rows' worth, the encoder holds no rare value."""
+    if isinstance(X, Words) or sparse.issparse(X):
+        of_sparse_rows = TextEncoder.fitted(X, weights) if isinstance(X, Words) else SparseEncoder()
+        return Encoded(of_sparse_rows, of_sparse_rows.transform(X))
+
+    columns = columns_of(X)
+    encoder = TableEncoder.fitted(columns, roles, impute, labels.worth)
+    learned = derive(columns, roles, labels, has_no_others=not encoder.width)
+    encoder = replace(encoder, derived=[each.part for each in learned])
+    features = encoder.transform(X, [each.training_features for each in learned])
+    if scale is None:
+        return Encoded(encoder, features)
+    features = features.copy() if features is X else features
+    return Encoded(encoder.scaled(features, scale, labels.worth), features)

@@ -1,0 +1,155 @@
+"""Free text beside other columns, as a score of its words and of its pairs of adjacent words, and as its length."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from imbal.features.cross_fitting import MOST_ROWS_REGRESSED, Regression, TrainingLabels, telling_regression
+from imbal.features.derived import Columns, Derived, Learned
+from imbal.features.rare import is_rare
+from imbal.features.text import split_words
+from imbal.matrices import batches
+
+MOST_TERMS = 200_000  # words, and as many pairs
+TEXTS_AT_ONCE = 10_000
+C = 4.0
+
+
+class _Tokens(NamedTuple):
+    """Texts as one long row of words."""
+
+    words: list[str]  # the different ones
+    numbers: np.ndarray  # of the word at each position
+    texts: np.ndarray  # the text that each position is in
+    text_count: int
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> "_Tokens":
+        split = [split_words(text) for text in texts]
+        numbers, words = pd.factorize(np.array(list(chain.from_iterable(split)), object))
+        return cls(words.tolist(), numbers, np.arange(len(split)).repeat([len(each) for each in split]), len(split))
+
+    @property
+    def log_lengths(self) -> np.ndarray:
+        return np.log1p(np.bincount(self.texts, minlength=self.text_count))
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The terms of a column of texts: its words, and then its pairs of adjacent words."""
+
+    words: list[str]
+    pairs: np.ndarray  # sorted: the first word's number times the count of words, plus the second's
+    idf: np.ndarray
+
+    @classmethod
+    def fitted(cls, tokens: _Tokens, worth: np.ndarray, drops_rare: bool) -> "Vocabulary":
+        """`worth` is that of all the rows that have each text."""
+        kept, worth_of_words = _common_terms(tokens.texts, tokens.numbers, worth, drops_rare)
+        # In the order of their first use, the words would spell out the first texts.
+        order = np.argsort(np.array(tokens.words, object)[kept])
+        of_words = cls([tokens.words[number] for number in kept[order]], np.empty(0, int), np.empty(0))
+        pairs, worth_of_pairs = _common_terms(*of_words._pairs_in(tokens), worth, drops_rare)
+        idf = np.log((worth.sum() + 1) / (np.append(worth_of_words[order], worth_of_pairs) + 1)) + 1
+        return cls(of_words.words, pairs, idf)
+
+    def terms(self, tokens: _Tokens) -> sparse.csr_matrix:
+        """Give texts × terms, with the idf of each term that a text has, and with rows of length 1."""
+        numbers = self._numbers_in(tokens)
+        texts_of_pairs, pairs = self._pairs_in(tokens)
+        distinct_codes, distinct = pd.factorize(pairs)
+        places = self.pairs.searchsorted(distinct)
+        places = np.where(np.append(self.pairs, -1)[places] == distinct, places + len(self.words), -1)[distinct_codes]
+        texts = np.append(tokens.texts[numbers >= 0], texts_of_pairs[places >= 0])
+        terms = np.append(numbers[numbers >= 0], places[places >= 0])
+        matrix = sparse.csr_matrix((np.ones(len(terms)), (texts, terms)), (tokens.text_count, len(self.idf)))
+        weights = self.idf[matrix.indices]
+        text_of_weight = np.arange(tokens.text_count).repeat(np.diff(matrix.indptr))
+        matrix.data = weights / np.sqrt(np.bincount(text_of_weight, weights**2))[text_of_weight]
+        return matrix
+
+    def _numbers_in(self, tokens: _Tokens) -> np.ndarray:
+        return np.array([self._number_of.get(word, -1) for word in tokens.words], np.int64)[tokens.numbers]
+
+    def _pairs_in(self, tokens: _Tokens) -> tuple[np.ndarray, np.ndarray]:
+        """Give the text and the code of each pair of known words."""
+        numbers = self._numbers_in(tokens)
+        is_pair = (numbers[:-1] >= 0) & (numbers[1:] >= 0) & (tokens.texts[:-1] == tokens.texts[1:])
+        return tokens.texts[1:][is_pair], (numbers[:-1] * len(self.words) + numbers[1:])[is_pair]
+
+    @cached_property
+    def _number_of(self) -> dict[str, int]:
+        return {word: number for number, word in enumerate(self.words)}
+
+
+def _common_terms(
+    texts: np.ndarray, terms: np.ndarray, worth: np.ndarray, drops_rare: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """Give the terms that enough rows have, sorted, and those rows' worth. A term of one row teaches no other."""
+    codes, distinct = pd.factorize(terms, sort=True)
+    has_term = sparse.csr_matrix((np.ones(len(codes), bool), (texts, codes)), (len(worth), len(distinct)))
+    totals = has_term.T @ worth
+    common = np.flatnonzero(~is_rare(totals) if drops_rare else totals > 1)
+    kept = np.sort(common[np.argsort(-totals[common], kind="stable")[:MOST_TERMS]])
+    return distinct[kept], totals[kept]
+
+
+@dataclass(frozen=True)
+class TextScore(Derived):
+    column: int
+    vocabulary: Vocabulary
+    regression: Regression
+
+    @property
+    def sources(self) -> list[int]:
+        return [self.column]
+
+    @property
+    def width(self) -> int:
+        return len(self.regression.intercepts) + 1
+
+    def features(self, columns: Columns) -> np.ndarray:
+        column: pd.Categorical = columns[self.column]
+        used, text_of_row = np.unique(column.codes, return_inverse=True)
+        features = np.empty((len(used), self.width))
+        for batch in batches(len(used), TEXTS_AT_ONCE):
+            tokens = _Tokens.of(_texts(column, used[batch]))
+            features[batch, :-1] = self.regression.scores(self.vocabulary.terms(tokens))
+            features[batch, -1] = tokens.log_lengths
+        return features[text_of_row]
+
+
+def _texts(column: pd.Categorical, codes: np.ndarray) -> list[str]:
+    texts = column.categories[codes].tolist()
+    return [text if code >= 0 else "" for text, code in zip(texts, codes.tolist(), strict=True)]
+
+
+def text_score(columns: Columns, place: int, labels: TrainingLabels) -> Learned | None:
+    """Learn the features of the texts at this place. It gives None if their words tell nothing of the class."""
+    column: pd.Categorical = columns[place]
+    sample = labels.sample(MOST_ROWS_REGRESSED)
+    used, text_of_row = np.unique(column.codes[sample], return_inverse=True)
+    tokens = _Tokens.of(_texts(column, used))
+    worth = np.bincount(text_of_row, None if labels.worth is None else labels.worth[sample]).astype(float)
+    vocabulary = Vocabulary.fitted(tokens, worth, drops_rare=labels.worth is not None)
+    if not vocabulary.words:
+        return None
+    log_lengths = np.zeros(len(column))
+
+    def terms_of(rows: np.ndarray) -> sparse.csr_matrix:
+        codes, of_row = np.unique(column.codes[rows], return_inverse=True)
+        own = tokens if np.array_equal(codes, used) else _Tokens.of(_texts(column, codes))
+        log_lengths[rows] = own.log_lengths[of_row]
+        return vocabulary.terms(own)[of_row]
+
+    found = telling_regression(terms_of, labels, C)
+    if found is None:
+        return None
+    regression, scores = found
+    return Learned(TextScore(place, vocabulary, regression), np.column_stack([scores, log_lengths]))

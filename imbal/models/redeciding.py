@@ -1,0 +1,193 @@
+"""A saved model with a new goal, threshold or base rate. Nothing is fitted but a threshold, or a calibration."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from imbal.datasets.amounts import prices_by_class
+from imbal.datasets.dataset import Prices
+from imbal.datasets.frames import Source
+from imbal.deciding.calibration import fit_maps
+from imbal.deciding.decision import RULE_DETAILS, Decision, HeldOut, Rule
+from imbal.deciding.score_bands import ScoreBands
+from imbal.deciding.thresholds import Goal
+from imbal.errors import GoalNotKept, InputError
+from imbal.models.aims import Wish
+from imbal.models.contents import About, Contents
+from imbal.models.figures import promise_of
+from imbal.models.labelled import LabelledOptions, score_labelled
+from imbal.models.profile import usual_rates
+from imbal.notes import collected_notes
+from imbal.predictors.base import Predictor
+from imbal.predictors.wrappers import Ruled
+
+ON_A_FILE = "Give labelled rows that the model has not seen, with --on FILE (in Python, on=)."
+OF_SCORES_ALONE = ("positive", "auc", "auprc", "brier")
+
+
+def redecide(
+    about: About, contents: Contents, wish: Wish, on: Source | None, options: LabelledOptions
+) -> tuple[About, Contents]:
+    """Decide by the labelled rows `on`, or else by the model's own held-out scores.
+
+    A limit that cannot be kept raises GoalNotKept.
+    """
+    goal = wish.goal or about.goal
+    prices = prices_by_class(wish.costs, tuple(about.classes)) or about.costs
+    _check_two_classes(about, wish)
+    if on is None and goal and goal.is_limit and contents.committee:
+        # The held-out scores are on the scale of the fits that gave them, so those must score the new rows.
+        contents = replace(contents, predictor=contents.committee, committee=None)
+    held = _on_file(about, contents, on, options, prices) if on is not None else _own(contents)
+    with collected_notes() as notes:
+        calibration, held = _calibration(about, held, wish.base_rate, needs_probabilities=_has_columns(goal, prices))
+        rule = _rule(about, goal, prices, held, calibration)
+
+    predictor = Ruled(_without_threshold(contents.predictor) if goal else contents.predictor, rule)
+    committee = None if on is not None or not contents.committee else _ruled(contents.committee, calibration)
+    bands = ScoreBands.of(held) if held is not None and len(about.classes) == 2 else None
+    if on is None and contents.held_out and held is not None:  # its bands stay as they are
+        bands = _reweighed(contents.held_out.under(calibration), held)
+    changes = _changes(about, goal, prices, wish, rule, held, calibration) | {"notes": notes}
+    profile = contents.profile and replace(contents.profile, **_rates(about, rule, held))
+    return about.model_copy(update=changes), replace(
+        contents, predictor=predictor, committee=committee, held_out=bands, profile=profile
+    )
+
+
+def _check_two_classes(about: About, wish: Wish) -> None:
+    if len(about.classes) > 2 and (wish.base_rate or (wish.goal and wish.goal.metric != "cost")):
+        raise InputError(
+            f"a threshold, a floor, a budget and a base rate need two classes, and the model has {len(about.classes)}. "
+            "Give the cost of missing each class."
+        )
+
+
+def _own(contents: Contents) -> HeldOut | None:
+    return contents.held_out.as_rows() if contents.held_out else None
+
+
+def _on_file(about: About, contents: Contents, on: Source, options: LabelledOptions, prices: Prices | None) -> HeldOut:
+    labelled = score_labelled(about, contents, on, options, prices)
+    if labelled.share_seen:
+        raise InputError(
+            f"the model was fitted on rows of {labelled.cells.name}, so a threshold from them would not hold on new "
+            "rows. Name other rows, or none, to decide by its held-out scores."
+        )
+    if len(np.unique(labelled.truth)) < 2:
+        raise InputError(f"the rows of {labelled.cells.name} are all of one class. A decision needs rows of each.")
+    return labelled.as_held_out()
+
+
+def _has_columns(goal: Goal | None, prices: Prices | None) -> bool:
+    return goal is not None and goal.metric == "cost" and any(isinstance(price, str) for price in prices or ())
+
+
+def _calibration(
+    about: About, held: HeldOut | None, base_rate: float | None, needs_probabilities: bool
+) -> tuple[Rule, HeldOut | None]:
+    """Give the rule that makes the scores probabilities at the base rate, if any is needed, and the rows under it."""
+    are_probabilities = about.score_kind == "probabilities"
+    if not base_rate and (are_probabilities or not needs_probabilities):
+        return Rule(), held
+    if held is None:
+        raise InputError(f"this model holds no held-out scores to calibrate by. {ON_A_FILE}")
+    if base_rate:
+        held = held.at_base_rate(base_rate)
+    if base_rate and are_probabilities and about.rate_of_scores:
+        rule = Rule().at_base_rate(about.rate_of_scores, base_rate)
+    else:
+        rule = Rule(fit_maps("sigmoid", held.scores, held.truth, held.stakes.weights))
+    return rule, held._replace(scores=rule.applied_to(held.scores))
+
+
+def _rule(about: About, goal: Goal | None, prices: Prices | None, held: HeldOut | None, calibration: Rule) -> Rule:
+    if goal is None:
+        return calibration
+    if goal.rule == "number":
+        return replace(calibration, threshold=goal.level)
+    if _has_columns(goal, prices):
+        return replace(calibration, reads_costs=True)
+    costs = np.array(prices, float) if prices and goal.metric == "cost" else None
+    if held is None and costs is not None and about.score_kind == "probabilities":
+        return Rule(threshold=float(costs[0] / costs.sum())) if len(costs) == 2 else Rule(weights=costs)
+    if held is None:
+        raise InputError(f"this model holds no held-out scores to choose a threshold by. {ON_A_FILE}")
+    try:
+        counts = held.stakes.class_totals(held.truth, len(about.classes))
+        found = Decision(goal=goal).rule_with(None, held, counts, costs, insist=True)
+    except GoalNotKept as error:
+        raise GoalNotKept(f"No model was written, because {error}. Ease the goal, or decide on more rows.") from None
+    return replace(found, maps=calibration.maps, odds_factor=calibration.odds_factor)
+
+
+def _without_threshold(predictor: Predictor) -> Predictor:
+    """Take off the outer rules that change no score, so that a model does not grow with each decision."""
+    while isinstance(predictor, Ruled) and not predictor.rule.changes_scores:
+        predictor = predictor.inner
+    return predictor
+
+
+def _ruled(predictor: Predictor, rule: Rule) -> Predictor:
+    return Ruled(predictor, rule) if rule.changes_scores else predictor
+
+
+def _reweighed(bands: ScoreBands, held: HeldOut) -> ScoreBands:
+    if held.stakes.weights is None:
+        return bands
+    counts = bands.counts.ravel()
+    totals = np.bincount(np.arange(len(counts)).repeat(counts), held.stakes.weights, len(counts))
+    return replace(bands, weights=(totals / np.maximum(counts, 1)).reshape(-1, 2))
+
+
+def _decided(rule: Rule) -> Rule:
+    """Give the rule for scores that are calibrated already."""
+    return replace(rule, maps=None, odds_factor=1.0)
+
+
+def _changes(
+    about: About,
+    goal: Goal | None,
+    prices: Prices | None,
+    wish: Wish,
+    rule: Rule,
+    held: HeldOut | None,
+    calibration: Rule,
+) -> dict[str, Any]:
+    details = {key: value for key, value in about.details.items() if key not in RULE_DETAILS}
+    changes: dict[str, Any] = {
+        "details": details | rule.details,
+        "costs": prices,
+        "decided_for": goal and goal._asdict(),
+    }
+    changes["promised"] = _promise(about, goal, prices, rule, held)
+    if calibration.changes_scores:
+        assert held is not None
+        totals = held.stakes.class_totals(held.truth, len(about.classes))
+        changes |= {"score_kind": "probabilities", "rate_of_scores": float(totals[1] / totals.sum())}
+    return changes | ({"base_rate": wish.base_rate} if wish.base_rate else {})
+
+
+def _promise(
+    about: About, goal: Goal | None, prices: Prices | None, rule: Rule, held: HeldOut | None
+) -> dict[str, list[float]]:
+    if held is None:
+        return {name: ends for name, ends in about.promised.items() if name in OF_SCORES_ALONE}
+    if held.stakes.costs is None and prices and not any(isinstance(price, str) for price in prices):
+        held = held._replace(stakes=replace(held.stakes, costs=np.array(prices, float)))
+    answers = held.answers(_decided(rule))
+    answers = replace(answers, are_probabilities=about.score_kind == "probabilities" or rule.changes_scores)
+    promise = promise_of(answers, goal, held.units)
+    is_unknown = rule.reads_costs and held.stakes.costs is None  # the model keeps no row's costs
+    return {name: ends for name, ends in promise.items() if name in OF_SCORES_ALONE or not is_unknown}
+
+
+def _rates(about: About, rule: Rule, held: HeldOut | None) -> dict[str, Any]:
+    """Give the rates at which each class will now be predicted, or any rate where that is unknown."""
+    classes = len(about.classes)
+    least, most = [0.0] * classes, [1.0] * classes
+    if held is not None and not (rule.reads_costs and held.stakes.costs is None):
+        predicted = held.answers(_decided(rule)).predicted
+        least, most = usual_rates([predicted[held.stakes.like_real_rows(len(predicted))]], classes)
+    return {"least_rates": least, "most_rates": most}

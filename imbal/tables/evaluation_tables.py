@@ -1,0 +1,163 @@
+"""The tables and sentences of `imbal evaluate`."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from imbal.analysis.statistics import holm
+from imbal.deciding.estimates import FLAGGED, POSITIVE, Estimate
+from imbal.errors import counted
+from imbal.models.evaluation import Challenge, Evaluation, Measured
+from imbal.models.figures import title_of
+from imbal.tables.blocks import Block, Table, boxes, sentences
+
+LEVEL = 0.05
+FIGURES_OF_A_SEGMENT = (POSITIVE, FLAGGED, "precision", "recall", "auc", "cost", "accuracy", "macro_f1")
+NO_FIGURE = "–"
+
+
+def evaluation_blocks(
+    evaluations: Mapping[str, Evaluation], challenges: Sequence[Challenge], by: str | None
+) -> list[Block]:
+    """Put the verdicts first, and then the figures, the tests, the gains and the segments."""
+    blocks: list[Block] = [_verdict(name, evaluation) for name, evaluation in evaluations.items()]
+    blocks.append(_figures(evaluations))
+    if challenges:
+        blocks.append(_challenges(challenges, next(iter(evaluations))))
+    for name, evaluation in evaluations.items():
+        blocks.extend(_gains(name, evaluation))
+        if by:
+            blocks.append(_segments(name, evaluation, by))
+    return blocks
+
+
+def evaluation_records(evaluations: Mapping[str, Evaluation], challenges: Sequence[Challenge]) -> dict[str, Any]:
+    """Give the same for JSON, which has null for a figure that the rows cannot tell."""
+    tests = [
+        {"model": each.model, "figure": each.figure, **each.gap._asdict(), "p_holm": p, "verdict": _outcome(each, p)}
+        for each, p in zip(challenges, _adjusted(challenges), strict=True)
+    ]
+    models = [{"model": name} | evaluation.described() for name, evaluation in evaluations.items()]
+    return _finite({"models": models, "tests": tests})
+
+
+def _finite(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _verdict(name: str, evaluation: Evaluation) -> str:
+    overall = evaluation.overall
+    on_goal = f"its goal of {evaluation.goal} is {overall.verdict}" if evaluation.goal else "it has no goal to break"
+    text = f"{name} on {counted(overall.rows, 'row')}: {on_goal}."
+    broken_in = [segment for segment, measured in evaluation.by_segment.items() if measured.verdict == "broken"]
+    return sentences(
+        text,
+        f"It is broken in {counted(len(broken_in), 'segment')}." if broken_in else None,
+        _on_calibration(overall),
+        "These are its training rows, so the figures are too good." if evaluation.is_training_data else None,
+    )
+
+
+def _on_calibration(measured: Measured) -> str | None:
+    if measured.calibration is None:
+        return None
+    mean_score, rate, is_off = measured.calibration
+    verdict = "are no longer probabilities" if is_off else "are not clearly miscalibrated"
+    return f"Its scores {verdict}: they expect {mean_score:.1%} of the rows to be positive, and {rate:.1%} are."
+
+
+def _number(value: float) -> str:
+    if not math.isfinite(value):
+        return NO_FIGURE
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3f}"
+
+
+def _with_interval(figure: Estimate | None) -> str:
+    if figure is None:
+        return NO_FIGURE
+    return f"{_number(figure.value)} ({_number(figure.low)} to {_number(figure.high)})"
+
+
+def _figures(evaluations: Mapping[str, Evaluation]) -> Table:
+    columns = []
+    for name, evaluation in evaluations.items():
+        columns.append((name if len(evaluations) > 1 else "These rows", evaluation.overall.figures))
+        if evaluation.promised:
+            columns.append(("Its promise" if len(evaluations) > 1 else "Promised", evaluation.promised))
+    names = dict.fromkeys(name for evaluation in evaluations.values() for name in evaluation.overall.figures)
+    rows = [boxes(title_of(name), *(_with_interval(of.get(name)) for _, of in columns)) for name in names]
+    has_promise = len(columns) > len(evaluations)
+    legend = sentences(
+        "In brackets are 95% intervals.", "A promise is of the rows held out at the fit." if has_promise else None
+    )
+    return Table("Figures", boxes("Figure", *(title for title, _ in columns)), rows, legend)
+
+
+def _adjusted(challenges: Sequence[Challenge]) -> list[float]:
+    """Adjust each figure's p for the number of challengers."""
+    adjusted: dict[tuple[str, str], float] = {}
+    for figure in {each.figure for each in challenges}:
+        tested = [each for each in challenges if each.figure == figure and not math.isnan(each.gap.p)]
+        p_values = holm([each.gap.p for each in tested]) if tested else []
+        adjusted |= {(each.model, figure): p for each, p in zip(tested, p_values, strict=True)}
+    return [adjusted.get((each.model, each.figure), math.nan) for each in challenges]
+
+
+def _outcome(challenge: Challenge, p: float) -> str:
+    if math.isnan(p):
+        return "no test"
+    if p > LEVEL:
+        return "too close to call"
+    return "better" if challenge.gain > 0 else "worse"
+
+
+def _challenges(challenges: Sequence[Challenge], first: str) -> Table:
+    rows = []
+    for each, p in zip(challenges, _adjusted(challenges), strict=True):
+        shown_p = NO_FIGURE if math.isnan(p) else f"{p:.2g}" if p >= 0.001 else "<0.001"
+        rows.append(
+            boxes(
+                each.model, title_of(each.figure), _with_interval(Estimate(*each.gap[:3])), shown_p, _outcome(each, p)
+            )
+        )
+    legend = "Each gap is the challenger's figure less the first model's, on the same rows. The first figure decides."
+    return Table(f"Against {first}", boxes("Challenger", "Figure", "Gap", "p", "Verdict"), rows, legend, stubs=2)
+
+
+def _gains(name: str, evaluation: Evaluation) -> Iterator[Table]:
+    if not evaluation.overall.gains:
+        return
+    header = boxes("Tenth", "Lowest score", "Mean score", "Share positive", "Lift", "Recall so far", "Precision so far")
+    rows = [
+        boxes(
+            number,
+            *map(_number, (band.lowest_score, band.mean_score, band.rate)),
+            NO_FIGURE if math.isnan(band.lift) else f"{band.lift:.2f}",
+            *map(_number, (band.recall, band.precision)),
+        )
+        for number, band in enumerate(evaluation.overall.gains, 1)
+    ]
+    legend = "The rows go from the highest scores down. Of calibrated scores, the mean is near the share positive."
+    yield Table(f"Gains and calibration of {name}", header, rows, legend)
+
+
+def _segments(name: str, evaluation: Evaluation, by: str) -> Table:
+    overall = evaluation.overall
+    names = [figure for figure in overall.figures if figure in FIGURES_OF_A_SEGMENT]
+    with_intervals = [figure for figure in names if figure not in (POSITIVE, FLAGGED)][:2]
+    with_intervals += [FLAGGED] if names[:1] == [FLAGGED] else []
+    header = [by, "Rows", *map(title_of, names)]
+    header += ["Mean score"] * bool(overall.calibration) + ["Goal"] * bool(overall.verdict)
+    rows = []
+    for segment, measured in evaluation.by_segment.items():
+        texts = [segment, f"{measured.rows:,}"]
+        for figure in names:
+            found = measured.figures.get(figure)
+            texts.append(_with_interval(found) if figure in with_intervals or not found else _number(found.value))
+        texts += [_number(measured.calibration.mean_score)] if measured.calibration else []
+        rows.append(boxes(*texts, *filter(None, [measured.verdict])))
+    return Table(f"{name} by {by}", boxes(*header), rows, "--format json has every interval, and each segment's gains.")
