@@ -75,10 +75,12 @@ def _spelling_warnings(name: str, spellings: dict[str, str]) -> list[str]:
     merged = [text for text, spelling in spellings.items() if spelling != text and spelling in spellings]
     if merged:
         found.append(f"read '{min(merged)}' in '{name}' as '{spellings[min(merged)]}', which it also has")
-    categories = set(spellings.values())
-    if len(set(map(label_key, categories))) < len(categories):
-        found.append(f"'{name}' has categories that differ only in case, spacing or a stop; they stay apart")
     return found
+
+
+def has_near_twins(column: pd.Categorical) -> bool:
+    """Whether some of its categories differ only in case, spacing or a stop."""
+    return len(set(map(label_key, column.categories.tolist()))) < len(column.categories)
 
 
 def _spelled_as_known(

@@ -59,6 +59,7 @@ class ColumnReader:
             kinds[name] = EMPTY if kind == NUMBER and np.isnan(values).all() else kind
             summary.add(name, kind, values)
             table.add(name, values)
+        self._tell_of_near_twins([name for name, kind in kinds.items() if kind == CATEGORY], table)
         self._tell_of_ids(ids, has_features=bool(kinds))
         if self._numbers.has_decimal_commas:
             self._raw.reading.append("decimal commas")
@@ -212,6 +213,16 @@ class ColumnReader:
             lookalikes={name: found for name, found in lookalikes.items() if found},
         )
         return layout.without(set(self._raw.cells.column_names).difference(kinds))  # such as the time, if it was read
+
+    def _tell_of_near_twins(self, names: list[str], table: "_Table") -> None:
+        found = [
+            name for name in names if name not in self._raw.nominal and categories.has_near_twins(table.columns[name])
+        ]
+        if found:
+            columns = f"{listing(map(repr, found))} {'has' if len(found) == 1 else 'have'}"
+            self._raw.warnings.append(
+                f"{columns} categories that differ only in case, spacing or a stop; they stay apart"
+            )
 
     def _tell_of_ids(self, ids: list[str], has_features: bool) -> None:
         if not ids:

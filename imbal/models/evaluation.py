@@ -147,6 +147,7 @@ class Challenge(NamedTuple):
     model: str
     figure: str
     gap: Gap
+    breaks_the_limit: bool  # of the first model, under which alone a gain in its deciding figure counts
 
     @property
     def gain(self) -> float:
@@ -172,9 +173,19 @@ def evaluate(
         if len(answers.truth) != len(of_first.truth):
             raise InputError(f"{name} and {first_name} read different rows as labelled. Remove those without a label.")
         on_equal_terms = replace(answers, weights=of_first.weights, costs=of_first.costs)
-        for figure in dict.fromkeys([deciding_figure(first), *(("auprc", "auc") if answers.n_classes == 2 else ())]):
-            challenges.append(Challenge(name, figure, gap(figure, of_first, on_equal_terms, first_units)))
+        challenges += _challenges(name, first, of_first, on_equal_terms, first_units)
     return evaluations, challenges
+
+
+def _challenges(name: str, first: About, of_first: Answers, own: Answers, units: np.ndarray | None) -> list[Challenge]:
+    goal = first.goal
+    breaks_the_limit = goal is not None and goal.is_limit and verdict_on(goal, own, units) == "broken"
+    deciding = deciding_figure(first)
+    figures = dict.fromkeys([deciding, "auprc", "auc"] if own.n_classes == 2 else [deciding])
+    return [
+        Challenge(name, each, gap(each, of_first, own, units), breaks_the_limit and each == deciding)
+        for each in figures
+    ]
 
 
 def _check_classes(name: str, about: About, first_name: str, first: About) -> None:

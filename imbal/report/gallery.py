@@ -43,7 +43,8 @@ ON_VIEWS = "Up to 1,500 rows, on their first two principal components, with a co
 class Gallery:
     """The pictures of a run."""
 
-    def __init__(self, run: Run, selection: Selection, album: Album) -> None:
+    def __init__(self, run: Run, selection: Selection, album: Album, most_overlaid: int = MOST_METHODS_DRAWN) -> None:
+        self.most_overlaid = most_overlaid
         self.run = run
         self.selection = selection
         self.album = album
@@ -95,7 +96,7 @@ class Gallery:
                 yield self._chart(f"{condition}-{metric}", chart)
 
     def of_dataset(self, dataset: str, metrics: Sequence[str]) -> Iterator[Picture]:
-        gallery = _DatasetGallery(self._by_auc, dataset, self.album)
+        gallery = _DatasetGallery(self._by_auc, dataset, self.album, self.most_overlaid)
         yield from gallery.pictures(metrics)
         if dataset in self.datasets[:MOST_DATASETS_SAMPLED]:
             yield from gallery.samplers()
@@ -188,7 +189,7 @@ class _DatasetGallery:
     The summary's run is held to one value of each condition, because a mean of their curves would be no model's.
     """
 
-    def __init__(self, by_auc: Summary, dataset: str, album: Album) -> None:
+    def __init__(self, by_auc: Summary, dataset: str, album: Album, most_overlaid: int) -> None:
         self.run = by_auc.run
         self.dataset = dataset
         self.album = album
@@ -196,7 +197,7 @@ class _DatasetGallery:
         self.is_alone = len(by_auc.datasets) == 1
         self.all_methods = by_auc.methods
         ranks = by_auc.ranks(dataset)
-        best = sorted(ranks, key=lambda method: ranks[method])[:MOST_METHODS_DRAWN]
+        best = sorted(ranks, key=lambda method: ranks[method])[:most_overlaid]
         self.methods = [method for method in ranks if method in best]
         held = [f"{name} {self.run.facet[name]}" for name in self.run.conditions]
         self.condition = f"At {listing(held)}." if held else None

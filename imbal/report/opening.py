@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from imbal.compare.advice import Advice, Standing
@@ -9,8 +10,11 @@ from imbal.compare.ranking import aim_text, ranking, rows_text, shown
 from imbal.compare.recommendation import Recommendation, costs_without_a_model, interval_text
 from imbal.compare.stored import ComparisonRecord
 from imbal.errors import counted
+from imbal.report.figures.confusion import confusion_matrices
+from imbal.report.figures.operating import OperatingPoint, operating_curves
+from imbal.report.pictures import Album, Picture
 from imbal.results.run import Run
-from imbal.tables.blocks import Table
+from imbal.tables.blocks import Table, sentences
 
 
 class Figure(NamedTuple):
@@ -25,10 +29,10 @@ class Opening(NamedTuple):
     figures: list[Figure]
     warnings: list[str]
     ranking: Table
-    methods: list[str]
+    picture: Picture | None  # of the recommended model
 
     @classmethod
-    def of(cls, run: Run) -> "Opening | None":
+    def of(cls, run: Run, album: Album) -> "Opening | None":
         """The opening, or None unless the folder holds a comparison in which some method ran."""
         record = ComparisonRecord.read(run.folder)
         if record is None:
@@ -48,7 +52,29 @@ class Opening(NamedTuple):
         figures = list(_figures(advice, advice.best)) if recommendation.keeps_the_goal else []
         table = ranking(advice, record.race)
         unmarked = [[box._replace(marks=()) for box in row] for row in table.rows]  # the page numbers its own notes
-        return cls(basis, recommendation, figures, warnings, replace(table, rows=unmarked), list(run.methods))
+        picture = _picture(advice, advice.best, album) if recommendation.keeps_the_goal else None
+        return cls(basis, recommendation, figures, warnings, replace(table, rows=unmarked), picture)
+
+
+def _picture(advice: Advice, best: Standing, album: Album) -> Picture:
+    """Name the model's gains and cost curves or, of more than two classes, its confusion matrix."""
+    tally = best.tally
+    classes = advice.about.classes
+    if len(classes) > 2:
+        caption = "The test rows of each true class, by the class that the model gives them."
+        matrix = partial(confusion_matrices, true=classes, said=classes)
+        return album.add("recommended", caption, matrix, lambda: {best.method: tally.matrix})
+
+    costs = advice.about.costs if advice.aim.costs else None
+    flagged, recall, precision = (tally.measured(name) for name in ("budget", "recall", "precision"))
+    point = OperatingPoint(flagged, recall, precision, tally.cost if costs else None, tally.rows)
+    order = "what a flag is expected to save" if advice.about.cost_columns else "the model's score"
+    caption = sentences(
+        f"What would happen if fewer or more rows were flagged, in the order of {order}.",
+        "The dot is the model's own decision, which the command imbal decide can move.",
+    )
+    draw = partial(operating_curves, point=point, positive=classes[1], costs=costs)
+    return album.add("recommended", caption, draw, lambda: advice.run.predictions(advice.dataset, best.method))
 
 
 def _figures(advice: Advice, best: Standing) -> Iterator[Figure]:

@@ -14,7 +14,7 @@ from imbal.errors import InputError
 from imbal.outputs import OutputKind
 from imbal.progress import working
 from imbal.report.drawing import draw_all
-from imbal.report.gallery import Gallery
+from imbal.report.gallery import MOST_METHODS_DRAWN, Gallery
 from imbal.report.opening import Opening
 from imbal.report.pictures import Album, Picture, check_files, remove_outdated
 from imbal.results.run import Run
@@ -26,6 +26,7 @@ from imbal.tables.run_tables import RunTables, Style, title_of
 from imbal.tables.verdict_table import counts_of, verdict_table
 
 END_OF_TITLE = "· imbal report</title>".encode()
+LEADERS_DRAWN = 4  # of a comparison, in one picture
 LONGEST_HEAD = 100_000  # bytes before that
 
 
@@ -70,13 +71,13 @@ def _template() -> jinja2.Template:
 
 def _section(run: Run, style: Style, album: Album) -> dict[str, object]:
     """All that the template shows of one run."""
-    opening = None if run.facet else Opening.of(run)
+    opening = None if run.facet else Opening.of(run, album)
     selection = style.selection
     if opening and not selection.methods:
-        selection = replace(selection, methods=opening.methods)
+        selection = replace(selection, methods=list(run.methods))
     tables = RunTables(run, replace(style, selection=selection, for_print=True))
     blocks = tables.blocks(with_pointers=False)
-    gallery = Gallery(run, selection, album)
+    gallery = Gallery(run, selection, album, LEADERS_DRAWN if opening else MOST_METHODS_DRAWN)
     metrics = _ranking_metrics(run, style)
     tests = [Tests.of(Summary.of(run, metric, selection), style.baseline) for metric in metrics]
     judgements = [] if run.facet else judge(run)

@@ -58,7 +58,6 @@ def _verdict(name: str, evaluation: Evaluation) -> str:
         text,
         f"It is broken in {counted(len(broken_in), 'segment')}." if broken_in else None,
         _on_calibration(overall),
-        "These are its training rows, so the figures are too good." if evaluation.is_training_data else None,
     )
 
 
@@ -66,7 +65,7 @@ def _on_calibration(measured: Measured) -> str | None:
     if measured.calibration is None:
         return None
     mean_score, rate, is_off = measured.calibration
-    verdict = "are no longer probabilities" if is_off else "are not clearly miscalibrated"
+    verdict = "are miscalibrated" if is_off else "are not clearly miscalibrated"
     return f"Its scores {verdict}: they expect {mean_score:.1%} of the rows to be positive, and {rate:.1%} are."
 
 
@@ -94,7 +93,9 @@ def _figures(evaluations: Mapping[str, Evaluation]) -> Table:
     legend = sentences(
         "In brackets are 95% intervals.", "A promise is of the rows held out at the fit." if has_promise else None
     )
-    return Table("Figures", boxes("Figure", *(title for title, _ in columns)), rows, legend)
+    has_seen = any(evaluation.is_training_data for evaluation in evaluations.values())
+    title = "Figures, on rows that were trained on" if has_seen else "Figures"
+    return Table(title, boxes("Figure", *(heading for heading, _ in columns)), rows, legend)
 
 
 def _adjusted(challenges: Sequence[Challenge]) -> list[float]:
@@ -108,6 +109,8 @@ def _adjusted(challenges: Sequence[Challenge]) -> list[float]:
 
 
 def _outcome(challenge: Challenge, p: float) -> str:
+    if challenge.breaks_the_limit:
+        return "breaks the goal"
     if math.isnan(p):
         return "no test"
     if p > LEVEL:

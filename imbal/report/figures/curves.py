@@ -96,20 +96,25 @@ def reliability_curves(predictions: ByMethod) -> Figure:
     return _figure([panel], list(predictions))
 
 
+def flagging_order(split: Predictions) -> np.ndarray:
+    """Give what rows are flagged by: their score or, if each has its own costs, what a flag is expected to save."""
+    if split.costs is None:
+        return split.scores[:, 1]
+    expected = split.scores * split.costs
+    return expected[:, 1] - expected[:, 0]
+
+
 def mean_cost(splits: Sequence[Predictions], costs: Sequence[float]) -> tuple[Points, Points]:
     """Cost per row by the share of rows flagged, highest scores first; and the point of the method's own decision.
 
-    `costs` are those of missing a negative row and a positive one. Rows that have their own costs come in the order
-    of what flagging each is expected to save.
+    `costs` are those of missing a negative row and a positive one.
     """
     curves = []
     decisions = []
     for split in splits:
         answers = split.answers(costs=np.asarray(costs))
         shares = _weights_of(split) / _weights_of(split).sum()
-        order = split.scores[:, 1]
-        if split.costs is not None:
-            order = order * split.costs[:, 1] - split.scores[:, 0] * split.costs[:, 0]
+        order = flagging_order(split)
         _, caught, false_alarms = metrics.curve(split.truth, order, shares)
         _, saved, wasted = metrics.curve(split.truth, order, shares * answers.prices)
         cost_by_cut = saved[-1] + np.append(0, wasted - saved)
