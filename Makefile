@@ -47,6 +47,8 @@ bench: $(VENV)/.with-bench
 	$(BIN)/python benchmarks/quality.py
 	$(BIN)/python benchmarks/scale.py
 	$(BIN)/python benchmarks/defaults.py
+	$(BIN)/python benchmarks/raw_tables.py
+	$(BIN)/python benchmarks/comparing.py
 	$(BIN)/python benchmarks/cleaners.py
 	$(BIN)/python benchmarks/levels.py
 	$(BIN)/python benchmarks/goals.py

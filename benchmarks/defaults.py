@@ -1,14 +1,13 @@
 """`blend` beside the defaults of other libraries, and a saved model in use: python defaults.py [PART]..."""
 
 import statistics
-import sys
 import tempfile
 import time
 import warnings
 from pathlib import Path
 
 import pandas as pd
-from common import made_up, measured, run_parts, show, wall_seconds
+from common import IMBAL, made_up, measured, run_parts, show, wall_seconds
 from scipy.stats import wilcoxon
 from threadpoolctl import threadpool_limits
 
@@ -31,12 +30,6 @@ RIVALS = {
     "Balanced random forest": "balanced-random-forest",
     "ARIRF": "arirf",
 }
-SAMPLES = Store.at(None).folder.resolve().parent / "samples"
-MILLION = """
-import sys; sys.path.insert(0, sys.argv[1])
-import common, imbal
-imbal.Blend(random_state=0, n_jobs=2).fit(*common.made_up(int(sys.argv[2])))
-"""
 
 
 def cells(datasets, methods):
@@ -77,22 +70,6 @@ def unseen_sets():
     beside_blend("Means over both suites", pd.concat(parts))
 
 
-def business_files():
-    """Kaggle's telco churn and stroke files, if they are in a folder `samples` beside the data folder."""
-    entries = [{"path": SAMPLES / "telco.csv", "target": "Churn"}, {"path": SAMPLES / "stroke.csv", "drop": "id"}]
-    if found := [entry for entry in entries if entry["path"].exists()]:
-        means = pd.DataFrame(cells(found, ["blend", "logistic"])).groupby(["dataset", "method"])["auprc"].mean()
-        show("AUPRC", ["File", "blend", "logistic"], means.unstack().map("{:.3f}".format).reset_index().to_numpy())
-
-
-def million():
-    (_, baseline), (seconds, peak) = (
-        measured(sys.executable, "-c", MILLION, Path(__file__).parent, str(rows)) for rows in (1000, 1_000_000)
-    )
-    row = [f"{seconds:.0f}", f"{(peak - baseline) * 2**20 / (30 * 8e6):.1f}×"]
-    show("Blend on 1,000,000 × 30, with 2 threads", ["Wall s", "Peak memory / data"], [row])
-
-
 def one_row():
     X, y = made_up(5000, features=15, share=0.1)
     towns = {f"town {number}": pd.cut(X[:, number], 5, labels=list("abcde")) for number in range(5)}
@@ -106,8 +83,32 @@ def one_row():
     show("Scoring one row of 15 numbers and 5 categories with a loaded model", ["Method", "ms"], rows)
 
 
+def predicting():
+    """Time and memory of the whole process, for a saved `blend`."""
+    rows = []
+    with tempfile.TemporaryDirectory() as name:
+        model, file = Path(name, "m"), Path(name, "new.csv")
+        for width, size, reasons in (
+            (30, 1, 0),
+            (30, 100_000, 0),
+            (30, 1_000_000, 0),
+            (30, 100_000, 3),
+            (60, 100_000, 3),
+        ):
+            X, y = made_up(20_000, width, share=0.05)
+            imbal.fit(pd.DataFrame(X).add_prefix("x").assign(label=y), "label").save(model)
+            pd.DataFrame(made_up(size, width)[0].round(4)).add_prefix("x").to_csv(file, index=False)
+            runs = [
+                measured(*IMBAL, "predict", model, file, "--reasons", str(reasons))
+                for _ in range(5 if size == 1 else 1)
+            ]
+            seconds, megabytes = map(statistics.median, zip(*runs, strict=True))
+            rows.append([f"{size:,} × {width}", reasons, f"{seconds:.1f}", f"{megabytes:.0f}"])
+    show("imbal predict", ["Rows × columns", "Reasons", "Wall s", "Peak MB"], rows)
+
+
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     load_kernels()
     with threadpool_limits(1):
-        run_parts(unseen_sets, business_files, million, one_row)
+        run_parts(unseen_sets, one_row, predicting)

@@ -73,7 +73,8 @@ def by_imbal(table, train, test, **keys):
     return average_precision_score(table.data.y[test], scores), seconds
 
 
-def by_catboost(table, train, test):
+def catboost_for(table, threads=1):
+    """Give CatBoost at its defaults, told the categories and the texts, and the table as it takes it."""
     from catboost import CatBoostClassifier
 
     kinds = table.data.layout.features
@@ -82,9 +83,12 @@ def by_catboost(table, train, test):
     texts = [name for name, kind in kinds.items() if kind == WORDS]
     X = X.astype(dict.fromkeys(categories + texts, object))
     of_texts = {"text_features": texts, "iterations": TREES_WITH_TEXTS} if texts else {}
-    model = CatBoostClassifier(
-        cat_features=categories, verbose=0, allow_writing_files=False, thread_count=1, **of_texts
-    )
+    quiet = {"verbose": 0, "allow_writing_files": False}
+    return CatBoostClassifier(cat_features=categories, thread_count=threads, **quiet, **of_texts), X
+
+
+def by_catboost(table, train, test):
+    model, X = catboost_for(table)
     start = time.process_time()
     model.fit(X.iloc[train], table.data.y[train])
     seconds = time.process_time() - start

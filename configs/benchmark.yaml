@@ -1,7 +1,7 @@
-# Which method? Twenty-one methods at their defaults, on three suites. `make study` runs it.
-title: Twenty-one methods on the KEEL and Zenodo suites
+# Which method? Twenty-one methods at their defaults, on four suites. `make study` runs it.
+title: Twenty-one methods on the KEEL, Zenodo and business suites
 remarks:
-  - Blend was designed on the zenodo sets, so only keel and keel-multi test it fairly.
+  - Blend was designed on zenodo and business, so only keel and keel-multi test it fairly.
   - No method is tuned. "At the class share" moves the threshold, and changes no score.
 seed: 0
 
@@ -9,6 +9,7 @@ datasets:
   - keel
   - keel-multi
   - {use: zenodo, without: [isolet, protein_homo]}
+  - business
 
 protocol: {use: cv, folds: 5}                       # the keel sets keep their own five folds
 

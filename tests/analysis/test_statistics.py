@@ -142,7 +142,7 @@ def test_copies_within_a_group_do_not_narrow_the_bootstrap():
     truth = np.repeat([0, 1], [30, 10])
     scores = truth + np.random.default_rng(0).normal(size=40)
     once = Predictions(truth, truth, truth, np.column_stack([-scores, scores]))
-    tenfold = Predictions(*(np.repeat(values, 10, axis=0) for values in once))
+    tenfold = Predictions(*(np.repeat(values, 10, axis=0) for values in once[:4]))
     grouped = bootstrap({"a": [tenfold]}, "auc", np.repeat(np.arange(40), 10))
     assert grouped.methods["a"] == pytest.approx(bootstrap({"a": [once]}, "auc").methods["a"])
 

@@ -24,8 +24,9 @@ def test_help_imports_nothing_heavy():
 def test_the_public_surface(cli):
     assert cli("--version").stdout == f"imbal {imbal.__version__}\n"
     assert sorted(getattr(imbal, name).__name__ for name in imbal.__all__) == [
-        *("ARIRF", "ATTB", "AdjustmentWarning", "Blend", "InputError", "MatchingClustering", "MixedEnsemble", "Model"),
-        *("RUSMultiple", "RUSOnce", "RUSReplacement", "Results", "compare", "fit", "load", "run"),
+        *("ARIRF", "ATTB", "AdjustmentWarning", "Blend", "Evaluation", "GoalNotKept", "InputError"),
+        *("MatchingClustering", "MixedEnsemble", "Model", "RUSMultiple", "RUSOnce", "RUSReplacement", "Results"),
+        *("SplitDataset", "compare", "dataset", "fit", "load", "run"),
     ]
 
 
@@ -90,7 +91,8 @@ def test_the_tutorial_runs_as_written(cli):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for block in re.findall(r"```sh\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL):
         if block.startswith("imbal "):
-            assert "warning" not in cli(*shlex.split(block)[1:]).stderr
+            warnings = [line for line in cli(*shlex.split(block)[1:]).stderr.splitlines() if "warning" in line]
+            assert all("looks like a row id" in line for line in warnings)
         else:
             subprocess.run(["bash", "-e"], input=block, text=True, env=os.environ | {"PATH": path}, check=True)
     assert pd.read_csv("calls.csv")["customer_id"].equals(pd.read_csv("current.csv")["customer_id"])

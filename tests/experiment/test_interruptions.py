@@ -78,7 +78,7 @@ def test_a_stopped_run_loses_nothing_and_leaves_no_worker(unbroken, cli, number,
     assert before.items() <= saved().items()
 
 
-@pytest.mark.parametrize(("most_bytes", "cells"), [(500, 0), (2600, CELLS)])
+@pytest.mark.parametrize(("most_bytes", "cells"), [(500, 0), (3200, CELLS)])
 def test_a_full_disk_gives_a_message_and_no_half_file(unbroken, cli, most_bytes, cells):
     run = start(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes)))
     message = run.communicate(timeout=60)[1]

@@ -143,7 +143,7 @@ def test_a_cell_that_raises_dies_or_hangs_fails_alone(own_classes, how, reason):
 def test_rows_repeated_across_folds_are_counted(caplog):
     X, y = blobs()
     X[np.flatnonzero(y)] = 1
-    imbal.run(config(["constant"], pd.DataFrame(X).assign(label=y)))
+    imbal.run(config(["constant"], pd.DataFrame(X).assign(label=y), protocol={"folds": 3, "copies": "split"}))
     assert "20 of 100 test rows repeat a row of their training fold" in caplog.text
 
 

@@ -3,11 +3,12 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from imbal.features.rare import blurred, row_worth, without_rare_values
+from imbal.features.rare import blurred, common_categories, row_worth, without_rare_values
 
 
 def known_categories(rows):
-    return without_rare_values(rows, row_worth(rows))["town"].cat.categories.tolist()
+    towns = rows["town"].array
+    return towns.categories[common_categories(towns, row_worth(rows))].tolist()
 
 
 def test_a_category_needs_five_rows_but_a_gap_does_not():

@@ -87,7 +87,8 @@ def test_a_format_2_model_scores_as_it_did(model, cli):
     files = {"texts": FORMAT_1 / "texts.csv", "votes": FORMAT_2 / "votes.csv"}
     rows = files.get(model.stem.split("-")[0], FORMAT_1 / "table.csv")
     found = pd.read_csv(StringIO(cli("predict", model, rows, "--pickle", "--reasons", 1).stdout))
-    pd.testing.assert_frame_equal(found, pd.read_csv(model.with_suffix(".csv")), rtol=1e-9)
+    expected = pd.read_csv(model.with_suffix(".csv"))
+    pd.testing.assert_frame_equal(found[list(expected)], expected, rtol=1e-9)
 
 
 def test_the_stored_models_hold_every_kind_of_part():

@@ -42,6 +42,7 @@ def test_an_older_verdict_counts_only_where_the_test_is_unchanged():
     content = content_of_format(1)
     for claim in content["config"]["claims"]:
         claim["verdict"] = "reproduced"
+        claim.pop("value", None)  # whose rule has changed
     on_fixed_split, on_folds = read_record(saved(content)).config.claims
     assert on_fixed_split.verdict is None
     assert on_folds.verdict == "reproduced"

@@ -1,0 +1,74 @@
+"""A model among other tools: batches, pipes, other kinds of frame, and the size of a reason."""
+
+import io
+import subprocess
+import sys
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from helpers import IMBAL, frame
+
+import imbal
+from imbal.datasets import readers
+
+ROWS = frame(negatives=160, positives=40).assign(town=list("abcd") * 50)
+
+
+@cache
+def model():
+    return imbal.fit(ROWS, "label", "logistic")
+
+
+@pytest.fixture
+def files():
+    model().save("m")
+    ROWS.to_csv("new.csv", index=False)
+
+
+def predicted(cli, *words):
+    return pd.read_csv(io.StringIO(cli("predict", "m", "new.csv", *words).stdout))
+
+
+def test_top_flags_exactly_the_highest_share_across_blocks(cli, files, monkeypatch):
+    monkeypatch.setattr(readers, "CELLS_AT_ONCE", 200)
+    found = predicted(cli, "--top", 0.29)
+    assert set(found.index[found["prediction"] == "yes"]) == set(found["score"].nlargest(58).index)
+
+
+def test_blocks_give_the_scores_of_the_whole(cli, files, monkeypatch):
+    monkeypatch.setattr(readers, "CELLS_AT_ONCE", 200)
+    assert predicted(cli)["score"].to_numpy() == pytest.approx(model().predict_proba(ROWS)[:, 1])
+
+
+def test_a_pipe_is_scored_into_parquet(files):
+    command = [*IMBAL, "predict", "m", "-", "-o", "p.parquet"]
+    subprocess.run(command, input=ROWS.to_csv(index=False), text=True, check=True)
+    assert pd.read_parquet("p.parquet")["score"].to_numpy() == pytest.approx(model().predict_proba(ROWS)[:, 1])
+
+
+def test_a_few_rows_are_scored_without_scikit_learn_or_numba():
+    imbal.fit(ROWS, "label", jobs=1).save("m")
+    ROWS[:1].to_csv("new.csv", index=False)
+    command = [sys.executable, "-X", "importtime", *IMBAL[1:], "predict", "m", "new.csv"]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "pandas" in imported
+    assert " sklearn" not in imported
+    assert " numba" not in imported
+
+
+@pytest.mark.parametrize("convert", [pl.from_pandas, lambda rows: rows.to_dict("records")])
+def test_polars_and_dicts_score_as_pandas_does(convert):
+    assert model().predict_proba(convert(ROWS)).tolist() == model().predict_proba(ROWS).tolist()
+
+
+def test_a_reason_has_its_value_and_the_fall_of_the_score_without_it(cli, files):
+    found = predicted(cli, "--reasons", 1)
+    row = found["reason_1_effect"].idxmax()
+    column = found["reason_1"][row]
+    assert float(found["reason_1_value"][row]) == ROWS[column][row]
+    typical = ROWS.loc[[row] * 3].assign(**{column: np.quantile(ROWS[column], [1 / 6, 1 / 2, 5 / 6])})
+    fall = found["score"][row] - model().predict_proba(typical)[:, 1].mean()
+    assert found["reason_1_effect"][row] == pytest.approx(fall, abs=0.02)
