@@ -20,7 +20,7 @@ from imbal.experiment.preparing import Preparation, prepare
 from imbal.features import take_rows
 from imbal.methods.recipe import train
 from imbal.metrics import Answers, measure
-from imbal.trees.loading import load_kernels
+from imbal.trees.kernels import load_kernels
 
 RIVALS = {
     "Blend": "blend",

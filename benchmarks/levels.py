@@ -27,11 +27,11 @@ from imbal.config.schema import DatasetEntry, Protocol
 from imbal.datasets.dataset import NOISE, SOURCE, TARGET, Dataset, first_then_rest
 from imbal.experiment.planned import PlannedDataset
 from imbal.experiment.protocols import make_splits
-from imbal.experiment.rows import row_of
+from imbal.experiment.score_rows import row_of
 from imbal.metrics import METRICS
 from imbal.results.bootstrap import bootstrap, is_bootstrapped
-from imbal.results.cells import Outcome, Predictions
 from imbal.results.folder import Folder
+from imbal.results.outcomes import Outcome, Predictions
 from imbal.results.run import Run
 from imbal.results.run_record import ConfigRecord, MethodRecord, RunRecord
 

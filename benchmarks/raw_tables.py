@@ -23,7 +23,7 @@ from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Store
 from imbal.features.rare import row_identities
 from imbal.splitting import deal_units
-from imbal.trees.loading import load_kernels
+from imbal.trees.kernels import load_kernels
 
 MOST_TRAINED = 12_000
 MOST_TESTED = 25_000

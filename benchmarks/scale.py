@@ -120,7 +120,7 @@ def commands(folder):
 @in_scratch_folder
 def compiling(folder):
     """Each after those before it, whose shared kernels it finds in the cache."""
-    script = "import sys; from imbal.trees.loading import load_kernels; load_kernels(sys.argv[1:])"
+    script = "import sys; from imbal.trees.kernels import load_kernels; load_kernels(sys.argv[1:])"
     command = "env", f"NUMBA_CACHE_DIR={folder}", sys.executable, "-c", script
     rows = [[use, f"{measured(*command, use)[0]:.1f}"] for use in ("cart", "extra", "boost")]
     show("Compiling, once per install", ["Kernels", "Wall s"], rows)

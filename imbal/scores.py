@@ -54,7 +54,7 @@ class Scores(NamedTuple):
             return self.chosen
         return (self.values[:, 1] > 0.5).astype(np.intp) if self.n_classes == 2 else self.values.argmax(axis=1)
 
-    def misfit(self, y: np.ndarray) -> np.ndarray:
+    def hardness(self, y: np.ndarray) -> np.ndarray:
         """How far each row's score for its own class is from 1."""
         if self.n_classes == 2:
             return np.abs(self.values[:, 1] - y)

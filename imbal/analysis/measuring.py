@@ -15,8 +15,8 @@ from imbal.errors import InputError, suggest
 from imbal.metrics import METRICS, TABLES, Confusion, Metric
 from imbal.progress import working
 from imbal.results.bootstrap import FEWEST_GROUPS, bootstrap
-from imbal.results.cells import Predictions
 from imbal.results.measures import DIVERSITY, GROUPS, KEPT, MEASURES, OF_SELECTORS, SECONDS, Measure
+from imbal.results.outcomes import Predictions
 from imbal.results.pooling import pooled_counts, pooled_predictions, repeat_key
 from imbal.results.run import NotStored, Run
 from imbal.results.run_record import Entry, Intervals

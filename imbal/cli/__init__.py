@@ -3,7 +3,7 @@
 import click
 
 from imbal import __version__
-from imbal.cli import catalogues, comparing, exporting, model_life, models, predictions, reporting, running
+from imbal.cli import catalogues, comparing, exporting, fold_predictions, model_life, models, reporting, running
 from imbal.cli.terminal import Commands
 
 
@@ -20,7 +20,7 @@ def main() -> None:
 
 for command in (
     *(running.run, reporting.table, reporting.stats, reporting.verify, reporting.report),
-    *(predictions.predictions, exporting.export),
+    *(fold_predictions.predictions, exporting.export),
     *(comparing.compare, models.fit, models.predict, model_life.evaluate, model_life.decide),
     *(catalogues.list_, catalogues.fetch, catalogues.init),
 ):

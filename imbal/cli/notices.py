@@ -11,7 +11,7 @@ from imbal.progress import WORK, Work
 from imbal.tables.escaping import for_terminal
 
 if TYPE_CHECKING:
-    from imbal.cli.progress import Bars
+    from imbal.cli.progress_bars import Bars
 
 SECONDS_BETWEEN_LINES = 20
 
@@ -42,7 +42,7 @@ class Notices(logging.Handler):
 
     def _show_progress(self, work: Work, text: str) -> None:
         if self._bars is None and sys.stderr.isatty():
-            from imbal.cli.progress import Bars  # only now, so that a quick command does not wait for rich
+            from imbal.cli.progress_bars import Bars  # only now, so that a quick command does not wait for rich
 
             self._bars = Bars()
         if self._bars is not None and self._bars.can_redraw:

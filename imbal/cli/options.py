@@ -88,7 +88,7 @@ def validated(section: Any, values: dict[str, Any]) -> Any:
 
 
 def store_at(folder: Path | None, download: bool = True) -> "Store":
-    from imbal.cli.progress import with_download_bar
+    from imbal.cli.progress_bars import with_download_bar
     from imbal.datasets.store import Store
 
     return Store.at(folder, download=download, progress=with_download_bar)

@@ -86,7 +86,7 @@ def table(
     any metric, also for one that the config did not name.
     """
     from imbal.analysis.selection import Selection
-    from imbal.tables import records
+    from imbal.tables import as_data
     from imbal.tables.run_tables import Style
 
     style = Style(
@@ -101,9 +101,9 @@ def table(
     )
     runs = _chosen(path, style, by)
     if form == "csv":
-        click.echo(records.as_csv(runs, style))
+        click.echo(as_data.as_csv(runs, style))
     elif form == "json":
-        click.echo(records.as_json(runs, style))
+        click.echo(as_data.as_json(runs, style))
     else:
         print_tables(runs, style, form)
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from imbal.config.claims import one_of
+from imbal.config.declared_claims import one_of
 from imbal.config.document import Place, Problem
 from imbal.errors import suggest
 from imbal.results.axes import DATASETS, FACT_TITLES, FACTS, METHODS, METRICS, SPELLINGS

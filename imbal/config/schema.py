@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from imbal.config.claims import Claim, one_of
+from imbal.config.declared_claims import Claim, one_of
 from imbal.config.declared_tables import DeclaredFigure, DeclaredTable
 from imbal.datasets.named_sets import check_names
 from imbal.datasets.spec import Copies, Costs, DatasetSpec

@@ -201,7 +201,8 @@ def _matrix(raw: FileCells, X: sparse.csr_matrix, spec: DatasetSpec) -> tuple[np
         raise InputError(f"{raw.name} is sparse, and drop works on tables only. Remove it.")
     layout = Layout.of_numbers(raw.matrix_names)
     if not raw.matrix_names:
-        indices, used = range(0 if 0 in X.indices else 1, X.shape[1]), np.unique(X.indices)  # LIBSVM counts from 1
+        indices = range(0 if 0 in X.indices else 1, X.shape[1])  # LIBSVM counts from 1
+        used = np.unique(X.indices)
         layout = Layout(indices=indices)
         if len(indices) - len(used) > max(len(used), MOST_EMPTY_COLUMNS):
             layout = replace(layout, used_indices=tuple(used.tolist()))

@@ -15,7 +15,9 @@ from imbal.deciding.stakes import NO_STAKES, Stakes
 from imbal.errors import InputError
 from imbal.features import Rows, Weights, Words, take_rows
 
-TARGET, SOURCE, NOISE = 0, 1, 2  # a row's domain in transfer learning
+TARGET = 0  # a row's domain in transfer learning
+SOURCE = 1
+NOISE = 2
 Prices = tuple[float | str, ...]  # the cost of missing a row of each class: a number, or the name of a column
 
 

@@ -23,7 +23,8 @@ def _column(raw: FileCells, name: str) -> Column:
     if is_numeric(raw.cells[name]):
         return Column(name, "number", raw.cells[name].to_numpy().astype(float))
     encoded = as_texts(raw.cells[name]).dictionary_encode()
-    written, codes = encoded.dictionary, encoded.indices.to_numpy()
+    written = encoded.dictionary
+    codes = encoded.indices.to_numpy()
     for form in forms_of(max(written[:2].to_pylist())):
         days = as_days(pd.Series(written.to_pylist(), dtype=object), form)[codes]
         if np.isnan(days).mean() < 0.1:

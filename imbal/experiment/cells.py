@@ -22,7 +22,7 @@ from imbal.experiment.versions import code_hash, library_versions
 from imbal.methods.inner_choices import judges_itself
 from imbal.methods.learners.foreign_learner import ForeignLearner
 from imbal.methods.parts import kernels_of, needs_of, parts_in
-from imbal.results.cells import Outcome
+from imbal.results.outcomes import Outcome
 
 DECIDING_CODE = frozenset(["imbal.experiment.decided"])
 

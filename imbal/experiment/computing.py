@@ -13,15 +13,15 @@ from imbal.errors import InputError, counted
 from imbal.experiment.cells import Cell
 from imbal.experiment.fitting import Fitting
 from imbal.experiment.plan import Plan
-from imbal.experiment.rows import row_of
+from imbal.experiment.score_rows import row_of
 from imbal.experiment.workers.local import LocalWorkers
 from imbal.experiment.workers.scheduling import Batch, Workers, compute_batches
 from imbal.methods.ensembles.resampled import Resampled
 from imbal.methods.parts import parts_in
 from imbal.methods.threads import check_jobs
 from imbal.progress import working
-from imbal.results.cells import Outcome
 from imbal.results.folder import Folder
+from imbal.results.outcomes import Outcome
 
 log = logging.getLogger(__name__)
 

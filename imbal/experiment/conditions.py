@@ -54,7 +54,8 @@ def at_share(y: np.ndarray, units: np.ndarray, share: float, rng: np.random.Gene
 def at_ratio(y: np.ndarray, ratio: float, rng: np.random.Generator) -> np.ndarray:
     """The rows to keep, so that the largest class has `ratio` times the rows of the smallest."""
     counts = np.bincount(y)
-    smallest, largest = counts[counts > 0].min(), counts.max()
+    smallest = counts[counts > 0].min()
+    largest = counts.max()
     if ratio * smallest < largest - 0.5:
         note(f"the data is more imbalanced than 1:{ratio:g}, so majority rows were dropped to reach that")
         wanted = np.minimum(counts, round(ratio * smallest))
@@ -68,7 +69,8 @@ def at_ratio(y: np.ndarray, ratio: float, rng: np.random.Generator) -> np.ndarra
 
 
 def with_label_noise(y: np.ndarray, n_classes: int, share: float, rng: np.random.Generator) -> np.ndarray:
-    steps, rows = rng.integers(1, n_classes, len(y)), rng.permutation(len(y))[: round(share * len(y))]
+    steps = rng.integers(1, n_classes, len(y))
+    rows = rng.permutation(len(y))[: round(share * len(y))]
     noisy = y.copy()
     noisy[rows] = (y[rows] + steps[rows]) % n_classes
     return noisy

@@ -7,8 +7,8 @@ import numpy as np
 from imbal.deciding.decision import Decision, HeldOut, note_extremes
 from imbal.deciding.stakes import Stakes
 from imbal.notes import SEPARATOR, collected_notes
-from imbal.results.cells import Outcome, Predictions
 from imbal.results.measures import KAPPA_AND_ERROR
+from imbal.results.outcomes import Outcome, Predictions
 from imbal.scores import Scores
 
 

@@ -13,8 +13,8 @@ from imbal.foreign.calling import what_failed
 from imbal.matrices import Matrix, mean_and_spread, without_empty_columns
 from imbal.methods.fold import Fold
 from imbal.methods.samplers.synthetic import neighbours
-from imbal.results.cells import DatasetView
 from imbal.results.folder import Folder
+from imbal.results.outcomes import DatasetView
 
 TYPES = ("safe", "borderline", "rare", "outlying")
 SAFE, BORDERLINE, RARE, OUTLYING = range(len(TYPES))

@@ -27,7 +27,7 @@ from imbal.methods.recipe import KEPT_ROWS, Fit, Recipe, train
 from imbal.methods.stopwatch import Seconds, stopwatch
 from imbal.notes import SEPARATOR, collected_notes
 from imbal.predictors.taking_apart import count_learners
-from imbal.results.cells import Outcome, Predictions
+from imbal.results.outcomes import Outcome, Predictions
 from imbal.scores import Scores
 
 

@@ -11,7 +11,8 @@ MOST_BYTES_MADE_DENSE = 200 * 2**20
 
 def obstacle(method: Method, data: Dataset, has_costs: bool, ratio: float = 1) -> str | None:
     """`ratio` is an imbalance that a condition will bring about."""
-    size, counts = 8 * data.X.shape[0] * data.X.shape[1], data.counts
+    size = 8 * data.X.shape[0] * data.X.shape[1]
+    counts = data.counts
     if "dense" in method.needs and data.is_sparse and size > MOST_BYTES_MADE_DENSE:
         shape = "{:,} × {:,}".format(*data.X.shape)
         return f"it needs dense input, and {shape} sparse values would take {size / 1e9:,.2f} GB"

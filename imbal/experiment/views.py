@@ -8,7 +8,7 @@ from sklearn.utils.extmath import randomized_svd
 
 from imbal.matrices import Matrix, mean_and_spread, stacked, without_empty_columns
 from imbal.methods.fold import Bag, Fold
-from imbal.results.cells import SampleView
+from imbal.results.outcomes import SampleView
 
 MOST_ROWS = 1500  # shared among the classes
 

@@ -17,7 +17,7 @@ from imbal.datasets.spec import DatasetSpec
 from imbal.errors import InputError, counted, listing, suggest
 from imbal.export.own_data import config_folder_of, unchanged_spec
 from imbal.models.predictions import Predictions as PredictionsTable
-from imbal.results.cells import Predictions
+from imbal.results.outcomes import Predictions
 from imbal.results.run import Run
 
 ROWS_LEFT_OUT = re.compile(r"left out [\d,]+ (row|empty)|was cut to")

@@ -168,7 +168,8 @@ def evaluate(
         answers = labelled.answers(are_probabilities=(about.score_kind or labelled.scores.kind) == "probabilities")
         evaluations[name] = _evaluation(about, labelled, answers, segments)
         if name == first_name:
-            of_first, first_units = answers, labelled.units
+            of_first = answers
+            first_units = labelled.units
             continue
         if len(answers.truth) != len(of_first.truth):
             raise InputError(f"{name} and {first_name} read different rows as labelled. Remove those without a label.")

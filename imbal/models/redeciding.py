@@ -186,7 +186,8 @@ def _promise(
 def _rates(about: About, rule: Rule, held: HeldOut | None) -> dict[str, Any]:
     """Give the rates at which each class will now be predicted, or any rate where that is unknown."""
     classes = len(about.classes)
-    least, most = [0.0] * classes, [1.0] * classes
+    least = [0.0] * classes
+    most = [1.0] * classes
     if held is not None and not (rule.reads_costs and held.stakes.costs is None):
         predicted = held.answers(_decided(rule)).predicted
         least, most = usual_rates([predicted[held.stakes.like_real_rows(len(predicted))]], classes)

@@ -23,8 +23,8 @@ from imbal.report.figures.kappa_error import kappa_error_diagram
 from imbal.report.figures.ranks import critical_difference_diagram
 from imbal.report.pictures import Album, Picture
 from imbal.results.axes import CONDITION_TITLES, DATASETS, METHODS, METRICS
-from imbal.results.cells import Outcome, SampleView
 from imbal.results.measures import KAPPA_AND_ERROR
+from imbal.results.outcomes import Outcome, SampleView
 from imbal.results.run import NotStored, Run, coordinates
 from imbal.tables.blocks import sentences
 from imbal.tables.conclusions import Tests

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from imbal.metrics import METRICS, Metric
-from imbal.results.cells import Predictions
+from imbal.results.outcomes import Predictions
 from imbal.results.run_record import DatasetRecord, Intervals
 
 SAMPLES = 2000

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from imbal.outputs import write_atomically
-from imbal.results.cells import KEY_COLUMNS, SCORE_COLUMNS, DatasetView, Outcome
+from imbal.results.outcomes import KEY_COLUMNS, SCORE_COLUMNS, DatasetView, Outcome
 from imbal.results.record_file import content_of
 from imbal.results.run_record import RunRecord
 

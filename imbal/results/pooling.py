@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from imbal.metrics import Confusion, Metric
-from imbal.results.cells import Predictions
+from imbal.results.outcomes import Predictions
 from imbal.results.run_record import Average
 
 POOLED: Average = "pooled"

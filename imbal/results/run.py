@@ -13,8 +13,8 @@ import pandas as pd
 
 from imbal.errors import InputError
 from imbal.metrics import Metric
-from imbal.results.cells import Outcome, Predictions
 from imbal.results.folder import Folder
+from imbal.results.outcomes import Outcome, Predictions
 from imbal.results.record_file import damaged, read_record
 from imbal.results.run_record import ConfigRecord, DatasetRecord, MethodRecord, RunRecord
 from imbal.results.score_files import key_columns, read_scores, read_timings

@@ -8,8 +8,8 @@ from pathlib import Path
 import pandas as pd
 
 from imbal.errors import counted
-from imbal.results.cells import KEY_COLUMNS
 from imbal.results.measures import COUNTS, MEASURES
+from imbal.results.outcomes import KEY_COLUMNS
 from imbal.results.record_file import damaged
 from imbal.results.run_record import RunRecord
 

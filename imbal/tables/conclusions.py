@@ -11,8 +11,8 @@ from imbal.analysis.statistics import ALPHA, Friedman
 from imbal.analysis.summary import Ranked, Summary
 from imbal.analysis.within import Gap, Within, on_untested, within
 from imbal.errors import listing
+from imbal.tables.as_data import facet_as_data
 from imbal.tables.blocks import Block, Box, Heading, Table, boxes, sentences
-from imbal.tables.records import facet_as_data
 from imbal.tables.run_tables import facet_text
 from imbal.tables.signs_and_legends import on_averages, on_leaks
 

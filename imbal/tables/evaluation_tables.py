@@ -57,7 +57,7 @@ def _verdict(name: str, evaluation: Evaluation) -> str:
     return sentences(
         text,
         f"It is broken in {counted(len(broken_in), 'segment')}." if broken_in else None,
-        _on_calibration(overall),
+        _on_calibration(overall) if overall.calibration and overall.calibration.is_off else None,
     )
 
 
@@ -144,7 +144,11 @@ def _gains(name: str, evaluation: Evaluation) -> Iterator[Table]:
         )
         for number, band in enumerate(evaluation.overall.gains, 1)
     ]
-    legend = "The rows go from the highest scores down. Of calibrated scores, the mean is near the share positive."
+    calibration = evaluation.overall.calibration
+    legend = sentences(
+        "The rows go from the highest scores down.",
+        _on_calibration(evaluation.overall) if calibration and not calibration.is_off else None,
+    )
     yield Table(f"Gains and calibration of {name}", header, rows, legend)
 
 

@@ -93,7 +93,8 @@ def _rules(
     weights: np.ndarray, rate: float, l2: float, min_leaf: int, max_depth: int | None, max_leaves: int | None
 ) -> Rules:
     """Units as fine as 63 bits allow: a gradient is at most its row's weight, and a Hessian a quarter of that."""
-    total, count_bits = float(weights.sum()), len(weights).bit_length()
+    total = float(weights.sum())
+    count_bits = len(weights).bit_length()
     possible = max(1, min(len(weights), 2 ** min(max_depth or 32, 32)))
     leaves = int(min(max_leaves or possible, possible))
     return Rules(
@@ -131,7 +132,8 @@ def _grow_together(plan: _Plan, columns: tuple[np.ndarray, ...], pool: ThreadPoo
 
 def _shard(number: int, columns: np.ndarray, features: int) -> Shard:
     rows = columns.shape[1]
-    words, pairs = np.empty((math.ceil(features / LANES), rows), np.uint64), np.empty(2 * rows, np.int64)
+    words = np.empty((math.ceil(features / LANES), rows), np.uint64)
+    pairs = np.empty(2 * rows, np.int64)
     order, spare = np.empty((2, rows), np.uint32)
     return Shard(number, columns, words, pairs, order, spare, np.zeros(2 * LANES * BINS, np.int64))
 
@@ -145,13 +147,19 @@ def _sapling(rules: Rules, cells: int) -> Sapling:
 
 def _grow_all(plan: _Plan, shard: Shard) -> Iterator[Trees]:
     """Round after round, a tree per output. Every thread draws the same numbers and grows the same trees."""
-    rules, jobs, width = plan.rules, plan.jobs, len(shard.columns)
-    labels, weights = plan.bag.labels[shard.number :: jobs], plan.bag.weights[shard.number :: jobs].copy()
+    rules = plan.rules
+    jobs = plan.jobs
+    width = len(shard.columns)
+    labels = plan.bag.labels[shard.number :: jobs]
+    weights = plan.bag.weights[shard.number :: jobs].copy()
     is_class = labels == (np.arange(len(plan.baselines))[:, None] if len(plan.baselines) > 1 else [[1]])
     # Odds, not their logarithms: a tree then costs an exponential per leaf, not one per row.
-    odds, all_odds = np.exp(plan.baselines)[:, None].repeat(len(labels), axis=1), np.empty(len(labels))
-    rng, tree = np.random.default_rng(plan.seed), _sapling(rules, len(plan.cuts.thresholds))
-    features, units = np.arange(width), (rules.slope_unit, rules.curve_unit, rules.count_bits)
+    odds = np.exp(plan.baselines)[:, None].repeat(len(labels), axis=1)
+    all_odds = np.empty(len(labels))
+    rng = np.random.default_rng(plan.seed)
+    tree = _sapling(rules, len(plan.cuts.thresholds))
+    features = np.arange(width)
+    units = (rules.slope_unit, rules.curve_unit, rules.count_bits)
     if plan.max_features == width:
         fill_words(shard.columns, features, shard.words)
     for key in rng.integers(2**64, size=plan.size, dtype=np.uint64):

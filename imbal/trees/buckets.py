@@ -18,7 +18,8 @@ WORTH_THREADS = 500_000  # values
 def find_edges(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Per column: each bucket's largest value, and the set of buckets that can hold several values."""
     sample = np.ascontiguousarray(X[:: max(1, len(X) // SAMPLE)].T)
-    edges, wide = np.full((len(sample), BUCKETS), np.inf), np.empty(len(sample), np.uint64)
+    edges = np.full((len(sample), BUCKETS), np.inf)
+    wide = np.empty(len(sample), np.uint64)
     _fill_edges(np.sort(sample, axis=1), np.empty(BUCKETS - 1), edges, wide)
     return edges, wide
 
@@ -53,7 +54,8 @@ def _landmarks(ordered: np.ndarray, marks: np.ndarray) -> np.ndarray:
 def _fill_edges(columns: np.ndarray, scratch: np.ndarray, edges: np.ndarray, wide: np.ndarray) -> None:
     for column in range(len(columns)):
         marks = _landmarks(columns[column], scratch)
-        count, narrow = 0, np.uint64(0)
+        count = 0
+        narrow = np.uint64(0)
         for i in range(len(marks)):
             if i > 0 and marks[i] == marks[i - 1]:
                 continue

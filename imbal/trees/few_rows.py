@@ -12,7 +12,7 @@ _calls = count()
 
 def is_quicker_than_loading(rows: int, trees: int) -> bool:
     """Tell whether to do without the kernel. Both give the same sums, to the last bit."""
-    if "imbal.trees.scoring" in sys.modules or rows * trees > MOST_WALKS:
+    if "imbal.trees.scoring_dense" in sys.modules or rows * trees > MOST_WALKS:
         return False
     return next(_calls) < MOST_CALLS
 

@@ -22,10 +22,12 @@ from imbal.trees.buckets import BUCKETS
 from imbal.trees.compiling import by_type, helper, index, inner, on_demand, pasted, reads, signed, writes
 from imbal.trees.nodes import NODE
 
-NONE, ONE = index(0), index(1)
+NONE = index(0)
+ONE = index(1)
 SHORT = index(16)  # a stretch of up to this many values is sorted outright
 LANES = 4  # features that one pass sums
-HALF_LANE, LANE = index(BUCKETS), index(2 * BUCKETS)  # the sums of one class, and of both
+HALF_LANE = index(BUCKETS)  # the sums of one class, and of both
+LANE = index(2 * BUCKETS)
 WORTH_LANES = 24  # rows; a smaller node often splits perfectly at the first feature
 STRIDE = np.uint64(0x9E3779B97F4A7C15)
 
@@ -108,7 +110,8 @@ class ManyClasses(NamedTuple):
 
 @inner
 def _value(rows: Rows, row: int, feature: int) -> float:
-    origin, real = rows.origin[row] if len(rows.origin) else index(row), index(len(rows.X))
+    origin = rows.origin[row] if len(rows.origin) else index(row)
+    real = index(len(rows.X))
     return rows.X[origin, feature] if origin < real else rows.extra[origin - real, feature]
 
 
@@ -196,7 +199,8 @@ def _pick_rows(rows: Rows, node: Node, feature: int, buckets: np.uint64, places:
 @inner
 def _line_up(rows: Rows, feature: int, buckets: np.uint64, count: np.uint64, scratch: Scratch) -> None:
     """Copy the picked rows' values and tags, bucket after bucket, and note where each bucket ends."""
-    ends, start = scratch.ends, NONE
+    ends = scratch.ends
+    start = NONE
     for i in range(count):
         ends[rows.buckets[feature, rows.order[scratch.places[i]]]] += ONE
     while buckets:
@@ -204,19 +208,24 @@ def _line_up(rows: Rows, feature: int, buckets: np.uint64, count: np.uint64, scr
         buckets &= buckets - ONE
         ends[bucket], start = start, start + ends[bucket]
     for i in range(count):
-        row, tag = rows.order[scratch.places[i]], rows.tags[scratch.places[i]]
+        row = rows.order[scratch.places[i]]
+        tag = rows.tags[scratch.places[i]]
         bucket = rows.buckets[feature, row]
-        scratch.values[ends[bucket]], scratch.tags[ends[bucket]] = _value(rows, row, feature), tag
+        scratch.values[ends[bucket]] = _value(rows, row, feature)
+        scratch.tags[ends[bucket]] = tag
         ends[bucket] += ONE
 
 
 @inner
 def _move_below(pivot: float, start: np.uint64, end: np.uint64, scratch: Scratch) -> np.uint64:
     """Move the values below `pivot` to the front, without branches. Return where the rest start."""
-    values, tags, middle = scratch.values, scratch.tags, start
+    values = scratch.values
+    tags = scratch.tags
+    middle = start
     for i in range(start, end):
         value = values[i]
-        values[i], values[middle] = values[middle], value
+        values[i] = values[middle]
+        values[middle] = value
         tags[i], tags[middle] = tags[middle], tags[i]
         middle += index(value < pivot)
     return middle
@@ -233,13 +242,18 @@ def _divide(start: np.uint64, end: np.uint64, scratch: Scratch) -> np.uint64:
 @inner
 def _sort(start: np.uint64, end: np.uint64, scratch: Scratch) -> None:
     """Insertion sort, for a stretch that is short or all of one value."""
-    values, tags = scratch.values, scratch.tags
+    values = scratch.values
+    tags = scratch.tags
     for i in range(start + ONE, end):
-        value, tag, at = values[i], tags[i], i
+        value = values[i]
+        tag = tags[i]
+        at = i
         while at > start and values[at - ONE] > value:
-            values[at], tags[at] = values[at - ONE], tags[at - ONE]
+            values[at] = values[at - ONE]
+            tags[at] = tags[at - ONE]
             at -= ONE
-        values[at], tags[at] = value, tag
+        values[at] = value
+        tags[at] = tag
 
 
 # Two classes.
@@ -257,7 +271,8 @@ def _class_weights(weights: np.ndarray, start: np.uint64, end: np.uint64) -> tup
 @inner
 def _weigh_two(search: TwoClasses, rows: Rows, start: int, end: int, min_leaf: int, shares: np.ndarray) -> Node:
     negative, positive = _class_weights(rows.tags, index(start), index(end))
-    classes, weight = signed(negative > 0) + signed(positive > 0), negative + positive
+    classes = signed(negative > 0) + signed(positive > 0)
+    weight = negative + positive
     shares[0] = positive / weight
     perfect = _gain(Node(start, end, min_leaf, classes, weight, positive, 0.0), positive, positive)
     return Node(start, end, min_leaf, classes, weight, positive, perfect)
@@ -269,11 +284,18 @@ def _sum_buckets(search: TwoClasses, rows: Rows, node: Node, features: np.ndarra
 
     One feature alone would wait on its own additions whenever rows share a bucket.
     """
-    a, b = rows.buckets[features[first]], rows.buckets[features[min(first + 1, last)]]
-    c, d = rows.buckets[features[min(first + 2, last)]], rows.buckets[features[last]]
+    a = rows.buckets[features[first]]
+    b = rows.buckets[features[min(first + 1, last)]]
+    c = rows.buckets[features[min(first + 2, last)]]
+    d = rows.buckets[features[last]]
     for at in range(index(node.start), index(node.end)):
-        row, weight, sums = rows.order[at], abs(rows.tags[at]), search.sums[index(rows.tags[at] > 0) * HALF_LANE :]
-        in_a, in_b, in_c, in_d = index(a[row]), index(b[row]), index(c[row]), index(d[row])
+        row = rows.order[at]
+        weight = abs(rows.tags[at])
+        sums = search.sums[index(rows.tags[at] > 0) * HALF_LANE :]
+        in_a = index(a[row])
+        in_b = index(b[row])
+        in_c = index(c[row])
+        in_d = index(d[row])
         sums[in_a] += weight
         if last > first:
             sums[LANE + in_b] += weight
@@ -302,20 +324,25 @@ def _search_between(
 ) -> tuple[float, int, np.uint64]:
     """The best gain, the bucket to cut after (or -1), and the buckets that hold both classes."""
     weight = positive = 0.0
-    chosen, mixed = -1, NONE
+    chosen = -1
+    mixed = NONE
     while used:
         bucket = index(trailing_zeros(used))
         used &= used - ONE
-        negatives, positives = sums[bucket], sums[HALF_LANE + bucket]
+        negatives = sums[bucket]
+        positives = sums[HALF_LANE + bucket]
         sums[bucket] = sums[HALF_LANE + bucket] = 0.0
-        before[bucket, 0], before[bucket, 1] = weight, positive
-        before[bucket, 2], before[bucket, 3] = negatives, positives
+        before[bucket, 0] = weight
+        before[bucket, 1] = positive
+        before[bucket, 2] = negatives
+        before[bucket, 3] = positives
         mixed |= index(min(negatives, positives) > 0) << bucket
         weight += negatives + positives
         positive += positives
         gain = _gain(node, weight, positive)
         if gain > best and used and legal >> bucket & ONE:
-            best, chosen = gain, signed(bucket)
+            best = gain
+            chosen = signed(bucket)
     return best, chosen, mixed
 
 
@@ -343,7 +370,8 @@ def _search_sorted(
         positive += max(scratch.tags[i], 0.0)
         gain = _gain(node, weight, positive)
         if gain > best and scratch.values[i] < scratch.values[i + ONE] and _leaves_fit(node, count):
-            best, cut = gain, scratch.values[i]
+            best = gain
+            cut = scratch.values[i]
     return best, cut
 
 
@@ -353,7 +381,9 @@ def _search_bucket(
 ) -> tuple[float, float]:
     """A quicksort from left to right that tries the cuts, and skips each stretch whose ceiling is too low."""
     left = Left(scratch.rows_before[bucket], before[bucket, 0], before[bucket, 1])
-    waiting, last, top = scratch.places, scratch.ends[bucket], 0
+    waiting = scratch.places
+    last = scratch.ends[bucket]
+    top = 0
     waiting[0] = last
     while top >= 0:
         end = index(waiting[top])
@@ -368,7 +398,8 @@ def _search_bucket(
             # The cut after the bucket's last value has been tried already.
             best, cut = _search_sorted(node, left, start, min(end, last - ONE), best, cut, scratch)
         left = Left(left.rows + signed(end - start), left.weight + negatives + positives, left.positive + positives)
-        start, top = end, top - 1
+        start = end
+        top = top - 1
     return best, cut
 
 
@@ -383,29 +414,34 @@ def _search_two(
     cut = columns.edges[feature, chosen]
     # Within one class the best cut is at a bucket's end, unless min_leaf forbids that one.
     doubtful = (mixed if node.min_leaf == 1 else used) & columns.wide[feature]
-    hopeful, start = _hopeful(node, doubtful, best, search.before), NONE
+    hopeful = _hopeful(node, doubtful, best, search.before)
+    start = NONE
     if hopeful:
         _line_up(rows, feature, hopeful, _pick_rows(rows, node, feature, hopeful, scratch.places), scratch)
     while hopeful:
         bucket = index(trailing_zeros(hopeful))
         hopeful &= hopeful - ONE
         best, cut = _search_bucket(search.before, node, bucket, start, best, cut, scratch)
-        start, scratch.ends[bucket] = scratch.ends[bucket], NONE
+        start = scratch.ends[bucket]
+        scratch.ends[bucket] = NONE
     return Split(signed(feature), best, cut, used)
 
 
 @inner
 def _best_split_two(search: TwoClasses, rows: Rows, node: Node, columns: Columns, scratch: Scratch) -> Split:
-    best, lanes = Split(-1, -1.0, 0.0, NONE), LANES if node.end - node.start >= WORTH_LANES else 1
+    best = Split(-1, -1.0, 0.0, NONE)
+    lanes = LANES if node.end - node.start >= WORTH_LANES else 1
     first = tried = drawn = signed(0)  # for a literal 0, numba would compile each callee twice
     while _goes_on(node, columns, tried, best):
         if tried == drawn:
-            first, drawn = tried, tried + max(1, min(lanes, columns.per_node - tried))
+            first = tried
+            drawn = tried + max(1, min(lanes, columns.per_node - tried))
             for place in range(first, drawn):
                 _draw_feature(columns, place)
             _sum_buckets(search, rows, node, columns.features, first, drawn - 1)
         split = _search_two(search, tried - first, rows, node, columns, columns.features[tried], best.gain, scratch)
-        best, tried = split if split.gain > best.gain else best, tried + 1
+        best = split if split.gain > best.gain else best
+        tried = tried + 1
     for place in range(drawn - 1, tried - 1, -1):  # put back what was drawn in vain, so that lanes change no tree
         _swap_feature(columns, place)
         columns.random_state[0] -= STRIDE
@@ -423,9 +459,12 @@ def _weigh_many(search: ManyClasses, rows: Rows, start: int, end: int, min_leaf:
         shares[label] = 0.0
     for at in range(index(start), index(end)):
         shares[search.label[rows.tags[at]]] += search.weight[rows.tags[at]]
-    classes, weight, perfect = 0, 0.0, 0.0
+    classes = 0
+    weight = 0.0
+    perfect = 0.0
     for label in range(len(shares)):
-        search.slot_of_class[label], search.totals[classes] = classes, shares[label]
+        search.slot_of_class[label] = classes
+        search.totals[classes] = shares[label]
         classes += shares[label] > 0
         perfect += weight * shares[label]
         weight += shares[label]
@@ -463,7 +502,9 @@ def _clear(node: Node, weights: np.ndarray) -> None:
 
 @inner
 def _ceiling_many(search: ManyClasses, node: Node, left: np.ndarray, inside: np.ndarray) -> float:
-    ceiling, weight, within = 0.0, _total(node, left), _total(node, inside)
+    ceiling = 0.0
+    weight = _total(node, left)
+    within = _total(node, inside)
     for slot in range(index(node.classes)):
         against_rest = Node(node.start, node.end, node.min_leaf, 2, node.weight, search.totals[slot], 0.0)
         ceiling += _ceiling(against_rest, weight, left[slot], within - inside[slot], inside[slot])
@@ -474,7 +515,8 @@ def _ceiling_many(search: ManyClasses, node: Node, left: np.ndarray, inside: np.
 def _sum_buckets_many(search: ManyClasses, rows: Rows, node: Node, feature: int) -> np.uint64:
     used = NONE
     for at in range(index(node.start), index(node.end)):
-        bucket, tag = index(rows.buckets[feature, rows.order[at]]), rows.tags[at]
+        bucket = index(rows.buckets[feature, rows.order[at]])
+        tag = rows.tags[at]
         search.sums[bucket, search.slot[tag]] += search.weight[tag]
         used |= ONE << bucket
     return used
@@ -486,9 +528,12 @@ def _search_between_many(
 ) -> tuple[float, int, np.uint64]:
     """The best gain, the bucket to cut after (or -1), and the buckets that hold several classes."""
     _clear(node, search.left)
-    weight, chosen, mixed = 0.0, -1, NONE
+    weight = 0.0
+    chosen = -1
+    mixed = NONE
     while used:
-        bucket, present = index(trailing_zeros(used)), 0
+        bucket = index(trailing_zeros(used))
+        present = 0
         used &= used - ONE
         for slot in range(index(node.classes)):
             inside = search.sums[bucket, slot]
@@ -499,7 +544,8 @@ def _search_between_many(
         mixed |= index(present > 1) << bucket
         gain = _gain_many(search, node, search.left, weight)
         if gain > best and used and legal >> bucket & ONE:
-            best, chosen = gain, signed(bucket)
+            best = gain
+            chosen = signed(bucket)
     return best, chosen, mixed
 
 
@@ -521,8 +567,11 @@ def _search_bucket_many(
     search: ManyClasses, node: Node, bucket: np.uint64, start: np.uint64, best: float, cut: float, scratch: Scratch
 ) -> tuple[float, float]:
     """The quicksort of `_search_bucket`, with a weight per slot."""
-    left, skipped = search.before[bucket], scratch.rows_before[bucket] - signed(start)
-    waiting, last, top = scratch.places, scratch.ends[bucket], 0
+    left = search.before[bucket]
+    skipped = scratch.rows_before[bucket] - signed(start)
+    waiting = scratch.places
+    last = scratch.ends[bucket]
+    top = 0
     waiting[0] = last
     while top >= 0:
         end = index(waiting[top])
@@ -542,8 +591,10 @@ def _search_bucket_many(
             if hopeful and i + ONE < last and scratch.values[i] < scratch.values[i + ONE]:
                 gain = _gain_many(search, node, left, _total(node, left))
                 if gain > best and _leaves_fit(node, skipped + signed(i) + 1):
-                    best, cut = gain, scratch.values[i]
-        start, top = end, top - 1
+                    best = gain
+                    cut = scratch.values[i]
+        start = end
+        top = top - 1
     return best, cut
 
 
@@ -556,24 +607,28 @@ def _search_many(
     best, chosen, mixed = _search_between_many(search, node, used, legal, best)
     cut = columns.edges[feature, chosen]
     doubtful = (mixed if node.min_leaf == 1 else used) & columns.wide[feature]
-    hopeful, start = _hopeful_many(search, node, used, doubtful, best), NONE
+    hopeful = _hopeful_many(search, node, used, doubtful, best)
+    start = NONE
     if hopeful:
         _line_up(rows, feature, hopeful, _pick_rows(rows, node, feature, hopeful, scratch.places), scratch)
     while hopeful:
         bucket = index(trailing_zeros(hopeful))
         hopeful &= hopeful - ONE
         best, cut = _search_bucket_many(search, node, bucket, start, best, cut, scratch)
-        start, scratch.ends[bucket] = scratch.ends[bucket], NONE
+        start = scratch.ends[bucket]
+        scratch.ends[bucket] = NONE
     return Split(signed(feature), best, cut, used)
 
 
 @inner
 def _best_split_many(search: ManyClasses, rows: Rows, node: Node, columns: Columns, scratch: Scratch) -> Split:
-    best, tried = Split(-1, -1.0, 0.0, NONE), signed(0)
+    best = Split(-1, -1.0, 0.0, NONE)
+    tried = signed(0)
     while _goes_on(node, columns, tried, best):
         _draw_feature(columns, tried)
         split = _search_many(search, rows, node, columns, columns.features[tried], best.gain, scratch)
-        best, tried = split if split.gain > best.gain else best, tried + 1
+        best = split if split.gain > best.gain else best
+        tried = tried + 1
     return best
 
 
@@ -592,7 +647,9 @@ def _partition(rows: Rows, node: Node, columns: Columns, split: Split, scratch: 
     feature = np.uint32(split.feature)
     last = _bucket_of(columns, feature, split.cut)
     following = index(trailing_zeros(split.used & ~ONE << last))  # 64 if there is none
-    below, above, unknown = -np.inf, np.inf, ONE << last
+    below = -np.inf
+    above = np.inf
+    unknown = ONE << last
     if following < BUCKETS:
         unknown |= ONE << following
         if not columns.wide[feature] >> following & ONE:
@@ -600,9 +657,11 @@ def _partition(rows: Rows, node: Node, columns: Columns, split: Split, scratch: 
     if not columns.wide[feature] >> last & ONE:
         below = columns.edges[feature, last]
     unknown &= columns.wide[feature]
-    middle, moved = index(node.start), NONE
+    middle = index(node.start)
+    moved = NONE
     for at in range(index(node.start), index(node.end)):
-        row, tag = rows.order[at], rows.tags[at]
+        row = rows.order[at]
+        tag = rows.tags[at]
         bucket = index(rows.buckets[feature, row])
         left = bucket <= last
         if unknown >> bucket & ONE:
@@ -615,7 +674,8 @@ def _partition(rows: Rows, node: Node, columns: Columns, split: Split, scratch: 
         middle += index(left)
         moved += index(not left)
     for i in range(moved):
-        rows.order[middle + i], rows.tags[middle + i] = scratch.places[i], scratch.tags[i]
+        rows.order[middle + i] = scratch.places[i]
+        rows.tags[middle + i] = scratch.tags[i]
     midpoint = below / 2 + above / 2
     # Between neighbouring floats, the midpoint can round to the upper one.
     return signed(middle), midpoint if below <= midpoint < above else below
@@ -623,7 +683,10 @@ def _partition(rows: Rows, node: Node, columns: Columns, split: Split, scratch: 
 
 @pasted
 def _put(task: np.ndarray, at: int, start: int, end: int, depth: int) -> None:
-    task[0], task[1], task[2], task[3] = at, start, end, depth
+    task[0] = at
+    task[1] = start
+    task[2] = end
+    task[3] = depth
 
 
 @pasted
@@ -631,26 +694,37 @@ def _grow_nodes(
     search: tuple, rows: Rows, columns: Columns, scratch: Scratch, outputs: int, max_depth: int, min_leaf: int
 ) -> tuple[np.ndarray, np.ndarray]:
     size = len(rows.order)
-    nodes, values = np.empty(2 * size, NODE), np.empty((2 * size, outputs))
+    nodes = np.empty(2 * size, NODE)
+    values = np.empty((2 * size, outputs))
     waiting = np.empty((size + 1, 4), np.int64)  # depth first, while a node's rows are in the cache
     _put(waiting[0], 0, 0, size, 0)
     count = top = 1
     while top:
         top -= 1
-        at, start, end, depth = waiting[top, 0], waiting[top, 1], waiting[top, 2], waiting[top, 3]
-        node, out = _weigh(search, rows, start, end, min_leaf, values[at]), nodes[at]
-        out.left, out.feature, out.threshold, out.decrease = 0, 0, 0.0, 0.0
+        at = waiting[top, 0]
+        start = waiting[top, 1]
+        end = waiting[top, 2]
+        depth = waiting[top, 3]
+        node = _weigh(search, rows, start, end, min_leaf, values[at])
+        out = nodes[at]
+        out.left = 0
+        out.feature = 0
+        out.threshold = 0.0
+        out.decrease = 0.0
         if node.classes < 2 or depth == max_depth or end - start < 2 * min_leaf:
             continue
         split = _best_split(search, rows, node, columns, scratch)
         if split.feature < 0:
             continue
         middle, midpoint = _partition(rows, node, columns, split, scratch)
-        out.feature, out.threshold = split.feature, midpoint
-        out.left, out.decrease = count, 2 * split.gain / node.weight
+        out.feature = split.feature
+        out.threshold = midpoint
+        out.left = count
+        out.decrease = 2 * split.gain / node.weight
         _put(waiting[top], count + 1, middle, end, depth + 1)
         _put(waiting[top + 1], count, start, middle, depth + 1)
-        count, top = count + 2, top + 2
+        count = count + 2
+        top = top + 2
     return nodes[:count].copy(), values[:count].copy()
 
 
@@ -670,7 +744,8 @@ def _grow(search: tuple, tags: np.ndarray, outputs: int, fold: tuple, order: np.
     rows = Rows(X, extra, origin, buckets, order, tags)
     columns = Columns(edges, wide, _count_up(X.shape[1]), max_features, np.empty(1, np.uint64))
     columns.random_state[0] = seed
-    rows_before, ends = np.empty(BUCKETS + 1, np.int64), np.zeros(BUCKETS, np.uint64)
+    rows_before = np.empty(BUCKETS + 1, np.int64)
+    ends = np.zeros(BUCKETS, np.uint64)
     scratch = Scratch(rows_before, ends, np.empty(size), tags.copy(), _count_up(size))
     return _grow_nodes(search, rows, columns, scratch, outputs, max_depth, min_leaf)
 

@@ -133,10 +133,13 @@ def _have_all_posted(mail: Mail, exchanges: int, tries: int) -> bool:
 @inner
 def _sum_rows(shard: Shard, words: np.ndarray, start: int, end: int) -> None:
     for at in range(index(start), index(end)):
-        row, later = index(shard.order[at]), index(shard.order[min(at + AHEAD, index(end - 1))])
+        row = index(shard.order[at])
+        later = index(shard.order[min(at + AHEAD, index(end - 1))])
         _prefetch(words, later)
         _prefetch(shard.pairs, later + later)
-        word, slope, mass = words[row], shard.pairs[row + row], shard.pairs[row + row + index(1)]
+        word = words[row]
+        slope = shard.pairs[row + row]
+        mass = shard.pairs[row + row + index(1)]
         for lane in range(LANES):
             bucket = word >> index(8 * lane) & index(255)
             _add_pair(shard.sums, index(2 * BINS * lane) + bucket + bucket, slope, mass)
@@ -144,16 +147,19 @@ def _sum_rows(shard: Shard, words: np.ndarray, start: int, end: int) -> None:
 
 @inner
 def _fill_histogram(shard: Shard, cuts: Cuts, features: np.ndarray, node: Any, histogram: np.ndarray) -> None:
-    cell, sums = index(0), shard.sums
+    cell = index(0)
+    sums = shard.sums
     for place in range(len(features)):
         if place % LANES == 0:
             _sum_rows(shard, shard.words[place // LANES], node.start, node.end)
         slope = mass = 0
         at = index(2 * BINS * (place % LANES))
         for _ in range(cuts.starts[features[place]], cuts.starts[features[place] + 1]):
-            slope, mass = slope + sums[at], mass + sums[at + index(1)]
+            slope = slope + sums[at]
+            mass = mass + sums[at + index(1)]
             sums[at] = sums[at + index(1)] = 0
-            histogram[0, cell], histogram[1, cell] = slope, mass
+            histogram[0, cell] = slope
+            histogram[1, cell] = mass
             cell += index(1)
             at += index(2)
     for lane in range(len(features) % LANES or LANES, LANES):  # the last word's empty lanes all say bucket 0
@@ -189,9 +195,11 @@ def _least_curve(rules: Rules, mass: int) -> float:
 @inner
 def _gain(rules: Rules, slope: int, mass: int, all_slope: int, all_mass: int) -> float:
     """Twice the fall in loss if this much goes left, or 0 if a side is too small. It has no branches."""
-    left, right = _curve(rules, mass), _curve(rules, all_mass - mass)
+    left = _curve(rules, mass)
+    right = _curve(rules, all_mass - mass)
     allowed = min(left, right) >= _least_curve(rules, all_mass)
-    left, right = left + rules.l2, right + rules.l2
+    left = left + rules.l2
+    right = right + rules.l2
     split = (float(slope) ** 2 * right + float(all_slope - slope) ** 2 * left) / (left * right)
     whole = float(all_slope) ** 2 / (_curve(rules, all_mass) + rules.l2)
     return (split - whole * (1 + 1e-12)) * rules.slope_unit**2 if allowed else 0.0  # rounding alone is no gain
@@ -200,7 +208,8 @@ def _gain(rules: Rules, slope: int, mass: int, all_slope: int, all_mass: int) ->
 @inner
 def _best_cell(rules: Rules, histogram: np.ndarray, cells: int, slope: int, mass: int) -> int:
     """Positive floats sort as their bits do. With the cell in the low bits, one maximum finds both."""
-    best, low_bits = 0, 2**16 - 1
+    best = 0
+    low_bits = 2**16 - 1
     while low_bits < cells:
         low_bits += low_bits + 1
     for cell in range(index(cells)):
@@ -212,13 +221,16 @@ def _best_cell(rules: Rules, histogram: np.ndarray, cells: int, slope: int, mass
 @inner
 def _offer(tree: Sapling, rules: Rules, at: int, place: int, cells: int) -> None:
     """Open the leaf `at`, whose histogram is in slots[place], if a split gains anything."""
-    node, histogram, last = tree.growth[at], tree.histograms[tree.slots[place]], tree.counters[OPEN]
+    node = tree.growth[at]
+    histogram = tree.histograms[tree.slots[place]]
+    last = tree.counters[OPEN]
     if not _may_split(rules, node):
         return
     cell = node.cell = _best_cell(rules, histogram, cells, node.slope, node.mass)
     node.gain = _gain(rules, histogram[0, cell], histogram[1, cell], node.slope, node.mass)
     if node.gain > 0:
-        tree.open[last], tree.counters[OPEN] = at, last + 1
+        tree.open[last] = at
+        tree.counters[OPEN] = last + 1
         tree.slots[last], tree.slots[place] = tree.slots[place], tree.slots[last]
 
 
@@ -233,8 +245,10 @@ def _add_up(parts: np.ndarray, cells: int, total: np.ndarray) -> None:
 @inner
 def _receive(tree: Sapling, rules: Rules, parts: np.ndarray, cells: int) -> None:
     """Take in the shards' histograms of the root, or of the smaller of two new leaves."""
-    at, place = tree.counters[AWAITED], tree.counters[OPEN]
-    own, parents = tree.histograms[tree.slots[place + 1]], tree.histograms[tree.slots[place]]
+    at = tree.counters[AWAITED]
+    place = tree.counters[OPEN]
+    own = tree.histograms[tree.slots[place + 1]]
+    parents = tree.histograms[tree.slots[place]]
     if len(parts) > 1:
         _add_up(parts, cells, own)
     if at:
@@ -243,7 +257,8 @@ def _receive(tree: Sapling, rules: Rules, parts: np.ndarray, cells: int) -> None
                 parents[kind, cell] -= own[kind, cell]
         _offer(tree, rules, at + 1 if at % 2 else at - 1, place, cells)
     else:
-        tree.growth[0].slope, tree.growth[0].mass = own[0, cells - 1], own[1, cells - 1]
+        tree.growth[0].slope = own[0, cells - 1]
+        tree.growth[0].mass = own[1, cells - 1]
     _offer(tree, rules, at, place + 1, cells)
 
 
@@ -254,7 +269,9 @@ def _take_open_leaf(tree: Sapling, rules: Rules) -> int:
     for place in range(last if rules.best_first else 0):
         if tree.growth[tree.open[place]].gain > tree.growth[tree.open[chosen]].gain:
             chosen = place
-    at, tree.open[chosen], tree.counters[OPEN] = tree.open[chosen], tree.open[last], last
+    at = tree.open[chosen]
+    tree.open[chosen] = tree.open[last]
+    tree.counters[OPEN] = last
     tree.slots[chosen], tree.slots[last] = tree.slots[last], tree.slots[chosen]
     return at
 
@@ -263,7 +280,8 @@ def _take_open_leaf(tree: Sapling, rules: Rules) -> int:
 def _locate(cuts: Cuts, features: np.ndarray, cell: int) -> tuple[int, int]:
     """The feature and the cut that a cell stands for."""
     for place in range(len(features)):
-        start, end = signed(cuts.starts[features[place]]), signed(cuts.starts[features[place] + 1])
+        start = signed(cuts.starts[features[place]])
+        end = signed(cuts.starts[features[place] + 1])
         if cell < end - start:
             break
         cell -= end - start
@@ -273,7 +291,8 @@ def _locate(cuts: Cuts, features: np.ndarray, cell: int) -> tuple[int, int]:
 @inner
 def _partition(shard: Shard, column: np.ndarray, bucket: int, start: int, end: int) -> int:
     """Move the rows up to `bucket` to the front, in order. Return where the rest start."""
-    middle, moved = index(start), index(0)
+    middle = index(start)
+    moved = index(0)
     for at in range(index(start), index(end)):
         shard.order[middle] = shard.spare[moved] = row = shard.order[at]
         left = index(column[row] <= bucket)
@@ -286,24 +305,37 @@ def _partition(shard: Shard, column: np.ndarray, bucket: int, start: int, end: i
 
 @inner
 def _add_leaf(tree: Sapling, stretch: tuple[int, int, int, int], depth: int, slope: int, mass: int) -> None:
-    node, out = tree.growth[tree.counters[NODES]], tree.nodes[tree.counters[NODES]]
+    node = tree.growth[tree.counters[NODES]]
+    out = tree.nodes[tree.counters[NODES]]
     node.start, node.end, node.rest, node.stop = stretch
-    node.depth, node.slope, node.mass = depth, slope, mass
-    out.left, out.feature, out.threshold, out.decrease = 0, 0, 0.0, 0.0
+    node.depth = depth
+    node.slope = slope
+    node.mass = mass
+    out.left = 0
+    out.feature = 0
+    out.threshold = 0.0
+    out.decrease = 0.0
     tree.counters[NODES] += 1
 
 
 @inner
 def _split(tree: Sapling, rules: Rules, shard: Shard, cuts: Cuts, features: np.ndarray) -> int:
     """Split an open leaf. Return the smaller child if a histogram is needed, or else -1."""
-    at, left = _take_open_leaf(tree, rules), tree.counters[NODES]
-    node, out, histogram = tree.growth[at], tree.nodes[at], tree.histograms[tree.slots[tree.counters[OPEN]]]
+    at = _take_open_leaf(tree, rules)
+    left = tree.counters[NODES]
+    node = tree.growth[at]
+    out = tree.nodes[at]
+    histogram = tree.histograms[tree.slots[tree.counters[OPEN]]]
     feature, cut = _locate(cuts, features, node.cell)
-    out.left, out.feature, out.threshold, out.decrease = left, feature, cuts.thresholds[cut], node.gain / 2
+    out.left = left
+    out.feature = feature
+    out.threshold = cuts.thresholds[cut]
+    out.decrease = node.gain / 2
     last = cut - signed(cuts.starts[feature])
     middle = _partition(shard, shard.columns[feature], last, node.start, node.end)
     other = _partition(shard, shard.columns[feature], last, node.rest, node.stop)
-    slope, mass = histogram[0, node.cell], histogram[1, node.cell]
+    slope = histogram[0, node.cell]
+    mass = histogram[1, node.cell]
     _add_leaf(tree, (node.start, middle, node.rest, other), node.depth + 1, slope, mass)
     _add_leaf(tree, (middle, node.end, other, node.stop), node.depth + 1, node.slope - slope, node.mass - mass)
     if _is_full(tree, rules) or not (_may_split(rules, tree.growth[left]) or _may_split(rules, tree.growth[left + 1])):
@@ -345,7 +377,9 @@ def advance(
 
     Return 0 if another shard's histogram is long in coming. The caller should then pause, and call again.
     """
-    counters, cells, tries = tree.counters, 0, signed(1)
+    counters = tree.counters
+    cells = 0
+    tries = signed(1)
     for place in range(len(features)):
         cells += signed(cuts.starts[features[place] + 1] - cuts.starts[features[place]])
     while True:
@@ -361,10 +395,13 @@ def advance(
             counters[AWAITED] = _split(tree, rules, shard, cuts, features)
         if counters[AWAITED] < 0:
             _finish(tree, rules, shard.order, odds)
-            size, counters[NODES], counters[OPEN] = counters[NODES], 0, 0
+            size = counters[NODES]
+            counters[NODES] = 0
+            counters[OPEN] = 0
             return size
         counters[EXCHANGES] += 1
-        alone, own = mail.boxes.shape[1] == 1, tree.histograms[tree.slots[counters[OPEN] + 1]]
+        alone = mail.boxes.shape[1] == 1
+        own = tree.histograms[tree.slots[counters[OPEN] + 1]]
         box = own if alone else mail.boxes[counters[EXCHANGES] % 2, shard.number]
         _fill_histogram(shard, cuts, features, tree.growth[counters[AWAITED]], box)
         _add_atomically(mail.posted, 0, 1)

@@ -100,7 +100,8 @@ class RankedFold:
         merge: bool = False,
     ) -> RankedBag:
         """Checked, since the kernels check no bounds. With `merge`, a row's repeats may become one heavier row."""
-        rows, size = np.ascontiguousarray(rows, np.int64), len(self.y)
+        rows = np.ascontiguousarray(rows, np.int64)
+        size = len(self.y)
         if len(rows) and rows.view(np.uint64).max() >= size:
             raise IndexError(f"A bag names a row outside the fold's {size}.")
         labels = self.y
@@ -147,7 +148,8 @@ def _weighed(rows: np.ndarray, weights: np.ndarray | None, merge: bool) -> tuple
     elif weights is None:
         weights = np.ones(len(rows))
     elif not (weighty := weights > 0).all():
-        rows, weights = rows[weighty], weights[weighty]
+        rows = rows[weighty]
+        weights = weights[weighty]
     if not len(rows):
         raise ValueError("A tree needs at least one row with a weight above zero.")
     return rows, as_floats(weights)

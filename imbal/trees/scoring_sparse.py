@@ -16,7 +16,8 @@ def sparse_totals(
     starts: np.ndarray,
     width: int,
 ) -> np.ndarray:
-    totals, dense = np.zeros((len(starts) - 1, values.shape[1])), np.zeros(width)
+    totals = np.zeros((len(starts) - 1, values.shape[1]))
+    dense = np.zeros(width)
     for row in range(len(totals)):
         for entry in range(starts[row], starts[row + 1]):
             dense[columns[entry]] += entries[entry]

@@ -10,7 +10,9 @@ from imbal.trees.histograms import LANES
 @kernel(reads(uint8, 2), reads(int64), writes(uint64, 2))
 def fill_words(columns: np.ndarray, features: np.ndarray, words: np.ndarray) -> None:
     for place in range(len(features)):
-        column, word, shift = columns[features[place]], words[place // LANES], index(8 * (place % LANES))
+        column = columns[features[place]]
+        word = words[place // LANES]
+        shift = index(8 * (place % LANES))
         kept = ~index(0) if shift else index(0)
         for row in range(index(len(column))):
             word[row] = word[row] & kept | index(column[row]) << shift
@@ -26,7 +28,8 @@ def draw_rows(key: np.uint64, first: int, step: int, share: float, order: np.nda
         for row in range(index(len(order))):
             order[row] = row
         return len(order)
-    drawn, limit = index(0), index(share * 2.0**32)
+    drawn = index(0)
+    limit = index(share * 2.0**32)
     for row in range(index(len(order))):
         z = key + (index(first) + row * index(step)) * np.uint64(0x9E3779B97F4A7C15)
         z = (z ^ z >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
@@ -50,7 +53,8 @@ def fill_pairs(
     pairs: np.ndarray,
 ) -> None:
     """The log loss's gradient and Hessian for one class, as each row's slope and mass."""
-    to_slope, to_curve = 1 / slope_unit, 1 / curve_unit
+    to_slope = 1 / slope_unit
+    to_curve = 1 / curve_unit
     for row in range(index(len(odds))):
         chance = odds[row] / all_odds[row]
         pairs[row + row] = signed((chance - is_class[row]) * weights[row] * to_slope)

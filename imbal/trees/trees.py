@@ -44,7 +44,7 @@ class Trees:
             return sparse_totals(*arrays, as_floats(X.data), *structure, self.n_features)
         if is_quicker_than_loading(len(X), len(self.roots)):
             return few_totals(*arrays, as_floats(X))
-        from imbal.trees.scoring import dense_totals
+        from imbal.trees.scoring_dense import dense_totals
 
         return dense_totals(*arrays, as_floats(X))
 
@@ -72,7 +72,8 @@ class Trees:
         _require(len(self.roots) > 0 and self.roots[0] == 0 and inside.all(), "a root is out of range")
         sizes = np.diff(self.roots, append=len(self.nodes))
         _require((sizes > 0).all(), "their roots are out of order")
-        places, left = np.arange(len(self.nodes)) - self.roots.repeat(sizes), self.nodes["left"].astype(np.int64)
+        places = np.arange(len(self.nodes)) - self.roots.repeat(sizes)
+        left = self.nodes["left"].astype(np.int64)
         sound = (left == 0) | ((left > places) & (left + 1 < sizes.repeat(sizes)))
         _require(sound.all(), "a child is out of place")
 

@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 from imbal.analysis import statistics
 from imbal.report.figures.ranks import groups_within
 from imbal.results.bootstrap import bootstrap
-from imbal.results.cells import Predictions
+from imbal.results.outcomes import Predictions
 
 MEANS = (np.random.default_rng(0).normal(size=(12, 5)) + np.arange(5) / 2).round(1)  # data sets × methods, with ties
 GAPS = np.array([0.02, 0.05, -0.01, 0.04, 0.03])

@@ -11,7 +11,7 @@ from helpers import wait_until
 
 from imbal import progress
 from imbal.cli.notices import Notices
-from imbal.cli.progress import with_download_bar
+from imbal.cli.progress_bars import with_download_bar
 from imbal.progress import working
 
 ERASE_LINE = "\x1b[2K"

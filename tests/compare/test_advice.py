@@ -13,8 +13,8 @@ from imbal.compare.ranking import ranking
 from imbal.compare.recommendation import Recommendation
 from imbal.compare.stored import ComparisonRecord
 from imbal.models.aims import Aim
-from imbal.results.cells import Predictions
 from imbal.results.folder import Folder
+from imbal.results.outcomes import Predictions
 from imbal.results.run import Run
 from imbal.results.run_record import ConfigRecord, DatasetRecord, MethodRecord, ProtocolRecord, RunRecord
 from imbal.tables.formats import plain

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from imbal.report.figures.curves import mean_cost, mean_curves, reliability
-from imbal.results.cells import Predictions
+from imbal.results.outcomes import Predictions
 
 
 def split_of(truth, scores, **stakes):

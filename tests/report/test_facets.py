@@ -16,7 +16,7 @@ from sklearn.metrics import cohen_kappa_score
 
 import imbal
 from imbal.report.figures.curves import mean_cost, reliability
-from imbal.results.cells import Predictions
+from imbal.results.outcomes import Predictions
 from imbal.results.run import Run
 
 MINE = """

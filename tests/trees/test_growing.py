@@ -222,7 +222,7 @@ def test_works_and_says_so_where_no_folder_can_hold_the_cache():
     # Permissions do not bind root, so leave numba without places to look, as a read-only install does.
     script = (
         "from numba.core import caching; caching.CacheImpl._locator_classes = []\n"
-        "import numpy as np, imbal.trees.scoring; from imbal.trees.trees import NODE, Trees\n"
+        "import numpy as np, imbal.trees.scoring_dense; from imbal.trees.trees import NODE, Trees\n"
         "print(Trees(np.zeros(2, NODE), np.eye(2), np.arange(2), 2).totals(np.eye(2))[0])"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)

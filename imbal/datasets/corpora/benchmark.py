@@ -34,7 +34,8 @@ ARCHIVE = Remote(
 def load(store: Store, spec: DatasetSpec) -> Dataset:
     path = _unpacked(store, str(spec.use).removeprefix("zenodo/"))
     with np.load(path if path.exists() else _from_archive(store, path.name)) as arrays:
-        X, labels = arrays["data"].astype(np.float64), arrays["label"].astype(int).astype(str)
+        X = arrays["data"].astype(np.float64)
+        labels = arrays["label"].astype(int).astype(str)
     return Dataset.labelled(X, labels, positive=("1",), layout=Layout.of_numbers(numbered(X.shape[1])))
 
 

@@ -87,10 +87,12 @@ def _within(points: np.ndarray, reach: float) -> np.ndarray:
     tree = KDTree(shadows, balanced_tree=False)
     rows = tree.indices  # in the tree's order, one search warms the cache for the next
     nearest = tree.query(shadows[rows], 1 + LINKS_PER_ROW, distance_upper_bound=shadow_reach)[1]
-    firsts, seconds = [], []
+    firsts = []
+    seconds = []
     for candidates in nearest.T:
         is_found = (candidates < len(points)) & (candidates != rows)
-        first, second = rows[is_found], candidates[is_found]
+        first = rows[is_found]
+        second = candidates[is_found]
         is_near = np.linalg.norm(points[first] - points[second], axis=1) <= reach
         firsts.append(first[is_near])
         seconds.append(second[is_near])

@@ -84,7 +84,9 @@ def chance_twins(columns: Sequence[np.ndarray], sizes: np.ndarray) -> np.ndarray
             has_others = agreeing > 0
             if not has_others.any():
                 break
-            rows, so_far, remaining_columns = rows[has_others], so_far[has_others], remaining_columns[has_others]
+            rows = rows[has_others]
+            so_far = so_far[has_others]
+            remaining_columns = remaining_columns[has_others]
     return twins
 
 

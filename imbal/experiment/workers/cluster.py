@@ -19,7 +19,7 @@ from imbal.datasets.dataset import Dataset
 from imbal.errors import InputError
 from imbal.experiment.versions import versions
 from imbal.experiment.workers.scheduling import Batch, Finished
-from imbal.results.cells import Outcome
+from imbal.results.outcomes import Outcome
 
 try:
     import distributed

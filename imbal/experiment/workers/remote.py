@@ -16,7 +16,7 @@ from imbal.errors import InputError
 from imbal.experiment.fitting import Fitting
 from imbal.experiment.versions import versions
 from imbal.experiment.workers.worker import Worker
-from imbal.results.cells import Outcome
+from imbal.results.outcomes import Outcome
 
 SECONDS_BETWEEN_LOOKS = 0.5  # at whether a task has been cancelled
 _children: dict[tuple[str, int], Worker] = {}  # by run and by Dask's thread

@@ -12,7 +12,7 @@ from joblib import Parallel, delayed
 
 from imbal.datasets.dataset import Dataset
 from imbal.experiment.fitting import Fitting
-from imbal.results.cells import Outcome
+from imbal.results.outcomes import Outcome
 
 Finished = Callable[[Fitting, Outcome], None]
 

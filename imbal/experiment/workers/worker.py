@@ -21,8 +21,8 @@ from imbal.datasets.dataset import Dataset
 from imbal.errors import InputError
 from imbal.experiment.fitting import Fitter, Fitting
 from imbal.progress import working
-from imbal.results.cells import Outcome
-from imbal.trees.loading import load_kernels
+from imbal.results.outcomes import Outcome
+from imbal.trees.kernels import load_kernels
 
 SECONDS_TO_DIE = 5
 _compiling = threading.Lock()

@@ -92,7 +92,7 @@ class NeighbourUnder(Sampler):
 
 def _hardness(fold: Fold, draw: Draw) -> np.ndarray:
     assert draw.scores is not None
-    return draw.scores.misfit(fold.y)
+    return draw.scores.hardness(fold.y)
 
 
 @dataclass(frozen=True)

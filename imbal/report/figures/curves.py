@@ -14,7 +14,7 @@ from matplotlib.lines import Line2D
 from imbal import metrics
 from imbal.deciding.stakes import Stakes
 from imbal.report.figures.style import WIDTH, label, legend_below, legend_height, line, placed, rows_for
-from imbal.results.cells import Predictions
+from imbal.results.outcomes import Predictions
 
 ByMethod = Mapping[str, Sequence[Predictions]]
 Points = tuple[np.ndarray, np.ndarray]

@@ -11,7 +11,7 @@ from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 from imbal import metrics
 from imbal.report.figures.curves import STEPS, flagging_order, mean_cost
 from imbal.report.figures.style import COLOURS, WIDTH, label, placed
-from imbal.results.cells import Predictions
+from imbal.results.outcomes import Predictions
 
 HEIGHT = 3.6  # inches
 FAINT = "0.6"

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from imbal.report.figures.style import COLOURS, WIDTH, label, placed, rows_for
-from imbal.results.cells import SampleView
+from imbal.results.outcomes import SampleView
 
 Look = dict  # of matplotlib's line properties
 View = tuple[np.ndarray, np.ndarray]  # points, and their classes

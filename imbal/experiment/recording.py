@@ -16,8 +16,8 @@ from imbal.experiment.planned import PlannedDataset
 from imbal.experiment.versions import versions
 from imbal.metrics import METRICS, Metric
 from imbal.results.bootstrap import FEWEST_GROUPS, bootstrap, contrast, is_bootstrapped
-from imbal.results.cells import Predictions
 from imbal.results.folder import Folder, as_json
+from imbal.results.outcomes import Predictions
 from imbal.results.pooling import pooled_predictions, repeat_key
 from imbal.results.run_record import (
     ConfigRecord,

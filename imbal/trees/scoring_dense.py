@@ -18,7 +18,8 @@ def dense_totals(nodes: np.ndarray, values: np.ndarray, roots: np.ndarray, X: np
 def _find_leaves(nodes: np.ndarray, X: np.ndarray, leaves: np.ndarray, walking: np.ndarray) -> None:
     """All rows take a step in turn, without branches, so that none waits for memory alone."""
     for row in range(index(len(X))):
-        leaves[row], walking[row] = 0, row
+        leaves[row] = 0
+        walking[row] = row
     count = index(len(X) if nodes[0].left else 0)
     while count:
         kept = index(0)
@@ -35,7 +36,8 @@ def _find_leaves(nodes: np.ndarray, X: np.ndarray, leaves: np.ndarray, walking: 
 def _add_leaves(
     nodes: np.ndarray, values: np.ndarray, roots: np.ndarray, X: np.ndarray, scratch: np.ndarray, totals: np.ndarray
 ) -> None:
-    leaves, walking = scratch[0], scratch[1]
+    leaves = scratch[0]
+    walking = scratch[1]
     for start in range(0, len(X), BLOCK):
         block = X[start : start + BLOCK]
         for root in roots:

@@ -9,8 +9,8 @@ import numpy as np
 from imbal.foreign.calling import what_failed
 from imbal.metrics import Answers, Counts, Metric
 from imbal.notes import SEPARATOR
-from imbal.results.cells import Outcome
 from imbal.results.folder import SECONDS_COLUMNS
+from imbal.results.outcomes import Outcome
 
 
 def row_of(outcome: Outcome, metrics: Mapping[str, Metric], costs: np.ndarray | None) -> dict[str, Any]:

@@ -15,7 +15,7 @@ def load_kernels(uses: Collection[str] = USES, n_classes: int = 2) -> None:
         import_module("imbal.trees.scoring_sparse")
     if not {"cart", "extra", "boost"} & set(uses):
         return
-    import_module("imbal.trees.scoring")
+    import_module("imbal.trees.scoring_dense")
     if "cart" in uses:
         growing = import_module("imbal.trees.growing")
         compile_kernel = growing.for_two_classes if n_classes == 2 else growing.for_any_classes
