@@ -47,27 +47,28 @@ figures:
 claims:
   # Figure 2
   - {says: G-mean falls overall as a fixed alpha grows from 0.2 to 4.,
-     metric: gmean, across: true, method: Fixed (alpha=0.2), beats: Fixed (alpha=4)}
+     metric: gmean, across: true, method: Fixed (alpha=0.2), beats: Fixed (alpha=4), verdict: reproduced}
   - {says: That fall is largest on scene.,
-     metric: gmean, method: Fixed (alpha=0.2), beats: Fixed (alpha=4), largest_on: scene}
+     metric: gmean, method: Fixed (alpha=0.2), beats: Fixed (alpha=4), largest_on: scene, verdict: inconclusive}
   - {says: G-mean hardly changes with a fixed alpha on letter_img.,
      metric: gmean, dataset: letter_img, method: [Fixed (alpha=0.2), Fixed (alpha=4)], alike: 0.02,
-     effect: {method: Fixed (alpha=0.2), beats: Fixed (alpha=4), dataset: scene}}
+     effect: {method: Fixed (alpha=0.2), beats: Fixed (alpha=4), dataset: scene}, verdict: reproduced}
   - {says: "On libras_move, G-mean rises at an alpha of 3.5.",
-     metric: gmean, dataset: libras_move, method: Fixed (alpha=3.5), beats: Fixed (alpha=3)}
+     metric: gmean, dataset: libras_move, method: Fixed (alpha=3.5), beats: Fixed (alpha=3), verdict: inconclusive}
 
   # Figure 4
   - {says: G-mean falls overall as the range widens from 0.5-0.8 to 0.5-2.9.,
-     metric: gmean, across: true, method: "Widening (alpha=[0.5, 0.8])", beats: "Widening (alpha=[0.5, 2.9])"}
+     metric: gmean, across: true, method: "Widening (alpha=[0.5, 0.8])", beats: "Widening (alpha=[0.5, 2.9])",
+     verdict: reproduced}
 
   # Figure 5
   - {says: "Among the narrow ranges, scene is the most sensitive set.",
      metric: gmean, method: &lowest "Narrow (alpha=[0.2, 0.5])", beats: &highest "Narrow (alpha=[1.1, 1.4])",
-     largest_on: scene}
+     largest_on: scene, verdict: inconclusive}
   - {says: "Among the narrow ranges, the named sets but scene, solar_flare_m0 and mammography change little on average.",
      metric: gmean, dataset: [ecoli, optical_digits, libras_move, oil, letter_img, ozone_level, abalone_19],
      method: [*lowest, "Narrow (alpha=[0.5, 0.8])", "Narrow (alpha=[0.8, 1.1])", *highest], alike: 0.02,
-     effect: {method: *lowest, beats: *highest, dataset: [scene, solar_flare_m0, mammography]}}
+     effect: {method: *lowest, beats: *highest, dataset: [scene, solar_flare_m0, mammography]}, verdict: inconclusive}
 
 # The data on which those verdicts were reached, by the fingerprints in run.json.
 recorded_on:

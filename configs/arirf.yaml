@@ -75,97 +75,116 @@ tables:
 claims:
   # Table 3
   - {says: ARIRF has G-mean 0.98 on letter_img.,
-     metric: gmean, dataset: letter_img, method: ARIRF_max, value: 0.98, within: 0.01}
+     metric: gmean, dataset: letter_img, method: ARIRF_max, value: 0.98, within: 0.01, verdict: inconclusive}
   - {says: ARIRF_max is first by G-mean on 9 of 13 sets.,
      metric: gmean, method: ARIRF_max, beats: &rivals [CART, ADASYN+CART, SMOTEENN+CART, EasyEnsemble, ADASYNBoost,
-     RUSBoost, RF, ADASYN+RF, SMOTE+RUS+RF], wins: 9}
+     RUSBoost, RF, ADASYN+RF, SMOTE+RUS+RF], wins: 9, verdict: inconclusive}
   - {says: ARIRF_max is first or second by G-mean on 12 sets.,
-     metric: gmean, method: ARIRF_max, beats: *rivals, wins: 12, place: 2}
+     metric: gmean, method: ARIRF_max, beats: *rivals, wins: 12, place: 2, verdict: inconclusive}
   - {says: The 9 first places also hold with alpha chosen on the training folds.,
-     own_question: true, metric: gmean, method: ARIRF tuned, beats: *rivals, wins: 9}
+     own_question: true, metric: gmean, method: ARIRF tuned, beats: *rivals, wins: 9, verdict: inconclusive}
 
   # Table 4. The paper's AUC may be from scores, or from predicted classes, which is balanced accuracy. The margin of a
   # level is under half of the paper's own lead over NIBoost, which is 0.023
   - &ecoli {says: ARIRF has AUC 0.912 on ecoli.,
-     dataset: ecoli, method: ARIRF_max, value: 0.912, within: 0.01, metric: auc, reading: AUC from scores}
-  - {<<: *ecoli, metric: balanced_accuracy, reading: AUC from classes}
+     dataset: ecoli, method: ARIRF_max, value: 0.912, within: 0.01, metric: auc, reading: AUC from scores,
+     verdict: better than published}
+  - {<<: *ecoli, metric: balanced_accuracy, reading: AUC from classes, verdict: inconclusive}
   - &niboost {says: ARIRF's AUC on ecoli is above NIBoost's quoted 0.8888.,
-     dataset: ecoli, method: ARIRF_max, above: 0.8888, metric: auc, reading: AUC from scores}
-  - {<<: *niboost, metric: balanced_accuracy, reading: AUC from classes}
+     dataset: ecoli, method: ARIRF_max, above: 0.8888, metric: auc, reading: AUC from scores, verdict: reproduced}
+  - {<<: *niboost, metric: balanced_accuracy, reading: AUC from classes, verdict: inconclusive}
   - &libras {says: ARIRF has AUC 0.929 on libras_move.,
-     dataset: libras_move, method: ARIRF_max, value: 0.929, within: 0.01, metric: auc, reading: AUC from scores}
-  - {<<: *libras, metric: balanced_accuracy, reading: AUC from classes}
+     dataset: libras_move, method: ARIRF_max, value: 0.929, within: 0.01, metric: auc, reading: AUC from scores,
+     verdict: better than published}
+  - {<<: *libras, metric: balanced_accuracy, reading: AUC from classes, verdict: inconclusive}
   - &libras-rusboost {says: RUSBoost has AUC 0.87 on libras_move.,
-     dataset: libras_move, method: RUSBoost, value: 0.87, within: 0.01, metric: auc, reading: AUC from scores}
-  - {<<: *libras-rusboost, metric: balanced_accuracy, reading: AUC from classes}
+     dataset: libras_move, method: RUSBoost, value: 0.87, within: 0.01, metric: auc, reading: AUC from scores,
+     verdict: better than published}
+  - {<<: *libras-rusboost, metric: balanced_accuracy, reading: AUC from classes, verdict: reproduced}
   - &first {says: ARIRF_max is first by AUC on 10 of 13 sets.,
-     method: ARIRF_max, beats: *rivals, wins: 10, metric: auc, reading: AUC from scores}
-  - {<<: *first, metric: balanced_accuracy, reading: AUC from classes}
+     method: ARIRF_max, beats: *rivals, wins: 10, metric: auc, reading: AUC from scores, verdict: inconclusive}
+  - {<<: *first, metric: balanced_accuracy, reading: AUC from classes, verdict: inconclusive}
   - &second {says: ARIRF_max is first or second by AUC on 12 sets.,
-     method: ARIRF_max, beats: *rivals, wins: 12, place: 2, metric: auc, reading: AUC from scores}
-  - {<<: *second, metric: balanced_accuracy, reading: AUC from classes}
+     method: ARIRF_max, beats: *rivals, wins: 12, place: 2, metric: auc, reading: AUC from scores,
+     verdict: inconclusive}
+  - {<<: *second, metric: balanced_accuracy, reading: AUC from classes, verdict: inconclusive}
   - &abalone {says: ARIRF's AUC is 6.42% above RUSBoost's on abalone_19.,
      dataset: abalone_19, method: ARIRF_max, beats: RUSBoost, by: 0.0642, relative: true, within: 0.01, metric: auc,
-     reading: AUC from scores}
-  - {<<: *abalone, metric: balanced_accuracy, reading: AUC from classes}
+     reading: AUC from scores, verdict: inconclusive}
+  - {<<: *abalone, metric: balanced_accuracy, reading: AUC from classes, verdict: inconclusive}
   - &below {says: ARIRF's AUC is below RUSBoost's on oil and ozone_level.,
-     dataset: [oil, ozone_level], method: RUSBoost, beats: ARIRF_max, wins: 2, metric: auc, reading: AUC from scores}
-  - {<<: *below, metric: balanced_accuracy, reading: AUC from classes}
+     dataset: [oil, ozone_level], method: RUSBoost, beats: ARIRF_max, wins: 2, metric: auc, reading: AUC from scores,
+     verdict: inconclusive}
+  - {<<: *below, metric: balanced_accuracy, reading: AUC from classes, verdict: inconclusive}
   - &above {says: ARIRF's AUC is above RUSBoost's on each of the other named sets.,
      dataset: [ecoli, optical_digits, scene, libras_move, solar_flare_m0, letter_img, mammography, abalone_19],
-     method: ARIRF_max, beats: RUSBoost, wins: 8, metric: auc, reading: AUC from scores}
-  - {<<: *above, metric: balanced_accuracy, reading: AUC from classes}
+     method: ARIRF_max, beats: RUSBoost, wins: 8, metric: auc, reading: AUC from scores, verdict: inconclusive}
+  - {<<: *above, metric: balanced_accuracy, reading: AUC from classes, verdict: inconclusive}
 
   # Said of both tables. G-mean must hold under either reading of AUC
   - &well {says: CART is above 0.9 on letter_img and optical_digits (G-mean).,
      finding: CART is above 0.9 on letter_img and optical_digits., dataset: [letter_img, optical_digits], method: CART,
-     above: 0.9, metric: gmean}
-  - {<<: *well, says: CART is above 0.9 on letter_img and optical_digits (AUC)., metric: auc, reading: AUC from scores}
+     above: 0.9, metric: gmean, verdict: inconclusive}
+  - {<<: *well, says: CART is above 0.9 on letter_img and optical_digits (AUC)., metric: auc, reading: AUC from scores,
+     verdict: inconclusive}
   - {<<: *well, says: CART is above 0.9 on letter_img and optical_digits (AUC)., metric: balanced_accuracy,
-     reading: AUC from classes}
+     reading: AUC from classes, verdict: inconclusive}
   - &worst-scene {says: CART is the worst on scene (G-mean).,
      finding: CART is the worst on scene., dataset: scene, method: &others [ADASYN+CART, SMOTEENN+CART, EasyEnsemble,
-     ADASYNBoost, RUSBoost, RF, ADASYN+RF, SMOTE+RUS+RF, ARIRF_max], beats: CART, metric: gmean}
-  - {<<: *worst-scene, says: CART is the worst on scene (AUC)., metric: auc, reading: AUC from scores}
-  - {<<: *worst-scene, says: CART is the worst on scene (AUC)., metric: balanced_accuracy, reading: AUC from classes}
+     ADASYNBoost, RUSBoost, RF, ADASYN+RF, SMOTE+RUS+RF, ARIRF_max], beats: CART, metric: gmean,
+     verdict: not reproduced}
+  - {<<: *worst-scene, says: CART is the worst on scene (AUC)., metric: auc, reading: AUC from scores,
+     verdict: inconclusive}
+  - {<<: *worst-scene, says: CART is the worst on scene (AUC)., metric: balanced_accuracy, reading: AUC from classes,
+     verdict: inconclusive}
   - &worst-oil {says: CART is the worst on oil (G-mean).,
-     finding: CART is the worst on oil., dataset: oil, method: *others, beats: CART, metric: gmean}
-  - {<<: *worst-oil, says: CART is the worst on oil (AUC)., metric: auc, reading: AUC from scores}
-  - {<<: *worst-oil, says: CART is the worst on oil (AUC)., metric: balanced_accuracy, reading: AUC from classes}
+     finding: CART is the worst on oil., dataset: oil, method: *others, beats: CART, metric: gmean,
+     verdict: inconclusive}
+  - {<<: *worst-oil, says: CART is the worst on oil (AUC)., metric: auc, reading: AUC from scores,
+     verdict: inconclusive}
+  - {<<: *worst-oil, says: CART is the worst on oil (AUC)., metric: balanced_accuracy, reading: AUC from classes,
+     verdict: inconclusive}
   - &worst-abalone {says: CART is the worst on abalone_19 (G-mean).,
-     finding: CART is the worst on abalone_19., dataset: abalone_19, method: *others, beats: CART, metric: gmean}
-  - {<<: *worst-abalone, says: CART is the worst on abalone_19 (AUC)., metric: auc, reading: AUC from scores}
+     finding: CART is the worst on abalone_19., dataset: abalone_19, method: *others, beats: CART, metric: gmean,
+     verdict: inconclusive}
+  - {<<: *worst-abalone, says: CART is the worst on abalone_19 (AUC)., metric: auc, reading: AUC from scores,
+     verdict: inconclusive}
   - {<<: *worst-abalone, says: CART is the worst on abalone_19 (AUC)., metric: balanced_accuracy,
-     reading: AUC from classes}
+     reading: AUC from classes, verdict: inconclusive}
   - &oil-first {says: RUSBoost is first on oil (G-mean).,
      finding: RUSBoost is first on oil., dataset: oil, method: RUSBoost, beats: [CART, ADASYN+CART, SMOTEENN+CART,
-     EasyEnsemble, ADASYNBoost, RF, ADASYN+RF, SMOTE+RUS+RF, ARIRF_max], metric: gmean}
-  - {<<: *oil-first, says: RUSBoost is first on oil (AUC)., metric: auc, reading: AUC from scores}
-  - {<<: *oil-first, says: RUSBoost is first on oil (AUC)., metric: balanced_accuracy, reading: AUC from classes}
+     EasyEnsemble, ADASYNBoost, RF, ADASYN+RF, SMOTE+RUS+RF, ARIRF_max], metric: gmean, verdict: inconclusive}
+  - {<<: *oil-first, says: RUSBoost is first on oil (AUC)., metric: auc, reading: AUC from scores,
+     verdict: inconclusive}
+  - {<<: *oil-first, says: RUSBoost is first on oil (AUC)., metric: balanced_accuracy, reading: AUC from classes,
+     verdict: inconclusive}
   - &oil-second {says: EasyEnsemble is second on oil (G-mean).,
      finding: EasyEnsemble is second on oil., dataset: oil, method: EasyEnsemble, beats: [CART, ADASYN+CART,
-     SMOTEENN+CART, ADASYNBoost, RF, ADASYN+RF, SMOTE+RUS+RF, ARIRF_max], metric: gmean}
-  - {<<: *oil-second, says: EasyEnsemble is second on oil (AUC)., metric: auc, reading: AUC from scores}
-  - {<<: *oil-second, says: EasyEnsemble is second on oil (AUC)., metric: balanced_accuracy, reading: AUC from classes}
+     SMOTEENN+CART, ADASYNBoost, RF, ADASYN+RF, SMOTE+RUS+RF, ARIRF_max], metric: gmean, verdict: inconclusive}
+  - {<<: *oil-second, says: EasyEnsemble is second on oil (AUC)., metric: auc, reading: AUC from scores,
+     verdict: inconclusive}
+  - {<<: *oil-second, says: EasyEnsemble is second on oil (AUC)., metric: balanced_accuracy, reading: AUC from classes,
+     verdict: inconclusive}
 
   # The paper's conclusion, that ARIRF beats its rivals, across the 13 sets and with alpha chosen on the training folds.
   # The two ensembles that under-sample for each member, as ARIRF does, are judged apart
   - {says: Tuned ARIRF beats its seven rivals that do not under-sample for each member by G-mean.,
      metric: gmean, across: true, method: ARIRF tuned, beats: &seven-rivals [CART, ADASYN+CART, SMOTEENN+CART,
-     ADASYNBoost, RF, ADASYN+RF, SMOTE+RUS+RF]}
+     ADASYNBoost, RF, ADASYN+RF, SMOTE+RUS+RF], verdict: reproduced}
   - &seven {says: Tuned ARIRF beats its seven rivals that do not under-sample for each member by AUC.,
-     across: true, method: ARIRF tuned, beats: *seven-rivals, metric: auc, reading: AUC from scores}
-  - {<<: *seven, metric: balanced_accuracy, reading: AUC from classes}
+     across: true, method: ARIRF tuned, beats: *seven-rivals, metric: auc, reading: AUC from scores,
+     verdict: inconclusive}
+  - {<<: *seven, metric: balanced_accuracy, reading: AUC from classes, verdict: reproduced}
   - {says: Tuned ARIRF beats RUSBoost by G-mean.,
-     metric: gmean, across: true, method: ARIRF tuned, beats: RUSBoost}
+     metric: gmean, across: true, method: ARIRF tuned, beats: RUSBoost, verdict: reproduced}
   - &rusboost {says: Tuned ARIRF beats RUSBoost by AUC.,
-     across: true, method: ARIRF tuned, beats: RUSBoost, metric: auc, reading: AUC from scores}
-  - {<<: *rusboost, metric: balanced_accuracy, reading: AUC from classes}
+     across: true, method: ARIRF tuned, beats: RUSBoost, metric: auc, reading: AUC from scores, verdict: reproduced}
+  - {<<: *rusboost, metric: balanced_accuracy, reading: AUC from classes, verdict: inconclusive}
   - {says: Tuned ARIRF beats EasyEnsemble by G-mean.,
-     metric: gmean, across: true, method: ARIRF tuned, beats: EasyEnsemble}
+     metric: gmean, across: true, method: ARIRF tuned, beats: EasyEnsemble, verdict: inconclusive}
   - &easy {says: Tuned ARIRF beats EasyEnsemble by AUC.,
-     across: true, method: ARIRF tuned, beats: EasyEnsemble, metric: auc, reading: AUC from scores}
-  - {<<: *easy, metric: balanced_accuracy, reading: AUC from classes}
+     across: true, method: ARIRF tuned, beats: EasyEnsemble, metric: auc, reading: AUC from scores, verdict: reproduced}
+  - {<<: *easy, metric: balanced_accuracy, reading: AUC from classes, verdict: inconclusive}
 
 # The data on which those verdicts were reached, by the fingerprints in run.json.
 recorded_on:

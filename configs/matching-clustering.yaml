@@ -43,29 +43,31 @@ figures:
 claims:
   - {says: "5,596 non-spam hosts are right.",
      finding: &non-spam "5,596 non-spam hosts are right and 113 wrong, a recall of 98.02%.", metric: tp,
-     dataset: webspam-uk2007-votes, method: Matching clustering, value: 5596}
+     dataset: webspam-uk2007-votes, method: Matching clustering, value: 5596, verdict: better than published}
   - {says: 113 non-spam hosts are wrong.,
-     finding: *non-spam, metric: fn, dataset: webspam-uk2007-votes, method: Matching clustering, value: 113}
+     finding: *non-spam, metric: fn, dataset: webspam-uk2007-votes, method: Matching clustering, value: 113,
+     verdict: better than published}
   - {says: Recall is 98.02%.,
-     finding: *non-spam, metric: recall, dataset: webspam-uk2007-votes, method: Matching clustering, value: 0.9802}
+     finding: *non-spam, metric: recall, dataset: webspam-uk2007-votes, method: Matching clustering, value: 0.9802,
+     verdict: better than published}
   - {says: 334 spam hosts are right.,
      finding: &spam "All spam hosts are right, and precision is 100%.", reading: the printed count,
      metric: tn, dataset: webspam-uk2007-votes, method: Matching clustering, value: 334,
-     differs: "the paper's total of 6,053 shows 334 to be a misprint of 344"}
+     differs: "the paper's total of 6,053 shows 334 to be a misprint of 344", verdict: not comparable}
   - {says: "344 spam hosts are right, which the paper's total of 6,053 implies.",
      finding: *spam, reading: the corrected count, metric: tn, dataset: webspam-uk2007-votes,
-     method: Matching clustering, value: 344}
+     method: Matching clustering, value: 344, verdict: reproduced}
   - {says: No spam host is wrong.,
      finding: *spam, reading: the corrected count, metric: fp, dataset: webspam-uk2007-votes,
-     method: Matching clustering, value: 0}
+     method: Matching clustering, value: 0, verdict: reproduced}
   - {says: Precision is 100%.,
      finding: *spam, reading: the corrected count, metric: precision, dataset: webspam-uk2007-votes,
-     method: Matching clustering, value: 1.00}
+     method: Matching clustering, value: 1.00, verdict: reproduced}
   - {says: F is 0.99.,
-     metric: f1, dataset: webspam-uk2007-votes, method: Matching clustering, value: 0.99}
+     metric: f1, dataset: webspam-uk2007-votes, method: Matching clustering, value: 0.99, verdict: reproduced}
   - {says: Matching clustering beats kNN.,
      metric: f1, dataset: webspam-uk2007-set1-content, method: kNN,
-     differs: "this is kNN's F1, on other data than the votes that the labels were made from"}
+     differs: "this is kNN's F1, on other data than the votes that the labels were made from", verdict: not comparable}
 
 # The data on which those verdicts were reached, by the fingerprints in run.json.
 recorded_on:

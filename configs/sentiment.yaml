@@ -98,53 +98,57 @@ claims:
   # Tables 2 and 3
   - {says: The three learners are alike on one under-sample.,
      finding: &alike The three learners are alike., metric: gmean, across: true, method: [UnderS, UnderS SVMlight,
-     UnderS NB], alike: 0.01}
+     UnderS NB], alike: 0.01, verdict: inconclusive}
   - {says: The three learners are alike as ensembles.,
      finding: *alike, metric: gmean, across: true, method: [Ensemble MaxEnt, Ensemble SVMlight, Ensemble NB],
-     alike: 0.01}
+     alike: 0.01, verdict: inconclusive}
   - {says: The MaxEnt ensemble beats a single under-sample.,
-     metric: gmean, across: true, method: Ensemble MaxEnt, beats: UnderS}
+     metric: gmean, across: true, method: Ensemble MaxEnt, beats: UnderS, verdict: reproduced}
   - {says: "The SVM ensemble beats a single under-sample, at SVMlight's C.",
-     metric: gmean, across: true, method: Ensemble SVMlight, beats: UnderS SVMlight}
+     metric: gmean, across: true, method: Ensemble SVMlight, beats: UnderS SVMlight, verdict: reproduced}
   - {says: The NB ensemble beats a single under-sample.,
-     metric: gmean, across: true, method: Ensemble NB, beats: UnderS NB}
+     metric: gmean, across: true, method: Ensemble NB, beats: UnderS NB, verdict: reproduced}
 
   # Table 4
   - {says: The mixed ensemble clearly beats all the other methods.,
      metric: gmean, across: true, method: Mixed SVMlight, beats: &others [FullT, OverS, UnderS, ClusterU, Neighbor,
-     OneClass, OneClass linear, CostSensitive], by_over: 0.01}
+     OneClass, OneClass linear, CostSensitive], by_over: 0.01, verdict: inconclusive}
   - {says: The mixed ensemble beats CostSensitive by over 2 points.,
-     metric: gmean, across: true, method: Mixed SVMlight, beats: CostSensitive, by_over: 0.02}
+     metric: gmean, across: true, method: Mixed SVMlight, beats: CostSensitive, by_over: 0.02, verdict: reproduced}
   - {says: The mixed ensemble beats the ensembles of one learner.,
-     metric: gmean, across: true, method: Mixed SVMlight, beats: [Ensemble MaxEnt, Ensemble SVMlight, Ensemble NB]}
+     metric: gmean, across: true, method: Mixed SVMlight, beats: [Ensemble MaxEnt, Ensemble SVMlight, Ensemble NB],
+     verdict: inconclusive}
   - {says: CostSensitive beats the under-samplers.,
-     metric: gmean, across: true, method: CostSensitive, beats: &under [UnderS, ClusterU, Neighbor]}
+     metric: gmean, across: true, method: CostSensitive, beats: &under [UnderS, ClusterU, Neighbor],
+     verdict: not reproduced}
   - {says: The under-samplers are alike.,
-     metric: gmean, across: true, method: *under, alike: 0.01, effect: {method: UnderS, beats: OverS}}
+     metric: gmean, across: true, method: *under, alike: 0.01, effect: {method: UnderS, beats: OverS},
+     verdict: inconclusive}
   - {says: The under-samplers beat OverS.,
-     metric: gmean, across: true, method: *under, beats: OverS}
+     metric: gmean, across: true, method: *under, beats: OverS, verdict: inconclusive}
   - {says: OverS beats FullT.,
-     metric: gmean, across: true, method: OverS, beats: FullT}
+     metric: gmean, across: true, method: OverS, beats: FullT, verdict: reproduced}
   - {says: FullT beats OneClass.,
-     metric: gmean, across: true, method: FullT, beats: [OneClass, OneClass linear]}
+     metric: gmean, across: true, method: FullT, beats: [OneClass, OneClass linear], verdict: reproduced}
 
   # How much rests on the margin, and on the SVMs' C
   - {says: "The mixed ensemble is ahead of all the other methods, if only by a little.",
-     own_question: true, metric: gmean, across: true, method: Mixed SVMlight, beats: *others}
+     own_question: true, metric: gmean, across: true, method: Mixed SVMlight, beats: *others, verdict: inconclusive}
   - {says: "The mixed ensemble is ahead of all the other methods, at C = 1.",
-     own_question: true, metric: gmean, across: true, method: Mixed ensemble, beats: *others}
+     own_question: true, metric: gmean, across: true, method: Mixed ensemble, beats: *others, verdict: inconclusive}
   - {says: "The three learners are alike on one under-sample, at C = 1.",
-     own_question: true, metric: gmean, across: true, method: [UnderS, UnderS SVM, UnderS NB], alike: 0.01}
+     own_question: true, metric: gmean, across: true, method: [UnderS, UnderS SVM, UnderS NB], alike: 0.01,
+     verdict: not reproduced}
   - {says: "The SVM ensemble beats a single under-sample, at C = 1.",
-     own_question: true, metric: gmean, across: true, method: Ensemble SVM, beats: UnderS SVM}
+     own_question: true, metric: gmean, across: true, method: Ensemble SVM, beats: UnderS SVM, verdict: reproduced}
   - &lead {says: The mixed ensemble beats CostSensitive by over 2 points when that has a smaller C.,
      own_question: true, metric: gmean, across: true, method: Mixed SVMlight, beats: CostSensitive SVMlight,
-     by_over: 0.02, reading: SVMlight's C}
-  - {<<: *lead, beats: CostSensitive C=0.05, reading: C = 0.05}
+     by_over: 0.02, reading: SVMlight's C, verdict: inconclusive}
+  - {<<: *lead, beats: CostSensitive C=0.05, reading: C = 0.05, verdict: inconclusive}
   - &smaller {says: CostSensitive beats the under-samplers when it has a smaller C.,
      own_question: true, metric: gmean, across: true, method: CostSensitive SVMlight, beats: *under,
-     reading: SVMlight's C}
-  - {<<: *smaller, method: CostSensitive C=0.05, reading: C = 0.05}
+     reading: SVMlight's C, verdict: inconclusive}
+  - {<<: *smaller, method: CostSensitive C=0.05, reading: C = 0.05, verdict: inconclusive}
 
 # The data on which those verdicts were reached, by the fingerprints in run.json.
 recorded_on:
@@ -153,3 +157,9 @@ recorded_on:
   reviews-tablet: 36f572c38de83429
   reviews-shampoo: 25693cf04433c0d7
   reviews-clothes: 0eb727ab15257853
+  reviews-books: 8fcdc8be9781994d
+  reviews-phone: d92b36a8128cd88b
+  reviews-fruit: 8add74a587865c68
+  reviews-milk: b138cf5f4f25fad1
+  reviews-computer: 8de76bb31e9923da
+  reviews-water-heater: 780b6a07cc73c6dd

@@ -89,19 +89,22 @@ claims:
   # The published levels. The leads are judged in transfer-tasks.yaml
   - {says: "In test1, the SVM's accuracy is 84.28%, target only.",
      finding: &test1 "In test1, the SVM has accuracy 84.28% target only, and 79.28% pooled.", metric: accuracy,
-     dataset: test1, method: "SVM, target", value: 0.8428, differs: published on other newsgroups}
+     dataset: test1, method: "SVM, target", value: 0.8428, differs: published on other newsgroups,
+     verdict: not comparable}
   - {says: "In test1, the SVM's accuracy is 79.28%, pooled.",
      finding: *test1, metric: accuracy, dataset: test1, method: "SVM, pooled", value: 0.7928,
-     differs: published on other newsgroups}
+     differs: published on other newsgroups, verdict: not comparable}
   - {says: "With 1% labelled, the SVM's accuracy is 50.38%, target only.",
      finding: &few "With 1% labelled, the SVM has accuracy 50.38% target only, and 95.09% selected.", metric: accuracy,
-     dataset: test3-1pct, method: "SVM, target", value: 0.5038, differs: published on other newsgroups}
+     dataset: test3-1pct, method: "SVM, target", value: 0.5038, differs: published on other newsgroups,
+     verdict: not comparable}
   - {says: "With 1% labelled, the SVM's accuracy is 95.09%, selected.",
      finding: *few, metric: accuracy, dataset: test3-1pct, method: "SVM, selected", value: 0.9509,
-     differs: published on other newsgroups}
+     differs: published on other newsgroups, verdict: not comparable}
   - {says: "In test2, accuracy with source rows reaches 90%.",
      metric: accuracy, dataset: test2, method: ["NB, pooled", "NB, selected", "SVM, pooled", "SVM, selected",
-     "AdaBoost, pooled", "AdaBoost, selected", TTB, A-TTB], above: 0.90, differs: published on other newsgroups}
+     "AdaBoost, pooled", "AdaBoost, selected", TTB, A-TTB], above: 0.90, differs: published on other newsgroups,
+     verdict: not comparable}
 
 # The data on which those verdicts were reached, by the fingerprints in run.json.
 recorded_on:

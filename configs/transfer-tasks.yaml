@@ -196,177 +196,240 @@ claims:
   # test1: the paper's points 1 to 5
   - {says: "In test1, transfer helps NB.",
      finding: &helps-test1 "In test1, transfer helps.", <<: &on-test1 {metric: accuracy, across: true,
-     dataset: *in-test1}, method: ["NB, pooled", "NB, selected"], beats: "NB, target"}
+     dataset: *in-test1}, method: ["NB, pooled", "NB, selected"], beats: "NB, target", verdict: not reproduced}
   - {says: "In test1, transfer helps the SVM.",
-     finding: *helps-test1, <<: *on-test1, method: "SVM, selected", beats: "SVM, target"}
+     finding: *helps-test1, <<: *on-test1, method: "SVM, selected", beats: "SVM, target", verdict: not reproduced}
   - {says: "In test1, transfer helps AdaBoost.",
      finding: *helps-test1, <<: *on-test1, method: ["AdaBoost, pooled", "AdaBoost, selected"],
-     beats: "AdaBoost, target"}
+     beats: "AdaBoost, target", verdict: not reproduced}
   - {says: "In test1, transfer helps bagging.",
-     finding: *helps-test1, <<: *on-test1, method: [TTB, A-TTB], beats: "Bagging, target"}
+     finding: *helps-test1, <<: *on-test1, method: [TTB, A-TTB], beats: "Bagging, target", verdict: not reproduced}
   - {says: "In test1, bagging is the best learner, target only.",
      finding: &bagging-test1 "In test1, bagging is the best learner.", <<: *on-test1, method: "Bagging, target",
-     beats: ["NB, target", "SVM, target", "AdaBoost, target"]}
+     beats: ["NB, target", "SVM, target", "AdaBoost, target"], verdict: inconclusive}
   - {says: "In test1, bagging is the best learner, pooled.",
-     finding: *bagging-test1, <<: *on-test1, method: TTB, beats: ["NB, pooled", "SVM, pooled", "AdaBoost, pooled"]}
+     finding: *bagging-test1, <<: *on-test1, method: TTB, beats: ["NB, pooled", "SVM, pooled", "AdaBoost, pooled"],
+     verdict: not reproduced}
   - {says: "In test1, bagging is the best learner, selected.",
      finding: *bagging-test1, <<: *on-test1, method: A-TTB, beats: ["NB, selected", "SVM, selected",
-     "AdaBoost, selected"]}
+     "AdaBoost, selected"], verdict: inconclusive}
   - {says: "In test1, A-TTB is the best of the paper's methods.",
      <<: *on-test1, method: A-TTB, beats: &rest ["NB, target", "SVM, target", "AdaBoost, target", "Bagging, target",
-     "NB, pooled", "SVM, pooled", "AdaBoost, pooled", TTB, "NB, selected", "SVM, selected", "AdaBoost, selected"]}
+     "NB, pooled", "SVM, pooled", "AdaBoost, pooled", TTB, "NB, selected", "SVM, selected", "AdaBoost, selected"],
+     verdict: not reproduced}
   - {says: "In test1, selection beats pooling for NB.",
      finding: &selection-test1 "In test1, selection beats pooling.", <<: *on-test1, method: "NB, selected",
-     beats: "NB, pooled"}
+     beats: "NB, pooled", verdict: reproduced}
   - {says: "In test1, selection beats pooling for the SVM.",
-     finding: *selection-test1, <<: *on-test1, method: "SVM, selected", beats: "SVM, pooled"}
+     finding: *selection-test1, <<: *on-test1, method: "SVM, selected", beats: "SVM, pooled", verdict: reproduced}
   - {says: "In test1, selection beats pooling for AdaBoost.",
-     finding: *selection-test1, <<: *on-test1, method: "AdaBoost, selected", beats: "AdaBoost, pooled"}
+     finding: *selection-test1, <<: *on-test1, method: "AdaBoost, selected", beats: "AdaBoost, pooled",
+     verdict: reproduced}
   - {says: "In test1, selection beats pooling for bagging.",
-     finding: *selection-test1, <<: *on-test1, method: A-TTB, beats: TTB}
+     finding: *selection-test1, <<: *on-test1, method: A-TTB, beats: TTB, verdict: reproduced}
   - {says: "In test1, pooling harms the SVM.",
-     <<: *on-test1, method: "SVM, target", beats: "SVM, pooled"}
+     <<: *on-test1, method: "SVM, target", beats: "SVM, pooled", verdict: reproduced}
   - {says: "In test1, selection undoes that harm.",
      <<: *on-test1, method: "SVM, target", beats: "SVM, selected", by_under: 0.02, effect: &harm {method: "SVM, target",
-     beats: "SVM, pooled", dataset: *in-test1}}
+     beats: "SVM, pooled", dataset: *in-test1}, verdict: inconclusive}
   - {says: "In test1, NB beats AdaBoost, target only.",
      finding: &boosting-test1 "In test1, NB beats AdaBoost.", <<: *on-test1, method: "NB, target",
-     beats: "AdaBoost, target"}
+     beats: "AdaBoost, target", verdict: inconclusive}
   - {says: "In test1, NB beats AdaBoost, pooled.",
-     finding: *boosting-test1, <<: *on-test1, method: "NB, pooled", beats: "AdaBoost, pooled"}
+     finding: *boosting-test1, <<: *on-test1, method: "NB, pooled", beats: "AdaBoost, pooled", verdict: reproduced}
   - {says: "In test1, NB beats AdaBoost, selected.",
-     finding: *boosting-test1, <<: *on-test1, method: "NB, selected", beats: "AdaBoost, selected"}
+     finding: *boosting-test1, <<: *on-test1, method: "NB, selected", beats: "AdaBoost, selected", verdict: reproduced}
 
   # test2: points 1 to 3 hold, and 4 and 5 do not
   - {says: "In test2, transfer helps NB.",
      finding: &helps-test2 "In test2, transfer helps.", <<: &on-test2 {metric: accuracy, across: true,
-     dataset: *in-test2}, method: ["NB, pooled", "NB, selected"], beats: "NB, target"}
+     dataset: *in-test2}, method: ["NB, pooled", "NB, selected"], beats: "NB, target", verdict: not reproduced}
   - {says: "In test2, transfer helps the SVM.",
-     finding: *helps-test2, <<: *on-test2, method: ["SVM, pooled", "SVM, selected"], beats: "SVM, target"}
+     finding: *helps-test2, <<: *on-test2, method: ["SVM, pooled", "SVM, selected"], beats: "SVM, target",
+     verdict: not reproduced}
   - {says: "In test2, transfer helps AdaBoost.",
      finding: *helps-test2, <<: *on-test2, method: ["AdaBoost, pooled", "AdaBoost, selected"],
-     beats: "AdaBoost, target"}
+     beats: "AdaBoost, target", verdict: not reproduced}
   - {says: "In test2, transfer helps bagging.",
-     finding: *helps-test2, <<: *on-test2, method: [TTB, A-TTB], beats: "Bagging, target"}
+     finding: *helps-test2, <<: *on-test2, method: [TTB, A-TTB], beats: "Bagging, target", verdict: not reproduced}
   - {says: "In test2, bagging is the best learner, target only.",
      finding: &bagging-test2 "In test2, bagging is the best learner.", <<: *on-test2, method: "Bagging, target",
-     beats: ["NB, target", "SVM, target", "AdaBoost, target"]}
+     beats: ["NB, target", "SVM, target", "AdaBoost, target"], verdict: inconclusive}
   - {says: "In test2, bagging is the best learner, pooled.",
-     finding: *bagging-test2, <<: *on-test2, method: TTB, beats: ["NB, pooled", "SVM, pooled", "AdaBoost, pooled"]}
+     finding: *bagging-test2, <<: *on-test2, method: TTB, beats: ["NB, pooled", "SVM, pooled", "AdaBoost, pooled"],
+     verdict: not reproduced}
   - {says: "In test2, bagging is the best learner, selected.",
      finding: *bagging-test2, <<: *on-test2, method: A-TTB, beats: ["NB, selected", "SVM, selected",
-     "AdaBoost, selected"]}
+     "AdaBoost, selected"], verdict: not reproduced}
   - {says: "In test2, A-TTB is the best of the paper's methods.",
-     <<: *on-test2, method: A-TTB, beats: *rest}
+     <<: *on-test2, method: A-TTB, beats: *rest, verdict: not reproduced}
   - {says: "In test2, selection beats pooling for NB.",
      finding: &selection-test2 "In test2, selection beats pooling.", <<: *on-test2, method: "NB, selected",
-     beats: "NB, pooled"}
+     beats: "NB, pooled", verdict: reproduced}
   - {says: "In test2, selection beats pooling for the SVM.",
-     finding: *selection-test2, <<: *on-test2, method: "SVM, selected", beats: "SVM, pooled"}
+     finding: *selection-test2, <<: *on-test2, method: "SVM, selected", beats: "SVM, pooled", verdict: reproduced}
   - {says: "In test2, selection beats pooling for AdaBoost.",
-     finding: *selection-test2, <<: *on-test2, method: "AdaBoost, selected", beats: "AdaBoost, pooled"}
+     finding: *selection-test2, <<: *on-test2, method: "AdaBoost, selected", beats: "AdaBoost, pooled",
+     verdict: reproduced}
   - {says: "In test2, selection beats pooling for bagging.",
-     finding: *selection-test2, <<: *on-test2, method: A-TTB, beats: TTB}
+     finding: *selection-test2, <<: *on-test2, method: A-TTB, beats: TTB, verdict: inconclusive}
   - {says: "In test2, pooling does the SVM no harm.",
-     <<: *on-test2, method: "SVM, target", beats: "SVM, pooled", by_under: 0.02, effect: *harm}
+     <<: *on-test2, method: "SVM, target", beats: "SVM, pooled", by_under: 0.02, effect: *harm, verdict: inconclusive}
   - {says: "In test2, bagging and NB are alike on the target alone.",
-     <<: *on-test2, method: ["Bagging, target", "NB, target"], alike: 0.02, effect: {method: TTB, beats: "NB, pooled"}}
+     <<: *on-test2, method: ["Bagging, target", "NB, target"], alike: 0.02, effect: {method: TTB, beats: "NB, pooled"},
+     verdict: inconclusive}
   - {says: "In test2, AdaBoost beats NB, target only.",
      finding: &boosting-test2 "In test2, AdaBoost beats NB.", <<: *on-test2, method: "AdaBoost, target",
-     beats: "NB, target"}
+     beats: "NB, target", verdict: inconclusive}
   - {says: "In test2, AdaBoost beats NB, pooled.",
-     finding: *boosting-test2, <<: *on-test2, method: "AdaBoost, pooled", beats: "NB, pooled"}
+     finding: *boosting-test2, <<: *on-test2, method: "AdaBoost, pooled", beats: "NB, pooled", verdict: inconclusive}
   - {says: "In test2, AdaBoost beats NB, selected.",
-     finding: *boosting-test2, <<: *on-test2, method: "AdaBoost, selected", beats: "NB, selected"}
+     finding: *boosting-test2, <<: *on-test2, method: "AdaBoost, selected", beats: "NB, selected",
+     verdict: inconclusive}
 
   # test3: transfer harms. The paper does not say whether points 2 and 5 hold here
   - {says: "In test3, the target alone beats transfer for NB.",
      finding: &harms-test3 "In test3, the target alone beats transfer.", <<: &on-test3 {metric: accuracy, across: true,
-     dataset: *in-test3}, method: "NB, target", beats: ["NB, pooled", "NB, selected"]}
+     dataset: *in-test3}, method: "NB, target", beats: ["NB, pooled", "NB, selected"], verdict: reproduced}
   - {says: "In test3, the target alone beats transfer for the SVM.",
-     finding: *harms-test3, <<: *on-test3, method: "SVM, target", beats: ["SVM, pooled", "SVM, selected"]}
+     finding: *harms-test3, <<: *on-test3, method: "SVM, target", beats: ["SVM, pooled", "SVM, selected"],
+     verdict: reproduced}
   - {says: "In test3, the target alone beats transfer for AdaBoost.",
      finding: *harms-test3, <<: *on-test3, method: "AdaBoost, target", beats: ["AdaBoost, pooled",
-     "AdaBoost, selected"]}
+     "AdaBoost, selected"], verdict: reproduced}
   - {says: "In test3, the target alone beats transfer for bagging.",
-     finding: *harms-test3, <<: *on-test3, method: "Bagging, target, 0.5", beats: ["TTB, 0.5", "A-TTB, 0.5"]}
+     finding: *harms-test3, <<: *on-test3, method: "Bagging, target, 0.5", beats: ["TTB, 0.5", "A-TTB, 0.5"],
+     verdict: reproduced}
   - {says: "In test3, selection beats pooling for NB.",
      finding: &selection-test3 "In test3, selection beats pooling, but for the SVM.", <<: *on-test3,
-     method: "NB, selected", beats: "NB, pooled"}
+     method: "NB, selected", beats: "NB, pooled", verdict: reproduced}
   - {says: "In test3, selection beats pooling for AdaBoost.",
-     finding: *selection-test3, <<: *on-test3, method: "AdaBoost, selected", beats: "AdaBoost, pooled"}
+     finding: *selection-test3, <<: *on-test3, method: "AdaBoost, selected", beats: "AdaBoost, pooled",
+     verdict: reproduced}
   - {says: "In test3, selection beats pooling for bagging.",
-     finding: *selection-test3, <<: *on-test3, method: "A-TTB, 0.5", beats: "TTB, 0.5"}
+     finding: *selection-test3, <<: *on-test3, method: "A-TTB, 0.5", beats: "TTB, 0.5", verdict: reproduced}
   - {says: "In test3, the pooled SVM beats the selected one.",
-     <<: *on-test3, method: "SVM, pooled", beats: "SVM, selected"}
+     <<: *on-test3, method: "SVM, pooled", beats: "SVM, selected", verdict: not reproduced}
   - {says: "In test3, bagging is the best learner, target only.",
      finding: &bagging-test3 "In test3, bagging is the best learner.", <<: *on-test3, method: "Bagging, target, 0.5",
-     beats: ["NB, target", "SVM, target", "AdaBoost, target"], own_question: true}
+     beats: ["NB, target", "SVM, target", "AdaBoost, target"], own_question: true, verdict: not reproduced}
   - {says: "In test3, bagging is the best learner, pooled.",
      finding: *bagging-test3, <<: *on-test3, method: "TTB, 0.5", beats: ["NB, pooled", "SVM, pooled",
-     "AdaBoost, pooled"], own_question: true}
+     "AdaBoost, pooled"], own_question: true, verdict: inconclusive}
   - {says: "In test3, bagging is the best learner, selected.",
      finding: *bagging-test3, <<: *on-test3, method: "A-TTB, 0.5", beats: ["NB, selected", "SVM, selected",
-     "AdaBoost, selected"], own_question: true}
+     "AdaBoost, selected"], own_question: true, verdict: not reproduced}
   - {says: "In test3, NB beats AdaBoost, target only.",
      finding: &boosting-test3 "In test3, NB beats AdaBoost.", <<: *on-test3, method: "NB, target",
-     beats: "AdaBoost, target", own_question: true}
+     beats: "AdaBoost, target", own_question: true, verdict: inconclusive}
   - {says: "In test3, NB beats AdaBoost, pooled.",
-     finding: *boosting-test3, <<: *on-test3, method: "NB, pooled", beats: "AdaBoost, pooled", own_question: true}
+     finding: *boosting-test3, <<: *on-test3, method: "NB, pooled", beats: "AdaBoost, pooled", own_question: true,
+     verdict: reproduced}
   - {says: "In test3, NB beats AdaBoost, selected.",
-     finding: *boosting-test3, <<: *on-test3, method: "NB, selected", beats: "AdaBoost, selected", own_question: true}
+     finding: *boosting-test3, <<: *on-test3, method: "NB, selected", beats: "AdaBoost, selected", own_question: true,
+     verdict: reproduced}
 
   # test3 with 1% labelled
   - {says: "With 1% labelled, A-TTB is the best of the paper's methods.",
      <<: &on-test3-1pct {metric: accuracy, across: true, dataset: *in-test3-1pct}, method: "A-TTB, 0.5",
      beats: ["NB, target", "SVM, target", "AdaBoost, target", "Bagging, target, 0.5", "NB, pooled", "SVM, pooled",
-     "AdaBoost, pooled", "TTB, 0.5", "NB, selected", "SVM, selected", "AdaBoost, selected"]}
+     "AdaBoost, pooled", "TTB, 0.5", "NB, selected", "SVM, selected", "AdaBoost, selected"], verdict: not reproduced}
   - {says: "With 1% labelled, selective transfer helps NB.",
      finding: &helps-few "With 1% labelled, selective transfer helps.", <<: *on-test3-1pct, method: "NB, selected",
-     beats: "NB, target"}
+     beats: "NB, target", verdict: inconclusive}
   - {says: "With 1% labelled, selective transfer helps the SVM.",
-     finding: *helps-few, <<: *on-test3-1pct, method: "SVM, selected", beats: "SVM, target"}
+     finding: *helps-few, <<: *on-test3-1pct, method: "SVM, selected", beats: "SVM, target", verdict: inconclusive}
   - {says: "With 1% labelled, selective transfer helps AdaBoost.",
-     finding: *helps-few, <<: *on-test3-1pct, method: "AdaBoost, selected", beats: "AdaBoost, target"}
+     finding: *helps-few, <<: *on-test3-1pct, method: "AdaBoost, selected", beats: "AdaBoost, target",
+     verdict: inconclusive}
   - {says: "With 1% labelled, selective transfer helps bagging.",
-     finding: *helps-few, <<: *on-test3-1pct, method: "A-TTB, 0.5", beats: "Bagging, target, 0.5"}
+     finding: *helps-few, <<: *on-test3-1pct, method: "A-TTB, 0.5", beats: "Bagging, target, 0.5",
+     verdict: not reproduced}
   - {says: "With 1% labelled, pooling harms AdaBoost.",
-     <<: *on-test3-1pct, method: "AdaBoost, target", beats: "AdaBoost, pooled"}
+     <<: *on-test3-1pct, method: "AdaBoost, target", beats: "AdaBoost, pooled", verdict: reproduced}
   - {says: "With 1% labelled, pooling leaves bagging as it is.",
      <<: *on-test3-1pct, method: ["Bagging, target, 0.5", "TTB, 0.5"], alike: 0.02, effect: {method: "A-TTB, 0.5",
-     beats: "Bagging, target, 0.5"}}
+     beats: "Bagging, target, 0.5"}, verdict: inconclusive}
 
   # Table 2. A selector may be judged by its own F1, or by that of the A-TTB that it selects for
   - {says: "In test1, bagged NB is the best selector.",
      finding: &selector Bagged NB is the best selector., <<: *on-test1, metric: selector_f1, reading: its own F1,
      method: Bagged NB, beats: &selectors [NB, SVM, Tree, Bagged SVM, Bagged tree, Boosted NB, Boosted SVM,
-     Boosted tree]}
+     Boosted tree], verdict: inconclusive}
   - {says: "In test1, bagged NB is the best selector.",
-     finding: *selector, <<: *on-test1, metric: macro_f1, reading: A-TTB's F1, method: Bagged NB, beats: *selectors}
+     finding: *selector, <<: *on-test1, metric: macro_f1, reading: A-TTB's F1, method: Bagged NB, beats: *selectors,
+     verdict: inconclusive}
   - {says: "In test2, bagged NB is the best selector.",
-     finding: *selector, <<: *on-test2, metric: selector_f1, reading: its own F1, method: Bagged NB, beats: *selectors}
+     finding: *selector, <<: *on-test2, metric: selector_f1, reading: its own F1, method: Bagged NB, beats: *selectors,
+     verdict: inconclusive}
   - {says: "In test2, bagged NB is the best selector.",
-     finding: *selector, <<: *on-test2, metric: macro_f1, reading: A-TTB's F1, method: Bagged NB, beats: *selectors}
+     finding: *selector, <<: *on-test2, metric: macro_f1, reading: A-TTB's F1, method: Bagged NB, beats: *selectors,
+     verdict: inconclusive}
   - {says: "In test3, bagged NB is the best selector.",
-     finding: *selector, <<: *on-test3, metric: selector_f1, reading: its own F1, method: Bagged NB, beats: *selectors}
+     finding: *selector, <<: *on-test3, metric: selector_f1, reading: its own F1, method: Bagged NB, beats: *selectors,
+     verdict: inconclusive}
   - {says: "In test3, bagged NB is the best selector.",
-     finding: *selector, <<: *on-test3, metric: macro_f1, reading: A-TTB's F1, method: Bagged NB, beats: *selectors}
+     finding: *selector, <<: *on-test3, metric: macro_f1, reading: A-TTB's F1, method: Bagged NB, beats: *selectors,
+     verdict: inconclusive}
   - {says: "In test1, ensembles of NB select better than one.",
      finding: &ensembles Ensembles select better than single learners., <<: *on-test1, metric: selector_f1,
-     method: [Bagged NB, Boosted NB], beats: NB}
+     method: [Bagged NB, Boosted NB], beats: NB, verdict: inconclusive}
   - {says: "In test1, ensembles of SVMs select better than one.",
-     finding: *ensembles, <<: *on-test1, metric: selector_f1, method: [Bagged SVM, Boosted SVM], beats: SVM}
+     finding: *ensembles, <<: *on-test1, metric: selector_f1, method: [Bagged SVM, Boosted SVM], beats: SVM,
+     verdict: inconclusive}
   - {says: "In test1, ensembles of trees select better than one.",
-     finding: *ensembles, <<: *on-test1, metric: selector_f1, method: [Bagged tree, Boosted tree], beats: Tree}
+     finding: *ensembles, <<: *on-test1, metric: selector_f1, method: [Bagged tree, Boosted tree], beats: Tree,
+     verdict: inconclusive}
   - {says: "In test2, ensembles of NB select better than one.",
-     finding: *ensembles, <<: *on-test2, metric: selector_f1, method: [Bagged NB, Boosted NB], beats: NB}
+     finding: *ensembles, <<: *on-test2, metric: selector_f1, method: [Bagged NB, Boosted NB], beats: NB,
+     verdict: inconclusive}
   - {says: "In test2, ensembles of SVMs select better than one.",
-     finding: *ensembles, <<: *on-test2, metric: selector_f1, method: [Bagged SVM, Boosted SVM], beats: SVM}
+     finding: *ensembles, <<: *on-test2, metric: selector_f1, method: [Bagged SVM, Boosted SVM], beats: SVM,
+     verdict: inconclusive}
   - {says: "In test2, ensembles of trees select better than one.",
-     finding: *ensembles, <<: *on-test2, metric: selector_f1, method: [Bagged tree, Boosted tree], beats: Tree}
+     finding: *ensembles, <<: *on-test2, metric: selector_f1, method: [Bagged tree, Boosted tree], beats: Tree,
+     verdict: inconclusive}
   - {says: "In test3, ensembles of NB select better than one.",
-     finding: *ensembles, <<: *on-test3, metric: selector_f1, method: [Bagged NB, Boosted NB], beats: NB}
+     finding: *ensembles, <<: *on-test3, metric: selector_f1, method: [Bagged NB, Boosted NB], beats: NB,
+     verdict: inconclusive}
   - {says: "In test3, ensembles of SVMs select better than one.",
-     finding: *ensembles, <<: *on-test3, metric: selector_f1, method: [Bagged SVM, Boosted SVM], beats: SVM}
+     finding: *ensembles, <<: *on-test3, metric: selector_f1, method: [Bagged SVM, Boosted SVM], beats: SVM,
+     verdict: inconclusive}
   - {says: "In test3, ensembles of trees select better than one.",
-     finding: *ensembles, <<: *on-test3, metric: selector_f1, method: [Bagged tree, Boosted tree], beats: Tree}
+     finding: *ensembles, <<: *on-test3, metric: selector_f1, method: [Bagged tree, Boosted tree], beats: Tree,
+     verdict: inconclusive}
+
+# The data on which those verdicts were reached, by the fingerprints in run.json.
+recorded_on:
+  comp-a/test1: 4bf61d3da5c71104
+  comp-a/test2: 4bf61d3da5c71104
+  comp-a/test3: 4bf61d3da5c71104
+  comp-a/test3-1pct: 4bf61d3da5c71104
+  comp-b/test1: cb97a294a29f9e2a
+  comp-b/test2: cb97a294a29f9e2a
+  comp-b/test3: cb97a294a29f9e2a
+  comp-b/test3-1pct: cb97a294a29f9e2a
+  rec-a/test1: 1b5f5468100802b0
+  rec-a/test2: 1b5f5468100802b0
+  rec-a/test3: 1b5f5468100802b0
+  rec-a/test3-1pct: 1b5f5468100802b0
+  rec-b/test1: 25c3ffc8284e2b11
+  rec-b/test2: 25c3ffc8284e2b11
+  rec-b/test3: 25c3ffc8284e2b11
+  rec-b/test3-1pct: 25c3ffc8284e2b11
+  sci-a/test1: 66852ef052128b51
+  sci-a/test2: 66852ef052128b51
+  sci-a/test3: 66852ef052128b51
+  sci-a/test3-1pct: 66852ef052128b51
+  sci-b/test1: 06cb762814daae18
+  sci-b/test2: 06cb762814daae18
+  sci-b/test3: 06cb762814daae18
+  sci-b/test3-1pct: 06cb762814daae18
+  talk-a/test1: 38dc7deaaa88d429
+  talk-a/test2: 38dc7deaaa88d429
+  talk-a/test3: 38dc7deaaa88d429
+  talk-a/test3-1pct: 38dc7deaaa88d429
+  talk-b/test1: 12fb291a54333b0a
+  talk-b/test2: 12fb291a54333b0a
+  talk-b/test3: 12fb291a54333b0a
+  talk-b/test3-1pct: 12fb291a54333b0a

@@ -52,6 +52,7 @@ tables:
     metrics: [accuracy, f1, auc, gmean]
     sd: false
     labels: &labels
+      <<: &sets {webspam-uk2006: all features, webspam-uk2006-content6: 6 features, webspam-uk2006-content96: 96 features}
       Bagging: CART+Bagging
       AdaBoost unpruned: CART+Adaboost
       AdaBoost: Adaboost, depth 3
@@ -74,119 +75,123 @@ tables:
     metrics: [accuracy, f1, auc, gmean]
     sd: false
     labels:
-      {RUS-once: CART, RF+US: Random forest, SVM members: SVM, Network members: Neural network, kNN members: kNN,
-       NB members: Naive Bayes}
+      {<<: *sets, RUS-once: CART, RF+US: Random forest, SVM members: SVM, Network members: Neural network,
+       kNN members: kNN, NB members: Naive Bayes}
 
 claims:
   # Each claim is judged on both stand-ins, which give way to the paper's data if that is there.
   - &level {says: "On UK2006, RUS-replacement reaches AUC 0.9434.",
-     metric: auc, method: RUS-replacement, value: 0.9434, within: 0.01, dataset: webspam-uk2006, reading: all features}
+     metric: auc, method: RUS-replacement, value: 0.9434, within: 0.01, dataset: webspam-uk2006, reading: all features,
+     verdict: not comparable}
   - {<<: [&six {dataset: webspam-uk2006-content6, reading: 6 features, stand_in: true}, *level],
-     differs: published on about 274 features}
+     differs: published on about 274 features, verdict: not comparable}
   - {<<: [&ninety-six {dataset: webspam-uk2006-content96, reading: 96 features, stand_in: true}, *level],
-     differs: published on about 274 features}
+     differs: published on about 274 features, verdict: not comparable}
   - &repeats {says: "On UK2006, RUS-multiple and RUS-replacement beat RUS-once on AUC.",
      metric: auc, method: &repeated [RUS-multiple, RUS-replacement], beats: RUS-once, dataset: webspam-uk2006,
-     reading: all features}
-  - {<<: [*six, *repeats]}
-  - {<<: [*ninety-six, *repeats]}
+     reading: all features, verdict: not comparable}
+  - {<<: [*six, *repeats], verdict: reproduced}
+  - {<<: [*ninety-six, *repeats], verdict: reproduced}
   - &best {says: "On UK2006, RUS-replacement is the best of the three on AUC.",
      metric: auc, method: RUS-replacement, beats: [RUS-once, RUS-multiple], dataset: webspam-uk2006,
-     reading: all features}
-  - {<<: [*six, *best]}
-  - {<<: [*ninety-six, *best]}
+     reading: all features, verdict: not comparable}
+  - {<<: [*six, *best], verdict: inconclusive}
+  - {<<: [*ninety-six, *best], verdict: inconclusive}
 
   # On accuracy. "About 10 points" is taken as 7 to 13
   - &accuracy-order {says: "On UK2006, the RUS ensembles beat the baselines on accuracy.",
      metric: accuracy, method: &rus [RUS-once, RUS-multiple, RUS-replacement], beats: &baselines [CART, Bagging,
-     AdaBoost unpruned, AdaBoost], dataset: webspam-uk2006, reading: all features}
-  - {<<: [*six, *accuracy-order]}
-  - {<<: [*ninety-six, *accuracy-order]}
+     AdaBoost unpruned, AdaBoost], dataset: webspam-uk2006, reading: all features, verdict: not comparable}
+  - {<<: [*six, *accuracy-order], verdict: reproduced}
+  - {<<: [*ninety-six, *accuracy-order], verdict: not reproduced}
   - &accuracy-lead {says: "On UK2006, they lead Bagging and AdaBoost by about 10 points of accuracy.",
      metric: accuracy, method: *rus, beats: &ensembles [Bagging, AdaBoost unpruned], by: 0.10, within: 0.03,
-     dataset: webspam-uk2006, reading: all features}
-  - {<<: [*six, *accuracy-lead]}
-  - {<<: [*ninety-six, *accuracy-lead]}
+     dataset: webspam-uk2006, reading: all features, verdict: not comparable}
+  - {<<: [*six, *accuracy-lead], verdict: inconclusive}
+  - {<<: [*ninety-six, *accuracy-lead], verdict: not reproduced}
   - &accuracy-gain {says: "On UK2006, Bagging and AdaBoost beat CART by 3 to 5 points of accuracy.",
      metric: accuracy, method: *ensembles, beats: CART, by: [0.03, 0.05], within: 0.01, dataset: webspam-uk2006,
-     reading: all features}
-  - {<<: [*six, *accuracy-gain]}
-  - {<<: [*ninety-six, *accuracy-gain]}
+     reading: all features, verdict: not comparable}
+  - {<<: [*six, *accuracy-gain], verdict: not reproduced}
+  - {<<: [*ninety-six, *accuracy-gain], verdict: inconclusive}
 
   # On F1
   - &f1-order {says: "On UK2006, the RUS ensembles beat the baselines on F1.",
-     metric: f1, method: *rus, beats: *baselines, dataset: webspam-uk2006, reading: all features}
-  - {<<: [*six, *f1-order]}
-  - {<<: [*ninety-six, *f1-order]}
+     metric: f1, method: *rus, beats: *baselines, dataset: webspam-uk2006, reading: all features,
+     verdict: not comparable}
+  - {<<: [*six, *f1-order], verdict: reproduced}
+  - {<<: [*ninety-six, *f1-order], verdict: reproduced}
   - &f1-lead {says: "On UK2006, they lead Bagging and AdaBoost by about 10 points of F1.",
      metric: f1, method: *rus, beats: *ensembles, by: 0.10, within: 0.03, dataset: webspam-uk2006,
-     reading: all features}
-  - {<<: [*six, *f1-lead]}
-  - {<<: [*ninety-six, *f1-lead]}
+     reading: all features, verdict: not comparable}
+  - {<<: [*six, *f1-lead], verdict: better than published}
+  - {<<: [*ninety-six, *f1-lead], verdict: inconclusive}
   - &f1-gain {says: "On UK2006, Bagging and AdaBoost beat CART by 3 to 5 points of F1.",
      metric: f1, method: *ensembles, beats: CART, by: [0.03, 0.05], within: 0.01, dataset: webspam-uk2006,
-     reading: all features}
-  - {<<: [*six, *f1-gain]}
-  - {<<: [*ninety-six, *f1-gain]}
+     reading: all features, verdict: not comparable}
+  - {<<: [*six, *f1-gain], verdict: not reproduced}
+  - {<<: [*ninety-six, *f1-gain], verdict: inconclusive}
 
   # On AUC
   - &auc-order {says: "On UK2006, the RUS ensembles beat the baselines on AUC.",
-     metric: auc, method: *rus, beats: *baselines, dataset: webspam-uk2006, reading: all features}
-  - {<<: [*six, *auc-order]}
-  - {<<: [*ninety-six, *auc-order]}
+     metric: auc, method: *rus, beats: *baselines, dataset: webspam-uk2006, reading: all features,
+     verdict: not comparable}
+  - {<<: [*six, *auc-order], verdict: not reproduced}
+  - {<<: [*ninety-six, *auc-order], verdict: not reproduced}
   - &auc-lead {says: "On UK2006, they lead Bagging and AdaBoost by about 10 points of AUC.",
      metric: auc, method: *rus, beats: *ensembles, by: 0.10, within: 0.03, dataset: webspam-uk2006,
-     reading: all features}
-  - {<<: [*six, *auc-lead]}
-  - {<<: [*ninety-six, *auc-lead]}
+     reading: all features, verdict: not comparable}
+  - {<<: [*six, *auc-lead], verdict: not reproduced}
+  - {<<: [*ninety-six, *auc-lead], verdict: not reproduced}
   - &auc-gain {says: "On UK2006, Bagging and AdaBoost beat CART by 3 to 5 points of AUC.",
      metric: auc, method: *ensembles, beats: CART, by: [0.03, 0.05], within: 0.01, dataset: webspam-uk2006,
-     reading: all features}
-  - {<<: [*six, *auc-gain]}
-  - {<<: [*ninety-six, *auc-gain]}
+     reading: all features, verdict: not comparable}
+  - {<<: [*six, *auc-gain], verdict: inconclusive}
+  - {<<: [*ninety-six, *auc-gain], verdict: inconclusive}
 
   # Section 2.2
   - &members {says: "Trees and forests make better members than SVMs, networks, kNN and naive Bayes, by AUC.",
      metric: auc, method: [RUS-once, RF+US], beats: [SVM members, Network members, kNN members, NB members],
-     dataset: webspam-uk2006, reading: all features}
-  - {<<: [*six, *members]}
-  - {<<: [*ninety-six, *members]}
+     dataset: webspam-uk2006, reading: all features, verdict: not comparable}
+  - {<<: [*six, *members], verdict: reproduced}
+  - {<<: [*ninety-six, *members], verdict: not reproduced}
 
   # Table 6
   - &forests-accuracy {says: RF+US beats RUS-once on accuracy.,
      finding: RF+US beats RUS-once., metric: accuracy, method: RF+US, beats: RUS-once, dataset: webspam-uk2006,
-     reading: all features}
-  - {<<: [*six, *forests-accuracy]}
-  - {<<: [*ninety-six, *forests-accuracy]}
+     reading: all features, verdict: not comparable}
+  - {<<: [*six, *forests-accuracy], verdict: inconclusive}
+  - {<<: [*ninety-six, *forests-accuracy], verdict: inconclusive}
   - &forests-f1 {says: RF+US beats RUS-once on F1.,
      finding: RF+US beats RUS-once., metric: f1, method: RF+US, beats: RUS-once, dataset: webspam-uk2006,
-     reading: all features}
-  - {<<: [*six, *forests-f1]}
-  - {<<: [*ninety-six, *forests-f1]}
+     reading: all features, verdict: not comparable}
+  - {<<: [*six, *forests-f1], verdict: inconclusive}
+  - {<<: [*ninety-six, *forests-f1], verdict: inconclusive}
   - &forests-auc {says: RF+US beats RUS-once on AUC.,
      finding: RF+US beats RUS-once., metric: auc, method: RF+US, beats: RUS-once, dataset: webspam-uk2006,
-     reading: all features}
-  - {<<: [*six, *forests-auc]}
-  - {<<: [*ninety-six, *forests-auc]}
+     reading: all features, verdict: not comparable}
+  - {<<: [*six, *forests-auc], verdict: inconclusive}
+  - {<<: [*ninety-six, *forests-auc], verdict: inconclusive}
   - &forests-behind {says: RF+US trails RUS-multiple and RUS-replacement on AUC.,
-     metric: auc, method: *repeated, beats: RF+US, dataset: webspam-uk2006, reading: all features}
-  - {<<: [*six, *forests-behind]}
-  - {<<: [*ninety-six, *forests-behind]}
+     metric: auc, method: *repeated, beats: RF+US, dataset: webspam-uk2006, reading: all features,
+     verdict: not comparable}
+  - {<<: [*six, *forests-behind], verdict: reproduced}
+  - {<<: [*ninety-six, *forests-behind], verdict: reproduced}
   - &subsets-accuracy {says: ICFSUS-ERF beats the three on accuracy.,
      finding: ICFSUS-ERF beats the three., metric: accuracy, method: ICFSUS-ERF, beats: *rus, dataset: webspam-uk2006,
-     reading: all features}
-  - {<<: [*six, *subsets-accuracy]}
-  - {<<: [*ninety-six, *subsets-accuracy]}
+     reading: all features, verdict: not comparable}
+  - {<<: [*six, *subsets-accuracy], verdict: inconclusive}
+  - {<<: [*ninety-six, *subsets-accuracy], verdict: inconclusive}
   - &subsets-f1 {says: ICFSUS-ERF beats the three on F1.,
      finding: ICFSUS-ERF beats the three., metric: f1, method: ICFSUS-ERF, beats: *rus, dataset: webspam-uk2006,
-     reading: all features}
-  - {<<: [*six, *subsets-f1]}
-  - {<<: [*ninety-six, *subsets-f1]}
+     reading: all features, verdict: not comparable}
+  - {<<: [*six, *subsets-f1], verdict: not reproduced}
+  - {<<: [*ninety-six, *subsets-f1], verdict: inconclusive}
   - &subsets-auc {says: ICFSUS-ERF beats the three on AUC.,
      finding: ICFSUS-ERF beats the three., metric: auc, method: ICFSUS-ERF, beats: *rus, dataset: webspam-uk2006,
-     reading: all features}
-  - {<<: [*six, *subsets-auc]}
-  - {<<: [*ninety-six, *subsets-auc]}
+     reading: all features, verdict: not comparable}
+  - {<<: [*six, *subsets-auc], verdict: inconclusive}
+  - {<<: [*ninety-six, *subsets-auc], verdict: inconclusive}
   - {says: ICFSUS-ERF is far slower than the three.,
      metric: fit_seconds, dataset: webspam-uk2006-content96, method: *rus, beats: ICFSUS-ERF,
      differs: "its time, which is in Table 6, rests on our settings of the search"}
@@ -194,3 +199,4 @@ claims:
 # The data on which those verdicts were reached, by the fingerprints in run.json.
 recorded_on:
   webspam-uk2006-content6: 971149451c9904a3
+  webspam-uk2006-content96: b15f3ca63c2f4d6f

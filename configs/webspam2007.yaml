@@ -51,43 +51,50 @@ tables:
 claims:
   # Each claim is judged on the stand-ins, which give way to the paper's data if that is there.
   - &level {says: "On UK2007, RUS-multiple reaches AUC 0.8544.",
-     metric: auc, method: RUS-multiple, value: 0.8544, within: 0.01, dataset: webspam-uk2007, reading: all features}
+     metric: auc, method: RUS-multiple, value: 0.8544, within: 0.01, dataset: webspam-uk2007, reading: all features,
+     verdict: not comparable}
   - {<<: *level, dataset: webspam-uk2007-set1-content, reading: content features, stand_in: true,
-     differs: published on about 274 features and the official split}
+     differs: published on about 274 features and the official split, verdict: not comparable}
   - &repeats {says: "On UK2007, RUS-multiple and RUS-replacement beat RUS-once on AUC.",
      metric: auc, method: [RUS-multiple, RUS-replacement], beats: RUS-once, dataset: webspam-uk2007,
-     reading: all features}
-  - {<<: *repeats, dataset: webspam-uk2007-set1-content, reading: content features, stand_in: true}
-  - {<<: *repeats, dataset: webspam-uk2007-set1-link, reading: link features, stand_in: true}
+     reading: all features, verdict: not comparable}
+  - {<<: *repeats, dataset: webspam-uk2007-set1-content, reading: content features, stand_in: true,
+     verdict: inconclusive}
+  - {<<: *repeats, dataset: webspam-uk2007-set1-link, reading: link features, stand_in: true, verdict: inconclusive}
   - &order {says: "On UK2007, the RUS ensembles beat the baselines on AUC.",
      metric: auc, method: &rus [RUS-once, RUS-multiple, RUS-replacement], beats: [CART, Bagging, AdaBoost unpruned,
-     AdaBoost], dataset: webspam-uk2007, reading: all features}
-  - {<<: *order, dataset: webspam-uk2007-set1-content, reading: content features, stand_in: true}
-  - {<<: *order, dataset: webspam-uk2007-set1-link, reading: link features, stand_in: true}
+     AdaBoost], dataset: webspam-uk2007, reading: all features, verdict: not comparable}
+  - {<<: *order, dataset: webspam-uk2007-set1-content, reading: content features, stand_in: true, verdict: inconclusive}
+  - {<<: *order, dataset: webspam-uk2007-set1-link, reading: link features, stand_in: true, verdict: inconclusive}
 
   # "About 25 points" is taken as 20 to 30. The paper does not say how it took the baselines' AUC. From predicted
   # classes, it is balanced accuracy
   - &lead {says: "On UK2007, they lead the baselines by about 25 points of AUC.",
      metric: auc, method: *rus, beats: [CART, Bagging, AdaBoost unpruned], by: 0.25, within: 0.05,
-     dataset: webspam-uk2007, reading: all features by scores}
-  - {<<: *lead, dataset: webspam-uk2007-set1-content, reading: content features by scores, stand_in: true}
-  - {<<: *lead, dataset: webspam-uk2007-set1-link, reading: link features by scores, stand_in: true}
-  - {<<: *lead, rival_metric: balanced_accuracy, dataset: webspam-uk2007, reading: all features by classes}
+     dataset: webspam-uk2007, reading: all features by scores, verdict: not comparable}
+  - {<<: *lead, dataset: webspam-uk2007-set1-content, reading: content features by scores, stand_in: true,
+     verdict: not reproduced}
+  - {<<: *lead, dataset: webspam-uk2007-set1-link, reading: link features by scores, stand_in: true,
+     verdict: not reproduced}
+  - {<<: *lead, rival_metric: balanced_accuracy, dataset: webspam-uk2007, reading: all features by classes,
+     verdict: not comparable}
   - {<<: *lead, rival_metric: balanced_accuracy, dataset: webspam-uk2007-set1-content,
-     reading: content features by classes, stand_in: true}
+     reading: content features by classes, stand_in: true, verdict: inconclusive}
   - {<<: *lead, rival_metric: balanced_accuracy, dataset: webspam-uk2007-set1-link,
-     reading: link features by classes, stand_in: true}
+     reading: link features by classes, stand_in: true, verdict: inconclusive}
 
   # The margin is the least that the paper calls a gain: 3 points
   - &accuracy {says: "On UK2007, no ensemble gains on CART in accuracy.",
      metric: accuracy, method: &ensembles [Bagging, AdaBoost unpruned, RUS-once, RUS-multiple, RUS-replacement],
-     beats: CART, by_under: 0.03, dataset: webspam-uk2007, reading: all features}
-  - {<<: *accuracy, dataset: webspam-uk2007-set1-content, reading: content features, stand_in: true}
-  - {<<: *accuracy, dataset: webspam-uk2007-set1-link, reading: link features, stand_in: true}
+     beats: CART, by_under: 0.03, dataset: webspam-uk2007, reading: all features, verdict: not comparable}
+  - {<<: *accuracy, dataset: webspam-uk2007-set1-content, reading: content features, stand_in: true,
+     verdict: not reproduced}
+  - {<<: *accuracy, dataset: webspam-uk2007-set1-link, reading: link features, stand_in: true, verdict: not reproduced}
   - &f1 {says: "On UK2007, no ensemble gains on CART in F1.",
-     metric: f1, method: *ensembles, beats: CART, by_under: 0.03, dataset: webspam-uk2007, reading: all features}
-  - {<<: *f1, dataset: webspam-uk2007-set1-content, reading: content features, stand_in: true}
-  - {<<: *f1, dataset: webspam-uk2007-set1-link, reading: link features, stand_in: true}
+     metric: f1, method: *ensembles, beats: CART, by_under: 0.03, dataset: webspam-uk2007, reading: all features,
+     verdict: not comparable}
+  - {<<: *f1, dataset: webspam-uk2007-set1-content, reading: content features, stand_in: true, verdict: inconclusive}
+  - {<<: *f1, dataset: webspam-uk2007-set1-link, reading: link features, stand_in: true, verdict: inconclusive}
 
 # The data on which those verdicts were reached, by the fingerprints in run.json.
 recorded_on:

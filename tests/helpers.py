@@ -133,7 +133,7 @@ def papers_results():
         if "paper" not in yaml.safe_load(config_file.read_text()) or not source.exists():
             continue
         names = ["run.json", "scores.csv"]
-        if source.name == "transfer-members":  # the only paper that is about time
+        if source.name in ("transfer-members", "webspam2006"):  # they show times
             names.append("timings.csv")
         (copy / source.name).mkdir(parents=True)
         for name in names:

@@ -4,6 +4,7 @@ Crawled by the Laboratory of Web Algorithmics, University of Milan, and labelled
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
@@ -221,4 +222,8 @@ def _on_official_split(features: pd.DataFrame, labels: list[pd.Series]) -> Datas
 
 def _from_arff(store: Store, name: str, drop: list[str]) -> Dataset:
     path = _file(store, 2007, ARFF_AT, name)
-    return read_dataset(DatasetSpec(path=str(path), target="class", drop=drop), Path())
+    data = read_dataset(DatasetSpec(path=str(path), target="class", drop=drop), Path())
+    # As in the other web spam sets, the numbers are measurements, among which no codes are to be sought.
+    return replace(
+        data, layout=replace(Layout.of_numbers(data.layout.features), columns=data.layout.columns, target="class")
+    )
