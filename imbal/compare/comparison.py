@@ -22,6 +22,7 @@ from imbal.experiment.plan import Plan
 from imbal.experiment.planned import PlannedDataset
 from imbal.experiment.runner import Options, holding, run_held
 from imbal.foreign.calling import what_failed
+from imbal.methods.threads import cores_for, using_threads
 from imbal.models.aims import Aim
 from imbal.models.making import fit_model
 from imbal.models.model import Model
@@ -72,11 +73,14 @@ def run_comparison(plan: Plan, aim: Aim, out: str | Path, options: Options, may_
         final, race = raced(plan, aim, held.folder.path, options) if may_race else (plan, None)
         advice = Advice(run_held(final, held, options), aim)
         label = advice.recommended
+        with using_threads(cores_for(options.jobs)):
+            drivers = _look_closer(plan, label, importance, "what drives it")
+            later_rows = _look_closer(plan, label, on_later_rows, "its figure on later rows")
         record = ComparisonRecord(
             aim=aim,
             recommended=label,
-            importance=_look_closer(plan, label, importance, "what drives it") or {},
-            later_rows=_look_closer(plan, label, on_later_rows, "its figure on later rows"),
+            importance=drivers or {},
+            later_rows=later_rows,
             race=race,
             scores_sha256=scores_digest(held.folder),
         )

@@ -23,6 +23,8 @@ ROWS_OF_THE_RAREST = 300  # the sample grows until it has so many
 LARGEST_SHARE = 0.4  # of the rows. A larger sample would save too little
 FOLDS = 4
 MOST_FINALISTS = 3
+FITS_FOR_A_GOAL = 3  # since the inner folds cost about two more
+GROWTH = 1.25  # a fit's time grows about as this power of its rows
 METRICS_OF_SCORES = ("auc", "auprc")  # judge a method under any goal, and need no threshold, which takes more fits
 
 log = logging.getLogger(__name__)
@@ -74,9 +76,10 @@ def _without_threshold(entry: dict[str, Any]) -> dict[str, Any]:
 
 
 def _stopped(run: Run, metrics: list[str]) -> dict[str, float]:
-    """The methods that lose to the leader on every fold, or are not among the best, each with its gap to the leader.
+    """The methods that lose to the leader on most folds, or are not among the best, each with its gap to the leader.
 
-    Blend goes on in any case, since it gains most from more rows. So does a method that failed, to show why.
+    Blend goes on in any case, since it gains most from more rows. So does a method that failed, to show why. A lone
+    winner gets the best of the quicker methods for company, which shows what its lead is worth.
     """
     [dataset] = run.datasets
     summaries = [Summary.of(run, metric) for metric in metrics]
@@ -89,19 +92,24 @@ def _stopped(run: Run, metrics: list[str]) -> dict[str, float]:
     if not ranked:
         return {}
     leader = ranked[0]
-    in_contention = [label for label in ranked if np.any(merits[label] >= merits[leader])]
+    in_contention = [label for label in ranked if np.mean(merits[label] >= merits[leader]) >= 0.5]
     finalists = list(dict.fromkeys([leader, *([BLEND] if BLEND in ranked else []), *in_contention]))[:MOST_FINALISTS]
+    if len(finalists) == 1:
+        seconds = Summary.of(run, "fit_seconds").means()[dataset]
+        finalists += [label for label in ranked if FITS_FOR_A_GOAL * seconds[label] < seconds[leader]][:1]
     shown = summaries[-1].samples
     gaps = {label: shown[dataset, label].mean - shown[dataset, leader].mean for label in ranked}
     return {label: round(gap, 6) for label, gap in gaps.items() if label not in finalists}
 
 
 def _expected_seconds(heat: Run, final: Plan, options: Options) -> float:
-    """The final's time if a fit's time grows as its rows do, to two figures. Inner folds cost about two fits more."""
+    """Guess the final's time from the race's, to two figures."""
     [(dataset, about)] = heat.datasets.items()
     seconds = Summary.of(heat, "fit_seconds").means()[dataset].fillna(0)
-    total = 0.0
+    of_cells = []
     for cell in final.cells:
-        fits = 1 if len(cell.fittings) == 1 else 3
-        total += fits * seconds.get(cell.method.label, 0) * len(cell.tested.split.train) / about.train_rows
-    return float(f"{total / cores_for(options.jobs):.2g}")
+        fits = 1 if len(cell.fittings) == 1 else FITS_FOR_A_GOAL
+        growth = (len(cell.tested.split.train) / about.train_rows) ** GROWTH
+        of_cells.append(fits * seconds.get(cell.method.label, 0) * growth)
+    for_importance = max(of_cells)
+    return float(f"{sum(of_cells) / cores_for(options.jobs) + for_importance:.2g}")

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from scipy import sparse
 
 from imbal.advising import option
@@ -34,9 +33,7 @@ MOST_EMPTY_COLUMNS = 10_000  # among a sparse file's indices; with more, only th
 def read_dataset(spec: DatasetSpec, folder: Path) -> Dataset:
     """The entry's file, with its test, source and noise files or its ready-made folds."""
     with working(f"Reading {spec.label}"):
-        data = assemble([read_file(folder / Path(path).expanduser(), spec) for path in spec.paths_read], spec)
-    pa.default_memory_pool().release_unused()  # Arrow would keep the room of the cells, which NumPy cannot use
-    return data
+        return assemble([read_file(folder / Path(path).expanduser(), spec) for path in spec.paths_read], spec)
 
 
 def assemble(files: Sequence[FileCells], spec: DatasetSpec) -> Dataset:

@@ -6,6 +6,8 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 
+import pyarrow as pa
+
 from imbal.datasets.amounts import with_base_rate
 from imbal.datasets.assembling import assemble, read_dataset
 from imbal.datasets.checks import checked, with_units
@@ -27,6 +29,7 @@ KEEL_FOLD = re.compile(r"-(\d+)-\d+(tra|tst)\.dat$")
 def load_task(spec: DatasetSpec, folder: Path, store: Store, seed: int, copies: Copies = "together") -> Dataset:
     """The entry's rows with their classes, checked and ready to be split. Its paths start at `folder`."""
     data = load_rows(spec, folder, replace(store, download=False) if spec.optional else store)
+    pa.default_memory_pool().release_unused()  # Arrow would keep the room of the cells, which NumPy cannot use
     if data.votes and spec.positive not in ([], list(data.positive)):
         raise InputError("the votes are scored with nonspam as the positive class. Remove positive.")
     if (spec.weights or spec.stop_words) and not isinstance(data.X, Words):

@@ -19,6 +19,7 @@ PARTS = 10
 LEAST_EVIDENCE = 3.0  # standard errors, by which a feature must go with a class to be kept
 MOST_CLASSES_SCORED = 10  # the rarest
 MOST_ROWS_REGRESSED = 100_000
+PASSES = 10  # of a regression over its rows. More hardly change its scores
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,7 +143,7 @@ class Regression:
         intercepts = np.zeros(targets.shape[1])
         for number, is_of_class in enumerate(targets.T):
             if is_of_class.any() and not is_of_class.all():
-                model = LogisticRegression(C=C, solver="liblinear", dual=True, tol=0.1, max_iter=30, random_state=0)
+                model = LogisticRegression(C=C, solver="liblinear", dual=True, tol=0.1, max_iter=PASSES, random_state=0)
                 with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
                     model.fit(terms, is_of_class)
                 weights[:, number] = model.coef_[0]
@@ -163,7 +164,7 @@ def telling_regression(
     sample = labels.sample(MOST_ROWS_REGRESSED)
     terms = terms_of(sample)
     targets = labels.targets[sample]
-    scores = np.zeros(labels.targets.shape)
+    scores = np.zeros(labels.targets.shape, np.float32)
     for teaches, rows in labels.splits(coarse=True):
         regression = Regression.fitted(terms[teaches[sample]], targets[teaches[sample]], C)
         for block in np.array_split(rows, 1 + len(rows) // MOST_ROWS_REGRESSED):

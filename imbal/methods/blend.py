@@ -45,7 +45,7 @@ def ingredients(fold: Fold) -> list[Ingredient]:
         return [Ingredient(f"logistic, C={C}", Logistic(C), PARTS, 1, len(fold)) for C in (1, 20)]
     rows = len(fold)
     turns = 2 * PARTS if rows < 2000 else PARTS
-    rotated = Ingredient("rotated boosting", Rotated(_short_boosting(rows, turns)), turns, 1.0, 100_000)
+    rotated = Ingredient("rotated boosting", Rotated(_short_boosting(rows, turns)), turns, 1.0, 60_000)
     return [rotated, _boosting(fold), _extra_trees(fold), _logistic(fold)]
 
 
@@ -73,7 +73,7 @@ def _extra_trees(fold: Fold) -> Ingredient:
     """They find the rows most like a new one. A cut at a flag would part such rows for one missing value."""
     rows, width = fold.X.shape
     tree = ExtraTree(max_features=math.ceil(min(0.6 * width, 2 * math.sqrt(width))))
-    most_rows = min(20_000, max(4000, rows // 4))
+    most_rows = min(12_000, max(4000, rows // 6))
     if fold.n_classes == 2:
         return Ingredient("extra-trees", tree, PARTS, 1.0, most_rows, copies=16, sees_flags=False)
     # Boosting takes longer with each class and these do not, so more of them cost little.
@@ -82,8 +82,8 @@ def _extra_trees(fold: Fold) -> Ingredient:
 
 def _logistic(fold: Fold) -> Ingredient:
     if fold.n_classes == 2:
-        return Ingredient("logistic", Logistic(C=0.3), 2, 0.3, 100_000)
-    return Ingredient("logistic", Logistic(C=3), PARTS, 0.3, 100_000)
+        return Ingredient("logistic", Logistic(C=0.3), 2, 0.3, 60_000)
+    return Ingredient("logistic", Logistic(C=3), PARTS, 0.3, 60_000)
 
 
 @dataclass(frozen=True)
