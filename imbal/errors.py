@@ -20,7 +20,18 @@ class InputError(Exception):
 
 
 class GoalNotKept(InputError):
-    """No threshold can be expected to keep the goal on new rows, so there is no model."""
+    """No threshold can be expected to keep the goal on new rows, so there is no model.
+
+    Examples
+    --------
+    >>> import imbal, pandas as pd
+    >>> rows = pd.DataFrame({"calls": [0, 1, 2, 8] * 10, "churned": ["no", "no", "no", "yes"] * 10})
+    >>> try:
+    ...     imbal.fit(rows, target="churned", method={"use": "cart", "threshold": {"recall": 0.99}})
+    ... except imbal.GoalNotKept:
+    ...     print("Ten rows cannot vouch for it.")
+    Ten rows cannot vouch for it.
+    """
 
 
 def suggest(name: object, known: Iterable[str]) -> str:

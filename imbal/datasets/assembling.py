@@ -55,13 +55,16 @@ def assemble(files: Sequence[FileCells], spec: DatasetSpec) -> Dataset:
         )
     if target in {text, *(raw.column(name, "words") for name in spec.words)}:
         raise InputError(f"{raw.name}: '{target}' cannot be both the text and the target. Name the class with target.")
+    if not text:
+        X, layout = _table(raw, spec, target, reader) if raw.matrix is None else _matrix(raw, raw.matrix, spec)
+        if list(layout.features.values()) == [WORDS]:  # with nothing beside it, a text is best a feature per word
+            [text] = layout.features
     if text:
         left_out = left_out_columns(raw, {target, text, weight})
         texts = as_texts(raw.cells[text]).to_pylist()
         data = text_dataset(texts, labels, text, spec.stop_words == "drop", left_out=left_out, **rest)
         raw.reading.append(f"the features are the words of '{text}'")
     else:
-        X, layout = _table(raw, spec, target, reader) if raw.matrix is None else _matrix(raw, raw.matrix, spec)
         left_out = left_out_columns(raw, {target, weight, *layout.features})
         data = Dataset.labelled(X, labels, layout=layout, left_out=left_out, **rest)
     layout = replace(data.layout, columns=tuple(raw.cells.column_names), target=target)

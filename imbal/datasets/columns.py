@@ -36,10 +36,11 @@ class ColumnReader:
         self._options = options
         self._trained = trained
         self._words = {raw.column(name, "words") for name in options.words}
+        self._named_categorical = {raw.column(name, "categorical") for name in options.categorical}
         if trained:
             self._categorical = {name for name, kind in trained.features.items() if kind in (CATEGORY, WORDS)}
         else:
-            self._categorical = {*raw.nominal, *(raw.column(name, "categorical") for name in options.categorical)}
+            self._categorical = {*raw.nominal, *self._named_categorical}
         proofs = cache(partial(_proven_marks, raw, options, self._categorical | self._words))
         self._numbers = numbers.NumberReader(options.decimal, raw.separator, trained, proofs, raw.warnings)
         self._dates = dates.DateReader(options.dates, options.century, trained, raw.reading, raw.warnings)
@@ -82,11 +83,12 @@ class ColumnReader:
         """The kind and the values of a training file's column."""
         if name in self._words:
             return WORDS, self._read_free_text(name)
-        if name not in self._categorical:
-            if found := self._read_numbers_or_dates(name):
-                return found
-            if is_free_text(self._raw.cells[name]):
-                return WORDS, self._read_free_text(name)
+        found = None if name in self._categorical else self._read_numbers_or_dates(name)
+        if found:
+            return found
+        is_declared = name in self._named_categorical or self._raw.nominal.get(name)
+        if not is_declared and is_free_text(self._raw.cells[name]):
+            return WORDS, self._read_free_text(name)
         return CATEGORY, categories.read_categories(self._raw, name, self._options.missing)
 
     def _read_free_text(self, name: str) -> pd.Categorical:
@@ -290,7 +292,7 @@ class _Summary:
         kinds = [f"{count:,} {kind}" for kind, count in self._kinds.items()]
         if self._texts:
             kinds.append(f"the words of {listing(map(repr, self._texts))}")
-        lines = [f"features: {', '.join(kinds)}"]
+        lines = [f"features: {', '.join(kinds)}"] if self._kinds or len(self._texts) > 1 else []
         if self._gaps:
             lines.append(f"{counted(self._gaps, 'missing value')}, filled inside each fold")
         if self._constant:

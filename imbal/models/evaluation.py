@@ -82,6 +82,16 @@ class Evaluation:
     is_training_data : bool
         Whether the model was fitted on these rows, or on many of them.
     warnings : list of str
+        About the rows, such as a column that has changed its unit.
+
+    Examples
+    --------
+    >>> import imbal, pandas as pd
+    >>> rows = pd.DataFrame({"calls": range(60), "left": ["no"] * 45 + ["yes"] * 15})
+    >>> later = pd.DataFrame({"calls": [3, 20, 50, 55], "left": ["no", "no", "yes", "yes"]})
+    >>> evaluation = imbal.fit(rows, target="left", method="cart").evaluate(later)
+    >>> evaluation.is_broken, float(evaluation.figures.loc["auc", "value"])
+    (False, 1.0)
     """
 
     about: About

@@ -17,6 +17,7 @@ from imbal.datasets.store import Store
 from imbal.experiment.plan import make_plan
 from imbal.models.aims import aim_of
 from imbal.report.opening import Opening
+from imbal.report.pictures import Album
 from imbal.results.run import Run
 
 QUICK = ("--folds", 2, "--repeats", 1, "--jobs", 1)
@@ -56,6 +57,10 @@ def printed_row(text, label):
     return re.split(r"  +", re.search(rf"^{re.escape(label)}( \[.*?\])?  +(.*)", text, re.MULTILINE)[2])
 
 
+def opening_of(folder):
+    return Opening.of(Run.read(Path(folder)), Album(Path("figures"), [], []))
+
+
 def test_from_costs_to_a_saved_model_and_its_report(cli):
     table = customers()
     table.to_csv("t.csv", index=False)
@@ -85,9 +90,9 @@ def test_from_costs_to_a_saved_model_and_its_report(cli):
     written = Path("results/t/config.yaml")
     written.write_text(written.read_text().replace("fn: 7", "fn: 2"))
     cli("run", written)
-    assert Opening.of(Run.read(Path("results/t"))) is None
+    assert opening_of("results/t") is None
     Path("results/t/comparison.json").write_text("[")
-    assert Opening.of(Run.read(Path("results/t"))) is None
+    assert opening_of("results/t") is None
 
 
 def test_a_goal_that_cannot_be_kept_saves_no_model_and_exits_1(cli):
@@ -119,7 +124,7 @@ def test_more_classes_take_a_cost_each(cli):
     text = cli("compare", "t.csv", "--cost", "c=d=10", "--cost", "b=2", *QUICK).stdout
     assert printed_row(text, "Always the majority")[0] == str(10 * 21 + 2 * 45)
     assert "180 for always saying 'c=d'" in " ".join(text.split())
-    assert len(Opening.of(Run.read(Path("results/t"))).figures) == 4
+    assert len(opening_of("results/t").figures) == 4
 
 
 def test_a_prior_threshold_on_more_classes_speaks_of_no_flags():

@@ -48,7 +48,7 @@ def test_each_methods_own_space_builds(name):
 
 @pytest.mark.parametrize("name", SAMPLER_SPACES)
 def test_each_samplers_own_space_builds(name):
-    entry = {"sampler": name, "learner": "logistic", "tune": {"tries": 4}}
+    entry = {"sampler": name, "ensemble": "bagging", "learner": "logistic", "tune": {"tries": 4}}
     assert any(key.startswith("sampler.") for key in candidates(entry)[-1])
 
 

@@ -33,7 +33,8 @@ def test_imbalance_drops_rows_of_the_class_that_is_in_the_way(ratio, counts):
 
 def test_missing_values_are_imputed_from_what_is_left():
     prepared = under(missing=0.2)
-    blanked = prepared.fold.X != X
+    blanked = prepared.fold.X[:, :4] != X
+    assert np.array_equal(prepared.fold.X[:, 4:], blanked)
     assert blanked.mean() == pytest.approx(0.2, abs=0.02) and not np.isnan(X).any()
     assert set(prepared.fold.X[blanked[:, 0], 0]) == {np.median(X[~blanked[:, 0], 0])}
 

@@ -53,8 +53,8 @@ def test_groups_stay_on_one_side(protocol):
 def test_each_repeat_holds_out_other_groups_though_their_sizes_differ():
     site = np.repeat(np.arange(12), np.arange(20, 80, 5))
     table = frame(negatives=len(site) - 120, positives=120).assign(site=site)
-    splits = splits_of({"data": table, "target": "label", "group": "site"}, {"use": "holdout", "repeats": 20})
-    assert len({split.test.tobytes() for split in splits}) > 10
+    splits = splits_of({"data": table, "target": "label", "group": "site"}, {"use": "holdout", "repeats": 60})
+    assert len({split.test.tobytes() for split in splits}) > 20
     assert {group for split in splits for group in site[split.test]} == set(range(12))
 
 

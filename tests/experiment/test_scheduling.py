@@ -17,7 +17,7 @@ from imbal.experiment.workers.scheduling import Batch, compute_batches
 
 def batches_of(rows_by_split, methods):
     """A batch for each method on each split."""
-    data = SimpleNamespace(fingerprint="data")
+    data = SimpleNamespace(key="data")
     batches = []
     for number, rows in enumerate(rows_by_split):
         split = SimpleNamespace(fingerprint=number, train=range(rows))

@@ -186,8 +186,7 @@ def test_predict_does_not_run_a_pickle_unasked(pickled_model, cli, flags):
 
     with zipfile.ZipFile(pickled_model) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
-    [name] = [name for name in files if name.endswith(".pickle")]
-    path = written(files | {name: pickle.dumps(MakesAFolder())})
+    path = written(files | {name: pickle.dumps(MakesAFolder()) for name in files if name.endswith(".pickle")})
     assert "add --pickle" in cli("predict", path, "t.csv", *flags, code=2).stderr
     assert not Path("has-run").exists()
 
@@ -196,15 +195,16 @@ def test_no_pickle_names_a_class_of_imbals():
     nested = {"use": "sklearn.ensemble.BaggingClassifier", "n_estimators": 2, "estimator": {"use": "cart"}}
     imbal.fit(frame(), method=nested).save("m")
     with zipfile.ZipFile("m") as archive:
-        [pickled] = [archive.read(name) for name in archive.namelist() if name.endswith(".pickle")]
+        pickled = b"".join(archive.read(name) for name in archive.namelist() if name.endswith(".pickle"))
     assert b"sklearn" in pickled
     assert b"imbal" not in pickled
 
 
-def test_a_format_3_model_scores_as_it_did(cli):
-    """Never write this fixture anew."""
-    model = FORMAT_3 / "models" / "table-budget.imbal"
-    found = pd.read_csv(io.StringIO(cli("predict", model, FORMAT_3 / "table.csv", "--reasons", 1).stdout))
+@pytest.mark.parametrize(("name", "rows"), [("table-budget", "table.csv"), ("raw-logistic", "raw-new.csv")])
+def test_a_format_3_model_scores_as_it_did(cli, name, rows):
+    """Never write these fixtures anew."""
+    model = FORMAT_3 / "models" / f"{name}.imbal"
+    found = pd.read_csv(io.StringIO(cli("predict", model, FORMAT_3 / rows, "--reasons", 1).stdout))
     expected = pd.read_csv(model.with_suffix(".csv"))
     pd.testing.assert_frame_equal(found[list(expected)], expected, rtol=1e-9)
 

@@ -82,6 +82,14 @@ class ClusterWorkers:
                 self._client.run(remote.end_run, self._run_id, on_error="ignore")
 
     def compute(self, batch: Batch, finished: Finished) -> None:
+        try:
+            self._compute(batch, finished)
+        except RuntimeError as error:  # as from any call of a client whose loop has been closed
+            if self._client.status == "running":
+                raise
+            raise InputError(LOST) from error
+
+    def _compute(self, batch: Batch, finished: Finished) -> None:
         ended = threading.Event()
         with self._turn:
             if self._ending.is_set():

@@ -108,11 +108,10 @@ def test_only_the_inputs_of_a_keel_file_are_features():
     assert load(text, group="hue").groups.tolist() == [0, 1, 0]
 
 
-def test_a_file_of_texts_says_how_to_use_their_words():
+def test_a_file_of_texts_alone_is_read_by_its_words():
     rows = "".join(f"'word{n} and more',{n % 2}\n" for n in range(30))
     text = f"@relation r\n@attribute 'the review' string\n@attribute c {{0,1}}\n@data\n{rows}"
-    with pytest.raises(InputError, match="--text 'the review'"):
-        load(text)
+    assert load(text).X.shape == (30, 32)
     assert load(text, text="the review").X.shape == (30, 32)
 
 
