@@ -155,11 +155,11 @@ class Regression:
 
 
 def telling_regression(
-    terms_of: Callable[[np.ndarray], sparse.csr_matrix], labels: TrainingLabels, C: float
+    terms_of: Callable[[np.ndarray], sparse.csr_matrix], labels: TrainingLabels, C: float, keep: bool = False
 ) -> tuple[Regression, np.ndarray] | None:
     """Fit a regression for new rows, and cross-fit the training rows' scores. Only classes that it tells are kept.
 
-    `terms_of` gives the terms of some rows. Of a large table, a sample teaches.
+    `terms_of` gives the terms of some rows. Of a large table, a sample teaches. With `keep`, every class is kept.
     """
     sample = labels.sample(MOST_ROWS_REGRESSED)
     terms = terms_of(sample)
@@ -169,7 +169,7 @@ def telling_regression(
         regression = Regression.fitted(terms[teaches[sample]], targets[teaches[sample]], C)
         for block in np.array_split(rows, 1 + len(rows) // MOST_ROWS_REGRESSED):
             scores[block] = regression.scores(terms[block] if len(sample) == len(labels) else terms_of(block))
-    is_telling = labels.evidence(scores) > LEAST_EVIDENCE
+    is_telling = keep | (labels.evidence(scores) > LEAST_EVIDENCE)
     if not is_telling.any():
         return None
     return Regression.fitted(terms, targets[:, is_telling], C), scores[:, is_telling]

@@ -20,10 +20,10 @@ MOST_SHARE_IGNORED = 0.02  # of the rows, in rare categories beside a few common
 def derive(columns: Columns, roles: Roles, labels: TrainingLabels, has_no_others: bool) -> list[Learned]:
     """Learn the derived features. One that is learned from labels is kept only if it tells of the class.
 
-    If the table `has_no_others`, the class shares are kept in any case.
+    If the table `has_no_others`, the class shares and the texts' scores are kept in any case.
     """
     found: list[Learned | None] = [Learned(part) for part in date_features(columns, roles.dates, labels.worth)]
-    found += [text_score(columns, place, labels) for place in roles.texts]
+    found += [text_score(columns, place, labels, keep=has_no_others) for place in roles.texts]
     candidates = []
     for levels in _levels(columns, roles, labels):
         of_rows = levels.of(columns)

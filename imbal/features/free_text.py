@@ -130,8 +130,8 @@ def _texts(column: pd.Categorical, codes: np.ndarray) -> list[str]:
     return [text if code >= 0 else "" for text, code in zip(texts, codes.tolist(), strict=True)]
 
 
-def text_score(columns: Columns, place: int, labels: TrainingLabels) -> Learned | None:
-    """Learn the features of the texts at this place. It gives None if their words tell nothing of the class."""
+def text_score(columns: Columns, place: int, labels: TrainingLabels, keep: bool) -> Learned | None:
+    """Learn the features of the texts at this place. Without `keep`, words that tell nothing of the class give None."""
     column: pd.Categorical = columns[place]
     sample = labels.sample(MOST_ROWS_REGRESSED)
     used, text_of_row = np.unique(column.codes[sample], return_inverse=True)
@@ -148,7 +148,7 @@ def text_score(columns: Columns, place: int, labels: TrainingLabels) -> Learned 
         log_lengths[rows] = own.log_lengths[of_row]
         return vocabulary.terms(own)[of_row]
 
-    found = telling_regression(terms_of, labels, C)
+    found = telling_regression(terms_of, labels, C, keep)
     if found is None:
         return None
     regression, scores = found

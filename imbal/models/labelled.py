@@ -109,8 +109,7 @@ def _class_numbers(raw: FileCells, target: str, classes: list[str]) -> np.ndarra
 
 
 def _meaning(label: str) -> str:
-    key = label_key(label)
-    return TRUTH_VALUES.get(key, key)
+    return TRUTH_VALUES.get(label.lower(), label_key(label))
 
 
 def _weights(raw: FileCells, about: About, contents: Contents, options: LabelledOptions) -> np.ndarray | None:

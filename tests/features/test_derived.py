@@ -215,3 +215,9 @@ def test_blend_takes_a_raw_frame_in_a_pipeline():
     X = table.drop(columns="y").assign(x=table["x"].where(table["x"] > -1))
     pipeline = make_pipeline(imbal.Blend(random_state=0)).fit(X[:2000], table["y"][:2000])
     assert roc_auc_score(table["y"][2000:], pipeline.predict_proba(X[2000:])[:, 1]) > best - 0.04
+
+
+def test_a_table_of_texts_that_tell_nothing_still_gives_a_model():
+    table = tickets(ENGLISH, " ")
+    noise = pd.DataFrame({"a": table["note"][::-1].to_numpy(), "b": np.roll(table["note"], 7), "y": table["y"]})
+    assert auc_on_new_rows(noise) == pytest.approx(0.5, abs=0.1)

@@ -248,3 +248,9 @@ def test_a_model_of_format_2_is_evaluated_and_takes_a_threshold(cli):
     assert "--on FILE" in cli("decide", model, "--budget", 0.1, "-o", "new", code=2).stderr
     cli("decide", model, "--threshold", 0.4, "-o", "new")
     assert "above 0.4" in imbal.load("new").summary
+
+
+def test_truth_values_are_the_classes_0_and_1():
+    model = imbal.fit(TRAINING.assign(left=(TRAINING["left"] == "yes").astype(int)), "left", "logistic")
+    figures = model.evaluate(NEW.assign(left=IS_POSITIVE)).figures
+    assert figures.loc["positive", "value"] == pytest.approx(IS_POSITIVE.mean())
