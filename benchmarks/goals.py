@@ -33,6 +33,7 @@ GOALS = [
     Goal("precision", level=0.35),
     Goal("recall", level=0.9),
     Goal("budget", level=0.1),
+    Goal("budget", level=0.3),
 ]
 
 
@@ -135,7 +136,7 @@ def report(title, draw, recipes, trials):
     for trial in range(trials):
         fold, new_X, new_truth = draw(np.random.default_rng([1, trial]))
         for label, recipe in recipes.items():
-            held_out, committee = fit_inner_folds(recipe, fold, INNER_FOLDS, trial)
+            held_out, committee, _ = fit_inner_folds(recipe, fold, INNER_FOLDS, trial)
             scores = committee.predictor.scores(new_X).values[:, 1]
             for goal in GOALS:
                 rule = Decision(goal=goal).rule(held_out, fold.counts, None)

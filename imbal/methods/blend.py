@@ -109,18 +109,20 @@ class Blend(Recipe):
         held_out = np.zeros((len(chosen), len(judged), fold.n_classes))
         for each, place, scores in zip(chosen, places, held_out, strict=True):
             fitted = list(islice(results, each.parts))
-            members.append(combined([tree for part in fitted for tree in part.predictors], "mean"))
+            members += [part.predictor for part in fitted]
             for number, part in enumerate(fitted):
                 scores[place[judged] % each.parts == number] = part.scores
         weights, intercepts = stacking_weights(held_out, fold.y[judged], [each.weight for each in chosen])
         details = {each.name: round(weight, 3) for each, weight in zip(chosen, weights.tolist(), strict=True)}
         own_scores = OwnScores(judged, stacked_scores(held_out, weights, intercepts), places[0][judged] % PARTS)
-        return Fit(Stack(members, weights, intercepts), {"weights": details}, own_scores)
+        # Each part is a member. The logarithm of their mean would lie above the scores that the weights were set on.
+        parts = np.array([each.parts for each in chosen])
+        return Fit(Stack(members, (weights / parts).repeat(parts), intercepts), {"weights": details}, own_scores)
 
 
 class _Part(NamedTuple):
-    predictors: list[Predictor]
-    scores: np.ndarray  # of the judged rows that they have not seen
+    predictor: Predictor
+    scores: np.ndarray  # of the judged rows that it has not seen
 
 
 def _places(fold: Fold, rng: np.random.Generator) -> np.ndarray:
@@ -156,9 +158,9 @@ def _fit_part(ingredient: Ingredient, fold: Fold, left_out: np.ndarray, judged: 
         else:
             fit = ingredient.learner.fit_bag(taught, bag, None, new_seed(rng))
         predictors.append(fit.predictor)
-    together = combined(predictors, "mean")
+    together = combined(predictors, "mean") if len(predictors) > 1 else predictors[0]
     scores = [together.scores(fold.X[judged[batch]]).values for batch in batches(len(judged), ROWS_SCORED_AT_ONCE)]
-    return _Part(predictors, np.vstack([np.empty((0, fold.n_classes)), *scores]))
+    return _Part(together, np.vstack([np.empty((0, fold.n_classes)), *scores]))
 
 
 def _without_flags(fold: Fold) -> Fold:
