@@ -163,7 +163,8 @@ def test_the_readme_shows_the_committed_table(cli):
     def figures(text):
         return [re.findall(r"0\.\d+", line) for line in text.splitlines() if line.startswith("| CART")]
 
-    table = cli("table", papers_results() / "webspam2006", "--table", "Table 2", "--format", "markdown").stdout
+    part = ("--table", "Table 2", "--dataset", "webspam-uk2006-content6")
+    table = cli("table", papers_results() / "webspam2006", *part, "--format", "markdown").stdout
     assert figures(table)
     assert figures((CHECKOUT / "README.md").read_text()) == figures(table)
 
