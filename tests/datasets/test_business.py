@@ -49,3 +49,8 @@ def test_a_table_has_no_id_and_no_leak(folder, name, positives):
     assert data.counts[1] == positives
     assert after_checks.layout.features == data.layout.features
     assert after_checks.questions == ()
+
+
+def test_a_warning_names_the_file_and_not_the_data_folder(folder):
+    warnings = read("clothing-reviews", folder).warnings
+    assert "left out the unnamed first column of clothing-reviews.csv.zip, as row names" in warnings

@@ -51,6 +51,9 @@ def load(store: Store, spec: DatasetSpec) -> Dataset:
 def cells_of(table: BusinessTable, store: Store, options: DatasetSpec) -> FileCells:
     path = store.get(table.remote)
     if table.member is None:
-        return read_file(path, options)
-    content = dict(archive_members(path))[table.member]
-    return delimited.read(path, content.decode(), options)
+        raw = read_file(path, options)
+    else:
+        content = dict(archive_members(path))[table.member]
+        raw = delimited.read(path, content.decode(), options)
+    # Warnings are kept in the results, which should not tell where the data folder is.
+    return replace(raw, warnings=[warning.replace(str(path), table.file) for warning in raw.warnings])
