@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 from pathlib import Path
@@ -9,12 +10,18 @@ from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
 from imbal.cli import main
+from imbal.processes import ALLOCATIONS_PER_COLLECTION
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+gc.set_threshold(ALLOCATIONS_PER_COLLECTION)  # as in the program
 threadpool_limits(1)  # the tests run side by side
 DATA = Path(os.environ.get("IMBAL_DATA", "data")).resolve()
 CORPORA = ("webspam/uk2006/*", "webspam/uk2007/*", "zenodo/*", "reviews/*.zip", "20news/*")  # not just folders
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each collection would go through all libraries and tests
 
 
 @pytest.fixture(autouse=True)

@@ -55,7 +55,8 @@ def test_the_benchmark_sets_equal_imbalanced_learns(data_dir):
     for name, theirs in fetch_datasets(
         data_home=str(data_dir), filter_data=tuple(present), download_if_missing=False
     ).items():
-        ours = load(name, data_dir)
+        spec = DatasetSpec(use=name)
+        ours = load_task(spec, Path(), Store(data_dir, download=False), seed=0, copies="split")  # spares a search
         assert np.array_equal(ours.X, theirs.data) and np.array_equal(ours.y, theirs.target == 1)
 
 
