@@ -173,7 +173,13 @@ def _count(rules: Rules, mass: int) -> int:
 
 @inner
 def _curve(rules: Rules, mass: int) -> float:
-    return (mass >> rules.count_bits) * rules.curve_unit
+    return (index(mass) >> index(rules.count_bits)) * rules.curve_unit
+
+
+@inner
+def _square(slope: int) -> float:
+    """Without AVX-512, only unsigned numbers become floats a vector at a time."""
+    return float(index(abs(slope))) ** 2
 
 
 @inner
@@ -200,8 +206,8 @@ def _gain(rules: Rules, slope: int, mass: int, all_slope: int, all_mass: int) ->
     allowed = min(left, right) >= _least_curve(rules, all_mass)
     left = left + rules.l2
     right = right + rules.l2
-    split = (float(slope) ** 2 * right + float(all_slope - slope) ** 2 * left) / (left * right)
-    whole = float(all_slope) ** 2 / (_curve(rules, all_mass) + rules.l2)
+    split = (_square(slope) * right + _square(all_slope - slope) * left) / (left * right)
+    whole = _square(all_slope) / (_curve(rules, all_mass) + rules.l2)
     return (split - whole * (1 + 1e-12)) * rules.slope_unit**2 if allowed else 0.0  # rounding alone is no gain
 
 
