@@ -13,7 +13,7 @@ from imbal.datasets.corpora import business
 from imbal.datasets.store import Store
 
 COST = 10
-MOST_ROWS = 40_000  # of a table, so that the full panel ends within minutes
+MOST_ROWS = 24_000  # of a table, so that the full panel ends within minutes
 FEWEST_ROWS_RACED = 20_000
 
 
