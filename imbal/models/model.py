@@ -175,10 +175,13 @@ class Model:
         from imbal.models.evaluation import evaluate
         from imbal.models.labelled import LabelledOptions
 
-        evaluations, _ = evaluate({"": (self._about, self._contents)}, data, LabelledOptions.checked(reading), by)
-        for text in evaluations[""].warnings:
+        models = {"": (self._about, self._contents)}
+        options = LabelledOptions.checked(reading)
+        evaluations, _ = evaluate(models, data, options, by)
+        evaluation = evaluations[""]
+        for text in evaluation.warnings:
             warnings.warn(f"{text}.", stacklevel=2)
-        return evaluations[""]
+        return evaluation
 
     def decide(
         self,
