@@ -12,8 +12,8 @@ from scipy import sparse
 
 from imbal.datasets.layout import Layout
 from imbal.deciding.stakes import NO_STAKES, Stakes
-from imbal.errors import InputError
 from imbal.features import Rows, Weights, Words, take_rows
+from imbal.questions import OpenQuestions, Question
 
 TARGET = 0  # a row's domain in transfer learning
 SOURCE = 1
@@ -66,7 +66,7 @@ class Dataset:
     warnings: tuple[str, ...] = ()
     drift: Drift | None = None
     leaks: tuple[str, ...] = ()  # columns that probably hold the label
-    questions: tuple[str, ...] = ()  # that the user must answer before a model is made
+    questions: tuple[Question, ...] = ()  # that the user must answer before a model is made
     numbers_in_file: np.ndarray | None = None  # of the rows, if any were left out
     left_out: tuple[Column, ...] = ()  # of the file, until the checks have seen them
 
@@ -107,14 +107,10 @@ class Dataset:
     def warning_of(self, *warnings: str) -> "Dataset":
         return replace(self, warnings=(*self.warnings, *warnings))
 
-    def asking(self, *questions: str) -> "Dataset":
-        """The data set with these open questions, which a run shows as warnings."""
-        return replace(self, questions=(*self.questions, *questions)).warning_of(*questions)
-
     def refuse_if_in_doubt(self) -> None:
         """Raise the open questions. A run only marks its scores, but a model or a recommendation would be used."""
         if self.questions:
-            raise InputError("\n".join(f"{question}." for question in self.questions))
+            raise OpenQuestions(self.questions)
 
     def without(self, columns: Collection[str]) -> "Dataset":
         """The data set without those of these columns that are its features."""

@@ -22,12 +22,21 @@ from imbal.datasets.task import as_task, with_imbalance
 from imbal.datasets.units import find_units
 from imbal.errors import InputError
 from imbal.features import Words
+from imbal.questions import OpenQuestions, collected_questions
 
 KEEL_FOLD = re.compile(r"-(\d+)-\d+(tra|tst)\.dat$")
 
 
 def load_task(spec: DatasetSpec, folder: Path, store: Store, seed: int, copies: Copies = "together") -> Dataset:
     """The entry's rows with their classes, checked and ready to be split. Its paths start at `folder`."""
+    with collected_questions() as questions:
+        data = _checked_task(spec, folder, store, seed, copies)
+    if not all(question.inflates_scores for question in questions):
+        raise OpenQuestions(questions)
+    return replace(data, questions=tuple(questions)).warning_of(*(question.text() for question in questions))
+
+
+def _checked_task(spec: DatasetSpec, folder: Path, store: Store, seed: int, copies: Copies) -> Dataset:
     data = load_rows(spec, folder, replace(store, download=False) if spec.optional else store)
     pa.default_memory_pool().release_unused()  # Arrow would keep the room of the cells, which NumPy cannot use
     if data.votes and spec.positive not in ([], list(data.positive)):

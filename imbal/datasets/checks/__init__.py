@@ -17,6 +17,7 @@ from imbal.datasets.names import find_name
 from imbal.datasets.spec import NO_GROUP, Copies, DatasetSpec
 from imbal.datasets.units import Units, find_units
 from imbal.errors import InputError, counted, listing, suggest
+from imbal.questions import Answer, Question, ask
 
 MOST_LEAKS_EXPLAINED = 3  # each in a line of its own
 MANY_CATEGORIES = 32  # in a column with so many, new ones are to be expected
@@ -36,7 +37,7 @@ def checked(data: Dataset, spec: DatasetSpec, copies: Copies) -> Dataset:
     elif copies == "together":
         data = with_units(grouped, units)
     data = _with_leaks(data, leaks)
-    data = data.asking(*_doubts_of_the_positive_class(data, spec))
+    _ask_for_the_positive_class(data, spec)
     data = _with_drift(data)
     return data.warning_of(*_mismatch_warnings(data))
 
@@ -82,24 +83,34 @@ def with_units(data: Dataset, units: Units) -> Dataset:
 
 
 def _with_leaks(data: Dataset, leaks: dict[str, str]) -> Dataset:
-    questions = [
-        f"the column '{name}' {evidence}, so it probably leaks the label. If it is known only after the class, add "
-        f"{option('drop', name)}. If it is known before, add {option('allow', name)}"
-        for name, evidence in list(leaks.items())[:MOST_LEAKS_EXPLAINED]
-    ]
+    for name, evidence in list(leaks.items())[:MOST_LEAKS_EXPLAINED]:
+        answers = (
+            Answer("it is known only after the class", {"drop": name}),
+            Answer("it is known before", {"allow": name}),
+        )
+        doubt = f"the column '{name}' {evidence}, so it probably leaks the label"
+        ask(Question(doubt, answers, name, inflates_scores=True))
     if further := list(leaks)[MOST_LEAKS_EXPLAINED:]:
-        questions.append(f"further columns probably leak the label too: {listing(map(repr, further), most=20)}")
-    return replace(data, leaks=tuple(leaks)).asking(*questions)
+        answers = (
+            Answer("they are known only after the class", {"drop": further}),
+            Answer("they are known before", {"allow": further}),
+        )
+        ask(
+            Question(
+                f"further columns probably leak the label too: {listing(map(repr, further), most=20)}",
+                answers,
+                inflates_scores=True,
+            )
+        )
+    return replace(data, leaks=tuple(leaks))
 
 
-def _doubts_of_the_positive_class(data: Dataset, spec: DatasetSpec) -> Iterator[str]:
+def _ask_for_the_positive_class(data: Dataset, spec: DatasetSpec) -> None:
     """Ask which class is to be found if the rarer one says no, as it does once the negative rows are thinned."""
     if not spec.positive and list(map(says_no, data.classes)) == [False, True]:
-        commoner, rarer = data.classes
-        yield (
-            f"the rarer class is '{rarer}', which is seldom the one to find. Say which is: "
-            f"{option('positive', commoner)}, or {option('positive', rarer)}"
-        )
+        answers = tuple(Answer(f"'{label}' is the one to find", {"positive": label}) for label in data.classes)
+        doubt = f"the rarer class is '{data.classes[1]}', which is seldom the one to find"
+        ask(Question(doubt, answers, inflates_scores=True))
 
 
 def _with_drift(data: Dataset) -> Dataset:
