@@ -290,7 +290,9 @@ class ATTB(Estimator):
     size : int, default=10
         The number of members.
     share : float, default=0.8
-        A bag's size, as a share of the rows.
+        The share of the features, or of the rows, that each member gets.
+    share_of : {"features", "rows"}, default="features"
+        With "features", each member also gets a bootstrap of all rows.
     random_state : int, RandomState or None, default=None
         Decides every random draw.
     n_jobs : int or None, default=None
@@ -325,11 +327,13 @@ class ATTB(Estimator):
         share: float = 0.8,
         random_state: RandomState = None,
         n_jobs: int | None = None,
+        share_of: str = "features",
     ) -> None:
         self.learner = learner
         self.selector = selector
         self.size = size
         self.share = share
+        self.share_of = share_of
         self.random_state = random_state
         self.n_jobs = n_jobs
 

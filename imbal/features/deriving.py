@@ -22,6 +22,8 @@ def derive(columns: Columns, roles: Roles, labels: TrainingLabels, has_no_others
 
     If the table `has_no_others`, the class shares and the texts' scores are kept in any case.
     """
+    if not len(labels.y):  # the protocol `whole` trains on nothing
+        return []
     found: list[Learned | None] = [Learned(part) for part in date_features(columns, roles.dates, labels.worth)]
     found += [text_score(columns, place, labels, keep=has_no_others) for place in roles.texts]
     candidates = []

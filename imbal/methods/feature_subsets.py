@@ -1,4 +1,4 @@
-"""Subsets of the features: a learner on one, and a search for good ones by clonal selection."""
+"""Subsets of the features: a learner on a given or a random one, and a search for good ones by clonal selection."""
 
 import math
 from collections.abc import Callable
@@ -6,15 +6,14 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
-from scipy import sparse
 
 from imbal.methods.fold import Fold
 from imbal.methods.inner import NoInnerFolds, inner_splits
-from imbal.methods.parameters import Count
+from imbal.methods.parameters import Count, Share
 from imbal.methods.parts import Need, Part, new_seed
 from imbal.methods.recipe import Fit, Recipe, Wrapper, train
 from imbal.metrics import METRICS, Answers
-from imbal.predictors.wrappers import Axes, Projection
+from imbal.predictors.wrappers import FeatureSubset, feature_subset
 
 Subset = tuple[int, ...]  # the numbers of its features, rising
 INNER_FOLDS = 3
@@ -28,15 +27,28 @@ class OnSubset(Wrapper):
 
     features: Subset
 
-    def needs(self) -> set[Need]:
-        return {"dense"}
+    def fit(self, fold: Fold, seed: int) -> Fit:
+        return _fit_on(np.array(self.features), self.inner, fold, seed)
+
+
+@dataclass(frozen=True)
+class RandomSubspace(Wrapper):
+    """Fits the recipe inside it on a random share of the features (Ho, 1998)."""
+
+    share: Share
 
     def fit(self, fold: Fold, seed: int) -> Fit:
+        rng = np.random.default_rng(seed)
         width = fold.X.shape[1]
-        selection = sparse.identity(width, format="csr")[:, list(self.features)]
-        axes = Axes(np.zeros(width), np.ones(width), selection)
-        fit = self.inner.fit(replace(fold, X=axes.project(fold.X), spans=()), seed)
-        return Fit(Projection(axes, fit.predictor), fit.details)
+        features = rng.choice(width, max(1, round(self.share * width)), replace=False)
+        return _fit_on(features, self.inner, fold, new_seed(rng))
+
+
+def _fit_on(features: np.ndarray, recipe: Recipe, fold: Fold, seed: int) -> Fit:
+    used = np.zeros(fold.X.shape[1], bool)
+    used[features] = True
+    fit = recipe.fit(replace(fold, X=feature_subset(fold.X, used), spans=()), seed)
+    return Fit(FeatureSubset(fit.predictor, used), fit.details)
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,7 @@ MaxFeatures = Annotated[
 ClassWeight = Annotated[
     Literal["balanced", "ratio"] | Positive, _is("balanced, ratio, or the weight of a minority row")
 ]
-Gamma = Annotated[Literal["scale"] | Positive, _is("scale, or a number above 0")]
+Gamma = Annotated[Literal["scale", "auto"] | Positive, _is("scale, auto, or a number above 0")]
 Penalty = Annotated[Literal["svmlight"] | Positive, _is("a number above 0, or svmlight")]
 
 

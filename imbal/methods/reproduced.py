@@ -20,7 +20,7 @@ from imbal.methods.recipe import Fit, Recipe, Reseeded
 from imbal.methods.rivals import random_forest
 from imbal.methods.samplers.random import Partition, RepeatedDraw, RepeatedPartition, UnderSampler
 from imbal.methods.samplers.synthetic import AdasynThenUnder
-from imbal.methods.transfer import TEXT_BAYES, TrainOn, ttb
+from imbal.methods.transfer import TEXT_BAYES, ShareOf, TrainOn, ttb
 from imbal.notes import note
 from imbal.predictors.combination import Combine
 
@@ -113,6 +113,12 @@ def mixed_ensemble(
     return Reseeded(Bagging(learners, UnderSampler(), size, combine, assign))
 
 
-def a_ttb(learner: Recipe = TEXT_BAYES, selector: Recipe | None = None, size: Count = 10, share: Share = 0.8) -> Recipe:
-    selector = selector or ttb(learner, share=share)
-    return Reseeded(TrainOn(ttb(learner, size, share), "selected", selector))
+def a_ttb(
+    learner: Recipe = TEXT_BAYES,
+    selector: Recipe | None = None,
+    size: Count = 10,
+    share: Share = 0.8,
+    share_of: ShareOf = "features",
+) -> Recipe:
+    selector = selector or ttb(learner, share=share, share_of=share_of)
+    return Reseeded(TrainOn(ttb(learner, size, share, share_of), "selected", selector))

@@ -8,6 +8,7 @@ import numpy as np
 
 from imbal.methods.ensembles.bagging import Bagging
 from imbal.methods.ensembles.members import ensemble_of, fit_member
+from imbal.methods.feature_subsets import RandomSubspace
 from imbal.methods.fold import Bag, Fold
 from imbal.methods.learners.bayes import NaiveBayes
 from imbal.methods.parameters import Count, Share
@@ -19,12 +20,16 @@ from imbal.metrics import Answers
 from imbal.notes import note
 
 TrainingRows = Literal["target", "pooled", "selected"]
+ShareOf = Literal["features", "rows"]
 # With scikit-learn's defaults, a handful of target documents leaves NB at chance.
 TEXT_BAYES = NaiveBayes(alpha=0.1, prior="uniform")
 
 
-def ttb(learner: Recipe = TEXT_BAYES, size: Count = 10, share: Share = 0.8) -> Bagging:
-    return Bagging(learner, Bootstrap(share), size)
+def ttb(learner: Recipe = TEXT_BAYES, size: Count = 10, share: Share = 0.8, share_of: ShareOf = "features") -> Bagging:
+    """The paper's settings make the share one of features. Its remark on Figure 1 makes it one of rows."""
+    if share_of == "rows":
+        return Bagging(learner, Bootstrap(share), size)
+    return Bagging(RandomSubspace(learner, share), Bootstrap(), size)
 
 
 TTB = ttb()

@@ -65,6 +65,7 @@ KINDS: dict[str, type] = {
     "stack": combination.Stack,
     "axes": wrappers.Axes,
     "projection": wrappers.Projection,
+    "feature subset": wrappers.FeatureSubset,
     "filled": wrappers.Filled,
     "widened": wrappers.Widened,
     "ruled": wrappers.Ruled,

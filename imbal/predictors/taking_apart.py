@@ -12,10 +12,10 @@ from imbal.predictors.base import Predictor
 from imbal.predictors.combination import Combination, Committee, Stack
 from imbal.predictors.foreign import Pickled
 from imbal.predictors.forests import ONE_TREE, BoostedTrees, Forest
-from imbal.predictors.wrappers import Filled, Projection, Ruled, Widened
+from imbal.predictors.wrappers import FeatureSubset, Filled, Projection, Ruled, Widened
 from imbal.scores import Scores
 
-WRAPPERS = (Filled, Projection, Ruled, Widened)
+WRAPPERS = (FeatureSubset, Filled, Projection, Ruled, Widened)
 
 
 def count_learners(predictor: Predictor) -> int | None:

@@ -11,7 +11,7 @@ from imbal.predictors.base import Predictor
 from imbal.predictors.combination import Combination, Committee, Stack
 from imbal.predictors.forests import BoostedTrees, Forest
 from imbal.predictors.linear import Linear
-from imbal.predictors.wrappers import Axes, Filled, Projection, Ruled, Widened
+from imbal.predictors.wrappers import Axes, FeatureSubset, Filled, Projection, Ruled, Widened, feature_subset
 from imbal.scores import Scores
 from imbal.trees.trees import Trees
 
@@ -34,6 +34,8 @@ def _for_variants(predictor: Any) -> Any:
             return _for_variants(predictor.inner)
         case Projection():
             return _ProjectedVariants(predictor.axes, _for_variants(predictor.inner))
+        case FeatureSubset():
+            return _SubsetOfVariants(predictor.used, _for_variants(predictor.inner))
         case Forest():
             return replace(predictor, trees=_trees_for_variants(predictor.trees))
         case BoostedTrees():
@@ -81,6 +83,20 @@ class _ProjectedVariants:
         spread = sparse.csr_matrix((factors, (onto.row, new_changes)), (len(variants.features), len(keys)))
         values = projected[:, features] + variants.steps @ spread
         return self.inner.scores(Variants(projected, variants.count, owners, features, values))
+
+
+@dataclass(frozen=True)
+class _SubsetOfVariants:
+    used: np.ndarray
+    inner: Any
+
+    def scores(self, variants: Variants) -> Scores:
+        """A change to a feature outside the subset is no change."""
+        kept = self.used[variants.features]
+        features = (self.used.cumsum() - 1)[variants.features[kept]]
+        X = feature_subset(variants.X, self.used)
+        values = variants.values.compress(kept, axis=1)
+        return self.inner.scores(Variants(X, variants.count, variants.owners[kept], features, values))
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,26 @@ class Projection(Predictor):
 
 
 @dataclass(frozen=True)
+class FeatureSubset(Predictor):
+    """Hands on some of the features. Sparse rows stay sparse."""
+
+    inner: Predictor
+    used: np.ndarray  # a bool per feature
+
+    def scores(self, X: Matrix) -> Scores:
+        return self.inner.scores(feature_subset(X, self.used))
+
+    def importances(self) -> np.ndarray:
+        importances = np.zeros(len(self.used))
+        importances[self.used] = self.inner.importances()
+        return importances
+
+
+def feature_subset(X: Matrix, used: np.ndarray) -> Matrix:
+    return X[:, used] if sparse.issparse(X) else X.compress(used, axis=1)
+
+
+@dataclass(frozen=True)
 class Filled(Predictor):
     """Makes the rows dense, for a predictor that takes no sparse ones."""
 

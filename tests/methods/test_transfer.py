@@ -1,9 +1,14 @@
 import numpy as np
 import pytest
 from helpers import blobs, fitted
+from scipy import sparse
+from sklearn.naive_bayes import MultinomialNB
 
 import imbal
+from imbal.methods.feature_subsets import RandomSubspace
+from imbal.methods.fold import Fold
 from imbal.methods.recipe import KEPT_ROWS
+from imbal.methods.transfer import TEXT_BAYES
 
 SOURCE = np.arange(300) >= 60
 FLIPPED = np.arange(300) >= 140  # two thirds of the source have the wrong label
@@ -39,6 +44,18 @@ def test_tradaboost_survives_a_target_error_of_zero():
     with pytest.warns(imbal.AdjustmentWarning, match="target error was 0"):
         predictor = fitted({"use": "tradaboost", "learner": "cart", "size": 6}, X, Y, source=SOURCE).predictor
     assert predictor.weights == pytest.approx([np.log(121)] * 4)  # rounds 3 to 6, at an error of 0.5 / 61
+
+
+def test_a_member_of_ttb_is_naive_bayes_on_its_share_of_the_words():
+    counts = sparse.csr_matrix(np.random.default_rng(0).poisson(1 + Y[:, None] * np.arange(20) / 10).astype(float))
+    members = fitted({"use": "ttb", "share": 0.5}, counts, Y, source=SOURCE).predictor.members
+    assert {member.used.sum() for member in members} == {10}
+    assert len({member.used.tobytes() for member in members}) == 10
+
+    member = RandomSubspace(TEXT_BAYES, 0.5).fit(Fold(counts, Y, 2), 0).predictor
+    own_words = counts[:, member.used]
+    expected = MultinomialNB(alpha=0.1, fit_prior=False).fit(own_words, Y).predict_proba(own_words)
+    assert member.scores(counts).values == pytest.approx(expected)
 
 
 def test_attb_takes_a_mask_of_the_source_rows():

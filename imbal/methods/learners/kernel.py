@@ -96,7 +96,9 @@ def _own_kernel(X: Matrix, gamma: float | None) -> np.ndarray:
 
 
 def _gamma(gamma: Gamma, X: Matrix) -> float:
-    """Give a number as it is, and follow scikit-learn's rule for `scale`."""
+    """Give a number as it is, and follow scikit-learn's rules for `scale` and for `auto`, libsvm's default."""
+    if gamma == "auto":
+        return 1 / X.shape[1]
     if gamma != "scale":
         return gamma
     variance = X.multiply(X).mean() - X.mean() ** 2 if isinstance(X, sparse.csr_matrix) else X.var()
