@@ -1,6 +1,7 @@
 """The base of every section of a config, the types that sections share, and the wording of pydantic's errors."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self, get_args
 
@@ -22,6 +23,20 @@ def as_list(value: Any) -> Any:
 
 Text = Annotated[str, BeforeValidator(_as_text), Field(min_length=1)]
 Texts = Annotated[list[Text], BeforeValidator(as_list)]
+
+
+@dataclass(frozen=True)
+class Flag:
+    """Among a key's annotations, this makes the key a flag of the command line too."""
+
+    metavar: str
+    help: str
+    is_for_new_rows: bool = False
+
+
+def flags_of(section: type[BaseModel]) -> dict[str, Flag]:
+    fields = section.model_fields.items()
+    return {key: found for key, field in fields for found in field.metadata if isinstance(found, Flag)}
 
 
 class Section(BaseModel):

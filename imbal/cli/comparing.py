@@ -19,23 +19,10 @@ if TYPE_CHECKING:
 WIDEST = 120
 
 
-@click.command()
+@click.command(cls=options.KeysCommand)
 @click.argument("file", type=options.PATH)
-@click.option("--target", metavar="COLUMN", help="The class column.  [default: the format's own, else the last]")
-@click.option("--positive", metavar="LABEL", multiple=True, help="The class to find.  [default: the rarer]")
-@click.option("--text", metavar="COLUMN", help="Classify by the words of this column alone.")
-@click.option("--words", metavar="COLUMN", multiple=True, help="Use this free text beside the other columns.")
-@click.option("--drop", metavar="COLUMN", multiple=True, help="Leave this column out. Repeatable.")
-@click.option("--allow", metavar="COLUMN", multiple=True, help="Use this column, though it looks like an id or a leak.")
-@click.option("--categorical", metavar="COLUMN", multiple=True, help="Read this column as categories.")
-@click.option("--group", metavar="COLUMN", help="Keep each group's rows on one side of every split. Or none.")
 @click.option("--copies", type=click.Choice(["together", "split"]), help="Of a row.  [default: together]")
-@click.option("--time", metavar="COLUMN", help="Train on earlier rows, and test on later ones. Or row-order.")
 @click.option("--delay", type=float, metavar="DAYS", help="With --time: how long a row's class takes to be known.")
-@click.option("--row-weight", metavar="COLUMN", help="How many real rows each row stands for.")
-@click.option("--base-rate", type=float, metavar="RATE", help="The positive class's true share, if rows were thinned.")
-@click.option("--test", metavar="FILE", help="Test on this file, in place of folds.")
-@options.reading
 @click.option("--folds", type=click.IntRange(2), default=5, show_default=True)
 @click.option("--repeats", type=click.IntRange(1), help="Of the folds.  [default: 3 on small data, else 1]")
 @click.option("--method", "labels", metavar="LABEL", multiple=True, help="Run only this one of the panel. Repeatable.")

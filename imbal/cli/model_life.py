@@ -18,11 +18,10 @@ labelled_file = options.together(
     click.option(
         "--row-weight", metavar="COLUMN", help="How many real rows each stands for.  [default: as in training]"
     ),
-    options.reading,
 )
 
 
-@click.command()
+@click.command(cls=options.NewRowsCommand)
 @click.argument("models", metavar="MODEL...", type=options.PATH, nargs=-1, required=True)
 @click.argument("file", type=options.PATH)
 @click.option("--by", metavar="COLUMN", help="Also give the figures of each segment or, of dates, each period.")
@@ -60,7 +59,7 @@ def evaluate(
     sys.exit(1 if any(each.is_broken for each in evaluations.values()) else 0)
 
 
-@click.command()
+@click.command(cls=options.NewRowsCommand)
 @click.argument("model", type=options.PATH)
 @options.goals
 @click.option("--threshold", type=float, metavar="T", help="Flag the rows whose score is above this.")

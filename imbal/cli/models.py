@@ -61,7 +61,7 @@ def save(model: "Model", output: Path, already_told: Collection[str] = ()) -> No
     say(f"Wrote {output}.")
 
 
-@click.command()
+@click.command(cls=options.NewRowsCommand)
 @click.argument("model", type=options.PATH)
 @click.argument("file", type=options.PATH)
 @click.option("--output", "-o", type=options.PATH, help="A .csv, .tsv or .parquet file.  [default: standard output]")
@@ -70,7 +70,6 @@ def save(model: "Model", output: Path, already_told: Collection[str] = ()) -> No
 @click.option("--top", type=float, metavar="SHARE", help="Flag just this share of the rows, from the highest score.")
 @click.option("--strict", is_flag=True, help="Exit 1 if there is any warning about the rows.")
 @PICKLE
-@options.reading
 def predict(
     model: Path,
     file: Path,

@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -40,18 +40,37 @@ goals = together(
     click.option("--min-recall", type=float, metavar="R", help="Catch this share, with the fewest false alarms."),
     click.option("--budget", type=float, metavar="SHARE", help="Catch most, flagging at most this share of the rows."),
 )
-reading = together(
-    click.option("--encoding", metavar="NAME", help="Such as cp1252, utf-16 or gb18030.  [default: utf-8]"),
-    click.option("--sep", metavar="CHAR", help="The separator: a character, tab or space."),
-    click.option("--decimal", metavar="CHAR", help="The decimal mark: . or ,"),
-    click.option("--header", metavar="LINE", help="The header's line number, or none."),
-    click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
-    click.option("--dates", metavar="FORMAT", help="The form of dates, such as %d/%m/%Y."),
-    click.option(
-        "--century", type=int, metavar="YEAR", help="The first of the hundred years that two digits stand for."
-    ),
-    click.option("--missing", metavar="WORD", multiple=True, help="A word that means missing. Repeatable."),
-)
+
+
+class KeysCommand(click.Command):
+    """A command that has a flag for each key of a data set that declares one.
+
+    The flags are made when they are first needed, so that `imbal --help` does not wait for pydantic.
+    """
+
+    for_new_rows = False
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        self.params = [*self._flags_not_yet_made(), *self.params]
+        return super().get_params(ctx)
+
+    def _flags_not_yet_made(self) -> Iterator[click.Option]:
+        from imbal.advising import flag_of
+        from imbal.datasets.spec import DatasetSpec
+        from imbal.sections import flags_of
+
+        made = {parameter.name for parameter in self.params}
+        for key, flag in sorted(flags_of(DatasetSpec).items(), key=lambda item: item[1].is_for_new_rows):
+            if key not in made and (flag.is_for_new_rows or not self.for_new_rows):
+                is_list = DatasetSpec.model_fields[key].default == []
+                text = flag.help.replace(".", ". Repeatable.", 1) if is_list else flag.help
+                yield click.Option([flag_of(key)], metavar=flag.metavar, help=text, multiple=is_list)
+
+
+class NewRowsCommand(KeysCommand):
+    """A command that reads rows for a model, which knows their columns. It has only the flags for reading a file."""
+
+    for_new_rows = True
 
 
 def costs_of(given: tuple[str, ...]) -> str | dict[str, str] | None:

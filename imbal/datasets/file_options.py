@@ -7,12 +7,14 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, field_validator
 
 from imbal.datasets.names import find_name
-from imbal.sections import Section, Text, Texts
+from imbal.sections import Flag, Section, Text, Texts, as_list, flags_of
 
 Format = Literal[
     "csv", "excel", "parquet", "feather", "orc", "json", "stata", "sas", "arff", "libsvm", "npz", "mat", "texts"
 ]
 ROW_ORDER = "row-order"  # as `time`, unless a column has this name
+COLUMN = "COLUMN"
+NEW_ROWS = True  # marks the flags that `predict` and `evaluate` take too
 SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "whitespace": " ", "comma": ",", "semicolon": ";"}
 
 
@@ -20,21 +22,32 @@ class FileOptions(Section):
     """How to read a file. Whatever is not given is worked out from the file, and reported."""
 
     format: Format | None = None
-    encoding: Text = "utf-8"
-    sep: str | None = None
-    decimal: Literal[".", ","] | None = None
-    header: int | None = None  # the header's line; 0 for none
-    sheet: Text | None = None
-    dates: Text | None = None
-    century: Annotated[int, Field(ge=1800, le=2100)] | None = None  # the first of the 100 years for two-digit ones
-    missing: Texts = []
-    categorical: Texts = []
-    words: Texts = []  # columns of free text, beside the others
-    target: Text | None = None
-    text: Text | None = None
-    drop: Texts = []
-    group: Text | None = None
-    time: Text | None = None
+    encoding: Annotated[Text, Flag("NAME", "Such as cp1252, utf-16 or gb18030.  [default: utf-8]", NEW_ROWS)] = "utf-8"
+    sep: Annotated[str | None, Flag("CHAR", "The separator: a character, tab or space.", NEW_ROWS)] = None
+    decimal: Annotated[Literal[".", ","] | None, Flag("CHAR", "The decimal mark: . or ,", NEW_ROWS)] = None
+    header: Annotated[int | None, Flag("LINE", "The header's line number, or none.", NEW_ROWS)] = None  # 0 for none
+    sheet: Annotated[Text | None, Flag("NAME", "The sheet of a workbook.", NEW_ROWS)] = None
+    dates: Annotated[Text | None, Flag("FORMAT", "The form of dates, such as %d/%m/%Y.", NEW_ROWS)] = None
+    century: Annotated[
+        int | None,
+        Field(ge=1800, le=2100),
+        Flag("YEAR", "The first of the hundred years that two digits stand for.", NEW_ROWS),
+    ] = None
+    missing: Annotated[Texts, Flag("WORD", "A word that means missing.", NEW_ROWS)] = []
+    target: Annotated[Text | None, Flag(COLUMN, "The class column.  [default: the format's own, else the last]")] = None
+    drop: Annotated[Texts, Flag(COLUMN, "Leave this column out.")] = []
+    numeric: Annotated[Texts, Flag(COLUMN, "Read this column as amounts: never as ids or codes.")] = []
+    categorical: Annotated[Texts, Flag(COLUMN, "Read this column as categories.")] = []
+    words: Annotated[Texts, Flag(COLUMN, "Use this free text beside the other columns.")] = []
+    text: Annotated[Text | None, Flag(COLUMN, "Classify by the words of this column alone.")] = None
+    group: Annotated[Text | None, Flag(COLUMN, "Keep each group's rows on one side of every split. Or none.")] = None
+    time: Annotated[Text | None, Flag(COLUMN, "Train on earlier rows, and test on later ones. Or row-order.")] = None
+
+    @property
+    def named_columns(self) -> list[str]:
+        """Every column that a key names."""
+        values = [getattr(self, key) for key, flag in flags_of(type(self)).items() if flag.metavar == COLUMN]
+        return [name for value in values if value for name in as_list(value)]
 
     @property
     def is_for_scoring(self) -> bool:

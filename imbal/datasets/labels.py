@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from imbal.advising import option
-from imbal.datasets.names import label_key, usual_spelling
+from imbal.datasets.names import TRUTH_VALUES, label_key, usual_spelling
 from imbal.datasets.readers.file_cells import FileCells, distinct
 from imbal.datasets.spec import DatasetSpec
 from imbal.errors import InputError, counted, listing
@@ -20,6 +20,20 @@ NEGATION = re.compile(r"(no|not|non)[ _-]", re.IGNORECASE)
 def says_no(label: str) -> bool:
     """Whether the label is 0, no, false or the like."""
     return label.lower() in NEGATIVE_WORDS or bool(NEGATION.match(label))
+
+
+def known_class(label: str, classes: Sequence[str]) -> int | None:
+    """The number of the one class that a label of new rows stands for: as written, in any case, or as a truth value."""
+    for key in (str, label_key, _truth):
+        matches = [number for number, name in enumerate(classes) if key(name) == key(label)]
+        if matches:
+            return matches[0] if len(matches) == 1 else None
+    return None
+
+
+def _truth(label: str) -> str:
+    key = label_key(label).lower()
+    return TRUTH_VALUES.get(key, key)
 
 
 def labelled_rows(raw: FileCells, target: str, spec: DatasetSpec) -> FileCells:

@@ -62,8 +62,7 @@ def load_rows(spec: DatasetSpec, folder: Path, store: Store) -> Dataset:
         return read_dataset(spec, folder)
     if spec.openml:
         return assemble([read_openml(spec.openml, store, spec)], spec)
-    roles = (spec.target, spec.text, spec.group, spec.time, spec.row_weight)
-    named = [*filter(None, roles), *spec.drop, *spec.allow, *spec.words, *spec.cost_columns]
+    named = [*spec.named_columns, *spec.cost_columns]
     return assemble([without_index(read_frame(with_index_levels(spec.data, named), "the data frame"))], spec)
 
 

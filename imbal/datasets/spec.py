@@ -6,11 +6,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PlainValidator, model_validator
 
-from imbal.datasets.dates import number_width
-from imbal.datasets.file_options import FileOptions
+from imbal.datasets.file_options import COLUMN, FileOptions
 from imbal.datasets.names import writable
-from imbal.features import Weights
-from imbal.sections import Text, Texts, quoted
+from imbal.sections import Flag, Text, Texts, quoted
 
 Copies = Literal["together", "split"]
 NO_GROUP = "none"  # as `group`, unless a column has this name
@@ -40,17 +38,19 @@ class DatasetSpec(FileOptions):
     fold_files: Texts = []  # KEEL training files, each beside its test file; a glob fills this in
     name: Text | None = None
     without: Texts = []  # sets of a suite
-    test: Text | None = None
+    test: Annotated[Text | None, Flag("FILE", "Test on this file, in place of folds.")] = None
     groups: Texts = []
     source: Texts = []
     noise: Texts = []
-    positive: Texts = []
-    allow: Texts = []  # columns to use as they are, though they look like ids or leaks
+    positive: Annotated[Texts, Flag("LABEL", "The class to find.  [default: the rarer]")] = []
+    allow: Annotated[Texts, Flag(COLUMN, "Use this column, though it looks like an id or a leak.")] = []
     imbalance: Annotated[float, Field(ge=1, allow_inf_nan=False)] | None = None
-    row_weight: Text | None = None  # the column that says how many real rows each row stands for
-    base_rate: Annotated[float, Field(gt=0, lt=1)] | None = None  # the positive class's true share
+    row_weight: Annotated[Text | None, Flag(COLUMN, "How many real rows each row stands for.")] = None
+    base_rate: Annotated[
+        float | None, Field(gt=0, lt=1), Flag("RATE", "The positive class's true share, if rows were thinned.")
+    ] = None
     costs: Costs | None = None
-    weights: Weights | None = None
+    weights: Literal["binary", "counts", "tfidf"] | None = None
     stop_words: Literal["keep", "drop"] | None = None
     optional: bool = False
     remark: Text | None = None
@@ -90,6 +90,8 @@ class DatasetSpec(FileOptions):
 
     @property
     def may_pack(self) -> bool:
+        from imbal.datasets.dates import number_width  # not at the top, where --help would wait for pandas
+
         other_files = self.test or self.source or self.noise or self.fold_files
         return self.decimal != "," and not other_files and not number_width(self.dates)
 

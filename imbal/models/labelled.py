@@ -12,8 +12,8 @@ from imbal.datasets.amounts import cost_array, read_amounts
 from imbal.datasets.dataset import Dataset, Prices
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.frames import Source
-from imbal.datasets.labels import labelled_rows
-from imbal.datasets.names import TRUTH_VALUES, find_name, label_key
+from imbal.datasets.labels import known_class, labelled_rows
+from imbal.datasets.names import find_name
 from imbal.datasets.readers.file_cells import FileCells, distinct
 from imbal.datasets.spec import DatasetSpec, stem_of
 from imbal.datasets.units import find_units
@@ -89,12 +89,10 @@ def _class_column(raw: FileCells, target: str | None) -> str:
 def _class_numbers(raw: FileCells, target: str, classes: list[str]) -> np.ndarray:
     """Match each label with a class of the model. One that was fitted against the rest takes any other for the rest."""
     has_rest = len(classes) == 2 and classes[0] == f"not {classes[1]}"
-    number_of = {_meaning(part): 1 for part in classes[1].split(" or ")} if len(classes) == 2 else {}
-    number_of |= {_meaning(name): number for number, name in enumerate(classes)}
+    parts = classes[1].split(" or ") if len(classes) == 2 and " or " in classes[1] else []
     labels, label_of_row = distinct(raw.cells[target])
-    numbers = np.array(
-        [classes.index(text) if text in classes else number_of.get(_meaning(text), -1) for text in labels]
-    )
+    found = [known_class(text, [*classes, *parts]) for text in labels]
+    numbers = np.array([-1 if number is None else min(number, len(classes) - 1) for number in found])
     if has_rest and (numbers == 1).any():
         numbers = numbers.clip(0)
     truth = numbers[label_of_row]
@@ -106,10 +104,6 @@ def _class_numbers(raw: FileCells, target: str, classes: list[str]) -> np.ndarra
             f"{option('missing', labels[label_of_row[row]][:60])}."
         )
     return truth
-
-
-def _meaning(label: str) -> str:
-    return TRUTH_VALUES.get(label.lower(), label_key(label))
 
 
 def _weights(raw: FileCells, about: About, contents: Contents, options: LabelledOptions) -> np.ndarray | None:
