@@ -19,7 +19,8 @@ from imbal.analysis.statistics import (
     welch,
 )
 from imbal.analysis.summary import Sample, Summary
-from imbal.results.bootstrap import FEWEST_UNITS, contrast, effective_units, is_bootstrapped
+from imbal.intervals.effective_size import effective_units
+from imbal.results.bootstrap import FEWEST_UNITS, contrast, is_bootstrapped
 from imbal.results.run import NotStored
 from imbal.results.run_record import DatasetRecord, Intervals
 

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from imbal.deciding.intervals import Interval, interval
 from imbal.errors import InputError, suggest
+from imbal.intervals.of_metrics import estimate
 from imbal.metrics import METRICS, TABLES, Confusion, Metric
 from imbal.progress import working
 from imbal.results.bootstrap import FEWEST_GROUPS, bootstrap
@@ -169,14 +169,15 @@ def total_cost(run: Run, dataset: str, method: str) -> float:
     return float(of_cells.mean() * run.cells[dataset, method]["fold"].max())
 
 
-def interval_by_rows(run: Run, dataset: str, method: str, name: str) -> Interval:
-    """The 95% interval that the test rows alone leave a figure of all folds together. `interval` lists the names.
+def interval_by_rows(run: Run, dataset: str, method: str, name: str) -> tuple[float, float]:
+    """The 95% interval that the test rows alone leave a figure of all folds together.
 
     Repeats test the same rows again, so their intervals are averaged. It reads the cells' predictions.
     """
     predictions = run.predictions(dataset, method)
     joined = (Predictions.joined([predictions[fold] for fold in folds]) for folds in repeats(run, dataset, method))
-    low, high = np.mean([interval(name, repeat.answers(costs=run.costs(dataset))) for repeat in joined], axis=0)
+    figures = [estimate(name, repeat.answers(costs=run.costs(dataset))) for repeat in joined]
+    low, high = np.mean([(each.low, each.high) if each.is_known else (0, 1) for each in figures], axis=0)
     return float(low), float(high)
 
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import betainc, ndtr, ndtri
 
-from imbal.deciding.intervals import design_effect
 from imbal.deciding.thresholds import Cuts, Goal, note_extreme_cut
 from imbal.errors import GoalNotKept, counted
+from imbal.intervals.effective_size import design_effect, kish_size
 from imbal.metrics import Counts
 from imbal.notes import note
 
@@ -137,9 +137,8 @@ def _as_equal_rows(totals: np.ndarray, squares: np.ndarray) -> tuple[np.ndarray,
     That is Kish's effective size, taken of the hits and of the misses apart, as Fay and Feuer (1997) do for a rate.
     Where each class has one weight, the test of a precision or a recall is then exact.
     """
-    is_some = (totals > 0) & (squares > 0)
-    weights = np.divide(squares, totals, out=np.ones(len(totals)), where=is_some)
-    return np.where(is_some, totals / weights, 0), weights
+    sizes = kish_size(totals, squares)
+    return sizes, np.divide(totals, sizes, out=np.ones(len(totals)), where=sizes > 0)
 
 
 def _rows_per_trial(goal: Goal, evidence: Evidence, cuts: Cuts, level: float) -> float:

@@ -7,6 +7,7 @@ import numpy as np
 from imbal.deciding.decision import HeldOut, Rule
 from imbal.deciding.limits import Evidence, most_rows_per_trial
 from imbal.deciding.stakes import Stakes
+from imbal.intervals.effective_size import kish_size
 from imbal.scores import Kind, Scores
 
 BANDS = 300  # of all rows, as many of each class, and as many again among the highest scores
@@ -40,7 +41,7 @@ class ScoreBands:
         if held.stakes.weights is not None:
             sums = totals(held.stakes.weights)
             squares = totals(held.stakes.weights**2)
-            counts = np.round(sums**2 / np.where(squares > 0, squares, 1)).astype(int)  # Kish's effective size
+            counts = np.round(kish_size(sums, squares)).astype(int)
             weights = sums / np.maximum(counts, 1)
         evidence = Evidence(held.truth, scores, held.units, held.times, weights=held.stakes.weights)
         rows_per_trial = max(held.least_rows_per_trial, most_rows_per_trial(evidence))

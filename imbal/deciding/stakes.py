@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
+from imbal.intervals.effective_size import effective_size
 from imbal.scores import Scores
 
 
@@ -60,7 +61,7 @@ class Stakes:
         if self.weights is None:
             return np.arange(rows)
         totals = np.cumsum(self.weights)
-        size = max(1, round(totals[-1] ** 2 / np.sum(self.weights**2)))
+        size = max(1, round(effective_size(self.weights)))
         return np.searchsorted(totals, (np.arange(size) + 0.5) * totals[-1] / size)
 
     def at_base_rate(self, truth: np.ndarray, rate: float) -> "Stakes":

@@ -12,7 +12,8 @@ from imbal.datasets.dataset import SOURCE, Dataset
 from imbal.experiment.protocols import describe
 from imbal.experiment.splits import Split
 from imbal.features import Scale
-from imbal.results.bootstrap import effective_units, is_bootstrapped
+from imbal.intervals.effective_size import effective_units
+from imbal.results.bootstrap import is_bootstrapped
 from imbal.results.pooling import usual_average
 from imbal.results.run_record import Average, DatasetRecord, ProtocolRecord
 

@@ -9,9 +9,10 @@ import pandas as pd
 
 from imbal.datasets.frames import Source
 from imbal.deciding.calibration import are_miscalibrated
-from imbal.deciding.estimates import Estimate, Gap, gap
 from imbal.deciding.gains import Band, gains
 from imbal.errors import InputError, listing
+from imbal.intervals.estimate import Difference, Estimate
+from imbal.intervals.of_metrics import paired_difference
 from imbal.metrics import METRICS, Answers
 from imbal.models.contents import About, Contents
 from imbal.models.figures import Verdict, deciding_figure, figures_of, goal_text, title_of, verdict_on
@@ -156,7 +157,7 @@ class Challenge(NamedTuple):
 
     model: str
     figure: str
-    gap: Gap
+    gap: Difference
     breaks_the_limit: bool  # of the first model, under which alone a gain in its deciding figure counts
 
     @property
@@ -194,7 +195,7 @@ def _challenges(name: str, first: About, of_first: Answers, own: Answers, units:
     deciding = deciding_figure(first)
     figures = dict.fromkeys([deciding, "auprc", "auc"] if own.n_classes == 2 else [deciding])
     return [
-        Challenge(name, each, gap(each, of_first, own, units), breaks_the_limit and each == deciding)
+        Challenge(name, each, paired_difference(each, of_first, own, units), breaks_the_limit and each == deciding)
         for each in figures
     ]
 

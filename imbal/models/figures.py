@@ -5,8 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from imbal.deciding.estimates import FLAGGED, POSITIVE, Estimate, estimates, gap
 from imbal.deciding.thresholds import Goal
+from imbal.intervals.estimate import Estimate
+from imbal.intervals.influence import FLAGGED, POSITIVE
+from imbal.intervals.of_metrics import estimates, paired_difference
 from imbal.metrics import METRICS, Answers
 from imbal.models.contents import About
 
@@ -74,7 +76,7 @@ def verdict_on(goal: Goal | None, answers: Answers, units: np.ndarray | None) ->
     else:
         blind = [replace(answers, predicted=np.full(len(answers.truth), number)) for number in range(answers.n_classes)]
         cheapest = min(blind, key=METRICS["cost"].of)
-        spare = list(gap("cost", answers, cheapest, units)[:3])
+        spare = list(paired_difference("cost", answers, cheapest, units)[:3])
     if spare[0] >= 0:
         return "kept"
     return "broken" if spare[1] < 0 and spare[2] < 0 else "not clearly broken"

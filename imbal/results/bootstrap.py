@@ -23,12 +23,6 @@ def is_bootstrapped(about: DatasetRecord) -> bool:
     return about.fixed_test_set or labels_few
 
 
-def effective_units(groups: ArrayLike, weights: np.ndarray | None = None) -> float:
-    """The number of equal groups that would tell as much as these rows' groups, by Kish's formula."""
-    sizes = np.bincount(np.unique(groups, return_inverse=True)[1], weights)
-    return float(sizes.sum() ** 2 / (sizes**2).sum()) if sizes.any() else 0.0
-
-
 def contrast(metric: str, rival_metric: str | None = None) -> str:
     """The name of a bootstrap in which the second of each pair may be measured by another metric."""
     return metric if rival_metric in (None, metric) else f"{metric}/{rival_metric}"

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from imbal.analysis.statistics import holm
-from imbal.deciding.estimates import FLAGGED, POSITIVE, Estimate
 from imbal.errors import counted
+from imbal.intervals.estimate import Estimate
+from imbal.intervals.influence import FLAGGED, POSITIVE
 from imbal.models.evaluation import Challenge, Evaluation, Measured
 from imbal.models.figures import title_of
 from imbal.tables.blocks import Block, Table, boxes, sentences

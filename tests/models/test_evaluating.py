@@ -13,7 +13,7 @@ from scipy.special import expit
 from sklearn import metrics
 
 import imbal
-from imbal.deciding.estimates import estimate, gap
+from imbal.intervals.of_metrics import estimate, paired_difference
 from imbal.metrics import Answers
 
 
@@ -166,7 +166,7 @@ def test_intervals_cover_the_truth_and_equal_models_are_seldom_told_apart(name):
     trials = [drawn_answers(rng) for _ in range(200)]
     intervals = [estimate(name, first) for first, _ in trials]
     assert np.mean([found.low <= truth <= found.high for found in intervals]) >= 0.91
-    assert np.mean([gap(name, *pair).p < 0.05 for pair in trials]) <= 0.09
+    assert np.mean([paired_difference(name, *pair).p < 0.05 for pair in trials]) <= 0.09
 
 
 @pytest.mark.parametrize("use", ["logistic", "adaboost", "blend"])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from imbal.deciding.intervals import interval
+from imbal.intervals.of_metrics import estimate
 from imbal.metrics import Answers
 
 RATE = 0.05
@@ -14,7 +14,7 @@ FLAGGED = RATE * RECALL + (1 - RATE) * FALSE_ALARMS
 TRUTHS = {
     "recall": RECALL,
     "precision": RATE * RECALL / FLAGGED,
-    "budget": FLAGGED,
+    "flagged": FLAGGED,
     "accuracy": 1 - RATE * (1 - RECALL) - (1 - RATE) * FALSE_ALARMS,
     "cost": RATE * (1 - RECALL) * np.exp(3.5) + (1 - RATE) * FALSE_ALARMS,
 }
@@ -33,13 +33,13 @@ def test_equal_rows_get_wilsons_interval():
     answers = drawn(np.random.default_rng(0))
     caught = int(np.sum(answers.truth & answers.predicted))
     wilson = binomtest(caught, int(answers.predicted.sum())).proportion_ci(method="wilson")
-    assert interval("precision", answers) == pytest.approx(tuple(wilson))
+    assert estimate("precision", answers)[1:] == pytest.approx(tuple(wilson))
 
 
 @pytest.mark.parametrize("name", TRUTHS)
 def test_an_interval_of_thinned_rows_covers_the_truth_about_19_times_in_20(name):
     rng = np.random.default_rng(0)
-    ends = np.array([interval(name, drawn(rng, one_in=10)) for _ in range(400)])
+    ends = np.array([estimate(name, drawn(rng, one_in=10))[1:] for _ in range(400)])
     assert 0.92 <= np.mean((ends[:, 0] <= TRUTHS[name]) & (TRUTHS[name] <= ends[:, 1])) <= 0.99
 
 
@@ -48,8 +48,8 @@ def test_copies_of_the_rows_narrow_no_interval(name):
     once = drawn(np.random.default_rng(0))
     rows = np.arange(len(once.truth)).repeat(5)
     copied = Answers(once.truth[rows], once.predicted[rows], once.scores[rows], costs=once.costs[rows])
-    assert interval(name, copied, units=rows) == pytest.approx(interval(name, once), rel=0.03)
+    assert estimate(name, copied, units=rows) == pytest.approx(estimate(name, once), rel=0.03)
 
 
 def test_no_flags_leave_precision_unknown():
-    assert interval("precision", Answers(np.arange(2), np.zeros(2, int), np.zeros((2, 2)))) == (0, 1)
+    assert not estimate("precision", Answers(np.arange(2), np.zeros(2, int), np.zeros((2, 2)))).is_known
