@@ -197,7 +197,7 @@ def _rule_within(limit: Goal, held: HeldOut, maps: Maps | None, insist: bool) ->
         Rule(maps).applied_to(held.scores).values[:, 1],
         held.units,
         held.times,
-        fits=len(np.unique(held.fit_numbers)),
+        held.fit_numbers,
         weights=held.stakes.weights,
         least_rows_per_trial=held.least_rows_per_trial,
     )

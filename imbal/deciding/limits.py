@@ -8,7 +8,7 @@ look as good as they do, were the true share only just at the limit. That is a o
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import betainc, ndtr, ndtri
+from scipy.special import betainc, chdtri, ndtr, ndtri
 
 from imbal.deciding.thresholds import Cuts, Goal, note_extreme_cut
 from imbal.errors import GoalNotKept, counted
@@ -18,9 +18,11 @@ from imbal.notes import note
 
 # Of missing the limit. Recall and the flagged share only rise as the threshold falls, so one test is enough.
 RISK = 0.05
-RISK_PER_PRECISION_CUT = 0.01  # precision rises and falls, so that many cuts get their chance to be lucky
-RISK_OF_A_NARROW_PASS = 0.03
-FEWEST_FLAGS_OF_A_NARROW_PASS = 20
+RISK_OF_A_BUDGET = 0.02  # all rows are its evidence, so its margin is too thin to absorb how fits differ
+# Precision rises and falls, so many cuts get their chance to be lucky. They share this risk.
+RISK_OF_ALL_PRECISION_CUTS = 0.1
+GROWTH_TO_A_NEW_CHANCE = 1.5  # of the flags. Nearer cuts share most of their rows; benchmarks/goals.py checks it
+FEWEST_FLAGS_QUOTED = 20  # in a refusal
 SPREAD_OF_A_MEDIAN = 0.85  # against one fit's scores, for three fits whose scores have a correlation of one half
 PERIODS = 10  # that the held-out rows are cut into by time
 
@@ -32,13 +34,18 @@ class Evidence(NamedTuple):
     scores: np.ndarray  # of class 1
     units: np.ndarray | None = None
     times: np.ndarray | None = None
-    fits: int = 1  # whose median will score new rows
+    fit_numbers: np.ndarray | None = None  # which fit scored each row. The median of the fits will score new rows
     weights: np.ndarray | None = None
     least_rows_per_trial: float = 1.0
 
     @property
     def row_weights(self) -> np.ndarray:
         return np.ones(len(self.truth)) if self.weights is None else self.weights
+
+    @property
+    def rows_of_fits(self) -> list[np.ndarray]:
+        numbers = np.zeros(len(self.truth)) if self.fit_numbers is None else self.fit_numbers
+        return [np.flatnonzero(numbers == number) for number in np.unique(numbers)]
 
     @property
     def clusterings(self) -> list[np.ndarray]:
@@ -69,19 +76,25 @@ def threshold_within(goal: Goal, evidence: Evidence) -> float:
 
 
 def _cut_for_precision(floor: float, cuts: Cuts, in_file: Cuts, risks: np.ndarray) -> int:
-    is_sure = risks <= RISK_PER_PRECISION_CUT
+    is_sure = risks <= RISK_OF_ALL_PRECISION_CUTS
     if is_sure.any():
         return int(np.where(is_sure, cuts.counts.tp, -1).argmax())
-    is_large = in_file.flagged >= FEWEST_FLAGS_OF_A_NARROW_PASS
-    narrow_passes = np.flatnonzero(is_large & (risks <= RISK_OF_A_NARROW_PASS))
-    if len(narrow_passes):
-        # The widest of these owes most to luck, so only its surer half is flagged.
-        return int(np.searchsorted(cuts.flagged, cuts.flagged[narrow_passes[-1]] / 2))
+    is_large = in_file.flagged >= FEWEST_FLAGS_QUOTED
     precision = cuts.measured("precision")
     best = int(np.where(is_large, precision, -1).argmax()) if is_large.any() else int(precision.argmax())
     found = f"{cuts.counts.tp[best]:.0f} of {cuts.flagged[best]:.0f} flags were right at best"
     verdict = "which may be luck" if precision[best] >= floor else f"which is {precision[best]:.2f}"
     raise GoalNotKept(f"a precision of {floor:g} is out of reach: on held-out rows {found}, {verdict}")
+
+
+def _chances_to_be_lucky(floor: float, cuts: Cuts, rows: float) -> float:
+    """Count the cuts that are about independent, for Bonferroni's correction.
+
+    They lie between the fewest flags that could pass, were all right, and the most that the positive rows could fill.
+    """
+    fewest = max(1, np.log(RISK) / np.log(floor)) if floor < 1 else np.inf
+    most = min(1, cuts.counts.tp[-1] / cuts.flagged[-1] / floor) * rows
+    return float(1 + np.log(max(1, most / fewest)) / np.log(GROWTH_TO_A_NEW_CHANCE))
 
 
 def _cut_for_recall(floor: float, cuts: Cuts, in_file: Cuts, risks: np.ndarray) -> int:
@@ -98,7 +111,7 @@ def _cut_for_recall(floor: float, cuts: Cuts, in_file: Cuts, risks: np.ndarray) 
 def _cut_for_budget(budget: float, cuts: Cuts, in_file: Cuts, risks: np.ndarray) -> int:
     rows = int(in_file.flagged[-1])
     shares = cuts.flagged / cuts.flagged[-1]
-    cut = int(np.flatnonzero(risks <= RISK).max(initial=0))
+    cut = int(np.flatnonzero(risks <= RISK_OF_A_BUDGET).max(initial=0))
     if cut == 0 and in_file.flagged[1] > 1:
         cause = f"{shares[1]:.1%} of the held-out rows share the highest score"
         raise GoalNotKept(f"a budget of {budget:g} is out of reach: {cause}")
@@ -112,12 +125,29 @@ def _cut_for_budget(budget: float, cuts: Cuts, in_file: Cuts, risks: np.ndarray)
 
 def _risks(goal: Goal, evidence: Evidence, cuts: Cuts) -> np.ndarray:
     """Give each cut the chance of so many hits, if the true share were only just at the limit."""
-    level = _level_of_share(goal, evidence.fits)
+    level = _level_of_share(goal, len(evidence.rows_of_fits))
     if level == 0:
         return np.zeros(len(cuts.thresholds))
     weights = evidence.row_weights
     hits, misses = _hits_and_misses(goal, cuts.counts)
     hit_squares, miss_squares = _hits_and_misses(goal, Cuts.of(evidence.truth, evidence.scores, weights**2).counts)
+    rows_per_trial: float | np.ndarray = _rows_per_trial(goal, evidence, cuts, level)
+    chances = 1.0
+    if goal.rule == "precision":
+        chances = _chances_to_be_lucky(goal.level, cuts, len(weights) / float(rows_per_trial))
+    elif len(shares := _shares_by_fit(goal, evidence, cuts)) > 1:
+        # One fit may score on another scale, as when it alone saw an outlier. It then flatters the share of all
+        # held-out rows, while on new rows the others outvote it. So the median fit's share counts, if it is lower.
+        # Where the fits clearly differ, that share rests on the rows of one fit.
+        trials = kish_size(hits + misses, hit_squares + miss_squares)
+        rows_per_trial = np.maximum(rows_per_trial, np.where(_are_unequal(shares, trials), len(shares), 1))
+        lost = np.maximum(0, hits - np.median(shares, axis=0) * (hits + misses))
+        to_hits = 1 - lost / np.where(hits > 0, hits, 1)
+        to_misses = 1 + lost / np.where(misses > 0, misses, 1)
+        hits = hits * to_hits
+        hit_squares = hit_squares * to_hits
+        misses = misses * to_misses
+        miss_squares = miss_squares * to_misses
 
     # The test asks what one more miss would do. It is as heavy as the rows that can be misses typically are.
     heaviest = misses.argmax()
@@ -126,9 +156,26 @@ def _risks(goal: Goal, evidence: Evidence, cuts: Cuts) -> np.ndarray:
     miss_count, miss_weight = _as_equal_rows(misses + one_more, miss_squares + one_more**2)
     level_in_rows = level * miss_weight / (level * miss_weight + (1 - level) * hit_weight)
 
-    rows_per_trial = _rows_per_trial(goal, evidence, cuts, level)
     risks = betainc(hit_count / rows_per_trial, (miss_count - 1) / rows_per_trial + 1, level_in_rows)
-    return np.where(hit_count > 0, risks, 1.0)
+    return np.where(hit_count > 0, chances * risks, 1.0)
+
+
+def _shares_by_fit(goal: Goal, evidence: Evidence, cuts: Cuts) -> np.ndarray:
+    """Give the share of hits among each fit's own held-out rows: fits × cuts."""
+    shares = []
+    for rows in evidence.rows_of_fits:
+        own = Cuts.of(evidence.truth[rows], evidence.scores[rows], evidence.row_weights[rows])
+        hits, misses = _hits_and_misses(goal, own.counts)
+        if hits[0] + misses[0] > 0:
+            levels_above = np.searchsorted(np.unique(-evidence.scores[rows]), -cuts.thresholds)
+            shares.append((hits / (hits + misses))[levels_above])
+    return np.array(shares)
+
+
+def _are_unequal(shares: np.ndarray, trials: np.ndarray) -> np.ndarray:
+    """Tell for each cut whether the fits' shares differ, by the chi-square test of homogeneity."""
+    mean = shares.mean(axis=0)
+    return trials * shares.var(axis=0) > chdtri(len(shares) - 1, RISK) * mean * (1 - mean)
 
 
 def _as_equal_rows(totals: np.ndarray, squares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -25,6 +25,7 @@ class ScoreBands:
     kind: Kind
     fits: int  # that gave the scores
     rows_per_trial: float  # how many rows are worth an independent one, where they come in units or periods
+    rows_by_fit: np.ndarray | None = None  # bands × classes × fits. Older models lack it
 
     @classmethod
     def of(cls, held: HeldOut) -> "ScoreBands":
@@ -45,10 +46,12 @@ class ScoreBands:
             weights = sums / np.maximum(counts, 1)
         evidence = Evidence(held.truth, scores, held.units, held.times, weights=held.stakes.weights)
         rows_per_trial = max(held.least_rows_per_trial, most_rows_per_trial(evidence))
-        return cls(means, counts, weights, held.scores.kind, len(np.unique(held.fit_numbers)), rows_per_trial)
+        rows_by_fit = np.stack([totals(held.fit_numbers == fit) for fit in np.unique(held.fit_numbers)], axis=-1)
+        return cls(means, counts, weights, held.scores.kind, rows_by_fit.shape[-1], rows_per_trial, rows_by_fit)
 
     def check(self) -> None:
         is_shaped = self.counts.shape == (len(self.scores), 2) and self.counts.dtype.kind == "i"
+        is_shaped &= self.rows_by_fit is None or self.rows_by_fit.shape == (*self.counts.shape, self.fits)
         if not is_shaped or self.counts.min() < 0 or self.counts.sum(dtype=float) > MOST_ROWS or self.fits < 1:
             raise ValueError("its held-out scores are not counts of two classes")
 
@@ -61,10 +64,19 @@ class ScoreBands:
             rows,
             truth,
             Scores.of(self.scores.repeat(2).repeat(counts), self.kind),
-            fit_numbers=rows % self.fits,
+            fit_numbers=self._fit_numbers(),
             stakes=Stakes(None if self.weights is None else self.weights.ravel().repeat(counts)),
             least_rows_per_trial=self.rows_per_trial,
         )
+
+    def _fit_numbers(self) -> np.ndarray:
+        """Deal the rows of `as_rows` to the fits, in each band's own proportions."""
+        counts = self.counts.ravel()
+        if self.rows_by_fit is None:
+            return np.arange(counts.sum()) % self.fits
+        rows_so_far = self.rows_by_fit.reshape(-1, self.fits).cumsum(axis=1)
+        ends = np.round(rows_so_far * counts[:, None] / np.maximum(rows_so_far[:, -1:], 1)).astype(int)
+        return np.tile(np.arange(self.fits), len(counts)).repeat(np.diff(ends, prepend=0).ravel())
 
     def under(self, rule: Rule) -> "ScoreBands":
         """Give the bands with their scores as the rule leaves them."""

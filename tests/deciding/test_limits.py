@@ -8,9 +8,12 @@ from helpers import blobs, config, fitted, frame
 from scipy.stats import binomtest, norm
 
 import imbal
+from imbal.deciding.decision import Decision, HeldOut
 from imbal.deciding.limits import Evidence, threshold_within
+from imbal.deciding.score_bands import ScoreBands
 from imbal.deciding.thresholds import Goal
 from imbal.errors import GoalNotKept
+from imbal.scores import Scores
 
 PRECISION = Goal("precision", level=0.5)
 RECALL = Goal("recall", level=0.8)
@@ -72,15 +75,32 @@ def test_a_budget_holds_when_groups_or_periods_differ(tie):
     assert np.mean(kept) >= 0.9
 
 
-def test_the_search_over_thresholds_seldom_finds_a_precision_that_is_not_there():
+@pytest.mark.parametrize(("floor", "rows"), [(0.5, 300), (0.5, 3000), (0.1, 1000)])
+def test_a_precision_just_out_of_reach_at_every_threshold_is_refused_in_nine_of_ten_trials(floor, rows):
     rng = np.random.default_rng(0)
     refusals = 0
-    for _ in range(200):
+    for _ in range(300):
+        truth = 1 * (rng.random(rows) < floor - 0.001)
         try:
-            threshold_within(PRECISION, Evidence(1 * (rng.random(500) < 0.45), rng.random(500)))
+            threshold_within(Goal("precision", level=floor), Evidence(truth, rng.random(rows)))
         except GoalNotKept:
             refusals += 1
-    assert refusals >= 180
+    assert refusals >= 270
+
+
+@pytest.mark.parametrize("from_bands", [False, True])
+@pytest.mark.parametrize(("goal", "shift"), [(Goal("budget", level=0.3), -0.6), (Goal("recall", level=0.7), 0.9)])
+def test_a_limit_holds_when_one_fit_is_outvoted_by_the_others(goal, shift, from_bands):
+    rng = np.random.default_rng(0)
+    rows = np.arange(6000)
+    kept = []
+    for _ in range(50):
+        truth, scores = scored(rng, len(rows), shift=shift * (rows % 3 == 0))
+        held = HeldOut(rows, truth, Scores.of(scores, "probabilities"), fit_numbers=rows % 3)
+        held = ScoreBands.of(held).as_rows() if from_bands else held
+        rule = Decision(goal=goal).rule(held, np.bincount(truth), costs=None)
+        kept.append(is_kept(goal, true_figures(rule.threshold)))
+    assert np.mean(kept) >= 0.9
 
 
 @pytest.mark.parametrize(

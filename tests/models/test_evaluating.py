@@ -174,7 +174,7 @@ def test_a_new_limit_holds_on_new_rows_without_a_fit(use):
     model = model_of(use)
     assert 0.85 <= flags(model.decide(min_recall=0.85))[IS_POSITIVE].mean() <= 0.95
     assert 0.07 <= flags(model.decide(budget=0.1)).mean() <= 0.1
-    assert 0.25 <= flags(model.decide(budget=0.3)).mean() <= 0.3
+    assert 0.2 <= flags(model.decide(budget=0.3)).mean() <= 0.3
 
 
 def test_a_new_cost_is_as_cheap_as_one_set_at_the_fit():
