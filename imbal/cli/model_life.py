@@ -32,10 +32,10 @@ labelled_file = options.together(
 def evaluate(
     models: tuple[Path, ...], file: Path, by: str | None, form: str, pickle: bool, **about_the_file: Any
 ) -> None:
-    """Score saved models on a labelled file.
+    """Score saved models on a file, and test its columns for drift.
 
     Gives each model's figures beside those promised at its fit, its gains and its calibration. Further models are
-    tested against the first. Exits 1 if a model's goal is clearly broken.
+    tested against the first. Exits 1 if a model's goal is clearly broken. A file without labels gives the drift alone.
     """
     from imbal.models import evaluation
     from imbal.models.labelled import LabelledOptions
@@ -49,7 +49,7 @@ def evaluate(
     reading = options.validated(LabelledOptions, options.given(about_the_file))
     loaded = {str(path): read(path, pickle, only_to_score=True) for path in models}
     evaluations, challenges = evaluation.evaluate(loaded, file, reading, by)
-    warn(dict.fromkeys(text for each in evaluations.values() for text in each.warnings))
+    warn(dict.fromkeys(text for each in evaluations.values() for text in each.other_warnings))
     if form == "json":
         click.echo(json.dumps(evaluation_records(evaluations, challenges), ensure_ascii=False, indent=1))
     elif form == "markdown":

@@ -36,6 +36,11 @@ def _truth(label: str) -> str:
     return TRUTH_VALUES.get(key, key)
 
 
+def has_labels(raw: FileCells, target: str, spec: DatasetSpec) -> bool:
+    labels, _ = distinct(raw.cells[target])
+    return not _are_gaps(labels, spec, _declared_classes(raw, target, spec, labels)).all()
+
+
 def labelled_rows(raw: FileCells, target: str, spec: DatasetSpec) -> FileCells:
     """The rows that have a label. A warning counts the others."""
     labels, label_of_row = distinct(raw.cells[target])

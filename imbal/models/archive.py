@@ -14,7 +14,7 @@ from imbal.errors import InputError
 from imbal.foreign.calling import what_failed
 from imbal.models.codec import Reader, Writer
 from imbal.models.contents import About, Contents
-from imbal.models.watching import Watch
+from imbal.models.drift import ModelDrift
 from imbal.notes import one_line
 from imbal.outputs import OutputKind
 
@@ -158,10 +158,9 @@ def _try_out(contents: Contents, about: About) -> None:
     with warnings.catch_warnings(action="ignore"):
         row = blank_row(contents.layout)
         scores = contents.scores(row)
-        if contents.profile:
-            watch = Watch(contents.profile, contents.layout, about.classes)
-            watch.add(row, 0, scores.predicted)
-            watch.warnings()
+        drift = ModelDrift(about, contents)
+        drift.add(row, scores.predicted)
+        drift.results()
     n_classes = len(about.classes)
     is_sound = scores.values.shape == (1, n_classes) and 0 <= scores.predicted[0] < n_classes
     if not is_sound or len(about.labels or about.classes) != n_classes:

@@ -13,6 +13,7 @@ import cloudpickle
 import numpy as np
 from scipy import sparse
 
+from imbal.datasets.drift import profile
 from imbal.datasets.layout import Layout
 from imbal.deciding import calibration
 from imbal.deciding.decision import Rule
@@ -22,7 +23,6 @@ from imbal.features.cross_fitting import Regression
 from imbal.features.tabular import TableEncoder
 from imbal.features.text import TextEncoder
 from imbal.foreign.interfaces import is_from
-from imbal.models import profile
 from imbal.models.contents import Contents
 from imbal.models.sketch import Sketch
 from imbal.predictors import combination, fixed, forests, linear, nearby, wrappers

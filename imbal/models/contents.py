@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
+from imbal.datasets.drift.profile import Categories, Profile
 from imbal.datasets.layout import Layout
 from imbal.deciding.decision import BY_ROW_COSTS
 from imbal.deciding.score_bands import ScoreBands
@@ -18,7 +19,6 @@ from imbal.features.category_levels import Levels
 from imbal.features.rare import FEWEST_ROWS
 from imbal.features.tabular import Columns, Table, TableEncoder
 from imbal.matrices import batches
-from imbal.models.profile import Categories, Profile
 from imbal.models.sketch import Sketch
 from imbal.predictors.base import Predictor
 from imbal.predictors.fixed import MeanVote

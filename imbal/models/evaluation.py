@@ -1,34 +1,55 @@
-"""How saved models do on labelled rows: their figures, their goals, and a challenger against the first."""
+"""How saved models do on new rows: their figures, their goals, the drift, and a challenger against the first."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from imbal.datasets.drift.monitor import ColumnDrift
 from imbal.datasets.frames import Source
 from imbal.deciding.calibration import are_miscalibrated
 from imbal.deciding.gains import Band, gains
+from imbal.deciding.stakes import Stakes
 from imbal.errors import InputError, listing
 from imbal.intervals.estimate import Difference, Estimate
+from imbal.intervals.influence import POSITIVE
 from imbal.intervals.of_metrics import paired_difference
 from imbal.metrics import METRICS, Answers
 from imbal.models.contents import About, Contents
 from imbal.models.figures import Verdict, deciding_figure, figures_of, goal_text, title_of, verdict_on
-from imbal.models.labelled import Labelled, LabelledOptions, score_labelled
+from imbal.models.labelled import Labelled, LabelledOptions, Unlabelled, lacks_labels, score_file
 from imbal.models.segments import segments_by
 from imbal.scores import Scores
 
 ENDS = ["value", "low", "high"]
+DRIFT_FIELDS = ("psi", "p", "has_drifted", "values", "share", "training_share")
+PREDICTION = "(prediction)"  # in the place of a column's name
 
 
 class Calibration(NamedTuple):
     """Of the positive class."""
 
     mean_score: float
-    rate: float
-    is_off: bool  # by much, and beyond chance, in the fifths of the scores
+    rate: Estimate
+    is_uneven: bool  # off by much, and beyond chance, in the fifths of the scores
+
+    @classmethod
+    def of(cls, answers: Answers, rate: Estimate) -> "Calibration":
+        is_uneven = are_miscalibrated(Scores(answers.scores, "probabilities"), answers.truth, answers.weights)
+        return cls(float(answers.mean(answers.scores[:, 1])), rate, is_uneven)
+
+    @property
+    def fault(self) -> Literal["too high", "too low", "uneven"] | None:
+        if self.mean_score > self.rate.high:
+            return "too high"
+        if self.mean_score < self.rate.low:
+            return "too low"
+        return "uneven" if self.is_uneven else None
+
+    def described(self) -> dict[str, Any]:
+        return {"mean_score": self.mean_score, "rate": self.rate.value, "is_off": bool(self.fault), "fault": self.fault}
 
 
 class Measured(NamedTuple):
@@ -42,16 +63,13 @@ class Measured(NamedTuple):
 
     @classmethod
     def of(cls, about: About, answers: Answers, units: np.ndarray | None) -> "Measured":
+        figures = figures_of(answers, about.goal, units)
         bands = []
         calibration = None
         if answers.n_classes == 2:
             bands = gains(answers.truth, answers.scores[:, 1], answers.weights)
         if answers.n_classes == 2 and answers.are_probabilities:
-            is_off = are_miscalibrated(Scores(answers.scores, "probabilities"), answers.truth, answers.weights)
-            calibration = Calibration(
-                float(answers.mean(answers.scores[:, 1])), float(answers.mean(answers.truth)), is_off
-            )
-        figures = figures_of(answers, about.goal, units)
+            calibration = Calibration.of(answers, figures[POSITIVE])
         return cls(len(answers.truth), figures, verdict_on(about.goal, answers, units), bands, calibration)
 
     def described(self) -> dict[str, Any]:
@@ -59,7 +77,7 @@ class Measured(NamedTuple):
             "rows": self.rows,
             "verdict": self.verdict,
             "figures": {name: figure._asdict() for name, figure in self.figures.items()},
-            "calibration": self.calibration and self.calibration._asdict(),
+            "calibration": self.calibration and self.calibration.described(),
             "gains": [band._asdict() for band in self.gains],
         }
 
@@ -74,6 +92,10 @@ class Evaluation:
         A row per figure, with its `value`, the `low` and `high` ends of its 95% interval, and what was `promised`.
     gains : DataFrame
         A row per tenth of the rows, from the highest scores down. Its `mean_score` and `rate` show the calibration.
+    drift : DataFrame
+        A row per column, and one for the `(prediction)`: its population stability index `psi`, the
+        `p` of the test, whether it `has_drifted`, and the `values` whose `share` differs most clearly from their
+        `training_share`. Of rows without labels, this is all that is filled in.
     segments : DataFrame
         With `by`, a row per segment and figure.
     goal : str or None
@@ -83,7 +105,7 @@ class Evaluation:
     is_training_data : bool
         Whether the model was fitted on these rows, or on many of them.
     warnings : list of str
-        About the rows, such as a column that has changed its unit.
+        About the rows, such as a class that the model lacks.
 
     Examples
     --------
@@ -98,8 +120,22 @@ class Evaluation:
     about: About
     overall: Measured
     by_segment: dict[str, Measured]
+    column_drift: list[ColumnDrift]
     is_training_data: bool
-    warnings: list[str]
+    other_warnings: list[str]  # than those of drift
+
+    @property
+    def has_labels(self) -> bool:
+        return bool(self.overall.figures)
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*self.other_warnings, *(each.text() for each in self.column_drift if each.has_drifted)]
+
+    @property
+    def drift(self) -> pd.DataFrame:
+        names = pd.Index([each.column or PREDICTION for each in self.column_drift], name="column")
+        return pd.DataFrame([_drift_record(each) for each in self.column_drift], names, list(DRIFT_FIELDS))
 
     @property
     def goal(self) -> str | None:
@@ -141,15 +177,23 @@ class Evaluation:
             "is_training_data": self.is_training_data,
             **self.overall.described(),
             "segments": {name: measured.described() for name, measured in self.by_segment.items()},
+            "drift": [{"column": each.column} | _drift_record(each) for each in self.column_drift],
             "warnings": self.warnings,
         }
 
     def __repr__(self) -> str:
+        if not self.has_labels:
+            return self.drift.round(4).to_string()
         verdict = f"\nThe goal of {self.goal} is {self.overall.verdict}." if self.goal else ""
         return self.figures.round(4).to_string() + verdict
 
     def _repr_html_(self) -> str:
-        return self.figures.rename(title_of).round(4).to_html(border=0, na_rep="")
+        shown = self.figures.rename(title_of) if self.has_labels else self.drift
+        return shown.round(4).to_html(border=0, na_rep="")
+
+
+def _drift_record(drift: ColumnDrift) -> dict[str, Any]:
+    return {name: getattr(drift, name) for name in DRIFT_FIELDS}
 
 
 class Challenge(NamedTuple):
@@ -174,7 +218,13 @@ def evaluate(
     challenges = []
     for name, (about, contents) in models.items():
         _check_classes(name, about, first_name, first)
-        labelled = score_labelled(about, contents, source, options, about.costs or first.costs)
+        labelled = score_file(about, contents, source, options, about.costs or first.costs)
+        if isinstance(labelled, Unlabelled):
+            if by:
+                raise InputError(f"figures by segment need labels, and {lacks_labels('the file', contents)}")
+            no_figures = Measured(labelled.rows, {}, None, [], None)
+            evaluations[name] = Evaluation(about, no_figures, {}, labelled.drift, False, labelled.warnings)
+            continue
         segments = segments_by(labelled.cells, by, options, contents.layout) if by else {}
         answers = labelled.answers(are_probabilities=(about.score_kind or labelled.scores.kind) == "probabilities")
         evaluations[name] = _evaluation(about, labelled, answers, segments)
@@ -182,7 +232,7 @@ def evaluate(
             of_first = answers
             first_units = labelled.units
             continue
-        if len(answers.truth) != len(of_first.truth):
+        if not evaluations[first_name].has_labels or len(answers.truth) != len(of_first.truth):
             raise InputError(f"{name} and {first_name} read different rows as labelled. Remove those without a label.")
         on_equal_terms = replace(answers, weights=of_first.weights, costs=of_first.costs)
         challenges += _challenges(name, first, of_first, on_equal_terms, first_units)
@@ -211,17 +261,17 @@ def _check_classes(name: str, about: About, first_name: str, first: About) -> No
 def _evaluation(about: About, labelled: Labelled, answers: Answers, segments: dict[str, np.ndarray]) -> Evaluation:
     by_segment = {}
     for name, rows in segments.items():
-        stakes = labelled.stakes.take(rows)
+        stakes = Stakes(answers.weights, answers.costs).take(rows)
         if stakes.weights is None or stakes.weights.any():
             parts = (answers.truth[rows], answers.predicted[rows], answers.scores[rows], stakes.weights, stakes.costs)
             units = None if labelled.units is None else labelled.units[rows]
             by_segment[name] = Measured.of(about, Answers(*parts, answers.are_probabilities), units)
-    warnings = [*training_warning(labelled), *labelled.warnings]
+    warnings = [*_training_warning(labelled), *labelled.warnings]
     overall = Measured.of(about, answers, labelled.units)
-    return Evaluation(about, overall, by_segment, labelled.share_seen > 0, warnings)
+    return Evaluation(about, overall, by_segment, labelled.drift, labelled.share_seen > 0, warnings)
 
 
-def training_warning(labelled: Labelled) -> list[str]:
+def _training_warning(labelled: Labelled) -> list[str]:
     if not labelled.share_seen:
         return []
     name = labelled.cells.name

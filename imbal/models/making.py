@@ -6,12 +6,14 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from imbal.config import Config
 from imbal.config.methods import Method
 from imbal.config.schema import DatasetEntry
 from imbal.datasets.dataset import NOISE, Dataset
+from imbal.datasets.drift.profile import Profile, column_profiles, featureless_share, usual_rates
 from imbal.datasets.loading import expand, load_task
 from imbal.datasets.names import label_key
 from imbal.datasets.store import Store
@@ -24,7 +26,6 @@ from imbal.experiment.obstacles import obstacle
 from imbal.experiment.preparing import Preparation
 from imbal.experiment.splits import Split
 from imbal.experiment.versions import versions
-from imbal.features import take_rows
 from imbal.foreign.calling import what_failed
 from imbal.methods.inner_choices import fit_inner_folds
 from imbal.methods.recipe import KEPT_ROWS
@@ -33,7 +34,6 @@ from imbal.models.contents import About, Contents
 from imbal.models.figures import promise_of
 from imbal.models.model import Model
 from imbal.models.probabilities import score_kind, with_calibration
-from imbal.models.profile import Profile, column_profiles, has_no_features, usual_rates
 from imbal.models.sketch import Sketch, row_hashes
 from imbal.notes import collected_notes
 from imbal.predictors.base import Predictor
@@ -206,13 +206,10 @@ def _profile(data: Dataset, fitted: Fitted, predictions: list[np.ndarray]) -> Pr
     fold = fitted.prepared.fold
     rates = usual_rates(predictions, fold.n_classes)
     if data.is_sparse:
-        return Profile(len(fold), [], float(has_no_features(fold.X).mean()), *rates)
+        return Profile(len(fold), [], featureless_share(sparse.csr_matrix(fold.X)), *rates)
     rows = fitted.prepared.rows
-    if data.stakes.weights is not None:  # new rows are like the real ones, and not like those of the file
-        X = take_rows(data.X, rows[np.unique(data.stakes.take(rows).like_real_rows(len(rows)))])
-    else:
-        X = data.X if len(fold) == len(data.y) else take_rows(data.X, rows)
-    return Profile(len(X), column_profiles(X, data.layout.roles.texts), 0.0, *rates)
+    rows = rows[data.stakes.take(rows).like_real_rows(len(rows))]  # new rows are like the real ones, not the file's
+    return Profile(len(rows), column_profiles(data.X, rows, data.groups, data.layout.roles.texts), 0.0, *rates)
 
 
 def _about(config: Config, method: Method, entry: DatasetEntry, data: Dataset) -> dict[str, Any]:

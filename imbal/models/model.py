@@ -146,14 +146,14 @@ class Model:
         return scores.values
 
     def evaluate(self, data: Source, by: str | None = None, **reading: Any) -> "Evaluation":
-        """Measure the model on labelled rows, as `imbal evaluate` does.
+        """Measure the model and the drift on new rows, as `imbal evaluate` does.
 
         It warns with a `UserWarning` if it was fitted on these rows, or if they differ much from those of training.
 
         Parameters
         ----------
         data : DataFrame or path
-            The rows, with their classes.
+            The rows. Without their classes, only the drift is measured.
         by : str or None, default=None
             A column. Each of its segments or, of dates, each period gets its own figures.
         **reading

@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
+from imbal.datasets.drift.profile import Categories, Numbers
 from imbal.datasets.layout import CATEGORY, Layout
 from imbal.datasets.new_rows import NewRows
 from imbal.datasets.readers.file_cells import as_texts
@@ -19,7 +20,6 @@ from imbal.features.tabular import Columns, Table, TableEncoder, columns_of
 from imbal.features.text import TextEncoder
 from imbal.matrices import Variants, batches
 from imbal.models.contents import Contents
-from imbal.models.profile import Categories, Numbers
 from imbal.predictors.varying import variant_scores
 from imbal.scores import Scores
 

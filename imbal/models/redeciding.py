@@ -7,6 +7,7 @@ import numpy as np
 
 from imbal.datasets.amounts import prices_by_class
 from imbal.datasets.dataset import Prices
+from imbal.datasets.drift.profile import usual_rates
 from imbal.datasets.frames import Source
 from imbal.deciding.calibration import fit_maps
 from imbal.deciding.decision import RULE_DETAILS, Decision, HeldOut, Rule
@@ -16,8 +17,7 @@ from imbal.errors import GoalNotKept, InputError
 from imbal.models.aims import Wish
 from imbal.models.contents import About, Contents
 from imbal.models.figures import promise_of
-from imbal.models.labelled import LabelledOptions, score_labelled
-from imbal.models.profile import usual_rates
+from imbal.models.labelled import LabelledOptions, Unlabelled, lacks_labels, score_file
 from imbal.notes import collected_notes
 from imbal.predictors.base import Predictor
 from imbal.predictors.wrappers import Ruled
@@ -69,7 +69,9 @@ def _own(contents: Contents) -> HeldOut | None:
 
 
 def _on_file(about: About, contents: Contents, on: Source, options: LabelledOptions, prices: Prices | None) -> HeldOut:
-    labelled = score_labelled(about, contents, on, options, prices)
+    labelled = score_file(about, contents, on, options, prices)
+    if isinstance(labelled, Unlabelled):
+        raise InputError(f"a decision needs labels, and {lacks_labels('the file', contents)}")
     if labelled.share_seen:
         raise InputError(
             f"the model was fitted on rows of {labelled.cells.name}, so a threshold from them would not hold on new "

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from imbal.datasets.amounts import cost_array
+from imbal.datasets.drift.monitor import ColumnDrift
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.frames import Source
 from imbal.datasets.new_rows import NewRows, all_cells, cells_in_blocks, rows_in
@@ -15,12 +16,11 @@ from imbal.datasets.readers.file_cells import FileCells
 from imbal.deciding.stakes import by_expected_cost
 from imbal.errors import InputError, counted
 from imbal.features import Rows
-from imbal.features.tabular import TableEncoder, columns_of
+from imbal.features.tabular import columns_of
 from imbal.foreign.calling import what_failed
 from imbal.models.archive import MEND_VERSIONS
 from imbal.models.contents import About, Contents, ScoreIsNoNumber
-from imbal.models.profile import has_no_features
-from imbal.models.watching import Watch
+from imbal.models.drift import ModelDrift
 from imbal.notes import collected_notes
 from imbal.scores import Scores
 
@@ -41,7 +41,7 @@ class Scorer:
         if about.missing:
             self._options = options.model_copy(update={"missing": [*about.missing, *options.missing]})
         self._cost_columns = about.cost_columns if about.decides_by_row_costs else []
-        self._watch = contents.profile and Watch(contents.profile, contents.layout, about.classes)
+        self._drift = ModelDrift(about, contents)
         self._remarks: dict[str, None] = {}
         self._warnings: dict[str, str] = {}
         self._empty_rows = 0
@@ -55,11 +55,19 @@ class Scorer:
     @property
     def warnings(self) -> list[str]:
         """About the rows that were scored so far."""
+        return [*self.reading_warnings, *(each.text() for each in self.drift if each.has_drifted)]
+
+    @property
+    def drift(self) -> list[ColumnDrift]:
+        return self._drift.results()
+
+    @property
+    def reading_warnings(self) -> list[str]:
         found = list(self._warnings.values())
         if self._empty_rows:
             count = counted(self._empty_rows, "row")
             found.insert(0, f"scored {count} of empty cells, first at {self._first_empty_row}")
-        return found + (self._watch.warnings() if self._watch else [])
+        return found
 
     def all_cells(self, source: Source) -> FileCells:
         return all_cells(source, self._contents.layout, self._options)
@@ -69,7 +77,7 @@ class Scorer:
         for raw in cells_in_blocks(source, self._contents.layout, self._options, [*keep, *self._cost_columns]):
             yield self.score(raw, keep)
 
-    def score(self, raw: FileCells, keep: Sequence[str] = ()) -> Scored:
+    def score(self, raw: FileCells, keep: Sequence[str] = (), weights: np.ndarray | None = None) -> Scored:
         self._remarks.update(dict.fromkeys(raw.warnings))
         if raw.empty_rows and not self._empty_rows:
             self._first_empty_row = f"{raw.unit} {raw.empty_rows[0]}"
@@ -77,14 +85,14 @@ class Scorer:
         rows = rows_in(raw, self._contents.layout, self._options, keep, dict.fromkeys(self._cost_columns, "cost"))
         self._warn(rows.warnings)
         X = rows.X
-        if isinstance(X, pd.DataFrame) and self._watch:
+        if isinstance(X, pd.DataFrame):
             X = columns_of(X)  # taking a frame apart costs more than scoring a few rows, so it is done once
         scores = self._scores(X, raw)
         costs = None
         if self._about.costs and self._cost_columns:
             costs = cost_array(self._about.costs, rows.amounts)
             scores = by_expected_cost(scores, costs)
-        self._look_at(X, scores)
+        self._drift.add(X, scores.predicted, weights)
         return Scored(rows, scores, costs)
 
     def _scores(self, X: Rows, raw: FileCells) -> Scores:
@@ -101,16 +109,6 @@ class Scorer:
         self._warn(notes)
         return scores
 
-    def _look_at(self, X: Rows, scores: Scores) -> None:
-        contents = self._contents
-        if not len(scores.values):
-            return
-        if not (self._watch and contents.profile):
-            self._warn(_unseen_categories(contents, X))
-            return
-        featureless = 0 if contents.profile.columns else int(has_no_features(contents.encoder.transform(X)).sum())
-        self._watch.add(X, featureless, scores.predicted)
-
     def _warn(self, texts: Iterable[str]) -> None:
         """Keep the first of the warnings that differ only in the place or the count of their block."""
         for text in texts:
@@ -123,13 +121,3 @@ def _failure(about: About, error: BaseException) -> str:
     message = f"the model failed: {what_failed(error)}."
     is_as_fitted = about.versions.items() <= versions(about.versions).items()
     return message if is_as_fitted else f"{message} {MEND_VERSIONS}"
-
-
-def _unseen_categories(contents: Contents, X: Rows) -> list[str]:
-    """Give the one kind of warning that a model without a profile can."""
-    from imbal.datasets.checks import unseen_warning  # the checks take long to import
-
-    if not (isinstance(X, pd.DataFrame) and isinstance(contents.encoder, TableEncoder)):
-        return []
-    columns = zip(X.select_dtypes("category").items(), contents.encoder.categories, strict=True)
-    return [text for (_, column), seen in columns for text in unseen_warning(column, seen)]

@@ -5,30 +5,35 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from imbal.analysis.statistics import holm
-from imbal.errors import counted
+from imbal.datasets.drift.monitor import LARGE_PSI, ColumnDrift, percent
+from imbal.errors import counted, listing
 from imbal.intervals.estimate import Estimate
 from imbal.intervals.influence import FLAGGED, POSITIVE
-from imbal.models.evaluation import Challenge, Evaluation, Measured
+from imbal.models.evaluation import PREDICTION, Calibration, Challenge, Evaluation
 from imbal.models.figures import title_of
 from imbal.tables.blocks import Block, Table, boxes, sentences
 
 LEVEL = 0.05
 FIGURES_OF_A_SEGMENT = (POSITIVE, FLAGGED, "precision", "recall", "auc", "cost", "accuracy", "macro_f1")
 NO_FIGURE = "–"
+MOST_STABLE_COLUMNS = 30  # that the table of drift lists
 
 
 def evaluation_blocks(
     evaluations: Mapping[str, Evaluation], challenges: Sequence[Challenge], by: str | None
 ) -> list[Block]:
-    """Put the verdicts first, and then the figures, the tests, the gains and the segments."""
+    """Put the verdicts first, and then the figures, the tests, the gains, the segments and the drift."""
     blocks: list[Block] = [_verdict(name, evaluation) for name, evaluation in evaluations.items()]
-    blocks.append(_figures(evaluations))
+    if labelled := {name: evaluation for name, evaluation in evaluations.items() if evaluation.has_labels}:
+        blocks.append(_figures(labelled))
     if challenges:
         blocks.append(_challenges(challenges, next(iter(evaluations))))
     for name, evaluation in evaluations.items():
         blocks.extend(_gains(name, evaluation))
         if by:
             blocks.append(_segments(name, evaluation, by))
+        if evaluation.column_drift:
+            blocks.append(_drift(name, evaluation.column_drift))
     return blocks
 
 
@@ -52,28 +57,44 @@ def _finite(value: Any) -> Any:
 
 def _verdict(name: str, evaluation: Evaluation) -> str:
     overall = evaluation.overall
+    if not evaluation.has_labels:
+        text = f"{name} on {counted(overall.rows, 'row')} without labels: only the drift can be measured."
+        return sentences(text, _on_drift(evaluation.column_drift) or "None was found." * bool(evaluation.column_drift))
     on_goal = f"its goal of {evaluation.goal} is {overall.verdict}" if evaluation.goal else "it has no goal to break"
     text = f"{name} on {counted(overall.rows, 'row')}: {on_goal}."
     broken_in = [segment for segment, measured in evaluation.by_segment.items() if measured.verdict == "broken"]
     return sentences(
         text,
         f"It is broken in {counted(len(broken_in), 'segment')}." if broken_in else None,
-        _on_calibration(overall) if overall.calibration and overall.calibration.is_off else None,
+        _on_calibration(overall.calibration) if overall.calibration and overall.calibration.fault else None,
+        _on_drift(evaluation.column_drift),
     )
 
 
-def _on_calibration(measured: Measured) -> str | None:
-    if measured.calibration is None:
-        return None
-    mean_score, rate, is_off = measured.calibration
-    verdict = "are miscalibrated" if is_off else "are not clearly miscalibrated"
-    return f"Its scores {verdict}: they expect {mean_score:.1%} of the rows to be positive, and {rate:.1%} are."
+def _on_drift(drift: Sequence[ColumnDrift]) -> str | None:
+    names = ["the prediction" if each.column is None else f"'{each.column}'" for each in drift if each.has_drifted]
+    return f"There is drift in {listing(names)}." if names else None
+
+
+def _on_calibration(calibration: Calibration) -> str:
+    rate, low, high = map(percent, calibration.rate)
+    expected = percent(calibration.mean_score)
+    shares = f"they expect {expected} of the rows to be positive, and {rate} are ({low} to {high})"
+    if calibration.fault == "uneven":
+        return f"Its scores are right on average, but miscalibrated in some tenths: {shares}."
+    return f"Its scores are {calibration.fault or 'right'} on average: {shares}."
 
 
 def _number(value: float) -> str:
     if not math.isfinite(value):
         return NO_FIGURE
     return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3f}"
+
+
+def _p_value(p: float) -> str:
+    if math.isnan(p):
+        return NO_FIGURE
+    return f"{p:.2g}" if p >= 0.001 else "<0.001"
 
 
 def _with_interval(figure: Estimate | None) -> str:
@@ -122,10 +143,13 @@ def _outcome(challenge: Challenge, p: float) -> str:
 def _challenges(challenges: Sequence[Challenge], first: str) -> Table:
     rows = []
     for each, p in zip(challenges, _adjusted(challenges), strict=True):
-        shown_p = NO_FIGURE if math.isnan(p) else f"{p:.2g}" if p >= 0.001 else "<0.001"
         rows.append(
             boxes(
-                each.model, title_of(each.figure), _with_interval(Estimate(*each.gap[:3])), shown_p, _outcome(each, p)
+                each.model,
+                title_of(each.figure),
+                _with_interval(Estimate(*each.gap[:3])),
+                _p_value(p),
+                _outcome(each, p),
             )
         )
     legend = "Each gap is the challenger's figure less the first model's, on the same rows. The first figure decides."
@@ -148,7 +172,7 @@ def _gains(name: str, evaluation: Evaluation) -> Iterator[Table]:
     calibration = evaluation.overall.calibration
     legend = sentences(
         "The rows go from the highest scores down.",
-        _on_calibration(evaluation.overall) if calibration and not calibration.is_off else None,
+        _on_calibration(calibration) if calibration and not calibration.fault else None,
     )
     yield Table(f"Gains and calibration of {name}", header, rows, legend)
 
@@ -169,3 +193,24 @@ def _segments(name: str, evaluation: Evaluation, by: str) -> Table:
         texts += [_number(measured.calibration.mean_score)] if measured.calibration else []
         rows.append(boxes(*texts, *filter(None, [measured.verdict])))
     return Table(f"{name} by {by}", boxes(*header), rows, "--format json has every interval, and each segment's gains.")
+
+
+def _drift(name: str, drift: Sequence[ColumnDrift]) -> Table:
+    shown = drift[: sum(each.has_drifted for each in drift) + MOST_STABLE_COLUMNS]
+    rows = [
+        boxes(
+            each.column or PREDICTION,
+            f"{each.psi:.3f}",
+            _p_value(each.p),
+            f"{each.values} in {percent(each.share)}, against {percent(each.training_share)}"
+            if each.has_drifted
+            else "no",
+        )
+        for each in shown
+    ]
+    legend = sentences(
+        f"PSI is the population stability index against the training rows. {LARGE_PSI} is much, but few rows reach that "
+        "by chance, which p tells.",
+        f"--format json has all {len(drift):,} columns." if len(shown) < len(drift) else None,
+    )
+    return Table(f"Drift for {name}", boxes("Column", "PSI", "p", "Drift"), rows, legend)

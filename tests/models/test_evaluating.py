@@ -132,16 +132,69 @@ def test_a_segments_name_stays_text_in_markdown(cli):
 
 
 @pytest.mark.parametrize(
-    ("rows", "message"),
+    ("rows", "words", "message"),
     [
-        (NEW[:50].drop(columns="left"), "lacks the class column 'left'"),
-        (NEW[:50].assign(left=["no"] * 49 + ["maybe"]), "later.csv, line 51: the class 'maybe' is none of the model's"),
+        (NEW[:50], ["--target", "gone"], "no column 'gone'"),
+        (NEW[:50].drop(columns="left"), ["--by", "region"], "has none in a column 'left'"),
+        (NEW[:50].assign(left=["no"] * 49 + ["gone"]), [], "later.csv, line 51: the class 'gone' is none of the"),
     ],
 )
-def test_bad_labels_are_named(cli, rows, message):
+def test_bad_labels_are_named(cli, rows, words, message):
     model_of().save("m")
     rows.to_csv("later.csv", index=False)
-    assert message in cli("evaluate", "m", "later.csv", code=2).stderr
+    assert message in cli("evaluate", "m", "later.csv", *words, code=2).stderr
+
+
+@pytest.mark.parametrize("labels", [{}, {"left": ""}])
+def test_rows_without_labels_give_the_drift_alone(cli, labels):
+    model_of().save("m")
+    rows = NEW[:2000].drop(columns="left").assign(b=0, **labels)
+    rows.to_csv("later.csv", index=False)
+    shown = cli("evaluate", "m", "later.csv").stdout
+    assert "There is drift in 'b'" in shown
+    assert "PSI" in shown
+    assert "AUC" not in shown
+    with pytest.warns(UserWarning, match="'b' is 0 in 2,000 of 2,000 rows|the prediction"):
+        evaluation = model_of().evaluate(rows)
+    assert evaluation.figures.empty
+    assert evaluation.drift["has_drifted"][["a", "b", "region"]].tolist() == [False, True, False]
+
+
+def test_a_thinned_file_does_not_drift_at_its_base_rate():
+    thinned = NEW[IS_POSITIVE | (np.arange(len(NEW)) % 8 == 0)]
+    assert not model_of().evaluate(thinned, base_rate=float(IS_POSITIVE.mean())).drift["has_drifted"].any()
+
+
+@pytest.mark.parametrize(("flipped", "said"), [("yes", "too high"), ("no", "too low"), (None, "right")])
+def test_the_sentence_on_calibration_agrees_with_the_interval(cli, flipped, said):
+    """The labels are drawn from the scores, and then the share of positives is moved by a tenth of itself or so."""
+    model_of().save("m")
+    chance = model_of().predict_proba(NEW)[:, 1] * {"yes": 0.88, "no": 1.12, None: 1}[flipped]
+    is_positive = np.diff(np.floor(np.cumsum(chance)), prepend=0) > 0
+    NEW.assign(left=np.where(is_positive, "yes", "no")).to_csv("later.csv", index=False)
+    assert f"Its scores are {said} on average" in " ".join(cli("evaluate", "m", "later.csv").stdout.split())
+
+
+def test_rows_of_a_new_class_count_as_misses():
+    def graded(rows):
+        return rows.assign(left=np.select([rows["a"] > 1, rows["b"] > 1], ["x", "y"], "z"))
+
+    model = imbal.fit(graded(TRAINING), "left", "logistic", costs={"x": 5, "y": 2, "z": 1})
+    later = graded(NEW[:2000])
+    later.loc[::10, "left"] = "new"
+    with pytest.warns(UserWarning, match="200 rows labelled 'new'.*count as misses"):
+        figures = model.evaluate(later, by="region").figures["value"]
+    is_wrong = model.predict(later) != later["left"]
+    assert figures["accuracy"] == pytest.approx(1 - is_wrong.mean())
+    assert figures["macro_f1"] == pytest.approx(metrics.f1_score(later["left"], model.predict(later), average="macro"))
+    assert figures["cost"] == pytest.approx((is_wrong * later["left"].map({"x": 5, "y": 2, "z": 1, "new": 5})).mean())
+
+
+def test_beside_two_classes_a_new_one_is_to_be_found():
+    later = NEW.assign(left=NEW["left"].mask(NEW.index % 50 == 0, "vanished"))
+    with pytest.warns(UserWarning, match="misses unless they are flagged"):
+        recall = model_of().evaluate(later).figures.loc["recall", "value"]
+    assert recall == pytest.approx(metrics.recall_score(later["left"] != "no", flags(model_of())))
 
 
 def test_more_classes_get_their_own_figures():

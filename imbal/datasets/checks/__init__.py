@@ -3,24 +3,25 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-import pandas as pd
-
 from imbal.advising import option
 from imbal.datasets.checks.drift import find_drift
 from imbal.datasets.checks.ids import RepeatedId, find_repeated_id, is_row_id
 from imbal.datasets.checks.inspection import feature_columns
 from imbal.datasets.checks.leaks import find_leaks
 from imbal.datasets.dataset import Dataset
+from imbal.datasets.drift.bins import column_bins
+from imbal.datasets.drift.monitor import DriftMonitor
+from imbal.datasets.drift.profile import Profile, column_profiles
 from imbal.datasets.labels import says_no
-from imbal.datasets.layout import WORDS
 from imbal.datasets.names import find_name
 from imbal.datasets.spec import NO_GROUP, Copies, DatasetSpec
 from imbal.datasets.units import Units, find_units
-from imbal.errors import InputError, counted, listing, suggest
+from imbal.errors import InputError, listing, suggest
+from imbal.features import take_rows
+from imbal.features.tabular import columns_of
 from imbal.questions import Answer, Question, ask
 
 MOST_LEAKS_EXPLAINED = 3  # each in a line of its own
-MANY_CATEGORIES = 32  # in a column with so many, new ones are to be expected
 
 
 def checked(data: Dataset, spec: DatasetSpec, copies: Copies) -> Dataset:
@@ -39,7 +40,7 @@ def checked(data: Dataset, spec: DatasetSpec, copies: Copies) -> Dataset:
     data = _with_leaks(data, leaks)
     _ask_for_the_positive_class(data, spec)
     data = _with_drift(data)
-    return data.warning_of(*_mismatch_warnings(data))
+    return data.warning_of(*_test_file_warnings(data))
 
 
 def allowed_columns(spec: DatasetSpec, columns: Sequence[str]) -> set[str]:
@@ -121,19 +122,15 @@ def _with_drift(data: Dataset) -> Dataset:
     return replace(data, drift=drift).warning_of(f"{told} {option('time', drift.time)}")
 
 
-def unseen_warning(column: pd.Series, seen: Collection[str]) -> Iterator[str]:
-    """Tell of many new categories in a column that had few, which suggests that it is coded differently."""
-    unseen = column[~column.isin([*seen, ""])]
-    if len(seen) < MANY_CATEGORIES and 2 * len(unseen) >= len(column):
-        yield (
-            f"in {len(unseen):,} of {counted(len(column), 'row')}, '{column.name}' has a value that training never "
-            f"saw, such as '{unseen.iloc[0]}'. Training had {listing(map(repr, seen))}"
-        )
-
-
-def _mismatch_warnings(data: Dataset) -> Iterator[str]:
-    if len(data.official) == 1 and isinstance(data.X, pd.DataFrame):
-        [(train, test)] = data.official
-        for name, column in data.X.select_dtypes("category").items():
-            if data.layout.features.get(str(name)) != WORDS:
-                yield from unseen_warning(column.iloc[test], sorted(column.iloc[train].unique()))
+def _test_file_warnings(data: Dataset) -> Iterator[str]:
+    """Tell of the columns in which a test file differs from the training file, as a saved model would."""
+    if len(data.official) != 1 or data.is_sparse or not data.layout.features:
+        return
+    [(train, test)] = data.official
+    profile = Profile(len(train), column_profiles(data.X, train, data.groups, data.layout.roles.texts), 0, [], [])
+    bins = column_bins(profile, data.layout.features)
+    monitor = DriftMonitor(list(zip(data.layout.features, bins, strict=True)), profile.rows_profiled)
+    monitor.add(columns_of(take_rows(data.X, test)))
+    if drifted := [each for each in monitor.results() if each.has_drifted]:
+        others = listing(repr(each.column) for each in drifted[1:])
+        yield f"in the test file, {drifted[0].text()}" + (f". It also differs in {others}" if others else "")

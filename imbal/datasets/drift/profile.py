@@ -2,20 +2,23 @@
 
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from imbal.features import take_rows
-from imbal.features.rare import blurred, common_categories, row_worth, without_rare_values
+from imbal.features.rare import FEWEST_ROWS, NEIGHBOURS, blurred, common_categories, row_worth, without_rare_values
 from imbal.features.tabular import Table, columns_of
 
-LEVELS = (0.001, 0.05, 0.25, 0.5, 0.75, 0.95, 0.999)
+LEVELS = (0.001, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.999)
+LEVELS_OF_FEW_VALUES = (0.001, 0.25, 0.5, 0.75, 0.999)
+VALUES_PER_QUANTILE = 2 * NEIGHBOURS  # with fewer, the means that stand in for rare quantiles would overlap
 TYPICAL_LEVELS = (1 / 6, 1 / 2, 5 / 6)
 MOST_CATEGORIES = 200
 MOST_ROWS = 200_000
+SPLITS = 10  # of a column, at which its design effect is measured
 
 
 @dataclass(frozen=True)
@@ -27,19 +30,21 @@ class Numbers:
     count: int  # of the values that are neither missing nor 0
     quantiles: list[float]
     shares: list[float]  # of the values below each quantile, and then of those above each
+    design_effect: float = 1  # how many rows tell as much as one independent row
 
     @classmethod
     def of(cls, values: np.ndarray, worth: np.ndarray) -> "Numbers":
         is_present = ~np.isnan(values)
         is_sized = is_present & (values != 0)
         sized = values[is_sized]
-        quantiles = _blurred_quantiles(sized, LEVELS, worth[is_sized])
+        levels = LEVELS if len(sized) >= VALUES_PER_QUANTILE * len(LEVELS) else LEVELS_OF_FEW_VALUES
+        quantiles = _blurred_quantiles(sized, levels, worth[is_sized])
         return cls(
             empty=float(1 - is_present.mean()),
             typical=_blurred_quantiles(values[is_present], TYPICAL_LEVELS, worth[is_present]),
             count=len(sized),
             quantiles=quantiles,
-            shares=(counts_beyond(sized, quantiles) / len(sized)).tolist() if len(sized) else [],
+            shares=(_counts_beyond(sized, quantiles) / len(sized)).tolist() if len(sized) else [],
         )
 
 
@@ -50,6 +55,7 @@ class Categories:
     empty: float
     shares: dict[str, float]  # commonest first
     others: float
+    design_effect: float = 1
 
     @classmethod
     def of(cls, values: pd.Categorical, worth: np.ndarray) -> "Categories":
@@ -65,28 +71,64 @@ class Categories:
 class Profile:
     rows: int
     columns: list[Numbers | Categories]  # of a table
-    featureless: float  # of texts and sparse rows: the share that have no known word or feature
+    featureless: float  # of texts and sparse rows: the share of new ones that may have no known word or feature
     least_rates: list[float]  # at which each class is predicted, from training rows and held-out ones
     most_rates: list[float]
 
+    @property
+    def rows_profiled(self) -> int:
+        """Of a large table, only every so many rows are looked at."""
+        return math.ceil(self.rows / _step(self.rows)) if self.columns else self.rows
 
-def column_profiles(X: Table, texts: Collection[int] = ()) -> list[Numbers | Categories]:
-    """Profile each column of the training rows. Those of a large table are taken at even steps.
+
+def _step(rows: int) -> int:
+    return math.ceil(rows / MOST_ROWS)
+
+
+def column_profiles(
+    X: Table, rows: np.ndarray, units: np.ndarray | None = None, texts: Collection[int] = ()
+) -> list[Numbers | Categories]:
+    """Profile each column at these rows, among which a heavy row may be several times.
 
     Of the columns of `texts`, only the share of gaps is kept.
     """
-    step = math.ceil(X.shape[0] / MOST_ROWS)
-    sample = take_rows(X, slice(None, None, step))
-    worth = row_worth(sample)
-    columns = columns_of(without_rare_values(sample, worth))
-    found = [
-        Categories.of(each, worth) if isinstance(each, pd.Categorical) else Numbers.of(each, worth) for each in columns
+    rows = rows[:: _step(len(rows))]
+    different, places, repeats = np.unique(rows, return_inverse=True, return_counts=True)
+    worth = (row_worth(take_rows(X, different)) / repeats)[places]  # a heavy row's values are no less rare
+    found = []
+    for place, column in enumerate(columns_of(without_rare_values(take_rows(X, rows), worth))):
+        known = Categories.of(column, worth) if isinstance(column, pd.Categorical) else Numbers.of(column, worth)
+        if place in texts:
+            known = Categories(known.empty, {}, 1 - known.empty)
+        if units is not None:
+            known = replace(known, design_effect=_design_effect(column, units[rows]))
+        found.append(known)
+    return found
+
+
+def _design_effect(column: np.ndarray | pd.Categorical, units: np.ndarray) -> float:
+    """Give the factor by which units raise the variance of a share (Kish, 1965): the largest of a few shares' own."""
+    if isinstance(column, pd.Categorical):
+        marks = [column.codes == code for code in np.argsort(-np.bincount(column.codes + np.intp(1)))[:SPLITS] - 1]
+    else:
+        edges = np.unique(np.sort(column)[:: math.ceil(len(column) / SPLITS)])
+        marks = [np.isnan(column), *(column <= edge for edge in edges)]
+    effects = [
+        np.sum(np.bincount(units, is_marked - is_marked.mean()) ** 2) / (len(units) * is_marked.var())
+        for is_marked in marks
+        if is_marked.var()
     ]
-    return [Categories(of.empty, {}, 1 - of.empty) if place in texts else of for place, of in enumerate(found)]
+    return round(float(max([1, *effects])), 2)
 
 
 def has_no_features(X: sparse.csr_matrix) -> np.ndarray:
     return np.diff(X.indptr) == 0
+
+
+def featureless_share(X: sparse.csr_matrix) -> float:
+    """Give the share of the rows that would have no known feature if they were new, as none would be common enough."""
+    is_common = X.getnnz(axis=0) > FEWEST_ROWS
+    return float(has_no_features(X[:, is_common]).mean())
 
 
 def usual_rates(samples: Sequence[np.ndarray], n_classes: int) -> tuple[list[float], list[float]]:
@@ -106,7 +148,7 @@ def _blurred_quantiles(values: np.ndarray, levels: Sequence[float], worth: np.nd
     return sorted(blurred(quantile, values, worth) for quantile in exact)
 
 
-def counts_beyond(values: np.ndarray, quantiles: list[float]) -> np.ndarray:
+def _counts_beyond(values: np.ndarray, quantiles: list[float]) -> np.ndarray:
     """Count the values below each quantile, and then those above each."""
     ordered = np.sort(values)
     below = ordered.searchsorted(quantiles, "left")
