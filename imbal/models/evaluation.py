@@ -152,7 +152,8 @@ class Evaluation:
     @property
     def figures(self) -> pd.DataFrame:
         frame = pd.DataFrame.from_dict(self.overall.figures, "index", columns=ENDS)
-        return frame.assign(promised=pd.Series({name: each.value for name, each in self.promised.items()}, dtype=float))
+        promised = pd.Series({name: each.value for name, each in self.promised.items()}, dtype=float)
+        return frame.assign(promised=promised.reindex(frame.index))
 
     @property
     def gains(self) -> pd.DataFrame:

@@ -143,15 +143,8 @@ def _outcome(challenge: Challenge, p: float) -> str:
 def _challenges(challenges: Sequence[Challenge], first: str) -> Table:
     rows = []
     for each, p in zip(challenges, _adjusted(challenges), strict=True):
-        rows.append(
-            boxes(
-                each.model,
-                title_of(each.figure),
-                _with_interval(Estimate(*each.gap[:3])),
-                _p_value(p),
-                _outcome(each, p),
-            )
-        )
+        gap = _with_interval(Estimate(*each.gap[:3]))
+        rows.append(boxes(each.model, title_of(each.figure), gap, _p_value(p), _outcome(each, p)))
     legend = "Each gap is the challenger's figure less the first model's, on the same rows. The first figure decides."
     return Table(f"Against {first}", boxes("Challenger", "Figure", "Gap", "p", "Verdict"), rows, legend, stubs=2)
 
@@ -209,8 +202,8 @@ def _drift(name: str, drift: Sequence[ColumnDrift]) -> Table:
         for each in shown
     ]
     legend = sentences(
-        f"PSI is the population stability index against the training rows. {LARGE_PSI} is much, but few rows reach that "
-        "by chance, which p tells.",
+        f"PSI is the population stability index against the training rows. {LARGE_PSI} is much, but a small "
+        "sample reaches that by chance, so p must be low too.",
         f"--format json has all {len(drift):,} columns." if len(shown) < len(drift) else None,
     )
     return Table(f"Drift for {name}", boxes("Column", "PSI", "p", "Drift"), rows, legend)

@@ -68,6 +68,7 @@ def test_the_first_tenth_holds_the_highest_scores():
     assert model.evaluate(NEW).gains.loc[1, "recall"] == pytest.approx(IS_POSITIVE[highest].sum() / IS_POSITIVE.sum())
 
 
+@pytest.mark.filterwarnings("ignore:'region' is 'north'")
 def test_a_segment_has_the_figures_of_its_own_rows():
     model = model_of()
     north = model.evaluate(NEW, by="region").segments.loc["north", "value"]

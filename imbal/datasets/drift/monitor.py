@@ -101,7 +101,7 @@ class DriftMonitor:
 
         # Where the rows went says more than where they came from. Of a yes or a no, the rarer says more.
         is_telling = usual <= 0.5 if len(shares) == 2 else shares > usual
-        clearest = np.lexsort([np.abs(shares - usual), statistics, is_telling, is_drift])[-1]
+        clearest = np.lexsort([-np.abs(shares - usual).round(9), -statistics.round(6), ~is_telling, ~is_drift])[0]
         start, stop = bins.spans[clearest]
         values = bins.describe(start, stop)
         if histogram.unknown_category and start == CategoryBins.UNKNOWN:

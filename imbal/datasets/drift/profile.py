@@ -19,6 +19,7 @@ TYPICAL_LEVELS = (1 / 6, 1 / 2, 5 / 6)
 MOST_CATEGORIES = 200
 MOST_ROWS = 200_000
 SPLITS = 10  # of a column, at which its design effect is measured
+FEWEST_ROWS_OF_A_SHARE = 20  # on either side of such a split
 
 
 @dataclass(frozen=True)
@@ -116,9 +117,11 @@ def _design_effect(column: np.ndarray | pd.Categorical, units: np.ndarray) -> fl
     effects = [
         np.sum(np.bincount(units, is_marked - is_marked.mean()) ** 2) / (len(units) * is_marked.var())
         for is_marked in marks
-        if is_marked.var()
+        if min(is_marked.sum(), (~is_marked).sum()) >= FEWEST_ROWS_OF_A_SHARE
     ]
-    return round(float(max([1, *effects])), 2)
+    if not effects:  # the column varies too little to tell, so each unit is taken to be of one value
+        effects = [np.bincount(units)[units].mean()]
+    return round(float(max(1, *effects)), 2)
 
 
 def has_no_features(X: sparse.csr_matrix) -> np.ndarray:
