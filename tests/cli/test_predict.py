@@ -59,7 +59,7 @@ def test_predict_names_a_file_that_is_written_unlike_the_training_file(cli):
     Path("t.csv").write_text("k;x;y\n" + "no;1.200,5;a\n" * 10 + "yes;5.300,5;b\n" * 5)
     Path("c.yaml").write_text("datasets: [{path: t.csv}]\nmethods: [cart]")
     cli("fit", "c.yaml", "--method", "cart", "--output", "m")
-    Path("new.csv").write_text("k,x\nmaybe,5.200\n")
+    Path("new.csv").write_text("k,x\n" + "maybe,5.200\n" * 10)
     assert "--decimal" in cli("predict", "m", "new.csv", code=2).stderr
     assert "training never saw" in cli("predict", "m", "new.csv", "--decimal", ",").stderr
 

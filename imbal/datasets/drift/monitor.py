@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import chdtrc, rel_entr
 
 from imbal.datasets.drift.bins import Bins, CategoryBins
-from imbal.errors import counted
+from imbal.errors import counted, listing
 from imbal.features.derived import Columns
 
 LEVEL = 0.005  # for all columns together. Half of the 1 in 100 that is promised, as groups are only estimated
@@ -26,19 +26,21 @@ class ColumnDrift(NamedTuple):
     p: float  # after Bonferroni's correction for all columns
     has_drifted: bool
     values: str  # follows the column's name, as "is empty" does
-    count: int  # of the rows with those values
+    rows_with_values: int
     rows: int
     training_share: float
+    categories: Sequence[str] = ()  # those of training, if the values are others
 
     @property
     def share(self) -> float:
-        return self.count / self.rows
+        return self.rows_with_values / self.rows
 
     def text(self) -> str:
         subject = "the prediction" if self.column is None else f"'{self.column}'"
+        known = f", which had {listing(map(repr, self.categories))}" if self.categories else ""
         return (
-            f"{subject} {self.values} in {self.count:,} of {counted(self.rows, 'row')} ({percent(self.share)}), "
-            f"against {percent(self.training_share)} in training"
+            f"{subject} {self.values} in {self.rows_with_values:,} of {counted(self.rows, 'row')} "
+            f"({percent(self.share)}), against {percent(self.training_share)} in training{known}"
         )
 
 
@@ -104,11 +106,21 @@ class DriftMonitor:
         clearest = np.lexsort([-np.abs(shares - usual).round(9), -statistics.round(6), ~is_telling, ~is_drift])[0]
         start, stop = bins.spans[clearest]
         values = bins.describe(start, stop)
-        if histogram.unknown_category and start == CategoryBins.UNKNOWN:
+        categories = []
+        if isinstance(bins, CategoryBins) and start == bins.UNKNOWN and histogram.unknown_category:
             values += f", such as '{histogram.unknown_category}',"
-        p = min(1.0, float(p_values.min()))
-        count = round(counts[clearest])
-        return ColumnDrift(histogram.column, psi, p, bool(is_drift.any()), values, count, rows, float(usual[clearest]))
+            categories = sorted(filter(None, bins.bin_of))
+        return ColumnDrift(
+            column=histogram.column,
+            psi=psi,
+            p=min(1.0, float(p_values.min())),
+            has_drifted=bool(is_drift.any()),
+            values=values,
+            rows_with_values=round(counts[clearest]),
+            rows=rows,
+            training_share=float(usual[clearest]),
+            categories=categories,
+        )
 
 
 def g_statistics(shares: np.ndarray, rows: float, other_shares: np.ndarray, other_rows: float) -> np.ndarray:
