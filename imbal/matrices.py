@@ -80,13 +80,13 @@ def stacked(parts: list[Matrix]) -> Matrix:
     return sparse.vstack(parts, "csr") if any(map(sparse.issparse, parts)) else np.vstack(parts)
 
 
-def mean_and_spread(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def mean_and_spread(X: np.ndarray, weights: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
     """Each column's mean and standard deviation, which is 1 for a constant column."""
     from sklearn.preprocessing import StandardScaler
 
     size = np.maximum(X.max(axis=0), -X.min(axis=0))
     unit = np.where(size > 1e100, size, 1)  # squares of larger numbers would overflow
     scaler = StandardScaler()
-    for start in range(0, len(X), ROWS_AT_ONCE):  # all at once, it would hold two more copies
-        scaler.partial_fit(X[start : start + ROWS_AT_ONCE] / unit)
+    for rows in batches(len(X), ROWS_AT_ONCE):  # all at once, it would hold two more copies
+        scaler.partial_fit(X[rows] / unit, sample_weight=None if weights is None else weights[rows])
     return scaler.mean_ * unit, scaler.scale_ * unit

@@ -156,7 +156,7 @@ def _weights(raw: FileCells, spec: DatasetSpec, target: str) -> dict[str, Any]:
     if weights is None:
         return {}
     raw.reading.append(f"the rows are weighted by '{column}'" if column else "the rows have the file's own weights")
-    return {"stakes": Stakes(weights), "weight_column": column or ""}
+    return {"stakes": Stakes(weights), "row_weights": weights, "weight_column": column or ""}
 
 
 def _weight_column(raw: FileCells, spec: DatasetSpec) -> str | None:

@@ -14,6 +14,7 @@ from imbal.datasets.layout import Layout
 from imbal.deciding.stakes import NO_STAKES, Stakes
 from imbal.features import Rows, Weights, Words, take_rows
 from imbal.questions import OpenQuestions, Question
+from imbal.row_weights import differ_within_a_class
 
 TARGET = 0  # a row's domain in transfer learning
 SOURCE = 1
@@ -53,7 +54,8 @@ class Dataset:
     group_column: str | None = None  # that names the groups
     times: np.ndarray | None = None
     delay: float = 0  # how long after its time a row's label is known
-    stakes: Stakes = NO_STAKES  # no fit depends on them, so the fingerprint omits them
+    stakes: Stakes = NO_STAKES  # for what comes after the fit. Their weights include the base rate
+    row_weights: np.ndarray | None = None  # as the file gives them
     weight_column: str | None = None  # "" for the weights of a format that has its own
     base_rate: float | None = None  # which the weights bring about
     prices: Prices | None = None
@@ -127,7 +129,7 @@ class Dataset:
         position = np.full(len(self.y), -1)
         position[rows] = np.arange(len(rows))
         official = [(_present(position[train]), _present(position[test])) for train, test in self.official]
-        per_row = {name: getattr(self, name) for name in ("y", "domain", "groups", "times")}
+        per_row = {name: getattr(self, name) for name in ("y", "domain", "groups", "times", "row_weights")}
         taken = {name: values[rows] for name, values in per_row.items() if values is not None}
         taken["numbers_in_file"] = self.file_rows[rows]
         taken["stakes"] = self.stakes.take(rows)
@@ -154,6 +156,8 @@ class Dataset:
     def key(self) -> str:
         """A hash of all that a fit can depend on. Features also come from a text's words and from a code's digits."""
         digest = hashlib.sha256(repr((self.fingerprint, self.layout.roles)).encode())
+        if differ_within_a_class(self.row_weights, self.y):
+            digest.update(np.ascontiguousarray(self.row_weights, np.float64).data)
         if isinstance(self.X, pd.DataFrame):
             for _, column in self.X.select_dtypes("category").items():
                 digest.update(pd.util.hash_array(column.cat.categories.to_numpy(object), categorize=False).data)

@@ -28,7 +28,7 @@ def as_task(data: Dataset, positive: Sequence[str], is_thinned: bool = False) ->
     found = listing((f"'{data.classes[number]}' ({data.counts[number]:,})" for number in present), most=30)
     if len(present) < 2:
         raise InputError(f"the target has one class, {found}. Name the class column with target.")
-    _refuse_weightless(data)
+    data = _without_weightless_rows(data)
     data = data.warning_of(*_doubts([data.classes[number] for number in present]))
     named = [_class_number(label, data.classes, found) for label in positive or data.positive]
     if named:
@@ -46,10 +46,16 @@ def as_task(data: Dataset, positive: Sequence[str], is_thinned: bool = False) ->
     return _one_against_the_rest(data, [rarer], present, found)
 
 
-def _refuse_weightless(data: Dataset) -> None:
+def _without_weightless_rows(data: Dataset) -> Dataset:
+    """A row of weight 0 stands for no real row, so no check, split or fit sees it."""
+    if data.row_weights is None or data.row_weights.all():
+        return data
     weightless = np.flatnonzero((data.counts > 0) & (data.weighted_counts == 0))
     if len(weightless):
         raise InputError(f"every row of class '{data.classes[weightless[0]]}' has the weight 0. Correct the weights.")
+    kept = data.take(np.flatnonzero(data.row_weights))
+    told = f"left out {counted(len(data.y) - len(kept.y), 'row')} of weight 0"
+    return replace(kept, reading=(*data.reading, told))
 
 
 def _one_against_the_rest(data: Dataset, positive: list[int], present: np.ndarray, found: str) -> Dataset:

@@ -16,7 +16,9 @@ def evidence(scores: np.ndarray) -> np.ndarray:
     return np.log(scores + FLOOR)
 
 
-def stacking_weights(scores: np.ndarray, y: np.ndarray, expected: Sequence[float]) -> tuple[np.ndarray, np.ndarray]:
+def stacking_weights(
+    scores: np.ndarray, y: np.ndarray, expected: Sequence[float], row_weights: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray]:
     """Find a weight per member and an intercept per class, by least log loss.
 
     `scores` is members × rows × classes. With few rows of a rare class, the weights stay near the expected shares.
@@ -25,7 +27,8 @@ def stacking_weights(scores: np.ndarray, y: np.ndarray, expected: Sequence[float
 
     members, _, n_classes = scores.shape
     shares = np.array(expected) / sum(expected)
-    truth = np.eye(n_classes)[:, y]
+    counts_as = 1.0 if row_weights is None else row_weights
+    truth = np.eye(n_classes)[:, y] * counts_as
     logs = np.ascontiguousarray(evidence(scores).transpose(0, 2, 1), float)
     centres = logs.mean(axis=2)
     logs = (logs - centres[:, :, None]).reshape(members, -1)
@@ -33,7 +36,7 @@ def stacking_weights(scores: np.ndarray, y: np.ndarray, expected: Sequence[float
     def loss(parameters: np.ndarray) -> tuple[float, np.ndarray]:
         weights, intercepts = np.split(parameters, [members])
         logarithms = log_softmax((weights @ logs).reshape(truth.shape) + intercepts[:, None], axis=0)
-        errors = np.exp(logarithms) - truth
+        errors = np.exp(logarithms) * counts_as - truth
         off = weights - weights.sum() * shares
         excess = weights.sum() - EXPECTED_TOTAL
         penalty = (PULL_OF_SHARES * off @ off + PULL_OF_TOTAL * excess**2) / 2

@@ -23,7 +23,7 @@ from imbal.methods.ensembles.resampled import sample_of
 from imbal.methods.inner_choices import fit_and_decide, fit_inner_folds
 from imbal.methods.learners.cart import LibraryTree
 from imbal.methods.parts import parts_in
-from imbal.methods.recipe import KEPT_ROWS, Fit, Recipe, train
+from imbal.methods.recipe import KEPT_ROWS, Fit, Recipe, fold_for, train
 from imbal.methods.stopwatch import Seconds, stopwatch
 from imbal.notes import SEPARATOR, collected_notes
 from imbal.predictors.taking_apart import count_learners
@@ -126,6 +126,7 @@ class Fitter:
         recipe = pickle.loads(fitting.recipe)
         fitted = self.fit(recipe, fitting.training, inner_folds=fitting.inner_folds)
         fold = fitted.prepared.fold
+        trained_on = fold_for(recipe, fold, fitting.split.seed)
         test_X = self._test_features(fitting.training)
         start = time.perf_counter()
         with collected_notes() as notes:
@@ -148,7 +149,7 @@ class Fitter:
             fit_seconds=round(fitted.seconds.fitting, 6),
             predict_seconds=round(scoring_seconds, 6),
             sample_seconds=round(fitted.seconds.sampling, 6),
-            training_counts=fold.counts.tolist(),
+            training_counts=trained_on.class_totals.tolist(),
             arrays=diversity.arrays,
             members=count_learners(fitted.fit.predictor),
             has_compiled_trees=_grows_compiled_trees(recipe, fitting.kernels),
@@ -156,8 +157,8 @@ class Fitter:
         if fitted.held_out is not None:
             _check_finite(fitted.held_out.scores)
             return inner_outcome(outcome, fitted.held_out._replace(rows=fitted.prepared.rows[fitted.held_out.rows]))
-        bag = sample_of(fold) if fitting.split.is_first and "rows_sampled" in fitted.fit.details else None
-        return outcome if bag is None else replace(outcome, view=sample_view(fold, bag))
+        bag = sample_of(trained_on) if fitting.split.is_first and "rows_sampled" in fitted.fit.details else None
+        return outcome if bag is None else replace(outcome, view=sample_view(trained_on, bag))
 
     def _prepared_split(self, training: Training) -> _PreparedSplit:
         split = training.split

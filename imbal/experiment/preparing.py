@@ -11,9 +11,10 @@ from imbal.experiment.conditions import Condition
 from imbal.features import Encoder, Impute, Rows, Scale, take_rows
 from imbal.features.cross_fitting import TrainingLabels
 from imbal.features.encoding import encode_training_rows
-from imbal.features.rare import FEWEST_ROWS, row_worth, without_rare_values
+from imbal.features.rare import FEWEST_ROWS, row_identities, row_worth, without_rare_values
 from imbal.features.tabular import DEFAULT_IMPUTE, TableEncoder
 from imbal.methods.fold import Fold
+from imbal.row_weights import is_table_of_counts, weights_for_fitting
 
 
 class Preparation(NamedTuple):
@@ -32,13 +33,14 @@ class Prepared(NamedTuple):
 def prepare(data: Dataset, rows: np.ndarray, seed: int, how: Preparation) -> Prepared:
     """Put the rows under the condition, fit an encoder on them, and encode them."""
     X, y, rows = _under_condition(data, rows, seed, how.condition)
+    row_weights, are_counts = _row_weights(data, rows)
     worth = None
-    if how.drops_rare:
-        worth = row_worth(X)
+    if how.drops_rare:  # a weight makes a value less rare only if it counts people, and does not stand in for them
+        worth = row_weights if row_weights is not None and are_counts else row_worth(X)
         X = without_rare_values(X, worth)
     units = None if data.groups is None else data.groups[rows]
     times = None if data.times is None else data.times[rows]
-    labels = TrainingLabels(y, units, times, data.delay, seed, worth)
+    labels = TrainingLabels(y, units, times, data.delay, seed, worth, row_weights)
     encoder, features = encode_training_rows(X, labels, data.layout.roles, data.weights, how.impute, how.scale)
     if how.drops_rare and not features.shape[1]:
         raise InputError(
@@ -49,6 +51,7 @@ def prepare(data: Dataset, rows: np.ndarray, seed: int, how: Preparation) -> Pre
         features,
         y,
         len(data.classes),
+        row_weights=row_weights,
         source=None if data.domain is None else data.domain[rows] != TARGET,
         groups=units,
         times=times,
@@ -57,6 +60,15 @@ def prepare(data: Dataset, rows: np.ndarray, seed: int, how: Preparation) -> Pre
         is_scaled=how.scale is not None and isinstance(encoder, TableEncoder),
     )
     return Prepared(encoder, fold, rows)
+
+
+def _row_weights(data: Dataset, rows: np.ndarray) -> tuple[np.ndarray | None, bool]:
+    """Give the weights that enter the fit, if any do, and whether the rows show them to be counts."""
+    if data.row_weights is None:
+        return None, False
+    weights = data.row_weights[rows]
+    are_counts = is_table_of_counts(weights, data.y[rows], row_identities(take_rows(data.X, rows)))
+    return weights_for_fitting(weights, data.y[rows], are_counts), are_counts
 
 
 def column_names(data: Dataset) -> list[str]:

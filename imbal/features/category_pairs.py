@@ -15,6 +15,7 @@ from imbal.features.cross_fitting import (
     Regression,
     TrainingLabels,
     differences_between_levels,
+    residuals_of,
     telling_regression,
 )
 from imbal.features.derived import Change, Columns, Derived, Learned
@@ -86,14 +87,15 @@ def joint_score(candidates: Sequence[tuple[Levels, np.ndarray]], labels: Trainin
     """Learn the score from these levels, each with its rows' numbers. It gives None unless a pair helps."""
     sample = labels.sample(MOST_ROWS_SEARCHED)
     targets = labels.targets[sample]
-    centred = targets - targets.mean(axis=0)
+    weights = labels.relative_weights_of(sample)
+    centred = residuals_of(targets, weights)
     alone = [differences_between_levels(of_rows[sample], centred) for _, of_rows in candidates]
     strongest = sorted(range(len(alone)), key=lambda place: -alone[place])[:MOST_COLUMNS]
     telling = [place for place in strongest if alone[place] > LEAST_EVIDENCE]
     sampled = {place: (candidates[place][0], candidates[place][1][sample]) for place in sorted(strongest)}
     if len(sampled) < 2:
         return None
-    chosen = _telling_pairs(sampled, _residuals([sampled[place] for place in telling], targets))
+    chosen = _telling_pairs(sampled, _residuals([sampled[place] for place in telling], targets, weights))
     if not chosen:
         return None
 
@@ -110,13 +112,15 @@ def joint_score(candidates: Sequence[tuple[Levels, np.ndarray]], labels: Trainin
     return Learned(JointScore(levels, pairs, regression), scores)
 
 
-def _residuals(telling: Sequence[tuple[Levels, np.ndarray]], targets: np.ndarray) -> np.ndarray:
+def _residuals(
+    telling: Sequence[tuple[Levels, np.ndarray]], targets: np.ndarray, weights: np.ndarray | None
+) -> np.ndarray:
     """Give what is left of the targets after the columns' separate effects."""
     if not telling:
-        return targets - targets.mean(axis=0)
+        return residuals_of(targets, weights)
     terms = _matrix([levels for levels, _ in telling], [], [of_rows for _, of_rows in telling])
-    residuals = targets - expit(Regression.fitted(terms, targets, C).scores(terms) + logit(targets.mean(axis=0)))
-    return residuals - residuals.mean(axis=0)
+    shifts = Regression.fitted(terms, targets, C, weights).scores(terms)
+    return residuals_of(targets - expit(shifts + logit(targets.mean(axis=0))), weights)
 
 
 def _telling_pairs(columns: dict[int, tuple[Levels, np.ndarray]], residuals: np.ndarray) -> list[tuple[int, int]]:

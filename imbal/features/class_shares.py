@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import logit
 
 from imbal.features.category_levels import Levels
-from imbal.features.cross_fitting import LEAST_EVIDENCE, TrainingLabels, differences_between_levels
+from imbal.features.cross_fitting import LEAST_EVIDENCE, TrainingLabels, differences_between_levels, residuals_of
 from imbal.features.derived import Columns, Derived, Learned
 
 LEAST_PULL = 3  # rows of the usual share that are added to each level
@@ -63,11 +63,12 @@ def _table(of_rows: np.ndarray, size: int, labels: TrainingLabels, rows: np.ndar
     stands_for = np.arange(size)
     if labels.worth is not None:
         stands_for[~labels.are_common(taught, size, rows)] = size - 1
-    sizes = np.bincount(stands_for, np.bincount(taught, minlength=size), size)
+    sizes = np.bincount(stands_for, np.bincount(taught, labels.weights_of(rows), size), size)
     for number, target in enumerate(labels.targets.T):
-        hits = np.bincount(stands_for, np.bincount(taught[target[rows]], minlength=size), size)
+        of_class = rows[target[rows]]
+        hits = np.bincount(stands_for, np.bincount(of_rows[of_class], labels.weights_of(of_class), size), size)
         table[:, number] = _shifts(hits, sizes)
-    table[:-1, -1] = np.log1p(sizes[:-1] * len(labels) / len(rows))
+    table[:-1, -1] = np.log1p(sizes[:-1] * labels.total_weight / sizes.sum())
     return table[stands_for]
 
 
@@ -89,4 +90,5 @@ def _shifts(hits: np.ndarray, sizes: np.ndarray) -> np.ndarray:
 
 def _tells_in_any_way(log_sizes: np.ndarray, labels: TrainingLabels, targets: np.ndarray | None) -> bool:
     targets = labels.targets if targets is None else targets
-    return differences_between_levels(log_sizes.astype(int), targets - targets.mean(axis=0)) > 2 * LEAST_EVIDENCE
+    residuals = residuals_of(targets, labels.row_weights)
+    return differences_between_levels(log_sizes.astype(int), residuals) > 2 * LEAST_EVIDENCE

@@ -14,6 +14,7 @@ from scipy import sparse
 from scipy.special import logit
 
 from imbal.features.rare import is_rare
+from imbal.row_weights import relative_to_class
 
 PARTS = 10
 LEAST_EVIDENCE = 3.0  # standard errors, by which a feature must go with a class to be kept
@@ -32,6 +33,7 @@ class TrainingLabels:
     delay: float = 0  # how long after its time a row's label is known
     seed: int = 0
     worth: np.ndarray | None = None  # of each row, if rare values must be left out
+    row_weights: np.ndarray | None = None  # how many rows each counts as
 
     def __len__(self) -> int:
         return len(self.y)
@@ -43,6 +45,17 @@ class TrainingLabels:
         present = np.flatnonzero(counts)
         rarest = present[np.argsort(counts[present], kind="stable")[:MOST_CLASSES_SCORED]]
         return self.y[:, None] == (present[1:] if len(present) <= 2 else np.sort(rarest))
+
+    @cached_property
+    def total_weight(self) -> float:
+        return len(self) if self.row_weights is None else self.row_weights.sum()
+
+    def weights_of(self, rows: np.ndarray) -> np.ndarray | None:
+        return None if self.row_weights is None else self.row_weights[rows]
+
+    def relative_weights_of(self, rows: np.ndarray) -> np.ndarray | None:
+        """Give weights of mean 1 in each class, for a regression: few passes do not converge on large ones."""
+        return None if self.row_weights is None else relative_to_class(self.row_weights[rows], self.y[rows])
 
     def are_common(self, values: np.ndarray, size: int, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         """Say for each number below `size` whether a model may hold it. `values` are those of the `rows`."""
@@ -97,18 +110,30 @@ class TrainingLabels:
     def evidence(self, features: np.ndarray, targets: np.ndarray | None = None) -> np.ndarray:
         """Give the standard errors by which each feature rises with its target. A unit counts as one observation."""
         targets = self.targets if targets is None else targets
-        products = (features - features.mean(axis=0)) * (targets - targets.mean(axis=0))
+        weights = self.row_weights
+        deviations = features - np.average(features, axis=0, weights=weights)
+        products = deviations * residuals_of(targets, weights)
         # Among few rows of a class, their own spread says little, so that of unrelated columns is the least.
-        variances = len(self) * features.var(axis=0) * targets.var(axis=0)
-        if self.units is not None:
+        variances = self.total_weight * _variances(features, weights) * _variances(targets, weights)
+        if self.units is not None or weights is not None:  # a heavy row is still one observation
             of_units = np.column_stack([np.bincount(self._unit_numbers, column) for column in products.T])
             variances = np.maximum(variances, len(of_units) * of_units.var(axis=0))
         return products.sum(axis=0) / np.sqrt(np.maximum(variances, 1e-12))
 
     @cached_property
     def _unit_numbers(self) -> np.ndarray:
-        assert self.units is not None
-        return np.unique(self.units, return_inverse=True)[1]
+        return np.arange(len(self)) if self.units is None else np.unique(self.units, return_inverse=True)[1]
+
+
+def residuals_of(targets: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+    """Give rows × classes that sum to 0: each value less its column's mean, times its row's weight."""
+    centred = targets - np.average(targets, axis=0, weights=weights)
+    return centred if weights is None else centred * weights[:, None]
+
+
+def _variances(columns: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+    deviations = columns - np.average(columns, axis=0, weights=weights)
+    return np.average(deviations**2, axis=0, weights=weights)
 
 
 def differences_between_levels(levels: np.ndarray, residuals: np.ndarray) -> float:
@@ -135,7 +160,9 @@ class Regression:
     intercepts: np.ndarray
 
     @classmethod
-    def fitted(cls, terms: sparse.csr_matrix, targets: np.ndarray, C: float) -> "Regression":
+    def fitted(
+        cls, terms: sparse.csr_matrix, targets: np.ndarray, C: float, row_weights: np.ndarray | None
+    ) -> "Regression":
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.linear_model import LogisticRegression
 
@@ -145,9 +172,9 @@ class Regression:
             if is_of_class.any() and not is_of_class.all():
                 model = LogisticRegression(C=C, solver="liblinear", dual=True, tol=0.1, max_iter=PASSES, random_state=0)
                 with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-                    model.fit(terms, is_of_class)
+                    model.fit(terms, is_of_class, row_weights)
                 weights[:, number] = model.coef_[0]
-                intercepts[number] = model.intercept_[0] - logit(is_of_class.mean())
+                intercepts[number] = model.intercept_[0] - logit(np.average(is_of_class, weights=row_weights))
         return cls(weights, intercepts)
 
     def scores(self, terms: sparse.csr_matrix) -> np.ndarray:
@@ -166,10 +193,13 @@ def telling_regression(
     targets = labels.targets[sample]
     scores = np.zeros(labels.targets.shape, np.float32)
     for teaches, rows in labels.splits(coarse=True):
-        regression = Regression.fitted(terms[teaches[sample]], targets[teaches[sample]], C)
+        taught = teaches[sample]
+        regression = Regression.fitted(terms[taught], targets[taught], C, labels.relative_weights_of(sample[taught]))
         for block in np.array_split(rows, 1 + len(rows) // MOST_ROWS_REGRESSED):
             scores[block] = regression.scores(terms[block] if len(sample) == len(labels) else terms_of(block))
     is_telling = keep | (labels.evidence(scores) > LEAST_EVIDENCE)
     if not is_telling.any():
         return None
-    return Regression.fitted(terms, targets[:, is_telling], C), scores[:, is_telling]
+    return Regression.fitted(terms, targets[:, is_telling], C, labels.relative_weights_of(sample)), scores[
+        :, is_telling
+    ]

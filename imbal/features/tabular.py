@@ -49,7 +49,9 @@ class TableEncoder:
     derived: list[Derived] = field(default_factory=list)
 
     @classmethod
-    def fitted(cls, columns: Columns, roles: Roles, impute: Impute, worth: np.ndarray | None) -> "TableEncoder":
+    def fitted(
+        cls, columns: Columns, roles: Roles, impute: Impute, worth: np.ndarray | None, weights: np.ndarray | None = None
+    ) -> "TableEncoder":
         """Fit all that needs no label. If the rows' `worth` is given, no median or bound is a rare value."""
         medians: list[float] = []
         categories = []
@@ -57,22 +59,24 @@ class TableEncoder:
         bounds = []
         for place, column in enumerate(columns):
             if isinstance(column, pd.Categorical):
-                categories.append([] if place in roles.texts else _common(column, worth))
+                categories.append([] if place in roles.texts else _common(column, worth, weights))
                 continue
             if impute == "median+flag" and np.isnan(column).any():
                 flagged.append(len(medians))
             if place in roles.dates:  # so that no model follows a trend beyond the days that it has seen
                 bounds.append([len(medians), *blurred_range(column, worth)])
-            medians.append(_blurred(_median(column), column, worth))
+            medians.append(_blurred(_median(column, weights), column, worth))
         return cls(np.array(medians), categories, flagged, bounds=bounds)
 
-    def scaled(self, features: np.ndarray, scale: Scale, worth: np.ndarray | None) -> "TableEncoder":
+    def scaled(
+        self, features: np.ndarray, scale: Scale, worth: np.ndarray | None, weights: np.ndarray | None = None
+    ) -> "TableEncoder":
         """Give the encoder that scales as these training features ask, and scale them in place."""
         numbers = features.take(self._scaled_features, axis=1)
         if not numbers.size:
             return self
         if scale == "standard":
-            offsets, units = mean_and_spread(numbers)
+            offsets, units = mean_and_spread(numbers, weights)
         else:
             offsets = np.array([_blurred(column.min(), column, worth) for column in numbers.T])
             most = np.array([_blurred(column.max(), column, worth) for column in numbers.T])
@@ -208,10 +212,13 @@ def columns_of(X: Table | Columns) -> Columns:
     return [array if isinstance(array, pd.Categorical) else np.asarray(array, np.float64) for array in arrays]
 
 
-def _median(column: np.ndarray) -> float:
-    present = column[~np.isnan(column)]
+def _median(column: np.ndarray, weights: np.ndarray | None) -> float:
+    is_present = ~np.isnan(column)
+    present = column[is_present]
     if not len(present):
         return 0.0
+    if weights is not None:
+        return float(np.quantile(present, 0.5, weights=weights[is_present], method="inverted_cdf"))
     lower = (len(present) - 1) // 2
     upper = len(present) // 2
     present.partition([lower, upper])
@@ -222,11 +229,11 @@ def _blurred(statistic: float, column: np.ndarray, worth: np.ndarray | None) -> 
     return statistic if worth is None else blurred(statistic, column, worth)
 
 
-def _common(column: pd.Categorical, worth: np.ndarray | None) -> list[str]:
+def _common(column: pd.Categorical, worth: np.ndarray | None, weights: np.ndarray | None) -> list[str]:
     is_kept = common_categories(column, worth)
     if is_kept.sum() > FEW_CATEGORIES:
-        counts = np.bincount(column.codes + np.intp(1), minlength=len(column.categories) + 1)[1:]
-        is_kept &= counts >= COMMON_SHARE * len(column)
+        totals = np.bincount(column.codes + np.intp(1), weights, len(column.categories) + 1)
+        is_kept &= totals[1:] >= COMMON_SHARE * totals.sum()
     return sorted(column.categories[is_kept])
 
 

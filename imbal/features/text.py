@@ -66,10 +66,11 @@ class TextEncoder:
     idf: np.ndarray | None = None
 
     @classmethod
-    def fitted(cls, X: Words, weights: Weights) -> "TextEncoder":
-        texts_with = np.bincount(X.counts.indices, minlength=len(X.words))
+    def fitted(cls, X: Words, weights: Weights, row_weights: np.ndarray | None = None) -> "TextEncoder":
+        counts_as = np.ones(X.shape[0]) if row_weights is None else row_weights
+        texts_with = np.bincount(X.counts.indices, counts_as.repeat(np.diff(X.counts.indptr)), len(X.words))
         used = np.flatnonzero(texts_with)
-        idf = np.log((X.shape[0] + 1) / (texts_with[used] + 1.0)) + 1  # smoothed, as in scikit-learn
+        idf = np.log((counts_as.sum() + 1) / (texts_with[used] + 1.0)) + 1  # smoothed, as in scikit-learn
         return cls(weights, X.words[used].tolist(), idf if weights == "tfidf" else None)
 
     def knows(self, words: np.ndarray) -> np.ndarray:

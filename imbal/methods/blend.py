@@ -21,6 +21,7 @@ from imbal.methods.recipe import Fit, OwnScores, Recipe
 from imbal.methods.threads import in_threads
 from imbal.predictors.base import Predictor
 from imbal.predictors.combination import Stack, combined, stacked_scores
+from imbal.row_weights import relative_to_class
 
 MOST_ROWS_JUDGED = 200_000
 ROWS_SCORED_AT_ONCE = 20_000
@@ -94,12 +95,18 @@ class Blend(Recipe):
     def members(self, ratio: float) -> int:
         return 3000
 
+    def takes_row_weights(self) -> bool:
+        return True
+
     def holds_rows_out(self) -> bool:
         return True
 
     def fit(self, fold: Fold, seed: int) -> Fit:
         rng = np.random.default_rng(seed)
         chosen = ingredients(fold)
+        row_weights = fold.row_weights
+        if row_weights is not None:  # the members learn best at the rows' own class shares, which the intercepts undo
+            fold = replace(fold, row_weights=fold.least_mean_weight * relative_to_class(row_weights, fold.y))
         places = [_places(fold, rng) for _ in chosen]
         judged = np.sort(rng.permutation(len(fold))[:MOST_ROWS_JUDGED])
         calls = [_calls(each, fold, place, judged, rng) for each, place in zip(chosen, places, strict=True)]
@@ -112,7 +119,8 @@ class Blend(Recipe):
             members += [part.predictor for part in fitted]
             for number, part in enumerate(fitted):
                 scores[place[judged] % each.parts == number] = part.scores
-        weights, intercepts = stacking_weights(held_out, fold.y[judged], [each.weight for each in chosen])
+        of_judged = None if row_weights is None else row_weights[judged]
+        weights, intercepts = stacking_weights(held_out, fold.y[judged], [each.weight for each in chosen], of_judged)
         details = {each.name: round(weight, 3) for each, weight in zip(chosen, weights.tolist(), strict=True)}
         own_scores = OwnScores(judged, stacked_scores(held_out, weights, intercepts), places[0][judged] % PARTS)
         # Each part is a member. The logarithm of their mean would lie above the scores that the weights were set on.

@@ -8,6 +8,7 @@ import numpy as np
 
 from imbal.matrices import Matrix, Span, dense, mean_and_spread, stacked
 from imbal.methods.threads import threads
+from imbal.row_weights import weighted_sample
 from imbal.splitting import rarest_first
 
 if TYPE_CHECKING:
@@ -43,7 +44,8 @@ class Fold:
     X: Matrix
     y: np.ndarray
     n_classes: int = 2
-    weights: np.ndarray | None = None
+    weights: np.ndarray | None = None  # that boosting gives the rows for one member, on top of `row_weights`
+    row_weights: np.ndarray | None = None  # how many rows each counts as; all are above 0
     source: np.ndarray | None = None  # in transfer learning, the rows that are not of the target domain
     groups: np.ndarray | None = None  # each row's unit: a group, or the copies of a row
     times: np.ndarray | None = None
@@ -66,10 +68,30 @@ class Fold:
         return np.bincount(self.y, minlength=self.n_classes)
 
     @cached_property
+    def class_totals(self) -> np.ndarray:
+        """How many rows each class counts as."""
+        return np.bincount(self.y, self.row_weights, self.n_classes)
+
+    @cached_property
+    def least_mean_weight(self) -> float:
+        """How many rows a row of the lightest class counts as. Those of a thinned class add no more evidence."""
+        if self.row_weights is None:
+            return 1.0
+        present = self.counts > 0
+        return max(1.0, float((self.class_totals[present] / self.counts[present]).min()))
+
+    def rows_counting_as(self, count: int) -> int:
+        """Restate a number of real rows, such as the fewest in a leaf, as a number of the fold's."""
+        return max(1, round(count / self.least_mean_weight))
+
+    @cached_property
     def by_rarity(self) -> list[int]:
         """The classes, rarest first, before any sampling evened them or turned them round."""
-        counts = self.counts if self.counts_before_sampling is None else self.counts_before_sampling
-        return rarest_first(counts)
+        return rarest_first(self._totals_before_sampling)
+
+    @property
+    def _totals_before_sampling(self) -> np.ndarray:
+        return self.class_totals if self.counts_before_sampling is None else self.counts_before_sampling
 
     @cached_property
     def by_size(self) -> list[int]:
@@ -101,7 +123,7 @@ class Fold:
 
     @property
     def ratio(self) -> float:
-        return len(self.majority_rows) / len(self.minority_rows)
+        return self.class_totals.max().item() / self.class_totals.min().item()
 
     @property
     def in_source(self) -> np.ndarray:
@@ -115,7 +137,7 @@ class Fold:
 
     def means_and_units(self) -> tuple[np.ndarray, np.ndarray]:
         """Give what standardises the features. By its own tiny spread, a rare category would outweigh all else."""
-        means, units = mean_and_spread(self.X)
+        means, units = mean_and_spread(self.X, self.row_weights)
         of_categories = [feature for span in self.spans if span.is_category for feature in span.features]
         units[of_categories] = np.maximum(units[of_categories], LEAST_UNIT_OF_A_CATEGORY)
         return means, units
@@ -132,6 +154,15 @@ class Fold:
 
     def weighted(self, weights: np.ndarray | None) -> "Fold":
         return self if weights is self.weights else replace(self, weights=weights)
+
+    def weighted_sample(self, seed: int) -> "Fold":
+        """Rows without weights that stand in for these: each comes as often as it counts, and its copies are a unit."""
+        key = ("weighted sample", seed)  # the next method gains by what is remembered of the same sample
+        if self.row_weights is not None and key not in self.remembered:
+            strata = self.y + self.n_classes * self.in_source
+            rows = weighted_sample(self.row_weights, strata, np.random.default_rng(seed))
+            self.remembered[key] = replace(self.take(rows), row_weights=None)
+        return self.remembered.get(key, self)
 
     def narrowed(self) -> "Fold":
         """Without the classes that have no rows, and with the others numbered anew."""
@@ -152,10 +183,11 @@ class Fold:
             X=self.X[bag.rows] if bag.new_X is None else stacked([self.X[bag.rows], bag.new_X]),
             y=bag.labels(self.y),
             weights=None if self.weights is None else bag.carry(self.weights, 1),
+            row_weights=None if self.row_weights is None else bag.carry(self.row_weights, 1),
             source=None if self.source is None else bag.carry(self.source, False),
             groups=np.concatenate([groups, np.full(bag.added, SYNTHETIC)]),
             times=None if self.times is None else bag.carry(self.times, self.times.max()),
-            counts_before_sampling=self.counts if self.counts_before_sampling is None else self.counts_before_sampling,
+            counts_before_sampling=self._totals_before_sampling,
         )
 
 

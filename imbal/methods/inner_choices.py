@@ -12,7 +12,7 @@ from imbal.foreign.calling import what_failed
 from imbal.methods.fold import Fold
 from imbal.methods.inner import NoInnerFolds, check_rows_to_hold_out, inner_splits
 from imbal.methods.parts import Need, new_seed
-from imbal.methods.recipe import KEPT_ROWS, Fit, Recipe, train
+from imbal.methods.recipe import KEPT_ROWS, Fit, Recipe, fold_for, train
 from imbal.metrics import METRICS, Answers
 from imbal.notes import collected_notes, note
 from imbal.predictors.combination import Committee
@@ -45,6 +45,9 @@ class Tuned(Recipe):
 
     def needs(self) -> set[Need]:
         return {"costs"} if self.metric == "cost" else set()
+
+    def takes_row_weights(self) -> bool:
+        return all(candidate.recipe.takes_row_weights() for candidate in self.candidates)
 
     def members(self, ratio: float) -> int:
         return max(candidate.recipe.members(ratio) for candidate in self.candidates)
@@ -97,7 +100,7 @@ class Tuned(Recipe):
         scores = fit.predictor.scores(tested.X)
         if metric.needs_probabilities and scores.kind != "probabilities":
             raise ValueError(f"tuning by {self.metric} needs probabilities, and this method gives {scores.kind}")
-        value = metric.of(Answers(tested.y, scores.predicted, scores.values, costs=tested.costs))
+        value = metric.of(Answers(tested.y, scores.predicted, scores.values, tested.row_weights, tested.costs))
         return -value if metric.lower_is_better else value
 
 
@@ -171,12 +174,15 @@ class Decided(Recipe):
             return set()
         return {"costs"} if self.decision.goal.metric == "cost" else {"two classes"}
 
+    def takes_row_weights(self) -> bool:
+        return self.inner.takes_row_weights()
+
     def members(self, ratio: float) -> int:
         fits = self.decision.folds if self.decision.has_limit and not self.inner.holds_rows_out() else 1
         return fits * self.inner.members(ratio)
 
     def fit(self, fold: Fold, seed: int) -> Fit:
-        fit, _ = fit_and_decide(self.inner, self.decision, fold, seed)
+        fit, _ = fit_and_decide(self.inner, self.decision, fold, seed, Stakes(fold.row_weights))
         return fit
 
 
@@ -190,7 +196,7 @@ def fit_and_decide(
         inner_fits = fit_inner_folds(recipe, fold, decision.folds, seed, stakes)
         held_out = inner_fits.held_out
     costs = fold.costs if stakes.costs is None else stakes.costs
-    rule = decision.rule(held_out, fold.counts, costs, insist)
+    rule = decision.rule(held_out, fold_for(recipe, fold, seed).class_totals, costs, insist)
     fit = (
         inner_fits.committee
         if inner_fits and (decision.has_limit or inner_fits.is_whole)

@@ -37,10 +37,15 @@ class Fit(NamedTuple):
 
 class Recipe(Part, Protocol):
     def fit(self, fold: Fold, seed: int) -> Fit:
-        """Fit on a fold that has rows of all its classes. Callers who cannot be sure of that use `train`."""
+        """Fit on a fold that has all its classes, and only weights that it takes. `train` sees to both."""
 
     def takes_weights(self) -> bool:
+        """Tell whether its fit follows boosting's `Fold.weights`. If not, boosting draws its rows by them."""
         return False
+
+    def takes_row_weights(self) -> bool:
+        """Tell whether its fit follows `Fold.row_weights`. If not, `train` gives it a weighted sample of the rows."""
+        return self.takes_weights()
 
     def holds_rows_out(self) -> bool:
         """Tell whether its fit comes with `own_scores`, so that a decision needs no inner folds."""
@@ -61,8 +66,16 @@ class Recipe(Part, Protocol):
         return train(self, sampled.weighted(None).take(rows), seed)
 
 
+def fold_for(recipe: Recipe, fold: Fold, seed: int) -> Fold:
+    """Give the rows that the recipe is fitted on: the fold itself, or a weighted sample of it."""
+    return fold if recipe.takes_row_weights() else fold.weighted_sample(seed)
+
+
 def train(recipe: Recipe, fold: Fold, seed: int) -> Fit:
-    """Fit on the classes that the fold has. The others score 0."""
+    """Fit on the classes that the fold has, and by its row weights. Other classes score 0."""
+    if fold.row_weights is not None and not recipe.takes_row_weights():
+        note("the rows were repeated or drawn by their weights")
+    fold = fold_for(recipe, fold, seed)
     present = fold.counts > 0
     if present.all() or not len(fold):
         return recipe.fit(fold, seed)
@@ -84,6 +97,9 @@ class Wrapper(Recipe):
 
     def takes_weights(self) -> bool:
         return self.inner.takes_weights()
+
+    def takes_row_weights(self) -> bool:
+        return self.inner.takes_row_weights()
 
     def members(self, ratio: float) -> int:
         return self.inner.members(ratio)

@@ -46,6 +46,9 @@ class TrainOn(Recipe):
     def needs(self) -> set[Need]:
         return {"transfer"}
 
+    def takes_row_weights(self) -> bool:
+        return True  # its selector and its learner each get a sample of their own, if they need one
+
     def members(self, ratio: float) -> int:
         return max(self.learner.members(ratio), self.selector.members(ratio))
 

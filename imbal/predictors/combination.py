@@ -16,6 +16,7 @@ from imbal.scores import Kind, Scores, common_kind, normalised
 from imbal.trees.trees import Trees
 
 Combine = Literal["mean", "vote", "product"]
+CombiningRule = Literal[Combine, "soft vote"]  # boosting's mean of scores, which is no probability
 CERTAINTY = 1 - 1e-15  # in a product, a posterior of exactly 0 would silence every other member
 
 
@@ -28,7 +29,7 @@ class Combination(Predictor):
 
     members: list[Predictor]
     weights: np.ndarray
-    rule: Combine
+    rule: CombiningRule
 
     def scores(self, X: Matrix) -> Scores:
         weights = self.weights.tolist()
@@ -42,10 +43,10 @@ class Combination(Predictor):
         if self.rule == "product":
             squash = sigmoid if mean.shape[1] == 1 else softmax
             mean = squash(mean).values
-        return Scores.of(mean, "votes" if self.rule == "vote" else common_kind(kinds))
+        return Scores.of(mean, _kind_of(self.rule, kinds))
 
     def _term(self, scores: Scores) -> np.ndarray:
-        if self.rule == "mean":
+        if self.rule in ("mean", "soft vote"):
             return scores.values
         if self.rule == "vote":
             return scores.predicted[:, None] == np.arange(scores.n_classes)
@@ -93,7 +94,7 @@ def stacked_scores(of_members: Iterable[np.ndarray], weights: np.ndarray, interc
     return softmax(sum(logs) + intercepts)
 
 
-def combined(members: Sequence[Predictor], rule: Combine, weights: Sequence[float] | None = None) -> Predictor:
+def combined(members: Sequence[Predictor], rule: CombiningRule, weights: Sequence[float] | None = None) -> Predictor:
     """Make one predictor of several. Single trees become one forest, which scores alike in one compiled call."""
     votes = np.ones(len(members)) if weights is None else np.array(weights, float)
     trees = [member.trees for member in members if isinstance(member, Forest) and member.weights.tolist() == [1]]
@@ -105,7 +106,11 @@ def combined(members: Sequence[Predictor], rule: Combine, weights: Sequence[floa
         nodes_per_tree = np.diff(joined.roots, append=len(values))
         values = values * votes.repeat(nodes_per_tree)[:, None]
     kinds = {member.kind for member in members if isinstance(member, Forest)}
-    return Forest(replace(joined, values=values), votes, "votes" if rule == "vote" else common_kind(kinds))
+    return Forest(replace(joined, values=values), votes, _kind_of(rule, kinds))
+
+
+def _kind_of(rule: CombiningRule, of_members: set[Kind]) -> Kind:
+    return "votes" if rule in ("vote", "soft vote") else common_kind(of_members)
 
 
 def _as_votes(shares: np.ndarray) -> np.ndarray:

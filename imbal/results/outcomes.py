@@ -87,7 +87,7 @@ class Outcome:
     fit_seconds: float | None = None  # sampling included
     predict_seconds: float | None = None
     sample_seconds: float | None = None
-    training_counts: list[int] | None = None  # rows per class
+    training_counts: list[float] | None = None  # rows per class, as their weights count in the fit
     view: SampleView | None = None
     traceback: str = ""
     arrays: dict[str, np.ndarray] = field(default_factory=dict)  # further numbers that a decision or a figure needs

@@ -18,6 +18,7 @@ class Watched(NamedTuple):
     X: np.ndarray
     y: np.ndarray
     shift: float = 0.0  # their log-odds less those of the rows that are learned from, if those were thinned
+    weights: np.ndarray | float = 1.0
 
 
 def until_no_gain(trees: Iterator[Trees], baseline: float, watched: Watched) -> list[Trees]:
@@ -32,7 +33,7 @@ def until_no_gain(trees: Iterator[Trees], baseline: float, watched: Watched) -> 
     while batch := list(islice(trees, TREES_PER_LOOK)):
         looks.append(Trees.joined(batch))
         margins += looks[-1].totals(watched.X)[:, 0]
-        losses.append(np.logaddexp(0, signs * margins).sum())
+        losses.append((watched.weights * np.logaddexp(0, signs * margins)).sum())
         if len(losses) - 1 - np.argmin(losses) >= PATIENCE:
             break
     return looks

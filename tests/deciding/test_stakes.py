@@ -51,8 +51,9 @@ def test_weighted_metrics_are_scikit_learns():
     assert cell["tp"] == pytest.approx(fold["weight"][truth & flagged].sum())
 
 
-def test_the_weight_is_no_feature_and_changing_it_refits_nothing():
+def test_the_weight_is_no_feature_and_one_per_class_refits_nothing():
     rows = weighted_frame()
+    rows["w"] = np.where(rows["label"] == "yes", 1, 3)
     plain = run_on(rows.drop(columns="w"), ["logistic"], target="label")
     seconds = pd.read_csv(plain.folder / "timings.csv")["fit_seconds"]
     weighted = run_on(rows, ["logistic"], target="label", row_weight="w")

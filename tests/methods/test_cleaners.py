@@ -1,7 +1,5 @@
 """The quicker cleaners keep the very rows that imbalanced-learn's keep."""
 
-from itertools import product
-
 import numpy as np
 import pytest
 from helpers import clouds
@@ -30,16 +28,9 @@ FORMS = {
 }
 
 
-# Of rows at one distance, imbalanced-learn's rule takes others in its second search than in its first.
-CASES = [
-    (cleaner, form)
-    for cleaner, form in product(CLEANERS, FORMS)
-    if not (isinstance(cleaner, NeighbourhoodCleaningRule) and form in ("ties", "copies of other classes"))
-]
-
-
 @pytest.mark.parametrize("counts", [(600, 90), (400, 200, 60)])
-@pytest.mark.parametrize(("cleaner", "form"), CASES, ids=str)
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("cleaner", CLEANERS, ids=str)
 def test_a_quicker_cleaner_keeps_the_same_rows(cleaner, counts, form, monkeypatch):
     monkeypatch.setattr("imbal.methods.samplers.neighbourhoods.ROWS_PER_REGION", 200)
     X, y = clouds(counts, features=16 if len(counts) == 2 else 9, gap=1.5)

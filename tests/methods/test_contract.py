@@ -1,5 +1,6 @@
 """One contract for every entry of the catalogue, on the input that it declares, and judged on rows it has not seen."""
 
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -60,9 +61,13 @@ def data(form, counts, seed=0, gap=3.5):
     return sparse.csr_matrix(np.maximum(X, 0)) if form == "sparse" else X, y
 
 
-def predictor_of(entry, X, y):
+def fold_for(entry, X, y, **rest):
     source = np.arange(len(y)) % 3 == 0 if "transfer" in needs_of(recipe(entry)) else None
-    return train(recipe(entry), fold_of(X, y, source=source), 5).predictor
+    return fold_of(X, y, source=source, **rest)
+
+
+def predictor_of(entry, X, y):
+    return train(recipe(entry), fold_for(entry, X, y), 5).predictor
 
 
 def scores_of(entry, X, y, new_X):
@@ -185,6 +190,34 @@ def test_a_columns_offset_changes_nothing_and_nor_does_its_unit_without_distance
     unit, offset = ([1, 1, 1, 1], [0, 0, 64, 0]) if name in BY_DISTANCE else ([1, 2**-20, 1, 2**12], [0, 0, 0, 1.7e9])
     plain = scores_of(DENSE[name], X, y, new_X).values
     assert np.abs(plain - scores_of(DENSE[name], X * unit + offset, y, new_X * unit + offset).values).mean() < 0.005
+
+
+WEIGHTED = DENSE | {
+    "cart": "cart",
+    "extra-trees": {"use": "extra-trees", "size": 6},
+    "class-weight": {"use": "logistic", "class_weight": "balanced"},
+    "tuned": {"use": "logistic", "tune": {"grid": {"C": [0.001, 1]}, "metric": "log_loss"}},
+    "m2": {"use": "boosting", "algorithm": "m2", "size": 6},
+    "foreign": "sklearn.linear_model.LogisticRegression",
+    "foreign-without-weights": "sklearn.discriminant_analysis.LinearDiscriminantAnalysis",
+    "shares": {"use": "constant", "always": "shares"},
+}
+# These draw other rows from copies, or break a tie otherwise. Each bound is on the mean gap between the scores.
+UNLIKE_COPIES = {"blend": 0.04, "rotation-forest": 0.08, "calibrated": 0.05, "gradient-boosting": 0.04}
+UNLIKE_COPIES |= {"asymboost": 0.02, "one-class": 0.01, "extra-trees": 0.03}
+
+
+@pytest.mark.parametrize("name", WEIGHTED)
+def test_a_row_of_weight_three_counts_as_three_copies(name):
+    X, y = data("dense", TWO, gap=2)
+    new_X, _ = data("dense", TWO, seed=1, gap=2)
+    times = np.where((X[:, 2] > 0) == y, 3, 1)  # which makes a feature of noise tell of the class
+    fold = fold_for(WEIGHTED[name], X, y)
+    folds = (replace(fold, row_weights=times * 1.0), fold.take(np.arange(len(y)).repeat(times)), fold)
+    weighted, copied, plain = (train(recipe(WEIGHTED[name]), each, 5).predictor.scores(new_X).values for each in folds)
+    gap = np.abs(weighted - copied).mean()
+    assert gap < UNLIKE_COPIES.get(name, 0.005)
+    assert gap < np.abs(plain - copied).mean() or name == "constant"
 
 
 def test_every_sampler_of_imbalanced_learn_has_a_name():

@@ -52,6 +52,37 @@ def test_adaboost_equals_scikit_learns(data):
     assert np.array_equal(ours.scores(X).predicted, theirs.predict(X))
 
 
+@pytest.mark.parametrize("counts", [(200, 60), (150, 80, 40)])
+def test_m2_follows_its_paper(counts):
+    X, y = clouds(counts, gap=1)
+    X = X.astype(np.float32).astype(float)
+    is_wrong_label = y[:, None] != np.arange(len(counts))
+    mislabels = is_wrong_label / is_wrong_label.sum()
+    votes, total = [], 0
+    for _ in range(8):
+        h = DecisionTreeClassifier(max_depth=1).fit(X, y, mislabels.sum(axis=1)).predict_proba(X)
+        of_truth = h[np.arange(len(y)), y][:, None]
+        pseudo_loss = (mislabels * (1 - of_truth + h)).sum() / 2
+        beta = pseudo_loss / (1 - pseudo_loss)
+        mislabels = mislabels * beta ** ((1 + of_truth - h) / 2)
+        mislabels /= mislabels.sum()
+        votes.append(np.log(1 / beta))
+        total += votes[-1] * h
+    entry = {"use": "boosting", "algorithm": "m2", "learner": {"use": "cart", "max_depth": 1}, "size": 8}
+    ours = fitted(entry, X, y).predictor
+    assert ours.weights == pytest.approx(votes)
+    assert ours.scores(X).values == pytest.approx(total / sum(votes))
+    assert ours.scores(X).kind == "votes"
+
+
+@pytest.mark.parametrize(("name", "of_rounds"), [("rusboost", "rus"), ("smoteboost", "smote")])
+def test_rusboost_and_smoteboost_are_m2_at_full_rate(name, of_rounds):
+    X, y = blobs(gap=0.8)
+    boosting = {"use": "boosting", "algorithm": "m2", "learning_rate": 1}
+    spelled_out = {"sampler": of_rounds, "learner": {"use": "cart", "max_depth": 3}, "ensemble": boosting}
+    assert np.array_equal(fitted(name, X, y).predictor.weights, fitted(spelled_out, X, y).predictor.weights)
+
+
 class Recorder(DecisionTreeClassifier):
     """Records the weights that it is given, and is wrong about rows 0 and 19 alone."""
 
@@ -211,8 +242,15 @@ def test_a_rotation_is_orthogonal_within_groups_and_follows_a_slanted_border():
     assert errors[0] < errors[1] / 1.5
 
 
+def test_a_rotation_has_one_tree_that_knows_every_row():
+    X, y = blobs(gap=0.2)
+    forest = fitted("rotation-forest", X, y).predictor
+    assert [len(member.inner.trees.roots) for member in forest.members] == [1] * 10
+    assert np.array_equal(forest.scores(X).values[:, 1], y)
+
+
 @pytest.mark.parametrize("name", ["gradient-boosting", "rotation-forest", "extra-trees"])
-def test_the_new_learners_take_row_weights(name):
+def test_the_new_learners_take_the_weights_of_boosting(name):
     X = np.ones((200, 2))
     y = np.repeat([0, 1], 100)
     assert recipe(name).takes_weights()

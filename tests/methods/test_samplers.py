@@ -137,17 +137,22 @@ def test_neighbour_under_keeps_one_row_of_each_tight_group():
         assert sorted(bag.rows[3:] // 4) == [0, 1, 2]
 
 
-def hard_rows_per_bag(sampler):
-    """Of 1,000 majority rows, the ensemble gets the first 100 wrong."""
+def hard_rows_per_bag(sampler, hard=100):
+    """Of 1,000 majority rows, the ensemble gets the first few wrong."""
     fold = Fold(np.zeros((1050, 1)), np.repeat([0, 1], [1000, 50]))
-    draw = Draw(np.random.default_rng(0), 20, Scores.of(np.where(np.arange(1050) < 100, 0.9, 0.0), "votes"))
-    return [(bag.rows < 100).sum() for bag in islice(sampler.bags(fold, draw), 20)]
+    draw = Draw(np.random.default_rng(0), 20, Scores.of(np.where(np.arange(1050) < hard, 0.9, 0.0), "votes"))
+    return [(bag.rows < hard).sum() for bag in islice(sampler.bags(fold, draw), 20)]
 
 
 def test_self_paced_moves_from_easy_rows_to_an_even_share_per_bin():
     hard = hard_rows_per_bag(informed.SelfPaced())
     assert np.mean(hard[1:4]) < 12
     assert np.mean(hard[-3:]) == pytest.approx(23, abs=7)
+
+
+@pytest.mark.parametrize(("replace", "last"), [(True, [24, 25]), (False, [3])])
+def test_a_small_bin_gives_its_whole_share_by_repeats_unless_told_not_to(replace, last):
+    assert hard_rows_per_bag(informed.SelfPaced(replace=replace), hard=3)[-1] in last
 
 
 def test_the_cascade_ends_with_the_hardest_rows():

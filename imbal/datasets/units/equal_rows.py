@@ -10,6 +10,7 @@ from imbal.datasets.dataset import Dataset
 from imbal.datasets.units.linking import disagreement, only, share_labels
 from imbal.features import Words
 from imbal.features.tabular import columns_of
+from imbal.row_weights import are_aggregated
 
 MOST_CHANCE_TWINS = 2  # a row that chance alone gives more twins is never taken for a copy
 MOST_FALSE_SHARE = 0.2  # of the sets that are taken for copies, chance may account for so many
@@ -22,7 +23,8 @@ MOST_SHARE_OF_ROWS = 0.1  # in one set, which could not be dealt into folds if i
 def copies_of_rows(data: Dataset, identity: np.ndarray) -> np.ndarray:
     """A number per row, which is equal for the equal rows that chance does not account for."""
     sizes = np.bincount(identity)
-    if sizes.max() == 1:
+    # Of rows that weights have summed up, a fit that saw only the negative one would be sure to miss the positive one.
+    if sizes.max() == 1 or are_aggregated(data.row_weights, data.y, identity):
         return identity
     first_rows = np.unique(identity, return_index=True)[1]
     if data.is_sparse:

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from imbal.methods.ensembles.members import bags_for, ensemble_of, fit_member
+from imbal.methods.ensembles.members import bags_for, ensemble_of, fit_member, passes_row_weights
 from imbal.methods.fold import Fold
 from imbal.methods.learners.cart import Cart
 from imbal.methods.parameters import Size
@@ -36,9 +36,15 @@ class Bagging(Recipe):
     combine: Combine = "mean"
     assign: Assign = "random"
 
+    @property
+    def _learners(self) -> Sequence[Recipe]:
+        return self.learner if isinstance(self.learner, Sequence) else [self.learner]
+
+    def takes_row_weights(self) -> bool:
+        return passes_row_weights(self.sampler, self._learners)
+
     def members(self, ratio: float) -> int:
-        learners = self.learner if isinstance(self.learner, Sequence) else [self.learner]
-        sizes = [learner.members(ratio) for learner in learners]
+        sizes = [learner.members(ratio) for learner in self._learners]
         per_bag = sum(sizes) if self.assign == "all" else max(sizes)
         return bags_for(self.size, self.sampler, ratio) * per_bag
 
@@ -90,7 +96,7 @@ def _score_alike(members: list[Fit], fold: Fold) -> bool:
 
 @dataclass(frozen=True)
 class WeightedBagging(Bagging):
-    """Hands row weights on to its members, where plain bagging has its rows drawn by weight."""
+    """Hands boosting's weights on to its members, where plain bagging has its rows drawn by weight."""
 
     def takes_weights(self) -> bool:
         return True

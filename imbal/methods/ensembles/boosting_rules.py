@@ -1,4 +1,4 @@
-"""How boosting weighs its rows and its members: by AdaBoost's rule, or by one of three with costs.
+"""How boosting weighs its rows and its members: by AdaBoost's rule, by AdaBoost.M2's, or by one of three with costs.
 
 A vote is twice the papers' α, as in scikit-learn. With K classes it gains log(K − 1), as in SAMME.
 
@@ -8,8 +8,13 @@ neither BLAS nor NumPy's `exp`, whose last digits depend on the processor.
 
 import math
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
+from scipy.special import exp2
+
+from imbal.predictors.combination import CombiningRule
+from imbal.scores import Scores
 
 LEAST_ERROR = 1e-10  # keeps a flawless member's vote finite
 MOST_GAIN = 200  # e to this power, times any row's weight, is still finite
@@ -22,12 +27,21 @@ class AdaBoostRule:
     y: np.ndarray
     costs: np.ndarray  # of getting a row of each class wrong
     rounds: int
+    combine: ClassVar[CombiningRule] = "vote"
 
     def first_weights(self) -> np.ndarray:
         return self.costs[self.y]
 
     def before_round(self, weights: np.ndarray) -> np.ndarray:
         return weights
+
+    def per_row(self, weights: np.ndarray) -> np.ndarray:
+        """Give the weight that a member's learner gets for each row."""
+        return weights
+
+    def losses(self, scores: Scores) -> np.ndarray:
+        """Say beside each weight how wrong a member is, from 0 to 1."""
+        return scores.predicted != self.y
 
     def vote(self, weights: np.ndarray, wrong: np.ndarray) -> float:
         """Measure how far a member beats chance, in log-odds. It is 0 for one that does not."""
@@ -42,6 +56,35 @@ class AdaBoostRule:
         if error >= 1 - 1 / n_classes:
             return 0.0
         return max(0.0, math.log((1 - error) / max(error, LEAST_ERROR)) + math.log(n_classes - 1))
+
+
+class M2Rule(AdaBoostRule):
+    """AdaBoost.M2 (Freund and Schapire, 1996), which judges a member by its scores and not only by its classes.
+
+    It has a weight for each row and each wrong class. The members' scores are averaged, by their votes.
+    """
+
+    combine = "soft vote"
+
+    def first_weights(self) -> np.ndarray:
+        return np.ones((len(self.y), len(self.costs) - 1))
+
+    def per_row(self, weights: np.ndarray) -> np.ndarray:
+        return weights.sum(axis=1)
+
+    def losses(self, scores: Scores) -> np.ndarray:
+        is_true_class = self.y[:, None] == np.arange(len(self.costs))
+        of_true_class = scores.values[is_true_class][:, None]
+        of_wrong_classes = scores.values[~is_true_class].reshape(len(self.y), -1)
+        return (1 - of_true_class + of_wrong_classes) / 2
+
+    def vote(self, weights: np.ndarray, wrong: np.ndarray) -> float:
+        pseudo_loss = (weights * wrong).sum() / weights.sum()
+        return math.log((1 - pseudo_loss) / max(pseudo_loss, LEAST_ERROR)) if pseudo_loss < 0.5 else 0.0
+
+    def gains(self, vote: float, wrong: np.ndarray) -> np.ndarray:
+        """Give the paper's β to the power of 1 − loss, times the 1 / β that all weights share."""
+        return exp2(min(vote, MOST_GAIN) / math.log(2) * wrong)
 
 
 class AsymBoostRule(AdaBoostRule):
@@ -106,6 +149,7 @@ class AdaUBoostRule(AdaBoostRule):
         return self.costs.min() / self.costs
 
 
+ALGORITHMS = {"samme": AdaBoostRule, "m2": M2Rule}
 COST_RULES = {"adacost": AdaCostRule, "adauboost": AdaUBoostRule, "asymboost": AsymBoostRule}
 
 

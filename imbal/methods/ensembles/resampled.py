@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from imbal.methods.ensembles.members import passes_row_weights
 from imbal.methods.fold import Bag, Fold
 from imbal.methods.parts import new_seed
 from imbal.methods.recipe import Fit, Recipe
@@ -35,6 +36,9 @@ def sample_of(fold: Fold) -> Bag | None:
 class Resampled(Recipe):
     learner: Recipe
     sampler: Sampler
+
+    def takes_row_weights(self) -> bool:
+        return passes_row_weights(self.sampler, [self.learner])
 
     def members(self, ratio: float) -> int:
         return self.learner.members(ratio)

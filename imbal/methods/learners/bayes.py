@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.naive_bayes import GaussianNB
 
 from imbal.methods.fold import Fold
+from imbal.methods.learners.class_weights import sample_weight
 from imbal.methods.learners.scaled import ScaledLearner
 from imbal.methods.parameters import Positive
 from imbal.predictors import from_sklearn
@@ -24,7 +25,7 @@ class NaiveBayes(ScaledLearner):
     def fit_scaled(self, fold: Fold, seed: int) -> Predictor:
         prior = np.full(fold.n_classes, 1 / fold.n_classes) if self.prior == "uniform" else None
         if not fold.is_sparse:
-            fitted = GaussianNB(priors=prior).fit(fold.X, fold.y, fold.weights)
+            fitted = GaussianNB(priors=prior).fit(fold.X, fold.y, sample_weight(fold))
             return from_sklearn.gaussian_bayes(fitted)
         if np.min(fold.X.data, initial=0) < 0:
             raise ValueError("naive-bayes reads sparse input as word counts, and this has negative values")
@@ -33,8 +34,9 @@ class NaiveBayes(ScaledLearner):
     def _multinomial(self, fold: Fold, prior: np.ndarray | None) -> Linear:
         """Fit what scikit-learn's does, whose checks of the input take ten times as long as these sums."""
         membership = np.eye(fold.n_classes)[fold.y]
-        if fold.weights is not None:
-            membership *= fold.weights[:, None]
+        weights = sample_weight(fold)
+        if weights is not None:
+            membership *= weights[:, None]
         sizes = membership.sum(axis=0)
         counts = np.ascontiguousarray((fold.X.T @ membership).T) + self.alpha
         totals = counts.cumsum(axis=1)[:, -1:]  # in order: `sum` adds in pairs, which would change released scores

@@ -59,16 +59,17 @@ class GradientBoosting(Recipe):
             learning_rate=self.learning_rate,
             max_depth=self.max_depth,
             max_leaves=self.max_leaves,
-            min_samples_leaf=self.min_samples_leaf,
+            min_samples_leaf=fold.rows_counting_as(self.min_samples_leaf),
             max_features=feature_count(self.max_features, fold.X.shape[1]),
             subsample=self.subsample,
             l2=self.l2,
             seed=seed,
             jobs=threads(),
-            watched=None if watched is None else Watched(fold.X[watched], fold.y[watched], _shift(fold.counts, counts)),
+            watched=None if watched is None else _watched(fold, watched, counts),
         )
         return Fit(BoostedTrees(baselines, sums))
 
 
-def _shift(counts: np.ndarray, of_bag: np.ndarray) -> float:
-    return float(np.log(counts[1] / counts[0] * of_bag[0] / of_bag[1]))
+def _watched(fold: Fold, rows: np.ndarray, counts_of_bag: np.ndarray) -> Watched:
+    shift = float(np.log(fold.counts[1] / fold.counts[0] * counts_of_bag[0] / counts_of_bag[1]))
+    return Watched(fold.X[rows], fold.y[rows], shift, 1.0 if fold.row_weights is None else fold.row_weights[rows])

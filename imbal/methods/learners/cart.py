@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
 from imbal.methods.fold import Bag, Fold
-from imbal.methods.learners.class_weights import weighted, weights_of_bag
+from imbal.methods.learners.class_weights import sample_weight, weights_of_bag
 from imbal.methods.learners.scaled import ScaledLearner
 from imbal.methods.parameters import ClassWeight, Count, MaxFeatures
 from imbal.methods.parts import next_seed
@@ -38,7 +38,7 @@ class Cart(Recipe):
             return self.fit_bag(fold, fold.everything(), fold.weights, next_seed(seed))
         kind = ExtraTreeClassifier if self.random_cuts else DecisionTreeClassifier
         tree = kind(**self._limits(fold), random_state=next_seed(seed))
-        tree.fit(fold.X, fold.y, sample_weight=weighted(fold, self.class_weight).weights)
+        tree.fit(fold.X, fold.y, sample_weight=sample_weight(fold, self.class_weight))
         return Fit(from_sklearn.tree(tree, fold.n_classes))
 
     def fit_bag(self, fold: Fold, bag: Bag, weights: np.ndarray | None, seed: int) -> Fit:
@@ -52,7 +52,7 @@ class Cart(Recipe):
         return {
             "max_features": feature_count(self.max_features, fold.X.shape[1]),
             "max_depth": self.max_depth,
-            "min_samples_leaf": self.min_samples_leaf,
+            "min_samples_leaf": fold.rows_counting_as(self.min_samples_leaf),
         }
 
 
@@ -75,7 +75,7 @@ class LibraryTree(ScaledLearner):
 
     def fit_scaled(self, fold: Fold, seed: int) -> Predictor:
         tree = DecisionTreeClassifier(**{"random_state": seed, **self.options})
-        tree.fit(fold.X, fold.y, sample_weight=weighted(fold, self.class_weight).weights)
+        tree.fit(fold.X, fold.y, sample_weight=sample_weight(fold, self.class_weight))
         return from_sklearn.tree(tree, fold.n_classes)
 
 

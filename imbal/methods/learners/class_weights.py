@@ -1,4 +1,4 @@
-"""Class weights, as row weights."""
+"""The weights that a learner fits by: those of the rows, times those of their classes and those of boosting."""
 
 import numpy as np
 
@@ -8,25 +8,33 @@ from imbal.methods.parameters import ClassWeight
 
 def weights_per_class(class_weight: ClassWeight, counts: np.ndarray, commonest: int) -> np.ndarray:
     """Weigh each class. `balanced`, as in scikit-learn, and `ratio` even them out. A number weighs the rarer ones."""
+    divisors = np.where(counts > 0, counts, 1)
     if class_weight == "balanced":
-        return counts.sum() / (np.count_nonzero(counts) * np.maximum(counts, 1))
+        return counts.sum() / (np.count_nonzero(counts) * divisors)
     if class_weight == "ratio":
-        return counts.max() / np.maximum(counts, 1)
+        return counts.max() / divisors
     return np.where(np.arange(len(counts)) == commonest, 1.0, float(class_weight))
 
 
 def weights_of_bag(
     class_weight: ClassWeight | None, fold: Fold, bag: Bag, weights: np.ndarray | None
 ) -> np.ndarray | None:
-    """Multiply the weights of the bag's rows by those of their classes."""
+    """Give the `sample_weight` of the bag's rows. `weights` are boosting's."""
+    row_weights = None if fold.row_weights is None else bag.carry(fold.row_weights, 1)
+    weights = _product(weights, row_weights)
     if class_weight is None:
         return weights
     y = bag.labels(fold.y)
-    counts = np.bincount(y, minlength=fold.n_classes)
-    factors = weights_per_class(class_weight, counts, fold.by_rarity[-1])[y]
-    return factors if weights is None else factors * weights
+    totals = np.bincount(y, row_weights, fold.n_classes)
+    return _product(weights, weights_per_class(class_weight, totals, fold.by_rarity[-1])[y])
 
 
-def weighted(fold: Fold, class_weight: ClassWeight | None) -> Fold:
-    """Give the fold with the class weights among its row weights."""
-    return fold.weighted(weights_of_bag(class_weight, fold, fold.everything(), fold.weights))
+def sample_weight(fold: Fold, class_weight: ClassWeight | None = None) -> np.ndarray | None:
+    """Give the `sample_weight` of all the fold's rows."""
+    return weights_of_bag(class_weight, fold, fold.everything(), fold.weights)
+
+
+def _product(first: np.ndarray | None, second: np.ndarray | None) -> np.ndarray | None:
+    if first is None or second is None:
+        return second if first is None else first
+    return first * second

@@ -10,6 +10,7 @@ from imbal.foreign.building import Blueprint
 from imbal.foreign.calling import lend, seeded
 from imbal.foreign.interfaces import Classifier, takes_sparse_rows
 from imbal.methods.fold import Fold
+from imbal.methods.learners.class_weights import sample_weight
 from imbal.methods.parts import Need
 from imbal.methods.recipe import Fit, Recipe
 from imbal.predictors.foreign import Pickled
@@ -42,7 +43,7 @@ class ForeignLearner(Recipe):
 
 def _extras_for(classifier: Classifier, fold: Fold) -> dict[str, np.ndarray]:
     """Copy what else the fold knows of its rows, as far as the classifier's `fit` takes it."""
-    offered = {"sample_weight": fold.weights, "source": fold.source}
+    offered = {"sample_weight": sample_weight(fold), "source": fold.source}
     return {
         name: values.copy()
         for name, values in offered.items()

@@ -15,13 +15,13 @@ from sklearn.utils import gen_batches
 
 from imbal.matrices import Matrix, dense
 from imbal.methods.fold import Fold
-from imbal.methods.learners.class_weights import weighted
+from imbal.methods.learners.class_weights import sample_weight
 from imbal.methods.learners.scaled import ScaledLearner
 from imbal.methods.parameters import ClassWeight, Gamma, Positive, Share
 from imbal.methods.parts import Need
 from imbal.predictors.nearby import BATCH, Kernel, similarities
 
-MOST_PRECOMPUTED_ROWS = 8000  # a kernel of 512 MB
+MOST_PRECOMPUTED_ROWS = 10_000  # a kernel of 800 MB
 
 
 @dataclass(frozen=True)
@@ -33,10 +33,10 @@ class KernelSVM(ScaledLearner):
     class_weight: ClassWeight | None = None
 
     def fit_scaled(self, fold: Fold, seed: int) -> Kernel:
-        fold = _without_weightless_rows(weighted(fold, self.class_weight))
+        fold, weights = _weighed_rows(fold, self.class_weight)
         classes = [1] if fold.n_classes == 2 else range(fold.n_classes)
         targets = [fold.y == number for number in classes]
-        return _machines(SVC(C=self.C), fold, targets, _gamma(self.gamma, fold.X))
+        return _machines(SVC(C=self.C), fold, targets, weights, _gamma(self.gamma, fold.X))
 
 
 @dataclass(frozen=True)
@@ -52,19 +52,25 @@ class OneClass(ScaledLearner):
 
     def fit_scaled(self, fold: Fold, seed: int) -> Kernel:
         majority = fold.by_rarity[-1]
-        fold = _without_weightless_rows(fold.take(np.flatnonzero(fold.y == majority)))
+        fold, weights = _weighed_rows(fold.take(np.flatnonzero(fold.y == majority)))
         gamma = _gamma(self.gamma, fold.X) if self.kernel == "rbf" else None
-        inside = _machines(OneClassSVM(nu=self.nu), fold, [fold.y], gamma)
+        inside = _machines(OneClassSVM(nu=self.nu), fold, [fold.y], weights, gamma)
         sign = 1 if majority == 1 else -1  # a positive margin stands for class 1
         return Kernel(inside.support, sign * inside.coefficients, sign * inside.intercepts, gamma)
 
 
-def _without_weightless_rows(fold: Fold) -> Fold:
-    """Drop the rows of weight 0, which libsvm would leave out when it numbers its support vectors."""
-    return fold if fold.weights is None else fold.take(np.flatnonzero(fold.weights > 0))
+def _weighed_rows(fold: Fold, class_weight: ClassWeight | None = None) -> tuple[Fold, np.ndarray | None]:
+    """Give the rows and their weights, but for those of weight 0, which libsvm skips as it numbers its vectors."""
+    weights = sample_weight(fold, class_weight)
+    if weights is None:
+        return fold, None
+    rows = np.flatnonzero(weights > 0)
+    return fold.take(rows), weights[rows]
 
 
-def _machines(svm: SVC | OneClassSVM, fold: Fold, targets: Sequence[np.ndarray], gamma: float | None) -> Kernel:
+def _machines(
+    svm: SVC | OneClassSVM, fold: Fold, targets: Sequence[np.ndarray], weights: np.ndarray | None, gamma: float | None
+) -> Kernel:
     """Fit once per target, and join the fits on the support vectors that they share."""
     given = fold.X
     if fold.is_sparse and len(fold) <= MOST_PRECOMPUTED_ROWS:
@@ -78,7 +84,7 @@ def _machines(svm: SVC | OneClassSVM, fold: Fold, targets: Sequence[np.ndarray],
     intercepts = []
     supports = []
     for number, target in enumerate(targets):
-        svm.fit(given, target.astype(int), sample_weight=fold.weights)
+        svm.fit(given, target.astype(int), sample_weight=weights)
         coefficients[svm.support_, number] = dense(svm.dual_coef_)[0]
         intercepts.append(svm.intercept_[0])
         supports += svm.support_.tolist()

@@ -71,7 +71,8 @@ def _principal_axes(fold: Fold, axes: Axes, groups: np.ndarray, rng: np.random.G
     by_class = [rng.permutation(rows)[:MOST_ROWS_DRAWN] for rows in fold.class_rows]
     rows = np.concatenate(by_class)
     is_eligible = chosen.repeat([len(of_class) for of_class in by_class], axis=1)
-    times_drawn = rng.poisson(SHARE_DRAWN, (len(groups), len(rows))) * is_eligible
+    weights = 1 if fold.row_weights is None else fold.row_weights[rows] / fold.row_weights[rows].mean()
+    times_drawn = rng.poisson(SHARE_DRAWN * weights, (len(groups), len(rows))) * is_eligible
     standardised = (fold.X[rows] - axes.offsets) / axes.units
     sample = standardised.T[groups]  # groups × features × rows
     sizes = np.maximum(times_drawn.sum(axis=1), 1)

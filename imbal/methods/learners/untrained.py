@@ -23,9 +23,12 @@ class Constant(Recipe):
     def needs(self) -> set[Need]:
         return {"two classes"} if self.always in ("positive", "negative") else set()
 
+    def takes_row_weights(self) -> bool:
+        return True
+
     def fit(self, fold: Fold, seed: int) -> Fit:
         if self.always == "shares":
-            return Fit(Always(fold.counts / len(fold)))
+            return Fit(Always(fold.class_totals / fold.class_totals.sum()))
         choices = {"majority": fold.by_rarity[-1], "minority": fold.by_rarity[0], "positive": 1, "negative": 0}
         return Fit(Always(np.eye(fold.n_classes)[choices[self.always]], "votes"))
 

@@ -1,4 +1,4 @@
-"""imbalanced-learn's cleaners with a quicker search. They keep the same rows in the same order, but for ties."""
+"""imbalanced-learn's cleaners with a quicker search. They keep the same rows in the same order."""
 
 from collections import Counter
 from typing import Any
@@ -67,9 +67,11 @@ class QuickNeighbourhoodCleaningRule(NeighbourhoodCleaningRule):
 
         counts = Counter(y.tolist())
         minority = min(counts, key=counts.__getitem__)
-        nearest = neighbourhoods.nearest(np.flatnonzero(y == minority), self.n_neighbors + 1)
-        is_misjudged = mode(y[nearest[:, :-1]], axis=1).mode != minority  # the row itself has a vote
-        misleading = nearest[is_misjudged, 1:].ravel()
+        rows = np.flatnonzero(y == minority)
+        # Two searches, as in imbalanced-learn: of rows at one distance, the second may take others than the first.
+        voters = neighbourhoods.nearest(rows, self.n_neighbors)  # the row itself is among them
+        misjudged = rows[mode(y[voters], axis=1).mode != minority]
+        misleading = neighbourhoods.nearest(misjudged, self.n_neighbors + 1)[:, 1:].ravel()
         to_clean = [c for c in self.sampling_strategy_ if counts[c] > self.threshold_cleaning * counts[minority]]
         is_dropped[misleading[np.isin(y[misleading], to_clean)]] = True
         self.sample_indices_ = np.flatnonzero(~is_dropped)

@@ -18,6 +18,7 @@ from imbal.methods.parts import new_seed
 from imbal.methods.samplers.random import UnderSampler, pick
 from imbal.methods.samplers.sampler import Draw, Sampler
 from imbal.notes import note
+from imbal.row_weights import systematic_sample
 
 BATCH = 256
 
@@ -97,9 +98,14 @@ def _hardness(fold: Fold, draw: Draw) -> np.ndarray:
 
 @dataclass(frozen=True)
 class SelfPaced(Sampler):
-    """Bins the rows by hardness. Easy bins give most at first, and all give alike at last."""
+    """Bins the rows by hardness. Easy bins give most at first, and all give alike at last.
+
+    As in the paper, each bin gives its share of the rows, so one that is too small for it gives repeats. Without
+    `replace`, no row comes twice, and the other bins make up for a small one.
+    """
 
     bins: Count = 20
+    replace: bool = True
     reads_scores = True
 
     def bags(self, fold: Fold, draw: Draw) -> Iterator[Bag]:
@@ -107,19 +113,23 @@ class SelfPaced(Sampler):
         for member in itertools.count(1):
             hardness = _hardness(fold, draw)
             pace = np.tan(member * np.pi / (2 * draw.size))
-            kept = [
-                draw.rng.choice(rows, len(fold.minority_rows), replace=False, p=self._chances(hardness[rows], pace))
-                for rows in fold.larger_classes
-            ]
+            wanted = len(fold.minority_rows)
+            kept = [rows[self._chosen(hardness[rows], pace, wanted, draw.rng)] for rows in fold.larger_classes]
             yield fold.with_minority(kept)
 
-    def _chances(self, hardness: np.ndarray, pace: float) -> np.ndarray:
+    def _chosen(self, hardness: np.ndarray, pace: float, wanted: int, rng: np.random.Generator) -> np.ndarray:
         position = (hardness - hardness.min()) / (np.ptp(hardness) or 1)
         bin_of = np.minimum((position * self.bins).astype(int), self.bins - 1)
         size = np.bincount(bin_of)[bin_of]
         mean_hardness = np.bincount(bin_of, hardness)[bin_of] / size
         chance = 1 / (mean_hardness + pace) / size
-        return chance / chance.sum()
+        chance /= chance.sum()
+        if not self.replace:
+            return rng.choice(len(chance), wanted, replace=False, p=chance)
+        quotas = np.bincount(systematic_sample(np.bincount(bin_of, chance), wanted, rng))
+        bins = [np.flatnonzero(bin_of == number) for number in np.flatnonzero(quotas)]
+        shares = zip(bins, quotas[quotas > 0], strict=True)
+        return np.concatenate([pick(rows, quota, rng, replace=quota > len(rows)) for rows, quota in shares])
 
 
 @dataclass(frozen=True)

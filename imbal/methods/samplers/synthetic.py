@@ -15,6 +15,7 @@ from imbal.methods.parameters import Alpha, Count, Share
 from imbal.methods.samplers.random import pick, shortfalls
 from imbal.methods.samplers.sampler import Draw, Sampler
 from imbal.notes import note
+from imbal.row_weights import systematic_sample
 
 LARGEST_VALUE = 1e150  # whose square, in a distance, is still finite
 
@@ -35,13 +36,10 @@ class Synthesiser:
             note(f"k lowered from {k} to {size - 1}: the training fold has {size} minority rows")
         own = np.arange(size)
         self._neighbours = neighbours(self._X, own, min(k, size - 1)) if size > 1 else own[:, None]
-        weights = _difficulty(fold, rows, k) if adaptive else np.ones(size)
-        self._cumulative = np.cumsum(weights) / weights.sum()
+        self._shares = _difficulty(fold, rows, k) if adaptive else np.ones(size)
 
     def make(self, number: int, rng: np.random.Generator) -> Matrix:
-        # Evenly spaced marks give each row its quota, rounded up or down at random, and an exact total.
-        marks = (rng.random() + np.arange(number)) / number
-        starts = np.searchsorted(self._cumulative[:-1], marks, side="right")
+        starts = systematic_sample(self._shares, number, rng)
         ends = self._neighbours[starts, rng.integers(self._neighbours.shape[1], size=number)]
         return _between(rows_of(self._X, starts), rows_of(self._X, ends), rng.random(number))
 
