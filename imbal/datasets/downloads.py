@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import requests
-from urllib3.exceptions import InvalidHeader
+from urllib3.exceptions import HTTPError, InvalidHeader
 from urllib3.util import Retry
 
 SECONDS_TO_ANSWER = 30
@@ -14,6 +14,7 @@ PAUSES = (1, 2, 4)  # seconds before each further try, unless the server asks fo
 LONGEST_PAUSE = 120
 BUSY = (408, 429, 500, 502, 503, 504)
 BLOCK_BYTES = 2**16
+GZIP_ENDINGS = (".gz", ".tgz")
 HEADERS = {"User-Agent": "Mozilla/5.0 (compatible; imbal)"}  # one host refuses Python's own
 log = logging.getLogger(__name__)
 
@@ -25,32 +26,41 @@ class TransferBrokeOff(requests.RequestException):
     """The server answered, so it can be reached, but the file did not arrive whole."""
 
 
-def download(url: str, path: Path, progress: Progress | None) -> None:
-    """Write what the address gives to the path. Raises the last try's error if none succeeds."""
+def download(url: str, path: Path, check: Callable[[Path], object], progress: Progress | None) -> None:
+    """Write what the address gives to the path, and `check` it. Raises the last try's error if none succeeds."""
     for usual_pause in PAUSES:
         try:
-            return _try_once(url, path, progress)
+            return _try_once(url, path, check, progress)
         except requests.RequestException as error:
             seconds = _pause_after(error, usual_pause)
             if seconds is None:
                 raise
             log.warning("%s: %s. Trying again in %d s.", path.name, reason_of(error), seconds)
             time.sleep(seconds)
-    return _try_once(url, path, progress)
+    return _try_once(url, path, check, progress)
 
 
-def _try_once(url: str, path: Path, progress: Progress | None) -> None:
-    with requests.get(url, headers=HEADERS, timeout=SECONDS_TO_ANSWER, stream=True) as response:
+def _try_once(url: str, path: Path, check: Callable[[Path], object], progress: Progress | None) -> None:
+    # Some servers declare a .gz file's own compression as the transfer's, and undoing that would give another file.
+    is_gzip = path.suffix.lower() in GZIP_ENDINGS
+    headers = HEADERS | {"Accept-Encoding": "identity"} if is_gzip else HEADERS
+    with requests.get(url, headers=headers, timeout=SECONDS_TO_ANSWER, stream=True) as response:
         response.raise_for_status()
-        blocks: Iterable[bytes] = response.iter_content(BLOCK_BYTES)
+        length = response.headers.get("Content-Length", "")
+        blocks: Iterable[bytes] = response.raw.stream(BLOCK_BYTES, decode_content=not is_gzip)
         if progress:
-            length = response.headers.get("Content-Length", "")
             blocks = progress(blocks, path.name, int(length) if length.isdecimal() else None)
         try:
             with path.open("wb") as file:
                 file.writelines(blocks)
-        except requests.RequestException as error:  # requests calls a stall a ConnectionError
+        except HTTPError as error:
             raise TransferBrokeOff from error
+    try:
+        check(path)
+    except Exception as error:
+        if length or response.raw.chunked:
+            raise
+        raise TransferBrokeOff from error  # the server marked no end, so only the check can tell that it is missing
 
 
 def _pause_after(error: requests.RequestException, usual: float) -> float | None:

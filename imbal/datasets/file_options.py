@@ -10,7 +10,7 @@ from imbal.datasets.names import find_name
 from imbal.sections import Flag, Section, Text, Texts, as_list, flags_of
 
 Format = Literal[
-    "csv", "excel", "parquet", "feather", "orc", "json", "stata", "sas", "arff", "libsvm", "npz", "mat", "texts"
+    "csv", "excel", "parquet", "feather", "orc", "json", "stata", "sas", "spss", "arff", "libsvm", "npz", "mat", "texts"
 ]
 ROW_ORDER = "row-order"  # as `time`, unless a column has this name
 COLUMN = "COLUMN"
@@ -24,8 +24,12 @@ class FileOptions(Section):
     format: Format | None = None
     encoding: Annotated[Text, Flag("NAME", "Such as cp1252, utf-16 or gb18030.  [default: utf-8]", NEW_ROWS)] = "utf-8"
     sep: Annotated[str | None, Flag("CHAR", "The separator: a character, tab or space.", NEW_ROWS)] = None
+    quote: Annotated[Literal['"', "'", "none"] | None, Flag("CHAR", "What quotes values: \", ' or none.", NEW_ROWS)] = (
+        None
+    )
     decimal: Annotated[Literal[".", ","] | None, Flag("CHAR", "The decimal mark: . or ,", NEW_ROWS)] = None
     header: Annotated[int | None, Flag("LINE", "The header's line number, or none.", NEW_ROWS)] = None  # 0 for none
+    skip: Annotated[Texts, Flag("TEXT", "Skip the rows with this cell, such as Total. Or none.", NEW_ROWS)] = []
     sheet: Annotated[Text | None, Flag("NAME", "The sheet of a workbook.", NEW_ROWS)] = None
     dates: Annotated[Text | None, Flag("FORMAT", "The form of dates, such as %d/%m/%Y.", NEW_ROWS)] = None
     century: Annotated[

@@ -81,6 +81,14 @@ def plain(cells: pa.Array) -> np.ndarray | None:
         return None
 
 
+def plain_or_gaps(cells: pa.Array) -> np.ndarray | None:
+    """The same, with NaN for the usual spellings of a gap."""
+    values = plain(cells)
+    if values is None:
+        values = plain(pc.if_else(pc.is_in(cells, pa.array(["", *GAPS])), None, cells))
+    return values
+
+
 def bare(texts: pa.Array) -> pa.Array:
     """The texts without spacing and signs of currency and percent, and with a plain minus in front."""
     full_width = pc.match_substring_regex(texts, FULL_WIDTH)

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlsplit
@@ -71,22 +72,21 @@ class Store:
         mirror = os.environ.get("IMBAL_MIRROR")
         url = f"{mirror.rstrip('/')}/{remote.path}" if mirror and remote.mirrored else remote.url
         try:
-            with _staged(path) as partial:
-                self._transfer(url, partial)
-                _check(remote, partial)
+            with _staged(path) as staged:
+                self._transfer(url, staged, partial(_check, remote))
         except Exception as error:  # whatever failed, be it network, disk or archive, the mend is the same
             message = f"could not download {url}: {reason_of(error)}.\nGet {remote.url} and save it as {path}"
             self._failed[remote.path] = DownloadFailed(message)
             raise self._failed[remote.path] from error
 
-    def _transfer(self, url: str, path: Path) -> None:
+    def _transfer(self, url: str, path: Path, check: Callable[[Path], object]) -> None:
         from imbal.datasets.downloads import download, is_unreachable
 
         host = urlsplit(url).netloc
         if host in self._unreachable:
             raise self._unreachable[host]
         try:
-            download(url, path, self.progress)
+            download(url, path, check, self.progress)
         except OSError as error:
             if is_unreachable(error):
                 self._unreachable[host] = error
@@ -106,6 +106,6 @@ def _staged(path: Path) -> Iterator[Path]:
     """Give a path of the same name, at which the file can be written and checked before it takes its place."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=PARTIAL_PREFIX) as folder:
-        partial = Path(folder, path.name)
-        yield partial
-        partial.replace(path)
+        staged = Path(folder, path.name)
+        yield staged
+        staged.replace(path)

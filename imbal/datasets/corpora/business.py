@@ -10,8 +10,7 @@ import yaml
 from imbal.datasets.assembling import assemble
 from imbal.datasets.corpora.keel import GITHUB
 from imbal.datasets.dataset import Dataset
-from imbal.datasets.readers import delimited, read_file
-from imbal.datasets.readers.archives import archive_members
+from imbal.datasets.readers import read_file
 from imbal.datasets.readers.file_cells import FileCells
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Remote, Store
@@ -50,10 +49,6 @@ def load(store: Store, spec: DatasetSpec) -> Dataset:
 
 def cells_of(table: BusinessTable, store: Store, options: DatasetSpec) -> FileCells:
     path = store.get(table.remote)
-    if table.member is None:
-        raw = read_file(path, options)
-    else:
-        content = dict(archive_members(path))[table.member]
-        raw = delimited.read(path, content.decode(), options)
+    raw = read_file(path, options, table.member)
     # Warnings are kept in the results, which should not tell where the data folder is.
     return replace(raw, warnings=[warning.replace(str(path), table.file) for warning in raw.warnings])

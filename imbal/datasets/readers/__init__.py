@@ -1,83 +1,57 @@
-"""Readers of file formats. Each gives the file's cells as `FileCells`, and `read_file` chooses the reader."""
+"""Readers of file formats. Each gives a file's cells as `FileCells`, and `_read` chooses the reader."""
 
-import csv
+import io
 import lzma
-import sys
+import shutil
 import tarfile
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from itertools import chain
 from pathlib import Path
+from typing import IO
 
 import pyarrow as pa
 from python_calamine import CalamineError
 
 from imbal.datasets.file_options import FileOptions
-from imbal.datasets.readers import arff, arrow_files, delimited, excel, json_records, libsvm, scientific, text_folders
-from imbal.datasets.readers.archives import (
-    OPENERS,
-    byte_pieces,
-    decode,
-    decoded_pieces,
-    first_bytes,
-    pieces_of,
-    read_bytes,
+from imbal.datasets.names import writable
+from imbal.datasets.readers import (
+    arff,
+    arrays,
+    arrow_files,
+    delimited,
+    excel,
+    formats,
+    json_records,
+    libsvm,
+    statistical,
+    text_folders,
 )
+from imbal.datasets.readers.archives import STANDARD_INPUT, ending_of, is_archive, only_member, opened
+from imbal.datasets.readers.decoding import text_pieces
 from imbal.datasets.readers.file_cells import FileCells
-from imbal.datasets.readers.large_files import in_whole_lines
 from imbal.datasets.store import MissingData
 from imbal.errors import InputError, suggest
 
-STANDARD_INPUT = Path("-")
-NAME_OF_INPUT = Path("standard input")
-CELLS_AT_ONCE = 200_000
-TEXT_READERS = {"csv": delimited.read, "json": json_records.read, "arff": arff.read, "libsvm": libsvm.read}
+# The formats that are always read whole.
+TEXT_READERS = {"arff": arff.read, "libsvm": libsvm.read}
 BINARY_READERS = {
     "excel": excel.read,
-    "parquet": arrow_files.read_parquet,
     "feather": arrow_files.read_feather,
     "orc": arrow_files.read_orc,
-    "stata": scientific.read_stata,
-    "sas": scientific.read_sas,
-    "npz": scientific.read_npz,
-    "mat": scientific.read_mat,
-    "texts": text_folders.read,
-}
-FORMAT_BY_ENDING = {
-    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".xlsb", ".ods"), "excel"),
-    **dict.fromkeys(arrow_files.PARQUET_ENDINGS, "parquet"),
-    **dict.fromkeys((".feather", ".arrow", ".ipc"), "feather"),
-    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json"),
-    **dict.fromkeys((".sas7bdat", ".xpt"), "sas"),
-    **dict.fromkeys((".tar", ".tgz"), "texts"),
-    ".orc": "orc",
-    ".dta": "stata",
-    ".npz": "npz",
-    ".mat": "mat",
-}
-FORMAT_BY_START = {arrow_files.PARQUET_START: "parquet", b"ARROW1": "feather"}
-AS_TABLE = "Save the table as CSV or Parquet"
-UNREAD_FORMATS = {  # by their endings: what such a file is, and the mend
-    (".pkl", ".pickle", ".joblib"): ("a pickle, which can run any code", AS_TABLE),
-    (".rds", ".rdata", ".rda"): ("a file of R", "Save the table with write.csv"),
-    (".sav", ".zsav", ".por"): ("a file of SPSS", "Save it as CSV, or for Stata"),
-    (".h5", ".hdf5", ".hdf"): ("an HDF5 file", AS_TABLE),
-    (".sqlite", ".sqlite3", ".db", ".duckdb", ".mdb", ".accdb", ".dbf"): ("a database", AS_TABLE),
-    (".avro",): ("an Avro file", AS_TABLE),
-    (".npy",): ("a single NumPy array", "Save it with numpy.savez, the matrix as X and its labels as y"),
-    (".numbers",): ("a file of Apple's Numbers", "Export it as CSV, or for Excel"),
-    (".xml", ".html", ".htm", ".pdf", ".doc", ".docx"): ("a document", AS_TABLE),
-    (".7z", ".rar", ".zst", ".lz4"): ("a kind of archive", "Unpack it, or pack it as .zip or .gz"),
+    "stata": statistical.read_stata,
+    "sas": statistical.read_sas,
+    "spss": statistical.read_spss,
+    "npz": arrays.read_npz,
+    "mat": arrays.read_mat,
 }
 DAMAGE = (
     OSError,
     EOFError,
     ValueError,
-    csv.Error,
     zlib.error,
     lzma.LZMAError,
     tarfile.TarError,
@@ -87,67 +61,87 @@ DAMAGE = (
 )
 
 
-def read_file(path: Path, options: FileOptions) -> FileCells:
-    """The cells of a file or a folder in any format."""
-    _refuse_absent(path)
-    with _damage_explained(path):
-        raw = _read(path, options)
+def read_file(path: Path, options: FileOptions, member: str | None = None) -> FileCells:
+    """The cells of a file or a folder in any format, or of one `member` of an archive. The path - is standard input."""
+    [raw] = _read(path, options, in_blocks=False, member=member)
     if not options.is_for_scoring:
         raw.refuse_no_rows()
     return raw
 
 
 def read_in_blocks(path: Path, options: FileOptions) -> Iterator[FileCells]:
-    """The same cells, a block of rows at a time. The path - stands for standard input.
+    """The same cells, a block of rows at a time.
 
     Delimited text, JSON Lines and Parquet are never held whole. Any other format is one block.
     """
-    if path == STANDARD_INPUT:
-        with _damage_explained(NAME_OF_INPUT):
-            yield from _blocks_of_input(options)
-        return
-    _refuse_absent(path)
-    with _damage_explained(path):
-        file_format = options.format or _evident_format(path)
-        if file_format == "parquet":
-            yield from arrow_files.parquet_blocks(path, options, CELLS_AT_ONCE)
-        elif file_format in BINARY_READERS:
-            yield BINARY_READERS[file_format](path, options)
+    return _read(path, options, in_blocks=True)
+
+
+def files_read(path: Path, options: FileOptions) -> list[Path]:
+    """The files whose rows `read_file` gives: the file itself, or a folder's parts or texts."""
+    if not path.is_dir():
+        return [path]
+    return arrow_files.parquet_parts(path) if _is_parquet_folder(path, options) else text_folders.text_files(path)
+
+
+def _read(path: Path, options: FileOptions, in_blocks: bool, member: str | None = None) -> Iterator[FileCells]:
+    name = "standard input" if path == STANDARD_INPUT else writable(str(path))
+    if path != STANDARD_INPUT:
+        _refuse_absent(path)
+    with _damage_explained(name):
+        if is_archive(path) and options.format != "texts" and options.format not in BINARY_READERS:
+            member = member or only_member(path)
+            is_folder = member is None
         else:
-            yield from _blocks_of_text(path, byte_pieces(path), options, file_format)
+            is_folder = path.is_dir() or options.format == "texts"
+        if path.is_dir() and _is_parquet_folder(path, options):
+            yield from arrow_files.read_parquet_folder(path, options, in_blocks)
+        elif is_folder:
+            yield text_folders.read(path, options)
+        else:
+            with opened(path, member) as stream:
+                yield from _read_stream(name, ending_of(member or path.name), stream, options, in_blocks)
 
 
-def _blocks_of_input(options: FileOptions) -> Iterator[FileCells]:
-    if sys.stdin is None or sys.stdin.isatty():
-        raise InputError("nothing is piped to standard input. Pipe the rows in, or name their file.")
-    pieces = pieces_of(sys.stdin.buffer)
-    first = next(pieces, b"")
-    evident = (file_format for start, file_format in FORMAT_BY_START.items() if first.startswith(start))
-    file_format: str | None = next(evident, None) if options.format is None else options.format
-    if file_format not in BINARY_READERS:
-        yield from _blocks_of_text(NAME_OF_INPUT, chain([first], pieces), options, file_format)
-        return
-    with tempfile.TemporaryDirectory() as folder:  # these formats are read from their end
-        copy = Path(folder) / NAME_OF_INPUT
-        with copy.open("wb") as file:
-            file.writelines(chain([first], pieces))
-        for raw in read_in_blocks(copy, options.model_copy(update={"format": file_format})):
-            yield replace(raw, names=[str(NAME_OF_INPUT)])
-
-
-def _blocks_of_text(
-    path: Path, content: Iterable[bytes], options: FileOptions, file_format: str | None
+def _read_stream(
+    name: str, ending: str, stream: io.BufferedReader, options: FileOptions, in_blocks: bool
 ) -> Iterator[FileCells]:
-    pieces = in_whole_lines(decoded_pieces(content, options.encoding, path))
-    head = next(pieces, "")
-    pieces = chain([head], pieces)
-    file_format = file_format or _text_format(head)
-    if file_format == "csv":
-        yield from delimited.read_blocks(path, pieces, options, CELLS_AT_ONCE)
-    elif file_format == "json" and json_records.has_a_record_per_line(head):
-        yield from json_records.read_blocks(path, pieces)
+    file_format = options.format or formats.evident_format(name, ending, stream.peek())
+    if file_format == "parquet":
+        with _seekable(stream) as file:
+            yield from arrow_files.read_parquet(name, file, options, in_blocks)
+    elif file_format in BINARY_READERS:
+        with _seekable(stream) as file:
+            yield BINARY_READERS[file_format](name, file, options)
     else:
-        yield TEXT_READERS[file_format](path, "".join(pieces), options)
+        pieces = text_pieces(name, stream, options.encoding)
+        head = next(pieces, "")
+        pieces = chain([head], pieces)
+        file_format = file_format or formats.text_format(head)
+        if file_format in TEXT_READERS:
+            yield TEXT_READERS[file_format](name, "".join(pieces), options)
+        elif file_format == "json":
+            yield from json_records.read(name, pieces, in_blocks and json_records.has_a_record_per_line(head))
+        else:
+            yield from delimited.read(name, pieces, options, in_blocks)
+
+
+@contextmanager
+def _seekable(stream: IO[bytes]) -> Iterator[IO[bytes]]:
+    """Binary formats are not read from front to back, so what is piped or packed goes to a temporary file first."""
+    if stream.seekable():
+        yield stream
+        return
+    with tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(stream, copy)
+        copy.seek(0)
+        yield copy
+
+
+def _is_parquet_folder(folder: Path, options: FileOptions) -> bool:
+    if options.format:
+        return options.format == "parquet"
+    return folder.suffix.lower() in arrow_files.PARQUET_ENDINGS or bool(arrow_files.parquet_parts(folder))
 
 
 def _refuse_absent(path: Path) -> None:
@@ -158,68 +152,11 @@ def _refuse_absent(path: Path) -> None:
 
 
 @contextmanager
-def _damage_explained(path: Path) -> Iterator[None]:
+def _damage_explained(name: str) -> Iterator[None]:
     try:
         yield
     except DAMAGE as error:
         raise InputError(
-            f"{path} cannot be read: {error}. If it is damaged, save it again. "
+            f"{name} cannot be read: {error}. If it is damaged, save it again. "
             "If its ending misleads, name its format, as in `format: csv`."
         ) from error
-
-
-def files_read(path: Path, options: FileOptions) -> list[Path]:
-    """The files whose rows `read_file` gives: the file itself, or a folder's parts or texts."""
-    if not path.is_dir():
-        return [path]
-    if (options.format or _evident_format(path)) == "parquet":
-        return arrow_files.parquet_parts(path)
-    return text_folders.text_files(path)
-
-
-def _read(path: Path, options: FileOptions) -> FileCells:
-    file_format = options.format or _evident_format(path)
-    if file_format in BINARY_READERS:
-        return BINARY_READERS[file_format](path, options)
-    text = decode(read_bytes(path), options.encoding, path)
-    return TEXT_READERS[file_format or _text_format(text)](path, text, options)
-
-
-def _evident_format(path: Path) -> str | None:
-    """The format that the name or the first bytes show. None for a text that has to be looked into."""
-    ending = path.suffix.lower()
-    if path.is_dir():
-        return "parquet" if ending in arrow_files.PARQUET_ENDINGS or arrow_files.parquet_parts(path) else "texts"
-    if ending in FORMAT_BY_ENDING:
-        return FORMAT_BY_ENDING[ending]
-    for start, file_format in FORMAT_BY_START.items():
-        if first_bytes(path).startswith(start):
-            return file_format
-    if ending == ".zip" and text_folders.is_zip_of_many(path):
-        return "texts"
-    if ending in (*OPENERS, ".zip"):
-        ending = Path(path.stem).suffix.lower()
-    if ending == ".tar":
-        return "texts"
-    _refuse_unread_format(path, ending)
-    return None
-
-
-def _refuse_unread_format(path: Path, ending: str) -> None:
-    """Stop at a format that would only be misread as text. `ending` is that of the file when unpacked."""
-    if FORMAT_BY_ENDING.get(ending) in BINARY_READERS:
-        raise InputError(f"{path} is a packed {ending} file, and only text is read packed. Unpack it.")
-    for endings, (what, mend) in UNREAD_FORMATS.items():
-        if ending in endings:
-            raise InputError(f"{path} is {what}, and imbal does not read those. {mend}.")
-
-
-def _text_format(text: str) -> str:
-    """The format by the content, because KEEL, UCI and LIBSVM files have any ending or none."""
-    stripped = (line.strip() for line in text[:200_000].splitlines())
-    lines = [line for line in stripped if line and not line.startswith(("%", "#"))]
-    if lines and lines[0].lower().startswith(("@relation", "@attribute")):
-        return "arff"
-    if json_records.looks_like(text):
-        return "json"
-    return "libsvm" if libsvm.looks_like(lines[:50]) else "csv"

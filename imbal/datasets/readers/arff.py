@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -15,8 +14,8 @@ from scipy import sparse
 
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import find_name
-from imbal.datasets.readers.archives import check_cells
 from imbal.datasets.readers.file_cells import FileCells
+from imbal.datasets.readers.limits import check_cells
 from imbal.errors import InputError, listing
 
 MOST_FILLED_CELLS = 50_000_000
@@ -59,13 +58,13 @@ class Attribute(NamedTuple):
         return self.kind == "numeric" or 0 < len(self.values) <= 2
 
 
-def read(path: Path, text: str, options: FileOptions, roles: Roles | None = None) -> FileCells:
+def read(file: str, text: str, options: FileOptions, roles: Roles | None = None) -> FileCells:
     """The cells. `roles` stand in for those of the header, where they are known from elsewhere."""
-    numbered = enumerate(map(str.strip, re.split(r"\r\n|\r|\n", text)), 1)
+    numbered = enumerate(map(str.strip, text.split("\n")), 1)
     lines = ((number, line) for number, line in numbered if line.strip(",\x1a") and not line.startswith("%"))
-    attributes, keel_roles = _header(path, lines)
+    attributes, keel_roles = _header(file, lines)
     body = dict(lines)
-    rows = {number: _row_of(line, attributes, f"{path}, line {number}") for number, line in body.items()}
+    rows = {number: _row_of(line, attributes, f"{file}, line {number}") for number, line in body.items()}
 
     names = [attribute.name for attribute in attributes]
     roles = roles or keel_roles
@@ -78,19 +77,19 @@ def read(path: Path, text: str, options: FileOptions, roles: Roles | None = None
     is_sparse = all(line.startswith("{") for line in body.values())
     if body and is_sparse and all(attribute.is_like_a_number for attribute in attributes if attribute.name != target):
         position = names.index(target)
-        raw = _table(path, rows, {position: attributes[position]})
+        raw = _table(file, rows, {position: attributes[position]})
         raw.matrix = _matrix(rows, attributes)[:, features]
         raw.matrix_names = [names[position] for position in features]
     else:
-        check_cells(path, len(rows), len(names), max(MOST_FILLED_CELLS, len(text)))
-        raw = _table(path, rows, dict(enumerate(attributes)))
+        check_cells(file, len(rows), len(names), max(MOST_FILLED_CELLS, len(text)))
+        raw = _table(file, rows, dict(enumerate(attributes)))
     if any(map(_has_weight, body.values())):
-        raw.row_weights = np.array([_weight_of(line, f"{path}, line {number}") for number, line in body.items()])
+        raw.row_weights = np.array([_weight_of(line, f"{file}, line {number}") for number, line in body.items()])
     unused = [name for name in names if name not in inputs]
     return replace(raw, class_column=class_column, unused=unused, reading=["KEEL" if keel_roles else "ARFF"])
 
 
-def _table(path: Path, rows: dict[int, Row], attributes: dict[int, Attribute]) -> FileCells:
+def _table(file: str, rows: dict[int, Row], attributes: dict[int, Attribute]) -> FileCells:
     """The columns of these attributes, by number. What a sparse row leaves out is 0, or the first declared value."""
     cells = {}
     nominal = {}
@@ -105,7 +104,7 @@ def _table(path: Path, rows: dict[int, Row], attributes: dict[int, Attribute]) -
         if attribute.form:
             date_forms[attribute.name] = attribute.form
     lines = np.array(list(rows), int)
-    return FileCells.of(str(path), pa.table(cells), lines, unit="line", nominal=nominal, date_forms=date_forms)
+    return FileCells.of(file, pa.table(cells), lines, unit="line", nominal=nominal, date_forms=date_forms)
 
 
 def _matrix(rows: dict[int, Row], attributes: list[Attribute]) -> sparse.csr_matrix:
@@ -122,12 +121,12 @@ def _matrix(rows: dict[int, Row], attributes: list[Attribute]) -> sparse.csr_mat
     return sparse.csr_matrix((np.array(values, float), places), (len(rows), len(attributes)))
 
 
-def _header(path: Path, lines: Iterator[tuple[int, str]]) -> tuple[list[Attribute], Roles]:
+def _header(file: str, lines: Iterator[tuple[int, str]]) -> tuple[list[Attribute], Roles]:
     """The attributes, and the names in KEEL's @inputs and @outputs. It takes the lines up to @data."""
     attributes: dict[str, Attribute] = {}
     roles: Roles = {}
     for number, line in lines:
-        place = f"{path}, line {number}"
+        place = f"{file}, line {number}"
         first, *words = _tokens(line) or [""]
         keyword = first.lower()
         if keyword == "@data" and attributes and not words:
@@ -141,7 +140,7 @@ def _header(path: Path, lines: Iterator[tuple[int, str]]) -> tuple[list[Attribut
             roles[keyword.removesuffix("s")] = _listed(line[len(keyword) :], list(attributes), place)
         elif not keyword.startswith(("@relation", "@input", "@output", "#")):
             raise InputError(f"{place}: {line[:80]!r} is no @attribute. After those, put @data on a line alone.")
-    raise InputError(f"{path} has no @data line. Add one above the rows.")
+    raise InputError(f"{file} has no @data line. Add one above the rows.")
 
 
 def _listed(text: str, names: list[str], place: str) -> list[str]:

@@ -1,10 +1,11 @@
 """Parquet files and folders, Feather and ORC, with the types that they declare."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, NamedTuple
 from urllib.parse import unquote
 
 import numpy as np
@@ -12,101 +13,109 @@ import pandas as pd
 import pyarrow as pa
 
 from imbal.datasets.file_options import FileOptions
-from imbal.datasets.readers.archives import check_cells, first_bytes
 from imbal.datasets.readers.file_cells import FileCells
+from imbal.datasets.readers.limits import check_cells
 from imbal.datasets.readers.typed_tables import read_arrow_table
 from imbal.errors import InputError, counted
 
 PARQUET_ENDINGS = (".parquet", ".pq")
 PARQUET_START = b"PAR1"
+ARROW_STREAM_START = b"\xff\xff\xff\xff"
+CELLS_AT_ONCE = 200_000
 EMPTY_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 UNNAMED_INDEX = re.compile(r"__index_level_\d+__")
 # These tables keep the files of their earlier versions, and only a log tells which files still count.
 TABLE_LOGS = {"Delta": "_delta_log", "Iceberg": "metadata/*.metadata.json*", "Hudi": ".hoodie"}
 
 
-def read_parquet(path: Path, options: FileOptions) -> FileCells:
-    """A file, or a folder of parts."""
-    if path.is_dir():
-        return _read_parquet_folder(path, options)
-    return _read_table(_parquet_part(path), path, options, "Parquet")
+class _Part(NamedTuple):
+    """One file of a Parquet table."""
+
+    open: Callable[[], AbstractContextManager[IO[bytes]]]  # Arrow takes no name that is not UTF-8
+    partition: dict[str, str | None]  # the values that its path stands for
 
 
-def read_feather(path: Path, options: FileOptions) -> FileCells:
+def read_feather(name: str, file: IO[bytes], options: FileOptions) -> FileCells:
+    """Arrow's own format, as a file or as a stream."""
     from pyarrow import feather
 
-    with path.open("rb") as file:
-        return _read_table(feather.read_table(file), path, options, "Feather")
+    is_stream = file.read(len(ARROW_STREAM_START)) == ARROW_STREAM_START
+    file.seek(0)
+    table = pa.ipc.open_stream(file).read_all() if is_stream else feather.read_table(file)
+    return _cells(name, *_with_pandas_index(table, len(table)), options, "Feather")
 
 
-def read_orc(path: Path, options: FileOptions) -> FileCells:
+def read_orc(name: str, file: IO[bytes], options: FileOptions) -> FileCells:
     from pyarrow import orc
 
-    with path.open("rb") as file:
-        return _read_table(orc.read_table(file), path, options, "ORC")
+    table = orc.read_table(file)
+    return _cells(name, *_with_pandas_index(table, len(table)), options, "ORC")
 
 
-def parquet_blocks(path: Path, options: FileOptions, cells_at_once: int) -> Iterator[FileCells]:
-    """A file or a folder of parts, about so many cells at a time."""
-    partitions = _partitions(path) if path.is_dir() else {path: {}}
-    keys = list(dict.fromkeys(key for partition in partitions.values() for key in partition))
-    empty_parts = []
-    for file, partition in partitions.items():
-        with _opened_parquet(file) as part:
-            empty_parts.append(_with_partition(part.schema_arrow.empty_table(), partition))
-    no_rows = _joined(empty_parts, path)  # in the types that fit all parts
-
-    def tables() -> Iterator[pa.Table]:
-        for file, partition in partitions.items():
-            with _opened_parquet(file) as part:
-                rows_at_once = max(1, cells_at_once // max(1, part.metadata.num_columns))
-                for batch in part.iter_batches(rows_at_once, use_threads=False):
-                    yield _joined([no_rows, _with_partition(pa.Table.from_batches([batch]), partition)], path)
-
-    rows_before = 0
-    for table in tables():
-        yield _read_table(_with_first(table, keys), path, options, "Parquet", rows_before)
-        rows_before += len(table)
-    if not rows_before:
-        yield _read_table(_with_first(no_rows, keys), path, options, "Parquet")
+def read_parquet(name: str, file: IO[bytes], options: FileOptions, in_blocks: bool) -> Iterator[FileCells]:
+    return _read_parts(name, [_Part(partial(nullcontext, file), {})], options, in_blocks, "Parquet")
 
 
-@contextmanager
-def _opened_parquet(path: Path) -> Iterator[Any]:
-    from pyarrow import parquet
-
-    with path.open("rb") as file:  # Arrow takes no name that is not UTF-8
-        # Spark's and Hive's timestamps would be read as nanoseconds, which end in 2262.
-        yield parquet.ParquetFile(file, coerce_int96_timestamp_unit="us", buffer_size=2**16, pre_buffer=False)
-
-
-def _parquet_part(path: Path) -> pa.Table:
-    with _opened_parquet(path) as part:
-        check_cells(path, part.metadata.num_rows, part.metadata.num_columns)
-        return part.read(use_threads=False)  # Arrow's threads may outlive a Python file
-
-
-def _read_parquet_folder(folder: Path, options: FileOptions) -> FileCells:
-    tables = []
-    partition_keys: dict[str, str | None] = {}
-    rows = 0
-    for file, partition in _partitions(folder).items():
-        table = _with_partition(_parquet_part(file), partition)
-        rows += len(table)
-        check_cells(folder, rows, table.num_columns)
-        tables.append(table)
-        partition_keys.update(partition)
-    table = _with_first(_joined(tables, folder), list(partition_keys))
-    return _read_table(table, folder, options, f"Parquet, in {counted(len(tables), 'part')}")
-
-
-def _partitions(folder: Path) -> dict[Path, dict[str, str | None]]:
-    """Each part of a folder, with the values that its path stands for."""
+def read_parquet_folder(folder: Path, options: FileOptions, in_blocks: bool) -> Iterator[FileCells]:
     _refuse_versioned_table(folder)
-    parts = parquet_parts(folder)
+    parts = [_Part(partial(file.open, "rb"), _partition_of(file.relative_to(folder))) for file in parquet_parts(folder)]
     if not parts:
         raise InputError(f"{folder} holds no Parquet files. Name the file or the folder that has the rows.")
-    return {file: _partition_of(file.relative_to(folder)) for file in parts}
+    return _read_parts(str(folder), parts, options, in_blocks, f"Parquet, in {counted(len(parts), 'part')}")
+
+
+def _read_parts(
+    name: str, parts: list[_Part], options: FileOptions, in_blocks: bool, format_name: str
+) -> Iterator[FileCells]:
+    """The table, whole or in blocks, in the types that fit all its parts."""
+    headings = []
+    index: dict[str, None] = {}
+    row_count = 0
+    for part in parts:
+        with part.open() as file:
+            parquet = _parquet(file)
+            heading, levels = _with_pandas_index(parquet.schema_arrow.empty_table(), parquet.metadata.num_rows)
+            row_count += parquet.metadata.num_rows
+        headings.append(_with_partition(heading, part.partition))
+        index |= dict.fromkeys(levels)
+    partition_keys = list(dict.fromkeys(key for part in parts for key in part.partition))
+    no_rows = _with_first(_joined(headings, name), partition_keys)
+
+    blocks: Iterable[list[pa.Table]]
+    if in_blocks and row_count:
+        rows_at_once = max(1, CELLS_AT_ONCE // max(1, no_rows.num_columns))
+        blocks = ([table] for part in parts for table in _tables_of(part, rows_at_once))
+    else:
+        check_cells(name, row_count, no_rows.num_columns)
+        blocks = [[table for part in parts for table in _tables_of(part)]]
+    rows_before = 0
+    for tables in blocks:
+        raw = _cells(name, _joined([no_rows, *tables], name), list(index), options, format_name)
+        raw.lines += rows_before
+        raw.numbers += rows_before
+        rows_before += len(raw.cells)
+        yield raw
+
+
+def _parquet(file: IO[bytes]) -> Any:
+    from pyarrow import parquet
+
+    # Spark's and Hive's timestamps would be read as nanoseconds, which end in 2262.
+    return parquet.ParquetFile(file, coerce_int96_timestamp_unit="us", buffer_size=2**16, pre_buffer=False)
+
+
+def _tables_of(part: _Part, rows_at_once: int | None = None) -> Iterator[pa.Table]:
+    with part.open() as file:
+        parquet = _parquet(file)
+        # Arrow's threads may outlive a Python file.
+        if rows_at_once:
+            tables = map(pa.table, parquet.iter_batches(rows_at_once, use_threads=False))
+        else:
+            tables = iter([parquet.read(use_threads=False)])
+        rows_before = 0
+        for table in tables:
+            yield _with_partition(_with_pandas_index(table, parquet.metadata.num_rows, rows_before)[0], part.partition)
+            rows_before += len(table)
 
 
 def parquet_parts(folder: Path) -> list[Path]:
@@ -117,7 +126,8 @@ def parquet_parts(folder: Path) -> list[Path]:
 
 def _is_parquet(file: Path) -> bool:
     """Whether it is named so or, as Hive's parts have no ending, starts so."""
-    return file.suffix.lower() in PARQUET_ENDINGS or first_bytes(file).startswith(PARQUET_START)
+    with file.open("rb") as content:
+        return file.suffix.lower() in PARQUET_ENDINGS or content.read(len(PARQUET_START)) == PARQUET_START
 
 
 def _visible_files(folder: Path) -> list[Path]:
@@ -161,7 +171,7 @@ def _with_partition(table: pa.Table, partition: dict[str, str | None]) -> pa.Tab
     return table
 
 
-def _joined(tables: list[pa.Table], folder: Path) -> pa.Table:
+def _joined(tables: list[pa.Table], folder: str) -> pa.Table:
     try:
         return pa.concat_tables(tables, promote_options="permissive")
     except (pa.ArrowTypeError, pa.ArrowInvalid) as error:
@@ -175,29 +185,31 @@ def _with_first(table: pa.Table, names: list[str]) -> pa.Table:
     return table.select([*first, *(position for position in range(len(titles)) if position not in first)])
 
 
-def _read_table(table: pa.Table, path: Path, options: FileOptions, format_name: str, rows_before: int = 0) -> FileCells:
-    """The cells. An index that pandas stored is no feature, but an option can name it."""
-    notes = table.schema.pandas_metadata or {}
+def _cells(name: str, table: pa.Table, index: list[str], options: FileOptions, format_name: str) -> FileCells:
+    """An index that pandas stored is no feature, but an option can name it."""
+    return read_arrow_table(_with_first(table, index), name, options.encoding, unused=index, reading=[format_name])
+
+
+def _with_pandas_index(table: pa.Table, rows_in_file: int, rows_before: int = 0) -> tuple[pa.Table, list[str]]:
+    """Rows of one file with a column for each named level of its index and none for the others, and those names."""
+    table = _with_pandas_types(table)
     index = []
-    for level in notes.get("index_columns", []):
-        if isinstance(level, dict):
-            if level["name"] is not None and str(level["name"]) not in table.column_names:
+    for level in (table.schema.pandas_metadata or {}).get("index_columns", []):
+        if isinstance(level, dict):  # only the range is stored. It is stale if Arrow has since split or cut the table
+            labels = range(level["start"], level["stop"], level["step"])
+            if (
+                level["name"] is not None
+                and str(level["name"]) not in table.column_names
+                and len(labels) == rows_in_file
+            ):
                 index.append(str(level["name"]))
-                table = table.append_column(index[-1], _range_index(level, rows_before + np.arange(len(table))))
+                rows = rows_before + np.arange(len(table))
+                table = table.append_column(index[-1], pa.array(labels.start + labels.step * rows))
         elif level in table.column_names and UNNAMED_INDEX.fullmatch(level):
             table = table.drop_columns(level)
         elif level in table.column_names:
             index.append(level)
-    table = _with_first(_with_pandas_types(table), index)
-    raw = read_arrow_table(table, str(path), options.encoding, unused=index, reading=[format_name])
-    raw.lines += rows_before
-    raw.numbers += rows_before
-    return raw
-
-
-def _range_index(level: dict[str, int], rows: np.ndarray) -> pa.Array:
-    """An index of which pandas stored only the start and the step."""
-    return pa.array(level["start"] + level["step"] * rows)
+    return table, index
 
 
 def _with_pandas_types(table: pa.Table) -> pa.Table:

@@ -2,18 +2,21 @@
 
 import re
 import zipfile
-from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
-from python_calamine import CalamineWorkbook, SheetVisibleEnum
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from python_calamine import CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
 
 from imbal.advising import option
 from imbal.datasets import numbers
 from imbal.datasets.file_options import FileOptions
-from imbal.datasets.names import find_name, writable
-from imbal.datasets.readers.archives import check_cells, check_zip
+from imbal.datasets.names import find_name
 from imbal.datasets.readers.file_cells import FileCells
-from imbal.datasets.readers.table_finding import GridSource, read_grid
+from imbal.datasets.readers.grids import Grid
+from imbal.datasets.readers.limits import check_cells, check_zip
+from imbal.datasets.readers.table_finding import GridSource, table_blocks
 from imbal.errors import InputError, listing, suggest
 
 MOST_SHEET_CELLS = 50_000_000
@@ -22,39 +25,52 @@ ROWS_SPANNED = re.compile(rb'number-rows-spanned="(?!1")')  # in OpenDocument
 CellRange = tuple[tuple[int, int], tuple[int, int]]  # the row and the column of its first cell, and of its last
 
 
-def read(path: Path, options: FileOptions) -> FileCells:
-    if zipfile.is_zipfile(path):
-        check_zip(path)
-        _check_span(path)
-    with path.open("rb") as file:  # calamine takes no name that is not UTF-8
-        book = CalamineWorkbook.from_filelike(file)
-    sheet = book.get_sheet_by_name(_sheet_name(path, book, options))
+def read(name: str, file: IO[bytes], options: FileOptions) -> FileCells:
+    if zipfile.is_zipfile(file):
+        check_zip(name, file)
+        _check_span(name, file)
+    file.seek(0)
+    book = CalamineWorkbook.from_filelike(file)
+    sheet_name = _sheet_name(name, book, options)
+    warnings = []
+    try:
+        sheet = book.get_sheet_by_name(sheet_name, load_merged_cells=True)
+        merged_ranges = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:  # in OpenDocument
+        sheet = book.get_sheet_by_name(sheet_name, load_merged_cells=False)
+        merged_ranges = []
+        if ROWS_SPANNED.search(zipfile.ZipFile(file).read("content.xml")):
+            warnings.append(
+                f"{name} has merged cells, and in this format only their first row has the value. Save it as .xlsx"
+            )
     rows = sheet.to_python(skip_empty_area=False)
-    _fill_merged_cells(rows, sheet.merged_cell_ranges or [])
-    decimal = options.decimal or "."
-    records = ((line, [_text(cell, decimal) for cell in row]) for line, row in enumerate(rows, 1))
-    raw = read_grid(GridSource(writable(str(path)), "row", f"the sheet '{sheet.name}'"), records, options)
-    if _has_merged_rows_in_ods(path):
-        raw.warnings.append(
-            f"{raw.name} has merged cells, and in this format only their first row has the value. Save it as .xlsx"
-        )
+    _fill_merged_cells(rows, merged_ranges)
+    grids = [_grid(rows, options.decimal or ".")] if rows else []
+    [raw] = table_blocks(GridSource(name, "row", f"the sheet '{sheet.name}'"), iter([grids]), options)
+    raw.warnings += warnings
     return raw
 
 
-def _sheet_name(path: Path, book: CalamineWorkbook, options: FileOptions) -> str:
+def _grid(rows: list[list[Any]], decimal: str) -> Grid:
+    columns = (pa.array([_text(cell, decimal) for cell in column], pa.string()) for column in zip(*rows, strict=True))
+    return Grid.of(np.arange(len(rows)) + 1, [pc.utf8_trim_whitespace(column) for column in columns])
+
+
+def _sheet_name(name: str, book: CalamineWorkbook, options: FileOptions) -> str:
     if options.sheet:
         found = find_name(options.sheet, book.sheet_names)
         if not found:
-            raise InputError(f"{path} has no sheet '{options.sheet}'. {suggest(options.sheet, book.sheet_names)}")
+            raise InputError(f"{name} has no sheet '{options.sheet}'. {suggest(options.sheet, book.sheet_names)}")
         return found
     # Add-ins keep their settings on very hidden sheets, which Excel's menus do not even list.
     names = [sheet.name for sheet in book.sheets_metadata if sheet.visible != SheetVisibleEnum.VeryHidden]
     if len(names) <= 1:
         return (names or book.sheet_names)[0]
-    tables = [sheet.name for sheet in map(book.get_sheet_by_name, names) if sheet.height > 2 and sheet.width > 1]
+    sheets = (book.get_sheet_by_name(sheet_name, load_merged_cells=False) for sheet_name in names)
+    tables = [sheet.name for sheet in sheets if sheet.height > 2 and sheet.width > 1]
     if len(tables) > 1:
         mend = option("sheet", tables[0])
-        raise InputError(f"{path} has tables on the sheets {listing(map(repr, tables))}. Choose one, as in {mend}.")
+        raise InputError(f"{name} has tables on the sheets {listing(map(repr, tables))}. Choose one, as in {mend}.")
     return (tables or names)[0]
 
 
@@ -74,27 +90,19 @@ def _fill_merged_cells(rows: list[list[Any]], ranges: list[CellRange]) -> None:
                 row[column] = value
 
 
-def _has_merged_rows_in_ods(path: Path) -> bool:
-    """Whether an OpenDocument file has cells that span rows. calamine does not say which they are."""
-    if path.suffix.lower() != ".ods":
-        return False
-    with zipfile.ZipFile(path) as book:
-        return "content.xml" in book.namelist() and bool(ROWS_SPANNED.search(book.read("content.xml")))
-
-
 def _text(cell: object, decimal: str) -> str:
     return numbers.as_text(cell).replace(".", decimal) if isinstance(cell, float) else str(cell)
 
 
-def _check_span(path: Path) -> None:
+def _check_span(name: str, file: IO[bytes]) -> None:
     """Stop if a sheet is too large. It is held as a full rectangle, so one far cell could ask for all memory."""
-    with zipfile.ZipFile(path) as book:
+    with zipfile.ZipFile(file) as book:
         for part in book.namelist():
             addresses = CELL_ADDRESS.findall(book.read(part)) if "worksheets/" in part else []
             if addresses:
                 height = max(int(row) for _, row in addresses)
                 width = max(map(_column_number, {letters for letters, _ in addresses}))
-                check_cells(path, height, width, MOST_SHEET_CELLS)
+                check_cells(name, height, width, MOST_SHEET_CELLS)
 
 
 def _column_number(letters: bytes) -> int:

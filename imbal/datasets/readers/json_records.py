@@ -3,12 +3,10 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from imbal.datasets.file_options import FileOptions
 from imbal.datasets.readers.file_cells import FileCells
 from imbal.datasets.readers.typed_tables import read_frame
 from imbal.errors import InputError
@@ -22,33 +20,25 @@ def looks_like(text: str) -> bool:
     return bool(START.match(text))
 
 
-def read(path: Path, text: str, options: FileOptions) -> FileCells:
-    """A row per record, and a column per key. pandas' own reader would guess at types, and round long ids."""
-    records = _documents(path, text)
-    if not records:
-        raise InputError(f"{path} is empty.")
-    if len(records) == 1 and isinstance(records[0], list):
-        records = records[0]
-    elif len(records) == 1 and _holds_columns(records[0]):
-        records = pd.DataFrame(records[0], dtype=object).to_dict("records")
-    _check_records(path, records)
-    return read_frame(pd.DataFrame(records, dtype=object), str(path), may_be_empty=True, reading=["JSON"])
-
-
 def has_a_record_per_line(text: str) -> bool:
     return bool(TWO_LINES_OF_RECORDS.match(text))
 
 
-def read_blocks(path: Path, pieces: Iterable[str]) -> Iterator[FileCells]:
-    """JSON Lines, a piece of whole lines at a time. A key that no record of a later piece has is empty there."""
+def read(name: str, pieces: Iterable[str], in_blocks: bool) -> Iterator[FileCells]:
+    """A row per record, and a column per key. pandas' own reader would guess at types, and round long ids.
+
+    JSON Lines can be read in a block for each piece of whole lines. A key of an earlier block stays a column.
+    """
     keys: dict[str, None] = {}
     lines_before = 0
     rows_before = 0
-    for text in pieces:
-        records = _documents(path, text, lines_before)
-        _check_records(path, records)
+    for text in pieces if in_blocks else ["".join(pieces)]:
+        documents = _documents(name, text, lines_before)
+        records = documents if in_blocks else _records_of_file(name, documents)
+        _check_records(name, records)
         keys.update(dict.fromkeys(key for record in records for key in record))
-        raw = read_frame(pd.DataFrame(records, columns=list(keys), dtype=object), str(path), may_be_empty=True)
+        frame = pd.DataFrame(records, columns=list(keys), dtype=object)
+        raw = read_frame(frame, name, may_be_empty=True, reading=["JSON"])
         raw.lines += rows_before
         raw.numbers += rows_before
         lines_before += text.count("\n")
@@ -56,15 +46,25 @@ def read_blocks(path: Path, pieces: Iterable[str]) -> Iterator[FileCells]:
         yield raw
 
 
-def _check_records(path: Path, records: list[Any]) -> None:
+def _records_of_file(name: str, documents: list[Any]) -> list[Any]:
+    if not documents:
+        raise InputError(f"{name} is empty.")
+    if len(documents) == 1 and isinstance(documents[0], list):
+        return documents[0]
+    if len(documents) == 1 and _holds_columns(documents[0]):
+        return pd.DataFrame(documents[0], dtype=object).to_dict("records")
+    return documents
+
+
+def _check_records(name: str, records: list[Any]) -> None:
     if not all(isinstance(record, dict) for record in records) or _is_one_nested(records):
         raise InputError(
-            f'{path} is JSON, but no list of records such as {{"age": 31}}. Save it as JSON Lines, as with '
+            f'{name} is JSON, but no list of records such as {{"age": 31}}. Save it as JSON Lines, as with '
             'pandas\' to_json(orient="records", lines=True).'
         )
 
 
-def _documents(path: Path, text: str, lines_before: int = 0) -> list[Any]:
+def _documents(name: str, text: str, lines_before: int) -> list[Any]:
     """The JSON values that follow each other in the text."""
     decoder = json.JSONDecoder()
     documents = []
@@ -76,7 +76,7 @@ def _documents(path: Path, text: str, lines_before: int = 0) -> list[Any]:
             document, position = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
             line = lines_before + error.lineno
-            raise InputError(f"{path}, line {line}: this is no valid JSON ({error.msg}). Correct it.") from None
+            raise InputError(f"{name}, line {line}: this is no valid JSON ({error.msg}). Correct it.") from None
         documents.append(document)
     return documents
 

@@ -3,15 +3,14 @@
 import math
 import re
 from array import array
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
 from imbal.datasets.file_options import FileOptions
-from imbal.datasets.readers.archives import MOST_SPARSE_COLUMNS
 from imbal.datasets.readers.file_cells import FileCells
+from imbal.datasets.readers.limits import MOST_SPARSE_COLUMNS
 from imbal.errors import InputError
 
 START = re.compile(r"\s*([^\s,;:]+\s+)?(qid:\d+\s+)?\d+:[-+.\deE]+(\s|$)")
@@ -26,7 +25,7 @@ def looks_like(lines: list[str]) -> bool:
     return 2 * sum(has_pairs) > len(has_pairs) and has_pairs[0]
 
 
-def read(path: Path, text: str, options: FileOptions) -> FileCells:
+def read(name: str, text: str, options: FileOptions) -> FileCells:
     labels = []
     lines = []
     row_ends = [0]
@@ -37,7 +36,7 @@ def read(path: Path, text: str, options: FileOptions) -> FileCells:
         if not words:
             continue
         labels.append("" if ":" in words[0] else words.pop(0))
-        row = _pairs(words, f"{path}, line {number}")
+        row = _pairs(words, f"{name}, line {number}")
         indices.extend(row)
         values.extend(row.values())
         lines.append(number)
@@ -46,7 +45,7 @@ def read(path: Path, text: str, options: FileOptions) -> FileCells:
     matrix = sparse.csr_matrix((values, indices, row_ends), shape).sorted_indices()
     cells = pa.table({"label": labels})
     return FileCells.of(
-        str(path), cells, np.array(lines), unit="line", class_column="label", matrix=matrix, reading=["LIBSVM"]
+        name, cells, np.array(lines), unit="line", class_column="label", matrix=matrix, reading=["LIBSVM"]
     )
 
 

@@ -10,7 +10,8 @@ from typing import Any
 
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.readers import arff
-from imbal.datasets.readers.archives import decode, read_bytes
+from imbal.datasets.readers.archives import opened
+from imbal.datasets.readers.decoding import text_pieces
 from imbal.datasets.readers.file_cells import FileCells
 from imbal.datasets.store import Remote, Store
 from imbal.errors import InputError
@@ -26,14 +27,15 @@ def read_openml(number: int, store: Store, options: FileOptions | None = None) -
     columns = _answer(store, f"api/v1/json/data/features/{number}", "data_features")["feature"]
     check = partial(_check_md5, about.get("md5_checksum"))
     path = _fetched(store, f"data/v1/download/{int(about['file_id'])}", about["url"], check)
-    text = decode(read_bytes(path), options.encoding, path)
+    with opened(path) as file:
+        text = "".join(text_pieces(path, file, options.encoding))
 
     targets = _flagged(columns, "is_target")
     unused = {*_flagged(columns, "is_ignore"), *_flagged(columns, "is_row_identifier")}
     if len(targets) > 1:  # they tend to give each other away
         unused.update(targets)
     inputs = [column["name"] for column in columns if column["name"] not in unused]
-    raw = arff.read(path, text, options, {"@input": inputs, "@output": targets})
+    raw = arff.read(str(path), text, options, {"@input": inputs, "@output": targets})
     raw.refuse_no_rows()
     if about.get("status", "active") != "active":
         raw.warnings.append(f"OpenML lists data set {number} as {about['status']}, so it may have faults")
@@ -50,7 +52,8 @@ def _answer(store: Store, address: str, key: str) -> Any:
 
     def content(path: Path) -> Any:
         try:
-            return json.loads(read_bytes(path))[key]
+            with opened(path) as file:
+                return json.load(file)[key]
         except (ValueError, KeyError, TypeError, OSError, EOFError):
             raise InputError(f"{path.name} in {path.parent} is no answer of OpenML's. Remove it") from None
 

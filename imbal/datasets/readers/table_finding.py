@@ -1,9 +1,8 @@
-"""Find the table in rows of text cells: below any title, and above any totals and notes."""
+"""Find the table in grids of text cells: below any title, and without blank lines, notes and repeated headers."""
 
-import math
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from statistics import multimode
 from typing import NamedTuple
 
@@ -15,107 +14,68 @@ from imbal.advising import option
 from imbal.datasets import dates, numbers
 from imbal.datasets.dataset import numbered
 from imbal.datasets.file_options import FileOptions
-from imbal.datasets.readers.archives import with_last
 from imbal.datasets.readers.file_cells import FileCells
-from imbal.datasets.readers.large_files import Lines, Packer, RowBlock, packable
-from imbal.datasets.readers.totals import without_foot
+from imbal.datasets.readers.grids import Grid, Record, first_records, merged
+from imbal.datasets.readers.packing import whole_table
+from imbal.datasets.readers.summary_rows import without_summary_rows
 from imbal.errors import InputError, counted
 
-Record = tuple[int, list[str]]  # a line's number and its cells
-HEAD = 200  # records that decide where the header is
+HEAD = 200  # rows that decide where the header is
 HEAD_COLUMNS = 300  # and the columns that decide whether it is one
-BATCH_CELLS = 200_000  # a batch has at least so many cells,
-BATCH_ROWS = 100  # and so many rows
-BYTES_PER_CELL = 8  # a long text counts as many cells
+WIDE_HEAD = 30  # the rows that do, in a table with more columns than that
 MOST_WARNINGS = 10
 
 
 class GridSource(NamedTuple):
-    """The text or the sheet that records come from."""
+    """The text or the sheet that grids come from."""
 
     name: str
     unit: str  # line or row
     read_as: str
-    lines: Lines | None = None  # of a text, from which whole blocks can be taken
-    rows_to_pack: int = 0  # at most; with any, plain numbers are held as floats, which may raise NeedsTexts
 
 
-def read_grid(source: GridSource, records: Iterator[Record], options: FileOptions) -> FileCells:
-    return next(grid_blocks(source, records, options, cells_at_once=math.inf))
-
-
-def grid_blocks(
-    source: GridSource, records: Iterator[Record], options: FileOptions, cells_at_once: float
+def table_blocks(
+    source: GridSource, pieces: Iterator[list[Grid]], options: FileOptions, in_blocks: bool = False
 ) -> Iterator[FileCells]:
-    """The table, in blocks of about so many cells. There is always one, even if it has no rows."""
-    blanks: dict[int, int] = {}
-    filled = _without_blanks(records, blanks)
-    head = [(line, [cell.strip() for cell in cells]) for line, cells in islice(filled, HEAD + (options.header or 0))]
+    """The table, whole or in a block for each piece of the file. There is always one, even if it has no rows."""
+    first_piece = next(pieces, [])
+    widest = max((grid.width for grid in first_piece), default=1)
+    head = first_records(first_piece, (HEAD if widest <= HEAD_COLUMNS else WIDE_HEAD) + (options.header or 0))
     if not head:
         raise InputError(f"{source.name} is empty.")
     start, has_header = _find_start(source.name, head, options)
     first_line, first = head[start]
+    if options.is_for_scoring and not has_header:  # what looks like a title may be a row with many gaps
+        start = 0
+        first_line = head[0][0]
     header = first if has_header else None
-    body = _Body(source, first, has_header, options)
-    blocks = body.collect(head[start + 1 :] if has_header else head[start:], filled, cells_at_once)
+    body = _Body(source, first_line, len(first), header, options)
+    blocks: Iterator[Grid] = map(body.rows_of, chain([first_piece], pieces))
+    if not in_blocks:
+        blocks = iter([whole_table(blocks, header, options)])
+
     used: list[int] = []
     rows_before = 0
-    for (columns, lines), is_last in with_last(blocks):
-        used = _without_margins(columns, header, used)
-        cells = _named(columns, header, used)
-        raw = FileCells.of(source.name, cells, lines, unit=source.unit, headerless=not header, read_as=source.read_as)
+    for block in blocks:
+        used = _without_margins(block.cells.columns, header, used)
+        cells = _named(block.cells.columns, header, used)
+        raw = FileCells.of(
+            source.name, cells, block.lines, unit=source.unit, headerless=not header, read_as=source.read_as
+        )
         raw.shifted = has_header and any(first[cells.num_columns :])
         raw.reading += [source.read_as, f"the header is {source.unit} {first_line}" if has_header else "no header"]
         if start:
             titles = counted(start, source.unit)
             raw.warnings.append(f"skipped {titles} above the table in {source.name}, such as {head[0][1][0]!r}")
         raw.warnings += body.warnings
-
-        own_blanks = {line: blanks.pop(line) for line in list(blanks) if is_last or line < lines[-1]}
-        empty_rows = _empty_rows(own_blanks, first_line, lines, len(first))
-        raw.numbers += np.searchsorted(sorted([*empty_rows, *body.skipped_lines]), lines)
-        if is_last:
-            raw = without_foot(raw, options, is_whole=not rows_before)
+        raw.numbers += rows_before + np.searchsorted(sorted(body.skipped_lines), raw.lines)
+        rows_before += len(cells)
         if options.is_for_scoring:
-            raw = _with_empty_rows(raw, empty_rows, body.skipped_lines)
-        elif own_blanks:
-            raw.reading.append(f"skipped {counted(len(own_blanks), 'blank ' + source.unit)}")
-        raw.numbers += rows_before
-        rows_before += len(raw.cells)
+            raw.empty_rows = block.lines[block.blank_rows()].tolist()
+        raw = without_summary_rows(raw, options)
+        if body.blank_lines and not options.is_for_scoring:
+            raw.reading.append(f"skipped {counted(body.blank_lines, 'blank ' + source.unit)}")
         yield raw if options.has_row_names else without_index(raw)
-
-
-def _without_blanks(records: Iterator[Record], blanks: dict[int, int]) -> Iterator[Record]:
-    """The records that hold anything. `blanks` collects the others' lines, each with its number of cells."""
-    for line, cells in records:
-        if any(map(str.strip, cells)):
-            yield line, cells
-        else:
-            blanks[line] = len(cells)
-
-
-def _empty_rows(blanks: dict[int, int], first_line: int, lines: np.ndarray, width: int) -> list[int]:
-    """The blank lines that are rows: all their cells are there, or they lie within a table of one column."""
-    last_line = lines.max(initial=0)
-    below = {line: cells for line, cells in blanks.items() if line > first_line}
-    return [line for line, cells in below.items() if cells == width or (width == 1 and line < last_line)]
-
-
-def _with_empty_rows(raw: FileCells, empty_rows: list[int], skipped_lines: list[int]) -> FileCells:
-    """The table with these rows put back. Without them, later predictions would stand beside the wrong rows."""
-    if not empty_rows:
-        return raw
-    lines = np.concatenate([raw.lines, empty_rows])
-    order = np.argsort(lines)
-    lines = lines[order]
-    return replace(
-        raw,
-        cells=raw.cells.take(pa.array(order, mask=order >= len(raw.lines))),
-        lines=lines,
-        file=np.zeros_like(lines),
-        numbers=np.arange(len(lines)) + np.searchsorted(skipped_lines, lines),
-        empty_rows=empty_rows,
-    )
 
 
 def _find_start(name: str, head: Sequence[Record], options: FileOptions) -> tuple[int, bool]:
@@ -133,8 +93,6 @@ def _find_start(name: str, head: Sequence[Record], options: FileOptions) -> tupl
                 return position, True
         if not is_data(rows[start], rows[start + 1 :]):
             return start, True
-    if options.is_for_scoring:  # what looks like a title may be a row with many gaps
-        start = [len(cells) for cells in rows].index(len(rows[start]))
     return start, False
 
 
@@ -175,106 +133,113 @@ def _counts_columns(tops: list[str]) -> bool:
 
 
 class _Body:
-    """Collects the rows into columns, a block at a time, so that few are Python objects at once."""
+    """Tells the table's rows from the other lines, a piece of the file at a time."""
 
-    def __init__(self, source: GridSource, first: list[str], has_header: bool, options: FileOptions) -> None:
+    def __init__(
+        self, source: GridSource, first_line: int, width: int, header: list[str] | None, options: FileOptions
+    ) -> None:
         self.warnings: list[str] = []
-        self.skipped_lines: list[int] = []
+        self.skipped_lines: list[int] = []  # that pandas would count as rows
+        self.blank_lines = 0
         self._source = source
-        self._options = options
-        self._header = first if has_header else None
-        self._width = len(first)
-        self._least_width = len(first)
-        if has_header:  # a row may end with the last column that has a name
-            self._least_width = max(position for position, title in enumerate(first) if title) + 1
-        self._note: Record | None = None  # a lone cell is a note only if no row follows it
+        self._first_line = first_line + bool(header)
+        self._width = width
+        self._header = header
+        self._is_for_scoring = options.is_for_scoring
+        # A row may end with the last column that has a name.
+        self._least_width = max(position for position, title in enumerate(header) if title) + 1 if header else width
+        self._first_cells: list[str] = []  # of the first rows
+        self._note_line = 0  # a lone cell is a note only if no row follows it
+        self._trailing_blanks = np.empty(0, int)  # the blank lines since the last row
 
-    def collect(
-        self, head: list[Record], rest: Iterator[Record], cells_at_once: float
-    ) -> Iterator[tuple[list[pa.ChunkedArray], np.ndarray]]:
-        """The columns and each row's line, for about so many cells at a time."""
-        first = self._as_block(list(self._rows(head)))
-        floats: set[int] = set()
-        if self._source.rows_to_pack and self._header:
-            floats = packable(self._header, first.columns, self._options)
-        packer = Packer(floats, self._source.rows_to_pack)
-        gathered = [packer.packed(first)]
-        cells = 0
-        for block, is_last in with_last(self._blocks(rest, floats)):
-            if cells >= cells_at_once and not is_last:  # the last may be too short to tell totals by
-                yield _joined(gathered)
-                gathered = []
-                cells = 0
-            gathered.append(packer.packed(block))
-            cells += sum(column.nbytes for column in block.columns) // BYTES_PER_CELL
-        yield _joined(gathered)
-
-    def _blocks(self, records: Iterator[Record], floats: Collection[int]) -> Iterator[RowBlock]:
-        """Blocks from Arrow's reader where it can take them, and else from the records."""
-        rows = self._rows(records)
-        lines = self._source.lines
-        unwanted = [[""] * self._width]
-        if self._header:
-            unwanted.append(self._header)
-        while True:
-            block = lines.next_block(self._width, floats, unwanted) if lines and not self._note else None
-            if block is None:
-                batch = list(islice(rows, max(BATCH_ROWS, BATCH_CELLS // self._width)))
-                if not batch:
-                    return
-                block = self._as_block(batch)
-            yield block
-
-    def _as_block(self, batch: list[Record]) -> RowBlock:
-        columns = zip(*(cells for _, cells in batch), strict=True) if batch else [()] * self._width
-        trimmed = [pc.utf8_trim_whitespace(pa.array(cells, pa.string())) for cells in columns]
-        return RowBlock(np.array([line for line, _ in batch], int), trimmed)
-
-    def _rows(self, records: Iterable[Record]) -> Iterator[Record]:
-        """The records that are rows, each with a cell per column."""
-        for line, cells in records:
-            if self._may_be_note(cells):
-                if not cells[0].startswith("#"):
-                    self._note = self._note or (line, cells)
-                self._skip(line, f"the note {cells[0][:40]!r}")
-            elif self._note:
-                raise self._ragged(*self._note)
-            elif cells == self._header:
-                self._skip(line, "a repeat of the header")
-            elif len(cells) == self._width:
-                yield line, cells
-            elif len(cells) >= self._least_width and not any(map(str.strip, cells[self._width :])):
-                padded = cells + [""] * self._width
-                yield line, padded[: self._width]
+    def rows_of(self, grids: list[Grid]) -> Grid:
+        """The rows among these, each with a cell per column."""
+        rows = []
+        lone_cells: list[Record] = []
+        ragged = []
+        blank_lines = [self._trailing_blanks]
+        for grid in grids:
+            is_blank = grid.blank_rows()
+            is_below = grid.lines >= self._first_line
+            self.blank_lines += int(is_blank.sum())
+            if grid.width == self._width > 1:
+                rows.append(self._empty_rows(grid.lines[is_blank & is_below]))
             else:
-                raise self._ragged(line, cells)
+                blank_lines.append(grid.lines[is_blank & is_below])
+            grid = grid.keep(~is_blank & is_below)
+            if grid.width == 1 < self._least_width:
+                lone_cells += grid.records()
+                continue
+            fits = grid.blank_rows(self._width) & (grid.width >= self._least_width)
+            ragged += [(line, grid.width) for line in grid.lines[~fits][:1]]
+            rows.append(self._without_header(grid.keep(fits)))
 
-    def _may_be_note(self, cells: list[str]) -> bool:
-        """Whether it is a lone cell in a wider table. Among new rows, a lone number is a row that was cut short."""
-        is_lone = len(cells) == 1 and self._least_width > 1
-        return is_lone and not (self._options.is_for_scoring and numbers.is_number(cells[0]))
+        table = merged(rows, self._width)
+        blanks = np.concatenate(blank_lines)
+        last_line = table.lines[~table.blank_rows()].max(initial=0)
+        self._trailing_blanks = blanks[blanks > last_line]
+        self._first_cells = self._first_cells or table.cells.column(0)[:HEAD].to_pylist()
+        ragged += [(line, 1) for line in self._skip_notes(sorted(lone_cells), last_line)]
+        if ragged:
+            raise self._ragged(*min(ragged))
+        if self._width == 1:  # then a blank line between rows is a row
+            return merged([table, self._empty_rows(blanks[blanks < last_line])], 1)
+        return table
+
+    def _empty_rows(self, lines: np.ndarray) -> Grid:
+        """Training skips them. Among new rows they stay, or later predictions would stand beside the wrong rows."""
+        if not self._is_for_scoring:
+            self.skipped_lines += lines.tolist()
+            lines = lines[:0]
+        return Grid.of(lines, [pa.repeat("", len(lines))])
+
+    def _without_header(self, grid: Grid) -> Grid:
+        if not self._header or grid.width != self._width:
+            return grid
+        is_header = grid.rows_with(self._header)
+        for line in grid.lines[is_header].tolist():
+            self._skip(line, "a repeat of the header")
+        return grid.keep(~is_header)
+
+    def _skip_notes(self, lone_cells: list[Record], last_line: int) -> list[int]:
+        """Skip the comments, and the notes below the last row. Return the lines of the cells that are neither."""
+        short_rows = []
+        for line, [cell] in lone_cells:
+            is_comment = cell.startswith("# " if self._is_for_scoring else "#")
+            if not is_comment:
+                self._note_line = self._note_line or line
+                if self._is_for_scoring and self._may_start_row(cell, line):
+                    short_rows.append(line)
+            self._skip(line, f"the note {cell[:40]!r}")
+        return [self._note_line] if 0 < self._note_line < last_line else short_rows
+
+    def _may_start_row(self, cell: str, line: int) -> bool:
+        """Whether a lone cell may be a row that was cut short: it is not set apart, and fits the first column."""
+        if (self._trailing_blanks < line).any():
+            return False
+        if not all(numbers.is_number(first) or first.lower() in numbers.MISSING for first in self._first_cells):
+            return True
+        starts_gap = any(gap.startswith(cell.lower()) for gap in numbers.MISSING)
+        return starts_gap or cell[0].isdigit() or numbers.is_number(cell + "0")
 
     def _skip(self, line: int, what: str) -> None:
         self.skipped_lines.append(line)
         if len(self.warnings) < MOST_WARNINGS:
             self.warnings.append(f"skipped {what} at {self._source.name}, {self._source.unit} {line}")
 
-    def _ragged(self, line: int, cells: list[str]) -> InputError:
+    def _ragged(self, line: int, width: int) -> InputError:
         source = self._source
-        row_names = ""
-        if self._header and len(cells) == self._width + 1:
-            row_names = " If every row starts with its name, as R writes them, save the file with row.names = FALSE."
+        hint = ""
+        if self._header and width == self._width + 1:
+            hint = " If every row starts with its name, as R writes them, save the file with row.names = FALSE."
+        elif width == 1:
+            hint = " If the line is a note, remove it."
         return InputError(
-            f"{source.name}, {source.unit} {line}: {counted(len(cells), 'field')}, but the table has "
+            f"{source.name}, {source.unit} {line}: {counted(width, 'field')}, but the table has "
             f"{self._width}. It was read as {source.read_as}. Give every row a field per column, and quote "
             f"values that hold the separator. Or name the separator, as in {option('sep', ';')}, or the header's "
-            f"line, as in {option('header', 3)}.{row_names}"
+            f"line, as in {option('header', 3)}.{hint}"
         )
-
-
-def _joined(blocks: list[RowBlock]) -> tuple[list[pa.ChunkedArray], np.ndarray]:
-    columns = zip(*(block.columns for block in blocks), strict=True)
-    return [pa.chunked_array(chunks) for chunks in columns], np.concatenate([block.lines for block in blocks])
 
 
 def _without_margins(columns: list[pa.ChunkedArray], header: list[str] | None, used_before: list[int]) -> list[int]:

@@ -1,42 +1,55 @@
 """Texts in a folder per class, which may be an archive."""
 
-import zipfile
+import io
 from pathlib import Path, PurePosixPath
 
 import pyarrow as pa
 
 from imbal.datasets.file_options import FileOptions
-from imbal.datasets.readers.archives import archive_members, decode, is_hidden
+from imbal.datasets.readers.archives import archive_members, ending_of, is_hidden
+from imbal.datasets.readers.decoding import text_pieces
 from imbal.datasets.readers.file_cells import FileCells
+from imbal.datasets.readers.formats import TABLE_ENDINGS
 from imbal.errors import InputError, counted, listing
-
-
-def is_zip_of_many(path: Path) -> bool:
-    with zipfile.ZipFile(path) as archive:
-        return sum(not name.endswith("/") and not is_hidden(name) for name in archive.namelist()) > 1
 
 
 def read(path: Path, options: FileOptions) -> FileCells:
     members = _files_under(path) if path.is_dir() else archive_members(path)
     files = sorted((PurePosixPath(name).parts, data) for name, data in members)
     level = _class_level([parts for parts, _ in files])
+    if options.format is None:
+        _refuse_tables(path, [parts for parts, _ in files], level)
     texts = []
     classes = []
     loose = []
     for parts, data in files:
         if len(parts) > level + 1:
-            texts.append(decode(data, options.encoding, path.joinpath(*parts)))
+            texts.append("".join(text_pieces(path.joinpath(*parts), io.BytesIO(data), options.encoding)))
             classes.append(parts[level])
         else:
             loose.append(parts[-1])
     if not texts:
-        raise InputError(f"{path} has no folder per class. Put each class's text files in a folder of its name.")
+        raise InputError(
+            f"{path} has no folder per class, but {listing(loose) or 'no files'}. If one is a table, name that file, "
+            "unpacked. If they are texts, put each class's in a folder of its name."
+        )
     cells = pa.table({"text": texts, "class": classes})
     raw = FileCells.of(str(path), cells, unit="text", class_column="class", text_column="text")
     raw.reading.append("a folder per class and a file per text, in the order of their names")
     if loose:
         raw.warnings.append(f"skipped {counted(len(loose), 'file')} outside the class folders: {listing(loose)}")
     return raw
+
+
+def _refuse_tables(path: Path, files: list[tuple[str, ...]], level: int) -> None:
+    """Stop at a folder or an archive that holds tables, and no classes of texts."""
+    in_classes = [parts for parts in files if len(parts) > level + 1]
+    tables = [parts for parts in files if ending_of(parts[-1]) in TABLE_ENDINGS]
+    has_classes = len({parts[level] for parts in in_classes}) > 1
+    if tables and (not has_classes or 2 * len(set(tables) & set(in_classes)) >= len(in_classes)):
+        names = listing(("/".join(parts) for parts in tables), most=20)
+        mend = "Name the one to read" if path.is_dir() else "Unpack it, and name the one to read"
+        raise InputError(f"{path} holds {counted(len(files), 'file')}, with tables in {names}. {mend}.")
 
 
 def _visible_files(folder: Path) -> list[Path]:

@@ -1,97 +1,173 @@
-"""The rows at a table's foot that are no data: totals and notes."""
+"""Find the rows of a table whose numbers sum up other rows. Arithmetic is the proof, and a caption only a hint."""
 
 import re
-from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from imbal.datasets import dates, numbers
-from imbal.datasets.file_options import FileOptions
-from imbal.datasets.names import find_name
-from imbal.datasets.readers.file_cells import Cells, FileCells, as_texts, is_numeric
+from imbal.datasets import numbers
+from imbal.datasets.readers.file_cells import Cells, as_texts
 
-TOTAL = re.compile(
-    r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean)(\s*\(.*\)|\s+\S+)?:?|合计|总计|總計", re.IGNORECASE
-)
+MEAN = "average|mean"
+SUMMARY = f"(grand |sub-?)?(totals?|sum|summe|gesamt)|{MEAN}|median|(min|max)(imum)?|count|[合总總小][计計]"
+MENTIONS_SUMMARY = re.compile(rf"\b({SUMMARY})\b", re.IGNORECASE)  # as "Total 2024" does, but also "Total SA"
+FEWEST_TERMS = 3  # of a sum that is no coincidence
+FEWEST_SUBTOTALS = 4  # such sums, in all groups and columns together
+
+# These bound the cost of the search in a large table.
+END_ROWS = 5  # of totals, at the top or the foot
+SAMPLE_ROWS = 50  # that show which columns hold numbers
+SUMMED_COLUMNS = 12  # in which subtotals are looked for
+LONGEST_GROUP = 5000  # of the rows that one subtotal sums up
+
+is_close = partial(np.isclose, rtol=1e-3, atol=0)  # a file may show its numbers rounded
 
 
-def without_foot(raw: FileCells, options: FileOptions, is_whole: bool = True) -> FileCells:
-    """The table without the totals and notes at its end. A new row goes only if the model could not read it.
+class Figures:
+    """A table's cells as texts and as numbers. Each column is converted when it is first needed."""
 
-    Where these are only the table's last rows, its totals cannot be checked against them.
-    """
-    while len(raw.cells) > 2:
-        last = _LastRow(raw.cells, options.word_columns)
-        place = raw.place(len(raw.cells) - 1)
-        if options.is_for_scoring and last.caption not in _positions(raw.cells, options.number_columns):
-            if last.is_called_totals and (last.sums_up() or not is_whole):
-                raw.warnings.append(f"scored {place}, though it looks like a row of totals")
+    def __init__(self, table: pa.Table) -> None:
+        self.table = table
+        self._values: dict[int, np.ndarray] = {}
+
+    def row(self, row: int) -> list[str]:
+        cells = (column[row].as_py() for column in self.table.columns)
+        return [cell if isinstance(cell, str) else numbers.as_text(cell).replace("nan", "") for cell in cells]
+
+    def values(self, position: int) -> np.ndarray:
+        if position not in self._values:
+            self._values[position] = _numbers_in(self.table.column(position))
+        return self._values[position]
+
+    def number_columns(self, share: float = 0.5) -> list[int]:
+        """The positions of the columns in which at least this share of the first values are numbers."""
+        positions = []
+        for position, column in enumerate(self.table[:SAMPLE_ROWS].columns):
+            cells = [cell for cell in as_texts(column).to_pylist() if cell.lower() not in numbers.MISSING]
+            if cells and sum(map(numbers.is_number, cells)) >= share * len(cells):
+                positions.append(position)
+        return positions
+
+
+def totals_at_ends(figures: Figures) -> list[int]:
+    """The rows at the top and at the foot that sum up those between."""
+    row_count = len(figures.table)
+    top = _with_captions(figures, range(row_count))
+    foot = _with_captions(figures, range(row_count - 1, len(top) - 1, -1))
+    data = slice(len(top), row_count - len(foot))
+    totals = []
+    if data.stop - data.start > FEWEST_TERMS:  # a row without a caption may stand at either end of the data
+        above, below = slice(data.start, data.stop - 1), slice(data.start + 1, data.stop)
+        if _sums_up(figures, data.stop - 1, above):
+            totals, data = [data.stop - 1], above
+        elif _sums_up(figures, data.start, below):
+            totals, data = [data.start], below
+    return totals + [row for row in (*top, *foot) if _summarises(figures, row, data)]
+
+
+def _with_captions(figures: Figures, rows: range) -> list[int]:
+    """The first of these rows, for as long as each mentions a summary."""
+    found = []
+    for row in rows[:END_ROWS]:
+        if not any(map(MENTIONS_SUMMARY.search, figures.row(row))):
             break
-        if last.is_called_totals or last.sums_up():
-            raw.warnings.append(f"skipped a row of totals at {place}")
-        elif last.is_note:
-            raw.warnings.append(f"skipped the note {last.cells[0][:40]!r} at {place}")
-        else:
-            break
-        raw = raw.keep(np.arange(len(raw.cells)) < len(raw.cells) - 1)
-    return raw
+        found.append(row)
+    return found
 
 
-class _LastRow:
-    """The signs that a table's last row is no data. In the `word_columns`, no word is such a sign."""
-
-    def __init__(self, table: pa.Table, word_columns: Sequence[str]) -> None:
-        self._table = table
-        self.cells: list[str] = [as_texts(column[-1:])[0].as_py() for column in table.columns]
-        free = _positions(table, word_columns)
-        words = [position for position, cell in enumerate(self.cells) if cell and not numbers.is_number(cell)]
-        all_are_new = all(position not in free and self._occurs_once(position) for position in words)
-        first_word = self.cells[words[0]] if words and all_are_new else ""
-        stands_alone = words == [0] and len(self.cells) > 2 and not any(self.cells[1:])
-
-        self.is_called_totals = len(self.cells) > 1 and bool(TOTAL.fullmatch(first_word))
-        self.is_note = stands_alone and " " in first_word and not dates.forms_of(first_word)
-        self.caption = words[0] if self.is_called_totals or self.is_note else None  # the position of that word
-
-    def _occurs_once(self, position: int) -> bool:
-        return pc.sum(pc.equal(as_texts(self._table.column(position)), self.cells[position])).as_py() == 1
-
-    def sums_up(self) -> bool:
-        """Whether its numbers, two or more, are the sums of three or more above each.
-
-        One may be something else, such as a count of the rows.
-        """
-        sums = 0
-        others = 0
-        for column, cell in zip(self._table.columns, self.cells, strict=True):
-            if not numbers.is_number(cell):
-                continue
-            values = _numbers_in(column)
-            with np.errstate(over="ignore", invalid="ignore"):  # then it is no sum
-                is_sum = len(values) and np.isclose(values[:-1].sum(), values[-1], rtol=1e-3)
-            if not is_sum:
+def _sums_up(figures: Figures, row: int, data: slice) -> bool:
+    """Whether a row without a caption has two sums or more, and at most one other number, such as a count."""
+    sums = 0
+    others = 0
+    for position, cell in enumerate(figures.row(row)):
+        if numbers.is_number(cell):
+            values = figures.values(position)
+            terms = np.nan_to_num(values[data])
+            if not is_close(values[row], terms.sum()):
                 others += 1
-            elif np.count_nonzero(values[:-1]) >= 3 and values[-1] != 0:
+            elif values[row] and np.count_nonzero(terms) >= FEWEST_TERMS:
                 sums += 1
             if others > 1:
                 return False
-        return sums >= 2
+    return sums >= 2
 
 
-def _positions(table: pa.Table, names: Sequence[str]) -> set[int]:
-    titles = table.column_names
-    exact = set(titles)
-    found = {name if name in exact else find_name(name, titles) for name in names}
-    return {position for position, title in enumerate(titles) if title in found}
+def _summarises(figures: Figures, row: int, data: slice) -> bool:
+    """Whether half the numbers of a row with a caption are sums or, beside a sum, means. Or whether all are means."""
+    cells = figures.row(row)
+    is_sum = []
+    is_mean = []
+    for position, cell in enumerate(cells):
+        values = figures.values(position) if numbers.is_number(cell) else np.empty(0)
+        terms = values[data][~np.isnan(values[data])]
+        if np.count_nonzero(terms) > 1:
+            last_digit = 10.0 ** -len(re.sub(r"^[^.,]*|\D", "", cell))
+            is_sum.append(bool(values[row] and is_close(values[row], terms.sum())))
+            is_mean.append(abs(values[row] - terms.mean()) <= last_digit / 2)
+    if any(is_sum):
+        return 2 * np.logical_or(is_sum, is_mean).sum() >= len(is_sum)
+    return len(is_mean) > 1 and all(is_mean) and any(re.match(MEAN, cell, re.IGNORECASE) for cell in cells)
 
 
-def _numbers_in(cells: Cells) -> np.ndarray:
-    filled = cells if is_numeric(cells) else cells.filter(pc.not_equal(cells, ""))
-    values = numbers.plain(filled)
-    if values is not None:
-        return values[np.isfinite(values)]
-    bare = numbers.bare(as_texts(cells))
-    decimal = "," if numbers.marks_in(bare) == {","} else "."
-    return numbers.parse(bare.filter(numbers.fits(bare, decimal)), decimal)
+def subtotals(figures: Figures) -> list[int]:
+    """The rows that cut the whole table into groups, and that each sum up the group above them, or the one below."""
+    table = figures.table.select(figures.number_columns()[:SUMMED_COLUMNS])
+    if not table.num_columns:
+        return []
+    rows = np.arange(len(table))
+    first_rows = _matrix(table[:LONGEST_GROUP])
+    last_rows = first_rows if len(table) <= LONGEST_GROUP else _matrix(table[len(table) - LONGEST_GROUP :])
+    for direction, near_rows in ((1, first_rows), (-1, last_rows[::-1])):
+        for start in (0, 1):  # a grand total may come first
+            if _first_sum(near_rows[start:]) and (ends := _group_ends(_matrix(table)[::direction], start)):
+                return rows[::direction][ends].tolist()
+    return []
+
+
+def _group_ends(values: np.ndarray, start: int) -> list[int]:
+    """The rows that sum up the group above them, or the last few groups. Unless they reach the foot, it is chance."""
+    ends: list[int] = []
+    higher_totals = []
+    evidence = 0
+    while start < len(values) and (size := _first_sum(values[start : start + LONGEST_GROUP])):
+        group = np.nan_to_num(values[start : start + size])
+        ends.append(start + size)
+        has_terms = np.count_nonzero(group, axis=0) >= FEWEST_TERMS
+        evidence += np.sum(has_terms & is_close(values[ends[-1]], group.sum(axis=0)))
+        start += size + 1
+        of_last_groups = np.nancumsum(values[ends[::-1]], axis=0)[1:]
+        while start < len(values) and _are_sums(values[start], of_last_groups).any():
+            higher_totals.append(start)
+            start += 1
+    reaches_foot = len(values) - start <= min(END_ROWS, len(ends))
+    return ends + higher_totals if len(ends) > 1 and evidence >= FEWEST_SUBTOTALS and reaches_foot else []
+
+
+def _first_sum(values: np.ndarray) -> int:
+    """The first row that sums up all above it, or 0 if there is none."""
+    is_sum = _are_sums(values[1:], np.nancumsum(values[:-1], axis=0))
+    return int(is_sum.argmax()) + 1 if is_sum.any() else 0
+
+
+def _are_sums(values: np.ndarray, sums: np.ndarray) -> np.ndarray:
+    """Per row: whether more of its numbers are those sums than are not. A sum of 0 shows nothing."""
+    is_sum = is_close(values, sums)
+    return (is_sum & (values != 0)).sum(axis=-1) > (~is_sum & ~np.isnan(values)).sum(axis=-1)
+
+
+def _matrix(table: pa.Table) -> np.ndarray:
+    return np.column_stack([_numbers_in(column) for column in table.columns])
+
+
+def _numbers_in(column: Cells) -> np.ndarray:
+    """Each cell's number, or NaN. So is one that is too large to sum up."""
+    values = numbers.plain_or_gaps(column)
+    if values is None:
+        encoded = as_texts(column).dictionary_encode()
+        texts = numbers.bare(encoded.dictionary)
+        decimal = "," if numbers.marks_in(texts) == {","} else "."
+        texts = pc.if_else(numbers.fits(texts, decimal), texts, None)
+        values = numbers.parse(texts, decimal)[encoded.indices.to_numpy()]
+    return np.where(np.abs(values) < 1e300 / len(values), values, np.nan)

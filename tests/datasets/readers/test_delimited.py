@@ -3,6 +3,7 @@
 import csv
 import re
 import shlex
+from itertools import chain, repeat
 from pathlib import Path
 from unittest import mock
 
@@ -10,16 +11,18 @@ import pandas as pd
 import pytest
 import yaml
 from helpers import frame
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from saved_files import CLEAN, FEATURES, HEADER, ROWS, load, texts_in, with_cell, with_column
 
 from imbal import InputError
 from imbal.advising import option
 from imbal.datasets.file_options import FileOptions
-from imbal.datasets.readers import delimited, large_files, read_file
-from imbal.datasets.readers import table_finding as grid
+from imbal.datasets.readers import csv_parser, decoding, packing, read_file
+from imbal.datasets.readers.csv_parser import Dialect, parse
+from imbal.questions import OpenQuestions
 
+SUMS = ",".join(f"{total:.4f}" for total in frame().iloc[:, :4].sum())
 BOX = "+----+----+----+----+-----+"
 
 
@@ -41,8 +44,8 @@ SAME_AS_CLEAN = {
     "padded title": "Sales,,,,\nExported,today,,,\n,,,,\n" + CLEAN,
     "blank rows": "\n".join([HEADER, "", *ROWS[:9], ",,,,", " ", *ROWS[9:], "", ""]),
     "totals": CLEAN + "Total,1,2,3,\n",
-    "totals as label": CLEAN + "1,2,3,4,Total\n",
-    "unlabelled sums": CLEAN + ",".join(f"{s:.4f}" for s in frame().iloc[:, :4].sum()) + ",100\n",
+    "totals as label": CLEAN + SUMS + ",Total\n",
+    "unlabelled sums": CLEAN + SUMS + ",100\n",
     "footnote": CLEAN + "Source: a survey\n",
     "spaces": CLEAN.replace(",", " , ").replace("\n", " \n"),
     "spaces and quotes": frame().to_csv(index=False, quoting=1).replace(",", " , "),
@@ -72,7 +75,11 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(form):
 
 
 NEEDS_AN_OPTION = {
-    "encoding": (CLEAN.replace("yes", "sí").encode("cp1252"), r"line \d+.*--encoding", {"encoding": "cp1252"}),
+    "encoding": (
+        CLEAN.replace("yes", "sí").encode("cp1252"),
+        r"not utf-8 text, at .*s.xed.*--encoding",
+        {"encoding": "cp1252"},
+    ),
     "utf-16": (CLEAN.encode("utf-16"), "--encoding", {"encoding": "utf-16"}),
     "stray word": (with_cell(5, 1, "lost"), "line 7: 'x1' .* 'lost'.*--missing", {"missing": "lost"}),
     "no header": ("\n".join(ROWS), "no header.*--target 5", {"target": 5}),
@@ -105,9 +112,9 @@ def test_a_doubt_names_its_cause_and_the_option_mends_it(doubt):
     [
         ("", "is empty"),
         (HEADER, "no rows"),
-        (CLEAN.replace("x1", "x\0"), "line 1: there is a NUL"),
-        (CLEAN.encode("utf-16-le"), "--encoding utf-16-le"),
-        (bytes(range(256)), "is no text"),
+        (CLEAN.replace("x1", "x\0"), "has NUL"),
+        (CLEAN.encode("utf-16-le"), "has NUL.*utf-16"),
+        (bytes(range(256)), "is not utf-8 text"),
         (frame().to_csv(index_label=False), "line 2: 6 fields.*row.names = FALSE"),
         (CLEAN.replace(ROWS[3], ROWS[3] + ",9"), "line 5: 6 fields, but the table has 5"),
         (CLEAN.replace(ROWS[3], "1,2"), "line 5: 2 fields"),
@@ -129,9 +136,20 @@ def test_a_clean_file_gives_no_warning():
     assert load(CLEAN).warnings == ()
 
 
-def test_two_stray_quotes_that_swallow_rows_are_named():
-    lines = ["t\ty", '"5 inch\ta', "fine\ta", 'a 7"\tb', *["good\ta"] * 5, *["bad\tb"] * 2]
-    assert "line 2: a quoted value runs over" in load("\n".join(lines), text="t").warnings[0]
+@pytest.mark.parametrize(
+    "content",
+    [
+        't\ty\n"5 inch\ta\nfine\tb\na 7"\tc\nok\td\n',
+        'n,t\n1,"5\n2,6\n3,7"\n4,8\n',
+        't,y\n"big,no\nfine,yes\nwide",no\nok,yes\n',
+    ],
+)
+def test_two_stray_quotes_that_join_rows_raise_a_question(content):
+    Path("t.csv").write_text(content)
+    with pytest.raises(OpenQuestions, match=r"line 2: a quoted value runs over.*--quote none"):
+        texts_in("t.csv", target="t")
+    assert len(texts_in("t.csv", target="t", quote="none")["t"]) == 4
+    assert len(texts_in("t.csv", target="t", quote='"')["t"]) == 2
 
 
 @pytest.mark.parametrize(("path", "end"), [("t.txt", ".|17"), ("t.data", " | seen twice, at least")])
@@ -160,66 +178,90 @@ def test_advice_can_be_pasted_into_yaml_and_a_shell(value):
     assert in_shell == shlex.join(["--drop", value])
 
 
-def read_cells(path):
+def read_cells(path, **options):
     try:
-        raw = read_file(path, FileOptions(sep=","))
+        raw = read_file(Path(path), FileOptions(**options))
     except InputError as error:
         return str(error)
     return raw.cells.to_pydict(), raw.lines.tolist(), raw.numbers.tolist(), raw.reading, raw.warnings
 
 
-CELLS = st.sampled_from(["1", "", " 2 ", "é", '"a,b"', '"a""b"', '"x\ny"', ' "q"', '"a"b', 'a"b', '"', "\ufeffa", "\r"])
-
-LINES = st.one_of(st.just("3,4"), st.just("a,b"), st.lists(CELLS, min_size=1, max_size=3).map(",".join))
-
-
-@given(st.lists(LINES, max_size=8), st.sampled_from(["\n", "\r\n"]))
-def test_arrow_reads_blocks_as_python_reads_their_lines(rows, end):
-    path = Path("t.csv")
-    path.write_bytes(end.join(["a,b", *["1,2"] * 4, *(line for row in rows for line in (row, "5,6", "7,8"))]).encode())
-    with mock.patch.multiple(grid, HEAD=3, BATCH_CELLS=1, BATCH_ROWS=1):
-        with mock.patch.object(large_files.Lines, "next_block", return_value=None):
-            expected = read_cells(path)
-        with mock.patch.multiple(large_files, BLOCK_CHARACTERS=14, CHARACTERS_PER_COLUMN=1):
-            assert read_cells(path) == expected
+def in_small_pieces(lines):
+    return mock.patch.multiple(decoding, PIECE_CHARACTERS=1, PIECE_LINES=lines)
 
 
-def outcome(content, **options):
+CELLS = st.sampled_from(["1", "", " 2 ", "é", '"a,b"', '"a""b"', '"x\ny"', '"\n\n"', ' "q"', '"a"b', 'a"b', '"'])
+
+
+@given(
+    st.lists(st.lists(CELLS, min_size=1, max_size=3).map(",".join), max_size=8), st.integers(1, 3), st.integers(1, 9)
+)
+def test_any_text_is_split_as_pythons_strict_reader_splits_it(rows, usual_width, lines_at_once):
+    lines = "".join(f"{row}\n" for row in rows).splitlines(keepends=True)
+    pieces = ["".join(lines[start : start + lines_at_once]) for start in range(0, len(lines), lines_at_once)]
+    parsed = parse("t", pieces, Dialect(","), usual_width)
+    reader = csv.reader(lines, skipinitialspace=True, strict=True)
+    expected = []
+    first_line = 1
     try:
-        data = load(content, **options)
-    except InputError as error:
-        return str(error)
-    return data.fingerprint, data.classes, data.layout, data.reading, data.warnings
+        for cells in reader:
+            expected.append((first_line, [cell.strip() for cell in cells] or [""]))
+            first_line = reader.line_num + 1
+    except csv.Error:
+        assume('" ' not in "".join(lines))  # which only Python refuses
+        with pytest.raises(InputError, match=f"line {first_line}: a quoted value"):
+            list(parsed)
+    else:
+        assert sorted(record for grids in parsed for grid in grids for record in grid.records()) == expected
+
+
+@pytest.mark.parametrize("form", SAME_AS_CLEAN)
+def test_a_file_reads_the_same_in_many_pieces(form):
+    Path("t.csv").write_bytes(SAME_AS_CLEAN[form].encode())
+    expected = read_cells("t.csv", target="label")
+    with in_small_pieces(lines=20):
+        assert read_cells("t.csv", target="label") == expected
 
 
 PACKED = {
-    **{name: (content, {"target": "label"}) for name, content in SAME_AS_CLEAN.items()},
-    **{name: (content, mend) for name, (content, _, mend) in NEEDS_AN_OPTION.items()},
     "late gap": (with_cell(90, 1, "NA"), {}),
     "late word": (with_cell(90, 1, "lost"), {}),
-    "late comma": ("a;b;y\n" + "1;9.691;n\n" * 90 + "2,3;1.204;p\n" * 10, {}),
-    "thousands": ("a;y\n" + "2.900;n\n" * 90 + "950;p\n" * 10, {}),
-    "late thousands": ("a;y\n" + "950;n\n" * 90 + "2.900;p\n" * 10, {}),
-    "codes": (with_column(["007", "7", "1.50", "1.5"] * 25), {"categorical": "EXTRA"}),
-    "dates like numbers": (with_column(["01022024", "31012024"] * 50), {"dates": "%d%m%Y"}),
-    "labels first": (with_column(["01", "1", "1", "1"] * 25), {"target": 1}),
+    "late comma": (with_cell(90, 1, "1,5"), {}),
+    "totals": (CLEAN + "Total," + SUMS.partition(",")[2] + ",20\n", {}),
+    "thousands": ("a;y\n" + "2.050;n\n" * 90 + "950;p\n" * 10, {}),
+    "codes": (with_column(["007", "7.05", "1.50", "1.5"] * 25), {"categorical": "EXTRA"}),
+    "labels first": (with_column(["1.05", "1.050", "1.050", "1.050"] * 25), {"target": 1, "drop": "label"}),
 }
 
 
 @pytest.mark.parametrize("form", PACKED)
-def test_holding_a_large_files_numbers_as_floats_changes_nothing(form, monkeypatch):
-    content, options = PACKED[form]
-    monkeypatch.setattr(grid, "HEAD", 8)
-    expected = outcome(content, **options)
-    monkeypatch.setattr(delimited, "PACK_ABOVE", 0)
-    assert outcome(content, **options) == expected
+def test_holding_measurements_as_floats_changes_nothing(form, monkeypatch):
+    def outcome():
+        try:
+            with in_small_pieces(lines=40):
+                data = load(PACKED[form][0], **PACKED[form][1])
+        except InputError as error:
+            return str(error)
+        return data.fingerprint, data.classes, data.reading, data.warnings
+
+    packed = outcome()
+    monkeypatch.setattr(packing, "MEASUREMENT", "never")
+    assert outcome() == packed
 
 
-def test_a_long_clean_file_goes_through_arrow():
-    with mock.patch.object(large_files.csv, "read_csv", wraps=large_files.csv.read_csv) as arrow:
-        data = load("\n".join([HEADER, *ROWS * 9, ""]))
-    assert arrow.call_count == 1
-    assert data.X.tolist() == FEATURES * 9
+def test_an_open_quote_is_refused_before_the_whole_file_is_held(monkeypatch):
+    monkeypatch.setattr(csv_parser, "LONGEST_ROW", 100)
+    with pytest.raises(InputError, match="line 2: a quoted value"):
+        list(parse("t", chain(['a,b\n"1,2\n'], repeat("3,4\n")), Dialect(","), 2))
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [('a§b\n"x§y"§2\n', {"sep": "§"}), ("a;b\n'x§y';2\n", {"quote": "'"}), ('a  b\n "x§y"\t2 \n', {"sep": "space"})],
+)
+def test_any_separator_and_either_quote_can_be_named(content, options):
+    Path("t.csv").write_text(content)
+    assert texts_in("t.csv", **options) == {"a": ["x§y"], "b": ["2"]}
 
 
 FLOATS = st.floats(-1e150, 1e150)
@@ -256,13 +298,8 @@ def test_a_quoted_text_over_several_lines_gives_no_warning(text):
     table = pd.DataFrame({"a": [1, 2], "b": [3, 4], "c": [5, 6], "text": [text, "plain"]})
     table.to_csv("t.csv", index=False)
     raw = read_file(Path("t.csv"), FileOptions())
-    assert raw.cells["text"].to_pylist() == [text, "plain"]
+    assert raw.cells["text"].to_pylist() == [text.replace("\r", ""), "plain"]
     assert raw.warnings == []
-
-
-def test_stray_quotes_among_numbers_are_named():
-    Path("t.csv").write_text('n,size\n1,"5\n2,6\n3,7"\n4,8\n')
-    assert "line 2: a quoted value runs over" in read_file(Path("t.csv"), FileOptions()).warnings[0]
 
 
 def test_a_quoted_title_is_no_header_of_r():

@@ -21,8 +21,7 @@ from scipy.io import savemat
 from imbal import InputError
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.loading import expand, load_rows, load_task
-from imbal.datasets.readers import archives as files
-from imbal.datasets.readers import read_file
+from imbal.datasets.readers import limits, read_file
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Store
 
@@ -126,7 +125,7 @@ def test_texts_in_folders_or_a_zip_of_them():
 
 
 def test_what_expands_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(files, "ALWAYS_ALLOWED_BYTES", 10_000)
+    monkeypatch.setattr(limits, "ALWAYS_ALLOWED_BYTES", 10_000)
     with zipfile.ZipFile("t.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("t.csv", "0" * 10**6)
     for content, path in ((gzip.compress(b"0" * 10**6), "t.csv.gz"), (None, "t.zip")):
@@ -162,11 +161,9 @@ def test_a_file_name_that_is_not_utf_8_can_be_written_to_the_results(form):
     ("name", "message"),
     [
         ("t.pkl", "is a pickle"),
-        ("t.pkl.gz", "is a pickle"),
         ("t.rds", "write.csv"),
-        ("t.sav", "SPSS"),
+        ("t.sav", "as a file of SPSS"),
         ("t.sqlite", "is a database"),
-        ("t.dta.gz", "Unpack it"),
         ("t.sas7bdat", "as a file of SAS"),
         ("t.mat", "with -v7"),
     ],

@@ -1,0 +1,55 @@
+"""Hold a training file's measurements as floats while it is read, as their texts would take far more room."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+
+from imbal.datasets import numbers
+from imbal.datasets.file_options import FileOptions
+from imbal.datasets.names import find_name
+from imbal.datasets.readers.file_cells import Cells, as_texts, is_numeric
+from imbal.datasets.readers.grids import Grid
+from imbal.datasets.written import matching
+
+# A value such as 3.05 or 0.012 is neither a version nor has a thousands mark. No later row can change that.
+MEASUREMENT = r"\.0[1-9](\d\d+)?$|^-?0\.0\d"
+SAMPLE_ROWS = 200
+
+
+def whole_table(blocks: Iterator[Grid], header: list[str] | None, options: FileOptions) -> Grid:
+    """The blocks as one grid."""
+    first = next(blocks)
+    positions = _measurements(first, header, options) if header and options.may_pack else set()
+    lines = []
+    chunks: list[list[Cells]] = [[] for _ in range(first.width)]
+    for block in chain([first], blocks):
+        lines.append(block.lines)
+        for position, column in enumerate(block.cells.columns):
+            values = numbers.plain_or_gaps(column) if position in positions else None
+            chunks[position] += column.chunks if values is None else [pa.array(values)]
+    pa.default_memory_pool().release_unused()  # Arrow would keep the room of the texts, which NumPy cannot use
+    return Grid.of(np.concatenate(lines), [_joined(column) for column in chunks])
+
+
+def _measurements(block: Grid, header: list[str], options: FileOptions) -> set[int]:
+    """The columns whose first rows prove what they hold. The last, and those that an option names, may be labels."""
+    titles = list(filter(None, header))
+    named = {find_name(name, titles) for name in options.named_columns}
+    named |= {title for number, title in enumerate(titles, 1) if str(number) in options.named_columns}
+    last = max(position for position, title in enumerate(header) if title)
+    samples = block.cells[:SAMPLE_ROWS].columns[:last]
+    return {
+        position
+        for position, sample in enumerate(samples)
+        if header[position] and header[position] not in named and matching(sample, MEASUREMENT).any()
+    }
+
+
+def _joined(chunks: list[Cells]) -> pa.ChunkedArray:
+    """One column. If a word stood among its numbers, they are all texts again."""
+    if chunks and all(map(is_numeric, chunks)):
+        return pa.chunked_array(chunks)
+    texts = [as_texts(chunk).cast(pa.string()) if is_numeric(chunk) else chunk for chunk in chunks]
+    return pa.chunked_array(texts, pa.string())
