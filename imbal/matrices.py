@@ -1,5 +1,6 @@
 """Rows × features, dense or sparse."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
@@ -17,6 +18,19 @@ class Span(NamedTuple):
     features: range
     is_category: bool
     is_flag: bool = False  # of the gaps in another column
+
+
+def with_whole_categories(X: Matrix, spans: Sequence[Span]) -> Matrix:
+    """Give rows that lie between categories the one that they have most of. One without a feature has what is left."""
+    blocks = [slice(span.features.start, span.features.stop) for span in spans if span.is_category and span.features]
+    if not blocks:
+        return X
+    whole = np.array(dense(X), float)
+    for block in blocks:
+        shares = whole[:, block]
+        chosen = np.column_stack([shares, 1 - shares.sum(axis=1)]).argmax(axis=1)
+        whole[:, block] = chosen[:, None] == np.arange(shares.shape[1])
+    return whole
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ import pytest
 from helpers import clouds, fold_of, recipe, sampler
 from scipy import sparse
 
+from imbal.matrices import Span
 from imbal.methods.catalogue import METHODS, SAMPLERS
 from imbal.methods.parameters import parameters_of
 from imbal.methods.parts import needs_of
@@ -154,6 +155,21 @@ def test_a_sampler_does_to_the_counts_what_it_is_for(name, counts):
         assert (after <= counts).all()
     else:
         assert after.max() / after.min() <= (1.6 if name in NEARLY_EVEN else 1)
+
+
+@pytest.mark.parametrize("name", SAMPLERS)
+def test_a_synthetic_row_has_one_category_of_each_column(name):
+    X, y = data("dense", TWO, gap=2)
+    rng = np.random.default_rng(0)
+    towns = np.eye(4)[rng.integers(4, size=len(y)), :3]  # the fourth is too rare for a feature of its own
+    X = np.column_stack([10 * X, towns, rng.random(len(y)) < 0.5])
+    spans = [Span(f"x{place}", range(place, place + 1), False) for place in range(4)]
+    spans += [Span("town", range(4, 7), True), Span("x0 is missing", range(7, 8), True, is_flag=True)]
+    fold = fold_of(X, y, spans=tuple(spans))
+    entry = name if name == "smote-nc" else small_sampler(name)
+    rows = fold.of(next(sampler(entry).bags(fold, Draw(rng, 5)))).X
+    assert np.isin(rows[:, 4:], (0, 1)).all()
+    assert rows[:, 4:7].sum(axis=1).max() == 1
 
 
 DENSE = {name: entry for name, entry, listed in ENTRIES if listed.takes != "votes" and "use" in entry}

@@ -285,3 +285,12 @@ def test_instance_hardness_on_a_splitter_keeps_the_rows_that_imbalanced_learn_ke
     theirs = InstanceHardnessThreshold(estimator=GaussianNB(), random_state=3)
     theirs.fit_resample(X, y)
     assert sorted(bag.rows) == sorted(theirs.sample_indices_)
+
+
+@pytest.mark.parametrize("entry", ["smote", "imblearn.over_sampling.SMOTE"])
+def test_a_synthetic_row_has_the_category_of_the_nearer_of_its_two_rows(entry):
+    X = np.array([[5, 0, 1]] * 40 + [[0, 1, 0], [1, 0, 0]], float)
+    spans = (Span("size", range(1), False), Span("town", range(1, 3), True))
+    [bag] = bags(named(entry), Fold(X, np.repeat([0, 1], [40, 2]), spans=spans))
+    assert bag.new_X[:, 1:].tolist() == [[1, 0] if size < 0.5 else [0, 0] for size in bag.new_X[:, 0]]
+    assert 0 < bag.new_X[:, 1].mean() < 1

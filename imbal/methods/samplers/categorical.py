@@ -35,7 +35,7 @@ class SmoteNC(Sampler):
             yield from self._library_sampler(named).bags(fold, draw)
         spans = [span for span in fold.spans if span.features]
         sampler = self._library_sampler(_categorical(spans, list(map(str, named))))
-        whole = replace(fold, X=np.column_stack([_as_one_column(fold.X, span) for span in spans]))
+        whole = replace(fold, X=np.column_stack([_as_one_column(fold.X, span) for span in spans]), spans=())
         for bag in sampler.bags(whole, draw):
             yield bag if bag.new_X is None else bag._replace(new_X=_as_features(bag.new_X, spans))
 

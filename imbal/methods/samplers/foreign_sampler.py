@@ -12,7 +12,7 @@ from imbal.foreign.building import Blueprint
 from imbal.foreign.calling import seeded
 from imbal.foreign.checking import resampled
 from imbal.foreign.interfaces import Resampler, is_from, takes_sparse_rows
-from imbal.matrices import Matrix
+from imbal.matrices import Matrix, with_whole_categories
 from imbal.methods.fold import Bag, Fold
 from imbal.methods.parts import Need, new_seed
 from imbal.methods.samplers import imblearn_habits as habits
@@ -36,6 +36,8 @@ class ForeignSampler(Sampler):
             with seeded(seed):
                 resampler = self.blueprint.build(seed)
                 bag = _bag_from(resampler, fold, seed)
+            if bag.new_X is not None:
+                bag = bag._replace(new_X=with_whole_categories(bag.new_X, fold.spans))
             if is_from(resampler, "imblearn") and not hasattr(resampler, "random_state"):
                 yield from repeat(bag)  # it would draw the same again
             yield bag

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.neighbors import NearestNeighbors
 
-from imbal.matrices import Matrix, rows_of, stacked
+from imbal.matrices import Matrix, rows_of, stacked, with_whole_categories
 from imbal.methods.fold import Bag, Fold
 from imbal.methods.parameters import Alpha, Count, Share
 from imbal.methods.samplers.random import pick, shortfalls
@@ -60,7 +60,7 @@ class Synthesisers:
             return Bag(rows)
         new_X = stacked([synthesiser.make(number, rng) for synthesiser, number in wanted])
         new_y = np.concatenate([np.full(number, synthesiser.label) for synthesiser, number in wanted])
-        return Bag(rows, new_X, new_y)
+        return Bag(rows, with_whole_categories(new_X, self._fold.spans), new_y)
 
     def _of(self, rank: int) -> Synthesiser:
         if rank not in self._made:
