@@ -33,6 +33,16 @@ class Question:
     column: str | None = None  # that it is about
     # The rows were read rightly, but their scores may be too good, as with a leak. A run then goes on and marks them.
     inflates_scores: bool = False
+    only_for_models: bool = False  # a run's scores are true either way, so a run goes on with a warning
+    further_columns: tuple[str, ...] = ()
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (self.column, *self.further_columns) if self.column else ()
+
+    @property
+    def stops_a_run(self) -> bool:
+        return not self.inflates_scores and not self.only_for_models
 
     def text(self, wording: Wording = as_key_and_flag) -> str:
         return ". ".join([self.doubt, *(answer.advice(wording) for answer in self.answers)])

@@ -10,9 +10,9 @@ from imbal.datasets import numbers
 from imbal.datasets.columns import ColumnReader
 from imbal.datasets.dataset import Dataset, Prices
 from imbal.datasets.file_options import FileOptions
-from imbal.datasets.layout import NUMBER, Layout
 from imbal.datasets.names import find_name, label_key
 from imbal.datasets.readers.file_cells import FileCells, distinct
+from imbal.datasets.schema import NUMBER, Schema
 from imbal.deciding.stakes import Stakes
 from imbal.errors import InputError, listing, suggest
 from imbal.features.tabular import columns_of
@@ -21,11 +21,11 @@ LARGEST_AMOUNT = 1e30  # a weight times a cost is squared
 
 
 def read_amounts(
-    raw: FileCells, column: str, role: str, options: FileOptions, layout: Layout | None = None
+    raw: FileCells, column: str, role: str, options: FileOptions, schema: Schema | None = None
 ) -> np.ndarray:
     """Read a column in which every row needs a number of 0 or more. `role` is "cost" or "weight".
 
-    With a model's `layout`, the numbers are read as those of its training file were.
+    With a model's `schema`, the numbers are read as those of its training file were.
     """
     name = raw.column(column, f"each row's {role}")
     wanted = f"Give every row a {role} of 0 or more."
@@ -34,10 +34,10 @@ def read_amounts(
     if is_gap.any():
         raise InputError(f"{raw.place(int(is_gap[text_of_row].argmax()))}: the {role} '{name}' is absent. {wanted}")
 
-    as_numbers = options.model_copy(update={"categorical": [], "words": [], "dates": None})
+    as_numbers = options.model_copy(update={"categorical": [], "words": [], "numeric": [], "dates": None})
     of_column = replace(raw, nominal={}, warnings=[], reading=[])
     try:
-        kind, values = ColumnReader(of_column, as_numbers, layout and replace(layout, features={})).read(name)
+        kind, values, _ = ColumnReader(of_column, as_numbers, schema and schema.notation).read(name)
     except InputError:
         if all(map(numbers.is_number, texts)):  # the reader says what is unclear about them
             raise
@@ -99,11 +99,11 @@ def _cost_column(data: Dataset, wanted: str) -> np.ndarray:
     """Take the costs that were read with the file or, of a catalogue's set, a feature."""
     if wanted in data.cost_columns:
         return data.cost_columns[wanted]
-    usable = [] if data.is_sparse else [name for name, kind in data.layout.features.items() if kind == NUMBER]
+    usable = [] if data.is_sparse else [name for name, kind in data.schema.features.items() if kind == NUMBER]
     name = find_name(wanted, usable)
     if not name:
         raise InputError(f"there is no column of numbers '{wanted}' for each row's cost. {suggest(wanted, usable)}")
-    values = np.asarray(columns_of(data.X)[list(data.layout.features).index(name)], float)
+    values = np.asarray(columns_of(data.X)[list(data.schema.features).index(name)], float)
     problem = _first_unusable(values)
     if problem:
         raise InputError(f"row {data.file_rows[problem[0]] + 1}: the cost '{name}' {problem[1]}. Name another column.")

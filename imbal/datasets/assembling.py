@@ -1,4 +1,4 @@
-"""From the cells of one or more files to a data set: choose the columns, and read the labels."""
+"""From the cells of one or more files to a data set: its schema, its features, and what else each row has."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,19 +11,17 @@ from scipy import sparse
 
 from imbal.advising import option
 from imbal.datasets.amounts import read_amounts
-from imbal.datasets.columns import CATEGORY, NUMBER, ColumnReader, Features
+from imbal.datasets.columns import ColumnReader
 from imbal.datasets.dataset import NOISE, SOURCE, TARGET, Dataset
-from imbal.datasets.file_options import ROW_ORDER
+from imbal.datasets.inference import columns_with_roles, infer_schema, target_of
 from imbal.datasets.labels import labelled_rows, labels_of
-from imbal.datasets.layout import WORDS, Layout
-from imbal.datasets.left_out import left_out_columns
-from imbal.datasets.names import label_key
 from imbal.datasets.readers import read_file
-from imbal.datasets.readers.file_cells import FileCells, as_texts, at_indices, distinct, stack
-from imbal.datasets.spec import NO_GROUP, DatasetSpec
+from imbal.datasets.readers.file_cells import FileCells, as_texts, at_indices, stack
+from imbal.datasets.schema import CATEGORY, TEXT, Schema
+from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.texts import text_dataset
 from imbal.deciding.stakes import Stakes
-from imbal.errors import InputError, listing
+from imbal.errors import InputError
 from imbal.progress import working
 
 MOST_CELLS_TO_FILL = 20_000_000  # a smaller sparse file is made dense, for the compiled trees
@@ -39,65 +37,27 @@ def read_dataset(spec: DatasetSpec, folder: Path) -> Dataset:
 def assemble(files: Sequence[FileCells], spec: DatasetSpec) -> Dataset:
     """The data set of these files' cells, with a record of how they were read."""
     raw = stack(files)
-    target = _target(raw, spec)
-    raw = labelled_rows(raw, target, spec)
+    target = target_of(raw, spec)
+    raw = labelled_rows(raw, target.name, spec)
+    labels = labels_of(raw, target.name, spec)
+    named = columns_with_roles(raw, spec)
     reader = ColumnReader(raw, spec)
-    labels = labels_of(raw, target, spec)
-    rest = _parts(raw, spec, len(files)) | _groups(raw, spec) | _times(raw, spec, reader)
-    rest |= _weights(raw, spec, target) | _cost_columns(raw, spec, target)
-    rest["numbers_in_file"] = raw.numbers
-    weight = _weight_column(raw, spec)
-    text = raw.column(spec.text, "text") if spec.text else raw.text_column
-    if text and spec.words:
-        raise InputError(
-            f"{raw.name}: text classifies by one column alone, and words uses texts beside the other columns. "
-            "Name all the columns of texts in words."
-        )
-    if target in {text, *(raw.column(name, "words") for name in spec.words)}:
-        raise InputError(f"{raw.name}: '{target}' cannot be both the text and the target. Name the class with target.")
-    if not text:
-        X, layout = _table(raw, spec, target, reader) if raw.matrix is None else _matrix(raw, raw.matrix, spec)
-        if list(layout.features.values()) == [WORDS]:  # with nothing beside it, a text is best a feature per word
-            [text] = layout.features
-    if text:
-        left_out = left_out_columns(raw, {target, text, weight})
-        texts = as_texts(raw.cells[text]).to_pylist()
-        data = text_dataset(texts, labels, text, spec.stop_words == "drop", left_out=left_out, **rest)
-        raw.reading.append(f"the features are the words of '{text}'")
+    rest = _parts(raw, spec, len(files)) | _groups(raw, spec, named.get("group"))
+    rest |= _times(raw, named.get("time"), reader) if spec.time else {}
+    rest |= _weights(raw, spec, named.get("weight"), target.name) | _cost_columns(raw, spec, target.name)
+    schema, X, others = infer_schema(raw, spec, target, reader)
+    rest |= {"numbers_in_file": raw.numbers, "left_out": tuple(others.values())}
+    if schema.text:
+        texts = as_texts(raw.cells[schema.text]).to_pylist()
+        data = text_dataset(texts, labels, replace(schema, drop_stop_words=spec.stop_words == "drop"), **rest)
+        raw.reading.append(f"the features are the words of '{schema.text}'")
     else:
-        left_out = left_out_columns(raw, {target, weight, *layout.features})
-        data = Dataset.labelled(X, labels, layout=layout, left_out=left_out, **rest)
-    layout = replace(data.layout, columns=tuple(raw.cells.column_names), target=target)
+        if raw.matrix is not None:
+            X, schema = _matrix(raw, raw.matrix, schema)
+        data = Dataset.labelled(X, labels, schema=schema, **rest)
     reading = dict.fromkeys(raw.reading)  # a column may have been read twice, as the time and as a feature
     warnings = dict.fromkeys([*raw.warnings, *data.warnings])
-    return replace(data, layout=layout, reading=tuple(reading), warnings=tuple(warnings))
-
-
-def _target(raw: FileCells, spec: DatasetSpec) -> str:
-    if spec.target:
-        target = raw.column(spec.target, "target")
-        if spec.target.isdecimal() and not raw.headerless:
-            raw.reading.append(f"the target is '{target}'")
-        return target
-    names = raw.cells.column_names
-    if raw.headerless and spec.positive and len(holders := _holding(raw, spec.positive[0])) == 1:
-        raw.reading.append(f"the target is {holders[0]}, the only one that holds '{spec.positive[0]}'")
-        return holders[0]
-    if raw.headerless:
-        raise InputError(
-            f"{raw.described} has no header, so give the class column's number, as in "
-            f"{option('target', len(names))}. If line 1 is a header, add {option('header', 1)}."
-        )
-    target = raw.class_column or names[-1]
-    which = "the file's own class column" if raw.class_column else "the last column"
-    raw.reading.append(f"the target is '{target}', {which}")
-    return target
-
-
-def _holding(raw: FileCells, label: str) -> list[str]:
-    """The columns that have this label among their values."""
-    key = label_key(label)
-    return [name for name in raw.cells.column_names if key in map(label_key, distinct(raw.cells[name])[0])]
+    return replace(data, reading=tuple(reading), warnings=tuple(warnings))
 
 
 def _parts(raw: FileCells, spec: DatasetSpec, files: int) -> dict[str, Any]:
@@ -110,8 +70,7 @@ def _parts(raw: FileCells, spec: DatasetSpec, files: int) -> dict[str, Any]:
     return {}
 
 
-def _groups(raw: FileCells, spec: DatasetSpec) -> dict[str, Any]:
-    column = _group_column(raw, spec)
+def _groups(raw: FileCells, spec: DatasetSpec, column: str | None) -> dict[str, Any]:
     if column is None:
         return {}
     if spec.test or spec.fold_files or spec.source:
@@ -121,33 +80,20 @@ def _groups(raw: FileCells, spec: DatasetSpec) -> dict[str, Any]:
     return {"groups": pd.factorize(names)[0], "group_column": column}
 
 
-def _group_column(raw: FileCells, spec: DatasetSpec) -> str | None:
-    if spec.group is None or (spec.group == NO_GROUP and NO_GROUP not in raw.cells.column_names):
-        return None
-    return raw.column(spec.group, "group")
-
-
-def _times(raw: FileCells, spec: DatasetSpec, reader: ColumnReader) -> dict[str, Any]:
-    column = _time_column(raw, spec)
+def _times(raw: FileCells, column: str | None, reader: ColumnReader) -> dict[str, Any]:
+    """The times in this column, or else the order of the rows."""
     if column is None:
-        return {"times": np.arange(len(raw.cells), dtype=float)} if spec.time else {}
-    kind, times = reader.read(column)
-    if kind in (CATEGORY, WORDS):
+        return {"times": np.arange(len(raw.cells), dtype=float)}
+    kind, times, _ = reader.read(column)
+    if kind in (CATEGORY, TEXT):
         mend = option("dates", "%d/%m/%Y")
         raise InputError(f"{raw.name}: '{column}' holds no numbers or dates. Give their form, as in {mend}.")
     _refuse_gaps(raw, np.isnan(times), f"'{column}' is empty, and every row needs its time")
     return {"times": times}
 
 
-def _time_column(raw: FileCells, spec: DatasetSpec) -> str | None:
-    if spec.time is None or (spec.time == ROW_ORDER and ROW_ORDER not in raw.cells.column_names):
-        return None
-    return raw.column(spec.time, "time")
-
-
-def _weights(raw: FileCells, spec: DatasetSpec, target: str) -> dict[str, Any]:
+def _weights(raw: FileCells, spec: DatasetSpec, column: str | None, target: str) -> dict[str, Any]:
     """The weights in the column that `row_weight` names, or else those that the file's format gives."""
-    column = _weight_column(raw, spec)
     if column == target:
         raise InputError(
             f"{raw.name}: '{column}' cannot be both the weight and the target. Name the class with target."
@@ -157,10 +103,6 @@ def _weights(raw: FileCells, spec: DatasetSpec, target: str) -> dict[str, Any]:
         return {}
     raw.reading.append(f"the rows are weighted by '{column}'" if column else "the rows have the file's own weights")
     return {"stakes": Stakes(weights), "row_weights": weights, "weight_column": column or ""}
-
-
-def _weight_column(raw: FileCells, spec: DatasetSpec) -> str | None:
-    return spec.row_weight and raw.column(spec.row_weight, "row_weight")
 
 
 def _cost_columns(raw: FileCells, spec: DatasetSpec, target: str) -> dict[str, Any]:
@@ -175,41 +117,18 @@ def _refuse_gaps(raw: FileCells, gaps: np.ndarray, reason: str) -> None:
         raise InputError(f"{raw.place(int(gaps.argmax()))}: {reason}. Fill it in, or remove the row.")
 
 
-def _table(raw: FileCells, spec: DatasetSpec, target: str, reader: ColumnReader) -> tuple[Features, Layout]:
-    unused = {target, _group_column(raw, spec), _weight_column(raw, spec)}
-    unused.update(raw.column(name, "drop") for name in spec.drop)
-    time = _time_column(raw, spec)
-    if time and reader.read(time)[0] == NUMBER:  # a date has more to tell, such as the wait until another
-        unused.add(time)
-    allowed = [raw.column(name, "allow") for name in spec.allow]
-    if marked := [name for name in raw.unused if name not in (*unused, *allowed)]:
-        raw.reading.append(f"left out {listing(map(repr, marked))}, which the file marks as no features")
-        unused.update(marked)
-    names = [name for name in raw.cells.column_names if name not in unused]
-    if not names:
-        raise InputError(
-            f"{raw.described} has no feature columns. If the columns were not told apart, give the separator, "
-            f"as in {option('sep', ';')}."
-        )
-    X, layout = reader.features(names, allowed)
-    raw.refuse_twins({target, *layout.features})
-    return X, layout
-
-
-def _matrix(raw: FileCells, X: sparse.csr_matrix, spec: DatasetSpec) -> tuple[np.ndarray | sparse.csr_matrix, Layout]:
-    if spec.drop:
-        raise InputError(f"{raw.name} is sparse, and drop works on tables only. Remove it.")
-    layout = Layout.of_numbers(raw.matrix_names)
+def _matrix(raw: FileCells, X: sparse.csr_matrix, schema: Schema) -> tuple[np.ndarray | sparse.csr_matrix, Schema]:
+    schema = replace(schema, columns=Schema.of_numbers(raw.matrix_names).columns + schema.columns)
     if not raw.matrix_names:
         indices = range(0 if 0 in X.indices else 1, X.shape[1])  # LIBSVM counts from 1
         used = np.unique(X.indices)
-        layout = Layout(indices=indices)
+        schema = replace(schema, indices=indices)
         if len(indices) - len(used) > max(len(used), MOST_EMPTY_COLUMNS):
-            layout = replace(layout, used_indices=tuple(used.tolist()))
+            schema = replace(schema, used_indices=tuple(used.tolist()))
             raw.reading.append(f"the features are the {len(used):,} indices in use")
-        X = at_indices(X, np.array(layout.used_indices or indices))
+        X = at_indices(X, np.array(schema.used_indices or indices))
     if not X.shape[1]:
         raise InputError(f"{raw.name} has labels, but no features.")
     if X.shape[0] * X.shape[1] <= MOST_CELLS_TO_FILL:
-        return X.toarray(), layout
-    return X, replace(layout, sparse=True)
+        return X.toarray(), schema
+    return X, replace(schema, sparse=True)

@@ -2,24 +2,22 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
-from imbal.datasets.layout import Layout
 from imbal.datasets.names import TRUTH_VALUES, folded, label_key, usual_spelling, usual_spellings
-from imbal.datasets.numbers import GAPS, MISSING, NULLS
+from imbal.datasets.numbers import GAPS, MISSING
 from imbal.datasets.readers.file_cells import FileCells, distinct
+from imbal.datasets.schema import NULLS, Notation
+from imbal.errors import listing
 
 GAP = ""  # the category of a missing value
 FEWEST_ROWS_TO_REMEMBER = 5  # a rarer value could point to a person
 NAMED_GAPS = (*GAPS, *NULLS, "n/a", "#N/A", "<NA>", "None")  # what pandas and R turn into empty cells
 NUMERIC_CODE = re.compile(r"(?P<sign>-?)0*(?P<whole>\d+)(\.(?P<fraction>\d*?)0*)?")
-# Models of format 2 know Parquet's bytes and its decimal zeros as Python prints them.
-PRINTED_BYTES = re.compile(r"b'(.*)'")
-PRINTED_ZERO = re.compile(r"0e-\d+")
 
 
 def read_categories(raw: FileCells, name: str, missing: Sequence[str]) -> pd.Categorical:
@@ -35,22 +33,41 @@ def read_categories(raw: FileCells, name: str, missing: Sequence[str]) -> pd.Cat
     spellings = usual_spellings(written[:in_first_file])
     raw.warnings.extend(_spelling_warnings(name, spellings))
     known = {GAP if category in gaps else category for category in spellings.values()}
-    in_other_files = _spelled_as_known(written[in_first_file:], known, gaps)
+    in_other_files = _spelled_as_known(written[in_first_file:], known, gaps, _word_for_gaps(known))
     return _as_categorical([*spellings.values(), *in_other_files], codes, gaps)
 
 
-def read_categories_as_trained(raw: FileCells, name: str, missing: Sequence[str], trained: Layout) -> pd.Categorical:
+def read_categories_as_trained(raw: FileCells, name: str, missing: Sequence[str], trained: Notation) -> pd.Categorical:
     """A column of new rows, with the categories of training wherever only one of them fits."""
     written, codes = distinct(raw.cells[name])
-    known = set((trained.categories or {}).get(name, ()))
-    # To an older model, such a word as NULL may be a category.
-    nulls = NULLS if trained.records_conventions else ("?", "<null>")
-    gaps = {*nulls, *map(usual_spelling, missing)}
-    spelled = _spelled_as_known(written, known, gaps, trained.lookalikes.get(name, ()))
+    known = set(trained.categories.get(name, ()))
+    gaps = {*trained.nulls, *map(usual_spelling, missing)}
+    spelled = _spelled_as_known(written, known, gaps, trained.synonyms.get(name, {}), trained.lookalikes.get(name, ()))
     return _as_categorical(spelled, codes, gaps)
 
 
-def remembered(column: pd.Categorical, declared: Sequence[str]) -> tuple[list[str], list[str]]:
+def columns_holding(raw: FileCells, label: str) -> list[str]:
+    key = label_key(label)
+    return [name for name in raw.cells.column_names if key in map(label_key, distinct(raw.cells[name])[0])]
+
+
+def remembered(columns: Mapping[str, pd.Categorical], raw: FileCells) -> Notation:
+    """What a model may hold of these columns. A warning tells of categories that are nearly the same."""
+    known = {}
+    lookalikes = {}
+    synonyms = {}
+    for name, column in columns.items():
+        known[name], alike = _common_and_lookalikes(column, raw.nominal.get(name, ()))
+        lookalikes |= {name: alike} if alike else {}
+        word = _word_for_gaps(known[name])
+        synonyms |= {name: word} if word else {}
+    if found := [name for name, column in columns.items() if name not in raw.nominal and _has_near_twins(column)]:
+        have = f"{listing(map(repr, found))} {'has' if len(found) == 1 else 'have'}"
+        raw.warnings.append(f"{have} categories that differ only in case, spacing or a stop; they stay apart")
+    return Notation(categories=known, lookalikes=lookalikes, synonyms=synonyms)
+
+
+def _common_and_lookalikes(column: pd.Categorical, declared: Sequence[str]) -> tuple[list[str], list[str]]:
     """The categories that a model may hold, the commonest first, and those of them that have a lookalike.
 
     A lookalike is too rare to be held, or is only declared. New rows that have it must not get the common one.
@@ -78,20 +95,25 @@ def _spelling_warnings(name: str, spellings: dict[str, str]) -> list[str]:
     return found
 
 
-def has_near_twins(column: pd.Categorical) -> bool:
+def _has_near_twins(column: pd.Categorical) -> bool:
     """Whether some of its categories differ only in case, spacing or a stop."""
     return len(set(map(label_key, column.categories.tolist()))) < len(column.categories)
 
 
 def _spelled_as_known(
-    written: list[str], known: set[str], gaps: Collection[str], lookalikes: Collection[str] = ()
+    written: list[str],
+    known: set[str],
+    gaps: Collection[str],
+    synonyms: Mapping[str, str],
+    lookalikes: Collection[str] = (),
 ) -> list[str]:
     """Each text as it is known. One that is like several known categories is none of them."""
     if known.issuperset(written):
         return written
     by_letters = _unique_by(folded, known)
     by_meaning = _unique_by(_meaning, known) | _by_truth_word(known)
-    by_meaning[GAP] = _known_gap(known)
+    by_meaning[GAP] = GAP if GAP in known else None
+    by_meaning |= {_meaning(text): category for text, category in synonyms.items()}
 
     def as_known(text: str) -> str:
         if text in known:
@@ -108,11 +130,10 @@ def _spelled_as_known(
 
 def _meaning(text: str) -> str:
     """What is left of a category once a program has rewritten it: 1067 of 01067, and the gap of NA."""
-    printed_bytes = PRINTED_BYTES.fullmatch(text)
-    text = folded(printed_bytes[1] if printed_bytes else text)
+    text = folded(text)
     if text in MISSING:
         return GAP
-    code = NUMERIC_CODE.fullmatch("0" if PRINTED_ZERO.fullmatch(text) else text)
+    code = NUMERIC_CODE.fullmatch(text)
     if code:
         return f"{code['sign']}{code['whole']}.{code['fraction'] or ''}".removesuffix(".")
     return text
@@ -137,12 +158,18 @@ def _by_truth_word(known: Collection[str]) -> dict[str, str]:
     return {word: category_of[truth] for word, truth in TRUTH_VALUES.items()}
 
 
-def _known_gap(known: set[str]) -> str | None:
-    """The category that stood for a missing value in training, if there is just one."""
-    if GAP in known:
-        return GAP
-    named = known.intersection(NAMED_GAPS)
-    return named.pop() if len(named) == 1 else None
+def _word_for_gaps(known: Collection[str]) -> dict[str, str]:
+    """The gap as a synonym of a word such as N/A, if a column has one such word in place of empty cells.
+
+    None is no such word, since it is as often an answer.
+    """
+    words = [word for word in NAMED_GAPS if word in known and word != "None" and not is_abbreviation(word, known)]
+    return {GAP: words[0]} if len(words) == 1 and GAP not in known else {}
+
+
+def is_abbreviation(word: str, others: Collection[str]) -> bool:
+    """Whether it is one among words in capitals, as NA is beside EU and APAC."""
+    return word == "NA" and len(others) > 1 and all(other.isupper() for other in others)
 
 
 def _as_categorical(spelled: list[str], codes: np.ndarray, gaps: Collection[str]) -> pd.Categorical:

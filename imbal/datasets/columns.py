@@ -1,10 +1,10 @@
-"""What each column holds: numbers, dates or categories. Where that is in doubt, reading stops and asks."""
+"""A column's cells as numbers, dates, categories or texts."""
 
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, partial
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -13,83 +13,105 @@ import pyarrow.compute as pc
 
 from imbal.advising import option
 from imbal.datasets import categories, dates, numbers
+from imbal.datasets.dataset import Column
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.free_texts import is_free_text, read_free_text
-from imbal.datasets.layout import CATEGORY, DURATION, EMPTY, NUMBER, WORDS, Layout
 from imbal.datasets.readers.file_cells import Cells, FileCells, as_texts, is_numeric
+from imbal.datasets.schema import CATEGORY, DATE, DURATION, EMPTY, LARGEST_NUMBER, NUMBER, TEXT, Kind, Notation
 from imbal.datasets.written import WrittenColumn
-from imbal.errors import InputError, counted, listing
+from imbal.errors import InputError
 
-FEWEST_ROWS_FOR_ID = 20
 ROWS_FOR_PROOF = 2000  # of each column, in which to look for the file's decimal mark
-LARGEST_NUMBER = 1e150  # whose square, in a variance or a distance, is still finite
 
 Values: TypeAlias = np.ndarray | pd.Categorical
 Features: TypeAlias = np.ndarray | pd.DataFrame
 
 
-class ColumnReader:
-    """Reads a file's columns: afresh for training or, with the layout that was `trained`, as a model knows them."""
+class Parsed(NamedTuple):
+    kind: Kind
+    values: Values
+    why: str  # it is of that kind
 
-    def __init__(self, raw: FileCells, options: FileOptions, trained: Layout | None = None) -> None:
+
+class ColumnReader:
+    """Parses a file's columns: afresh for training or, with the notation that was `trained`, as a model knows them."""
+
+    def __init__(
+        self, raw: FileCells, options: FileOptions, trained: Notation | None = None, of_words: Collection[str] = ()
+    ) -> None:
+        """`of_words` are the columns that a model knows to hold no numbers."""
         self._raw = raw
         self._options = options
         self._trained = trained
-        self._words = {raw.column(name, "words") for name in options.words}
-        self._named_categorical = {raw.column(name, "categorical") for name in options.categorical}
-        if trained:
-            self._categorical = {name for name, kind in trained.features.items() if kind in (CATEGORY, WORDS)}
-        else:
-            self._categorical = {*raw.nominal, *self._named_categorical}
-        proofs = cache(partial(_proven_marks, raw, options, self._categorical | self._words))
+        self._named = _named_kinds(raw, options)
+        self._date_forms: dict[str, str] = {}
+        of_words = {*(of_words if trained else raw.nominal), *self._named}
+        of_words -= {name for name, key in self._named.items() if key == "numeric"}
+        proofs = cache(partial(_proven_marks, raw, options, of_words))
         self._numbers = numbers.NumberReader(options.decimal, raw.separator, trained, proofs, raw.warnings)
         self._dates = dates.DateReader(options.dates, options.century, trained, raw.reading, raw.warnings)
 
-    def features(self, names: Sequence[str], allow: Collection[str] = ()) -> tuple[Features, Layout]:
-        """These columns as features, and how they were read. Ids are left out, unless `allow` names them."""
-        allowed = {self._raw.column(name, "allow") for name in allow}
-        table = _Table(len(self._raw.cells), len(names))
-        kinds = {}
-        ids = []
-        summary = _Summary()
-        for name in names:
-            kind, values = self.read(name)
-            if name not in allowed and kind == CATEGORY and _is_id(values):
-                ids.append(name)
-                continue
-            kinds[name] = EMPTY if kind == NUMBER and np.isnan(values).all() else kind
-            summary.add(name, kind, values)
-            table.add(name, values)
-        self._tell_of_near_twins([name for name, kind in kinds.items() if kind == CATEGORY], table)
-        self._tell_of_ids(ids, has_features=bool(kinds))
-        if self._numbers.has_decimal_commas:
-            self._raw.reading.append("decimal commas")
-        self._raw.reading.extend(summary.lines())
-        return table.joined(), self._layout(kinds, table, summary)
+    def read(self, name: str) -> Parsed:
+        """A training file's column, of the kind that a key or the format names, or else that its cells show."""
+        key = self._named.get(name)
+        if key == "words":
+            return Parsed(TEXT, self._read_free_text(name), "named by words")
+        if key == "numeric":
+            return Parsed(NUMBER, self._read_amounts(name), "named by numeric")
+        found = None if key or name in self._raw.nominal else self._read_numbers_or_dates(name)
+        if found:
+            return self._parsed(name, *found)
+        is_declared = key or self._raw.nominal.get(name)
+        if not is_declared and is_free_text(self._raw.cells[name]):
+            return Parsed(TEXT, self._read_free_text(name), "its cells have several words, and vary")
+        why = (
+            "named by categorical" if key else "the file declares it" if name in self._raw.nominal else "it holds words"
+        )
+        return Parsed(CATEGORY, categories.read_categories(self._raw, name, self._options.missing), why)
 
-    def features_as_trained(self) -> Features:
-        """The features of the model, in its order."""
+    def _parsed(self, name: str, form: str, values: np.ndarray) -> Parsed:
+        if form == NUMBER and np.isnan(values).all():
+            return Parsed(EMPTY, values, "it has no value")
+        if form == NUMBER:
+            return Parsed(NUMBER, values, "it holds numbers")
+        self._date_forms[name] = form
+        if form == DURATION:
+            return Parsed(DURATION, values, "it holds durations")
+        return Parsed(DATE, values, f"it holds dates, as {form}")
+
+    def _read_amounts(self, name: str) -> np.ndarray:
+        values = self._numbers.read_plain(name, self._raw.cells[name])
+        if values is None:
+            values = self._numbers.read(self._written(name))
+        if values is None:  # to be refused at its first word
+            values = self._numbers.read(replace(self._written(name), is_trained=True))
+        assert values is not None
+        return self._checked(name, values)
+
+    def read_roughly(self, name: str) -> Column:
+        """A column that is no feature. It is read in silence, since it may have been dropped for being unreadable."""
+        if (values := numbers.plain(self._raw.cells[name])) is not None:
+            return Column(name, NUMBER, values)
+        written = self._written(name)
+        if (values := numbers.plain(written.texts)) is not None:
+            return Column(name, NUMBER, values[written.codes])
+        texts = written.texts.to_pandas()
+        for form in dates.forms_of(written.first_text(written.present)):
+            days = dates.as_days(texts.astype(object), form)
+            if written.count_rows(written.present & np.isnan(days)) < 0.1 * len(written.codes):
+                return Column(name, DURATION if form == DURATION else DATE, days[written.codes])
+        return Column(name, CATEGORY, np.where(written.present[written.codes], written.codes, -1), pd.Index(texts))
+
+    def read_as_trained(self, kinds: Mapping[str, Kind]) -> Features:
+        """The features of a model, in its order."""
         assert self._trained is not None
-        kinds = self._trained.features
-        table = _Table(len(self._raw.cells), sum(kind not in (CATEGORY, WORDS) for kind in kinds.values()))
+        table = FeatureTable(len(self._raw.cells), sum(kind not in (CATEGORY, TEXT) for kind in kinds.values()))
         for name, kind in kinds.items():
             values = self._read_as_trained(name, kind, self._trained)
             if kind == NUMBER:
                 self._warn_of_scale(name, values, self._trained)
             table.add(name, values)
         return table.joined()
-
-    def read(self, name: str) -> tuple[str, Values]:
-        """The kind and the values of a training file's column."""
-        if name in self._words:
-            return WORDS, self._read_free_text(name)
-        found = None if name in self._categorical else self._read_numbers_or_dates(name)
-        if found:
-            return found
-        is_declared = name in self._named_categorical or self._raw.nominal.get(name)
-        if not is_declared and is_free_text(self._raw.cells[name]):
-            return WORDS, self._read_free_text(name)
-        return CATEGORY, categories.read_categories(self._raw, name, self._options.missing)
 
     def _read_free_text(self, name: str) -> pd.Categorical:
         return read_free_text(self._raw.cells[name], {*categories.NAMED_GAPS, *self._options.missing})
@@ -114,24 +136,20 @@ class ColumnReader:
                 return self._dates.read(column, None)
         return NUMBER, self._checked(name, values)
 
-    def _read_as_trained(self, name: str, kind: str, trained: Layout) -> Values:
+    def _read_as_trained(self, name: str, kind: str, trained: Notation) -> Values:
         if kind == EMPTY:
             return np.full(len(self._raw.cells), np.nan)
-        if kind == WORDS:
+        if kind == TEXT:
             return self._read_free_text(name)
         if kind == CATEGORY:
             return categories.read_categories_as_trained(self._raw, name, self._options.missing, trained)
         cells = self._raw.cells[name]
         if kind == NUMBER:
-            values = self._numbers.read_plain(name, cells)
-            if values is None:
-                values = self._numbers.read(self._written(name))
-            assert values is not None  # or a stray word would have been refused
-            return self._checked(name, values)
+            return self._read_amounts(name)
         if pa.types.is_timestamp(cells.type) and kind != DURATION:
             return self._read_timestamps(cells)
         declared = None if kind == DURATION else self._raw.date_forms.get(name)
-        return self._dates.read_as_trained(self._written(name), kind, declared)
+        return self._dates.read_as_trained(self._written(name), trained.date_forms[name], declared)
 
     def _read_timestamps(self, cells: Cells) -> np.ndarray:
         days = dates.days_since_1970(cells.to_numpy(zero_copy_only=False))
@@ -159,8 +177,7 @@ class ColumnReader:
         for word in self._options.missing:
             with suppress(ValueError):
                 values = np.where(values == float(word), np.nan, values)
-        is_older_model = self._trained is not None and not self._trained.records_conventions
-        too_large = np.isinf(values) if is_older_model else np.abs(values) > LARGEST_NUMBER
+        too_large = np.abs(values) > (self._trained.largest_number if self._trained else LARGEST_NUMBER)
         if not too_large.any():
             return values
         row = int(too_large.argmax())
@@ -172,7 +189,7 @@ class ColumnReader:
             f"add {option('missing', str(values[row]))}. Otherwise, scale the column to below {LARGEST_NUMBER:g}."
         )
 
-    def _warn_of_scale(self, name: str, values: np.ndarray, trained: Layout) -> None:
+    def _warn_of_scale(self, name: str, values: np.ndarray, trained: Notation) -> None:
         """Warn of another unit, and of % signs that have come or gone: 15.8% is 0.158, a hundredth of 15.8."""
         warn = self._raw.warnings.append
         has_percent = name in self._numbers.percentages
@@ -191,54 +208,28 @@ class ColumnReader:
         elif not numbers.is_currency(trained_unit) and not np.isnan(values).all():  # it may be the k of 12k
             warn(f"'{name}' has no unit, and is read in {trained_unit}, as in training")
 
-    def _layout(self, kinds: dict[str, str], table: "_Table", summary: "_Summary") -> Layout:
-        known = {}
-        lookalikes = {}
-        centuries = {}
-        for name, kind in kinds.items():
-            values = table.columns[name]
-            if kind == CATEGORY:
-                known[name], lookalikes[name] = categories.remembered(values, self._raw.nominal.get(name, ()))
-            elif kind not in (NUMBER, EMPTY, WORDS, DURATION):
-                centuries[name] = self._dates.century_of(name, values)
-        layout = Layout(
-            kinds,
+    def notation(self, kinds: Mapping[str, Kind], features: Mapping[str, Values]) -> Notation:
+        """How these features were written."""
+        known = categories.remembered({name: features[name] for name in kinds if kinds[name] == CATEGORY}, self._raw)
+        centuries = {name: self._dates.century_of(name, features[name]) for name in kinds if kinds[name] == DATE}
+        if self._numbers.has_decimal_commas:
+            self._raw.reading.append("decimal commas")
+        notation = replace(
+            known,
             separator=self._raw.separator,
             decimal_commas=self._numbers.has_decimal_commas,
             decimal_marks=self._numbers.decimal_marks,
             thousands_marks=self._numbers.thousands_marks,
             units=self._numbers.units,
             percentages=tuple(self._numbers.percentages),
-            flags=tuple(summary.flags),
+            flags=tuple(name for name in kinds if kinds[name] == NUMBER and _are_flags(features[name])),
+            date_forms=self._date_forms,
             centuries={name: year for name, year in centuries.items() if year},
-            categories=known,
-            lookalikes={name: found for name, found in lookalikes.items() if found},
         )
-        return layout.without(set(self._raw.cells.column_names).difference(kinds))  # such as the time, if it was read
-
-    def _tell_of_near_twins(self, names: list[str], table: "_Table") -> None:
-        found = [
-            name for name in names if name not in self._raw.nominal and categories.has_near_twins(table.columns[name])
-        ]
-        if found:
-            columns = f"{listing(map(repr, found))} {'has' if len(found) == 1 else 'have'}"
-            self._raw.warnings.append(
-                f"{columns} categories that differ only in case, spacing or a stop; they stay apart"
-            )
-
-    def _tell_of_ids(self, ids: list[str], has_features: bool) -> None:
-        if not ids:
-            return
-        told = (
-            f"left out {listing(map(repr, ids))}: nearly every row has its own value, as with ids. "
-            f"For a column of texts, add {option('words', ids[0])}. To use it as it is, add {option('allow', ids[0])}"
-        )
-        if not has_features:
-            raise InputError(f"{self._raw.described} has no feature columns, as imbal {told}.")
-        self._raw.warnings.append(told)
+        return notation.without(set(self._raw.cells.column_names).difference(features))
 
 
-class _Table:
+class FeatureTable:
     """Numbers go to their place in one matrix as they are read, so that they are never held twice."""
 
     def __init__(self, rows: int, most_columns: int) -> None:
@@ -259,51 +250,19 @@ class _Table:
         return pd.DataFrame(self.columns)
 
 
-class _Summary:
-    """What the features are like, gathered while each column is at hand."""
-
-    def __init__(self) -> None:
-        self.flags: list[str] = []
-        self._constant: list[str] = []
-        self._texts: list[str] = []
-        self._kinds = Counter[str]()
-        self._gaps = 0
-
-    def add(self, name: str, kind: str, values: Values) -> None:
-        if kind == WORDS:
-            self._texts.append(name)
-            return
-        if isinstance(values, pd.Categorical):
-            self._kinds["categorical"] += 1
-            self._gaps += int((values == categories.GAP).sum())
-            varies = len(values.categories) > 1
-        else:
-            self._kinds["numeric" if kind == NUMBER else "date"] += 1
-            self._gaps += int(np.isnan(values).sum())
-            least = np.fmin.reduce(values)
-            most = np.fmax.reduce(values)
-            varies = least < most
-            if kind == NUMBER and least >= 0 and most <= 1 and not numbers.has_fractions(values):
-                self.flags.append(name)
-        if not varies:
-            self._constant.append(name)
-
-    def lines(self) -> list[str]:
-        kinds = [f"{count:,} {kind}" for kind, count in self._kinds.items()]
-        if self._texts:
-            kinds.append(f"the words of {listing(map(repr, self._texts))}")
-        lines = [f"features: {', '.join(kinds)}"] if self._kinds or len(self._texts) > 1 else []
-        if self._gaps:
-            lines.append(f"{counted(self._gaps, 'missing value')}, filled inside each fold")
-        if self._constant:
-            lines.append(f"empty or constant: {listing(self._constant)}")
-        return lines
+def _named_kinds(raw: FileCells, options: FileOptions) -> dict[str, str]:
+    """For each column whose kind the user gave, the key that gives it."""
+    named: dict[str, str] = {}
+    for key in ("categorical", "words", "numeric"):
+        for name in (raw.column(wanted, key) for wanted in getattr(options, key)):
+            if key == "numeric" and named.get(name, key) != key:
+                raise InputError(f"'{name}' is named both by {named[name]} and by numeric. Keep one of them.")
+            named[name] = key
+    return named
 
 
-def _is_id(values: Values) -> bool:
-    if not isinstance(values, pd.Categorical):
-        return False
-    return len(values) >= FEWEST_ROWS_FOR_ID and len(values.categories) > 0.9 * len(values)
+def _are_flags(values: np.ndarray) -> bool:
+    return bool(np.fmin.reduce(values) >= 0 and np.fmax.reduce(values) <= 1 and not numbers.has_fractions(values))
 
 
 def _without_missing(texts: pa.Array, options: FileOptions) -> pa.Array:

@@ -1,7 +1,7 @@
 """A data set in memory."""
 
 import hashlib
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from imbal.datasets.layout import Layout
+from imbal.datasets.schema import CATEGORY, TEXT, Kind, Role, Schema
 from imbal.deciding.stakes import NO_STAKES, Stakes
 from imbal.features import Rows, Weights, Words, take_rows
+from imbal.features.tabular import columns_of
 from imbal.questions import OpenQuestions, Question
 from imbal.row_weights import differ_within_a_class
 
@@ -23,16 +24,26 @@ Prices = tuple[float | str, ...]  # the cost of missing a row of each class: a n
 
 
 class Column(NamedTuple):
+    """A column's values as the checks see them."""
+
     name: str
-    kind: str  # as in `Layout.features`
-    values: np.ndarray  # numbers, days, or the whole numbers that stand for categories, with -1 for a gap
+    kind: Kind
+    values: np.ndarray  # numbers, days, or places among the `categories`, with -1 for a gap
+    categories: Any = None  # a pandas index, of categories and of texts
+
+    @classmethod
+    def of(cls, name: str, kind: Kind, values: np.ndarray | pd.Categorical) -> "Column":
+        if not isinstance(values, pd.Categorical):
+            return cls(name, kind, values)
+        has_gaps = int("" in values.categories[:1])  # the category of the gaps sorts first
+        return cls(name, kind, values.codes - has_gaps, values.categories[has_gaps:])
 
     @property
     def gaps(self) -> np.ndarray:
-        return self.values < 0 if self.kind == "category" else np.isnan(self.values)
+        return self.values < 0 if self.kind in (CATEGORY, TEXT) else np.isnan(self.values)
 
-    def take(self, rows: np.ndarray) -> "Column":
-        return Column(self.name, self.kind, self.values[rows])
+    def take(self, rows: np.ndarray | slice) -> "Column":
+        return self._replace(values=self.values[rows])
 
 
 class Drift(NamedTuple):
@@ -63,14 +74,13 @@ class Dataset:
     positive: tuple[str, ...] = ()  # unless the config names another
     weights: Weights = "tfidf"
     votes: bool = False
-    layout: Layout = field(default_factory=Layout)
+    schema: Schema = field(default_factory=Schema)
     reading: tuple[str, ...] = ()  # how it was read
     warnings: tuple[str, ...] = ()
     drift: Drift | None = None
-    leaks: tuple[str, ...] = ()  # columns that probably hold the label
     questions: tuple[Question, ...] = ()  # that the user must answer before a model is made
     numbers_in_file: np.ndarray | None = None  # of the rows, if any were left out
-    left_out: tuple[Column, ...] = ()  # of the file, until the checks have seen them
+    left_out: tuple[Column, ...] = ()  # the columns that are no features, until the checks have seen them
 
     @classmethod
     def labelled(cls, X: Any, labels: Sequence[str] | np.ndarray, **rest: Any) -> "Dataset":
@@ -114,15 +124,38 @@ class Dataset:
         if self.questions:
             raise OpenQuestions(self.questions)
 
-    def without(self, columns: Collection[str]) -> "Dataset":
-        """The data set without those of these columns that are its features."""
-        is_kept = np.array([name not in columns for name in self.layout.features])
-        if is_kept.all():
-            return self
+    @property
+    def layout(self) -> Schema:
+        return self.schema
+
+    @property
+    def leaks(self) -> tuple[str, ...]:
+        """The columns in doubt that probably make the scores too good."""
+        return tuple(name for question in self.questions if question.inflates_scores for name in question.columns)
+
+    def feature_columns(self, with_texts: bool = False) -> Iterator[Column]:
+        """A table's named features. Sparse rows, and the words of a single text, have none."""
+        if not self.is_sparse and self.schema.features:
+            for (name, kind), values in zip(self.schema.features.items(), columns_of(self.X), strict=True):
+                if with_texts or kind != TEXT:
+                    yield Column.of(name, kind, values)
+
+    def some_rows(self, most: int) -> np.ndarray:
+        """At most so many own rows, in order. They are drawn at random, as every tenth may follow a pattern."""
+        rows = self.own_rows
+        return rows if len(rows) <= most else np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
+
+    def with_role(self, name: str, role: Role, why: str) -> "Dataset":
+        """The data set in which this column is no feature."""
+        schema = self.schema.changed([name], role=role, why=why, is_code=False)
+        if name not in self.schema.features:
+            return replace(self, schema=schema)
+        left_out = (*self.left_out, *(column for column in self.feature_columns() if column.name == name))
+        is_kept = np.array([feature != name for feature in self.schema.features])
         X = self.X.compress(is_kept, axis=1) if isinstance(self.X, np.ndarray) else self.X.loc[:, is_kept]
         if isinstance(X, pd.DataFrame) and not (X.dtypes == "category").any():
             X = np.ascontiguousarray(X.to_numpy(float))  # as a table of numbers is read
-        return replace(self, X=X, layout=self.layout.without(columns))
+        return replace(self, X=X, schema=schema, left_out=left_out)
 
     def take(self, rows: np.ndarray) -> "Dataset":
         """The data set of these rows, which are in rising order. This is the one place where rows are left out."""
@@ -155,7 +188,7 @@ class Dataset:
     @cached_property
     def key(self) -> str:
         """A hash of all that a fit can depend on. Features also come from a text's words and from a code's digits."""
-        digest = hashlib.sha256(repr((self.fingerprint, self.layout.roles)).encode())
+        digest = hashlib.sha256(repr((self.fingerprint, self.schema.roles)).encode())
         if differ_within_a_class(self.row_weights, self.y):
             digest.update(np.ascontiguousarray(self.row_weights, np.float64).data)
         if isinstance(self.X, pd.DataFrame):

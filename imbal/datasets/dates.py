@@ -10,7 +10,7 @@ import pyarrow as pa
 from pandas.tseries.api import guess_datetime_format
 
 from imbal.advising import option
-from imbal.datasets.layout import DURATION, Layout
+from imbal.datasets.schema import DURATION, Notation
 from imbal.datasets.written import WrittenColumn, matching
 from imbal.errors import InputError
 
@@ -157,7 +157,7 @@ class DateReader:
     """
 
     def __init__(
-        self, asked: str | None, century: int | None, trained: Layout | None, reading: list[str], warnings: list[str]
+        self, asked: str | None, century: int | None, trained: Notation | None, reading: list[str], warnings: list[str]
     ) -> None:
         self._asked = asked
         self._century = century
@@ -252,8 +252,6 @@ class DateReader:
         """The days, with two-digit years placed as in training, or as the column or the user shows."""
         if "%y" not in form:
             return days
-        if self._trained and not self._trained.records_conventions:
-            return _moved_into(self._century or USUAL_CENTURY, days)
         if self._trained:
             century = self._century or self._trained.centuries.get(column.name)
             if century:

@@ -6,19 +6,25 @@ from collections.abc import Sequence
 import numpy as np
 
 from imbal.advising import option
+from imbal.datasets.categories import is_abbreviation
 from imbal.datasets.names import TRUTH_VALUES, label_key, usual_spelling
 from imbal.datasets.readers.file_cells import FileCells, distinct
 from imbal.datasets.spec import DatasetSpec
-from imbal.errors import InputError, counted, listing
+from imbal.errors import InputError, counted, listing, suggest
+from imbal.questions import Answer, Question, ask
 
+MOST_CLASSES = 100
 # How databases, spreadsheets and SAS write a gap. NA is not among them, because it may be North America.
 NO_LABEL = ("null", "<null>", "\\n", ".", "#n/a", "n/a", "nan", "<na>")
-NEGATIVE_WORDS = ("0", "0.0", "-1", "-1.0", "no", "n", "false", "f", "negative", "neg", "none", "否", "nein", "non")
+DENYING_WORDS = ("negative", "neg", "否", "nein", "non")  # beyond the truth values
+NEGATIVE_WORDS = ("0", "0.0", "-1", "-1.0", "no", "n", "false", "f", "none", *DENYING_WORDS)
+AFFIRMING_WORDS = ("positive", "pos", "是", "ja", "oui", "si", "sí")  # beyond the truth values
+UNKNOWN_WORDS = ("na", "unknown", "missing", "unlabelled", "unlabeled", "tbd")
 NEGATION = re.compile(r"(no|not|non)[ _-]", re.IGNORECASE)
 
 
 def says_no(label: str) -> bool:
-    """Whether the label is 0, no, false or the like."""
+    """Whether the label is 0, no, false or the like, or begins with a negation."""
     return label.lower() in NEGATIVE_WORDS or bool(NEGATION.match(label))
 
 
@@ -45,6 +51,7 @@ def labelled_rows(raw: FileCells, target: str, spec: DatasetSpec) -> FileCells:
     """The rows that have a label. A warning counts the others."""
     labels, label_of_row = distinct(raw.cells[target])
     is_gap = _are_gaps(labels, spec, _declared_classes(raw, target, spec, labels))
+    is_gap |= _are_dropped(labels, spec, target)
     is_unlabelled = is_gap[label_of_row]
     if is_unlabelled.all():
         raise InputError(f"{raw.name}: no row has a label in '{target}'. Name the class column with target.")
@@ -56,6 +63,14 @@ def labelled_rows(raw: FileCells, target: str, spec: DatasetSpec) -> FileCells:
     rows = counted(int(is_unlabelled.sum()), "row")
     raw.warnings.append(f"left out {rows} without a label{written}, first at {first}")
     return raw.keep(~is_unlabelled)
+
+
+def _are_dropped(labels: Sequence[str], spec: DatasetSpec, target: str) -> np.ndarray:
+    keys = [label_key(label) for label in labels] if spec.drop_labels else []
+    for label in spec.drop_labels:
+        if label_key(label) not in keys:
+            raise InputError(f"no row has the label '{label}' in '{target}' to drop. {suggest(label, labels)}")
+    return np.isin(keys, [label_key(label) for label in spec.drop_labels]) if keys else np.zeros(len(labels), bool)
 
 
 def _are_gaps(labels: Sequence[str], spec: DatasetSpec, declared: set[str]) -> np.ndarray:
@@ -91,4 +106,56 @@ def labels_of(raw: FileCells, target: str, spec: DatasetSpec) -> np.ndarray:
     if merged:
         mend = option("categorical", target)
         raw.warnings.append(f"read the label {listing(merged)}. To keep them apart, add {mend}")
+    if not declared.issuperset(classes) and 2 < len(set(classes)) <= MOST_CLASSES:
+        _ask_about_spellings(list(dict.fromkeys(classes)), target, spec)
     return np.array(classes, object)[label_of_row]
+
+
+def _ask_about_spellings(classes: list[str], target: str, spec: DatasetSpec) -> None:
+    """Ask about each class that may stand for no label, and about two that may be one."""
+    as_written = Answer("each label is a class of its own", {"categorical": target})
+    named = {label_key(label) for label in spec.positive}
+    blanks = [label for label in classes if _may_be_no_label(label, classes) and label_key(label) not in named]
+    others = [label for label in classes if label not in blanks]
+    if len(others) < 2:  # such as + and -, or their strengths
+        return
+    if blanks:
+        doubt = f"the label {listing(map(repr, blanks))} may mean that a row has none"
+        ask(Question(doubt, (Answer("it does", {"missing": blanks}), as_written), target))
+
+    by_meaning = _by_meaning(others)
+    alike = [labels for labels in by_meaning if len(labels) > 1]
+    if named:  # the others are one class anyway
+        alike = [labels for labels in alike if len({label_key(label) in named for label in labels}) > 1]
+    if len(by_meaning) > 2:  # single letters may then be grades or the like
+        alike = [labels for labels in alike if max(map(len, labels)) > 1]
+    if not alike or len(by_meaning) < 2:
+        return
+    spellings = ", and ".join(" and ".join(map(repr, labels)) for labels in alike)
+    doubt = f"the labels {spellings} may be one class written in two ways"
+    answers = [Answer("so", {}, mend="write each class in one way")]
+    if named or len(by_meaning) == 2:
+        choices = alike if named else [labels for labels in by_meaning if not says_no(labels[0])]
+        answers = [Answer(f"so, and '{labels[0]}' is the one to find", {"positive": labels}) for labels in choices]
+    ask(Question(doubt, (*answers, as_written), target))
+
+
+def _may_be_no_label(label: str, classes: Sequence[str]) -> bool:
+    is_a_mark = not any(character.isalnum() for character in label)
+    return is_a_mark or (label.lower() in UNKNOWN_WORDS and not is_abbreviation(label, classes))
+
+
+def _by_meaning(classes: Sequence[str]) -> list[list[str]]:
+    """The labels in lists: those for true, those for false, and each other word with its initial."""
+    meanings = {label: _truth(label) for label in classes}
+    meanings |= {label: "1" for label in classes if label.lower() in AFFIRMING_WORDS}
+    meanings |= {label: "0" for label in classes if label.lower() in DENYING_WORDS}
+    for initial in (label for label in classes if len(label) == 1 and label.isalpha()):
+        words = [
+            word
+            for word in classes
+            if word.isalpha() and len(set(word.lower())) > 1 and word[0].lower() == initial.lower()
+        ]
+        if len(words) == 1 and len(classes) <= 4:
+            meanings[initial] = meanings[words[0]]
+    return [[label for label in classes if meanings[label] == meaning] for meaning in dict.fromkeys(meanings.values())]

@@ -12,7 +12,8 @@ from imbal.datasets.amounts import with_base_rate
 from imbal.datasets.assembling import assemble, read_dataset
 from imbal.datasets.checks import checked, with_units
 from imbal.datasets.dataset import Dataset
-from imbal.datasets.named_sets import DATASETS, Spec, members
+from imbal.datasets.inference import with_codes
+from imbal.datasets.named_sets import DATASETS, SUITES, Spec, members
 from imbal.datasets.readers.openml import read_openml
 from imbal.datasets.readers.table_finding import without_index
 from imbal.datasets.readers.typed_tables import read_frame, with_index_levels
@@ -29,15 +30,30 @@ KEEL_FOLD = re.compile(r"-(\d+)-\d+(tra|tst)\.dat$")
 
 def load_task(spec: DatasetSpec, folder: Path, store: Store, seed: int, copies: Copies = "together") -> Dataset:
     """The entry's rows with their classes, checked and ready to be split. Its paths start at `folder`."""
+    data = examine(spec, folder, store, seed, copies)
+    if any(question.stops_a_run for question in data.questions):
+        raise OpenQuestions(data.questions)
+    return replace(data, left_out=()).warning_of(*(question.text() for question in data.questions))
+
+
+def examine(spec: DatasetSpec, folder: Path, store: Store, seed: int, copies: Copies = "together") -> Dataset:
+    """The data set with all its open questions, read and checked as far as they allow."""
+    data = None
     with collected_questions() as questions:
-        data = _checked_task(spec, folder, store, seed, copies)
-    if not all(question.inflates_scores for question in questions):
+        try:
+            data = load_rows(spec, folder, replace(store, download=False) if spec.optional else store)
+            data = _as_checked_task(data, spec, seed, copies)
+        except OpenQuestions as unanswered:
+            questions += unanswered.questions
+        except InputError:
+            if not any(question.stops_a_run for question in questions):  # or a wrong reading is the likely cause
+                raise
+    if data is None:
         raise OpenQuestions(questions)
-    return replace(data, questions=tuple(questions)).warning_of(*(question.text() for question in questions))
+    return replace(data, questions=tuple(questions))
 
 
-def _checked_task(spec: DatasetSpec, folder: Path, store: Store, seed: int, copies: Copies) -> Dataset:
-    data = load_rows(spec, folder, replace(store, download=False) if spec.optional else store)
+def _as_checked_task(data: Dataset, spec: DatasetSpec, seed: int, copies: Copies) -> Dataset:
     pa.default_memory_pool().release_unused()  # Arrow would keep the room of the cells, which NumPy cannot use
     if data.votes and spec.positive not in ([], list(data.positive)):
         raise InputError("the votes are scored with nonspam as the positive class. Remove positive.")
@@ -46,8 +62,10 @@ def _checked_task(spec: DatasetSpec, folder: Path, store: Store, seed: int, copi
     data = as_task(
         replace(data, weights=spec.weights or data.weights), spec.positive, is_thinned=spec.base_rate is not None
     )
+    if not spec.use or spec.use in SUITES["business"].members:  # the other named sets hold measurements
+        data = with_codes(data, spec)
     if not spec.use:
-        data = replace(checked(data, spec, copies), left_out=())
+        data = checked(data, spec, copies)
     elif copies == "together" and not data.votes:
         data = with_units(data, find_units(data))
     if spec.imbalance:

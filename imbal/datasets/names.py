@@ -5,6 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from unicodedata import normalize
 
+from imbal.errors import InputError, suggest
+
+WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_A-Za-z]+")
 WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")  # as pandas writes a column that has a gap
 SIGNED_OR_SCIENTIFIC = re.compile(r"\+\d+|[-+]?\d\.\d+e[-+]\d\d")  # as LIBSVM and NumPy write whole labels
 UNWRITABLE = re.compile(r"[\x00-\x1f\ud800-\udfff]")
@@ -27,6 +30,19 @@ def find_name(wanted: str, names: Sequence[str]) -> str | None:
     key = folded(wanted).strip("'")
     alike = [name for name in names if folded(name).strip("'") == key]
     return alike[0] if len(alike) == 1 else None
+
+
+def named_column(wanted: str, names: Sequence[str], key: str) -> str:
+    """The column that a key names, by its name or by its number from 1."""
+    name = find_name(wanted, names) or {str(number): name for number, name in enumerate(names, 1)}.get(wanted)
+    if name is None:
+        raise InputError(f"there is no column '{wanted}' for {key}. {suggest(wanted, names)}")
+    return name
+
+
+def words_of(name: str) -> list[str]:
+    """The words of a column's name: `customerID` and `customer_id` both give customer and id."""
+    return [word.lower() for word in WORD.findall(name)]
 
 
 def usual_spelling(code: str) -> str:

@@ -17,11 +17,11 @@ from imbal.datasets.categories import GAP
 from imbal.datasets.columns import ColumnReader, Features
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.frames import Source, as_frame_or_path
-from imbal.datasets.layout import CATEGORY, EMPTY, WORDS, Layout
 from imbal.datasets.names import find_name
 from imbal.datasets.readers import STANDARD_INPUT, read_file, read_in_blocks
 from imbal.datasets.readers.file_cells import Cells, FileCells, as_texts, at_indices, stack
 from imbal.datasets.readers.typed_tables import column_names, read_frame, with_index_levels
+from imbal.datasets.schema import CATEGORY, EMPTY, TEXT, Schema
 from imbal.errors import InputError
 from imbal.features import Rows, Words
 
@@ -45,11 +45,11 @@ class _OptionsForScoring(FileOptions):
 
     @property
     def number_columns(self) -> Sequence[str]:
-        return [name for name, kind in self.needed.items() if kind not in (CATEGORY, WORDS)]
+        return [name for name, kind in self.needed.items() if kind not in (CATEGORY, TEXT)]
 
     @property
     def word_columns(self) -> Sequence[str]:
-        return [name for name, kind in self.needed.items() if kind in (CATEGORY, WORDS)]
+        return [name for name, kind in self.needed.items() if kind in (CATEGORY, TEXT)]
 
     @property
     def only_column(self) -> str | None:
@@ -63,10 +63,10 @@ class _OptionsForScoring(FileOptions):
 
 
 def cells_in_blocks(
-    source: Source, layout: Layout, options: FileOptions, others: Sequence[str] = ()
+    source: Source, schema: Schema, options: FileOptions, others: Sequence[str] = ()
 ) -> Iterator[FileCells]:
     """Find the table, and give its cells a block of rows at a time. A frame's are those of the model, and `others`."""
-    needed = needed_columns(layout)
+    needed = needed_columns(schema)
     found = as_frame_or_path(source)
     if isinstance(found, Path):
         blocks = read_in_blocks(found, _OptionsForScoring(**dict(options), needed=needed))
@@ -75,24 +75,24 @@ def cells_in_blocks(
         is_empty_list = not isinstance(source, pd.DataFrame) and found.shape == (0, 0)
         blocks = iter([_read_frame(pd.DataFrame(columns=list(needed)) if is_empty_list else found, wanted)])
     for raw in blocks:
-        yield raw if raw.matrix is not None or layout.indices else _with_names(raw, layout)
+        yield raw if raw.matrix is not None or schema.indices else _with_names(raw, schema)
 
 
-def all_cells(source: Source, layout: Layout, options: FileOptions) -> FileCells:
+def all_cells(source: Source, schema: Schema, options: FileOptions) -> FileCells:
     """Find the table, and give all its rows and columns at once."""
     found = as_frame_or_path(source)
     if isinstance(found, pd.DataFrame):
-        named = [*needed_columns(layout), *filter(None, [layout.target])]
-        return _with_names(read_frame(with_index_levels(found, named), "the data frame", may_be_empty=True), layout)
+        named = [*needed_columns(schema), *filter(None, [schema.target])]
+        return _with_names(read_frame(with_index_levels(found, named), "the data frame", may_be_empty=True), schema)
     if found == STANDARD_INPUT:
-        return stack(list(cells_in_blocks(found, layout, options)))
-    raw = read_file(found, _OptionsForScoring(**dict(options), needed=needed_columns(layout)))
-    return raw if raw.matrix is not None or layout.indices else _with_names(raw, layout)
+        return stack(list(cells_in_blocks(found, schema, options)))
+    raw = read_file(found, _OptionsForScoring(**dict(options), needed=needed_columns(schema)))
+    return raw if raw.matrix is not None or schema.indices else _with_names(raw, schema)
 
 
 def rows_in(
     raw: FileCells,
-    layout: Layout,
+    schema: Schema,
     options: FileOptions,
     keep: Sequence[str] = (),
     amounts: Mapping[str, str] | None = None,
@@ -103,39 +103,39 @@ def rows_in(
     """
     raw = replace(raw, warnings=[])
     written = None
-    if raw.matrix is not None or layout.indices:
-        matrix = _matrix(raw, layout)
-        X = matrix if layout.sparse else matrix.toarray()
+    if raw.matrix is not None or schema.indices:
+        matrix = _matrix(raw, schema)
+        X = matrix if schema.sparse else matrix.toarray()
     else:
-        needed = needed_columns(layout)
-        new_twins = [twin for twin in raw.twins if twin not in layout.columns]
+        needed = needed_columns(schema)
+        new_twins = [twin for twin in raw.twins if twin not in schema.names]
         raw.refuse_twins({*needed, *new_twins})
         of_model = raw.with_columns(list(needed), "the model")
-        X = _features(of_model, layout, options)
+        X = _features(of_model, schema, options)
         written = of_model.cells
     kept_names = [raw.column(name, "keep") for name in keep]
-    values = {name: read_amounts(raw, name, role, options, layout) for name, role in (amounts or {}).items()}
+    values = {name: read_amounts(raw, name, role, options, schema) for name, role in (amounts or {}).items()}
     return NewRows(X, raw.warnings, {name: raw.cells[name] for name in kept_names}, values, written)
 
 
-def blank_row(layout: Layout) -> Rows:
+def blank_row(schema: Schema) -> Rows:
     """One row in which every value is missing."""
-    if layout.text:
-        return Words.of([""], layout.drop_stop_words)
-    width = len(layout.features or layout.used_indices or layout.indices or ())
-    if layout.sparse:
+    if schema.text:
+        return Words.of([""], schema.drop_stop_words)
+    width = len(schema.features or schema.used_indices or schema.indices or ())
+    if schema.sparse:
         return sparse.csr_matrix((1, width))
-    has_words = {name: kind in (CATEGORY, WORDS) for name, kind in layout.features.items()}
+    has_words = {name: kind in (CATEGORY, TEXT) for name, kind in schema.features.items()}
     if not any(has_words.values()):
         return np.broadcast_to(np.nan, (1, width))
     return pd.DataFrame({name: pd.Categorical([GAP]) if is_so else [np.nan] for name, is_so in has_words.items()})
 
 
-def needed_columns(layout: Layout) -> dict[str, str]:
+def needed_columns(schema: Schema) -> dict[str, str]:
     """The kind of each column that new rows must have. One that was empty in training is not read."""
-    if layout.text:
-        return {layout.text: CATEGORY}
-    return {name: kind for name, kind in layout.features.items() if kind != EMPTY}
+    if schema.text:
+        return {schema.text: CATEGORY}
+    return {name: kind for name, kind in schema.features.items() if kind != EMPTY}
 
 
 def _read_frame(frame: pd.DataFrame, wanted: Sequence[str]) -> FileCells:
@@ -149,12 +149,12 @@ def _read_frame(frame: pd.DataFrame, wanted: Sequence[str]) -> FileCells:
     return read_frame(frame, "the data frame", headerless=is_numbered, may_be_empty=True)
 
 
-def _with_names(raw: FileCells, layout: Layout) -> FileCells:
+def _with_names(raw: FileCells, schema: Schema) -> FileCells:
     """The file with names for its columns. Without a header, they are training's, with or without the class."""
     if not raw.headerless:
         return raw
-    unlabelled = [name for name in layout.columns if name != layout.target]
-    for names in (layout.columns, unlabelled, list(layout.features)):
+    unlabelled = [name for name in schema.names if name != schema.target]
+    for names in (schema.names, unlabelled, list(schema.features)):
         if len(names) == raw.cells.num_columns:
             return replace(raw, cells=raw.cells.rename_columns(list(names)))
     raise InputError(
@@ -163,18 +163,19 @@ def _with_names(raw: FileCells, layout: Layout) -> FileCells:
     )
 
 
-def _features(raw: FileCells, layout: Layout, options: FileOptions) -> Features | Words:
-    if layout.text:
-        return Words.of(as_texts(raw.cells[layout.text]).to_pylist(), layout.drop_stop_words)
-    return ColumnReader(raw, options, layout).features_as_trained()
+def _features(raw: FileCells, schema: Schema, options: FileOptions) -> Features | Words:
+    if schema.text:
+        return Words.of(as_texts(raw.cells[schema.text]).to_pylist(), schema.drop_stop_words, schema.marks_end_words)
+    of_words = [name for name, kind in schema.features.items() if kind in (CATEGORY, TEXT)]
+    return ColumnReader(raw, options, schema.notation, of_words).read_as_trained(schema.features)
 
 
-def _matrix(raw: FileCells, layout: Layout) -> sparse.csr_matrix:
+def _matrix(raw: FileCells, schema: Schema) -> sparse.csr_matrix:
     """The model's features among those of a sparse file."""
-    if raw.matrix is not None and layout.indices and not raw.matrix_names:
+    if raw.matrix is not None and schema.indices and not raw.matrix_names:
         # Other indices are features that training never saw.
-        return at_indices(raw.matrix, np.array(layout.used_indices or layout.indices))
+        return at_indices(raw.matrix, np.array(schema.used_indices or schema.indices))
     position = {name: number for number, name in enumerate(raw.matrix_names)}
-    if raw.matrix is None or not layout.features or not position.keys() >= layout.features.keys():
+    if raw.matrix is None or not schema.features or not position.keys() >= schema.features.keys():
         raise InputError(f"{raw.name} lacks the features of the model. Save it in the training file's format.")
-    return raw.matrix[:, np.array([position[name] for name in layout.features])]
+    return raw.matrix[:, np.array([position[name] for name in schema.features])]

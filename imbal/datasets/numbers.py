@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from imbal.advising import option
-from imbal.datasets.layout import Layout
 from imbal.datasets.names import TRUTH_VALUES
+from imbal.datasets.schema import Notation
 from imbal.datasets.written import WrittenColumn, matching
 
 # What is missing among numbers and dates, in lower case.
@@ -18,7 +18,6 @@ MISSING = (
     *("", "?", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "<null>", r"\n", "none"),
     *("-", "--", "–", "—", "."),
 )
-NULLS = ("", "?", "<null>", "NULL", "null", r"\N", ".")  # missing among words too. NA is not: it may be a region
 GAPS = ("?", "NA", "N/A", "NaN", "nan", "NULL", "null")  # the usual spellings; Na may be a column of sodium
 
 FIRST_TRY = 1000  # rows that spare most columns a test of all their rows
@@ -162,13 +161,13 @@ class NumberReader:
         self,
         decimal: str | None,
         separator: str,
-        trained: Layout | None,
+        trained: Notation | None,
         proofs: Callable[[], dict[str, set[str]]],
         warnings: list[str],
     ) -> None:
         self._decimal = decimal
         self._separator = separator
-        self._trained = trained or Layout(separator=separator)
+        self._trained = trained or Notation(separator=separator)
         self._proofs = proofs
         self._warnings = warnings
         self.decimal_marks: dict[str, str] = {}
@@ -268,7 +267,7 @@ class NumberReader:
         if "," in proven or (not proven and self._trained.decimal_commas):
             return None
         suggests_thousands = _has_padded_and_whole(texts) or (not proven and self._separator == ";")
-        return None if suggests_thousands and self._trained.records_conventions else "."
+        return None if suggests_thousands and not self._trained.assumes_decimal_points else "."
 
     def _record_marks(self, name: str, texts: pa.Array, decimal: str) -> None:
         if matching(texts, re.escape(decimal)).any():

@@ -43,6 +43,7 @@ class DatasetSpec(FileOptions):
     source: Texts = []
     noise: Texts = []
     positive: Annotated[Texts, Flag("LABEL", "The class to find.  [default: the rarer]")] = []
+    drop_labels: Annotated[Texts, Flag("LABEL", "Leave out the rows with this label.")] = []
     allow: Annotated[Texts, Flag(COLUMN, "Use this column, though it looks like an id or a leak.")] = []
     imbalance: Annotated[float, Field(ge=1, allow_inf_nan=False)] | None = None
     row_weight: Annotated[Text | None, Flag(COLUMN, "How many real rows each row stands for.")] = None
@@ -67,7 +68,9 @@ class DatasetSpec(FileOptions):
         if self.data is not None and not hasattr(self.data, "columns"):
             raise ValueError("data takes a data frame, from Python. Name a file with path")
         given = self.model_dump(exclude_defaults=True)
-        if self.use and (stray := [key for key in (*FileOptions.model_fields, "test", "row_weight") if key in given]):
+        if self.use and (
+            stray := [key for key in (*FileOptions.model_fields, "test", "row_weight", "drop_labels") if key in given]
+        ):
             raise ValueError(f"{stray[0]} is for files, and '{self.use}' is a catalogue name. Remove it")
         if self.groups and self.use != "20newsgroups":
             raise ValueError("groups is for 20newsgroups. To keep a column's groups together, write group")

@@ -1,45 +1,50 @@
 """From labelled rows to a task: two classes, of which one is positive, or more."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NoReturn
 
 import numpy as np
 import pandas as pd
 
 from imbal.advising import option
 from imbal.datasets.dataset import NOISE, Dataset
-from imbal.datasets.labels import says_no
-from imbal.datasets.names import label_key
+from imbal.datasets.labels import MOST_CLASSES, NEGATIVE_WORDS, says_no
+from imbal.datasets.names import TRUTH_VALUES, label_key, words_of
 from imbal.errors import InputError, counted, listing
+from imbal.questions import Answer, OpenQuestions, Question
 
-MOST_CLASSES = 100
 MOST_NUMBERS_AS_CLASSES = 30
-EVEN_SHARE = 0.25  # a class with more of a thinned file may be the one that was thinned
+TARGET_WORDS = {"class", "label", "target", "outcome", "y"}
+MOST_TARGETS_OFFERED = 3
+ROWS_LOOKED_AT = 5000
+EVEN_SHARE = 0.25  # a class with more of the rows is not plainly the rare one
 
 
 def as_task(data: Dataset, positive: Sequence[str], is_thinned: bool = False) -> Dataset:
     """The data set with its positive class as class 1, or with all its classes if it has more than two.
 
-    The positive class is `positive`, or else the one that the data set names, or else the rarer of two.
-    A file that `is_thinned` does not show which is rarer, so there a class such as 0 or no is the negative one.
+    The positive class is `positive`, or else the one that the data set names, or else the rarer of two. Where the
+    two are of like size, it is the one that says yes. A file that `is_thinned` does not show which is rarer.
     """
     labelled = data.y if data.domain is None else data.y[data.domain != NOISE]
     present = np.unique(labelled)
     found = listing((f"'{data.classes[number]}' ({data.counts[number]:,})" for number in present), most=30)
     if len(present) < 2:
-        raise InputError(f"the target has one class, {found}. Name the class column with target.")
+        _refuse_target(data, f"has one class, {found}")
     data = _without_weightless_rows(data)
-    data = data.warning_of(*_doubts([data.classes[number] for number in present]))
     named = [_class_number(label, data.classes, found) for label in positive or data.positive]
     if named:
         return _one_against_the_rest(data, list(dict.fromkeys(named)), present, found)
     if len(present) > 2:
         return _with_all_classes(data, present, found)
-    affirming = [number for number in present if not says_no(data.classes[number])]
-    if is_thinned and len(affirming) == 1:
-        return _one_against_the_rest(data, affirming, present, found)
+    negative = [number for number in present if data.classes[number].lower() in NEGATIVE_WORDS]
+    says_yes_or_no = is_thinned or all(label_key(data.classes[number]).lower() in TRUTH_VALUES for number in present)
+    shares = data.weighted_counts / data.weighted_counts.sum()
+    if says_yes_or_no and len(negative) == 1 and shares[negative[0]] > EVEN_SHARE:
+        return _one_against_the_rest(data, [number for number in present if number not in negative], present, found)
     rarer = _rarer(data.classes, present, data.weighted_counts, found)
-    if is_thinned and data.counts[rarer] > EVEN_SHARE * data.counts.sum():
+    if is_thinned and shares[rarer] > EVEN_SHARE and not says_no(data.classes[rarer]):
         other = data.classes[present[present != rarer][0]]
         told = f"base_rate is taken as the share of '{data.classes[rarer]}', which is rarer in the file"
         data = data.warning_of(f"{told}. If it is that of '{other}', add {option('positive', other)}")
@@ -83,25 +88,37 @@ def _with_all_classes(data: Dataset, present: np.ndarray, found: str) -> Dataset
 def _refuse_if_no_classes(data: Dataset, numbers: pd.Series, found: str) -> None:
     """Refuse a target that is an amount or a name. `numbers` has each label as a number, or NaN."""
     count = len(numbers)
-    mend = f"Name the class column with target, or the classes to find, as in {option('positive', data.classes[0])}."
     are_numbers = numbers.notna().mean() > 0.9
     are_whole = (numbers.dropna() % 1 == 0).all()
     if are_numbers and count > (MOST_NUMBERS_AS_CLASSES if are_whole else MOST_NUMBERS_AS_CLASSES // 3):
-        span = f"from {numbers.min():g} to {numbers.max():g}"
-        raise InputError(f"the target has {count:,} different numbers, {span}, so it is probably not a class. {mend}")
-    if count > MOST_CLASSES:
-        raise InputError(f"the target has {count:,} classes, over the limit of {MOST_CLASSES}: {found}. {mend}")
+        _refuse_target(data, f"has {count:,} different numbers, from {numbers.min():g} to {numbers.max():g}")
     if 2 * count > len(data.own_rows):
-        raise InputError(
-            f"the target has {count:,} values in {len(data.own_rows):,} rows, so it is probably not a class. {mend}"
-        )
+        _refuse_target(data, f"has {count:,} values in {len(data.own_rows):,} rows")
+    if count > MOST_CLASSES:
+        mend = f"Name the class column with target, or the classes to find, as in {option('positive', data.classes[0])}"
+        raise InputError(f"the target has {count:,} classes, over the limit of {MOST_CLASSES}: {found}. {mend}.")
 
 
-def _doubts(classes: Sequence[str]) -> Iterator[str]:
-    """Tell of a class NA. Beside EU it is one, and beside two others it may mark the rows without a label."""
-    for label in classes:
-        if label.lower() == "na" and len(classes) > 2:
-            yield f"'{label}' counts as a class. If it means unlabelled, add {option('missing', label)}"
+def _refuse_target(data: Dataset, finding: str) -> NoReturn:
+    """Say which column was taken for the class and why, and offer the likely ones."""
+    target = data.schema.by_name.get(data.schema.target or "")
+    which = f"the target is '{target.name}', {target.why}. It" if target else "the target"
+    answers = [Answer(f"the class is in '{name}'", {"target": name}) for name in _likely_targets(data)]
+    answers.append(Answer("it is in another column" if answers else "so", {}, mend="name the class column with target"))
+    raise OpenQuestions(
+        [Question(f"{which} {finding}, so it is probably not the class", tuple(answers), data.schema.target)]
+    )
+
+
+def _likely_targets(data: Dataset) -> list[str]:
+    """The features with few values: first those named like a class, then those with the fewest."""
+    rows = data.some_rows(ROWS_LOOKED_AT)
+    ranks = {}
+    for column in (column.take(rows) for column in data.feature_columns()):
+        count = len(pd.unique(column.values[~column.gaps]))
+        if 2 <= count <= MOST_NUMBERS_AS_CLASSES // 3:
+            ranks[column.name] = (TARGET_WORDS.isdisjoint(words_of(column.name)), count, column.gaps.any())
+    return sorted(ranks, key=ranks.__getitem__)[:MOST_TARGETS_OFFERED]
 
 
 def _class_number(label: str, classes: tuple[str, ...], found: str) -> int:

@@ -1,7 +1,6 @@
 """A config's data set, with the settings that stand elsewhere in the config: its costs and its labels' delay."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
@@ -9,9 +8,9 @@ from imbal.config import Config
 from imbal.config.schema import DatasetEntry
 from imbal.datasets.amounts import with_costs
 from imbal.datasets.dataset import Dataset
+from imbal.datasets.delays import with_delay
 from imbal.datasets.loading import load_task
 from imbal.datasets.store import Store
-from imbal.errors import InputError
 
 Loader = Callable[..., Dataset]
 
@@ -24,11 +23,7 @@ def load_entry(config: Config, entry: DatasetEntry, store: Store, load: Loader =
     data = with_costs(load(priced, config.document.folder, store, settings.seed, settings.copies_of(entry)), costs)
 
     protocol = entry.protocol or settings.protocol
-    if protocol is None or not protocol.delay:
-        return data
-    if data.times is None:
-        raise InputError("delay leaves room before later rows, and these have no order. Name their column with time.")
-    return replace(data, delay=protocol.delay)
+    return with_delay(data, entry, protocol.delay if protocol else 0)
 
 
 def recipe_costs(data: Dataset, rows: np.ndarray) -> tuple[float, ...] | None:

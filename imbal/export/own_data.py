@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -12,6 +11,7 @@ import yaml
 from pydantic import ValidationError
 
 from imbal.config.document import items_of, values_by_key
+from imbal.datasets.delays import with_delay
 from imbal.datasets.loading import expand, load_task
 from imbal.datasets.named_sets import members
 from imbal.datasets.readers import files_read
@@ -65,7 +65,7 @@ def _check_unchanged(run: Run, spec: DatasetSpec) -> None:
     about = run.datasets[spec.label]
     protocol = about.protocol.as_data()
     data = load_task(spec, folder, Store(folder, download=False), run.config.seed, protocol.get("copies", "together"))
-    if replace(data, delay=protocol.get("delay", 0)).fingerprint != about.fingerprint:
+    if with_delay(data, spec, protocol.get("delay", 0)).fingerprint != about.fingerprint:
         raise InputError(f"{file} has changed since the run. Run the config again.")
 
 

@@ -83,11 +83,12 @@ def beyond_order(values: np.ndarray, targets: np.ndarray) -> np.ndarray:
     return targets - means[stretch]
 
 
-def may_be_codes(column: np.ndarray, labels: TrainingLabels, rows: np.ndarray) -> bool:
+def may_be_codes(column: np.ndarray, labels: TrainingLabels) -> bool:
     """Whether the column has many whole numbers, each of which says more of the class than its neighbours do."""
     first = column[:100]
     if (first % 1 > 0).any():
         return False
+    rows = labels.sample(MOST_ROWS_SEARCHED)
     values = column[rows]
     codes, distinct = pd.factorize(values)
     if not FEWEST_CODES <= len(distinct) < 0.9 * len(values) or (distinct % 1 > 0).any():

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from imbal.features.category_levels import MOST_ROWS_SEARCHED, CodeNumber, Levels, beyond_order, may_be_codes
+from imbal.features.category_levels import CodeNumber, Levels, beyond_order, may_be_codes
 from imbal.features.category_pairs import joint_score
 from imbal.features.class_shares import class_shares
 from imbal.features.cross_fitting import TrainingLabels
@@ -44,7 +44,6 @@ def derive(columns: Columns, roles: Roles, labels: TrainingLabels, has_no_others
 
 
 def _levels(columns: Columns, roles: Roles, labels: TrainingLabels) -> Iterator[Levels]:
-    searched = labels.sample(MOST_ROWS_SEARCHED)
     for place, column in enumerate(columns):
         if place in roles.texts:
             continue
@@ -52,5 +51,5 @@ def _levels(columns: Columns, roles: Roles, labels: TrainingLabels) -> Iterator[
             yield Levels.fitted(columns, place, "category", labels)
         elif place in roles.dates:
             yield from (Levels.fitted(columns, place, unit, labels) for unit in units_covered(np.asarray(column)))
-        elif roles.may_have_codes and may_be_codes(column, labels, searched):
+        elif place in roles.codes and may_be_codes(column, labels):
             yield Levels.fitted(columns, place, "code", labels)

@@ -30,8 +30,8 @@ class _Tokens(NamedTuple):
     text_count: int
 
     @classmethod
-    def of(cls, texts: Sequence[str]) -> "_Tokens":
-        split = [split_words(text) for text in texts]
+    def of(cls, texts: Sequence[str], marks_end_words: bool = False) -> "_Tokens":
+        split = [split_words(text, marks_end_words) for text in texts]
         numbers, words = pd.factorize(np.array(list(chain.from_iterable(split)), object))
         return cls(words.tolist(), numbers, np.arange(len(split)).repeat([len(each) for each in split]), len(split))
 
@@ -105,6 +105,7 @@ class TextScore(Derived):
     column: int
     vocabulary: Vocabulary
     regression: Regression
+    marks_end_words: bool = False  # whether a combining mark, such as a vowel sign of Hindi, ends a word
 
     @property
     def sources(self) -> list[int]:
@@ -119,7 +120,7 @@ class TextScore(Derived):
         used, text_of_row = np.unique(column.codes, return_inverse=True)
         features = np.empty((len(used), self.width))
         for batch in batches(len(used), TEXTS_AT_ONCE):
-            tokens = _Tokens.of(_texts(column, used[batch]))
+            tokens = _Tokens.of(_texts(column, used[batch]), self.marks_end_words)
             features[batch, :-1] = self.regression.scores(self.vocabulary.terms(tokens))
             features[batch, -1] = tokens.log_lengths
         return features[text_of_row]

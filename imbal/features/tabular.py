@@ -26,7 +26,7 @@ class Roles(NamedTuple):
 
     dates: tuple[int, ...] = ()  # the places of the columns that hold days since 1970
     texts: tuple[int, ...] = ()
-    may_have_codes: bool = False  # whether whole numbers may name things, as a shop's number does
+    codes: tuple[int, ...] = ()  # of whole numbers that name things, as a shop's number does
 
 
 NO_ROLES = Roles()

@@ -4,9 +4,11 @@ scikit-learn and rjieba are imported on use, so that reading a table does not wa
 """
 
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -16,9 +18,30 @@ from scipy import sparse
 Weights = Literal["binary", "counts", "tfidf"]
 CHINESE = re.compile(r"[\u3400-\u9fff]")
 WORD = re.compile(r"\w\w+")
+UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")  # Thai, Lao, Burmese and Khmer
+LETTERS_OF_A_WORD = 6  # in those scripts. A longer run of letters is mostly a phrase
+JOINERS = "\u200c\u200d"
 
 
-def split_words(text: str) -> list[str]:
+@cache
+def _letter() -> str:
+    """The pattern of a letter with its combining marks, which `\\w` does not match."""
+    marks = "".join(chr(code) for code in range(0x300, 0x1F000) if unicodedata.category(chr(code)) in ("Mn", "Mc"))
+    marks = re.sub("[\ufe00-\ufe0f]", "", marks)  # these only choose an emoji's style
+    return rf"\w[{marks}{JOINERS}]*"
+
+
+def _words_with_marks(text: str) -> Iterator[str]:
+    """A phrase of a script without blanks also gives its pairs of letters, as it is seldom seen twice."""
+    for word in re.findall(f"(?:{_letter()})+", unicodedata.normalize("NFC", text)):
+        if len(word) > 1:
+            yield word
+        letters = re.findall(_letter(), word) if UNSPACED.search(word) else []
+        if len(letters) > LETTERS_OF_A_WORD:
+            yield from map("".join, pairwise(letters))
+
+
+def split_words(text: str, marks_end_words: bool = False) -> list[str]:
     """Give a text's words in lower case.
 
     In Chinese, single characters and punctuation are kept: 不 and 好 carry the sentiment.
@@ -28,7 +51,7 @@ def split_words(text: str) -> list[str]:
         import rjieba
 
         return [word for word in rjieba.cut(text) if word.strip()]
-    return WORD.findall(text)
+    return WORD.findall(text) if marks_end_words or text.isascii() else list(_words_with_marks(text))
 
 
 @dataclass(frozen=True)
@@ -39,11 +62,11 @@ class Words:
     words: np.ndarray  # sorted
 
     @classmethod
-    def of(cls, texts: Iterable[str], drop_stop_words: bool) -> "Words":
+    def of(cls, texts: Iterable[str], drop_stop_words: bool, marks_end_words: bool = False) -> "Words":
         from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 
         dropped = ENGLISH_STOP_WORDS if drop_stop_words else frozenset()
-        split = [[word for word in split_words(text) if word not in dropped] for text in texts]
+        split = [[word for word in split_words(text, marks_end_words) if word not in dropped] for text in texts]
         if not any(split):
             return cls(sparse.csr_matrix((len(split), 0)), np.array([], object))
         counter = CountVectorizer(analyzer=list, dtype=np.float64)

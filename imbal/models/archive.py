@@ -15,10 +15,11 @@ from imbal.foreign.calling import what_failed
 from imbal.models.codec import Reader, Writer
 from imbal.models.contents import About, Contents
 from imbal.models.drift import ModelDrift
+from imbal.models.older_formats import converted
 from imbal.notes import one_line
 from imbal.outputs import OutputKind
 
-FORMAT_VERSION = 3  # format 2 lacks some kinds and fields, and is read in the same way
+FORMAT_VERSION = 4
 MOST_EXPANSION = 200  # times the file's size,
 ALWAYS_ALLOWED = 50 * 2**20  # or this many bytes
 MEND_VERSIONS = "Install the versions that its model.json lists, or fit it again."
@@ -89,7 +90,8 @@ def read_model(path: Path, pickles: str, only_to_score: bool = False) -> tuple[A
                 return about, migrated(members.take("model.pickle"), described["dense"])
         if only_to_score:
             tree.pop("committee", None)
-        contents = Reader(members.take, gate.opened).decoded(tree)
+        reader = Reader(members.take, gate.opened)
+        contents = reader.decoded(converted(tree, reader) if version < FORMAT_VERSION else tree)
         if not gate.was_opened:  # someone else's code may well refuse a made-up row
             _try_out(contents, about)
         return about, contents
@@ -156,7 +158,7 @@ def _damage_explained(path: Path) -> Iterator[None]:
 def _try_out(contents: Contents, about: About) -> None:
     """Score a blank row, since parts that are sound by themselves may still not fit each other."""
     with warnings.catch_warnings(action="ignore"):
-        row = blank_row(contents.layout)
+        row = blank_row(contents.schema)
         scores = contents.scores(row)
         drift = ModelDrift(about, contents)
         drift.add(row, scores.predicted)

@@ -10,8 +10,11 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from imbal.datasets.columns import ColumnReader
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.frames import as_frame_or_path, is_arrow_table
+from imbal.datasets.inference import infer_schema
+from imbal.datasets.new_rows import rows_in
 from imbal.datasets.readers.file_cells import FileCells
 from imbal.datasets.readers.typed_tables import read_frame
+from imbal.datasets.spec import DatasetSpec
 from imbal.deciding.decision import Decision
 from imbal.deciding.thresholds import Goal
 from imbal.errors import InputError
@@ -79,7 +82,7 @@ class Blend(Estimator):
         numbers = self._class_numbers(column_or_1d(y, warn=True))
         raw = self._cells(X, reset=True)
         try:
-            table, layout = ColumnReader(raw, FileOptions()).features(raw.cells.column_names)
+            layout, table, _ = infer_schema(raw, DatasetSpec(data=X), None, ColumnReader(raw, FileOptions()))
         except InputError as error:
             raise ValueError(str(error)) from error
         labels = TrainingLabels(numbers, seed=check_random_state(self.random_state).randint(SEEDS))
@@ -94,7 +97,7 @@ class Blend(Estimator):
             return super()._scores(X)
         layout, encoder = self._reading
         try:
-            table = ColumnReader(self._cells(X, reset=False), FileOptions(), layout).features_as_trained()
+            table = rows_in(self._cells(X, reset=False), layout, FileOptions()).X
         except InputError as error:
             raise ValueError(str(error)) from error
         return self.predictor_.scores(encoder.transform(table))

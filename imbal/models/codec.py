@@ -14,7 +14,7 @@ import numpy as np
 from scipy import sparse
 
 from imbal.datasets.drift import profile
-from imbal.datasets.layout import Layout
+from imbal.datasets.schema import ColumnSchema, Notation, Schema
 from imbal.deciding import calibration
 from imbal.deciding.decision import Rule
 from imbal.deciding.score_bands import ScoreBands
@@ -32,7 +32,9 @@ from imbal.trees.trees import NODE, Trees
 # The names and the classes' fields are the format. A class may be renamed or moved; they may not.
 KINDS: dict[str, type] = {
     "model": Contents,
-    "layout": Layout,
+    "schema": Schema,
+    "column": ColumnSchema,
+    "notation": Notation,
     "table encoder": TableEncoder,
     "text encoder": TextEncoder,
     "sparse encoder": SparseEncoder,

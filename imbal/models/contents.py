@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from imbal.datasets.drift.profile import Categories, Profile
-from imbal.datasets.layout import Layout
+from imbal.datasets.schema import Schema
 from imbal.deciding.decision import BY_ROW_COSTS
 from imbal.deciding.score_bands import ScoreBands
 from imbal.deciding.thresholds import Goal
@@ -86,7 +86,7 @@ class About(BaseModel):
 
 @dataclass(frozen=True)
 class Contents:
-    layout: Layout
+    schema: Schema
     encoder: Encoder
     predictor: Predictor
     profile: Profile | None = None  # format 1 had none
@@ -95,14 +95,19 @@ class Contents:
     sketch: Sketch | None = None
 
     @classmethod
-    def of(cls, layout: Layout, encoder: Encoder, predictor: Predictor, profile: Profile, **rest: Any) -> "Contents":
-        """Put a new model together. Its layout keeps only the categories that its encoder or its profile knows."""
-        if layout.categories and isinstance(encoder, TableEncoder):
-            known = {name: {"", *held} for name, held in _categories_held(layout, encoder, profile).items()}
-            layout = replace(
-                layout, categories=_only(known, layout.categories), lookalikes=_only(known, layout.lookalikes)
-            )
-        return cls(layout, encoder, predictor, profile, **rest)
+    def of(cls, schema: Schema, encoder: Encoder, predictor: Predictor, profile: Profile, **rest: Any) -> "Contents":
+        """Put a new model together. Its schema keeps only the categories that its encoder or its profile knows."""
+        notation = schema.notation
+        if notation.categories and isinstance(encoder, TableEncoder):
+            known = {name: {"", *held} for name, held in _categories_held(schema, encoder, profile).items()}
+            categories = _only(known, notation.categories)
+            notation = replace(notation, categories=categories, lookalikes=_only(known, notation.lookalikes))
+            schema = replace(schema, notation=notation)
+        return cls(schema, encoder, predictor, profile, **rest)
+
+    @property
+    def layout(self) -> Schema:
+        return self.schema
 
     @cached_property
     def kinds_of_parts(self) -> set[type]:
@@ -143,8 +148,8 @@ def disclosures(about: About, contents: Contents) -> list[str]:
     return found
 
 
-def _categories_held(layout: Layout, encoder: TableEncoder, profile: Profile) -> dict[str, list[str]]:
-    names = list(layout.features)
+def _categories_held(schema: Schema, encoder: TableEncoder, profile: Profile) -> dict[str, list[str]]:
+    names = list(schema.features)
     profiles = {name: of for name, of in zip(names, profile.columns, strict=True) if isinstance(of, Categories)}
     held = {name: [*of.shares, *own] for (name, of), own in zip(profiles.items(), encoder.categories, strict=True)}
     for part in _with_inner_parts(encoder.derived):

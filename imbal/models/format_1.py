@@ -7,7 +7,6 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from imbal.datasets.layout import Layout
 from imbal.deciding.decision import Rule
 from imbal.estimators.adapters import RecipeEstimator
 from imbal.features import Encoder, SparseEncoder
@@ -15,6 +14,7 @@ from imbal.features.tabular import TableEncoder
 from imbal.features.text import TextEncoder
 from imbal.models.codec import Unpickler
 from imbal.models.contents import Contents
+from imbal.models.older_formats import schema_of
 from imbal.notes import AdjustmentWarning
 from imbal.predictors import from_sklearn
 from imbal.predictors.base import Predictor
@@ -60,7 +60,7 @@ def migrated(content: bytes, needs_dense: bool) -> Contents:
     predictor = _predictor(fitted)
     if needs_dense:
         predictor = Filled(predictor)
-    contents = Contents(Layout(**vars(layout)), _encoder(encoder), predictor)
+    contents = Contents(schema_of(vars(layout)), _encoder(encoder), predictor)
     _revive(unpickler.stand_ins)
     return contents
 

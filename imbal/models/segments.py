@@ -24,12 +24,12 @@ def segments_by(raw: FileCells, column: str, options: FileOptions, layout: Layou
     kind = layout.features.get(name)
     if kind in (CATEGORY, WORDS):
         return _of_categories(raw, name)
-    if name in layout.dates:  # as in training, since the days of one month may not show which number is the month
-        kind = str(kind)
-        of_column = layout.without(set(layout.features) - {name})
-        values = np.asarray(ColumnReader(raw, options, of_column).features_as_trained())[:, 0]
+    if (
+        kind and name in layout.dates
+    ):  # as in training, since the days of one month may not show which number is the month
+        values = np.asarray(ColumnReader(raw, options, layout.notation).read_as_trained({name: kind}))[:, 0]
     else:
-        kind, values = reader.read(name)
+        kind, values, _ = reader.read(name)
     if kind in (CATEGORY, WORDS):
         return _of_categories(raw, name)
     if kind not in (NUMBER, DURATION):

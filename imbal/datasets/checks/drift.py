@@ -3,11 +3,12 @@
 import numpy as np
 from scipy.special import logit
 
-from imbal.datasets.checks.ids import is_named_like_an_id, is_row_id
-from imbal.datasets.checks.inspection import are_whole, feature_columns, is_named_like_a_time, some_rows, words_of
 from imbal.datasets.dataset import Column, Dataset, Drift
 from imbal.datasets.file_options import ROW_ORDER
-from imbal.datasets.layout import DURATION
+from imbal.datasets.ids import is_named_like_a_time, is_named_like_an_id
+from imbal.datasets.names import words_of
+from imbal.datasets.number_dates import as_dates
+from imbal.datasets.schema import CATEGORY, DATE, NUMBER
 
 MOST_ROWS = 200_000  # that are looked at
 MOST_DATES = 20
@@ -15,16 +16,14 @@ PARTS = 5
 SHARE_SORTED = 0.85  # of a sorted file; further rows may have been added at its end
 LEAST_ERRORS = 5  # standard errors between the first part's share and the last's
 LEAST_ODDS_RATIO = 1.5
-# Years, months, days and Unix times, each written as one number.
-SPANS_OF_TIMES = ((1900, 2100), (190001, 210012), (19000101, 21001231), (5e8, 4e9))
 
 
 def find_drift(data: Dataset) -> Drift | None:
     """The drift with a date if there is one, and else that with the order of the rows."""
     if data.times is not None or data.official or data.domain is not None:
         return None
-    features = list(feature_columns(data))
-    rows = some_rows(data, MOST_ROWS)
+    features = list(data.feature_columns())
+    rows = data.some_rows(MOST_ROWS)
     y = data.y[rows]
     for column in _clocks([*features, *data.left_out])[:MOST_DATES]:
         if change := _change_of_share(data, _in_order_of(column.values[rows], y)):
@@ -38,34 +37,27 @@ def find_drift(data: Dataset) -> Drift | None:
 def _clocks(columns: list[Column]) -> list[Column]:
     """The columns that may say when a row arose. Beside a true date, a mere year is more likely that of a car."""
     columns = [column for column in columns if not _is_a_birthday(column)]
-    dates = [column for column in columns if column.kind not in ("number", "category", "empty", DURATION)]
-    numbers = [column for column in columns if column.kind == "number" and _is_a_time_as_a_number(column)]
-    days = [column for column in numbers if column.values[0] > SPANS_OF_TIMES[0][1]]
-    return dates + days or numbers
+    numbers = [column for column in columns if column.kind == NUMBER and is_named_like_a_time(column.name)]
+    forms = [(column, found.form) for column in numbers if (found := as_dates(column.values[:100]))]
+    dates = [column for column in columns if column.kind == DATE]
+    return dates + [column for column, form in forms if form != "%Y"] or [column for column, _ in forms]
 
 
 def _is_a_birthday(column: Column) -> bool:
     return any(word.startswith(("birth", "born", "dob")) for word in words_of(column.name))
 
 
-def _is_a_time_as_a_number(column: Column) -> bool:
-    values = column.values[:100]
-    if not (values[0] >= 1900 and are_whole(values) and is_named_like_a_time(column)):
-        return False
-    return any(low <= values.min() and values.max() <= high for low, high in SPANS_OF_TIMES)
-
-
 def _sorts_the_file(column: Column) -> bool:
     """Whether the file is sorted by this feature, such as age. The drift is then that feature's effect."""
-    if column.kind not in ("number", "category") or is_named_like_a_time(column) or is_named_like_an_id(column):
+    if column.kind not in (NUMBER, CATEGORY) or is_named_like_a_time(column.name) or is_named_like_an_id(column.name):
         return False
     values = column.values[~column.gaps]
     values = values[: int(SHARE_SORTED * len(values))]
     rises = (values[1:] > values[:-1]).sum()
     falls = (values[1:] < values[:-1]).sum()
-    if column.kind == "category":
+    if column.kind == CATEGORY:
         return 0 < rises + falls < len(np.unique(values))
-    return bool(rises) != bool(falls) and not is_row_id(column)
+    return bool(rises) != bool(falls)
 
 
 def _in_order_of(dates: np.ndarray, y: np.ndarray) -> np.ndarray:

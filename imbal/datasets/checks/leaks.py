@@ -5,10 +5,13 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from imbal.datasets.checks.inspection import feature_columns, some_rows
+from imbal.datasets import column_auc
 from imbal.datasets.dataset import Column, Dataset
+from imbal.datasets.schema import CATEGORY, NUMBER, TEXT
+from imbal.features.text import split_words
 
 MOST_ROWS = 100_000  # that are looked at
+MOST_TEXTS = 2000
 SUSPECT_AUC = 0.999
 EASY_AUC = 0.95
 FEWEST_STEPS = 5  # of a scale; a column with fewer numbers holds codes
@@ -27,12 +30,12 @@ TELLS_APART = "alone tells the classes apart"
 
 def find_leaks(data: Dataset, units: np.ndarray | None, allowed: Collection[str]) -> dict[str, str]:
     """By column, the evidence, as the middle of a sentence."""
-    rows = some_rows(data, MOST_ROWS)
+    rows = data.some_rows(MOST_ROWS)
     labels = _Labels(data, rows, rows if units is None else units[rows])
     if len(labels.classes) < 2:
         return {}
-    suspects = [column.take(rows) for column in feature_columns(data) if column.name not in allowed]
-    if len(data.layout.features) < 2:  # its only column is what the task is about
+    suspects = [column.take(rows) for column in data.feature_columns(with_texts=True) if column.name not in allowed]
+    if len(data.schema.features) < 2:  # its only column is what the task is about
         return {}
     evidence = {column.name: labels.evidence_against(column) for column in suspects}
     leaks = {name: text for name, text in evidence.items() if text}
@@ -48,7 +51,7 @@ def find_leaks(data: Dataset, units: np.ndarray | None, allowed: Collection[str]
 def _is_measured(column: Column) -> bool:
     """Whether it has many numbers, and no default that most rows have."""
     counts = np.unique(column.values, return_counts=True)[1]
-    return column.kind == "number" and len(counts) > FEWEST_STEPS and counts.max() <= len(column.values) / 2
+    return column.kind == NUMBER and len(counts) > FEWEST_STEPS and counts.max() <= len(column.values) / 2
 
 
 class _Labels:
@@ -80,7 +83,7 @@ class _Labels:
         if found := self._marked_class(~is_default, LEAST_SHARE_SET):
             return f"is set for {found}"
         # The top of a scale from 1 to 10 may well have one class.
-        is_a_scale = column.kind == "number" and FEWEST_STEPS <= len(distinct) < 2 * VALUES_OF_AN_AMOUNT
+        is_a_scale = column.kind == NUMBER and FEWEST_STEPS <= len(distinct) < 2 * VALUES_OF_AN_AMOUNT
         if len(self.classes) > 2 or is_a_scale:
             return None
         found = self._marked_class(self._purest_value(codes), LEAST_SHARE_OF_A_VALUE, 2 * FEWEST_MARKED)
@@ -115,19 +118,35 @@ class _Labels:
         codes, distinct = pd.factorize(column.values, use_na_sentinel=False)
         if len(distinct) * UNITS_PER_VALUE <= self.unit_count:
             return min(_auc((np.bincount(codes, side) / np.bincount(codes))[codes], side) for side in self.sides)
-        if column.kind == "category" or column.gaps.all():
+        if column.kind == TEXT:
+            return self._auc_of_words(column)
+        if column.kind == CATEGORY or column.gaps.all():
             return 0.5
         values = column.values
         if column.gaps.any():
             values = np.where(column.gaps, np.nanmedian(values), values)
         return min(_auc(values, side) for side in self.sides)
 
+    def _auc_of_words(self, column: Column) -> float:
+        """The least AUC of naive Bayes on the words, which learns from half of the units and scores the others."""
+        rows = np.random.default_rng(0).permutation(len(self.y))[:MOST_TEXTS]
+        texts = [set(split_words(column.categories[code])) if code >= 0 else set() for code in column.values[rows]]
+        words = pd.factorize(np.array([word for text in texts for word in text], object))[0]
+        text_of_word = np.arange(len(rows)).repeat([len(text) for text in texts])
+        teaches = pd.factorize(self.units[rows])[0] % 2 == 0
+        aucs = []
+        for side in (side[rows] for side in self.sides):
+            if np.bincount(2 * teaches + side, minlength=4).min() < FEWEST_MARKED:
+                return 0.5
+            with_word, without = (np.bincount(words, (teaches & each)[text_of_word]) for each in (side, ~side))
+            usual = side[teaches].mean()
+            log_ratios = np.log((with_word / usual + 1) / (without / (1 - usual) + 1))
+            scores = np.bincount(text_of_word, log_ratios[words], len(rows))
+            aucs.append(column_auc.auc(scores[~teaches], side[~teaches]))
+        return min(aucs)
+
 
 def _auc(scores: np.ndarray, is_positive: np.ndarray) -> float:
-    """The AUC in its better direction, by counting pairs. A curve for each of thousands of columns would be slow."""
-    positives = np.sort(scores[is_positive])
-    negatives = np.sort(scores[~is_positive])
-    below = negatives.searchsorted(positives).sum()
-    up_to = negatives.searchsorted(positives, "right").sum()
-    auc = (below + up_to) / (2 * len(positives) * len(negatives))
+    """The AUC in its better direction."""
+    auc = column_auc.auc(scores, is_positive)
     return max(auc, 1 - auc)

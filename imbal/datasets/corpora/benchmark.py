@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from imbal.datasets.dataset import Dataset, numbered
-from imbal.datasets.layout import Layout
 from imbal.datasets.readers.archives import archive_members
+from imbal.datasets.schema import Schema
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import DownloadFailed, Remote, Store
 
@@ -36,7 +36,7 @@ def load(store: Store, spec: DatasetSpec) -> Dataset:
     with np.load(path if path.exists() else _from_archive(store, path.name)) as arrays:
         X = arrays["data"].astype(np.float64)
         labels = arrays["label"].astype(int).astype(str)
-    return Dataset.labelled(X, labels, positive=("1",), layout=Layout.of_numbers(numbered(X.shape[1])))
+    return Dataset.labelled(X, labels, positive=("1",), schema=Schema.of_numbers(numbered(X.shape[1])))
 
 
 def _unpacked(store: Store, name: str) -> Path:

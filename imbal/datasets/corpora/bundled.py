@@ -1,7 +1,7 @@
 """Real data sets that scikit-learn ships, so that they need no download."""
 
 from imbal.datasets.dataset import Dataset
-from imbal.datasets.layout import Layout
+from imbal.datasets.schema import Schema
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Store
 
@@ -11,4 +11,4 @@ def load(store: Store, spec: DatasetSpec) -> Dataset:
 
     bunch = {"breast-cancer": load_breast_cancer, "digits": load_digits, "wine": load_wine}[str(spec.use)]()
     labels = bunch.target_names.astype(str)[bunch.target]
-    return Dataset.labelled(bunch.data, labels, layout=Layout.of_numbers(bunch.feature_names))
+    return Dataset.labelled(bunch.data, labels, schema=Schema.of_numbers(bunch.feature_names))

@@ -44,7 +44,7 @@ def load(store: Store, spec: DatasetSpec) -> Dataset:
     own = DatasetSpec(path=table.file, **table.keys)
     reading = spec.model_copy(update={key: getattr(own, key) for key in table.keys})
     data = assemble([cells_of(table, store, reading)], reading)
-    return replace(data, positive=tuple(own.positive), left_out=())
+    return replace(data, positive=tuple(own.positive))
 
 
 def cells_of(table: BusinessTable, store: Store, options: DatasetSpec) -> FileCells:

@@ -10,6 +10,7 @@ import numpy as np
 
 from imbal.datasets.dataset import NOISE, SOURCE, TARGET, Dataset
 from imbal.datasets.readers.archives import archive_members
+from imbal.datasets.schema import Schema
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Remote, Store
 from imbal.datasets.texts import text_dataset
@@ -62,7 +63,7 @@ def _dataset_of(archive: Path, changed_at: int, choice: _Choice) -> Dataset:
             domains.append(domain)
     is_transfer = bool(choice.source or choice.noise)
     domain_of_rows = np.array(domains) if is_transfer else None
-    return text_dataset(texts, labels, "text", choice.drop_stop_words, domain=domain_of_rows)
+    return text_dataset(texts, labels, Schema.of_text("text", choice.drop_stop_words), domain=domain_of_rows)
 
 
 def _messages_by_group(archive: Path) -> dict[str, list[bytes]]:

@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from imbal.datasets.dataset import Dataset
+from imbal.datasets.schema import Schema
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Remote, Store
 from imbal.datasets.texts import text_dataset
@@ -45,6 +46,8 @@ def load(store: Store, spec: DatasetSpec) -> Dataset:
     if remote is SHOPPING:
         reviews = reviews[reviews["cat"] == CATEGORIES[name]]
     labels = reviews["label"].map({"1": "favourable", "0": "unfavourable"})
-    data = text_dataset(reviews["review"].tolist(), labels.tolist(), "review", spec.stop_words == "drop")
+    data = text_dataset(
+        reviews["review"].tolist(), labels.tolist(), Schema.of_text("review", spec.stop_words == "drop")
+    )
     rarer_class = "favourable" if remote is TAKEAWAY else "unfavourable"
     return replace(data, weights="binary", positive=(rarer_class,))

@@ -4,7 +4,6 @@ Crawled by the Laboratory of Web Algorithmics, University of Milan, and labelled
 """
 
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
@@ -13,8 +12,8 @@ import pandas as pd
 
 from imbal.datasets.assembling import read_dataset
 from imbal.datasets.dataset import Dataset, first_then_rest
-from imbal.datasets.layout import Layout
 from imbal.datasets.readers.archives import archive_members
+from imbal.datasets.schema import Schema
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import MissingData, Remote, Store
 
@@ -215,15 +214,11 @@ def _on_official_split(features: pd.DataFrame, labels: list[pd.Series]) -> Datas
         known.to_numpy(),
         official=first_then_rest(len(train), len(known)),
         positive=("spam",),
-        layout=Layout.of_numbers(features.columns),
+        schema=Schema.of_numbers(features.columns),
         warnings=(left_out,) if lost else (),
     )
 
 
 def _from_arff(store: Store, name: str, drop: list[str]) -> Dataset:
     path = _file(store, 2007, ARFF_AT, name)
-    data = read_dataset(DatasetSpec(path=str(path), target="class", drop=drop), Path())
-    # As in the other web spam sets, the numbers are measurements, among which no codes are to be sought.
-    return replace(
-        data, layout=replace(Layout.of_numbers(data.layout.features), columns=data.layout.columns, target="class")
-    )
+    return read_dataset(DatasetSpec(path=str(path), target="class", drop=drop), Path())

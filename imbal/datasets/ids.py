@@ -1,0 +1,120 @@
+"""What a column's values show of its being an id or a code, and not a measurement."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from imbal.datasets.dataset import Column
+from imbal.datasets.names import words_of
+from imbal.datasets.number_dates import as_dates
+from imbal.datasets.schema import CATEGORY, NUMBER
+from imbal.features.category_levels import may_be_codes
+from imbal.features.cross_fitting import TrainingLabels
+
+ID_NAME = re.compile(r"(^| )(id|uuid|guid|key)$|^id |编号$")
+# The id of a person or the like. That of a shop or a manager is more often a category, which new rows share.
+PERSONAL_ID_NAME = re.compile(
+    r"^(id|uuid|guid)$|^(客户|用户|患者|会员)(编号|号|id)?$|^(customer|cust|client|user|patient|account|member|subject|"
+    r"policy|person|household|student|participant|borrower|applicant) ?(id|no|nr|num|number|ref|code|key|uuid|guid)?$"
+)
+TIME_WORDS = {"year", "quarter", "month", "week", "date", "day", "time", "timestamp", "period", "step"}
+FEWEST_ROWS = 20
+LEAST_SHARE_DISTINCT = 0.9  # an id may repeat now and then
+FIRST_ROWS = 5000  # which rule most columns out
+# A measurement has half as many ties as pairs of values that are 1 apart. Of 30 such pairs, that makes 15, and
+# chance gives 3 or fewer in 2 of 10,000 columns.
+FEWEST_NEIGHBOURS = 30
+MOST_TIES_PER_NEIGHBOUR = 0.1
+# Neighbouring codes are at most a quarter as alike as equal ones in the `business` tables, and nearly all of
+# their amounts over a third. The counts of neighbouring codes correlate by up to 0.58, and of LOAN in hmeq by 0.86.
+MOST_LIKENESS_OF_NEIGHBOURS = 1 / 3
+MOST_CORRELATION_OF_COUNTS = 0.6
+ROWS_OF_A_FULL_VOTE = 20  # so that neither common nor rare values decide alone
+
+
+def is_named_like_an_id(name: str) -> bool:
+    return is_named_like_a_person(name) or bool(ID_NAME.search(" ".join(words_of(name))))
+
+
+def is_named_like_a_person(name: str) -> bool:
+    return bool(PERSONAL_ID_NAME.search(" ".join(words_of(name))))
+
+
+def is_named_like_a_time(name: str) -> bool:
+    return not TIME_WORDS.isdisjoint(words_of(name))
+
+
+def are_whole(values: np.ndarray) -> bool:
+    """Whether all but the gaps are whole numbers. Most columns show within a few rows that they are not."""
+    return not any((part > np.floor(part)).any() for part in (values[:20], values))
+
+
+def row_id_evidence(column: Column) -> str | None:
+    """What shows that the column only names the rows, or None. Its gaps count neither way."""
+    if column.kind not in (NUMBER, CATEGORY) or not are_whole(column.values[:FIRST_ROWS]):
+        return None
+    first = column.take(slice(FIRST_ROWS))
+    if not _nearly_all_differ(first.values[~first.gaps]):
+        return None
+    values = column.values[~column.gaps]
+    if len(values) < max(FEWEST_ROWS, len(column.values) / 2) or not _nearly_all_differ(values):
+        return None
+    if column.kind == CATEGORY:
+        return "nearly every row has its own value"
+    if not are_whole(values):
+        return None
+    if is_named_like_an_id(column.name):
+        return "it is named like an id, and nearly every row has its own number"
+    steps = np.diff(np.sort(values))
+    neighbours = (steps == 1).sum()
+    if neighbours < min(FEWEST_NEIGHBOURS, len(steps)) or (steps == 0).sum() > MOST_TIES_PER_NEIGHBOUR * neighbours:
+        return None
+    if is_named_like_a_time(column.name) or _are_moments(values, steps):
+        return None
+    return "its numbers count on, without the ties that a measurement would have"
+
+
+def _nearly_all_differ(values: np.ndarray) -> bool:
+    return len(pd.unique(values)) >= LEAST_SHARE_DISTINCT * len(values)
+
+
+def _are_moments(values: np.ndarray, steps: np.ndarray) -> bool:
+    """Ids too may pass for years or Unix times, but then they count on by 1."""
+    found = as_dates(values)
+    return found is not None and bool(np.median(steps) > 1 or "%m" in found.form)
+
+
+def looks_like_amounts(values: np.ndarray) -> bool:
+    """Whether whole numbers, without gaps, are negative, are rounded, or are about as common as the next ones."""
+    distinct, counts = np.unique(values, return_counts=True)
+    votes = np.minimum(counts, ROWS_OF_A_FULL_VOTE)
+    if distinct[0] < -1 or np.bincount((distinct % 10).astype(int), votes).max() > votes.sum() / 2:
+        return True
+    if counts[1:-1].min() == counts[1:-1].max():
+        return False
+    sizes = np.log(counts)
+    return bool(np.corrcoef(sizes[1:], sizes[:-1])[0, 1] > MOST_CORRELATION_OF_COUNTS)
+
+
+def are_codes(values: np.ndarray, labels: TrainingLabels) -> bool:
+    """Whether whole numbers repeat, and each goes with the class in a way that their order does not explain."""
+    if not may_be_codes(values, labels):
+        return False
+    is_filled = ~np.isnan(values)
+    _, codes, counts = np.unique(values[is_filled], return_inverse=True, return_counts=True)
+    if 2 * len(counts) > len(codes) or looks_like_amounts(values[is_filled]):
+        return False
+    targets = labels.targets[is_filled]
+    weights = 1 / np.sqrt(counts + ROWS_OF_A_FULL_VOTE)
+    of_equals = 0.0  # the covariance of two rows' classes, if their values are equal,
+    of_neighbours = 0.0  # and if they are next to each other
+    for residuals in (targets - targets.mean(axis=0)).T:
+        sums = np.bincount(codes, residuals)
+        of_equals += weights**2 @ (sums**2 - np.bincount(codes, residuals**2)) / (weights**2 @ (counts * (counts - 1)))
+        of_neighbours += _with_next(weights * sums) / _with_next(weights * counts)
+    return bool(of_neighbours < MOST_LIKENESS_OF_NEIGHBOURS * of_equals)
+
+
+def _with_next(values: np.ndarray) -> float:
+    return float(values[1:] @ values[:-1])

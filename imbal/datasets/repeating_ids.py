@@ -1,0 +1,125 @@
+"""Columns that name a patient, a customer or a shop who has several rows."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from imbal.datasets.dataset import Column, Dataset
+from imbal.datasets.ids import are_whole, is_named_like_a_person, is_named_like_an_id, looks_like_amounts
+from imbal.datasets.schema import CATEGORY, NUMBER
+from imbal.datasets.units.linking import among_strangers
+
+FEWEST_IDS = 10
+LARGEST_SHARE = 0.2  # of the rows that one id may have. A default, such as the 0 of an amount, has more
+LEAST_SHARE_REPEATED = 0.05
+MOST_ROWS_PER_ID = 100  # on average. With more, it is rather a category, unless it predicts the class
+FEW_ROWS_PER_ID = 10  # up to so many, a name such as patient_id is evidence enough
+# These only bound the time that the search takes.
+MOST_CANDIDATES = 20
+MOST_COLUMNS_COMPARED = 30
+MOST_PAIRS = 2000
+MOST_VALUES_TRIED = 2_000_000
+OUTER_COLUMNS = 200  # at each end of a wide table; between them, an id needs a name
+
+
+class RepeatingId(NamedTuple):
+    column: Column
+    groups: np.ndarray  # a number per row. A row without an id is a group of its own
+    repeating_rows: int
+    names_individuals: bool  # whose rows belong together even if the id does not predict the class
+    holds_only_class: bool  # nothing else shows it to be an id, so it may as well be a finer label
+
+
+def repeating_ids(data: Dataset, amounts: Collection[str]) -> Iterator[RepeatingId]:
+    """The columns that may be such ids, dropped or not, the likeliest first. `amounts` are known to be none."""
+    features = list(data.feature_columns())
+    unused = [column for column in data.left_out if data.schema.by_name[column.name].role in ("id", "dropped")]
+    columns = [column for column in (*unused, *(features if len(features) > 1 else [])) if column.name not in amounts]
+    varied = _varied(features)
+    found: list[np.ndarray] = []
+    for column in _candidates(columns, len(data.y)):
+        codes = pd.factorize(np.where(column.gaps, np.nan, column.values), sort=True)[0]
+        sizes = np.bincount(codes[codes >= 0])
+        repeating_rows = int(sizes[sizes > 1].sum())
+        if sizes.max() > LARGEST_SHARE * sizes.sum() or repeating_rows < LEAST_SHARE_REPEATED * len(codes):
+            continue
+        is_named = is_named_like_an_id(column.name)
+        if column.kind == NUMBER and not is_named and looks_like_amounts(column.values[codes >= 0]):
+            continue
+        if any(_differ(codes, pairs) < 0.1 for pairs in found):  # a customer's fixed values repeat too
+            continue
+        same, near = _pairs(codes)
+        if not is_named and same.shape[1] < 2 * FEWEST_IDS:
+            continue
+        others = [other for other in varied if other is not column]
+        holds_class = _differ(data.y, same) < min(among_strangers(data.y), _differ(data.y, near)) / 2
+        held = sum(_is_held(other, same, near) for other in others)
+        holds_columns = held >= max(2, len(others) * (1 / 2 if holds_class else 3 / 4))
+        holds_only_class = not is_named and not holds_columns
+        names_things = column.kind == CATEGORY or data.schema.by_name[column.name].is_code
+        if holds_only_class and not (holds_class and names_things):
+            continue
+        rows_per_id = sizes.mean()
+        is_personal = is_named_like_a_person(column.name) and rows_per_id <= FEW_ROWS_PER_ID
+        are_alike = holds_columns or (is_named and holds_class)
+        groups = pd.factorize(np.where(codes >= 0, codes, len(sizes) + np.arange(len(codes))))[0]
+        found.append(same)
+        names_individuals = is_personal or (are_alike and rows_per_id <= MOST_ROWS_PER_ID)
+        yield RepeatingId(column, groups, repeating_rows, names_individuals, holds_only_class)
+
+
+def _candidates(columns: Sequence[Column], rows: int) -> list[Column]:
+    """The columns to try: those named like ids first, and then words before numbers. A sample rules most out."""
+    sample = np.sort(np.random.default_rng(0).permutation(rows)[:MOST_PAIRS])
+    inner = (column for column in columns[OUTER_COLUMNS:-OUTER_COLUMNS] if is_named_like_an_id(column.name))
+    found = []
+    for column in (*columns[:OUTER_COLUMNS], *inner, *columns[OUTER_COLUMNS:][-OUTER_COLUMNS:]):
+        values = column.values[sample]
+        if (
+            column.kind in (NUMBER, CATEGORY)
+            and are_whole(values)
+            and (distinct := len(np.unique(values))) >= FEWEST_IDS
+        ):
+            names = (is_named_like_a_person(column.name), is_named_like_an_id(column.name))
+            found.append(((*names, column.kind == CATEGORY, distinct), column))
+    found.sort(key=lambda pair: pair[0], reverse=True)
+    most = min(MOST_CANDIDATES, max(3, MOST_VALUES_TRIED // rows))
+    return [column for _, column in found[:most]]
+
+
+def _varied(features: Sequence[Column]) -> list[Column]:
+    some = features[:: max(1, len(features) // MOST_COLUMNS_COMPARED)]
+    return [column for column in some if len(np.unique(column.values[:: max(1, len(column.values) // 500)])) > 1]
+
+
+def _pairs(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Pairs of rows with one value, and pairs with neighbouring values. Each is 2 × pairs."""
+    rng = np.random.default_rng(0)
+    shuffled = rng.permutation(np.flatnonzero(codes >= 0))
+    order = shuffled[np.argsort(codes[shuffled], kind="stable")]
+    pairs = np.stack([order[:-1], order[1:]])
+    is_same = codes[pairs[0]] == codes[pairs[1]]
+    same = rng.permutation(np.flatnonzero(is_same))[:MOST_PAIRS]
+    near = rng.permutation(np.flatnonzero(~is_same))[:MOST_PAIRS]
+    return pairs[:, same], pairs[:, near]
+
+
+def _is_held(column: Column, same: np.ndarray, near: np.ndarray) -> bool:
+    """Whether the column varies little within a value, and between neighbouring values about as between any."""
+    strangers = np.stack([near[0], np.roll(near[1], 1)])
+    beside = _distance(column, near)
+    return _distance(column, same) < beside / 2 and beside > 0.7 * _distance(column, strangers)
+
+
+def _differ(values: np.ndarray, pairs: np.ndarray) -> float:
+    return float(np.mean(values[pairs[0]] != values[pairs[1]]))
+
+
+def _distance(column: Column, pairs: np.ndarray) -> float:
+    if column.kind == CATEGORY:
+        return _differ(column.values, pairs)
+    first, second = column.values[pairs]
+    with np.errstate(over="ignore"):
+        return float(np.nansum(np.abs(first - second)) / len(first))
