@@ -35,13 +35,13 @@ def new_rows(content, trained, path="new.csv"):
     """A file, as a model of the `trained` data set reads it."""
     if content is not None:
         Path(path).write_text(content)
-    return read_new_rows(Path(path), trained.layout, FileOptions())
+    return read_new_rows(Path(path), trained.schema, FileOptions())
 
 
-def read_new_rows(source, layout, options, keep=()):
+def read_new_rows(source, schema, options, keep=()):
     """The one block of a small table, with the `remarks` on finding it and the lines of its `empty_rows`."""
-    [raw] = cells_in_blocks(source, layout, options, keep)
-    rows = rows_in(raw, layout, options, keep)
+    [raw] = cells_in_blocks(source, schema, options, keep)
+    rows = rows_in(raw, schema, options, keep)
     return SimpleNamespace(**rows._asdict(), remarks=raw.warnings, empty_rows=raw.empty_rows)
 
 

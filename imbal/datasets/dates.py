@@ -183,7 +183,7 @@ class DateReader:
             self._warn_of_unknown_form(column)
             return None
 
-        column.refuse_strays(failures[form], DURATION if form == DURATION else "dates")
+        column.refuse_strays(failures[form], "durations" if form == DURATION else "dates")
         if form not in given:
             _refuse_rivals(column, column.present, form, readings)
         if form not in (ISO, DURATION):

@@ -130,11 +130,12 @@ def _class_number(label: str, classes: tuple[str, ...], found: str) -> int:
 
 
 def _rarer(classes: tuple[str, ...], present: np.ndarray, counts: np.ndarray, found: str) -> int:
-    rarest = present[counts[present].argmin()]
-    mend = f"Name the positive class, or several, as in {option('positive', classes[rarest])}."
     if len(set(counts[present])) == 1:
-        raise InputError(f"the classes are equally large: {found}. {mend}")
-    return int(rarest)
+        answers = [
+            Answer(f"'{classes[number]}' is the one to find", {"positive": classes[number]}) for number in present
+        ]
+        raise OpenQuestions([Question(f"the classes are equally large: {found}", tuple(answers))])
+    return int(present[counts[present].argmin()])
 
 
 def with_imbalance(data: Dataset, ratio: float, seed: int) -> Dataset:

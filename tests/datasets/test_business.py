@@ -39,7 +39,7 @@ def test_an_address_with_blanks_is_quoted():
 def test_a_member_of_an_archive_is_read_without_its_leak(folder):
     data = read("bank-additional", folder)
     assert data.counts.tolist() == [36548, 4640]
-    assert "duration" not in data.layout.features
+    assert "duration" not in data.schema.features
 
 
 @pytest.mark.parametrize(("name", "positives"), [("hmeq", 1189), ("hr-job-change", 4777)])
@@ -47,7 +47,7 @@ def test_a_table_has_no_id_and_no_leak(folder, name, positives):
     data = read(name, folder)
     after_checks = checked(data, DatasetSpec(use=f"business/{name}"), "together")
     assert data.counts[1] == positives
-    assert after_checks.layout.features == data.layout.features
+    assert after_checks.schema.features == data.schema.features
     assert after_checks.questions == ()
 
 

@@ -1,5 +1,6 @@
 """Leaks, ids and drift: what imbal does about each, on rows made to have the fault and on like rows without it."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -50,12 +51,13 @@ def test_ordinary_columns_get_no_warning(table, rng):
         assert warned(table.sort_values(order) if order else table) == ""
 
 
-@pytest.mark.parametrize(("name", "span"), [("ref", 15 * ROWS), ("CustomerID", 10**6), ("ref", 10**10)])
-def test_a_row_id_is_left_out_unless_it_is_allowed(table, rng, name, span):
-    with_id = table.assign(**{name: rng.choice(span, ROWS, replace=False)})
+@pytest.mark.parametrize(("name", "span"), [("ref", 15 * ROWS), ("CustomerID", 10**6)])
+@pytest.mark.parametrize("gaps", [0, 3])
+def test_a_row_id_is_left_out_unless_it_is_allowed(table, rng, name, span, gaps):
+    with_id = table.assign(**{name: pd.Series(rng.choice(span, ROWS, replace=False))[gaps:]})
     assert load(with_id).fingerprint == load(table).fingerprint
     assert f"--allow {name}" in warned(with_id)
-    assert name in load(with_id, allow=name).layout.features
+    assert name in load(with_id, allow=name).schema.features
 
 
 def visits(table, rng, name, as_text=False):
@@ -68,13 +70,42 @@ def visits(table, rng, name, as_text=False):
 
 @pytest.mark.parametrize("name", ["who", "patient_id"])
 @pytest.mark.parametrize("as_text", [False, True])
-@pytest.mark.parametrize("dropped", [False, True])
-def test_an_id_that_repeats_becomes_the_group(table, rng, name, as_text, dropped):
+def test_an_id_that_repeats_and_is_dropped_becomes_the_group(table, rng, name, as_text):
     rows = visits(table, rng, name, as_text)
-    found = load(rows, drop=[name] if dropped else [])
+    found = load(rows, drop=name)
     assert found.groups.tolist() == pd.factorize(rows[name])[0].tolist()
-    assert name not in found.layout.features
     assert [f"grouped the rows by '{name}'" in text for text in found.warnings] == [True]
+
+
+def test_an_id_that_repeats_and_does_not_predict_becomes_the_group(table):
+    found = load(table.assign(patient_id=np.arange(ROWS) // 3))
+    assert found.groups.tolist() == (np.arange(ROWS) // 3).tolist()
+    assert "patient_id" not in found.schema.features
+    assert found.questions == ()
+
+
+@pytest.mark.parametrize("name", ["who", "patient_id"])
+@pytest.mark.parametrize("as_text", [False, True])
+def test_an_id_that_repeats_and_predicts_is_a_question_that_either_answer_settles(table, rng, name, as_text):
+    rows = visits(table, rng, name, as_text)
+    data = load(rows)
+    [question] = data.questions
+    assert data.leaks == (name,)
+    grouped, allowed = (load(rows, **answer.keys) for answer in question.answers)
+    assert grouped.questions == allowed.questions == ()
+    assert grouped.groups.tolist() == pd.factorize(rows[name])[0].tolist()
+    assert name in allowed.schema.features
+
+
+@pytest.mark.parametrize(("patients", "rows_each"), [(30, 101), (16, 400)])
+def test_the_figures_for_known_and_new_ids_are_those_of_the_truth(rng, patients, rows_each):
+    """The id gives the class away, and all that is left for a new patient is x, whose AUC is 0.76."""
+    patient = np.arange(patients).repeat(rows_each)
+    y = (patient % 4 == 0).astype(int)
+    table = pd.DataFrame({"who": [f"p{n}" for n in patient], "x": rng.normal(y), "z": rng.normal(size=len(y)), "y": y})
+    [question] = load(table).questions
+    known, new = map(float, re.findall(r"\d\.\d\d", question.doubt))
+    assert (known, new) == pytest.approx((1, 0.76), abs=0.05)
 
 
 @pytest.mark.parametrize("keys", [{"group": "none"}, {"copies": "split"}])
@@ -178,7 +209,7 @@ def test_a_year_is_not_taken_for_the_time_beside_a_date(drifting, rng):
 
 
 def test_a_date_that_is_the_time_stays_a_feature(table):
-    assert "day" in load(table.assign(day=pd.date_range("2020-01-01", periods=ROWS)), time="day").layout.features
+    assert "day" in load(table.assign(day=pd.date_range("2020-01-01", periods=ROWS)), time="day").schema.features
 
 
 def test_a_drift_with_the_row_order_is_named_with_an_option_that_works(drifting):

@@ -9,20 +9,21 @@ import pytest
 
 from imbal import InputError
 from imbal.datasets.columns import ColumnReader
-from imbal.datasets.file_options import FileOptions
+from imbal.datasets.inference import infer_schema, target_of
 from imbal.datasets.readers import read_file
+from imbal.datasets.spec import DatasetSpec
 
 
-def read(columns, separator=",", allow=(), **options):
-    """The features, the layout and the warnings of a file with these columns."""
+def read(columns, separator=",", **options):
+    """The features, the schema and the warnings of a file with these columns."""
     with Path("t.csv").open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, delimiter=separator)
         writer.writerow([*columns, "label"])
         writer.writerows([*row, "a"] for row in zip(*columns.values(), strict=True))
-    settings = FileOptions(target="label", sep=separator, **options)
-    raw = read_file(Path("t.csv"), settings)
-    X, layout = ColumnReader(raw, settings).features(list(columns), allow)
-    return X, layout, raw.warnings
+    spec = DatasetSpec(path="t.csv", target="label", sep=separator, **options)
+    raw = read_file(Path("t.csv"), spec)
+    schema, X, _ = infer_schema(raw, spec, target_of(raw, spec), ColumnReader(raw, spec))
+    return X, schema, raw.warnings
 
 
 def values(texts, **options):
@@ -31,8 +32,8 @@ def values(texts, **options):
 
 
 def kind(texts):
-    _, layout, _ = read({"x": texts})
-    return layout.features["x"]
+    _, schema, _ = read({"x": texts})
+    return schema.features["x"]
 
 
 def days(*dates):
@@ -202,27 +203,27 @@ def test_the_nulls_of_databases_are_gaps_among_categories():
     assert values(["gold", r"\N", ".", "NULL", "NA"]) == ["gold", "", "", "", "NA"]
 
 
-def test_a_layout_holds_no_category_of_fewer_than_five_rows():
-    _, layout, _ = read({"x": ["gold"] * 5 + ["Gold"] + ["ann@example.org"] * 4 + ["basic"] * 6})
-    assert layout.categories == {"x": ["basic", "gold"]}
-    assert "Gold" not in repr(layout)
-    assert "ann" not in repr(layout)
+def test_a_schema_holds_no_category_of_fewer_than_five_rows():
+    _, schema, _ = read({"x": ["gold"] * 5 + ["Gold"] + ["ann@example.org"] * 4 + ["basic"] * 6})
+    assert schema.notation.categories == {"x": ["basic", "gold"]}
+    assert "Gold" not in repr(schema)
+    assert "ann" not in repr(schema)
 
 
 def test_an_id_is_left_out_with_the_advice_to_allow_it():
-    _, layout, warnings = read({"id": [f"u{number}" for number in range(30)], "x": range(30)})
-    assert list(layout.features) == ["x"]
+    _, schema, warnings = read({"id": [f"u{number}" for number in range(30)], "x": [1, 2] * 15})
+    assert list(schema.features) == ["x"]
     assert "`allow: id`" in warnings[0]
 
 
 def test_an_allowed_id_is_a_feature():
-    _, layout, warnings = read({"id": [f"u{number}" for number in range(30)]}, allow=["ID"])
-    assert list(layout.features) == ["id"]
+    _, schema, warnings = read({"id": [f"u{number}" for number in range(30)]}, allow=["ID"])
+    assert list(schema.features) == ["id"]
     assert warnings == []
 
 
-def test_a_layout_without_a_column_holds_nothing_of_it():
+def test_a_schema_without_a_column_holds_nothing_of_it():
     columns = {"price": ["$1,000.50"] * 5, "share": ["5%"] * 5, "flag": [1] * 5, "day": ["2024-01-01"] * 5}
-    _, layout, _ = read(columns | {"plan": ["gold"] * 5})
+    _, schema, _ = read(columns | {"plan": ["gold"] * 5})
     _, only_plan, _ = read({"plan": ["gold"] * 5})
-    assert layout.without(columns) == only_plan
+    assert schema.without(columns).notation == only_plan.notation

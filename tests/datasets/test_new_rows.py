@@ -12,11 +12,11 @@ from saved_files import read_new_rows
 
 from imbal import InputError
 from imbal.datasets.file_options import FileOptions
-from imbal.datasets.layout import Layout
 from imbal.datasets.loading import load_rows
 from imbal.datasets.readers.file_cells import as_texts
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Store
+from imbal.models.older_formats import schema_of
 
 DAYS = pd.to_datetime(["2024-01-31", None, "2024-03-01", "2024-07-01"])
 
@@ -71,7 +71,7 @@ def trained_on_column(texts, separator=",", **options):
 
 
 def read(source, data, keep=(), **options):
-    return read_new_rows(source, data.layout, FileOptions(**options), keep)
+    return read_new_rows(source, data.schema, FileOptions(**options), keep)
 
 
 def read_column(texts, data, separator=",", **options):
@@ -114,7 +114,7 @@ def test_a_frame_trains_as_its_file_does_whatever_its_index(kind):
     for index in (pd.Index([9, 9, 2, 1], name="row"), pd.MultiIndex.from_product([["a", "b"], DAYS[:2]])):
         own = load(data=table.set_axis(index))
         assert own.fingerprint == data.fingerprint
-        assert own.layout.features == data.layout.features
+        assert own.schema.features == data.schema.features
 
 
 @pytest.mark.parametrize(
@@ -295,10 +295,10 @@ def test_datetimes_need_no_form_and_no_warning():
     assert rows.warnings == []
 
 
-def test_a_layout_of_an_older_model_reads_as_it_did():
-    layout = Layout({"born": "%d-%b-%y", "plan": "category", "rate": "number", "height": "number"})
+def test_a_schema_of_an_older_model_reads_as_it_did():
+    schema = schema_of({"features": {"born": "%d-%b-%y", "plan": "category", "rate": "number", "height": "number"}})
     Path("new.csv").write_text("born;plan;rate;height\n21-Jun-52;NULL;2.900;1e300\n")
-    X = read_new_rows(Path("new.csv"), layout, FileOptions()).X
+    X = read_new_rows(Path("new.csv"), schema, FileOptions()).X
     assert X.iloc[0].tolist() == [days("2052-06-21")[0], "NULL", 2.9, 1e300]
 
 

@@ -72,7 +72,7 @@ def refused_or_sound(path, of_texts):
 @pytest.mark.parametrize("of_texts", [False, True])
 def test_a_model_of_imbals_own_learners_is_json_and_arrays(of_texts):
     assert {Path(name).suffix for name in members(of_texts)} == {".json", ".npy"}
-    assert json.loads(members(of_texts)["model.json"])["format_version"] == 3
+    assert json.loads(members(of_texts)["model.json"])["format_version"] == 4
 
 
 def arrays_of(files):

@@ -1,6 +1,6 @@
 """The checks of a user's file for what would make its scores too good to be true, and what imbal does about each."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from imbal.advising import option
@@ -12,12 +12,9 @@ from imbal.datasets.drift.bins import column_bins
 from imbal.datasets.drift.monitor import DriftMonitor
 from imbal.datasets.drift.profile import Profile, column_profiles
 from imbal.datasets.inference import columns_named, with_group
-from imbal.datasets.labels import says_no
-from imbal.datasets.names import find_name
-from imbal.datasets.schema import TEXT
 from imbal.datasets.spec import NO_GROUP, Copies, DatasetSpec
 from imbal.datasets.units import Units, find_units
-from imbal.errors import InputError, counted, listing, suggest
+from imbal.errors import listing
 from imbal.features import take_rows
 from imbal.features.tabular import columns_of
 from imbal.questions import Answer, Question, ask

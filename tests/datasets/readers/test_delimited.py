@@ -83,7 +83,7 @@ NEEDS_AN_OPTION = {
     "utf-16": (CLEAN.encode("utf-16"), "--encoding", {"encoding": "utf-16"}),
     "stray word": (with_cell(5, 1, "lost"), "line 7: 'x1' .* 'lost'.*--missing", {"missing": "lost"}),
     "no header": ("\n".join(ROWS), "no header.*--target 5", {"target": 5}),
-    "tie": (frame(negatives=50, positives=50).to_csv(index=False), "equally large.*--positive", {"positive": "yes"}),
+    "tie": ("a,b\n" + "1,x\n2,y\n" * 50, "equally large.*--positive", {"positive": "y"}),
     "1,234": ("a;b\n" + "1,234;x\n" * 90 + "2,500;y\n" * 10, "line 2: .*--decimal", {"decimal": ","}),
     "01/02": (with_column(["01/02/2024", "03/04/2024"] * 50), "day first.*--dates", {"dates": "%d/%m/%Y"}),
     "24/03/15": (with_column(["24/03/15", "23/12/31"] * 50), "day first.*--dates", {"dates": "%y/%m/%d"}),
