@@ -12,7 +12,7 @@ from imbal.datasets.dataset import Dataset, Prices
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import find_name, label_key
 from imbal.datasets.readers.file_cells import FileCells, distinct
-from imbal.datasets.schema import NUMBER, Schema
+from imbal.datasets.schema import CATEGORY, NUMBER, Schema
 from imbal.deciding.stakes import Stakes
 from imbal.errors import InputError, listing, suggest
 from imbal.features.tabular import columns_of
@@ -37,11 +37,11 @@ def read_amounts(
     as_numbers = options.model_copy(update={"categorical": [], "words": [], "numeric": [], "dates": None})
     of_column = replace(raw, nominal={}, warnings=[], reading=[])
     try:
-        kind, values, _ = ColumnReader(of_column, as_numbers, schema and schema.notation).read(name)
+        kind, values, _ = ColumnReader(of_column, as_numbers, schema.notation if schema else None).read(name)
     except InputError:
         if all(map(numbers.is_number, texts)):  # the reader says what is unclear about them
             raise
-        kind = ""
+        kind = CATEGORY
     if kind != NUMBER:
         row = int(np.array([numbers.is_number(text) for text in texts])[text_of_row].argmin())
         text = texts[text_of_row[row]]

@@ -58,9 +58,10 @@ def remembered(columns: Mapping[str, pd.Categorical], raw: FileCells) -> Notatio
     synonyms = {}
     for name, column in columns.items():
         known[name], alike = _common_and_lookalikes(column, raw.nominal.get(name, ()))
-        lookalikes |= {name: alike} if alike else {}
-        word = _word_for_gaps(known[name])
-        synonyms |= {name: word} if word else {}
+        if alike:
+            lookalikes[name] = alike
+        if word := _word_for_gaps(known[name]):
+            synonyms[name] = word
     if found := [name for name, column in columns.items() if name not in raw.nominal and _has_near_twins(column)]:
         have = f"{listing(map(repr, found))} {'has' if len(found) == 1 else 'have'}"
         raw.warnings.append(f"{have} categories that differ only in case, spacing or a stop; they stay apart")

@@ -111,7 +111,8 @@ def are_codes(values: np.ndarray, labels: TrainingLabels) -> bool:
     of_neighbours = 0.0  # and if they are next to each other
     for residuals in (targets - targets.mean(axis=0)).T:
         sums = np.bincount(codes, residuals)
-        of_equals += weights**2 @ (sums**2 - np.bincount(codes, residuals**2)) / (weights**2 @ (counts * (counts - 1)))
+        products = sums**2 - np.bincount(codes, residuals**2)
+        of_equals += float(weights**2 @ products / (weights**2 @ (counts * (counts - 1))))
         of_neighbours += _with_next(weights * sums) / _with_next(weights * counts)
     return bool(of_neighbours < MOST_LIKENESS_OF_NEIGHBOURS * of_equals)
 

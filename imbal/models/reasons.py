@@ -10,7 +10,7 @@ import pyarrow as pa
 from scipy import sparse
 
 from imbal.datasets.drift.profile import Categories, Numbers
-from imbal.datasets.layout import CATEGORY, Layout
+from imbal.datasets.layout import CATEGORY, NUMBER, Layout
 from imbal.datasets.new_rows import NewRows
 from imbal.datasets.readers.file_cells import as_texts
 from imbal.errors import InputError
@@ -97,7 +97,7 @@ def _strongest_columns(
     assert contents.profile is not None
     assert isinstance(contents.encoder, TableEncoder)
     columns = columns_of(X)
-    kinds = list(contents.layout.features.values()) or [""] * len(columns)
+    kinds = list(contents.layout.features.values()) or [NUMBER] * len(columns)
     profiles = enumerate(zip(contents.profile.columns, kinds, strict=True))
     stand_ins = [stand_in for place, (known, kind) in profiles for stand_in in _stand_ins(place, known, kind)]
     features_of = contents.encoder.features_of_columns(columns)
