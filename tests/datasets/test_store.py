@@ -1,5 +1,6 @@
 """Downloads, against a server on loopback."""
 
+import gzip
 import hashlib
 import io
 import tarfile
@@ -29,12 +30,18 @@ def server(monkeypatch):
             self.send_response(406 if "python" in self.headers["User-Agent"].lower() else status)
             if retry_after:
                 self.send_header("Retry-After", retry_after)
-            self.send_header("Content-Length", len(served.body) + served.withheld)
+            if served.encoding:
+                self.send_header("Content-Encoding", served.encoding)
+            if served.gives_length:
+                self.send_header("Content-Length", len(served.body) + served.withheld)
             self.end_headers()
             if served.stalls:
                 served.stalls -= 1
                 self.wfile.write(served.body[:10])
                 self.rfile.read()  # until the client gives up
+            elif served.cuts:
+                served.cuts -= 1
+                self.wfile.write(served.body[:10])
             else:
                 self.wfile.write(served.body)
 
@@ -46,6 +53,9 @@ def server(monkeypatch):
         served.status = 200
         served.withheld = 0  # bytes that are announced, and never sent
         served.stalls = 0  # how many of the next answers stop midway
+        served.cuts = 0  # and how many end midway
+        served.gives_length = True
+        served.encoding = None
         served.busy = []  # the status and Retry-After of the next answers
         served.requests = []
         served.pauses = []
@@ -96,6 +106,21 @@ def test_trying_ends_with_the_servers_answer(server, answer, tries, reason):
 def test_a_download_that_stalls_midway_is_tried_again(server, monkeypatch):
     monkeypatch.setattr(downloads, "SECONDS_TO_ANSWER", 0.3)
     server.stalls = 1
+    assert Store(Path("data")).get(REMOTE).read_bytes() == CONTENT
+
+
+@pytest.mark.parametrize("gives_length", [True, False])
+def test_a_cut_transfer_is_tried_again(server, gives_length):
+    server.gives_length = gives_length
+    server.cuts = 3
+    assert Store(Path("data")).get(REMOTE).read_bytes() == CONTENT
+
+
+def test_only_a_transfers_own_compression_is_undone(server):
+    server.body = gzip.compress(CONTENT)
+    server.encoding = "gzip"
+    packed = Remote("a.tar.gz", REMOTE.url, hashlib.sha256(server.body).hexdigest())
+    assert Store(Path("data")).get(packed).read_bytes() == server.body
     assert Store(Path("data")).get(REMOTE).read_bytes() == CONTENT
 
 

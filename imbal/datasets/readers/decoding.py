@@ -9,7 +9,7 @@ from imbal.advising import option
 from imbal.errors import InputError
 
 # A piece has so many characters, and then so many more lines. The lines count where a table is very wide.
-PIECE_CHARACTERS = 2_000_000
+PIECE_CHARACTERS = 1_000_000
 PIECE_LINES = 250
 
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 from imbal.datasets import numbers
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import find_name
-from imbal.datasets.readers.file_cells import Cells, as_texts, is_numeric
+from imbal.datasets.readers.file_cells import as_texts
 from imbal.datasets.readers.grids import Grid
 from imbal.datasets.written import matching
 
@@ -22,15 +22,30 @@ def whole_table(blocks: Iterator[Grid], header: list[str] | None, options: FileO
     """The blocks as one grid."""
     first = next(blocks)
     positions = _measurements(first, header, options) if header and options.may_pack else set()
+    # Floats grow in one buffer for each column, because the room between many small arrays is never given back.
+    floats = {position: bytearray() for position in positions}
+    texts: list[list[pa.Array]] = [[] for _ in range(first.width)]
     lines = []
-    chunks: list[list[Cells]] = [[] for _ in range(first.width)]
     for block in chain([first], blocks):
         lines.append(block.lines)
         for position, column in enumerate(block.cells.columns):
-            values = numbers.plain_or_gaps(column) if position in positions else None
-            chunks[position] += column.chunks if values is None else [pa.array(values)]
+            values = numbers.plain_or_gaps(column) if position in floats else None
+            if values is not None:
+                floats[position] += values.data
+                continue
+            if position in floats:  # a word stands among the numbers, so they are all texts again
+                texts[position].append(as_texts(_array(floats.pop(position))).cast(pa.string()))
+            texts[position] += column.chunks
+    columns = [
+        _array(floats[position]) if position in floats else pa.chunked_array(chunks, pa.string())
+        for position, chunks in enumerate(texts)
+    ]
     pa.default_memory_pool().release_unused()  # Arrow would keep the room of the texts, which NumPy cannot use
-    return Grid.of(np.concatenate(lines), [_joined(column) for column in chunks])
+    return Grid.of(np.concatenate(lines), columns)
+
+
+def _array(floats: bytearray) -> pa.Array:
+    return pa.array(np.frombuffer(floats))
 
 
 def _measurements(block: Grid, header: list[str], options: FileOptions) -> set[int]:
@@ -45,11 +60,3 @@ def _measurements(block: Grid, header: list[str], options: FileOptions) -> set[i
         for position, sample in enumerate(samples)
         if header[position] and header[position] not in named and matching(sample, MEASUREMENT).any()
     }
-
-
-def _joined(chunks: list[Cells]) -> pa.ChunkedArray:
-    """One column. If a word stood among its numbers, they are all texts again."""
-    if chunks and all(map(is_numeric, chunks)):
-        return pa.chunked_array(chunks)
-    texts = [as_texts(chunk).cast(pa.string()) if is_numeric(chunk) else chunk for chunk in chunks]
-    return pa.chunked_array(texts, pa.string())

@@ -20,11 +20,13 @@ SAV_START = b"$FL"
 # So these give, for each program and by the format's start, the moment that the number counts from, and its step.
 SECOND = np.timedelta64(1, "s")
 DAY = np.timedelta64(1, "D")
+WEEK = np.timedelta64(1, "W")
 MONTH = np.timedelta64(1, "M")
 DATE_FORMATS = {
     "Stata": {
         "%-?t[cC]": ("1960", np.timedelta64(1, "ms")),
         "%-?t?d": ("1960", DAY),
+        "%-?tw": ("1960", WEEK),
         "%-?tm": ("1960", MONTH),
         "%-?tq": ("1960", 3 * MONTH),
         "%-?th": ("1960", 6 * MONTH),
@@ -80,6 +82,9 @@ def _read(name: str, file: IO[bytes], options: FileOptions, program: str, read: 
 
 
 def _moments(counts: np.ndarray, epoch: str, step: np.timedelta64) -> np.ndarray:
+    if step.dtype == WEEK.dtype:  # Stata starts the 52 weeks of each year on 1 January
+        years, weeks = np.divmod(counts, 52)
+        return _moments(years, epoch, 12 * MONTH) + weeks * WEEK
     if step.dtype != MONTH.dtype:  # a fraction of a second or a day counts
         step = step.astype("timedelta64[us]")
     return (np.datetime64(epoch) + counts * step).astype("datetime64[us]")

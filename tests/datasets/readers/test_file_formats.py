@@ -3,6 +3,7 @@
 import gzip
 import os
 import re
+import shutil
 import struct
 import zipfile
 from datetime import time, timedelta
@@ -122,6 +123,16 @@ def test_texts_in_folders_or_a_zip_of_them():
     assert data.classes == ("good", "bad")
     assert data.warnings == ("left out 1 empty text",)
     assert data.fingerprint == load(path="t.zip").fingerprint
+
+
+@pytest.mark.parametrize("packed", [None, "zip", "gztar"])
+@pytest.mark.parametrize("tables", [["bank/a.csv", "bank/b.csv"], ["a.xlsx"], ["test/b.tsv", "train/a.csv.gz"]])
+def test_a_folder_or_an_archive_of_tables_lists_them(tables, packed):
+    for name in [*tables, "README.txt"]:
+        Path("top", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("top", name).write_text(CLEAN)
+    with pytest.raises(InputError, match=f"with tables in {', '.join(tables)}. .*the one to read"):
+        load(path=shutil.make_archive("t", packed, "top") if packed else "top")
 
 
 def test_what_expands_past_the_limit_is_refused(monkeypatch):

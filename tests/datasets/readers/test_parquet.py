@@ -14,7 +14,7 @@ from saved_files import CLEAN, load, texts_in
 
 from imbal import InputError
 from imbal.datasets.file_options import FileOptions
-from imbal.datasets.readers import files_read
+from imbal.datasets.readers import arrow_files, files_read, read_file, read_in_blocks
 from imbal.datasets.readers.file_cells import as_texts
 from imbal.datasets.readers.typed_tables import read_frame
 
@@ -107,6 +107,30 @@ def test_parts_come_in_natural_order(pattern):
     for number in range(1, 13):
         save(Path("export", pattern.format(number)), row=[number])
     assert texts_in("export")["row"] == [str(number) for number in range(1, 13)]
+
+
+@pytest.mark.parametrize("in_blocks", [False, True])
+def test_each_part_has_its_own_index(in_blocks, monkeypatch):
+    monkeypatch.setattr(arrow_files, "CELLS_AT_ONCE", 4)
+    Path("export").mkdir()
+    indices = [pd.RangeIndex(1, 4), pd.RangeIndex(1, 4), pd.Index([9, 2, 4]), pd.RangeIndex(10, 16, 2)]
+    for number, index in enumerate(indices):
+        pd.DataFrame({"x": 0}, index.rename("customer")).to_parquet(f"export/{number}.parquet")
+    blocks = read_in_blocks(Path("export"), FileOptions()) if in_blocks else [read_file(Path("export"), FileOptions())]
+    assert [key for raw in blocks for key in raw.cells["customer"].to_pylist()] == np.concatenate(indices).tolist()
+
+
+def test_the_row_numbers_of_a_filtered_part_are_no_column():
+    Path("export").mkdir()
+    frame().to_parquet("export/1.parquet")
+    frame().query("x0 > 0").to_parquet("export/2.parquet")
+    assert list(texts_in("export")) == list(frame())
+
+
+def test_a_range_that_no_longer_fits_the_rows_is_no_column():
+    table = pa.Table.from_pandas(frame().rename_axis("customer"))
+    parquet.write_table(table.slice(50), "t.parquet")
+    assert "customer" not in texts_in("t.parquet")
 
 
 def test_partitions_stay_as_written():

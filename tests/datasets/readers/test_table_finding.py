@@ -73,9 +73,36 @@ def test_a_first_new_row_with_many_gaps_is_no_title():
     assert len(new_rows("1,,,\n" + "5,2,7,4\n" * 3, load(CLEAN)).X) == 4
 
 
-def test_a_last_new_row_that_is_cut_short_is_no_note():
-    with pytest.raises(InputError, match="line 3: 1 field"):
-        new_rows("x0,x1,x2,x3\n1,2,3,4\n1.5", load(CLEAN))
+@pytest.mark.parametrize(
+    ("header", "row", "cut"),
+    [
+        ("x0,x1,x2,x3", "1,2,3,4", "1.5"),
+        ("x0,x1,x2,x3", "1,2,3,4", "-"),
+        ("x0,x1,x2,x3", "1,2,3,4", "N"),
+        ("x0,x1,x2,x3", "1,2,3,4", "1,2"),
+        ("plan,x0,x1,x2,x3", "a,1,2,3,4", "c"),
+        ("name,x0,x1,x2,x3", "Ann Lee,1,2,3,4", "Bo van Dam"),
+        ("id,x0,x1,x2,x3", "#1,1,2,3,4", "#2"),
+    ],
+)
+def test_a_last_new_row_that_is_cut_short_is_no_note(header, row, cut):
+    with pytest.raises(InputError, match=r"line 3: \d field"):
+        new_rows(f"{header}\n{row}\n{cut}", load(CLEAN))
+
+
+def test_a_first_new_row_that_is_cut_short_is_no_title():
+    with pytest.raises(InputError, match="line 1: 2 fields"):
+        new_rows("1,2\n" + "5,2,7,4\n" * 3, load(CLEAN))
+
+
+@pytest.mark.parametrize("content", ["x0,x1,x2,x3\n1,2,3,4\nSource: us", "n,x0,x1,x2,x3\na,1,2,3,4\n\nSource: us"])
+def test_a_note_that_can_be_no_new_row_is_skipped(content):
+    assert len(new_rows(content, load(CLEAN)).X) == 1
+
+
+def test_a_new_row_called_totals_is_not_skipped_unless_it_adds_up():
+    with pytest.raises(InputError, match=r"line 5: 'Total' stands where.*--skip Total"):
+        new_rows("x0,x1,x2,x3\n" + "1,2,3,4\n" * 3 + "Total,7,7,7", load(CLEAN))
 
 
 @pytest.mark.parametrize("content", ["x0,x1,x2,x3\n", " x0 | x1 | x2 | x3\n----+----+----+----\n(0 rows)\n"])

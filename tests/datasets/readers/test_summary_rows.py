@@ -1,0 +1,114 @@
+"""Totals are skipped where arithmetic shows them. Other odd rows stay, or raise a question."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from saved_files import texts_in
+
+from imbal.questions import OpenQuestions
+
+rng = np.random.default_rng(0)
+DATA = pd.DataFrame(
+    {
+        "name": [f"c{number}" for number in range(60)],
+        "age": rng.integers(18, 80, 60),
+        "score": rng.normal(size=60).round(3),
+        "plan": rng.choice(["a", "b"], 60),
+        "y": rng.integers(0, 2, 60),
+    }
+)
+GROUPS = [DATA[:20], DATA[20:21], DATA[21:35], DATA[35:]]
+
+
+def summary(caption, rows=DATA, how="sum"):
+    return pd.DataFrame([{"name": caption, **rows[["age", "score", "y"]].agg(how).round(3)}])
+
+
+def row(*cells):
+    return pd.DataFrame([cells], columns=DATA.columns)
+
+
+def with_subtotals(caption, groups=GROUPS, step=1):
+    return [part for group in groups for part in (group, summary(caption, group))[::step]]
+
+
+def names_read(parts, **options):
+    pd.concat(parts)[DATA.columns].to_csv("t.csv", index=False)
+    return texts_in("t.csv", **options)["name"]
+
+
+PROVEN = {
+    "at the foot": [DATA, summary("Total")],
+    "at the top": [summary("Total"), DATA],
+    "at both ends": [summary("Total"), DATA, summary("Total")],
+    "in any language": [DATA, summary("Итого")],
+    "without a caption": [summary(""), DATA],
+    "with a year": [DATA, summary("Total 2024")],
+    "with means": [DATA, summary("Average", how="mean"), summary("Sum")],
+    "subtotals": [*with_subtotals("Subtotal"), summary("Grand Total")],
+    "subtotals in any language": with_subtotals("Sous-tot."),
+    "subtotals above their groups": [*with_subtotals("East", step=-1), summary("All")],
+    "subtotals below the total": [summary("All"), *with_subtotals("East")],
+    "two levels": [
+        *with_subtotals("Town", GROUPS[:2]),
+        summary("Region", DATA[:21]),
+        *with_subtotals("Town", GROUPS[2:]),
+        summary("Region", DATA[21:]),
+        summary("World"),
+    ],
+}
+
+
+@pytest.mark.parametrize("form", PROVEN)
+def test_totals_that_add_up_are_skipped(form):
+    assert names_read(PROVEN[form]) == DATA["name"].tolist()
+
+
+@pytest.mark.parametrize("name", ["Total SA", "Total", "Mean Streets", "Max", "Sum 41"])
+@pytest.mark.parametrize("place", [0, 30, 60])
+def test_a_name_is_no_proof(name, place):
+    assert names_read([DATA[:place], row(name, 50, 0.5, "a", 1), DATA[place:]])[place] == name
+
+
+def test_a_large_company_is_no_total():
+    assert names_read([DATA, row("Total SA", 5000, 9, "", 1)])[-1] == "Total SA"
+
+
+@pytest.mark.parametrize(
+    ("caption", "parts"),
+    [
+        ("Max", [DATA, summary("Total"), summary("Max", how="max")]),
+        ("Total", [DATA, summary("Total", DATA[:40])]),
+        ("Average", [part for group in GROUPS for part in (group, summary("Average", group, "mean"))]),
+    ],
+)
+def test_a_summary_that_is_not_proven_raises_a_question(caption, parts):
+    with pytest.raises(OpenQuestions, match=f"--skip {caption}.*--skip none"):
+        names_read(parts)
+    assert names_read(parts, skip=caption) == DATA["name"].tolist()
+    assert caption in names_read(parts, skip="none")
+
+
+def test_a_row_of_units_raises_a_question():
+    parts = [row("-", "years", "points", "-", "-"), DATA]
+    with pytest.raises(OpenQuestions, match=r"line 2: .*--skip years.*--header 2"):
+        names_read(parts)
+    assert names_read(parts, skip="years") == DATA["name"].tolist()
+
+
+def test_small_counts_are_never_taken_for_totals():
+    for seed in range(60):
+        counts = np.random.default_rng(seed).poisson(0.7, (10 + seed, 2 + seed % 3))
+        pd.DataFrame(counts).add_prefix("x").to_csv("t.csv", index=False)
+        assert len(texts_in("t.csv")["x0"]) == len(counts)
+
+
+def test_rows_that_come_twice_are_no_subtotals():
+    assert len(names_read([DATA.loc[DATA.index.repeat(2)]])) == 120
+
+
+def test_totals_are_found_with_decimal_commas():
+    Path("t.csv").write_text("n;a;y\n" + "p;1.000,5;x\nq;2,25;z\n" * 2 + "Summe;2.005,5;x\n")
+    assert texts_in("t.csv")["n"] == ["p", "q"] * 2
