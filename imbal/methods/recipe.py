@@ -60,7 +60,7 @@ class Recipe(Part, Protocol):
         sampled = fold.of(bag)
         if weights is None or self.takes_weights():
             return train(self, sampled.weighted(weights), seed)
-        note("the learner takes no row weights, so its rows were drawn by weight")
+        note("the learner takes no weights, so its rows were drawn by weight")
         rng = np.random.default_rng(seed)
         rows = rng.choice(len(sampled), len(sampled), p=weights / weights.sum())
         return train(self, sampled.weighted(None).take(rows), seed)

@@ -2,12 +2,14 @@
 
 import numpy as np
 import pytest
-from helpers import clouds
+from helpers import clouds, fold_of, sampler
 from imblearn.combine import SMOTEENN, SMOTETomek
 from imblearn.under_sampling import EditedNearestNeighbours, NeighbourhoodCleaningRule, TomekLinks
 from sklearn.base import clone
 
+from imbal.methods.catalogue import SAMPLERS, imported
 from imbal.methods.samplers.cleaners import quickened
+from imbal.methods.samplers.sampler import Draw
 
 CLEANERS = [
     EditedNearestNeighbours(),
@@ -39,3 +41,13 @@ def test_a_quicker_cleaner_keeps_the_same_rows(cleaner, counts, form, monkeypatc
     assert "Quick" in repr(quick)
     for ours, theirs in zip(quick.fit_resample(X, y), clone(cleaner).fit_resample(X, y), strict=True):
         np.testing.assert_array_equal(ours, theirs)
+
+
+@pytest.mark.parametrize("name", ["enn", "repeated-enn", "all-knn", "tomek-links", "neighbourhood-cleaning"])
+def test_a_named_cleaner_breaks_ties_among_three_classes_as_imbalanced_learn_does(name):
+    X, y = clouds((400, 200, 60), features=9, gap=1.5)
+    X = FORMS["ties"](X)
+    theirs = imported(SAMPLERS[name].make)()
+    theirs.fit_resample(X, y)
+    ours = next(sampler(name).bags(fold_of(X, y), Draw(np.random.default_rng(0))))
+    assert ours.rows.tolist() == sorted(theirs.sample_indices_)

@@ -50,8 +50,7 @@ def _bag_from(resampler: Resampler, fold: Fold, seed: int) -> Bag:
     if not habits.may_clean_the_wrong_class(resampler, fold):
         return _resampled_bag(resampler, fold)
     habits.spare_the_rare_class(resampler, fold)
-    # Of equally large classes, some cleaners take the one whose rows come first for the minority.
-    order = np.argsort(fold.y != fold.by_rarity[0], kind="stable")
+    order = habits.order_for_cleaning(fold)
     bag = _resampled_bag(resampler, fold.take(order))
     return bag._replace(rows=np.sort(order[bag.rows]))
 

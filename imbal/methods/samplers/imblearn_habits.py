@@ -116,6 +116,16 @@ def spare_the_rare_class(resampler: Any, fold: Fold) -> None:
         note(f"{name} looks at the smallest class, which the sampling before it has changed")
 
 
+def order_for_cleaning(fold: Fold) -> np.ndarray:
+    """Put the rare class's rows first if another is as small, since a cleaner takes the first for the minority.
+
+    Otherwise the rows keep their order, which decides between neighbours at one distance.
+    """
+    rare = fold.by_rarity[0]
+    is_smallest = np.count_nonzero(fold.counts <= fold.counts[rare]) == 1
+    return fold.everything().rows if is_smallest else np.argsort(fold.y != rare, kind="stable")
+
+
 @contextmanager
 def failures_explained(resampler: Any, fold: Fold) -> Iterator[None]:
     """Put the cause in plain words, where one of imbalanced-learn's samplers fails in a known way."""
