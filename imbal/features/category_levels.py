@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from imbal.features.cross_fitting import TrainingLabels, differences_between_levels
+from imbal.features.cross_fitting import TrainingLabels, differences_between_levels, residuals_of
 from imbal.features.cycles import CalendarUnit, calendar_values
 from imbal.features.derived import Columns, Derived, used_categories
 from imbal.features.rare import common_categories
@@ -115,7 +115,7 @@ class CodeNumber(Derived):
         """Whether the class differs between stretches of the codes."""
         values = self.features(columns)[:, 0]
         stretches = np.unique(np.quantile(values, np.arange(1, 16) / 16)).searchsorted(values)
-        residuals = labels.targets - labels.targets.mean(axis=0)
+        residuals = residuals_of(labels.targets, labels.row_weights)
         return differences_between_levels(stretches, residuals) > LEAST_EVIDENCE_OF_CODES
 
     @property

@@ -200,6 +200,5 @@ def telling_regression(
     is_telling = keep | (labels.evidence(scores) > LEAST_EVIDENCE)
     if not is_telling.any():
         return None
-    return Regression.fitted(terms, targets[:, is_telling], C, labels.relative_weights_of(sample)), scores[
-        :, is_telling
-    ]
+    regression = Regression.fitted(terms, targets[:, is_telling], C, labels.relative_weights_of(sample))
+    return regression, scores[:, is_telling]

@@ -1,34 +1,43 @@
 """`blend` as a scikit-learn estimator."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.utils import check_consistent_length, check_random_state, column_or_1d
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from imbal.datasets.columns import ColumnReader
+from imbal.datasets.dataset import Dataset
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.frames import as_frame_or_path, is_arrow_table
-from imbal.datasets.inference import infer_schema
+from imbal.datasets.loading import load_task
+from imbal.datasets.names import find_name
 from imbal.datasets.new_rows import rows_in
-from imbal.datasets.readers.file_cells import FileCells
 from imbal.datasets.readers.typed_tables import read_frame
 from imbal.datasets.spec import DatasetSpec
+from imbal.datasets.store import Store
+from imbal.datasets.units import find_units
 from imbal.deciding.decision import Decision
 from imbal.deciding.thresholds import Goal
 from imbal.errors import InputError
 from imbal.estimators.estimator import Estimator, Fingerprint, RandomState
-from imbal.features.cross_fitting import TrainingLabels
-from imbal.features.encoding import encode_training_rows
-from imbal.features.tabular import TableEncoder
+from imbal.experiment.preparing import Preparation, prepare
 from imbal.methods import blend
 from imbal.methods.fold import Fold
 from imbal.methods.inner_choices import Decided
 from imbal.methods.parameters import Level, checked
 from imbal.methods.parts import SEEDS
 from imbal.methods.recipe import Recipe
+from imbal.notes import note
+from imbal.questions import OpenQuestions
 from imbal.scores import Scores
+
+KEYS_ABOUT_CLASSES = ("target", "positive", "drop_labels", "imbalance", "base_rate", "costs")
 
 
 class Blend(Estimator):
@@ -37,8 +46,8 @@ class Blend(Estimator):
     It blends gradient boosting on rotated and on plain features, extra-trees and logistic regression, with
     weights from rows that each of them left out. On sparse rows it blends logistic regressions alone.
 
-    It takes an array of numbers, or a raw data frame. A frame's categories, gaps, dates and free texts are encoded
-    as `imbal.fit` encodes them.
+    It takes an array of numbers, or a raw data frame. A frame is read, checked and encoded as `imbal.fit` does it,
+    but a likely leak is only a warning. The copies of a row are left out together.
 
     Parameters
     ----------
@@ -49,6 +58,8 @@ class Blend(Estimator):
         Decides every random draw.
     n_jobs : int or None, default=None
         Threads for fitting: None is one, and -1 is every core. Their number changes no prediction.
+    dataset : dict or None, default=None
+        Keys of a config's data set about a frame's columns, such as ``{"group": "customer", "row_weight": "n"}``.
 
     Attributes
     ----------
@@ -67,48 +78,70 @@ class Blend(Estimator):
     """
 
     def __init__(
-        self, threshold: str | float | None = "prior", random_state: RandomState = None, n_jobs: int | None = None
+        self,
+        threshold: str | float | None = "prior",
+        random_state: RandomState = None,
+        n_jobs: int | None = None,
+        dataset: dict[str, Any] | None = None,
     ) -> None:
         self.threshold = threshold
         self.random_state = random_state
         self.n_jobs = n_jobs
+        self.dataset = dataset
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit on a data frame or on rows × features, dense or sparse, and a label per row."""
         self._reading = None
         if not _is_frame(X):
-            return super().fit(X, y)
+            return self._fit(self._fold_of_array(X, y))
         check_consistent_length(X, y)
         numbers = self._class_numbers(column_or_1d(y, warn=True))
-        raw = self._cells(X, reset=True)
-        try:
-            layout, table, _ = infer_schema(raw, DatasetSpec(data=X), None, ColumnReader(raw, FileOptions()))
-        except InputError as error:
-            raise ValueError(str(error)) from error
-        labels = TrainingLabels(numbers, seed=check_random_state(self.random_state).randint(SEEDS))
-        encoder, features = encode_training_rows(table, labels, layout.roles)
-        assert isinstance(encoder, TableEncoder)
-        self._reading = (layout, encoder)
-        return self._fit(Fold(features, numbers, len(self.classes_), spans=encoder.spans(table, list(layout.features))))
+        seed = check_random_state(self.random_state).randint(SEEDS)
+        with _as_value_error():
+            spec = self._spec(self._frame(X, reset=True), numbers)
+            data = load_task(spec, Path(), Store.at(None), seed)
+            prepared = prepare(data, np.arange(len(data.y)), seed, Preparation())
+        for question in data.questions:
+            note(question.doubt)
+        self._reading = (data.schema, FileOptions(missing=spec.missing), prepared.encoder)
+        return self._fit(prepared.fold)
+
+    def _fold_of_array(self, X: ArrayLike, y: ArrayLike) -> Fold:
+        if self.dataset:
+            raise ValueError("dataset is about the columns of a data frame, and X is none.")
+        fold = self._validated_fold(X, y)
+        data = Dataset(fold.X, fold.y, tuple(map(str, self.classes_)))
+        return replace(fold, groups=find_units(data).numbers)
+
+    def _spec(self, frame: pd.DataFrame, numbers: np.ndarray) -> DatasetSpec:
+        """Describe the frame and its labels as a config's data set, whose classes have the order of `classes_`."""
+        keys = self.dataset or {}
+        if stray := [key for key in keys if key in KEYS_ABOUT_CLASSES]:
+            raise ValueError(f"dataset cannot take {stray[0]}, since y gives the classes. Use imbal.fit.")
+        target = "y"
+        while find_name(target, list(frame.columns)):
+            target += "_"
+        labels = np.array([f"class {number:03}: {label}" for number, label in enumerate(self.classes_)], object)
+        positive = [labels[1]] if len(labels) == 2 else []
+        labelled = frame.assign(**{target: labels[numbers]})
+        return DatasetSpec.checked({**keys, "data": labelled, "target": target, "positive": positive})
 
     def _scores(self, X: ArrayLike) -> Scores:
         check_is_fitted(self)
         if self._reading is None:
             return super()._scores(X)
-        layout, encoder = self._reading
-        try:
-            table = rows_in(self._cells(X, reset=False), layout, FileOptions()).X
-        except InputError as error:
-            raise ValueError(str(error)) from error
+        schema, options, encoder = self._reading
+        with _as_value_error():
+            table = rows_in(read_frame(self._frame(X, reset=False), "X"), schema, options).X
         return self.predictor_.scores(encoder.transform(table))
 
-    def _cells(self, X: Any, reset: bool) -> FileCells:
-        """Give the cells under the names of training. scikit-learn checks that the columns are those."""
+    def _frame(self, X: Any, reset: bool) -> pd.DataFrame:
+        """Give the rows under the names of training. scikit-learn checks that the columns are those."""
         validate_data(self, X, skip_check_array=True, reset=reset)
         frame = as_frame_or_path(X) if _is_frame(X) else pd.DataFrame(X)
         assert isinstance(frame, pd.DataFrame)
         names = getattr(self, "feature_names_in_", [f"x{place}" for place in range(frame.shape[1])])
-        return read_frame(frame.set_axis(list(names), axis=1), "X")
+        return frame.set_axis(list(names), axis=1)
 
     def _recipe(self, fingerprint: Fingerprint = repr) -> Recipe:
         if self.threshold is None:
@@ -124,3 +157,15 @@ class Blend(Estimator):
 
 def _is_frame(X: object) -> bool:
     return isinstance(X, pd.DataFrame) or is_arrow_table(X)
+
+
+@contextmanager
+def _as_value_error() -> Iterator[None]:
+    """Raise what scikit-learn's callers expect of bad input, with any advice in this estimator's terms."""
+    try:
+        yield
+    except OpenQuestions as error:
+        reworded = OpenQuestions(error.questions, lambda keys: f"dataset={dict(keys)!r}")
+        raise ValueError(str(reworded)) from error
+    except InputError as error:
+        raise ValueError(str(error)) from error

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from helpers import blobs, clouds
 from sklearn.model_selection import GridSearchCV
@@ -65,3 +66,30 @@ def test_forests_give_feature_importances():
 def test_a_seed_given_by_position_is_refused_and_not_taken_for_odd():
     with pytest.raises(TypeError, match="positional"):
         imbal.RUSOnce(None, 0)
+
+
+def noise(rows, seed):
+    rng = np.random.default_rng(seed)
+    return pd.DataFrame(rng.normal(size=(rows, 5))).add_prefix("x"), 1 * (rng.random(rows) < 0.2)
+
+
+@pytest.mark.parametrize("form", [pd.DataFrame, np.asarray])
+def test_copies_of_rows_do_not_make_blend_sure_of_noise(form):
+    X, y = noise(150, 0)
+    model = imbal.Blend(random_state=0).fit(form(pd.concat([X] * 3)), np.tile(y, 3))
+    new_X, new_y = noise(2000, 1)
+    scores = model.predict_proba(form(new_X))[:, 1]
+    assert np.mean((scores - new_y) ** 2) < 1.1 * new_y.var()
+    assert scores.mean() == pytest.approx(y.mean(), abs=0.04)
+
+
+def test_blend_reads_a_frame_by_the_keys_of_a_data_set_and_warns_of_a_leak():
+    X, y = noise(200, 0)
+    X = X.assign(y=y + 0.01 * X["x0"])
+    labels = np.where(y, "a", "b")  # the rarer one comes first
+    with pytest.warns(imbal.AdjustmentWarning, match="'y'.*leaks"):
+        assert imbal.Blend().fit(X, labels).predict(X).tolist() == labels.tolist()
+    without = imbal.Blend(dataset={"drop": "y"}).fit(X, labels)
+    assert np.array_equal(without.predict_proba(X), without.predict_proba(X.assign(y=0)))
+    with pytest.raises(ValueError, match="cannot take base_rate"):
+        imbal.Blend(dataset={"base_rate": 0.1}).fit(X, labels)
