@@ -15,6 +15,8 @@ _HOMES = {
     **dict.fromkeys(["run", "compare", "fit", "load"], "imbal.api"),
     "Results": "imbal.api.results",
     **dict.fromkeys(["dataset", "SplitDataset"], "imbal.api.rows_and_splits"),
+    "describe": "imbal.api.describing",
+    "Description": "imbal.tables.description",
     "Model": "imbal.models.model",
     "Evaluation": "imbal.models.evaluation",
     **dict.fromkeys(["InputError", "GoalNotKept"], "imbal.errors"),

@@ -4,6 +4,7 @@ from imbal.api import compare as compare
 from imbal.api import fit as fit
 from imbal.api import load as load
 from imbal.api import run as run
+from imbal.api.describing import describe as describe
 from imbal.api.results import Results as Results
 from imbal.api.rows_and_splits import SplitDataset as SplitDataset
 from imbal.api.rows_and_splits import dataset as dataset
@@ -20,6 +21,7 @@ from imbal.models.blend_estimator import Blend as Blend
 from imbal.models.evaluation import Evaluation as Evaluation
 from imbal.models.model import Model as Model
 from imbal.notes import AdjustmentWarning as AdjustmentWarning
+from imbal.tables.description import Description as Description
 
 __version__: str
 _IMPORTED_AT: float

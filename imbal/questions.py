@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
-from imbal.advising import Keys, as_key_and_flag
+from imbal.advising import Keys, as_key_and_flag, as_keywords
 from imbal.errors import InputError
 
 Wording = Callable[[Keys], str]
@@ -58,6 +58,15 @@ class OpenQuestions(InputError):
 
     def __str__(self) -> str:
         return "\n".join(f"{question.text(self.wording)}." for question in self.questions)
+
+
+@contextmanager
+def worded_for_python() -> Iterator[None]:
+    """Questions that end the block advise keywords."""
+    try:
+        yield
+    except OpenQuestions as error:
+        raise OpenQuestions(error.questions, as_keywords) from None
 
 
 _collected: ContextVar[list[Question] | None] = ContextVar("questions", default=None)

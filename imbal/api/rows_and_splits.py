@@ -156,7 +156,7 @@ def dataset(
     >>> len(aucs), bool(aucs.mean() > 0.95)
     (5, True)
     """
-    entry = _source_of(data) | keys
+    entry = source_of(data) | keys
     if target is not None:
         entry["target"] = target
     if protocol is not None:
@@ -172,7 +172,7 @@ def dataset(
     return SplitDataset(plan.datasets[0])
 
 
-def _source_of(data: object) -> dict[str, Any]:
+def source_of(data: object) -> dict[str, Any]:
     if isinstance(data, pd.DataFrame):
         return {"data": data}
     if not isinstance(data, str | PathLike):

@@ -3,7 +3,17 @@
 import click
 
 from imbal import __version__
-from imbal.cli import catalogues, comparing, exporting, fold_predictions, model_life, models, reporting, running
+from imbal.cli import (
+    catalogues,
+    comparing,
+    describing,
+    exporting,
+    fold_predictions,
+    model_life,
+    models,
+    reporting,
+    running,
+)
 from imbal.cli.terminal import Commands
 
 
@@ -21,7 +31,7 @@ def main() -> None:
 for command in (
     *(running.run, reporting.table, reporting.stats, reporting.verify, reporting.report),
     *(fold_predictions.predictions, exporting.export),
-    *(comparing.compare, models.fit, models.predict, model_life.evaluate, model_life.decide),
+    *(describing.describe, comparing.compare, models.fit, models.predict, model_life.evaluate, model_life.decide),
     *(catalogues.list_, catalogues.fetch, catalogues.init),
 ):
     main.add_command(command)

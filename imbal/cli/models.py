@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from imbal.cli import options
+from imbal.cli.prompt import with_answered_config
 from imbal.cli.terminal import say
 from imbal.errors import InputError, counted
 
@@ -44,7 +45,10 @@ def fit(
     from imbal.models.making import fit_model
 
     check_model_path(output)
-    model = fit_model(load_config(config), method, dataset, options.store_at(data_dir), jobs)
+    store = options.store_at(data_dir)
+    model = with_answered_config(
+        load_config(config), lambda read, load: fit_model(read, method, dataset, store, jobs, load), for_a_model=True
+    )
     save(model, output)
 
 

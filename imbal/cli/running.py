@@ -8,6 +8,7 @@ import click
 
 from imbal import processes
 from imbal.cli import options
+from imbal.cli.prompt import with_answered_config
 from imbal.cli.reporting import print_tables
 from imbal.cli.terminal import say, show
 from imbal.errors import counted
@@ -55,7 +56,8 @@ def run(
     from imbal.tables.run_tables import Style
 
     how = Options(jobs, cluster, timeout, fresh, merge)
-    plan = make_plan(load_config(config), options.store_at(data_dir, download=not dry_run))
+    store = options.store_at(data_dir, download=not dry_run)
+    plan = with_answered_config(load_config(config), lambda read, load: make_plan(read, store, load), for_a_model=False)
     plan.log_warnings(of_absent_data=not dry_run)  # the plan lists those itself
     if dry_run:
         check_folder_of(plan, out, how)

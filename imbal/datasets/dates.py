@@ -225,7 +225,7 @@ class DateReader:
 
     def _read_in_another_form(self, column: WrittenColumn, unread: np.ndarray, known: str) -> np.ndarray:
         """The days of texts that are not as in training, if they can be read in one way only."""
-        expected = DURATION if known == DURATION else "dates"
+        expected = "durations" if known == DURATION else "dates"
         guessed = [form for form in _guesses(column, unread) if (form == DURATION) == (known == DURATION)]
         readings = _readings(column, unread, guessed)
         if not readings:

@@ -28,7 +28,7 @@ FEWEST_NEIGHBOURS = 30
 MOST_TIES_PER_NEIGHBOUR = 0.1
 # Neighbouring codes are at most a quarter as alike as equal ones in the `business` tables, and nearly all of
 # their amounts over a third. The counts of neighbouring codes correlate by up to 0.58, and of LOAN in hmeq by 0.86.
-MOST_LIKENESS_OF_NEIGHBOURS = 1 / 3
+MOST_LIKENESS_OF_NEIGHBOURS = 0.25
 MOST_CORRELATION_OF_COUNTS = 0.6
 ROWS_OF_A_FULL_VOTE = 20  # so that neither common nor rare values decide alone
 

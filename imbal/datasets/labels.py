@@ -121,7 +121,7 @@ def _ask_about_spellings(classes: list[str], target: str, spec: DatasetSpec) -> 
         return
     if blanks:
         doubt = f"the label {listing(map(repr, blanks))} may mean that a row has none"
-        ask(Question(doubt, (Answer("it does", {"missing": blanks}), as_written), target))
+        ask(Question(doubt, (Answer("such a row has no label", {"missing": blanks}), as_written), target))
 
     by_meaning = _by_meaning(others)
     alike = [labels for labels in by_meaning if len(labels) > 1]
@@ -133,10 +133,13 @@ def _ask_about_spellings(classes: list[str], target: str, spec: DatasetSpec) -> 
         return
     spellings = ", and ".join(" and ".join(map(repr, labels)) for labels in alike)
     doubt = f"the labels {spellings} may be one class written in two ways"
-    answers = [Answer("so", {}, mend="write each class in one way")]
+    answers = [Answer("they are one class", {}, mend="write each class in one way")]
     if named or len(by_meaning) == 2:
         choices = alike if named else [labels for labels in by_meaning if not says_no(labels[0])]
-        answers = [Answer(f"so, and '{labels[0]}' is the one to find", {"positive": labels}) for labels in choices]
+        answers = [
+            Answer(f"{' and '.join(map(repr, labels))} are both the class to find", {"positive": labels})
+            for labels in choices
+        ]
     ask(Question(doubt, (*answers, as_written), target))
 
 

@@ -43,7 +43,7 @@ def as_task(data: Dataset, positive: Sequence[str], is_thinned: bool = False) ->
     shares = data.weighted_counts / data.weighted_counts.sum()
     if says_yes_or_no and len(negative) == 1 and shares[negative[0]] > EVEN_SHARE:
         return _one_against_the_rest(data, [number for number in present if number not in negative], present, found)
-    rarer = _rarer(data.classes, present, data.weighted_counts, found)
+    rarer = _rarer(data, present, found)
     if is_thinned and shares[rarer] > EVEN_SHARE and not says_no(data.classes[rarer]):
         other = data.classes[present[present != rarer][0]]
         told = f"base_rate is taken as the share of '{data.classes[rarer]}', which is rarer in the file"
@@ -104,7 +104,7 @@ def _refuse_target(data: Dataset, finding: str) -> NoReturn:
     target = data.schema.by_name.get(data.schema.target or "")
     which = f"the target is '{target.name}', {target.why}. It" if target else "the target"
     answers = [Answer(f"the class is in '{name}'", {"target": name}) for name in _likely_targets(data)]
-    answers.append(Answer("it is in another column" if answers else "so", {}, mend="name the class column with target"))
+    answers.append(Answer("the class is in another column", {}, mend="name the class column with target"))
     raise OpenQuestions(
         [Question(f"{which} {finding}, so it is probably not the class", tuple(answers), data.schema.target)]
     )
@@ -129,12 +129,14 @@ def _class_number(label: str, classes: tuple[str, ...], found: str) -> int:
     return matches[0]
 
 
-def _rarer(classes: tuple[str, ...], present: np.ndarray, counts: np.ndarray, found: str) -> int:
+def _rarer(data: Dataset, present: np.ndarray, found: str) -> int:
+    classes = data.classes
+    counts = data.weighted_counts
     if len(set(counts[present])) == 1:
         answers = [
             Answer(f"'{classes[number]}' is the one to find", {"positive": classes[number]}) for number in present
         ]
-        raise OpenQuestions([Question(f"the classes are equally large: {found}", tuple(answers))])
+        raise OpenQuestions([Question(f"the classes are equally large: {found}", tuple(answers), data.schema.target)])
     return int(present[counts[present].argmin()])
 
 

@@ -24,9 +24,9 @@ def test_help_imports_nothing_heavy():
 def test_the_public_surface(cli):
     assert cli("--version").stdout == f"imbal {imbal.__version__}\n"
     assert sorted(getattr(imbal, name).__name__ for name in imbal.__all__) == [
-        *("ARIRF", "ATTB", "AdjustmentWarning", "Blend", "Evaluation", "GoalNotKept", "InputError"),
+        *("ARIRF", "ATTB", "AdjustmentWarning", "Blend", "Description", "Evaluation", "GoalNotKept", "InputError"),
         *("MatchingClustering", "MixedEnsemble", "Model", "RUSMultiple", "RUSOnce", "RUSReplacement", "Results"),
-        *("SplitDataset", "compare", "dataset", "fit", "load", "run"),
+        *("SplitDataset", "compare", "dataset", "describe", "fit", "load", "run"),
     ]
 
 

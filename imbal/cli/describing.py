@@ -1,0 +1,37 @@
+"""imbal describe"""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from imbal.cli import options
+from imbal.cli.terminal import show
+
+
+@click.command(cls=options.KeysCommand)
+@click.argument("data")
+@options.format_of("plain", "markdown", "json")
+@options.data_dir
+def describe(data: str, form: str, data_dir: Path | None, **about_the_file: Any) -> None:
+    """Show how a table is read, and fit nothing.
+
+    Gives each column's kind and role with the reason, the classes, and all that compare and fit would ask.
+    DATA is a file, or a name of `imbal list datasets`. A COLUMN is a name, or a number from 1.
+    """
+    from imbal.datasets.loading import examine
+    from imbal.datasets.named_sets import DATASETS
+    from imbal.datasets.spec import DatasetSpec
+    from imbal.tables.description import Description, description_blocks
+    from imbal.tables.formats import markdown
+
+    origin = "use" if data in DATASETS and not Path(data).is_file() else "path"
+    spec = options.validated(DatasetSpec, {origin: data} | options.given(about_the_file))
+    description = Description(spec.label, examine(spec, Path(), options.store_at(data_dir), seed=0))
+    if form == "json":
+        click.echo(json.dumps(description.to_dict(), ensure_ascii=False, indent=1))
+    elif form == "markdown":
+        click.echo(markdown(description_blocks(description)))
+    else:
+        show(description_blocks(description))
