@@ -72,10 +72,7 @@ class _Interrupted(Exception):
 
 def _with_answers(config: "Config", label: str, answers: Entry) -> "Config":
     """The config in which the entry that gives this data set has the answers. Results record it as it then is."""
-    import yaml
-
     from imbal.config import load_config
-    from imbal.config.document import plain
     from imbal.datasets.loading import expand
     from imbal.datasets.store import MissingData
     from imbal.sections import as_list
@@ -87,8 +84,8 @@ def _with_answers(config: "Config", label: str, answers: Entry) -> "Config":
             if label in (entry.label for entry in expand(written, document.folder)):
                 entries[number] = _with_keys(entries[number], answers)
     data = {"name": config.settings.name} | document.data | {"datasets": entries}
-    text = yaml.safe_dump(plain(data), allow_unicode=True, sort_keys=False)
-    return load_config(replace(document, data=data, text=text))
+    answered = replace(document, data=data, text=None)
+    return load_config(replace(answered, text=answered.as_text()))
 
 
 def _with_keys(entry: Entry, keys: Mapping[str, Any]) -> Entry:

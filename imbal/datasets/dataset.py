@@ -13,6 +13,7 @@ from scipy import sparse
 from imbal.datasets.schema import CATEGORY, TEXT, Kind, Role, Schema
 from imbal.deciding.stakes import NO_STAKES, Stakes
 from imbal.features import Rows, Weights, Words, take_rows
+from imbal.features.rare import is_rare
 from imbal.features.tabular import columns_of
 from imbal.questions import OpenQuestions, Question
 from imbal.row_weights import differ_within_a_class
@@ -41,6 +42,22 @@ class Column(NamedTuple):
     @property
     def gaps(self) -> np.ndarray:
         return self.values < 0 if self.kind in (CATEGORY, TEXT) else np.isnan(self.values)
+
+    @property
+    def varies(self) -> bool:
+        return bool(np.fmin.reduce(self.values) < np.fmax.reduce(self.values))
+
+    @property
+    def groups(self) -> np.ndarray:
+        """A number from 0 for each row's value. A row with a gap is a group of its own."""
+        codes = pd.factorize(np.where(self.gaps, np.nan, self.values))[0]
+        return pd.factorize(np.where(codes >= 0, codes, -1 - np.arange(len(codes))))[0]
+
+    @property
+    def is_nearly_all_rare(self) -> bool:
+        """Whether nine in ten of its filled rows have a value that a model would leave out."""
+        counts = np.unique(self.values[~self.gaps], return_counts=True)[1]
+        return bool(counts[is_rare(counts)].sum() > 0.9 * counts.sum())
 
     def take(self, rows: np.ndarray | slice) -> "Column":
         return self._replace(values=self.values[rows])

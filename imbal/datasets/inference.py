@@ -28,6 +28,7 @@ from imbal.datasets.spec import NO_GROUP, DatasetSpec
 from imbal.errors import InputError, counted, listing
 from imbal.features.category_levels import MOST_ROWS_SEARCHED
 from imbal.features.cross_fitting import TrainingLabels
+from imbal.features.rare import FEWEST_ROWS
 from imbal.questions import Answer, Question, ask
 
 Roles = dict[str, tuple[Role, str]]  # by column, with the reason
@@ -188,7 +189,7 @@ def _summary(schema: Schema, values_of: dict[str, Values]) -> Iterator[str]:
         yield f"features: {', '.join(kinds)}"
     if gaps := sum(int(column.gaps.sum()) for column in columns):
         yield f"{counted(gaps, 'missing value')}, filled inside each fold"
-    if constant := [each.name for each in columns if not np.fmin.reduce(each.values) < np.fmax.reduce(each.values)]:
+    if constant := [column.name for column in columns if not column.varies]:
         yield f"empty or constant: {listing(constant)}"
 
 
@@ -249,6 +250,8 @@ def _group_or_allow(found: RepeatingId, aucs: KnownAndNew, is_split: bool) -> Qu
         f"the {count:,} values of '{name}' repeat, and predict the class: a rough AUC is {aucs.known:.2f} for rows "
         f"with a known '{name}', and {aucs.new:.2f} for rows with a new one"
     )
+    if found.column.is_nearly_all_rare:
+        doubt += f". A model holds no value of fewer than {FEWEST_ROWS} rows, unless it has `rare_values: keep`"
     answers = (
         Answer(f"the rows to score will have a new '{name}'", {"drop" if is_split else "group": name}),
         Answer("they will have known ones", {"allow": name}),

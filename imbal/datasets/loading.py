@@ -30,19 +30,21 @@ KEEL_FOLD = re.compile(r"-(\d+)-\d+(tra|tst)\.dat$")
 
 def load_task(spec: DatasetSpec, folder: Path, store: Store, seed: int, copies: Copies = "together") -> Dataset:
     """The entry's rows with their classes, checked and ready to be split. Its paths start at `folder`."""
-    data = examine(spec, folder, store, seed, copies)
+    data = examine(spec, folder, store, seed, copies, seeks_copies=True)
     if any(question.stops_a_run for question in data.questions):
         raise OpenQuestions(data.questions)
     return replace(data, left_out=()).warning_of(*(question.text() for question in data.questions))
 
 
-def examine(spec: DatasetSpec, folder: Path, store: Store, seed: int, copies: Copies = "together") -> Dataset:
+def examine(
+    spec: DatasetSpec, folder: Path, store: Store, seed: int, copies: Copies = "together", seeks_copies: bool = False
+) -> Dataset:
     """The data set with all its open questions, read and checked as far as they allow."""
     data = None
     with collected_questions() as questions:
         try:
             data = load_rows(spec, folder, replace(store, download=False) if spec.optional else store)
-            data = _as_checked_task(data, spec, seed, copies)
+            data = _as_checked_task(data, spec, seed, copies, seeks_copies)
         except OpenQuestions as unanswered:
             questions += unanswered.questions
         except InputError:
@@ -53,7 +55,7 @@ def examine(spec: DatasetSpec, folder: Path, store: Store, seed: int, copies: Co
     return replace(data, questions=tuple(questions))
 
 
-def _as_checked_task(data: Dataset, spec: DatasetSpec, seed: int, copies: Copies) -> Dataset:
+def _as_checked_task(data: Dataset, spec: DatasetSpec, seed: int, copies: Copies, seeks_copies: bool) -> Dataset:
     pa.default_memory_pool().release_unused()  # Arrow would keep the room of the cells, which NumPy cannot use
     if data.votes and spec.positive not in ([], list(data.positive)):
         raise InputError("the votes are scored with nonspam as the positive class. Remove positive.")
@@ -65,8 +67,8 @@ def _as_checked_task(data: Dataset, spec: DatasetSpec, seed: int, copies: Copies
     if not spec.use or spec.use in SUITES["business"].members:  # the other named sets hold measurements
         data = with_codes(data, spec)
     if not spec.use:
-        data = checked(data, spec, copies)
-    elif copies == "together" and not data.votes:
+        data = checked(data, spec, copies, seeks_copies)
+    elif copies == "together" and seeks_copies and not data.votes:
         data = with_units(data, find_units(data))
     if spec.imbalance:
         data = with_imbalance(data, spec.imbalance, seed)

@@ -47,6 +47,8 @@ def words_of(name: str) -> list[str]:
 
 def usual_spelling(code: str) -> str:
     """The code as most programs write it: 3 for 3.0, and True for TRUE."""
+    if not code.endswith(("e", "E", "0")):
+        return code
     if code.lower() in ("true", "false"):
         return code.capitalize()
     whole = WHOLE_NUMBER.fullmatch(code)
@@ -56,6 +58,8 @@ def usual_spelling(code: str) -> str:
 def usual_spellings(written: Sequence[str]) -> dict[str, str]:
     """The usual spelling of each text. Texts that differ only in Unicode form take the normal one."""
     usual = {text: usual_spelling(text) for text in written}
+    if all(map(str.isascii, written)):
+        return usual
     normal = {text: usual_spelling(normalize("NFKC", text)) for text in written}
     variants = defaultdict(set)
     for text in written:

@@ -64,10 +64,9 @@ def repeating_ids(data: Dataset, amounts: Collection[str]) -> Iterator[Repeating
         rows_per_id = sizes.mean()
         is_personal = is_named_like_a_person(column.name) and rows_per_id <= FEW_ROWS_PER_ID
         are_alike = holds_columns or (is_named and holds_class)
-        groups = pd.factorize(np.where(codes >= 0, codes, len(sizes) + np.arange(len(codes))))[0]
         found.append(same)
         names_individuals = is_personal or (are_alike and rows_per_id <= MOST_ROWS_PER_ID)
-        yield RepeatingId(column, groups, repeating_rows, names_individuals, holds_only_class)
+        yield RepeatingId(column, column.groups, repeating_rows, names_individuals, holds_only_class)
 
 
 def _candidates(columns: Sequence[Column], rows: int) -> list[Column]:

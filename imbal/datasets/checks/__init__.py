@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache, partial
 
 from imbal.advising import option
 from imbal.datasets.checks.classes import ask_about_classes
@@ -22,17 +23,21 @@ from imbal.questions import Answer, Question, ask
 MOST_LEAKS_EXPLAINED = 3  # each in a line of its own
 
 
-def checked(data: Dataset, spec: DatasetSpec, copies: Copies) -> Dataset:
-    """The data set with its group, its units and its drift. A warning tells of each, and a leak is a question."""
+def checked(data: Dataset, spec: DatasetSpec, copies: Copies, seeks_copies: bool = True) -> Dataset:
+    """The data set with its group, its units and its drift. A warning tells of each, and a leak is a question.
+
+    Without `seeks_copies`, the questions are the same, but the rows are not ready to be split.
+    """
     ask_about_classes(data, spec)
     data, ids = with_group(data, spec, may_group=copies == "together" and spec.group != NO_GROUP)
     # Even if they are to be split, an id's rows or a row's copies are no separate evidence of a leak.
     grouped = replace(data, groups=ids[0].groups) if ids else data
-    units = find_units(grouped, with_near_copies=grouped.groups is None)
+    units = cache(partial(find_units, grouped, with_near_copies=grouped.groups is None))
     exempt = columns_named(data, spec, "allow") | {found.column.name for found in ids}
-    _ask_about_leaks(find_leaks(data, units.numbers, exempt))
-    if copies == "together":
-        data = with_units(data, find_units(data, with_near_copies=False) if ids else units)
+    if find_leaks(data, None, exempt):  # the search for units is slow, and can only clear a column
+        _ask_about_leaks(find_leaks(data, units().numbers, exempt))
+    if copies == "together" and seeks_copies:
+        data = with_units(data, find_units(data, with_near_copies=False) if ids else units())
     data = _with_drift(data)
     return data.warning_of(*_test_file_warnings(data))
 

@@ -2,13 +2,14 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 LEAST_AGREEMENT = 0.3  # of the labels within sets, from 0 for that of strangers to 1 for always
 
 
 def linked(rows: int, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """The sets in which each row of `first` is with the row beside it in `second`, numbered from 0."""
+    from scipy.sparse.csgraph import connected_components  # slow to import, and `describe` seldom needs it
+
     links = sparse.coo_matrix((np.ones(len(first), bool), (first, second)), shape=(rows, rows))
     return connected_components(links, directed=False)[1]
 
