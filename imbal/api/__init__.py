@@ -22,6 +22,7 @@ from imbal.models.aims import aim_of
 from imbal.models.archive import PickleRefused, read_model
 from imbal.models.making import fit_model
 from imbal.models.model import Model
+from imbal.questions import worded_for_python
 
 log = logging.getLogger(__name__)
 
@@ -79,6 +80,7 @@ def run(
     return Results(run_plan(plan, out, options), plan=plan)
 
 
+@worded_for_python()
 def compare(
     data: Source,
     target: str | int | None = None,
@@ -173,6 +175,7 @@ def compare(
     return Results(comparison.advice.run, comparison)
 
 
+@worded_for_python()
 def fit(
     data: Source,
     target: str | int | None = None,

@@ -6,7 +6,7 @@ classes are known.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -212,11 +212,13 @@ def with_codes(data: Dataset, spec: DatasetSpec) -> Dataset:
     return replace(data, schema=schema, reading=(*data.reading, told))
 
 
-def with_group(data: Dataset, spec: DatasetSpec, may_group: bool) -> tuple[Dataset, list[RepeatingId]]:
+def with_group(
+    data: Dataset, spec: DatasetSpec, may_group: bool, leaks_among: Callable[[np.ndarray], Collection[str]] | None
+) -> tuple[Dataset, list[RepeatingId]]:
     """The data set, grouped by an id that repeats if that costs nothing, and the ids that it is not grouped by.
 
     A feature that is such an id and predicts the class is a question: the file cannot show whether new rows have
-    known ids.
+    known ids. `leaks_among` gives the columns that leak the label even between groups, which would hide an id's worth.
     """
     if data.groups is not None or len(data.official) > 1:  # ready-made folds hold each row several times
         return data, []
@@ -225,7 +227,8 @@ def with_group(data: Dataset, spec: DatasetSpec, may_group: bool) -> tuple[Datas
     is_in_doubt = False
     for found in repeating_ids(data, columns_named(data, spec, "numeric")):
         name = found.column.name
-        others = [column for column in data.feature_columns() if column.name != name]
+        unused = {name, *(leaks_among(found.groups) if leaks_among else ())}
+        others = [column for column in data.feature_columns() if column.name not in unused]
         aucs = auc_of_known_and_new(found.groups, others, data.y)
         if not aucs.differ_clearly and not found.names_individuals:
             continue

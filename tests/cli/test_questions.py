@@ -29,11 +29,13 @@ def visits(isolated):
 def in_terminal(*words, typed):
     """The exit code, and all that the terminal showed."""
     screen, terminal = pytest.importorskip("pty").openpty()
-    process = subprocess.Popen([sys.executable, "-m", "imbal", *words], stdin=terminal, stdout=terminal, stderr=terminal)
+    process = subprocess.Popen(
+        [sys.executable, "-m", "imbal", *words], stdin=terminal, stdout=terminal, stderr=terminal
+    )
     os.close(terminal)
     os.write(screen, typed.encode())
     shown = b""
-    with open(screen, "rb", buffering=0) as output:
+    with os.fdopen(screen, "rb", buffering=0) as output:
         try:
             while piece := output.read(4096):
                 shown += piece

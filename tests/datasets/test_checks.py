@@ -156,7 +156,7 @@ def test_many_leaks_share_a_line(table):
 
 def test_a_leak_stops_a_fit_until_it_is_dropped_or_allowed(two_classes):
     table = two_classes.assign(refund=50 * (two_classes["y"] == "yes"))
-    with pytest.raises(imbal.InputError, match=r"'refund'.*--drop refund.*--allow refund"):
+    with pytest.raises(imbal.InputError, match=r"'refund'.*drop='refund'.*allow='refund'"):
         imbal.fit(table, "y", "cart")
     assert imbal.fit(table, "y", "cart", allow="refund").predict(table).tolist() == table["y"].tolist()
     assert len(imbal.fit(table, "y", "cart", drop="refund").predict(two_classes)) == ROWS
@@ -165,7 +165,7 @@ def test_a_leak_stops_a_fit_until_it_is_dropped_or_allowed(two_classes):
 @pytest.mark.parametrize(("common", "rare"), [(1, 0), ("Yes", "No"), (True, False), ("fraud", "not fraud")])
 def test_a_fit_asks_for_the_positive_class_if_the_rarer_says_no(two_classes, common, rare):
     table = two_classes.assign(y=two_classes["y"].map({"no": common, "yes": rare}))
-    with pytest.raises(imbal.InputError, match=f"--positive {common}"):
+    with pytest.raises(imbal.InputError, match=f"positive='{common}'"):
         imbal.fit(table, "y", "cart")
     assert imbal.fit(table, "y", "cart", positive=str(common)).classes_[1] == common
 

@@ -29,13 +29,15 @@ def checked(data: Dataset, spec: DatasetSpec, copies: Copies, seeks_copies: bool
     Without `seeks_copies`, the questions are the same, but the rows are not ready to be split.
     """
     ask_about_classes(data, spec)
-    data, ids = with_group(data, spec, may_group=copies == "together" and spec.group != NO_GROUP)
+    allowed = columns_named(data, spec, "allow")
+    suspects = find_leaks(data, None, allowed)  # units, which are slow to find, can only clear some of them
+    may_group = copies == "together" and spec.group != NO_GROUP
+    data, ids = with_group(data, spec, may_group, partial(find_leaks, data, allowed=allowed) if suspects else None)
     # Even if they are to be split, an id's rows or a row's copies are no separate evidence of a leak.
     grouped = replace(data, groups=ids[0].groups) if ids else data
     units = cache(partial(find_units, grouped, with_near_copies=grouped.groups is None))
-    exempt = columns_named(data, spec, "allow") | {found.column.name for found in ids}
-    if find_leaks(data, None, exempt):  # the search for units is slow, and can only clear a column
-        _ask_about_leaks(find_leaks(data, units().numbers, exempt))
+    if suspects:
+        _ask_about_leaks(find_leaks(data, units().numbers, allowed | {found.column.name for found in ids}))
     if copies == "together" and seeks_copies:
         data = with_units(data, find_units(data, with_near_copies=False) if ids else units())
     data = _with_drift(data)
