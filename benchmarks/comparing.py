@@ -1,20 +1,55 @@
-"""What the race of `imbal compare` saves, and what it loses: python comparing.py [PART]..."""
+"""How well `imbal compare` chooses, and what its race saves and loses: python comparing.py [PART]..."""
 
 import logging
 import tempfile
 import time
 import warnings
 
+import pandas as pd
 from common import IMBAL, measured, run_parts, show
 from raw_tables import catboost_for, read_table
+from sklearn.metrics import average_precision_score
 
 import imbal
+from imbal.compare.panel import DEFAULT_FOR_TABLES
 from imbal.datasets.corpora import business
 from imbal.datasets.store import Store
 
 COST = 10
 MOST_ROWS = 24_000  # of a table, so that the full panel ends within minutes
 FEWEST_ROWS_RACED = 20_000
+SAMPLE_ROWS = 2000
+MOST_NEW_ROWS = 8000
+LEFT_OUT = (
+    *("Logistic, class weights", "Under-sampling + logistic", "SMOTE + gradient boosting"),
+    *("Self-paced ensemble", "RUSBoost", "RUS-multiple", "ARIRF"),
+)
+
+
+def panel():
+    """Compare on a sample of each business table, and judge every method and the recommendation on new rows."""
+    found = {}
+    for name in business.TABLES:
+        table = read_table(name)
+        shuffled = table.frame.assign(is_positive=table.data.y).sample(frac=1, random_state=0)
+        truth = shuffled.pop("is_positive")
+        sample = shuffled[:SAMPLE_ROWS]
+        new = slice(SAMPLE_ROWS, SAMPLE_ROWS + MOST_NEW_ROWS)
+        with tempfile.TemporaryDirectory() as folder:
+            options = {"repeats": 1, "out": folder, "jobs": 1, **table.keys}
+            default = imbal.compare(sample, **options)
+            others = imbal.compare(sample, methods=LEFT_OUT, folds=2, **options)
+        auprcs = {}
+        for results, labels in ((default, DEFAULT_FOR_TABLES), (others, LEFT_OUT)):
+            for label in labels:
+                scores = results.fit(label, jobs=1).predict_proba(shuffled[new])[:, 1]
+                auprcs[label] = average_precision_score(truth[new], scores)
+        leader = default.ranking.index[0]
+        found[name] = auprcs | {"The leader": auprcs[leader], "The recommended one": auprcs[default.recommended]}
+        print(f"{name}: {leader} leads, and {default.recommended} is recommended.", flush=True)
+    losses = pd.DataFrame(found).apply(lambda auprcs: auprcs.max() - auprcs)
+    rows = [[label, f"{(own == 0).sum()}", f"{own.mean():.3f}", f"{own.max():.3f}"] for label, own in losses.iterrows()]
+    show("AUPRC on new rows, below the best method's", ["Method", "Times best", "Mean", "Most"], rows)
 
 
 def kick():
@@ -58,4 +93,4 @@ def race():
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     logging.disable()
-    run_parts(kick, race)
+    run_parts(panel, kick, race)

@@ -17,14 +17,14 @@ from imbal.config.builder import Builder
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.store import Store
 from imbal.deciding.decision import INNER_FOLDS, Decision
-from imbal.deciding.limits import Evidence, threshold_within
-from imbal.deciding.thresholds import Cuts, Goal
+from imbal.deciding.goal import Goal
+from imbal.deciding.limits import ScoredRows, threshold_within
+from imbal.deciding.thresholds import Cutoffs
 from imbal.errors import GoalNotKept
 from imbal.foreign.importing import Importer
 from imbal.methods.fold import Fold
 from imbal.methods.inner_choices import fit_inner_folds
 from imbal.methods.learners.linear_models import Logistic
-from imbal.models.aims import Aim
 
 TRIALS = 20
 TRAINING_ROWS = 3000
@@ -102,7 +102,7 @@ def luck():
         for _ in range(1000):
             truth = labels(np.where(np.arange(TRAINING_ROWS) < 300, precision, 0.02), rng)
             try:
-                threshold_within(Goal("precision", level=0.5), Evidence(truth, scores))
+                threshold_within(Goal("precision", level=0.5), ScoredRows(truth, scores))
             except GoalNotKept:
                 continue
             accepted += 1
@@ -123,7 +123,7 @@ def recipes_of_panel():
     """Build each different recipe that `imbal compare` runs on a table."""
     table = Dataset(np.zeros((2, 1)), np.arange(2), ("no", "yes"))
     recipes = {}
-    for label, entry in panel(table, Aim(metric="recall", rule="budget", level=0.1)).items():
+    for label, entry in panel(table, Goal("budget", level=0.1)).items():
         recipe = Builder(Importer(Path())).undecided(entry, ("methods", label))[0].made
         if label != BASELINE and recipe not in recipes.values():
             recipes[label] = recipe
@@ -156,7 +156,7 @@ def judged(goal, threshold, scores, truth):
     That is recall under a floor on precision, and precision under a floor on recall. Of a budget it is the share used.
     """
     order = np.argsort(-scores)
-    cuts = Cuts.of(np.zeros(len(scores)), scores)
+    cuts = Cutoffs.of(np.zeros(len(scores)), scores)
     flagged = cuts.flagged.astype(int)
     caught = np.append(0, truth[order].cumsum())[flagged]
     precision = caught / np.maximum(flagged, 1)

@@ -10,15 +10,15 @@ import pandas as pd
 
 from imbal.api.results import Results
 from imbal.compare.comparison import run_comparison
-from imbal.compare.panel import plan_comparison
+from imbal.compare.planning import plan_comparison
 from imbal.config import load_config
 from imbal.config.document import Document
 from imbal.datasets.frames import Source, as_frame_or_path
 from imbal.datasets.store import Store
+from imbal.deciding.goal_options import goal_to_rank_by
 from imbal.errors import InputError
 from imbal.experiment.plan import make_plan
 from imbal.experiment.runner import Options, run_plan
-from imbal.models.aims import aim_of
 from imbal.models.archive import PickleRefused, read_model
 from imbal.models.making import fit_model
 from imbal.models.model import Model
@@ -102,7 +102,7 @@ def compare(
 ) -> Results:
     """Rank a panel of methods and recommend one, as `imbal compare` does.
 
-    A goal is one of `cost`, `min_precision`, `min_recall` and `budget`. Every method is tuned to it.
+    A goal is a `cost`, a limit (`min_precision`, `min_recall` or `budget`), or both. Every method is tuned to it.
 
     Parameters
     ----------
@@ -120,7 +120,7 @@ def compare(
     budget : float or None, default=None
         Catch most, flagging at most this share of the rows.
     metric : str or None, default=None
-        What to rank by if there is no goal. None is F1.
+        What to rank by if there is no goal. None is AUPRC, which judges how well a method orders the rows.
     folds : int, default=5
         Of the cross-validation.
     repeats : int or None, default=None
@@ -130,7 +130,7 @@ def compare(
     delay : float or None, default=None
         With `time`, the days to leave before each test stretch, for classes that are known late.
     methods : str or list of str, default=()
-        The labels of the panel's methods to run. By default all run.
+        The labels of the methods to run, in place of the default panel.
     race : bool, default=True
         Whether, on large data, to stop the methods that lose on a sample of the rows.
     out : path, default="results"
@@ -164,15 +164,15 @@ def compare(
     if "costs" in dataset:
         raise InputError("compare takes `cost`, as in cost=20, and not `costs`.")
     goals = {"cost": cost, "min_precision": min_precision, "min_recall": min_recall, "budget": budget}
-    aim = aim_of(metric, goals)
+    goal = goal_to_rank_by(metric, goals)
     options = Options(jobs)
     splitting = {"folds": folds, "repeats": repeats, "copies": copies, "delay": delay}
     labels = [methods] if isinstance(methods, str) else list(methods)
-    plan = plan_comparison(dataset_entry(data, target, dataset), aim, splitting, labels)
-    comparison = run_comparison(plan, aim, out, options, may_race=race and not labels)
+    plan = plan_comparison(dataset_entry(data, target, dataset), goal, splitting, labels)
+    comparison = run_comparison(plan, goal, out, options, may_race=race and not labels)
     for text in comparison.recommendation.warnings() if comparison.recommendation else ():
         log.warning("%s", text)
-    return Results(comparison.advice.run, comparison)
+    return Results(comparison.board.run, comparison)
 
 
 @worded_for_python()

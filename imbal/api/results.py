@@ -81,11 +81,11 @@ class Results:
         """The table that `imbal compare` prints, without the baselines and the methods that failed."""
         if self._comparison is None:
             return None
-        advice = self._comparison.advice
+        board = self._comparison.board
         rows = {}
-        for each in advice.standings:
-            gap = dict(zip(("gap", "gap_low", "gap_high"), gap_of(advice, each), strict=True))
-            rows[each.method] = {**figures(advice, each.method), **gap, "standing": each.verdict}
+        for each in board.standings:
+            gap = dict(zip(("gap", "gap_low", "gap_high"), gap_of(board, each), strict=True))
+            rows[each.method] = {**figures(board, each.method), **gap, "standing": each.verdict}
         return pd.DataFrame.from_dict(rows, "index").rename_axis("method")
 
     @property
@@ -192,5 +192,5 @@ class Results:
             return html(tables.blocks())
         recommendation = self._comparison.recommendation
         advice = recommendation.paragraphs() if recommendation else []
-        table = ranking(self._comparison.advice, self._comparison.record.race)
-        return html([*tables.remarks(), table, *advice])
+        table = ranking(self._comparison.board, self._comparison.record.race)
+        return html([*tables.remarks(), *advice, table])

@@ -10,11 +10,11 @@ import click
 from imbal import processes
 from imbal.cli import options
 from imbal.cli.models import save
-from imbal.cli.running import finish
 from imbal.cli.terminal import say, show
 
 if TYPE_CHECKING:
     from imbal.compare.comparison import Comparison
+    from imbal.tables.blocks import Block
 
 WIDEST = 120
 
@@ -25,9 +25,11 @@ WIDEST = 120
 @click.option("--delay", type=float, metavar="DAYS", help="With --time: how long a row's class takes to be known.")
 @click.option("--folds", type=click.IntRange(2), default=5, show_default=True)
 @click.option("--repeats", type=click.IntRange(1), help="Of the folds.  [default: 3 on small data, else 1]")
-@click.option("--method", "labels", metavar="LABEL", multiple=True, help="Run only this one of the panel. Repeatable.")
+@click.option(
+    "--method", "labels", metavar="LABEL", multiple=True, help="Run this method, in place of the panel. Repeatable."
+)
 @click.option("--race/--no-race", default=True, help="On large data, stop the methods that lose on a sample.")
-@click.option("--metric", metavar="NAME", help="What to rank by, without a goal.  [default: f1]")
+@click.option("--metric", metavar="NAME", help="What to rank by, without a goal.  [default: auprc]")
 @options.goals
 @click.option("--save", "model", type=options.PATH, metavar="MODEL", help="Fit the recommended method, and save it.")
 @options.together(options.out, options.jobs)
@@ -54,27 +56,28 @@ def compare(
     FILE is CSV, Excel, Parquet, ARFF, KEEL, LIBSVM, npz, or a folder of texts per class.
     A COLUMN is a name, or a number from 1. No config is needed.
 
-    A goal is one of --cost, --min-precision, --min-recall and --budget. Every method is tuned to it.
-    If no method can be relied on to keep it, nothing is saved, and the exit code is 1.
+    A goal is a --cost, a limit (--min-precision, --min-recall or --budget), or both. Every method is tuned to it.
+    If no method can be relied on to keep the limit, nothing is saved, and the exit code is 1.
+    Without a goal, the methods are ranked by how well they order the rows.
     """
     processes.warm_up()
     from imbal.compare.comparison import run_comparison
-    from imbal.compare.panel import plan_comparison
+    from imbal.compare.planning import plan_comparison
     from imbal.datasets.spec import DatasetSpec
+    from imbal.deciding.goal_options import goal_to_rank_by
     from imbal.experiment.runner import Options
-    from imbal.models.aims import aim_of
     from imbal.models.archive import check_model_path
 
     goals = {"cost": options.costs_of(cost), "min_precision": min_precision, "min_recall": min_recall, "budget": budget}
-    aim = aim_of(metric, goals, as_flags=True)
+    goal = goal_to_rank_by(metric, goals, as_flags=True)
     run_options = Options(jobs)
     entry = {"path": str(file)} | options.given(about_the_file)
     options.validated(DatasetSpec, entry)
     if model:
         check_model_path(model)
     splitting = {"folds": folds, "repeats": repeats, "copies": copies, "delay": delay}
-    plan = plan_comparison(entry, aim, splitting, labels)
-    comparison = run_comparison(plan, aim, out, run_options, may_race=race and not labels)
+    plan = plan_comparison(entry, goal, splitting, labels)
+    comparison = run_comparison(plan, goal, out, run_options, may_race=race and not labels)
     _show(comparison)
 
     label = comparison.record.recommended
@@ -86,16 +89,20 @@ def compare(
         say(f"To save it: imbal fit {config} --method {shlex.quote(label)} --output model.imbal")
     elif model:
         say(f"{model} was not written.")
-    finish(comparison.advice.run)
-    if label is None:
+    run = comparison.board.run
+    say(f"Results are in {run.folder.path}, where `imbal report` and `imbal stats` tell more.")
+    if run.folder.failures.exists():
+        say(f"The tracebacks of the methods that failed are in {run.folder.failures}.")
+    if label is None or run.failed.any():
         sys.exit(1)
 
 
 def _show(comparison: "Comparison") -> None:
-    """Print the ranking and the recommendation. The warnings were told before the work began."""
+    """Print the recommendation and the ranking. The warnings were told before the work began."""
     from imbal.compare.ranking import ranking
 
-    show([ranking(comparison.advice, comparison.record.race)], WIDEST)
-    if comparison.recommendation:
-        click.echo()
-        show(comparison.recommendation.paragraphs(), WIDEST)
+    board = comparison.board
+    blocks: list[Block] = [*comparison.recommendation.paragraphs()] if comparison.recommendation else []
+    if board.run.failed.any() or any(map(board.is_reliable, board.methods)):  # or else no method flagged by its scores
+        blocks.append(ranking(board, comparison.record.race))
+    show(blocks, WIDEST)

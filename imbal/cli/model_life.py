@@ -85,15 +85,15 @@ def decide(
 
     If the goal cannot be relied on, nothing is written, and the exit code is 1.
     """
-    from imbal.models.aims import wish_of
+    from imbal.deciding.goal_options import goal_to_decide_by
     from imbal.models.archive import check_model_path
     from imbal.models.labelled import LabelledOptions
     from imbal.models.model import Model
     from imbal.models.redeciding import redecide
 
     goals = {"cost": options.costs_of(cost), "min_precision": min_precision, "min_recall": min_recall, "budget": budget}
-    wish = wish_of(goals, threshold, base_rate, as_flags=True)
+    goal = goal_to_decide_by(goals, threshold, base_rate, as_flags=True)
     reading = options.validated(LabelledOptions, options.given(about_the_file))
     refuse_to_overwrite(output, [model, *filter(None, [on])])
     check_model_path(output)
-    save(Model(*redecide(*read(model, pickle), wish, on, reading)), output)
+    save(Model(*redecide(*read(model, pickle), goal, base_rate, on, reading)), output)

@@ -1,1 +1,1 @@
-"""All of `imbal compare`: its goal, its panel, the run, the advice, and the text and record of that advice."""
+"""All of `imbal compare`: its goal, its panel, the run, the board, and the text and record of that board."""

@@ -1,33 +1,36 @@
 """Carry out a comparison, for the command and for Python alike."""
 
 import logging
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from imbal.compare.advice import Advice
+from imbal.compare.feasibility import Feasibility
 from imbal.compare.importance import importance
-from imbal.compare.later import on_later_rows
-from imbal.compare.panel import write_config
+from imbal.compare.leaderboard import Leaderboard
+from imbal.compare.planning import only, write_config
 from imbal.compare.race import raced
 from imbal.compare.recommendation import Recommendation
-from imbal.compare.stored import ComparisonRecord, scores_digest
+from imbal.compare.record import ComparisonRecord, scores_digest
+from imbal.compare.temporal_holdout import temporal_holdout
 from imbal.config.methods import Method
 from imbal.datasets.store import Store
+from imbal.deciding.goal import Goal
 from imbal.errors import GoalNotKept, InputError
 from imbal.experiment.plan import Plan
 from imbal.experiment.planned import PlannedDataset
 from imbal.experiment.runner import Options, holding, run_held
 from imbal.foreign.calling import what_failed
 from imbal.methods.threads import cores_for, using_threads
-from imbal.models.aims import Aim
 from imbal.models.making import fit_model
 from imbal.models.model import Model
 from imbal.notes import SEPARATOR, collected_notes
 from imbal.progress import working
+from imbal.results.run import Run
 from imbal.tables.footnotes import without_figures
 
 Finding = TypeVar("Finding")
@@ -37,21 +40,21 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Comparison:
     plan: Plan
-    advice: Advice
+    board: Leaderboard
     record: ComparisonRecord
     config_path: Path | None  # None for a data frame, which a config cannot name
 
     @property
     def recommendation(self) -> Recommendation | None:
-        return Recommendation.of(self.advice, self.record)
+        return Recommendation.of(self.board, self.record)
 
     def fit(self, label: str | None, jobs: int | None) -> Model:
         """Fit and calibrate the method of this label, or else the recommended one, on the rows as they were read."""
         label = label or self.record.recommended
-        if label is None and self.advice.best is None:
+        if label is None and self.board.best is None:
             raise InputError("every method failed, so there is none to fit. The notes in scores.csv say why.")
         if label is None:
-            raise GoalNotKept(f"no method can be relied on for {self.advice.aim.limit_text}, so there is no model.")
+            raise GoalNotKept(f"no method can be relied on for {self.board.goal.limit_text}, so there is no model.")
         data = self.plan.datasets[0].data
         store = Store(Path(), download=False)
         return fit_model(self.plan.config, label, None, store, jobs, load=lambda *_: data, calibrate=True)
@@ -59,33 +62,59 @@ class Comparison:
     def has_told(self, note: str) -> bool:
         """Whether a model's note is one of the data's warnings, or a footnote but for its figures."""
         told = set(self.plan.datasets[0].data.warnings)
-        if self.advice.best:
-            cells = self.advice.run.cells[self.advice.dataset, self.advice.best.method]
+        if self.board.best:
+            cells = self.board.run.cells[self.board.dataset, self.board.best.method]
             told.update(text for notes in cells["note"] for text in notes.split(SEPARATOR))
         return without_figures(note) in map(without_figures, told)
 
 
-def run_comparison(plan: Plan, aim: Aim, out: str | Path, options: Options, may_race: bool = True) -> Comparison:
+def run_comparison(plan: Plan, goal: Goal, out: str | Path, options: Options, may_race: bool = True) -> Comparison:
     """Run the panel, and look closer at the method to recommend. The folder is held from first to last."""
     plan.log_warnings()
+    options = replace(options, tells_cell_count=False)
+    [planned] = plan.datasets
     with holding(plan, out, options, is_comparison=True) as held:
-        config_path = write_config(plan, held.folder.path) if plan.datasets[0].entry.path else None
-        final, race = raced(plan, aim, held.folder.path, options) if may_race else (plan, None)
-        advice = Advice(run_held(final, held, options), aim)
-        label = advice.recommended
-        with using_threads(cores_for(options.jobs)):
+        config_path = write_config(plan, held.folder.path) if planned.entry.path else None
+        final, race = raced(plan, goal, held.folder.path, options) if may_race else (plan, None)
+        feasibility = Feasibility(final, goal)
+        with _fitting_here(options):
+            if goal.is_limit and feasibility.is_out_of_reach():
+                final = only(final, feasibility.best_by_auc())  # to show how much signal there is
+        run = run_held(final, held, options)
+        with _fitting_here(options):
+            board = _with_a_model_to_save(run, goal, planned.data.schema.target, feasibility)
+            label = board.recommended
+            easier = feasibility.within_reach(board.best_by_auc.method) if board.best and not label else None
             drivers = _look_closer(plan, label, importance, "what drives it")
-            later_rows = _look_closer(plan, label, on_later_rows, "its figure on later rows")
+            later_rows = _look_closer(plan, label, temporal_holdout, "its figure on later rows")
         record = ComparisonRecord(
-            aim=aim,
+            goal=goal,
+            target=board.target,
             recommended=label,
+            unreliable=feasibility.unreliable,
+            within_reach=easier,
             importance=drivers or {},
             later_rows=later_rows,
             race=race,
             scores_sha256=scores_digest(held.folder),
         )
         record.save(held.folder)
-    return Comparison(plan, advice, record, config_path)
+    return Comparison(plan, board, record, config_path)
+
+
+@contextmanager
+def _fitting_here(options: Options) -> Iterator[None]:
+    """Fit in this process as a saved model is fitted: on imbal's own threads, and not on the libraries'."""
+    with threadpool_limits(1), using_threads(cores_for(options.jobs)):
+        yield
+
+
+def _with_a_model_to_save(run: Run, goal: Goal, target: str | None, feasibility: Feasibility) -> Leaderboard:
+    """Rank the methods. One that kept a limit in the folds, but would not when it is saved, misses the goal."""
+    while True:
+        board = Leaderboard(run, goal, target, tuple(feasibility.unreliable))
+        if not goal.is_limit or board.recommended is None or not feasibility.misses(board.recommended):
+            return board
 
 
 def _look_closer(
@@ -96,7 +125,7 @@ def _look_closer(
         return None
     [method] = [method for method in plan.config.methods if method.label == label]
     try:
-        with threadpool_limits(1), collected_notes(), working(f"Finding {what}"):
+        with collected_notes(), working(f"Finding {what}"):
             return find(plan.datasets[0], method)
     except Exception as error:  # of memory, or of the data's scale
         log.warning("%s: %s could not be worked out (%s).", label, what, what_failed(error))

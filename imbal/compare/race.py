@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 
 from imbal.analysis.summary import Summary
-from imbal.compare.panel import BASELINE, BLEND, replanned
-from imbal.compare.stored import Race
+from imbal.compare.panel import BASELINE, BLEND
+from imbal.compare.planning import METRICS_OF_SCORES, replanned
+from imbal.compare.record import Race
 from imbal.datasets.dataset import Dataset
+from imbal.deciding.goal import Goal
 from imbal.experiment.plan import Plan
 from imbal.experiment.runner import Options, holding, run_held
 from imbal.methods.threads import cores_for
-from imbal.models.aims import Aim
 from imbal.results.run import Run
 from imbal.splitting import deal_units
 
@@ -25,12 +26,11 @@ FOLDS = 4
 MOST_FINALISTS = 3
 FITS_FOR_A_GOAL = 3  # since the inner folds cost about two more
 GROWTH = 1.25  # a fit's time grows about as this power of its rows
-METRICS_OF_SCORES = ("auc", "auprc")  # judge a method under any goal, and need no threshold, which takes more fits
 
 log = logging.getLogger(__name__)
 
 
-def raced(plan: Plan, aim: Aim, folder: Path, options: Options) -> tuple[Plan, Race | None]:
+def raced(plan: Plan, goal: Goal, folder: Path, options: Options) -> tuple[Plan, Race | None]:
     """The plan of the finalists, and the race's record. A small data set is not raced, and keeps its plan.
 
     The race is an ordinary experiment, whose results go to `race` in the folder.
@@ -42,8 +42,9 @@ def raced(plan: Plan, aim: Aim, folder: Path, options: Options) -> tuple[Plan, R
     if sample is None or len(rivals) <= MOST_FINALISTS:
         return plan, None
 
-    metrics = list(METRICS_OF_SCORES) if aim.threshold else [aim.metric]
-    if aim.threshold:
+    is_tuned = goal.as_threshold(len(data.classes)) is not None
+    metrics = list(METRICS_OF_SCORES) if is_tuned else [goal.metric]
+    if is_tuned:  # a threshold would take more fits
         rivals = {label: _without_threshold(entry) for label, entry in rivals.items()}
     protocol = plan.config.document.data["protocol"] | {"use": "cv", "folds": FOLDS, "repeats": 1}
     heat = replanned(plan, sample, name="race", methods=rivals, protocol=protocol, metrics=metrics, average="folds")

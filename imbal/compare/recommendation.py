@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from imbal.compare.advice import BEHIND, CLOSE, IDLE, MISSES, NOT_LINEAR, Advice, Standing
-from imbal.compare.ranking import aim_text, rows_text, shown
-from imbal.compare.stored import ComparisonRecord, LaterRows
-from imbal.compare.tally import Tally
+from imbal.compare.confusion_totals import ConfusionTotals
+from imbal.compare.leaderboard import BEHIND, CLOSE, MISSES, NOT_LINEAR, TOO_FEW, Leaderboard, Standing
+from imbal.compare.ranking import class_text, goal_text, rows_text, shown
+from imbal.compare.record import ComparisonRecord, ReachableLimit, TemporalHoldout
 from imbal.datasets.file_options import ROW_ORDER
+from imbal.deciding.goal import Goal
+from imbal.deciding.goal_options import as_option
 from imbal.errors import counted, listing
 from imbal.tables.blocks import sentences
 
@@ -27,21 +29,22 @@ class Recommendation(NamedTuple):
     drivers: dict[str, float]
 
     @classmethod
-    def of(cls, advice: Advice, record: ComparisonRecord) -> "Recommendation | None":
-        """The advice in words, or None if every method failed."""
-        best = advice.best
+    def of(cls, board: Leaderboard, record: ComparisonRecord) -> "Recommendation | None":
+        """The recommendation in words, or None if every method failed."""
+        best = board.best
         if best is None:
             return None
-        if advice.recommended is None:
-            return cls(best.method, False, _why_out_of_reach(advice, best), "", "", list(_on_chance(advice, best)), {})
-        largest = list(record.importance.items())[:MOST_DRIVERS] if advice.beats_chance(best) else []
+        if board.recommended is None:
+            reason = sentences(_why_out_of_reach(board, best), _what_to_ask(board, record.within_reach))
+            return cls(best.method, False, reason, "", "", list(_on_chance(board, board.best_by_auc)), {})
+        largest = list(record.importance.items())[:MOST_DRIVERS] if board.beats_chance(best) else []
         return cls(
             method=best.method,
             keeps_the_goal=True,
-            reason=_reason(advice, best),
-            effect=_effect(advice, best),
-            later_rows=_on_later_rows(advice, best, record.later_rows) if record.later_rows else "",
-            cautions=[*_on_the_goal(advice, best), *_on_chance(advice, best), *_on_blind_rules(advice, best)],
+            reason=_reason(board, best),
+            effect=_effect(board, best),
+            later_rows=_on_later_rows(board, best, record.later_rows) if record.later_rows else "",
+            cautions=[*_on_the_goal(board, best), *_on_chance(board, best), *_on_trivial_rules(board, best)],
             drivers={name: loss for name, loss in largest if loss >= LEAST_LOSS},
         )
 
@@ -51,38 +54,51 @@ class Recommendation(NamedTuple):
         return [text for text in texts if text]
 
     def paragraphs(self) -> list[str]:
-        paragraphs = [f"Caution: {caution}" for caution in self.cautions]
+        verdict = f"Recommended: {self.method}." if self.keeps_the_goal else "No method is recommended."
+        paragraphs = [sentences(verdict, self.reason, self.effect, self.later_rows)]
+        paragraphs += [f"Caution: {caution}" for caution in self.cautions]
         if self.drivers:
             drivers = listing(f"{name} ({loss:.3f})" for name, loss in self.drivers.items())
             paragraphs.append(f"Driven by: {drivers}. Each figure is the AUC lost when the column is shuffled.")
-        verdict = f"Recommended: {self.method}." if self.keeps_the_goal else "No method is recommended."
-        return [*paragraphs, sentences(verdict, self.reason, self.effect, self.later_rows)]
+        return paragraphs
 
 
-def _why_out_of_reach(advice: Advice, nearest: Standing) -> str:
-    if not advice.vouches(nearest.method):
+def _why_out_of_reach(board: Leaderboard, nearest: Standing) -> str:
+    if not board.is_reliable(nearest.method):
         why = "the training rows give no method a threshold that can be relied on to keep it"
-    elif nearest.verdict == IDLE:
+    elif nearest.verdict == TOO_FEW:
         why = "tuned to it, no method catches more than a few test rows"
     else:
-        why = f"the nearest method, {nearest.method}, {_reached(advice, nearest)} on the test rows"
-    return f"The goal of {advice.aim.limit_text} is out of reach here: {why}. Ease the goal, or add rows or columns."
+        why = f"the nearest method, {nearest.method}, {_reached(board, nearest)} on the test rows"
+    return f"The goal of {board.goal.limit_text} is out of reach here: {why}."
 
 
-def _reached(advice: Advice, standing: Standing) -> str:
-    rule = str(advice.aim.rule)
-    value = standing.tally.measured(rule)
+def _what_to_ask(board: Leaderboard, easier: ReachableLimit | None) -> str:
+    if easier is None:
+        return "Ease the goal, or add rows or columns."
+    limit = Goal(easier.rule, level=easier.level)
+    return (
+        f"A goal within reach is {limit.limit_text} ({as_option(limit)}): flagging {100 * easier.flagged:.2g}% of all "
+        f"rows catches about {easier.recall:.0%} of the {class_text(board, 1)}."
+    )
+
+
+def _reached(board: Leaderboard, standing: Standing) -> str:
+    rule = str(board.goal.rule)
+    value = standing.totals.measured(rule)
     return f"flags {value:.2%} of the rows" if rule == "budget" else f"has a {rule} of {value:.3f}"
 
 
-def _reason(advice: Advice, chosen: Standing) -> str:
-    leader, *others = advice.standings
+def _reason(board: Leaderboard, chosen: Standing) -> str:
+    leader, *others = board.standings
     if chosen is not leader:
-        return _why_the_simpler(advice, chosen, leader)
-    best = "the lowest cost" if advice.aim.metric == "cost" else f"the best {_measure(advice)}"
-    if others and all(other.verdict == BEHIND for other in others):
+        return _why_the_simpler(board, chosen, leader)
+    best = _merit(board, chosen)
+    if not others:
+        return "It is the only method that finished." if len(board.methods) > 1 else ""
+    if all(other.verdict == BEHIND for other in others):
         return f"It has {best}, and every other method that finished is clearly behind."
-    if any(other.verdict in (MISSES, IDLE) for other in others):
+    if any(other.verdict in (MISSES, TOO_FEW) for other in others):
         best += " of those that keep to the goal"
     close = sum(other.verdict == CLOSE for other in others)
     if close:
@@ -90,115 +106,129 @@ def _reason(advice: Advice, chosen: Standing) -> str:
     return f"It has {best}."
 
 
-def _why_the_simpler(advice: Advice, chosen: Standing, leader: Standing) -> str:
-    metric = advice.aim.metric
-    gap = abs(chosen.score - leader.score) * (chosen.tally.rows if metric == "cost" else 1)
+def _merit(board: Leaderboard, leader: Standing) -> str:
+    if board.goal.metric == "cost":
+        return "the lowest cost"
+    if board.goal.metric in ("auc", "auprc"):
+        return f"the best ordering of the rows ({_measure(board)} {leader.score:.3f})"
+    return f"the {'lowest' if board.summary.direction < 0 else 'best'} {_measure(board)}"
+
+
+def _why_the_simpler(board: Leaderboard, chosen: Standing, leader: Standing) -> str:
+    metric = board.goal.metric
+    gap = abs(chosen.score - leader.score) * (chosen.totals.rows if metric == "cost" else 1)
     merit = "it needs no class weights or sampling"
-    if advice.complexity(leader.method) == NOT_LINEAR:
+    if board.complexity(leader.method) == NOT_LINEAR:
         merit = "a linear model is simpler to run and explain"
-    if shown(advice, metric, gap) == shown(advice, metric, 0):
-        return f"It ties with the leader ({leader.method}) in {_measure(advice)}, and {merit}."
-    by = f"by {shown(advice, metric, gap)} in {_measure(advice)}"
+    if shown(board, metric, gap) == shown(board, metric, 0):
+        return f"It ties with the leader ({leader.method}) in {_measure(board)}, and {merit}."
+    by = f"by {shown(board, metric, gap)} in {_measure(board)}"
     return f"It trails the leader ({leader.method}) {by}, which is too close to call, and {merit}."
 
 
-def _measure(advice: Advice) -> str:
-    return advice.aim.metric if advice.aim.threshold else advice.summary.title
+def _measure(board: Leaderboard) -> str:
+    return board.goal.metric if board.goal.is_limit or board.goal.costs else board.summary.title
 
 
-def _effect(advice: Advice, chosen: Standing) -> str:
+def _effect(board: Leaderboard, chosen: Standing) -> str:
     """What it does to the test rows, and what that costs."""
-    tally = chosen.tally
-    classes = advice.about.classes
+    totals = chosen.totals
+    classes = board.about.classes
 
     def share(metric: str) -> str:
-        return with_interval(f"{tally.measured(metric):.0%}", metric)
+        return with_interval(f"{totals.measured(metric):.0%}", metric)
 
     def with_interval(figure: str, metric: str) -> str:
-        ends = interval_text(advice, metric, chosen)
+        ends = interval_text(board, metric, chosen)
         return f"{figure} ({ends})" if ends else figure
 
     if len(classes) == 2:
         does = (
-            f"Of {rows_text(advice, tally)} it flags {tally.flagged:,.0f}, and catches {tally.caught:,.0f} of the "
-            f"{tally.positives:,.0f} '{classes[1]}': a recall of {share('recall')} "
+            f"Of {rows_text(board, totals)} it flags {totals.flagged:,.0f}, and catches {totals.caught:,.0f} of the "
+            f"{totals.positives:,.0f} {class_text(board, 1)}: a recall of {share('recall')} "
             f"at a precision of {share('precision')}."
         )
     else:
-        worst, recall = tally.worst_class()
-        does = f"Of {rows_text(advice, tally)} it gets {share('accuracy')} right"
-        does += f", and does worst on '{classes[worst]}', of which it finds {recall:.0%}." if recall < 1 else "."
-    if advice.aim.costs:
-        cost = with_interval(shown(advice, "cost", tally.cost), "cost")
-        does += f" That costs {cost}, against {costs_without_a_model(advice, tally)}."
+        worst, recall = totals.worst_class()
+        does = f"Of {rows_text(board, totals)} it gets {share('accuracy')} right"
+        does += (
+            f", and does worst on the {class_text(board, worst)}, of which it finds {recall:.0%}."
+            if recall < 1
+            else "."
+        )
+    if board.goal.costs:
+        cost = with_interval(shown(board, "cost", totals.cost), "cost")
+        does += f" That costs {cost}, against {costs_without_a_model(board, totals)}."
     return f"{does} The ranges are 95% intervals."
 
 
-def interval_text(advice: Advice, metric: str, standing: Standing) -> str:
-    ends = advice.interval(metric, standing)
+def interval_text(board: Leaderboard, metric: str, standing: Standing) -> str:
+    ends = board.interval(metric, standing)
     if ends is None:
         return ""
     low, high = ends
     if metric != "cost":
         return f"{low:.0%} to {high:.0%}"
-    rows = standing.tally.rows
-    return f"{shown(advice, 'cost', low * rows)} to {shown(advice, 'cost', high * rows)}"
+    rows = standing.totals.rows
+    return f"{shown(board, 'cost', low * rows)} to {shown(board, 'cost', high * rows)}"
 
 
-def _on_later_rows(advice: Advice, chosen: Standing, later: LaterRows) -> str:
+def _on_later_rows(board: Leaderboard, chosen: Standing, later: TemporalHoldout) -> str:
     order = "in the file's order" if later.time == ROW_ORDER else f"by '{later.time}'"
     text = (
         f"On later rows (the last fifth {order}, after a fit on the rest) its AUC is {later.auc:.2f}, "
-        f"against {advice.mean('auc', chosen.method):.2f} in shuffled folds."
+        f"against {board.mean('auc', chosen.method):.2f} in shuffled folds."
     )
     if later.confusion is None:
         return f"{text} The earlier rows alone gave no threshold that keeps the goal."
-    costs = chosen.tally.costs if later.costs is None else np.array(later.costs)
-    tally = Tally(np.array(later.confusion, float), costs, later.total_cost)
+    costs = chosen.totals.costs if later.costs is None else np.array(later.costs)
+    totals = ConfusionTotals(np.array(later.confusion, float), costs, later.total_cost)
     if len(later.confusion) > 2:
-        text += f" It gets {tally.measured('accuracy'):.0%} of those {tally.rows:,.0f} rows right"
+        text += f" It gets {totals.measured('accuracy'):.0%} of those {totals.rows:,.0f} rows right"
     else:
-        text += f" It flags {tally.measured('budget'):.0%} of those {tally.rows:,.0f} rows"
-        text += f", for a recall of {tally.measured('recall'):.0%} at a precision of {tally.measured('precision'):.0%}"
-    if advice.aim.costs:
-        text += f", and costs {shown(advice, 'cost', tally.cost)}, against {costs_without_a_model(advice, tally)}"
+        text += f" It flags {totals.measured('budget'):.0%} of those {totals.rows:,.0f} rows"
+        text += (
+            f", for a recall of {totals.measured('recall'):.0%} at a precision of {totals.measured('precision'):.0%}"
+        )
+    if board.goal.costs:
+        text += f", and costs {shown(board, 'cost', totals.cost)}, against {costs_without_a_model(board, totals)}"
     return f"{text}."
 
 
-def costs_without_a_model(advice: Advice, tally: Tally) -> str:
-    rules = _blind_rules(advice, tally)
-    return " and ".join(f"{shown(advice, 'cost', blind.cost)} for {name}" for name, blind in rules.items())
+def costs_without_a_model(board: Leaderboard, totals: ConfusionTotals) -> str:
+    rules = _trivial_rules(board, totals)
+    return " and ".join(f"{shown(board, 'cost', trivial.cost)} for {name}" for name, trivial in rules.items())
 
 
-def _blind_rules(advice: Advice, tally: Tally) -> dict[str, Tally]:
+def _trivial_rules(board: Leaderboard, totals: ConfusionTotals) -> dict[str, ConfusionTotals]:
     """The ways to decide without a model. Of more classes, only the best one."""
-    classes = advice.about.classes
+    classes = board.about.classes
     if len(classes) == 2:
-        return {"flagging all": tally.always(1), "flagging none": tally.always(0)}
-    costs = 1 if tally.costs is None else tally.costs
-    best = int((tally.matrix.sum(axis=1) * costs).argmax())
-    return {f"always saying '{classes[best]}'": tally.always(best)}
+        return {"flagging all": totals.always(1), "flagging none": totals.always(0)}
+    costs = 1 if totals.costs is None else totals.costs
+    best = int((totals.matrix.sum(axis=1) * costs).argmax())
+    return {f"always saying '{classes[best]}'": totals.always(best)}
 
 
-def _on_the_goal(advice: Advice, chosen: Standing) -> Iterator[str]:
-    if advice.shortfall(chosen.tally):
+def _on_the_goal(board: Leaderboard, chosen: Standing) -> Iterator[str]:
+    if board.shortfall(chosen.totals):
         yield (
-            f"The goal of {advice.aim.limit_text} was narrowly missed on the test rows, where the recommended method "
-            f"{_reached(advice, chosen)}. If the limit is strict, ask for a margin."
+            f"The goal of {board.goal.limit_text} was narrowly missed on the test rows, where the recommended method "
+            f"{_reached(board, chosen)}. If the limit is strict, ask for a margin."
         )
 
 
-def _on_chance(advice: Advice, best: Standing) -> Iterator[str]:
-    if not advice.beats_chance(best):
+def _on_chance(board: Leaderboard, best: Standing) -> Iterator[str]:
+    if not board.beats_chance(best):
         yield (
-            f"With an AUC of {advice.mean('auc', best.method):.2f}, {best.method} is not clearly better than chance. "
+            f"With an AUC of {board.mean('auc', best.method):.2f}, {best.method} is not clearly better than chance. "
             "There are too few rows, or too little signal, to choose by."
         )
 
 
-def _on_blind_rules(advice: Advice, chosen: Standing) -> Iterator[str]:
-    if not advice.beats_chance(chosen):  # which has been said
+def _on_trivial_rules(board: Leaderboard, chosen: Standing) -> Iterator[str]:
+    if not board.beats_chance(chosen):  # which has been said
         return
-    for name, blind in _blind_rules(advice, chosen.tally).items():
-        if not advice.beats(chosen, blind):
-            yield f"By {aim_text(advice)}, {name} does at least as well as the recommended method, and needs no model."
+    for name, trivial in _trivial_rules(board, chosen.totals).items():
+        if not board.beats(chosen, trivial):
+            yield f"By {goal_text(board)}, {name} does at least as well as the recommended method, and needs no model."

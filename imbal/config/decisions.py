@@ -1,19 +1,18 @@
 """The keys of a method that make a decision of its scores: `threshold` and `calibration`."""
 
 from collections.abc import Collection
-from typing import Any, Literal
+from typing import Any
 
 from imbal.config.document import Place, Problem
 from imbal.config.variants import shown
 from imbal.deciding.calibration import Calibration
 from imbal.deciding.decision import INNER_FOLDS, Decision
-from imbal.deciding.thresholds import Goal
+from imbal.deciding.goal import METRIC_WITHIN, Goal
 from imbal.errors import suggest
 from imbal.methods.parameters import Folds, Level, Share, checked
 from imbal.metrics import METRICS
 
 DECISION_KEYS = ("threshold", "calibration")
-RULES: tuple[Literal["metric", "precision", "recall", "budget"], ...] = ("metric", "precision", "recall", "budget")
 
 
 def checked_at(annotation: Any, value: Any, place: Place) -> Any:
@@ -40,17 +39,20 @@ def _goal(given: Any, place: Place) -> tuple[Goal, Any]:
         return Goal("prior"), given
     if isinstance(given, int | float) and not isinstance(given, bool):
         return Goal("number", level=checked_at(Level, given, place)), given
-    options = options_in(given, [*RULES, "folds"], place, "a number, prior, or a mapping such as {precision: 0.8}")
-    rules = [rule for rule in RULES if rule in options] or ["metric"]
-    if len(rules) > 1:
-        raise Problem(place, f"{rules[0]} and {rules[1]} are two rules. Give one of them.")
-    [rule] = rules
-    if rule == "metric":
+    options = options_in(
+        given, ["metric", *METRIC_WITHIN, "folds"], place, "a number, prior, or a mapping such as {precision: 0.8}"
+    )
+    limits = [limit for limit in METRIC_WITHIN if limit in options]
+    if len(limits) > 1:
+        raise Problem(place, f"{limits[0]} and {limits[1]} are two rules. Give one of them.")
+    if not limits:
         usable = [name for name, metric in METRICS.items() if not metric.from_scores]
         options = {"metric": "gmean"} | options
         return Goal("metric", metric_among(options["metric"], usable, place)), options
-    level = checked_at(Share, options[rule], (*place, rule))
-    return Goal(rule, level=level), options
+    [limit] = limits
+    if options.get("metric", "cost") != "cost":
+        raise Problem(place, f"metric and {limit} are two rules. Only `metric: cost` goes with a limit.")
+    return Goal(limit, options.get("metric", ""), checked_at(Share, options[limit], (*place, limit))), options
 
 
 def options_in(given: Any, known: list[str], place: Place, wanted: str) -> dict[str, Any]:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from imbal.deciding.calibration import Calibration, Maps, calibrated, fit_maps, with_odds_times
-from imbal.deciding.limits import Evidence, threshold_within
+from imbal.deciding.goal import Goal
+from imbal.deciding.limits import ScoredRows, threshold_within
 from imbal.deciding.stakes import NO_STAKES, Stakes, by_expected_cost
-from imbal.deciding.thresholds import FLAG_ALL, FLAG_NONE, NEARLY_ALL, Goal, best_threshold, cheapest_weights
+from imbal.deciding.thresholds import FLAG_ALL, FLAG_NONE, NEARLY_ALL, best_threshold, cheapest_weights
 from imbal.errors import GoalNotKept
 from imbal.metrics import Answers
 from imbal.notes import note
@@ -54,6 +55,14 @@ class HeldOut(NamedTuple):
 
     def at_base_rate(self, rate: float) -> "HeldOut":
         return self._replace(stakes=self.stakes.at_base_rate(self.truth, rate))
+
+    def as_scored_rows(self) -> ScoredRows:
+        """Give what the test of a limit needs. It is for two classes."""
+        scores = self.scores.values[:, 1]
+        weights = self.stakes.weights
+        return ScoredRows(
+            self.truth, scores, self.units, self.times, self.fit_numbers, weights, self.least_rows_per_trial
+        )
 
     def answers(self, rule: "Rule") -> Answers:
         """Apply a rule to these rows, for the metrics."""
@@ -171,7 +180,7 @@ class Decision:
 
         assert held is not None
         if self.goal.is_limit:
-            return _rule_within(self.goal, held, maps, insist)
+            return _rule_within(self.goal, held, maps, costs, insist)
         scores = Rule(maps).applied_to(held.scores)
         if scores.n_classes == 2:
             class_costs = costs if self.goal.metric == "cost" else None
@@ -191,18 +200,10 @@ class Decision:
         return fit_maps(self.calibration or "sigmoid", held.scores, held.truth, weights)
 
 
-def _rule_within(limit: Goal, held: HeldOut, maps: Maps | None, insist: bool) -> Rule:
-    evidence = Evidence(
-        held.truth,
-        Rule(maps).applied_to(held.scores).values[:, 1],
-        held.units,
-        held.times,
-        held.fit_numbers,
-        weights=held.stakes.weights,
-        least_rows_per_trial=held.least_rows_per_trial,
-    )
+def _rule_within(limit: Goal, held: HeldOut, maps: Maps | None, costs: np.ndarray | None, insist: bool) -> Rule:
+    scored = held._replace(scores=Rule(maps).applied_to(held.scores)).as_scored_rows()
     try:
-        return Rule(maps, threshold_within(limit, evidence), goal_kept=True)
+        return Rule(maps, threshold_within(limit, scored, costs), goal_kept=True)
     except GoalNotKept as error:
         if insist:
             raise

@@ -10,24 +10,26 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import betainc, chdtri, ndtr, ndtri
 
-from imbal.deciding.thresholds import Cuts, Goal, note_extreme_cut
+from imbal.deciding.goal import Goal
+from imbal.deciding.thresholds import Cutoffs, note_extreme_cut
 from imbal.errors import GoalNotKept, counted
 from imbal.intervals.effective_size import design_effect, kish_size
 from imbal.metrics import Counts
 from imbal.notes import note
 
-# Of missing the limit. Recall and the flagged share only rise as the threshold falls, so one test is enough.
 RISK = 0.05
-RISK_OF_A_BUDGET = 0.02  # all rows are its evidence, so its margin is too thin to absorb how fits differ
-# Precision rises and falls, so many cuts get their chance to be lucky. They share this risk.
-RISK_OF_ALL_PRECISION_CUTS = 0.1
+RISKS = {  # of missing each limit
+    "recall": RISK,  # it only rises as the threshold falls, so one test is enough
+    "budget": 0.02,  # likewise, but all rows are its evidence, which leaves little margin for how fits differ
+    "precision": 0.1,  # it rises and falls, so many cuts get their chance to be lucky. They share this risk
+}
 GROWTH_TO_A_NEW_CHANCE = 1.5  # of the flags. Nearer cuts share most of their rows; benchmarks/goals.py checks it
 FEWEST_FLAGS_QUOTED = 20  # in a refusal
 SPREAD_OF_A_MEDIAN = 0.85  # against one fit's scores, for three fits whose scores have a correlation of one half
 PERIODS = 10  # that the held-out rows are cut into by time
 
 
-class Evidence(NamedTuple):
+class ScoredRows(NamedTuple):
     """Held-out rows of two classes, and what is known of how they depend on each other."""
 
     truth: np.ndarray
@@ -62,21 +64,24 @@ class Evidence(NamedTuple):
         return found
 
 
-def threshold_within(goal: Goal, evidence: Evidence) -> float:
+def threshold_within(goal: Goal, scored: ScoredRows, costs: np.ndarray | None = None) -> float:
     """Find the threshold that does best while it keeps the limit. Raises GoalNotKept if no useful one does.
 
+    A goal of least cost takes the `costs` of missing a row of each class.
     Shares are of the weights. How much evidence there is, and what a refusal says of it, is in rows of the file.
     """
-    cuts = Cuts.of(evidence.truth, evidence.scores, evidence.weights)
-    in_file = cuts if evidence.weights is None else Cuts.of(evidence.truth, evidence.scores)
+    cuts = Cutoffs.of(scored.truth, scored.scores, scored.weights)
+    in_file = cuts if scored.weights is None else Cutoffs.of(scored.truth, scored.scores)
     choose = {"precision": _cut_for_precision, "recall": _cut_for_recall, "budget": _cut_for_budget}[goal.rule]
-    cut = choose(goal.level, cuts, in_file, _risks(goal, evidence, cuts))
+    is_sure = _risks(goal, scored, cuts) <= RISKS[goal.rule]
+    cut = choose(goal.level, cuts, in_file, is_sure)
+    if goal.metric == "cost":
+        cut = int(np.where(is_sure, cuts.measured("cost", costs), np.inf).argmin())
     note_extreme_cut(cuts, cut)
     return float(cuts.thresholds[cut])
 
 
-def _cut_for_precision(floor: float, cuts: Cuts, in_file: Cuts, risks: np.ndarray) -> int:
-    is_sure = risks <= RISK_OF_ALL_PRECISION_CUTS
+def _cut_for_precision(floor: float, cuts: Cutoffs, in_file: Cutoffs, is_sure: np.ndarray) -> int:
     if is_sure.any():
         return int(np.where(is_sure, cuts.counts.tp, -1).argmax())
     is_large = in_file.flagged >= FEWEST_FLAGS_QUOTED
@@ -87,7 +92,7 @@ def _cut_for_precision(floor: float, cuts: Cuts, in_file: Cuts, risks: np.ndarra
     raise GoalNotKept(f"a precision of {floor:g} is out of reach: on held-out rows {found}, {verdict}")
 
 
-def _chances_to_be_lucky(floor: float, cuts: Cuts, rows: float) -> float:
+def _chances_to_be_lucky(floor: float, cuts: Cutoffs, rows: float) -> float:
     """Count the cuts that are about independent, for Bonferroni's correction.
 
     They lie between the fewest flags that could pass, were all right, and the most that the positive rows could fill.
@@ -97,8 +102,7 @@ def _chances_to_be_lucky(floor: float, cuts: Cuts, rows: float) -> float:
     return float(1 + np.log(max(1, most / fewest)) / np.log(GROWTH_TO_A_NEW_CHANCE))
 
 
-def _cut_for_recall(floor: float, cuts: Cuts, in_file: Cuts, risks: np.ndarray) -> int:
-    is_sure = risks <= RISK
+def _cut_for_recall(floor: float, cuts: Cutoffs, in_file: Cutoffs, is_sure: np.ndarray) -> int:
     if is_sure[:-1].any():
         return int(np.where(is_sure[:-1], cuts.measured("precision")[:-1], -1).argmax())
     if is_sure[-1]:
@@ -108,10 +112,10 @@ def _cut_for_recall(floor: float, cuts: Cuts, in_file: Cuts, risks: np.ndarray) 
     raise GoalNotKept(f"a recall of {floor:g} is out of reach, short of flagging every row: {cause}")
 
 
-def _cut_for_budget(budget: float, cuts: Cuts, in_file: Cuts, risks: np.ndarray) -> int:
+def _cut_for_budget(budget: float, cuts: Cutoffs, in_file: Cutoffs, is_sure: np.ndarray) -> int:
     rows = int(in_file.flagged[-1])
     shares = cuts.flagged / cuts.flagged[-1]
-    cut = int(np.flatnonzero(risks <= RISK_OF_A_BUDGET).max(initial=0))
+    cut = int(np.flatnonzero(is_sure).max(initial=0))
     if cut == 0 and in_file.flagged[1] > 1:
         cause = f"{shares[1]:.1%} of the held-out rows share the highest score"
         raise GoalNotKept(f"a budget of {budget:g} is out of reach: {cause}")
@@ -123,19 +127,19 @@ def _cut_for_budget(budget: float, cuts: Cuts, in_file: Cuts, risks: np.ndarray)
     return cut
 
 
-def _risks(goal: Goal, evidence: Evidence, cuts: Cuts) -> np.ndarray:
+def _risks(goal: Goal, scored: ScoredRows, cuts: Cutoffs) -> np.ndarray:
     """Give each cut the chance of so many hits, if the true share were only just at the limit."""
-    level = _level_of_share(goal, len(evidence.rows_of_fits))
+    level = _level_of_share(goal, len(scored.rows_of_fits))
     if level == 0:
         return np.zeros(len(cuts.thresholds))
-    weights = evidence.row_weights
+    weights = scored.row_weights
     hits, misses = _hits_and_misses(goal, cuts.counts)
-    hit_squares, miss_squares = _hits_and_misses(goal, Cuts.of(evidence.truth, evidence.scores, weights**2).counts)
-    rows_per_trial: float | np.ndarray = _rows_per_trial(goal, evidence, cuts, level)
+    hit_squares, miss_squares = _hits_and_misses(goal, Cutoffs.of(scored.truth, scored.scores, weights**2).counts)
+    rows_per_trial: float | np.ndarray = _rows_per_trial(goal, scored, cuts, level)
     chances = 1.0
     if goal.rule == "precision":
         chances = _chances_to_be_lucky(goal.level, cuts, len(weights) / float(rows_per_trial))
-    elif len(shares := _shares_by_fit(goal, evidence, cuts)) > 1:
+    elif len(shares := _shares_by_fit(goal, scored, cuts)) > 1:
         # One fit may score on another scale, as when it alone saw an outlier. It then flatters the share of all
         # held-out rows, while on new rows the others outvote it. So the median fit's share counts, if it is lower.
         # Where the fits clearly differ, that share rests on the rows of one fit.
@@ -160,14 +164,14 @@ def _risks(goal: Goal, evidence: Evidence, cuts: Cuts) -> np.ndarray:
     return np.where(hit_count > 0, chances * risks, 1.0)
 
 
-def _shares_by_fit(goal: Goal, evidence: Evidence, cuts: Cuts) -> np.ndarray:
+def _shares_by_fit(goal: Goal, scored: ScoredRows, cuts: Cutoffs) -> np.ndarray:
     """Give the share of hits among each fit's own held-out rows: fits × cuts."""
     shares = []
-    for rows in evidence.rows_of_fits:
-        own = Cuts.of(evidence.truth[rows], evidence.scores[rows], evidence.row_weights[rows])
+    for rows in scored.rows_of_fits:
+        own = Cutoffs.of(scored.truth[rows], scored.scores[rows], scored.row_weights[rows])
         hits, misses = _hits_and_misses(goal, own.counts)
         if hits[0] + misses[0] > 0:
-            levels_above = np.searchsorted(np.unique(-evidence.scores[rows]), -cuts.thresholds)
+            levels_above = np.searchsorted(np.unique(-scored.scores[rows]), -cuts.thresholds)
             shares.append((hits / (hits + misses))[levels_above])
     return np.array(shares)
 
@@ -188,30 +192,30 @@ def _as_equal_rows(totals: np.ndarray, squares: np.ndarray) -> tuple[np.ndarray,
     return sizes, np.divide(totals, sizes, out=np.ones(len(totals)), where=sizes > 0)
 
 
-def _rows_per_trial(goal: Goal, evidence: Evidence, cuts: Cuts, level: float) -> float:
+def _rows_per_trial(goal: Goal, scored: ScoredRows, cuts: Cutoffs, level: float) -> float:
     """Measure how the rows depend on each other, at the cut that is only just within the limit."""
     hits, misses = _hits_and_misses(goal, cuts.counts)
     within = np.flatnonzero((hits > 0) & (hits >= level * (hits + misses)))
     if not len(within):
-        return evidence.least_rows_per_trial
+        return scored.least_rows_per_trial
     threshold = cuts.thresholds[within[0] if goal.rule == "recall" else within[-1]]
-    flagged = evidence.row_weights * (evidence.scores > threshold)
-    passed = evidence.row_weights - flagged
-    is_positive = evidence.truth == 1
+    flagged = scored.row_weights * (scored.scores > threshold)
+    passed = scored.row_weights - flagged
+    is_positive = scored.truth == 1
     of_rows = Counts(flagged * is_positive, flagged * ~is_positive, passed * is_positive, passed * ~is_positive)
     row_hits, row_misses = _hits_and_misses(goal, of_rows)
-    effects = [design_effect(row_hits, row_misses, clusters, RISK) for clusters in evidence.clusterings]
-    return max([evidence.least_rows_per_trial, *effects])
+    effects = [design_effect(row_hits, row_misses, clusters, RISK) for clusters in scored.clusterings]
+    return max([scored.least_rows_per_trial, *effects])
 
 
-def most_rows_per_trial(evidence: Evidence) -> float:
+def most_rows_per_trial(scored: ScoredRows) -> float:
     """Measure how the rows depend on each other under some usual limits, for a limit that is not yet known."""
-    if not evidence.clusterings:
+    if not scored.clusterings:
         return 1.0
-    cuts = Cuts.of(evidence.truth, evidence.scores, evidence.weights)
+    cuts = Cutoffs.of(scored.truth, scored.scores, scored.weights)
     precision = float(cuts.measured("precision")[np.searchsorted(cuts.counts.tp, cuts.counts.tp[-1] / 2)])
     limits = [Goal("recall", level=0.8), Goal("budget", level=0.1), Goal("precision", level=precision)]
-    return max(_rows_per_trial(limit, evidence, cuts, _level_of_share(limit, fits=1)) for limit in limits)
+    return max(_rows_per_trial(limit, scored, cuts, _level_of_share(limit, fits=1)) for limit in limits)
 
 
 def _level_of_share(goal: Goal, fits: int) -> float:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from imbal.deciding.decision import HeldOut, Rule
-from imbal.deciding.limits import Evidence, most_rows_per_trial
+from imbal.deciding.limits import most_rows_per_trial
 from imbal.deciding.stakes import Stakes
 from imbal.intervals.effective_size import kish_size
 from imbal.scores import Kind, Scores
@@ -44,8 +44,7 @@ class ScoreBands:
             squares = totals(held.stakes.weights**2)
             counts = np.round(kish_size(sums, squares)).astype(int)
             weights = sums / np.maximum(counts, 1)
-        evidence = Evidence(held.truth, scores, held.units, held.times, weights=held.stakes.weights)
-        rows_per_trial = max(held.least_rows_per_trial, most_rows_per_trial(evidence))
+        rows_per_trial = max(held.least_rows_per_trial, most_rows_per_trial(held.as_scored_rows()))
         rows_by_fit = np.stack([totals(held.fit_numbers == fit) for fit in np.unique(held.fit_numbers)], axis=-1)
         return cls(means, counts, weights, held.scores.kind, rows_by_fit.shape[-1], rows_per_trial, rows_by_fit)
 

@@ -1,9 +1,10 @@
 """The operating point: the ways to cut held-out scores, and the cut that is best by a metric."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from imbal.deciding.goal import Goal as Goal  # until models/blend_estimator.py imports it from there
 from imbal.metrics import METRICS, Answers, Confusion, Counts, curve
 from imbal.notes import note
 
@@ -15,37 +16,14 @@ NEARLY_NONE = 0.02  # flags per positive row
 COST_POWERS = (1, 0.75, 1.25, 0.5, 1.5, 0.25, 2, 0)
 
 
-class Goal(NamedTuple):
-    """The best value of a metric, a floor, a budget, the class share, or the threshold itself."""
-
-    rule: Literal["metric", "precision", "recall", "budget", "prior", "number"]
-    metric: str = ""
-    level: float = 0.0
-
-    @property
-    def needs_held_out_scores(self) -> bool:
-        return self.rule not in ("prior", "number")
-
-    @property
-    def is_limit(self) -> bool:
-        """Whether it is a floor or a budget, which must hold on new rows."""
-        return self.rule in ("precision", "recall", "budget")
-
-    @property
-    def limit_text(self) -> str:
-        if self.rule == "budget":
-            return f"at most {100 * self.level:g}% of the rows flagged"
-        return f"a {self.rule} of at least {self.level:g}"
-
-
-class Cuts(NamedTuple):
+class Cutoffs(NamedTuple):
     """Every way to flag the highest scores, from none of the rows to all. Equal scores stay together."""
 
     thresholds: np.ndarray
     counts: Counts
 
     @classmethod
-    def of(cls, truth: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = None) -> "Cuts":
+    def of(cls, truth: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = None) -> "Cutoffs":
         levels, tp, fp = curve(truth, scores, weights)
         midpoints = (levels[:-1] + levels[1:]) / 2
         between = np.where(midpoints < levels[:-1], midpoints, levels[1:])  # a midpoint can round up
@@ -70,7 +48,7 @@ def best_threshold(
     weights: np.ndarray | None = None,
 ) -> float:
     """Find the threshold on the scores of class 1 at which a metric of two classes is best."""
-    cuts = Cuts.of(truth, scores, weights)
+    cuts = Cutoffs.of(truth, scores, weights)
     if metric == "cost":
         best = int(cuts.measured("cost", costs).argmin())
     elif len(cuts.thresholds) == 2:
@@ -82,7 +60,7 @@ def best_threshold(
     return float(cuts.thresholds[best])
 
 
-def note_extreme_cut(cuts: Cuts, cut: int) -> None:
+def note_extreme_cut(cuts: Cutoffs, cut: int) -> None:
     flagged = cuts.flagged[cut]
     rows = cuts.flagged[-1]
     positives = cuts.counts.tp[-1]

@@ -35,6 +35,7 @@ class Options:
     timeout: float | None = None
     fresh: bool = False
     merge: Sequence[str | Path] = ()  # results folders to take cells from
+    tells_cell_count: bool = True  # a comparison speaks of methods alone
 
     def __post_init__(self) -> None:
         check_jobs(self.jobs)
@@ -66,7 +67,8 @@ class CellOutcomes:
         countdown = _CellCountdown(self._plan.cells, missing)
         done_before = len(self._plan.cells) - countdown.total
         name = self._folder.path.name
-        log.info("%s: %s to run, %s done before.", name, counted(countdown.total, "cell"), f"{done_before:,}")
+        if options.tells_cell_count:
+            log.info("%s: %s to run, %s done before.", name, counted(countdown.total, "cell"), f"{done_before:,}")
         if missing:
             with working("Fitting", countdown.total) as advance:
                 self._compute(_batches(missing), options, lambda key: countdown.count(key, advance))

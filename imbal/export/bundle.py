@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 
 import yaml
 
-from imbal.compare.stored import scores_digest
+from imbal.compare.record import scores_digest
 from imbal.errors import InputError, listing
 from imbal.experiment.versions import versions
 from imbal.export.own_data import DataPlaces, own_datasets

@@ -172,7 +172,9 @@ class Decided(Recipe):
     def needs(self) -> set[Need]:
         if self.decision.goal is None or self.decision.goal.rule == "prior":
             return set()
-        return {"costs"} if self.decision.goal.metric == "cost" else {"two classes"}
+        if self.decision.goal.metric != "cost":
+            return {"two classes"}
+        return {"costs", "two classes"} if self.decision.has_limit else {"costs"}
 
     def takes_row_weights(self) -> bool:
         return self.inner.takes_row_weights()

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from imbal.deciding.thresholds import Goal
+from imbal.deciding.goal import Goal
 from imbal.intervals.estimate import Estimate
 from imbal.intervals.influence import FLAGGED, POSITIVE
 from imbal.intervals.of_metrics import estimates, paired_difference
@@ -15,7 +15,6 @@ from imbal.models.contents import About
 Verdict = Literal["kept", "not clearly broken", "broken"]
 OF_TWO_CLASSES = (POSITIVE, FLAGGED, "precision", "recall", "f1", "auc", "auprc", "brier")
 OF_MORE_CLASSES = ("accuracy", "balanced_accuracy", "macro_f1", "gmean", "log_loss")
-RANKED_BY = {"precision": "recall", "recall": "precision", "budget": "recall"}  # within each limit
 
 
 def title_of(name: str) -> str:
@@ -44,7 +43,7 @@ def promise_of(answers: Answers, goal: Goal | None, units: np.ndarray | None) ->
 def _of_goal(goal: Goal | None) -> list[str]:
     if goal is None or not goal.needs_held_out_scores:
         return []
-    return [limited_figure(goal), RANKED_BY[goal.rule]] if goal.is_limit else [goal.metric]
+    return [limited_figure(goal), goal.metric] if goal.is_limit else [goal.metric]
 
 
 def limited_figure(limit: Goal) -> str:

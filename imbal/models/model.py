@@ -227,13 +227,13 @@ class Model:
         >>> model.decide(threshold=0.2).predict(rows[39:41]).tolist()
         ['yes', 'yes']
         """
-        from imbal.models.aims import wish_of
+        from imbal.deciding.goal_options import goal_to_decide_by
         from imbal.models.labelled import LabelledOptions
         from imbal.models.redeciding import redecide
 
         goals = {"cost": cost, "min_precision": min_precision, "min_recall": min_recall, "budget": budget}
-        wish = wish_of(goals, threshold, base_rate)
-        return Model(*redecide(self._about, self._contents, wish, on, LabelledOptions.checked(reading)))
+        goal = goal_to_decide_by(goals, threshold, base_rate)
+        return Model(*redecide(self._about, self._contents, goal, base_rate, on, LabelledOptions.checked(reading)))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model to a file, which may replace an earlier model but no other file.

@@ -11,10 +11,9 @@ from imbal.datasets.drift.profile import usual_rates
 from imbal.datasets.frames import Source
 from imbal.deciding.calibration import fit_maps
 from imbal.deciding.decision import RULE_DETAILS, Decision, HeldOut, Rule
+from imbal.deciding.goal import Goal
 from imbal.deciding.score_bands import ScoreBands
-from imbal.deciding.thresholds import Goal
 from imbal.errors import GoalNotKept, InputError
-from imbal.models.aims import Wish
 from imbal.models.contents import About, Contents
 from imbal.models.figures import promise_of
 from imbal.models.labelled import LabelledOptions, Unlabelled, lacks_labels, score_file
@@ -27,21 +26,26 @@ OF_SCORES_ALONE = ("positive", "auc", "auprc", "brier")
 
 
 def redecide(
-    about: About, contents: Contents, wish: Wish, on: Source | None, options: LabelledOptions
+    about: About,
+    contents: Contents,
+    new_goal: Goal | None,
+    base_rate: float | None,
+    on: Source | None,
+    options: LabelledOptions,
 ) -> tuple[About, Contents]:
     """Decide by the labelled rows `on`, or else by the model's own held-out scores.
 
-    A limit that cannot be kept raises GoalNotKept.
+    A goal or a base rate that is None stays as it is. A limit that cannot be kept raises GoalNotKept.
     """
-    goal = wish.goal or about.goal
-    prices = prices_by_class(wish.costs, tuple(about.classes)) or about.costs
-    _check_two_classes(about, wish)
+    goal = new_goal or about.goal
+    prices = prices_by_class(new_goal.costs if new_goal else None, tuple(about.classes)) or about.costs
+    _check_two_classes(about, new_goal, base_rate)
     if on is None and goal and goal.is_limit and contents.committee:
         # The held-out scores are on the scale of the fits that gave them, so those must score the new rows.
         contents = replace(contents, predictor=contents.committee, committee=None)
     held = _on_file(about, contents, on, options, prices) if on is not None else _own(contents)
     with collected_notes() as notes:
-        calibration, held = _calibration(about, held, wish.base_rate, needs_probabilities=_has_columns(goal, prices))
+        calibration, held = _calibration(about, held, base_rate, needs_probabilities=_has_columns(goal, prices))
         rule = _rule(about, goal, prices, held, calibration)
 
     predictor = Ruled(_without_threshold(contents.predictor) if goal else contents.predictor, rule)
@@ -49,15 +53,15 @@ def redecide(
     bands = ScoreBands.of(held) if held is not None and len(about.classes) == 2 else None
     if on is None and contents.held_out and held is not None:  # its bands stay as they are
         bands = _reweighed(contents.held_out.under(calibration), held)
-    changes = _changes(about, goal, prices, wish, rule, held, calibration) | {"notes": notes}
+    changes = _changes(about, goal, prices, base_rate, rule, held, calibration) | {"notes": notes}
     profile = contents.profile and replace(contents.profile, **_rates(about, rule, held))
     return about.model_copy(update=changes), replace(
         contents, predictor=predictor, committee=committee, held_out=bands, profile=profile
     )
 
 
-def _check_two_classes(about: About, wish: Wish) -> None:
-    if len(about.classes) > 2 and (wish.base_rate or (wish.goal and wish.goal.metric != "cost")):
+def _check_two_classes(about: About, goal: Goal | None, base_rate: float | None) -> None:
+    if len(about.classes) > 2 and (base_rate or (goal and (goal.is_limit or goal.metric != "cost"))):
         raise InputError(
             f"a threshold, a floor, a budget and a base rate need two classes, and the model has {len(about.classes)}. "
             "Give the cost of missing each class."
@@ -152,7 +156,7 @@ def _changes(
     about: About,
     goal: Goal | None,
     prices: Prices | None,
-    wish: Wish,
+    base_rate: float | None,
     rule: Rule,
     held: HeldOut | None,
     calibration: Rule,
@@ -161,14 +165,14 @@ def _changes(
     changes: dict[str, Any] = {
         "details": details | rule.details,
         "costs": prices,
-        "decided_for": goal and goal._asdict(),
+        "decided_for": goal and goal.as_record(),
     }
     changes["promised"] = _promise(about, goal, prices, rule, held)
     if calibration.changes_scores:
         assert held is not None
         totals = held.stakes.class_totals(held.truth, len(about.classes))
         changes |= {"score_kind": "probabilities", "rate_of_scores": float(totals[1] / totals.sum())}
-    return changes | ({"base_rate": wish.base_rate} if wish.base_rate else {})
+    return changes | ({"base_rate": base_rate} if base_rate else {})
 
 
 def _promise(

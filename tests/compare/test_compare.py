@@ -8,19 +8,21 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers import clouds, config, frame
+from sklearn.metrics import average_precision_score, roc_auc_score
 
 import imbal
 from imbal.compare.importance import importance
-from imbal.compare.panel import plan_comparison
+from imbal.compare.planning import plan_comparison
 from imbal.config import load_config
 from imbal.datasets.store import Store
+from imbal.deciding.goal_options import goal_to_rank_by
 from imbal.experiment.plan import make_plan
-from imbal.models.aims import aim_of
 from imbal.report.opening import Opening
 from imbal.report.pictures import Album
 from imbal.results.run import Run
 
 QUICK = ("--folds", 2, "--repeats", 1, "--jobs", 1)
+TWO_METHODS = ("--method", "Logistic", "--method", "Gradient boosting")
 RELEASED = {
     *("Always the majority", "Logistic", "Logistic, class weights", "Logistic, tuned threshold", "Random forest"),
     *("Under-sampling + logistic", "Gradient boosting", "Gradient boosting, class weights", "RUSBoost", "ARIRF"),
@@ -44,13 +46,22 @@ def customers(rows=300):
     )
 
 
+def ring(rows, seed=0):
+    """The positive rows tend to lie far out, so no line finds them."""
+    rng = np.random.default_rng(seed)
+    points = rng.normal(size=(rows, 2))
+    return pd.DataFrame(points, columns=["a", "b"]).assign(y=np.hypot(*points.T) + rng.normal(0, 0.5, rows) > 2.3)
+
+
 def three_classes():
     X, y = clouds()
     return pd.DataFrame(X).assign(kind=np.array(["a", "b", "c=d"])[y])
 
 
-def planned(data, repeats=None, entry=None, **goals):
-    return plan_comparison({"data": data} | (entry or {}), aim_of(None, goals), {"folds": 5, "repeats": repeats})
+def planned(data, repeats=None, entry=None, labels=(), metric=None, **goals):
+    return plan_comparison(
+        {"data": data} | (entry or {}), goal_to_rank_by(metric, goals), {"folds": 5, "repeats": repeats}, labels
+    )
 
 
 def printed_row(text, label):
@@ -64,10 +75,13 @@ def opening_of(folder):
 def test_from_costs_to_a_saved_model_and_its_report(cli):
     table = customers()
     table.to_csv("t.csv", index=False)
-    text = cli("compare", "t.csv", "--cost", 7, "--save", "m.imbal", *QUICK).stdout
+    done = cli("compare", "t.csv", "--cost", 7, "--save", "m.imbal", *QUICK)
+    text = done.stdout
+    assert "rows whose left is 'yes<i>'" in " ".join(text.split())
+    assert not re.search("cell|resampled|bootstrap", text + done.stderr)
     stored = json.loads(Path("results/t/comparison.json").read_text())
     label, positives = stored["recommended"], (table["left"] != "no").sum()
-    assert text.split("\n\n")[-1].startswith(f"Recommended: {label}.") and max(map(len, text.splitlines())) <= 120
+    assert text.startswith(f"Recommended: {label}.") and max(map(len, text.splitlines())) <= 120
     cost, flagged, caught = map(int, printed_row(text, label)[:3])
     assert cost == 7 * (positives - caught) + flagged - caught
     assert printed_row(text, "Flag all")[:3] == [str(300 - positives), "300", str(positives)]
@@ -97,9 +111,80 @@ def test_from_costs_to_a_saved_model_and_its_report(cli):
 
 def test_a_goal_that_cannot_be_kept_saves_no_model_and_exits_1(cli):
     frame(negatives=240, positives=60, gap=0).to_csv("t.csv", index=False)
-    done = cli("compare", "t.csv", "--min-precision", 0.8, "--save", "m.imbal", *QUICK, code=1)
-    assert "No method is recommended" in done.stdout
+    done = cli("compare", "t.csv", "--min-precision", 0.8, "--save", "m.imbal", *QUICK, *TWO_METHODS, code=1)
+    assert done.stdout.startswith("No method is recommended") and "too little signal" in " ".join(done.stdout.split())
     assert not Path("m.imbal").exists()
+
+
+@pytest.mark.parametrize("limit", [("--min-precision", 0.95), ("--min-recall", 0.995), ("--budget", 0.0005)])
+def test_a_limit_out_of_reach_is_refused_early_with_one_that_holds(cli, limit):
+    ring(1200).to_csv("t.csv", index=False)
+    options = (*TWO_METHODS, "--jobs", 1)
+    text = " ".join(cli("compare", "t.csv", *limit, *options, code=1).stdout.split())
+    assert "too little signal" not in text  # which the logistic model's AUC would suggest
+    scores = pd.read_csv("results/t/scores.csv")
+    assert set(scores["method"]) == {"Always the majority", "Gradient boosting"} and set(scores["repeat"]) == {1}
+    assert not opening_of("results/t").recommendation.keeps_the_goal
+
+    flag, level = re.search(r"within reach .* \((--\S+) (\S+)\)", text).groups()
+    cli("compare", "t.csv", flag, level, *options, "--repeats", 1, "--save", "m.imbal")
+    assert not imbal.load("m.imbal").evaluate(ring(5000, seed=1)).is_broken
+
+
+def test_a_method_is_found_unreliable_just_if_it_could_not_be_saved():
+    options = {"methods": ["Logistic", "Gradient boosting"], "folds": 2, "repeats": 1, "jobs": 1}
+    disc = ring(1200).eval("y = a**2 + b**2 < 0.25")
+    results = imbal.compare(disc, min_precision=0.7, **options)
+    stored = json.loads((results.folder / "comparison.json").read_text())
+    assert results.recommended == "Gradient boosting" and stored["unreliable"] == ["Logistic"]
+    with pytest.raises(imbal.GoalNotKept):
+        results.fit("Logistic")
+
+
+def test_without_a_goal_the_method_that_orders_new_rows_best_is_recommended_and_flags_some():
+    results = imbal.compare(ring(1200), methods=["Logistic", "Gradient boosting"], folds=2, repeats=1, jobs=1)
+    assert results.ranking.columns[0] == "auprc" and results.recommended == "Gradient boosting"
+    new = ring(5000, seed=1)
+    model = results.fit()
+    on_new_rows = average_precision_score(new["y"], model.predict_proba(new)[:, 1])
+    assert results.ranking["auprc"].iloc[0] == pytest.approx(on_new_rows, abs=0.1)
+    assert model.predict(new)[new["y"]].mean() > 0.6
+
+
+@pytest.mark.parametrize("keys", [{}, {"rare_values": None}, {"rare_values": "keep"}])
+def test_the_saved_model_is_the_one_that_was_measured(keys):
+    """Only the rare shops tell the classes apart, so a fit with them and one without are far apart."""
+    rng = np.random.default_rng(0)
+    for name in ("train.csv", "test.csv"):
+        shop = np.arange(600) // 3
+        rows = {"shop": [f"s{n}" for n in shop], "noise": rng.normal(size=600).round(3), "y": 1 * (shop % 4 == 0)}
+        pd.DataFrame(rows).to_csv(name, index=False)
+    options = {"test": "test.csv", "allow": "shop", "methods": "Logistic", "repeats": 1, "jobs": 1}
+    results = imbal.compare("train.csv", **options, **keys)
+    saved = roc_auc_score(rows["y"], results.fit().predict_proba("test.csv")[:, 1])
+    assert results.ranking.loc["Logistic", "auc"] == pytest.approx(saved, abs=0.01)
+    assert (saved > 0.9) == (keys.get("rare_values") == "keep")
+
+
+@pytest.mark.parametrize(("cost", "is_bound"), [(50, True), (0.5, False)])
+def test_a_cost_and_a_budget_give_the_cheapest_rule_within_it(cost, is_bound):
+    results = imbal.compare(ring(1200), cost=cost, budget=0.15, methods="Gradient boosting", folds=2, repeats=1, jobs=1)
+    new = ring(5000, seed=1)
+    model = results.fit()
+    most_caught = model.decide(budget=0.15).predict(new).mean()
+    for flagged in (model.predict(new).mean(), model.decide(cost=cost, budget=0.15).predict(new).mean()):
+        assert flagged <= 0.15 and (flagged > 0.8 * most_caught) == is_bound
+    assert results.ranking.columns[0] == "cost" and model.evaluate(new).goal == "at most 15% of the rows flagged"
+
+
+def test_a_comparison_of_the_last_release_is_still_read(cli):
+    customers().to_csv("t.csv", index=False)
+    cli("compare", "t.csv", "--cost", 7, "--method", "Logistic", *QUICK)
+    path = Path("results/t/comparison.json")
+    stored = json.loads(path.read_text())
+    assert stored["aim"] == {"metric": "cost", "costs": {"fn": 7, "fp": 1}, "rule": None, "level": 0}
+    path.write_text(json.dumps({key: stored[key] for key in ("aim", "recommended", "scores_sha256")}))
+    assert "rows of class 'yes<i>'" in opening_of("results/t").recommendation.effect
 
 
 def test_a_leak_stops_a_comparison_before_any_work(cli):
@@ -114,14 +199,14 @@ def test_a_drifting_share_brings_the_figure_on_later_rows(cli):
     y = rng.random(600) < np.linspace(0.02, 0.6, 600)
     price = np.linspace(0, 3, 600) + rng.normal(0, 0.3, 600)  # tells the time, and nothing else
     pd.DataFrame({"price": price, "noise": rng.normal(size=600), "y": y}).to_csv("t.csv", index=False)
-    text = " ".join(cli("compare", "t.csv", "--metric", "auc", *QUICK).stdout.split())
+    text = " ".join(cli("compare", "t.csv", "--metric", "auc", *TWO_METHODS, *QUICK).stdout.split())
     later, shuffled = re.search(r"On later rows .* its AUC is (\S+), against (\S+) in", text).groups()
     assert float(later) < 0.62 < 0.68 < float(shuffled)
 
 
 def test_more_classes_take_a_cost_each(cli):
     three_classes().to_csv("t.csv", index=False)
-    text = cli("compare", "t.csv", "--cost", "c=d=10", "--cost", "b=2", *QUICK).stdout
+    text = cli("compare", "t.csv", "--cost", "c=d=10", "--cost", "b=2", *TWO_METHODS, *QUICK).stdout
     assert printed_row(text, "Always the majority")[0] == str(10 * 21 + 2 * 45)
     assert "180 for always saying 'c=d'" in " ".join(text.split())
     assert len(opening_of("results/t").figures) == 4
@@ -143,15 +228,14 @@ def test_texts_are_ranked_for_a_budget_on_a_test_file():
     assert 10 <= best["caught"] <= best["flagged"] <= 30 and results.importance.empty
 
 
-@pytest.mark.parametrize("goal", [{}, {"cost": 5}, {"min_precision": 0.8}, {"min_recall": 0.8}, {"budget": 0.1}])
-def test_a_goal_tunes_every_method_of_the_panel_and_repeats_none(goal):
-    plan = planned(frame(), **goal)
-    methods = {method.label: method for method in plan.config.methods}
-    repeating = {label for label in RELEASED if goal and "tuned threshold" in label}
-    assert set(methods) == (RELEASED | {"Blend"}) - repeating
-    assert plan.datasets[0].entry.impute == "median+flag"
-    goals = {method.decision and method.decision.goal for method in plan.config.methods[1:]}
-    assert not goal or (len(goals) == 1 and None not in goals)
+@pytest.mark.parametrize("goal", [{"metric": "f1"}, {"cost": 5}, {"min_precision": 0.8}, {"cost": 5, "budget": 0.1}])
+def test_a_goal_tunes_every_method_of_the_panel(goal):
+    [goal] = {method.decision.goal for method in planned(frame(), **goal).config.methods[1:]}
+    assert goal.needs_held_out_scores
+
+
+def test_every_method_of_the_last_release_can_be_named():
+    assert {method.label for method in planned(frame(), labels=sorted(RELEASED)).config.methods} == RELEASED
 
 
 def test_only_small_shuffled_data_is_repeated_unasked():
@@ -171,7 +255,8 @@ def test_only_small_shuffled_data_is_repeated_unasked():
         (["--cost", "2", "--cost", "a=3"], "one number or column, or else CLASS=N"),
         (["--cost", "z=3"], "cannot take 'z'"),
         (["--budget", "5"], "--budget must be a share"),
-        (["--cost", "2", "--min-recall", "0.9"], "--cost and --min-recall each say"),
+        (["--budget", "0.2", "--min-recall", "0.9"], "--min-recall and --budget are two limits"),
+        (["--cost", "0.1x", "--budget", "0.2"], "cannot be combined with a cost for each row"),
         (["--budget", "0.1", "--metric", "auc"], "--budget and --metric each say"),
         (["--metric", "cost"], "say with --cost"),
         (["--cost", "20"], "--cost c=d=20"),

@@ -9,8 +9,8 @@ import pytest
 
 import imbal
 from imbal.compare import race
-from imbal.compare.panel import plan_comparison
-from imbal.models.aims import aim_of
+from imbal.compare.planning import plan_comparison
+from imbal.deciding.goal_options import goal_to_rank_by
 
 
 @pytest.fixture(autouse=True)
@@ -27,7 +27,7 @@ def ring(rows=1500):
 
 
 def dataset(table, **keys):
-    return plan_comparison({"data": table, "target": "y", **keys}, aim_of(None, {}), {}).datasets[0].data
+    return plan_comparison({"data": table, "target": "y", **keys}, goal_to_rank_by(None, {}), {}).datasets[0].data
 
 
 def test_the_losers_of_the_race_are_stopped_and_shown(cli):
@@ -51,7 +51,7 @@ def test_the_sample_keeps_the_class_share_and_whole_groups():
 def test_no_row_of_a_test_file_is_raced():
     ring().to_csv("train.csv", index=False)
     ring(300).assign(a=lambda rows: rows["a"] + 0.001).to_csv("test.csv", index=False)
-    data = plan_comparison({"path": "train.csv", "test": "test.csv"}, aim_of(None, {}), {}).datasets[0].data
+    data = plan_comparison({"path": "train.csv", "test": "test.csv"}, goal_to_rank_by(None, {}), {}).datasets[0].data
     assert race._sample(data).file_rows.max() < 1500
 
 

@@ -9,9 +9,9 @@ from scipy.stats import binomtest, norm
 
 import imbal
 from imbal.deciding.decision import Decision, HeldOut
-from imbal.deciding.limits import Evidence, threshold_within
+from imbal.deciding.goal import Goal
+from imbal.deciding.limits import ScoredRows, threshold_within
 from imbal.deciding.score_bands import ScoreBands
-from imbal.deciding.thresholds import Goal
 from imbal.errors import GoalNotKept
 from imbal.scores import Scores
 
@@ -41,7 +41,7 @@ def is_kept(goal, figures):
 @pytest.mark.parametrize("goal", [PRECISION, RECALL, BUDGET], ids=lambda goal: goal.rule)
 def test_a_limit_holds_in_nine_of_ten_trials_and_gives_little_away(goal):
     rng = np.random.default_rng(0)
-    trials = [true_figures(threshold_within(goal, Evidence(*scored(rng, 3000)))) for _ in range(100)]
+    trials = [true_figures(threshold_within(goal, ScoredRows(*scored(rng, 3000)))) for _ in range(100)]
     assert np.mean([is_kept(goal, figures) for figures in trials]) >= 0.9
     assert np.mean([figures[goal.rule] for figures in trials]) == pytest.approx(goal.level, rel=0.15)
 
@@ -49,7 +49,7 @@ def test_a_limit_holds_in_nine_of_ten_trials_and_gives_little_away(goal):
 def test_the_floor_on_recall_is_the_exact_binomial_bound():
     truth, scores = scored(np.random.default_rng(0), 1000)
     positives = truth.sum()
-    caught = np.sum(scores[truth == 1] > threshold_within(RECALL, Evidence(truth, scores)))
+    caught = np.sum(scores[truth == 1] > threshold_within(RECALL, ScoredRows(truth, scores)))
     assert binomtest(caught, positives, 0.8, "greater").pvalue <= 0.05
     assert binomtest(caught - 1, positives, 0.8, "greater").pvalue > 0.05
 
@@ -58,8 +58,8 @@ def test_the_floor_on_recall_is_the_exact_binomial_bound():
 def test_copies_of_the_rows_are_no_more_evidence(goal):
     truth, scores = scored(np.random.default_rng(0), 3000)
     rows = np.arange(3000).repeat(10)
-    once = true_figures(threshold_within(goal, Evidence(truth, scores)))
-    copied = true_figures(threshold_within(goal, Evidence(truth[rows], scores[rows], units=rows)))
+    once = true_figures(threshold_within(goal, ScoredRows(truth, scores)))
+    copied = true_figures(threshold_within(goal, ScoredRows(truth[rows], scores[rows], units=rows)))
     assert copied[goal.rule] == pytest.approx(once[goal.rule], rel=0.01)
 
 
@@ -70,7 +70,7 @@ def test_a_budget_holds_when_groups_or_periods_differ(tie):
     kept = []
     for _ in range(100):
         truth, scores = scored(rng, 2000, shift=0.5 * rng.normal(size=20)[blocks])
-        threshold = threshold_within(BUDGET, Evidence(truth, scores, **{tie: blocks}))
+        threshold = threshold_within(BUDGET, ScoredRows(truth, scores, **{tie: blocks}))
         kept.append(is_kept(BUDGET, true_figures(threshold, spread=np.hypot(1, 0.5))))
     assert np.mean(kept) >= 0.9
 
@@ -82,7 +82,7 @@ def test_a_precision_just_out_of_reach_at_every_threshold_is_refused_in_nine_of_
     for _ in range(300):
         truth = 1 * (rng.random(rows) < floor - 0.001)
         try:
-            threshold_within(Goal("precision", level=floor), Evidence(truth, rng.random(rows)))
+            threshold_within(Goal("precision", level=floor), ScoredRows(truth, rng.random(rows)))
         except GoalNotKept:
             refusals += 1
     assert refusals >= 270
@@ -115,7 +115,7 @@ def test_a_limit_holds_when_one_fit_is_outvoted_by_the_others(goal, shift, from_
 )
 def test_a_limit_out_of_reach_names_its_cause(goal, scores, cause):
     with pytest.raises(GoalNotKept, match=cause):
-        threshold_within(goal, Evidence(np.arange(100) % 2, scores))
+        threshold_within(goal, ScoredRows(np.arange(100) % 2, scores))
 
 
 @pytest.mark.parametrize("method", ["rusboost", "gradient-boosting"])
@@ -160,3 +160,23 @@ def test_a_saved_committee_scores_as_it_did():
     model = imbal.fit(table, method={"use": "logistic", "threshold": {"recall": 0.8}})
     model.save("m.imbal")
     assert np.array_equal(imbal.load("m.imbal").predict(table), model.predict(table))
+
+
+@pytest.mark.parametrize("limit", [PRECISION, RECALL, BUDGET], ids=lambda goal: goal.rule)
+@pytest.mark.parametrize("cost_of_a_miss", [1, 100])
+def test_a_cost_within_a_limit_is_near_the_least_that_keeps_it(limit, cost_of_a_miss):
+    def true_cost(figures):
+        caught = SHARE * figures["recall"]
+        return cost_of_a_miss * (SHARE - caught) + figures["budget"] - caught
+
+    rows = ScoredRows(*scored(np.random.default_rng(0), 50_000))
+    found = true_figures(threshold_within(Goal(limit.rule, "cost", limit.level), rows, np.array([1, cost_of_a_miss])))
+    allowed = [figures for figures in map(true_figures, np.linspace(0.5, 0.999, 100)) if is_kept(limit, figures)]
+    assert is_kept(limit, found)
+    assert true_cost(found) <= 1.15 * min(map(true_cost, allowed))
+
+
+def test_a_limit_with_a_cost_for_each_row_is_refused():
+    method = {"use": "logistic", "threshold": {"metric": "cost", "budget": 0.1}}
+    with pytest.raises(imbal.InputError, match="cost for each row"):
+        imbal.fit(frame().assign(amount=np.arange(100) % 7 + 1.5), "label", method, costs={"fn": "amount"})

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import imbal
-from imbal.compare.panel import plan_comparison
-from imbal.models.aims import aim_of
+from imbal.compare.planning import plan_comparison
+from imbal.deciding.goal_options import goal_to_rank_by
 
 QUICK = {"methods": "Logistic", "folds": 2, "repeats": 1, "jobs": 1}
 
@@ -59,7 +59,7 @@ def test_heavy_weights_are_no_evidence_against_chance():
 def test_a_delay_keeps_the_latest_rows_out_of_training():
     table = claims().assign(day=np.arange(600))
     entry = {"data": table, "target": "fraud", "time": "day"}
-    plan = plan_comparison(entry, aim_of(None, {}), {"folds": 3, "delay": 30})
+    plan = plan_comparison(entry, goal_to_rank_by(None, {}), {"folds": 3, "delay": 30})
     gaps = [split.test.min() - split.train.max() for split in plan.datasets[0].splits]
     assert min(gaps) >= 30
 

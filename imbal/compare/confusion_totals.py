@@ -8,7 +8,7 @@ from imbal.metrics import METRICS, Confusion
 
 
 @dataclass(frozen=True)
-class Tally:
+class ConfusionTotals:
     """The counts, summed over the folds and averaged over the repeats. A weighted row counts by its weight."""
 
     matrix: np.ndarray  # truth × predicted
@@ -42,11 +42,11 @@ class Tally:
         total_cost = None if self.total_cost is None else np.array(self.total_cost)
         return float(METRICS[name].formula(Confusion(self.matrix, self.costs, total_cost)))
 
-    def always(self, number: int) -> "Tally":
-        """The tally of putting the same rows all in one class."""
+    def always(self, number: int) -> "ConfusionTotals":
+        """The totals of putting the same rows all in one class."""
         matrix = np.zeros_like(self.matrix)
         matrix[:, number] = self.matrix.sum(axis=1)
-        return Tally(matrix, self.costs)
+        return ConfusionTotals(matrix, self.costs)
 
     def worst_class(self) -> tuple[int, float]:
         """The class of which least is found, and its recall."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from imbal.compare.stored import LaterRows
+from imbal.compare.record import TemporalHoldout
 from imbal.config.methods import Method
 from imbal.errors import GoalNotKept
 from imbal.experiment.cells import training_of
@@ -16,7 +16,7 @@ from imbal.splitting import forward
 EARLIER_SHARE = 0.8
 
 
-def on_later_rows(planned: PlannedDataset, method: Method) -> LaterRows | None:
+def temporal_holdout(planned: PlannedDataset, method: Method) -> TemporalHoldout | None:
     """Fit the method on the earlier rows as a saved model would be, and test it on the rest. None without a drift."""
     data = planned.data
     if data.drift is None:
@@ -40,7 +40,7 @@ def on_later_rows(planned: PlannedDataset, method: Method) -> LaterRows | None:
     scores = fitted.with_row_costs(scores, stakes)
     answers = Answers(data.y[split.test], scores.predicted, scores.values, stakes.weights, stakes.costs)
     confusion = answers.confusion.matrix.round().astype(int).tolist() if keeps_the_goal else None
-    found = LaterRows(time=data.drift.time, auc=round(float(METRICS["auc"].of(answers)), 6), confusion=confusion)
+    found = TemporalHoldout(time=data.drift.time, auc=round(float(METRICS["auc"].of(answers)), 6), confusion=confusion)
     mean_costs = stakes.mean_costs(answers.truth, len(data.classes))
     if mean_costs is None or answers.confusion.total_cost is None:
         return found

@@ -1,6 +1,7 @@
 """Where each method of a comparison stands, and which one to take."""
 
 import math
+from collections.abc import Collection
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
@@ -11,10 +12,10 @@ from imbal.analysis.differences import difference, level, per_test_set
 from imbal.analysis.measuring import NoTest, confusion, interval_by_rows, total_cost
 from imbal.analysis.statistics import Estimate
 from imbal.analysis.summary import Summary
+from imbal.compare.confusion_totals import ConfusionTotals
 from imbal.compare.panel import BASELINE
-from imbal.compare.tally import Tally
+from imbal.deciding.goal import Goal
 from imbal.metrics import METRICS
-from imbal.models.aims import Aim
 from imbal.results.run import NotStored, Run
 
 LEADER = "leader"
@@ -22,7 +23,7 @@ CLOSE = "too close to call"
 PROBABLY_BEHIND = "probably behind"
 BEHIND = "behind"
 MISSES = "misses the goal"
-IDLE = "catches too few"
+TOO_FEW = "catches too few"
 UNTESTED = "no test"
 
 CLOSE_GAP = 0.05  # as shares of the leader's score
@@ -40,16 +41,19 @@ PLAIN_LINEAR, TREATED_LINEAR, NOT_LINEAR = range(3)  # how complex a method is
 class Standing(NamedTuple):
     method: str
     score: float
-    tally: Tally
+    totals: ConfusionTotals
     gap: Estimate | None  # its score less the leader's
     verdict: str
 
 
-class Advice:
-    def __init__(self, run: Run, aim: Aim) -> None:
+class Leaderboard:
+    def __init__(self, run: Run, goal: Goal, target: str | None = None, unreliable: Collection[str] = ()) -> None:
+        """`unreliable` has the methods that cannot keep the goal's limit when they are fitted on all rows."""
         self.run = run
-        self.aim = aim
-        self.summary = Summary.of(run, aim.metric)
+        self.goal = goal
+        self.target = target
+        self._unreliable = unreliable
+        self.summary = Summary.of(run, goal.metric)
         self.methods = [label for label in run.methods if label != BASELINE]
         [(self.dataset, self.about)] = run.datasets.items()
 
@@ -58,18 +62,18 @@ class Advice:
         """The methods that have a score on every split, best first. Those that miss the goal come last."""
         samples = {method: self.summary.whole(self.dataset, method) for method in self.methods}
         scores = {method: sample.mean for method, sample in samples.items() if sample}
-        tallies = {method: self.tally(method) for method in scores}
+        totals = {method: self.totals(method) for method in scores}
 
         def merit(method: str) -> tuple[float, float]:
-            miss = self.miss(tallies[method]) if self.vouches(method) else math.inf
+            miss = self.miss(totals[method]) if self.is_reliable(method) else math.inf
             return miss, -self.summary.direction * scores[method]
 
         order = sorted(scores, key=merit)
         standings = []
         for method in order:
             gap = self._gap(method, order[0])
-            verdict = self._fault(method, tallies[method]) or self._verdict(method, order[0], gap)
-            standings.append(Standing(method, scores[method], tallies[method], gap, verdict))
+            verdict = self._fault(method, totals[method]) or self._verdict(method, order[0], gap)
+            standings.append(Standing(method, scores[method], totals[method], gap, verdict))
         return standings
 
     @cached_property
@@ -85,7 +89,12 @@ class Advice:
     @property
     def recommended(self) -> str | None:
         """The best method's label, if it keeps the goal."""
-        return None if self.best is None or self.best.verdict in (MISSES, IDLE) else self.best.method
+        return None if self.best is None or self.best.verdict in (MISSES, TOO_FEW) else self.best.method
+
+    @property
+    def best_by_auc(self) -> Standing:
+        """The method that shows best how much signal there is, whether or not it keeps the goal."""
+        return max(self.standings, key=lambda standing: self.mean("auc", standing.method))
 
     def complexity(self, label: str) -> int:
         method = self.run.methods[label].method
@@ -93,15 +102,15 @@ class Advice:
             return NOT_LINEAR
         return TREATED_LINEAR if "sampler" in method or method.get("class_weight") else PLAIN_LINEAR
 
-    def tally(self, method: str) -> Tally:
+    def totals(self, method: str) -> ConfusionTotals:
         spent = total_cost(self.run, self.dataset, method) if self.about.cost_columns else None
-        return Tally(confusion(self.run, self.dataset, method), self.run.costs(self.dataset), spent)
+        return ConfusionTotals(confusion(self.run, self.dataset, method), self.run.costs(self.dataset), spent)
 
     def mean(self, metric: str, method: str) -> float:
         return Summary.of(self.run, metric).samples[self.dataset, method].mean
 
     def interval(self, metric: str, standing: Standing) -> tuple[float, float] | None:
-        """The 95% interval of a figure of its tally: the wider of that by its rows and that by its splits.
+        """The 95% interval of one of its totals' figures: the wider of that by its rows and that by its splits.
 
         A few folds may agree by luck, and rows do not show how much the training rows matter. A folder that has
         lost its predictions gives None.
@@ -110,61 +119,64 @@ class Advice:
             low, high = interval_by_rows(self.run, self.dataset, standing.method, metric)
         except NotStored:
             return None
-        value = standing.tally.measured(metric)
+        value = standing.totals.measured(metric)
         with suppress(NoTest):
             by_splits = level(Summary.of(self.run, metric), [self.dataset], standing.method)
             low = min(low, value - (by_splits.mean - by_splits.low))
             high = max(high, value + (by_splits.high - by_splits.mean))
         return max(0.0, low), high if metric == "cost" else min(1.0, high)
 
-    def vouches(self, method: str) -> bool:
-        """Whether the training rows of any fold gave a threshold that can be relied on to keep the limit."""
+    def is_reliable(self, method: str) -> bool:
+        """Whether a threshold that can be relied on to keep the limit came of all rows, and of any fold's."""
+        if method in self._unreliable:
+            return False
         details = self.run.details
         return any(details[cell].get("goal_kept", True) for cell in self.run.positions[self.dataset, method])
 
-    def shortfall(self, tally: Tally) -> float:
-        """How far the tally is beyond the aim's limit, or 0."""
-        if self.aim.rule is None:
+    def shortfall(self, totals: ConfusionTotals) -> float:
+        """How far the totals are beyond the goal's limit, or 0."""
+        if not self.goal.is_limit:
             return 0.0
-        over = round(tally.measured(self.aim.rule) - self.aim.level, 12)
-        return max(0.0, over if self.aim.rule == "budget" else -over)
+        over = round(totals.measured(self.goal.rule) - self.goal.level, 12)
+        return max(0.0, over if self.goal.rule == "budget" else -over)
 
-    def miss(self, tally: Tally) -> float:
+    def miss(self, totals: ConfusionTotals) -> float:
         """The shortfall, or 0 if it is slight. To catch next to nothing is no way to keep to a limit."""
-        if self._catches_too_few(tally):
+        if self._catches_too_few(totals):
             return math.inf
-        slack = SLACK_OF_A_BUDGET * self.aim.level if self.aim.rule == "budget" else SLACK_OF_A_FLOOR
-        shortfall = self.shortfall(tally)
+        slack = SLACK_OF_A_BUDGET * self.goal.level if self.goal.rule == "budget" else SLACK_OF_A_FLOOR
+        shortfall = self.shortfall(totals)
         return shortfall if shortfall > slack else 0.0
 
     def beats_chance(self, standing: Standing) -> bool:
         """Whether its AUC is clearly above 0.5, by Mann and Whitney's variance. For more classes, that is rough."""
-        counts = self._effective_rows(standing.tally)
+        counts = self._effective_rows(standing.totals)
         counts = counts[counts > 0]
         error = math.sqrt((1 / counts).sum() / 12) / (len(counts) - 1)
         return self.mean("auc", standing.method) - 0.5 > ERRORS_BEYOND_CHANCE * error
 
-    def beats(self, standing: Standing, blind: Tally) -> bool:
+    def beats(self, standing: Standing, trivial: ConfusionTotals) -> bool:
         """Whether it does better than a rule that looks at no column. One that misses the goal is no rival."""
-        if METRICS[self.aim.metric].from_scores or self.miss(blind):
+        if METRICS[self.goal.metric].from_scores or self.miss(trivial):
             return True
-        gain = standing.tally.measured(self.aim.metric) - blind.measured(self.aim.metric)
+        gain = standing.totals.measured(self.goal.metric) - trivial.measured(self.goal.metric)
         return self.summary.direction * gain > 0
 
-    def _effective_rows(self, tally: Tally) -> np.ndarray:
+    def _effective_rows(self, totals: ConfusionTotals) -> np.ndarray:
         """The test rows of each class, as evidence. Weights make the counts larger, and the evidence no stronger."""
-        return np.array(self.about.test_units) if self.about.is_weighted else tally.matrix.sum(axis=1)
+        return np.array(self.about.test_units) if self.about.is_weighted else totals.matrix.sum(axis=1)
 
-    def _catches_too_few(self, tally: Tally) -> bool:
-        if self.aim.rule == "precision":
-            positives = self._effective_rows(tally)[1]
-            return tally.measured("recall") * positives < min(FEWEST_CAUGHT, positives / 10) - ROUNDING
-        return self.aim.rule is not None and not tally.caught
+    def _catches_too_few(self, totals: ConfusionTotals) -> bool:
+        if self.goal.rule == "precision":
+            positives = self._effective_rows(totals)[1]
+            return totals.measured("recall") * positives < min(FEWEST_CAUGHT, positives / 10) - ROUNDING
+        may_flag_none = self.goal.rule == "budget" and self.goal.metric == "cost"  # if that is cheapest
+        return self.goal.is_limit and not may_flag_none and not totals.caught
 
-    def _fault(self, method: str, tally: Tally) -> str | None:
-        if self._catches_too_few(tally):
-            return IDLE
-        return MISSES if self.miss(tally) or not self.vouches(method) else None
+    def _fault(self, method: str, totals: ConfusionTotals) -> str | None:
+        if self._catches_too_few(totals):
+            return TOO_FEW
+        return MISSES if self.miss(totals) or not self.is_reliable(method) else None
 
     def _gap(self, method: str, leader: str) -> Estimate | None:
         try:

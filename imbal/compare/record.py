@@ -3,18 +3,21 @@
 import hashlib
 import json
 import logging
+from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, field_serializer, field_validator
 
-from imbal.models.aims import Aim
+from imbal.compare.leaderboard import Leaderboard
+from imbal.deciding.goal import Goal, Limit
 from imbal.outputs import write_atomically
 from imbal.results.folder import Folder
+from imbal.results.run import Run
 
 NAME = "comparison.json"
 log = logging.getLogger(__name__)
 
 
-class LaterRows(BaseModel, frozen=True):
+class TemporalHoldout(BaseModel, frozen=True):
     """How the recommended method does on the latest rows when it is fitted on those before them."""
 
     time: str  # a column, or row-order
@@ -32,16 +35,41 @@ class Race(BaseModel, frozen=True):
     stopped: dict[str, float]  # by label, best first: its score on the sample less that of the sample's leader
 
 
-class ComparisonRecord(BaseModel, frozen=True):
-    aim: Aim
+class ReachableLimit(BaseModel, frozen=True):
+    """A limit that can be kept in place of one that cannot, and what it does to held-out rows."""
+
+    rule: Limit
+    level: float
+    flagged: float  # a share of all rows
+    recall: float
+
+
+class ComparisonRecord(BaseModel, frozen=True, populate_by_name=True):
+    goal: Goal = Field(validation_alias="aim", serialization_alias="aim")
+    target: str | None = None  # the class column, if it has a name
     recommended: str | None  # None if every method failed, or none keeps the goal
+    unreliable: list[str] = []  # the methods that, fitted on all rows, were found unable to keep the limit
+    within_reach: ReachableLimit | None = None  # only if no method keeps the limit
     importance: dict[str, float] = {}  # by column, largest first: the AUC that is lost when it is shuffled
-    later_rows: LaterRows | None = None  # only if the class share drifts
+    later_rows: TemporalHoldout | None = None  # only if the class share drifts
     race: Race | None = None  # only for a large data set
     scores_sha256: str  # of the scores.csv that all this was worked out from
 
+    @field_validator("goal", mode="before")
+    @classmethod
+    def _from_file(cls, goal: Any) -> Any:
+        """The file's rule is that of the limit, and null without one."""
+        return goal | {"rule": goal.get("rule") or "metric"} if isinstance(goal, dict) else goal
+
+    @field_serializer("goal")
+    def _to_file(self, goal: Goal) -> dict[str, Any]:
+        return goal.as_record() | {"rule": goal.rule if goal.is_limit else None, "costs": goal.costs}
+
+    def leaderboard(self, run: Run) -> Leaderboard:
+        return Leaderboard(run, self.goal, self.target, self.unreliable)
+
     def save(self, folder: Folder) -> None:
-        text = json.dumps(self.model_dump(), indent=1) + "\n"
+        text = json.dumps(self.model_dump(by_alias=True), indent=1) + "\n"
         write_atomically({folder.path / NAME: text.encode()})
 
     @classmethod

@@ -1,0 +1,111 @@
+"""Whether a floor or a budget can be kept by a model of all rows and, if not, which one can."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from imbal.compare.panel import BASELINE
+from imbal.compare.record import ReachableLimit
+from imbal.deciding.decision import HeldOut, Rule
+from imbal.deciding.goal import Goal
+from imbal.deciding.limits import ScoredRows, most_rows_per_trial, threshold_within
+from imbal.errors import GoalNotKept
+from imbal.experiment.cells import training_of
+from imbal.experiment.fitting import Fitter
+from imbal.experiment.plan import Plan
+from imbal.experiment.splits import Split
+from imbal.metrics import METRICS
+from imbal.notes import collected_notes
+from imbal.progress import working
+
+ROUND_LEVELS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
+# A limit is named as within reach if half of the rows would vouch for it, since a comparison's folds have fewer.
+ROWS_PER_TRIAL_IN_ADVICE = 2
+LEAST_LIFT = 2  # of a precision that is worth naming, over that of flagging every row
+
+
+class Feasibility:
+    """Fits a method's inner folds on all rows, just as saving it would, and only when it is asked about."""
+
+    def __init__(self, plan: Plan, limit: Goal) -> None:
+        [self._planned] = plan.datasets
+        self._methods = {method.label: method for method in plan.config.methods if method.label != BASELINE}
+        self._seed = plan.config.settings.seed
+        self._limit = limit
+        self._fitter = Fitter(self._planned.data)
+        self._held_out: dict[str, HeldOut | None] = {}
+        self.unreliable: list[str] = []  # the methods that have been found unable to keep the limit
+
+    def is_out_of_reach(self) -> bool:
+        """Tell whether every method misses the limit. The first is a quick one, and often settles that."""
+        tried = (label for label in self._methods if self._scores(label) is not None)
+        return all(map(self.misses, tried)) and bool(self.unreliable)
+
+    def misses(self, label: str) -> bool:
+        """Tell whether the method gives no threshold that can be relied on. One that fails is not held to miss."""
+        held = self._scores(label)
+        decision = self._methods[label].decision
+        if held is not None and decision is not None and label not in self.unreliable:
+            try:
+                with collected_notes():
+                    decision.rule(held, np.bincount(held.truth), held.stakes.costs, insist=True)
+            except GoalNotKept:
+                self.unreliable.append(label)
+        return label in self.unreliable
+
+    def best_by_auc(self) -> str:
+        """Of the methods that have been tried, name the one that orders the held-out rows best."""
+        aucs = {label: METRICS["auc"].of(held.answers(Rule())) for label, held in self._held_out.items() if held}
+        return max(aucs, key=aucs.__getitem__)
+
+    def within_reach(self, label: str) -> ReachableLimit | None:
+        """Find the nearest round level of the limit that the method keeps with room to spare.
+
+        Failing that, find the smallest budget at which it catches half of the positive rows.
+        """
+        held = self._scores(label)
+        if held is None:
+            return None
+        scored = held.of_committee().as_scored_rows()
+        scored = scored._replace(least_rows_per_trial=ROWS_PER_TRIAL_IN_ADVICE * most_rows_per_trial(scored))
+        easier = self._easier_levels(positive_share=np.average(scored.truth, weights=scored.weights))
+        budgets = (each for each in _reachable("budget", ROUND_LEVELS, scored) if each.recall >= 0.5)
+        return next(chain(_reachable(self._limit.rule, easier, scored), budgets), None)
+
+    def _easier_levels(self, positive_share: float) -> list[float]:
+        if self._limit.rule == "budget":
+            return [level for level in ROUND_LEVELS if level > self._limit.level]
+        least = LEAST_LIFT * positive_share if self._limit.rule == "precision" else 0
+        return [level for level in reversed(ROUND_LEVELS) if least <= level < self._limit.level]
+
+    def _scores(self, label: str) -> HeldOut | None:
+        if label not in self._held_out:
+            self._held_out[label] = self._fitted_inner_folds(label)
+        return self._held_out[label]
+
+    def _fitted_inner_folds(self, label: str) -> HeldOut | None:
+        method = self._methods[label]
+        assert method.decision is not None
+        data = self._planned.data
+        rows = data.official[0][0] if data.official else data.own_rows
+        training = training_of(self._planned, method, Split(1, 1, rows, np.arange(0), self._seed), condition={})
+        try:
+            with working(f"Trying the goal with {label}"):
+                return self._fitter.fit(method.runnable, training, inner_folds=method.decision.folds).held_out
+        except Exception:  # the comparison runs the method too, and reports why it fails
+            return None
+
+
+def _reachable(rule: Any, levels: Iterable[float], scored: ScoredRows) -> Iterator[ReachableLimit]:
+    is_positive = scored.truth == 1
+    for level in levels:
+        try:
+            with collected_notes():
+                is_flagged = scored.scores > threshold_within(Goal(rule, level=level), scored)
+        except GoalNotKept:
+            continue
+        flagged = np.average(is_flagged, weights=scored.row_weights)
+        recall = np.average(is_flagged[is_positive], weights=scored.row_weights[is_positive])
+        yield ReachableLimit(rule=rule, level=level, flagged=round(flagged, 6), recall=round(recall, 6))
