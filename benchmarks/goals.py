@@ -1,6 +1,6 @@
 """How often a floor or a budget holds on new rows, and how much it gives away. The figures of docs/decisions.md.
 
-Usage: python benchmarks/goals.py [real] [simulated] [dependent] [luck]
+Usage: python benchmarks/goals.py [real] [logistic] [simulated] [dependent] [luck]
 """
 
 import warnings
@@ -12,7 +12,7 @@ import pandas as pd
 from common import run_parts, show
 from threadpoolctl import threadpool_limits
 
-from imbal.compare.panel import BASELINE, panel
+from imbal.compare.panel import DEFAULT_FOR_TABLES, candidates
 from imbal.config.builder import Builder
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.store import Store
@@ -37,7 +37,7 @@ GOALS = [
 ]
 
 
-def real():
+def real(labels=DEFAULT_FOR_TABLES, trials=TRIALS):
     """Draw the training rows and 30,000 other rows from Give Me Some Credit."""
     path = Store.at(None).folder / "business" / "give-me-credit.csv.zip"
     if not path.is_file():
@@ -51,7 +51,12 @@ def real():
         X = table.fillna(table.iloc[training].median()).to_numpy(float)
         return Fold(X[training], y[training]), X[new], y[new]
 
-    report("give-me-credit", draw, recipes_of_panel(), TRIALS)
+    report("give-me-credit", draw, recipes_of_panel(labels), trials)
+
+
+def logistic():
+    """Outliers put its inner fits on different scales, which is the hardest case for a budget."""
+    real(["Logistic", "Logistic, class weights"], trials=100)
 
 
 def simulated():
@@ -119,15 +124,12 @@ def labels(probabilities, rng):
     return (rng.random(len(probabilities)) < probabilities).astype(int)
 
 
-def recipes_of_panel():
-    """Build each different recipe that `imbal compare` runs on a table."""
+def recipes_of_panel(labels=DEFAULT_FOR_TABLES):
+    """Build the recipes that `imbal compare` runs on a table under these labels."""
     table = Dataset(np.zeros((2, 1)), np.arange(2), ("no", "yes"))
-    recipes = {}
-    for label, entry in panel(table, Goal("budget", level=0.1)).items():
-        recipe = Builder(Importer(Path())).undecided(entry, ("methods", label))[0].made
-        if label != BASELINE and recipe not in recipes.values():
-            recipes[label] = recipe
-    return recipes
+    entries = candidates(table, Goal("budget", level=0.1))
+    builder = Builder(Importer(Path()))
+    return {label: builder.undecided(entries[label], ("methods", label))[0].made for label in labels}
 
 
 def report(title, draw, recipes, trials):
@@ -178,4 +180,4 @@ def summary(outcomes):
 
 if __name__ == "__main__":
     with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
-        run_parts(real, simulated, dependent, luck)
+        run_parts(real, logistic, simulated, dependent, luck)

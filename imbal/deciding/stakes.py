@@ -1,6 +1,6 @@
 """Rows that are not equal: how many real rows each stands for, and what a mistake on it costs.
 
-No recipe knows of these. They enter calibration, thresholds and metrics, so changing one refits nothing.
+Here they serve calibration, thresholds and metrics. A fit gets its weights from `Fold.row_weights` instead.
 """
 
 import hashlib
