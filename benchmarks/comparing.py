@@ -44,9 +44,7 @@ def panel():
             for label in labels:
                 scores = results.fit(label, jobs=1).predict_proba(shuffled[new])[:, 1]
                 auprcs[label] = average_precision_score(truth[new], scores)
-        leader = default.ranking.index[0]
-        found[name] = auprcs | {"The leader": auprcs[leader], "The recommended one": auprcs[default.recommended]}
-        print(f"{name}: {leader} leads, and {default.recommended} is recommended.", flush=True)
+        found[name] = auprcs | {"The recommended one": auprcs[default.recommended]}
     losses = pd.DataFrame(found).apply(lambda auprcs: auprcs.max() - auprcs)
     rows = [[label, f"{(own == 0).sum()}", f"{own.mean():.3f}", f"{own.max():.3f}"] for label, own in losses.iterrows()]
     show("AUPRC on new rows, below the best method's", ["Method", "Times best", "Mean", "Most"], rows)

@@ -31,6 +31,7 @@ WIDEST = 120
 @click.option("--race/--no-race", default=True, help="On large data, stop the methods that lose on a sample.")
 @click.option("--metric", metavar="NAME", help="What to rank by, without a goal.  [default: auprc]")
 @options.goals
+@click.option("--rare-values", type=click.Choice(["drop", "keep"]), help="Those of under 5 rows.  [default: drop]")
 @click.option("--save", "model", type=options.PATH, metavar="MODEL", help="Fit the recommended method, and save it.")
 @options.together(options.out, options.jobs)
 def compare(
@@ -46,6 +47,7 @@ def compare(
     min_precision: float | None,
     min_recall: float | None,
     budget: float | None,
+    rare_values: str | None,
     model: Path | None,
     out: Path,
     jobs: int | None,
@@ -71,8 +73,9 @@ def compare(
     goals = {"cost": options.costs_of(cost), "min_precision": min_precision, "min_recall": min_recall, "budget": budget}
     goal = goal_to_rank_by(metric, goals, as_flags=True)
     run_options = Options(jobs)
-    entry = {"path": str(file)} | options.given(about_the_file)
+    entry: dict[str, Any] = {"path": str(file)} | options.given(about_the_file)
     options.validated(DatasetSpec, entry)
+    entry["rare_values"] = rare_values
     if model:
         check_model_path(model)
     splitting = {"folds": folds, "repeats": repeats, "copies": copies, "delay": delay}

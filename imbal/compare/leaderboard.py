@@ -26,16 +26,13 @@ MISSES = "misses the goal"
 TOO_FEW = "catches too few"
 UNTESTED = "no test"
 
-CLOSE_GAP = 0.05  # as shares of the leader's score
-GAP_WORTH_SIMPLICITY = 0.02
+CLOSE_GAP = 0.05  # as a share of the leader's score
 # The test rows are a sample too, so a threshold that keeps a limit may fall a little beyond it on them.
 SLACK_OF_A_FLOOR = 0.02
 SLACK_OF_A_BUDGET = 0.05  # as a share of it
 FEWEST_CAUGHT = 10  # for a precision to count, or a tenth of the positive rows; two right flags are luck
 ROUNDING = 1e-9
 ERRORS_BEYOND_CHANCE = 3  # and not 2, because the method is the best of many
-LINEAR = ("logistic", "linear-svm", "naive-bayes")
-PLAIN_LINEAR, TREATED_LINEAR, NOT_LINEAR = range(3)  # how complex a method is
 
 
 class Standing(NamedTuple):
@@ -66,7 +63,7 @@ class Leaderboard:
 
         def merit(method: str) -> tuple[float, float]:
             miss = self.miss(totals[method]) if self.is_reliable(method) else math.inf
-            return miss, -self.summary.direction * scores[method]
+            return miss, -self.summary.direction * round(scores[method], 12)
 
         order = sorted(scores, key=merit)
         standings = []
@@ -76,15 +73,10 @@ class Leaderboard:
             standings.append(Standing(method, scores[method], totals[method], gap, verdict))
         return standings
 
-    @cached_property
+    @property
     def best(self) -> Standing | None:
-        """The leader, unless a simpler method is as good for all that one can tell. It may miss the goal."""
-        if not self.standings:
-            return None
-        leader, *others = self.standings
-        slack = GAP_WORTH_SIMPLICITY * abs(leader.score)
-        as_good = [other for other in others if other.verdict == CLOSE and abs(other.score - leader.score) <= slack]
-        return min([leader, *as_good], key=lambda standing: self.complexity(standing.method))
+        """The leader, which may miss the goal. Of methods that tie, it is the first in the panel."""
+        return self.standings[0] if self.standings else None
 
     @property
     def recommended(self) -> str | None:
@@ -95,12 +87,6 @@ class Leaderboard:
     def best_by_auc(self) -> Standing:
         """The method that shows best how much signal there is, whether or not it keeps the goal."""
         return max(self.standings, key=lambda standing: self.mean("auc", standing.method))
-
-    def complexity(self, label: str) -> int:
-        method = self.run.methods[label].method
-        if (method.get("use") or method["learner"]["use"]) not in LINEAR:
-            return NOT_LINEAR
-        return TREATED_LINEAR if "sampler" in method or method.get("class_weight") else PLAIN_LINEAR
 
     def totals(self, method: str) -> ConfusionTotals:
         spent = total_cost(self.run, self.dataset, method) if self.about.cost_columns else None

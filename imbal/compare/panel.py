@@ -11,10 +11,11 @@ from imbal.metrics import METRICS
 
 BASELINE = "Always the majority"  # the label of the method that learns nothing
 BLEND = "Blend"
+LOGISTIC = "Logistic"
 # Each of these sometimes wins, or is a baseline that a reader expects; docs/compare.md has the figures. The other
-# methods run only if they are named. The quickest come first, as a limit is tried in this order.
+# methods run only if they are named. The quickest come first, as a limit is tried in this order, and the first wins a tie.
 DEFAULT_FOR_TABLES = (
-    "Logistic",
+    LOGISTIC,
     "Gradient boosting",
     BLEND,
     "Gradient boosting, class weights",
@@ -22,9 +23,9 @@ DEFAULT_FOR_TABLES = (
     "Balanced random forest",
     "Rotated forests",
 )
-DEFAULT_FOR_SPARSE_ROWS = ("Logistic", BLEND, "Logistic, class weights", "Linear SVM", "Naive Bayes")
+DEFAULT_FOR_SPARSE_ROWS = (LOGISTIC, BLEND, "Logistic, class weights", "Linear SVM", "Naive Bayes")
 # Their scores are probabilities at the classes' own shares, so at 0.5 they would flag few rows of a rare class.
-UNBALANCED = ("Logistic", "Gradient boosting", "Random forest", "Rotated forests", "Naive Bayes")
+UNBALANCED = (LOGISTIC, "Gradient boosting", "Random forest", "Rotated forests", "Naive Bayes")
 
 Entries = dict[str, dict[str, Any]]
 
@@ -38,7 +39,7 @@ def panel(data: Dataset, goal: Goal, labels: Sequence[str] = ()) -> dict[str, An
 
 def candidates(data: Dataset, goal: Goal) -> Entries:
     """Give every method that can be named, with the threshold that the goal asks for."""
-    methods = _treatments("Logistic", "logistic", data, goal)
+    methods = _treatments(LOGISTIC, "logistic", data, goal)
     methods["Under-sampling + logistic"] = {"sampler": "rus", "learner": "logistic"}
     methods[BLEND] = {"use": "blend"}
     methods |= _for_sparse_rows(data) if data.is_sparse else _for_tables(data, goal)

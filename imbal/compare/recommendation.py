@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from imbal.compare.confusion_totals import ConfusionTotals
-from imbal.compare.leaderboard import BEHIND, CLOSE, MISSES, NOT_LINEAR, TOO_FEW, Leaderboard, Standing
+from imbal.compare.leaderboard import BEHIND, CLOSE, MISSES, TOO_FEW, Leaderboard, Standing
+from imbal.compare.panel import LOGISTIC
 from imbal.compare.ranking import class_text, goal_text, rows_text, shown
 from imbal.compare.record import ComparisonRecord, ReachableLimit, TemporalHoldout
 from imbal.datasets.file_options import ROW_ORDER
@@ -89,21 +90,21 @@ def _reached(board: Leaderboard, standing: Standing) -> str:
     return f"flags {value:.2%} of the rows" if rule == "budget" else f"has a {rule} of {value:.3f}"
 
 
-def _reason(board: Leaderboard, chosen: Standing) -> str:
-    leader, *others = board.standings
-    if chosen is not leader:
-        return _why_the_simpler(board, chosen, leader)
-    best = _merit(board, chosen)
+def _reason(board: Leaderboard, leader: Standing) -> str:
+    others = board.standings[1:]
     if not others:
         return "It is the only method that finished." if len(board.methods) > 1 else ""
+    best = _merit(board, leader)
     if all(other.verdict == BEHIND for other in others):
         return f"It has {best}, and every other method that finished is clearly behind."
     if any(other.verdict in (MISSES, TOO_FEW) for other in others):
         best += " of those that keep to the goal"
-    close = sum(other.verdict == CLOSE for other in others)
-    if close:
-        return f"It has {best}, though its lead over {counted(close, 'other')} is too close to call."
-    return f"It has {best}."
+    close = [other.method for other in others if other.verdict == CLOSE]
+    if not close:
+        return f"It has {best}."
+    rivals = close[0] if len(close) == 1 else counted(len(close), "other")
+    simpler = f"{LOGISTIC} is simpler to explain, and may do as well." if LOGISTIC in close else None
+    return sentences(f"It has {best}, though its lead over {rivals} is too close to call.", simpler)
 
 
 def _merit(board: Leaderboard, leader: Standing) -> str:
@@ -112,18 +113,6 @@ def _merit(board: Leaderboard, leader: Standing) -> str:
     if board.goal.metric in ("auc", "auprc"):
         return f"the best ordering of the rows ({_measure(board)} {leader.score:.3f})"
     return f"the {'lowest' if board.summary.direction < 0 else 'best'} {_measure(board)}"
-
-
-def _why_the_simpler(board: Leaderboard, chosen: Standing, leader: Standing) -> str:
-    metric = board.goal.metric
-    gap = abs(chosen.score - leader.score) * (chosen.totals.rows if metric == "cost" else 1)
-    merit = "it needs no class weights or sampling"
-    if board.complexity(leader.method) == NOT_LINEAR:
-        merit = "a linear model is simpler to run and explain"
-    if shown(board, metric, gap) == shown(board, metric, 0):
-        return f"It ties with the leader ({leader.method}) in {_measure(board)}, and {merit}."
-    by = f"by {shown(board, metric, gap)} in {_measure(board)}"
-    return f"It trails the leader ({leader.method}) {by}, which is too close to call, and {merit}."
 
 
 def _measure(board: Leaderboard) -> str:

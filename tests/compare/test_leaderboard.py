@@ -21,7 +21,6 @@ from imbal.tables.formats import plain
 
 POSITIVES = 100  # in each fold
 NEGATIVES = 900
-USES = {"Linear": "logistic"}
 
 
 class RunOfCounts(Run):
@@ -55,7 +54,7 @@ def board_of(goal, auc=0.8, costs=None, details="", **folds_of):
         test_rows=1000,
         train_rows=1000 * (len(folds) - 1),
     )
-    methods = [MethodRecord(label=label, method={"use": USES.get(label, label)}) for label in folds_of]
+    methods = [MethodRecord(label=label, method={"use": label}) for label in folds_of]
     config = ConfigRecord.model_construct(methods=methods, metrics=[goal.metric])
     record = RunRecord(config=config, datasets=[about], not_run=[], versions={}, bootstrap={}, pooled={})
     return Leaderboard(RunOfCounts(Folder(Path()), record, pd.DataFrame(rows)), goal)
@@ -110,11 +109,10 @@ def test_a_method_that_loses_every_fold_or_by_much_is_never_too_close_to_call():
     }
 
 
-@pytest.mark.parametrize(("linear", "expected"), [((92, 88, 88), "Linear"), ((91, 85, 85), "Forest")])
-def test_a_simpler_method_is_recommended_only_if_it_nearly_ties(linear, expected):
-    board = board_of(RECALL, Forest=caught(90, 90, 90), Linear=caught(*linear))
-    assert verdicts(board)["Linear"] == "too close to call"
-    assert f"Recommended: {expected}." in words(board)
+def test_the_leader_is_recommended_and_a_close_logistic_model_is_named():
+    text = words(board_of(RECALL, Logistic=caught(92, 88, 88), Forest=caught(90, 90, 90)))
+    assert text.startswith("Recommended: Forest.") and "Logistic is simpler" in text
+    assert board_of(RECALL, Logistic=caught(89, 90, 91), Forest=caught(90, 90, 90)).recommended == "Logistic"
 
 
 def test_a_failure_says_why():
