@@ -13,7 +13,7 @@ BASELINE = "Always the majority"  # the label of the method that learns nothing
 BLEND = "Blend"
 LOGISTIC = "Logistic"
 # Each of these sometimes wins, or is a baseline that a reader expects; docs/compare.md has the figures. The other
-# methods run only if they are named. The quickest come first, as a limit is tried in this order, and the first wins a tie.
+# methods run only if they are named. A limit is tried in this order, and the first of equal methods is recommended.
 DEFAULT_FOR_TABLES = (
     LOGISTIC,
     "Gradient boosting",

@@ -161,7 +161,7 @@ def _legend(board: Leaderboard) -> str:
     rows = rows_text(board, board.standings[0].totals) if board.standings else "the test rows"
     is_pooled = board.summary.average(board.dataset) == POOLED and not _counts_flags(board)
     return sentences(
-        f"Tested by: {about.protocol_text}.",
+        f"Protocol: {about.protocol_text}.",
         "Scores are of each repeat's pooled predictions." if is_pooled else None,
         f"{counts} are of {rows}." if _has_counts(board) else None,
         "The gap is to the leader." if len(board.standings) > 1 else None,
