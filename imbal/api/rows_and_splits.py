@@ -13,6 +13,7 @@ import pandas as pd
 from imbal.config import load_config
 from imbal.config.document import Document
 from imbal.datasets.dataset import Dataset
+from imbal.datasets.frames import Source, as_frame_or_path
 from imbal.datasets.named_sets import DATASETS, SUITES
 from imbal.datasets.store import Store
 from imbal.errors import InputError, listing, suggest
@@ -107,7 +108,7 @@ class SplitDataset:
 
 
 def dataset(
-    data: str | PathLike[str] | pd.DataFrame,
+    data: Source,
     target: str | int | None = None,
     *,
     protocol: str | Mapping[str, Any] | None = None,
@@ -173,10 +174,8 @@ def dataset(
 
 
 def source_of(data: object) -> dict[str, Any]:
-    if isinstance(data, pd.DataFrame):
-        return {"data": data}
     if not isinstance(data, str | PathLike):
-        raise InputError(f"the data must be a name, a path or a data frame, not a {type(data).__name__}.")
+        return {"data": as_frame_or_path(data)}
     if data in DATASETS:
         return {"use": data}
     if data in SUITES:

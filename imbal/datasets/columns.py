@@ -16,6 +16,7 @@ from imbal.datasets import categories, dates, numbers
 from imbal.datasets.dataset import Column
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.free_texts import is_free_text, read_free_text
+from imbal.datasets.number_doubts import ask_about_numbers, may_be_versions
 from imbal.datasets.readers.file_cells import Cells, FileCells, as_texts, is_numeric
 from imbal.datasets.schema import CATEGORY, DATE, DURATION, EMPTY, LARGEST_NUMBER, NUMBER, TEXT, Kind, Notation
 from imbal.datasets.written import WrittenColumn
@@ -49,7 +50,7 @@ class ColumnReader:
         of_words -= {name for name, key in self._named.items() if key == "numeric"}
         proofs = cache(partial(_proven_marks, raw, options, of_words))
         self._numbers = numbers.NumberReader(options.decimal, raw.separator, trained, proofs, raw.warnings)
-        self._dates = dates.DateReader(options.dates, options.century, trained, raw.reading, raw.warnings)
+        self._dates = dates.DateReader(options, trained, raw.reading, raw.warnings)
 
     def read(self, name: str) -> Parsed:
         """A training file's column, of the kind that a key or the format names, or else that its cells show."""
@@ -75,7 +76,7 @@ class ColumnReader:
         if form == NUMBER:
             return Parsed(NUMBER, values, "it holds numbers")
         self._date_forms[name] = form
-        if form == DURATION:
+        if form in dates.DURATIONS:
             return Parsed(DURATION, values, "it holds durations")
         return Parsed(DATE, values, f"it holds dates, as {form}")
 
@@ -99,7 +100,7 @@ class ColumnReader:
         for form in dates.forms_of(written.first_text(written.present)):
             days = dates.as_days(texts.astype(object), form)
             if written.count_rows(written.present & np.isnan(days)) < 0.1 * len(written.codes):
-                return Column(name, DURATION if form == DURATION else DATE, days[written.codes])
+                return Column(name, DURATION if form in dates.DURATIONS else DATE, days[written.codes])
         return Column(name, CATEGORY, np.where(written.present[written.codes], written.codes, -1), pd.Index(texts))
 
     def read_as_trained(self, kinds: Mapping[str, Kind]) -> Features:
@@ -134,6 +135,9 @@ class ColumnReader:
             values = self._numbers.read(column)
             if values is None:
                 return self._dates.read(column, None)
+            ask_about_numbers(column)
+        elif may_be_versions(cells):
+            ask_about_numbers(self._written(name))
         return NUMBER, self._checked(name, values)
 
     def _read_as_trained(self, name: str, kind: str, trained: Notation) -> Values:
@@ -161,7 +165,6 @@ class ColumnReader:
     def _written(self, name: str) -> WrittenColumn:
         raw = self._raw
         encoded = as_texts(raw.cells[name]).dictionary_encode()
-        has_header = raw.read_as and not raw.headerless and len(raw.lines)
         return WrittenColumn(
             name,
             texts=_without_missing(encoded.dictionary, self._options),
@@ -169,7 +172,6 @@ class ColumnReader:
             place=raw.place,
             first_file_rows=int(np.searchsorted(raw.file, 1)),
             is_trained=self._trained is not None,
-            second_header=int(raw.lines[0]) if has_header else None,
         )
 
     def _checked(self, name: str, values: np.ndarray) -> np.ndarray:
@@ -276,7 +278,7 @@ def _proven_marks(raw: FileCells, options: FileOptions, categorical: Collection[
     step = max(1, len(raw.cells) // ROWS_FOR_PROOF)
     proofs = {}
     for name, cells in zip(raw.cells.column_names, raw.cells.columns, strict=True):
-        # A typed number was never written with a mark, but those of a large text file were before they were packed.
+        # A typed number was never written with a mark, but those of a text file were before they were packed.
         if name in categorical or (is_numeric(cells) and not raw.separator):
             continue
         texts = numbers.bare(_without_missing(as_texts(cells[::step]), options).drop_null())

@@ -10,13 +10,20 @@ import pyarrow as pa
 from pandas.tseries.api import guess_datetime_format
 
 from imbal.advising import option
+from imbal.datasets.file_options import FileOptions
 from imbal.datasets.schema import DURATION, Notation
 from imbal.datasets.written import WrittenColumn, matching
 from imbal.errors import InputError
+from imbal.questions import Answer
 
 # A form is a format of `strptime`, or one of these.
 ISO = "ISO8601"
 SERIAL = "serial"  # a spreadsheet's count of days
+WORDED = "a month's name and a full year"  # in any order, as no other reading is possible
+# Durations differ in what they make of 4:29. In the first form, it is in doubt.
+WITH_SECONDS = "h:mm:ss"
+SHORT_DURATIONS = {"hh:mm": DURATION, "mm:ss": "mm:ss"}  # by the value of `durations`
+DURATIONS = (WITH_SECONDS, *SHORT_DURATIONS.values())
 
 # pandas guesses no two-digit years, no months, and not every clock.
 DAYS = [
@@ -24,9 +31,12 @@ DAYS = [
     *(mark.join(["%m", "%d", year]) for mark in "/-." for year in ("%Y", "%y")),
     *("%y-%m-%d", "%y/%m/%d", "%y.%m.%d", "%Y/%m/%d", "%Y-%m-%d", "%Y-%b-%d", "%Y年%m月%d日"),
     *("%d-%b-%y", "%d %b %y", "%d%b%Y", "%d%b%y", "%d/%b/%Y", "%d/%b/%y"),
+    *("%b %d, %Y", "%B %d, %Y", "%d %b %Y", "%d %B %Y", "%d-%b-%Y"),
 ]
 CLOCKS = [
-    *("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p"),
+    "",
+    *(mark + clock for mark in (" ", ", ") for clock in ("%H:%M", "%H:%M:%S", "%H:%M:%S.%f")),
+    *(mark + clock + noon for mark in (" ", ", ") for clock in ("%I:%M", "%I:%M:%S") for noon in (" %p", "%p")),
     *(":%H:%M", ":%H:%M:%S", ":%H:%M:%S.%f", ":%H:%M:%S %z", " %I.%M.%S.%f %p"),  # of SAS, web servers and Oracle
 ]
 MONTHS = [
@@ -37,6 +47,7 @@ DAY_WITHOUT_YEAR = "%b-%d"  # what else Sep-23 could be
 
 ISO_START = re.compile(r"\d{4}-\d\d-\d\d")
 LIKE_DURATION = re.compile(r"(-?\d+ days?,? \+?)?-?\d+:\d\d:\d\d(\.\d+)?")  # as Python and pandas write them
+SHORT_DURATION = r"^\d+:[0-5]\d(\.\d+)?$"
 YEAR = r"(19|20)\d\d"
 MONTH_NAME = "[A-Za-z]{3,9}"
 LIKE_MONTH = re.compile(
@@ -46,8 +57,15 @@ LIKE_DAY = re.compile(
     rf"\d+[-/.年]\d+[-/.月]\d+|{YEAR}-{MONTH_NAME}-\d|"
     rf"([A-Za-z]+,? )?(\d\d?[-/ ]?{MONTH_NAME}\.?[-/, ]*\d\d|{MONTH_NAME}\.? +\d+,? \d)"  # perhaps after a weekday
 )
+MONTH_WORD = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+DAY_NUMBER = r"\d\d?(?:st|nd|rd|th)?"
+LIKE_WORDED = re.compile(
+    rf"(?:[a-z]+,? )?(?:{MONTH_WORD} +{DAY_NUMBER}|{DAY_NUMBER}[-/ ]{MONTH_WORD}),?[-/ ]\d{{4}}"  # after any weekday
+    r"(?:(?:,| at)? +\d\d?(?::\d\d[\d:.]*(?:\s?[ap]m)?|\s?[ap]m)(?: UTC| GMT| ?[-+]\d\d:?\d\d)?)?",
+    re.IGNORECASE,
+)
 LIKE_ANY_DATE = rf"^({YEAR}(\D{{1,2}}\d\d?){{2}}(\D|$)|{YEAR}\d{{4}}T\d|.{{0,20}}\b{YEAR}\b.{{1,6}}\d:\d\d).{{0,30}}$"
-CLOCK_AT_END = re.compile(r"[ :]\d\d?[:.]\d\d.*|$")
+CLOCK_AT_END = re.compile(r",?[ :]\d\d?[:.]\d\d.*|$")
 NUMBER_FORM = re.compile(r"(%[YymdjHMS])+\.?(%[YymdjHMS])+")
 UNPADDED_DOTS = r"^(\d\.\d+\.\d+|\d+\.\d\.\d+|\d+\.\d+\.\d)$"  # as in the version 13.3.1
 NAMED_ZONE = r"^\d{4}-\d\d-\d\d[ T][\d:.]+ ([A-Z]{3,5}|[A-Za-z]+/[A-Za-z_/]+)$"
@@ -55,7 +73,10 @@ NAMED_ZONE = r"^\d{4}-\d\d-\d\d[ T][\d:.]+ ([A-Z]{3,5}|[A-Za-z]+/[A-Za-z_/]+)$"
 TEXTS_TO_GUESS_FROM = 5
 SERIAL_OF_1970 = 25_569
 USUAL_CENTURY = 1969  # as `strptime` has it: two-digit years run from 1969 to 2068
-FIRST_YEAR_IN_DOUBT = 2040  # a date from then on is as likely to be of the last century
+# A date from the first of these years on may be of the last century, and from the second on, it is as likely to be.
+# They are fixed, so that a file reads alike in any year.
+FIRST_FUTURE_YEAR = 2029
+FIRST_YEAR_IN_DOUBT = 2040
 CLEAR_BREAK = 10  # years without a date, which show where a column's years begin
 
 
@@ -64,19 +85,22 @@ def forms_of(text: str) -> list[str]:
     if ISO_START.match(text) and not text.upper().endswith(("AM", "PM")):
         return [ISO]
     if LIKE_DURATION.fullmatch(text):
-        return [DURATION]
+        return [WITH_SECONDS]
     if LIKE_MONTH.fullmatch(text):
         return [form for form in MONTHS if _fits(text, form)]
+    worded = [WORDED] if LIKE_WORDED.fullmatch(text) else []
     if not LIKE_DAY.match(text):
-        return []
+        return worded
     day_text = CLOCK_AT_END.sub("", text)
     clock_text = text.removeprefix(day_text)
     days = [form for form in DAYS if _fits(day_text, form)]
     clocks = [form for form in CLOCKS if _fits(clock_text, form)]
-    return [day + clock for day in days for clock in clocks] or _guessed_by_pandas(text)
+    return [day + clock for day in days for clock in clocks] or worded or _guessed_by_pandas(text)
 
 
 def _fits(text: str, form: str) -> bool:
+    if form == WORDED:
+        return bool(LIKE_WORDED.fullmatch(text))
     try:
         datetime.strptime(text, form)
     except ValueError:
@@ -100,8 +124,9 @@ def number_width(form: str | None) -> int:
 
 def as_days(texts: pd.Series, form: str) -> np.ndarray:
     """The days of the texts, with NaN wherever one is not in this form."""
-    if form == DURATION:
-        with_seconds = texts.str.replace(r"^(\d+:\d\d)$", r"\1:00", regex=True)
+    if form in DURATIONS:
+        in_full = {DURATION: r"\1:\2:00", "mm:ss": r"0:\1:\2\3"}.get(form, "")
+        with_seconds = texts.str.replace(r"^(\d+):(\d\d)(\.\d+)?$", in_full, regex=True)
         has_unit = texts.str.contains(":|day", na=False)  # pandas takes a bare number for nanoseconds
         durations = pd.to_timedelta(with_seconds.where(has_unit), errors="coerce")
         return durations.to_numpy() / np.timedelta64(1, "D")
@@ -112,6 +137,9 @@ def as_days(texts: pd.Series, form: str) -> np.ndarray:
         return as_days("2000 " + texts, "%Y " + form)  # a leap year has every day
     if form == ISO:
         texts = texts.str.removesuffix(" UTC").str.removesuffix(" GMT")
+    if form == WORDED:
+        texts = texts.where(texts.str.fullmatch(LIKE_WORDED, na=False))
+        form = "mixed"  # pandas then has dateutil read each text
     width = number_width(form)
     if width:  # pandas would guess at 2024111. After a gap, it writes 20240111.0
         texts = texts.str.extract(rf"^(.{{{width}}})(?:\.0)?$", expand=False)
@@ -148,19 +176,18 @@ class DateReader:
 
     Parameters
     ----------
-    asked, century
-        The form and the century that the user gave.
+    options
+        With the form, the century and the kind of durations that the user gave.
     trained
         How a model's training file was written. It is None in training.
     reading, warnings
         The lists to add to.
     """
 
-    def __init__(
-        self, asked: str | None, century: int | None, trained: Notation | None, reading: list[str], warnings: list[str]
-    ) -> None:
-        self._asked = asked
-        self._century = century
+    def __init__(self, options: FileOptions, trained: Notation | None, reading: list[str], warnings: list[str]) -> None:
+        self._asked = options.dates
+        self._century = options.century
+        self._durations = SHORT_DURATIONS.get(options.durations or "")
         self._trained = trained
         self._reading = reading
         self._warnings = warnings
@@ -172,27 +199,34 @@ class DateReader:
         guessed = _guesses(column, column.present)
         if declared:  # then only what can be read in no other order
             guessed = [form for form in guessed if form == ISO]
+        elif WITH_SECONDS in guessed or matching(column.texts[:TEXTS_TO_GUESS_FROM], SHORT_DURATION).any():
+            guessed = [*(form for form in guessed if form != WITH_SECONDS), *self._forms_of_durations(column)]
         readings = _readings(column, column.present, given + guessed)
         if not readings:
             self._warn_of_unknown_form(column)
             return None
         failures = {form: column.present & np.isnan(days) for form, days in readings.items()}
         form = min(failures, key=lambda form: column.count_rows(failures[form]))
-        _refuse_named_zones(column, failures[form])
+        if _asks_about_zones(column, failures[form]):
+            return None
         if not declared and not _are_dates(column, form, failures[form], is_guess=form not in given):
             self._warn_of_unknown_form(column)
             return None
 
-        column.refuse_strays(failures[form], "durations" if form == DURATION else "dates")
+        column.ask_about_strays(failures[form], "durations" if form in DURATIONS else "dates")
         if form not in given:
-            _refuse_rivals(column, column.present, form, readings)
-        if form not in (ISO, DURATION):
+            _ask_about_rivals(column, column.present, form, readings)
+        if form not in (ISO, WORDED, *DURATIONS):
             self._reading.append(f"the dates of '{column.name}' are {form}")
         return form, self._in_their_century(column, form, readings[form])[column.codes]
 
     def read_as_trained(self, column: WrittenColumn, known: str, declared: str | None) -> np.ndarray:
         """Each row's days, in the form of training unless the file or the user names another."""
         form = declared or known
+        if known in DURATIONS:
+            form = self._durations or known
+        if form == WITH_SECONDS:
+            _ask_about_short_durations(column)
         if self._asked and not declared and not np.isnan(_days(column, column.present, self._asked)).all():
             form = self._asked
         days = np.full(len(column.texts), np.nan)
@@ -216,6 +250,17 @@ class DateReader:
         spare_years = 99 - (last - first)
         return first - spare_years // 2 if spare_years >= 0 else None
 
+    def _forms_of_durations(self, column: WrittenColumn) -> list[str]:
+        """Times such as 06:00 alone are categories, unless the user says what they are."""
+        if not matching(column.texts, SHORT_DURATION).any():
+            return [WITH_SECONDS]
+        if self._durations:
+            return [self._durations]
+        if not matching(column.texts, f"^{LIKE_DURATION.pattern}$").any():
+            return []
+        _ask_about_short_durations(column)
+        return [SHORT_DURATIONS["mm:ss"]]
+
     def _warn_of_unknown_form(self, column: WrittenColumn) -> None:
         if matching(column.texts.drop_null(), LIKE_ANY_DATE).all() and column.present.any():
             self._warnings.append(
@@ -225,25 +270,24 @@ class DateReader:
 
     def _read_in_another_form(self, column: WrittenColumn, unread: np.ndarray, known: str) -> np.ndarray:
         """The days of texts that are not as in training, if they can be read in one way only."""
-        expected = "durations" if known == DURATION else "dates"
-        guessed = [form for form in _guesses(column, unread) if (form == DURATION) == (known == DURATION)]
+        expected = "durations" if known in DURATIONS else "dates"
+        guessed = [form for form in _guesses(column, unread) if (form in DURATIONS) == (known in DURATIONS)]
         readings = _readings(column, unread, guessed)
         if not readings:
-            if known != DURATION:
-                _refuse_serials(column, unread)
-            column.refuse_strays(unread, expected)
+            if known not in DURATIONS:
+                _ask_about_serials(column, unread)
+            column.ask_about_strays(unread, expected)
+            return np.full(len(column.texts), np.nan)
         form = min(readings, key=lambda form: np.isnan(readings[form]).sum())
         failures = unread & np.isnan(readings[form])
-        _refuse_named_zones(column, failures)
-        column.refuse_strays(failures, expected)
+        _asks_about_zones(column, failures)
+        column.ask_about_strays(failures, expected)
 
         # The rows that do fit the known form would be read in the wrong order, as they would be on their own.
         if _is_reordered(form, known):
-            mend = option("dates", form)
-            raise column.error(
-                unread, f"does not fit the form {known}. If this file's dates are in another order, add {mend}."
-            )
-        _refuse_rivals(column, unread, form, readings)
+            reordered = Answer("this file's dates are in another order", {"dates": form})
+            column.ask(unread, f"does not fit the form {known}", reordered)
+        _ask_about_rivals(column, unread, form, readings)
         if form != ISO:
             self._warnings.append(f"read the dates of '{column.name}' as {form}, since they do not fit {known}")
         return self._in_their_century(column, form, readings[form])
@@ -257,9 +301,14 @@ class DateReader:
             if century:
                 return _moved_into(century, days)
 
-        in_doubt = _years(days) >= FIRST_YEAR_IN_DOUBT
+        years = _years(days[~np.isnan(days)])
+        # Births of 1920 to 1939 would lie in the future. Beside years of the 1990s, those are plain future dates.
+        is_all_new = not self._trained and (years >= 2000).all()
+        in_doubt = _years(days) >= (FIRST_FUTURE_YEAR if is_all_new else FIRST_YEAR_IN_DOUBT)
         if not in_doubt.any():
             return days
+        if self._century and years.min() < 2000 + self._century % 100 <= years.max() < FIRST_YEAR_IN_DOUBT:
+            return days  # the century is meant for another column, as it would tear this one in two
         if self._century:
             self._settled[column.name] = self._century
         days = _moved_into(self._century or _evident_century(column, days, in_doubt), days)
@@ -277,23 +326,43 @@ def _days(column: WrittenColumn, mask: np.ndarray, form: str) -> np.ndarray:
     return days
 
 
+def _days_with_any_clock(column: WrittenColumn, mask: np.ndarray, form: str) -> np.ndarray:
+    """The same, also for texts that differ from the form in their clock, as when midnight is left out."""
+    days = _days(column, mask, form)
+    variants = [variant for variant in _variants(form)[1:] if ("%y" in variant) == ("%y" in form)]
+    while (unread := mask & np.isnan(days)).any():
+        fitting = [variant for text in _first_texts(column, unread) for variant in variants if _fits(text, variant)]
+        if not fitting:
+            break
+        days[unread] = _days(column, unread, fitting[0])[unread]
+        variants.remove(fitting[0])
+    return days
+
+
+def _first_texts(column: WrittenColumn, mask: np.ndarray) -> list[str]:
+    return column.texts.take(pa.array(np.flatnonzero(mask)[:TEXTS_TO_GUESS_FROM])).to_pylist()
+
+
 def _guesses(column: WrittenColumn, mask: np.ndarray) -> list[str]:
-    first_texts = column.texts.take(pa.array(np.flatnonzero(mask)[:TEXTS_TO_GUESS_FROM]))
-    forms = [form for text in first_texts.to_pylist() for form in forms_of(text)]
+    forms = [form for text in _first_texts(column, mask) for form in forms_of(text)]
     return [*forms, DAY_WITHOUT_YEAR] if "%b-%y" in forms else forms
 
 
 def _readings(column: WrittenColumn, mask: np.ndarray, forms: list[str]) -> dict[str, np.ndarray]:
-    return {form: _days(column, mask, form) for form in dict.fromkeys(forms)}
+    return {form: _days_with_any_clock(column, mask, form) for form in dict.fromkeys(forms)}
 
 
 def _variants(form: str) -> list[str]:
     """The form, and then those that differ from it only in the clock and in the digits of the year."""
+    variants = [form]
     for day in DAYS:
         if form.startswith(day):
             days = [day] if day.startswith("%Y") else [day.replace("%y", "%Y"), day.replace("%Y", "%y")]
-            return list(dict.fromkeys([form, *(day + clock for day in days for clock in CLOCKS)]))
-    return [form]
+            variants += [day + clock for day in days for clock in CLOCKS]
+            break
+    if "%Y" in form and "%d" in form and "%b" in form.lower():
+        variants.append(WORDED)
+    return list(dict.fromkeys(variants))
 
 
 def _is_reordered(form: str, known: str) -> bool:
@@ -315,15 +384,12 @@ def _are_dates(column: WrittenColumn, form: str, failures: np.ndarray, is_guess:
         if like_versions.any() and (failures.any() or form.startswith("%y")):
             return False
         if like_versions.any():
-            raise column.error(
-                like_versions,
-                f"could be a date or a version. For dates, give their form, as in {option('dates', form)}. "
-                f"For versions, add {option('categorical', column.name)}.",
-            )
+            as_dates = Answer("they are dates", {"dates": form})
+            column.ask(like_versions, "could be a date or a version", as_dates, *column.as_categories())
     return 2 * column.count_rows(failures) <= column.count_rows(column.present)
 
 
-def _refuse_rivals(column: WrittenColumn, mask: np.ndarray, form: str, readings: dict[str, np.ndarray]) -> None:
+def _ask_about_rivals(column: WrittenColumn, mask: np.ndarray, form: str, readings: dict[str, np.ndarray]) -> None:
     """Ask if another form fits all these texts too, and gives other days."""
     chosen = readings[form]
     for rival, days in readings.items():
@@ -334,30 +400,42 @@ def _refuse_rivals(column: WrittenColumn, mask: np.ndarray, form: str, readings:
         if rival.startswith("%y") and np.ptp(days[mask]) > np.ptp(chosen[mask]):
             continue
         doubt = "could end in a year or in a day" if rival == DAY_WITHOUT_YEAR else "could be day first, or not"
-        mend = f"Say its form, with {option('dates', form)} or {option('dates', rival)}."
-        if not column.is_trained:
-            mend += f" If these are no dates, add {option('categorical', column.name)}."
-        raise column.error(differs, f"{doubt}. {mend}")
+        forms = (Answer(f"it is {_in_words(differs, readings[each])}", {"dates": each}) for each in (form, rival))
+        column.ask(differs, doubt, *forms, *column.as_categories())
+        return
 
 
-def _refuse_named_zones(column: WrittenColumn, failures: np.ndarray) -> None:
-    """A name such as CST stands for several zones."""
+def _in_words(mask: np.ndarray, days: np.ndarray) -> str:
+    """The day of the first of these texts."""
+    day = np.datetime64(int(np.floor(days[mask.argmax()])), "D").item()
+    return f"{day.day} {day:%B %Y}"
+
+
+def _ask_about_short_durations(column: WrittenColumn) -> None:
+    is_short = matching(column.texts, SHORT_DURATION)
+    if is_short.any():
+        minutes = Answer("these are minutes and seconds", {"durations": "mm:ss"})
+        hours = Answer("they are hours and minutes", {"durations": "hh:mm"})
+        column.ask(is_short, "lacks its hours or its seconds", minutes, hours)
+
+
+def _asks_about_zones(column: WrittenColumn, failures: np.ndarray) -> bool:
+    """Ask if the texts name a time zone, since a name such as CST stands for several."""
     zoned = failures & matching(column.texts, NAMED_ZONE)
     if zoned.any():
         zone = column.first_text(zoned).split()[-1]
-        mend = option("dates", f"%Y-%m-%d %H:%M:%S {zone}")
-        raise column.error(zoned, f"names a time zone. Write the times in UTC, or take them as they are with {mend}.")
+        as_they_are = Answer("the times can be taken as they are", {"dates": f"%Y-%m-%d %H:%M:%S {zone}"})
+        column.ask(zoned, "names a time zone", as_they_are, Answer("not", {}, mend="write them in UTC"))
+    return bool(zoned.any())
 
 
-def _refuse_serials(column: WrittenColumn, unread: np.ndarray) -> None:
+def _ask_about_serials(column: WrittenColumn, unread: np.ndarray) -> None:
     """Programs count days from 1899, 1904, 1960 or 1970, so a number alone does not say which day it is."""
-    serials = _days(column, unread, SERIAL)
-    if not np.isnan(serials).all():
-        raise column.error(
-            ~np.isnan(serials),
-            "is a number, where training had dates. If it is a spreadsheet's serial number of a day, "
-            f"add {option('dates', SERIAL)}. Otherwise, save the column as dates.",
-        )
+    is_serial = ~np.isnan(_days(column, unread, SERIAL))
+    if is_serial.any():
+        serial = Answer("it is a spreadsheet's serial number of a day", {"dates": SERIAL})
+        other = Answer("not", {}, mend="save the column as dates")
+        column.ask(is_serial, "is a number, where training had dates", serial, other)
 
 
 def _evident_century(column: WrittenColumn, days: np.ndarray, in_doubt: np.ndarray) -> int:
@@ -368,8 +446,7 @@ def _evident_century(column: WrittenColumn, days: np.ndarray, in_doubt: np.ndarr
     last = first + 100 - int(breaks.max())
     if breaks.max() >= CLEAR_BREAK and first < USUAL_CENTURY <= last:
         return first
-    raise column.error(
-        in_doubt,
-        "could be of this century or of the last. Give the earliest year that two digits can stand for, "
-        f"as in {option('century', 1930)} or {option('century', 1980)}.",
-    )
+    earlier = first if first < USUAL_CENTURY else first - 100
+    answers = (Answer(f"the earliest year is {year}", {"century": year}) for year in (earlier, earlier + 100))
+    column.ask(in_doubt, "could be of this century or of the last", *answers)
+    return first

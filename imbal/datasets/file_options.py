@@ -37,6 +37,9 @@ class FileOptions(Section):
         Field(ge=1800, le=2100),
         Flag("YEAR", "The first of the hundred years that two digits stand for.", NEW_ROWS),
     ] = None
+    durations: Annotated[
+        Literal["mm:ss", "hh:mm"] | None, Flag("FORM", "What a time such as 4:29 is: mm:ss or hh:mm.", NEW_ROWS)
+    ] = None
     missing: Annotated[Texts, Flag("WORD", "A word that means missing.", NEW_ROWS)] = []
     target: Annotated[Text | None, Flag(COLUMN, "The class column.  [default: the format's own, else the last]")] = None
     drop: Annotated[Texts, Flag(COLUMN, "Leave this column out.")] = []

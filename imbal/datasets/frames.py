@@ -20,16 +20,21 @@ class ArrowStream(Protocol):
 Source: TypeAlias = pd.DataFrame | ArrowStream | Sequence[Mapping[str, Any]] | str | PathLike[str]
 
 
-def as_frame_or_path(source: object) -> pd.DataFrame | Path:
+def as_frame(source: object) -> pd.DataFrame | None:
+    """The table as pandas' frame, or None if it is no table."""
     if isinstance(source, pd.DataFrame):
         return source
-    if isinstance(source, str | PathLike):
-        return Path(source)
     if isinstance(source, list | tuple) and all(isinstance(record, Mapping) for record in source):
         # As objects, so that a gap does not turn long ids into floats.
         return pd.DataFrame([dict(record) for record in source], dtype=object)
-    if is_arrow_table(source):
-        return _of_arrow(pa.table(source))
+    return _of_arrow(pa.table(source)) if is_arrow_table(source) else None
+
+
+def as_frame_or_path(source: object) -> pd.DataFrame | Path:
+    if isinstance(source, str | PathLike):
+        return Path(source)
+    if (frame := as_frame(source)) is not None:
+        return frame
     hint = ""
     if isinstance(source, Mapping):
         hint = " Put a single row in a list."

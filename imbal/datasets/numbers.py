@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from imbal.advising import option
 from imbal.datasets.names import TRUTH_VALUES
 from imbal.datasets.schema import Notation
 from imbal.datasets.written import WrittenColumn, matching
+from imbal.questions import Answer
 
 # What is missing among numbers and dates, in lower case.
 MISSING = (
@@ -57,6 +57,10 @@ def is_number(text: str) -> bool:
 
 def is_currency(unit: str) -> bool:
     return re.fullmatch(CURRENCY, unit) is not None
+
+
+def currencies_in(texts: pa.Array) -> list[str]:
+    return _extracted(pc.utf8_normalize(texts, "NFKC"), f"(?P<unit>{CURRENCY})")
 
 
 def as_text(number: float | Decimal) -> str:
@@ -205,16 +209,20 @@ class NumberReader:
             if _is_mostly_numbers(column, words) and not _is_scale(column, words):
                 self._warnings.append(f"'{column.name}' mixes numbers with words, and was read as categories")
             return None
-        column.refuse_strays(words, f"numbers in {unit}" if unit else "numbers")
+        column.ask_about_strays(words, f"numbers in {unit}" if unit else "numbers")
 
         decimal = self._decimal or self._find_decimal_mark(column, texts)
-        column.refuse_strays(column.present & ~fits(texts, decimal), f"numbers like 1{decimal}5")
+        is_readable = fits(texts, decimal or ".")
+        if decimal:
+            column.ask_about_strays(column.present & ~words & ~is_readable, f"numbers like 1{decimal}5")
+        decimal = decimal or "."
+        texts = pc.if_else(is_readable, texts, None)
         self._record_marks(column.name, texts, decimal)
         self._record_unit(column, unit)
         return self._as_shares(column, parse(texts, decimal))
 
-    def _find_decimal_mark(self, column: WrittenColumn, texts: pa.Array) -> str:
-        """The mark of training, or else the one that the file proves. Where there is neither, ask."""
+    def _find_decimal_mark(self, column: WrittenColumn, texts: pa.Array) -> str | None:
+        """The mark of training, or else the one that the file proves. Where there is neither, ask, and give None."""
         proven = marks_in(texts)
         in_doubt = matching(texts, EITHER_MARK)
         if len(proven) == 1 and not in_doubt.any():
@@ -233,10 +241,9 @@ class NumberReader:
             elif proven != {decimal} and (proven or self._contradicts_training()):
                 decimal = None
         if decimal is None:
-            mend = f"{option('decimal', ',')} or {option('decimal', '.')}"
-            raise column.error(
-                in_doubt, f"may have a decimal mark or a thousands mark. Say which is the decimal mark, with {mend}."
-            )
+            comma = Answer("the decimal mark is a comma", {"decimal": ","})
+            point = Answer("it is a point", {"decimal": "."})
+            column.ask(in_doubt, "may have a decimal mark or a thousands mark", comma, point)
         return decimal
 
     def _trained_decimal_mark(self, name: str, mark: str) -> str | None:
@@ -277,7 +284,7 @@ class NumberReader:
 
     def _record_unit(self, column: WrittenColumn, unit: str) -> None:
         """Amounts are never converted, so a second currency gets a warning."""
-        currencies = _extracted(pc.utf8_normalize(column.texts, "NFKC"), f"(?P<unit>{CURRENCY})")
+        currencies = currencies_in(column.texts)
         has_unit = unit and matching(column.texts, f"{re.escape(unit)}$").any()
         units = [unit] if has_unit and not currencies else currencies
         if len(units) == 1:

@@ -4,7 +4,7 @@ import math
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, PlainValidator, model_validator
+from pydantic import Field, PlainValidator, field_validator, model_validator
 
 from imbal.datasets.file_options import COLUMN, FileOptions
 from imbal.datasets.names import writable
@@ -61,12 +61,20 @@ class DatasetSpec(FileOptions):
     def _from_name(cls, value: Any) -> Any:
         return {"use": value} if isinstance(value, str) else value
 
+    @field_validator("data")
+    @classmethod
+    def _as_frame(cls, data: Any) -> Any:
+        from imbal.datasets.frames import as_frame  # not at the top, where --help would wait for pandas
+
+        frame = None if data is None else as_frame(data)
+        if frame is None and data is not None:
+            raise ValueError("takes a data frame or a list of dicts, from Python. Name a file with path")
+        return frame
+
     @model_validator(mode="after")
     def _one_origin(self) -> Self:
         if sum(origin is not None for origin in (self.use, self.path, self.openml, self.data)) != 1:
             raise ValueError("needs exactly one of use (a catalogue name), path (a file) and openml (an id)")
-        if self.data is not None and not hasattr(self.data, "columns"):
-            raise ValueError("data takes a data frame, from Python. Name a file with path")
         given = self.model_dump(exclude_defaults=True)
         if self.use and (
             stray := [key for key in (*FileOptions.model_fields, "test", "row_weight", "drop_labels") if key in given]

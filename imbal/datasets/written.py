@@ -7,8 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from imbal.advising import option
-from imbal.errors import InputError
+from imbal.questions import Answer, Question, ask
+
+MOST_STRAYS = 10  # that one question names
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,6 @@ class WrittenColumn:
     place: Callable[[int], str]  # of a row, for messages
     first_file_rows: int  # the others are those of a test file, or the like
     is_trained: bool  # a model needs the column as one kind
-    second_header: int | None = None  # the first row's line, if that could be one
 
     @property
     def present(self) -> np.ndarray:
@@ -39,23 +39,28 @@ class WrittenColumn:
     def first_text(self, mask: np.ndarray) -> str:
         return self.texts[int(mask.argmax())].as_py()
 
-    def error(self, mask: np.ndarray, problem: str) -> InputError:
-        """An error at the first of these texts. `problem` completes the sentence that begins with that text."""
+    def ask(self, mask: np.ndarray, doubt: str, *answers: Answer) -> None:
+        """Ask about the first of these texts. `doubt` completes the sentence that begins with that text."""
         place = self.place(self.first_row(mask))
-        return InputError(f"{place}: {self.first_text(mask)[:60]!r} in '{self.name}' {problem}")
+        ask(Question(f"{place}: {self.first_text(mask)[:60]!r} in '{self.name}' {doubt}", answers, self.name))
 
-    def refuse_strays(self, strays: np.ndarray, expected: str) -> None:
-        """Stop at the first of the texts that are not what the column holds."""
+    def ask_about_strays(self, strays: np.ndarray, expected: str) -> None:
+        """Ask about the texts that are not what the column holds. Until the answer, they are gaps."""
         if not strays.any():
             return
-        row = self.first_row(strays)
-        word = self.first_text(strays)
-        mend = f"Correct it, or mark it as missing with {option('missing', word)}"
-        if not self.is_trained:
-            mend += f", or read the column as categories with {option('categorical', self.name)}"
-        if row == 0 and self.second_header:
-            mend += f". If this is a second header, add {option('header', self.second_header)}"
-        raise InputError(f"{self.place(row)}: '{self.name}' holds {expected}, but this is {word[:60]!r}. {mend}.")
+        words = self.texts.filter(strays)[:MOST_STRAYS].to_pylist()
+        answers = [
+            Answer("it is a mistake", {}, mend="correct it"),
+            Answer("it stands for no value", {"missing": words[0] if len(words) == 1 else words}),
+            *self.as_categories(),
+        ]
+        place = self.place(self.first_row(strays))
+        doubt = f"{place}: '{self.name}' holds {expected}, but this is {words[0][:60]!r}"
+        ask(Question(doubt, tuple(answers), self.name))
+
+    def as_categories(self) -> list[Answer]:
+        """The answer that the column holds categories, unless a model needs it as another kind."""
+        return [] if self.is_trained else [Answer("the column holds categories", {"categorical": self.name})]
 
 
 def matching(texts: pa.Array, pattern: str) -> np.ndarray:

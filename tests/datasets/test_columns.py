@@ -62,11 +62,6 @@ def test_many_amounts_with_one_unit_are_numbers():
     assert values([f"{weight}.5 kg" for weight in range(40)]) == [weight + 0.5 for weight in range(40)]
 
 
-def test_two_currencies_in_a_column_get_a_warning():
-    _, _, warnings = read({"x": ["$5", "€6"]})
-    assert warnings == ["'x' has amounts in $ and in €, and none is converted"]
-
-
 @pytest.mark.parametrize(
     "texts",
     [
@@ -157,7 +152,7 @@ def test_timestamps_and_months_are_dates(text, day, hours):
     assert values([text]) == [days(day)[0] + hours / 24]
 
 
-@pytest.mark.parametrize("text", ["2023년 9월 13일", "2023-09-13-05.30.35", "September 13, 2023 at 5:30 PM"])
+@pytest.mark.parametrize("text", ["2023년 9월 13일", "2023-09-13-05.30.35", "le 13 déc. 2023 à 5:30"])
 def test_dates_in_an_unknown_form_get_a_warning(text):
     _, _, warnings = read({"x": [text]})
     assert warnings[0].startswith("'x' looks like dates")
@@ -183,7 +178,7 @@ def test_two_digit_years_that_show_their_century_get_it(years):
 
 @pytest.mark.parametrize("years", [range(25, 56), range(100)])
 def test_two_digit_years_that_fit_either_century_are_asked_about(years):
-    with pytest.raises(InputError, match=r"'21-Jun-40' in 'x' could be of this century or of the last.*--century"):
+    with pytest.raises(InputError, match=r"in 'x' could be of this century or of the last.*--century"):
         values([f"21-Jun-{year:02}" for year in years])
 
 

@@ -13,12 +13,15 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from helpers import frame
 from saved_files import CLEAN, FEATURES, load, texts_in
 from scipy import sparse
 from scipy.io import savemat
 
+import imbal
 from imbal import InputError
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.loading import expand, load_rows, load_task
@@ -90,6 +93,13 @@ def test_a_cut_file_is_named(form):
 def test_numpys_rarer_types_are_numbers(dtype):
     np.savez("t.npz", X=np.array([[1], [2], [3]], dtype), y=[0, 0, 1])
     assert load(path="t.npz").X.tolist() == [[1], [2], [3]]
+
+
+@pytest.mark.parametrize("convert", [pl.from_pandas, pa.Table.from_pandas, lambda rows: rows.to_dict("records")])
+def test_any_table_from_python_gives_the_same_data(convert):
+    assert imbal.dataset(convert(frame()), "label").X.tolist() == FEATURES
+    results = imbal.run({"datasets": [{"data": convert(frame())}], "methods": ["constant"]}, jobs=1)
+    assert sorted(results.predictions("constant", keep="x0")["x0"]) == sorted(frame()["x0"])
 
 
 def test_a_glob_gives_a_data_set_per_file_and_joins_keel_folds():

@@ -6,9 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers import frame
-from saved_files import CLEAN, load, with_column
+from saved_files import CLEAN, load, new_rows, with_column
 
 from imbal import InputError
+from imbal.questions import OpenQuestions
 
 
 @pytest.mark.parametrize(
@@ -81,6 +82,94 @@ def test_dates_that_look_like_numbers_are_read_in_the_given_form(form, written):
 def test_a_date_that_lacks_a_digit_is_not_guessed_at():
     with pytest.raises(InputError, match=r"line 101: 'extra' holds dates, but this is '2024111'"):
         load(with_column([20240111] * 99 + [2024111]), dates="%Y%m%d")
+
+
+@pytest.mark.parametrize(
+    ("written", "days"),
+    [
+        (["14/01/1970 06:00", "14/01/1970", "02/01/1970 12:00:00", "02/01/1970"], [13.25, 13, 1.5, 1]),
+        (["1/14/70", "1/14/70 6:00 PM"], [13, 13.75]),
+        (["14/01/1970, 6:00:00\u202fpm", "14/01/1970 6:00AM"], [13.75, 13.25]),
+        (["Jan 30, 1970 06:00 PM", "May 1, 1970 12:00 AM"], [29.75, 120]),
+        (["May 1, 1970", "January 2, 1970 at 6pm", "Sept. 1, 1970", "3 Jan 1970"], [120, 1.75, 243, 2]),
+        (["Friday, January 2nd, 1970", "Sat, 03 Jan 1970 07:00:00 +0100"], [1, 2.25]),
+    ],
+)
+def test_dates_may_differ_in_their_clock_and_in_how_they_name_the_month(written, days):
+    content = with_column(written * (100 // len(written)))
+    data = load(content)
+    assert data.X[: len(days), 0] == pytest.approx(days)
+    assert new_rows(content, data).X[: len(days), 0] == pytest.approx(days)
+
+
+@pytest.mark.parametrize("written", [["1:02:03", "4:29", "38:51"], [*(f"{n}:00" for n in range(9)), "1:02:03", "4:29"]])
+def test_a_duration_without_hours_or_seconds_raises_a_question(written):
+    content = with_column(np.resize(written, 100))
+    with pytest.raises(InputError, match=r"--durations mm:ss.*--durations hh:mm"):
+        load(content)
+    for form, seconds in (("mm:ss", 269), ("hh:mm", 269 * 60)):
+        data = load(content, durations=form)
+        assert data.X[[written.index("1:02:03"), written.index("4:29")], 0] * 86400 == pytest.approx([3723, seconds])
+        assert new_rows(with_column(["4:29"] * 100), data).X[0, 0] * 86400 == pytest.approx(seconds)
+
+
+def test_a_new_duration_without_hours_or_seconds_raises_a_question():
+    with pytest.raises(InputError, match="--durations"):
+        new_rows(with_column(["38:51"] * 100), load(with_column(["1:02:03", "0:04:29"] * 50)))
+
+
+def test_two_digit_years_in_the_future_raise_a_question():
+    content = with_column([f"21-Jun-{year}" for year in range(20, 40)] * 5)
+    with pytest.raises(InputError, match=r"--century 1920.*--century 2020"):
+        load(content)
+    for century, year in ((1920, "1920"), (2020, "2020"), (1930, "2020")):
+        assert load(content, century=century).X[0, 0] == np.datetime64(f"{year}-06-21").astype(int)
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        ["1.1", "1.10", "1.2", "2.0"],
+        ["3.8", "3.9", "3.10", "3.11"],
+        ["1", "1-", "2", "2-"],
+        ["1,2", "1,3", "2", "3,4"],
+        ["2,1", "1,3", "3", "2"],
+    ],
+)
+def test_numbers_that_may_be_codes_raise_a_question(written):
+    content = with_column(written * 25)
+    with pytest.raises(InputError, match=r"--categorical extra.*--numeric extra"):
+        load(content)
+    assert load(content, categorical="extra").X["extra"].nunique() == 4
+    assert load(content, numeric="extra").X.dtype == float
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        ["1.10", "1.20"],
+        ["1.1", "1.10", "1.05"],
+        ["0,5", "1,5", "2"],
+        ["1,3", "1,7", "2,0"],
+        [f"{n}-" for n in range(50)],
+    ],
+)
+def test_ordinary_amounts_raise_no_question(written):
+    assert load(with_column(np.resize(written, 100))).X.dtype == float
+
+
+def test_two_currencies_raise_a_question():
+    content = with_column(["$5", "€7"] * 50)
+    with pytest.raises(InputError, match=r"in \$ and in €.*convert.*--numeric extra"):
+        load(content)
+    assert load(content, numeric="extra").X[:2, 0].tolist() == [5, 7]
+
+
+def test_the_doubts_of_all_columns_come_at_once():
+    table = frame().assign(a=["01/02/2024"] * 100, b=["1,234"] * 100, c=[*range(99), "lost"])
+    with pytest.raises(OpenQuestions) as raised:
+        load(table.drop(columns=list(frame())[:4]).to_csv(index=False), target="label")
+    assert [question.column for question in raised.value.questions] == ["a", "b", "c"]
 
 
 def test_seasons_are_categories():

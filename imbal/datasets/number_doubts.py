@@ -1,0 +1,65 @@
+"""Questions about a training column whose cells all parse as numbers, but may not be amounts of one thing."""
+
+import pyarrow as pa
+
+from imbal.datasets.numbers import FEW_NUMBERS, FIRST_TRY, currencies_in
+from imbal.datasets.written import WrittenColumn, matching
+from imbal.questions import Answer, Question, ask
+
+VERSION = r"^\d+(\.(0|[1-9]\d?))?$"  # unlike an amount, it has nothing like 1.05
+
+
+def may_be_versions(cells: pa.Array) -> bool:
+    """A quick test that spares most columns of plain numbers a look at all their texts."""
+    first = cells[:FIRST_TRY]
+    is_text = pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type)
+    return is_text and bool(matching(first, r"\.").any() and matching(first, VERSION).all())
+
+
+def ask_about_numbers(column: WrittenColumn) -> None:
+    texts = column.texts.drop_null()
+    amounts = Answer("they are amounts", {"numeric": column.name})
+    codes = Answer("they are categories", {"categorical": column.name})
+    if doubt := _as_versions(texts) or _as_grades(texts) or _as_lists(texts):
+        ask(Question(f"'{column.name}' has {doubt}", (codes, amounts), column.name))
+    elif len(currencies := currencies_in(texts)) > 1:
+        answers = (
+            Answer("these are two currencies", {}, mend="convert the amounts to one"),
+            Answer("the amounts can be compared as they are", {"numeric": column.name}),
+            Answer("the column is not needed", {"drop": column.name}),
+        )
+        ask(Question(f"'{column.name}' has amounts in {currencies[0]} and in {currencies[1]}", answers, column.name))
+
+
+def _as_versions(texts: pa.Array) -> str | None:
+    """A program that pads 1.10 with its zero would have padded 1.9 too."""
+    padded = matching(texts, r"\.[1-9]0$")
+    if not padded.any() or not matching(texts, VERSION).all():
+        return None
+    short = matching(texts, r"\.[1-9]$")
+    if not short.any():
+        return None
+    return f"{texts.filter(short)[0]} beside {texts.filter(padded)[0]}, which may be versions or the like"
+
+
+def _as_grades(texts: pa.Array) -> str | None:
+    """Ledgers also put the minus last, but their amounts are many."""
+    has_minus = matching(texts, r"^\d+[-−]$")
+    if len(texts) > FEW_NUMBERS or not has_minus.any():
+        return None
+    return f"{texts.filter(has_minus)[0]}, which may be a grade or a negative number"
+
+
+def _as_lists(texts: pa.Array) -> str | None:
+    """Ticked boxes never repeat in a cell. They rise, or else each box also comes first somewhere."""
+    if not matching(texts, r"^(0|[1-9]\d?)(,[1-9]\d?)?$").all():
+        return None
+    lists = [[int(box) for box in text.split(",")] for text in texts.to_pylist()]
+    pairs = [boxes for boxes in lists if len(boxes) == 2]
+    firsts = {boxes[0] for boxes in lists}
+    seconds = {second for _, second in pairs}
+    if len(seconds) < 2 or any(first == second for first, second in pairs):
+        return None
+    if seconds <= firsts or (seconds & firsts and all(first < second for first, second in pairs)):
+        return f"{pairs[0][0]},{pairs[0][1]}, which may be a list of choices or have a decimal comma"
+    return None
