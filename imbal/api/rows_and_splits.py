@@ -1,6 +1,5 @@
 """A data set's rows and splits, for a script of one's own."""
 
-from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from os import PathLike
@@ -12,16 +11,15 @@ import pandas as pd
 
 from imbal.config import load_config
 from imbal.config.document import Document
-from imbal.datasets.dataset import Dataset
 from imbal.datasets.frames import Source, as_frame_or_path
 from imbal.datasets.named_sets import DATASETS, SUITES
+from imbal.datasets.row_numbers import each_row_once
 from imbal.datasets.store import Store
 from imbal.errors import InputError, listing, suggest
 from imbal.experiment.plan import make_plan
 from imbal.experiment.planned import PlannedDataset
 from imbal.experiment.preparing import Preparation, column_names, prepare
 from imbal.features import Words, take_rows
-from imbal.features.rare import row_identities
 from imbal.matrices import Matrix
 from imbal.splitting import Rows
 
@@ -70,7 +68,7 @@ class SplitDataset:
     def __init__(self, planned: PlannedDataset) -> None:
         self._planned = planned
         data = planned.data
-        rows, places = _each_row_once(data)
+        rows, places = each_row_once(data)
         X = take_rows(data.X, rows)
         if isinstance(X, pd.DataFrame):
             X = X.set_axis(column_names(data), axis=1).reset_index(drop=True)
@@ -184,30 +182,3 @@ def source_of(data: object) -> dict[str, Any]:
     if isinstance(data, str) and not path.suffix and not path.expanduser().exists():
         raise InputError(f"there is no data set or file '{data}'. {suggest(data, DATASETS)}")
     return {"path": str(path)}
-
-
-def _each_row_once(data: Dataset) -> tuple[np.ndarray, np.ndarray]:
-    """Give the rows to hand out, and each row's place among them.
-
-    Ready-made folds, as KEEL's, hold every row once per fold. A later fold's rows are matched to the first one's by
-    their values. If they are other rows, all are handed out.
-    """
-    everything = np.arange(len(data.y))
-    if len(data.official) < 2:
-        return everything, everything
-    kinds = row_identities(data.X) * len(data.classes) + data.y
-    first = np.concatenate(data.official[0])
-    if any(not np.array_equal(np.sort(kinds[np.concatenate(fold)]), np.sort(kinds[first])) for fold in data.official):
-        return everything, everything
-    places = np.full(len(data.y), -1)
-    copies: dict[int, deque[int]] = defaultdict(deque)
-    for place, row in enumerate(first):
-        copies[kinds[row]].append(place)
-    for train, test in data.official:
-        # A fold takes each place once. Its test rows then go to the back again, so that the next fold tests others.
-        for row in (*test, *train):
-            places[row] = copies[kinds[row]][0]
-            copies[kinds[row]].rotate(-1)
-        for row in test:
-            copies[kinds[row]].rotate(-1)
-    return first, places

@@ -10,6 +10,7 @@ import cloudpickle
 import numpy as np
 
 from imbal.config.methods import Method
+from imbal.datasets.row_numbers import row_numbers
 from imbal.deciding.decision import Decision
 from imbal.experiment.conditions import Condition
 from imbal.experiment.decided import decided
@@ -62,7 +63,7 @@ def cells_of(
     makers = [_CellMaker(method, with_diversity and _may_be_an_ensemble(method)) for method in methods]
     for planned in datasets:
         running = [maker for maker in makers if maker.method.runs_on(planned.name)]
-        file_rows = planned.data.file_rows
+        file_rows = row_numbers(planned.data, np.unique(np.concatenate([split.test for split in planned.splits])))
         for split in planned.splits:
             test_rows = _FileRows(file_rows[split.test])
             for condition in conditions:

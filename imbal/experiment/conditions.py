@@ -13,7 +13,7 @@ from imbal.notes import note
 from imbal.splitting import rarest_first
 
 FEWEST_ROWS = 2  # that a class is cut to
-SHARE_TOLERANCE = 0.2  # of a train_share, beyond which a miss is noted
+TOLERANCE = 0.05  # of a ratio or a train_share, beyond which a miss is noted
 
 
 class Condition(NamedTuple):
@@ -46,7 +46,7 @@ def at_share(y: np.ndarray, units: np.ndarray, share: float, rng: np.random.Gene
     rows = np.flatnonzero(is_kept[unit_of_row])
     if is_raised:
         note(f"a train_share of {share:g} would leave a class under {FEWEST_ROWS} rows, so more of it was kept")
-    elif abs(len(rows) - share * len(y)) > max(sizes.shape[1], SHARE_TOLERANCE * share * len(y)):
+    elif abs(len(rows) - share * len(y)) > max(sizes.shape[1], TOLERANCE * share * len(y)):
         note(f"whole groups gave {len(rows) / len(y):.0%} of the training rows, for a train_share of {share:g}")
     return rows
 
@@ -60,10 +60,13 @@ def at_ratio(y: np.ndarray, ratio: float, rng: np.random.Generator) -> np.ndarra
         note(f"the data is more imbalanced than 1:{ratio:g}, so majority rows were dropped to reach that")
         wanted = np.minimum(counts, round(ratio * smallest))
     else:
-        if (cut := round(largest / ratio)) < FEWEST_ROWS:
-            note(f"1:{ratio:g} is out of reach, so {FEWEST_ROWS} minority rows were kept")
+        cut = round(largest / ratio)
         is_smallest = np.arange(len(counts)) == np.flatnonzero(counts == smallest)[-1]
         wanted = np.where(is_smallest, max(cut, FEWEST_ROWS), counts)
+    present = wanted[counts > 0]
+    reached = present.max() / present.min()
+    if abs(reached - ratio) > TOLERANCE * ratio:
+        note(f"1:{ratio:g} is out of reach with {present.min()} minority rows, so the ratio is 1:{reached:.3g}")
     order = rng.permutation(len(y))
     return np.sort(np.concatenate([order[y[order] == number][:count] for number, count in enumerate(wanted)]))
 

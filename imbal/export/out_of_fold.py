@@ -1,7 +1,6 @@
 """A method's predictions for its test rows, beside the numbers and any columns that those rows have in their file."""
 
 import logging
-import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -20,7 +19,6 @@ from imbal.models.predictions import Predictions as PredictionsTable
 from imbal.results.outcomes import Predictions
 from imbal.results.run import Run
 
-ROWS_LEFT_OUT = re.compile(r"left out [\d,]+ (row|empty)|was cut to")
 log = logging.getLogger(__name__)
 
 
@@ -29,7 +27,6 @@ def out_of_fold(
 ) -> PredictionsTable:
     """Gather a method's predictions, by condition, repeat and row. `frames` are the data sets that Python gave."""
     dataset = _chosen_dataset(run, method, dataset)
-    _check_row_numbers(run, dataset)
     positions = _finished_cells(run, dataset, method)
     cells = [run.cell_predictions(position) for position in positions]
     joined = Predictions.joined(cells)
@@ -39,11 +36,15 @@ def out_of_fold(
 
     places = {"row": joined.rows.astype(np.int64)}
     places |= {name: pd.to_numeric(of_rows[name]).to_numpy() for name in ("repeat", "fold", *run.conditions)}
+    # An earlier imbal numbered the rows of ready-made folds within each test file.
+    restarts = bool(pd.DataFrame(places).drop(columns="fold").duplicated().any())
+    _warn_of_earlier_numbers(run, dataset, restarts)
     if joined.weights is not None:
         places["weight"] = joined.weights
     columns: dict[str, Cells] = {name: pa.array(values) for name, values in places.items()}
     if keep:
-        kept = _kept_columns(run, dataset, keep, (frames or {}).get(dataset), joined.rows, places["fold"])
+        folds = places["fold"] if restarts else None
+        kept = _kept_columns(run, dataset, keep, (frames or {}).get(dataset), joined.rows, folds)
         for name, values in kept.items():
             while name in (*columns, "truth"):
                 name = f"input_{name}"
@@ -71,13 +72,11 @@ def _chosen_dataset(run: Run, method: str, dataset: str | None) -> str:
     return dataset
 
 
-def _check_row_numbers(run: Run, dataset: str) -> None:
-    """Refuse a folder of release 0.2 or before in which rows were left out, because it numbers only the others."""
-    about = run.datasets[dataset]
-    if run.record.origin is None and any(map(ROWS_LEFT_OUT.search, [*about.warnings, *about.reading])):
-        raise InputError(
-            f"an earlier imbal numbered the rows of {dataset} otherwise than its file. Run its config again."
-        )
+def _warn_of_earlier_numbers(run: Run, dataset: str, restarts: bool) -> None:
+    if restarts:
+        log.warning("an earlier imbal numbered the rows of %s anew in each file. Run its config again.", dataset)
+    elif run.record.origin is None:  # of release 0.2 or before
+        log.warning("if rows of %s were left out, `row` counts only the others. Run its config again.", dataset)
 
 
 def _finished_cells(run: Run, dataset: str, method: str) -> np.ndarray:
@@ -93,9 +92,12 @@ def _finished_cells(run: Run, dataset: str, method: str) -> np.ndarray:
 
 
 def _kept_columns(
-    run: Run, dataset: str, keep: Sequence[str], frame: pd.DataFrame | None, rows: np.ndarray, folds: np.ndarray
+    run: Run, dataset: str, keep: Sequence[str], frame: pd.DataFrame | None, rows: np.ndarray, folds: np.ndarray | None
 ) -> dict[str, Cells]:
-    """Read these columns again, at these rows. A results folder holds no value of the data."""
+    """Read these columns again, at these rows. A results folder holds no value of the data.
+
+    With `folds`, each row is numbered within the test file of its ready-made fold.
+    """
     files = np.zeros(len(rows), int)
     if frame is not None:
         raw = read_frame(with_index_levels(frame, keep), "the data frame")
@@ -106,8 +108,12 @@ def _kept_columns(
                 f"no file of {dataset} is at hand to keep columns of. Join them by `row`, which is from 0."
             )
         raw = _read_again(spec, config_folder_of(run))
-        if spec.fold_files:
+        if spec.fold_files and folds is not None:
             files = 2 * folds - 1
+        elif spec.fold_files:
+            if np.count_nonzero(raw.file < 2) != run.datasets[dataset].rows:
+                raise InputError(f"rows of the folds of {dataset} were left out, so no column can be kept.")
+            files, rows = raw.file[rows], raw.numbers[rows]
         elif spec.test and run.datasets[dataset].protocol.use == "official":
             files += 1
         elif spec.test:
