@@ -14,6 +14,7 @@ from imbal.advising import Keys, as_key_and_flag, as_keywords
 from imbal.errors import InputError
 
 Wording = Callable[[Keys], str]
+SYNTHETIC_ROWS = "(synthetic rows)"  # stands for a column in the question about a file that was over-sampled
 
 
 @dataclass(frozen=True)

@@ -89,6 +89,8 @@ class Dataset:
     prices: Prices | None = None
     cost_columns: Mapping[str, np.ndarray] = field(default_factory=dict)  # by the names that `costs` gives them
     positive: tuple[str, ...] = ()  # unless the config names another
+    positive_labels: tuple[str, ...] = ()  # of the file, which make up the positive one of two classes
+    has_rest: bool = False  # whether the negative class is all other labels together
     weights: Weights = "tfidf"
     votes: bool = False
     schema: Schema = field(default_factory=Schema)

@@ -11,6 +11,7 @@ import pyarrow as pa
 from imbal.datasets.amounts import with_base_rate
 from imbal.datasets.assembling import assemble, read_dataset
 from imbal.datasets.checks import checked, with_units
+from imbal.datasets.checks.oversampling import without_oversampling
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.inference import with_codes
 from imbal.datasets.named_sets import DATASETS, SUITES, Spec, members
@@ -61,6 +62,8 @@ def _as_checked_task(data: Dataset, spec: DatasetSpec, seed: int, copies: Copies
         raise InputError("the votes are scored with nonspam as the positive class. Remove positive.")
     if (spec.weights or spec.stop_words) and not isinstance(data.X, Words):
         raise InputError("weights and stop_words are for texts. Name the column of texts with text.")
+    if not spec.use:  # before the positive class is chosen, as synthetic rows hide which is the rarer
+        data = without_oversampling(data, spec)
     data = as_task(
         replace(data, weights=spec.weights or data.weights), spec.positive, is_thinned=spec.base_rate is not None
     )

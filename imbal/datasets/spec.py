@@ -45,6 +45,9 @@ class DatasetSpec(FileOptions):
     positive: Annotated[Texts, Flag("LABEL", "The class to find.  [default: the rarer]")] = []
     drop_labels: Annotated[Texts, Flag("LABEL", "Leave out the rows with this label.")] = []
     allow: Annotated[Texts, Flag(COLUMN, "Use this column, though it looks like an id or a leak.")] = []
+    synthetic_rows: Annotated[
+        Literal["drop", "keep"] | None, Flag("drop|keep", "What to do with rows that look as if SMOTE made them.")
+    ] = None
     imbalance: Annotated[float, Field(ge=1, allow_inf_nan=False)] | None = None
     row_weight: Annotated[Text | None, Flag(COLUMN, "How many real rows each row stands for.")] = None
     base_rate: Annotated[

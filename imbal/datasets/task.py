@@ -71,6 +71,7 @@ def _one_against_the_rest(data: Dataset, positive: list[int], present: np.ndarra
     negative_name = data.classes[others[0]] if len(others) == 1 else f"not {name}"
     reading = (f"classes {found}, of which {name} is positive",) if len(present) > 2 else ()
     y = np.isin(data.y, positive).astype(np.int64)
+    data = replace(data, positive_labels=tuple(data.classes[number] for number in positive), has_rest=len(others) > 1)
     return replace(data, y=y, classes=(negative_name, name), reading=data.reading + reading)
 
 
@@ -152,4 +153,5 @@ def with_imbalance(data: Dataset, ratio: float, seed: int) -> Dataset:
         raise InputError(f"imbalance {ratio:g} needs {wanted:,} of its {has}. Choose another ratio.")
     dropped = np.random.default_rng(seed).permutation(positives)[wanted:]
     cut = data.take(np.delete(np.arange(len(data.y)), dropped))
-    return replace(cut, reading=(*data.reading, f"the positive class was cut to 1:{ratio:g}"))
+    reached = (len(own) - len(positives)) / wanted
+    return replace(cut, reading=(*data.reading, f"the positive class was cut to 1:{reached:.3g}"))

@@ -15,7 +15,7 @@ from imbal.foreign.calling import what_failed
 from imbal.models.codec import Reader, Writer
 from imbal.models.contents import About, Contents
 from imbal.models.drift import ModelDrift
-from imbal.models.older_formats import converted
+from imbal.models.older_formats import converted, merged_classes
 from imbal.notes import one_line
 from imbal.outputs import OutputKind
 
@@ -81,7 +81,7 @@ def read_model(path: Path, pickles: str, only_to_score: bool = False) -> tuple[A
         if version > FORMAT_VERSION:
             raise InputError(f"{path} has format {version}, from a newer imbal. Upgrade imbal.")
         tree = described.pop("model", None)
-        about = About(**described)
+        about = About(**merged_classes(described["classes"]) | described)
         gate = _PickleGate(path, about, is_trusted=pickles == "trust")
         if version == 1:
             from imbal.models.format_1 import migrated

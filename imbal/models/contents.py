@@ -48,6 +48,8 @@ class About(BaseModel):
     rows: int
     classes: list[str] = Field(min_length=2)  # of two, the second is positive
     labels: list[bool | int | float] | None = None  # the classes as a data frame had them, if not as texts
+    positive_labels: list[str] = []  # of the training file, which make up the positive one of two classes
+    has_rest: bool = False  # whether the negative class is all other labels together
     score_kind: str | None = None
     costs: tuple[float | str, ...] | None = None  # of missing a row of each class: a number, or a column's name
     row_weight: str | None = None  # the training file's column, or "" for the weights of a format that has its own

@@ -5,7 +5,7 @@ import numpy as np
 from imbal.datasets.drift.bins import Bins, CategoryBins, column_bins, featureless_bins, prediction_bins
 from imbal.datasets.drift.monitor import ColumnDrift, DriftMonitor
 from imbal.datasets.drift.profile import has_no_features
-from imbal.datasets.layout import CATEGORY, NUMBER
+from imbal.datasets.schema import CATEGORY, NUMBER
 from imbal.deciding.stakes import Stakes
 from imbal.features import Rows
 from imbal.features.tabular import TableEncoder, columns_of
@@ -42,11 +42,11 @@ class ModelDrift:
 
 def _bins_of_columns(contents: Contents) -> list[tuple[str, Bins | None]]:
     profile = contents.profile
-    layout = contents.layout
+    schema = contents.schema
     encoder = contents.encoder
     if not isinstance(encoder, TableEncoder):
-        return [(layout.text or "features", profile and featureless_bins(profile, "word" if layout.text else "index"))]
-    kinds = layout.features or {str(place + 1): NUMBER for place in range(len(encoder.medians))}
+        return [(schema.text or "features", profile and featureless_bins(profile, "word" if schema.text else "index"))]
+    kinds = schema.features or {str(place + 1): NUMBER for place in range(len(encoder.medians))}
     if profile:
         return list(zip(kinds, column_bins(profile, kinds), strict=True))
     # A model of format 1 has no profile. All that it knows is the names of its categories.

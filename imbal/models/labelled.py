@@ -81,7 +81,7 @@ def score_file(
     scorer = Scorer(about, contents, FileOptions(**options.model_dump(exclude={"row_weight", "base_rate"})))
     raw = scorer.all_cells(source)
     raw.refuse_no_rows()
-    target = _class_column(raw, options.target, contents.layout.target)
+    target = _class_column(raw, options.target, contents.schema.target)
     spec = DatasetSpec(path=raw.name, missing=[*about.missing, *options.missing])
     if target is None or not has_labels(raw, target, spec):
         if options.base_rate:
@@ -92,7 +92,7 @@ def score_file(
     raw = labelled_rows(raw, target, spec)
     truth, of_new_classes = _class_numbers(raw, target, about)
     cost_columns = [price for price in prices or () if isinstance(price, str)]
-    amounts = {name: read_amounts(raw, name, "cost", options, contents.layout) for name in cost_columns}
+    amounts = {name: read_amounts(raw, name, "cost", options, contents.schema) for name in cost_columns}
     stakes = Stakes(_weights(raw, about, contents, options), cost_array(prices, amounts) if prices else None)
     if options.base_rate:
         stakes = _at_base_rate(stakes, truth, about, options.base_rate)
@@ -105,7 +105,7 @@ def score_file(
 
 def lacks_labels(file: str, contents: Contents) -> str:
     """End a sentence that refuses a file without labels."""
-    target = contents.layout.target
+    target = contents.schema.target
     where = f" in a column '{target}'" if target else ""
     return f"{file} has none{where}. If another column holds them, name it with target."
 
@@ -151,17 +151,16 @@ def _class_numbers(raw: FileCells, target: str, about: About) -> tuple[np.ndarra
 def _known_numbers(labels: Sequence[str], about: About) -> np.ndarray:
     """Match each label with a class of the model, or give -1. A model of one class against the rest knows them all."""
     classes = about.classes
-    has_rest = len(classes) == 2 and classes[0] == f"not {classes[1]}"
-    parts = classes[1].split(" or ") if len(classes) == 2 and " or " in classes[1] else []
-    found = [known_class(label, [*classes, *parts]) for label in labels]
+    merged = [label for label in about.positive_labels if label not in classes]
+    found = [known_class(label, [*classes, *merged]) for label in labels]
     numbers = np.array([-1 if number is None else min(number, len(classes) - 1) for number in found])
-    return numbers.clip(0) if has_rest and (numbers == 1).any() else numbers
+    return numbers.clip(0) if about.has_rest and (numbers == 1).any() else numbers
 
 
 def _weights(raw: FileCells, about: About, contents: Contents, options: LabelledOptions) -> np.ndarray | None:
     """Take the column that was named, or else the one that weighed the training rows, or the format's own."""
     column = options.row_weight or (about.row_weight and find_name(about.row_weight, raw.cells.column_names))
-    return read_amounts(raw, column, "weight", options, contents.layout) if column else raw.row_weights
+    return read_amounts(raw, column, "weight", options, contents.schema) if column else raw.row_weights
 
 
 def _at_base_rate(stakes: Stakes, truth: np.ndarray, about: About, rate: float) -> Stakes:

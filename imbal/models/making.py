@@ -223,6 +223,8 @@ def _about(config: Config, method: Method, entry: DatasetEntry, data: Dataset) -
         "fingerprint": data.fingerprint,
         "classes": list(data.classes),
         "positive": data.positive_class,
+        "positive_labels": list(data.positive_labels),
+        "has_rest": data.has_rest,
         "labels": None if entry.data is None else _labels_in(entry.data, data),
         "seed": config.settings.seed,
         "missing": entry.missing,

@@ -33,6 +33,13 @@ def converted(tree: dict[str, Any], reader: Reader) -> dict[str, Any]:
     return tree | {"schema": Writer().encoded(schema_of(layout))}
 
 
+def merged_classes(classes: list[str]) -> dict[str, Any]:
+    """An older file shows only in the names of its two classes which labels they were made of."""
+    if len(classes) != 2:
+        return {}
+    return {"positive_labels": classes[1].split(" or "), "has_rest": classes[0] == f"not {classes[1]}"}
+
+
 def schema_of(layout: dict[str, Any]) -> Schema:
     """A layout gave each feature a kind, or else the form of its dates. It kept no reasons."""
     features = layout["features"]

@@ -9,8 +9,9 @@ from helpers import blobs, config, frame
 
 import imbal
 from imbal.datasets.dataset import Dataset
-from imbal.experiment.conditions import Condition
+from imbal.experiment.conditions import Condition, at_ratio
 from imbal.experiment.preparing import Preparation, prepare
+from imbal.notes import collected_notes
 
 X, Y = blobs(800, 200)
 DATA, ROWS = Dataset(X, Y, ("no", "yes")), np.arange(1000)
@@ -29,6 +30,13 @@ def test_label_noise_flips_exactly_its_share_and_a_higher_level_those_rows_too()
 @pytest.mark.parametrize(("ratio", "counts"), [(20, [800, 40]), (4, [800, 200]), (2, [400, 200]), (9999, [800, 2])])
 def test_imbalance_drops_rows_of_the_class_that_is_in_the_way(ratio, counts):
     assert under(imbalance=ratio).fold.counts.tolist() == counts
+
+
+@pytest.mark.parametrize(("ratio", "said"), [(20, None), (330, "the ratio is 1:400"), (9999, "the ratio is 1:400")])
+def test_a_ratio_that_is_missed_is_noted(ratio, said):
+    with collected_notes() as notes:
+        at_ratio(Y, ratio, np.random.default_rng(0))
+    assert [said in note for note in notes] == ([True] if said else [])
 
 
 def test_missing_values_are_imputed_from_what_is_left():

@@ -4,6 +4,7 @@ A row is held against pairs of rows that stand on opposite sides of it. If it li
 columns' rounding, its E-value estimates how many pairs as near would have fitted as well by chance.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from imbal.matrices import batches
 
 RELATIVE_PRECISION = 1e-5  # of a number that was written with six digits, or kept in single precision
 COLUMNS_PER_MISFIT = 5  # one in so many may be off the line, as a category's code or a column added later is
-PRICE_OF_A_MISFIT = 100  # the factor by which each such column raises the E-value
+PRICE_OF_A_MISFIT = 100.0  # the factor by which each such column raises the E-value
 NEIGHBOURS = 40  # of a row, among which both ends of its line are sought
 STEPS_PER_SPREAD = 4  # at least, so that the rounding of a coarse column does not bend the lines
 PAIRS_AT_ONCE = 2**19
@@ -23,6 +24,14 @@ class EValues(NamedTuple):
 
     well_inside: np.ndarray  # by its distance from the nearer end, so that a near-copy of a row is no evidence
     inside: np.ndarray  # by the length of the whole line
+
+
+class _Triples(NamedTuple):
+    """Rows that lie between a pair. A row is there once for each such pair."""
+
+    places: np.ndarray  # among the rows that were tested
+    e_values: EValues
+    misfits: np.ndarray  # triples × columns
 
 
 class Lines:
@@ -44,8 +53,20 @@ class Lines:
         The lines from so many `directions` of their very nearest are followed to any row, however far.
         """
         found = EValues(np.full(len(tested), np.inf), np.full(len(tested), np.inf))
+        for triples in self._triples(among, tested, directions):
+            for least, e_values in zip(found, triples.e_values, strict=True):
+                np.minimum.at(least, triples.places, e_values)
+        return found
+
+    def misfit_shares(self, among: np.ndarray, tested: np.ndarray, limit: float) -> np.ndarray:
+        """Give for each column the share of the lines with an E-value below the limit that it does not follow."""
+        found = [each.misfits[each.e_values.well_inside < limit] for each in self._triples(among, tested, directions=4)]
+        misfits = np.vstack(found)
+        return misfits.sum(axis=0) / max(1, len(misfits))
+
+    def _triples(self, among: np.ndarray, tested: np.ndarray, directions: int) -> Iterator[_Triples]:
         if len(among) < 3:
-            return found
+            return
         X = self.X[among]
         scaled = _Points(self.scaled[among])
         unscaled = None if self.unscaled is None else _Points(self.unscaled[among])
@@ -59,12 +80,10 @@ class Lines:
             opposite = [scaled.opposite_neighbours(rows, each) for each in nearest]
             other_ends = np.hstack([scaled.opposite_rows(rows, very_nearest, distances), *opposite]).ravel()
             places = np.arange(len(rows)).repeat(len(ends) // len(rows))
-            fitting, chances = self._chances(X[rows[places]], X[ends], X[other_ends])
+            fitting, chances, misfits = self._chances(X[rows[places]], X[ends], X[other_ends])
             places = places[fitting]
             pairs = _ranks(distances, places, ends[fitting]) * _ranks(distances, places, other_ends[fitting])
-            for e_values, chance in zip(found, chances, strict=True):
-                np.minimum.at(e_values[batch], places, pairs * chance)
-        return found
+            yield _Triples(batch.start + places, EValues(*(pairs * chance for chance in chances)), misfits)
 
     def nearest(self, among: np.ndarray, rows: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
         """Give the distances and the places of the nearest others of `among[rows]`."""
@@ -77,8 +96,10 @@ class Lines:
             distances.append(np.take_along_axis(to_all, places[-1], axis=1))
         return np.vstack(distances), np.vstack(places)
 
-    def _chances(self, rows: np.ndarray, ends: np.ndarray, other_ends: np.ndarray) -> tuple[np.ndarray, EValues]:
-        """Find the rows that lie between their two ends, and give the chance that one pair fits so well."""
+    def _chances(
+        self, rows: np.ndarray, ends: np.ndarray, other_ends: np.ndarray
+    ) -> tuple[np.ndarray, EValues, np.ndarray]:
+        """Mark the rows that lie between their ends. Give the chance that one pair fits so well, and the misfits."""
         lengths = other_ends - ends
         errors = 1.01 * self.steps + RELATIVE_PRECISION * np.maximum(np.abs(ends), np.abs(other_ends))
         # The column that is finest for this line says how far along it the row is. The others must then agree.
@@ -92,13 +113,14 @@ class Lines:
         widths = np.maximum(residuals, errors / 2)
         misfits = (~fits).sum(axis=1)
         is_between = (along[:, 0] > 0) & (along[:, 0] < 1) & (misfits <= rows.shape[1] // COLUMNS_PER_MISFIT)
-        fits &= ~_repeats_another(np.abs(lengths), finest[1])
+        is_evidence = fits & ~_repeats_another(np.abs(lengths), finest[1])
 
         def chance(reach: np.ndarray) -> np.ndarray:
             by_column = self._chance_of_a_hit(rows[is_between], widths[is_between], reach[is_between])
-            return by_column.prod(axis=1, where=fits[is_between]) * float(PRICE_OF_A_MISFIT) ** misfits[is_between]
+            return by_column.prod(axis=1, where=is_evidence[is_between]) * PRICE_OF_A_MISFIT ** misfits[is_between]
 
-        return is_between, EValues(chance(np.minimum(along, 1 - along) * np.abs(lengths)), chance(np.abs(lengths) / 2))
+        to_nearer_end = np.minimum(along, 1 - along) * np.abs(lengths)
+        return is_between, EValues(chance(to_nearer_end), chance(np.abs(lengths) / 2)), ~fits[is_between]
 
     def _chance_of_a_hit(self, values: np.ndarray, tolerances: np.ndarray, reach: np.ndarray) -> np.ndarray:
         """Give the chance that a value within `reach` is within the tolerance too. It is high for a common value."""

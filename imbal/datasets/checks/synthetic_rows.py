@@ -30,6 +30,7 @@ ROWS_PER_PROBE = 50_000  # among which the ends of its line are sought
 
 LEAST_GAIN_OF_A_PASS = 0.02
 TURNS = 8  # in which a pass takes rows away, so that two rows do not both go for lying beside each other
+MOST_MISFITS = 0.3  # of the lines, for a column to count
 PARENTS = 5  # SMOTE's neighbours
 NEAR_COPY = 0.5  # of the distance to the third-nearest row
 
@@ -82,25 +83,20 @@ class SyntheticRows:
     def removal(self, label: int) -> Removal:
         """Mark the synthetic rows of an over-sampled class. A few real ones go with them, which inflates no score."""
         rows, places, lines = self._classes[label]
+        # A column that was added later, or holds a category's codes, would hide many lines.
+        follows = lines.misfit_shares(*_probes(lines), LOW) < MOST_MISFITS
+        lines = Lines(lines.X[:, follows], self._steps[follows])
+        others = self._X[self._y != label][:, follows]
         kept = np.arange(len(lines.X))
         for each in PASSES:
             kept = _without_inner_rows(lines, kept, each)
         found = max(_share_found(lines, kept), 1 / PROBES)
         overlooked = (len(lines.X) - len(kept)) * (1 - found) / found / len(kept)
-        kept = kept[~self._leads_to_another_class(lines.X[kept], label)]
+        kept = kept[~_lead_to(others, lines.X[kept], lines.steps)]
         kept = _without_near_copies(lines, kept)
         is_synthetic = np.zeros(len(self._y), bool)
         is_synthetic[rows] = ~np.isin(places, kept)
         return Removal(is_synthetic, min(overlooked, 1))
-
-    def _leads_to_another_class(self, own: np.ndarray, label: int) -> np.ndarray:
-        """Mark the rows on a line to a row of another class, as the second Borderline-SMOTE makes them."""
-        lines = Lines(np.vstack([own, self._X[self._y != label]]), self._steps)
-        among = np.arange(len(lines.X))
-        probes = np.random.default_rng(0).permutation(len(own))[:PROBES]
-        if np.mean(lines.e_values(among, probes, directions=2).well_inside < LOW) < SHARE_OF_LOW:
-            return np.zeros(len(own), bool)
-        return lines.e_values(among, np.arange(len(own)), directions=4).well_inside < LOW
 
 
 def _measurements(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -137,11 +133,16 @@ def _are_linear_in_earlier(X: np.ndarray) -> np.ndarray:
     return residuals <= MOST_RESIDUAL * np.abs(centred).mean(axis=0)
 
 
-def _probed(lines: Lines) -> np.ndarray:
-    """Give the E-values of some rows."""
+def _probes(lines: Lines) -> tuple[np.ndarray, np.ndarray]:
+    """Give rows that are near each other, and the places among them of some to test."""
     rng = np.random.default_rng(0)
     among = next(_regions(lines.scaled, np.arange(len(lines.X)), ROWS_PER_PROBE, rng))
-    probes = rng.permutation(len(among))[:PROBES]
+    return among, rng.permutation(len(among))[:PROBES]
+
+
+def _probed(lines: Lines) -> np.ndarray:
+    """Give the E-values of some rows."""
+    among, probes = _probes(lines)
     first = lines.e_values(among, probes[:FIRST_PROBES], directions=4).well_inside
     if first.min() >= LOW:
         return first
@@ -167,6 +168,16 @@ def _without_inner_rows(lines: Lines, kept: np.ndarray, how: _Pass) -> np.ndarra
         kept = np.concatenate(parts)
         if len(kept) >= (1 - LEAST_GAIN_OF_A_PASS) * before:
             return kept
+
+
+def _lead_to(others: np.ndarray, own: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    """Mark the own rows on a line to a row of another class, if there are many, as Borderline-SMOTE2 makes them."""
+    lines = Lines(np.vstack([own, others]), steps)
+    among = np.arange(len(lines.X))
+    probes = np.random.default_rng(0).permutation(len(own))[:PROBES]
+    if np.mean(lines.e_values(among, probes, directions=2).well_inside < LOW) < SHARE_OF_LOW:
+        return np.zeros(len(own), bool)
+    return lines.e_values(among, np.arange(len(own)), directions=4).well_inside < LOW
 
 
 def _without_near_copies(lines: Lines, kept: np.ndarray) -> np.ndarray:

@@ -12,12 +12,13 @@ import numpy as np
 import pandas as pd
 
 from imbal.datasets.drift.profile import MOST_CATEGORIES, Categories, Numbers, Profile
-from imbal.datasets.layout import CATEGORY, DURATION, EMPTY, NUMBER
+from imbal.datasets.schema import CATEGORY, DURATION, EMPTY, NUMBER
 from imbal.features.rare import FEWEST_ROWS
 
 SHARE_FOR_OWN_BIN = 0.05  # of a single number
 SINGLE_PRECISION = float(np.finfo(np.float32).eps)
 STANDARD_ERRORS_OF_LUCK = 3  # by which a category's count may have passed the count that a profile asks for
+FEW_UNITS = 3  # a category that only so few groups have may be as common as those that none had
 
 
 @dataclass(frozen=True)
@@ -135,10 +136,10 @@ class CategoryBins(Bins):
         counts = shares * training_rows
         needed = counts.min() if len(counts) == MOST_CATEGORIES else FEWEST_ROWS
         luck = STANDARD_ERRORS_OF_LUCK * math.sqrt(needed * known.design_effect)
-        is_lucky = (counts < needed + luck) & (known.others > 0)
-        least = np.array([known.empty, known.others, *np.where(is_lucky, 0, shares)])
-        most = np.array([known.empty, known.others + shares[is_lucky].sum(), *shares])
-        least[cls.UNKNOWN] = max(0, known.others - shares[is_lucky].sum())
+        is_lucky = counts < (needed + luck if known.others else 0) + FEW_UNITS * known.design_effect
+        lucky_share = shares[is_lucky].sum()
+        least = np.array([known.empty, max(0, known.others - lucky_share), *np.where(is_lucky, 0, shares)])
+        most = np.array([known.empty, known.others + lucky_share, *shares])
         return cls._named(list(known.shares), least, most, known.design_effect)
 
     @classmethod
