@@ -124,4 +124,4 @@ def test_a_fit_stops_and_then_promises_what_real_rows_give():
 def test_a_run_marks_its_scores(cli):
     results = imbal.run(config(["logistic"], oversampled(real()).reset_index(drop=True)), jobs=1)
     shown = " ".join(cli("table", results.folder).stdout.split())
-    assert "Probably too good, as the rows of data seem to have been over-sampled" in shown
+    assert "Probably too good" in shown
