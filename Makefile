@@ -42,9 +42,10 @@ study: $(VENV)/.base
 	$(BIN)/imbal run configs/benchmark.yaml --out study $(FLAGS) > /dev/null
 	$(BIN)/imbal table study/benchmark --format markdown --rows datasets --no-sd > study/benchmark/tables.md
 
-bench: $(VENV)/.with-bench
+bench: $(VENV)/.with-bench $(VENV)/.smote-variants $(VENV)/.imbalanced-ensemble
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/quality.py
+	IMBENS_PYTHON=$(VENV)/imbens/bin/python $(BIN)/python benchmarks/agreement.py
 	$(BIN)/python benchmarks/scale.py
 	$(BIN)/python benchmarks/defaults.py
 	$(BIN)/python benchmarks/raw_tables.py
@@ -62,6 +63,12 @@ $(VENV)/.base: pyproject.toml
 $(VENV)/.smote-variants: $(VENV)/.with-test
 	$(BIN)/pip install -q metric-learn minisom seaborn
 	$(BIN)/pip install -q --no-deps smote-variants
+	touch $@
+
+# It pins an older scikit-learn, so it gets an environment of its own.
+$(VENV)/.imbalanced-ensemble: $(VENV)/.base
+	$(PYTHON) -m venv $(VENV)/imbens
+	$(VENV)/imbens/bin/pip install -q imbalanced-ensemble==0.2.3
 	touch $@
 
 $(VENV)/.with-%: $(VENV)/.base

@@ -15,15 +15,6 @@ FORESTS = {
 }
 UNDER_SAMPLING = {
     "RUS-multiple": ("rus-multiple", {"use": "rus-multiple", "learner": SKLEARN_TREE}),
-    "RUSBoost": (
-        "rusboost",
-        {
-            "use": "imblearn.ensemble.RUSBoostClassifier",
-            "estimator": {"use": SKLEARN_TREE, "max_depth": 3},
-            "n_estimators": 50,
-            "learning_rate": 0.1,
-        },
-    ),
 }
 
 

@@ -27,6 +27,7 @@ from imbal.deciding.thresholds import Goal
 from imbal.errors import InputError
 from imbal.estimators.estimator import Estimator, Fingerprint, RandomState
 from imbal.experiment.preparing import Preparation, prepare
+from imbal.features import Rows
 from imbal.methods import blend
 from imbal.methods.fold import Fold
 from imbal.methods.inner_choices import Decided
@@ -132,7 +133,7 @@ class Blend(Estimator):
             return super()._scores(X)
         schema, options, encoder = self._reading
         with _as_value_error():
-            table = rows_in(read_frame(self._frame(X, reset=False), "X"), schema, options).X
+            table: Rows = rows_in(read_frame(self._frame(X, reset=False), "X"), schema, options).X
         return self.predictor_.scores(encoder.transform(table))
 
     def _frame(self, X: Any, reset: bool) -> pd.DataFrame:

@@ -11,9 +11,10 @@ import numpy as np
 
 from imbal.matrices import Matrix, batches
 from imbal.predictors.base import Predictor
-from imbal.scores import Scores
+from imbal.scores import Scores, normalised
 
 BATCH = 1000  # rows whose similarities are computed at once
+SEARCHED_PER_PLACE = 4  # neighbours, since a light row fills only part of one of kNN's k places
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ class Neighbours(Predictor):
     labels: np.ndarray
     k: int
     weights: Literal["uniform", "distance"]
+    row_weights: np.ndarray | None = None  # how many of the k places each row fills
 
     @cached_property
     def _search(self) -> Any:
@@ -53,4 +55,24 @@ class Neighbours(Predictor):
         return KNeighborsClassifier(self.k, weights=self.weights).fit(self.rows, self.labels)
 
     def scores(self, X: Matrix) -> Scores:
-        return Scores.of(self._search.predict_proba(X), "probabilities")
+        if self.row_weights is None:
+            return Scores.of(self._search.predict_proba(X), "probabilities")
+        n_classes = len(self._search.classes_)
+        searched = min(len(self.labels), SEARCHED_PER_PLACE * self.k + n_classes)
+        distances, nearest = self._search.kneighbors(X, searched)
+        votes = _places_filled(distances, self.row_weights[nearest], self.k)
+        if self.weights == "distance":  # as in scikit-learn, rows at distance 0 decide alone
+            is_equal = distances == 0
+            votes *= np.where(is_equal.any(axis=1, keepdims=True), is_equal, 1 / np.where(is_equal, 1, distances))
+        totals = [(votes * (self.labels[nearest] == number)).sum(axis=1) for number in range(n_classes)]
+        return Scores.of(normalised(np.column_stack(totals)), "probabilities")
+
+
+def _places_filled(distances: np.ndarray, row_weights: np.ndarray, k: int) -> np.ndarray:
+    """Give k places to each row's neighbours, nearest first. Those at the last distance share what is left."""
+    last = np.minimum((row_weights.cumsum(axis=1) < k).sum(axis=1), distances.shape[1] - 1)
+    reach = np.take_along_axis(distances, last[:, None], axis=1)
+    inside = row_weights * (distances < reach)
+    at_reach = row_weights * (distances == reach)
+    left = k - inside.sum(axis=1, keepdims=True)
+    return inside + at_reach * np.minimum(1, left / at_reach.sum(axis=1, keepdims=True))

@@ -10,7 +10,7 @@ import pytest
 from helpers import clouds, fold_of, recipe, sampler
 from scipy import sparse
 
-from imbal.matrices import Span
+from imbal.matrices import Span, stacked
 from imbal.methods.catalogue import METHODS, SAMPLERS
 from imbal.methods.parameters import parameters_of
 from imbal.methods.parts import needs_of
@@ -124,6 +124,16 @@ def test_it_scores_alike_when_fitted_again(case):
     assert np.array_equal(again.values, case.scores.values)
 
 
+def test_it_heeds_weights_that_are_not_whole(case):
+    """Twice as many mislabelled rows would turn the scores round, if they counted."""
+    wrong_X, wrong_y = data(case.form, [2 * count for count in case.counts], seed=2)
+    X = stacked([case.X, wrong_X])
+    y = np.append(case.y, (wrong_y + 1) % len(case.counts))
+    weights = np.append(np.linspace(0.8, 1.3, len(case.y)), np.full(len(wrong_y), 1e-4))
+    scores = train(recipe(case.entry), fold_for(case.entry, X, y, row_weights=weights), 5).predictor.scores(case.new_X)
+    assert case.name in POOR or METRICS["auc"].of(Answers(case.new_y, scores.predicted, scores.values)) > 0.85
+
+
 def test_it_leaves_its_input_alone(case):
     X, y = data(case.form, case.counts)
     assert not (X != case.X).sum()
@@ -210,6 +220,7 @@ def test_a_columns_offset_changes_nothing_and_nor_does_its_unit_without_distance
 
 WEIGHTED = DENSE | {
     "cart": "cart",
+    "knn-by-distance": {"use": "knn", "weights": "distance"},
     "extra-trees": {"use": "extra-trees", "size": 6},
     "class-weight": {"use": "logistic", "class_weight": "balanced"},
     "tuned": {"use": "logistic", "tune": {"grid": {"C": [0.001, 1]}, "metric": "log_loss"}},

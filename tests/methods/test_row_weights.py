@@ -37,7 +37,8 @@ def run(table, methods, **keys):
 
 
 @pytest.mark.parametrize(
-    ("method", "regions"), [("blend", 6), ("logistic", 40), ("balanced-random-forest", 6), ("gradient-boosting", 1)]
+    ("method", "regions"),
+    [("blend", 6), ("logistic", 40), ("balanced-random-forest", 6), ("gradient-boosting", 1), ("knn", 6)],
 )
 def test_a_table_of_counts_teaches_what_its_rows_would(method, regions):
     new, chance = policies(10_000, 1, regions)

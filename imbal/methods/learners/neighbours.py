@@ -18,7 +18,11 @@ class NearestNeighbours(ScaledLearner):
     def takes_weights(self) -> bool:
         return False
 
+    def takes_row_weights(self) -> bool:
+        return True
+
     def fit_scaled(self, fold: Fold, seed: int) -> Neighbours:
-        if len(fold) < self.k:
-            note(f"kNN's k lowered from {self.k} to {len(fold)}, the number of training rows")
-        return Neighbours(fold.X, fold.y, min(self.k, len(fold)), self.weights)
+        rows = max(1, int(fold.class_totals.sum()))
+        if rows < self.k:
+            note(f"kNN's k lowered from {self.k} to {rows}, the number of training rows")
+        return Neighbours(fold.X, fold.y, min(self.k, rows), self.weights, fold.row_weights)
