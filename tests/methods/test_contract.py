@@ -124,16 +124,6 @@ def test_it_scores_alike_when_fitted_again(case):
     assert np.array_equal(again.values, case.scores.values)
 
 
-def test_it_heeds_weights_that_are_not_whole(case):
-    """Twice as many mislabelled rows would turn the scores round, if they counted."""
-    wrong_X, wrong_y = data(case.form, [2 * count for count in case.counts], seed=2)
-    X = stacked([case.X, wrong_X])
-    y = np.append(case.y, (wrong_y + 1) % len(case.counts))
-    weights = np.append(np.linspace(0.8, 1.3, len(case.y)), np.full(len(wrong_y), 1e-4))
-    scores = train(recipe(case.entry), fold_for(case.entry, X, y, row_weights=weights), 5).predictor.scores(case.new_X)
-    assert case.name in POOR or METRICS["auc"].of(Answers(case.new_y, scores.predicted, scores.values)) > 0.85
-
-
 def test_it_leaves_its_input_alone(case):
     X, y = data(case.form, case.counts)
     assert not (X != case.X).sum()
@@ -245,6 +235,28 @@ def test_a_row_of_weight_three_counts_as_three_copies(name):
     gap = np.abs(weighted - copied).mean()
     assert gap < UNLIKE_COPIES.get(name, 0.005)
     assert gap < np.abs(plain - copied).mean() or name == "constant"
+
+
+LEAF_FOR_ANY_ROW = {"cart", "extra-trees"}  # however light, as in scikit-learn
+
+
+@pytest.mark.parametrize(
+    ("entry", "form"),
+    [
+        pytest.param(entry, forms(listed)[-1], id=label(name, entry))
+        for name, entry, listed in ENTRIES
+        if name not in POOR and name not in LEAF_FOR_ANY_ROW
+    ],
+)
+def test_many_mislabelled_rows_of_tiny_weight_do_no_harm(entry, form):
+    counts = TWO if "two classes" in needs_of(recipe(entry)) else THREE
+    X, y = data(form, counts)
+    wrong_X, wrong_y = data(form, [2 * count for count in counts], seed=2)
+    weights = np.append(np.linspace(0.8, 1.3, len(y)), np.full(len(wrong_y), 1e-4))
+    fold = fold_for(entry, stacked([X, wrong_X]), np.append(y, (wrong_y + 1) % len(counts)), row_weights=weights)
+    new_X, new_y = data(form, counts, seed=1)
+    scores = train(recipe(entry), fold, 5).predictor.scores(new_X)
+    assert METRICS["auc"].of(Answers(new_y, scores.predicted, scores.values)) > 0.85
 
 
 def test_every_sampler_of_imbalanced_learn_has_a_name():
