@@ -4,6 +4,7 @@ import logging
 import tempfile
 import time
 import warnings
+from pathlib import Path
 
 import pandas as pd
 from common import IMBAL, measured, run_parts, show
@@ -11,9 +12,12 @@ from raw_tables import catboost_for, read_table
 from sklearn.metrics import average_precision_score
 
 import imbal
-from imbal.compare.panel import DEFAULT_FOR_TABLES
+from imbal.compare.panel import DEFAULT_FOR_TABLES, candidates
 from imbal.datasets.corpora import business
+from imbal.datasets.loading import load_task
+from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Store
+from imbal.deciding.goal import Goal
 
 COST = 10
 MOST_ROWS = 24_000  # of a table, so that the full panel ends within minutes
@@ -45,9 +49,31 @@ def panel():
                 scores = results.fit(label, jobs=1).predict_proba(shuffled[new])[:, 1]
                 auprcs[label] = average_precision_score(truth[new], scores)
         found[name] = auprcs | {"The recommended one": auprcs[default.recommended]}
-    losses = pd.DataFrame(found).apply(lambda auprcs: auprcs.max() - auprcs)
+    show_losses("AUPRC on new rows", pd.DataFrame(found))
+
+
+def texts():
+    """Cross-validate every method that `compare` has for texts, trained on one rare row in eleven."""
+    names = ["reviews-hotel", "reviews-takeaway", "reviews-tablet", "reviews-shampoo", "reviews-clothes"]
+    config = {
+        "datasets": [{"use": name, "rare_values": "drop"} for name in names],
+        "protocol": {"use": "cv", "folds": 3},
+        "conditions": {"imbalance": [10]},
+        "methods": candidates(
+            load_task(DatasetSpec(use=names[0]), Path(), Store.at(None), seed=0), Goal("metric", "auprc")
+        ),
+    }
+    del config["methods"]["Logistic, tuned threshold"]
+    with tempfile.TemporaryDirectory() as folder:
+        auprcs = imbal.run(config, out=folder, jobs=1).table("auprc")
+    show_losses("AUPRC", auprcs)
+
+
+def show_losses(title, scores):
+    """`scores` has a row for each method, and a column for each data set."""
+    losses = scores.max() - scores
     rows = [[label, f"{(own == 0).sum()}", f"{own.mean():.3f}", f"{own.max():.3f}"] for label, own in losses.iterrows()]
-    show("AUPRC on new rows, below the best method's", ["Method", "Times best", "Mean", "Most"], rows)
+    show(f"{title}, below the best method's", ["Method", "Times best", "Mean", "Most"], rows)
 
 
 def kick():
@@ -91,4 +117,4 @@ def race():
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     logging.disable()
-    run_parts(panel, kick, race)
+    run_parts(panel, texts, kick, race)

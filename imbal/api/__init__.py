@@ -188,6 +188,8 @@ def fit(
 ) -> Model:
     """Fit a method on all rows, as `imbal fit` does.
 
+    Under a floor or a budget, a method other than `blend` is the median of its inner fits, each on a part of the rows.
+
     Parameters
     ----------
     data : DataFrame or path

@@ -166,7 +166,7 @@ class Results:
         Returns
         -------
         Model
-            With the threshold that the comparison's goal asks for.
+            With the threshold that the comparison's goal asks for. Under a limit, it is the median of inner fits.
 
         Raises
         ------

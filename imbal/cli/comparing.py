@@ -63,6 +63,7 @@ def compare(
     Without a goal, the methods are ranked by how well they order the rows.
     """
     processes.warm_up()
+    from imbal.cli.prompt import with_answered_flags
     from imbal.compare.comparison import run_comparison
     from imbal.compare.planning import plan_comparison
     from imbal.datasets.spec import DatasetSpec
@@ -79,7 +80,7 @@ def compare(
     if model:
         check_model_path(model)
     splitting = {"folds": folds, "repeats": repeats, "copies": copies, "delay": delay}
-    plan = plan_comparison(entry, goal, splitting, labels)
+    plan = with_answered_flags(entry, lambda answered: plan_comparison(answered, goal, splitting, labels))
     comparison = run_comparison(plan, goal, out, run_options, may_race=race and not labels)
     _show(comparison)
 

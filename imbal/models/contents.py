@@ -11,8 +11,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from imbal.datasets.drift.profile import Categories, Profile
 from imbal.datasets.schema import Schema
 from imbal.deciding.decision import BY_ROW_COSTS
+from imbal.deciding.goal import Goal
 from imbal.deciding.score_bands import ScoreBands
-from imbal.deciding.thresholds import Goal
 from imbal.errors import counted
 from imbal.features import Encoder, Rows, take_rows
 from imbal.features.category_levels import Levels
