@@ -40,8 +40,8 @@ class Feasibility:
 
     def is_out_of_reach(self) -> bool:
         """Tell whether every method misses the limit. The first is a quick one, and often settles that."""
-        tried = (label for label in self._methods if self._scores(label) is not None)
-        return all(map(self.misses, tried)) and bool(self.unreliable)
+        fitted = (label for label in self._methods if self._scores(label) is not None)  # lazily
+        return all(map(self.misses, fitted)) and bool(self.unreliable)
 
     def misses(self, label: str) -> bool:
         """Tell whether the method gives no threshold that can be relied on. One that fails is not held to miss."""

@@ -68,6 +68,7 @@ def threshold_within(goal: Goal, scored: ScoredRows, costs: np.ndarray | None = 
     """Find the threshold that does best while it keeps the limit. Raises GoalNotKept if no useful one does.
 
     A goal of least cost takes the `costs` of missing a row of each class.
+
     Shares are of the weights. How much evidence there is, and what a refusal says of it, is in rows of the file.
     """
     cuts = Cutoffs.of(scored.truth, scored.scores, scored.weights)
@@ -140,18 +141,12 @@ def _risks(goal: Goal, scored: ScoredRows, cuts: Cutoffs) -> np.ndarray:
     if goal.rule == "precision":
         chances = _chances_to_be_lucky(goal.level, cuts, len(weights) / float(rows_per_trial))
     elif len(shares := _shares_by_fit(goal, scored, cuts)) > 1:
-        # One fit may score on another scale, as when it alone saw an outlier. It then flatters the share of all
-        # held-out rows, while on new rows the others outvote it. So the median fit's share counts, if it is lower.
-        # Where the fits clearly differ, that share rests on the rows of one fit.
-        trials = kish_size(hits + misses, hit_squares + miss_squares)
-        rows_per_trial = np.maximum(rows_per_trial, np.where(_are_unequal(shares, trials), len(shares), 1))
-        lost = np.maximum(0, hits - np.median(shares, axis=0) * (hits + misses))
-        to_hits = 1 - lost / np.where(hits > 0, hits, 1)
-        to_misses = 1 + lost / np.where(misses > 0, misses, 1)
-        hits = hits * to_hits
-        hit_squares = hit_squares * to_hits
-        misses = misses * to_misses
-        miss_squares = miss_squares * to_misses
+        # Where the fits clearly differ, the median's share rests on the rows of one fit.
+        are_unequal = _are_unequal(shares, trials=kish_size(hits + misses, hit_squares + miss_squares))
+        rows_per_trial = np.maximum(rows_per_trial, np.where(are_unequal, len(shares), 1))
+        factors = _factors_to_the_median_fit(shares, hits, misses)
+        hits, misses = factors * [hits, misses]
+        hit_squares, miss_squares = factors * [hit_squares, miss_squares]
 
     # The test asks what one more miss would do. It is as heavy as the rows that can be misses typically are.
     heaviest = misses.argmax()
@@ -174,6 +169,16 @@ def _shares_by_fit(goal: Goal, scored: ScoredRows, cuts: Cutoffs) -> np.ndarray:
             levels_above = np.searchsorted(np.unique(-scored.scores[rows]), -cuts.thresholds)
             shares.append((hits / (hits + misses))[levels_above])
     return np.array(shares)
+
+
+def _factors_to_the_median_fit(shares: np.ndarray, hits: np.ndarray, misses: np.ndarray) -> np.ndarray:
+    """Give the factors on the hits and on the misses that lower their share to the median of the fits' `shares`.
+
+    One fit may score on another scale, as when it alone saw an outlier. It then flatters the share of all held-out
+    rows, while on new rows the others outvote it.
+    """
+    lost = np.maximum(0, hits - np.median(shares, axis=0) * (hits + misses))
+    return np.array([1 - lost / np.where(hits > 0, hits, 1), 1 + lost / np.where(misses > 0, misses, 1)])
 
 
 def _are_unequal(shares: np.ndarray, trials: np.ndarray) -> np.ndarray:

@@ -42,7 +42,7 @@ class Opening(NamedTuple):
         if recommendation is None or board.best is None:
             return None
         stopped = record.race.stopped if record.race else {}
-        methods = counted(len(board.methods) + len(stopped), "method")
+        methods = counted(len({*board.methods, *stopped, *record.unreliable}), "method")
         basis = (
             f"{methods} took part on {board.dataset}, by {goal_text(board)}. "
             f"The figures are for {rows_text(board, board.best.totals)}. No model had seen the rows that it judged."
