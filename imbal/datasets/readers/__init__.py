@@ -7,7 +7,7 @@ import tarfile
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
@@ -37,7 +37,7 @@ from imbal.datasets.store import MissingData
 from imbal.errors import InputError, suggest
 
 # The formats that are always read whole.
-TEXT_READERS = {"arff": arff.read, "libsvm": libsvm.read}
+TEXT_READERS: dict[str, Callable[[str, str, FileOptions], FileCells]] = {"arff": arff.read, "libsvm": libsvm.read}
 BINARY_READERS = {
     "excel": excel.read,
     "feather": arrow_files.read_feather,
@@ -51,6 +51,7 @@ BINARY_READERS = {
 DAMAGE = (
     OSError,
     EOFError,
+    RuntimeError,  # zipfile's, for a password or an unknown compression
     ValueError,
     zlib.error,
     lzma.LZMAError,
@@ -89,14 +90,12 @@ def _read(path: Path, options: FileOptions, in_blocks: bool, member: str | None 
     if path != STANDARD_INPUT:
         _refuse_absent(path)
     with _damage_explained(name):
-        if is_archive(path) and options.format != "texts" and options.format not in BINARY_READERS:
+        is_unpacked = is_archive(path) and options.format not in ("texts", "excel", "npz")  # the last two are zip files
+        if is_unpacked:
             member = member or only_member(path)
-            is_folder = member is None
-        else:
-            is_folder = path.is_dir() or options.format == "texts"
         if path.is_dir() and _is_parquet_folder(path, options):
             yield from arrow_files.read_parquet_folder(path, options, in_blocks)
-        elif is_folder:
+        elif path.is_dir() or options.format == "texts" or (is_unpacked and not member):
             yield text_folders.read(path, options)
         else:
             with opened(path, member) as stream:

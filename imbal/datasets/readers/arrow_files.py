@@ -53,12 +53,12 @@ def read_orc(name: str, file: IO[bytes], options: FileOptions) -> FileCells:
 
 
 def read_parquet(name: str, file: IO[bytes], options: FileOptions, in_blocks: bool) -> Iterator[FileCells]:
-    return _read_parts(name, [_Part(partial(nullcontext, file), {})], options, in_blocks, "Parquet")
+    return _read_parts(name, [_Part(lambda: nullcontext(file), {})], options, in_blocks, "Parquet")
 
 
 def read_parquet_folder(folder: Path, options: FileOptions, in_blocks: bool) -> Iterator[FileCells]:
     _refuse_versioned_table(folder)
-    parts = [_Part(partial(file.open, "rb"), _partition_of(file.relative_to(folder))) for file in parquet_parts(folder)]
+    parts = [_Part(partial(_opened, file), _partition_of(file.relative_to(folder))) for file in parquet_parts(folder)]
     if not parts:
         raise InputError(f"{folder} holds no Parquet files. Name the file or the folder that has the rows.")
     return _read_parts(str(folder), parts, options, in_blocks, f"Parquet, in {counted(len(parts), 'part')}")
@@ -97,6 +97,10 @@ def _read_parts(
         yield raw
 
 
+def _opened(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
 def _parquet(file: IO[bytes]) -> Any:
     from pyarrow import parquet
 
@@ -108,10 +112,11 @@ def _tables_of(part: _Part, rows_at_once: int | None = None) -> Iterator[pa.Tabl
     with part.open() as file:
         parquet = _parquet(file)
         # Arrow's threads may outlive a Python file.
+        tables: Iterable[pa.Table]
         if rows_at_once:
             tables = map(pa.table, parquet.iter_batches(rows_at_once, use_threads=False))
         else:
-            tables = iter([parquet.read(use_threads=False)])
+            tables = [parquet.read(use_threads=False)]
         rows_before = 0
         for table in tables:
             yield _with_partition(_with_pandas_index(table, parquet.metadata.num_rows, rows_before)[0], part.partition)

@@ -26,6 +26,6 @@ def text_pieces(name: object, file: IO[bytes], encoding: str) -> Iterator[str]:
 
 def name_the_encoding() -> str:
     return (
-        f"Save it as UTF-8, or name its encoding, as in {option('encoding', 'cp1252')}. "
+        f"Save the table as CSV in UTF-8, or name its encoding, as in {option('encoding', 'cp1252')}. "
         "Excel's Unicode text is utf-16, and Chinese files are often gb18030."
     )

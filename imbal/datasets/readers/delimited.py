@@ -32,7 +32,7 @@ def read(name: str, pieces: Iterator[str], options: FileOptions, in_blocks: bool
     """The table in a text, whose first lines show how it is written."""
     head = next(pieces, "")
     if "\0" in head[:100]:
-        raise InputError(f"{name} has NUL characters, so it is no {options.encoding} text. {name_the_encoding()}")
+        raise InputError(f"{name} has NUL characters (byte 0). Remove them if they are strays. {name_the_encoding()}")
     lines = head[:SAMPLE_CHARACTERS].split("\n", HEAD)[:HEAD]
     rules = _rules(lines)
     lines = [line for number, line in enumerate(lines, 1) if number not in rules]

@@ -22,7 +22,7 @@ SECOND = np.timedelta64(1, "s")
 DAY = np.timedelta64(1, "D")
 WEEK = np.timedelta64(1, "W")
 MONTH = np.timedelta64(1, "M")
-DATE_FORMATS = {
+DATE_FORMATS: dict[str, dict[str, tuple[str, np.timedelta64]]] = {
     "Stata": {
         "%-?t[cC]": ("1960", np.timedelta64(1, "ms")),
         "%-?t?d": ("1960", DAY),

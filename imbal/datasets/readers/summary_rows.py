@@ -22,15 +22,15 @@ from imbal.questions import Answer, Question, ask
 CAPTION = rf"(?i)^({SUMMARY})(\s*\(.*\))?:?$"
 CAPTION_COLUMNS = 2  # from the left. In the first row and the last, a caption may stand anywhere
 MOST_COLUMNS = 200  # that are looked at, beside the last
-NO_ROWS = "none"  # as `skip`
+NO_ROWS = "none"  # as `skip`: the rows in doubt are data
 
 Captions = dict[tuple[int, str], list[int]]  # the rows of each, by its column's position and its text
 
 
 def without_summary_rows(raw: FileCells, options: FileOptions) -> FileCells:
-    if NO_ROWS in options.skip or not raw.cells.num_columns:
+    if not raw.cells.num_columns:
         return raw
-    for text in options.skip:
+    for text in [text for text in options.skip if text != NO_ROWS]:
         raw = _without(raw, np.flatnonzero(_rows_with(raw.cells.columns, text)).tolist(), f"with {text!r}")
     if len(raw.cells) < 3 or raw.cells.num_columns == 1:
         return raw
@@ -41,7 +41,8 @@ def without_summary_rows(raw: FileCells, options: FileOptions) -> FileCells:
     raw = _without(raw, subtotals(_figures(raw)), "of totals")
     figures = _figures(raw)
     totals = totals_at_ends(figures)
-    return _without(raw, totals + _ask_about_captions(raw, figures, totals, options), "of totals")
+    doubtful = [] if NO_ROWS in options.skip else _ask_about_captions(raw, figures, totals, options)
+    return _without(raw, totals + doubtful, "of totals")
 
 
 def _figures(raw: FileCells) -> Figures:
@@ -78,7 +79,7 @@ def _without_units(raw: FileCells, options: FileOptions) -> FileCells:
     """Ask about a first row that has no number, and words above most columns of numbers."""
     figures = _figures(raw)
     first = figures.row(0)
-    if raw.headerless or any(map(numbers.is_number, first)):
+    if raw.headerless or any(map(numbers.is_number, first)) or not _labelled(raw, [0], options):
         return raw
     gaps = {*numbers.MISSING, *map(str.lower, options.missing)}
     below = Figures(figures.table[1:])
@@ -133,16 +134,21 @@ def _ask_about_captions(raw: FileCells, figures: Figures, totals: list[int], opt
     """Ask about each caption whose rows are all unlike the data, and return those rows."""
     captions = _captions(figures, options)
     is_data = ~np.isin(np.arange(len(raw.cells)), [*totals, *(row for rows in captions.values() for row in rows)])
-    target = min(_positions(raw.cells, [options.target or ""]), default=raw.cells.num_columns - 1)
     doubtful = []
     for (_, caption), rows in captions.items():
-        is_open = ~np.isin(rows, totals) & ~_rows_with([as_texts(raw.cells[target].take(rows))], "")
-        rows = np.compress(is_open, rows).tolist()  # a row without a label does no harm
+        rows = _labelled(raw, [row for row in rows if row not in totals], options)
         if 0 < len(rows) < is_data.sum() and _are_unlike_data(figures, rows, is_data):
             doubt = f"{raw.place(rows[0])}: the row {caption!r} looks like a summary, but its numbers do not prove it"
             ask(Question(doubt, (Answer("it is no data", {"skip": caption}), Answer("it is data", {"skip": NO_ROWS}))))
             doubtful += rows
     return doubtful
+
+
+def _labelled(raw: FileCells, rows: list[int], options: FileOptions) -> list[int]:
+    """Those of the rows that have a label. Another does no harm, as training leaves it out."""
+    target = min(_positions(raw.cells, [options.target or ""]), default=raw.cells.num_columns - 1)
+    labels = as_texts(raw.cells[target].take(np.array(rows, int))).to_pylist()
+    return [row for row, label in zip(rows, labels, strict=True) if label]
 
 
 def _are_unlike_data(figures: Figures, rows: list[int], is_data: np.ndarray) -> bool:

@@ -1,5 +1,6 @@
 """Find the table in grids of text cells: below any title, and without blank lines, notes and repeated headers."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
@@ -24,6 +25,7 @@ HEAD = 200  # rows that decide where the header is
 HEAD_COLUMNS = 300  # and the columns that decide whether it is one
 WIDE_HEAD = 30  # the rows that do, in a table with more columns than that
 MOST_WARNINGS = 10
+RULE_OR_FENCE = re.compile(r"(\W)\1{2,}")
 
 
 class GridSource(NamedTuple):
@@ -215,7 +217,7 @@ class _Body:
 
     def _may_start_row(self, cell: str, line: int) -> bool:
         """Whether a lone cell may be a row that was cut short: it is not set apart, and fits the first column."""
-        if (self._trailing_blanks < line).any():
+        if (self._trailing_blanks < line).any() or RULE_OR_FENCE.fullmatch(cell):
             return False
         if not all(numbers.is_number(first) or first.lower() in numbers.MISSING for first in self._first_cells):
             return True

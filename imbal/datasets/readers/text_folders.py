@@ -17,7 +17,7 @@ def read(path: Path, options: FileOptions) -> FileCells:
     members = _files_under(path) if path.is_dir() else archive_members(path)
     files = sorted((PurePosixPath(name).parts, data) for name, data in members)
     level = _class_level([parts for parts, _ in files])
-    if options.format is None:
+    if options.format != "texts":
         _refuse_tables(path, [parts for parts, _ in files], level)
     texts = []
     classes = []

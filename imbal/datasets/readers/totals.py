@@ -99,6 +99,7 @@ def _summarises(figures: Figures, row: int, data: slice) -> bool:
     cells = figures.row(row)
     is_sum = []
     is_mean = []
+    is_telling = False  # a number that the column has anyway may be its sum or its mean by chance
     for position, cell in enumerate(cells):
         values = figures.values(position) if numbers.is_number(cell) else np.empty(0)
         terms = values[data][~np.isnan(values[data])]
@@ -106,6 +107,9 @@ def _summarises(figures: Figures, row: int, data: slice) -> bool:
             last_digit = 10.0 ** -len(re.sub(r"^[^.,]*|\D", "", cell))
             is_sum.append(bool(values[row] and is_close(values[row], terms.sum())))
             is_mean.append(abs(values[row] - terms.mean()) <= last_digit / 2)
+            is_telling |= (is_sum[-1] or is_mean[-1]) and values[row] not in terms
+    if not is_telling:
+        return False
     if any(is_sum):
         return 2 * np.logical_or(is_sum, is_mean).sum() >= len(is_sum)
     return len(is_mean) > 1 and all(is_mean) and any(re.match(MEAN, cell, re.IGNORECASE) for cell in cells)

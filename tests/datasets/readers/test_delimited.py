@@ -46,6 +46,7 @@ SAME_AS_CLEAN = {
     "totals": CLEAN + "Total,1,2,3,\n",
     "totals as label": CLEAN + SUMS + ",Total\n",
     "unlabelled sums": CLEAN + SUMS + ",100\n",
+    "units without a label": "\n".join([HEADER, "kg,m,$,%,", *ROWS]),
     "footnote": CLEAN + "Source: a survey\n",
     "spaces": CLEAN.replace(",", " , ").replace("\n", " \n"),
     "spaces and quotes": frame().to_csv(index=False, quoting=1).replace(",", " , "),

@@ -72,6 +72,11 @@ def test_a_name_is_no_proof(name, place):
     assert names_read([DATA[:place], row(name, 50, 0.5, "a", 1), DATA[place:]])[place] == name
 
 
+def test_an_average_rating_is_no_row_of_means():
+    Path("t.csv").write_text("rating,stars,y\n" + "Good,5,0\nAverage,3,0\nPoor,1,1\n" * 5 + "Average,3,0\n")
+    assert len(texts_in("t.csv")["y"]) == 16
+
+
 def test_a_large_company_is_no_total():
     assert names_read([DATA, row("Total SA", 5000, 9, "", 1)])[-1] == "Total SA"
 

@@ -95,7 +95,14 @@ def test_a_first_new_row_that_is_cut_short_is_no_title():
         new_rows("1,2\n" + "5,2,7,4\n" * 3, load(CLEAN))
 
 
-@pytest.mark.parametrize("content", ["x0,x1,x2,x3\n1,2,3,4\nSource: us", "n,x0,x1,x2,x3\na,1,2,3,4\n\nSource: us"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        "x0,x1,x2,x3\n1,2,3,4\nSource: us",
+        "n,x0,x1,x2,x3\na,1,2,3,4\n\nSource: us",
+        "```\nn,x0,x1,x2,x3\na,1,2,3,4\n```",
+    ],
+)
 def test_a_note_that_can_be_no_new_row_is_skipped(content):
     assert len(new_rows(content, load(CLEAN)).X) == 1
 
