@@ -181,7 +181,7 @@ DENSE |= {
 }
 # These draw or break ties in an order that follows the labels, so only their quality is the same.
 ORDERED_BY_LABEL = {"sampler-instance-hardness", "sampler-svm-smote", "sampler-smote-enn", "trbagg"}
-ORDERED_BY_LABEL |= {"easy-ensemble", "balance-cascade", "adaboost", "boosting", "rf-us", "icfsus-erf"}
+ORDERED_BY_LABEL |= {"easy-ensemble", "balance-cascade", "adaboost", "boosting", "rusboost", "rf-us", "icfsus-erf"}
 
 
 @pytest.mark.parametrize("name", DENSE)

@@ -17,8 +17,10 @@ from imbal.datasets.spec import NO_GROUP, Copies, DatasetSpec
 from imbal.datasets.units import Units, find_units
 from imbal.errors import listing
 from imbal.features import take_rows
+from imbal.features.rare import row_identities
 from imbal.features.tabular import columns_of
 from imbal.questions import Answer, Question, ask
+from imbal.row_weights import are_aggregated
 
 MOST_LEAKS_EXPLAINED = 3  # each in a line of its own
 
@@ -48,6 +50,9 @@ def with_units(data: Dataset, units: Units) -> Dataset:
     """The data set, set to keep these units together in every split."""
     if not units.copied_rows:
         return data
+    if data.row_weights is not None and are_aggregated(data.row_weights, data.y, row_identities(data.X)):
+        told = "rows that differ only in class and weight stay together in every split"
+        return replace(data, groups=units.numbers, reading=(*data.reading, told))
     kind = "copies or near-copies" if units.has_near_copies else "copies"
     where = "in inner splits" if data.official else "in every split"
     told = f"{units.copied_rows:,} rows are {kind} of each other, and stay together {where}"
