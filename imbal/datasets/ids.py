@@ -26,10 +26,12 @@ FIRST_ROWS = 5000  # which rule most columns out
 # chance gives 3 or fewer in 2 of 10,000 columns.
 FEWEST_NEIGHBOURS = 30
 MOST_TIES_PER_NEIGHBOUR = 0.1
-# Neighbouring codes are at most a quarter as alike as equal ones in the `business` tables, and nearly all of
-# their amounts over a third. The counts of neighbouring codes correlate by up to 0.58, and of LOAN in hmeq by 0.86.
+# Measured on the `business` tables. In their class, neighbouring codes are at most 0.24 as alike as equal ones, and
+# prices at least 0.37. The counts of neighbouring codes correlate by up to 0.58, and those of loans by 0.86. One last
+# digit has up to 0.19 of the codes, and 0.25 or more of the payments.
 MOST_LIKENESS_OF_NEIGHBOURS = 0.25
 MOST_CORRELATION_OF_COUNTS = 0.6
+MOST_SHARE_OF_A_LAST_DIGIT = 0.2
 ROWS_OF_A_FULL_VOTE = 20  # so that neither common nor rare values decide alone
 
 
@@ -89,7 +91,8 @@ def looks_like_amounts(values: np.ndarray) -> bool:
     """Whether whole numbers, without gaps, are negative, are rounded, or are about as common as the next ones."""
     distinct, counts = np.unique(values, return_counts=True)
     votes = np.minimum(counts, ROWS_OF_A_FULL_VOTE)
-    if distinct[0] < -1 or np.bincount((distinct % 10).astype(int), votes).max() > votes.sum() / 2:
+    share_of_a_last_digit = np.bincount((distinct % 10).astype(int), votes).max() / votes.sum()
+    if distinct[0] < -1 or share_of_a_last_digit > MOST_SHARE_OF_A_LAST_DIGIT + 1 / np.sqrt(len(distinct)):
         return True
     if counts[1:-1].min() == counts[1:-1].max():
         return False

@@ -8,7 +8,7 @@ from imbal.errors import counted, listing
 from imbal.questions import Answer, Question, ask
 
 FEWEST_ROWS_OF_A_CLASS = 5
-STRAY_SHARE = 0.01  # of the rows. A small table's small class is no stray
+STRAY_SHARE = 0.005  # of the rows. A small table's small class is no stray
 
 
 def ask_about_classes(data: Dataset, spec: DatasetSpec) -> None:
