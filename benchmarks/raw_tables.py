@@ -17,8 +17,8 @@ from threadpoolctl import threadpool_limits
 import imbal
 from imbal.datasets.corpora import business
 from imbal.datasets.dataset import Dataset
-from imbal.datasets.layout import CATEGORY, WORDS
 from imbal.datasets.loading import load_task
+from imbal.datasets.schema import CATEGORY, TEXT
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Store
 from imbal.features.rare import row_identities
@@ -52,7 +52,7 @@ def read_table(name):
         with contextlib.suppress(ValueError, TypeError):
             frame[column] = pd.to_numeric(frame[column].replace(["", "NA", "NULL", "?"], None))
     data = load_task(DatasetSpec(use=name), Path(), store, seed=0, copies="split")
-    return Table(frame.iloc[data.file_rows], table.keys | {"target": data.layout.target}, data)
+    return Table(frame.iloc[data.file_rows], table.keys | {"target": data.schema.target}, data)
 
 
 def split(data, seed):
@@ -77,10 +77,10 @@ def catboost_for(table, threads=1):
     """Give CatBoost at its defaults, told the categories and the texts, and the table as it takes it."""
     from catboost import CatBoostClassifier
 
-    kinds = table.data.layout.features
+    kinds = table.data.schema.features
     X = pd.DataFrame(table.data.X, columns=list(kinds))
     categories = [name for name, kind in kinds.items() if kind == CATEGORY]
-    texts = [name for name, kind in kinds.items() if kind == WORDS]
+    texts = [name for name, kind in kinds.items() if kind == TEXT]
     X = X.astype(dict.fromkeys(categories + texts, object))
     of_texts = {"text_features": texts, "iterations": TREES_WITH_TEXTS} if texts else {}
     quiet = {"verbose": 0, "allow_writing_files": False}

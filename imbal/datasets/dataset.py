@@ -144,10 +144,6 @@ class Dataset:
             raise OpenQuestions(self.questions)
 
     @property
-    def layout(self) -> Schema:
-        return self.schema
-
-    @property
     def leaks(self) -> tuple[str, ...]:
         """The columns in doubt that probably make the scores too good."""
         return tuple(name for question in self.questions if question.inflates_scores for name in question.columns)

@@ -16,6 +16,7 @@ LARGEST_SHARE = 0.2  # of the rows that one id may have. A default, such as the 
 LEAST_SHARE_REPEATED = 0.05
 MOST_ROWS_PER_ID = 100  # on average. With more, it is rather a category, unless it predicts the class
 FEW_ROWS_PER_ID = 10  # up to so many, a name such as patient_id is evidence enough
+LEAST_ID = 1000
 # These only bound the time that the search takes.
 MOST_CANDIDATES = 20
 MOST_COLUMNS_COMPARED = 30
@@ -46,7 +47,7 @@ def repeating_ids(data: Dataset, amounts: Collection[str]) -> Iterator[Repeating
         if sizes.max() > LARGEST_SHARE * sizes.sum() or repeating_rows < LEAST_SHARE_REPEATED * len(codes):
             continue
         is_named = is_named_like_an_id(column.name)
-        if column.kind == NUMBER and not is_named and looks_like_amounts(column.values[codes >= 0]):
+        if column.kind == NUMBER and not is_named and _are_amounts(column.values[codes >= 0], len(sizes)):
             continue
         if any(_differ(codes, pairs) < 0.1 for pairs in found):  # a customer's fixed values repeat too
             continue
@@ -67,6 +68,11 @@ def repeating_ids(data: Dataset, amounts: Collection[str]) -> Iterator[Repeating
         found.append(same)
         names_individuals = is_personal or (are_alike and rows_per_id <= MOST_ROWS_PER_ID)
         yield RepeatingId(column, column.groups, repeating_rows, names_individuals, holds_only_class)
+
+
+def _are_amounts(values: np.ndarray, distinct: int) -> bool:
+    """Small numbers are ids only if they count on without a gap."""
+    return bool(np.median(values) < LEAST_ID and np.ptp(values) >= distinct) or looks_like_amounts(values)
 
 
 def _candidates(columns: Sequence[Column], rows: int) -> list[Column]:

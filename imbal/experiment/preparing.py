@@ -41,7 +41,7 @@ def prepare(data: Dataset, rows: np.ndarray, seed: int, how: Preparation) -> Pre
     units = None if data.groups is None else data.groups[rows]
     times = None if data.times is None else data.times[rows]
     labels = TrainingLabels(y, units, times, data.delay, seed, worth, row_weights)
-    encoder, features = encode_training_rows(X, labels, data.layout.roles, data.weights, how.impute, how.scale)
+    encoder, features = encode_training_rows(X, labels, data.schema.roles, data.weights, how.impute, how.scale)
     if how.drops_rare and not features.shape[1]:
         raise InputError(
             f"no word or category is in {FEWEST_ROWS} training rows or more, and a model leaves out rarer ones. "
@@ -72,7 +72,7 @@ def _row_weights(data: Dataset, rows: np.ndarray) -> tuple[np.ndarray | None, bo
 
 
 def column_names(data: Dataset) -> list[str]:
-    return list(data.layout.features) or numbered(data.X.shape[1])
+    return list(data.schema.features) or numbered(data.X.shape[1])
 
 
 def _under_condition(

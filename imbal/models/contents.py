@@ -107,10 +107,6 @@ class Contents:
             schema = replace(schema, notation=notation)
         return cls(schema, encoder, predictor, profile, **rest)
 
-    @property
-    def layout(self) -> Schema:
-        return self.schema
-
     @cached_property
     def kinds_of_parts(self) -> set[type]:
         return {type(part) for part in _with_inner_parts(self.predictor)}

@@ -226,7 +226,7 @@ def evaluate(
             no_figures = Measured(labelled.rows, {}, None, [], None)
             evaluations[name] = Evaluation(about, no_figures, {}, labelled.drift, False, labelled.warnings)
             continue
-        segments = segments_by(labelled.cells, by, options, contents.layout) if by else {}
+        segments = segments_by(labelled.cells, by, options, contents.schema) if by else {}
         answers = labelled.answers(are_probabilities=(about.score_kind or labelled.scores.kind) == "probabilities")
         evaluations[name] = _evaluation(about, labelled, answers, segments)
         if name == first_name:

@@ -106,7 +106,7 @@ def fit_model(
         }
     )
     sketch = Sketch.of(row_hashes(data.X)[fitted.prepared.rows])
-    parts = (data.layout, fitted.prepared.encoder, fitted.fit.predictor, profile)
+    parts = (data.schema, fitted.prepared.encoder, fitted.fit.predictor, profile)
     contents = Contents.of(*parts, held_out=bands, committee=committee, sketch=sketch)
     return Model(About.model_validate(about), contents)
 
@@ -212,7 +212,7 @@ def _profile(data: Dataset, fitted: Fitted, predictions: list[np.ndarray]) -> Pr
         return Profile(len(fold), [], featureless_share(sparse.csr_matrix(fold.X)), *rates)
     rows = fitted.prepared.rows
     rows = rows[data.stakes.take(rows).like_real_rows(len(rows))]  # new rows are like the real ones, not the file's
-    return Profile(len(rows), column_profiles(data.X, rows, data.groups, data.layout.roles.texts), 0.0, *rates)
+    return Profile(len(rows), column_profiles(data.X, rows, data.groups, data.schema.roles.texts), 0.0, *rates)
 
 
 def _about(config: Config, method: Method, entry: DatasetEntry, data: Dataset) -> dict[str, Any]:
@@ -234,7 +234,7 @@ def _about(config: Config, method: Method, entry: DatasetEntry, data: Dataset) -
 
 def _labels_in(frame: pd.DataFrame, data: Dataset) -> list[bool | int | float] | None:
     """Find the classes as the frame has them, if they are numbers or truth values there."""
-    columns = [column for name, column in frame.items() if str(name).strip() == data.layout.target]
+    columns = [column for name, column in frame.items() if str(name).strip() == data.schema.target]
     values = pd.Series(columns[0].dropna().unique()).tolist() if columns else []
     by_key = {label_key(str(value)): value for value in values if isinstance(value, bool | int | float)}
     keys = [label_key(name) for name in data.classes]

@@ -279,12 +279,12 @@ class Model:
 
     def _repr_html_(self) -> str:
         about = self._about
-        layout = self._contents.layout
+        schema = self._contents.schema
         facts = {
             "Method": about.label,
             "Fitted on": self._training_rows,
             "Classes": listing(about.classes, MOST_NAMES_SHOWN) + (" (positive)" if len(about.classes) == 2 else ""),
-            "Features": f"the words of {layout.text}" if layout.text else listing(layout.features, MOST_NAMES_SHOWN),
+            "Features": f"the words of {schema.text}" if schema.text else listing(schema.features, MOST_NAMES_SHOWN),
             "Scores": about.score_kind,
             "Threshold": f"{about.details['threshold']:.4g}" if "threshold" in about.details else None,
             "Notes": "; ".join(self.notes),

@@ -10,9 +10,9 @@ import pyarrow as pa
 from scipy import sparse
 
 from imbal.datasets.drift.profile import Categories, Numbers
-from imbal.datasets.layout import CATEGORY, NUMBER, Layout
 from imbal.datasets.new_rows import NewRows
 from imbal.datasets.readers.file_cells import as_texts
+from imbal.datasets.schema import CATEGORY, NUMBER, Schema
 from imbal.errors import InputError
 from imbal.features import Rows, Words
 from imbal.features.derived import Change
@@ -69,7 +69,7 @@ def reasons(
         return found
 
     places, effects = _strongest_columns(contents, X, classes, most, advance)
-    names = _feature_names(contents.layout, X.shape[1])
+    names = _feature_names(contents.schema, X.shape[1])
     found = []
     for columns, effect in zip(places.T, effects.T, strict=True):
         values = np.full(len(columns), None)
@@ -97,7 +97,7 @@ def _strongest_columns(
     assert contents.profile is not None
     assert isinstance(contents.encoder, TableEncoder)
     columns = columns_of(X)
-    kinds = list(contents.layout.features.values()) or [NUMBER] * len(columns)
+    kinds = list(contents.schema.features.values()) or [NUMBER] * len(columns)
     profiles = enumerate(zip(contents.profile.columns, kinds, strict=True))
     stand_ins = [stand_in for place, (known, kind) in profiles for stand_in in _stand_ins(place, known, kind)]
     features_of = contents.encoder.features_of_columns(columns)
@@ -159,7 +159,7 @@ def _of_sparse_rows(
         names = X.words[is_known]
     else:
         matrix = sparse.csr_matrix(X)
-        names = _feature_names(contents.layout, X.shape[1])
+        names = _feature_names(contents.schema, X.shape[1])
     sizes = np.diff(matrix.indptr)
     row_of_value = np.arange(len(sizes)).repeat(sizes)
     falls = own_scores[row_of_value]
@@ -186,6 +186,6 @@ def _batches_of_total(sizes: np.ndarray, total: int) -> Iterator[slice]:
     return map(slice, starts, [*starts[1:], len(sizes)])
 
 
-def _feature_names(layout: Layout, width: int) -> np.ndarray:
-    indices = layout.used_indices or layout.indices or range(width)
-    return np.array(list(layout.features) or [f"feature {index}" for index in indices], object)
+def _feature_names(schema: Schema, width: int) -> np.ndarray:
+    indices = schema.used_indices or schema.indices or range(width)
+    return np.array(list(schema.features) or [f"feature {index}" for index in indices], object)

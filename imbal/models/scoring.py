@@ -70,11 +70,11 @@ class Scorer:
         return found
 
     def all_cells(self, source: Source) -> FileCells:
-        return all_cells(source, self._contents.layout, self._options)
+        return all_cells(source, self._contents.schema, self._options)
 
     def blocks(self, source: Source, keep: Sequence[str] = ()) -> Iterator[Scored]:
         """Score each block. There is always one, even if it has no rows."""
-        for raw in cells_in_blocks(source, self._contents.layout, self._options, [*keep, *self._cost_columns]):
+        for raw in cells_in_blocks(source, self._contents.schema, self._options, [*keep, *self._cost_columns]):
             yield self.score(raw, keep)
 
     def score(self, raw: FileCells, keep: Sequence[str] = (), weights: np.ndarray | None = None) -> Scored:
@@ -82,7 +82,7 @@ class Scorer:
         if raw.empty_rows and not self._empty_rows:
             self._first_empty_row = f"{raw.unit} {raw.empty_rows[0]}"
         self._empty_rows += len(raw.empty_rows)
-        rows = rows_in(raw, self._contents.layout, self._options, keep, dict.fromkeys(self._cost_columns, "cost"))
+        rows = rows_in(raw, self._contents.schema, self._options, keep, dict.fromkeys(self._cost_columns, "cost"))
         self._warn(rows.warnings)
         X = rows.X
         if isinstance(X, pd.DataFrame):

@@ -7,8 +7,8 @@ import pandas as pd
 
 from imbal.datasets.columns import ColumnReader
 from imbal.datasets.file_options import FileOptions
-from imbal.datasets.layout import CATEGORY, DURATION, NUMBER, WORDS, Layout
 from imbal.datasets.readers.file_cells import FileCells, distinct
+from imbal.datasets.schema import CATEGORY, DATE, DURATION, NUMBER, TEXT, Schema
 
 MOST_SEGMENTS = 30
 MOST_NUMBERS = 24  # of more, each fifth of the rows is a segment
@@ -17,20 +17,18 @@ SHORT_PERIODS = ("W", "D")  # for dates within one month
 NO_VALUE = "(empty)"
 
 
-def segments_by(raw: FileCells, column: str, options: FileOptions, layout: Layout) -> dict[str, np.ndarray]:
+def segments_by(raw: FileCells, column: str, options: FileOptions, schema: Schema) -> dict[str, np.ndarray]:
     """Give the rows of each segment: of a category, a range of numbers, or a period of dates."""
     name = raw.column(column, "by")
     reader = ColumnReader(replace(raw, warnings=[], reading=[]), options)
-    kind = layout.features.get(name)
-    if kind in (CATEGORY, WORDS):
+    kind = schema.features.get(name)
+    if kind in (CATEGORY, TEXT):
         return _of_categories(raw, name)
-    if (
-        kind and name in layout.dates
-    ):  # as in training, since the days of one month may not show which number is the month
-        values = np.asarray(ColumnReader(raw, options, layout.notation).read_as_trained({name: kind}))[:, 0]
+    if kind == DATE:  # as in training, since the days of one month may not show which number is the month
+        values = np.asarray(ColumnReader(raw, options, schema.notation).read_as_trained({name: kind}))[:, 0]
     else:
         kind, values, _ = reader.read(name)
-    if kind in (CATEGORY, WORDS):
+    if kind in (CATEGORY, TEXT):
         return _of_categories(raw, name)
     if kind not in (NUMBER, DURATION):
         return _grouped(_periods(np.asarray(values)))

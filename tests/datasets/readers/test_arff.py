@@ -103,8 +103,8 @@ def test_dates_are_read_in_the_declared_form(pattern, written, days):
 
 def test_only_the_inputs_of_a_keel_file_are_features():
     text = (HEADER + ROWS).replace("@data", "@inputs Size\n@outputs class\n@data")
-    assert list(load(text).layout.features) == list(load(text, target="hue").layout.features) == ["size"]
-    assert list(load(text.replace("size", "'the size'").replace("Size", "the size")).layout.features) == ["the size"]
+    assert list(load(text).schema.features) == list(load(text, target="hue").schema.features) == ["size"]
+    assert list(load(text.replace("size", "'the size'").replace("Size", "the size")).schema.features) == ["the size"]
     assert load(text, group="hue").groups.tolist() == [0, 1, 0]
 
 

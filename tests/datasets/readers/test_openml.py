@@ -79,7 +79,7 @@ def test_labels_are_read_as_the_file_has_them(pages, arff):
 @pytest.mark.parametrize("arff", [DENSE, SPARSE], ids=["dense", "sparse"])
 def test_ids_and_further_targets_are_no_features(pages, arff, target):
     pages.update(answers(arff, openml.SITE))
-    assert list(fetch(target=target).layout.features) == ["x", "rate"]
+    assert list(fetch(target=target).schema.features) == ["x", "rate"]
 
 
 def test_a_percent_sign_starts_no_comment(pages):

@@ -145,7 +145,7 @@ def test_a_partition_is_never_the_default_target(key_is_inside):
         inside = {"year": [year] * 3} if key_is_inside else {}
         save(f"export/year={year}/0.parquet", x=[1, 2, 3], y=["n", "n", "p"], **inside)
     data = load(path="export")
-    assert data.layout.target == "y"
+    assert data.schema.target == "y"
     assert data.X[:, 0].tolist() == [2023] * 3 + [2024] * 3
 
 

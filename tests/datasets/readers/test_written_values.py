@@ -75,7 +75,7 @@ def test_codes_and_labels_are_the_same_however_a_program_wrote_them():
 def test_dates_that_look_like_numbers_are_read_in_the_given_form(form, written):
     table = frame().assign(day=[*written, "", "NA"] * 25, amount=[202411, 31415926] * 50, nothing="")
     data = load(table.to_csv(index=False), target="label", dates=form)
-    assert list(data.layout.features.values()) == [*["number"] * 4, "date", "number", "empty"]
+    assert list(data.schema.features.values()) == [*["number"] * 4, "date", "number", "empty"]
     assert data.X[:4, 4] == pytest.approx([1, 31, np.nan, np.nan], nan_ok=True)
 
 
