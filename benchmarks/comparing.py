@@ -55,13 +55,12 @@ def panel():
 def texts():
     """Cross-validate every method that `compare` has for texts, trained on one rare row in eleven."""
     names = ["reviews-hotel", "reviews-takeaway", "reviews-tablet", "reviews-shampoo", "reviews-clothes"]
+    data = load_task(DatasetSpec(use=names[0]), Path(), Store.at(None), seed=0)
     config = {
         "datasets": [{"use": name, "rare_values": "drop"} for name in names],
         "protocol": {"use": "cv", "folds": 3},
         "conditions": {"imbalance": [10]},
-        "methods": candidates(
-            load_task(DatasetSpec(use=names[0]), Path(), Store.at(None), seed=0), Goal("metric", "auprc")
-        ),
+        "methods": candidates(data, Goal("metric", "auprc")),
     }
     del config["methods"]["Logistic, tuned threshold"]
     with tempfile.TemporaryDirectory() as folder:

@@ -23,7 +23,7 @@ DEFAULT_FOR_TABLES = (
     "Balanced random forest",
     "Rotated forests",
 )
-DEFAULT_FOR_SPARSE_ROWS = (LOGISTIC, BLEND, "Logistic, class weights", "Linear SVM", "Naive Bayes")
+DEFAULT_FOR_SPARSE_ROWS = (LOGISTIC, BLEND, "Mixed ensemble", "Linear SVM", "Naive Bayes")
 # Their scores are probabilities at the classes' own shares, so at 0.5 they would flag few rows of a rare class.
 UNBALANCED = (LOGISTIC, "Gradient boosting", "Random forest", "Rotated forests", "Naive Bayes")
 

@@ -79,7 +79,7 @@ def _what_to_ask(board: Leaderboard, easier: ReachableLimit | None) -> str:
         return "Ease the goal, or add rows or columns."
     limit = Goal(easier.rule, level=easier.level)
     return (
-        f"A goal within reach is {limit.limit_text} ({as_option(limit)}): flagging {100 * easier.flagged:.2g}% of all "
+        f"A goal within reach is {limit.limit_text} ({as_option(limit)}): flagging {percent(easier.flagged)} of all "
         f"rows catches about {easier.recall:.0%} of the {class_text(board, 1)}."
     )
 
@@ -125,7 +125,7 @@ def _effect(board: Leaderboard, chosen: Standing) -> str:
     classes = board.about.classes
 
     def share(metric: str) -> str:
-        return with_interval(f"{totals.measured(metric):.0%}", metric)
+        return with_interval(percent(totals.measured(metric)), metric)
 
     def with_interval(figure: str, metric: str) -> str:
         ends = interval_text(board, metric, chosen)
@@ -151,13 +151,20 @@ def _effect(board: Leaderboard, chosen: Standing) -> str:
     return f"{does} The ranges are 95% intervals."
 
 
+def percent(share: float) -> str:
+    """A share with two figures at least, since that of a rare class may be far below 1%."""
+    if share >= 0.1:
+        return f"{share:.0%}"
+    return np.format_float_positional(100 * share, 2, fractional=False, trim="-") + "%"
+
+
 def interval_text(board: Leaderboard, metric: str, standing: Standing) -> str:
     ends = board.interval(metric, standing)
     if ends is None:
         return ""
     low, high = ends
     if metric != "cost":
-        return f"{low:.0%} to {high:.0%}"
+        return f"{percent(low)} to {percent(high)}"
     rows = standing.totals.rows
     return f"{shown(board, 'cost', low * rows)} to {shown(board, 'cost', high * rows)}"
 

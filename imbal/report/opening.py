@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from imbal.compare.leaderboard import Leaderboard, Standing
 from imbal.compare.ranking import class_text, goal_text, ranking, rows_text, shown
-from imbal.compare.recommendation import Recommendation, costs_without_a_model, interval_text
+from imbal.compare.recommendation import Recommendation, costs_without_a_model, interval_text, percent
 from imbal.compare.record import ComparisonRecord
 from imbal.errors import counted
 from imbal.report.figures.confusion import confusion_matrices
@@ -82,7 +82,7 @@ def _figures(board: Leaderboard, best: Standing) -> Iterator[Figure]:
     classes = board.about.classes
 
     def share(metric: str, meaning: str) -> Figure:
-        return Figure(f"{totals.measured(metric):.0%}", meaning, interval_text(board, metric, best))
+        return Figure(percent(totals.measured(metric)), meaning, interval_text(board, metric, best))
 
     if len(classes) > 2:
         worst, recall = totals.worst_class()
@@ -93,7 +93,7 @@ def _figures(board: Leaderboard, best: Standing) -> Iterator[Figure]:
         yield share(
             "recall", f"of the {class_text(board, 1)} are caught: {totals.caught:,.0f} of {totals.positives:,.0f}"
         )
-        yield Figure(f"{totals.measured('budget'):.0%}", f"of all rows are flagged: {totals.flagged:,.0f}")
+        yield Figure(percent(totals.measured("budget")), f"of all rows are flagged: {totals.flagged:,.0f}")
         yield share("precision", f"of the flags are right, and {totals.flagged - totals.caught:,.0f} are false alarms")
     if board.goal.costs:
         meaning = f"is the cost, against {costs_without_a_model(board, totals)}"
