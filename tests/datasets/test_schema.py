@@ -5,14 +5,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from saved_files import read_new_rows
 from sklearn.metrics import roc_auc_score
 
 import imbal
 from imbal.datasets.delays import with_delay
+from imbal.datasets.file_options import FileOptions
 from imbal.datasets.loading import examine
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Store
 from imbal.features.text import split_words
+from imbal.models.older_formats import schema_of
 
 ROWS = 600
 
@@ -198,3 +201,10 @@ def test_no_model_is_made_if_only_rare_categories_tell(table, others):
         imbal.fit(table, "y", "logistic", allow="shop")
     model = imbal.fit(table, "y", "logistic", allow="shop", rare_values="keep")
     assert roc_auc_score(table["y"], model.predict_proba(table)[:, 1]) > 0.99
+
+
+def test_an_older_model_still_ends_words_at_marks_and_takes_a_blank_for_none():
+    of_texts = schema_of({"features": {}, "columns": ("t",), "text": "t", "separator": ","})
+    assert read_new_rows(pd.DataFrame({"t": ["सामान होटल"]}), of_texts, FileOptions()).X.words.tolist() == ["टल"]
+    of_table = schema_of({"features": {"a": "category"}, "categories": {"a": ["None", "b'x'"]}})
+    assert read_new_rows(pd.DataFrame({"a": ["", "x"]}), of_table, FileOptions()).X["a"].tolist() == ["None", "b'x'"]

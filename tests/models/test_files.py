@@ -200,10 +200,12 @@ def test_no_pickle_names_a_class_of_imbals():
     assert b"imbal" not in pickled
 
 
-@pytest.mark.parametrize(("name", "rows"), [("table-budget", "table.csv"), ("raw-logistic", "raw-new.csv")])
-def test_a_format_3_model_scores_as_it_did(cli, name, rows):
+@pytest.mark.parametrize(
+    "model", sorted(FORMAT_3.parent.glob("format-[34]/models/*.imbal")), ids=lambda path: path.stem
+)
+def test_a_model_of_format_3_or_4_scores_as_it_did(cli, model):
     """Never write these fixtures anew."""
-    model = FORMAT_3 / "models" / f"{name}.imbal"
+    rows = "raw-new.csv" if model.stem.startswith("raw") else "table.csv"
     found = pd.read_csv(io.StringIO(cli("predict", model, FORMAT_3 / rows, "--reasons", 1).stdout))
     expected = pd.read_csv(model.with_suffix(".csv"))
     pd.testing.assert_frame_equal(found[list(expected)], expected, rtol=1e-9)

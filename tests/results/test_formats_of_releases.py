@@ -94,7 +94,7 @@ def test_a_format_2_model_scores_as_it_did(model, cli):
 def test_the_stored_models_hold_every_kind_of_part():
     texts = [
         zipfile.Path(model, "model.json").read_text("utf-8")
-        for model in FORMAT_2.parent.glob("format-[23]/models/*.imbal")
+        for model in FORMAT_2.parent.glob("format-[234]/models/*.imbal")
     ]
     assert set(KINDS) - set(re.findall('"is": "(.*?)"', "".join(texts))) == {"sparse encoder"}  # which has no fields
 
