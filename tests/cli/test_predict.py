@@ -20,7 +20,7 @@ def test_from_a_file_to_a_saved_model(cli):
     assert "semicolons" in compared.stderr
     assert "Recommended: " in compared.stdout
     assert " 0 cells to run" in cli("run", "results/my data/config.yaml").stderr
-    cli("fit", "results/my data/config.yaml", "--method", "Logistic, tuned threshold", "--output", "m")
+    cli("fit", "results/my data/config.yaml", "--method", "Logistic", "--output", "m")
     whole = predictions(cli, "m", "my data.csv")
     assert (whole["prediction"] == table["label"]).mean() > 0.9
     # Other columns' order and case, no label, and categories that by themselves look like numbers.
