@@ -73,6 +73,13 @@ def test_synthetic_rows_are_found_and_can_be_left_out(name):
     assert (kept.index[is_rare] < 700).sum() > 0.7 * (table.index[table["y"] > 0] < 700).sum()
 
 
+def test_fractions_among_whole_numbers_show_lines_that_are_too_short_to_tell():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.integers(2, size=(700, 6)) * 1.0).add_prefix("x").assign(y=real()["y"])
+    [question] = load(oversampled(table).round(2)).questions
+    assert "lie between two others" in question.doubt
+
+
 def smooth_series():
     time = np.arange(1500) / 200
     return pd.DataFrame({f"x{n}": np.sin(n * time + n) for n in range(1, 7)}).assign(y=np.sin(3.3 * time) > 0.7)

@@ -23,6 +23,7 @@ VERY_LOW = 1e-5
 SHARE_OF_VERY_LOW = 0.05
 FEWEST_ROWS = 5  # that lie between others
 TIMES_ANOTHER_CLASS = 3  # since the rows of a smooth series lie between others in every class
+ROWS_PER_LEVEL = 20  # on average, for a class to have shown nearly all the values that a column takes
 
 FIRST_PROBES = 32  # of each class. Only if one of them lies between others are more tried
 PROBES = 200
@@ -53,6 +54,7 @@ class _Class(NamedTuple):
     rows: np.ndarray
     places: np.ndarray  # of each row among the different ones
     lines: Lines
+    levels: list[np.ndarray | None]  # of each column that has few values, each many times
 
 
 class SyntheticRows:
@@ -66,13 +68,17 @@ class SyntheticRows:
             rows = np.flatnonzero(y == label)
             _, firsts, places = np.unique(row_identities(self._X[rows]), return_index=True, return_inverse=True)
             if len(firsts) >= 2 * FEWEST_ROWS:
-                self._classes[label] = _Class(rows, places, Lines(self._X[rows[firsts]], self._steps))
+                levels = [_levels(column) for column in self._X[rows].T]
+                self._classes[label] = _Class(rows, places, Lines(self._X[rows[firsts]], self._steps), levels)
 
     def oversampled_classes(self) -> dict[int, float]:
         """Give each such class, with the share of its rows that were seen to lie between two others."""
         probed = {label: _probed(own.lines) for label, own in self._classes.items()}
         found = {}
         for label, e_values in probed.items():
+            if (between_levels := self._between_levels(label)).any():
+                found[label] = float(max(between_levels.mean(), np.mean(e_values < LOW)))
+                continue
             for limit, least_share in ((LOW, SHARE_OF_LOW), (VERY_LOW, SHARE_OF_VERY_LOW)):
                 of_others = min((np.mean(probed[other] < limit) for other in probed if other != label), default=0)
                 needed = max(least_share, TIMES_ANOTHER_CLASS * float(of_others), FEWEST_ROWS / len(e_values))
@@ -80,18 +86,35 @@ class SyntheticRows:
                     found[label] = float(np.mean(e_values < LOW))
         return found
 
+    def _between_levels(self, label: int) -> np.ndarray:
+        """Mark the different rows that have a value such as 0.37, in a column where another class has only 0 and 1.
+
+        That shows a line which has too few columns to be told from chance. Nothing is marked unless many rows are.
+        """
+        X = self._classes[label].lines.X
+        is_between = np.zeros(len(X), bool)
+        for place, values in enumerate(X.T):
+            of_others = [own.levels[place] for other, own in self._classes.items() if other != label]
+            levels = min((each for each in of_others if each is not None), key=len, default=None)
+            if levels is not None:
+                is_off = (values > levels[0]) & (values < levels[-1]) & ~np.isin(values, levels)
+                if len(np.unique(values[is_off])) > max(TIMES_ANOTHER_CLASS * len(levels), 4 * FEWEST_ROWS):
+                    is_between |= is_off
+        return is_between & (is_between.mean() >= SHARE_OF_LOW)
+
     def removal(self, label: int) -> Removal:
         """Mark the synthetic rows of an over-sampled class. A few real ones go with them, which inflates no score."""
-        rows, places, lines = self._classes[label]
+        rows, places, lines, _ = self._classes[label]
         # A column that was added later, or holds a category's codes, would hide many lines.
         follows = lines.misfit_shares(*_probes(lines), LOW) < MOST_MISFITS
         lines = Lines(lines.X[:, follows], self._steps[follows])
         others = self._X[self._y != label][:, follows]
-        kept = np.arange(len(lines.X))
+        kept = np.flatnonzero(~self._between_levels(label))
+        searched = len(kept)
         for each in PASSES:
             kept = _without_inner_rows(lines, kept, each)
         found = max(_share_found(lines, kept), 1 / PROBES)
-        overlooked = (len(lines.X) - len(kept)) * (1 - found) / found / len(kept)
+        overlooked = (searched - len(kept)) * (1 - found) / found / max(1, len(kept))
         kept = kept[~_lead_to(others, lines.X[kept], lines.steps)]
         kept = _without_near_copies(lines, kept)
         is_synthetic = np.zeros(len(self._y), bool)
@@ -113,6 +136,11 @@ def _measurements(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     is_free = ~_are_computed(np.where(np.isnan(sample[:, chosen]), medians, sample[:, chosen]))
     X = X[:, chosen[is_free]]
     return np.where(np.isnan(X), medians[is_free], X), steps[chosen[is_free]]
+
+
+def _levels(values: np.ndarray) -> np.ndarray | None:
+    levels = np.unique(values)
+    return levels if len(levels) * ROWS_PER_LEVEL <= len(values) else None
 
 
 def _are_computed(X: np.ndarray) -> np.ndarray:

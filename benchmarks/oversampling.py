@@ -1,0 +1,94 @@
+"""The search for synthetic rows, on real tables and on their over-sampled copies: python oversampling.py [PART]..."""
+
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from common import made_up, run_parts, show
+from imblearn.over_sampling import SMOTE
+from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.model_selection import StratifiedKFold, cross_val_score
+
+from imbal.datasets.checks.oversampling import MOST_OVERLOOKED
+from imbal.datasets.checks.synthetic_rows import SyntheticRows
+from imbal.datasets.loading import load_rows
+from imbal.datasets.named_sets import SUITES
+from imbal.datasets.schema import NUMBER
+from imbal.datasets.spec import DatasetSpec
+from imbal.datasets.store import MissingData, Store
+
+ROWS = 3000  # of a table that is over-sampled
+
+
+def tables(suite):
+    """Yield the columns of numbers and the classes of each set that is at hand."""
+    for name in SUITES[suite].members:
+        try:
+            data = load_rows(DatasetSpec(use=name), Path(), Store(Store.at(None).folder, download=False))
+        except MissingData:
+            continue
+        columns = [column.values for column in data.feature_columns() if column.kind == NUMBER]
+        X = data.X if isinstance(data.X, np.ndarray) else np.column_stack([np.empty((len(data.y), 0)), *columns])
+        yield name, X[data.own_rows], data.y[data.own_rows]
+
+
+def false_alarms():
+    lines = []
+    for suite in ("keel", "keel-multi", "zenodo", "business"):
+        alarms = {name: SyntheticRows(X, y).oversampled_classes() for name, X, y in tables(suite)}
+        lines.append([suite, len(alarms), ", ".join(name for name in alarms if alarms[name]) or "none"])
+    show("Real tables", ["Suite", "Sets at hand", "Alarms"], lines)
+
+
+def auc(X, y):
+    different = np.unique(X, axis=0, return_index=True)[1]
+    folds = StratifiedKFold(3, shuffle=True, random_state=0)
+    forest = ExtraTreesClassifier(25, random_state=0)
+    return f"{cross_val_score(forest, X[different], y[different], cv=folds, scoring='roc_auc').mean():.2f}"
+
+
+def outcome(X, y):
+    search = SyntheticRows(X, y)
+    classes = search.oversampled_classes()
+    if not classes:
+        return "missed"
+    removal = search.removal(next(iter(classes)))
+    kept = ~removal.is_synthetic
+    return auc(X[kept], y[kept]) + ("" if removal.overlooked <= MOST_OVERLOOKED else ", still asks")
+
+
+def catches():
+    """imbalanced-learn cuts off the fractions in a data frame's columns of integers."""
+    lines = []
+    for name, X, y in tables("business"):
+        if X.shape[1] < 2:
+            continue
+        rows = np.random.default_rng(0).permutation(len(y))[:ROWS]
+        table = pd.DataFrame(X[rows])
+        table = table.fillna(table.median())
+        whole = table.astype({column: int for column in table if (table[column] % 1 == 0).all()})
+        exact, labels = SMOTE(random_state=0).fit_resample(table.to_numpy(), y[rows])
+        cut = SMOTE(random_state=0).fit_resample(whole, y[rows])[0].to_numpy(float)
+        outcomes = [outcome(each, labels) for each in (exact, exact.round(2), cut)]
+        lines.append([name, X.shape[1], auc(table.to_numpy(), y[rows]), auc(exact, labels), *outcomes])
+    header = ["Table", "Numbers", "Real rows", "Over-sampled", "Left out", "At 2 decimals", "With integers"]
+    show("The AUC of a forest", header, lines)
+
+
+def speed():
+    X, y = made_up(100_000, share=0.05)
+    lines = []
+    for name, table in (("As it is", (X, y)), ("Over-sampled", SMOTE().fit_resample(X[:52_600], y[:52_600]))):
+        start = time.process_time()
+        search = SyntheticRows(*table)
+        classes = search.oversampled_classes()
+        searched = time.process_time()
+        for label in classes:
+            search.removal(label)
+        lines.append([name, f"{searched - start:.2f}", f"{time.process_time() - searched:.1f}"])
+    show("CPU seconds for 100,000 made-up rows of 30 columns", ["Table", "To search", "To leave out"], lines)
+
+
+if __name__ == "__main__":
+    run_parts(false_alarms, catches, speed)
