@@ -20,7 +20,7 @@ class ModelDrift:
     def __init__(self, about: About, contents: Contents) -> None:
         self._encoder = contents.encoder
         profile = contents.profile
-        predictions = profile and prediction_bins(profile, about.classes)
+        predictions = prediction_bins(profile, about.classes) if profile else None
         training_rows = profile.rows_profiled if profile else about.rows
         self._monitor = DriftMonitor([*_bins_of_columns(contents), (None, predictions)], training_rows)
 
@@ -45,7 +45,8 @@ def _bins_of_columns(contents: Contents) -> list[tuple[str, Bins | None]]:
     schema = contents.schema
     encoder = contents.encoder
     if not isinstance(encoder, TableEncoder):
-        return [(schema.text or "features", profile and featureless_bins(profile, "word" if schema.text else "index"))]
+        bins = featureless_bins(profile, "word" if schema.text else "index") if profile else None
+        return [(schema.text or "features", bins)]
     kinds = schema.features or {str(place + 1): NUMBER for place in range(len(encoder.medians))}
     if profile:
         return list(zip(kinds, column_bins(profile, kinds), strict=True))

@@ -81,8 +81,8 @@ def _on_calibration(calibration: Calibration) -> str:
     expected = percent(calibration.mean_score)
     shares = f"they expect {expected} of the rows to be positive, and {rate} are ({low} to {high})"
     if calibration.fault == "uneven":
-        return f"Its scores are right on average, but miscalibrated in some tenths: {shares}."
-    return f"Its scores are {calibration.fault or 'right'} on average: {shares}."
+        return f"Its scores are miscalibrated in some tenths, though not on average: {shares}."
+    return f"Its scores are {calibration.fault or 'not clearly off'} on average: {shares}."
 
 
 def _number(value: float) -> str:

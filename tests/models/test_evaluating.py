@@ -166,7 +166,7 @@ def test_a_thinned_file_does_not_drift_at_its_base_rate():
     assert not model_of().evaluate(thinned, base_rate=float(IS_POSITIVE.mean())).drift["has_drifted"].any()
 
 
-@pytest.mark.parametrize(("flipped", "said"), [("yes", "too high"), ("no", "too low"), (None, "right")])
+@pytest.mark.parametrize(("flipped", "said"), [("yes", "too high"), ("no", "too low"), (None, "not clearly off")])
 def test_the_sentence_on_calibration_agrees_with_the_interval(cli, flipped, said):
     """The labels are drawn from the scores, and then the share of positives is moved by a tenth of itself or so."""
     model_of().save("m")
@@ -250,6 +250,7 @@ def test_a_threshold_is_on_the_scores_that_predict_gives():
     assert flags(model.decide(threshold=0.3)).tolist() == (model.predict_proba(NEW)[:, 1] > 0.3).tolist()
 
 
+@pytest.mark.filterwarnings("ignore:.*in training")
 @pytest.mark.parametrize("use", ["logistic", "rusboost"])
 def test_a_base_rate_undoes_the_thinning(use):
     thinned = TRAINING[(TRAINING["left"] == "yes") | (np.arange(3000) % 4 == 0)]

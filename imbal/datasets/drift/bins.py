@@ -156,7 +156,7 @@ class CategoryBins(Bins):
         descriptions = ["is empty", unknown, *(f"is '{name}'" for name in names)]
         return cls(descriptions, least, most, design_effect, {"": 0} | {name: 2 + n for n, name in enumerate(names)})
 
-    def count(self, values: pd.Categorical) -> np.ndarray:  # type: ignore[override]
+    def count(self, values: pd.Categorical) -> np.ndarray:
         bins = np.array([self.bin_of.get(name, self.UNKNOWN) for name in values.categories.tolist()])
         return super().count(bins[values.codes])
 

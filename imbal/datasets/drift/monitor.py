@@ -72,10 +72,10 @@ class DriftMonitor:
         for place, histogram in self._histograms.items():
             bins = histogram.bins
             values = columns[place]
-            counts = bins.count(values)  # type: ignore[arg-type]
+            counts = bins.count(values)
             histogram.counts += counts
             if isinstance(bins, CategoryBins) and counts[bins.UNKNOWN] and not histogram.unknown_category:
-                histogram.unknown_category = bins.commonest_unknown(values)  # type: ignore[arg-type]
+                histogram.unknown_category = bins.commonest_unknown(values)
 
     def results(self) -> list[ColumnDrift]:
         """Test each column. The drifted ones come first, and then those with the highest index."""
