@@ -56,7 +56,7 @@ def dealt(data, training_rows, rng):
 def drifted(bins, training_rows, columns):
     monitor = DriftMonitor(bins, training_rows)
     monitor.add(columns)
-    return [each.column for each in monitor.results() if each.has_drifted]
+    return [each.column for each in monitor.drifted()]
 
 
 def false_alarms():

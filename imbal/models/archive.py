@@ -162,7 +162,7 @@ def _try_out(contents: Contents, about: About) -> None:
         scores = contents.scores(row)
         drift = ModelDrift(about, contents)
         drift.add(row, scores.predicted)
-        drift.results()
+        drift.monitor.results()
     n_classes = len(about.classes)
     is_sound = scores.values.shape == (1, n_classes) and 0 <= scores.predicted[0] < n_classes
     if not is_sound or len(about.labels or about.classes) != n_classes:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from imbal.datasets.drift.bins import Bins, CategoryBins, column_bins, featureless_bins, prediction_bins
-from imbal.datasets.drift.monitor import ColumnDrift, DriftMonitor
+from imbal.datasets.drift.monitor import DriftMonitor
 from imbal.datasets.drift.profile import has_no_features
 from imbal.datasets.schema import CATEGORY, NUMBER
 from imbal.deciding.stakes import Stakes
@@ -22,7 +22,7 @@ class ModelDrift:
         profile = contents.profile
         predictions = prediction_bins(profile, about.classes) if profile else None
         training_rows = profile.rows_profiled if profile else about.rows
-        self._monitor = DriftMonitor([*_bins_of_columns(contents), (None, predictions)], training_rows)
+        self.monitor = DriftMonitor([*_bins_of_columns(contents), (None, predictions)], training_rows)
 
     def add(self, X: Rows, predicted: np.ndarray, weights: np.ndarray | None = None) -> None:
         if not len(predicted):
@@ -34,10 +34,7 @@ class ModelDrift:
         if weights is not None:
             rows = Stakes(weights).like_real_rows(len(predicted))
             columns = [column[rows] for column in columns]
-        self._monitor.add(columns)
-
-    def results(self) -> list[ColumnDrift]:
-        return self._monitor.results()
+        self.monitor.add(columns)
 
 
 def _bins_of_columns(contents: Contents) -> list[tuple[str, Bins | None]]:

@@ -55,11 +55,11 @@ class Scorer:
     @property
     def warnings(self) -> list[str]:
         """About the rows that were scored so far."""
-        return [*self.reading_warnings, *(each.text() for each in self.drift if each.has_drifted)]
+        return [*self.reading_warnings, *(each.text() for each in self._drift.monitor.drifted())]
 
     @property
     def drift(self) -> list[ColumnDrift]:
-        return self._drift.results()
+        return self._drift.monitor.results()
 
     @property
     def reading_warnings(self) -> list[str]:

@@ -39,6 +39,7 @@ def comparer(training, units=None):
         monitor = DriftMonitor(bins, len(training))
         for block in blocks:
             monitor.add(columns_of(block.astype({"job": "category", "shop": "category"})))
+        assert monitor.drifted() == [each for each in monitor.results() if each.has_drifted]
         return {each.column: each for each in monitor.results()}
 
     return compared
@@ -53,7 +54,9 @@ def test_fresh_samples_are_quiet(training_rows, rows_each):
     alarms = []
     for seed in range(20):
         compared = comparer(people(training_rows, seed, rows_each), np.arange(training_rows) // rows_each)
-        alarms += [bool(drifted(compared(people(rows, 99 + seed + rows, rows_each)))) for rows in (40, 400, 8000)]
+        alarms += [
+            bool(drifted(compared(people(rows, 99 + seed + rows, rows_each)))) for rows in (rows_each, 400, 8000)
+        ]
     assert not any(alarms)
 
 

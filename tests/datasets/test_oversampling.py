@@ -78,6 +78,8 @@ def test_fractions_among_whole_numbers_show_lines_that_are_too_short_to_tell():
     table = pd.DataFrame(rng.integers(2, size=(700, 6)) * 1.0).add_prefix("x").assign(y=real()["y"])
     [question] = load(oversampled(table).round(2)).questions
     assert "lie between two others" in question.doubt
+    [question] = load(oversampled(table).round(2), synthetic_rows="drop").questions
+    assert "too few or too coarse" in question.doubt
 
 
 def smooth_series():

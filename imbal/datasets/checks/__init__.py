@@ -93,6 +93,6 @@ def _test_file_warnings(data: Dataset) -> Iterator[str]:
     bins = column_bins(profile, data.schema.features)
     monitor = DriftMonitor(list(zip(data.schema.features, bins, strict=True)), profile.rows_profiled)
     monitor.add(columns_of(take_rows(data.X, test)))
-    if drifted := [each for each in monitor.results() if each.has_drifted]:
+    if drifted := monitor.drifted():
         others = listing(repr(each.column) for each in drifted[1:])
         yield f"in the test file, {drifted[0].text()}" + (f". It also differs in {others}" if others else "")

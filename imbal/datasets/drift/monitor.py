@@ -1,11 +1,11 @@
 """The test of drift: a column has drifted if the shares of its bins have changed beyond chance, and by much."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import chdtrc, rel_entr
+from scipy.special import chdtrc, rel_entr, xlogy
 
 from imbal.datasets.drift.bins import Bins, CategoryBins
 from imbal.errors import counted, listing
@@ -79,8 +79,17 @@ class DriftMonitor:
 
     def results(self) -> list[ColumnDrift]:
         """Test each column. The drifted ones come first, and then those with the highest index."""
-        found = [self._tested(each) for each in self._histograms.values() if each.counts.any()]
-        return sorted(found, key=lambda each: (not each.has_drifted, each.column is None, -each.psi))
+        return _in_order(self._tested(each) for each in self._histograms.values() if each.counts.any())
+
+    def drifted(self) -> list[ColumnDrift]:
+        """Give the columns that have drifted. For a row or a few, this is much quicker than `results`."""
+        tested = (self._tested(each) for each in self._histograms.values() if self._may_be_significant(each))
+        return _in_order(each for each in tested if each.has_drifted)
+
+    def _may_be_significant(self, histogram: _Histogram) -> bool:
+        """No G statistic exceeds twice the negative log-likelihood of the counts."""
+        bound = -2 * xlogy(histogram.counts, histogram.bins.least).sum()
+        return bool(chdtrc(1, max(0, bound)) * len(histogram.bins.spans) * len(self._histograms) < LEVEL)
 
     def _tested(self, histogram: _Histogram) -> ColumnDrift:
         bins = histogram.bins
@@ -121,6 +130,10 @@ class DriftMonitor:
             training_share=float(usual[clearest]),
             categories=categories,
         )
+
+
+def _in_order(found: Iterable[ColumnDrift]) -> list[ColumnDrift]:
+    return sorted(found, key=lambda each: (not each.has_drifted, each.column is None, -each.psi))
 
 
 def g_statistics(shares: np.ndarray, rows: float, other_shares: np.ndarray, other_rows: float) -> np.ndarray:
