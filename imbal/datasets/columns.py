@@ -264,7 +264,7 @@ def _named_kinds(raw: FileCells, options: FileOptions) -> dict[str, str]:
 
 
 def _are_flags(values: np.ndarray) -> bool:
-    return bool(np.fmin.reduce(values) >= 0 and np.fmax.reduce(values) <= 1 and not numbers.has_fractions(values))
+    return bool(not numbers.has_fractions(values) and np.fmax.reduce(values) <= 1 and np.fmin.reduce(values) >= 0)
 
 
 def _without_missing(texts: pa.Array, options: FileOptions) -> pa.Array:

@@ -60,7 +60,8 @@ def is_currency(unit: str) -> bool:
 
 
 def currencies_in(texts: pa.Array) -> list[str]:
-    return _extracted(pc.utf8_normalize(texts, "NFKC"), f"(?P<unit>{CURRENCY})")
+    with_signs = texts.filter(matching(texts, r"[^\d.,-]"))  # spares plain numbers the slow search
+    return _extracted(pc.utf8_normalize(with_signs, "NFKC"), f"(?P<unit>{CURRENCY})")
 
 
 def as_text(number: float | Decimal) -> str:
@@ -77,7 +78,7 @@ def plain(cells: pa.Array) -> np.ndarray | None:
     if pa.types.is_decimal(cells.type):
         cells = cells.cast(pa.string())  # Arrow's direct cast misses the nearest float
     try:
-        if len(cells) > FIRST_TRY:  # Arrow is slow to fail, as it goes on after the first error
+        if len(cells) > 10 * FIRST_TRY:  # Arrow is slow to fail, as it goes on after the first error
             _as_floats(cells[:FIRST_TRY])
         return _as_floats(cells)
     except pa.ArrowInvalid:
