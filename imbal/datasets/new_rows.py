@@ -18,8 +18,8 @@ from imbal.datasets.columns import ColumnReader, Features
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.frames import Source, as_frame_or_path
 from imbal.datasets.names import find_name
-from imbal.datasets.readers import STANDARD_INPUT, read_file, read_in_blocks
-from imbal.datasets.readers.file_cells import Cells, FileCells, as_texts, at_indices, stack
+from imbal.datasets.readers import read_file, read_in_blocks
+from imbal.datasets.readers.file_cells import Cells, FileCells, as_texts, at_indices
 from imbal.datasets.readers.typed_tables import column_names, read_frame, with_index_levels
 from imbal.datasets.schema import CATEGORY, EMPTY, TEXT, Schema
 from imbal.errors import InputError
@@ -84,8 +84,6 @@ def all_cells(source: Source, schema: Schema, options: FileOptions) -> FileCells
     if isinstance(found, pd.DataFrame):
         named = [*needed_columns(schema), *filter(None, [schema.target])]
         return _with_names(read_frame(with_index_levels(found, named), "the data frame", may_be_empty=True), schema)
-    if found == STANDARD_INPUT:
-        return stack(list(cells_in_blocks(found, schema, options)))
     raw = read_file(found, _OptionsForScoring(**dict(options), needed=needed_columns(schema)))
     return raw if raw.matrix is not None or schema.indices else _with_names(raw, schema)
 

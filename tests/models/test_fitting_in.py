@@ -33,14 +33,14 @@ def predicted(cli, *words):
 
 
 def test_top_flags_exactly_the_highest_share_across_blocks(cli, files, monkeypatch):
-    monkeypatch.setattr(decoding, "PIECE_CHARACTERS", 200)
+    monkeypatch.setattr(decoding, "BLOCK_CHARACTERS", 200)
     monkeypatch.setattr(decoding, "PIECE_LINES", 20)
     found = predicted(cli, "--top", 0.29)
     assert set(found.index[found["prediction"] == "yes"]) == set(found["score"].nlargest(58).index)
 
 
 def test_blocks_give_the_scores_of_the_whole(cli, files, monkeypatch):
-    monkeypatch.setattr(decoding, "PIECE_CHARACTERS", 200)
+    monkeypatch.setattr(decoding, "BLOCK_CHARACTERS", 200)
     monkeypatch.setattr(decoding, "PIECE_LINES", 20)
     assert predicted(cli)["score"].to_numpy() == pytest.approx(model().predict_proba(ROWS)[:, 1])
 

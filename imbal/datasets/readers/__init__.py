@@ -113,7 +113,7 @@ def _read_stream(
         with _seekable(stream) as file:
             yield BINARY_READERS[file_format](name, file, options)
     else:
-        pieces = text_pieces(name, stream, options.encoding)
+        pieces = text_pieces(name, stream, options.encoding, in_blocks)
         head = next(pieces, "")
         pieces = chain([head], pieces)
         file_format = file_format or formats.text_format(head)

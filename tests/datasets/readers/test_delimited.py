@@ -18,8 +18,10 @@ from saved_files import CLEAN, FEATURES, HEADER, ROWS, load, texts_in, with_cell
 from imbal import InputError
 from imbal.advising import option
 from imbal.datasets.file_options import FileOptions
+from imbal.datasets.new_rows import all_cells, cells_in_blocks
 from imbal.datasets.readers import csv_parser, decoding, packing, read_file
 from imbal.datasets.readers.csv_parser import Dialect, parse
+from imbal.datasets.readers.file_cells import stack
 from imbal.questions import OpenQuestions
 
 SUMS = ",".join(f"{total:.4f}" for total in frame().iloc[:, :4].sum())
@@ -188,7 +190,7 @@ def read_cells(path, **options):
 
 
 def in_small_pieces(lines):
-    return mock.patch.multiple(decoding, PIECE_CHARACTERS=1, PIECE_LINES=lines)
+    return mock.patch.multiple(decoding, PIECE_CHARACTERS=1, BLOCK_CHARACTERS=1, PIECE_LINES=lines)
 
 
 CELLS = st.sampled_from(["1", "", " 2 ", "é", '"a,b"', '"a""b"', '"x\ny"', '"\n\n"', ' "q"', '"a"b', 'a"b', '"'])
@@ -222,6 +224,19 @@ def test_a_file_reads_the_same_in_many_pieces(form):
     expected = read_cells("t.csv", target="label")
     with in_small_pieces(lines=20):
         assert read_cells("t.csv", target="label") == expected
+
+
+@pytest.mark.parametrize("content", [CLEAN.replace(ROWS[30], "\n,,,,\n" + HEADER), "x0\n" + "1\n\n\n2\n" * 30 + "\n"])
+def test_new_rows_are_the_same_in_blocks(content):
+    Path("new.csv").write_text(content)
+    schema = load(CLEAN, drop=["x1", "x2", "x3"]).schema
+    whole = all_cells("new.csv", schema, FileOptions())
+    with in_small_pieces(lines=6):
+        blocks = list(cells_in_blocks("new.csv", schema, FileOptions()))
+    assert len(blocks) > 10
+    assert stack(blocks).cells.equals(whole.cells)
+    assert stack(blocks).numbers.tolist() == whole.numbers.tolist()
+    assert [line for block in blocks for line in block.empty_rows] == whole.empty_rows != []
 
 
 PACKED = {
