@@ -51,3 +51,8 @@ def listing(items: Iterable[object], most: int = 8) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def capitalised(text: str) -> str:
+    """The text as the start of a sentence, unless it starts with the name of a file."""
+    return text[0].upper() + text[1:] if text.partition(" ")[0].isalpha() else text

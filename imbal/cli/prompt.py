@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from imbal.cli.terminal import say
+from imbal.errors import InputError, capitalised
 from imbal.tables.escaping import for_terminal
 
 if TYPE_CHECKING:
@@ -111,14 +112,13 @@ def _these(questions: Sequence["Question"]) -> str:
 
 def _answers(questions: Sequence["Question"]) -> Entry:
     """Ask each question by numbered answers. There is no default, which would be a guess again."""
-    from imbal.errors import InputError
     from imbal.questions import OpenQuestions
 
     keys: Entry = {}
     for question in questions:
-        click.echo(for_terminal(_capitalised(f"{question.doubt}.")), err=True)
+        click.echo(for_terminal(capitalised(f"{question.doubt}.")), err=True)
         for number, answer in enumerate(question.answers, 1):
-            click.echo(for_terminal(f"  {number}. {_capitalised(answer.condition)}"), err=True)
+            click.echo(for_terminal(f"  {number}. {capitalised(answer.condition)}"), err=True)
         try:
             number = click.prompt(
                 "Which is it", type=click.IntRange(1, len(question.answers)), prompt_suffix="? ", err=True
@@ -130,7 +130,3 @@ def _answers(questions: Sequence["Question"]) -> Entry:
             raise InputError(f"{answer.mend}, and run the command again.")
         keys = _with_keys(keys, answer.keys)
     return keys
-
-
-def _capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]

@@ -84,7 +84,7 @@ class ColumnReader:
         values = self._numbers.read_plain(name, self._raw.cells[name])
         if values is None:
             values = self._numbers.read(self._written(name))
-        if values is None:  # to be refused at its first word
+        if values is None:  # as for a model, its words are then strays
             values = self._numbers.read(replace(self._written(name), is_trained=True))
         assert values is not None
         return self._checked(name, values)

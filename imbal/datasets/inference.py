@@ -31,7 +31,7 @@ from imbal.features.cross_fitting import TrainingLabels
 from imbal.features.rare import FEWEST_ROWS
 from imbal.questions import Answer, Question, ask
 
-Roles = dict[str, tuple[Role, str]]  # by column, with the reason
+GivenRoles = dict[str, tuple[Role, str]]  # by column, with the reason
 
 
 class TypedTable(NamedTuple):
@@ -80,7 +80,7 @@ def infer_schema(raw: FileCells, spec: DatasetSpec, target: ColumnSchema | None,
     """Read every column, and decide all that its cells can show."""
     target_name = target.name if target else ""
     text = _text_column(raw, spec, target_name)
-    roles = _given_roles(raw, spec, text)
+    roles = _given_roles(raw, spec, target_name, text)
     no_ids = {raw.column(name, key) for key in ("allow", "numeric") for name in getattr(spec, key)}
     table = FeatureTable(len(raw.cells), 0 if text else _most_features(raw, roles, target_name))
     columns = {}
@@ -120,7 +120,7 @@ def infer_schema(raw: FileCells, spec: DatasetSpec, target: ColumnSchema | None,
     return TypedTable(schema, table.joined(), others)
 
 
-def _most_features(raw: FileCells, roles: Roles, target: str) -> int:
+def _most_features(raw: FileCells, roles: GivenRoles, target: str) -> int:
     unused = {target, *(name for name, (role, _) in roles.items() if role != "time")}
     return len(set(raw.cells.column_names) - unused)
 
@@ -137,17 +137,17 @@ def _text_column(raw: FileCells, spec: DatasetSpec, target: str) -> str | None:
     return text
 
 
-def _given_roles(raw: FileCells, spec: DatasetSpec, text: str | None) -> Roles:
+def _given_roles(raw: FileCells, spec: DatasetSpec, target: str, text: str | None) -> GivenRoles:
     """The roles that the keys or the file's format give. Later ones here overrule earlier ones."""
     if spec.drop and raw.matrix is not None:
         raise InputError(f"{raw.name} is sparse, and drop works on tables only. Remove it.")
-    roles: Roles = {}
+    roles: GivenRoles = {}
     if text:
         roles = dict.fromkeys(raw.cells.column_names, ("dropped", f"the features are the words of '{text}'"))
     named = columns_with_roles(raw, spec)
     dropped = [raw.column(name, "drop") for name in spec.drop]
     allowed = [raw.column(name, "allow") for name in spec.allow]
-    marked = [name for name in raw.unused if name not in (*named.values(), *dropped, *allowed, spec.target, *roles)]
+    marked = [name for name in raw.unused if name not in (*named.values(), *dropped, *allowed, target, *roles)]
     if marked:
         raw.reading.append(f"left out {listing(map(repr, marked))}, which the file marks as no features")
     roles.update(dict.fromkeys(marked, ("dropped", "the file marks it as no feature")))

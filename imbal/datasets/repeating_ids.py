@@ -12,7 +12,8 @@ from imbal.datasets.schema import CATEGORY, NUMBER
 from imbal.datasets.units.linking import among_strangers
 
 FEWEST_IDS = 10
-LARGEST_SHARE = 0.2  # of the rows that one id may have. A default, such as the 0 of an amount, has more
+FEWEST_PEOPLE = 5  # in a column that is named like their id
+LARGEST_SHARE = 0.2  # of the rows with one id, unless the column is named like one. The 0 of an amount has more
 LEAST_SHARE_REPEATED = 0.05
 MOST_ROWS_PER_ID = 100  # on average. With more, it is rather a category, unless it predicts the class
 FEW_ROWS_PER_ID = 10  # up to so many, a name such as patient_id is evidence enough
@@ -44,9 +45,10 @@ def repeating_ids(data: Dataset, amounts: Collection[str]) -> Iterator[Repeating
         codes = pd.factorize(np.where(column.gaps, np.nan, column.values), sort=True)[0]
         sizes = np.bincount(codes[codes >= 0])
         repeating_rows = int(sizes[sizes > 1].sum())
-        if sizes.max() > LARGEST_SHARE * sizes.sum() or repeating_rows < LEAST_SHARE_REPEATED * len(codes):
-            continue
         is_named = is_named_like_an_id(column.name)
+        has_a_default = sizes.max() > (0.5 if is_named else LARGEST_SHARE) * sizes.sum()
+        if has_a_default or repeating_rows < LEAST_SHARE_REPEATED * len(codes):
+            continue
         if column.kind == NUMBER and not is_named and _are_amounts(column.values[codes >= 0], len(sizes)):
             continue
         if any(_differ(codes, pairs) < 0.1 for pairs in found):  # a customer's fixed values repeat too
@@ -82,13 +84,12 @@ def _candidates(columns: Sequence[Column], rows: int) -> list[Column]:
     found = []
     for column in (*columns[:OUTER_COLUMNS], *inner, *columns[OUTER_COLUMNS:][-OUTER_COLUMNS:]):
         values = column.values[sample]
-        if (
-            column.kind in (NUMBER, CATEGORY)
-            and are_whole(values)
-            and (distinct := len(np.unique(values))) >= FEWEST_IDS
-        ):
-            names = (is_named_like_a_person(column.name), is_named_like_an_id(column.name))
-            found.append(((*names, column.kind == CATEGORY, distinct), column))
+        if column.kind not in (NUMBER, CATEGORY) or not are_whole(values):
+            continue
+        distinct = len(np.unique(values))
+        is_personal = is_named_like_a_person(column.name)
+        if distinct >= (FEWEST_PEOPLE if is_personal else FEWEST_IDS):
+            found.append(((is_personal, is_named_like_an_id(column.name), column.kind == CATEGORY, distinct), column))
     found.sort(key=lambda pair: pair[0], reverse=True)
     most = min(MOST_CANDIDATES, max(3, MOST_VALUES_TRIED // rows))
     return [column for _, column in found[:most]]

@@ -8,7 +8,7 @@ import pandas as pd
 from imbal.advising import as_flags, as_key_and_flag
 from imbal.datasets.dataset import Column, Dataset
 from imbal.datasets.schema import DATE, DURATION, ColumnSchema
-from imbal.errors import counted, listing
+from imbal.errors import capitalised, counted, listing
 from imbal.questions import Question, Wording
 from imbal.tables.blocks import Block, Heading, Items, Table, boxes
 from imbal.tables.formats import plain
@@ -47,7 +47,9 @@ class Description:
     def __init__(self, name: str, data: Dataset, wording: Wording = as_key_and_flag) -> None:
         self._name = name
         self._questions = data.questions
-        self._reading = data.reading
+        self._reading = list(data.reading)
+        if data.schema.indices:
+            self._reading.append(f"{counted(data.X.shape[1], 'numeric feature')}, which have indices for names")
         self._wording = wording
         values = {column.name: column for column in (*data.feature_columns(with_texts=True), *data.left_out)}
         self._columns = [_record(column, values.get(column.name), data) for column in data.schema.columns]
@@ -94,7 +96,7 @@ class Description:
             blocks.append(f"Read: {'; '.join(self._reading)}.")
         for heading, lines in (("Warnings", self.warnings), ("Open questions", self.questions)):
             if lines:
-                blocks += [Heading(heading, 2), Items([f"{line[:1].upper()}{line[1:]}." for line in lines])]
+                blocks += [Heading(heading, 2), Items([f"{capitalised(line)}." for line in lines])]
         return blocks if self.questions else [*blocks, "No question is open."]
 
     def __repr__(self) -> str:

@@ -217,3 +217,9 @@ def test_a_drift_with_the_row_order_is_named_with_an_option_that_works(drifting)
     ordered = load(drifting, time="row-order")
     assert ordered.warnings == ()
     assert ordered.times.tolist() == list(range(ROWS))
+
+
+def test_a_few_patients_are_asked_about_too(rng):
+    patient = np.arange(8).repeat(50)
+    table = pd.DataFrame({"patient_id": patient, "x": rng.normal(size=400), "y": (patient % 4 == 0).astype(int)})
+    assert [question.answers[0].keys for question in load(table).questions] == [{"group": "patient_id"}]

@@ -81,8 +81,8 @@ def test_one_more_of_an_amount_hardly_changes_a_score(rng, step, keys):
 def test_numeric_overrules_an_id_and_a_frames_type_but_takes_no_words(table):
     assert kind_and_role(table.assign(v=range(ROWS)), "v", numeric="v") == ("number", "feature")
     assert kind_and_role(table.assign(v=pd.Categorical([1, 2] * 300)), "v", numeric="v") == ("number", "feature")
-    with pytest.raises(imbal.InputError, match="row 2: 'v' holds numbers, but this is 'b'"):
-        look(table.assign(v=["1", "b", "c", "d", "e"] * 120), numeric="v")
+    [question] = look(table.assign(v=["1", "b", "c", "d", "e"] * 120), numeric="v").questions
+    assert "row 2: 'v' holds numbers, but this is 'b'" in question.doubt
     with pytest.raises(imbal.InputError, match="both by categorical and by numeric"):
         look(table, numeric="x", categorical="x")
 
