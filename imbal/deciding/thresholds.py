@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from imbal.deciding.goal import Goal as Goal  # until models/blend_estimator.py imports it from there
 from imbal.metrics import METRICS, Answers, Confusion, Counts, curve
 from imbal.notes import note
 

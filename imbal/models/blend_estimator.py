@@ -23,7 +23,7 @@ from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Store
 from imbal.datasets.units import find_units
 from imbal.deciding.decision import Decision
-from imbal.deciding.thresholds import Goal
+from imbal.deciding.goal import Goal
 from imbal.errors import InputError
 from imbal.estimators.estimator import Estimator, Fingerprint, RandomState
 from imbal.experiment.preparing import Preparation, prepare
