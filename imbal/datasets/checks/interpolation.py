@@ -105,9 +105,10 @@ class Lines:
         # The column that is finest for this line says how far along it the row is. The others must then agree.
         precision = np.abs(lengths) / errors
         finest = (np.arange(len(rows)), precision.argmax(axis=1))
-        with np.errstate(divide="ignore", invalid="ignore"):
+        with np.errstate(divide="ignore", invalid="ignore"):  # where both ends are one row
             along = ((rows - ends)[finest] / lengths[finest])[:, None]
             tolerances = errors + np.abs(lengths) / precision[finest][:, None]
+            to_nearer_end = np.minimum(along, 1 - along) * np.abs(lengths)
             residuals = np.abs(ends + along * lengths - rows)
         fits = residuals <= tolerances
         widths = np.maximum(residuals, errors / 2)
@@ -119,7 +120,6 @@ class Lines:
             by_column = self._chance_of_a_hit(rows[is_between], widths[is_between], reach[is_between])
             return by_column.prod(axis=1, where=is_evidence[is_between]) * PRICE_OF_A_MISFIT ** misfits[is_between]
 
-        to_nearer_end = np.minimum(along, 1 - along) * np.abs(lengths)
         return is_between, EValues(chance(to_nearer_end), chance(np.abs(lengths) / 2)), ~fits[is_between]
 
     def _chance_of_a_hit(self, values: np.ndarray, tolerances: np.ndarray, reach: np.ndarray) -> np.ndarray:
