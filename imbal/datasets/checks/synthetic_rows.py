@@ -120,7 +120,7 @@ class SyntheticRows:
         is_synthetic = np.zeros(len(self._y), bool)
         is_synthetic[rows] = ~np.isin(places, kept)
         if searched < len(lines.X):  # among few levels, a line between equal rows gives copies, which look real
-            overlooked = max(overlooked, 1 - len(kept) / max(1, np.count_nonzero(~is_synthetic[rows])))
+            overlooked = max(overlooked, 1 - len(kept) / max(1, int(np.sum(~is_synthetic[rows]))))
         return Removal(is_synthetic, min(overlooked, 1))
 
 
