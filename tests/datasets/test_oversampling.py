@@ -82,6 +82,12 @@ def test_fractions_among_whole_numbers_show_lines_that_are_too_short_to_tell():
     assert "too few or too coarse" in question.doubt
 
 
+def test_a_part_of_a_large_class_is_enough(monkeypatch):
+    monkeypatch.setattr("imbal.datasets.checks.synthetic_rows.ROWS_PER_PROBE", 200)
+    [question] = load(oversampled(real(rows=3000)).round(3)).questions
+    assert "lie between two others" in question.doubt
+
+
 def smooth_series():
     time = np.arange(1500) / 200
     return pd.DataFrame({f"x{n}": np.sin(n * time + n) for n in range(1, 7)}).assign(y=np.sin(3.3 * time) > 0.7)

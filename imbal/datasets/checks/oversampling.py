@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from imbal.datasets.checks.synthetic_rows import SyntheticRows
+from imbal.datasets.checks.synthetic_rows import SyntheticRows, rows_to_search
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.schema import DURATION, NUMBER
 from imbal.datasets.spec import DatasetSpec
@@ -21,7 +21,8 @@ def without_oversampling(data: Dataset, spec: DatasetSpec) -> Dataset:
     if spec.synthetic_rows == "keep" or len(columns) < 2:
         return data
     # Ready-made folds repeat their rows, which the search takes as one.
-    search = SyntheticRows(np.column_stack(columns), data.y)
+    rows = slice(None) if spec.synthetic_rows else rows_to_search(columns, data.y)
+    search = SyntheticRows(np.column_stack([column[rows] for column in columns]), data.y[rows])
     shares = search.oversampled_classes()
     if not shares:
         return data.warning_of("found no synthetic rows to leave out") if spec.synthetic_rows else data

@@ -3,7 +3,8 @@
 benchmarks/oversampling.py measures what these limits find, and that they find nothing in the named data sets.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -122,6 +123,21 @@ class SyntheticRows:
         if searched < len(lines.X):  # among few levels, a line between equal rows gives copies, which look real
             overlooked = max(overlooked, 1 - len(kept) / max(1, int(np.sum(~is_synthetic[rows]))))
         return Removal(is_synthetic, min(overlooked, 1))
+
+
+def rows_to_search(columns: Sequence[np.ndarray], y: np.ndarray) -> np.ndarray:
+    """Halve each large class at one column's median after another. A random sample would break most of its lines."""
+    finest_first = sorted(columns, key=lambda column: -len(np.unique(column[:: 1 + len(y) // ROWS_TO_CHOOSE_COLUMNS])))
+    parts = []
+    for label in np.flatnonzero(np.bincount(y)):
+        rows = np.flatnonzero(y == label)
+        for column in cycle(finest_first):
+            if len(rows) <= ROWS_PER_PROBE:
+                break
+            half = len(rows) // 2
+            rows = rows[np.argpartition(column[rows], half)[:half]]
+        parts.append(rows)
+    return np.sort(np.concatenate(parts))
 
 
 def _measurements(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
