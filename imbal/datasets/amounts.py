@@ -12,10 +12,11 @@ from imbal.datasets.dataset import Dataset, Prices
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import find_name, label_key
 from imbal.datasets.readers.file_cells import FileCells, distinct
-from imbal.datasets.schema import CATEGORY, NUMBER, Schema
+from imbal.datasets.schema import NUMBER, Schema
 from imbal.deciding.stakes import Stakes
 from imbal.errors import InputError, listing, suggest
 from imbal.features.tabular import columns_of
+from imbal.questions import ask, collected_questions
 
 LARGEST_AMOUNT = 1e30  # a weight times a cost is squared
 
@@ -34,18 +35,16 @@ def read_amounts(
     if is_gap.any():
         raise InputError(f"{raw.place(int(is_gap[text_of_row].argmax()))}: the {role} '{name}' is absent. {wanted}")
 
-    as_numbers = options.model_copy(update={"categorical": [], "words": [], "numeric": [], "dates": None})
+    as_numbers = options.model_copy(update={"categorical": [], "words": [], "dates": None})
     of_column = replace(raw, nominal={}, warnings=[], reading=[])
-    try:
+    with collected_questions() as questions:
         kind, values, _ = ColumnReader(of_column, as_numbers, schema.notation if schema else None).read(name)
-    except InputError:
-        if all(map(numbers.is_number, texts)):  # the reader says what is unclear about them
-            raise
-        kind = CATEGORY
-    if kind != NUMBER:
+    if kind != NUMBER or (questions and not all(map(numbers.is_number, texts))):  # no answer makes a word an amount
         row = int(np.array([numbers.is_number(text) for text in texts])[text_of_row].argmin())
         text = texts[text_of_row[row]]
         raise InputError(f"{raw.place(row)}: the {role} '{name}' is {text[:60]!r}, which is no number. {wanted}")
+    for question in questions:
+        ask(question)
     problem = _first_unusable(np.asarray(values))
     if problem:
         raise InputError(f"{raw.place(problem[0])}: the {role} '{name}' {problem[1]}. {wanted}")

@@ -53,8 +53,8 @@ def test_positive_still_makes_two_classes():
 @pytest.mark.parametrize(
     ("labels", "message"),
     [
-        (np.arange(400) % 50, "50 different numbers, from 0 to 49, so it is probably not a class"),
-        (np.arange(400) % 12 / 7, "probably not a class"),
+        (np.arange(400) % 50, "50 different numbers, from 0 to 49, so it is probably not the class"),
+        (np.arange(400) % 12 / 7, "probably not the class"),
         ([f"c{n % 101}" for n in range(400)], "over the limit of 100"),
     ],
 )
