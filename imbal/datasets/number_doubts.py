@@ -1,5 +1,7 @@
 """Questions about a training column whose cells all parse as numbers, but may not be amounts of one thing."""
 
+import re
+
 import pyarrow as pa
 
 from imbal.datasets.numbers import FEW_NUMBERS, FIRST_TRY, currencies_in
@@ -7,13 +9,16 @@ from imbal.datasets.written import WrittenColumn, matching
 from imbal.questions import Answer, Question, ask
 
 VERSION = r"^\d+(\.(0|[1-9]\d?))?$"  # unlike an amount, it has nothing like 1.05
+FIRST_CELLS = 20
 
 
 def may_be_versions(cells: pa.Array) -> bool:
     """A quick test that spares most columns of plain numbers a look at all their texts."""
-    first = cells[:FIRST_TRY]
-    is_text = pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type)
-    return is_text and bool(matching(first, r"\.").any() and matching(first, VERSION).all())
+    if not (pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type)):
+        return False
+    if not all(re.match(VERSION, cell or "0") for cell in cells[:FIRST_CELLS].to_pylist()):
+        return False
+    return bool(matching(cells[:FIRST_TRY], r"\.").any())
 
 
 def ask_about_numbers(column: WrittenColumn) -> None:

@@ -21,7 +21,8 @@ SAMPLE_ROWS = 200
 def whole_table(blocks: Iterator[Grid], header: list[str] | None, options: FileOptions) -> Grid:
     """The blocks as one grid."""
     first = next(blocks)
-    positions = _measurements(first, header, options) if header and options.may_pack else set()
+    is_worth_it = options.may_pack and len(first.lines) > SAMPLE_ROWS
+    positions = _measurements(first, header, options) if header and is_worth_it else set()
     # Floats grow in one buffer for each column, because the room between many small arrays is never given back.
     floats = {position: bytearray() for position in positions}
     texts: list[list[pa.Array]] = [[] for _ in range(first.width)]

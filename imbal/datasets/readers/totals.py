@@ -1,4 +1,7 @@
-"""Find the rows of a table whose numbers sum up other rows. Arithmetic is the proof, and a caption only a hint."""
+"""Find the rows of a table whose numbers sum up other rows. Arithmetic is the proof, and a caption only a hint.
+
+A sum proves nothing if the column has that number anyway: on a scale from -2 to 2, many rows add up by chance.
+"""
 
 import re
 from functools import partial
@@ -11,7 +14,7 @@ from imbal.datasets import numbers
 from imbal.datasets.readers.file_cells import Cells, as_texts
 
 MEAN = "average|mean"
-SUMMARY = f"(grand |sub-?)?(totals?|sum|summe|gesamt)|{MEAN}|median|(min|max)(imum)?|count|[合总總小][计計]"
+SUMMARY = f"(grand |sub-?)?(totals?|sum|summe|gesamt)|(over)?all|{MEAN}|median|(min|max)(imum)?|count|[合总總小][计計]"
 MENTIONS_SUMMARY = re.compile(rf"\b({SUMMARY})\b", re.IGNORECASE)  # as "Total 2024" does, but also "Total SA"
 FEWEST_TERMS = 3  # of a sum that is no coincidence
 FEWEST_SUBTOTALS = 4  # such sums, in all groups and columns together
@@ -87,7 +90,7 @@ def _sums_up(figures: Figures, row: int, data: slice) -> bool:
             terms = np.nan_to_num(values[data])
             if not is_close(values[row], terms.sum()):
                 others += 1
-            elif values[row] and np.count_nonzero(terms) >= FEWEST_TERMS:
+            elif values[row] not in terms and np.count_nonzero(terms) >= FEWEST_TERMS:
                 sums += 1
             if others > 1:
                 return False
@@ -99,7 +102,7 @@ def _summarises(figures: Figures, row: int, data: slice) -> bool:
     cells = figures.row(row)
     is_sum = []
     is_mean = []
-    is_telling = False  # a number that the column has anyway may be its sum or its mean by chance
+    is_telling = False
     for position, cell in enumerate(cells):
         values = figures.values(position) if numbers.is_number(cell) else np.empty(0)
         terms = values[data][~np.isnan(values[data])]
@@ -134,19 +137,23 @@ def _group_ends(values: np.ndarray, start: int) -> list[int]:
     """The rows that sum up the group above them, or the last few groups. Unless they reach the foot, it is chance."""
     ends: list[int] = []
     higher_totals = []
-    evidence = 0
+    is_sum = []  # for each group and column
     while start < len(values) and (size := _first_sum(values[start : start + LONGEST_GROUP])):
         group = np.nan_to_num(values[start : start + size])
         ends.append(start + size)
         has_terms = np.count_nonzero(group, axis=0) >= FEWEST_TERMS
-        evidence += np.sum(has_terms & is_close(values[ends[-1]], group.sum(axis=0)))
+        is_sum.append(has_terms & is_close(values[ends[-1]], group.sum(axis=0)))
         start += size + 1
         of_last_groups = np.nancumsum(values[ends[::-1]], axis=0)[1:]
         while start < len(values) and _are_sums(values[start], of_last_groups).any():
             higher_totals.append(start)
             start += 1
-    reaches_foot = len(values) - start <= min(END_ROWS, len(ends))
-    return ends + higher_totals if len(ends) > 1 and evidence >= FEWEST_SUBTOTALS and reaches_foot else []
+    longest_group = np.diff(ends, prepend=0).max(initial=0)  # the last may lack its subtotal
+    if len(ends) < 2 or len(values) - start > longest_group + END_ROWS:
+        return []
+    data = np.delete(values, ends + higher_totals, axis=0)
+    is_new = [~np.isin(sums, column) for sums, column in zip(values[ends].T, data.T, strict=True)]
+    return ends + higher_totals if np.sum(np.transpose(is_sum) & is_new) >= FEWEST_SUBTOTALS else []
 
 
 def _first_sum(values: np.ndarray) -> int:

@@ -260,6 +260,7 @@ def test_holding_measurements_as_floats_changes_nothing(form, monkeypatch):
             return str(error)
         return data.fingerprint, data.classes, data.reading, data.warnings
 
+    monkeypatch.setattr(packing, "SAMPLE_ROWS", 30)
     packed = outcome()
     monkeypatch.setattr(packing, "MEASUREMENT", "never")
     assert outcome() == packed

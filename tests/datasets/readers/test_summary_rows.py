@@ -4,9 +4,11 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from saved_files import texts_in
 
+from imbal.datasets.readers.totals import Figures, subtotals, totals_at_ends
 from imbal.questions import OpenQuestions
 
 rng = np.random.default_rng(0)
@@ -51,6 +53,7 @@ PROVEN = {
     "subtotals in any language": with_subtotals("Sous-tot."),
     "subtotals above their groups": [*with_subtotals("East", step=-1), summary("All")],
     "subtotals below the total": [summary("All"), *with_subtotals("East")],
+    "a last group without its subtotal": with_subtotals("East", [DATA[:25], DATA[25:45], DATA[45:]])[:-1],
     "two levels": [
         *with_subtotals("Town", GROUPS[:2]),
         summary("Region", DATA[:21]),
@@ -103,11 +106,11 @@ def test_a_row_of_units_raises_a_question():
     assert names_read(parts, skip="years") == DATA["name"].tolist()
 
 
-def test_small_counts_are_never_taken_for_totals():
-    for seed in range(60):
-        counts = np.random.default_rng(seed).poisson(0.7, (10 + seed, 2 + seed % 3))
-        pd.DataFrame(counts).add_prefix("x").to_csv("t.csv", index=False)
-        assert len(texts_in("t.csv")["x0"]) == len(counts)
+def test_small_numbers_are_never_taken_for_totals():
+    for seed in range(200):
+        answers = np.random.default_rng(seed).integers(-2, 3, (20 + seed % 40, 1 + seed % 3))
+        figures = Figures(pa.table(pd.DataFrame(answers).astype(str)))
+        assert subtotals(figures) + totals_at_ends(figures) == []
 
 
 def test_rows_that_come_twice_are_no_subtotals():
