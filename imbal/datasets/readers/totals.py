@@ -24,6 +24,8 @@ END_ROWS = 5  # of totals, at the top or the foot
 SAMPLE_ROWS = 50  # that show which columns hold numbers
 SUMMED_COLUMNS = 12  # in which subtotals are looked for
 LONGEST_GROUP = 5000  # of the rows that one subtotal sums up
+MOST_GROUPS = 500  # that a higher subtotal sums up
+MOST_SMALL_GROUPS = 30  # in a row. In panel data, each row nearly repeats the one above, and so passes for its sum
 
 is_close = partial(np.isclose, rtol=1e-3, atol=0)  # a file may show its numbers rounded
 
@@ -138,13 +140,17 @@ def _group_ends(values: np.ndarray, start: int) -> list[int]:
     ends: list[int] = []
     higher_totals = []
     is_sum = []  # for each group and column
-    while start < len(values) and (size := _first_sum(values[start : start + LONGEST_GROUP])):
+    small_groups = 0  # in a row
+    while size := _first_sum(values[start : start + SAMPLE_ROWS]) or _first_sum(values[start : start + LONGEST_GROUP]):
+        small_groups = small_groups + 1 if size < FEWEST_TERMS else 0
+        if small_groups > MOST_SMALL_GROUPS:
+            return []
         group = np.nan_to_num(values[start : start + size])
         ends.append(start + size)
         has_terms = np.count_nonzero(group, axis=0) >= FEWEST_TERMS
         is_sum.append(has_terms & is_close(values[ends[-1]], group.sum(axis=0)))
         start += size + 1
-        of_last_groups = np.nancumsum(values[ends[::-1]], axis=0)[1:]
+        of_last_groups = np.nancumsum(values[ends[: -MOST_GROUPS - 1 : -1]], axis=0)[1:]
         while start < len(values) and _are_sums(values[start], of_last_groups).any():
             higher_totals.append(start)
             start += 1

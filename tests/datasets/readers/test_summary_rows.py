@@ -1,6 +1,7 @@
 """Totals are skipped where arithmetic shows them. Other odd rows stay, or raise a question."""
 
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pyarrow as pa
 import pytest
 from saved_files import texts_in
 
+from imbal.datasets.readers import totals
 from imbal.datasets.readers.totals import Figures, subtotals, totals_at_ends
 from imbal.questions import OpenQuestions
 
@@ -115,6 +117,13 @@ def test_small_numbers_are_never_taken_for_totals():
 
 def test_rows_that_come_twice_are_no_subtotals():
     assert len(names_read([DATA.loc[DATA.index.repeat(2)]])) == 120
+
+
+def test_the_search_gives_up_early_on_rows_that_repeat():
+    panel = Figures(pa.table({"income": np.arange(1.0, 2001).repeat(2), "year": np.arange(1.0, 2001).repeat(2)}))
+    with mock.patch.object(totals, "_first_sum", wraps=totals._first_sum) as searches:
+        assert subtotals(panel) == []
+    assert searches.call_count < 200
 
 
 def test_totals_are_found_with_decimal_commas():
