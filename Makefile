@@ -33,8 +33,8 @@ docs: $(VENV)/.with-docs
 reproduce: $(VENV)/.base
 	@set -e; for paper in $(PAPERS); do \
 	  $(BIN)/imbal run configs/$$paper.yaml $(FLAGS) > /dev/null; \
-	  $(BIN)/imbal table results/$$paper --format markdown > results/$$paper/tables.md; \
-	  $(BIN)/imbal verify results/$$paper --detail --format markdown > results/$$paper/verdicts.md || true; \
+	  $(BIN)/imbal table results/$$paper --detail --format markdown > results/$$paper/tables.md; \
+	  $(BIN)/imbal verify results/$$paper --detail --format markdown > results/$$paper/verdicts.md; \
 	done
 	$(BIN)/imbal verify results
 

@@ -15,7 +15,6 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
-import yaml
 
 import imbal
 from imbal.config.builder import Builder
@@ -128,10 +127,8 @@ def compile_latex(body, options="", packages="booktabs,graphicx", preamble=""):
 def papers_results():
     """Copy the papers' committed results into the test's folder, without whatever else a user has run."""
     copy = Path("papers")
-    for config_file in (CHECKOUT / "configs").glob("*.yaml"):
-        source = CHECKOUT / "results" / config_file.stem
-        if "paper" not in yaml.safe_load(config_file.read_text()) or not source.exists():
-            continue
+    for tables in (CHECKOUT / "configs" / "tables").glob("*.yaml"):
+        source = CHECKOUT / "results" / tables.stem
         names = ["run.json", "scores.csv"]
         if source.name in ("transfer-members", "webspam2006"):  # they show times
             names.append("timings.csv")

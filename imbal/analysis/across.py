@@ -101,15 +101,24 @@ def median_gain(gains: np.ndarray) -> Estimate:
 
     The interval holds the gains that the test would not reject. It takes at least `datasets_needed(1)` data sets.
     """
-    first, second = np.triu_indices(len(gains))
-    means_of_pairs = np.sort((gains[first] + gains[second]) / 2).round(10)
+    means_of_pairs = _walsh_averages(gains)
     chance_of_rank_sum = np.ones(1)
     for rank in range(1, len(gains) + 1):
         chance_of_rank_sum = (np.pad(chance_of_rank_sum, (0, rank)) + np.pad(chance_of_rank_sum, (rank, 0))) / 2
     cut = int((chance_of_rank_sum.cumsum() <= ALPHA / 2).sum())
     low = float(means_of_pairs[cut - 1])
     high = float(means_of_pairs[-cut])
-    return Estimate(float(np.median(means_of_pairs)), low, high, statistics.wilcoxon(gains).p)
+    return Estimate(hodges_lehmann(gains), low, high, statistics.wilcoxon(gains).p)
+
+
+def hodges_lehmann(gains: np.ndarray) -> float:
+    return float(np.median(_walsh_averages(gains)))
+
+
+def _walsh_averages(gains: np.ndarray) -> np.ndarray:
+    """The means of all pairs, in rising order."""
+    first, second = np.triu_indices(len(gains))
+    return np.sort((gains[first] + gains[second]) / 2).round(10)
 
 
 def wins_ties_losses(gains: np.ndarray) -> tuple[int, int, int]:

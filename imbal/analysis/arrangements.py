@@ -32,6 +32,7 @@ class Arrangement:
     metrics: Sequence[str] = ()
     labels: Mapping[str, str] = field(default_factory=dict)
     notes: Sequence[str] = ()
+    detail: bool = False
     sd: bool = True
     digits: int | None = None
     summary: Sequence[str] | None = None

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from imbal.analysis.across import median_gain
+from imbal.analysis.across import hodges_lehmann, median_gain
 from imbal.analysis.differences import Design, difference, level
 from imbal.analysis.measuring import NoTest, confusion_matrices
 from imbal.analysis.statistics import Estimate, datasets_needed
@@ -53,8 +53,7 @@ class ClaimedFigures:
     def level(self, dataset: str, method: str, effort: Effort) -> Estimate:
         """Estimate a method's score. Raises NoTest if no interval is valid."""
         if self.is_deterministic(dataset):
-            mean = self.of_methods.samples[dataset, method].mean
-            return Estimate(mean, mean, mean, 0.0)
+            return _exactly(self.of_methods.samples[dataset, method].mean)
         if self.of_methods.measure.is_tally:
             raise NoTest("a count has no interval. Claim a rate, such as recall.")
         return _narrowed(level(self.of_methods, [dataset], method, effort.repeats), effort)
@@ -114,6 +113,25 @@ class ClaimedFigures:
         if score <= 0:
             raise NoTest(f"{rival} scores 0 or less, so there is no relative lead.")
         return score
+
+
+class PointEstimates(ClaimedFigures):
+    """The same figures with intervals of no width, which need no test."""
+
+    def level(self, dataset: str, method: str, effort: Effort) -> Estimate:
+        return _exactly(self.of_methods.samples[dataset, method].mean)
+
+    def lead(self, datasets: Sequence[str], method: str, rival: str, effort: Effort) -> Estimate:
+        if self.claim.across:
+            return _exactly(hodges_lehmann(self.gains(datasets, method, rival)))
+        gaps = [
+            self.of_methods.samples[name, method].mean - self.of_rivals.samples[name, rival].mean for name in datasets
+        ]
+        return _exactly(self.of_methods.direction * float(np.mean(gaps)) / self._unit(datasets, rival))
+
+
+def _exactly(figure: float) -> Estimate:
+    return Estimate(figure, figure, figure, 0.0)
 
 
 def _narrowed(found: Estimate, effort: Effort) -> Estimate:

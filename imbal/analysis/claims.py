@@ -7,19 +7,21 @@ from itertools import combinations, product
 from imbal.analysis import claim_rules as rules
 from imbal.analysis.across import ROPE
 from imbal.analysis.claim_rules import Band
-from imbal.analysis.claimed_figures import ClaimedFigures, TooFewDatasets
+from imbal.analysis.claimed_figures import ClaimedFigures, PointEstimates, TooFewDatasets
 from imbal.analysis.measuring import NoTest
 from imbal.analysis.statistics import Estimate, datasets_needed
 from imbal.analysis.verdicts import (
     AS_RUN,
     EFFORTS,
     OTHER,
+    SIDES,
     UNSURE,
     YES,
     Effort,
     Evidence,
     Figures,
     Judgement,
+    Side,
     of_all_parts,
 )
 from imbal.errors import listing
@@ -34,38 +36,45 @@ OTHER_KEYS = {"wins", "place", "largest_on", "relative"}
 
 def judge(run: Run) -> list[Judgement]:
     """Give a verdict on each claim of the run's config."""
-    return [_Trial(run, claim).judgement() for claim in run.config.claims]
+    return [_Trial(ClaimedFigures(_under_its_conditions(run, claim), claim)).judgement() for claim in run.config.claims]
+
+
+def _under_its_conditions(run: Run, claim: ClaimRecord) -> Run:
+    written = {(name, float(level)): level for name, levels in run.conditions.items() for level in levels}
+    return run.where({name: written[name, level] for name, level in claim.where.items()})
 
 
 class _Trial:
     """One claim, held against a run."""
 
-    def __init__(self, run: Run, claim: ClaimRecord) -> None:
-        self.run = run
-        self.claim = claim
-        self.figures = ClaimedFigures(run, claim)
-        self.datasets = claim.dataset or [*run.datasets, *run.not_run]
+    def __init__(self, figures: ClaimedFigures) -> None:
+        self.figures = figures
+        self.run = figures.run
+        self.claim = figures.claim
+        self.datasets = self.claim.dataset or [*self.run.datasets, *self.run.not_run]
 
     def judgement(self) -> Judgement:
         claim = self.claim
-        evidence = self._obstacle() or self._evidence(AS_RUN)
+        obstacle = self._obstacle()
+        evidence = obstacle or self._evidence(AS_RUN)
         if claim.differs and evidence.outcome != OTHER:
             evidence = Evidence(OTHER, evidence.ours, claim.differs)
         is_open = evidence.outcome == UNSURE and evidence.ours is not NO_FIGURES
         return Judgement(
             experiment=self.run.name,
-            says=claim.says,
+            claim=claim,
             metric=self.figures.of_methods.measure.title,
             published=self._published(),
             evidence=evidence,
             foreseen={effort: self._evidence(effort).outcome for effort in EFFORTS if is_open},
-            units="data sets" if claim.across else "rows",
-            recorded=claim.verdict if self._is_on_recorded_data() else None,
-            finding=claim.finding,
-            reading=claim.reading,
-            stand_in=claim.stand_in,
-            own_question=claim.own_question,
+            leans=self._leaning() if evidence.outcome == UNSURE and not obstacle else None,
+            is_on_recorded_data=self._is_on_recorded_data(),
         )
+
+    def _leaning(self) -> Side | None:
+        """Judge the claim by our figures alone. A tie is no lead, and so leans against one."""
+        evidence = _TrialByMeans(PointEstimates(self.run, self.claim))._evidence(AS_RUN)
+        return None if evidence.ours is NO_FIGURES else SIDES.get(evidence.outcome, "against")
 
     def _is_on_recorded_data(self) -> bool:
         then = self.run.config.recorded_on
@@ -168,7 +177,7 @@ class _Trial:
         try:
             ours = self.figures.level(dataset, method, effort)
         except (NoTest, NotStored) as reason:  # the figure alone can still lie within the margin
-            figure = Figures(text, {"mean": mean, "low": None, "high": None})
+            figure = Figures(text, {"mean": mean, "low": None, "high": None}, text)
             if band and band.holds(mean):
                 return Evidence(YES, figure, "our figure alone")
             return _without_test(str(reason))._replace(ours=figure)
@@ -176,12 +185,11 @@ class _Trial:
             outcome = rules.is_at_level(ours, band, summary.direction)
         else:
             outcome = rules.is_above(ours.low, ours.high, float(self.claim.above or 0))
-        if ours.low < ours.high:
-            text += f" [{ours.low:.{digits}f}, {ours.high:.{digits}f}]"
+        interval = f" [{ours.low:.{digits}f}, {ours.high:.{digits}f}]" if ours.low < ours.high else ""
         basis = self.figures.name_of_test(dataset)
         if len(self.datasets) * len(self.claim.method) > 1:
             basis += f"; decided by {method} on {dataset}"
-        return Evidence(outcome, Figures(text, _ends(ours)), basis)
+        return Evidence(outcome, Figures(text + interval, _ends(ours), text), basis)
 
     def _on_leads(self, effort: Effort) -> Evidence:
         claim = self.claim
@@ -193,7 +201,8 @@ class _Trial:
         elif claim.by_under:
             leads = [-lead for lead in leads]
         parts = [part._replace(ease=lead) for part, lead in zip(parts, leads, strict=True)]
-        deciding = _deciding(parts, ease=leads)
+        held = sum(SIDES.get(part.outcome) == "for" for part in parts)
+        deciding = _deciding(parts, ease=leads)._replace(pairs=len(pairs), pairs_held=held)
         if len(pairs) > 1:
             return deciding._replace(basis=f"{deciding.basis}; decided by {deciding.pair}")
         return deciding if claim.finding else deciding._replace(pair=None)
@@ -221,7 +230,7 @@ class _Trial:
             basis += f"; to hold, under {self._narrowed_margin:.4f}, which is half of the effect"
             if not self._narrowed_margin:
                 hindrance = "More data cannot settle it: the effect that it is set against is absent."
-        return Evidence(self._on_a_lead(lead), Figures(text, numbers), basis, pair, hindrance)
+        return Evidence(self._on_a_lead(lead), Figures(text, numbers, f"{lead.mean:+.3f}"), basis, pair, hindrance)
 
     def _where_one_model(self, method: str, rival: str) -> list[str]:
         return [dataset for dataset in self.datasets if self.figures.are_one_model(dataset, method, rival)]
@@ -231,7 +240,7 @@ class _Trial:
         basis = f"they came out as the same model{where}"
         hindrance = "More data cannot settle it: two of its methods came out as the same model."
         lead = float(self.figures.gains(self.datasets, method, rival).mean())
-        ours = Figures(f"{lead:+.3f}", {"mean": lead, "low": None, "high": None})
+        ours = Figures(f"{lead:+.3f}", {"mean": lead, "low": None, "high": None}, f"{lead:+.3f}")
         return Evidence(UNSURE, ours, basis, f"{method} against {rival}", hindrance)
 
     @property
@@ -275,7 +284,7 @@ class _Trial:
         numbers: dict[str, object] = {"wins": by_means, "low": sure, "high": in_reach, "of": len(self.datasets)}
         return Evidence(
             rules.is_above(sure, in_reach, claimed - 1),
-            Figures(f"{by_means} of {len(self.datasets)} by the means", numbers),
+            Figures(f"{by_means} of {len(self.datasets)} by the means", numbers, f"{by_means} of {len(self.datasets)}"),
             f"by the 95% intervals, at least {sure} and at most {in_reach}",
         )
 
@@ -293,7 +302,16 @@ class _Trial:
             text += f"; {named} {leads[named].mean:+.3f}"
         numbers: dict[str, object] = {"largest_on": largest, "leads": {name: lead.mean for name, lead in leads.items()}}
         basis = "95% interval of its lead less that on each other data set"
-        return Evidence(of_all_parts(outcomes), Figures(text, numbers), basis)
+        return Evidence(of_all_parts(outcomes), Figures(text, numbers, largest), basis)
+
+
+class _TrialByMeans(_Trial):
+    """A claim held against our figures as if they had no error, to see which way they lean."""
+
+    @cached_property
+    def _narrowed_margin(self) -> float:
+        """Where the effect is absent, the stated margin is all there is to go by."""
+        return super()._narrowed_margin or self._no_gap_margin
 
 
 def _deciding(parts: Sequence[Evidence], ease: Sequence[float]) -> Evidence:

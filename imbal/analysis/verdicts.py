@@ -2,14 +2,23 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+from imbal.results.run_record import ClaimRecord
 
 YES = "reproduced"
 BETTER = "better than published"  # the published figure is missed, on the good side
 NO = "not reproduced"
 UNSURE = "inconclusive"
 OTHER = "not comparable"
-OUTCOMES = (YES, BETTER, NO, UNSURE, OTHER)
+# An inconclusive verdict is worded by the side that our figures take.
+AGREES = "agrees, within noise"
+DIFFERS = "differs, within noise"
+MIXED = "mixed"  # the readings of a finding take both sides
+WORDINGS = (YES, BETTER, AGREES, MIXED, UNSURE, DIFFERS, NO, OTHER)
+Side = Literal["for", "against"]
+SIDES: dict[str, Side] = {YES: "for", BETTER: "for", NO: "against"}
+LEANINGS: dict[Side | None, str] = {"for": AGREES, "against": DIFFERS, None: UNSURE}
 
 
 class Figures(NamedTuple):
@@ -17,6 +26,7 @@ class Figures(NamedTuple):
 
     text: str
     numbers: dict[str, object] | None
+    brief: str = "–"  # ours, without its interval
 
 
 class Effort(NamedTuple):
@@ -40,6 +50,8 @@ class Evidence(NamedTuple):
     hindrance: str | None = None  # a sentence, if something other than a wide interval leaves it inconclusive
     absent: tuple[str, ...] = ()  # its data sets that were not there
     ease: float = 0.0  # how well its lead suits the claim, by which the closest part of a finding is found
+    pairs: int = 0  # of methods that it compares
+    pairs_held: int = 0
 
 
 @dataclass(frozen=True)
@@ -47,17 +59,30 @@ class Judgement:
     """One claim with its verdict."""
 
     experiment: str
-    says: str
-    metric: str
+    claim: ClaimRecord
+    metric: str  # its title
     published: Figures
     evidence: Evidence
     foreseen: dict[Effort, str]  # the verdict of each larger experiment, if its means were to stay as they are
-    units: str  # what more data would be: rows or data sets
-    recorded: str | None  # the verdict on record, if it was reached on the same data and by the same rule
-    finding: str | None = None
-    reading: str | None = None
-    stand_in: bool = False
-    own_question: bool = False
+    leans: Side | None  # by our figures without their intervals, if it is inconclusive and has any
+    is_on_recorded_data: bool
+
+    @property
+    def reading(self) -> str | None:
+        return self.claim.reading
+
+    @property
+    def recorded(self) -> str | None:
+        """The verdict on record, if it was reached on the same data."""
+        return self.claim.verdict if self.is_on_recorded_data else None
+
+    @property
+    def side(self) -> Side | None:
+        return SIDES.get(self.verdict, self.leans)
+
+    @property
+    def wording(self) -> str:
+        return LEANINGS[self.leans] if self.verdict == UNSURE else self.verdict
 
     @property
     def verdict(self) -> str:
@@ -76,12 +101,45 @@ class Finding:
 
     @property
     def says(self) -> str:
-        first = self.judgements[0]
-        return first.says if len(self.judgements) == 1 else first.finding or first.says
+        return self.claim.says if len(self.judgements) == 1 else self.claim.finding or self.claim.says
 
     @property
-    def own_question(self) -> bool:
-        return self.judgements[0].own_question
+    def claim(self) -> ClaimRecord:
+        """The first, which has the keys that speak for the whole finding."""
+        return self.judgements[0].claim
+
+    @property
+    def recorded(self) -> str | None:
+        is_on_recorded_data = all(judgement.is_on_recorded_data for judgement in self.judgements)
+        return self.claim.finding_verdict if is_on_recorded_data else None
+
+    @property
+    def changed(self) -> bool:
+        return self.recorded not in (None, self.verdict)
+
+    @property
+    def leans(self) -> Side | None:
+        """The side that all of its readings take, if it is inconclusive."""
+        sides = set(self.sides().values())
+        return sides.pop() if self.verdict == UNSURE and len(sides) == 1 else None
+
+    @property
+    def wording(self) -> str:
+        if self.verdict != UNSURE:
+            return self.verdict
+        return MIXED if {"for", "against"} <= set(self.sides().values()) else LEANINGS[self.leans]
+
+    def sides(self) -> dict[str | None, Side | None]:
+        """Give the side of each reading. One part against it decides, and one without figures leaves it open."""
+        sides: dict[str | None, Side | None] = {}
+        for name, verdict in self.readings().items():
+            of_parts = {part.side for part in self._parts_of(name) if part.verdict != OTHER}
+            if verdict != OTHER:
+                sides[name] = "against" if "against" in of_parts else None if None in of_parts else "for"
+        return sides
+
+    def _parts_of(self, reading: str | None) -> list[Judgement]:
+        return [judgement for judgement in self.counting if judgement.reading in (reading, None)]
 
     @property
     def verdict(self) -> str:
@@ -90,16 +148,16 @@ class Finding:
     @property
     def counting(self) -> list[Judgement]:
         """The claims that its verdict rests on. Those on stand-ins give way once another reading can be judged."""
-        proper = [judgement for judgement in self.judgements if not judgement.stand_in]
+        proper = [judgement for judgement in self.judgements if not judgement.claim.stand_in]
         is_judged = any(judgement.reading and judgement.verdict != OTHER for judgement in proper)
         return proper if is_judged else self.judgements
 
     @property
     def awaits_data(self) -> bool:
         """Tell whether stand-ins take the place of data that is absent."""
-        has_stand_ins = any(judgement.stand_in for judgement in self.counting)
+        has_stand_ins = any(judgement.claim.stand_in for judgement in self.counting)
         return has_stand_ins and any(
-            judgement.evidence.absent and not judgement.stand_in for judgement in self.counting
+            judgement.evidence.absent and not judgement.claim.stand_in for judgement in self.counting
         )
 
     def readings(self, effort: Effort = AS_RUN) -> dict[str | None, str]:
@@ -107,8 +165,7 @@ class Finding:
         names: list[str | None] = [judgement.reading for judgement in self.counting if judgement.reading]
         verdicts = {}
         for name in names or [None]:
-            parts = [judgement for judgement in self.counting if judgement.reading in (name, None)]
-            verdicts[name] = of_all_parts(part.foreseen.get(effort, part.verdict) for part in parts)
+            verdicts[name] = of_all_parts(part.foreseen.get(effort, part.verdict) for part in self._parts_of(name))
         return verdicts
 
     @property
@@ -119,19 +176,20 @@ class Finding:
         if self.awaits_data:
             return "The absent data could settle it."
         unsure = [judgement for judgement in self.counting if judgement.verdict == UNSURE]
+        units = "data sets" if any(judgement.claim.across for judgement in unsure[:1]) else "rows"
         for effort in EFFORTS:
             if of_all_readings(self.readings(effort).values()) == UNSURE:
                 continue
             if effort.repeats > 1:
                 return "More repeats could settle it."
-            return f"About {effort.data} times the {unsure[0].units} could settle it."
+            return f"About {effort.data} times the {units} could settle it."
         settled = set(self.readings(EFFORTS[-1]).values()) - {UNSURE}
         if of_all_readings(settled) == UNSURE:
             return "More data cannot settle it: the readings point different ways."
         hindrances = [judgement.evidence.hindrance for judgement in unsure if judgement.evidence.hindrance]
         if hindrances:
             return hindrances[0]
-        return f"Even {EFFORTS[-1].data} times the {unsure[0].units} would not settle it."
+        return f"Even {EFFORTS[-1].data} times the {units} would not settle it."
 
 
 def of_all_parts(outcomes: Iterable[str]) -> str:
@@ -152,29 +210,32 @@ def findings(judgements: Sequence[Judgement]) -> list[Finding]:
     """Group the claims of an experiment that name the same finding, or that are readings of the same words."""
     groups: dict[tuple[str, bool, str | int], list[Judgement]] = {}
     for number, judgement in enumerate(judgements):
-        name = judgement.finding or (judgement.says if judgement.reading else number)
-        groups.setdefault((judgement.experiment, judgement.own_question, name), []).append(judgement)
+        claim = judgement.claim
+        name = claim.finding or (claim.says if claim.reading else number)
+        groups.setdefault((judgement.experiment, claim.own_question, name), []).append(judgement)
     return [Finding(group) for group in groups.values()]
 
 
 def described(judgements: Sequence[Judgement]) -> list[dict[str, object]]:
     """Make a record of each claim for JSON, with the verdict of the finding that it belongs to."""
     finding_of = {id(judgement): finding for finding in findings(judgements) for judgement in finding.judgements}
-    return [
-        {
-            "experiment": judgement.experiment,
-            "says": judgement.says,
-            "published": judgement.published.numbers,
-            "ours": judgement.evidence.ours.numbers,
-            "verdict": judgement.verdict,
-            "basis": judgement.evidence.basis,
-            "recorded": judgement.recorded,
-            "finding": judgement.finding,
-            "reading": judgement.reading,
-            "stand_in": judgement.stand_in,
-            "own_question": judgement.own_question,
-            "finding_verdict": finding_of[id(judgement)].verdict,
-            "outlook": finding_of[id(judgement)].outlook,
-        }
-        for judgement in judgements
-    ]
+    return [_described(judgement, finding_of[id(judgement)]) for judgement in judgements]
+
+
+def _described(judgement: Judgement, finding: Finding) -> dict[str, object]:
+    claim = judgement.claim
+    return {
+        "experiment": judgement.experiment,
+        "says": claim.says,
+        "published": judgement.published.numbers,
+        "ours": judgement.evidence.ours.numbers,
+        "verdict": judgement.verdict,
+        "leans": judgement.leans,
+        "basis": judgement.evidence.basis,
+        "recorded": judgement.recorded,
+        **claim.model_dump(include={"finding", "part", "reading", "stand_in", "own_question", "headline", "main"}),
+        "finding_verdict": finding.verdict,
+        "finding_leans": finding.leans,
+        "finding_recorded": finding.recorded,
+        "outlook": finding.outlook,
+    }

@@ -7,8 +7,8 @@ import click
 
 from imbal.cli import options
 from imbal.cli.terminal import say, show
-from imbal.errors import InputError, counted, suggest
-from imbal.outputs import OutputKind
+from imbal.errors import InputError, counted, listing, suggest
+from imbal.outputs import OutputKind, write_atomically
 
 if TYPE_CHECKING:
     from imbal.datasets.spec import DatasetSpec
@@ -70,6 +70,8 @@ def _datasets_named(names: tuple[str, ...], without: tuple[str, ...]) -> list["D
 @click.argument("name", metavar="[CONFIG-NAME]", default="quickstart")
 def init(name: str) -> None:
     """Copy a shipped config here, to edit. By default, the quick start."""
+    from imbal.config.document import read_document
+    from imbal.config.including import included_files
     from imbal.config.shipped import shipped_configs
 
     shipped = shipped_configs()
@@ -77,5 +79,12 @@ def init(name: str) -> None:
     if stem not in shipped:
         raise InputError(f"there is no shipped config '{name}'. {suggest(name, shipped)}")
     path = Path(f"{stem}.yaml")
-    CONFIG.write(path, shipped[stem].read_bytes())
-    say(f"Wrote {path}. Edit it, and then: imbal run {path}")
+    CONFIG.check(path)
+    files = {path: shipped[stem].read_bytes()}
+    for included in map(Path, included_files(read_document(shipped[stem]))):
+        content = (shipped[stem].parent / included).read_bytes()
+        if not included.is_file() or included.read_bytes() != content:  # a paper's configs share some
+            CONFIG.check(included)
+            files[included] = content
+    write_atomically(files)
+    say(f"Wrote {listing(files)}. Edit it, and then: imbal run {path}")

@@ -67,6 +67,7 @@ def _chosen(path: Path, style: "Style", by: str | None) -> list["Run"]:
 @click.option("--digits", type=click.IntRange(0, 12), help="Decimal places.  [default: 3]")
 @click.option("--sd/--no-sd", default=None, help="Show or leave out the sd over the splits.")
 @click.option("--rows", type=click.Choice(["methods", "datasets"]), help="What a row is.")
+@click.option("--detail", is_flag=True, help="Add the config's further tables, and all notes on the data.")
 def table(
     path: Path,
     tables: Names,
@@ -79,6 +80,7 @@ def table(
     digits: int | None,
     sd: bool | None,
     rows: str | None,
+    detail: bool,
 ) -> None:
     """Print the tables of an experiment, or of a folder of them.
 
@@ -97,6 +99,7 @@ def table(
         sd=sd,
         rows=rows,
         baseline=baseline,
+        detail=detail,
         for_print=form == "latex",
     )
     runs = _chosen(path, style, by)
@@ -180,26 +183,26 @@ def stats(
 
 @click.command()
 @options.together(results, options.format_of(*TEXT_FORMATS, "json"))
-@click.option("--detail", is_flag=True, help="Also list each claim, with its figures and its test.")
+@click.option("--detail", is_flag=True, help="List every finding, what could settle it, and each claim with its test.")
 def verify(path: Path, form: str, detail: bool) -> None:
-    """Judge the claims that a config lists for its paper, with a line for each finding.
+    """Judge the claims that a config lists for its paper, and say what held.
 
     A claim that fails is a finding. The exit code is 1 only if a verdict differs from the one that the
     config records for the same data.
     """
-    from imbal.analysis.claims import judge
     from imbal.analysis.verdicts import described
     from imbal.results.run import read_runs
-    from imbal.tables.reading_order import by_paper
-    from imbal.tables.verdict_table import verdict_blocks
+    from imbal.tables.verdict_overview import papers_of, verdict_sections
+    from imbal.tables.verdict_table import changed_lines
 
-    judged = {run: judge(run) for run in read_runs(path)}
+    papers = papers_of(read_runs(path))
     if form == "json":
-        _print_json([record for judgements in judged.values() for record in described(judgements)])
+        _print_json([record for paper in papers for record in described(paper.judgements)])
     else:
-        papers = [{run: judged[run] for run in runs} for runs in by_paper(list(judged))]
-        print_sections([verdict_blocks(paper, detail, as_table=form != "plain") for paper in papers], form)
-    changed = sum(judgement.changed for judgements in judged.values() for judgement in judgements)
+        is_overview = not detail and any(paper.headlines for paper in papers)
+        sections = verdict_sections(papers, detail, as_table=form != "plain")
+        print_sections(sections, form, WIDEST if is_overview else None)
+    changed = sum(len(changed_lines(paper.findings)) for paper in papers)
     if changed:
         say(f"Verdicts that differ from those recorded for the same data: {changed}.")
         sys.exit(1)

@@ -9,10 +9,12 @@ from pydantic import ValidationError
 
 from imbal.config.declared_tables import declaration_problems
 from imbal.config.document import Document, Place, Problem, read_document
+from imbal.config.expansion import expanded
+from imbal.config.including import with_included_files
 from imbal.config.methods import Method, build_methods
 from imbal.config.schema import Settings
 from imbal.config.shipped import find_config
-from imbal.errors import suggest
+from imbal.errors import listing, suggest
 from imbal.foreign.fingerprints import Code
 from imbal.foreign.importing import Importer
 from imbal.methods.parameters import plain
@@ -40,6 +42,7 @@ def load_config(source: str | Path | Mapping[str, Any] | Document) -> Config:
     document, default_name = _document_and_name(source)
     if not isinstance(document.data, dict):
         raise document.error([Problem((), "a config has the keys datasets and methods. `imbal init` writes one.")])
+    document = expanded(with_included_files(document))
     data = {"name": default_name} | _without_empty_settings(document.data)
     importer = Importer(document.folder)
     methods, problems = build_methods(data, importer)
@@ -107,7 +110,16 @@ def _unknown_labels(settings: Settings, methods: list[Method]) -> Iterator[Probl
     for number, claim in enumerate(settings.claims):
         yield from unknown_names(claim.method, labels, "method", ("claims", number, "method"))
         yield from unknown_names(claim.beats, labels, "method", ("claims", number, "beats"))
+        yield from _unknown_levels(claim.where, settings, ("claims", number, "where"))
     yield from _unknown_in_tables(settings, methods)
+
+
+def _unknown_levels(where: Mapping[str, float], settings: Settings, place: Place) -> Iterator[Problem]:
+    levels = settings.conditions.levels
+    yield from unknown_names(list(where), list(levels), "condition", place)
+    for name in where.keys() & levels.keys():
+        if where[name] not in levels[name]:
+            yield Problem(place, f"{name} has no level {where[name]:g}. Choose from: {listing(levels[name])}.")
 
 
 def _unknown_in_tables(settings: Settings, methods: list[Method]) -> Iterator[Problem]:
@@ -116,6 +128,7 @@ def _unknown_in_tables(settings: Settings, methods: list[Method]) -> Iterator[Pr
     declarations += [(("figures", number), figure) for number, figure in enumerate(settings.figures)]
     sweeps = [method.sweep for method in methods if method.sweep]
     labels = [method.label for method in methods] + [sweep["of"] for sweep in sweeps]
+    labels += [name for method in methods for name in method.coordinates.values()]  # of a grid's samplers and learners
     axes = [name for sweep in sweeps for name in ("sweep", *sweep["values"])]
     axes += settings.conditions.levels
     if settings.grid:

@@ -23,6 +23,9 @@ def one_of(names: Collection[str], what: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+Verdict = Annotated[str, one_of(VERDICTS, "verdict")]
+
+
 class Effect(Section):
     """A lead that the paper takes as real, and that a margin for "no difference" must therefore stay under."""
 
@@ -39,6 +42,7 @@ class Claim(Section):
     rival_metric: Annotated[str, one_of(MEASURES, "metric")] | None = None
     method: Annotated[Texts, Field(min_length=1)]
     dataset: Texts = []  # all of them, by default
+    where: dict[Text, float] = {}  # the levels of conditions; by default, the mean over all
     value: Decimal | None = None
     above: Decimal | None = None
     beats: Texts = []
@@ -55,10 +59,20 @@ class Claim(Section):
     largest_on: Text | None = None
     differs: Text | None = None
     finding: Text | None = None  # claims that share it are its parts, and count once
-    reading: Text | None = None  # one of the ways in which its finding can be understood
+    part: Texts = []  # which of those it is
+    reading: Texts = []  # one of the ways in which its finding can be understood, which may have several aspects
     stand_in: bool = False  # its reading counts only while those on the paper's own data cannot be judged
     own_question: bool = False
-    verdict: Annotated[str, one_of(VERDICTS, "verdict")] | None = None
+    headline: bool = False  # of the paper's abstract or conclusion
+    main: bool = False  # the one that the paper is about
+    verdict: Verdict | None = None
+    finding_verdict: Verdict | None = None
+
+    def as_record(self) -> dict[str, object]:
+        """The keys that were given, as run.json has them."""
+        record = self.model_dump(mode="json", exclude_defaults=True)
+        record |= {key: ", ".join(record[key]) for key in ("part", "reading") if key in record}
+        return record | {"aspects": self.reading} if len(self.reading) > 1 else record
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:

@@ -63,6 +63,7 @@ class Declared(Section):
 
 
 class DeclaredTable(Declared):
+    detail: bool = False  # whether it is printed only on request
     sd: bool = True
     digits: Annotated[int, Field(ge=0, le=12)] | None = None
     summary: Annotated[list[SummaryName], BeforeValidator(as_list)] | None = None

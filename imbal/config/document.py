@@ -39,9 +39,10 @@ class Document:
     data: Any
     name: str = "the config"
     folder: Path = Path()  # where its paths start
-    marks: dict[Place, str] = field(default_factory=dict)  # line:column
+    marks: dict[Place, str] = field(default_factory=dict)  # file:line:column
     text: str | None = None
     placed: bool = True  # false for a config that imbal made, whose keys the user has not seen
+    origins: dict[Place, Place] = field(default_factory=dict)  # where an entry that imbal wrote out was written
 
     def as_text(self) -> str | None:
         """Give the config as it was written, or else as YAML. It is None for a mapping with Python objects in it."""
@@ -52,13 +53,22 @@ class Document:
 
     def locate(self, place: Place) -> str:
         """Write a place for a message, as in `study.yaml:3:19: methods.M.size`."""
+        place = self._as_written(place)
         keys = written_place(place if self.placed else _as_argument(place))
-        where = self.name
+        where = self.locate_in_file(place)
+        return f"{where}: {keys}" if keys else where
+
+    def locate_in_file(self, place: Place) -> str:
+        """Give the file, and the line and column of the nearest key that has any."""
         while place and place not in self.marks:
             place = place[:-1]
-        if place:
-            where += f":{self.marks[place]}"
-        return f"{where}: {keys}" if keys else where
+        return self.marks[place] if place else self.name
+
+    def _as_written(self, place: Place) -> Place:
+        for length in range(len(place), 0, -1):
+            if place[:length] in self.origins:
+                return (*self.origins[place[:length]], *place[length:])
+        return place
 
     def error(self, problems: Iterable[Problem]) -> InputError:
         """Make one error of all the problems, with a line for each."""
@@ -150,7 +160,7 @@ class _Reader:
 
     def value(self, node: yaml.Node, place: Place) -> Any:
         self._count(node, len(place))
-        self.marks.setdefault(place, _position(node.start_mark))
+        self.marks.setdefault(place, self._mark(node))
         if not node.tag.startswith("tag:yaml.org,2002:") or "python/" in node.tag:
             raise self._error(node, "YAML tags are not read. Remove it, or quote the text.")
         if isinstance(node, yaml.SequenceNode):
@@ -158,7 +168,7 @@ class _Reader:
         if not isinstance(node, yaml.MappingNode):
             return _scalar(node, place)
         pairs = self.pairs(node, len(place))
-        self.marks.update({(*place, name): _position(key.start_mark) for name, (key, _) in pairs.items()})
+        self.marks.update({(*place, name): self._mark(key) for name, (key, _) in pairs.items()})
         return {name: self.value(item, (*place, name)) for name, (_, item) in pairs.items()}
 
     def pairs(self, node: yaml.Node, depth: int) -> dict[str, tuple[yaml.Node, yaml.Node]]:
@@ -188,7 +198,10 @@ class _Reader:
             raise self._error(node, f"with its aliases written out, the config is over the limit of {limit}.")
 
     def _error(self, node: yaml.Node, message: str) -> InputError:
-        return InputError(f"{self.path}:{_position(node.start_mark)}: {message}")
+        return InputError(f"{self._mark(node)}: {message}")
+
+    def _mark(self, node: yaml.Node) -> str:
+        return f"{self.path}:{_position(node.start_mark)}"
 
 
 def _scalar(node: Any, place: Place) -> Any:

@@ -99,6 +99,14 @@ def _metric_name(name: str) -> str:
     return name
 
 
+class Overview(Section):
+    """How a paper stands among others."""
+
+    name: Text | None = None  # a short one
+    order: Annotated[int, Field(ge=1)] | None = None
+    data: Text | None = None  # what its verdicts were reached on
+
+
 class Settings(Section):
     name: Annotated[Text, AfterValidator(_folder_name)]
     title: Text | None = None
@@ -117,11 +125,16 @@ class Settings(Section):
         *("accuracy", "f1", "gmean", "auc")
     ]
     paper: Text | None = None
+    overview: Overview = Overview()
     quoted: Texts = []
     tables: list[DeclaredTable] = []
     figures: list[DeclaredFigure] = []
     claims: list[Claim] = []
     recorded_on: dict[Text, Text] | None = None
+    # These are written out before this check, and stand here so that a misspelt one is recognised.
+    include: None = Field(default=None, exclude=True)
+    protocols: None = Field(default=None, exclude=True)
+    cases: None = Field(default=None, exclude=True)
 
     def copies_of(self, entry: DatasetEntry) -> Copies:
         """Whether the data set's splits keep the copies of a row together."""

@@ -78,7 +78,7 @@ def _resolved(config: Config) -> ConfigRecord:
         "protocol": settings.protocol and settings.protocol.resolved(),
         "datasets": [entry.model_dump(mode="json", exclude_defaults=True) for entry in settings.datasets],
         "methods": [method.described() for method in config.methods],
-        "claims": [claim.model_dump(mode="json", exclude_defaults=True) for claim in settings.claims],
+        "claims": [claim.as_record() for claim in settings.claims],
         "conditions": settings.conditions.levels,
     }
     return ConfigRecord.model_validate(json.loads(as_json(resolved)))  # as it will be read: an object becomes text

@@ -41,16 +41,16 @@ ON_VIEWS = "Up to 1,500 rows, on their first two principal components, with a co
 
 
 class Gallery:
-    """The pictures of a run."""
+    """The pictures of a run. The selection's data sets are those that get pictures of their own."""
 
     def __init__(self, run: Run, selection: Selection, album: Album, most_overlaid: int = MOST_METHODS_DRAWN) -> None:
         self.most_overlaid = most_overlaid
         self.run = run
-        self.selection = selection
+        self.selection = Selection(selection.methods)
         self.album = album
         self.methods = selection.methods_of(run)
-        self.datasets = selection.datasets_of(run)
-        self.datasets_drawn = self.datasets[:MOST_DATASETS_DRAWN]
+        self.datasets = list(run.datasets)
+        self.datasets_drawn = selection.datasets_of(run)[:MOST_DATASETS_DRAWN]
         first_conditions = run.where({name: values[0] for name, values in run.conditions.items()})
         self._by_auc = Summary.of(first_conditions, "auc", selection)
 
@@ -67,8 +67,11 @@ class Gallery:
     def rank_diagram(self, tests: Tests) -> Iterator[Picture]:
         test = tests.across
         if test:
-            caption = f"Mean ranks by {tests.title}. A bar joins methods that Nemenyi's test does not tell apart."
-            draw = partial(critical_difference_diagram, critical=test.critical_difference)
+            what = f"Mean ranks by {tests.title} on {len(tests.summary.datasets)} data sets."
+            caption = f"{what} A bar joins methods that Nemenyi's test does not tell apart."
+            draw = partial(
+                critical_difference_diagram, critical=test.critical_difference, datasets=len(tests.summary.datasets)
+            )
             yield self.album.add(f"ranks-{tests.summary.metric}", caption, draw, lambda: test.mean_ranks)
 
     def sweeps(self, metric: str) -> Iterator[Picture]:
@@ -98,7 +101,7 @@ class Gallery:
     def of_dataset(self, dataset: str, metrics: Sequence[str]) -> Iterator[Picture]:
         gallery = _DatasetGallery(self._by_auc, dataset, self.album, self.most_overlaid)
         yield from gallery.pictures(metrics)
-        if dataset in self.datasets[:MOST_DATASETS_SAMPLED]:
+        if dataset in self.datasets_drawn[:MOST_DATASETS_SAMPLED]:
             yield from gallery.samplers()
 
     def fit_times(self) -> Picture:

@@ -8,8 +8,8 @@ from pathlib import Path
 import jinja2
 
 from imbal.analysis.arrangements import declared_figures
-from imbal.analysis.claims import judge
 from imbal.analysis.summary import Summary, chosen_metrics, ranks_methods
+from imbal.analysis.verdicts import Judgement
 from imbal.errors import InputError
 from imbal.outputs import OutputKind
 from imbal.progress import working
@@ -21,8 +21,8 @@ from imbal.results.run import Run
 from imbal.tables.blocks import Block, footnotes_of
 from imbal.tables.conclusions import Tests
 from imbal.tables.formats import html_block
-from imbal.tables.reading_order import by_paper
 from imbal.tables.run_tables import RunTables, Style, title_of
+from imbal.tables.verdict_overview import overview_blocks, papers_of
 from imbal.tables.verdict_table import counts_of, verdict_table
 
 END_OF_TITLE = "· imbal report</title>".encode()
@@ -47,16 +47,17 @@ def write_report(runs: Sequence[Run], output: Path, style: Style) -> Path:
     pictures: list[Picture] = []
     sections = []
     with working("Making tables and tests", len(runs)) as advance:
-        for group in by_paper(runs):
-            for run in group:
+        papers = papers_of(runs)
+        for paper in papers:
+            for run, judgements in paper.judged.items():
                 album = Album(figures / run.folder.path.resolve().name, list(run.facet.values()), pictures)
-                sections.append(_section(run, style, album))
+                sections.append(_section(run, style, album, judgements))
                 advance()
     check_files(pictures)
     all_text = json.dumps([run.record.model_dump(include={"config", "datasets"}) for run in runs], ensure_ascii=False)
     draw_all(pictures, all_text)
     with working("Writing the page"):
-        REPORT.write(output, _template().render(sections=sections).encode())
+        REPORT.write(output, _template().render(overview=overview_blocks(papers), sections=sections).encode())
     remove_outdated(figures, pictures)
     return figures
 
@@ -69,18 +70,18 @@ def _template() -> jinja2.Template:
     return templates.get_template("page.html")
 
 
-def _section(run: Run, style: Style, album: Album) -> dict[str, object]:
+def _section(run: Run, style: Style, album: Album, judgements: Sequence[Judgement]) -> dict[str, object]:
     """All that the template shows of one run."""
     opening = None if run.facet else Opening.of(run, album)
     selection = style.selection
     if opening and not selection.methods:
         selection = replace(selection, methods=list(run.methods))
-    tables = RunTables(run, replace(style, selection=selection, for_print=True))
+    on_all_datasets = replace(selection, datasets=())  # --dataset only chooses which get pictures of their own
+    tables = RunTables(run, replace(style, selection=on_all_datasets, detail=True, for_print=True))
     blocks = tables.blocks(with_pointers=False)
     gallery = Gallery(run, selection, album, LEADERS_DRAWN if opening else MOST_METHODS_DRAWN)
     metrics = _ranking_metrics(run, style)
-    tests = [Tests.of(Summary.of(run, metric, selection), style.baseline) for metric in metrics]
-    judgements = [] if run.facet else judge(run)
+    tests = [Tests.of(Summary.of(run, metric, on_all_datasets), style.baseline) for metric in metrics]
     swept_metrics = [] if declared_figures(run) else metrics
     return {
         "name": run.name,

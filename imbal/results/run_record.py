@@ -80,6 +80,7 @@ class ClaimRecord(RecordPart):
     rival_metric: str | None = None
     method: list[str]
     dataset: list[str] = []  # all of them, if empty
+    where: dict[str, float] = {}  # the levels of conditions
     value: str | None = None
     above: str | None = None
     beats: list[str] = []
@@ -96,10 +97,23 @@ class ClaimRecord(RecordPart):
     largest_on: str | None = None
     differs: str | None = None
     finding: str | None = None
+    part: str | None = None
     reading: str | None = None
+    aspects: list[str] = []  # of the reading, if it has several
     stand_in: bool = False
     own_question: bool = False
+    headline: bool = False
+    main: bool = False
     verdict: str | None = None
+    finding_verdict: str | None = None
+
+
+class OverviewRecord(RecordPart):
+    """How a paper stands among others."""
+
+    name: str | None = None
+    order: int | None = None
+    data: str | None = None
 
 
 class DeclarationRecord(RecordPart):
@@ -114,6 +128,7 @@ class DeclarationRecord(RecordPart):
     metrics: list[str] = []
     labels: dict[str, str] = {}
     notes: list[str] = []
+    detail: bool = False
     sd: bool = True
     digits: int | None = None
     summary: list[str] | None = None
@@ -134,6 +149,7 @@ class ConfigRecord(RecordPart, extra="allow"):
     costs: dict[str, float | str] | None = None
     metrics: list[str]
     paper: str | None = None
+    overview: OverviewRecord = OverviewRecord()
     quoted: list[str] = []
     tables: list[DeclarationRecord] = []
     figures: list[DeclarationRecord] = []

@@ -1,6 +1,6 @@
 """What a report is made of, before it has a format. All text in it is plain, and is escaped on the way out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import NamedTuple
@@ -93,6 +93,20 @@ class Items(NamedTuple):
     """A list of remarks."""
 
     lines: list[str]
+    title: str = ""
+
+
+class Told:
+    """The notes that a reader has met already, so that each stands once."""
+
+    def __init__(self) -> None:
+        self._notes: set[str] = set()
+
+    def first_time(self, notes: Iterable[str | None]) -> list[str]:
+        """Those of the notes that are new, which from now on are not."""
+        new = [note for note in dict.fromkeys(notes) if note and note not in self._notes]
+        self._notes.update(new)
+        return new
 
 
 Block = Heading | Table | Items | str  # a string is a paragraph

@@ -37,7 +37,7 @@ class _Occurrences:
 class Footnotes:
     """The numbered footnotes of some methods on some data sets."""
 
-    def __init__(self, run: Run, methods: Sequence[str], datasets: Sequence[str]) -> None:
+    def __init__(self, run: Run, methods: Sequence[str], datasets: Sequence[str], first: int = 1) -> None:
         self.run = run
         self.datasets = datasets
         self.texts: dict[str, str] = {}  # by mark
@@ -45,7 +45,7 @@ class Footnotes:
         sources = [source for method in methods for source in run.methods[method].best_of]
         for method in dict.fromkeys([*methods, *sources]):
             for kind, occurrences in self._occurrences(method).items():
-                mark = str(len(self.texts) + 1)
+                mark = str(len(self.texts) + first)
                 self._marks[method, kind] = mark
                 self.texts[mark] = self._sentence(method, kind, occurrences)
 

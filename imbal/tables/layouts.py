@@ -10,7 +10,7 @@ from imbal.analysis.measuring import measure_of
 from imbal.errors import listing
 from imbal.results.axes import DATASETS, METHODS, METRICS
 from imbal.results.measures import DIVERSITY, SECONDS
-from imbal.tables.blocks import Box, Table, sentences
+from imbal.tables.blocks import Box, Table, Told, sentences
 from imbal.tables.effort import on_times
 from imbal.tables.footnotes import Footnotes
 from imbal.tables.scoreboard import DERIVED, EMPTY, OPTIMISTIC, Scoreboard
@@ -26,8 +26,9 @@ class Line(NamedTuple):
     summary: str | None = None
 
 
-def table_of(grid: Grid, footnotes: Footnotes, title: str) -> Table:
-    return _Layout(grid, footnotes).table(title)
+def table_of(grid: Grid, footnotes: Footnotes, title: str, told: Told | None = None) -> Table:
+    """Lay a grid out. Its legend leaves out what is `told` already."""
+    return _Layout(grid, footnotes).table(title, told or Told())
 
 
 class _Layout:
@@ -48,19 +49,27 @@ class _Layout:
         self.body = [[body[row][column] for column in filled_columns] for row in filled_rows]
         self.marks_on_names = self._common_marks()
 
-    def table(self, title: str) -> Table:
+    def table(self, title: str, told: Told) -> Table:
         corner = [Box(self._title(axis)) for axis in self.arrangement.rows]
         levels = [[self._name(column, axis) for column in self.columns] for axis in self.arrangement.columns]
         rows: list[list[Box]] = []
+        has_published = False
         for line, figures in zip(self.rows, self.body, strict=True):
-            rows += self._with_published_row(line, figures)
+            own, *published = self._with_published_row(line, figures)
+            if rows and _complement_each_other(rows[-1], own, stubs=len(corner)):
+                own = [
+                    second if first == EMPTY else _with_marks_of(first, second)
+                    for first, second in zip(rows.pop(), own, strict=True)
+                ]
+            rows += [own, *published]
+            has_published |= bool(published)
         ends_in_summaries = self.arrangement.rows[0] == DATASETS
         summaries = [line for line in self.rows if line.summary]
         return Table(
             title=title,
             header=corner + levels[-1],
             rows=rows,
-            legend=self._legend(has_published=len(rows) > len(self.rows)),
+            legend=sentences(*told.first_time(self._legend(has_published))),
             footnotes=self.footnotes.texts | self.board.symbols,
             groups=[[Box("")] * len(corner) + level for level in levels[:-1]],
             stubs=len(corner),
@@ -124,7 +133,7 @@ class _Layout:
         common = self.marks_on_names.get(method, ())
         return box._replace(marks=tuple(mark for mark in box.marks if mark not in common))
 
-    def _legend(self, has_published: bool) -> str:
+    def _legend(self, has_published: bool) -> list[str | None]:
         figures = [box for row in self.body for box in row]
         grid = self.grid
         measures = [measure_of(grid.run, name) for name in grid.metrics if name not in DIVERSITY]
@@ -134,7 +143,7 @@ class _Layout:
         unnamed = [self._title(axis) for axis in self.arrangement.columns if axis not in AXIS_TITLES]
         has_wins = any(line.summary == "wins" for line in self.rows + self.columns)
         reference = self.arrangement.baseline or "the method with the best mean rank"
-        return sentences(
+        return [
             f"The columns are by {', then '.join(unnamed)}." if unnamed else None,
             self.board.meaning_of_means(figures),
             "{best} marks the best." if any(box.best for box in figures) else None,
@@ -145,7 +154,7 @@ class _Layout:
             "A published row belongs to the row above." if has_published else None,
             self.board.meaning_of_signs(),
             *self.arrangement.notes,
-        )
+        ]
 
 
 def _joined(*lines: Line) -> Line:
@@ -153,6 +162,16 @@ def _joined(*lines: Line) -> Line:
     point = {axis: value for line in lines for axis, value in line.point.items()}
     summary = next((line.summary for line in lines if line.summary), None)
     return Line(point, summary)
+
+
+def _complement_each_other(first: list[Box], second: list[Box], stubs: int) -> bool:
+    """Tell whether two rows have the same labels, and no column in which both have a figure. They then become one."""
+    pairs = list(zip(first, second, strict=True))
+    return all(a.text == b.text for a, b in pairs[:stubs]) and all(EMPTY in pair for pair in pairs[stubs:])
+
+
+def _with_marks_of(box: Box, other: Box) -> Box:
+    return box._replace(marks=tuple(dict.fromkeys(box.marks + other.marks)))
 
 
 def _published_row(figures: list[Box | None]) -> list[Box]:

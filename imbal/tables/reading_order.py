@@ -1,18 +1,20 @@
-"""Several runs' tables in reading order: paper by paper, each with the count of its verdicts."""
+"""Several runs' tables in reading order: paper by paper, each with its own tables first."""
 
+import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from imbal.results.run import Run
-from imbal.tables.blocks import Block, Heading, Items, Table
+from imbal.tables.blocks import Block, Heading, Items, Table, Told
 from imbal.tables.run_tables import RunTables, Style, title_of
 
 
 def by_paper(runs: Sequence[Run]) -> list[list[Run]]:
-    """Group the runs by their paper. A run without one stands alone, with its facets."""
+    """Group the runs by their paper, in the papers' order. A run without one stands alone, with its facets."""
     groups: dict[str | Path, list[Run]] = {}
-    for run in runs:
+    for run in sorted(runs, key=lambda run: run.config.overview.order or math.inf):
         key = run.config.paper or run.folder.path
         groups.setdefault(key, []).append(run)
     return list(groups.values())
@@ -20,34 +22,68 @@ def by_paper(runs: Sequence[Run]) -> list[list[Run]]:
 
 def table_sections(runs: Sequence[Run], style: Style) -> list[list[Block]]:
     """All that `imbal table` prints, in sections that each have their own footnotes."""
-    return [section for group in by_paper(runs) for section in _sections_of_paper(group, style)]
+    told = Told()
+    sections = []
+    has_more = False
+    for group in by_paper(runs):
+        tables = [RunTables(run, style) for run in group]
+        is_brief = group[0].config.paper and not (style.detail or style.for_print)
+        if is_brief and any(each.main_tables for each in tables):
+            sections.append(_main_section(group, style, told))
+            has_more = True
+        else:
+            sections += _section_per_run(tables)
+            asks_for_a_part = style.tables or style.metrics or group[0].facet
+            if any(run.config.claims for run in group) and not (asks_for_a_part or style.for_print):
+                sections.append([_verdict_counts(group)])
+    if has_more:
+        sections.append(["--detail adds our own tables and the notes on the data. `imbal verify` judges the claims."])
+    return sections
 
 
-def _sections_of_paper(runs: list[Run], style: Style) -> Iterator[list[Block]]:
-    paper = runs[0].config.paper
+def _main_section(runs: list[Run], style: Style, told: Told) -> list[Block]:
+    """A paper's own tables, by their numbers, and then one list of notes."""
+    tables: list[Block] = []
+    remarks: list[str] = []
+    footnotes: dict[str, str] = {}
+    for run in runs:
+        of_run = RunTables(run, style, told, first_footnote=len(footnotes) + 1)
+        tables += of_run.declared_blocks(of_run.main_tables)
+        remarks += of_run.main_remarks()
+        footnotes |= of_run.footnotes.texts
+    tables = [
+        replace(table, footnotes=footnotes | table.footnotes) if isinstance(table, Table) else table for table in tables
+    ]
+    tables.sort(key=_number_of)
+    return [Heading(str(runs[0].config.paper)), *tables, Items(told.first_time(remarks))]
+
+
+def _number_of(block: Block) -> float:
+    number = re.search(r"\d+", block.name) if isinstance(block, Table) else None
+    return int(number[0]) if number else math.inf
+
+
+def _section_per_run(tables: list[RunTables]) -> Iterator[list[Block]]:
+    paper = tables[0].run.config.paper
     if paper:
         yield [Heading(paper)]
-    told: list[Block] = []
-    for run in runs:
-        blocks = [_if_new(block, told) for block in RunTables(run, style).blocks()]
+    shown: list[Block] = []
+    for of_run in tables:
+        blocks = [_if_new(block, shown) for block in of_run.blocks()]
         if paper:
             blocks = [replace(block, keeps_its_number=True) if isinstance(block, Table) else block for block in blocks]
-        yield [Heading(title_of(run), level=2 if paper else 1), *blocks]
-    asks_for_a_part = style.tables or style.metrics or runs[0].facet
-    has_claims = any(run.config.claims for run in runs)
-    if has_claims and not asks_for_a_part and not style.for_print:
-        yield [_verdict_counts(runs)]
+        yield [Heading(title_of(of_run.run), level=2 if paper else 1), *blocks]
 
 
-def _if_new(block: Block, told: list[Block]) -> Block:
-    """What of the block is not yet told, which it then is. Runs and facets share remarks and tables of data sets."""
+def _if_new(block: Block, shown: list[Block]) -> Block:
+    """What of the block is not yet shown, which it then is. Runs and facets share remarks and tables of data sets."""
     if isinstance(block, Items):
-        new_lines = [line for line in block.lines if line not in told]
-        told.extend(new_lines)
+        new_lines = [line for line in block.lines if line not in shown]
+        shown.extend(new_lines)
         return Items(new_lines)
-    if block in told:
+    if block in shown:
         return ""
-    told.append(block)
+    shown.append(block)
     return block
 
 

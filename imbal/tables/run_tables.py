@@ -11,7 +11,7 @@ from imbal.errors import InputError, listing, suggest
 from imbal.metrics import OTHER_TABLES
 from imbal.results.axes import DATASETS, FACTS, METHODS, METRICS, MINORITY_TYPES
 from imbal.results.run import Run, coordinates
-from imbal.tables.blocks import Block, Items, Table
+from imbal.tables.blocks import Block, Items, Table, Told
 from imbal.tables.counts import CountTables
 from imbal.tables.facts import USUAL, facts_table, remarks_on_data
 from imbal.tables.footnotes import Footnotes
@@ -31,6 +31,7 @@ class Style:
     sd: bool | None = None
     rows: str | None = None  # methods or datasets
     baseline: str | None = None
+    detail: bool = False  # whether the tables and notes that are kept for a closer look are shown
     for_print: bool = False  # a page is higher than wide, and a manuscript wants every summary
 
     def among(self, runs: Sequence[Run]) -> list[Run]:
@@ -56,7 +57,11 @@ def _is_called(asked: str, name: str) -> bool:
 
 
 class RunTables:
-    def __init__(self, run: Run, style: Style) -> None:
+    """The tables of one run. With `told`, it is one of a paper's runs that share their notes, and is kept brief."""
+
+    def __init__(self, run: Run, style: Style, told: Told | None = None, first_footnote: int = 1) -> None:
+        self._told = told
+        self._first_footnote = first_footnote
         self.run = run
         self.style = style
         self.methods = style.selection.methods_of(run)
@@ -73,13 +78,25 @@ class RunTables:
         asks_otherwise = style.metrics or style.rows or style.selection != Selection() or self.run.facet
         return [] if asks_otherwise else declared_tables(self.run)
 
+    @property
+    def main_tables(self) -> list[Arrangement]:
+        """The declared tables that are printed unasked."""
+        return [] if self.style.tables else [table for table in self.declared if not table.detail]
+
     @cached_property
     def footnotes(self) -> Footnotes:
-        """The footnotes of every method, shown or not, unless the user picks tables: no failure goes untold."""
+        """The footnotes of the methods. Unless the user picks tables, no failure goes untold, shown or not."""
         methods = self.methods
         if self.style.tables:
-            methods = [m for table in self.declared for m in table.chosen(self.run, self.style.selection)[0]]
-        return Footnotes(self.run, methods, self.datasets)
+            methods = self._methods_in(self.declared)
+        elif self._told:
+            failed = set(self.run.scores["method"][self.run.failed])
+            methods = self._methods_in(self.main_tables) + [method for method in methods if method in failed]
+        return Footnotes(self.run, methods, self.datasets, self._first_footnote)
+
+    def _methods_in(self, tables: Sequence[Arrangement]) -> list[str]:
+        of_scores = [table for table in tables if FACTS not in table.axes]
+        return [method for table in of_scores for method in table.chosen(self.run, self.style.selection)[0]]
 
     @cached_property
     def counts(self) -> CountTables:
@@ -88,12 +105,23 @@ class RunTables:
     def blocks(self, with_pointers: bool = True) -> list[Block]:
         if not self.declared:
             return [*self.about_the_data(), *self.own_tables()]
-        tables = [block for arrangement in self.declared for block in self._declared_blocks(arrangement)]
-        return [*tables, Items([*self.remarks(), *self._quoted(), *(self._pointers() if with_pointers else ())])]
+        shown = self.declared if self.style.detail else self.main_tables or self.declared
+        pointers = self._pointers(shown) if with_pointers else ()
+        return [*self.declared_blocks(shown), Items([*self.remarks(), *self._quoted(), *pointers])]
 
-    def _declared_blocks(self, arrangement: Arrangement) -> Sequence[Block]:
-        tables = [table for table in self.tables_of(arrangement) if len(table.header) > table.stubs]
-        return tables or [f"{arrangement.name} is empty: none of its cells was run, or none is chosen."]
+    def declared_blocks(self, arrangements: Sequence[Arrangement]) -> list[Block]:
+        blocks: list[Block] = []
+        for arrangement in arrangements:
+            tables = [table for table in self.tables_of(arrangement) if len(table.header) > table.stubs]
+            blocks += tables or [f"{arrangement.name} is empty: none of its cells was run, or none is chosen."]
+        return blocks
+
+    def main_remarks(self) -> list[str]:
+        """The config's remarks, and the data sets that were not run."""
+        if not self.main_tables:
+            return []
+        absent = [f"Not run, as its files are absent: {listing(self.run.not_run)}."] if self.run.not_run else []
+        return [*self.run.config.remarks, *absent]
 
     def about_the_data(self) -> list[Block]:
         facts = [*(fact for fact in USUAL if fact != "types"), *MINORITY_TYPES] if self.style.for_print else USUAL
@@ -119,7 +147,10 @@ class RunTables:
         if quoted:
             yield f"Quoted by the paper from others, and not run: {'; '.join(quoted)}."
 
-    def _pointers(self) -> Iterator[str]:
+    def _pointers(self, shown: Sequence[Arrangement]) -> Iterator[str]:
+        hidden = [table.name for table in self.declared if table not in shown]
+        if hidden:
+            yield f"--detail adds {listing(hidden)}."
         figures = declared_figures(self.run)
         if figures and not self.style.tables:
             yield f"`imbal report` draws {listing(figure.name for figure in figures)}."
@@ -152,7 +183,9 @@ class RunTables:
         if FACTS in arrangement.axes:
             return [facts_table(self.run, arrangement, methods, datasets)]
         grids = self.grids_of(arrangement)
-        return [table_of(grid, self.footnotes, self._title(grid, is_alone=len(grids) == 1)) for grid in grids]
+        return [
+            table_of(grid, self.footnotes, self._title(grid, is_alone=len(grids) == 1), self._told) for grid in grids
+        ]
 
     def grids_of(self, arrangement: Arrangement) -> list[Grid]:
         return Grid(self.run, self._styled(arrangement), self.style.selection).per_metric()

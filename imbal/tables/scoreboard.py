@@ -145,7 +145,13 @@ class Scoreboard:
         return self._best[key]
 
     def _baseline(self, contest: Summary) -> str | None:
-        return baseline_in(contest.run, self.arrangement.baseline, contest.methods)
+        """The baseline among these rivals. Where samplers compete within each learner, each learner has its own."""
+        name = self.arrangement.baseline
+        named = contest.run.methods.get(name or "")
+        axis = self.grid.rival_axis
+        if named and axis in named.coordinates and name not in contest.methods:
+            name = named.coordinates[axis]
+        return baseline_in(contest.run, name, contest.methods)
 
     def _signs_in(self, contest: Summary) -> Signs:
         if id(contest) not in self._signs:

@@ -1,6 +1,7 @@
 """The rules of verdicts: margins, parts and readings, the same model, tests across data sets, and the outlook."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -188,3 +189,43 @@ def test_verify_gives_a_line_for_each_finding_and_one_for_absent_data(cli):
     assert line.startswith("- not reproduced: Both hold. Bad against Good: -0.")
     assert "the data is absent: 3 claims on ecoli." in printed
     assert cli("verify", "results", "--detail").stdout.count("One part.") == 2
+
+
+def test_an_inconclusive_claim_leans_as_our_means_do(cli):
+    scores = run([], datasets=sets(2), protocol={"folds": 5}).scores.query("dataset == 'd0'")
+    means = scores.groupby("method")["auc"].mean()
+    better, worse = sorted(["Good", "Near"], key=means.get, reverse=True)
+    claims = [
+        {"method": "Good", "above": f"{means['Good'] - 0.001:.4f}"},
+        {"method": "Good", "above": f"{means['Good'] + 0.001:.4f}"},
+        {"method": better, "beats": worse},
+        {"method": worse, "beats": better},
+        {"method": better, "beats": worse, "wins": 1},
+        {"method": "Good", "beats": "Bad", "across": True},  # too few data sets for a test
+        HOLDS,
+    ]
+    run([claim | {"dataset": "d0"} for claim in claims], datasets=sets(2), protocol={"folds": 5})
+    assert [claim["leans"] for claim in judged(cli)] == ["for", "against", "for", "against", "for", "for", None]
+    printed = cli("verify", "results").stdout
+    assert (printed.count("- agrees, within noise:"), printed.count("- differs, within noise:")) == (4, 2)
+
+
+def test_readings_on_both_sides_make_a_finding_mixed_and_not_a_matter_of_noise(cli):
+    run([{"readings": {"one way": HOLDS, "another": FAILS}}])
+    assert {claim["finding_leans"] for claim in judged(cli)} == {None}
+    assert re.search(
+        r"- mixed: So\. It agrees with one way \(\+0.*differs with another \(-0", cli("verify", "results").stdout
+    )
+
+
+def test_a_claim_can_be_held_to_one_level_of_a_condition(cli):
+    claims = [HOLDS | {"where": {"label_noise": level}} for level in (0, 0.95)]
+    scores = run(claims, conditions={"label_noise": [0, 0.95]}).scores.query("method == 'Good'")
+    leads = scores.groupby("label_noise")["auc"].mean() - 0.5
+    assert [claim["ours"]["mean"] for claim in judged(cli)] == pytest.approx(leads.tolist())
+
+
+@pytest.mark.parametrize(("recorded", "code"), [("not reproduced", 0), ("reproduced", 1)])
+def test_the_verdict_on_record_of_a_claim_with_parts_is_that_of_the_whole(cli, recorded, code):
+    run([{"parts": {"one": HOLDS, "another": FAILS}, "verdict": recorded}])
+    assert ("CHANGED" in cli("verify", "results", code=code).stdout) == bool(code)

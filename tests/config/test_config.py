@@ -168,7 +168,7 @@ def test_shipped_configs_are_valid_by_name(name):
     settings = load_config(name).settings
     steady = [claim for claim in settings.claims if not claim.metric.endswith("_seconds")]  # times vary by the run
     assert settings.name == name
-    assert all(claim.verdict for claim in steady)
+    assert all(claim.verdict or claim.finding_verdict for claim in steady)
 
 
 @pytest.mark.parametrize(

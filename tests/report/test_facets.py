@@ -176,3 +176,11 @@ def test_the_cost_curve_runs_from_flagging_none_to_flagging_all(split):
     assert (costs[0], costs[-1]) == pytest.approx((9 * truth.mean(), 1 - truth.mean()))
     assert own[0] == pytest.approx((9 * sum(truth > split.predicted) + sum(truth < split.predicted)) / 500)
     assert flagged[0] == split.predicted.mean()
+
+
+def test_choosing_data_sets_to_draw_leaves_the_ranks_on_all(made, cli):
+    cli("report", made, "-o", "page.html", "--metric", "auc", "--method", "LR", "--dataset", "d0")
+    page = Path("page.html").read_text()
+    assert "Mean ranks by AUC on 3 data sets" in page
+    assert "<summary>d0</summary>" in page
+    assert "<summary>d1</summary>" not in page

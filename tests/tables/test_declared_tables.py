@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from itertools import pairwise
 from pathlib import Path
 
 import pandas as pd
@@ -130,14 +131,57 @@ def test_an_official_split_shows_its_two_sides(cli):
     assert "trains on 10 yes, 70 no (1:7) and tests on 20 yes, 10 no (2:1)" in cli("table", "results").stdout
 
 
-def test_the_papers_print_within_120_columns_each_with_its_verdicts(cli):
-    lines = cli("table", papers_results()).stdout.splitlines()
+def test_the_papers_print_in_their_order_with_each_note_once_and_the_rest_on_request(cli):
+    papers = papers_results()
+    lines = cli("table", papers).stdout.splitlines()
+    assert len(lines) <= 300
     assert max(map(len, lines)) <= 120
-    assert sum(line.startswith("Claims:") for line in lines) == 5
+    authors = [above.split()[0] for above, line in pairwise(lines) if line.startswith("===")]
+    assert authors == ["Chen", "Zheng,", "Shang", "Wang,", "Wu"]
+    notes = [line for line in lines if re.match(r"- |\[\d", line)]
+    assert len(set(notes)) == len(notes)
+    assert not any(line.startswith("Members.") for line in lines)
+    assert "Members. RUS-once" in cli("table", papers / "webspam2006", "--detail").stdout
 
 
-def test_the_papers_verdicts_are_those_on_record(cli):
-    assert "CHANGED" not in cli("verify", papers_results()).stdout
+def test_the_papers_verdicts_fit_a_screen_and_are_those_on_record(cli):
+    lines = cli("verify", papers_results()).stdout.splitlines()
+    assert len(lines) <= 50
+    assert max(map(len, lines)) <= 120
+    assert lines[2].startswith("Web spam")
+
+
+def test_a_failure_is_told_though_its_method_is_only_in_a_detail_table(cli):
+    tables = [{"name": "Table 1", "methods": "L"}, {"name": "More", "methods": "Bad", "detail": True}]
+    imbal.run(
+        config({"L": "logistic", "Bad": {"use": "sklearn.svm.SVC", "C": -1}}, paper="A paper", tables=tables), jobs=1
+    )
+    shown = cli("table", "results").stdout
+    assert "Bad failed on" in shown
+    assert "More" not in shown
+
+
+def test_rows_with_one_label_and_figures_in_different_columns_become_one(cli):
+    methods = {"On a": {"use": "logistic", "only": "a"}, "On b": {"use": "knn", "only": "b"}}
+    table = {"name": "T", "labels": {"On a": "Both", "On b": "Both"}, "sd": False, "summary": []}
+    scores = imbal.run(config(methods, datasets=DATASETS, metrics=["auc"], tables=[table]), jobs=1).scores
+    means = scores.groupby("dataset")["auc"].mean()
+    assert ["Both", f"{means['a']:.3f}", f"{means['b']:.3f}"] in printed(cli, "--table", "T")
+
+
+@pytest.mark.parametrize("baseline", ["None", "None + LR"])
+def test_each_learner_is_held_against_its_own_baseline(cli, baseline):
+    grid = {"samplers": {"None": "none", "RUS": "rus"}, "learners": {"Flat": "constant", "LR": "logistic"}}
+    table = {
+        "name": "T",
+        "rows": ["learner", "datasets"],
+        "columns": "sampler",
+        "summary": "wins",
+        "baseline": baseline,
+    }
+    imbal.run({"datasets": DATASETS, "grid": grid, "metrics": ["auc"], "tables": [table]}, jobs=1)
+    [wins] = [row[-1] for row in printed(cli, "--table", "T") if row[:2] == ["Flat", "Win/tie/loss"]]
+    assert wins == "0/2/0"  # a constant's AUC is 0.5 under any sampler
 
 
 @pytest.mark.parametrize(

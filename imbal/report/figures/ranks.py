@@ -21,7 +21,7 @@ def groups_within(ranks: list[float], critical: float) -> list[tuple[float, floa
     return groups
 
 
-def critical_difference_diagram(mean_ranks: dict[str, float], critical: float) -> Figure:
+def critical_difference_diagram(mean_ranks: dict[str, float], critical: float, datasets: int) -> Figure:
     """An axis of mean ranks, with the better half of the methods named on its left, and a bar for each group."""
     count = len(mean_ranks)
     half = (count + 1) // 2
@@ -45,7 +45,7 @@ def critical_difference_diagram(mean_ranks: dict[str, float], critical: float) -
         axes.plot([low, high], [0.5 + 0.45 * number] * 2, color=COLOURS[0], linewidth=3.5, clip_on=False)
     above = axes.get_xaxis_transform() + ScaledTranslation(0, 0.36, figure.dpi_scale_trans)
     axes.plot([1, 1 + critical], [1, 1], "|-", color=COLOURS[1], transform=above, clip_on=False)
-    axes.set_title(f"Critical difference {critical:.2f}", loc="left", pad=32, color=COLOURS[1])
+    axes.set_title(f"Critical difference {critical:.2f}, on {datasets} data sets", loc="left", pad=32, color=COLOURS[1])
     return figure
 
 

@@ -25,6 +25,8 @@ def html_block(block: Block, is_prose: bool = False) -> str:
         return f"<h4>{escape(block.text)}</h4>"
     if isinstance(block, Items):
         items = "".join(f"<li>{escape(line)}</li>" for line in block.lines)
+        if block.title:
+            return f"<h4>{escape(block.title)}</h4><ul>{items}</ul>"
         return f'<ul class="quiet">{items}</ul>'
     return f"<p>{escape(block)}</p>"
 

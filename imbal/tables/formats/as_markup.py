@@ -66,7 +66,8 @@ def _paragraphs(block: Block, language: Language) -> list[str]:
     if isinstance(block, Heading):
         return [language.heading(language.escape(block.text), block.level)]
     if isinstance(block, Items):
-        return ["\n".join(f"- {language.escape(line)}" for line in block.lines)]
+        title = language.bold + language.escape(block.title) + language.bold if block.title else ""
+        return [title, "\n".join(f"- {language.escape(line)}" for line in block.lines)]
     if isinstance(block, Table):
         return _table(block, language)
     return [language.escape(block)]

@@ -61,7 +61,8 @@ def _block(block: Block, room: int) -> str:
         length = min(width(block.text), room, LONGEST_RULE)
         return f"{_prose(block.text, room)}\n{rule * length}"
     if isinstance(block, Items):
-        return "\n".join(_prose(f"- {line}", room, indent="  ") for line in block.lines)
+        items = [_prose(f"- {line}", room, indent="  ") for line in block.lines]
+        return _joined([_prose(block.title, room), *items], "\n")
     if isinstance(block, Table):
         title = _prose(block.title, room)
         grids = "\n\n".join(columns.drawn() for columns in _fitted(block, room))

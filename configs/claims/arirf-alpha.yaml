@@ -1,0 +1,52 @@
+claims:
+  # Figure 2, and the conclusion that a small alpha is enough
+  - says: G-mean falls as alpha grows from 0.2 to 4.
+    headline: true
+    metric: gmean
+    across: true
+    method: Fixed (alpha=0.2)
+    beats: Fixed (alpha=4)
+
+  - says: The fall in G-mean from an alpha of 0.2 to 4 is largest on scene.
+    metric: gmean
+    method: Fixed (alpha=0.2)
+    beats: Fixed (alpha=4)
+    largest_on: scene
+
+  - says: G-mean hardly changes with a fixed alpha on letter_img.
+    metric: gmean
+    dataset: letter_img
+    method: [Fixed (alpha=0.2), Fixed (alpha=4)]
+    alike: 0.02
+    effect: {method: Fixed (alpha=0.2), beats: Fixed (alpha=4), dataset: scene}
+
+  - says: On libras_move, G-mean rises at an alpha of 3.5.
+    metric: gmean
+    dataset: libras_move
+    method: Fixed (alpha=3.5)
+    beats: Fixed (alpha=3)
+
+  # Figure 4
+  - says: G-mean falls overall as the range widens from 0.5-0.8 to 0.5-2.9.
+    metric: gmean
+    across: true
+    method: "Widening (alpha=[0.5, 0.8])"
+    beats: "Widening (alpha=[0.5, 2.9])"
+
+  # Figure 5
+  - says: Among the narrow ranges, scene is the most sensitive set.
+    metric: gmean
+    method: "Narrow (alpha=[0.2, 0.5])"
+    beats: "Narrow (alpha=[1.1, 1.4])"
+    largest_on: scene
+
+  - says: Among the narrow ranges, the named sets but scene, solar_flare_m0 and mammography change little on average.
+    metric: gmean
+    dataset: [ecoli, optical_digits, libras_move, oil, letter_img, ozone_level, abalone_19]
+    method: ["Narrow (alpha=[0.2, 0.5])", "Narrow (alpha=[0.5, 0.8])", "Narrow (alpha=[0.8, 1.1])",
+             "Narrow (alpha=[1.1, 1.4])"]
+    alike: 0.02
+    effect:
+      method: "Narrow (alpha=[0.2, 0.5])"
+      beats: "Narrow (alpha=[1.1, 1.4])"
+      dataset: [scene, solar_flare_m0, mammography]
