@@ -1,11 +1,14 @@
-"""Notes: how a method says that it could not do quite what was asked."""
+"""Notes: how a method says that it could not do quite what was asked, and what a user can do about a finding."""
 
+import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 SEPARATOR = "; "
 LONGEST = 300
+# What someone else's code said, after the name of its exception or warning. It runs to the end of a stored note.
+FOREIGN_MESSAGE = re.compile(r"((?:^|\()\w+|\b[A-Z]\w*(?:Error|Warning|Exception)): .*")
 # These are about code, not results, and some are given only once per process.
 IGNORED = (DeprecationWarning, PendingDeprecationWarning, FutureWarning, ImportWarning, ResourceWarning)
 
@@ -21,6 +24,30 @@ class AdjustmentWarning(UserWarning):
     >>> caught[0].category is imbal.AdjustmentWarning, str(caught[0].message)
     (True, 'k lowered from 5 to 1: the training fold has 2 minority rows')
     """
+
+
+class Note(str):
+    """Text that advises the user, and so also has a wording for a reader who cannot act on it, such as a journal's."""
+
+    finding: str
+    with_advice: tuple[str, ...]  # the notes in it that are longer than their findings
+
+    def __new__(cls, text: str, finding: str = "", with_advice: Iterable[str] | None = None) -> "Note":
+        made = super().__new__(cls, text)
+        made.finding = finding
+        made.with_advice = (text,) if with_advice is None else tuple(with_advice)
+        return made
+
+    @classmethod
+    def advising(cls, finding: str, advice: str) -> "Note":
+        return cls(f"{finding} {advice}", finding)
+
+    @classmethod
+    def joined(cls, parts: Iterable[str]) -> "Note":
+        """Join notes and plain texts by blanks."""
+        notes = [part if isinstance(part, Note) else cls(part, part, ()) for part in parts]
+        finding = " ".join(part.finding for part in notes if part.finding)
+        return cls(" ".join(notes), finding, [text for part in notes for text in part.with_advice])
 
 
 def note(text: str) -> None:

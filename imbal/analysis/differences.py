@@ -107,7 +107,7 @@ class Design:
             return intervals(self.summary.run, self.dataset, contrast(self.summary.metric, self.rival_metric))
         except (NotStored, NoTest) as reason:
             if is_fixed:
-                raise NoTest(f"one fixed test set needs a bootstrap of the predictions. {reason}") from reason
+                raise NoTest("one fixed test set needs a bootstrap of the predictions.", str(reason)) from reason
             return None  # the t-test on the target rows is valid too, but far wider
 
     def gap(self, first: str, second: str) -> _Uncertainty:
@@ -140,7 +140,7 @@ class Design:
         if round(units, 6) < FEWEST_UNITS:
             what = "groups" if self.about.test_groups else "rows"
             mend = "Use the protocol cv."
-            raise NoTest(f"the test set has too few {what} of a class to resample, which takes {FEWEST_UNITS}. {mend}")
+            raise NoTest(f"the test set has too few {what} of a class to resample, which takes {FEWEST_UNITS}.", mend)
         return float(units)
 
     def _units_by_counts(self, sample: Sample) -> np.ndarray:
@@ -156,7 +156,7 @@ class Design:
 
     def _error_of_splits(self, values: np.ndarray, samples: Sequence[Sample]) -> Error | None:
         if self.is_transfer and len(values) == 1:
-            raise NoTest("one repeat cannot measure how much the draw of labelled rows matters. Set `repeats: 20`.")
+            raise NoTest("one repeat cannot measure how much the draw of labelled rows matters.", "Set `repeats: 20`.")
         if self.about.fixed_test_set:
             for sample in samples:
                 self._check_seed(sample.method, repeats=len(values))
@@ -184,9 +184,9 @@ class Design:
             return
         if has_fixed_seed(method):
             mend = "Remove its `random_state`, and set `repeats: 5`."
-            raise NoTest(f"{label} keeps one seed on one split, so nothing shows how much the seed matters. {mend}")
+            raise NoTest(f"{label} keeps one seed on one split, so nothing shows how much the seed matters.", mend)
         if repeats == 1:
-            raise NoTest(f"{label} may depend on its seed, which one repeat cannot measure. Set `repeats: 5`.")
+            raise NoTest(f"{label} may depend on its seed, which one repeat cannot measure.", "Set `repeats: 5`.")
 
     def _bootstrapped_gap(self, bootstrap: Intervals, first: str, second: str) -> Sequence[float]:
         pairs = bootstrap.pairs

@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 from imbal.errors import InputError, suggest
 from imbal.intervals.of_metrics import estimate
 from imbal.metrics import METRICS, TABLES, Confusion, Metric
+from imbal.notes import Note
 from imbal.progress import working
 from imbal.results.bootstrap import FEWEST_GROUPS, bootstrap
 from imbal.results.measures import DIVERSITY, GROUPS, KEPT, MEASURES, OF_SELECTORS, SECONDS, Measure
@@ -24,6 +25,10 @@ from imbal.results.run_record import Entry, Intervals
 
 class NoTest(InputError):
     """The results do not allow a test. The message says why."""
+
+    def __init__(self, reason: str, mend: str = "") -> None:
+        self.note = Note.advising(reason, mend) if mend else reason
+        super().__init__(self.note)
 
 
 def measure_of(run: Run, name: str) -> Measure:
@@ -192,13 +197,15 @@ def intervals(run: Run, dataset: str, metric: str) -> Intervals:
     """The bootstrap of the test rows: as stored at run time, or else from the predictions."""
     groups = run.datasets[dataset].test_groups
     if groups and len(set(groups)) < FEWEST_GROUPS:
-        raise NoTest(f"That takes {FEWEST_GROUPS} groups, and it has {len(set(groups))}. Use the protocol cv.")
+        raise NoTest(f"That takes {FEWEST_GROUPS} groups, and it has {len(set(groups))}.", "Use the protocol cv.")
     is_of_all_conditions = not run.facet.keys() & run.conditions.keys()
     stored = run.record.bootstrap.get(dataset, {}).get(metric)
     if stored and is_of_all_conditions:
         return stored
     if not set(metric.split("/")) <= _metrics_of(run).keys():
-        raise NoTest(f"That calls your function, so name it with --metric {metric}, in the folder of its module.")
+        raise NoTest(
+            "That calls a function of one's own.", f"Name it with --metric {metric}, in the folder of its module."
+        )
     repeats_of = {method: run.predictions(dataset, method) for method in run.methods if run.is_whole(dataset, method)}
     with working(f"Resampling the test set of {dataset}"), threadpool_limits(1):  # as at run time
         return bootstrap(repeats_of, metric, groups, run.costs(dataset), _metrics_of(run))

@@ -10,6 +10,7 @@ from imbal.analysis.measuring import NoTest, is_of_predictions
 from imbal.analysis.statistics import ALPHA, Estimate, holm
 from imbal.analysis.summary import Sample, Summary
 from imbal.errors import listing
+from imbal.notes import Note
 from imbal.results.bootstrap import SAMPLES, is_bootstrapped
 
 FEW_SPLITS = 5
@@ -57,15 +58,15 @@ def within(summary: Summary, dataset: str, baseline: str | None = None) -> Withi
             estimates[method] = difference(summary, [dataset], method, reference)
         except NoTest as reason:
             refusals[method] = reason
-    first_reason = next(iter(refusals.values()), None)
+    first_reason = next((refusal.note for refusal in refusals.values()), "")
     if not estimates:
-        return Within(dataset, f"No test: {first_reason}")
+        return Within(dataset, Note.joined(["No test:", first_reason]))
     gaps = _corrected(estimates)
     design = Design(summary, dataset, summary.metric)
     sample = summary.samples[dataset, reference]
     why = _why_a_bootstrap(design, sample, len(gaps)) if design.bootstrap else _why_a_t_test(design, sample)
     conclusion = _against(reference, gaps, summary.direction) if baseline else _on_the_leader(reference, gaps, refusals)
-    caution = f"No test of {listing(refusals, most=5)}: {first_reason}" if refusals else None
+    caution = Note.joined([f"No test of {listing(refusals, most=5)}:", first_reason]) if refusals else None
     test = BOOTSTRAP if design.bootstrap else T_TEST
     return Within(dataset, why, test, reference, gaps, conclusion, list(refusals), caution)
 
@@ -76,7 +77,7 @@ def on_untested(tests: Sequence[Within]) -> list[str]:
     for test in tests:
         if test.caution or not test.test:
             datasets_of[test.caution or test.why].append(test.dataset)
-    return [f"{listing(datasets, most=15)}: {reason}" for reason, datasets in datasets_of.items()]
+    return [Note.joined([f"{listing(datasets, most=15)}:", reason]) for reason, datasets in datasets_of.items()]
 
 
 def _corrected(estimates: dict[str, Estimate]) -> list[Gap]:
@@ -93,7 +94,9 @@ def _why_a_bootstrap(design: Design, sample: Sample, comparisons: int) -> str:
         varied = "labelled rows and seeds" if design.is_transfer else "seeds"
         why += f" The spread over the {varied} of {repeats} repeats is added."
     if 2 * comparisons / (SAMPLES + 1) >= ALPHA:
-        why += " So many comparisons cannot reach significance: name fewer methods."
+        return Note.joined(
+            [why, Note.advising("So many comparisons cannot reach significance.", "Name fewer methods.")]
+        )
     return why
 
 

@@ -29,7 +29,7 @@ def print_sections(sections: Sequence[Sequence["Block"]], form: str = "plain", w
     from imbal.tables import formats
 
     if form == "latex":
-        click.echo(formats.latex(*sections))
+        _print_latex(sections)
         return
     for number, blocks in enumerate(sections):
         if number:
@@ -38,6 +38,17 @@ def print_sections(sections: Sequence[Sequence["Block"]], form: str = "plain", w
             show(list(blocks), widest)
         else:
             click.echo(formats.markup(blocks, form, opens_document=number == 0))
+
+
+def _print_latex(sections: Sequence[Sequence["Block"]]) -> None:
+    """Print the findings for a manuscript, and give its author the advice in the terminal."""
+    from imbal.tables import formats
+    from imbal.tables.for_readers import without_advice
+
+    for_readers = [without_advice(list(blocks)) for blocks in sections]
+    click.echo(formats.latex(*(blocks for blocks, _ in for_readers)))
+    for advice in dict.fromkeys(text for _, cut in for_readers for text in cut):
+        say(advice)
 
 
 def print_tables(runs: Sequence["Run"], style: "Style", form: str = "plain") -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from imbal.errors import counted
-from imbal.notes import SEPARATOR
+from imbal.notes import FOREIGN_MESSAGE, SEPARATOR
 from imbal.results.run_record import DatasetRecord
 
 HIDDEN = "…"
@@ -15,9 +15,6 @@ STARTS_A_PATH = r"(?<![\w./\\~*?\])%…-])"  # so that no URL, date format or na
 POSIX_FOLDERS = r"""(?:file://|~\w*|\.\.)?(?:/[^\s/'",{}\[\]]+)+/"""  # /home/ann/, ~/work/ and ../../home/ann/
 WINDOWS_FOLDERS = r"""[A-Z]:[\\/]+(?:[^\n\\/'",:]+[\\/]+)*"""
 FOLDERS_OF_A_PATH = re.compile(f"{STARTS_A_PATH}(?:{POSIX_FOLDERS}|{WINDOWS_FOLDERS})")
-FOREIGN_MESSAGE = re.compile(
-    r"((?:^|\()\w+|\b[A-Z]\w*(?:Error|Warning|Exception)): .*"
-)  # after the name of an exception or a warning
 QUOTED = re.compile(r"""(?<!\w)(['"]).*\1(?!\w)""")
 
 

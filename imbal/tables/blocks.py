@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import NamedTuple
 
+from imbal.notes import Note
+
 COLUMN_GAP = 2  # characters
 
 
@@ -128,4 +130,4 @@ def footnotes_of(blocks: Sequence[Block]) -> dict[str, str]:
 def sentences(*parts: str | None) -> str:
     """Join the parts that are not empty, each once."""
     distinct = dict.fromkeys(part for part in parts if part)
-    return " ".join(distinct)
+    return Note.joined(distinct)

@@ -11,6 +11,7 @@ from imbal.analysis.statistics import ALPHA, Friedman
 from imbal.analysis.summary import Ranked, Summary
 from imbal.analysis.within import Gap, Within, on_untested, within
 from imbal.errors import listing
+from imbal.notes import Note
 from imbal.tables.as_data import facet_as_data
 from imbal.tables.blocks import Block, Box, Heading, Table, boxes, sentences
 from imbal.tables.run_tables import facet_text
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from imbal.analysis.published import PublishedTable  # the readers of files take long to import
 
 MOST_PAIRS_SHOWN = 30
-HIGHER_IS_BETTER = "Higher is taken as better. For errors, times or ranks, give --lower-is-better."
+HIGHER_IS_BETTER = Note.advising("Higher is taken as better.", "For errors, times or ranks, give --lower-is-better.")
 SIGNIFICANT = "{best} marks a significant difference."
 
 
@@ -67,7 +68,10 @@ class TestsAcross:
         rows = [[*boxes(method, f"{rank:.2f}"), *tested[method]] for method, rank in test.mean_ranks.items()]
         legend = f"Each mean rank is tested against that of {test.control}. {SIGNIFICANT}"
         if test.control != self.baseline:
-            legend += " That control was chosen for its lead, which favours it: name yours with --baseline."
+            bias = Note.advising(
+                "That control was chosen for its lead, which favours it.", "Name yours with --baseline."
+            )
+            legend = sentences(legend, bias)
         return Table(f"Mean ranks by {self.title}", boxes("Method", "Rank", "z", "p", "Holm's p"), rows, legend)
 
     def _pairs(self, test: Across) -> Table:
@@ -169,7 +173,7 @@ class Tests(TestsAcross):
     def _findings_within(self) -> list[Block]:
         rows = [boxes(test.dataset, test.test or "–", _finding(test)) for test in self.within]
         whys = (test.why for test in self.within if test.test)
-        legend = sentences(*whys, "For the figures of these tests, give --baseline, or one --dataset.")
+        legend = sentences(*whys, Note("For the figures of these tests, give --baseline, or one --dataset."))
         table = Table(f"{self.title} within each data set", boxes("Data set", "Test", "Finding"), rows, legend)
         return [Heading("Within each data set", 2), table]
 

@@ -8,10 +8,12 @@ import numpy as np
 from imbal.analysis.arrangements import Arrangement
 from imbal.analysis.measuring import confusion
 from imbal.errors import listing
+from imbal.notes import Note
 from imbal.results.axes import FACT_TITLES, FACTS, MINORITY_TYPES
 from imbal.results.run import Run
 from imbal.results.run_record import DatasetRecord
 from imbal.tables.blocks import Table, boxes, sentences
+from imbal.tables.footnotes import first_sentence
 
 USUAL = ("rows", "features", "positive", "negative", "classes", "ratio", "protocol", "types")
 SHARE = re.compile(r"[\d,]+ of [\d,]+ ")
@@ -65,8 +67,14 @@ def remarks_on_data(run: Run, datasets: Sequence[str], with_splits: bool) -> lis
             share = opening[0] if opening else ""
             rest = text.removeprefix(share).rstrip(".")
             told.setdefault(rest, {})[name] = share
-    absent = [f"Not run: {name}: {reason}." for name, reason in run.not_run.items()]
-    return absent + [_remark(text, shares) for text, shares in told.items()]
+    absent = [Note(f"Not run: {name}: {why}.", f"Not run: {name}.") for name, why in run.not_run.items()]
+    own = {about.remark.rstrip(".") for about in run.datasets.values() if about.remark}
+    return absent + [_remark(text, shares) if text in own else _warning(text, shares) for text, shares in told.items()]
+
+
+def _warning(text: str, shares: dict[str, str]) -> str:
+    finding = first_sentence(text)
+    return _remark(text, shares) if finding == text else Note(_remark(text, shares), _remark(finding, shares))
 
 
 def _remark(text: str, shares: dict[str, str]) -> str:

@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from imbal.errors import counted, listing
-from imbal.notes import SEPARATOR
+from imbal.notes import FOREIGN_MESSAGE, SEPARATOR, Note
 from imbal.results.run import Run
 
 MOST_DATASETS_NAMED = 15
 # A number such as 7, -0.25, 1,200 or 1e-05. The digits in a name such as x1 are none.
 FIGURE = re.compile(r"(?<![\w.])(-?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?(?:e[-+]?\d+)?)")
+QUOTED_OR_STOP = re.compile(r"""(?<!\w)'[^']*'|"[^"]*"|(?P<stop>\. (?=[A-Z`]))""")
+SOURCE_LINE = re.compile(r" \([^()]*, line \d+\)$")
 # Adjustments that are part of how a method works. They ask nothing of the reader, so their data sets are not listed.
 ROUTINE = re.compile(
     r"boosting kept|lowered from|target error|a cluster had fewer|ADASYN used uniform|drawn by weight|made dense"
@@ -66,14 +68,19 @@ class Footnotes:
         return found
 
     def _sentence(self, method: str, kind: _Kind, occurrences: _Occurrences) -> str:
+        where = self._where(method, kind, occurrences.folds)
         what = with_ranges(occurrences.notes).rstrip(".")
-        folds = occurrences.folds
+        for_readers = _for_readers(what, has_failed=kind.status != "ok")
+        text = f"{method} {where}: {what}."
+        return text if for_readers == what else Note(text, f"{method} {where}: {for_readers}.")
+
+    def _where(self, method: str, kind: _Kind, folds: Counter[str]) -> str:
         if kind.status != "ok":
-            return f"{method} failed on {self._places(method, folds)}: {what}."
+            return f"failed on {self._places(method, folds)}"
         if len(folds) > 1 and ROUTINE.search(kind.wording):
             all_folds = sum(self._fold_count(dataset, method) for dataset in self.datasets)
-            return f"{method} in {folds.total():,} of {all_folds:,} folds: {what}."
-        return f"{method} on {self._places(method, folds)}: {what}."
+            return f"in {folds.total():,} of {all_folds:,} folds"
+        return f"on {self._places(method, folds)}"
 
     def _places(self, method: str, folds: Counter[str]) -> str:
         places = []
@@ -94,6 +101,22 @@ def _notes_per_cell(run: Run, dataset: str, method: str) -> Iterator[dict[str, _
     for status, joined in zip(cells["status"], cells["note"], strict=True):
         if joined:
             yield {note: _Kind(status, without_figures(note)) for note in joined.split(SEPARATOR) if note}
+
+
+def _for_readers(note: str, has_failed: bool) -> str:
+    """A stored note without a program's words. Where those are all that it has, their first sentence stays."""
+    quoted = FOREIGN_MESSAGE.search(note)
+    if quoted is None:
+        return first_sentence(note) if has_failed else note
+    own_words = note[: quoted.start()].rstrip(" (:")
+    message = SOURCE_LINE.sub("", quoted[0].partition(": ")[2])
+    return own_words or first_sentence(message)
+
+
+def first_sentence(text: str) -> str:
+    """The text up to its first full stop outside quotes. In a stored note or warning, advice follows there."""
+    stops = (found for found in QUOTED_OR_STOP.finditer(text) if found["stop"])
+    return text[: next((stop.start() for stop in stops), len(text))]
 
 
 def without_figures(note: str) -> str:

@@ -9,6 +9,7 @@ from imbal.analysis.measuring import measure_of
 from imbal.analysis.selection import Selection
 from imbal.errors import InputError, listing, suggest
 from imbal.metrics import OTHER_TABLES
+from imbal.notes import Note
 from imbal.results.axes import DATASETS, FACTS, METHODS, METRICS, MINORITY_TYPES
 from imbal.results.run import Run, coordinates
 from imbal.tables.blocks import Block, Items, Table, Told
@@ -150,10 +151,10 @@ class RunTables:
     def _pointers(self, shown: Sequence[Arrangement]) -> Iterator[str]:
         hidden = [table.name for table in self.declared if table not in shown]
         if hidden:
-            yield f"--detail adds {listing(hidden)}."
+            yield Note(f"--detail adds {listing(hidden)}.")
         figures = declared_figures(self.run)
         if figures and not self.style.tables:
-            yield f"`imbal report` draws {listing(figure.name for figure in figures)}."
+            yield Note(f"`imbal report` draws {listing(figure.name for figure in figures)}.")
 
     def own_tables(self) -> list[Table]:
         """The tables that imbal chooses: one per metric, or one of methods × metrics for a single data set."""

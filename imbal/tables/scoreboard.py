@@ -8,6 +8,7 @@ from imbal.analysis.arrangements import Grid, Point, Reading
 from imbal.analysis.selection import baseline_in
 from imbal.analysis.summary import Summary
 from imbal.metrics import METRICS
+from imbal.notes import Note
 from imbal.results.measures import SECONDS
 from imbal.results.pooling import POOLED
 from imbal.results.run_record import ClaimRecord
@@ -21,8 +22,10 @@ OPTIMISTIC = "†"
 OTHER_DATA = "‡"
 NO_PROBABILITIES = "§"
 DERIVED = "Optimistic: the best of other rows, chosen on the test folds. It is left out of ranks and tests."
-NOT_PROBABILITIES = "Its scores are votes or margins, which are no probabilities. Give the method a calibration."
-KIND_UNKNOWN = "This folder is too old to say which scores are probabilities. Run its config again."
+NOT_PROBABILITIES = Note.advising(
+    "Its scores are votes or margins, which are no probabilities.", "Give the method a calibration."
+)
+KIND_UNKNOWN = Note.advising("This folder is too old to say which scores are probabilities.", "Run its config again.")
 
 
 class Scoreboard:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from imbal.analysis.summary import Summary
 from imbal.errors import listing
+from imbal.notes import Note
 from imbal.results.pooling import FOLDS, POOLED
 from imbal.results.run import Run
 from imbal.tables.blocks import sentences
@@ -58,9 +59,9 @@ def on_leaks(run: Run, datasets: Iterable[str]) -> str:
     if not leaks:
         return ""
     places = "; ".join(f"{columns} in {name}" for name, columns in leaks.items())
-    return (
-        f"Probably too good, as the class seems to leak into {places}. Name such a column in `drop`, or in `allow` "
-        "if it is known before the class is."
+    return Note.advising(
+        f"Probably too good, as the class seems to leak into {places}.",
+        "Name such a column in `drop`, or in `allow` if it is known before the class is.",
     )
 
 
@@ -79,6 +80,6 @@ def on_averages(summaries: Sequence[Summary]) -> str:
     if apart and (pooled or any(len(run.datasets[name].classes) > 2 for name in apart)):
         parts.append(f"{'Elsewhere, each' if pooled else 'Each'} fold is scored by itself.")
     if lacking:
-        mend = "Run its config again."
-        parts.append(f"Scored fold by fold, as this folder has too little to pool it: {listing(lacking)}. {mend}")
+        finding = f"Scored fold by fold, as this folder has too little to pool it: {listing(lacking)}."
+        parts.append(Note.advising(finding, "Run its config again."))
     return sentences(*parts)

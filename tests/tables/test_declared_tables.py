@@ -154,7 +154,12 @@ def test_the_papers_verdicts_fit_a_screen_and_are_those_on_record(cli):
 def test_a_failure_is_told_though_its_method_is_only_in_a_detail_table(cli):
     tables = [{"name": "Table 1", "methods": "L"}, {"name": "More", "methods": "Bad", "detail": True}]
     imbal.run(
-        config({"L": "logistic", "Bad": {"use": "sklearn.svm.SVC", "C": -1}}, paper="A paper", tables=tables), jobs=1
+        config(
+            {"L": "logistic", "Bad": {"use": "sklearn.neighbors.KNeighborsClassifier", "n_neighbors": 999}},
+            paper="A paper",
+            tables=tables,
+        ),
+        jobs=1,
     )
     shown = cli("table", "results").stdout
     assert "Bad failed on" in shown

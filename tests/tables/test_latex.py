@@ -4,8 +4,9 @@ import re
 import shutil
 import subprocess
 
+import pandas as pd
 import pytest
-from helpers import compile_latex, config, invented_results, need, papers_results
+from helpers import compile_latex, config, frame, invented_results, need, papers_results
 
 import imbal
 from imbal.tables.blocks import Box, Items, Table, boxes
@@ -116,3 +117,29 @@ def test_a_class_that_wraps_its_tables_in_threeparttable_takes_them():
     assert document.misfits == []
     assert "Table 1: Long" in document.text
     assert "About row2x" in document.text
+
+
+def test_a_manuscripts_notes_are_for_its_readers_and_the_advice_goes_to_the_terminal(cli):
+    rows = frame(negatives=40, positives=12)
+    pd.concat([rows, rows]).to_csv("twice.csv", index=False)
+    methods = {
+        "Fell back": {
+            "sampler": {"use": "kmeans-smote", "cluster_balance_threshold": 2.0, "on_failure": "ros"},
+            "learner": "cart",
+        },
+        "Failed": {"use": "sklearn.neighbors.KNeighborsClassifier", "n_neighbors": 999},
+        "Margins": "linear-svm",
+    }
+    imbal.run(config(methods, datasets=[{"path": "twice.csv"}], metrics=["auc", "brier"]), jobs=1)
+    printed = cli("table", "results", "--format", "latex")
+    for finding in (
+        "copies of each other",
+        "fell back to ros.",
+        "Failed failed on twice",
+        "Expected n",
+        "no probabilities",
+    ):
+        assert finding in printed.stdout
+    for advice in ("copies split", "Error", "Give the method"):
+        assert advice not in printed.stdout
+        assert advice in printed.stderr
