@@ -53,6 +53,8 @@ bench: $(VENV)/.with-bench $(VENV)/.smote-variants $(VENV)/.imbalanced-ensemble
 	$(BIN)/python benchmarks/cleaners.py
 	$(BIN)/python benchmarks/levels.py
 	$(BIN)/python benchmarks/goals.py
+	$(BIN)/python benchmarks/drift.py
+	$(BIN)/python benchmarks/oversampling.py
 
 $(VENV)/.base: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

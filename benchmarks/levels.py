@@ -28,8 +28,8 @@ from imbal.datasets.dataset import NOISE, SOURCE, TARGET, Dataset, first_then_re
 from imbal.experiment.planned import PlannedDataset
 from imbal.experiment.protocols import make_splits
 from imbal.experiment.score_rows import row_of
+from imbal.intervals.bootstrap import bootstrap
 from imbal.metrics import METRICS
-from imbal.results.bootstrap import bootstrap, is_bootstrapped
 from imbal.results.folder import Folder
 from imbal.results.outcomes import Outcome, Predictions
 from imbal.results.run import Run
@@ -205,7 +205,7 @@ def simulated_run(design, seed):
     entry = {"use": "under-bagging" if design.is_random else "knn"}  # which tells imbal whether seeds count
     methods = [MethodRecord(label=label, method=entry) for label in METHODS]
     bootstraps = {}
-    if is_bootstrapped(about):
+    if about.is_bootstrapped:
         bootstraps["data"] = {design.metric: bootstrap(made, design.metric, planned.test_groups)}
     config = ConfigRecord.model_construct(methods=methods)
     record = RunRecord(config=config, datasets=[about], not_run=[], versions={}, bootstrap=bootstraps, pooled={})
@@ -232,8 +232,8 @@ def rates(design, trials):
     return Rates(
         level_of_means=np.mean([gap.p < ALPHA for gap in equal_means]),
         level_of_nearest=np.mean([gap.p < ALPHA for gap in equal_nearest]),
-        power=np.mean([gap.p < ALPHA and gap.mean > 0 for gap in unequal]),
-        true_gap=np.mean([gap.mean for gap in unequal]),
+        power=np.mean([gap.p < ALPHA and gap.value > 0 for gap in unequal]),
+        true_gap=np.mean([gap.value for gap in unequal]),
         half_width=np.median([(gap.high - gap.low) / 2 for gap in equal_means]),
     )
 

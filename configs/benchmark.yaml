@@ -24,14 +24,14 @@ methods:
   Under-sampling + random forest: {sampler: rus, learner: random-forest}
   Balanced random forest: balanced-random-forest
   Extra-trees: extra-trees
-  Rotation forest: rotation-forest
+  Rotation forest: {use: rotation-forest, trees: 25, max_features: sqrt}     # ours: 25 bagged trees for each rotation
   Balanced rotation forest: balanced-rotation-forest
   Gradient boosting: gradient-boosting
   Gradient boosting with class weights: {use: gradient-boosting, class_weight: balanced}
   UnderBagging: under-bagging
   EasyEnsemble: easy-ensemble
-  Self-paced ensemble: self-paced
-  RUSBoost: rusboost
+  Self-paced ensemble: {use: self-paced, replace: false}
+  RUSBoost: {use: rusboost, algorithm: samme}
   AdaCost: adacost
   RUS-multiple: rus-multiple
   ARIRF: arirf

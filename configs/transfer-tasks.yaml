@@ -72,16 +72,16 @@ methods:
   TTB, 0.5: {use: ttb, share: 0.5, train_on: pooled, only: [test3, test3-1pct]}
   A-TTB, 0.5: {use: a-ttb, share: 0.5, only: [test3, test3-1pct]}
 
-  # A-TTB with each selector of the paper's Table 2
-  NB: {use: a-ttb, selector: *nb, only: &table-2 [test1, test2, test3]}
-  SVM: {use: a-ttb, selector: *svm, only: *table-2}
-  Tree: {use: a-ttb, selector: cart, only: *table-2}
-  Bagged NB: {use: a-ttb, selector: {use: ttb, learner: *nb}, only: *table-2}
-  Bagged SVM: {use: a-ttb, selector: {use: ttb, learner: *svm}, only: *table-2}
-  Bagged tree: {use: a-ttb, selector: {use: ttb, learner: cart}, only: *table-2}
-  Boosted NB: {use: a-ttb, selector: *boosted, only: *table-2}
-  Boosted SVM: {use: a-ttb, selector: {use: adaboost, learner: *svm, size: 10}, only: *table-2}
-  Boosted tree: {use: a-ttb, selector: {use: adaboost, size: 10}, only: *table-2}
+  # A-TTB with each selector of the paper's Table 2, in test1 alone to save time
+  NB: {use: a-ttb, selector: *nb, only: test1}
+  SVM: {use: a-ttb, selector: *svm, only: test1}
+  Tree: {use: a-ttb, selector: cart, only: test1}
+  Bagged NB: {use: a-ttb, selector: {use: ttb, learner: *nb}, only: test1}
+  Bagged SVM: {use: a-ttb, selector: {use: ttb, learner: *svm}, only: test1}
+  Bagged tree: {use: a-ttb, selector: {use: ttb, learner: cart}, only: test1}
+  Boosted NB: {use: a-ttb, selector: *boosted, only: test1}
+  Boosted SVM: {use: a-ttb, selector: {use: adaboost, learner: *svm, size: 10}, only: test1}
+  Boosted tree: {use: a-ttb, selector: {use: adaboost, size: 10}, only: test1}
 
 metrics: [accuracy, macro_f1]
 

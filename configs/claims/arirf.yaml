@@ -8,14 +8,14 @@ cases:
 
 claims:
   # The conclusion. Across the 13 sets, alpha is chosen on the training folds
-  - says: ARIRF beats its nine rivals by G-mean, across the 13 sets.
+  - says: ARIRF beats its nine rivals by G-mean.
     main: true
     metric: gmean
     across: true
     method: ARIRF tuned
     beats: &rivals [CART, ADASYN+CART, SMOTEENN+CART, EasyEnsemble, ADASYNBoost, RUSBoost, RF, ADASYN+RF, SMOTE+RUS+RF]
 
-  - says: ARIRF beats its nine rivals by AUC, across the 13 sets.
+  - says: ARIRF beats its nine rivals by AUC.
     across: true
     method: ARIRF tuned
     beats: *rivals

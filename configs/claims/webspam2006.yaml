@@ -13,7 +13,7 @@ cases:
 
 claims:
   # The abstract and the conclusion. "About 10 points" is taken as 7 to 13
-  - says: On UK2006, RUS-multiple and RUS-replacement lead Bagging and AdaBoost by about 10 AUC points.
+  - says: RUS-multiple and RUS-replacement lead Bagging and AdaBoost by about 10 AUC points on UK2006.
     main: true
     metric: auc
     method: [RUS-multiple, RUS-replacement]
@@ -22,14 +22,14 @@ claims:
     within: 0.03
     readings: [features, auc]
 
-  - says: On UK2006, both beat RUS-once on AUC.
+  - says: Both beat RUS-once on UK2006.
     headline: true
     metric: auc
     method: [RUS-multiple, RUS-replacement]
     beats: RUS-once
     readings: features
 
-  - says: On UK2006, RUS-replacement reaches AUC 0.9434.
+  - says: RUS-replacement has AUC 0.9434 on UK2006.
     headline: true
     metric: auc
     method: RUS-replacement

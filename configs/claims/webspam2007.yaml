@@ -9,7 +9,7 @@ cases:
 
 claims:
   # The abstract and the conclusion. "About 25 points" is taken as 20 to 30
-  - says: On UK2007, both lead the baselines by about 25 AUC points.
+  - says: Both lead the baselines by about 25 AUC points on UK2007.
     headline: true
     metric: auc
     method: [RUS-multiple, RUS-replacement]

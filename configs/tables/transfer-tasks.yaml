@@ -1,5 +1,6 @@
 remarks:
-  - The paper has 20 repeats. Each of the eight tasks has 3, or 5 with 1% labelled, to save time.
+  - The paper has 20 repeats. Each of the eight tasks has 3, or 5 with 1% labelled, and the selectors run in
+    test1 alone, to save time.
 
 tables:
   - &accuracy
@@ -20,7 +21,7 @@ tables:
 
   - <<: *accuracy
     name: Tasks, selectors
-    caption: Each selector's own F1 on the source rows, without noise
-    datasets: test2
+    caption: Each selector's own F1 on the source and noise rows
+    datasets: test1
     methods: [NB, SVM, Tree, Bagged NB, Bagged SVM, Bagged tree, Boosted NB, Boosted SVM, Boosted tree]
     metrics: selector_f1

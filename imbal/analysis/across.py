@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from imbal.analysis import statistics
-from imbal.analysis.statistics import ALPHA, Estimate, Friedman, bayesian_signed_rank
+from imbal.analysis.statistics import ALPHA, Friedman, bayesian_signed_rank
 from imbal.analysis.summary import Ranked
 from imbal.errors import counted, listing
+from imbal.intervals.estimate import Difference
 
 ROPE = 0.01  # the usual region of practical equivalence
 
@@ -96,7 +97,7 @@ def chances(summary: Ranked, test: Across, rope: float = ROPE) -> list[Chances]:
     return [Chances(method, *shares) for method, shares in zip(others, bayesian_signed_rank(gains, rope), strict=True)]
 
 
-def median_gain(gains: np.ndarray) -> Estimate:
+def median_gain(gains: np.ndarray) -> Difference:
     """Estimate the median gain over data sets as Hodges and Lehmann do, with the exact interval of Wilcoxon's test.
 
     The interval holds the gains that the test would not reject. It takes at least `datasets_needed(1)` data sets.
@@ -108,7 +109,7 @@ def median_gain(gains: np.ndarray) -> Estimate:
     cut = int((chance_of_rank_sum.cumsum() <= ALPHA / 2).sum())
     low = float(means_of_pairs[cut - 1])
     high = float(means_of_pairs[-cut])
-    return Estimate(hodges_lehmann(gains), low, high, statistics.wilcoxon(gains).p)
+    return Difference(hodges_lehmann(gains), low, high, statistics.wilcoxon(gains).p)
 
 
 def hodges_lehmann(gains: np.ndarray) -> float:

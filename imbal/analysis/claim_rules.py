@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from imbal.analysis.statistics import Estimate
 from imbal.analysis.verdicts import BETTER, NO, UNSURE, YES, of_all_parts
+from imbal.intervals.estimate import Difference, Estimate
 
 ROUNDING = 1e-12
 
@@ -38,9 +38,9 @@ def is_above(low: float, high: float, bar: float) -> str:
     return NO if high <= bar else UNSURE
 
 
-def is_at_level(ours: Estimate, band: Band, direction: int) -> str:
+def is_at_level(ours: Estimate | Difference, band: Band, direction: int) -> str:
     """Judge a published level. Only our figure itself can confirm it, so a wide interval never helps it."""
-    if band.holds(ours.mean):
+    if band.holds(ours.value):
         return YES
     if ours.low > band.most:
         return BETTER if direction > 0 else NO
@@ -49,27 +49,27 @@ def is_at_level(ours: Estimate, band: Band, direction: int) -> str:
     return UNSURE
 
 
-def is_lead_of_size(lead: Estimate, band: Band) -> str:
+def is_lead_of_size(lead: Difference, band: Band) -> str:
     """Judge the published size of a lead as a level. The lead must also be significant."""
     outcome = is_at_level(lead, band, direction=1)
     return UNSURE if outcome == YES and lead.low <= 0 else outcome
 
 
-def is_no_gain(lead: Estimate, margin: float, narrowed_margin: float) -> str:
+def is_no_gain(lead: Difference, margin: float, narrowed_margin: float) -> str:
     """Judge that a lead stays under a margin. To confirm that, it must stay under the narrowed margin too."""
     if lead.high < narrowed_margin:
         return YES
     return NO if lead.low >= margin else UNSURE
 
 
-def is_no_gap(lead: Estimate, margin: float, narrowed_margin: float) -> str:
+def is_no_gap(lead: Difference, margin: float, narrowed_margin: float) -> str:
     """Judge that neither of two methods gains on the other."""
     return of_all_parts(is_no_gain(side, margin, narrowed_margin) for side in (lead, lead.times(-1)))
 
 
-def is_larger(first: Estimate, second: Estimate) -> str:
+def is_larger(first: Difference, second: Difference) -> str:
     """Judge that the first is the larger. They are of different data sets, so their errors are independent."""
-    gap = first.mean - second.mean
-    low = gap - math.hypot(first.mean - first.low, second.high - second.mean)
-    high = gap + math.hypot(first.high - first.mean, second.mean - second.low)
+    gap = first.value - second.value
+    low = gap - math.hypot(first.value - first.low, second.high - second.value)
+    high = gap + math.hypot(first.high - first.value, second.value - second.low)
     return is_above(low, high, 0)

@@ -4,15 +4,17 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
 from imbal.analysis.across import hodges_lehmann, median_gain
 from imbal.analysis.differences import Design, difference, level
 from imbal.analysis.measuring import NoTest, confusion_matrices
-from imbal.analysis.statistics import Estimate, datasets_needed
+from imbal.analysis.statistics import datasets_needed
 from imbal.analysis.summary import Summary
 from imbal.analysis.verdicts import Effort
+from imbal.intervals.estimate import Difference, Estimate
 from imbal.results.run import Run
 from imbal.results.run_record import ClaimRecord
 
@@ -27,7 +29,7 @@ class ClaimedFigures:
 
     run: Run
     claim: ClaimRecord
-    _differences: dict[tuple, Estimate] = field(default_factory=dict)  # several efforts share each
+    _differences: dict[tuple, Difference] = field(default_factory=dict)  # several efforts share each
 
     @cached_property
     def of_methods(self) -> Summary:
@@ -53,12 +55,13 @@ class ClaimedFigures:
     def level(self, dataset: str, method: str, effort: Effort) -> Estimate:
         """Estimate a method's score. Raises NoTest if no interval is valid."""
         if self.is_deterministic(dataset):
-            return _exactly(self.of_methods.samples[dataset, method].mean)
+            mean = self.of_methods.samples[dataset, method].mean
+            return Estimate(mean, mean, mean)
         if self.of_methods.measure.is_tally:
             raise NoTest("a count has no interval. Claim a rate, such as recall.")
         return _narrowed(level(self.of_methods, [dataset], method, effort.repeats), effort)
 
-    def lead(self, datasets: Sequence[str], method: str, rival: str, effort: Effort) -> Estimate:
+    def lead(self, datasets: Sequence[str], method: str, rival: str, effort: Effort) -> Difference:
         """Estimate the mean lead on these data sets, or the median one across them. Raises NoTest as `level` does."""
         if self.claim.across:
             return _narrowed(self._lead_across(datasets, method, rival), effort)
@@ -99,7 +102,7 @@ class ClaimedFigures:
             return False
         return all(self.run.details[cell].get("members") == 1 for cell in self.run.positions[dataset, booster])
 
-    def _lead_across(self, datasets: Sequence[str], method: str, rival: str) -> Estimate:
+    def _lead_across(self, datasets: Sequence[str], method: str, rival: str) -> Difference:
         needed = datasets_needed(comparisons=1)
         if len(datasets) < needed:
             raise TooFewDatasets(f"a test across data sets needs {needed} of them, and has {len(datasets)}.")
@@ -119,9 +122,10 @@ class PointEstimates(ClaimedFigures):
     """The same figures with intervals of no width, which need no test."""
 
     def level(self, dataset: str, method: str, effort: Effort) -> Estimate:
-        return _exactly(self.of_methods.samples[dataset, method].mean)
+        mean = self.of_methods.samples[dataset, method].mean
+        return Estimate(mean, mean, mean)
 
-    def lead(self, datasets: Sequence[str], method: str, rival: str, effort: Effort) -> Estimate:
+    def lead(self, datasets: Sequence[str], method: str, rival: str, effort: Effort) -> Difference:
         if self.claim.across:
             return _exactly(hodges_lehmann(self.gains(datasets, method, rival)))
         gaps = [
@@ -130,15 +134,18 @@ class PointEstimates(ClaimedFigures):
         return _exactly(self.of_methods.direction * float(np.mean(gaps)) / self._unit(datasets, rival))
 
 
-def _exactly(figure: float) -> Estimate:
-    return Estimate(figure, figure, figure, 0.0)
+def _exactly(figure: float) -> Difference:
+    return Difference(figure, figure, figure, 0.0)
 
 
-def _narrowed(found: Estimate, effort: Effort) -> Estimate:
+Figure = TypeVar("Figure", Estimate, Difference)
+
+
+def _narrowed(found: Figure, effort: Effort) -> Figure:
     """Foresee the interval of so many times the data, which is narrower by the root of that."""
     if effort.data == 1:
         return found
     factor = 1 / math.sqrt(effort.data)
-    low = found.mean - factor * (found.mean - found.low)
-    high = found.mean + factor * (found.high - found.mean)
+    low = found.value - factor * (found.value - found.low)
+    high = found.value + factor * (found.high - found.value)
     return found._replace(low=low, high=high)

@@ -9,7 +9,7 @@ from imbal.analysis.across import ROPE
 from imbal.analysis.claim_rules import Band
 from imbal.analysis.claimed_figures import ClaimedFigures, PointEstimates, TooFewDatasets
 from imbal.analysis.measuring import NoTest
-from imbal.analysis.statistics import Estimate, datasets_needed
+from imbal.analysis.statistics import datasets_needed
 from imbal.analysis.verdicts import (
     AS_RUN,
     EFFORTS,
@@ -25,6 +25,7 @@ from imbal.analysis.verdicts import (
     of_all_parts,
 )
 from imbal.errors import listing
+from imbal.intervals.estimate import Difference, Estimate
 from imbal.results.run import NotStored, Run
 from imbal.results.run_record import ClaimRecord
 
@@ -217,7 +218,7 @@ class _Trial:
         if same and len(self.datasets) - len(same) < enough:
             return self._on_one_model(method, rival, same)
         lead = self.figures.lead(datasets, method, rival, effort)
-        text = f"{lead.mean:+.3f} [{lead.low:+.3f}, {lead.high:+.3f}]"
+        text = f"{lead.value:+.3f} [{lead.low:+.3f}, {lead.high:+.3f}]"
         numbers = _ends(lead)
         basis = self.figures.name_of_test(datasets[0])
         if self.claim.across:
@@ -230,7 +231,7 @@ class _Trial:
             basis += f"; to hold, under {self._narrowed_margin:.4f}, which is half of the effect"
             if not self._narrowed_margin:
                 hindrance = "More data cannot settle it: the effect that it is set against is absent."
-        return Evidence(self._on_a_lead(lead), Figures(text, numbers, f"{lead.mean:+.3f}"), basis, pair, hindrance)
+        return Evidence(self._on_a_lead(lead), Figures(text, numbers, f"{lead.value:+.3f}"), basis, pair, hindrance)
 
     def _where_one_model(self, method: str, rival: str) -> list[str]:
         return [dataset for dataset in self.datasets if self.figures.are_one_model(dataset, method, rival)]
@@ -257,7 +258,7 @@ class _Trial:
         size = float(self.figures.gains(self._datasets_of_effect, effect.method, effect.beats).mean())
         return min(self._no_gap_margin, max(0.0, size / 2))
 
-    def _on_a_lead(self, lead: Estimate) -> str:
+    def _on_a_lead(self, lead: Difference) -> str:
         claim = self.claim
         if claim.alike:
             return rules.is_no_gap(lead, self._no_gap_margin, self._narrowed_margin)
@@ -279,7 +280,7 @@ class _Trial:
             not_behind = [rival for rival, lead in leads.items() if lead.high <= A_TIE]
             ahead = [rival for rival in not_behind if not self.figures.are_one_model(dataset, method, rival)]
             sure += sum(lead.low <= A_TIE for lead in leads.values()) < place
-            by_means += sum(lead.mean <= A_TIE for lead in leads.values()) < place
+            by_means += sum(lead.value <= A_TIE for lead in leads.values()) < place
             in_reach += len(ahead) < place
         numbers: dict[str, object] = {"wins": by_means, "low": sure, "high": in_reach, "of": len(self.datasets)}
         return Evidence(
@@ -296,11 +297,14 @@ class _Trial:
             outcomes += [rules.is_larger(leads[named], lead) for dataset, lead in leads.items() if dataset != named]
             if len(self._where_one_model(method, rival)) == len(self.datasets):
                 return self._on_one_model(method, rival, self.datasets)
-        largest = max(leads, key=lambda dataset: leads[dataset].mean)
-        text = f"most on {largest} ({leads[largest].mean:+.3f})"
+        largest = max(leads, key=lambda dataset: leads[dataset].value)
+        text = f"most on {largest} ({leads[largest].value:+.3f})"
         if largest != named:
-            text += f"; {named} {leads[named].mean:+.3f}"
-        numbers: dict[str, object] = {"largest_on": largest, "leads": {name: lead.mean for name, lead in leads.items()}}
+            text += f"; {named} {leads[named].value:+.3f}"
+        numbers: dict[str, object] = {
+            "largest_on": largest,
+            "leads": {name: lead.value for name, lead in leads.items()},
+        }
         basis = "95% interval of its lead less that on each other data set"
         return Evidence(of_all_parts(outcomes), Figures(text, numbers, largest), basis)
 
@@ -326,5 +330,5 @@ def _without_test(reason: str) -> Evidence:
     return Evidence(UNSURE, NO_FIGURES, reason, hindrance=f"More data alone cannot settle it: {reason}")
 
 
-def _ends(found: Estimate) -> dict[str, object]:
-    return {"mean": found.mean, "low": found.low, "high": found.high}
+def _ends(found: Estimate | Difference) -> dict[str, object]:
+    return {"mean": found.value, "low": found.low, "high": found.high}

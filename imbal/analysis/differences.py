@@ -9,20 +9,13 @@ import numpy as np
 
 from imbal.analysis.measuring import NoTest, confusion, intervals, is_of_predictions
 from imbal.analysis.seeds import has_fixed_seed, may_be_random
-from imbal.analysis.statistics import (
-    Error,
-    Estimate,
-    error_of_bootstrap,
-    error_of_interval,
-    error_of_splits,
-    estimate,
-    welch,
-)
+from imbal.analysis.statistics import Error, error_of_bootstrap, error_of_interval, error_of_splits, estimate, welch
 from imbal.analysis.summary import Sample, Summary
+from imbal.intervals.bootstrap import FEWEST_UNITS, Intervals, contrast
 from imbal.intervals.effective_size import effective_units
-from imbal.results.bootstrap import FEWEST_UNITS, contrast, is_bootstrapped
+from imbal.intervals.estimate import Difference, Estimate
 from imbal.results.run import NotStored
-from imbal.results.run_record import DatasetRecord, Intervals
+from imbal.results.run_record import DatasetRecord
 
 # Repeats of cross-validation deal the same rows again. With a degree of freedom for each of 10 × 10 pooled folds, equal
 # methods that are unstable were called different in 12% of trials. So repeats count as far as ten folds would.
@@ -45,7 +38,7 @@ def difference(
     second: str,
     of_second: Summary | None = None,
     repeats_times: int = 1,
-) -> Estimate:
+) -> Difference:
     """The first method's mean less the second's, averaged over data sets on which both are whole.
 
     With `of_second`, the second method is measured by that summary's metric. Raises NoTest if no test is valid.
@@ -56,7 +49,8 @@ def difference(
 
 def level(summary: Summary, datasets: Sequence[str], method: str, repeats_times: int = 1) -> Estimate:
     """The method's mean, averaged over data sets on which it is whole. Raises NoTest if no interval is valid."""
-    return _mean_over([Design(summary, name, summary.metric, repeats_times).level(method) for name in datasets])
+    from_zero = _mean_over([Design(summary, name, summary.metric, repeats_times).level(method) for name in datasets])
+    return Estimate(from_zero.value, from_zero.low, from_zero.high)
 
 
 def per_test_set(values: np.ndarray, about: DatasetRecord) -> np.ndarray:
@@ -65,7 +59,7 @@ def per_test_set(values: np.ndarray, about: DatasetRecord) -> np.ndarray:
     return values if sets is None else np.bincount(sets, values) / np.bincount(sets)
 
 
-def _mean_over(parts: Sequence[_Uncertainty]) -> Estimate:
+def _mean_over(parts: Sequence[_Uncertainty]) -> Difference:
     errors = [part.of_test_rows for part in parts if part.of_test_rows]
     of_splits = [part.of_splits for part in parts if part.of_splits]
     if of_splits:
@@ -96,7 +90,7 @@ class Design:
     @cached_property
     def bootstrap(self) -> Intervals | None:
         """The bootstrap of the test rows, where the test takes one."""
-        if not is_bootstrapped(self.about):
+        if not self.about.is_bootstrapped:
             return None
         is_fixed = self.about.fixed_test_set
         if not self._is_of_test_rows:

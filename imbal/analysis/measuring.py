@@ -11,16 +11,16 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from imbal.errors import InputError, suggest
+from imbal.intervals.bootstrap import FEWEST_GROUPS, Intervals, bootstrap
 from imbal.intervals.of_metrics import estimate
 from imbal.metrics import METRICS, TABLES, Confusion, Metric
 from imbal.notes import Note
 from imbal.progress import working
-from imbal.results.bootstrap import FEWEST_GROUPS, bootstrap
 from imbal.results.measures import DIVERSITY, GROUPS, KEPT, MEASURES, OF_SELECTORS, SECONDS, Measure
 from imbal.results.outcomes import Predictions
 from imbal.results.pooling import pooled_counts, pooled_predictions, repeat_key
 from imbal.results.run import NotStored, Run
-from imbal.results.run_record import Entry, Intervals
+from imbal.results.run_record import Entry
 
 
 class NoTest(InputError):

@@ -8,7 +8,6 @@ import numpy as np
 
 from imbal.errors import InputError
 from imbal.metrics import Metric, users_metric
-from imbal.results.bootstrap import is_bootstrapped
 from imbal.results.run import Run
 
 
@@ -30,7 +29,7 @@ def with_own_metrics(runs: Sequence[Run], asked: Sequence[str]) -> list[Run]:
 def _measures_anew(run: Run) -> bool:
     """Whether it needs a metric on other rows than those of a cell: resampled ones, or pooled ones that it lacks."""
     lacks_pooled = any(run.pools(name) and name not in run.record.pooled for name in run.datasets)
-    return lacks_pooled or any(map(is_bootstrapped, run.datasets.values()))
+    return lacks_pooled or any(about.is_bootstrapped for about in run.datasets.values())
 
 
 def _imported(name: str) -> Metric:

@@ -9,6 +9,8 @@ import numpy as np
 from scipy import optimize, special, stats
 from threadpoolctl import threadpool_limits
 
+from imbal.intervals.estimate import Difference
+
 ALPHA = 0.05
 LEAST_FREEDOM_FOR_F = 40  # with less, ranks are too coarse for it: 4 wins and a tie give 0.016 in place of 0.125
 PERMUTATIONS = 20_000
@@ -20,19 +22,6 @@ PRIOR_WEIGHT = 0.5  # in the Bayesian test: of one more data set, on which the m
 FEWEST_DRAWS = 10_000
 MOST_DRAWS = 50_000
 VALUES_DRAWN = 1_000_000
-
-
-class Estimate(NamedTuple):
-    """A mean, its 95% interval, and the two-sided p of its being 0."""
-
-    mean: float
-    low: float
-    high: float
-    p: float
-
-    def times(self, factor: float) -> "Estimate":
-        low, high = sorted((self.low * factor, self.high * factor))
-        return Estimate(self.mean * factor, low, high, self.p)
 
 
 class Error(NamedTuple):
@@ -89,7 +78,7 @@ def welch(errors: Sequence[Error]) -> Error:
     return Error(size, size, float(variances.sum() ** 2 / (variances**2 / freedoms).sum()))
 
 
-def estimate(mean: float, errors: Sequence[Error]) -> Estimate:
+def estimate(mean: float, errors: Sequence[Error]) -> Difference:
     """The interval and the p of a mean with independent errors. With one error, this is the t-test.
 
     Each error is taken with its own quantile of t (Banerjee's interval). Unlike Welch's, that keeps its level when
@@ -101,7 +90,7 @@ def estimate(mean: float, errors: Sequence[Error]) -> Estimate:
     above = np.array([error.above for error in errors])
     low = round(mean - _reach(below, freedoms, ALPHA), 12)  # an end of exactly 0 must stay 0
     high = round(mean + _reach(above, freedoms, ALPHA), 12)
-    return Estimate(mean, low, high, _p_of_reaching(abs(mean), below if mean > 0 else above, freedoms))
+    return Difference(mean, low, high, _p_of_reaching(abs(mean), below if mean > 0 else above, freedoms))
 
 
 def _reach(sizes: np.ndarray, freedoms: np.ndarray, alpha: float) -> float:

@@ -7,19 +7,20 @@ from typing import NamedTuple
 
 from imbal.analysis.differences import Design, difference, per_test_set
 from imbal.analysis.measuring import NoTest, is_of_predictions
-from imbal.analysis.statistics import ALPHA, Estimate, holm
+from imbal.analysis.statistics import ALPHA, holm
 from imbal.analysis.summary import Sample, Summary
 from imbal.errors import listing
+from imbal.intervals.bootstrap import SAMPLES
+from imbal.intervals.estimate import Difference
 from imbal.notes import Note
-from imbal.results.bootstrap import SAMPLES, is_bootstrapped
 
 FEW_SPLITS = 5
 BOOTSTRAP = "paired bootstrap"
 T_TEST = "corrected resampled t-test"
 
 
-class Gap(NamedTuple):
-    """A method's mean less the reference's."""
+class PairedTest(NamedTuple):
+    """Of a method's mean less the reference's."""
 
     method: str
     difference: float
@@ -35,7 +36,7 @@ class Within:
     why: str
     test: str | None = None
     reference: str | None = None
-    gaps: list[Gap] = field(default_factory=list)
+    gaps: list[PairedTest] = field(default_factory=list)
     conclusion: str = ""
     untested: list[str] = field(default_factory=list)  # methods that the test does not fit, though it fits others
     caution: str | None = None  # why it does not
@@ -51,7 +52,7 @@ def within(summary: Summary, dataset: str, baseline: str | None = None) -> Withi
     order = sorted(ranks, key=ranks.__getitem__)
     reference = baseline or order[0]
     order.remove(reference)
-    estimates: dict[str, Estimate] = {}
+    estimates: dict[str, Difference] = {}
     refusals: dict[str, NoTest] = {}
     for method in order:
         try:
@@ -80,9 +81,9 @@ def on_untested(tests: Sequence[Within]) -> list[str]:
     return [Note.joined([f"{listing(datasets, most=15)}:", reason]) for reason, datasets in datasets_of.items()]
 
 
-def _corrected(estimates: dict[str, Estimate]) -> list[Gap]:
+def _corrected(estimates: dict[str, Difference]) -> list[PairedTest]:
     adjusted = holm([estimate.p for estimate in estimates.values()])
-    return [Gap(method, *estimates[method], p_holm) for method, p_holm in zip(estimates, adjusted, strict=True)]
+    return [PairedTest(method, *estimates[method], p_holm) for method, p_holm in zip(estimates, adjusted, strict=True)]
 
 
 def _why_a_bootstrap(design: Design, sample: Sample, comparisons: int) -> str:
@@ -105,7 +106,7 @@ def _why_a_t_test(design: Design, sample: Sample) -> str:
     why = f"The {splits} splits share training rows, so the t-test has Nadeau and Bengio's correction."
     if sample.is_pooled:
         why += " A fold counts by how the pooled score changes without it."
-    if is_bootstrapped(design.about) and is_of_predictions(design.summary.metric):
+    if design.about.is_bootstrapped and is_of_predictions(design.summary.metric):
         why += " A bootstrap of the target rows would be narrower, but these results do not allow one."
     if splits < len(sample.by_split):
         why += " Repeats of one split count once, with their mean."
@@ -114,7 +115,7 @@ def _why_a_t_test(design: Design, sample: Sample) -> str:
     return why
 
 
-def _on_the_leader(leader: str, gaps: list[Gap], untested: Collection[str]) -> str:
+def _on_the_leader(leader: str, gaps: list[PairedTest], untested: Collection[str]) -> str:
     close = [gap.method for gap in gaps if gap.p_holm >= ALPHA]
     if not close:
         others = "every method that could be tested" if untested else "every other method"
@@ -123,7 +124,7 @@ def _on_the_leader(leader: str, gaps: list[Gap], untested: Collection[str]) -> s
     return f"{leader} {place}, but is not significantly ahead of {listing(close, most=5)}."
 
 
-def _against(baseline: str, gaps: list[Gap], direction: int) -> str:
+def _against(baseline: str, gaps: list[PairedTest], direction: int) -> str:
     is_better = [direction * gap.difference > 0 for gap in gaps if gap.p_holm < ALPHA]
     tally = f"{is_better.count(True)} significantly better, {is_better.count(False)} significantly worse"
     return f"Against {baseline}: {tally}, {len(gaps) - len(is_better)} not told apart."

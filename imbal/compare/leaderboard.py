@@ -10,11 +10,11 @@ import numpy as np
 
 from imbal.analysis.differences import difference, level, per_test_set
 from imbal.analysis.measuring import NoTest, confusion, interval_by_rows, total_cost
-from imbal.analysis.statistics import Estimate
 from imbal.analysis.summary import Summary
 from imbal.compare.confusion_totals import ConfusionTotals
 from imbal.compare.panel import BASELINE
 from imbal.deciding.goal import Goal
+from imbal.intervals.estimate import Difference
 from imbal.metrics import METRICS
 from imbal.results.run import NotStored, Run
 
@@ -39,7 +39,7 @@ class Standing(NamedTuple):
     method: str
     score: float
     totals: ConfusionTotals
-    gap: Estimate | None  # its score less the leader's
+    gap: Difference | None  # its score less the leader's
     verdict: str
 
 
@@ -108,8 +108,8 @@ class Leaderboard:
         value = standing.totals.measured(metric)
         with suppress(NoTest):
             by_splits = level(Summary.of(self.run, metric), [self.dataset], standing.method)
-            low = min(low, value - (by_splits.mean - by_splits.low))
-            high = max(high, value + (by_splits.high - by_splits.mean))
+            low = min(low, value - (by_splits.value - by_splits.low))
+            high = max(high, value + (by_splits.high - by_splits.value))
         return max(0.0, low), high if metric == "cost" else min(1.0, high)
 
     def is_reliable(self, method: str) -> bool:
@@ -164,13 +164,13 @@ class Leaderboard:
             return TOO_FEW
         return MISSES if self.miss(totals) or not self.is_reliable(method) else None
 
-    def _gap(self, method: str, leader: str) -> Estimate | None:
+    def _gap(self, method: str, leader: str) -> Difference | None:
         try:
             return None if method == leader else difference(self.summary, [self.dataset], method, leader)
         except NoTest:
             return None
 
-    def _verdict(self, method: str, leader: str, gap: Estimate | None) -> str:
+    def _verdict(self, method: str, leader: str, gap: Difference | None) -> str:
         if gap is None:
             return LEADER if method == leader else UNTESTED
         if gap.times(self.summary.direction).high < 0:
@@ -179,4 +179,4 @@ class Leaderboard:
         leading = self.summary.samples[self.dataset, leader]
         gains = self.summary.direction * per_test_set(own.by_split - leading.by_split, self.about)
         loses_every_fold = len(gains) > 1 and (gains < 0).all() and not self.about.fixed_test_set
-        return PROBABLY_BEHIND if loses_every_fold or abs(gap.mean) > CLOSE_GAP * abs(leading.mean) else CLOSE
+        return PROBABLY_BEHIND if loses_every_fold or abs(gap.value) > CLOSE_GAP * abs(leading.mean) else CLOSE

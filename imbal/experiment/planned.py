@@ -13,7 +13,6 @@ from imbal.experiment.protocols import describe
 from imbal.experiment.splits import Split
 from imbal.features import Scale
 from imbal.intervals.effective_size import effective_units
-from imbal.results.bootstrap import is_bootstrapped
 from imbal.results.pooling import usual_average
 from imbal.results.run_record import Average, DatasetRecord, ProtocolRecord
 
@@ -69,7 +68,7 @@ class PlannedDataset:
         facts = self._stakes()
         if data.domain is not None:
             facts["source_rows"] = int((data.domain == SOURCE).sum())
-        groups = self.test_groups if is_bootstrapped(about) else None
+        groups = self.test_groups if about.is_bootstrapped else None
         if groups is not None:
             facts["test_groups"] = groups.tolist()
         if groups is not None or data.stakes.weights is not None:

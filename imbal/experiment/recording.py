@@ -14,20 +14,12 @@ from imbal.experiment.origins import path_from
 from imbal.experiment.plan import Plan
 from imbal.experiment.planned import PlannedDataset
 from imbal.experiment.versions import versions
+from imbal.intervals.bootstrap import FEWEST_GROUPS, Intervals, bootstrap, contrast
 from imbal.metrics import METRICS, Metric
-from imbal.results.bootstrap import FEWEST_GROUPS, bootstrap, contrast, is_bootstrapped
 from imbal.results.folder import Folder, as_json
 from imbal.results.outcomes import Predictions
 from imbal.results.pooling import pooled_predictions, repeat_key
-from imbal.results.run_record import (
-    ConfigRecord,
-    DatasetRecord,
-    Intervals,
-    MetricRecord,
-    NotRun,
-    PooledScores,
-    RunRecord,
-)
+from imbal.results.run_record import ConfigRecord, DatasetRecord, MetricRecord, NotRun, PooledScores, RunRecord
 
 
 def record_of(plan: Plan, folder: Folder, outcomes: CellOutcomes) -> RunRecord:
@@ -86,7 +78,7 @@ def _resolved(config: Config) -> ConfigRecord:
 
 def _claimed_contrasts(config: Config, about: DatasetRecord) -> list[str]:
     """The bootstraps that the claims need on the data set. They are stored, so that verifying needs no predictions."""
-    if not is_bootstrapped(about) or about.protocol.use == "whole" or config.settings.conditions.levels:
+    if not about.is_bootstrapped or about.protocol.use == "whole" or config.settings.conditions.levels:
         return []
     if about.test_groups and len(set(about.test_groups)) < FEWEST_GROUPS:
         return []

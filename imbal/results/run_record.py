@@ -17,6 +17,8 @@ from pydantic import (
     field_validator,
 )
 
+from imbal.intervals.bootstrap import Intervals
+
 FORMAT_VERSION = 3
 Average = Literal["pooled", "folds"]
 Entry = dict[str, Any]  # a method or a data set in a config's own words, whose keys depend on its kind
@@ -202,6 +204,12 @@ class DatasetRecord(DatasetIdentity):
         return self.splits // self.protocol.repeats
 
     @property
+    def is_bootstrapped(self) -> bool:
+        """Whether its splits test nearly the same rows, so that their spread says little of those rows."""
+        labels_few = self.protocol.use == "transfer" and self.test_rows > self.rows / 2
+        return self.fixed_test_set or labels_few
+
+    @property
     def is_weighted(self) -> bool:
         return self.weighted_counts is not None
 
@@ -224,13 +232,6 @@ class MetricRecord(RecordPart):
 class NotRun(RecordPart):
     name: str
     reason: str
-
-
-class Intervals(RecordPart):
-    """The 95% intervals of a bootstrap."""
-
-    methods: dict[str, list[float]]  # the two ends
-    pairs: dict[str, dict[str, list[float]]]  # the two ends of the first less the second, and its p
 
 
 class Origin(RecordPart):

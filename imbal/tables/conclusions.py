@@ -9,7 +9,7 @@ from imbal.analysis.across import ROPE, Across, Chances, across, chances
 from imbal.analysis.selection import baseline_in
 from imbal.analysis.statistics import ALPHA, Friedman
 from imbal.analysis.summary import Ranked, Summary
-from imbal.analysis.within import Gap, Within, on_untested, within
+from imbal.analysis.within import PairedTest, Within, on_untested, within
 from imbal.errors import listing
 from imbal.notes import Note
 from imbal.tables.as_data import facet_as_data
@@ -206,7 +206,7 @@ def _finding(test: Within) -> str:
     return sentences(test.conclusion or test.why, test.caution)
 
 
-def _difference_with_p(gap: Gap) -> Box:
+def _difference_with_p(gap: PairedTest) -> Box:
     p = _p(gap.p_holm)
     return Box(f"{gap.difference:+.3f} ({p.text})", p.best)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from imbal.analysis.summary import Summary
 from imbal.errors import listing
 from imbal.notes import Note
+from imbal.questions import SYNTHETIC_ROWS
 from imbal.results.pooling import FOLDS, POOLED
 from imbal.results.run import Run
 from imbal.tables.blocks import sentences
@@ -55,14 +56,19 @@ def signs_against(summary: Summary, baseline: str) -> Signs:
 
 def on_leaks(run: Run, datasets: Iterable[str]) -> str:
     """The footnote on the scores of data sets with a probable leak, or nothing."""
-    leaks = {name: listing(f"'{column}'" for column in run.leaks(name)) for name in datasets if run.leaks(name)}
-    if not leaks:
-        return ""
-    places = "; ".join(f"{columns} in {name}" for name, columns in leaks.items())
-    return Note.advising(
+    leaks = {name: run.leaks(name) for name in datasets}
+    oversampled = [name for name in leaks if SYNTHETIC_ROWS in leaks[name]]
+    columns = {name: [f"'{column}'" for column in found if column != SYNTHETIC_ROWS] for name, found in leaks.items()}
+    places = "; ".join(f"{listing(leaking)} in {name}" for name, leaking in columns.items() if leaking)
+    on_columns = Note.advising(
         f"Probably too good, as the class seems to leak into {places}.",
-        "Name such a column in `drop`, or in `allow` if it is known before the class is.",
+        "Name such a column in `drop` or `group`, or in `allow` if it is known before the class is.",
     )
+    on_rows = Note.advising(
+        f"Probably too good, as {listing(oversampled)} seems to have been over-sampled beforehand.",
+        "Use the original file, or add `synthetic_rows: drop`.",
+    )
+    return sentences(on_columns if places else None, on_rows if oversampled else None)
 
 
 def on_averages(summaries: Sequence[Summary]) -> str:

@@ -11,8 +11,8 @@ from imbal.tables.run_tables import title_of
 from imbal.tables.verdict_table import changed_lines, evidence_blocks, finding_lines, tally, verdict_blocks
 
 LEGEND = (
-    "Agrees, differs: our figure alone does, but its 95% interval, in brackets below, leaves the claim open. Mixed: "
-    "the answer depends on how the claim is read, or on the data. Not comparable: we lack the paper's data."
+    "Within noise: our figure agrees or differs, but its 95% interval [in brackets] leaves the claim open. Mixed: it "
+    "depends on the reading or the data. Not comparable: we lack the paper's data. --detail lists all findings."
 )
 
 

@@ -124,7 +124,7 @@ def _grounds(finding: Finding) -> str:
         return _as_sentence(f"Reason: {evidence.basis}")
     if evidence.ours.numbers is None:
         return ""
-    subject = evidence.pair or "Ours"
+    subject = evidence.pair or (f"Ours for {deciding.claim.part}" if deciding.claim.part else "Ours")
     metrics = {claim.metric for claim in claims if not deciding.claim.reading or claim.reading == deciding.reading}
     if evidence.pair and len(metrics) > 1:
         subject += f" on {deciding.metric}"

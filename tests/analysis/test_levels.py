@@ -11,7 +11,7 @@ from helpers import blobs, config, fitted, frame
 
 import imbal
 from imbal.analysis import seeds
-from imbal.results import bootstrap
+from imbal.intervals import bootstrap
 
 LEVELS = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "levels.py"))
 TRIALS = 20

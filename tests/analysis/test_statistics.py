@@ -8,8 +8,8 @@ from scipy import stats
 from sklearn.metrics import roc_auc_score
 
 from imbal.analysis import statistics
+from imbal.intervals.bootstrap import bootstrap
 from imbal.report.figures.ranks import groups_within
-from imbal.results.bootstrap import bootstrap
 from imbal.results.outcomes import Predictions
 
 MEANS = (np.random.default_rng(0).normal(size=(12, 5)) + np.arange(5) / 2).round(1)  # data sets × methods, with ties

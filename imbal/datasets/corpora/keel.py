@@ -42,7 +42,6 @@ def load(store: Store, spec: DatasetSpec) -> Dataset:
     training_files = [str(path) for path in paths if path.name.endswith("tra.dat")]
     files = [read_file(path, FileOptions()) for path in paths]
     data = assemble(files, spec.model_copy(update={"fold_files": training_files}))
-    data = replace(data, schema=replace(data.schema, searches_codes=True))  # as the suite's recorded scores have it
     if spec.use in NO_PARTITION:
         return replace(data, warnings=(*data.warnings, NO_PARTITION[spec.use]))
     return data

@@ -1,26 +1,42 @@
-"""A paired bootstrap over the test rows of a data set."""
+"""A paired bootstrap over the test rows of a data set, which needs nothing of a metric but its value."""
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations, product
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
+from pydantic import BaseModel
 
-from imbal.metrics import METRICS, Metric
-from imbal.results.outcomes import Predictions
-from imbal.results.run_record import DatasetRecord, Intervals
+from imbal.intervals.estimate import TAIL
+from imbal.metrics import METRICS, Answers, Metric
 
 SAMPLES = 2000
 FEWEST_GROUPS = 20  # with fewer, the intervals are far too narrow
 FEWEST_UNITS = 5  # rows or groups of the rarer class
 BATCH_VALUES = 2_000_000
-RepeatsOf = Mapping[str, Sequence[Predictions]]  # by method, in the same order of splits for all
 
 
-def is_bootstrapped(about: DatasetRecord) -> bool:
-    """Whether the data set's splits test nearly the same rows, so that their spread says little of those rows."""
-    labels_few = about.protocol.use == "transfer" and about.test_rows > about.rows / 2
-    return about.fixed_test_set or labels_few
+class TestedRows(Protocol):
+    """A method's predictions of some of a data set's rows."""
+
+    @property
+    def rows(self) -> np.ndarray: ...
+
+    @property
+    def truth(self) -> np.ndarray: ...
+
+    def answers(self, weights: np.ndarray | None = None, costs: np.ndarray | None = None) -> Answers: ...
+
+
+RepeatsOf = Mapping[str, Sequence[TestedRows]]  # by method, in the same order of splits for all
+
+
+class Intervals(BaseModel, frozen=True, defer_build=True):
+    """The 95% intervals of a bootstrap, as run.json holds them."""
+
+    methods: dict[str, list[float]]  # the two ends
+    pairs: dict[str, dict[str, list[float]]]  # the two ends of the first less the second, and its p
 
 
 def contrast(metric: str, rival_metric: str | None = None) -> str:
@@ -71,7 +87,7 @@ def _resampled(
     return {method: total / len(places) for method, total in totals.items() if np.isfinite(total).all()}
 
 
-def _tested_rows(repeats: Sequence[Predictions]) -> tuple[np.ndarray, list[np.ndarray]]:
+def _tested_rows(repeats: Sequence[TestedRows]) -> tuple[np.ndarray, list[np.ndarray]]:
     """The classes of the rows that any repeat tests, and where each repeat's rows stand among them."""
     first = repeats[0]
     if all(np.array_equal(repeat.rows, first.rows) for repeat in repeats):
@@ -109,4 +125,4 @@ def _two_sided_p(gaps: np.ndarray) -> float:
 
 
 def _interval(samples: np.ndarray) -> list[float]:
-    return np.quantile(samples, [0.025, 0.975]).round(6).tolist()
+    return np.quantile(samples, [TAIL, 1 - TAIL]).round(6).tolist()
