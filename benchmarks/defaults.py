@@ -12,14 +12,14 @@ from scipy.stats import wilcoxon
 from threadpoolctl import threadpool_limits
 
 import imbal
-from imbal.analysis.statistics import holm
+from imbal.analysis.significance.statistics import holm
 from imbal.config import load_config
 from imbal.datasets.store import Store
 from imbal.experiment.plan import make_plan
 from imbal.experiment.preparing import Preparation, prepare
 from imbal.features import take_rows
 from imbal.methods.recipe import train
-from imbal.metrics import Answers, measure
+from imbal.metrics import LabelledPredictions, measure
 from imbal.trees.kernels import load_kernels
 
 RIVALS = {
@@ -41,7 +41,9 @@ def cells(datasets, methods):
         predictor = train(cell.method.recipe, prepared.fold, split.seed).predictor
         seconds = time.process_time() - start
         scores = predictor.scores(prepared.encoder.transform(take_rows(data.X, split.test)))
-        answers = Answers(data.y[split.test], scores.predicted, scores.values, None, None, scores.kind != "votes")
+        answers = LabelledPredictions(
+            data.y[split.test], scores.predicted, scores.values, None, None, scores.kind != "votes"
+        )
         names = {"dataset": cell.dataset.name, "method": cell.method.label, "seconds": seconds}
         yield names | measure(["auprc", "brier"], answers)
 

@@ -23,7 +23,7 @@ from imbal.deciding.thresholds import Cutoffs
 from imbal.errors import GoalNotKept
 from imbal.foreign.importing import Importer
 from imbal.methods.fold import Fold
-from imbal.methods.inner_choices import fit_inner_folds
+from imbal.methods.inner_selection import fit_inner_folds
 from imbal.methods.learners.linear_models import Logistic
 
 TRIALS = 20

@@ -20,9 +20,9 @@ from scipy.spatial.distance import cdist
 from tabulate import tabulate
 from threadpoolctl import threadpool_limits
 
-from imbal.analysis.differences import difference
-from imbal.analysis.statistics import ALPHA
-from imbal.analysis.summary import Summary
+from imbal.analysis.significance.differences import difference
+from imbal.analysis.significance.statistics import ALPHA
+from imbal.analysis.summaries.summary import Summary
 from imbal.config.schema import DatasetEntry, Protocol
 from imbal.datasets.dataset import NOISE, SOURCE, TARGET, Dataset, first_then_rest
 from imbal.experiment.planned import PlannedDataset

@@ -15,6 +15,7 @@ from sklearn.metrics import average_precision_score
 from threadpoolctl import threadpool_limits
 
 import imbal
+from imbal.arrays.splitting import deal_units
 from imbal.datasets.corpora import business
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.loading import load_task
@@ -22,7 +23,6 @@ from imbal.datasets.schema import CATEGORY, TEXT
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Store
 from imbal.features.rare import row_identities
-from imbal.splitting import deal_units
 from imbal.trees.kernels import load_kernels
 
 MOST_TRAINED = 12_000

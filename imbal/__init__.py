@@ -18,14 +18,14 @@ _HOMES = {
     "describe": "imbal.api.describing",
     "Description": "imbal.tables.description",
     "Model": "imbal.models.model",
-    "Evaluation": "imbal.models.evaluation",
+    "Evaluation": "imbal.models.monitoring.evaluation",
     **dict.fromkeys(["InputError", "GoalNotKept"], "imbal.errors"),
     **dict.fromkeys(
         ["RUSOnce", "RUSMultiple", "RUSReplacement", "ARIRF", "MixedEnsemble", "ATTB", "MatchingClustering"],
         "imbal.estimators.of_papers",
     ),
     "Blend": "imbal.models.blend_estimator",
-    "AdjustmentWarning": "imbal.notes",
+    "AdjustmentWarning": "imbal.messages.notes",
 }
 __all__ = list(_HOMES)
 

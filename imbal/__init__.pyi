@@ -17,10 +17,10 @@ from imbal.estimators.of_papers import MixedEnsemble as MixedEnsemble
 from imbal.estimators.of_papers import RUSMultiple as RUSMultiple
 from imbal.estimators.of_papers import RUSOnce as RUSOnce
 from imbal.estimators.of_papers import RUSReplacement as RUSReplacement
+from imbal.messages.notes import AdjustmentWarning as AdjustmentWarning
 from imbal.models.blend_estimator import Blend as Blend
-from imbal.models.evaluation import Evaluation as Evaluation
 from imbal.models.model import Model as Model
-from imbal.notes import AdjustmentWarning as AdjustmentWarning
+from imbal.models.monitoring.evaluation import Evaluation as Evaluation
 from imbal.tables.description import Description as Description
 
 __version__: str

@@ -10,7 +10,7 @@ def main() -> None:
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # until a command takes it over: no traceback from an import
     atexit.register(gc.freeze)  # or Python spends a third of a second on collecting the libraries' objects
-    from imbal.processes import ALLOCATIONS_PER_COLLECTION
+    from imbal.system.processes import ALLOCATIONS_PER_COLLECTION
 
     gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
     from imbal.cli import main as commands

@@ -81,7 +81,7 @@ def curve(truth: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = No
 
 
 @dataclass(frozen=True)
-class Answers:
+class LabelledPredictions:
     """What a method said of some rows, beside the truth.
 
     `weights` has one for each row, or is samples × rows. `costs` are those of missing a row of each class, and may be
@@ -218,7 +218,7 @@ def _mean_over_classes(area: Callable[[Curve], Any], curves: list[Curve]) -> Any
     return _share(np.sum([area(c) for c in curves], axis=0), present)
 
 
-def _auc(a: Answers) -> Any:
+def _auc(a: LabelledPredictions) -> Any:
     """Hand and Till's mean over pairs of classes is each class against the rest, with all classes weighing alike."""
     weights = a.weights
     if a.n_classes > 2:
@@ -230,16 +230,16 @@ def _average_precision(c: Curve) -> Any:
     return _share((np.diff(c.tp, prepend=0) * _share(c.tp, c.tp + c.fp)).sum(axis=-1), c.tp[..., -1])
 
 
-def _auprc(a: Answers) -> Any:
+def _auprc(a: LabelledPredictions) -> Any:
     return _mean_over_classes(_average_precision, a.curves(a.weights))
 
 
-def _brier(a: Answers) -> Any:
+def _brier(a: LabelledPredictions) -> Any:
     squares = (a.scores - (a.truth[:, None] == np.arange(a.n_classes))) ** 2
     return a.mean(squares[:, 1] if a.n_classes == 2 else squares.sum(axis=1))
 
 
-def _log_loss(a: Answers) -> Any:
+def _log_loss(a: LabelledPredictions) -> Any:
     return a.mean(-np.log(np.maximum(a.scores[np.arange(len(a.truth)), a.truth], np.finfo(float).eps)))
 
 
@@ -251,7 +251,7 @@ class Metric(NamedTuple):
     lower_is_better: bool = False
     needs_probabilities: bool = False
 
-    def of(self, answers: Answers) -> Any:
+    def of(self, answers: LabelledPredictions) -> Any:
         if self.needs_probabilities and not answers.are_probabilities:
             return answers.mean(np.full(len(answers.truth), np.nan))
         return self.formula(answers if self.from_scores else answers.confusion)
@@ -294,10 +294,10 @@ TABLES = (*METRICS, *OTHER_TABLES)
 def users_metric(name: str, function: Callable[[np.ndarray, np.ndarray, np.ndarray], float]) -> Metric:
     """A function of truth, predicted and scores. Higher is better, unless it has `lower_is_better = True`."""
 
-    def on_rows(a: Answers, rows: np.ndarray) -> float:
+    def on_rows(a: LabelledPredictions, rows: np.ndarray) -> float:
         return float(function(a.truth[rows].astype(np.intp), a.predicted[rows].astype(np.intp), a.scores[rows]))
 
-    def formula(a: Answers) -> Any:
+    def formula(a: LabelledPredictions) -> Any:
         rows = np.arange(len(a.truth))
         if a.weights is None:
             return on_rows(a, rows)
@@ -316,7 +316,7 @@ def _whole_times(weights: np.ndarray) -> np.ndarray:
     return np.diff(np.round(np.cumsum(weights * scale)), prepend=0).astype(int)
 
 
-def measure(metrics: Iterable[str] | Mapping[str, Metric], answers: Answers) -> dict[str, Any]:
+def measure(metrics: Iterable[str] | Mapping[str, Metric], answers: LabelledPredictions) -> dict[str, Any]:
     """The value of each metric, or of each that is named. With samples of weights, each value is an array."""
     wanted = metrics if isinstance(metrics, Mapping) else {name: METRICS[name] for name in metrics}
     return {name: metric.of(answers) for name, metric in wanted.items()}

@@ -50,18 +50,18 @@ class Section(BaseModel):
         try:
             return cls(**keywords)
         except ValidationError as errors:
-            place, message = complaints(errors, cls)[0]
+            place, message = violations(errors, cls)[0]
             raise InputError(f"{written_place(place)}: {message}" if place else message) from None
 
 
-class Complaint(NamedTuple):
+class Violation(NamedTuple):
     place: Place
     message: str  # whole sentences, of which the first follows the key: "must be a valid string, not 3."
 
 
-def complaints(errors: ValidationError, section: type[BaseModel] | None = None) -> list[Complaint]:
+def violations(errors: ValidationError, section: type[BaseModel] | None = None) -> list[Violation]:
     """Put pydantic's errors into imbal's words. With the section that was checked, an unknown key gets a hint."""
-    return [_complaint(error, section) for error in errors.errors()]
+    return [_violation(error, section) for error in errors.errors()]
 
 
 def written_place(place: Place) -> str:
@@ -77,23 +77,23 @@ def quoted(value: object) -> str:
     return " ".join(repr(value).split())[:LONGEST_VALUE]
 
 
-def _complaint(error: Any, section: type[BaseModel] | None) -> Complaint:
+def _violation(error: Any, section: type[BaseModel] | None) -> Violation:
     place = error["loc"]
     match error["type"]:
         case "extra_forbidden":
             known = _keys_at(place[:-1], section)
             hint = suggest(place[-1], known) if known else "Remove it."
-            return Complaint(place, f"unknown key '{place[-1]}'. {hint}")
+            return Violation(place, f"unknown key '{place[-1]}'. {hint}")
         case "missing":
-            return Complaint(place[:-1], f"the key '{place[-1]}' is missing. Add it.")
+            return Violation(place[:-1], f"the key '{place[-1]}' is missing. Add it.")
         case "value_error":  # one of imbal's own checks, which has chosen its words
             message = error["msg"].removeprefix("Value error, ")
-            return Complaint(place, message if message.endswith((".", "?")) else f"{message}.")
+            return Violation(place, message if message.endswith((".", "?")) else f"{message}.")
         case "model_type":
             wanted = "must be a mapping of keys to values"
         case _:
             wanted = re.sub(r"^\w+ should", "must", error["msg"])
-    return Complaint(place, f"{wanted}, not {quoted(error['input'])}.")
+    return Violation(place, f"{wanted}, not {quoted(error['input'])}.")
 
 
 def _keys_at(place: Place, section: type[BaseModel] | None) -> list[str]:

@@ -10,7 +10,7 @@ from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
 from imbal.cli import main
-from imbal.processes import ALLOCATIONS_PER_COLLECTION
+from imbal.system.processes import ALLOCATIONS_PER_COLLECTION
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

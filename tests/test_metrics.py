@@ -5,7 +5,7 @@ import pytest
 from imblearn import metrics as imb
 from sklearn import metrics as sk
 
-from imbal.metrics import METRICS, Answers, measure
+from imbal.metrics import METRICS, LabelledPredictions, measure
 
 
 def by_the_libraries(truth, predicted, scores, costs, **weights):
@@ -53,28 +53,32 @@ def some_answers(n_classes, share_predicted):
 def test_every_metric_equals_the_libraries_with_ties_and_weights(n_classes, share_predicted):
     rows = some_answers(n_classes, share_predicted)
     costs = np.arange(1.0, n_classes + 1)
-    assert measure(METRICS, Answers(*rows, costs=costs)) == pytest.approx(by_the_libraries(*rows, costs))
+    assert measure(METRICS, LabelledPredictions(*rows, costs=costs)) == pytest.approx(by_the_libraries(*rows, costs))
     times = np.random.default_rng(1).integers(0, 4, size=(3, 120))
-    last = {name: values[-1] for name, values in measure(METRICS, Answers(*rows, times * 1.0, costs)).items()}
+    last = {
+        name: values[-1] for name, values in measure(METRICS, LabelledPredictions(*rows, times * 1.0, costs)).items()
+    }
     assert last == pytest.approx(by_the_libraries(*(part.repeat(times[-1], axis=0) for part in rows), costs))
 
 
 def test_iba_equals_imbalanced_learns():
     truth, predicted, scores = some_answers(2, 0.6)
     theirs = imb.make_index_balanced_accuracy()(imb.geometric_mean_score)(truth, predicted, average="binary")
-    assert METRICS["iba"].of(Answers(truth, predicted, scores)) == pytest.approx(theirs)
+    assert METRICS["iba"].of(LabelledPredictions(truth, predicted, scores)) == pytest.approx(theirs)
 
 
 def test_gmean_is_the_root_of_the_two_recalls():
     predicted = np.array([0, 0, 0, 0, 0, 1])
-    answers = Answers(np.array([0, 0, 1, 0, 1, 1]), predicted, np.eye(2)[predicted])
+    answers = LabelledPredictions(np.array([0, 0, 1, 0, 1, 1]), predicted, np.eye(2)[predicted])
     assert METRICS["gmean"].of(answers) == pytest.approx(3**-0.5)
 
 
 def test_a_fold_is_scored_over_the_classes_that_it_has():
     truth = np.array([0, 0, 0, 0, 2, 2])
     predicted = np.array([0, 0, 0, 1, 2, 0])
-    found = measure(["recall", "gmean", "precision", "auc"], Answers(truth, predicted, np.eye(3)[predicted]))
+    found = measure(
+        ["recall", "gmean", "precision", "auc"], LabelledPredictions(truth, predicted, np.eye(3)[predicted])
+    )
     assert found == pytest.approx({"recall": 5 / 8, "gmean": (3 / 8) ** 0.5, "precision": 7 / 8, "auc": 11 / 16})
 
 
@@ -82,10 +86,10 @@ def test_a_fold_is_scored_over_the_classes_that_it_has():
 def test_a_class_without_weight_counts_as_absent(name):
     truth, predicted, scores = some_answers(4, 0.6)
     kept = truth != 3
-    [weighted] = METRICS[name].of(Answers(truth, predicted, scores, kept[None] * 1.0))
-    assert weighted == pytest.approx(METRICS[name].of(Answers(truth[kept], predicted[kept], scores[kept])))
+    [weighted] = METRICS[name].of(LabelledPredictions(truth, predicted, scores, kept[None] * 1.0))
+    assert weighted == pytest.approx(METRICS[name].of(LabelledPredictions(truth[kept], predicted[kept], scores[kept])))
 
 
 @pytest.mark.parametrize("name", ["brier", "log_loss"])
 def test_votes_and_margins_get_no_metric_of_probabilities(name):
-    assert np.isnan(METRICS[name].of(Answers(*some_answers(2, 0.5), are_probabilities=False)))
+    assert np.isnan(METRICS[name].of(LabelledPredictions(*some_answers(2, 0.5), are_probabilities=False)))

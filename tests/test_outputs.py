@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from imbal import InputError
-from imbal.outputs import OutputKind, write_atomically
+from imbal.system.output_files import OutputKind, write_atomically
 
 GREETING = OutputKind("greeting", lambda path: path.read_text().startswith("Hello"))
 

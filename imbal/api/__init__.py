@@ -19,10 +19,10 @@ from imbal.deciding.goal_options import goal_to_rank_by
 from imbal.errors import InputError
 from imbal.experiment.plan import make_plan
 from imbal.experiment.runner import Options, run_plan
-from imbal.models.archive import PickleRefused, read_model
-from imbal.models.making import fit_model
+from imbal.messages.questions import worded_for_python
+from imbal.models.fitting import fit_model
 from imbal.models.model import Model
-from imbal.questions import worded_for_python
+from imbal.models.storage.archive import PickleRefused, read_model
 
 log = logging.getLogger(__name__)
 

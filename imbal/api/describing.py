@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from imbal.advising import as_keywords
 from imbal.api.rows_and_splits import source_of
 from imbal.config.schema import DatasetEntry
 from imbal.datasets.frames import Source
 from imbal.datasets.loading import examine
 from imbal.datasets.store import Store
-from imbal.questions import worded_for_python
+from imbal.messages.option_hints import as_keywords
+from imbal.messages.questions import worded_for_python
 from imbal.tables.description import Description
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from imbal.analysis.own_metrics import with_own_metrics
-from imbal.analysis.summary import Summary, chosen_metrics
+from imbal.analysis.summaries.own_metrics import with_own_metrics
+from imbal.analysis.summaries.summary import Summary, chosen_metrics
 from imbal.compare.comparison import Comparison
 from imbal.compare.ranking import figures, gap_of, ranking
 from imbal.errors import InputError
@@ -16,7 +16,7 @@ from imbal.export.out_of_fold import out_of_fold
 from imbal.models.model import Model
 from imbal.results.run import Run
 from imbal.tables.formats import html
-from imbal.tables.run_tables import RunTables, Style
+from imbal.tables.runs.run_tables import RunTables, Style
 
 log = logging.getLogger(__name__)
 

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from imbal.arrays.matrices import Matrix
+from imbal.arrays.splitting import Rows
 from imbal.config import load_config
 from imbal.config.document import Document
 from imbal.datasets.frames import Source, as_frame_or_path
@@ -20,8 +22,6 @@ from imbal.experiment.plan import make_plan
 from imbal.experiment.planned import PlannedDataset
 from imbal.experiment.preparing import Preparation, column_names, prepare
 from imbal.features import Words, take_rows
-from imbal.matrices import Matrix
-from imbal.splitting import Rows
 
 
 class EncodedSplit(NamedTuple):

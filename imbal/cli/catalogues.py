@@ -8,7 +8,7 @@ import click
 from imbal.cli import options
 from imbal.cli.terminal import say, show
 from imbal.errors import InputError, counted, listing, suggest
-from imbal.outputs import OutputKind, write_atomically
+from imbal.system.output_files import OutputKind, write_atomically
 
 if TYPE_CHECKING:
     from imbal.datasets.spec import DatasetSpec

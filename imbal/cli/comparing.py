@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from imbal import processes
 from imbal.cli import options
 from imbal.cli.models import save
 from imbal.cli.terminal import say, show
+from imbal.system import processes
 
 if TYPE_CHECKING:
     from imbal.compare.comparison import Comparison
@@ -69,7 +69,7 @@ def compare(
     from imbal.datasets.spec import DatasetSpec
     from imbal.deciding.goal_options import goal_to_rank_by
     from imbal.experiment.runner import Options
-    from imbal.models.archive import check_model_path
+    from imbal.models.storage.archive import check_model_path
 
     goals = {"cost": options.costs_of(cost), "min_precision": min_precision, "min_recall": min_recall, "budget": budget}
     goal = goal_to_rank_by(metric, goals, as_flags=True)

@@ -21,7 +21,7 @@ def export(path: Path, output: Path, with_data: bool, with_predictions: bool) ->
     By default it has no row of your own data.
     """
     from imbal.export import bundle
-    from imbal.progress import working
+    from imbal.messages.progress import working
     from imbal.results.run import read_runs
 
     with working("Bundling"):

@@ -21,9 +21,9 @@ def predictions(results: Path, method: str, dataset: str | None, keep: tuple[str
     Each row was scored by the fold that did not train on it. `row` is its number in the data file, from 0.
     """
     from imbal.export.out_of_fold import out_of_fold
-    from imbal.models.predictions import PredictionsFile
+    from imbal.models.prediction.output_table import PredictionsFile
     from imbal.results.run import read_runs
-    from imbal.tables.escaping import for_spreadsheet
+    from imbal.tables.formats.escaping import for_spreadsheet
 
     target = PredictionsFile(output, for_spreadsheet) if output else None
     if target:

@@ -37,9 +37,9 @@ def evaluate(
     Gives each model's figures beside those promised at its fit, its gains and its calibration. Further models are
     tested against the first. Exits 1 if a model's goal is clearly broken. A file without labels gives the drift alone.
     """
-    from imbal.models import evaluation
-    from imbal.models.labelled import LabelledOptions
-    from imbal.tables.evaluation_tables import evaluation_blocks, evaluation_records
+    from imbal.models.monitoring import evaluation
+    from imbal.models.monitoring.labelled_rows import LabelledOptions
+    from imbal.tables.evaluation import evaluation_blocks, evaluation_records
     from imbal.tables.formats import markdown
 
     if len(models) > 1 and str(file) == "-":
@@ -86,10 +86,10 @@ def decide(
     If the goal cannot be relied on, nothing is written, and the exit code is 1.
     """
     from imbal.deciding.goal_options import goal_to_decide_by
-    from imbal.models.archive import check_model_path
-    from imbal.models.labelled import LabelledOptions
     from imbal.models.model import Model
+    from imbal.models.monitoring.labelled_rows import LabelledOptions
     from imbal.models.redeciding import redecide
+    from imbal.models.storage.archive import check_model_path
 
     goals = {"cost": options.costs_of(cost), "min_precision": min_precision, "min_recall": min_recall, "budget": budget}
     goal = goal_to_decide_by(goals, threshold, base_rate, as_flags=True)

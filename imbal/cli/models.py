@@ -16,7 +16,7 @@ from imbal.cli.terminal import say
 from imbal.errors import InputError, counted
 
 if TYPE_CHECKING:
-    from imbal.models.contents import About, Contents
+    from imbal.models.contents import FittedModel, ModelMetadata
     from imbal.models.model import Model
 
 PICKLE = click.option(
@@ -41,8 +41,8 @@ def fit(
     method has someone else's class in it, which is pickled.
     """
     from imbal.config import load_config
-    from imbal.models.archive import check_model_path
-    from imbal.models.making import fit_model
+    from imbal.models.fitting import fit_model
+    from imbal.models.storage.archive import check_model_path
 
     check_model_path(output)
     store = options.store_at(data_dir)
@@ -91,12 +91,12 @@ def predict(
     Warns when the rows differ much from those of training. FILE may be -, for standard input.
     """
     from imbal.datasets.file_options import FileOptions
-    from imbal.models.predictions import Predictions, PredictionsFile, as_text, header_of
-    from imbal.models.reasons import reasons as reasons_for
-    from imbal.models.scoring import Scorer
-    from imbal.models.top import Top
-    from imbal.progress import working
-    from imbal.tables.escaping import for_spreadsheet
+    from imbal.messages.progress import working
+    from imbal.models.prediction.output_table import Predictions, PredictionsFile, as_text, header_of
+    from imbal.models.prediction.reasons import reasons as reasons_for
+    from imbal.models.prediction.scoring import Scorer
+    from imbal.models.prediction.top_share import Top
+    from imbal.tables.formats.escaping import for_spreadsheet
 
     if top is not None and not 0 < top <= 1:
         raise click.UsageError(f"--top must be a share above 0 and at most 1, such as 0.05 for 5%, not {top:g}.")
@@ -137,8 +137,8 @@ def predict(
     sys.exit(1 if strict and scorer.warnings else 0)
 
 
-def read(model: Path, pickle: bool, only_to_score: bool = False) -> tuple["About", "Contents"]:
-    from imbal.models.archive import PickleRefused, read_model
+def read(model: Path, pickle: bool, only_to_score: bool = False) -> tuple["ModelMetadata", "FittedModel"]:
+    from imbal.models.storage.archive import PickleRefused, read_model
 
     try:
         return read_model(model, "trust" if pickle else "refuse", only_to_score)

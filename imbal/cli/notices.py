@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from imbal.progress import WORK, Work
-from imbal.tables.escaping import for_terminal
+from imbal.messages.progress import WORK, Work
+from imbal.tables.formats.escaping import for_terminal
 
 if TYPE_CHECKING:
     from imbal.cli.progress_bars import Bars

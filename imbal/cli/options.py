@@ -55,8 +55,8 @@ class KeysCommand(click.Command):
         return super().get_params(ctx)
 
     def _flags_not_yet_made(self) -> Iterator[click.Option]:
-        from imbal.advising import flag_of
         from imbal.datasets.spec import DatasetSpec
+        from imbal.messages.option_hints import flag_of
         from imbal.sections import flags_of
 
         made = {parameter.name for parameter in self.params}
@@ -96,12 +96,12 @@ def validated(section: Any, values: dict[str, Any]) -> Any:
     """A section of a config from options, with its errors told as those of the options."""
     from pydantic import ValidationError
 
-    from imbal.sections import complaints
+    from imbal.sections import violations
 
     try:
         return section(**values)
     except ValidationError as errors:
-        place, message = complaints(errors, section)[0]
+        place, message = violations(errors, section)[0]
         flag = f"--{str(place[0]).replace('_', '-')}: " if place else ""
         raise click.UsageError(flag + message) from None
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TextColumn
 
-from imbal.progress import Work, working
-from imbal.tables.escaping import for_terminal
+from imbal.messages.progress import Work, working
+from imbal.tables.formats.escaping import for_terminal
 
 BYTES_PER_KB = 1000
 log = logging.getLogger(__name__)

@@ -10,12 +10,12 @@ import click
 
 from imbal.cli.terminal import say
 from imbal.errors import InputError, capitalised
-from imbal.tables.escaping import for_terminal
+from imbal.tables.formats.escaping import for_terminal
 
 if TYPE_CHECKING:
     from imbal.config import Config
     from imbal.datasets.dataset import Dataset
-    from imbal.questions import Question
+    from imbal.messages.questions import Question
 
 Result = TypeVar("Result")
 Entry = dict[str, Any]
@@ -23,8 +23,8 @@ Entry = dict[str, Any]
 
 def with_answered_flags(entry: Entry, work: Callable[[Entry], Result]) -> Result:
     """Do the work on a data set's entry, and again with the answers to any questions that it raises."""
-    from imbal.advising import as_flags
-    from imbal.questions import OpenQuestions
+    from imbal.messages.option_hints import as_flags
+    from imbal.messages.questions import OpenQuestions
 
     answers: Entry = {}
     while True:
@@ -39,9 +39,9 @@ def with_answered_flags(entry: Entry, work: Callable[[Entry], Result]) -> Result
 
 def with_answered_config(config: "Config", work: Callable[["Config", Any], Result], for_a_model: bool) -> Result:
     """The same for a config's data sets. The work is given the config, and the function that loads a data set."""
-    from imbal.advising import as_yaml
     from imbal.datasets.loading import load_task
-    from imbal.questions import OpenQuestions
+    from imbal.messages.option_hints import as_yaml
+    from imbal.messages.questions import OpenQuestions
 
     def load(spec: Any, *arguments: Any) -> "Dataset":
         try:
@@ -112,7 +112,7 @@ def _these(questions: Sequence["Question"]) -> str:
 
 def _answers(questions: Sequence["Question"]) -> Entry:
     """Ask each question by numbered answers. There is no default, which would be a guess again."""
-    from imbal.questions import OpenQuestions
+    from imbal.messages.questions import OpenQuestions
 
     keys: Entry = {}
     for question in questions:

@@ -14,8 +14,8 @@ from imbal.cli.terminal import say, show
 if TYPE_CHECKING:
     from imbal.results.run import Run
     from imbal.tables.blocks import Block
-    from imbal.tables.conclusions import Tests, TestsOfTable
-    from imbal.tables.run_tables import Style
+    from imbal.tables.runs.run_tables import Style
+    from imbal.tables.runs.significance import Tests, TestsOfTable
 
 Names = tuple[str, ...]
 WIDEST = 120  # characters in a line of a plain table
@@ -43,7 +43,7 @@ def print_sections(sections: Sequence[Sequence["Block"]], form: str = "plain", w
 def _print_latex(sections: Sequence[Sequence["Block"]]) -> None:
     """Print the findings for a manuscript, and give its author the advice in the terminal."""
     from imbal.tables import formats
-    from imbal.tables.for_readers import without_advice
+    from imbal.tables.formats.for_readers import without_advice
 
     for_readers = [without_advice(list(blocks)) for blocks in sections]
     click.echo(formats.latex(*(blocks for blocks, _ in for_readers)))
@@ -52,7 +52,7 @@ def _print_latex(sections: Sequence[Sequence["Block"]]) -> None:
 
 
 def print_tables(runs: Sequence["Run"], style: "Style", form: str = "plain") -> None:
-    from imbal.tables.reading_order import table_sections
+    from imbal.tables.runs.reading_order import table_sections
 
     print_sections(table_sections(runs, style), form, WIDEST)
 
@@ -63,8 +63,8 @@ def _print_json(records: object) -> None:
 
 def _chosen(path: Path, style: "Style", by: str | None) -> list["Run"]:
     """The runs at the path that have something to show, each taken apart along the axis `by`."""
-    from imbal.analysis.own_metrics import with_own_metrics
-    from imbal.analysis.selection import facets
+    from imbal.analysis.summaries.own_metrics import with_own_metrics
+    from imbal.analysis.summaries.selection import facets
     from imbal.results.run import read_runs
 
     runs = with_own_metrics(read_runs(path), style.metrics)
@@ -98,9 +98,9 @@ def table(
     These are the tables that its config declares, if any. --metric gives a table of methods × data sets, for
     any metric, also for one that the config did not name.
     """
-    from imbal.analysis.selection import Selection
-    from imbal.tables import as_data
-    from imbal.tables.run_tables import Style
+    from imbal.analysis.summaries.selection import Selection
+    from imbal.tables.runs import as_data
+    from imbal.tables.runs.run_tables import Style
 
     style = Style(
         metrics=metrics,
@@ -123,9 +123,9 @@ def table(
 
 
 def _tests_of_runs(path: Path, style: "Style", by: str | None, rope: float | None) -> Sequence["Tests | TestsOfTable"]:
-    from imbal.analysis.across import ROPE
-    from imbal.analysis.summary import Summary, chosen_metrics
-    from imbal.tables.conclusions import Tests
+    from imbal.analysis.significance.across_datasets import ROPE
+    from imbal.analysis.summaries.summary import Summary, chosen_metrics
+    from imbal.tables.runs.significance import Tests
 
     return [
         Tests.of(Summary.of(run, metric, style.selection), style.baseline, ROPE if rope is None else rope)
@@ -135,9 +135,9 @@ def _tests_of_runs(path: Path, style: "Style", by: str | None, rope: float | Non
 
 
 def _tests_of_table(path: Path, style: "Style", rope: float | None, lower_is_better: bool) -> "TestsOfTable":
-    from imbal.analysis.across import ROPE
-    from imbal.analysis.published import measure_named, read_table
-    from imbal.tables.conclusions import TestsOfTable
+    from imbal.analysis.significance.across_datasets import ROPE
+    from imbal.analysis.significance.published_table import measure_named, read_table
+    from imbal.tables.runs.significance import TestsOfTable
 
     measure = measure_named(next(iter(style.metrics), None), lower_is_better)
     published = read_table(path, measure, style.selection, style.baseline)
@@ -169,9 +169,9 @@ def stats(
     PATH is a results folder, or a file such as a paper's table in CSV. The file has a row per data set, with its
     name first, and a column per method. --metric then says what its figures are.
     """
-    from imbal.analysis.selection import Selection
-    from imbal.progress import working
-    from imbal.tables.run_tables import Style
+    from imbal.analysis.summaries.selection import Selection
+    from imbal.messages.progress import working
+    from imbal.tables.runs.run_tables import Style
 
     style = Style(metrics, Selection(methods, datasets), baseline=baseline)
     is_a_table = not path.is_dir() and (path.exists() or bool(path.suffix))
@@ -201,10 +201,10 @@ def verify(path: Path, form: str, detail: bool) -> None:
     A claim that fails is a finding. The exit code is 1 only if a verdict differs from the one that the
     config records for the same data.
     """
-    from imbal.analysis.verdicts import described
+    from imbal.analysis.papers.verdicts import described
     from imbal.results.run import read_runs
-    from imbal.tables.verdict_overview import papers_of, verdict_sections
-    from imbal.tables.verdict_table import changed_lines
+    from imbal.tables.verdicts.findings import changed_lines
+    from imbal.tables.verdicts.overview import papers_of, verdict_sections
 
     papers = papers_of(read_runs(path))
     if form == "json":
@@ -233,9 +233,9 @@ def report(
     by: str | None,
 ) -> None:
     """Write one HTML page, and its figures as PDF and PNG. An earlier report and its figures are replaced."""
-    from imbal.analysis.selection import Selection
+    from imbal.analysis.summaries.selection import Selection
     from imbal.report.page import write_report
-    from imbal.tables.run_tables import Style
+    from imbal.tables.runs.run_tables import Style
 
     output = output or path / "report.html"
     style = Style(metrics, Selection(methods, datasets), baseline=baseline)

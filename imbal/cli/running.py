@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from imbal import processes
 from imbal.cli import options
 from imbal.cli.prompt import with_answered_config
 from imbal.cli.reporting import print_tables
 from imbal.cli.terminal import say, show
 from imbal.errors import counted
+from imbal.system import processes
 
 if TYPE_CHECKING:
     from imbal.results.run import Run
@@ -53,7 +53,7 @@ def run(
     from imbal.experiment.merging import folders_to_merge
     from imbal.experiment.plan import make_plan
     from imbal.experiment.runner import Options, check_folder_of, folder_of, run_plan
-    from imbal.tables.run_tables import Style
+    from imbal.tables.runs.run_tables import Style
 
     how = Options(jobs, cluster, timeout, fresh, merge)
     store = options.store_at(data_dir, download=not dry_run)

@@ -15,7 +15,7 @@ import click
 
 from imbal.cli.notices import Notices
 from imbal.errors import GoalNotKept, InputError
-from imbal.tables.escaping import for_terminal
+from imbal.tables.formats.escaping import for_terminal
 
 SAVED = "Finished cells are saved: run it again to go on."
 CLOSED_PIPE = 141  # as after SIGPIPE. click would exit 1, which here means a failed cell

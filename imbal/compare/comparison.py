@@ -25,13 +25,13 @@ from imbal.experiment.plan import Plan
 from imbal.experiment.planned import PlannedDataset
 from imbal.experiment.runner import Options, holding, run_held
 from imbal.foreign.calling import what_failed
+from imbal.messages.notes import SEPARATOR, collected_notes
+from imbal.messages.progress import working
 from imbal.methods.threads import cores_for, using_threads
-from imbal.models.making import fit_model
+from imbal.models.fitting import fit_model
 from imbal.models.model import Model
-from imbal.notes import SEPARATOR, collected_notes
-from imbal.progress import working
 from imbal.results.run import Run
-from imbal.tables.footnotes import without_figures
+from imbal.tables.runs.footnotes import without_figures
 
 Finding = TypeVar("Finding")
 log = logging.getLogger(__name__)

@@ -8,7 +8,7 @@ import numpy as np
 
 from imbal.compare.panel import BASELINE
 from imbal.compare.record import ReachableLimit
-from imbal.deciding.decision import HeldOut, Rule
+from imbal.deciding.decision import DecisionRule, HeldOut
 from imbal.deciding.goal import Goal
 from imbal.deciding.limits import ScoredRows, most_rows_per_trial, threshold_within
 from imbal.errors import GoalNotKept
@@ -16,9 +16,9 @@ from imbal.experiment.cells import training_of
 from imbal.experiment.fitting import Fitter
 from imbal.experiment.plan import Plan
 from imbal.experiment.splits import Split
+from imbal.messages.notes import collected_notes
+from imbal.messages.progress import working
 from imbal.metrics import METRICS
-from imbal.notes import collected_notes
-from imbal.progress import working
 
 ROUND_LEVELS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 # A limit is named as within reach if half of the rows would vouch for it, since a comparison's folds have fewer.
@@ -57,7 +57,9 @@ class Feasibility:
 
     def best_by_auc(self) -> str:
         """Of the methods that have been tried, name the one that orders the held-out rows best."""
-        aucs = {label: METRICS["auc"].of(held.answers(Rule())) for label, held in self._held_out.items() if held}
+        aucs = {
+            label: METRICS["auc"].of(held.answers(DecisionRule())) for label, held in self._held_out.items() if held
+        }
         return max(aucs, key=aucs.__getitem__)
 
     def within_reach(self, label: str) -> ReachableLimit | None:

@@ -15,7 +15,7 @@ from imbal.features import take_rows
 from imbal.features.derived import Change
 from imbal.features.tabular import TableEncoder, columns_of
 from imbal.methods.fold import Fold
-from imbal.metrics import METRICS, Answers
+from imbal.metrics import METRICS, LabelledPredictions
 from imbal.predictors.base import Predictor
 
 ENOUGH_OF_A_CLASS = 200  # test rows; once every class has had so many, no further fold is fitted
@@ -85,7 +85,7 @@ def _some_of_each_class(y: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 
 def _auc(predictor: Predictor, X: np.ndarray, y: np.ndarray, weights: np.ndarray | None) -> float:
     scores = predictor.scores(X)
-    return float(METRICS["auc"].of(Answers(y, scores.predicted, scores.values, weights)))
+    return float(METRICS["auc"].of(LabelledPredictions(y, scores.predicted, scores.values, weights)))
 
 
 def _most_promising(features_of: list[list[int]], fold: Fold) -> Sequence[int]:

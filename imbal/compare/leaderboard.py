@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from imbal.analysis.differences import difference, level, per_test_set
-from imbal.analysis.measuring import NoTest, confusion, interval_by_rows, total_cost
-from imbal.analysis.summary import Summary
+from imbal.analysis.significance.differences import difference, level, per_test_set
+from imbal.analysis.summaries.measures import NoTest, confusion, interval_by_rows, total_cost
+from imbal.analysis.summaries.summary import Summary
 from imbal.compare.confusion_totals import ConfusionTotals
 from imbal.compare.panel import BASELINE
 from imbal.deciding.goal import Goal

@@ -9,7 +9,6 @@ from typing import Any
 
 import yaml
 
-from imbal.advising import option
 from imbal.compare.panel import BASELINE, panel
 from imbal.config import load_config
 from imbal.config.document import Document
@@ -20,8 +19,9 @@ from imbal.datasets.store import Store
 from imbal.deciding.goal import Goal
 from imbal.errors import InputError, listing
 from imbal.experiment.plan import Plan, make_plan
-from imbal.outputs import write_atomically
-from imbal.questions import OpenQuestions
+from imbal.messages.option_hints import option
+from imbal.messages.questions import OpenQuestions
+from imbal.system.output_files import write_atomically
 
 METRICS_OF_FLAGS = ("precision", "recall")
 METRICS_OF_SCORES = ("auc", "auprc")  # they judge a method under any goal, and need no threshold

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from imbal.analysis.summary import Summary
+from imbal.analysis.summaries.summary import Summary
+from imbal.arrays.splitting import deal_units
 from imbal.compare.panel import BASELINE, BLEND
 from imbal.compare.planning import METRICS_OF_SCORES, replanned
 from imbal.compare.record import Race
@@ -17,7 +18,6 @@ from imbal.experiment.plan import Plan
 from imbal.experiment.runner import Options, holding, run_held
 from imbal.methods.threads import cores_for
 from imbal.results.run import Run
-from imbal.splitting import deal_units
 
 SAMPLE_ROWS = 8000
 ROWS_OF_THE_RAREST = 300  # the sample grows until it has so many

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from imbal.analysis.measuring import measure_of
+from imbal.analysis.summaries.measures import measure_of
 from imbal.compare.confusion_totals import ConfusionTotals
 from imbal.compare.leaderboard import UNTESTED, Leaderboard, Standing
 from imbal.compare.panel import BASELINE
@@ -13,7 +13,7 @@ from imbal.compare.record import Race
 from imbal.errors import counted
 from imbal.results.pooling import POOLED
 from imbal.tables.blocks import Box, Table, boxes, sentences
-from imbal.tables.footnotes import Footnotes
+from imbal.tables.runs.footnotes import Footnotes
 
 FLAG_NONE = "Flag none"
 FLAG_ALL = "Flag all"

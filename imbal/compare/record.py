@@ -9,9 +9,9 @@ from pydantic import BaseModel, Field, field_serializer, field_validator
 
 from imbal.compare.leaderboard import Leaderboard
 from imbal.deciding.goal import Goal, Limit
-from imbal.outputs import write_atomically
 from imbal.results.folder import Folder
 from imbal.results.run import Run
+from imbal.system.output_files import write_atomically
 
 NAME = "comparison.json"
 log = logging.getLogger(__name__)

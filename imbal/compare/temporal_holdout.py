@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from imbal.arrays.splitting import forward
 from imbal.compare.record import TemporalHoldout
 from imbal.config.methods import Method
 from imbal.errors import GoalNotKept
@@ -10,8 +11,7 @@ from imbal.experiment.fitting import Fitter
 from imbal.experiment.planned import PlannedDataset
 from imbal.experiment.splits import Split
 from imbal.features import take_rows
-from imbal.metrics import METRICS, Answers
-from imbal.splitting import forward
+from imbal.metrics import METRICS, LabelledPredictions
 
 EARLIER_SHARE = 0.8
 
@@ -38,7 +38,7 @@ def temporal_holdout(planned: PlannedDataset, method: Method) -> TemporalHoldout
     scores = fitted.fit.predictor.scores(fitted.prepared.encoder.transform(take_rows(data.X, split.test)))
     stakes = data.stakes.take(split.test)
     scores = fitted.with_row_costs(scores, stakes)
-    answers = Answers(data.y[split.test], scores.predicted, scores.values, stakes.weights, stakes.costs)
+    answers = LabelledPredictions(data.y[split.test], scores.predicted, scores.values, stakes.weights, stakes.costs)
     confusion = answers.confusion.matrix.round().astype(int).tolist() if keeps_the_goal else None
     found = TemporalHoldout(time=data.drift.time, auc=round(float(METRICS["auc"].of(answers)), 6), confusion=confusion)
     mean_costs = stakes.mean_costs(answers.truth, len(data.classes))

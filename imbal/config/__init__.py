@@ -20,7 +20,7 @@ from imbal.foreign.importing import Importer
 from imbal.methods.parameters import plain
 from imbal.metrics import ALWAYS_STORED, METRICS, Metric, users_metric
 from imbal.results.measures import DIVERSITY, GROUPS, MEASURES
-from imbal.sections import complaints
+from imbal.sections import violations
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def load_config(source: str | Path | Mapping[str, Any] | Document) -> Config:
     try:
         settings = _with_cost(Settings.model_validate(plain(data)))
     except ValidationError as errors:
-        in_settings = [Problem(*complaint) for complaint in complaints(errors, Settings)]
+        in_settings = [Problem(*violation) for violation in violations(errors, Settings)]
         raise document.error(in_settings + problems) from None
     metrics = _stored_metrics(settings, importer, problems)
     if not problems:  # a method that could not be built would count as an unknown label too

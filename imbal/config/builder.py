@@ -19,7 +19,7 @@ from imbal.foreign.importing import Importer
 from imbal.foreign.interfaces import is_classifier, is_component, is_resampler
 from imbal.methods.catalogue import ENSEMBLES, METHODS, SAMPLERS
 from imbal.methods.ensembles.resampled import Resampled
-from imbal.methods.inner_choices import Candidate, Decided, Tuned
+from imbal.methods.inner_selection import Candidate, Decided, Tuned
 from imbal.methods.learners.cart import Cart
 from imbal.methods.parameters import Seed, parameters_of
 from imbal.methods.recipe import Recipe, Seeded

@@ -14,10 +14,10 @@ from imbal.config.variants import MOST_VARIANTS, as_mapping, count_variants, sho
 from imbal.deciding.decision import Decision
 from imbal.errors import suggest
 from imbal.foreign.importing import Importer
-from imbal.methods.inner_choices import Decided
+from imbal.methods.inner_selection import Decided
 from imbal.methods.parameters import MOST_MEMBERS, Seed, checked, plain
 from imbal.methods.parts import Need, needs_of
-from imbal.methods.recipe import Densified, Recipe
+from imbal.methods.recipe import OnDenseRows, Recipe
 from imbal.sections import as_list
 
 SHARED_KEYS = ("on_failure", *DECISION_KEYS)  # of the grid, which go to every pair
@@ -210,5 +210,5 @@ def _method(label: str, entry: dict[str, Any], place: Place, builder: Builder) -
     members = built.made.members(ratio=1)
     if members > MOST_MEMBERS:
         raise Problem(place, f"has {members:,} members in all, over the limit of {MOST_MEMBERS:,}. Lower a size.")
-    recipe = Densified(built.made) if "dense" in needs_of(built.made) else built.made
+    recipe = OnDenseRows(built.made) if "dense" in needs_of(built.made) else built.made
     return Method(label, place, recipe, decision, built.resolved)

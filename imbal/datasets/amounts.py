@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from imbal.advising import option
 from imbal.datasets import numbers
 from imbal.datasets.columns import ColumnReader
 from imbal.datasets.dataset import Dataset, Prices
@@ -13,10 +12,11 @@ from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import find_name, label_key
 from imbal.datasets.readers.file_cells import FileCells, distinct
 from imbal.datasets.schema import NUMBER, Schema
-from imbal.deciding.stakes import Stakes
+from imbal.deciding.weights_and_costs import WeightsAndCosts
 from imbal.errors import InputError, listing, suggest
 from imbal.features.tabular import columns_of
-from imbal.questions import ask, collected_questions
+from imbal.messages.option_hints import option
+from imbal.messages.questions import ask, collected_questions
 
 LARGEST_AMOUNT = 1e30  # a weight times a cost is squared
 
@@ -119,7 +119,7 @@ def with_base_rate(data: Dataset, rate: float) -> Dataset:
         raise InputError(f"base_rate needs two classes, and there are {len(data.classes)}. {mend}, or use row_weight.")
     weights = np.ones(len(data.y))
     for rows in _parts_thinned_alike(data):
-        stakes = Stakes(data.stakes.weights).take(rows)
+        stakes = WeightsAndCosts(data.stakes.weights).take(rows)
         is_weighable = stakes.class_totals(data.y[rows], 2).all()  # the protocol refuses a part that lacks a class
         if is_weighable:
             weights[rows] = stakes.at_base_rate(data.y[rows], rate).weights

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from imbal.advising import option
 from imbal.datasets.amounts import read_amounts
 from imbal.datasets.columns import ColumnReader
 from imbal.datasets.dataset import NOISE, SOURCE, TARGET, Dataset
@@ -20,9 +19,10 @@ from imbal.datasets.readers.file_cells import FileCells, as_texts, at_indices, s
 from imbal.datasets.schema import CATEGORY, TEXT, Schema
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.texts import text_dataset
-from imbal.deciding.stakes import Stakes
+from imbal.deciding.weights_and_costs import WeightsAndCosts
 from imbal.errors import InputError
-from imbal.progress import working
+from imbal.messages.option_hints import option
+from imbal.messages.progress import working
 
 MOST_CELLS_TO_FILL = 20_000_000  # a smaller sparse file is made dense, for the compiled trees
 MOST_EMPTY_COLUMNS = 10_000  # among a sparse file's indices; with more, only those in use are features
@@ -102,7 +102,7 @@ def _weights(raw: FileCells, spec: DatasetSpec, column: str | None, target: str)
     if weights is None:
         return {}
     raw.reading.append(f"the rows are weighted by '{column}'" if column else "the rows have the file's own weights")
-    return {"stakes": Stakes(weights), "row_weights": weights, "weight_column": column or ""}
+    return {"stakes": WeightsAndCosts(weights), "row_weights": weights, "weight_column": column or ""}
 
 
 def _cost_columns(raw: FileCells, spec: DatasetSpec, target: str) -> dict[str, Any]:

@@ -11,7 +11,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from imbal.advising import option
 from imbal.datasets import categories, dates, numbers
 from imbal.datasets.dataset import Column
 from imbal.datasets.file_options import FileOptions
@@ -21,6 +20,7 @@ from imbal.datasets.readers.file_cells import Cells, FileCells, as_texts, is_num
 from imbal.datasets.schema import CATEGORY, DATE, DURATION, EMPTY, LARGEST_NUMBER, NUMBER, TEXT, Kind, Notation
 from imbal.datasets.written import WrittenColumn
 from imbal.errors import InputError
+from imbal.messages.option_hints import option
 
 ROWS_FOR_PROOF = 2000  # of each column, in which to look for the file's decimal mark
 

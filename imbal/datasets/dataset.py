@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from imbal.arrays.row_weights import differ_within_a_class
 from imbal.datasets.schema import CATEGORY, TEXT, Kind, Role, Schema
-from imbal.deciding.stakes import NO_STAKES, Stakes
+from imbal.deciding.weights_and_costs import NO_WEIGHTS_OR_COSTS, WeightsAndCosts
 from imbal.features import Rows, Weights, Words, take_rows
 from imbal.features.rare import is_rare
 from imbal.features.tabular import columns_of
-from imbal.questions import OpenQuestions, Question
-from imbal.row_weights import differ_within_a_class
+from imbal.messages.questions import OpenQuestions, Question
 
 TARGET = 0  # a row's domain in transfer learning
 SOURCE = 1
@@ -82,7 +82,7 @@ class Dataset:
     group_column: str | None = None  # that names the groups
     times: np.ndarray | None = None
     delay: float = 0  # how long after its time a row's label is known
-    stakes: Stakes = NO_STAKES  # for what comes after the fit. Their weights include the base rate
+    stakes: WeightsAndCosts = NO_WEIGHTS_OR_COSTS  # for what comes after the fit. Their weights include the base rate
     row_weights: np.ndarray | None = None  # as the file gives them
     weight_column: str | None = None  # "" for the weights of a format that has its own
     base_rate: float | None = None  # which the weights bring about

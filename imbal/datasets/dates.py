@@ -9,12 +9,12 @@ import pandas as pd
 import pyarrow as pa
 from pandas.tseries.api import guess_datetime_format
 
-from imbal.advising import option
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.schema import DURATION, Notation
 from imbal.datasets.written import WrittenColumn, matching
 from imbal.errors import InputError
-from imbal.questions import Answer
+from imbal.messages.option_hints import option
+from imbal.messages.questions import Answer
 
 # A form is a format of `strptime`, or one of these.
 ISO = "ISO8601"

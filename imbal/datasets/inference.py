@@ -13,7 +13,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from imbal.advising import option
 from imbal.datasets import categories
 from imbal.datasets.column_auc import KnownAndNew, auc_of_known_and_new
 from imbal.datasets.columns import ColumnReader, Features, FeatureTable, Values
@@ -29,7 +28,8 @@ from imbal.errors import InputError, counted, listing
 from imbal.features.category_levels import MOST_ROWS_SEARCHED
 from imbal.features.cross_fitting import TrainingLabels
 from imbal.features.rare import FEWEST_ROWS
-from imbal.questions import Answer, Question, ask
+from imbal.messages.option_hints import option
+from imbal.messages.questions import Answer, Question, ask
 
 GivenRoles = dict[str, tuple[Role, str]]  # by column, with the reason
 

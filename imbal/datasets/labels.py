@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from imbal.advising import option
 from imbal.datasets.categories import is_abbreviation
 from imbal.datasets.names import TRUTH_VALUES, label_key, usual_spelling
 from imbal.datasets.readers.file_cells import FileCells, distinct
 from imbal.datasets.spec import DatasetSpec
 from imbal.errors import InputError, counted, listing, suggest
-from imbal.questions import Answer, Question, ask
+from imbal.messages.option_hints import option
+from imbal.messages.questions import Answer, Question, ask
 
 MOST_CLASSES = 100
 # How databases, spreadsheets and SAS write a gap. NA is not among them, because it may be North America.

@@ -24,7 +24,7 @@ from imbal.datasets.task import as_task, with_imbalance
 from imbal.datasets.units import find_units
 from imbal.errors import InputError
 from imbal.features import Words
-from imbal.questions import OpenQuestions, collected_questions
+from imbal.messages.questions import OpenQuestions, collected_questions
 
 KEEL_FOLD = re.compile(r"-(\d+)-\d+(tra|tst)\.dat$")
 

@@ -10,7 +10,6 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
-from imbal.advising import option
 from imbal.datasets import numbers
 from imbal.datasets.amounts import read_amounts
 from imbal.datasets.categories import GAP
@@ -24,6 +23,7 @@ from imbal.datasets.readers.typed_tables import column_names, read_frame, with_i
 from imbal.datasets.schema import CATEGORY, EMPTY, TEXT, Schema
 from imbal.errors import InputError
 from imbal.features import Rows, Words
+from imbal.messages.option_hints import option
 
 
 class NewRows(NamedTuple):

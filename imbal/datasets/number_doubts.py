@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from imbal.datasets.numbers import FEW_NUMBERS, FIRST_TRY, currencies_in
 from imbal.datasets.written import WrittenColumn, matching
-from imbal.questions import Answer, Question, ask
+from imbal.messages.questions import Answer, Question, ask
 
 VERSION = r"^\d+(\.(0|[1-9]\d?))?$"  # unlike an amount, it has nothing like 1.05
 FIRST_CELLS = 20

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from imbal.datasets.names import TRUTH_VALUES
 from imbal.datasets.schema import Notation
 from imbal.datasets.written import WrittenColumn, matching
-from imbal.questions import Answer
+from imbal.messages.questions import Answer
 
 # What is missing among numbers and dates, in lower case.
 MISSING = (

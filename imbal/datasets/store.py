@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlsplit
 
 from imbal.errors import InputError
-from imbal.outputs import PARTIAL_PREFIX
+from imbal.system.output_files import PARTIAL_PREFIX
 
 if TYPE_CHECKING:
     from imbal.datasets.downloads import Progress

@@ -7,12 +7,12 @@ from typing import NoReturn
 import numpy as np
 import pandas as pd
 
-from imbal.advising import option
 from imbal.datasets.dataset import NOISE, Dataset
 from imbal.datasets.labels import MOST_CLASSES, NEGATIVE_WORDS, says_no
 from imbal.datasets.names import TRUTH_VALUES, label_key, words_of
 from imbal.errors import InputError, counted, listing
-from imbal.questions import Answer, OpenQuestions, Question
+from imbal.messages.option_hints import option
+from imbal.messages.questions import Answer, OpenQuestions, Question
 
 MOST_NUMBERS_AS_CLASSES = 30
 TARGET_WORDS = {"class", "label", "target", "outcome", "y"}

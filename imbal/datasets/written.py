@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from imbal.questions import Answer, Question, ask
+from imbal.messages.questions import Answer, Question, ask
 
 MOST_STRAYS = 10  # that one question names
 

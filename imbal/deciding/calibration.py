@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from scipy.special import chdtrc, expit, log_expit
 
-from imbal.scores import Scores, normalised
+from imbal.arrays.scores import Scores, normalised
 
 Calibration = Literal["sigmoid", "isotonic"]
 SMOOTHING = 1e-3  # keeps the log-odds of 0 and 1 finite, and all scores in their order
@@ -69,15 +69,17 @@ class Isotonic:
         return np.interp(evidence, self.evidence, self.probabilities)
 
 
-Maps = list[Sigmoid | Isotonic]  # one for two classes, or else one per class
+Calibrators = list[Sigmoid | Isotonic]  # one for two classes, or else one per class
 
 
-def fit_maps(calibration: Calibration, scores: Scores, truth: np.ndarray, weights: np.ndarray | None = None) -> Maps:
+def fit_calibrators(
+    calibration: Calibration, scores: Scores, truth: np.ndarray, weights: np.ndarray | None = None
+) -> Calibrators:
     kind = Sigmoid if calibration == "sigmoid" else Isotonic
     return [kind.fitted(evidence, truth == number, weights) for number, evidence in _evidence(scores).items()]
 
 
-def calibrated(scores: Scores, maps: Maps) -> Scores:
+def calibrated(scores: Scores, maps: Calibrators) -> Scores:
     pairs = zip(maps, _evidence(scores).values(), strict=True)
     columns = np.column_stack([to_probability(evidence) for to_probability, evidence in pairs])
     return Scores.of(columns if scores.n_classes == 2 else normalised(columns), "probabilities")

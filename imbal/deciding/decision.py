@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from imbal.deciding.calibration import Calibration, Maps, calibrated, fit_maps, with_odds_times
+from imbal.arrays.scores import Scores
+from imbal.deciding.calibration import Calibration, Calibrators, calibrated, fit_calibrators, with_odds_times
 from imbal.deciding.goal import Goal
 from imbal.deciding.limits import ScoredRows, threshold_within
-from imbal.deciding.stakes import NO_STAKES, Stakes, by_expected_cost
 from imbal.deciding.thresholds import FLAG_ALL, FLAG_NONE, NEARLY_ALL, best_threshold, cheapest_weights
+from imbal.deciding.weights_and_costs import NO_WEIGHTS_OR_COSTS, WeightsAndCosts, by_expected_cost
 from imbal.errors import GoalNotKept
-from imbal.metrics import Answers
-from imbal.notes import note
-from imbal.scores import Scores
+from imbal.messages.notes import note
+from imbal.metrics import LabelledPredictions
 
 INNER_FOLDS = 3
 BY_ROW_COSTS = "by_row_costs"  # the detail of a rule that flags each row by its own expected cost
@@ -29,7 +29,7 @@ class HeldOut(NamedTuple):
     fit_numbers: np.ndarray  # which inner fit scored each row
     units: np.ndarray | None = None
     times: np.ndarray | None = None
-    stakes: Stakes = NO_STAKES
+    stakes: WeightsAndCosts = NO_WEIGHTS_OR_COSTS
     least_rows_per_trial: float = 1.0  # a design effect that is known of rows whose units are not
 
     def take(self, kept: np.ndarray) -> "HeldOut":
@@ -64,20 +64,20 @@ class HeldOut(NamedTuple):
             self.truth, scores, self.units, self.times, self.fit_numbers, weights, self.least_rows_per_trial
         )
 
-    def answers(self, rule: "Rule") -> Answers:
+    def answers(self, rule: "DecisionRule") -> LabelledPredictions:
         """Apply a rule to these rows, for the metrics."""
         scores = rule.applied_to(self.scores, self.stakes.costs)
         are_probabilities = scores.kind == "probabilities"
-        return Answers(
+        return LabelledPredictions(
             self.truth, scores.predicted, scores.values, self.stakes.weights, self.stakes.costs, are_probabilities
         )
 
 
 @dataclass(frozen=True)
-class Rule:
+class DecisionRule:
     """How scores become probabilities and classes. With nothing set, it leaves them as they are."""
 
-    maps: Maps | None = None
+    maps: Calibrators | None = None
     threshold: float | None = None  # for two classes
     weights: np.ndarray | None = None  # for more: the class with the highest weighted score is chosen
     goal_kept: bool | None = None  # of a limit
@@ -104,7 +104,7 @@ class Rule:
     def changes_scores(self) -> bool:
         return bool(self.maps) or self.odds_factor != 1
 
-    def at_base_rate(self, old: float, new: float) -> "Rule":
+    def at_base_rate(self, old: float, new: float) -> "DecisionRule":
         """Move probabilities that hold at the old share of class 1 to the new one. The threshold stays as it is."""
         return replace(self, odds_factor=self.odds_factor * (new / (1 - new)) / (old / (1 - old)))
 
@@ -122,12 +122,12 @@ class Rule:
         return details
 
 
-def at_class_shares(counts: np.ndarray, maps: Maps | None = None) -> Rule:
+def at_class_shares(counts: np.ndarray, maps: Calibrators | None = None) -> DecisionRule:
     """Make the rule that picks the class whose probability is highest against its share of the rows."""
     if len(counts) == 2:
-        return Rule(maps, threshold=float(counts[1] / counts.sum()))
+        return DecisionRule(maps, threshold=float(counts[1] / counts.sum()))
     # A class without training rows has no share to measure against, and is never picked.
-    return Rule(maps, weights=np.divide(counts.sum(), counts, out=np.zeros(len(counts)), where=counts > 0))
+    return DecisionRule(maps, weights=np.divide(counts.sum(), counts, out=np.zeros(len(counts)), where=counts > 0))
 
 
 @dataclass(frozen=True)
@@ -149,7 +149,9 @@ class Decision:
         """
         return self.goal is not None and self.goal.is_limit
 
-    def rule(self, held: HeldOut | None, counts: np.ndarray, costs: np.ndarray | None, insist: bool = False) -> Rule:
+    def rule(
+        self, held: HeldOut | None, counts: np.ndarray, costs: np.ndarray | None, insist: bool = False
+    ) -> DecisionRule:
         """Work out the rule, from the training fold's rows per class and the cost of missing a row of each.
 
         Where the costs are rows × classes, the cheapest rule flags each row by its own expected cost.
@@ -161,18 +163,18 @@ class Decision:
         reads_costs = costs is not None and costs.ndim == 2 and self.goal is not None and self.goal.metric == "cost"
         maps = None if held is None else self._maps(held, reads_costs)
         if reads_costs:
-            return Rule(maps, reads_costs=True)
+            return DecisionRule(maps, reads_costs=True)
         return self.rule_with(maps, held, counts, costs, insist)
 
     def rule_with(
-        self, maps: Maps | None, held: HeldOut | None, counts: np.ndarray, costs: np.ndarray | None, insist: bool
-    ) -> Rule:
+        self, maps: Calibrators | None, held: HeldOut | None, counts: np.ndarray, costs: np.ndarray | None, insist: bool
+    ) -> DecisionRule:
         """Work out the rule for scores that are calibrated by these maps, or by none."""
         weights = None if held is None else held.stakes.weights
         if self.goal is None:
-            return Rule(maps)
+            return DecisionRule(maps)
         if self.goal.rule == "number":
-            return Rule(maps, self.goal.level)
+            return DecisionRule(maps, self.goal.level)
         if self.goal.rule == "prior":
             if held is not None and weights is not None:  # the calibrated scores are at the real shares
                 counts = held.stakes.class_totals(held.truth, len(counts))
@@ -181,14 +183,16 @@ class Decision:
         assert held is not None
         if self.goal.is_limit:
             return _rule_within(self.goal, held, maps, costs, insist)
-        scores = Rule(maps).applied_to(held.scores)
+        scores = DecisionRule(maps).applied_to(held.scores)
         if scores.n_classes == 2:
             class_costs = costs if self.goal.metric == "cost" else None
-            return Rule(maps, best_threshold(self.goal.metric, held.truth, scores.values[:, 1], class_costs, weights))
+            return DecisionRule(
+                maps, best_threshold(self.goal.metric, held.truth, scores.values[:, 1], class_costs, weights)
+            )
         assert costs is not None
-        return Rule(maps, weights=cheapest_weights(held.truth, scores.values, costs, weights))
+        return DecisionRule(maps, weights=cheapest_weights(held.truth, scores.values, costs, weights))
 
-    def _maps(self, held: HeldOut, reads_costs: bool) -> Maps | None:
+    def _maps(self, held: HeldOut, reads_costs: bool) -> Calibrators | None:
         """Fit the calibration that was asked for, or else a sigmoid where the scores will not do as they are.
 
         An expected cost takes probabilities. Those of a fit that saw no weights are at the file's class shares.
@@ -197,19 +201,21 @@ class Decision:
         are_at_other_shares = weights is not None and held.scores.kind == "probabilities"
         if not (self.calibration or reads_costs or are_at_other_shares):
             return None
-        return fit_maps(self.calibration or "sigmoid", held.scores, held.truth, weights)
+        return fit_calibrators(self.calibration or "sigmoid", held.scores, held.truth, weights)
 
 
-def _rule_within(limit: Goal, held: HeldOut, maps: Maps | None, costs: np.ndarray | None, insist: bool) -> Rule:
-    scored = held._replace(scores=Rule(maps).applied_to(held.scores)).as_scored_rows()
+def _rule_within(
+    limit: Goal, held: HeldOut, maps: Calibrators | None, costs: np.ndarray | None, insist: bool
+) -> DecisionRule:
+    scored = held._replace(scores=DecisionRule(maps).applied_to(held.scores)).as_scored_rows()
     try:
-        return Rule(maps, threshold_within(limit, scored, costs), goal_kept=True)
+        return DecisionRule(maps, threshold_within(limit, scored, costs), goal_kept=True)
     except GoalNotKept as error:
         if insist:
             raise
         flags_all = limit.rule == "recall"
         note(f"{error}, so {'every' if flags_all else 'no'} row is flagged")
-        return Rule(maps, FLAG_ALL if flags_all else FLAG_NONE, goal_kept=False)
+        return DecisionRule(maps, FLAG_ALL if flags_all else FLAG_NONE, goal_kept=False)
 
 
 def note_extremes(decision: Decision, scores: Scores) -> None:

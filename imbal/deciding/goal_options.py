@@ -4,9 +4,9 @@ import math
 from collections.abc import Mapping
 from numbers import Real
 
-from imbal.advising import flag_of
 from imbal.deciding.goal import Goal, Limit
 from imbal.errors import InputError, listing, suggest
+from imbal.messages.option_hints import flag_of
 from imbal.metrics import METRICS
 
 LIMIT_OF_OPTION: dict[str, Limit] = {"min_precision": "precision", "min_recall": "recall", "budget": "budget"}

@@ -14,8 +14,8 @@ from imbal.deciding.goal import Goal
 from imbal.deciding.thresholds import Cutoffs, note_extreme_cut
 from imbal.errors import GoalNotKept, counted
 from imbal.intervals.effective_size import design_effect, kish_size
+from imbal.messages.notes import note
 from imbal.metrics import Counts
-from imbal.notes import note
 
 RISK = 0.05
 RISKS = {  # of missing each limit

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from imbal.metrics import METRICS, Answers, Confusion, Counts, curve
-from imbal.notes import note
+from imbal.messages.notes import note
+from imbal.metrics import METRICS, Confusion, Counts, LabelledPredictions, curve
 
 # A row is flagged if its score is above the threshold.
 FLAG_NONE = 1.0
@@ -80,6 +80,6 @@ def cheapest_weights(
 
     def cost_with(weights: np.ndarray) -> float:
         predicted = (scores * weights).argmax(axis=1)
-        return METRICS["cost"].of(Answers(truth, predicted, scores, row_weights, costs))
+        return METRICS["cost"].of(LabelledPredictions(truth, predicted, scores, row_weights, costs))
 
     return min((costs**power for power in COST_POWERS), key=cost_with)

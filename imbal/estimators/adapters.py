@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.utils import Tags, check_random_state, check_X_y
 
+from imbal.arrays.matrices import Matrix, as_matrix
 from imbal.estimators.estimator import Estimator, Fingerprint, RandomState
-from imbal.matrices import Matrix, as_matrix
 from imbal.methods.fold import Fold
 from imbal.methods.parts import SEEDS
 from imbal.methods.recipe import Recipe

@@ -10,17 +10,17 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from imbal.arrays.matrices import as_matrix
+from imbal.arrays.scores import Scores
 from imbal.foreign.building import Blueprint
 from imbal.foreign.interfaces import Classifier, is_classifier, is_from
-from imbal.matrices import as_matrix
 from imbal.methods.fold import Fold
 from imbal.methods.learners.foreign_learner import ForeignLearner
 from imbal.methods.parameters import MOST_MEMBERS, checked, parameters_of
 from imbal.methods.parts import SEEDS, needs_of
-from imbal.methods.recipe import Densified, Recipe, Seeded
+from imbal.methods.recipe import OnDenseRows, Recipe, Seeded
 from imbal.methods.slots import Slot
 from imbal.methods.threads import cores_for, using_threads
-from imbal.scores import Scores
 
 RandomState = int | np.random.RandomState | None
 Fingerprint = Callable[[object], str]
@@ -77,7 +77,7 @@ class Estimator(ClassifierMixin, BaseEstimator):
             raise ValueError(f"These settings make {members:,} members, over the limit of {MOST_MEMBERS:,}.")
         seed = check_random_state(getattr(self, "random_state", None)).randint(SEEDS)
         if "dense" in needs:
-            recipe = Densified(recipe)
+            recipe = OnDenseRows(recipe)
         with using_threads(cores_for(getattr(self, "n_jobs", None) or 1)):
             fit = recipe.fit(fold, seed)
         self.predictor_ = fit.predictor

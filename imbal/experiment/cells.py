@@ -20,7 +20,7 @@ from imbal.experiment.planned import PlannedDataset
 from imbal.experiment.preparing import Preparation, column_names
 from imbal.experiment.splits import Split
 from imbal.experiment.versions import code_hash, library_versions
-from imbal.methods.inner_choices import judges_itself
+from imbal.methods.inner_selection import judges_itself
 from imbal.methods.learners.foreign_learner import ForeignLearner
 from imbal.methods.parts import kernels_of, needs_of, parts_in
 from imbal.results.outcomes import Outcome

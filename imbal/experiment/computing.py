@@ -16,10 +16,10 @@ from imbal.experiment.plan import Plan
 from imbal.experiment.score_rows import row_of
 from imbal.experiment.workers.local import LocalWorkers
 from imbal.experiment.workers.scheduling import Batch, Workers, compute_batches
+from imbal.messages.progress import working
 from imbal.methods.ensembles.resampled import Resampled
 from imbal.methods.parts import parts_in
 from imbal.methods.threads import check_jobs
-from imbal.progress import working
 from imbal.results.folder import Folder
 from imbal.results.outcomes import Outcome
 

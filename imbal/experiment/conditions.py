@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from imbal.arrays.splitting import rarest_first
 from imbal.features.tabular import Table
-from imbal.notes import note
-from imbal.splitting import rarest_first
+from imbal.messages.notes import note
 
 FEWEST_ROWS = 2  # that a class is cut to
 TOLERANCE = 0.05  # of a ratio or a train_share, beyond which a miss is noted

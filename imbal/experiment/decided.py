@@ -4,15 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
+from imbal.arrays.scores import Scores
 from imbal.deciding.decision import Decision, HeldOut, note_extremes
-from imbal.deciding.stakes import Stakes
-from imbal.notes import SEPARATOR, collected_notes
+from imbal.deciding.weights_and_costs import WeightsAndCosts
+from imbal.messages.notes import SEPARATOR, collected_notes
 from imbal.results.measures import KAPPA_AND_ERROR
 from imbal.results.outcomes import Outcome, Predictions
-from imbal.scores import Scores
 
 
-def decided(decision: Decision, tested: Outcome, inner: Outcome | None, stakes: Stakes, test: np.ndarray) -> Outcome:
+def decided(
+    decision: Decision, tested: Outcome, inner: Outcome | None, stakes: WeightsAndCosts, test: np.ndarray
+) -> Outcome:
     """Apply a decision to stored scores. `tested` is of the fit on all training rows, and `inner` of the inner fits.
 
     `stakes` are those of the data set's rows, of which `test` are the test rows.
@@ -61,7 +63,7 @@ def inner_outcome(of_committee: Outcome, held_out: HeldOut) -> Outcome:
     return replace(of_committee, arrays=of_committee.arrays | present)
 
 
-def _held_out_of(inner: Outcome, stakes: Stakes) -> HeldOut:
+def _held_out_of(inner: Outcome, stakes: WeightsAndCosts) -> HeldOut:
     assert inner.predictions is not None
     arrays = inner.arrays
     scores = Scores(arrays["scores"], inner.predictions.as_scores.kind)

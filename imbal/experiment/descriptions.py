@@ -6,11 +6,11 @@ import warnings
 
 import numpy as np
 
+from imbal.arrays.matrices import Matrix, mean_and_spread, without_empty_columns
 from imbal.datasets.dataset import Dataset
 from imbal.experiment.preparing import Preparation, prepare
 from imbal.experiment.views import some_of_each_class, two_dimensions
 from imbal.foreign.calling import what_failed
-from imbal.matrices import Matrix, mean_and_spread, without_empty_columns
 from imbal.methods.fold import Fold
 from imbal.methods.samplers.synthetic import neighbours
 from imbal.results.folder import Folder

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.utils import gen_batches
 
+from imbal.arrays.matrices import Matrix
 from imbal.foreign.calling import what_failed
-from imbal.matrices import Matrix
-from imbal.notes import note
+from imbal.messages.notes import note
 from imbal.predictors.base import Predictor
-from imbal.predictors.taking_apart import members_of
+from imbal.predictors.members import members_of
 from imbal.results.measures import KAPPA_AND_ERROR
 
 MOST_MEMBERS_PAIRED = 500

@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from imbal.arrays.matrices import Matrix
+from imbal.arrays.scores import Scores
 from imbal.datasets.dataset import NOISE, SOURCE, Dataset
 from imbal.deciding.decision import BY_ROW_COSTS, Decision, HeldOut
-from imbal.deciding.stakes import Stakes, by_expected_cost
+from imbal.deciding.weights_and_costs import WeightsAndCosts, by_expected_cost
 from imbal.experiment.decided import inner_outcome
 from imbal.experiment.diversity import Diversity, diversity_of
 from imbal.experiment.preparing import Preparation, Prepared, prepare
@@ -18,17 +20,15 @@ from imbal.experiment.splits import Split
 from imbal.experiment.views import sample_view
 from imbal.features import take_rows
 from imbal.foreign.calling import what_failed, whole_traceback
-from imbal.matrices import Matrix
+from imbal.messages.notes import SEPARATOR, collected_notes
 from imbal.methods.ensembles.resampled import sample_of
-from imbal.methods.inner_choices import fit_and_decide, fit_inner_folds
+from imbal.methods.inner_selection import fit_and_decide, fit_inner_folds
 from imbal.methods.learners.cart import LibraryTree
 from imbal.methods.parts import parts_in
 from imbal.methods.recipe import KEPT_ROWS, Fit, Recipe, fold_for, train
 from imbal.methods.stopwatch import Seconds, stopwatch
-from imbal.notes import SEPARATOR, collected_notes
-from imbal.predictors.taking_apart import count_learners
+from imbal.predictors.members import count_learners
 from imbal.results.outcomes import Outcome, Predictions
-from imbal.scores import Scores
 
 
 class Training(NamedTuple):
@@ -47,7 +47,7 @@ class Fitted(NamedTuple):
     seconds: Seconds
     committee: Fit | None = None  # those inner fits as one, unless they are the fit on all rows
 
-    def with_row_costs(self, scores: Scores, stakes: Stakes) -> Scores:
+    def with_row_costs(self, scores: Scores, stakes: WeightsAndCosts) -> Scores:
         """Finish the predictor's decision for rows with these stakes, if it goes by each row's own costs."""
         if stakes.costs is None or not self.fit.details.get(BY_ROW_COSTS):
             return scores

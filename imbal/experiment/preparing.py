@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from imbal.arrays.row_weights import is_table_of_counts, weights_for_fitting
 from imbal.datasets.dataset import NOISE, TARGET, Dataset, numbered
 from imbal.errors import InputError
 from imbal.experiment import conditions
@@ -14,7 +15,6 @@ from imbal.features.encoding import encode_training_rows
 from imbal.features.rare import FEWEST_ROWS, row_identities, row_worth, without_rare_values
 from imbal.features.tabular import DEFAULT_IMPUTE, TableEncoder
 from imbal.methods.fold import Fold
-from imbal.row_weights import is_table_of_counts, weights_for_fitting
 
 
 class Preparation(NamedTuple):

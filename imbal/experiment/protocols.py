@@ -5,11 +5,19 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedShuffleSplit
 
+from imbal.arrays.splitting import (
+    Rows,
+    deal_units,
+    even_starts,
+    folds_of_units,
+    forward,
+    limiting_class,
+    stratified_splits,
+)
 from imbal.config.schema import Protocol
 from imbal.datasets.dataset import NOISE, SOURCE, TARGET, Dataset
 from imbal.errors import InputError, counted, listing
 from imbal.experiment.splits import Split
-from imbal.splitting import Rows, deal_units, even_starts, folds_of_units, forward, limiting_class, stratified_splits
 
 
 def default_protocol(data: Dataset, own_files: bool, general: Protocol | None) -> Protocol:

@@ -15,7 +15,7 @@ from imbal.experiment.merging import folders_to_merge, merge_cells
 from imbal.experiment.origins import origin_after, origin_of
 from imbal.experiment.plan import Plan
 from imbal.experiment.recording import record_of
-from imbal.progress import working
+from imbal.messages.progress import working
 from imbal.results.folder import Folder
 from imbal.results.ownership import check_ownership, locked, marked_unfinished
 from imbal.results.record_file import read_provenance

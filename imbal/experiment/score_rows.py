@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from imbal.foreign.calling import what_failed
-from imbal.metrics import Answers, Counts, Metric
-from imbal.notes import SEPARATOR
+from imbal.messages.notes import SEPARATOR
+from imbal.metrics import Counts, LabelledPredictions, Metric
 from imbal.results.folder import SECONDS_COLUMNS
 from imbal.results.outcomes import Outcome
 
@@ -36,7 +36,7 @@ def row_of(outcome: Outcome, metrics: Mapping[str, Metric], costs: np.ndarray | 
     return row | _counts(answers)
 
 
-def _counts(answers: Answers) -> dict[str, Any]:
+def _counts(answers: LabelledPredictions) -> dict[str, Any]:
     matrix = answers.confusion.matrix
     if answers.weights is not None:  # without the last digits, which depend on the order of a sum
         matrix = np.array([[float(f"{total:.12g}") for total in row] for row in matrix])

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
-from imbal.matrices import Matrix, mean_and_spread, stacked, without_empty_columns
+from imbal.arrays.matrices import Matrix, mean_and_spread, stacked, without_empty_columns
 from imbal.methods.fold import Bag, Fold
 from imbal.results.outcomes import SampleView
 

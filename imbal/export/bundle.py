@@ -18,11 +18,11 @@ from imbal.experiment.versions import versions
 from imbal.export.own_data import DataPlaces, own_datasets
 from imbal.export.redaction import PathHider, description_without_values, note_without_values
 from imbal.export.requirements import pinned, source_files
-from imbal.outputs import OutputKind
 from imbal.results.folder import CELL_NAME, VIEW_NAME, as_csv, as_json, encoded, rows_of_csv, sha256_of
 from imbal.results.record_file import content_of
 from imbal.results.run import Run
 from imbal.results.run_record import Origin, RunRecord
+from imbal.system.output_files import OutputKind
 
 MARK = b"imbal export"  # the archive's comment
 UNSAFE_IN_A_NAME = re.compile(r"(^|/)\.{0,2}(/|$)|^[A-Za-z]:|[\\\x00-\x1f\ud800-\udfff]")

@@ -15,7 +15,7 @@ from imbal.datasets.readers.typed_tables import read_frame, with_index_levels
 from imbal.datasets.spec import DatasetSpec
 from imbal.errors import InputError, counted, listing, suggest
 from imbal.export.own_data import config_folder_of, unchanged_spec
-from imbal.models.predictions import Predictions as PredictionsTable
+from imbal.models.prediction.output_table import Predictions as PredictionsTable
 from imbal.results.outcomes import Predictions
 from imbal.results.run import Run
 

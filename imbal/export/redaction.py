@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from imbal.errors import counted
-from imbal.notes import FOREIGN_MESSAGE, SEPARATOR
+from imbal.messages.notes import FOREIGN_MESSAGE, SEPARATOR
 from imbal.results.run_record import DatasetRecord
 
 HIDDEN = "…"

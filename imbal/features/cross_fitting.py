@@ -13,8 +13,8 @@ import numpy as np
 from scipy import sparse
 from scipy.special import logit
 
+from imbal.arrays.row_weights import relative_to_class
 from imbal.features.rare import is_rare
-from imbal.row_weights import relative_to_class
 
 PARTS = 10
 LEAST_EVIDENCE = 3.0  # standard errors, by which a feature must go with a class to be kept
@@ -81,7 +81,7 @@ class TrainingLabels:
 
     @cached_property
     def _parts(self) -> np.ndarray:
-        from imbal.splitting import deal_units
+        from imbal.arrays.splitting import deal_units
 
         units = np.arange(len(self)) if self.units is None else self.units
         rng = np.random.default_rng(self.seed)

@@ -7,12 +7,12 @@ import pandas as pd
 
 from imbal.features.category_levels import CodeNumber, Levels, beyond_order, may_be_codes
 from imbal.features.category_pairs import joint_score
-from imbal.features.class_shares import class_shares
 from imbal.features.cross_fitting import TrainingLabels
 from imbal.features.cycles import date_features, units_covered
 from imbal.features.derived import Columns, Learned
 from imbal.features.free_text import text_score
 from imbal.features.tabular import FEW_CATEGORIES, Roles
+from imbal.features.target_encoding import class_shares
 
 MOST_SHARE_IGNORED = 0.02  # of the rows, in rare categories beside a few common ones
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from scipy import sparse
 
+from imbal.arrays.matrices import Matrix
 from imbal.features import Encoder, Rows, SparseEncoder
 from imbal.features.cross_fitting import TrainingLabels
 from imbal.features.deriving import derive
 from imbal.features.tabular import DEFAULT_IMPUTE, NO_ROLES, Impute, Roles, Scale, TableEncoder, columns_of
 from imbal.features.text import TextEncoder, Weights, Words
-from imbal.matrices import Matrix
 
 
 class Encoded(NamedTuple):

@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from imbal.arrays.matrices import batches
 from imbal.features.cross_fitting import MOST_ROWS_REGRESSED, Regression, TrainingLabels, telling_regression
 from imbal.features.derived import Columns, Derived, Learned
 from imbal.features.rare import is_rare
 from imbal.features.text import split_words
-from imbal.matrices import batches
 
 MOST_TERMS = 200_000  # words, and as many pairs
 TEXTS_AT_ONCE = 10_000

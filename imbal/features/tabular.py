@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 import pandas as pd
 
+from imbal.arrays.matrices import Span, batches, mean_and_spread
 from imbal.features.derived import Change, Columns, Derived, used_categories
 from imbal.features.rare import blurred, blurred_range, common_categories
-from imbal.matrices import Span, batches, mean_and_spread
 
 Impute = Literal["median", "median+flag"]
 Scale = Literal["minmax", "standard"]

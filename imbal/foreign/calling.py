@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
+from imbal.arrays.matrices import Matrix
 from imbal.foreign.interfaces import is_from
-from imbal.matrices import Matrix
-from imbal.notes import one_line
+from imbal.messages.notes import one_line
 
 _OWN_FOLDER = Path(__file__).parents[1]
 _STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib"))

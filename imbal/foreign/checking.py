@@ -5,12 +5,12 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.pipeline import Pipeline
 
+from imbal.arrays.matrices import Matrix, dense
+from imbal.arrays.scores import Scores
 from imbal.errors import listing
 from imbal.foreign.calling import lend
 from imbal.foreign.interfaces import Classifier, Resampler
-from imbal.matrices import Matrix, dense
-from imbal.notes import note
-from imbal.scores import Scores
+from imbal.messages.notes import note
 
 ROUNDING = 1e-3  # libraries that compute in single precision miss a sum of 1
 

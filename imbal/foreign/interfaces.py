@@ -5,7 +5,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from imbal.matrices import Matrix
+from imbal.arrays.matrices import Matrix
 
 
 class Classifier(Protocol):

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from pydantic import BaseModel
 
 from imbal.intervals.estimate import TAIL
-from imbal.metrics import METRICS, Answers, Metric
+from imbal.metrics import METRICS, LabelledPredictions, Metric
 
 SAMPLES = 2000
 FEWEST_GROUPS = 20  # with fewer, the intervals are far too narrow
@@ -26,7 +26,7 @@ class TestedRows(Protocol):
     @property
     def truth(self) -> np.ndarray: ...
 
-    def answers(self, weights: np.ndarray | None = None, costs: np.ndarray | None = None) -> Answers: ...
+    def answers(self, weights: np.ndarray | None = None, costs: np.ndarray | None = None) -> LabelledPredictions: ...
 
 
 RepeatsOf = Mapping[str, Sequence[TestedRows]]  # by method, in the same order of splits for all

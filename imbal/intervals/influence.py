@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from imbal.metrics import METRICS, Answers, Confusion, curve
+from imbal.metrics import METRICS, Confusion, LabelledPredictions, curve
 
 FLAGGED = "flagged"  # the share of the rows that are predicted positive
 POSITIVE = "positive"  # the share that are positive
@@ -15,7 +15,7 @@ LOSSES = ("cost", "brier", "log_loss")
 STEP = 1e-6  # as a share of all rows, by which a count is moved to find a slope
 
 
-def with_influences(name: str, answers: Answers) -> tuple[float, np.ndarray]:
+def with_influences(name: str, answers: LabelledPredictions) -> tuple[float, np.ndarray]:
     """Give the metric, which is NaN if these rows cannot tell it, and each row's influence on it."""
     weights = row_weights(answers)
     lacks_probabilities = name in METRICS and METRICS[name].needs_probabilities and not answers.are_probabilities
@@ -30,7 +30,7 @@ def with_influences(name: str, answers: Answers) -> tuple[float, np.ndarray]:
     return value, weights * slopes
 
 
-def counted_rows(name: str, answers: Answers) -> np.ndarray:
+def counted_rows(name: str, answers: LabelledPredictions) -> np.ndarray:
     """Mark the rows that a share is of. Any other metric stands or falls with those of the rarer class."""
     if name in (FLAGGED, POSITIVE, "accuracy", *LOSSES):
         return np.ones(len(answers.truth), bool)
@@ -42,11 +42,11 @@ def counted_rows(name: str, answers: Answers) -> np.ndarray:
     return is_positive if name == "recall" or 2 * is_positive.sum() <= len(is_positive) else ~is_positive
 
 
-def row_weights(answers: Answers) -> np.ndarray:
+def row_weights(answers: LabelledPredictions) -> np.ndarray:
     return np.ones(len(answers.truth)) if answers.weights is None else answers.weights
 
 
-def _terms(name: str, answers: Answers) -> np.ndarray:
+def _terms(name: str, answers: LabelledPredictions) -> np.ndarray:
     """Give each row's part in a metric that is a mean."""
     if name == "cost":
         return answers.losses
@@ -59,7 +59,7 @@ def _terms(name: str, answers: Answers) -> np.ndarray:
     return ((answers.predicted if name == FLAGGED else answers.truth) == 1).astype(float)
 
 
-def _slopes_of_counts(name: str, answers: Answers) -> np.ndarray:
+def _slopes_of_counts(name: str, answers: LabelledPredictions) -> np.ndarray:
     """Give each row the metric's slope in its own cell of the confusion matrix."""
     matrix = answers.confusion.matrix.astype(float)
     cells, cell_of_row = np.unique(answers.truth * answers.n_classes + answers.predicted, return_inverse=True)
@@ -74,7 +74,7 @@ def _slopes_of_counts(name: str, answers: Answers) -> np.ndarray:
     return slopes[cell_of_row]
 
 
-def _slopes_of_area(name: str, answers: Answers, area: float) -> np.ndarray:
+def _slopes_of_area(name: str, answers: LabelledPredictions, area: float) -> np.ndarray:
     """Differentiate the AUC, as DeLong does, or the average precision, by each row's weight. For two classes."""
     levels, tp, fp = curve(answers.truth, answers.scores[:, 1], answers.weights)
     level_of_row = np.searchsorted(-levels, -answers.scores[:, 1])

@@ -18,18 +18,20 @@ from imbal.intervals.effective_size import (
 )
 from imbal.intervals.estimate import TAIL, Difference, Estimate
 from imbal.intervals.influence import FLAGGED, LOSSES, POSITIVE, counted_rows, row_weights, with_influences
-from imbal.metrics import Answers
+from imbal.metrics import LabelledPredictions
 
 PROPORTIONS = (FLAGGED, POSITIVE, "precision", "recall", "accuracy")
 SIGNED = ("mcc", "kappa")
 MOST_TRIALS_PER_ROW = 8  # of the rarer class. An area near 1 hides how far a few more such rows could lower it
 
 
-def estimates(names: Iterable[str], answers: Answers, units: np.ndarray | None = None) -> dict[str, Estimate]:
+def estimates(
+    names: Iterable[str], answers: LabelledPredictions, units: np.ndarray | None = None
+) -> dict[str, Estimate]:
     return {name: estimate(name, answers, units) for name in names}
 
 
-def estimate(name: str, answers: Answers, units: np.ndarray | None = None) -> Estimate:
+def estimate(name: str, answers: LabelledPredictions, units: np.ndarray | None = None) -> Estimate:
     """Measure a metric, or the share FLAGGED or POSITIVE, with the interval that suits its distribution."""
     value, influences = with_influences(name, answers)
     if math.isnan(value):
@@ -50,7 +52,9 @@ def estimate(name: str, answers: Answers, units: np.ndarray | None = None) -> Es
     return _korn_graubard(value, (reach / ndtri(TAIL)) ** 2, _effective_rows(name, answers, units))
 
 
-def paired_difference(name: str, first: Answers, second: Answers, units: np.ndarray | None = None) -> Difference:
+def paired_difference(
+    name: str, first: LabelledPredictions, second: LabelledPredictions, units: np.ndarray | None = None
+) -> Difference:
     """Give the second's value less the first's, on the same rows."""
     first_value, first_influences = with_influences(name, first)
     second_value, second_influences = with_influences(name, second)
@@ -80,14 +84,14 @@ def _variance(influences: np.ndarray, units: np.ndarray | None) -> tuple[float, 
     return float((influences**2).sum()) * len(influences) / max(1, freedom), freedom
 
 
-def _effective_rows(name: str, answers: Answers, units: np.ndarray | None) -> float:
+def _effective_rows(name: str, answers: LabelledPredictions, units: np.ndarray | None) -> float:
     """Give the number of equal, independent rows that those which the metric rests on are worth at least."""
     is_counted = counted_rows(name, answers)
     weights = row_weights(answers)[is_counted]
     return effective_size(weights) if units is None else effective_units(units[is_counted], weights)
 
 
-def _of_proportion(name: str, answers: Answers, units: np.ndarray | None) -> tuple[float, float]:
+def _of_proportion(name: str, answers: LabelledPredictions, units: np.ndarray | None) -> tuple[float, float]:
     """Give Wilson's interval, for as many equal hits and misses as the weighted ones are worth."""
     weights = row_weights(answers)
     is_positive = answers.truth == 1
@@ -121,7 +125,7 @@ def _wilson(hits: float, misses: float) -> tuple[float, float]:
     return float(centre - half) if hits else 0.0, float(centre + half) if misses else 1.0
 
 
-def _of_cost(mean: float, influences: np.ndarray, answers: Answers) -> tuple[float, float]:
+def _of_cost(mean: float, influences: np.ndarray, answers: LabelledPredictions) -> tuple[float, float]:
     """Take the cost per row as a gamma variable, as Fay and Feuer (1997) do, because a few dear mistakes skew it.
 
     The upper end allows for one more mistake, as dear as the rows' prices typically are.

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from imbal.arrays.matrices import batches
+from imbal.arrays.row_weights import relative_to_class
 from imbal.deciding.stacking import stacking_weights
-from imbal.matrices import batches
 from imbal.methods.fold import Bag, Fold
 from imbal.methods.learners.boosted import GradientBoosting
 from imbal.methods.learners.cart import ExtraTree
@@ -21,7 +22,6 @@ from imbal.methods.recipe import Fit, OwnScores, Recipe
 from imbal.methods.threads import in_threads
 from imbal.predictors.base import Predictor
 from imbal.predictors.combination import Stack, combined, stacked_scores
-from imbal.row_weights import relative_to_class
 
 MOST_ROWS_JUDGED = 200_000
 ROWS_SCORED_AT_ONCE = 20_000
@@ -30,7 +30,7 @@ FEWEST_TO_STOP_BY = 100  # rows of the rarer class. Fewer cannot tell when boost
 MOST_ROWS_WATCHED = 20_000
 
 
-class Ingredient(NamedTuple):
+class BaseLearner(NamedTuple):
     name: str
     learner: Recipe
     parts: int  # it is fitted once without each part of the rows
@@ -41,12 +41,12 @@ class Ingredient(NamedTuple):
     sees_flags: bool = True  # of gaps
 
 
-def ingredients(fold: Fold) -> list[Ingredient]:
+def base_learners(fold: Fold) -> list[BaseLearner]:
     if fold.is_sparse:
-        return [Ingredient(f"logistic, C={C}", Logistic(C), PARTS, 1, len(fold)) for C in (1, 20)]
+        return [BaseLearner(f"logistic, C={C}", Logistic(C), PARTS, 1, len(fold)) for C in (1, 20)]
     rows = len(fold)
     turns = 2 * PARTS if rows < 2000 else PARTS
-    rotated = Ingredient("rotated boosting", Rotated(_short_boosting(rows, turns)), turns, 1.0, 60_000)
+    rotated = BaseLearner("rotated boosting", Rotated(_short_boosting(rows, turns)), turns, 1.0, 60_000)
     return [rotated, _boosting(fold), _extra_trees(fold), _logistic(fold)]
 
 
@@ -60,31 +60,31 @@ def _leaves(rows: int) -> int:
     return min(48, max(8, round(math.sqrt(rows) / 4)))
 
 
-def _boosting(fold: Fold) -> Ingredient:
+def _boosting(fold: Fold) -> BaseLearner:
     """Clean tables gain from hundreds of trees, and noisy ones lose by them. With enough rows, each gets its due."""
     if fold.n_classes > 2 or fold.counts.min() < FEWEST_TO_STOP_BY:
-        return Ingredient("boosting", _short_boosting(len(fold), PARTS), PARTS, 0.7, 400_000)
+        return BaseLearner("boosting", _short_boosting(len(fold), PARTS), PARTS, 0.7, 400_000)
     rate = 0.09 if len(fold) < 30_000 else 0.14
     leaves = min(31, max(8, len(fold) // 3000))
     learner = GradientBoosting(500, rate, None, leaves, 10, max_features=0.7, l2=0.5)
-    return Ingredient("boosting", learner, PARTS, 1.0, 400_000, stops_early=True)
+    return BaseLearner("boosting", learner, PARTS, 1.0, 400_000, stops_early=True)
 
 
-def _extra_trees(fold: Fold) -> Ingredient:
+def _extra_trees(fold: Fold) -> BaseLearner:
     """They find the rows most like a new one. A cut at a flag would part such rows for one missing value."""
     rows, width = fold.X.shape
     tree = ExtraTree(max_features=math.ceil(min(0.6 * width, 2 * math.sqrt(width))))
     most_rows = min(12_000, max(4000, rows // 6))
     if fold.n_classes == 2:
-        return Ingredient("extra-trees", tree, PARTS, 1.0, most_rows, copies=16, sees_flags=False)
+        return BaseLearner("extra-trees", tree, PARTS, 1.0, most_rows, copies=16, sees_flags=False)
     # Boosting takes longer with each class and these do not, so more of them cost little.
-    return Ingredient("extra-trees", tree, 2 * PARTS, 1.5, most_rows, copies=25, sees_flags=False)
+    return BaseLearner("extra-trees", tree, 2 * PARTS, 1.5, most_rows, copies=25, sees_flags=False)
 
 
-def _logistic(fold: Fold) -> Ingredient:
+def _logistic(fold: Fold) -> BaseLearner:
     if fold.n_classes == 2:
-        return Ingredient("logistic", Logistic(C=0.3), 2, 0.3, 60_000)
-    return Ingredient("logistic", Logistic(C=3), PARTS, 0.3, 60_000)
+        return BaseLearner("logistic", Logistic(C=0.3), 2, 0.3, 60_000)
+    return BaseLearner("logistic", Logistic(C=3), PARTS, 0.3, 60_000)
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ class Blend(Recipe):
 
     def fit(self, fold: Fold, seed: int) -> Fit:
         rng = np.random.default_rng(seed)
-        chosen = ingredients(fold)
+        chosen = base_learners(fold)
         row_weights = fold.row_weights
         if row_weights is not None:  # the members learn best at the rows' own class shares, which the intercepts undo
             fold = replace(fold, row_weights=fold.least_mean_weight * relative_to_class(row_weights, fold.y))
@@ -142,14 +142,14 @@ def _places(fold: Fold, rng: np.random.Generator) -> np.ndarray:
 
 
 def _calls(
-    ingredient: Ingredient, fold: Fold, places: np.ndarray, judged: np.ndarray, rng: np.random.Generator
+    ingredient: BaseLearner, fold: Fold, places: np.ndarray, judged: np.ndarray, rng: np.random.Generator
 ) -> Iterator[Callable[[], _Part]]:
     for part in range(ingredient.parts):
         left_out = places % ingredient.parts == part
         yield partial(_fit_part, ingredient, fold, left_out, judged[left_out[judged]], new_seed(rng))
 
 
-def _fit_part(ingredient: Ingredient, fold: Fold, left_out: np.ndarray, judged: np.ndarray, seed: int) -> _Part:
+def _fit_part(ingredient: BaseLearner, fold: Fold, left_out: np.ndarray, judged: np.ndarray, seed: int) -> _Part:
     rng = np.random.default_rng(seed)
     by_class = [rows[~left_out[rows]] if not left_out[rows].all() else rows for rows in fold.class_rows]
     taught = fold

@@ -8,11 +8,11 @@ from functools import cache
 import numpy as np
 
 from imbal.methods.fold import Fold
-from imbal.methods.inner import NoInnerFolds, inner_splits
+from imbal.methods.inner_cv import NoInnerFolds, inner_splits
 from imbal.methods.parameters import Count, Share
 from imbal.methods.parts import Need, Part, new_seed
 from imbal.methods.recipe import Fit, Recipe, Wrapper, train
-from imbal.metrics import METRICS, Answers
+from imbal.metrics import METRICS, LabelledPredictions
 from imbal.predictors.wrappers import FeatureSubset, feature_subset
 
 Subset = tuple[int, ...]  # the numbers of its features, rising
@@ -92,7 +92,7 @@ class ClonalSelection(Part):
             scores = [train(recipe, seen, seed).predictor.scores(fold.X[held]) for seen, held in splits]
             predicted = np.concatenate([part.predicted for part in scores])
             values = np.vstack([part.values for part in scores])
-            return float(METRICS["auc"].of(Answers(truth, predicted, values)))
+            return float(METRICS["auc"].of(LabelledPredictions(truth, predicted, values)))
 
         return fitness
 

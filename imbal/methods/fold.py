@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from imbal.matrices import Matrix, Span, dense, mean_and_spread, stacked
+from imbal.arrays.matrices import Matrix, Span, dense, mean_and_spread, stacked
+from imbal.arrays.row_weights import weighted_sample
+from imbal.arrays.splitting import rarest_first
 from imbal.methods.threads import threads
-from imbal.row_weights import weighted_sample
-from imbal.splitting import rarest_first
 
 if TYPE_CHECKING:
     from imbal.trees.ranked import RankedFold

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter, ValidationError, WrapValidator, with_config
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
-from imbal.sections import complaints, quoted
+from imbal.sections import quoted, violations
 
 MOST_MEMBERS = 100_000
 
@@ -92,4 +92,4 @@ def checked(annotation: Any, value: Any) -> Any:
     try:
         return _adapter(annotation).validate_python(plain(value))
     except ValidationError as errors:
-        raise ValueError(complaints(errors)[0].message) from None
+        raise ValueError(violations(errors)[0].message) from None

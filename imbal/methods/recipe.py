@@ -7,13 +7,13 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from imbal.arrays.scores import Scores
+from imbal.messages.notes import note
 from imbal.methods.fold import Bag, Fold
 from imbal.methods.parts import Part, next_seed
-from imbal.notes import note
 from imbal.predictors.base import Predictor
-from imbal.predictors.fixed import Always
-from imbal.predictors.wrappers import Filled, Widened
-from imbal.scores import Scores
+from imbal.predictors.untrained import ConstantScores
+from imbal.predictors.wrappers import Densified, PaddedClasses
 
 KEPT_ROWS = "kept_rows"  # a mask in the details of a transfer method, which a cell turns into counts
 
@@ -81,9 +81,9 @@ def train(recipe: Recipe, fold: Fold, seed: int) -> Fit:
         return recipe.fit(fold, seed)
     if present.sum() == 1:
         note("a member saw one class only, and always predicts it")
-        return Fit(Always(present.astype(float)))
+        return Fit(ConstantScores(present.astype(float)))
     fit = recipe.fit(fold.narrowed(), seed)
-    return Fit(Widened(fit.predictor, present), fit.details)
+    return Fit(PaddedClasses(fit.predictor, present), fit.details)
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ class Reseeded(Wrapper):
 
 
 @dataclass(frozen=True)
-class Densified(Wrapper):
+class OnDenseRows(Wrapper):
     """Makes sparse rows dense, for a method with a part that needs them so."""
 
     def fit(self, fold: Fold, seed: int) -> Fit:
@@ -132,4 +132,4 @@ class Densified(Wrapper):
             return self.inner.fit(fold, seed)
         note("the sparse features were made dense for this method")
         fit = self.inner.fit(fold.filled, seed)
-        return Fit(Filled(fit.predictor), fit.details)
+        return Fit(Densified(fit.predictor), fit.details)

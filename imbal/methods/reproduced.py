@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from imbal.deciding.decision import Decision
+from imbal.messages.notes import note
 from imbal.methods.ensembles.bagging import CART, Assign, Bagging
 from imbal.methods.feature_subsets import ClonalSelection, OnSubset
 from imbal.methods.fold import Fold
-from imbal.methods.inner import NoInnerFolds
-from imbal.methods.inner_choices import Decided
+from imbal.methods.inner_cv import NoInnerFolds
+from imbal.methods.inner_selection import Decided
 from imbal.methods.learners.bayes import NaiveBayes
 from imbal.methods.learners.cart import Cart
 from imbal.methods.learners.linear_models import LinearSVM, Logistic
@@ -21,7 +22,6 @@ from imbal.methods.rivals import random_forest
 from imbal.methods.samplers.random import Partition, RepeatedDraw, RepeatedPartition, UnderSampler
 from imbal.methods.samplers.synthetic import AdasynThenUnder
 from imbal.methods.transfer import TEXT_BAYES, ShareOf, TrainOn, ttb
-from imbal.notes import note
 from imbal.predictors.combination import Combine
 
 

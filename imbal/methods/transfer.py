@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from imbal.messages.notes import note
 from imbal.methods.ensembles.bagging import Bagging
 from imbal.methods.ensembles.members import ensemble_of, fit_member
 from imbal.methods.feature_subsets import RandomSubspace
@@ -16,8 +17,7 @@ from imbal.methods.parts import Need, new_seed
 from imbal.methods.recipe import KEPT_ROWS, Fit, Recipe, train
 from imbal.methods.samplers.random import Bootstrap
 from imbal.methods.samplers.sampler import Draw
-from imbal.metrics import Answers
-from imbal.notes import note
+from imbal.metrics import LabelledPredictions
 
 TrainingRows = Literal["target", "pooled", "selected"]
 ShareOf = Literal["features", "rows"]
@@ -64,12 +64,12 @@ class TrainOn(Recipe):
         fit = train(self.learner, fold.take(np.flatnonzero(kept)), new_seed(rng))
         return fit.adding(**details)
 
-    def _judged(self, fold: Fold, seed: int) -> Answers:
+    def _judged(self, fold: Fold, seed: int) -> LabelledPredictions:
         """Fit the selector on the target rows, and give what it says of the source rows."""
         source = fold.in_source
         selector = train(self.selector, fold.take(np.flatnonzero(~source)), seed).predictor
         scores = selector.scores(fold.X[source])
-        return Answers(fold.y[source], scores.predicted, scores.values)
+        return LabelledPredictions(fold.y[source], scores.predicted, scores.values)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from sklearn.utils import check_consistent_length, check_random_state, column_or_1d
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from imbal.arrays.scores import Scores
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.frames import as_frame_or_path, is_arrow_table
@@ -28,15 +29,14 @@ from imbal.errors import InputError
 from imbal.estimators.estimator import Estimator, Fingerprint, RandomState
 from imbal.experiment.preparing import Preparation, prepare
 from imbal.features import Rows
+from imbal.messages.notes import note
+from imbal.messages.questions import OpenQuestions
 from imbal.methods import blend
 from imbal.methods.fold import Fold
-from imbal.methods.inner_choices import Decided
+from imbal.methods.inner_selection import Decided
 from imbal.methods.parameters import Level, checked
 from imbal.methods.parts import SEEDS
 from imbal.methods.recipe import Recipe
-from imbal.notes import note
-from imbal.questions import OpenQuestions
-from imbal.scores import Scores
 
 KEYS_ABOUT_CLASSES = ("target", "positive", "drop_labels", "imbalance", "base_rate", "costs")
 

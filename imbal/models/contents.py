@@ -8,28 +8,28 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
+from imbal.arrays.matrices import batches
+from imbal.arrays.scores import Scores
 from imbal.datasets.drift.profile import Categories, Profile
 from imbal.datasets.schema import Schema
 from imbal.deciding.decision import BY_ROW_COSTS
 from imbal.deciding.goal import Goal
-from imbal.deciding.score_bands import ScoreBands
+from imbal.deciding.score_histogram import ScoreHistogram
 from imbal.errors import counted
 from imbal.features import Encoder, Rows, take_rows
 from imbal.features.category_levels import Levels
 from imbal.features.rare import FEWEST_ROWS
 from imbal.features.tabular import Columns, Table, TableEncoder
-from imbal.matrices import batches
-from imbal.models.sketch import Sketch
+from imbal.models.monitoring.sketch import Sketch
 from imbal.predictors.base import Predictor
-from imbal.predictors.fixed import MeanVote
 from imbal.predictors.foreign import Pickled
+from imbal.predictors.instance_based import Kernel, Neighbours
 from imbal.predictors.linear import GaussianBayes
-from imbal.predictors.nearby import Kernel, Neighbours
-from imbal.predictors.wrappers import Filled, Projection
-from imbal.scores import Scores
+from imbal.predictors.untrained import MeanVote
+from imbal.predictors.wrappers import Densified, Projection
 
 VALUES_AT_ONCE = 2**22  # of dense features, which is 32 MB
-FILLS_SPARSE_ROWS = {Filled, Projection, GaussianBayes, MeanVote}
+FILLS_SPARSE_ROWS = {Densified, Projection, GaussianBayes, MeanVote}
 
 
 class ScoreIsNoNumber(ValueError):
@@ -38,7 +38,7 @@ class ScoreIsNoNumber(ValueError):
         self.row = row
 
 
-class About(BaseModel):
+class ModelMetadata(BaseModel):
     """The part of model.json that is meant for people too."""
 
     model_config = ConfigDict(extra="allow")
@@ -87,17 +87,17 @@ class About(BaseModel):
 
 
 @dataclass(frozen=True)
-class Contents:
+class FittedModel:
     schema: Schema
     encoder: Encoder
     predictor: Predictor
     profile: Profile | None = None  # format 1 had none
-    held_out: ScoreBands | None = None  # of two classes, on the scale of the committee if there is one
+    held_out: ScoreHistogram | None = None  # of two classes, on the scale of the committee if there is one
     committee: Predictor | None = None  # the fits that gave the held-out scores, unless they are the predictor
     sketch: Sketch | None = None
 
     @classmethod
-    def of(cls, schema: Schema, encoder: Encoder, predictor: Predictor, profile: Profile, **rest: Any) -> "Contents":
+    def of(cls, schema: Schema, encoder: Encoder, predictor: Predictor, profile: Profile, **rest: Any) -> "FittedModel":
         """Put a new model together. Its schema keeps only the categories that its encoder or its profile knows."""
         notation = schema.notation
         if notation.categories and isinstance(encoder, TableEncoder):
@@ -130,7 +130,7 @@ class Contents:
             yield encoded
 
 
-def disclosures(about: About, contents: Contents) -> list[str]:
+def disclosures(about: ModelMetadata, contents: FittedModel) -> list[str]:
     """Say what the model gives away of single training rows. For most models, that is nothing."""
     found = []
     if contents.kinds_of_parts & {Neighbours, Kernel}:

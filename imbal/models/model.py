@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from imbal.arrays.scores import Scores
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.frames import Source
 from imbal.errors import counted, listing
-from imbal.models.archive import write_model
-from imbal.models.contents import About, Contents, disclosures
-from imbal.models.scoring import Scorer
-from imbal.scores import Scores
+from imbal.models.contents import FittedModel, ModelMetadata, disclosures
+from imbal.models.prediction.scoring import Scorer
+from imbal.models.storage.archive import write_model
 
 if TYPE_CHECKING:
-    from imbal.models.evaluation import Evaluation
+    from imbal.models.monitoring.evaluation import Evaluation
 
 AS_THEY_ARE = FileOptions()
 MOST_NAMES_SHOWN = 20
@@ -52,7 +52,7 @@ class Model:
     <imbal model: logistic, fitted on 60 rows of data; finds 'yes'>
     """
 
-    def __init__(self, about: About, contents: Contents) -> None:
+    def __init__(self, about: ModelMetadata, contents: FittedModel) -> None:
         self._about = about
         self._contents = contents
 
@@ -172,8 +172,8 @@ class Model:
         >>> float(model.evaluate(later).figures.loc["recall", "value"].round(2))
         0.67
         """
-        from imbal.models.evaluation import evaluate
-        from imbal.models.labelled import LabelledOptions
+        from imbal.models.monitoring.evaluation import evaluate
+        from imbal.models.monitoring.labelled_rows import LabelledOptions
 
         models = {"": (self._about, self._contents)}
         options = LabelledOptions.checked(reading)
@@ -228,7 +228,7 @@ class Model:
         ['yes', 'yes']
         """
         from imbal.deciding.goal_options import goal_to_decide_by
-        from imbal.models.labelled import LabelledOptions
+        from imbal.models.monitoring.labelled_rows import LabelledOptions
         from imbal.models.redeciding import redecide
 
         goals = {"cost": cost, "min_precision": min_precision, "min_recall": min_recall, "budget": budget}

@@ -4,19 +4,19 @@ from dataclasses import fields, is_dataclass
 
 import numpy as np
 
-from imbal.deciding.calibration import are_miscalibrated, calibrated, fit_maps
-from imbal.deciding.decision import HeldOut, Rule
-from imbal.methods.inner_choices import Decided
+from imbal.arrays.scores import Kind, Scores
+from imbal.deciding.calibration import are_miscalibrated, calibrated, fit_calibrators
+from imbal.deciding.decision import DecisionRule, HeldOut
+from imbal.methods.inner_selection import Decided
 from imbal.methods.recipe import Fit, Recipe
 from imbal.methods.samplers.random import Bootstrap
 from imbal.methods.samplers.sampler import NoSampler
-from imbal.predictors.wrappers import Ruled
-from imbal.scores import Kind, Scores
+from imbal.predictors.wrappers import WithDecisionRule
 
 UNCALIBRATED = "uncalibrated"
 
 
-def score_kind(recipe: Recipe, rule: Rule, kind: Kind, held_out: HeldOut | None, is_weighted: bool) -> str:
+def score_kind(recipe: Recipe, rule: DecisionRule, kind: Kind, held_out: HeldOut | None, is_weighted: bool) -> str:
     """Name what a model's scores are, where `kind` is what its predictor calls them.
 
     The recipe shows class weights and samplers even on few rows. Held-out rows show any other cause, also inside
@@ -44,11 +44,11 @@ def _shifts_class_shares(value: object) -> bool:
     return _shifts_class_shares([getattr(value, field.name) for field in fields(value)])
 
 
-def with_calibration(fit: Fit, held_out: HeldOut) -> tuple[Fit, Rule]:
+def with_calibration(fit: Fit, held_out: HeldOut) -> tuple[Fit, DecisionRule]:
     """Add a sigmoid calibration that changes no row's class. A threshold is then given as a probability."""
-    maps = fit_maps("sigmoid", held_out.scores, held_out.truth, held_out.stakes.weights)
-    rule = Rule(maps, keeps_classes=True)
-    fit = fit._replace(predictor=Ruled(fit.predictor, rule))
+    maps = fit_calibrators("sigmoid", held_out.scores, held_out.truth, held_out.stakes.weights)
+    rule = DecisionRule(maps, keeps_classes=True)
+    fit = fit._replace(predictor=WithDecisionRule(fit.predictor, rule))
     threshold = _threshold_of(fit, held_out.scores)
     if threshold is not None:
         at_threshold = Scores.of(np.clip([threshold], 0, 1), held_out.scores.kind)

@@ -9,30 +9,30 @@ from imbal.datasets.amounts import prices_by_class
 from imbal.datasets.dataset import Prices
 from imbal.datasets.drift.profile import usual_rates
 from imbal.datasets.frames import Source
-from imbal.deciding.calibration import fit_maps
-from imbal.deciding.decision import RULE_DETAILS, Decision, HeldOut, Rule
+from imbal.deciding.calibration import fit_calibrators
+from imbal.deciding.decision import RULE_DETAILS, Decision, DecisionRule, HeldOut
 from imbal.deciding.goal import Goal
-from imbal.deciding.score_bands import ScoreBands
+from imbal.deciding.score_histogram import ScoreHistogram
 from imbal.errors import GoalNotKept, InputError
-from imbal.models.contents import About, Contents
-from imbal.models.figures import promise_of
-from imbal.models.labelled import LabelledOptions, Unlabelled, lacks_labels, score_file
-from imbal.notes import collected_notes
+from imbal.messages.notes import collected_notes
+from imbal.models.contents import FittedModel, ModelMetadata
+from imbal.models.monitoring.goal_metrics import promise_of
+from imbal.models.monitoring.labelled_rows import LabelledOptions, Unlabelled, lacks_labels, score_file
 from imbal.predictors.base import Predictor
-from imbal.predictors.wrappers import Ruled
+from imbal.predictors.wrappers import WithDecisionRule
 
 ON_A_FILE = "Give labelled rows that the model has not seen, with --on FILE (in Python, on=)."
 OF_SCORES_ALONE = ("positive", "auc", "auprc", "brier")
 
 
 def redecide(
-    about: About,
-    contents: Contents,
+    about: ModelMetadata,
+    contents: FittedModel,
     new_goal: Goal | None,
     base_rate: float | None,
     on: Source | None,
     options: LabelledOptions,
-) -> tuple[About, Contents]:
+) -> tuple[ModelMetadata, FittedModel]:
     """Decide by the labelled rows `on`, or else by the model's own held-out scores.
 
     A goal or a base rate that is None stays as it is. A limit that cannot be kept raises GoalNotKept.
@@ -48,9 +48,9 @@ def redecide(
         calibration, held = _calibration(about, held, base_rate, needs_probabilities=_has_columns(goal, prices))
         rule = _rule(about, goal, prices, held, calibration)
 
-    predictor = Ruled(_without_threshold(contents.predictor) if goal else contents.predictor, rule)
+    predictor = WithDecisionRule(_without_threshold(contents.predictor) if goal else contents.predictor, rule)
     committee = None if on is not None or not contents.committee else _ruled(contents.committee, calibration)
-    bands = ScoreBands.of(held) if held is not None and len(about.classes) == 2 else None
+    bands = ScoreHistogram.of(held) if held is not None and len(about.classes) == 2 else None
     if on is None and contents.held_out and held is not None:  # its bands stay as they are
         bands = _reweighed(contents.held_out.under(calibration), held)
     changes = _changes(about, goal, prices, base_rate, rule, held, calibration) | {"notes": notes}
@@ -60,7 +60,7 @@ def redecide(
     )
 
 
-def _check_two_classes(about: About, goal: Goal | None, base_rate: float | None) -> None:
+def _check_two_classes(about: ModelMetadata, goal: Goal | None, base_rate: float | None) -> None:
     if len(about.classes) > 2 and (base_rate or (goal and (goal.is_limit or goal.metric != "cost"))):
         raise InputError(
             f"a threshold, a floor, a budget and a base rate need two classes, and the model has {len(about.classes)}. "
@@ -68,11 +68,13 @@ def _check_two_classes(about: About, goal: Goal | None, base_rate: float | None)
         )
 
 
-def _own(contents: Contents) -> HeldOut | None:
+def _own(contents: FittedModel) -> HeldOut | None:
     return contents.held_out.as_rows() if contents.held_out else None
 
 
-def _on_file(about: About, contents: Contents, on: Source, options: LabelledOptions, prices: Prices | None) -> HeldOut:
+def _on_file(
+    about: ModelMetadata, contents: FittedModel, on: Source, options: LabelledOptions, prices: Prices | None
+) -> HeldOut:
     labelled = score_file(about, contents, on, options, prices)
     if isinstance(labelled, Unlabelled):
         raise InputError(f"a decision needs labels, and {lacks_labels('the file', contents)}")
@@ -91,24 +93,26 @@ def _has_columns(goal: Goal | None, prices: Prices | None) -> bool:
 
 
 def _calibration(
-    about: About, held: HeldOut | None, base_rate: float | None, needs_probabilities: bool
-) -> tuple[Rule, HeldOut | None]:
+    about: ModelMetadata, held: HeldOut | None, base_rate: float | None, needs_probabilities: bool
+) -> tuple[DecisionRule, HeldOut | None]:
     """Give the rule that makes the scores probabilities at the base rate, if any is needed, and the rows under it."""
     are_probabilities = about.score_kind == "probabilities"
     if not base_rate and (are_probabilities or not needs_probabilities):
-        return Rule(), held
+        return DecisionRule(), held
     if held is None:
         raise InputError(f"this model holds no held-out scores to calibrate by. {ON_A_FILE}")
     if base_rate:
         held = held.at_base_rate(base_rate)
     if base_rate and are_probabilities and about.rate_of_scores:
-        rule = Rule().at_base_rate(about.rate_of_scores, base_rate)
+        rule = DecisionRule().at_base_rate(about.rate_of_scores, base_rate)
     else:
-        rule = Rule(fit_maps("sigmoid", held.scores, held.truth, held.stakes.weights))
+        rule = DecisionRule(fit_calibrators("sigmoid", held.scores, held.truth, held.stakes.weights))
     return rule, held._replace(scores=rule.applied_to(held.scores))
 
 
-def _rule(about: About, goal: Goal | None, prices: Prices | None, held: HeldOut | None, calibration: Rule) -> Rule:
+def _rule(
+    about: ModelMetadata, goal: Goal | None, prices: Prices | None, held: HeldOut | None, calibration: DecisionRule
+) -> DecisionRule:
     if goal is None:
         return calibration
     if goal.rule == "number":
@@ -117,7 +121,7 @@ def _rule(about: About, goal: Goal | None, prices: Prices | None, held: HeldOut 
         return replace(calibration, reads_costs=True)
     costs = np.array(prices, float) if prices and goal.metric == "cost" else None
     if held is None and costs is not None and about.score_kind == "probabilities":
-        return Rule(threshold=float(costs[0] / costs.sum())) if len(costs) == 2 else Rule(weights=costs)
+        return DecisionRule(threshold=float(costs[0] / costs.sum())) if len(costs) == 2 else DecisionRule(weights=costs)
     if held is None:
         raise InputError(f"this model holds no held-out scores to choose a threshold by. {ON_A_FILE}")
     try:
@@ -130,16 +134,16 @@ def _rule(about: About, goal: Goal | None, prices: Prices | None, held: HeldOut 
 
 def _without_threshold(predictor: Predictor) -> Predictor:
     """Take off the outer rules that change no score, so that a model does not grow with each decision."""
-    while isinstance(predictor, Ruled) and not predictor.rule.changes_scores:
+    while isinstance(predictor, WithDecisionRule) and not predictor.rule.changes_scores:
         predictor = predictor.inner
     return predictor
 
 
-def _ruled(predictor: Predictor, rule: Rule) -> Predictor:
-    return Ruled(predictor, rule) if rule.changes_scores else predictor
+def _ruled(predictor: Predictor, rule: DecisionRule) -> Predictor:
+    return WithDecisionRule(predictor, rule) if rule.changes_scores else predictor
 
 
-def _reweighed(bands: ScoreBands, held: HeldOut) -> ScoreBands:
+def _reweighed(bands: ScoreHistogram, held: HeldOut) -> ScoreHistogram:
     if held.stakes.weights is None:
         return bands
     counts = bands.counts.ravel()
@@ -147,19 +151,19 @@ def _reweighed(bands: ScoreBands, held: HeldOut) -> ScoreBands:
     return replace(bands, weights=(totals / np.maximum(counts, 1)).reshape(-1, 2))
 
 
-def _decided(rule: Rule) -> Rule:
+def _decided(rule: DecisionRule) -> DecisionRule:
     """Give the rule for scores that are calibrated already."""
     return replace(rule, maps=None, odds_factor=1.0)
 
 
 def _changes(
-    about: About,
+    about: ModelMetadata,
     goal: Goal | None,
     prices: Prices | None,
     base_rate: float | None,
-    rule: Rule,
+    rule: DecisionRule,
     held: HeldOut | None,
-    calibration: Rule,
+    calibration: DecisionRule,
 ) -> dict[str, Any]:
     details = {key: value for key, value in about.details.items() if key not in RULE_DETAILS}
     changes: dict[str, Any] = {
@@ -176,7 +180,7 @@ def _changes(
 
 
 def _promise(
-    about: About, goal: Goal | None, prices: Prices | None, rule: Rule, held: HeldOut | None
+    about: ModelMetadata, goal: Goal | None, prices: Prices | None, rule: DecisionRule, held: HeldOut | None
 ) -> dict[str, list[float]]:
     if held is None:
         return {name: ends for name, ends in about.promised.items() if name in OF_SCORES_ALONE}
@@ -189,7 +193,7 @@ def _promise(
     return {name: ends for name, ends in promise.items() if name in OF_SCORES_ALONE or not is_unknown}
 
 
-def _rates(about: About, rule: Rule, held: HeldOut | None) -> dict[str, Any]:
+def _rates(about: ModelMetadata, rule: DecisionRule, held: HeldOut | None) -> dict[str, Any]:
     """Give the rates at which each class will now be predicted, or any rate where that is unknown."""
     classes = len(about.classes)
     least = [0.0] * classes

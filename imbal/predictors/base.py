@@ -4,8 +4,8 @@ from typing import Protocol
 
 import numpy as np
 
-from imbal.matrices import Matrix
-from imbal.scores import Scores
+from imbal.arrays.matrices import Matrix
+from imbal.arrays.scores import Scores
 
 
 class Predictor(Protocol):

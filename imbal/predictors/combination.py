@@ -7,12 +7,12 @@ from typing import Literal
 import numpy as np
 from scipy.special import logit
 
+from imbal.arrays.matrices import Matrix
+from imbal.arrays.scores import Kind, Scores, common_kind, normalised
 from imbal.deciding.stacking import evidence
-from imbal.matrices import Matrix
 from imbal.predictors.base import Predictor
 from imbal.predictors.forests import Forest
 from imbal.predictors.linear import sigmoid, softmax
-from imbal.scores import Kind, Scores, common_kind, normalised
 from imbal.trees.trees import Trees
 
 Combine = Literal["mean", "vote", "product"]
@@ -58,7 +58,7 @@ class Combination(Predictor):
 
 
 @dataclass(frozen=True)
-class Committee(Predictor):
+class MedianEnsemble(Predictor):
     """The median of the members' scores.
 
     A row passes a threshold if most members say so, which is about as often as one member does. So a threshold that

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from imbal.arrays.matrices import Matrix
+from imbal.arrays.scores import Scores
 from imbal.foreign.calling import seeded
 from imbal.foreign.interfaces import Classifier
-from imbal.matrices import Matrix
 from imbal.predictors.base import Predictor
-from imbal.scores import Scores
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from imbal.matrices import Matrix
+from imbal.arrays.matrices import Matrix
+from imbal.arrays.scores import Kind, Scores
 from imbal.predictors.base import Predictor
 from imbal.predictors.linear import sigmoid, softmax
-from imbal.scores import Kind, Scores
 from imbal.trees.trees import Trees
 
 ONE_TREE = np.ones(1)

@@ -7,9 +7,9 @@ from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
+from imbal.arrays.scores import normalised
 from imbal.predictors.forests import Forest
 from imbal.predictors.linear import GaussianBayes, Linear
-from imbal.scores import normalised
 from imbal.trees.trees import from_children
 
 

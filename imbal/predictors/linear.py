@@ -6,9 +6,9 @@ from typing import Literal
 import numpy as np
 from scipy.special import expit, logsumexp
 
-from imbal.matrices import Matrix, dense
+from imbal.arrays.matrices import Matrix, dense
+from imbal.arrays.scores import Scores, normalised
 from imbal.predictors.base import Predictor
-from imbal.scores import Scores, normalised
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from imbal.deciding.decision import Rule
-from imbal.matrices import Matrix, dense
+from imbal.arrays.matrices import Matrix, dense
+from imbal.arrays.scores import Scores
+from imbal.deciding.decision import DecisionRule
 from imbal.predictors.base import Predictor
-from imbal.scores import Scores
 
 BATCH_VALUES = 2**17  # that are projected at once, so that they stay in the cache
 
@@ -69,7 +69,7 @@ def feature_subset(X: Matrix, used: np.ndarray) -> Matrix:
 
 
 @dataclass(frozen=True)
-class Filled(Predictor):
+class Densified(Predictor):
     """Makes the rows dense, for a predictor that takes no sparse ones."""
 
     inner: Predictor
@@ -82,7 +82,7 @@ class Filled(Predictor):
 
 
 @dataclass(frozen=True)
-class Widened(Predictor):
+class PaddedClasses(Predictor):
     """Gives a score of 0 to the classes that a predictor's training rows lacked."""
 
     inner: Predictor
@@ -99,11 +99,11 @@ class Widened(Predictor):
 
 
 @dataclass(frozen=True)
-class Ruled(Predictor):
+class WithDecisionRule(Predictor):
     """A predictor with its calibration and its threshold."""
 
     inner: Predictor
-    rule: Rule
+    rule: DecisionRule
 
     def scores(self, X: Matrix) -> Scores:
         return self.rule.applied_to(self.inner.scores(X))

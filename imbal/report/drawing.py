@@ -14,10 +14,10 @@ from joblib import Parallel, cpu_count, delayed
 from joblib.externals.loky import get_reusable_executor
 from matplotlib.figure import Figure
 
-from imbal import processes
-from imbal.progress import working
+from imbal.messages.progress import working
 from imbal.report.figures.style import Fonts, fonts_for, house_style
 from imbal.report.pictures import FIGURE, Picture, signature
+from imbal.system import processes
 
 DPI = 150
 CSS_PIXELS_PER_INCH = 100

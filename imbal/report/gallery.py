@@ -10,25 +10,25 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from imbal.analysis.arrangements import Arrangement, Grid, declared_figures
-from imbal.analysis.bands import bands
-from imbal.analysis.measuring import confusion, measure_of
-from imbal.analysis.selection import Selection
-from imbal.analysis.summary import Summary
+from imbal.analysis.significance.error_bands import bands
+from imbal.analysis.summaries.grid import Arrangement, Grid, declared_figures
+from imbal.analysis.summaries.measures import confusion, measure_of
+from imbal.analysis.summaries.selection import Selection
+from imbal.analysis.summaries.summary import Summary
 from imbal.errors import listing
 from imbal.metrics import METRICS as KNOWN_METRICS
 from imbal.report.figures import charts, curves, scatter
 from imbal.report.figures.confusion import confusion_matrices
 from imbal.report.figures.kappa_error import kappa_error_diagram
 from imbal.report.figures.ranks import critical_difference_diagram
-from imbal.report.pictures import Album, Picture
+from imbal.report.pictures import Picture, PictureCollection
 from imbal.results.axes import CONDITION_TITLES, DATASETS, METHODS, METRICS
 from imbal.results.measures import KAPPA_AND_ERROR
 from imbal.results.outcomes import Outcome, SampleView
 from imbal.results.run import NotStored, Run, coordinates
 from imbal.tables.blocks import sentences
-from imbal.tables.conclusions import Tests
-from imbal.tables.effort import on_times
+from imbal.tables.runs.effort import on_times
+from imbal.tables.runs.significance import Tests
 
 MOST_DATASETS_DRAWN = 16
 MOST_DATASETS_SAMPLED = 3
@@ -43,7 +43,9 @@ ON_VIEWS = "Up to 1,500 rows, on their first two principal components, with a co
 class Gallery:
     """The pictures of a run. The selection's data sets are those that get pictures of their own."""
 
-    def __init__(self, run: Run, selection: Selection, album: Album, most_overlaid: int = MOST_METHODS_DRAWN) -> None:
+    def __init__(
+        self, run: Run, selection: Selection, album: PictureCollection, most_overlaid: int = MOST_METHODS_DRAWN
+    ) -> None:
         self.most_overlaid = most_overlaid
         self.run = run
         self.selection = Selection(selection.methods)
@@ -192,7 +194,7 @@ class _DatasetGallery:
     The summary's run is held to one value of each condition, because a mean of their curves would be no model's.
     """
 
-    def __init__(self, by_auc: Summary, dataset: str, album: Album, most_overlaid: int) -> None:
+    def __init__(self, by_auc: Summary, dataset: str, album: PictureCollection, most_overlaid: int) -> None:
         self.run = by_auc.run
         self.dataset = dataset
         self.album = album

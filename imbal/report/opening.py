@@ -12,7 +12,7 @@ from imbal.compare.record import ComparisonRecord
 from imbal.errors import counted
 from imbal.report.figures.confusion import confusion_matrices
 from imbal.report.figures.operating import OperatingPoint, operating_curves
-from imbal.report.pictures import Album, Picture
+from imbal.report.pictures import Picture, PictureCollection
 from imbal.results.run import Run
 from imbal.tables.blocks import Table, sentences
 
@@ -32,7 +32,7 @@ class Opening(NamedTuple):
     picture: Picture | None  # of the recommended model
 
     @classmethod
-    def of(cls, run: Run, album: Album) -> "Opening | None":
+    def of(cls, run: Run, album: PictureCollection) -> "Opening | None":
         """The opening, or None unless the folder holds a comparison in which some method ran."""
         record = ComparisonRecord.read(run.folder)
         if record is None:
@@ -56,7 +56,7 @@ class Opening(NamedTuple):
         return cls(basis, recommendation, figures, warnings, replace(table, rows=unmarked), picture)
 
 
-def _picture(board: Leaderboard, best: Standing, album: Album) -> Picture:
+def _picture(board: Leaderboard, best: Standing, album: PictureCollection) -> Picture:
     """Name the model's gains and cost curves or, of more than two classes, its confusion matrix."""
     totals = best.totals
     classes = board.about.classes

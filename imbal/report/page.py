@@ -7,23 +7,23 @@ from pathlib import Path
 
 import jinja2
 
-from imbal.analysis.arrangements import declared_figures
-from imbal.analysis.summary import Summary, chosen_metrics, ranks_methods
-from imbal.analysis.verdicts import Judgement
+from imbal.analysis.papers.verdicts import Judgement
+from imbal.analysis.summaries.grid import declared_figures
+from imbal.analysis.summaries.summary import Summary, chosen_metrics, ranks_methods
 from imbal.errors import InputError
-from imbal.outputs import OutputKind
-from imbal.progress import working
+from imbal.messages.progress import working
 from imbal.report.drawing import draw_all
 from imbal.report.gallery import MOST_METHODS_DRAWN, Gallery
 from imbal.report.opening import Opening
-from imbal.report.pictures import Album, Picture, check_files, remove_outdated
+from imbal.report.pictures import Picture, PictureCollection, check_files, remove_outdated
 from imbal.results.run import Run
+from imbal.system.output_files import OutputKind
 from imbal.tables.blocks import Block, footnotes_of
-from imbal.tables.conclusions import Tests
 from imbal.tables.formats import html_block
-from imbal.tables.run_tables import RunTables, Style, title_of
-from imbal.tables.verdict_overview import overview_blocks, papers_of
-from imbal.tables.verdict_table import counts_of, verdict_table
+from imbal.tables.runs.run_tables import RunTables, Style, title_of
+from imbal.tables.runs.significance import Tests
+from imbal.tables.verdicts.findings import counts_of, verdict_table
+from imbal.tables.verdicts.overview import overview_blocks, papers_of
 
 END_OF_TITLE = "· imbal report</title>".encode()
 LEADERS_DRAWN = 4  # of a comparison, in one picture
@@ -50,7 +50,7 @@ def write_report(runs: Sequence[Run], output: Path, style: Style) -> Path:
         papers = papers_of(runs)
         for paper in papers:
             for run, judgements in paper.judged.items():
-                album = Album(figures / run.folder.path.resolve().name, list(run.facet.values()), pictures)
+                album = PictureCollection(figures / run.folder.path.resolve().name, list(run.facet.values()), pictures)
                 sections.append(_section(run, style, album, judgements))
                 advance()
     check_files(pictures)
@@ -70,7 +70,7 @@ def _template() -> jinja2.Template:
     return templates.get_template("page.html")
 
 
-def _section(run: Run, style: Style, album: Album, judgements: Sequence[Judgement]) -> dict[str, object]:
+def _section(run: Run, style: Style, album: PictureCollection, judgements: Sequence[Judgement]) -> dict[str, object]:
     """All that the template shows of one run."""
     opening = None if run.facet else Opening.of(run, album)
     selection = style.selection

@@ -11,7 +11,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from imbal.outputs import OutputKind
+from imbal.system.output_files import OutputKind
 
 MAKER = "imbal report"  # in each file's metadata
 ENDINGS = (".png", ".pdf")
@@ -46,7 +46,7 @@ class Picture:
 
 
 @dataclass(frozen=True)
-class Album:
+class PictureCollection:
     """Names the files of one run's pictures, and adds them to those of the whole report."""
 
     folder: Path

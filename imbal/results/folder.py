@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from imbal.outputs import write_atomically
 from imbal.results.outcomes import KEY_COLUMNS, SCORE_COLUMNS, DatasetView, Outcome
 from imbal.results.record_file import content_of
 from imbal.results.run_record import RunRecord
+from imbal.system.output_files import write_atomically
 
 SECONDS_COLUMNS = ["fit_seconds", "predict_seconds", "sample_seconds"]
 TIMING_COLUMNS = [*KEY_COLUMNS, "key", *SECONDS_COLUMNS, "members", "compiled_trees", "merged"]

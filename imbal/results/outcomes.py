@@ -9,9 +9,9 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from imbal.deciding.stakes import NO_STAKES, Stakes
-from imbal.metrics import ALWAYS_STORED, Answers, Counts, Metric, measure
-from imbal.scores import Kind, Scores, common_kind
+from imbal.arrays.scores import Kind, Scores, common_kind
+from imbal.deciding.weights_and_costs import NO_WEIGHTS_OR_COSTS, WeightsAndCosts
+from imbal.metrics import ALWAYS_STORED, Counts, LabelledPredictions, Metric, measure
 
 KEY_COLUMNS = ["dataset", "method", "repeat", "fold"]
 # Every scores.csv has these. Conditions and further metrics add columns.
@@ -34,7 +34,9 @@ class Predictions(NamedTuple):
     costs: np.ndarray | None = None  # rows × classes, where each row has its own
 
     @classmethod
-    def of(cls, rows: np.ndarray, truth: np.ndarray, scores: Scores, stakes: Stakes = NO_STAKES) -> "Predictions":
+    def of(
+        cls, rows: np.ndarray, truth: np.ndarray, scores: Scores, stakes: WeightsAndCosts = NO_WEIGHTS_OR_COSTS
+    ) -> "Predictions":
         predicted = scores.predicted.astype(np.int16)
         own_costs = stakes.costs if stakes.has_row_costs else None
         return cls(rows, truth.astype(np.int16), predicted, scores.values, scores.kind, stakes.weights, own_costs)
@@ -51,13 +53,15 @@ class Predictions(NamedTuple):
     def as_scores(self) -> Scores:
         return Scores(self.scores, self.kind or "margins", self.predicted)
 
-    def answers(self, weights: np.ndarray | None = None, costs: np.ndarray | None = None) -> Answers:
+    def answers(self, weights: np.ndarray | None = None, costs: np.ndarray | None = None) -> LabelledPredictions:
         """Ready them for the metrics. The rows' own weights multiply these `weights`, and their costs come first."""
         if self.weights is not None:
             weights = self.weights if weights is None else weights * self.weights
         if self.costs is not None:
             costs = self.costs
-        return Answers(self.truth, self.predicted, self.scores, weights, costs, self.kind == "probabilities")
+        return LabelledPredictions(
+            self.truth, self.predicted, self.scores, weights, costs, self.kind == "probabilities"
+        )
 
     def measure(
         self,

@@ -12,11 +12,11 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from imbal.errors import InputError
-from imbal.outputs import PARTIAL_PATTERN, OutputKind, check_folder
 from imbal.results.folder import CELL_NAME, VIEW_NAME, Folder
 from imbal.results.outcomes import KEY_COLUMNS
 from imbal.results.record_file import read_provenance
 from imbal.results.run_record import Origin, Provenance
+from imbal.system.output_files import PARTIAL_PATTERN, OutputKind, check_folder
 
 MEND = "Choose another name or --out."
 LOCK_NAME = ".lock"

@@ -44,7 +44,7 @@ def _with_and_without_each(of_folds: np.ndarray) -> np.ndarray:
     return np.concatenate([whole, whole - of_folds])
 
 
-def shares_of_folds(pooled: np.ndarray) -> np.ndarray:
+def jackknife_pseudo_values(pooled: np.ndarray) -> np.ndarray:
     """What each fold stands for in a pooled score: the jackknife's pseudo-values, with that score as their mean.
 
     For a mean over the rows of equal folds, such as accuracy, these are the folds' own scores.

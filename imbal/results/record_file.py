@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from imbal.errors import InputError
 from imbal.results.older_formats import Content, migrated
 from imbal.results.run_record import FORMAT_VERSION, Provenance, RunRecord
-from imbal.sections import complaints, written_place
+from imbal.sections import violations, written_place
 
 
 def damaged(path: Path, why: str) -> InputError:
@@ -56,5 +56,5 @@ def _first_fault(errors: ValidationError) -> str:
     first = errors.errors()[0]
     if first["type"] == "missing":
         return f"it lacks '{written_place(first['loc'])}'"
-    place, message = complaints(errors)[0]
+    place, message = violations(errors)[0]
     return f"'{written_place(place)}' {message.removesuffix('.')}"

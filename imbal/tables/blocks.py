@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import NamedTuple
 
-from imbal.notes import Note
+from imbal.messages.notes import Note
 
 COLUMN_GAP = 2  # characters
 
@@ -98,7 +98,7 @@ class Items(NamedTuple):
     title: str = ""
 
 
-class Told:
+class SeenNotes:
     """The notes that a reader has met already, so that each stands once."""
 
     def __init__(self) -> None:

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from imbal.advising import as_flags, as_key_and_flag
 from imbal.datasets.dataset import Column, Dataset
 from imbal.datasets.schema import DATE, DURATION, ColumnSchema
 from imbal.errors import capitalised, counted, listing
-from imbal.questions import Question, Wording
+from imbal.messages.option_hints import as_flags, as_key_and_flag
+from imbal.messages.questions import Question, Wording
 from imbal.tables.blocks import Block, Heading, Items, Table, boxes
 from imbal.tables.formats import plain
 

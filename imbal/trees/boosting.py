@@ -10,11 +10,11 @@ from threading import Event
 import numpy as np
 
 from imbal.trees.bins import BINS, find_thresholds, to_bins
-from imbal.trees.histograms import GROWTH, LANES, Cuts, Mail, Rules, Sapling, Shard, advance
+from imbal.trees.histograms import GROWTH, LANES, Cuts, GrowingTree, Rules, Shard, SharedHistograms, advance
 from imbal.trees.nodes import NODE
 from imbal.trees.ranked import ONE_ROOT, RankedBag, RankedFold
 from imbal.trees.shards import draw_rows, fill_pairs, fill_words
-from imbal.trees.stopping import Watched, until_no_gain
+from imbal.trees.stopping import ValidationRows, until_no_gain
 from imbal.trees.trees import Trees
 
 ROWS_PER_THREAD = 50_000  # with fewer, threads mostly wait for each other
@@ -36,7 +36,7 @@ class _Plan:
     subsample: float
     seed: int
     jobs: int
-    mail: Mail
+    mail: SharedHistograms
     failed: Event
 
 
@@ -57,7 +57,7 @@ def boost(
     l2: float,
     seed: int,
     jobs: int = 1,
-    watched: Watched | None = None,
+    watched: ValidationRows | None = None,
 ) -> tuple[np.ndarray, list[Trees]]:
     """The starting log-odds and the trees to add to them: of class 1, or of each class if there are more than two.
 
@@ -74,7 +74,7 @@ def boost(
         thresholds = find_thresholds(ranked.X, bag.extra, bag.origin)
         columns = tuple((pool.map if jobs > 1 else map)(partial(to_bins, ranked.X, bag.extra, thresholds), origins))
         cuts = _cuts(thresholds)
-        mail = Mail(np.empty((2, jobs, 2, len(cuts.thresholds)), np.int64), np.zeros(1, np.int64))
+        mail = SharedHistograms(np.empty((2, jobs, 2, len(cuts.thresholds)), np.int64), np.zeros(1, np.int64))
         features = min(max_features or width, width)
         plan = _Plan(bag, baselines, rules, cuts, size, features, subsample, seed, jobs, mail, Event())
         if watched:
@@ -138,11 +138,11 @@ def _shard(number: int, columns: np.ndarray, features: int) -> Shard:
     return Shard(number, columns, words, pairs, order, spare, np.zeros(2 * LANES * BINS, np.int64))
 
 
-def _sapling(rules: Rules, cells: int) -> Sapling:
+def _sapling(rules: Rules, cells: int) -> GrowingTree:
     nodes = 2 * rules.max_leaves
     slots = 2 + (rules.max_leaves if rules.best_first else rules.count_bits)  # the smaller child goes first
     arrays = np.empty(nodes, NODE), np.empty((nodes, 1)), np.empty(nodes, GROWTH), np.empty(slots, np.int64)
-    return Sapling(*arrays, np.arange(slots), np.empty((slots, 2, cells), np.int64), np.zeros(4, np.int64))
+    return GrowingTree(*arrays, np.arange(slots), np.empty((slots, 2, cells), np.int64), np.zeros(4, np.int64))
 
 
 def _grow_all(plan: _Plan, shard: Shard) -> Iterator[Trees]:

@@ -14,7 +14,7 @@ import numpy as np
 from numba.core import event
 from numba.extending import overload
 
-from imbal.progress import working
+from imbal.messages.progress import working
 from imbal.trees.nodes import NODE
 
 log = logging.getLogger(__name__)

@@ -63,14 +63,14 @@ class Rules(NamedTuple):
     best_first: bool
 
 
-class Mail(NamedTuple):
+class SharedHistograms(NamedTuple):
     """Two sets of boxes take turns, so that a quick thread cannot overwrite what a slow one still reads."""
 
     boxes: np.ndarray  # 2 × shards histograms
     posted: np.ndarray  # one counter for all shards
 
 
-class Sapling(NamedTuple):
+class GrowingTree(NamedTuple):
     nodes: np.ndarray
     values: np.ndarray
     growth: np.ndarray
@@ -123,7 +123,7 @@ def _add_atomically(context: Any, counters: Any, at: Any, amount: Any) -> tuple:
 
 
 @inner
-def _have_all_posted(mail: Mail, exchanges: int, tries: int) -> bool:
+def _have_all_posted(mail: SharedHistograms, exchanges: int, tries: int) -> bool:
     """Threads that sleep at every exchange get woken on one core, and then take turns. So they first spin."""
     while tries and _add_atomically(mail.posted, 0, 0) < exchanges * mail.boxes.shape[1]:
         tries -= 1
@@ -225,7 +225,7 @@ def _best_cell(rules: Rules, histogram: np.ndarray, cells: int, slope: int, mass
 
 
 @inner
-def _offer(tree: Sapling, rules: Rules, at: int, place: int, cells: int) -> None:
+def _offer(tree: GrowingTree, rules: Rules, at: int, place: int, cells: int) -> None:
     """Open the leaf `at`, whose histogram is in slots[place], if a split gains anything."""
     node = tree.growth[at]
     histogram = tree.histograms[tree.slots[place]]
@@ -249,7 +249,7 @@ def _add_up(parts: np.ndarray, cells: int, total: np.ndarray) -> None:
 
 
 @inner
-def _receive(tree: Sapling, rules: Rules, parts: np.ndarray, cells: int) -> None:
+def _receive(tree: GrowingTree, rules: Rules, parts: np.ndarray, cells: int) -> None:
     """Take in the shards' histograms of the root, or of the smaller of two new leaves."""
     at = tree.counters[AWAITED]
     place = tree.counters[OPEN]
@@ -269,7 +269,7 @@ def _receive(tree: Sapling, rules: Rules, parts: np.ndarray, cells: int) -> None
 
 
 @inner
-def _take_open_leaf(tree: Sapling, rules: Rules) -> int:
+def _take_open_leaf(tree: GrowingTree, rules: Rules) -> int:
     """The best one. Without a limit on leaves the newest will do, which keeps few histograms alive."""
     chosen = last = tree.counters[OPEN] - 1
     for place in range(last if rules.best_first else 0):
@@ -310,7 +310,7 @@ def _partition(shard: Shard, column: np.ndarray, bucket: int, start: int, end: i
 
 
 @inner
-def _add_leaf(tree: Sapling, stretch: tuple[int, int, int, int], depth: int, slope: int, mass: int) -> None:
+def _add_leaf(tree: GrowingTree, stretch: tuple[int, int, int, int], depth: int, slope: int, mass: int) -> None:
     node = tree.growth[tree.counters[NODES]]
     out = tree.nodes[tree.counters[NODES]]
     node.start, node.end, node.rest, node.stop = stretch
@@ -325,7 +325,7 @@ def _add_leaf(tree: Sapling, stretch: tuple[int, int, int, int], depth: int, slo
 
 
 @inner
-def _split(tree: Sapling, rules: Rules, shard: Shard, cuts: Cuts, features: np.ndarray) -> int:
+def _split(tree: GrowingTree, rules: Rules, shard: Shard, cuts: Cuts, features: np.ndarray) -> int:
     """Split an open leaf. Return the smaller child if a histogram is needed, or else -1."""
     at = _take_open_leaf(tree, rules)
     left = tree.counters[NODES]
@@ -350,12 +350,12 @@ def _split(tree: Sapling, rules: Rules, shard: Shard, cuts: Cuts, features: np.n
 
 
 @inner
-def _is_full(tree: Sapling, rules: Rules) -> bool:
+def _is_full(tree: GrowingTree, rules: Rules) -> bool:
     return tree.counters[NODES] + 1 >= 2 * rules.max_leaves
 
 
 @inner
-def _finish(tree: Sapling, rules: Rules, order: np.ndarray, odds: np.ndarray) -> None:
+def _finish(tree: GrowingTree, rules: Rules, order: np.ndarray, odds: np.ndarray) -> None:
     """Give each node its Newton step, and each row the step of its leaf."""
     for at in range(tree.counters[NODES]):
         node = tree.growth[at]
@@ -370,13 +370,13 @@ def _finish(tree: Sapling, rules: Rules, order: np.ndarray, odds: np.ndarray) ->
 
 @on_first_call
 def advance(
-    tree: Sapling,
+    tree: GrowingTree,
     rules: Rules,
     shard: Shard,
     cuts: Cuts,
     features: np.ndarray,
     sampled: int,
-    mail: Mail,
+    mail: SharedHistograms,
     odds: np.ndarray,
 ) -> int:
     """Grow on the first `sampled` rows of the shard's order. Return the number of nodes once the tree is done.

@@ -7,7 +7,7 @@ it walked by itself. So the work depends on the length of the paths, and hardly 
 import numpy as np
 from numba import float64, int64, uint32
 
-from imbal.matrices import Variants
+from imbal.arrays.matrices import Variants
 from imbal.trees.compiling import NODES, index, kernel, pasted, reads, writes
 from imbal.trees.trees import Trees, as_floats
 

@@ -12,7 +12,7 @@ TREES_PER_LOOK = 10
 PATIENCE = 3  # looks without a new lowest loss
 
 
-class Watched(NamedTuple):
+class ValidationRows(NamedTuple):
     """Rows of two classes."""
 
     X: np.ndarray
@@ -21,7 +21,7 @@ class Watched(NamedTuple):
     weights: np.ndarray | float = 1.0
 
 
-def until_no_gain(trees: Iterator[Trees], baseline: float, watched: Watched) -> list[Trees]:
+def until_no_gain(trees: Iterator[Trees], baseline: float, watched: ValidationRows) -> list[Trees]:
     """Take trees until the log loss of the watched rows has stopped falling.
 
     Those after the lowest loss are kept too, because a mean of several fits bears more trees than one fit does.

@@ -9,9 +9,9 @@ from helpers import config, frame
 from scipy import stats
 
 import imbal
-from imbal.analysis import claim_rules as rules
-from imbal.analysis.across import median_gain
-from imbal.analysis.claim_rules import Band
+from imbal.analysis.papers import claim_rules as rules
+from imbal.analysis.papers.claim_rules import Band
+from imbal.analysis.significance.across_datasets import median_gain
 from imbal.config import load_config
 from imbal.errors import InputError
 from imbal.intervals.estimate import Difference, Estimate

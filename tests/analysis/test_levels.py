@@ -10,7 +10,7 @@ import pytest
 from helpers import blobs, config, fitted, frame
 
 import imbal
-from imbal.analysis import seeds
+from imbal.analysis.significance import seeds
 from imbal.intervals import bootstrap
 
 LEVELS = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "levels.py"))

@@ -11,8 +11,8 @@ from imblearn.metrics import geometric_mean_score
 from sklearn.metrics import f1_score, log_loss, roc_auc_score
 
 import imbal
-from imbal.analysis.differences import difference
-from imbal.analysis.summary import Summary
+from imbal.analysis.significance.differences import difference
+from imbal.analysis.summaries.summary import Summary
 from imbal.results.pooling import hidden_gmean
 from imbal.results.run import Run
 

@@ -7,7 +7,7 @@ import scikit_posthocs
 from scipy import stats
 from sklearn.metrics import roc_auc_score
 
-from imbal.analysis import statistics
+from imbal.analysis.significance import statistics
 from imbal.intervals.bootstrap import bootstrap
 from imbal.report.figures.ranks import groups_within
 from imbal.results.outcomes import Predictions

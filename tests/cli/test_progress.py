@@ -9,10 +9,10 @@ import time
 import pytest
 from helpers import wait_until
 
-from imbal import progress
 from imbal.cli.notices import Notices
 from imbal.cli.progress_bars import with_download_bar
-from imbal.progress import working
+from imbal.messages import progress
+from imbal.messages.progress import working
 
 ERASE_LINE = "\x1b[2K"
 log = logging.getLogger("imbal")

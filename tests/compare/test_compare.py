@@ -18,7 +18,7 @@ from imbal.datasets.store import Store
 from imbal.deciding.goal_options import goal_to_rank_by
 from imbal.experiment.plan import make_plan
 from imbal.report.opening import Opening
-from imbal.report.pictures import Album
+from imbal.report.pictures import PictureCollection
 from imbal.results.run import Run
 
 QUICK = ("--folds", 2, "--repeats", 1, "--jobs", 1)
@@ -69,7 +69,7 @@ def printed_row(text, label):
 
 
 def opening_of(folder):
-    return Opening.of(Run.read(Path(folder)), Album(Path("figures"), [], []))
+    return Opening.of(Run.read(Path(folder)), PictureCollection(Path("figures"), [], []))
 
 
 def test_from_costs_to_a_saved_model_and_its_report(cli):

@@ -16,7 +16,7 @@ from imbal.datasets.loading import load_rows
 from imbal.datasets.readers.file_cells import as_texts
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Store
-from imbal.models.older_formats import schema_of
+from imbal.models.storage.older_formats import schema_of
 
 DAYS = pd.to_datetime(["2024-01-31", None, "2024-03-01", "2024-07-01"])
 

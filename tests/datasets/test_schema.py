@@ -15,7 +15,7 @@ from imbal.datasets.loading import examine
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.store import Store
 from imbal.features.text import split_words
-from imbal.models.older_formats import schema_of
+from imbal.models.storage.older_formats import schema_of
 
 ROWS = 600
 

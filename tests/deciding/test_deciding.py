@@ -9,9 +9,9 @@ from sklearn.isotonic import IsotonicRegression
 from sklearn.linear_model import LogisticRegression
 
 import imbal
-from imbal.deciding.calibration import calibrated, fit_maps
+from imbal.arrays.scores import Scores
+from imbal.deciding.calibration import calibrated, fit_calibrators
 from imbal.deciding.thresholds import best_threshold
-from imbal.scores import Scores
 
 TRUTH = np.array([0, 0, 0, 1, 0, 1])
 SCORES = np.array([0.0, 0.1, 0.2, 0.3, 0.35, 0.4])
@@ -39,7 +39,7 @@ def votes_and_truth():
 
 def test_the_sigmoid_equals_a_logistic_regression(votes_and_truth):
     votes, truth = votes_and_truth
-    sigmoid = calibrated(votes, fit_maps("sigmoid", votes, truth))
+    sigmoid = calibrated(votes, fit_calibrators("sigmoid", votes, truth))
     regression = LogisticRegression(C=1e9, tol=1e-9).fit(votes.values[:, 1:], truth)
     assert sigmoid.values == pytest.approx(regression.predict_proba(votes.values[:, 1:]), abs=2e-3)
     assert sigmoid.kind == "probabilities"
@@ -47,7 +47,7 @@ def test_the_sigmoid_equals_a_logistic_regression(votes_and_truth):
 
 def test_the_isotonic_calibration_equals_scikit_learns(votes_and_truth):
     votes, truth = votes_and_truth
-    isotonic = calibrated(votes, fit_maps("isotonic", votes, truth))
+    isotonic = calibrated(votes, fit_calibrators("isotonic", votes, truth))
     assert isotonic.values[:, 1] == pytest.approx(IsotonicRegression().fit_transform(votes.values[:, 1], truth))
 
 

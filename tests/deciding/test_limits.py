@@ -8,12 +8,12 @@ from helpers import blobs, config, fitted, frame
 from scipy.stats import binomtest, norm
 
 import imbal
+from imbal.arrays.scores import Scores
 from imbal.deciding.decision import Decision, HeldOut
 from imbal.deciding.goal import Goal
 from imbal.deciding.limits import ScoredRows, threshold_within
-from imbal.deciding.score_bands import ScoreBands
+from imbal.deciding.score_histogram import ScoreHistogram
 from imbal.errors import GoalNotKept
-from imbal.scores import Scores
 
 PRECISION = Goal("precision", level=0.5)
 RECALL = Goal("recall", level=0.8)
@@ -97,7 +97,7 @@ def test_a_limit_holds_when_one_fit_is_outvoted_by_the_others(goal, shift, from_
     for _ in range(50):
         truth, scores = scored(rng, len(rows), shift=shift * (rows % 3 == 0))
         held = HeldOut(rows, truth, Scores.of(scores, "probabilities"), fit_numbers=rows % 3)
-        held = ScoreBands.of(held).as_rows() if from_bands else held
+        held = ScoreHistogram.of(held).as_rows() if from_bands else held
         rule = Decision(goal=goal).rule(held, np.bincount(truth), costs=None)
         kept.append(is_kept(goal, true_figures(rule.threshold)))
     assert np.mean(kept) >= 0.9

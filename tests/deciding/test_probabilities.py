@@ -7,7 +7,7 @@ from helpers import frame
 import imbal
 from imbal.config import load_config
 from imbal.datasets.store import Store
-from imbal.models.making import fit_model
+from imbal.models.fitting import fit_model
 
 WEIGHTED = {"use": "logistic", "class_weight": "balanced"}
 SAMPLED = {"sampler": "rus", "learner": "logistic"}

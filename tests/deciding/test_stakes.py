@@ -13,8 +13,8 @@ import imbal
 from imbal.deciding.calibration import Sigmoid
 from imbal.deciding.goal import Goal
 from imbal.deciding.limits import ScoredRows, threshold_within
-from imbal.deciding.stakes import Stakes
 from imbal.deciding.thresholds import best_threshold
+from imbal.deciding.weights_and_costs import WeightsAndCosts
 
 CHEAPEST = {"use": "logistic", "threshold": {"metric": "cost"}}
 
@@ -146,7 +146,7 @@ def test_a_limit_holds_at_the_true_rate_and_not_only_in_the_thinned_file(limit):
     for seed in range(60):
         rows = thinned(claims(20_000, seed))
         truth = rows["fraud"].to_numpy()
-        weights = Stakes().at_base_rate(truth, chance.mean()).weights
+        weights = WeightsAndCosts().at_base_rate(truth, chance.mean()).weights
         flagged = grid > threshold_within(limit, ScoredRows(truth, rows["x"].to_numpy(), weights=weights))
         caught = chance[flagged].sum()
         shares = {"precision": caught / flagged.sum(), "recall": caught / chance.sum(), "budget": flagged.mean()}

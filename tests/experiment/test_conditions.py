@@ -11,7 +11,7 @@ import imbal
 from imbal.datasets.dataset import Dataset
 from imbal.experiment.conditions import Condition, at_ratio
 from imbal.experiment.preparing import Preparation, prepare
-from imbal.notes import collected_notes
+from imbal.messages.notes import collected_notes
 
 X, Y = blobs(800, 200)
 DATA, ROWS = Dataset(X, Y, ("no", "yes")), np.arange(1000)

@@ -7,8 +7,8 @@ import numpy as np
 from helpers import config, one_feature
 
 import imbal
+from imbal.arrays.matrices import Span
 from imbal.experiment import descriptions
-from imbal.matrices import Span
 from imbal.methods.fold import Fold
 
 

@@ -15,7 +15,7 @@ from sklearn.metrics import cohen_kappa_score, roc_auc_score
 import imbal
 from imbal.experiment.conditions import at_share
 from imbal.experiment.diversity import pairs_of
-from imbal.predictors.taking_apart import members_of
+from imbal.predictors.members import members_of
 
 
 def test_a_train_share_keeps_that_share_of_each_class_and_the_rows_of_a_smaller_one():

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import binomtest
 
 from imbal.intervals.of_metrics import estimate
-from imbal.metrics import Answers
+from imbal.metrics import LabelledPredictions
 
 RATE = 0.05
 RECALL = 0.7
@@ -26,7 +26,7 @@ def drawn(rng, rows=4000, one_in=1):
     truth = truth[(truth == 1) | (rng.random(rows) < 1 / one_in)]
     predicted = (rng.random(len(truth)) < np.where(truth, RECALL, FALSE_ALARMS)).astype(int)
     costs = np.column_stack([np.ones(len(truth)), rng.lognormal(3, 1, len(truth))])
-    return Answers(truth, predicted, np.eye(2)[predicted], np.where(truth, 1.0, one_in), costs)
+    return LabelledPredictions(truth, predicted, np.eye(2)[predicted], np.where(truth, 1.0, one_in), costs)
 
 
 def test_equal_rows_get_wilsons_interval():
@@ -47,9 +47,9 @@ def test_an_interval_of_thinned_rows_covers_the_truth_about_19_times_in_20(name)
 def test_copies_of_the_rows_narrow_no_interval(name):
     once = drawn(np.random.default_rng(0))
     rows = np.arange(len(once.truth)).repeat(5)
-    copied = Answers(once.truth[rows], once.predicted[rows], once.scores[rows], costs=once.costs[rows])
+    copied = LabelledPredictions(once.truth[rows], once.predicted[rows], once.scores[rows], costs=once.costs[rows])
     assert estimate(name, copied, units=rows) == pytest.approx(estimate(name, once), rel=0.03)
 
 
 def test_no_flags_leave_precision_unknown():
-    assert not estimate("precision", Answers(np.arange(2), np.zeros(2, int), np.zeros((2, 2)))).is_known
+    assert not estimate("precision", LabelledPredictions(np.arange(2), np.zeros(2, int), np.zeros((2, 2)))).is_known

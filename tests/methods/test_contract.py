@@ -10,14 +10,14 @@ import pytest
 from helpers import clouds, fold_of, recipe, sampler
 from scipy import sparse
 
-from imbal.matrices import Span, stacked
+from imbal.arrays.matrices import Span, stacked
 from imbal.methods.catalogue import METHODS, SAMPLERS
 from imbal.methods.parameters import parameters_of
 from imbal.methods.parts import needs_of
 from imbal.methods.recipe import train
 from imbal.methods.samplers.sampler import Draw
-from imbal.metrics import METRICS, Answers
-from imbal.models.codec import Reader, Writer
+from imbal.metrics import METRICS, LabelledPredictions
+from imbal.models.storage.codec import Reader, Writer
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 SMALL = {"size": 6, "trees": 5, "rounds": 3, "repeats": 2, "min_samples_leaf": 2}
@@ -114,7 +114,7 @@ def test_it_gives_each_row_a_score_per_class_that_sum_to_one(case):
 
 
 def test_it_scores_new_rows_well_unless_it_is_known_to_be_poor(case):
-    answers = Answers(case.new_y, case.scores.predicted, case.scores.values)
+    answers = LabelledPredictions(case.new_y, case.scores.predicted, case.scores.values)
     assert case.name in POOR or METRICS["auc"].of(answers) > 0.9
     assert case.name in POOR or METRICS["gmean"].of(answers) > 0.75
 
@@ -256,7 +256,7 @@ def test_many_mislabelled_rows_of_tiny_weight_do_no_harm(entry, form):
     fold = fold_for(entry, stacked([X, wrong_X]), np.append(y, (wrong_y + 1) % len(counts)), row_weights=weights)
     new_X, new_y = data(form, counts, seed=1)
     scores = train(recipe(entry), fold, 5).predictor.scores(new_X)
-    assert METRICS["auc"].of(Answers(new_y, scores.predicted, scores.values)) > 0.85
+    assert METRICS["auc"].of(LabelledPredictions(new_y, scores.predicted, scores.values)) > 0.85
 
 
 def test_every_sampler_of_imbalanced_learn_has_a_name():

@@ -14,13 +14,13 @@ from imbal.methods.ensembles.members import fit_member
 from imbal.methods.fold import Fold
 from imbal.methods.recipe import train
 from imbal.predictors.combination import combined
-from imbal.predictors.fixed import Always
+from imbal.predictors.untrained import ConstantScores
 
 ROW = np.zeros((1, 1))
 
 
 def constants(*shares):
-    return [Always(np.array(each if isinstance(each, list) else [1 - each, each])) for each in shares]
+    return [ConstantScores(np.array(each if isinstance(each, list) else [1 - each, each])) for each in shares]
 
 
 def test_the_three_rules_by_hand():

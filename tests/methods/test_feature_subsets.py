@@ -5,7 +5,7 @@ import pytest
 from helpers import fitted, fold_of
 
 from imbal.methods.feature_subsets import ClonalSelection, OnSubset
-from imbal.methods.inner import NoInnerFolds
+from imbal.methods.inner_cv import NoInnerFolds
 from imbal.methods.learners.bayes import NaiveBayes
 from imbal.methods.learners.cart import Cart
 from imbal.methods.recipe import train

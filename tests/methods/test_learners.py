@@ -12,7 +12,7 @@ from sklearn.svm import SVC, OneClassSVM
 from sklearn.tree import DecisionTreeClassifier
 
 from imbal import AdjustmentWarning
-from imbal.scores import Scores
+from imbal.arrays.scores import Scores
 
 PAIRS = [
     ({"use": "logistic", "class_weight": "balanced"}, LogisticRegression(class_weight="balanced")),

@@ -9,9 +9,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 import imbal
+from imbal.arrays.row_weights import weighted_sample, weights_for_fitting
 from imbal.features.cross_fitting import TrainingLabels
 from imbal.features.encoding import encode_training_rows
-from imbal.row_weights import weighted_sample, weights_for_fitting
 
 EFFECTS = np.random.default_rng(0).normal(size=40)
 

@@ -4,7 +4,7 @@ from helpers import blobs, clouds, fitted
 
 import imbal
 from imbal.methods.fold import Fold
-from imbal.methods.inner import inner_splits
+from imbal.methods.inner_cv import inner_splits
 
 
 def knn_tuned(*values):

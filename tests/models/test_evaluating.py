@@ -14,7 +14,7 @@ from sklearn import metrics
 
 import imbal
 from imbal.intervals.of_metrics import estimate, paired_difference
-from imbal.metrics import Answers
+from imbal.metrics import LabelledPredictions
 
 
 def customers(rows, seed, strength=1.5):
@@ -210,7 +210,7 @@ def test_more_classes_get_their_own_figures():
 def drawn_answers(rng, rows=400):
     truth = (rng.random(rows) < 0.2).astype(int)
     pair = [expit(truth * 1.5 + rng.normal(size=rows) - 1) for _ in range(2)]
-    return [Answers(truth, (each > 0.5).astype(int), np.column_stack([1 - each, each])) for each in pair]
+    return [LabelledPredictions(truth, (each > 0.5).astype(int), np.column_stack([1 - each, each])) for each in pair]
 
 
 @pytest.mark.parametrize("name", ["auc", "auprc", "f1"])

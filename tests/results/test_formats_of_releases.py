@@ -12,7 +12,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import imbal
-from imbal.models.codec import KINDS
+from imbal.models.storage.codec import KINDS
 from imbal.results.run import Run
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1"

@@ -3,7 +3,7 @@
 import pytest
 from helpers import invented_results
 
-from imbal.tables.footnotes import with_ranges, without_figures
+from imbal.tables.runs.footnotes import with_ranges, without_figures
 
 DATASETS = ["a", "b", "c"]
 

@@ -213,8 +213,8 @@ def test_threads_change_nothing():
         ((np.arange(3), None, None, np.zeros(3)), "above zero"),
     ],
 )
-def test_a_bag_that_would_mislead_the_kernel_is_refused(bag, complaint):
-    with pytest.raises((IndexError, ValueError), match=complaint):
+def test_a_bag_that_would_mislead_the_kernel_is_refused(bag, violation):
+    with pytest.raises((IndexError, ValueError), match=violation):
         RankedFold(np.eye(3), np.arange(3), 3).grow(*bag)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial
 
-from imbal.advising import option
+from imbal.arrays.row_weights import are_aggregated
 from imbal.datasets.checks.classes import ask_about_classes
 from imbal.datasets.checks.drift import find_drift
 from imbal.datasets.checks.leaks import find_leaks
@@ -19,8 +19,8 @@ from imbal.errors import listing
 from imbal.features import take_rows
 from imbal.features.rare import row_identities
 from imbal.features.tabular import columns_of
-from imbal.questions import Answer, Question, ask
-from imbal.row_weights import are_aggregated
+from imbal.messages.option_hints import option
+from imbal.messages.questions import Answer, Question, ask
 
 MOST_LEAKS_EXPLAINED = 3  # each in a line of its own
 

@@ -5,7 +5,7 @@ from imbal.datasets.inference import columns_named
 from imbal.datasets.labels import says_no
 from imbal.datasets.spec import DatasetSpec
 from imbal.errors import counted, listing
-from imbal.questions import Answer, Question, ask
+from imbal.messages.questions import Answer, Question, ask
 
 FEWEST_ROWS_OF_A_CLASS = 5
 STRAY_SHARE = 0.005  # of the rows. A small table's small class is no stray

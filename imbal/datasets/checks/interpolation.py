@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from imbal.matrices import batches
+from imbal.arrays.matrices import batches
 
 RELATIVE_PRECISION = 1e-5  # of a number that was written with six digits, or kept in single precision
 COLUMNS_PER_MISFIT = 5  # one in so many may be off the line, as a category's code or a column added later is

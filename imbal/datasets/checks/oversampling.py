@@ -7,7 +7,7 @@ from imbal.datasets.dataset import Dataset
 from imbal.datasets.schema import DURATION, NUMBER
 from imbal.datasets.spec import DatasetSpec
 from imbal.errors import counted, listing
-from imbal.questions import SYNTHETIC_ROWS, Answer, Question, ask
+from imbal.messages.questions import SYNTHETIC_ROWS, Answer, Question, ask
 
 MOST_OVERLOOKED = 0.2  # of what stays of a class. Beyond it, benchmarks/oversampling.py shows clearly inflated scores
 ORIGINAL = Answer("you have the file as it was before", {}, mend="use that, as imbal resamples within each fold")

@@ -13,9 +13,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from imbal.advising import option
 from imbal.datasets.readers.grids import Grid
 from imbal.errors import InputError
+from imbal.messages.option_hints import option
 
 UNUSED_CHARACTER = "\x1f"
 LONGEST_ROW = 20_000_000  # characters, after which an open quote is taken never to close

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import IO
 
-from imbal.advising import option
 from imbal.errors import InputError
+from imbal.messages.option_hints import option
 
 # A piece has so many characters, and then so many more lines. The lines count where a table is very wide.
 PIECE_CHARACTERS = 1_000_000

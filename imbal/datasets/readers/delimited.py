@@ -18,7 +18,7 @@ from imbal.datasets.readers.file_cells import FileCells
 from imbal.datasets.readers.grids import Grid, first_records
 from imbal.datasets.readers.table_finding import HEAD, GridSource, is_data, table_blocks
 from imbal.errors import InputError
-from imbal.questions import Answer, Question, ask
+from imbal.messages.questions import Answer, Question, ask
 
 # In order of preference: a file with semicolons may also have as many decimal commas on every line.
 SEPARATOR_NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "blanks"}

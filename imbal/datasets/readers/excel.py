@@ -9,7 +9,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from python_calamine import CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
 
-from imbal.advising import option
 from imbal.datasets import numbers
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import find_name
@@ -18,6 +17,7 @@ from imbal.datasets.readers.grids import Grid
 from imbal.datasets.readers.limits import check_cells, check_zip
 from imbal.datasets.readers.table_finding import GridSource, table_blocks
 from imbal.errors import InputError, listing, suggest
+from imbal.messages.option_hints import option
 
 MOST_SHEET_CELLS = 50_000_000
 CELL_ADDRESS = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>/]*>')

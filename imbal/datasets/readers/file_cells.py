@@ -13,9 +13,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from imbal.advising import option
 from imbal.datasets.names import find_name, writable
 from imbal.errors import InputError, listing, suggest
+from imbal.messages.option_hints import option
 
 Cells: TypeAlias = pa.Array | pa.ChunkedArray
 TIMESTAMP_SPELLINGS = {  # from Arrow's way to write one to Python's, in this order

@@ -17,7 +17,7 @@ from imbal.datasets.names import find_name
 from imbal.datasets.readers.file_cells import Cells, FileCells, as_texts, is_numeric
 from imbal.datasets.readers.totals import SUMMARY, Figures, subtotals, totals_at_ends
 from imbal.errors import counted
-from imbal.questions import Answer, Question, ask
+from imbal.messages.questions import Answer, Question, ask
 
 CAPTION = rf"(?i)^({SUMMARY})(\s*\(.*\))?:?$"
 CAPTION_COLUMNS = 2  # from the left. In the first row and the last, a caption may stand anywhere

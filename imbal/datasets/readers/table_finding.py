@@ -11,7 +11,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from imbal.advising import option
 from imbal.datasets import dates, numbers
 from imbal.datasets.dataset import numbered
 from imbal.datasets.file_options import FileOptions
@@ -20,6 +19,7 @@ from imbal.datasets.readers.grids import Grid, Record, first_records, merged
 from imbal.datasets.readers.packing import whole_table
 from imbal.datasets.readers.summary_rows import without_summary_rows
 from imbal.errors import InputError, counted
+from imbal.messages.option_hints import option
 
 HEAD = 200  # rows that decide where the header is
 HEAD_COLUMNS = 300  # and the columns that decide whether it is one

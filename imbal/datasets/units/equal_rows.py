@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from imbal.arrays.row_weights import are_aggregated
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.units.linking import disagreement, only, share_labels
 from imbal.features import Words
 from imbal.features.tabular import columns_of
-from imbal.row_weights import are_aggregated
 
 MOST_CHANCE_TWINS = 2  # a row that chance alone gives more twins is never taken for a copy
 MOST_FALSE_SHARE = 0.2  # of the sets that are taken for copies, chance may account for so many

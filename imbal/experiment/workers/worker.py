@@ -16,12 +16,12 @@ from typing import NamedTuple
 
 from threadpoolctl import threadpool_limits
 
-from imbal import processes
 from imbal.datasets.dataset import Dataset
 from imbal.errors import InputError
 from imbal.experiment.fitting import Fitter, Fitting
-from imbal.progress import working
+from imbal.messages.progress import working
 from imbal.results.outcomes import Outcome
+from imbal.system import processes
 from imbal.trees.kernels import load_kernels
 
 SECONDS_TO_DIE = 5

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from imbal.messages.notes import note
 from imbal.methods.ensembles.boosting_rules import ALGORITHMS, COST_RULES, AdaBoostRule
 from imbal.methods.ensembles.members import bags_for, ensemble_of, fit_member, passes_row_weights
 from imbal.methods.fold import Fold
@@ -14,7 +15,6 @@ from imbal.methods.parameters import ClassWeight, Positive, Size
 from imbal.methods.parts import new_seed
 from imbal.methods.recipe import Fit, Recipe
 from imbal.methods.samplers.sampler import NO_SAMPLER, Draw, Sampler, drawn_bags
-from imbal.notes import note
 
 Algorithm = Literal["samme", "m2"]
 SHALLOW_TREE = Cart(max_depth=3)

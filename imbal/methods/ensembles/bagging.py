@@ -7,6 +7,8 @@ from typing import Literal
 
 import numpy as np
 
+from imbal.arrays.scores import Scores
+from imbal.messages.notes import note
 from imbal.methods.ensembles.members import bags_for, ensemble_of, fit_member, passes_row_weights
 from imbal.methods.fold import Fold
 from imbal.methods.learners.cart import Cart
@@ -16,9 +18,7 @@ from imbal.methods.recipe import Fit, Recipe
 from imbal.methods.samplers.random import Bootstrap
 from imbal.methods.samplers.sampler import NO_SAMPLER, Draw, Sampler, drawn_bags
 from imbal.methods.threads import in_threads
-from imbal.notes import note
 from imbal.predictors.combination import Combine
-from imbal.scores import Scores
 
 Assign = Literal["random", "turn", "all"]
 CART = Cart()

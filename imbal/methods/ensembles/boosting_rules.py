@@ -13,8 +13,8 @@ from typing import ClassVar
 import numpy as np
 from scipy.special import exp2
 
+from imbal.arrays.scores import Scores
 from imbal.predictors.combination import CombiningRule
-from imbal.scores import Scores
 
 LEAST_ERROR = 1e-10  # keeps a flawless member's vote finite
 MOST_GAIN = 200  # e to this power, times any row's weight, is still finite

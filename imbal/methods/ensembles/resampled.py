@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from imbal.messages.notes import collected_notes, note
 from imbal.methods.ensembles.members import passes_row_weights
 from imbal.methods.fold import Bag, Fold
 from imbal.methods.parts import new_seed
 from imbal.methods.recipe import Fit, Recipe
 from imbal.methods.samplers.sampler import Draw, Sampler, drawn_bags
 from imbal.methods.stopwatch import count_saved
-from imbal.notes import collected_notes, note
 
 LAST_SAMPLE = "last sample"
 

@@ -12,7 +12,7 @@ from imbal.methods.parts import Need
 from imbal.methods.recipe import Fit, Recipe
 from imbal.methods.threads import threads
 from imbal.predictors.forests import BoostedTrees
-from imbal.trees.stopping import Watched
+from imbal.trees.stopping import ValidationRows
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,8 @@ class GradientBoosting(Recipe):
         return Fit(BoostedTrees(baselines, sums))
 
 
-def _watched(fold: Fold, rows: np.ndarray, counts_of_bag: np.ndarray) -> Watched:
+def _watched(fold: Fold, rows: np.ndarray, counts_of_bag: np.ndarray) -> ValidationRows:
     shift = float(np.log(fold.counts[1] / fold.counts[0] * counts_of_bag[0] / counts_of_bag[1]))
-    return Watched(fold.X[rows], fold.y[rows], shift, 1.0 if fold.row_weights is None else fold.row_weights[rows])
+    return ValidationRows(
+        fold.X[rows], fold.y[rows], shift, 1.0 if fold.row_weights is None else fold.row_weights[rows]
+    )

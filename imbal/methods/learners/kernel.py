@@ -13,13 +13,13 @@ from scipy import sparse
 from sklearn.svm import SVC, OneClassSVM
 from sklearn.utils import gen_batches
 
-from imbal.matrices import Matrix, dense
+from imbal.arrays.matrices import Matrix, dense
 from imbal.methods.fold import Fold
 from imbal.methods.learners.class_weights import sample_weight
 from imbal.methods.learners.scaled import ScaledLearner
 from imbal.methods.parameters import ClassWeight, Gamma, Positive, Share
 from imbal.methods.parts import Need
-from imbal.predictors.nearby import BATCH, Kernel, similarities
+from imbal.predictors.instance_based import BATCH, Kernel, similarities
 
 MOST_PRECOMPUTED_ROWS = 10_000  # a kernel of 800 MB
 

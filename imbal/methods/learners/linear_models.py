@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
-from imbal.matrices import Matrix
+from imbal.arrays.matrices import Matrix
 from imbal.methods.fold import Fold
 from imbal.methods.learners.class_weights import sample_weight
 from imbal.methods.learners.scaled import ScaledLearner

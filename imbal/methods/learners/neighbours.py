@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from imbal.messages.notes import note
 from imbal.methods.fold import Fold
 from imbal.methods.learners.scaled import ScaledLearner
 from imbal.methods.parameters import Count
-from imbal.notes import note
-from imbal.predictors.nearby import Neighbours
+from imbal.predictors.instance_based import Neighbours
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import numpy as np
 from imbal.methods.fold import Fold
 from imbal.methods.parts import Need
 from imbal.methods.recipe import Fit, Recipe
-from imbal.predictors.fixed import Always, MeanVote
+from imbal.predictors.untrained import ConstantScores, MeanVote
 
 CLASSES = ["negative", "positive"]
 
@@ -28,9 +28,9 @@ class Constant(Recipe):
 
     def fit(self, fold: Fold, seed: int) -> Fit:
         if self.always == "shares":
-            return Fit(Always(fold.class_totals / fold.class_totals.sum()))
+            return Fit(ConstantScores(fold.class_totals / fold.class_totals.sum()))
         choices = {"majority": fold.by_rarity[-1], "minority": fold.by_rarity[0], "positive": 1, "negative": 0}
-        return Fit(Always(np.eye(fold.n_classes)[choices[self.always]], "votes"))
+        return Fit(ConstantScores(np.eye(fold.n_classes)[choices[self.always]], "votes"))
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 import numpy as np
 
+from imbal.arrays.matrices import Span
 from imbal.errors import suggest
 from imbal.foreign.building import Blueprint
-from imbal.matrices import Span
 from imbal.methods.fold import Bag, Fold
 from imbal.methods.parts import Need
 from imbal.methods.samplers.foreign_sampler import ForeignSampler

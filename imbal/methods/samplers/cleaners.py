@@ -8,7 +8,7 @@ from imblearn.combine import SMOTEENN, SMOTETomek
 from imblearn.under_sampling import EditedNearestNeighbours, NeighbourhoodCleaningRule, TomekLinks
 from scipy.stats import mode
 
-from imbal.matrices import Matrix
+from imbal.arrays.matrices import Matrix
 from imbal.methods.samplers.neighbourhoods import Neighbourhoods
 
 FEWEST_ROWS = 500  # on fewer, any search is instant

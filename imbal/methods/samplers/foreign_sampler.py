@@ -8,14 +8,14 @@ from itertools import repeat
 import numpy as np
 from scipy import sparse
 
+from imbal.arrays.matrices import Matrix, with_whole_categories
 from imbal.foreign.building import Blueprint
 from imbal.foreign.calling import seeded
 from imbal.foreign.checking import resampled
 from imbal.foreign.interfaces import Resampler, is_from, takes_sparse_rows
-from imbal.matrices import Matrix, with_whole_categories
 from imbal.methods.fold import Bag, Fold
 from imbal.methods.parts import Need, new_seed
-from imbal.methods.samplers import imblearn_habits as habits
+from imbal.methods.samplers import imblearn_adapter
 from imbal.methods.samplers.sampler import Draw, Sampler
 
 
@@ -44,20 +44,20 @@ class ForeignSampler(Sampler):
 
 
 def _bag_from(resampler: Resampler, fold: Fold, seed: int) -> Bag:
-    if habits.needs_other_folds(resampler, fold):
-        return Bag(habits.easiest_rows(resampler, fold, seed))
-    habits.lower_neighbours(resampler, fold)
-    if not habits.may_clean_the_wrong_class(resampler, fold):
+    if imblearn_adapter.needs_other_folds(resampler, fold):
+        return Bag(imblearn_adapter.easiest_rows(resampler, fold, seed))
+    imblearn_adapter.lower_neighbours(resampler, fold)
+    if not imblearn_adapter.may_clean_the_wrong_class(resampler, fold):
         return _resampled_bag(resampler, fold)
-    habits.spare_the_rare_class(resampler, fold)
-    order = habits.order_for_cleaning(fold)
+    imblearn_adapter.spare_the_rare_class(resampler, fold)
+    order = imblearn_adapter.order_for_cleaning(fold)
     bag = _resampled_bag(resampler, fold.take(order))
     return bag._replace(rows=np.sort(order[bag.rows]))
 
 
 def _resampled_bag(resampler: Resampler, fold: Fold) -> Bag:
     """Resample, and give row numbers wherever the rows are the fold's own, so that they keep weights and groups."""
-    with habits.failures_explained(resampler, fold):
+    with imblearn_adapter.failures_explained(resampler, fold):
         if is_from(resampler, "imblearn"):
             from imbal.methods.samplers.cleaners import quickened  # imports imbalanced-learn, which is slow to load
 

@@ -11,14 +11,14 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.metrics.pairwise import cosine_similarity
 
-from imbal.matrices import Matrix
+from imbal.arrays.matrices import Matrix
+from imbal.arrays.row_weights import systematic_sample
+from imbal.messages.notes import note
 from imbal.methods.fold import Bag, Fold, rounded
 from imbal.methods.parameters import Count
 from imbal.methods.parts import new_seed
 from imbal.methods.samplers.random import UnderSampler, pick
 from imbal.methods.samplers.sampler import Draw, Sampler
-from imbal.notes import note
-from imbal.row_weights import systematic_sample
 
 BATCH = 256
 

@@ -8,12 +8,12 @@ from typing import ClassVar, Protocol
 
 import numpy as np
 
+from imbal.arrays.scores import Scores
 from imbal.foreign.calling import what_failed
+from imbal.messages.notes import note
 from imbal.methods.fold import Bag, Fold
 from imbal.methods.parts import Part
 from imbal.methods.stopwatch import count_sampling
-from imbal.notes import note
-from imbal.scores import Scores
 
 STAND_IN_ADVICE = ". `on_failure` names a stand-in"
 

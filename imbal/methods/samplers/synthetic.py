@@ -9,13 +9,13 @@ import numpy as np
 from scipy import sparse
 from sklearn.neighbors import NearestNeighbors
 
-from imbal.matrices import Matrix, rows_of, stacked, with_whole_categories
+from imbal.arrays.matrices import Matrix, rows_of, stacked, with_whole_categories
+from imbal.arrays.row_weights import systematic_sample
+from imbal.messages.notes import note
 from imbal.methods.fold import Bag, Fold
 from imbal.methods.parameters import Alpha, Count, Share
 from imbal.methods.samplers.random import pick, shortfalls
 from imbal.methods.samplers.sampler import Draw, Sampler
-from imbal.notes import note
-from imbal.row_weights import systematic_sample
 
 LARGEST_VALUE = 1e150  # whose square, in a distance, is still finite
 

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from imbal import metrics
-from imbal.deciding.stakes import Stakes
+from imbal.deciding.weights_and_costs import WeightsAndCosts
 from imbal.report.figures.style import WIDTH, label, legend_below, legend_height, line, placed, rows_for
 from imbal.results.outcomes import Predictions
 
@@ -77,7 +77,7 @@ def reliability(splits: Sequence[Predictions]) -> Points:
     truth = joined.truth
     claimed = np.ones(len(truth), int) if scores.shape[1] == 2 else scores.argmax(axis=1)
     said = scores[np.arange(len(truth)), claimed]
-    like_real_rows = said[Stakes(joined.weights).like_real_rows(len(said))]
+    like_real_rows = said[WeightsAndCosts(joined.weights).like_real_rows(len(said))]
     edges = np.quantile(like_real_rows, np.linspace(0, 1, RELIABILITY_BINS + 1)[1:-1])
     bins = np.searchsorted(edges, said)
     weights = _weights_of(joined)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from imbal.tables.blocks import COLUMN_GAP, Block, Box, Heading, Items, Table, sentences
-from imbal.tables.escaping import for_latex, for_terminal
+from imbal.tables.formats.escaping import for_latex, for_terminal
 from imbal.tables.formats.widths import pieces, stacked, width
 
 # Widths, in characters.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from tabulate import tabulate
 
 from imbal.tables.blocks import Block, Box, Heading, Items, Table, footnotes_of
-from imbal.tables.escaping import for_markdown, for_org, for_rst
+from imbal.tables.formats.escaping import for_markdown, for_org, for_rst
 from imbal.tables.formats.widths import width
 
 TITLE_LEVEL = 3  # of a table's title, among the headings

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from tabulate import simple_separated_format, tabulate
 
 from imbal.tables.blocks import COLUMN_GAP, Block, Box, Heading, Items, Table, footnotes_of
-from imbal.tables.escaping import for_terminal
+from imbal.tables.formats.escaping import for_terminal
 from imbal.tables.formats.widths import padded, pieces, stacked, width, wrapped
 
 NARROWEST_PROSE = 28  # that a column of sentences is wrapped to

@@ -5,7 +5,7 @@ import textwrap
 
 from wcwidth import wcswidth
 
-from imbal.tables.escaping import for_terminal
+from imbal.tables.formats.escaping import for_terminal
 
 # After a space, a hyphen, + or _, and where a word starts inside a name such as SmoteENNTree.
 BREAKS = re.compile(r"(?<=[ _+-])(?=\S)|(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")

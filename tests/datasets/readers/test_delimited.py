@@ -16,13 +16,13 @@ from hypothesis import strategies as st
 from saved_files import CLEAN, FEATURES, HEADER, ROWS, load, texts_in, with_cell, with_column
 
 from imbal import InputError
-from imbal.advising import option
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.new_rows import all_cells, cells_in_blocks
 from imbal.datasets.readers import csv_parser, decoding, packing, read_file
 from imbal.datasets.readers.csv_parser import Dialect, parse
 from imbal.datasets.readers.file_cells import stack
-from imbal.questions import OpenQuestions
+from imbal.messages.option_hints import option
+from imbal.messages.questions import OpenQuestions
 
 SUMS = ",".join(f"{total:.4f}" for total in frame().iloc[:, :4].sum())
 BOX = "+----+----+----+----+-----+"

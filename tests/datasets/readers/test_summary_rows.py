@@ -11,7 +11,7 @@ from saved_files import texts_in
 
 from imbal.datasets.readers import totals
 from imbal.datasets.readers.totals import Figures, subtotals, totals_at_ends
-from imbal.questions import OpenQuestions
+from imbal.messages.questions import OpenQuestions
 
 rng = np.random.default_rng(0)
 DATA = pd.DataFrame(

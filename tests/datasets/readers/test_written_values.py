@@ -9,7 +9,7 @@ from helpers import frame
 from saved_files import CLEAN, load, new_rows, with_column
 
 from imbal import InputError
-from imbal.questions import OpenQuestions
+from imbal.messages.questions import OpenQuestions
 
 
 @pytest.mark.parametrize(

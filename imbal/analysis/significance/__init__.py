@@ -1,0 +1,1 @@
+"""Confidence intervals and significance tests over splits and data sets."""

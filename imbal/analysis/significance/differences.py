@@ -1,0 +1,202 @@
+"""The interval of a method's score, and of the difference between two methods, by the test that fits the splits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from imbal.analysis.significance.seeds import has_fixed_seed, may_be_random
+from imbal.analysis.significance.statistics import (
+    Error,
+    error_of_bootstrap,
+    error_of_interval,
+    error_of_splits,
+    estimate,
+    welch,
+)
+from imbal.analysis.summaries.measures import NoTest, confusion, intervals, is_of_predictions
+from imbal.analysis.summaries.summary import Sample, Summary
+from imbal.intervals.bootstrap import FEWEST_UNITS, Intervals, contrast
+from imbal.intervals.effective_size import effective_units
+from imbal.intervals.estimate import Difference, Estimate
+from imbal.results.run import NotStored
+from imbal.results.run_record import DatasetRecord
+
+# Repeats of cross-validation deal the same rows again. With a degree of freedom for each of 10 × 10 pooled folds, equal
+# methods that are unstable were called different in 12% of trials. So repeats count as far as ten folds would.
+MOST_FREEDOM_BY_REPEATS = 9
+
+
+class _Uncertainty(NamedTuple):
+    """A figure on one data set, and the independent sources of its error."""
+
+    mean: float
+    of_splits: Error | None  # seeds and training rows; without a bootstrap, the test rows too
+    of_test_rows: Error | None
+    least_p: float = 0.0  # the bootstrap's own, which allows for the steps of a metric
+
+
+def difference(
+    summary: Summary,
+    datasets: Sequence[str],
+    first: str,
+    second: str,
+    of_second: Summary | None = None,
+    repeats_times: int = 1,
+) -> Difference:
+    """The first method's mean less the second's, averaged over data sets on which both are whole.
+
+    With `of_second`, the second method is measured by that summary's metric. Raises NoTest if no test is valid.
+    """
+    of_second = of_second or summary
+    return _mean_over([Design(summary, name, of_second.metric, repeats_times).gap(first, second) for name in datasets])
+
+
+def level(summary: Summary, datasets: Sequence[str], method: str, repeats_times: int = 1) -> Estimate:
+    """The method's mean, averaged over data sets on which it is whole. Raises NoTest if no interval is valid."""
+    from_zero = _mean_over([Design(summary, name, summary.metric, repeats_times).level(method) for name in datasets])
+    return Estimate(from_zero.value, from_zero.low, from_zero.high)
+
+
+def per_test_set(values: np.ndarray, about: DatasetRecord) -> np.ndarray:
+    """The mean of the values on each test set. Repeats of one split differ only in the seed, so they count once."""
+    sets = about.test_set_of_split
+    return values if sets is None else np.bincount(sets, values) / np.bincount(sets)
+
+
+def _mean_over(parts: Sequence[_Uncertainty]) -> Difference:
+    errors = [part.of_test_rows for part in parts if part.of_test_rows]
+    of_splits = [part.of_splits for part in parts if part.of_splits]
+    if of_splits:
+        errors.append(welch(of_splits))
+    total = estimate(sum(part.mean for part in parts), errors)
+    if len(parts) > 1:
+        return total.times(1 / len(parts))
+    return total._replace(p=max(total.p, parts[0].least_p))
+
+
+@dataclass(frozen=True)
+class Design:
+    """What varies between the splits of one data set, and so how a figure's error is measured."""
+
+    summary: Summary
+    dataset: str
+    rival_metric: str
+    repeats_times: int = 1  # to foresee the interval that so many times the repeats would give
+
+    @property
+    def about(self) -> DatasetRecord:
+        return self.summary.run.datasets[self.dataset]
+
+    @property
+    def is_transfer(self) -> bool:
+        return self.about.protocol.use == "transfer"
+
+    @cached_property
+    def bootstrap(self) -> Intervals | None:
+        """The bootstrap of the test rows, where the test takes one."""
+        if not self.about.is_bootstrapped:
+            return None
+        is_fixed = self.about.fixed_test_set
+        if not self._is_of_test_rows:
+            if is_fixed:
+                raise NoTest("there is one fixed split, and this measure is not one of its test rows.")
+            return None
+        try:
+            return intervals(self.summary.run, self.dataset, contrast(self.summary.metric, self.rival_metric))
+        except (NotStored, NoTest) as reason:
+            if is_fixed:
+                raise NoTest("one fixed test set needs a bootstrap of the predictions.", str(reason)) from reason
+            return None  # the t-test on the target rows is valid too, but far wider
+
+    def gap(self, first: str, second: str) -> _Uncertainty:
+        own = self.summary.samples[self.dataset, first]
+        rival = Summary.of(self.summary.run, self.rival_metric).samples[self.dataset, second]
+        mean = own.mean - rival.mean
+        if own is rival:
+            return _Uncertainty(0.0, None, Error(0.0, 0.0, np.inf))
+        of_splits = self._error_of_splits(own.by_split - rival.by_split, [own, rival])
+        if self.bootstrap is None:
+            return _Uncertainty(mean, of_splits, error_of_interval(0, -rival.hidden, own.hidden))
+        low, high, p = self._bootstrapped_gap(self.bootstrap, own.method, rival.method)
+        return _Uncertainty(mean, of_splits, error_of_bootstrap(mean, low, high, self._units(own)), p)
+
+    def level(self, method: str) -> _Uncertainty:
+        own = self.summary.samples[self.dataset, method]
+        of_splits = self._error_of_splits(own.by_split, [own])
+        if self.bootstrap is None:
+            return _Uncertainty(own.mean, of_splits, error_of_interval(0, 0, own.hidden))
+        if own.method not in self.bootstrap.methods:
+            raise self._without_value()
+        low, high = self.bootstrap.methods[own.method]
+        return _Uncertainty(own.mean, of_splits, error_of_bootstrap(own.mean, low, high, self._units(own)))
+
+    def _units(self, sample: Sample) -> float:
+        """How many rows or groups the bootstrap rests on: those of the rarer class, or of a typical one of more."""
+        counts = np.array(self.about.test_units or self._units_by_counts(sample))
+        counts = counts[counts > 0]
+        units = counts.min() if len(counts) == 2 else 1 / np.mean(1 / counts)
+        if round(units, 6) < FEWEST_UNITS:
+            what = "groups" if self.about.test_groups else "rows"
+            mend = "Use the protocol cv."
+            raise NoTest(f"the test set has too few {what} of a class to resample, which takes {FEWEST_UNITS}.", mend)
+        return float(units)
+
+    def _units_by_counts(self, sample: Sample) -> np.ndarray:
+        """Each class's test rows. For a folder that has groups but no `test_units`, a group is taken as one class."""
+        rows = confusion(self.summary.run, self.dataset, sample.method).sum(axis=1)
+        if not self.about.test_groups:
+            return rows
+        return rows * effective_units(self.about.test_groups) / rows.sum()
+
+    @property
+    def _is_of_test_rows(self) -> bool:
+        return is_of_predictions(self.summary.metric)
+
+    def _error_of_splits(self, values: np.ndarray, samples: Sequence[Sample]) -> Error | None:
+        if self.is_transfer and len(values) == 1:
+            raise NoTest("one repeat cannot measure how much the draw of labelled rows matters.", "Set `repeats: 20`.")
+        if self.about.fixed_test_set:
+            for sample in samples:
+                self._check_seed(sample.method, repeats=len(values))
+            return error_of_splits(np.tile(values, self.repeats_times), overlap=0) if len(values) > 1 else None
+        times = 1 if self.about.test_set_of_split else self.repeats_times  # repeats of one split count once
+        error = error_of_splits(np.tile(per_test_set(values, self.about), times), self._overlap)
+        folds = self.summary.run.folds(self.dataset)
+        if folds == 1:
+            return error
+        return error._replace(freedom=min(error.freedom, max(folds - 1, MOST_FREEDOM_BY_REPEATS)))
+
+    @property
+    def _overlap(self) -> float:
+        tested = self.about.test_rows
+        if not self.is_transfer:
+            return tested / self.about.train_rows
+        labelled = self.about.rows - tested  # source and noise rows are not what the splits deal
+        if self.bootstrap is None and self._is_of_test_rows:
+            return tested / labelled
+        return labelled / tested  # the spread of the splits answers for the labelled rows alone
+
+    def _check_seed(self, label: str, repeats: int) -> None:
+        method = self.summary.run.methods[label].method
+        if not may_be_random(method):
+            return
+        if has_fixed_seed(method):
+            mend = "Remove its `random_state`, and set `repeats: 5`."
+            raise NoTest(f"{label} keeps one seed on one split, so nothing shows how much the seed matters.", mend)
+        if repeats == 1:
+            raise NoTest(f"{label} may depend on its seed, which one repeat cannot measure.", "Set `repeats: 5`.")
+
+    def _bootstrapped_gap(self, bootstrap: Intervals, first: str, second: str) -> Sequence[float]:
+        pairs = bootstrap.pairs
+        if second in pairs.get(first, {}):
+            return pairs[first][second]
+        if self.rival_metric != self.summary.metric or first not in pairs.get(second, {}):
+            raise self._without_value()
+        low, high, p = pairs[second][first]
+        return -high, -low, p
+
+    def _without_value(self) -> NoTest:
+        return NoTest(f"{self.summary.metric} has no value on some samples of the test set.")

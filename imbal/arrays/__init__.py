@@ -1,0 +1,1 @@
+"""The arrays that all layers share: features, scores, row weights and splits."""

@@ -1,0 +1,84 @@
+"""Rows that are not equal: how many real rows each stands for, and what a mistake on it costs.
+
+Here they serve calibration, thresholds and metrics. A fit gets its weights from `Fold.row_weights` instead.
+"""
+
+import hashlib
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from imbal.arrays.scores import Scores
+from imbal.intervals.effective_size import effective_size
+
+
+@dataclass(frozen=True, eq=False)
+class WeightsAndCosts:
+    """The weights and the costs of some rows."""
+
+    weights: np.ndarray | None = None  # one for each row
+    costs: np.ndarray | None = None  # of missing a row of each class: one for each class, or rows × classes
+
+    @property
+    def has_row_costs(self) -> bool:
+        return self.costs is not None and self.costs.ndim == 2
+
+    @property
+    def differ_by_row(self) -> bool:
+        return self.weights is not None or self.has_row_costs
+
+    @cached_property
+    def fingerprint(self) -> str:
+        digest = hashlib.sha256()
+        for values in (self.weights, self.costs):
+            digest.update(b"|" if values is None else np.ascontiguousarray(values, np.float64).tobytes() + b"|")
+        return digest.hexdigest()[:16]
+
+    def take(self, rows: np.ndarray) -> "WeightsAndCosts":
+        weights = None if self.weights is None else self.weights[rows]
+        costs = self.costs[rows] if self.costs is not None and self.has_row_costs else self.costs
+        return WeightsAndCosts(weights, costs)
+
+    def class_totals(self, truth: np.ndarray, n_classes: int) -> np.ndarray:
+        """Count the real rows of each class."""
+        return np.bincount(truth, self.weights, minlength=n_classes)
+
+    def mean_costs(self, truth: np.ndarray, n_classes: int) -> np.ndarray | None:
+        """Give the mean cost of missing a real row of each class."""
+        if self.costs is None or not self.has_row_costs:
+            return self.costs
+        own_costs = self.costs[np.arange(len(truth)), truth]
+        if self.weights is not None:
+            own_costs = own_costs * self.weights
+        return _ratio(np.bincount(truth, own_costs, minlength=n_classes), self.class_totals(truth, n_classes))
+
+    def like_real_rows(self, rows: int) -> np.ndarray:
+        """Pick from so many rows a sample that looks like the real ones, and is as large as their weights are worth.
+
+        A row is picked by its weight, so one that is far heavier than most is picked more than once.
+        """
+        if self.weights is None:
+            return np.arange(rows)
+        totals = np.cumsum(self.weights)
+        size = max(1, round(effective_size(self.weights)))
+        return np.searchsorted(totals, (np.arange(size) + 0.5) * totals[-1] / size)
+
+    def at_base_rate(self, truth: np.ndarray, rate: float) -> "WeightsAndCosts":
+        """Weigh up the class that was thinned, until class 1 has this share. The other class keeps its weights."""
+        factors = np.array([1 - rate, rate]) / self.class_totals(truth, 2)
+        weights = (factors / factors.min())[truth]
+        return replace(self, weights=weights if self.weights is None else weights * self.weights)
+
+
+NO_WEIGHTS_OR_COSTS = WeightsAndCosts()
+
+
+def by_expected_cost(probabilities: Scores, costs: np.ndarray) -> Scores:
+    """Put each row in the class that it would be dearest to miss, which is the choice that costs least on average."""
+    return probabilities._replace(chosen=(probabilities.values * costs).argmax(axis=1))
+
+
+def _ratio(parts: np.ndarray, wholes: np.ndarray) -> np.ndarray:
+    """Divide, and give 0 for a class that has no rows."""
+    return np.divide(parts, wholes, out=np.zeros(len(parts)), where=wholes > 0)

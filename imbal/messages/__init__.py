@@ -1,0 +1,1 @@
+"""What imbal tells a user while it works: notes, questions, hints at options, and progress."""

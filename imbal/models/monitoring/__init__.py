@@ -1,0 +1,1 @@
+"""How a model does on new rows: its metrics, its goal, and drift."""

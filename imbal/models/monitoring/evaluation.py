@@ -1,0 +1,286 @@
+"""How saved models do on new rows: their figures, their goals, the drift, and a challenger against the first."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from imbal.arrays.scores import Scores
+from imbal.datasets.drift.monitor import ColumnDrift
+from imbal.datasets.frames import Source
+from imbal.deciding.calibration import are_miscalibrated
+from imbal.deciding.gains import Band, gains
+from imbal.deciding.weights_and_costs import WeightsAndCosts
+from imbal.errors import InputError, listing
+from imbal.intervals.estimate import Difference, Estimate
+from imbal.intervals.influence import POSITIVE
+from imbal.intervals.of_metrics import paired_difference
+from imbal.metrics import METRICS, LabelledPredictions
+from imbal.models.contents import FittedModel, ModelMetadata
+from imbal.models.monitoring.goal_metrics import Verdict, deciding_figure, figures_of, goal_text, title_of, verdict_on
+from imbal.models.monitoring.labelled_rows import Labelled, LabelledOptions, Unlabelled, lacks_labels, score_file
+from imbal.models.monitoring.segments import segments_by
+
+ENDS = ["value", "low", "high"]
+DRIFT_FIELDS = ("psi", "p", "has_drifted", "values", "share", "training_share")
+PREDICTION = "(prediction)"  # in the place of a column's name
+
+
+class Calibration(NamedTuple):
+    """Of the positive class."""
+
+    mean_score: float
+    rate: Estimate
+    is_uneven: bool  # off by much, and beyond chance, in the fifths of the scores
+
+    @classmethod
+    def of(cls, answers: LabelledPredictions, rate: Estimate) -> "Calibration":
+        is_uneven = are_miscalibrated(Scores(answers.scores, "probabilities"), answers.truth, answers.weights)
+        return cls(float(answers.mean(answers.scores[:, 1])), rate, is_uneven)
+
+    @property
+    def fault(self) -> Literal["too high", "too low", "uneven"] | None:
+        if self.mean_score > self.rate.high:
+            return "too high"
+        if self.mean_score < self.rate.low:
+            return "too low"
+        return "uneven" if self.is_uneven else None
+
+    def described(self) -> dict[str, Any]:
+        return {"mean_score": self.mean_score, "rate": self.rate.value, "is_off": bool(self.fault), "fault": self.fault}
+
+
+class Measured(NamedTuple):
+    """A model's figures on some rows."""
+
+    rows: int
+    figures: dict[str, Estimate]
+    verdict: Verdict | None  # None if the model has no goal that can be broken
+    gains: list[Band]  # of two classes
+    calibration: Calibration | None  # of probabilities of two classes
+
+    @classmethod
+    def of(cls, about: ModelMetadata, answers: LabelledPredictions, units: np.ndarray | None) -> "Measured":
+        figures = figures_of(answers, about.goal, units)
+        bands = []
+        calibration = None
+        if answers.n_classes == 2:
+            bands = gains(answers.truth, answers.scores[:, 1], answers.weights)
+        if answers.n_classes == 2 and answers.are_probabilities:
+            calibration = Calibration.of(answers, figures[POSITIVE])
+        return cls(len(answers.truth), figures, verdict_on(about.goal, answers, units), bands, calibration)
+
+    def described(self) -> dict[str, Any]:
+        return {
+            "rows": self.rows,
+            "verdict": self.verdict,
+            "figures": {name: figure._asdict() for name, figure in self.figures.items()},
+            "calibration": self.calibration and self.calibration.described(),
+            "gains": [band._asdict() for band in self.gains],
+        }
+
+
+@dataclass(frozen=True, repr=False)
+class Evaluation:
+    """What `Model.evaluate` found.
+
+    Attributes
+    ----------
+    figures : DataFrame
+        A row per figure, with its `value`, the `low` and `high` ends of its 95% interval, and what was `promised`.
+    gains : DataFrame
+        A row per tenth of the rows, from the highest scores down. Its `mean_score` and `rate` show the calibration.
+    drift : DataFrame
+        A row per column, and one for the `(prediction)`: its population stability index `psi`, the
+        `p` of the test, whether it `has_drifted`, and the `values` whose `share` differs most clearly from their
+        `training_share`. Of rows without labels, this is all that is filled in.
+    segments : DataFrame
+        With `by`, a row per segment and figure.
+    goal : str or None
+        The model's goal in words, if it has one that can be broken.
+    is_broken : bool
+        Whether the whole interval of the goal's figure is on the wrong side.
+    is_training_data : bool
+        Whether the model was fitted on these rows, or on many of them.
+    warnings : list of str
+        About the rows, such as a class that the model lacks.
+
+    Examples
+    --------
+    >>> import imbal, pandas as pd
+    >>> rows = pd.DataFrame({"calls": range(60), "left": ["no"] * 45 + ["yes"] * 15})
+    >>> later = pd.DataFrame({"calls": [3, 20, 50, 55], "left": ["no", "no", "yes", "yes"]})
+    >>> evaluation = imbal.fit(rows, target="left", method="cart").evaluate(later)
+    >>> evaluation.is_broken, float(evaluation.figures.loc["auc", "value"])
+    (False, 1.0)
+    """
+
+    about: ModelMetadata
+    overall: Measured
+    by_segment: dict[str, Measured]
+    column_drift: list[ColumnDrift]
+    is_training_data: bool
+    other_warnings: list[str]  # than those of drift
+
+    @property
+    def has_labels(self) -> bool:
+        return bool(self.overall.figures)
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*self.other_warnings, *(each.text() for each in self.column_drift if each.has_drifted)]
+
+    @property
+    def drift(self) -> pd.DataFrame:
+        names = pd.Index([each.column or PREDICTION for each in self.column_drift], name="column")
+        return pd.DataFrame([_drift_record(each) for each in self.column_drift], names, list(DRIFT_FIELDS))
+
+    @property
+    def goal(self) -> str | None:
+        return goal_text(self.about.goal)
+
+    @property
+    def is_broken(self) -> bool:
+        return self.overall.verdict == "broken"
+
+    @property
+    def promised(self) -> dict[str, Estimate]:
+        return {name: Estimate(*ends) for name, ends in self.about.promised.items()}
+
+    @property
+    def figures(self) -> pd.DataFrame:
+        frame = pd.DataFrame.from_dict(self.overall.figures, "index", columns=ENDS)
+        promised = pd.Series({name: each.value for name, each in self.promised.items()}, dtype=float)
+        return frame.assign(promised=promised.reindex(frame.index))
+
+    @property
+    def gains(self) -> pd.DataFrame:
+        tenths = pd.RangeIndex(1, len(self.overall.gains) + 1, name="tenth")
+        return pd.DataFrame(self.overall.gains, tenths, list(Band._fields))
+
+    @property
+    def segments(self) -> pd.DataFrame:
+        records = [
+            (segment, name, measured.rows, *figure)
+            for segment, measured in self.by_segment.items()
+            for name, figure in measured.figures.items()
+        ]
+        return pd.DataFrame(records, columns=["segment", "figure", "rows", *ENDS]).set_index(["segment", "figure"])
+
+    def described(self) -> dict[str, Any]:
+        """Give all of it as plain values."""
+        return {
+            "method": self.about.label,
+            "goal": self.goal,
+            "promised": {name: figure._asdict() for name, figure in self.promised.items()},
+            "is_training_data": self.is_training_data,
+            **self.overall.described(),
+            "segments": {name: measured.described() for name, measured in self.by_segment.items()},
+            "drift": [{"column": each.column} | _drift_record(each) for each in self.column_drift],
+            "warnings": self.warnings,
+        }
+
+    def __repr__(self) -> str:
+        if not self.has_labels:
+            return self.drift.round(4).to_string()
+        verdict = f"\nThe goal of {self.goal} is {self.overall.verdict}." if self.goal else ""
+        return self.figures.round(4).to_string() + verdict
+
+    def _repr_html_(self) -> str:
+        shown = self.figures.rename(title_of) if self.has_labels else self.drift
+        return shown.round(4).to_html(border=0, na_rep="")
+
+
+def _drift_record(drift: ColumnDrift) -> dict[str, Any]:
+    return {name: getattr(drift, name) for name in DRIFT_FIELDS}
+
+
+class Challenge(NamedTuple):
+    """A model's figure less that of the first model, on the same rows."""
+
+    model: str
+    figure: str
+    gap: Difference
+    breaks_the_limit: bool  # of the first model, under which alone a gain in its deciding figure counts
+
+    @property
+    def gain(self) -> float:
+        return -self.gap.value if METRICS[self.figure].lower_is_better else self.gap.value
+
+
+def evaluate(
+    models: Mapping[str, tuple[ModelMetadata, FittedModel]], source: Source, options: LabelledOptions, by: str | None
+) -> tuple[dict[str, Evaluation], list[Challenge]]:
+    """Evaluate each model, and set the others against the first, by its goal and its costs."""
+    first_name, (first, _) = next(iter(models.items()))
+    evaluations = {}
+    challenges = []
+    for name, (about, contents) in models.items():
+        _check_classes(name, about, first_name, first)
+        labelled = score_file(about, contents, source, options, about.costs or first.costs)
+        if isinstance(labelled, Unlabelled):
+            if by:
+                raise InputError(f"figures by segment need labels, and {lacks_labels('the file', contents)}")
+            no_figures = Measured(labelled.rows, {}, None, [], None)
+            evaluations[name] = Evaluation(about, no_figures, {}, labelled.drift, False, labelled.warnings)
+            continue
+        segments = segments_by(labelled.cells, by, options, contents.schema) if by else {}
+        answers = labelled.answers(are_probabilities=(about.score_kind or labelled.scores.kind) == "probabilities")
+        evaluations[name] = _evaluation(about, labelled, answers, segments)
+        if name == first_name:
+            of_first = answers
+            first_units = labelled.units
+            continue
+        if not evaluations[first_name].has_labels or len(answers.truth) != len(of_first.truth):
+            raise InputError(f"{name} and {first_name} read different rows as labelled. Remove those without a label.")
+        on_equal_terms = replace(answers, weights=of_first.weights, costs=of_first.costs)
+        challenges += _challenges(name, first, of_first, on_equal_terms, first_units)
+    return evaluations, challenges
+
+
+def _challenges(
+    name: str, first: ModelMetadata, of_first: LabelledPredictions, own: LabelledPredictions, units: np.ndarray | None
+) -> list[Challenge]:
+    goal = first.goal
+    breaks_the_limit = goal is not None and goal.is_limit and verdict_on(goal, own, units) == "broken"
+    deciding = deciding_figure(first)
+    figures = dict.fromkeys([deciding, "auprc", "auc"] if own.n_classes == 2 else [deciding])
+    return [
+        Challenge(name, each, paired_difference(each, of_first, own, units), breaks_the_limit and each == deciding)
+        for each in figures
+    ]
+
+
+def _check_classes(name: str, about: ModelMetadata, first_name: str, first: ModelMetadata) -> None:
+    if about.classes != first.classes:
+        raise InputError(
+            f"{name} has the classes {listing(map(repr, about.classes))}, and {first_name} has "
+            f"{listing(map(repr, first.classes))}. Evaluate them one at a time."
+        )
+
+
+def _evaluation(
+    about: ModelMetadata, labelled: Labelled, answers: LabelledPredictions, segments: dict[str, np.ndarray]
+) -> Evaluation:
+    by_segment = {}
+    for name, rows in segments.items():
+        stakes = WeightsAndCosts(answers.weights, answers.costs).take(rows)
+        if stakes.weights is None or stakes.weights.any():
+            parts = (answers.truth[rows], answers.predicted[rows], answers.scores[rows], stakes.weights, stakes.costs)
+            units = None if labelled.units is None else labelled.units[rows]
+            by_segment[name] = Measured.of(about, LabelledPredictions(*parts, answers.are_probabilities), units)
+    warnings = [*_training_warning(labelled), *labelled.warnings]
+    overall = Measured.of(about, answers, labelled.units)
+    return Evaluation(about, overall, by_segment, labelled.drift, labelled.share_seen > 0, warnings)
+
+
+def _training_warning(labelled: Labelled) -> list[str]:
+    if not labelled.share_seen:
+        return []
+    name = labelled.cells.name
+    seen = f"{name} is the model's training file"
+    if labelled.share_seen < 1:
+        seen = f"about {labelled.share_seen:.0%} of the rows of {name} were among the model's training rows"
+    return [f"{seen}, so its figures are too good. Use rows that the model has not seen"]

@@ -1,0 +1,196 @@
+"""A labelled file as a model sees it: each row's class, scores, weight, costs and unit, and the columns' drift."""
+
+from collections.abc import Sequence
+from itertools import compress
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from imbal.arrays.scores import Scores
+from imbal.datasets.amounts import cost_array, read_amounts
+from imbal.datasets.dataset import Dataset, Prices
+from imbal.datasets.drift.monitor import ColumnDrift
+from imbal.datasets.file_options import FileOptions
+from imbal.datasets.frames import Source
+from imbal.datasets.labels import has_labels, known_class, labelled_rows
+from imbal.datasets.names import find_name
+from imbal.datasets.readers.file_cells import FileCells, distinct
+from imbal.datasets.spec import DatasetSpec, stem_of
+from imbal.datasets.task import MOST_CLASSES
+from imbal.datasets.units import find_units
+from imbal.deciding.decision import HeldOut
+from imbal.deciding.weights_and_costs import WeightsAndCosts
+from imbal.errors import InputError, counted, listing
+from imbal.features import Rows
+from imbal.messages.option_hints import option
+from imbal.metrics import LabelledPredictions
+from imbal.models.contents import FittedModel, ModelMetadata
+from imbal.models.monitoring.sketch import row_hashes
+from imbal.models.prediction.scoring import Scorer
+from imbal.sections import Text
+
+
+class LabelledOptions(FileOptions):
+    """How to read a labelled file. A base rate is the file's own matter, so the model's does not carry over."""
+
+    row_weight: Text | None = None
+    base_rate: Annotated[float, Field(gt=0, lt=1)] | None = None
+
+
+class Unlabelled(NamedTuple):
+    """What can be said of a file without labels."""
+
+    rows: int
+    drift: list[ColumnDrift]
+    warnings: list[str]
+
+
+class Labelled(NamedTuple):
+    cells: FileCells
+    truth: np.ndarray  # of more than two classes, those that the model lacks follow its own
+    scores: Scores
+    stakes: WeightsAndCosts
+    units: np.ndarray | None
+    share_seen: float  # in training, as far as the model can tell
+    drift: list[ColumnDrift]
+    warnings: list[str]
+
+    def answers(self, are_probabilities: bool) -> LabelledPredictions:
+        """A class that the model lacks has the score 0, and costs as much to miss as the dearest that it has."""
+        new_classes = (0, max(0, self.truth.max() + 1 - self.scores.n_classes))
+        scores = np.pad(self.scores.values, [(0, 0), new_classes])
+        costs = self.stakes.costs
+        if costs is not None:
+            costs = np.pad(costs, [(0, 0)] * (costs.ndim - 1) + [new_classes], "maximum")
+        return LabelledPredictions(
+            self.truth, self.scores.predicted, scores, self.stakes.weights, costs, are_probabilities
+        )
+
+    def as_held_out(self) -> HeldOut:
+        if self.truth.max() >= self.scores.n_classes:
+            raise InputError(f"{self.cells.name} has a class that the model lacks. No decision finds it, so fit anew.")
+        rows = np.arange(len(self.truth))
+        return HeldOut(rows, self.truth, self.scores, np.zeros_like(rows), self.units, stakes=self.stakes)
+
+
+def score_file(
+    about: ModelMetadata, contents: FittedModel, source: Source, options: LabelledOptions, prices: Prices | None
+) -> Labelled | Unlabelled:
+    """Read the whole file and score it. If some rows have a label, the others are left out."""
+    scorer = Scorer(about, contents, FileOptions(**options.model_dump(exclude={"row_weight", "base_rate"})))
+    raw = scorer.all_cells(source)
+    raw.refuse_no_rows()
+    target = _class_column(raw, options.target, contents.schema.target)
+    spec = DatasetSpec(path=raw.name, missing=[*about.missing, *options.missing])
+    if target is None or not has_labels(raw, target, spec):
+        if options.base_rate:
+            raise InputError(f"a base rate needs labels, and {lacks_labels(raw.described, contents)}")
+        scorer.score(raw, weights=_weights(raw, about, contents, options))
+        return Unlabelled(len(raw.cells), scorer.drift, [*scorer.remarks, *scorer.reading_warnings])
+
+    raw = labelled_rows(raw, target, spec)
+    truth, of_new_classes = _class_numbers(raw, target, about)
+    cost_columns = [price for price in prices or () if isinstance(price, str)]
+    amounts = {name: read_amounts(raw, name, "cost", options, contents.schema) for name in cost_columns}
+    stakes = WeightsAndCosts(_weights(raw, about, contents, options), cost_array(prices, amounts) if prices else None)
+    if options.base_rate:
+        stakes = _at_base_rate(stakes, truth, about, options.base_rate)
+    scored = scorer.score(raw, weights=stakes.weights)
+    units = _units(raw, scored.rows.X, truth, about, options)
+    share_seen = _share_seen(raw, scored.rows.X, about, contents)
+    warnings = [*of_new_classes, *scorer.remarks, *scorer.reading_warnings]
+    return Labelled(raw, truth, scored.scores, stakes, units, share_seen, scorer.drift, warnings)
+
+
+def lacks_labels(file: str, contents: FittedModel) -> str:
+    """End a sentence that refuses a file without labels."""
+    target = contents.schema.target
+    where = f" in a column '{target}'" if target else ""
+    return f"{file} has none{where}. If another column holds them, name it with target."
+
+
+def _class_column(raw: FileCells, named: str | None, of_training: str | None) -> str | None:
+    if named:
+        return raw.column(named, "target")
+    return (of_training and find_name(of_training, raw.cells.column_names)) or raw.class_column
+
+
+def _class_numbers(raw: FileCells, target: str, about: ModelMetadata) -> tuple[np.ndarray, list[str]]:
+    """Give each row's class, and a warning if some are of a class that the model lacks."""
+    classes = about.classes
+    labels, label_of_row = distinct(raw.cells[target])
+    numbers = _known_numbers(labels, about)
+    is_new = numbers < 0
+    if not is_new.any():
+        return numbers[label_of_row], []
+
+    first = int(is_new[label_of_row].argmax())
+    example = labels[label_of_row[first]][:60]
+    # Without these known classes beside them, the labels are more likely the model's own, in other words.
+    if len(set(numbers[~is_new])) < (2 if len(classes) == 2 else 1) or is_new.sum() > MOST_CLASSES:
+        raise InputError(
+            f"{raw.place(first)}: the class {example!r} is none of the model's, which are "
+            f"{listing(map(repr, classes))}. Write the classes as they are."
+        )
+    if len(classes) == 2:
+        numbers[is_new] = 1
+        outcome = f"They count as '{classes[1]}', and so as misses unless they are flagged"
+    else:
+        numbers[is_new] = len(classes) + np.arange(is_new.sum())
+        outcome = "They count as misses"
+    names = listing(repr(label[:60]) for label in compress(labels, is_new))
+    rows = counted(int(is_new[label_of_row].sum()), "row")
+    warning = (
+        f"the model has no class for {rows} labelled {names}, first at {raw.place(first)}. {outcome}. "
+        f"Only if {example!r} stands for no label, add {option('missing', example)}"
+    )
+    return numbers[label_of_row], [warning]
+
+
+def _known_numbers(labels: Sequence[str], about: ModelMetadata) -> np.ndarray:
+    """Match each label with a class of the model, or give -1. A model of one class against the rest knows them all."""
+    classes = about.classes
+    merged = [label for label in about.positive_labels if label not in classes]
+    found = [known_class(label, [*classes, *merged]) for label in labels]
+    numbers = np.array([-1 if number is None else min(number, len(classes) - 1) for number in found])
+    return numbers.clip(0) if about.has_rest and (numbers == 1).any() else numbers
+
+
+def _weights(
+    raw: FileCells, about: ModelMetadata, contents: FittedModel, options: LabelledOptions
+) -> np.ndarray | None:
+    """Take the column that was named, or else the one that weighed the training rows, or the format's own."""
+    column = options.row_weight or (about.row_weight and find_name(about.row_weight, raw.cells.column_names))
+    return read_amounts(raw, column, "weight", options, contents.schema) if column else raw.row_weights
+
+
+def _at_base_rate(stakes: WeightsAndCosts, truth: np.ndarray, about: ModelMetadata, rate: float) -> WeightsAndCosts:
+    if len(about.classes) > 2:
+        raise InputError(f"a base rate needs two classes, and the model has {len(about.classes)}. Use row_weight.")
+    if not stakes.class_totals(truth, 2).all():
+        raise InputError("a base rate needs rows of both classes, and these are all of one.")
+    return stakes.at_base_rate(truth, rate)
+
+
+def _units(
+    raw: FileCells, X: Rows, truth: np.ndarray, about: ModelMetadata, options: LabelledOptions
+) -> np.ndarray | None:
+    """Find the rows that belong together, as in training: by the group's column if it is there, and the copies."""
+    column = raw.column(options.group, "group") if options.group else None
+    column = column or (about.group and find_name(about.group, raw.cells.column_names))
+    groups = None
+    if column:
+        names, codes = distinct(raw.cells[column])
+        has_no_name = np.array([not name for name in names])[codes]
+        groups = pd.factorize(np.where(has_no_name, len(names) + np.arange(len(codes)), codes))[0]
+    classes = tuple(map(str, range(max(len(about.classes), truth.max() + 1))))
+    return find_units(Dataset(X, truth, classes, groups=groups), with_near_copies=False).numbers
+
+
+def _share_seen(raw: FileCells, X: Rows, about: ModelMetadata, contents: FittedModel) -> float:
+    if contents.sketch:
+        return contents.sketch.share_seen(row_hashes(X))
+    return float(len(raw.cells) == about.rows and stem_of(Path(raw.name)) == about.dataset)

@@ -1,0 +1,1 @@
+"""New rows in, predictions out: what `imbal predict` does."""

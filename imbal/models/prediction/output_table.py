@@ -1,0 +1,194 @@
+"""The table that `imbal predict` writes, and the formats that it is written in."""
+
+import bz2
+import csv
+import gzip
+import io
+import lzma
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+import pyarrow as pa
+
+from imbal.arrays.scores import Scores
+from imbal.datasets.readers.file_cells import Cells, as_texts, distinct
+from imbal.errors import InputError
+from imbal.models.prediction.reasons import Reason
+from imbal.system.output_files import OutputKind
+
+COMPRESSIONS: dict[str, Any] = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
+SEPARATORS = {".tsv": "\t", ".tab": "\t"}  # any other ending that is not listed here is CSV
+PARQUET_ENDINGS = {".parquet", ".pq", ".parq"}
+# These promise a format that imbal does not write.
+OTHER_ENDINGS = {
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".json", ".jsonl", ".ndjson", ".xml", ".yaml", ".yml", ".html"),
+    *(".feather", ".arrow", ".ipc", ".orc", ".avro", ".h5", ".hdf5", ".npy", ".npz", ".pkl", ".pickle", ".db"),
+    *(".sqlite", ".arff", ".dta", ".sav", ".sas7bdat", ".xpt", ".mat", ".rds", ".md", ".tex", ".pdf", ".imbal"),
+    *(".zip", ".zst", ".lz4", ".7z", ".tar", ".tgz"),
+}
+MEND = "Name another file with --output."
+ROWS_AT_ONCE = 20_000
+# A sign before nothing but a number is no formula: -1, +49 30 1234, -1.234,50 €, -1e-5, -inf, and a sign alone.
+SIGNED_NUMBER = re.compile(r"[+-]([$€£¥]?[\d.,' ]*([eE][+-]?\d+)?[%$€£¥]?|inf(inity)?)", re.IGNORECASE)
+
+Escape = Callable[[str], str]
+
+
+def header_of(kept: Iterable[str], classes: Sequence[str], most_reasons: int) -> list[str]:
+    """Name the columns. A kept one gives way to any that has its name."""
+    own = ["prediction"]
+    own += ["score"] if len(classes) == 2 else [f"score_{name}" for name in classes]
+    own += [f"reason_{number + 1}{part}" for number in range(most_reasons) for part in ("", "_value", "_effect")]
+    kept = list(kept)
+    names: list[str] = []
+    for name in kept:
+        if name in own:
+            while name in [*own, *kept, *names]:
+                name = f"input_{name}"
+        names.append(name)
+    return names + own
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """The kept columns, and then each row's class, scores and reasons."""
+
+    kept: Mapping[str, Cells]
+    classes: Sequence[str]
+    scores: Scores
+    reasons: Sequence[Reason] = ()
+
+    @property
+    def header(self) -> list[str]:
+        return header_of(self.kept, self.classes, len(self.reasons))
+
+    def as_table(self) -> pa.Table:
+        """Give all columns in their own types, with nothing escaped."""
+        return pa.table([*self.kept.values(), *self._own_columns()], names=self.header)
+
+    def as_text(self, escape: Escape, separator: str = ",", with_header: bool = True) -> Iterator[str]:
+        """Give the CSV, in pieces. Texts are escaped, and numbers stay exact."""
+        kept = [as_texts(cells) for cells in self.kept.values()]
+        table = pa.table([*kept, *self._own_columns()], names=self.header)
+        if with_header:
+            yield _lines([_escaped(self.header, escape)], separator)
+        for block in table.to_batches(ROWS_AT_ONCE):
+            columns = [_fields(column, escape) for column in block.columns]
+            yield _lines(zip(*columns, strict=True), separator)
+
+    def _own_columns(self) -> Iterator[pa.Array]:
+        yield pa.array(self.classes, pa.string()).take(self.scores.predicted)
+        scored_classes = [1] if len(self.classes) == 2 else range(len(self.classes))
+        for number in scored_classes:
+            yield pa.array(self.scores.values[:, number])
+        for reason in self.reasons:
+            yield from reason
+
+
+def as_text(blocks: Iterable[Predictions], escape: Escape, separator: str = ",") -> Iterator[str]:
+    """Give the CSV of all blocks, under one header."""
+    for number, block in enumerate(blocks):
+        yield from block.as_text(escape, separator, with_header=not number)
+
+
+def _fields(column: pa.Array, escape: Escape) -> list[Any]:
+    if pa.types.is_floating(column.type):
+        return column.to_pylist()
+    texts, text_of_row = distinct(column)
+    return np.array(_escaped(texts, escape), object)[text_of_row].tolist()
+
+
+def _escaped(texts: list[str], escape: Escape) -> list[str]:
+    return [text if SIGNED_NUMBER.fullmatch(text) else escape(text) for text in texts]
+
+
+def _lines(rows: Iterable[Sequence[Any]], separator: str) -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+def _write_parquet(first: Predictions, rest: Iterable[Predictions], file: BinaryIO) -> None:
+    from pyarrow import parquet  # it takes long to import
+
+    table = first.as_table()
+    with parquet.ParquetWriter(file, table.schema) as writer:
+        writer.write_table(table)
+        for block in rest:
+            columns = zip(block.as_table().columns, table.schema, strict=True)
+            writer.write_table(pa.table([_in_type(*pair) for pair in columns], schema=table.schema))
+
+
+def _in_type(column: Cells, field: pa.Field) -> Cells:
+    """Give a column the type that it had in the first block. Only in JSON can it have another."""
+    try:
+        return as_texts(column) if column.type != field.type == pa.large_string() else column.cast(field.type)
+    except pa.ArrowException:
+        raise InputError(
+            f"the kept column '{field.name}' holds {field.type} in the first rows, and {column.type} later. "
+            "Give it one type, or write the predictions as CSV."
+        ) from None
+
+
+@dataclass(frozen=True)
+class PredictionsFile:
+    """A path to write predictions to. Its ending decides the format."""
+
+    path: Path
+    escape: Escape  # keeps a text from acting on a spreadsheet or a terminal
+
+    def check(self, header: list[str] | None = None) -> None:
+        """Raise an InputError unless predictions may be written here. Without their header, any file may be theirs."""
+        is_packed_parquet = self._compression and self._ending in PARQUET_ENDINGS
+        if is_packed_parquet or self._ending in OTHER_ENDINGS or self._ending in COMPRESSIONS:
+            raise InputError(
+                f"imbal cannot write predictions in the format that the name {self.path.name} promises. "
+                "End it in .csv, .tsv or .parquet. The first two may be followed by .gz, .bz2 or .xz."
+            )
+        self._kind(header).check(self.path)
+
+    def write(self, blocks: Iterable[Predictions]) -> None:
+        """Write one block or more, each as it comes. The file takes its place only when all are written."""
+        rest = iter(blocks)
+        first = next(rest)
+        with self._kind(first.header).writing(self.path) as file:
+            if self._ending in PARQUET_ENDINGS:
+                _write_parquet(first, rest, file)
+                return
+            with self._compression.open(file, "wb") if self._compression else file as stream:
+                for piece in as_text(chain([first], rest), self.escape, self._separator):
+                    stream.write(piece.encode(errors="backslashreplace"))
+
+    @property
+    def _compression(self) -> Any:
+        return COMPRESSIONS.get(self.path.suffix.lower())
+
+    @property
+    def _ending(self) -> str:
+        """The ending of the format, which stands before that of any compression."""
+        unpacked = Path(self.path.stem) if self._compression else self.path
+        return unpacked.suffix.lower()
+
+    @property
+    def _separator(self) -> str:
+        return SEPARATORS.get(self._ending, ",")
+
+    def _kind(self, header: list[str] | None) -> OutputKind:
+        def recognises(path: Path) -> bool:
+            return header is None or self._has_header(path, header)
+
+        return OutputKind("file of predictions with the columns that this command writes", recognises, MEND)
+
+    def _has_header(self, path: Path, header: list[str]) -> bool:
+        if self._ending in PARQUET_ENDINGS:
+            from pyarrow import parquet
+
+            return parquet.read_schema(path).names == header
+        line = _lines([_escaped(header, self.escape)], self._separator).encode(errors="backslashreplace")
+        with (self._compression or io).open(path, "rb") as file:
+            return file.read(len(line)) == line

@@ -1,0 +1,169 @@
+"""The model file: a zip archive of model.json and the parts that it names."""
+
+import io
+import json
+import logging
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from imbal.datasets.new_rows import blank_row
+from imbal.errors import InputError
+from imbal.foreign.calling import what_failed
+from imbal.messages.notes import one_line
+from imbal.models.contents import FittedModel, ModelMetadata
+from imbal.models.monitoring.drift import ModelDrift
+from imbal.models.storage.codec import Reader, Writer
+from imbal.models.storage.older_formats import converted, merged_classes
+from imbal.system.output_files import OutputKind
+
+FORMAT_VERSION = 4
+MOST_EXPANSION = 200  # times the file's size,
+ALWAYS_ALLOWED = 50 * 2**20  # or this many bytes
+MEND_VERSIONS = "Install the versions that its model.json lists, or fit it again."
+VERSION_WARNING = "InconsistentVersionWarning"  # scikit-learn's, by name, since that takes a second to import
+log = logging.getLogger(__name__)
+
+
+class PickleRefused(InputError):
+    """The file has a pickle, and the caller has not said that it may be loaded."""
+
+
+def _is_a_model(path: Path) -> bool:
+    with zipfile.ZipFile(path) as archive:
+        names = archive.namelist()
+    return "model.json" in names and all(name.startswith(("model.", "parts/")) for name in names)
+
+
+MODEL_FILE = OutputKind("imbal model", recognises=_is_a_model)
+
+
+def check_model_path(path: Path) -> None:
+    """Raise an InputError unless a model can be saved there. Call it before the fit."""
+    MODEL_FILE.check(path)
+
+
+def write_model(path: Path, about: ModelMetadata, contents: FittedModel) -> None:
+    writer = Writer()
+    described = {"format_version": FORMAT_VERSION, **about.model_dump(exclude={"format_version"})}
+    described["model"] = writer.encoded(contents)
+    text = json.dumps(described, ensure_ascii=False, indent=1, default=repr)
+    members = {"model.json": text.encode(errors="backslashreplace")} | writer.members
+    packed = _packed(members, zipfile.ZIP_DEFLATED)
+    if sum(map(len, members.values())) > _most_bytes(len(packed)):  # it would be refused when it is read
+        packed = _packed(members, zipfile.ZIP_STORED)
+    MODEL_FILE.write(path, packed)
+
+
+def _packed(members: dict[str, bytes], compression: int) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in members.items():  # without a date, so that equal models give equal files
+            archive.writestr(zipfile.ZipInfo(name), content, compression, compresslevel=1)
+    return buffer.getvalue()
+
+
+def _most_bytes(file_size: int) -> int:
+    return max(ALWAYS_ALLOWED, MOST_EXPANSION * file_size)
+
+
+def read_model(path: Path, pickles: str, only_to_score: bool = False) -> tuple[ModelMetadata, FittedModel]:
+    """Read a file of any format. Unless `pickles` is "trust", one that holds a pickle raises PickleRefused.
+
+    With `only_to_score`, the fits that are kept for a new decision stay unread.
+    """
+    with path.open("rb") as file, _damage_explained(path), zipfile.ZipFile(file) as archive:
+        members = _Members(archive, path.stat().st_size)
+        described = json.loads(members.take("model.json"))
+        version = described["format_version"]
+        if version > FORMAT_VERSION:
+            raise InputError(f"{path} has format {version}, from a newer imbal. Upgrade imbal.")
+        tree = described.pop("model", None)
+        about = ModelMetadata(**merged_classes(described["classes"]) | described)
+        gate = _PickleGate(path, about, is_trusted=pickles == "trust")
+        if version == 1:
+            from imbal.models.storage.format_1 import migrated
+
+            with gate.opened():
+                return about, migrated(members.take("model.pickle"), described["dense"])
+        if only_to_score:
+            tree.pop("committee", None)
+        reader = Reader(members.take, gate.opened)
+        contents = reader.decoded(converted(tree, reader) if version < FORMAT_VERSION else tree)
+        if not gate.was_opened:  # someone else's code may well refuse a made-up row
+            _try_out(contents, about)
+        return about, contents
+
+
+class _Members:
+    """The members of an archive. Each can be taken once, so that a file costs no more to read than its size admits."""
+
+    def __init__(self, archive: zipfile.ZipFile, file_size: int) -> None:
+        size = sum(info.file_size for info in archive.infolist())
+        if size > _most_bytes(file_size):
+            raise ValueError(f"it would expand to {size / 1e6:,.0f} MB, over {MOST_EXPANSION} times its size")
+        self._archive = archive
+        self._left = {info.filename: info for info in archive.infolist()}
+
+    def take(self, name: str) -> bytes:
+        info = self._left.pop(name, None)
+        if info is None or info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise ValueError(f"it lacks {name}")
+        with self._archive.open(info) as member:
+            return member.read(info.file_size)  # not a byte more, whatever the stream holds
+
+
+class _PickleGate:
+    """The one way to a pickle."""
+
+    def __init__(self, path: Path, about: ModelMetadata, is_trusted: bool) -> None:
+        self._path = path
+        self._about = about
+        self._is_trusted = is_trusted
+        self.was_opened = False
+
+    @contextmanager
+    def opened(self) -> Iterator[None]:
+        if not self._is_trusted:
+            raise PickleRefused(f"{self._path} holds a pickle, which can run any code when it is loaded.")
+        is_first = not self.was_opened
+        self.was_opened = True
+        try:
+            with warnings.catch_warnings(record=True, action="always") as caught:
+                yield
+        except zipfile.BadZipFile:
+            raise
+        except Exception as error:  # such as a class whose package is not installed
+            raise InputError(f"{self._path} cannot be loaded here ({what_failed(error)}). {MEND_VERSIONS}") from error
+        if is_first and any(warning.category.__name__ == VERSION_WARNING for warning in caught or ()):
+            version = self._about.versions.get("scikit-learn")
+            log.warning(
+                "%s was fitted with scikit-learn %s. With this one, its scores may differ.", self._path, version
+            )
+
+
+@contextmanager
+def _damage_explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # a damaged file can fail each of its parsers in any way
+        reason = one_line(str(error))[:120].rstrip(".") if type(error) is ValueError else type(error).__name__
+        raise InputError(f"{path} is damaged, or is no imbal model ({reason}). Make one with `imbal fit`.") from error
+
+
+def _try_out(contents: FittedModel, about: ModelMetadata) -> None:
+    """Score a blank row, since parts that are sound by themselves may still not fit each other."""
+    with warnings.catch_warnings(action="ignore"):
+        row = blank_row(contents.schema)
+        scores = contents.scores(row)
+        drift = ModelDrift(about, contents)
+        drift.add(row, scores.predicted)
+        drift.monitor.results()
+    n_classes = len(about.classes)
+    is_sound = scores.values.shape == (1, n_classes) and 0 <= scores.predicted[0] < n_classes
+    if not is_sound or len(about.labels or about.classes) != n_classes:
+        raise ValueError("its scores do not match its classes")

@@ -1,0 +1,209 @@
+"""The tables and sentences of `imbal evaluate`."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from imbal.analysis.significance.statistics import holm
+from imbal.datasets.drift.monitor import LARGE_PSI, ColumnDrift, percent
+from imbal.errors import counted, listing
+from imbal.intervals.estimate import Estimate
+from imbal.intervals.influence import FLAGGED, POSITIVE
+from imbal.models.monitoring.evaluation import PREDICTION, Calibration, Challenge, Evaluation
+from imbal.models.monitoring.goal_metrics import title_of
+from imbal.tables.blocks import Block, Table, boxes, sentences
+
+LEVEL = 0.05
+FIGURES_OF_A_SEGMENT = (POSITIVE, FLAGGED, "precision", "recall", "auc", "cost", "accuracy", "macro_f1")
+NO_FIGURE = "–"
+MOST_STABLE_COLUMNS = 30  # that the table of drift lists
+
+
+def evaluation_blocks(
+    evaluations: Mapping[str, Evaluation], challenges: Sequence[Challenge], by: str | None
+) -> list[Block]:
+    """Put the verdicts first, and then the figures, the tests, the gains, the segments and the drift."""
+    blocks: list[Block] = [_verdict(name, evaluation) for name, evaluation in evaluations.items()]
+    if labelled := {name: evaluation for name, evaluation in evaluations.items() if evaluation.has_labels}:
+        blocks.append(_figures(labelled))
+    if challenges:
+        blocks.append(_challenges(challenges, next(iter(evaluations))))
+    for name, evaluation in evaluations.items():
+        blocks.extend(_gains(name, evaluation))
+        if by:
+            blocks.append(_segments(name, evaluation, by))
+        if evaluation.column_drift:
+            blocks.append(_drift(name, evaluation.column_drift))
+    return blocks
+
+
+def evaluation_records(evaluations: Mapping[str, Evaluation], challenges: Sequence[Challenge]) -> dict[str, Any]:
+    """Give the same for JSON, which has null for a figure that the rows cannot tell."""
+    tests = [
+        {"model": each.model, "figure": each.figure, **each.gap._asdict(), "p_holm": p, "verdict": _outcome(each, p)}
+        for each, p in zip(challenges, _adjusted(challenges), strict=True)
+    ]
+    models = [{"model": name} | evaluation.described() for name, evaluation in evaluations.items()]
+    return _finite({"models": models, "tests": tests})
+
+
+def _finite(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _verdict(name: str, evaluation: Evaluation) -> str:
+    overall = evaluation.overall
+    if not evaluation.has_labels:
+        text = f"{name} on {counted(overall.rows, 'row')} without labels: only the drift can be measured."
+        return sentences(text, _on_drift(evaluation.column_drift) or "None was found." * bool(evaluation.column_drift))
+    on_goal = f"its goal of {evaluation.goal} is {overall.verdict}" if evaluation.goal else "it has no goal to break"
+    text = f"{name} on {counted(overall.rows, 'row')}: {on_goal}."
+    broken_in = [segment for segment, measured in evaluation.by_segment.items() if measured.verdict == "broken"]
+    return sentences(
+        text,
+        f"It is broken in {counted(len(broken_in), 'segment')}." if broken_in else None,
+        _on_calibration(overall.calibration) if overall.calibration and overall.calibration.fault else None,
+        _on_drift(evaluation.column_drift),
+    )
+
+
+def _on_drift(drift: Sequence[ColumnDrift]) -> str | None:
+    names = ["the prediction" if each.column is None else f"'{each.column}'" for each in drift if each.has_drifted]
+    return f"There is drift in {listing(names)}." if names else None
+
+
+def _on_calibration(calibration: Calibration) -> str:
+    rate, low, high = map(percent, calibration.rate)
+    expected = percent(calibration.mean_score)
+    shares = f"they expect {expected} of the rows to be positive, and {rate} are ({low} to {high})"
+    if calibration.fault == "uneven":
+        return f"Its scores are miscalibrated in some tenths, though not on average: {shares}."
+    return f"Its scores are {calibration.fault or 'not clearly off'} on average: {shares}."
+
+
+def _number(value: float) -> str:
+    if not math.isfinite(value):
+        return NO_FIGURE
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3f}"
+
+
+def _p_value(p: float) -> str:
+    if math.isnan(p):
+        return NO_FIGURE
+    return f"{p:.2g}" if p >= 0.001 else "<0.001"
+
+
+def _with_interval(figure: Estimate | None) -> str:
+    if figure is None:
+        return NO_FIGURE
+    return f"{_number(figure.value)} ({_number(figure.low)} to {_number(figure.high)})"
+
+
+def _figures(evaluations: Mapping[str, Evaluation]) -> Table:
+    columns = []
+    for name, evaluation in evaluations.items():
+        columns.append((name if len(evaluations) > 1 else "These rows", evaluation.overall.figures))
+        if evaluation.promised:
+            columns.append(("Its promise" if len(evaluations) > 1 else "Promised", evaluation.promised))
+    names = dict.fromkeys(name for evaluation in evaluations.values() for name in evaluation.overall.figures)
+    rows = [boxes(title_of(name), *(_with_interval(of.get(name)) for _, of in columns)) for name in names]
+    has_promise = len(columns) > len(evaluations)
+    legend = sentences(
+        "In brackets are 95% intervals.", "A promise is of the rows held out at the fit." if has_promise else None
+    )
+    has_seen = any(evaluation.is_training_data for evaluation in evaluations.values())
+    title = "Figures, on rows that were trained on" if has_seen else "Figures"
+    return Table(title, boxes("Figure", *(heading for heading, _ in columns)), rows, legend)
+
+
+def _adjusted(challenges: Sequence[Challenge]) -> list[float]:
+    """Adjust each figure's p for the number of challengers."""
+    adjusted: dict[tuple[str, str], float] = {}
+    for figure in {each.figure for each in challenges}:
+        tested = [each for each in challenges if each.figure == figure and not math.isnan(each.gap.p)]
+        p_values = holm([each.gap.p for each in tested]) if tested else []
+        adjusted |= {(each.model, figure): p for each, p in zip(tested, p_values, strict=True)}
+    return [adjusted.get((each.model, each.figure), math.nan) for each in challenges]
+
+
+def _outcome(challenge: Challenge, p: float) -> str:
+    if challenge.breaks_the_limit:
+        return "breaks the goal"
+    if math.isnan(p):
+        return "no test"
+    if p > LEVEL:
+        return "too close to call"
+    return "better" if challenge.gain > 0 else "worse"
+
+
+def _challenges(challenges: Sequence[Challenge], first: str) -> Table:
+    rows = []
+    for each, p in zip(challenges, _adjusted(challenges), strict=True):
+        gap = _with_interval(Estimate(*each.gap[:3]))
+        rows.append(boxes(each.model, title_of(each.figure), gap, _p_value(p), _outcome(each, p)))
+    legend = "Each gap is the challenger's figure less the first model's, on the same rows. The first figure decides."
+    return Table(f"Against {first}", boxes("Challenger", "Figure", "Gap", "p", "Verdict"), rows, legend, stubs=2)
+
+
+def _gains(name: str, evaluation: Evaluation) -> Iterator[Table]:
+    if not evaluation.overall.gains:
+        return
+    header = boxes("Tenth", "Lowest score", "Mean score", "Share positive", "Lift", "Recall so far", "Precision so far")
+    rows = [
+        boxes(
+            number,
+            *map(_number, (band.lowest_score, band.mean_score, band.rate)),
+            NO_FIGURE if math.isnan(band.lift) else f"{band.lift:.2f}",
+            *map(_number, (band.recall, band.precision)),
+        )
+        for number, band in enumerate(evaluation.overall.gains, 1)
+    ]
+    calibration = evaluation.overall.calibration
+    legend = sentences(
+        "The rows go from the highest scores down.",
+        _on_calibration(calibration) if calibration and not calibration.fault else None,
+    )
+    yield Table(f"Gains and calibration of {name}", header, rows, legend)
+
+
+def _segments(name: str, evaluation: Evaluation, by: str) -> Table:
+    overall = evaluation.overall
+    names = [figure for figure in overall.figures if figure in FIGURES_OF_A_SEGMENT]
+    with_intervals = [figure for figure in names if figure not in (POSITIVE, FLAGGED)][:2]
+    with_intervals += [FLAGGED] if names[:1] == [FLAGGED] else []
+    header = [by, "Rows", *map(title_of, names)]
+    header += ["Mean score"] * bool(overall.calibration) + ["Goal"] * bool(overall.verdict)
+    rows = []
+    for segment, measured in evaluation.by_segment.items():
+        texts = [segment, f"{measured.rows:,}"]
+        for figure in names:
+            found = measured.figures.get(figure)
+            texts.append(_with_interval(found) if figure in with_intervals or not found else _number(found.value))
+        texts += [_number(measured.calibration.mean_score)] if measured.calibration else []
+        rows.append(boxes(*texts, *filter(None, [measured.verdict])))
+    return Table(f"{name} by {by}", boxes(*header), rows, "--format json has every interval, and each segment's gains.")
+
+
+def _drift(name: str, drift: Sequence[ColumnDrift]) -> Table:
+    shown = drift[: sum(each.has_drifted for each in drift) + MOST_STABLE_COLUMNS]
+    rows = [
+        boxes(
+            each.column or PREDICTION,
+            f"{each.psi:.3f}",
+            _p_value(each.p),
+            f"{each.values} in {percent(each.share)}, against {percent(each.training_share)}"
+            if each.has_drifted
+            else "no",
+        )
+        for each in shown
+    ]
+    legend = sentences(
+        f"PSI is the population stability index against the training rows. {LARGE_PSI} is much, but a small "
+        "sample reaches that by chance, so p must be low too.",
+        f"--format json has all {len(drift):,} columns." if len(shown) < len(drift) else None,
+    )
+    return Table(f"Drift for {name}", boxes("Column", "PSI", "p", "Drift"), rows, legend)

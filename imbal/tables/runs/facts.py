@@ -1,0 +1,157 @@
+"""What the tables say of the data sets."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from imbal.analysis.summaries.grid import Arrangement
+from imbal.analysis.summaries.measures import confusion
+from imbal.errors import listing
+from imbal.messages.notes import Note
+from imbal.results.axes import FACT_TITLES, FACTS, MINORITY_TYPES
+from imbal.results.run import Run
+from imbal.results.run_record import DatasetRecord
+from imbal.tables.blocks import Table, boxes, sentences
+from imbal.tables.runs.footnotes import first_sentence
+
+USUAL = ("rows", "features", "positive", "negative", "classes", "ratio", "protocol", "types")
+SHARE = re.compile(r"[\d,]+ of [\d,]+ ")
+ON_THE_TYPES = (
+    "Types: % of the rarest class's rows that are safe/borderline/rare/outlying, by their 5 nearest neighbours."
+)
+
+
+def facts_of(run: Run, dataset: str, methods: Sequence[str]) -> dict[str, str]:
+    """The facts that apply to the data set, as a table shows them."""
+    about = run.datasets[dataset]
+    source = f" + {about.source_rows:,} source" if about.source_rows is not None else ""
+    facts = {
+        "rows": f"{about.rows:,}{source}",
+        "features": _features(run, dataset, methods),
+        **_classes(about),
+        "ratio": _ratio(about.counts),
+        "protocol": about.protocol_text,
+    }
+    types = about.minority_types
+    if types:
+        facts |= {name: f"{share:.0%}" for name, share in types.items()}
+        facts["types"] = "/".join(f"{100 * types[name]:.0f}" for name in MINORITY_TYPES)
+    return facts | _sides(run, dataset)
+
+
+def facts_table(run: Run, arrangement: Arrangement, methods: Sequence[str], datasets: Sequence[str]) -> Table:
+    """A table of data sets and facts. A fact that applies to none of them is left out."""
+    facts = {name: facts_of(run, name, methods) for name in datasets}
+    names = [fact for fact in arrangement.facts or USUAL if any(fact in found for found in facts.values())]
+    labels = arrangement.labels
+    header = boxes("Data set", *(labels.get(fact, FACT_TITLES[fact]) for fact in names))
+    rows = []
+    for dataset, found in facts.items():
+        values = [found.get(fact, "–") for fact in names]
+        rows.append(boxes(labels.get(dataset, dataset), *values))
+    shows_types = any(fact == "types" or fact in MINORITY_TYPES for fact in names)
+    legend = sentences(ON_THE_TYPES if shows_types else None, *arrangement.notes)
+    table = Table(arrangement.title or "Data sets", header, rows, legend, name=arrangement.name)
+    return table.transposed("") if FACTS in arrangement.rows else table
+
+
+def remarks_on_data(run: Run, datasets: Sequence[str], with_splits: bool) -> list[str]:
+    """What was not run, what the reading warned of, and what an official split hides. Equal ones are told once."""
+    told: dict[str, dict[str, str]] = {}  # by the text after any opening share, each data set's share
+    for name in datasets:
+        about = run.datasets[name]
+        on_the_split = _official_split(run, name) if with_splits else None
+        for text in filter(None, [on_the_split, about.remark, *about.warnings]):
+            opening = SHARE.match(text)
+            share = opening[0] if opening else ""
+            rest = text.removeprefix(share).rstrip(".")
+            told.setdefault(rest, {})[name] = share
+    absent = [Note(f"Not run: {name}: {why}.", f"Not run: {name}.") for name, why in run.not_run.items()]
+    own = {about.remark.rstrip(".") for about in run.datasets.values() if about.remark}
+    return absent + [_remark(text, shares) if text in own else _warning(text, shares) for text, shares in told.items()]
+
+
+def _warning(text: str, shares: dict[str, str]) -> str:
+    finding = first_sentence(text)
+    return _remark(text, shares) if finding == text else Note(_remark(text, shares), _remark(finding, shares))
+
+
+def _remark(text: str, shares: dict[str, str]) -> str:
+    distinct = set(shares.values())
+    if len(distinct) == 1:
+        return f"{listing(shares, most=len(shares))}: {distinct.pop()}{text}."
+    places = ", ".join(f"{share}in {name}" for name, share in shares.items())
+    return f"Some {text}: {places}."
+
+
+def _features(run: Run, dataset: str, methods: Sequence[str]) -> str:
+    """The number of features, and what it came to once they were encoded."""
+    given = run.datasets[dataset].features
+    cells = (run.details[row] for method in methods for row in run.positions.get((dataset, method), ()))
+    used = {details["features"] for details in cells if "features" in details}
+    if not used:
+        return f"{given:,}"
+    encoded = _range(min(used), max(used))
+    return f"{given:,} ({encoded} encoded)" if max(used) > given else encoded
+
+
+def _range(least: int, most: int) -> str:
+    return f"{least:,}" if least == most else f"{least:,}–{most:,}"
+
+
+def _classes(about: DatasetRecord) -> dict[str, str]:
+    counts = about.counts
+    if len(counts) > 2:
+        return {"classes": f"{len(counts)}, of {_range(min(counts), max(counts))} rows"}
+    negative, positive = (f"{label} ({n:,})" for label, n in zip(about.classes, counts, strict=True))
+    return {"positive": positive, "negative": negative}
+
+
+def _ratio(counts: Sequence[float]) -> str:
+    """The positive class to the negative, or the smallest to the largest."""
+    smallest = min(counts)
+    if not smallest:
+        return "–"
+    ends = reversed(counts) if len(counts) == 2 else (smallest, max(counts))
+    return ":".join(f"{count / smallest:.1f}".removesuffix(".0") for count in ends)
+
+
+def _sides(run: Run, dataset: str) -> dict[str, str]:
+    """The rows that a split trains and tests on: by class for an official one, and else their mean number."""
+    about = run.datasets[dataset]
+    tested = _official_test_counts(run, dataset)
+    if tested is not None:
+        trained = np.array(about.counts) - tested
+        return {"train": _by_class(about, trained), "test": _by_class(about, tested)}
+    sides = {"train": about.train_rows, "test": about.test_rows}
+    if about.protocol.use == "transfer" and about.source_rows is not None:
+        labelled = about.rows - about.test_rows
+        noise = about.train_rows - labelled - about.source_rows
+        sides |= {"train": labelled, "source": about.source_rows, "noise": noise}
+    return {side: f"{rows:,.0f}" for side, rows in sides.items()}
+
+
+def _official_test_counts(run: Run, dataset: str) -> np.ndarray | None:
+    """The test rows of each class, if the data set has an official split and some method finished on it."""
+    about = run.datasets[dataset]
+    whole = next((method for method in run.methods if run.is_whole(dataset, method)), None)
+    if about.protocol.use != "official" or not about.fixed_test_set or whole is None:
+        return None
+    if about.test_counts is not None:  # the counts of weighted rows are not those of the file
+        return np.array(about.test_counts)
+    return confusion(run, dataset, whole).sum(axis=1).round().astype(int)
+
+
+def _by_class(about: DatasetRecord, counts: np.ndarray) -> str:
+    named = [f"{n:,} {label}" for label, n in zip(about.classes, counts, strict=True)]
+    if len(named) == 2:
+        named.reverse()  # the positive class first
+    return f"{listing(named)} ({_ratio(counts.tolist())})"
+
+
+def _official_split(run: Run, dataset: str) -> str | None:
+    if _official_test_counts(run, dataset) is None:
+        return None
+    sides = _sides(run, dataset)
+    return f"the official split trains on {sides['train']} and tests on {sides['test']}"

@@ -1,0 +1,188 @@
+"""What stands at each point of a table: a mean with its marks, a summary of the data sets, or a published figure."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+from imbal.analysis.summaries.grid import Grid, Point, Reading
+from imbal.analysis.summaries.selection import baseline_in
+from imbal.analysis.summaries.summary import Summary
+from imbal.messages.notes import Note
+from imbal.metrics import METRICS
+from imbal.results.measures import SECONDS
+from imbal.results.pooling import POOLED
+from imbal.results.run_record import ClaimRecord
+from imbal.tables.blocks import Box, sentences
+from imbal.tables.runs.counts import tally
+from imbal.tables.runs.footnotes import Footnotes
+from imbal.tables.runs.legends import LEAK, Signs, meaning_of, on_averages, on_leaks, signs_against
+
+EMPTY = Box("–")
+OPTIMISTIC = "†"
+OTHER_DATA = "‡"
+NO_PROBABILITIES = "§"
+DERIVED = "Optimistic: the best of other rows, chosen on the test folds. It is left out of ranks and tests."
+NOT_PROBABILITIES = Note.advising(
+    "Its scores are votes or margins, which are no probabilities.", "Give the method a calibration."
+)
+KIND_UNKNOWN = Note.advising("This folder is too old to say which scores are probabilities.", "Run its config again.")
+
+
+class Scoreboard:
+    def __init__(self, grid: Grid, footnotes: Footnotes) -> None:
+        self.grid = grid
+        self.footnotes = footnotes
+        self.arrangement = grid.arrangement
+        self.symbols: dict[str, str] = {}  # the footnotes of the marks used so far, beyond the numbered ones
+        usual_digits = 4 if set(grid.metrics) <= SECONDS.keys() else 3
+        self.digits = usual_digits if self.arrangement.digits is None else self.arrangement.digits
+        self._signs: dict[int, Signs] = {}
+        self._best: dict[tuple[tuple[str, str], ...], float | None] = {}
+
+    def figure(self, point: Point) -> Box:
+        reading = self.grid.at(point)
+        if reading is None:
+            return EMPTY
+        contest = self.grid.contest(point)
+        marks = tuple(dict.fromkeys(self._marks(contest, reading)))
+        if reading.failed:
+            return Box(f"failed {reading.failed}/{reading.splits}", marks=marks)
+        if math.isnan(reading.mean):
+            return self._not_applicable(contest, marks)
+        if contest.measure.is_tally:
+            return Box(tally(reading.mean), marks=marks)
+        sd = reading.only.sd if reading.only and self.arrangement.sd else None
+        text = " ± ".join(f"{value:.{self.digits}f}" for value in (reading.mean, sd) if value is not None)
+        return Box(text, self._contends(reading) and reading.mean == self._best_mean(point), marks)
+
+    def summary(self, kind: str, point: Point) -> Box:
+        """The mean, rank or wins over the data sets, at a point that names none."""
+        if kind == "mean":
+            mean = self.figure(point)
+            return (
+                EMPTY if mean.text.startswith("failed") else mean._replace(marks=self._leak_marks(self.grid.datasets))
+            )
+        contest = self.grid.contest(point)
+        methods = self.grid.methods_at(point)
+        ranks = contest.mean_ranks
+        if len(methods) != 1 or methods[0] not in ranks or len(ranks) < 2 or contest.measure.is_tally:
+            return EMPTY
+        if kind == "wins":
+            return self._wins(contest, methods[0])
+        sign = self._signs_in(contest).at.get((None, methods[0]), "")
+        return Box(f"{ranks[methods[0]]:.2f}", ranks[methods[0]] == min(ranks.values()), tuple(sign))
+
+    def published(self, point: Point) -> Box | None:
+        """The figure that the paper gives for this very cell."""
+        claim = published_at(self.grid, point)
+        if claim is None or claim.value is None:
+            return None
+        is_tally = self.grid.contest(point).measure.is_tally
+        text = tally(float(claim.value)) if is_tally else claim.value
+        if not claim.differs:
+            return Box(text)
+        claims = self.grid.run.config.claims
+        reasons = dict.fromkeys(other.differs for other in claims if other.value and other.differs)
+        self.symbols[OTHER_DATA] = f"Not comparable: {'; '.join(reasons)}."
+        return Box(text, marks=(OTHER_DATA,))
+
+    def meaning_of_signs(self) -> str:
+        return meaning_of(self._signs.values())
+
+    def meaning_of_means(self, figures: Sequence[Box]) -> str:
+        """What the table's figures are the means of, and whether folds were pooled."""
+        grid = self.grid
+        summaries = [Summary(grid.run, metric, grid.methods, grid.datasets) for metric in grid.metrics]
+        averages = {
+            summary.average(name) for summary, name in product(summaries, grid.datasets) if grid.run.pools(name)
+        }
+        is_all_pooled = all(map(grid.run.pools, grid.datasets)) and averages == {POOLED}
+        units = "repeats" if is_all_pooled else "splits"
+        samples = [summary.samples.get(key) for summary in summaries for key in product(grid.datasets, grid.methods)]
+        is_one_value = all(len(sample.values) == 1 for sample in samples if sample)
+        over = " and over ".join([f"the {units}", *grid.averaged_over()])
+        opening = None
+        if any(" ± " in box.text for box in figures):
+            opening = f"Mean ± sd over {over}."
+        elif grid.averaged_over() or not is_one_value:
+            opening = f"Mean over {over}."
+        return sentences(opening, on_averages(summaries))
+
+    def _leak_marks(self, datasets: Sequence[str]) -> tuple[str, ...]:
+        run = self.grid.run
+        if not any(map(run.leaks, datasets)):
+            return ()
+        self.symbols[LEAK] = on_leaks(run, run.datasets)  # tables that are printed together share a footnote
+        return (LEAK,)
+
+    def _marks(self, contest: Summary, reading: Reading) -> Iterator[str]:
+        for (dataset, method), sample in reading.samples.items():
+            if reading.only and not contest.measure.is_tally:
+                yield from self._signs_in(contest).at.get((dataset, method), "")
+            yield from self.footnotes.marks(dataset, sample.method, contest.run)
+            if contest.metric not in SECONDS:
+                yield from self._leak_marks([dataset])
+
+    def _not_applicable(self, contest: Summary, marks: tuple[str, ...]) -> Box:
+        if contest.metric not in METRICS or not METRICS[contest.metric].needs_probabilities:
+            return EMPTY._replace(marks=marks)
+        is_recorded = contest.run.record.has_score_kinds
+        self.symbols[NO_PROBABILITIES] = NOT_PROBABILITIES if is_recorded else KIND_UNKNOWN
+        return EMPTY._replace(marks=(NO_PROBABILITIES,))
+
+    def _contends(self, reading: Reading) -> bool:
+        is_derived = any(self.grid.run.methods[method].best_of for _, method in reading.samples)
+        return not is_derived and not math.isnan(reading.mean)
+
+    def _best_mean(self, point: Point) -> float | None:
+        """The best mean among the rivals at this point, if there are any."""
+        axis = self.grid.rival_axis
+        if axis is None:
+            return None
+        key = tuple((other, value) for other, value in point.items() if other != axis)
+        if key not in self._best:
+            readings = (self.grid.at({**point, axis: rival}) for rival in self.grid.along(axis))
+            means = [reading.mean for reading in readings if reading and self._contends(reading)]
+            best_of = min if self.grid.contest(point).measure.lower_is_better else max
+            self._best[key] = best_of(means) if len(means) > 1 else None
+        return self._best[key]
+
+    def _baseline(self, contest: Summary) -> str | None:
+        """The baseline among these rivals. Where samplers compete within each learner, each learner has its own."""
+        name = self.arrangement.baseline
+        named = contest.run.methods.get(name or "")
+        axis = self.grid.rival_axis
+        if named and axis in named.coordinates and name not in contest.methods:
+            name = named.coordinates[axis]
+        return baseline_in(contest.run, name, contest.methods)
+
+    def _signs_in(self, contest: Summary) -> Signs:
+        if id(contest) not in self._signs:
+            asked = self.arrangement.baseline
+            baseline = self._baseline(contest)
+            absent = Signs({}, [f"{asked} is not one method of this table."] if asked else [])
+            self._signs[id(contest)] = signs_against(contest, baseline) if baseline else absent
+        return self._signs[id(contest)]
+
+    def _wins(self, contest: Summary, method: str) -> Box:
+        reference = self._baseline(contest) or next(iter(contest.mean_ranks))
+        means = contest.including(reference).complete
+        if method == reference or reference not in means.index:
+            return EMPTY
+        gains = contest.direction * (means.loc[method] - means.loc[reference])
+        return Box(f"{(gains > 0).sum()}/{(gains == 0).sum()}/{(gains < 0).sum()}")
+
+
+def published_at(grid: Grid, point: Point) -> ClaimRecord | None:
+    """The first of the paper's claims that gives a value for this very cell."""
+    reading = grid.at(point)
+    if reading is None or reading.only is None or point.keys() & grid.run.conditions.keys():
+        return None
+    [(dataset, method)] = reading.samples
+    metric = grid.contest(point).metric
+    for claim in grid.run.config.claims:
+        is_published = claim.value and not claim.own_question
+        is_here = method in claim.method and dataset in (claim.dataset or [dataset])
+        if is_published and is_here and claim.metric == metric:
+            return claim
+    return None
