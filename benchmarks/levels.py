@@ -135,7 +135,7 @@ METHODS = {
 }
 
 
-class Design(NamedTuple):
+class SplitDesign(NamedTuple):
     draw: Callable
     protocol: dict
     metric: str = "gmean"
@@ -143,20 +143,24 @@ class Design(NamedTuple):
 
 
 DESIGNS = {
-    "10-fold": Design(two_classes, {"use": "cv", "folds": 10}),
-    "5-fold, 4 repeats": Design(two_classes, {"use": "cv", "folds": 5, "repeats": 4}),
-    "Hold-out, 5 repeats": Design(two_classes, {"use": "holdout", "test": 0.3, "repeats": 5}),
-    "Hold-out, once": Design(two_classes, {"use": "holdout", "test": 0.3}),
-    "Groups, 5-fold": Design(in_groups, {"use": "cv", "folds": 5}),
-    "Groups, hold-out once": Design(in_groups, {"use": "holdout", "test": 0.3}),
-    "Time, 5-fold": Design(in_time, {"use": "cv", "folds": 5}),
-    "Pooled classes, G-mean": Design(six_classes, {"use": "cv", "folds": 10}),
-    "Pooled, 5 repeats, macro F1": Design(six_classes, {"use": "cv", "folds": 10, "repeats": 5}, "macro_f1"),
-    "Pooled classes, AUC": Design(six_classes, {"use": "cv", "folds": 5}, "auc"),
-    "Fixed test set": Design(with_test_set, {"use": "official"}),
-    "Fixed test set, 5 seeds": Design(with_test_set, {"use": "official", "repeats": 5}, is_random=True),
-    "Transfer, 20% labelled": Design(with_source(200), {"use": "transfer", "labelled": 0.2, "noise": 1, "repeats": 10}),
-    "Transfer, 1% labelled": Design(with_source(400), {"use": "transfer", "labelled": 0.01, "noise": 1, "repeats": 10}),
+    "10-fold": SplitDesign(two_classes, {"use": "cv", "folds": 10}),
+    "5-fold, 4 repeats": SplitDesign(two_classes, {"use": "cv", "folds": 5, "repeats": 4}),
+    "Hold-out, 5 repeats": SplitDesign(two_classes, {"use": "holdout", "test": 0.3, "repeats": 5}),
+    "Hold-out, once": SplitDesign(two_classes, {"use": "holdout", "test": 0.3}),
+    "Groups, 5-fold": SplitDesign(in_groups, {"use": "cv", "folds": 5}),
+    "Groups, hold-out once": SplitDesign(in_groups, {"use": "holdout", "test": 0.3}),
+    "Time, 5-fold": SplitDesign(in_time, {"use": "cv", "folds": 5}),
+    "Pooled classes, G-mean": SplitDesign(six_classes, {"use": "cv", "folds": 10}),
+    "Pooled, 5 repeats, macro F1": SplitDesign(six_classes, {"use": "cv", "folds": 10, "repeats": 5}, "macro_f1"),
+    "Pooled classes, AUC": SplitDesign(six_classes, {"use": "cv", "folds": 5}, "auc"),
+    "Fixed test set": SplitDesign(with_test_set, {"use": "official"}),
+    "Fixed test set, 5 seeds": SplitDesign(with_test_set, {"use": "official", "repeats": 5}, is_random=True),
+    "Transfer, 20% labelled": SplitDesign(
+        with_source(200), {"use": "transfer", "labelled": 0.2, "noise": 1, "repeats": 10}
+    ),
+    "Transfer, 1% labelled": SplitDesign(
+        with_source(400), {"use": "transfer", "labelled": 0.01, "noise": 1, "repeats": 10}
+    ),
 }
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from imbal.config import named, tuning
 from imbal.config.decisions import DECISION_KEYS, checked_at, decision_of
 from imbal.config.document import Place, Problem
-from imbal.config.named import COMPOSITION_KEYS, Built, Found, Given
+from imbal.config.named import COMPOSITION_KEYS, BuiltPart, ForeignPart, PartEntry
 from imbal.config.variants import MOST_VARIANTS, as_mapping, shown, with_values, without
 from imbal.deciding.decision import Decision
 from imbal.errors import suggest
@@ -42,22 +42,22 @@ class Builder:
     combinations: int = 1  # of the sweep and the grids around the part that is being built
     parts: int = 0
 
-    def undecided(self, entry: Any, place: Place) -> tuple[Built[Recipe], Decision | None]:
+    def undecided(self, entry: Any, place: Place) -> tuple[BuiltPart[Recipe], Decision | None]:
         """Build a method's recipe, and apart from it the decision that it makes of the recipe's scores."""
         entry = self.mapping(entry, place)
         listed = METHODS.get(entry["use"]) if isinstance(entry.get("use"), str) else None
         decision, resolved = decision_of({"threshold": listed and listed.threshold} | entry, place)
         recipe = self._recipe(without(entry, *DECISION_KEYS), place)
-        return Built(recipe.made, recipe.resolved | resolved), decision
+        return BuiltPart(recipe.made, recipe.resolved | resolved), decision
 
-    def method(self, entry: Any, place: Place) -> Built[Recipe]:
+    def method(self, entry: Any, place: Place) -> BuiltPart[Recipe]:
         recipe, decision = self.undecided(entry, place)
-        return recipe if decision is None else Built(Decided(recipe.made, decision), recipe.resolved)
+        return recipe if decision is None else BuiltPart(Decided(recipe.made, decision), recipe.resolved)
 
-    def sampler(self, entry: Any, place: Place) -> Built[Sampler]:
+    def sampler(self, entry: Any, place: Place) -> BuiltPart[Sampler]:
         if isinstance(entry, list | tuple):
             steps = _each(self._single_sampler, entry, place)
-            return Built(Chain(steps.made, tuple(map(_name_of, steps.resolved))), steps.resolved)
+            return BuiltPart(Chain(steps.made, tuple(map(_name_of, steps.resolved))), steps.resolved)
         entry = self.mapping(entry, place)
         if entry.get("on_failure") is not None:
             return self._with_fallback(without(entry, "on_failure"), place, entry["on_failure"], (*place, "on_failure"))
@@ -73,27 +73,27 @@ class Builder:
             raise Problem(place, f"must be a name or {{use: NAME, parameter: value}}, not {shown(entry)}.")
         return mapping
 
-    def _recipe(self, entry: dict[str, Any], place: Place) -> Built[Recipe]:
+    def _recipe(self, entry: dict[str, Any], place: Place) -> BuiltPart[Recipe]:
         if "tune" in entry:
             return self._tuned(entry, place)
         if "train_on" in entry:
             return self._on_rows(entry, place)
         return self._named_method(entry, place) if "use" in entry else self._composed(entry, place)
 
-    def _single_sampler(self, entry: Any, place: Place) -> Built[Sampler]:
+    def _single_sampler(self, entry: Any, place: Place) -> BuiltPart[Sampler]:
         sampler = self.sampler(entry, place)
         if _needs_ensemble(sampler.made):
             raise Problem(place, "a sampler that needs an ensemble cannot be chained, or fall back. Use it alone.")
         return sampler
 
-    def _with_fallback(self, entry: Any, place: Place, other: Any, other_place: Place) -> Built[Sampler]:
+    def _with_fallback(self, entry: Any, place: Place, other: Any, other_place: Place) -> BuiltPart[Sampler]:
         first = self._single_sampler(entry, place)
         second = self._single_sampler(other, other_place)
         made = Fallback(first.made, second.made, (_name_of(first.resolved), _name_of(second.resolved)))
         resolved = first.resolved if isinstance(first.resolved, dict) else {"steps": first.resolved}
-        return Built(made, resolved | {"on_failure": second.resolved})
+        return BuiltPart(made, resolved | {"on_failure": second.resolved})
 
-    def _tuned(self, entry: dict[str, Any], place: Place) -> Built[Recipe]:
+    def _tuned(self, entry: dict[str, Any], place: Place) -> BuiltPart[Recipe]:
         untuned = without(entry, "tune")
         if tuning.is_untuned(entry["tune"]):
             return self._recipe(untuned, place)
@@ -116,11 +116,11 @@ class Builder:
             raise Problem(tune_place, f"imbal has no space for the parameters that this method leaves open. {mend}")
         candidates = tuple(Candidate(chosen, recipe.made) for chosen, recipe in tried)
         resolved = {"tune": options | {"grid": grid}, "candidates": [recipe.resolved for _, recipe in tried]}
-        return Built(Tuned(candidates, options["metric"], options["folds"]), resolved)
+        return BuiltPart(Tuned(candidates, options["metric"], options["folds"]), resolved)
 
     def _candidates(
         self, entry: dict[str, Any], to_try: Iterable[dict[str, Any]], tries: int | None, place: Place
-    ) -> list[tuple[dict[str, Any], Built[Recipe]]]:
+    ) -> list[tuple[dict[str, Any], BuiltPart[Recipe]]]:
         """Build the entry with each set of values, until there are `tries` different recipes."""
         candidates = []
         seen = set()
@@ -133,21 +133,21 @@ class Builder:
                 break
         return candidates
 
-    def _on_rows(self, entry: dict[str, Any], place: Place) -> Built[Recipe]:
+    def _on_rows(self, entry: dict[str, Any], place: Place) -> BuiltPart[Recipe]:
         rows = checked_at(TrainingRows, entry["train_on"], (*place, "train_on"))
         learner = self._recipe(without(entry, "train_on", "selector"), place)
-        selector = Built[Recipe](TTB, None)
+        selector = BuiltPart[Recipe](TTB, None)
         if "selector" in entry:
             if rows != "selected":
                 raise Problem((*place, "selector"), "a selector goes with `train_on: selected`.")
             selector = self.method(entry["selector"], (*place, "selector"))
         resolved = {"train_on": rows, "selector": selector.resolved, "learner": learner.resolved}
-        return Built(TrainOn(learner.made, rows, selector.made), resolved)
+        return BuiltPart(TrainOn(learner.made, rows, selector.made), resolved)
 
-    def _composed(self, entry: dict[str, Any], place: Place) -> Built[Recipe]:
+    def _composed(self, entry: dict[str, Any], place: Place) -> BuiltPart[Recipe]:
         if "random_state" in entry:
             recipe = self._composed(without(entry, "random_state"), place)
-            return _seeded(recipe, Given(entry["random_state"], (*place, "random_state")))
+            return _seeded(recipe, PartEntry(entry["random_state"], (*place, "random_state")))
         unknown = [key for key in entry if key not in (*COMPOSITION_KEYS, "on_failure")]
         if unknown:
             hint = suggest(unknown[0], (*COMPOSITION_KEYS, *OTHER_KEYS))
@@ -159,12 +159,14 @@ class Builder:
             return self._ensemble(entry, sampler, place)
         learner = self.method(entry["learner"], (*place, "learner"))
         if sampler is None or sampler.made == NO_SAMPLER:
-            return Built(learner.made, {"learner": learner.resolved})
+            return BuiltPart(learner.made, {"learner": learner.resolved})
         if _needs_ensemble(sampler.made):
             raise Problem((*place, "sampler"), "this sampler draws a series of bags. Add `ensemble: bagging`.")
-        return Built(Resampled(learner.made, sampler.made), {"sampler": sampler.resolved, "learner": learner.resolved})
+        return BuiltPart(
+            Resampled(learner.made, sampler.made), {"sampler": sampler.resolved, "learner": learner.resolved}
+        )
 
-    def _sampler_beside(self, entry: dict[str, Any], place: Place) -> Built[Sampler] | None:
+    def _sampler_beside(self, entry: dict[str, Any], place: Place) -> BuiltPart[Sampler] | None:
         sampler = entry.get("sampler")
         fallback = entry.get("on_failure")
         if sampler is None and fallback is not None:
@@ -173,11 +175,11 @@ class Builder:
             return self._with_fallback(sampler, (*place, "sampler"), fallback, (*place, "on_failure"))
         return None if sampler is None else self.sampler(sampler, (*place, "sampler"))
 
-    def _ensemble(self, entry: dict[str, Any], sampler: Built[Sampler] | None, place: Place) -> Built[Recipe]:
+    def _ensemble(self, entry: dict[str, Any], sampler: BuiltPart[Sampler] | None, place: Place) -> BuiltPart[Recipe]:
         """Build the ensemble of a composed method, whose learner and sampler stand beside it."""
-        beside = {"learner": Given(entry["learner"], (*place, "learner"))}
+        beside = {"learner": PartEntry(entry["learner"], (*place, "learner"))}
         if sampler:
-            beside["sampler"] = Given(sampler, (*place, "sampler"))
+            beside["sampler"] = PartEntry(sampler, (*place, "sampler"))
         place = (*place, "ensemble")
         ensemble = self.mapping(entry["ensemble"], place)
         given = named.given_in(ensemble, place)
@@ -189,7 +191,7 @@ class Builder:
             raise Problem((*place, "use"), f"there is no ensemble '{name}'. {suggest(name, ENSEMBLES)}")
         return self._own_recipe(name, given | beside, place)
 
-    def _named_method(self, entry: dict[str, Any], place: Place) -> Built[Recipe]:
+    def _named_method(self, entry: dict[str, Any], place: Place) -> BuiltPart[Recipe]:
         name = entry["use"]
         given = named.given_in(entry, place)
         if name == "cart" and given.keys() - {*parameters_of(Cart), "random_state"}:
@@ -200,9 +202,9 @@ class Builder:
         seed = None if named.takes(found.thing, "random_state") else given.pop("random_state", None)
         classifier = self._foreign_part(found, given, place)
         recipe = named.recipe_of(self.importer, classifier.made, place)
-        return _seeded(Built(recipe, classifier.resolved), seed)
+        return _seeded(BuiltPart(recipe, classifier.resolved), seed)
 
-    def _named_sampler(self, entry: dict[str, Any], place: Place) -> Built[Sampler]:
+    def _named_sampler(self, entry: dict[str, Any], place: Place) -> BuiltPart[Sampler]:
         name = entry.get("use", "")
         given = named.given_in(entry, place)
         listed = named.look_up(name, SAMPLERS, "sampler", place)
@@ -210,9 +212,9 @@ class Builder:
             return self._own_part(name, listed.make, given, place)
         found = named.find_foreign(self.importer, name, is_resampler, place)
         resampler = self._foreign_part(found, given, place)
-        return Built(ForeignSampler(resampler.made), resampler.resolved)
+        return BuiltPart(ForeignSampler(resampler.made), resampler.resolved)
 
-    def _own_recipe(self, name: str, given: dict[str, Given], place: Place) -> Built[Recipe]:
+    def _own_recipe(self, name: str, given: dict[str, PartEntry], place: Place) -> BuiltPart[Recipe]:
         make = METHODS[name].make
         assert not isinstance(make, str)
         recipe = self._own_part(name, make, without(given, "random_state"), place)
@@ -220,20 +222,20 @@ class Builder:
             raise Problem(given["size"].place, "this sampler fixes the number of members. Remove size.")
         return _seeded(recipe, given.get("random_state"))
 
-    def _own_part(self, name: str, make: Callable, given: dict[str, Given], place: Place) -> Built:
+    def _own_part(self, name: str, make: Callable, given: dict[str, PartEntry], place: Place) -> BuiltPart:
         named.check_names(make, name, given, place)
         values = {key: self._own_value(parameters_of(make)[key], *each) for key, each in given.items()}
         return named.own_part(make, name, values, place)
 
-    def _own_value(self, parameter: inspect.Parameter, value: Any, place: Place) -> Built:
+    def _own_value(self, parameter: inspect.Parameter, value: Any, place: Place) -> BuiltPart:
         """Check a plain value by the parameter's type, or build the part that fills its slot."""
         slot = Slot.of(parameter.annotation)
         if slot is None:
             value = checked_at(parameter.annotation, value, place)
-            return Built(value, value)
+            return BuiltPart(value, value)
         if value is None:
-            return Built(parameter.default, None)
-        if isinstance(value, Built):
+            return BuiltPart(parameter.default, None)
+        if isinstance(value, BuiltPart):
             return value
         if slot.takes_sampler:
             return self.sampler(value, place)
@@ -241,29 +243,29 @@ class Builder:
             return _each(self.method, value, place)
         return self.method(value, place)
 
-    def _foreign_part(self, found: Found, given: dict[str, Given], place: Place) -> Built[Blueprint]:
+    def _foreign_part(self, found: ForeignPart, given: dict[str, PartEntry], place: Place) -> BuiltPart[Blueprint]:
         if given and not isinstance(found.thing, type):
             raise Problem(place, "an object has its parameters already. Set them on it.")
         named.check_names(found.thing, found.name, given, place)
         values = {key: self._foreign_value(key, *each) for key, each in given.items()}
         return named.blueprint_of(self.importer, found, values, place)
 
-    def _foreign_value(self, key: str, value: Any, place: Place) -> Built:
+    def _foreign_value(self, key: str, value: Any, place: Place) -> BuiltPart:
         """Build a value for someone else's class. `{use: …}` may stand at any depth, as among a pipeline's steps."""
         if isinstance(value, dict) and "use" in value:
             return self._component(key, value, place)
         if isinstance(value, dict):
             parts = {name: self._foreign_value(key, item, (*place, name)) for name, item in value.items()}
             made = named.with_class_numbers({name: part.made for name, part in parts.items()})
-            return Built(made, {name: part.resolved for name, part in parts.items()})
+            return BuiltPart(made, {name: part.resolved for name, part in parts.items()})
         if type(value) in (list, tuple):
             items = [self._foreign_value(key, item, (*place, number)) for number, item in enumerate(value)]
             is_named_step = len(items) > 1 and isinstance(items[0].made, str) and isinstance(items[1].made, Blueprint)
             container = tuple if is_named_step else type(value)
-            return Built(container(item.made for item in items), [item.resolved for item in items])
-        return Built(value, value)
+            return BuiltPart(container(item.made for item in items), [item.resolved for item in items])
+        return BuiltPart(value, value)
 
-    def _component(self, key: str, entry: dict[str, Any], place: Place) -> Built[Blueprint]:
+    def _component(self, key: str, entry: dict[str, Any], place: Place) -> BuiltPart[Blueprint]:
         """Build a part for someone else's class. One of imbal's own is dressed as a scikit-learn estimator."""
         name = entry["use"]
         is_sampler = isinstance(name, str) and name in SAMPLERS and (name not in METHODS or key == "sampler")
@@ -272,21 +274,23 @@ class Builder:
             if key == "smote" or _needs_ensemble(sampler.made):
                 mend = "Give a class's import path."
                 raise Problem(place, f"a library's class cannot use this sampler of imbal's. {mend}")
-            return Built(Blueprint(SamplerEstimator, {"sampler": sampler.made}, repr(sampler.made)), sampler.resolved)
+            return BuiltPart(
+                Blueprint(SamplerEstimator, {"sampler": sampler.made}, repr(sampler.made)), sampler.resolved
+            )
         if not is_sampler and (_has_keys_of_imbal(entry) or named.look_up(name, METHODS, "method", place)):
             recipe = self.method(entry, place)
             adapter = WeightedRecipeEstimator if recipe.made.takes_weights() else RecipeEstimator
-            return Built(Blueprint(adapter, {"recipe": recipe.made}, repr(recipe.made)), recipe.resolved)
+            return BuiltPart(Blueprint(adapter, {"recipe": recipe.made}, repr(recipe.made)), recipe.resolved)
         found = named.find_foreign(self.importer, name, is_component, place)
         return self._foreign_part(found, named.given_in(entry, place), place)
 
 
-def _seeded(recipe: Built[Recipe], random_state: Given | None) -> Built[Recipe]:
+def _seeded(recipe: BuiltPart[Recipe], random_state: PartEntry | None) -> BuiltPart[Recipe]:
     """Give a recipe the user's seed, if there is one, in place of the split's."""
     seed = checked_at(Seed | None, *random_state) if random_state else None
     if seed is None:
         return recipe
-    return Built(Seeded(recipe.made, seed), recipe.resolved | {"random_state": seed})
+    return BuiltPart(Seeded(recipe.made, seed), recipe.resolved | {"random_state": seed})
 
 
 def _needs_ensemble(sampler: Sampler) -> bool:
@@ -300,11 +304,11 @@ def _has_keys_of_imbal(entry: dict[str, Any]) -> bool:
     return is_goal or "tune" in entry or "calibration" in entry
 
 
-def _each(build: Callable[[Any, Place], Built], entries: Any, place: Place) -> Built:
+def _each(build: Callable[[Any, Place], BuiltPart], entries: Any, place: Place) -> BuiltPart:
     if not isinstance(entries, list | tuple) or not entries:
         raise Problem(place, "must be a list of one or more parts.")
     parts = [build(entry, (*place, number)) for number, entry in enumerate(entries)]
-    return Built(tuple(part.made for part in parts), [part.resolved for part in parts])
+    return BuiltPart(tuple(part.made for part in parts), [part.resolved for part in parts])
 
 
 def _name_of(resolved: Any) -> str:

@@ -43,19 +43,19 @@ REMOVED_PARAMETERS = {
 
 
 @dataclass(frozen=True)
-class Built(Generic[Made]):
+class BuiltPart(Generic[Made]):
     made: Made
     resolved: Any  # its entry, with every default written out
 
 
-class Given(NamedTuple):
+class PartEntry(NamedTuple):
     """A parameter's value as the config has it."""
 
     value: Any
     place: Place
 
 
-class Found(NamedTuple):
+class ForeignPart(NamedTuple):
     """Someone else's class, or an object from a Python caller."""
 
     thing: Any
@@ -63,8 +63,8 @@ class Found(NamedTuple):
     fingerprint: str  # of its code
 
 
-def given_in(entry: dict[str, Any], place: Place) -> dict[str, Given]:
-    return {key: Given(value, (*place, key)) for key, value in entry.items() if key != "use"}
+def given_in(entry: dict[str, Any], place: Place) -> dict[str, PartEntry]:
+    return {key: PartEntry(value, (*place, key)) for key, value in entry.items() if key != "use"}
 
 
 def look_up(name: Any, catalogue: Mapping[str, Listed], what: str, place: Place) -> Listed | None:
@@ -82,17 +82,17 @@ def look_up(name: Any, catalogue: Mapping[str, Listed], what: str, place: Place)
     raise Problem((*place, "use"), f"there is no {what} '{name}'. {hint}")
 
 
-def find_foreign(importer: Importer, use: Any, suits: Callable[[object], bool], place: Place) -> Found:
+def find_foreign(importer: Importer, use: Any, suits: Callable[[object], bool], place: Place) -> ForeignPart:
     """Import the class that `use` names, or take the caller's own. It is refused, uncalled, unless it suits."""
     with _as_problem_at((*place, "use")):
         if not isinstance(use, str):
             name = use.__name__ if isinstance(use, type) else type(use).__name__
-            found = Found(use, name, importer.fingerprint(use))
+            found = ForeignPart(use, name, importer.fingerprint(use))
         elif use in SAMPLERS:
-            found = Found(imported(str(SAMPLERS[use].make)), use, "")
+            found = ForeignPart(imported(str(SAMPLERS[use].make)), use, "")
         else:
             thing, fingerprint = importer.find(use)
-            found = Found(thing, use, fingerprint)
+            found = ForeignPart(thing, use, fingerprint)
     if not suits(found.thing) or (isinstance(use, str) and not isinstance(found.thing, type)):
         raise Problem((*place, "use"), f"'{use}' is not a {WANTED[suits]}, so it was not called.")
     return found
@@ -106,7 +106,7 @@ def takes(make: Any, key: str) -> bool:
     return key in parameters or any(each.kind is inspect.Parameter.VAR_KEYWORD for each in parameters.values())
 
 
-def check_names(make: Callable, name: str, given: Mapping[str, Given], place: Place) -> None:
+def check_names(make: Callable, name: str, given: Mapping[str, PartEntry], place: Place) -> None:
     """Raise a problem at the first parameter that the part does not have."""
     for key in given:
         if takes(make, key):
@@ -121,17 +121,17 @@ def check_names(make: Callable, name: str, given: Mapping[str, Given], place: Pl
         raise Problem(given[key].place, f"{name} has no parameter '{key}'. {hint}")
 
 
-def own_part(make: Callable, name: str, values: Mapping[str, Built], place: Place) -> Built:
+def own_part(make: Callable, name: str, values: Mapping[str, BuiltPart], place: Place) -> BuiltPart:
     """Make one of imbal's own parts."""
     with _as_problem_at(place):
         made = make(**{key: value.made for key, value in values.items()})
-    return Built(made, _resolved(make, name, values))
+    return BuiltPart(made, _resolved(make, name, values))
 
 
-def library_tree(given: Mapping[str, Given], place: Place) -> Built[Recipe]:
+def library_tree(given: Mapping[str, PartEntry], place: Place) -> BuiltPart[Recipe]:
     """Make `cart` with options that only scikit-learn's tree has."""
     check_names(DecisionTreeClassifier, "cart", given, place)
-    values = {key: Built(with_class_numbers(each.value), each.value) for key, each in given.items()}
+    values = {key: BuiltPart(with_class_numbers(each.value), each.value) for key, each in given.items()}
     options = {key: value.made for key, value in values.items()}
     class_weight = options.get("class_weight")
     if isinstance(class_weight, dict | None) or class_weight == "balanced":
@@ -139,14 +139,16 @@ def library_tree(given: Mapping[str, Given], place: Place) -> Built[Recipe]:
     else:
         class_weight = checked_at(ClassWeight, options.pop("class_weight"), given["class_weight"].place)
     _check_builds(Blueprint(DecisionTreeClassifier, options), place)
-    return Built(LibraryTree(options, class_weight), _resolved(DecisionTreeClassifier, "cart", values))
+    return BuiltPart(LibraryTree(options, class_weight), _resolved(DecisionTreeClassifier, "cart", values))
 
 
-def blueprint_of(importer: Importer, found: Found, values: Mapping[str, Built], place: Place) -> Built[Blueprint]:
+def blueprint_of(
+    importer: Importer, found: ForeignPart, values: Mapping[str, BuiltPart], place: Place
+) -> BuiltPart[Blueprint]:
     """Make the blueprint of someone else's class, and try whether it takes these values."""
     kind = found.thing
     if not isinstance(kind, type):
-        return Built(Blueprint.like(kind, found.fingerprint), {"use": found.name, "object": repr(kind)})
+        return BuiltPart(Blueprint.like(kind, found.fingerprint), {"use": found.name, "object": repr(kind)})
     settings = {key: _like_its_default(kind, key, value.made) for key, value in values.items()}
     if "sampling_strategy" in settings and getattr(settings.get("sampler"), "make", None) is SamplerEstimator:
         mend = "Give the sampler a `ratio` instead."
@@ -155,7 +157,7 @@ def blueprint_of(importer: Importer, found: Found, values: Mapping[str, Built], 
         identity = repr((kind.__module__, kind.__qualname__, found.fingerprint, _identity(importer, settings)))
     blueprint = Blueprint(kind, settings, identity)
     _check_builds(blueprint, place)
-    return Built(blueprint, _resolved(kind, found.name, values))
+    return BuiltPart(blueprint, _resolved(kind, found.name, values))
 
 
 def recipe_of(importer: Importer, classifier: Blueprint, place: Place) -> Recipe:
@@ -198,7 +200,7 @@ def _check_builds(blueprint: Blueprint, place: Place) -> None:
         raise Problem(place, str(error) if speaks_plainly else what_failed(error)) from error
 
 
-def _resolved(make: Callable, name: str, values: Mapping[str, Built]) -> dict[str, Any]:
+def _resolved(make: Callable, name: str, values: Mapping[str, BuiltPart]) -> dict[str, Any]:
     """Write an entry out with its defaults, but not the seeds, which imbal sets. A slot's default reads null."""
     entry: dict[str, Any] = {"use": name}
     for key, parameter in parameters_of(make).items():

@@ -54,7 +54,7 @@ def jackknife_pseudo_values(pooled: np.ndarray) -> np.ndarray:
     return whole + (len(without) - 1) * (without.mean() - without)
 
 
-def hidden_gmean(matrices: np.ndarray, units: Sequence[float] | None = None) -> float:
+def gmean_upper_bound(matrices: np.ndarray, units: Sequence[float] | None = None) -> float:
     """How high a pooled G-mean of 0 may truly be, and 0 for any other.
 
     A class that is never hit makes it 0 with and without any fold, so the folds show no spread, though one hit

@@ -10,7 +10,7 @@ from scipy import stats
 
 import imbal
 from imbal.analysis.papers import claim_rules as rules
-from imbal.analysis.papers.claim_rules import Band
+from imbal.analysis.papers.claim_rules import Tolerance
 from imbal.analysis.significance.across_datasets import median_gain
 from imbal.config import load_config
 from imbal.errors import InputError
@@ -46,12 +46,12 @@ def sets(count):
 )
 def test_only_our_figure_confirms_a_level_and_only_its_interval_refutes_it(mean, reach, verdict):
     ours = Estimate(mean, mean - reach, mean + reach)
-    assert rules.is_at_level(ours, Band.around(["0.912"], 0.01), direction=1) == verdict
+    assert rules.is_at_level(ours, Tolerance.around(["0.912"], 0.01), direction=1) == verdict
 
 
 def test_a_lower_level_is_the_better_one_for_a_cost():
     ours = Estimate(0.2, 0.1, 0.3)
-    assert rules.is_at_level(ours, Band.around(["0.50"], 0.01), direction=-1) == "better than published"
+    assert rules.is_at_level(ours, Tolerance.around(["0.50"], 0.01), direction=-1) == "better than published"
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_a_lower_level_is_the_better_one_for_a_cost():
     [((0.10, 0.02, 0.18), "reproduced"), ((0.10, -0.02, 0.22), "inconclusive"), ((0.05, 0.01, 0.11), "inconclusive")],
 )
 def test_the_size_of_a_lead_must_be_met_and_be_significant(lead, verdict):
-    assert rules.is_lead_of_size(Difference(*lead, 0), Band.around(["0.10"], 0.01)) == verdict
+    assert rules.is_lead_of_size(Difference(*lead, 0), Tolerance.around(["0.10"], 0.01)) == verdict
 
 
 def test_a_level_has_the_corrected_t_interval(cli):

@@ -13,7 +13,7 @@ from sklearn.metrics import f1_score, log_loss, roc_auc_score
 import imbal
 from imbal.analysis.significance.differences import difference
 from imbal.analysis.summaries.summary import Summary
-from imbal.results.pooling import hidden_gmean
+from imbal.results.pooling import gmean_upper_bound
 from imbal.results.run import Run
 
 METHODS = {"L": "logistic", "K": "knn"}
@@ -124,5 +124,5 @@ def test_two_classes_are_pooled_only_on_request():
 
 
 def test_a_gmean_of_zero_may_hide_three_hits():
-    assert hidden_gmean(np.array([[[8, 2], [12, 0]]])) == pytest.approx((0.8 * 3 / 12) ** 0.5)
-    assert hidden_gmean(np.array([[[8, 2], [11, 1]]])) == 0
+    assert gmean_upper_bound(np.array([[[8, 2], [12, 0]]])) == pytest.approx((0.8 * 3 / 12) ** 0.5)
+    assert gmean_upper_bound(np.array([[[8, 2], [11, 1]]])) == 0

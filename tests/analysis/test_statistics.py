@@ -95,8 +95,8 @@ def test_the_data_sets_needed_are_the_fewest_that_can_pass(comparisons):
 
 
 def t_test(*samples, overlap=0):
-    errors = [statistics.error_of_splits(sample, overlap) for sample in samples]
-    return statistics.estimate(sum(sample.mean() for sample in samples), [statistics.welch(errors)])
+    errors = [statistics.corrected_standard_error(sample, overlap) for sample in samples]
+    return statistics.banerjee_test(sum(sample.mean() for sample in samples), [statistics.welch_satterthwaite(errors)])
 
 
 def test_without_overlap_the_corrected_t_test_is_students():
@@ -115,9 +115,9 @@ def test_the_t_test_over_two_data_sets_is_welchs():
 
 
 def test_an_interval_of_two_errors_reaches_zero_at_its_p():
-    errors = [statistics.Error(0.03, 0.05, np.inf), statistics.Error(0.02, 0.02, 2)]
+    errors = [statistics.StandardError(0.03, 0.05, np.inf), statistics.StandardError(0.02, 0.02, 2)]
     reach = np.hypot(0.03 * stats.norm.ppf(0.975), 0.02 * stats.t.ppf(0.975, 2))
-    found = statistics.estimate(reach, errors)
+    found = statistics.banerjee_test(reach, errors)
     assert found.low == pytest.approx(0, abs=1e-9)
     assert found.p == pytest.approx(0.05)
 

@@ -5,20 +5,20 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from imbal.analysis.papers.verdicts import BETTER, NO, UNSURE, YES, of_all_parts
+from imbal.analysis.papers.verdicts import BETTER, INCONCLUSIVE, NOT_REPRODUCED, REPRODUCED, of_all_parts
 from imbal.intervals.estimate import Difference, Estimate
 
 ROUNDING = 1e-12
 
 
-class Band(NamedTuple):
+class Tolerance(NamedTuple):
     """All that counts as a published figure."""
 
     least: float
     most: float
 
     @classmethod
-    def around(cls, figures: Sequence[str], margin: float) -> "Band":
+    def around(cls, figures: Sequence[str], margin: float) -> "Tolerance":
         """Span one figure or two, with the margin on each side, or with what rounds to them if that is more."""
         ends = []
         for figure in map(Decimal, figures):
@@ -34,32 +34,32 @@ class Band(NamedTuple):
 def is_above(low: float, high: float, bar: float) -> str:
     """Judge that a figure with this interval lies above the bar."""
     if low > bar:
-        return YES
-    return NO if high <= bar else UNSURE
+        return REPRODUCED
+    return NOT_REPRODUCED if high <= bar else INCONCLUSIVE
 
 
-def is_at_level(ours: Estimate | Difference, band: Band, direction: int) -> str:
+def is_at_level(ours: Estimate | Difference, tolerance: Tolerance, direction: int) -> str:
     """Judge a published level. Only our figure itself can confirm it, so a wide interval never helps it."""
-    if band.holds(ours.value):
-        return YES
-    if ours.low > band.most:
-        return BETTER if direction > 0 else NO
-    if ours.high < band.least:
-        return NO if direction > 0 else BETTER
-    return UNSURE
+    if tolerance.holds(ours.value):
+        return REPRODUCED
+    if ours.low > tolerance.most:
+        return BETTER if direction > 0 else NOT_REPRODUCED
+    if ours.high < tolerance.least:
+        return NOT_REPRODUCED if direction > 0 else BETTER
+    return INCONCLUSIVE
 
 
-def is_lead_of_size(lead: Difference, band: Band) -> str:
+def is_lead_of_size(lead: Difference, tolerance: Tolerance) -> str:
     """Judge the published size of a lead as a level. The lead must also be significant."""
-    outcome = is_at_level(lead, band, direction=1)
-    return UNSURE if outcome == YES and lead.low <= 0 else outcome
+    outcome = is_at_level(lead, tolerance, direction=1)
+    return INCONCLUSIVE if outcome == REPRODUCED and lead.low <= 0 else outcome
 
 
 def is_no_gain(lead: Difference, margin: float, narrowed_margin: float) -> str:
     """Judge that a lead stays under a margin. To confirm that, it must stay under the narrowed margin too."""
     if lead.high < narrowed_margin:
-        return YES
-    return NO if lead.low >= margin else UNSURE
+        return REPRODUCED
+    return NOT_REPRODUCED if lead.low >= margin else INCONCLUSIVE
 
 
 def is_no_gap(lead: Difference, margin: float, narrowed_margin: float) -> str:

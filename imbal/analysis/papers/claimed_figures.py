@@ -8,9 +8,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from imbal.analysis.papers.verdicts import Effort
+from imbal.analysis.papers.verdicts import SampleSize
 from imbal.analysis.significance.across_datasets import hodges_lehmann, median_gain
-from imbal.analysis.significance.differences import Design, difference, level
+from imbal.analysis.significance.differences import SplitDesign, difference, level
 from imbal.analysis.significance.statistics import datasets_needed
 from imbal.analysis.summaries.measures import NoTest, confusion_matrices
 from imbal.analysis.summaries.summary import Summary
@@ -48,30 +48,28 @@ class ClaimedFigures:
             return "median lead across the data sets, with Wilcoxon's 95% interval"
         if self.is_deterministic(dataset):
             return "deterministic"
-        if Design(self.of_methods, dataset, self.of_rivals.metric).bootstrap:
+        if SplitDesign(self.of_methods, dataset, self.of_rivals.metric).bootstrap:
             return "95% bootstrap interval"
         return "95% corrected t interval"
 
-    def level(self, dataset: str, method: str, effort: Effort) -> Estimate:
+    def level(self, dataset: str, method: str, size: SampleSize) -> Estimate:
         """Estimate a method's score. Raises NoTest if no interval is valid."""
         if self.is_deterministic(dataset):
             mean = self.of_methods.samples[dataset, method].mean
             return Estimate(mean, mean, mean)
         if self.of_methods.measure.is_tally:
             raise NoTest("a count has no interval. Claim a rate, such as recall.")
-        return _narrowed(level(self.of_methods, [dataset], method, effort.repeats), effort)
+        return _narrowed(level(self.of_methods, [dataset], method, size.repeats), size)
 
-    def lead(self, datasets: Sequence[str], method: str, rival: str, effort: Effort) -> Difference:
+    def lead(self, datasets: Sequence[str], method: str, rival: str, size: SampleSize) -> Difference:
         """Estimate the mean lead on these data sets, or the median one across them. Raises NoTest as `level` does."""
         if self.claim.across:
-            return _narrowed(self._lead_across(datasets, method, rival), effort)
-        key = (tuple(datasets), method, rival, effort.repeats)
+            return _narrowed(self._lead_across(datasets, method, rival), size)
+        key = (tuple(datasets), method, rival, size.repeats)
         if key not in self._differences:
-            self._differences[key] = difference(
-                self.of_methods, datasets, method, rival, self.of_rivals, effort.repeats
-            )
+            self._differences[key] = difference(self.of_methods, datasets, method, rival, self.of_rivals, size.repeats)
         lead = self._differences[key].times(self.of_methods.direction / self._unit(datasets, rival))
-        return _narrowed(lead, effort)
+        return _narrowed(lead, size)
 
     def gains(self, datasets: Sequence[str], method: str, rival: str) -> np.ndarray:
         """Give the lead on each data set, by the means."""
@@ -121,11 +119,11 @@ class ClaimedFigures:
 class PointEstimates(ClaimedFigures):
     """The same figures with intervals of no width, which need no test."""
 
-    def level(self, dataset: str, method: str, effort: Effort) -> Estimate:
+    def level(self, dataset: str, method: str, size: SampleSize) -> Estimate:
         mean = self.of_methods.samples[dataset, method].mean
         return Estimate(mean, mean, mean)
 
-    def lead(self, datasets: Sequence[str], method: str, rival: str, effort: Effort) -> Difference:
+    def lead(self, datasets: Sequence[str], method: str, rival: str, size: SampleSize) -> Difference:
         if self.claim.across:
             return _exactly(hodges_lehmann(self.gains(datasets, method, rival)))
         gaps = [
@@ -141,11 +139,11 @@ def _exactly(figure: float) -> Difference:
 Figure = TypeVar("Figure", Estimate, Difference)
 
 
-def _narrowed(found: Figure, effort: Effort) -> Figure:
+def _narrowed(found: Figure, size: SampleSize) -> Figure:
     """Foresee the interval of so many times the data, which is narrower by the root of that."""
-    if effort.data == 1:
+    if size.data == 1:
         return found
-    factor = 1 / math.sqrt(effort.data)
+    factor = 1 / math.sqrt(size.data)
     low = found.value - factor * (found.value - found.low)
     high = found.value + factor * (found.high - found.value)
     return found._replace(low=low, high=high)

@@ -5,19 +5,19 @@ from functools import cached_property
 from itertools import combinations, product
 
 from imbal.analysis.papers import claim_rules as rules
-from imbal.analysis.papers.claim_rules import Band
+from imbal.analysis.papers.claim_rules import Tolerance
 from imbal.analysis.papers.claimed_figures import ClaimedFigures, PointEstimates, TooFewDatasets
 from imbal.analysis.papers.verdicts import (
     AS_RUN,
-    EFFORTS,
-    OTHER,
+    INCONCLUSIVE,
+    LARGER_SAMPLES,
+    NOT_COMPARABLE,
+    REPRODUCED,
     SIDES,
-    UNSURE,
-    YES,
-    Effort,
     Evidence,
     Figures,
     Judgement,
+    SampleSize,
     Side,
     of_all_parts,
 )
@@ -37,7 +37,9 @@ OTHER_KEYS = {"wins", "place", "largest_on", "relative"}
 
 def judge(run: Run) -> list[Judgement]:
     """Give a verdict on each claim of the run's config."""
-    return [_Trial(ClaimedFigures(_under_its_conditions(run, claim), claim)).judgement() for claim in run.config.claims]
+    return [
+        _ClaimTest(ClaimedFigures(_under_its_conditions(run, claim), claim)).judgement() for claim in run.config.claims
+    ]
 
 
 def _under_its_conditions(run: Run, claim: ClaimRecord) -> Run:
@@ -45,7 +47,7 @@ def _under_its_conditions(run: Run, claim: ClaimRecord) -> Run:
     return run.where({name: written[name, level] for name, level in claim.where.items()})
 
 
-class _Trial:
+class _ClaimTest:
     """One claim, held against a run."""
 
     def __init__(self, figures: ClaimedFigures) -> None:
@@ -58,23 +60,23 @@ class _Trial:
         claim = self.claim
         obstacle = self._obstacle()
         evidence = obstacle or self._evidence(AS_RUN)
-        if claim.differs and evidence.outcome != OTHER:
-            evidence = Evidence(OTHER, evidence.ours, claim.differs)
-        is_open = evidence.outcome == UNSURE and evidence.ours is not NO_FIGURES
+        if claim.differs and evidence.outcome != NOT_COMPARABLE:
+            evidence = Evidence(NOT_COMPARABLE, evidence.ours, claim.differs)
+        is_open = evidence.outcome == INCONCLUSIVE and evidence.ours is not NO_FIGURES
         return Judgement(
             experiment=self.run.name,
             claim=claim,
             metric=self.figures.of_methods.measure.title,
             published=self._published(),
             evidence=evidence,
-            foreseen={effort: self._evidence(effort).outcome for effort in EFFORTS if is_open},
-            leans=self._leaning() if evidence.outcome == UNSURE and not obstacle else None,
+            foreseen={size: self._evidence(size).outcome for size in LARGER_SAMPLES if is_open},
+            leans=self._leaning() if evidence.outcome == INCONCLUSIVE and not obstacle else None,
             is_on_recorded_data=self._is_on_recorded_data(),
         )
 
     def _leaning(self) -> Side | None:
         """Judge the claim by our figures alone. A tie is no lead, and so leans against one."""
-        evidence = _TrialByMeans(PointEstimates(self.run, self.claim))._evidence(AS_RUN)
+        evidence = _ClaimTestByMeans(PointEstimates(self.run, self.claim))._evidence(AS_RUN)
         return None if evidence.ours is NO_FIGURES else SIDES.get(evidence.outcome, "against")
 
     def _is_on_recorded_data(self) -> bool:
@@ -128,7 +130,7 @@ class _Trial:
         """Find a score that the claim needs and that the run does not have."""
         absent = tuple(name for name in self._all_datasets if name in self.run.not_run)
         if absent:
-            return Evidence(OTHER, NO_FIGURES, f"not run: {listing(absent)}", absent=absent)
+            return Evidence(NOT_COMPARABLE, NO_FIGURES, f"not run: {listing(absent)}", absent=absent)
         claim = self.claim
         needs = [
             (self.figures.of_methods, self.datasets, claim.method),
@@ -141,49 +143,51 @@ class _Trial:
             for dataset, method in product(datasets, methods):
                 sample = summary.samples.get((dataset, method))
                 if sample is None:
-                    return Evidence(OTHER, NO_FIGURES, f"not run: {method} on {dataset}")
+                    return Evidence(NOT_COMPARABLE, NO_FIGURES, f"not run: {method} on {dataset}")
                 if sample.failed:
                     return _without_test(f"{method} failed on {dataset}.")
                 if not sample.is_whole:
-                    return Evidence(OTHER, NO_FIGURES, f"{summary.metric} does not apply to {method} on {dataset}")
+                    return Evidence(
+                        NOT_COMPARABLE, NO_FIGURES, f"{summary.metric} does not apply to {method} on {dataset}"
+                    )
         return None
 
-    def _evidence(self, effort: Effort) -> Evidence:
+    def _evidence(self, size: SampleSize) -> Evidence:
         claim = self.claim
         try:
             if claim.wins:
-                return self._on_wins(claim.wins, effort)
+                return self._on_wins(claim.wins, size)
             if claim.largest_on:
-                return self._on_largest(claim.largest_on, effort)
+                return self._on_largest(claim.largest_on, size)
             if claim.beats or claim.alike:
-                return self._on_leads(effort)
-            return self._on_levels(effort)
+                return self._on_leads(size)
+            return self._on_levels(size)
         except TooFewDatasets as reason:
-            return Evidence(UNSURE, NO_FIGURES, str(reason), hindrance=f"More data could settle it: {reason}")
+            return Evidence(INCONCLUSIVE, NO_FIGURES, str(reason), why_undecided=f"More data could settle it: {reason}")
         except (NoTest, NotStored) as reason:
             return _without_test(str(reason))
 
-    def _on_levels(self, effort: Effort) -> Evidence:
+    def _on_levels(self, size: SampleSize) -> Evidence:
         places = list(product(self.datasets, self.claim.method))
-        parts = [self._on_a_level(dataset, method, effort) for dataset, method in places]
+        parts = [self._on_a_level(dataset, method, size) for dataset, method in places]
         means = [self.figures.of_methods.samples[place].mean for place in places]
-        return _deciding(parts, ease=means)
+        return _deciding(parts, support=means)
 
-    def _on_a_level(self, dataset: str, method: str, effort: Effort) -> Evidence:
+    def _on_a_level(self, dataset: str, method: str, size: SampleSize) -> Evidence:
         summary = self.figures.of_methods
         mean = summary.samples[dataset, method].mean
         digits = 0 if summary.measure.is_tally else 4
         text = f"{mean:.{digits}f}"
-        band = Band.around([self.claim.value], self._margin) if self.claim.value else None
+        tolerance = Tolerance.around([self.claim.value], self._margin) if self.claim.value else None
         try:
-            ours = self.figures.level(dataset, method, effort)
+            ours = self.figures.level(dataset, method, size)
         except (NoTest, NotStored) as reason:  # the figure alone can still lie within the margin
             figure = Figures(text, {"mean": mean, "low": None, "high": None}, text)
-            if band and band.holds(mean):
-                return Evidence(YES, figure, "our figure alone")
+            if tolerance and tolerance.holds(mean):
+                return Evidence(REPRODUCED, figure, "our figure alone")
             return _without_test(str(reason))._replace(ours=figure)
-        if band:
-            outcome = rules.is_at_level(ours, band, summary.direction)
+        if tolerance:
+            outcome = rules.is_at_level(ours, tolerance, summary.direction)
         else:
             outcome = rules.is_above(ours.low, ours.high, float(self.claim.above or 0))
         interval = f" [{ours.low:.{digits}f}, {ours.high:.{digits}f}]" if ours.low < ours.high else ""
@@ -192,23 +196,23 @@ class _Trial:
             basis += f"; decided by {method} on {dataset}"
         return Evidence(outcome, Figures(text + interval, _ends(ours), text), basis)
 
-    def _on_leads(self, effort: Effort) -> Evidence:
+    def _on_leads(self, size: SampleSize) -> Evidence:
         claim = self.claim
         pairs = list(product(claim.method, claim.beats) if claim.beats else combinations(claim.method, 2))
-        parts = [self._on_a_pair(method, rival, effort) for method, rival in pairs]
+        parts = [self._on_a_pair(method, rival, size) for method, rival in pairs]
         leads = [float(self.figures.gains(self.datasets, *pair).mean()) for pair in pairs]
         if claim.alike:
             leads = [-abs(lead) for lead in leads]
         elif claim.by_under:
             leads = [-lead for lead in leads]
-        parts = [part._replace(ease=lead) for part, lead in zip(parts, leads, strict=True)]
+        parts = [part._replace(support=lead) for part, lead in zip(parts, leads, strict=True)]
         held = sum(SIDES.get(part.outcome) == "for" for part in parts)
-        deciding = _deciding(parts, ease=leads)._replace(pairs=len(pairs), pairs_held=held)
+        deciding = _deciding(parts, support=leads)._replace(pairs=len(pairs), pairs_held=held)
         if len(pairs) > 1:
             return deciding._replace(basis=f"{deciding.basis}; decided by {deciding.pair}")
         return deciding if claim.finding else deciding._replace(pair=None)
 
-    def _on_a_pair(self, method: str, rival: str, effort: Effort) -> Evidence:
+    def _on_a_pair(self, method: str, rival: str, size: SampleSize) -> Evidence:
         pair = f"{method} against {rival}"
         datasets = self.datasets
         same = [] if self._no_gap_margin else self._where_one_model(method, rival)
@@ -217,7 +221,7 @@ class _Trial:
         enough = datasets_needed(comparisons=1) if self.claim.across else 1
         if same and len(self.datasets) - len(same) < enough:
             return self._on_one_model(method, rival, same)
-        lead = self.figures.lead(datasets, method, rival, effort)
+        lead = self.figures.lead(datasets, method, rival, size)
         text = f"{lead.value:+.3f} [{lead.low:+.3f}, {lead.high:+.3f}]"
         numbers = _ends(lead)
         basis = self.figures.name_of_test(datasets[0])
@@ -226,12 +230,12 @@ class _Trial:
             text += f", ahead on {wins} of {len(datasets)}"
             numbers |= {"wins": wins, "of": len(datasets)}
             basis += f"; without {len(same)} on which they are the same model" if same else ""
-        hindrance = None
+        why_undecided = None
         if self._narrowed_margin < self._no_gap_margin:
             basis += f"; to hold, under {self._narrowed_margin:.4f}, which is half of the effect"
             if not self._narrowed_margin:
-                hindrance = "More data cannot settle it: the effect that it is set against is absent."
-        return Evidence(self._on_a_lead(lead), Figures(text, numbers, f"{lead.value:+.3f}"), basis, pair, hindrance)
+                why_undecided = "More data cannot settle it: the effect that it is set against is absent."
+        return Evidence(self._on_a_lead(lead), Figures(text, numbers, f"{lead.value:+.3f}"), basis, pair, why_undecided)
 
     def _where_one_model(self, method: str, rival: str) -> list[str]:
         return [dataset for dataset in self.datasets if self.figures.are_one_model(dataset, method, rival)]
@@ -239,10 +243,10 @@ class _Trial:
     def _on_one_model(self, method: str, rival: str, same: list[str]) -> Evidence:
         where = f" on {len(same)} of {len(self.datasets)} data sets" if len(self.datasets) > 1 else ""
         basis = f"they came out as the same model{where}"
-        hindrance = "More data cannot settle it: two of its methods came out as the same model."
+        why_undecided = "More data cannot settle it: two of its methods came out as the same model."
         lead = float(self.figures.gains(self.datasets, method, rival).mean())
         ours = Figures(f"{lead:+.3f}", {"mean": lead, "low": None, "high": None}, f"{lead:+.3f}")
-        return Evidence(UNSURE, ours, basis, f"{method} against {rival}", hindrance)
+        return Evidence(INCONCLUSIVE, ours, basis, f"{method} against {rival}", why_undecided)
 
     @property
     def _no_gap_margin(self) -> float:
@@ -265,10 +269,10 @@ class _Trial:
         if claim.by_under:
             return rules.is_no_gain(lead, self._no_gap_margin, self._narrowed_margin)
         if claim.by:
-            return rules.is_lead_of_size(lead, Band.around(claim.by, self._margin))
+            return rules.is_lead_of_size(lead, Tolerance.around(claim.by, self._margin))
         return rules.is_above(lead.low, lead.high, float(claim.by_over or 0))
 
-    def _on_wins(self, claimed: int, effort: Effort) -> Evidence:
+    def _on_wins(self, claimed: int, size: SampleSize) -> Evidence:
         """A place is sure if enough rivals are significantly behind, and lost if enough are significantly ahead."""
         [method] = self.claim.method
         place = self.claim.place
@@ -276,7 +280,7 @@ class _Trial:
         by_means = 0
         in_reach = 0
         for dataset in self.datasets:
-            leads = {rival: self.figures.lead([dataset], method, rival, effort) for rival in self.claim.beats}
+            leads = {rival: self.figures.lead([dataset], method, rival, size) for rival in self.claim.beats}
             not_behind = [rival for rival, lead in leads.items() if lead.high <= A_TIE]
             ahead = [rival for rival in not_behind if not self.figures.are_one_model(dataset, method, rival)]
             sure += sum(lead.low <= A_TIE for lead in leads.values()) < place
@@ -289,11 +293,11 @@ class _Trial:
             f"by the 95% intervals, at least {sure} and at most {in_reach}",
         )
 
-    def _on_largest(self, named: str, effort: Effort) -> Evidence:
+    def _on_largest(self, named: str, size: SampleSize) -> Evidence:
         [method] = self.claim.method
-        outcomes = [YES]
+        outcomes = [REPRODUCED]
         for rival in self.claim.beats:
-            leads = {dataset: self.figures.lead([dataset], method, rival, effort) for dataset in self.datasets}
+            leads = {dataset: self.figures.lead([dataset], method, rival, size) for dataset in self.datasets}
             outcomes += [rules.is_larger(leads[named], lead) for dataset, lead in leads.items() if dataset != named]
             if len(self._where_one_model(method, rival)) == len(self.datasets):
                 return self._on_one_model(method, rival, self.datasets)
@@ -309,7 +313,7 @@ class _Trial:
         return Evidence(of_all_parts(outcomes), Figures(text, numbers, largest), basis)
 
 
-class _TrialByMeans(_Trial):
+class _ClaimTestByMeans(_ClaimTest):
     """A claim held against our figures as if they had no error, to see which way they lean."""
 
     @cached_property
@@ -318,16 +322,16 @@ class _TrialByMeans(_Trial):
         return super()._narrowed_margin or self._no_gap_margin
 
 
-def _deciding(parts: Sequence[Evidence], ease: Sequence[float]) -> Evidence:
+def _deciding(parts: Sequence[Evidence], support: Sequence[float]) -> Evidence:
     """Pick the part that decides a claim. Of those with its verdict, that is the one that suits the claim least."""
     outcome = of_all_parts(part.outcome for part in parts)
     candidates = [number for number, part in enumerate(parts) if part.outcome == outcome]
-    hindered = [number for number in candidates if parts[number].hindrance and outcome == UNSURE]
-    return parts[min(hindered or candidates, key=ease.__getitem__)]
+    hindered = [number for number in candidates if parts[number].why_undecided and outcome == INCONCLUSIVE]
+    return parts[min(hindered or candidates, key=support.__getitem__)]
 
 
 def _without_test(reason: str) -> Evidence:
-    return Evidence(UNSURE, NO_FIGURES, reason, hindrance=f"More data alone cannot settle it: {reason}")
+    return Evidence(INCONCLUSIVE, NO_FIGURES, reason, why_undecided=f"More data alone cannot settle it: {reason}")
 
 
 def _ends(found: Estimate | Difference) -> dict[str, object]:

@@ -6,19 +6,19 @@ from typing import Literal, NamedTuple
 
 from imbal.results.run_record import ClaimRecord
 
-YES = "reproduced"
+REPRODUCED = "reproduced"
 BETTER = "better than published"  # the published figure is missed, on the good side
-NO = "not reproduced"
-UNSURE = "inconclusive"
-OTHER = "not comparable"
+NOT_REPRODUCED = "not reproduced"
+INCONCLUSIVE = "inconclusive"
+NOT_COMPARABLE = "not comparable"
 # An inconclusive verdict is worded by the side that our figures take.
 AGREES = "agrees, within noise"
 DIFFERS = "differs, within noise"
 MIXED = "mixed"  # the readings of a finding take both sides
-WORDINGS = (YES, BETTER, AGREES, MIXED, UNSURE, DIFFERS, NO, OTHER)
+WORDINGS = (REPRODUCED, BETTER, AGREES, MIXED, INCONCLUSIVE, DIFFERS, NOT_REPRODUCED, NOT_COMPARABLE)
 Side = Literal["for", "against"]
-SIDES: dict[str, Side] = {YES: "for", BETTER: "for", NO: "against"}
-LEANINGS: dict[Side | None, str] = {"for": AGREES, "against": DIFFERS, None: UNSURE}
+SIDES: dict[str, Side] = {REPRODUCED: "for", BETTER: "for", NOT_REPRODUCED: "against"}
+LEANINGS: dict[Side | None, str] = {"for": AGREES, "against": DIFFERS, None: INCONCLUSIVE}
 
 
 class Figures(NamedTuple):
@@ -29,15 +29,20 @@ class Figures(NamedTuple):
     brief: str = "–"  # ours, without its interval
 
 
-class Effort(NamedTuple):
+class SampleSize(NamedTuple):
     """A larger experiment, by how many times it has the repeats and the data of this one."""
 
     repeats: int = 1
     data: int = 1
 
 
-AS_RUN = Effort()
-EFFORTS = (Effort(repeats=10), Effort(data=2), Effort(data=4), Effort(data=10))  # the cheapest first
+AS_RUN = SampleSize()
+LARGER_SAMPLES = (
+    SampleSize(repeats=10),
+    SampleSize(data=2),
+    SampleSize(data=4),
+    SampleSize(data=10),
+)  # the cheapest first
 
 
 class Evidence(NamedTuple):
@@ -47,9 +52,9 @@ class Evidence(NamedTuple):
     ours: Figures
     basis: str
     pair: str | None = None  # the two methods whose lead decided it, if there were others
-    hindrance: str | None = None  # a sentence, if something other than a wide interval leaves it inconclusive
+    why_undecided: str | None = None  # a sentence, if something other than a wide interval leaves it inconclusive
     absent: tuple[str, ...] = ()  # its data sets that were not there
-    ease: float = 0.0  # how well its lead suits the claim, by which the closest part of a finding is found
+    support: float = 0.0  # how well its lead suits the claim, by which the closest part of a finding is found
     pairs: int = 0  # of methods that it compares
     pairs_held: int = 0
 
@@ -63,7 +68,7 @@ class Judgement:
     metric: str  # its title
     published: Figures
     evidence: Evidence
-    foreseen: dict[Effort, str]  # the verdict of each larger experiment, if its means were to stay as they are
+    foreseen: dict[SampleSize, str]  # the verdict of each larger experiment, if its means were to stay as they are
     leans: Side | None  # by our figures without their intervals, if it is inconclusive and has any
     is_on_recorded_data: bool
 
@@ -82,7 +87,7 @@ class Judgement:
 
     @property
     def wording(self) -> str:
-        return LEANINGS[self.leans] if self.verdict == UNSURE else self.verdict
+        return LEANINGS[self.leans] if self.verdict == INCONCLUSIVE else self.verdict
 
     @property
     def verdict(self) -> str:
@@ -121,11 +126,11 @@ class Finding:
     def leans(self) -> Side | None:
         """The side that all of its readings take, if it is inconclusive."""
         sides = set(self.sides().values())
-        return sides.pop() if self.verdict == UNSURE and len(sides) == 1 else None
+        return sides.pop() if self.verdict == INCONCLUSIVE and len(sides) == 1 else None
 
     @property
     def wording(self) -> str:
-        if self.verdict != UNSURE:
+        if self.verdict != INCONCLUSIVE:
             return self.verdict
         return MIXED if {"for", "against"} <= set(self.sides().values()) else LEANINGS[self.leans]
 
@@ -133,8 +138,8 @@ class Finding:
         """Give the side of each reading. One part against it decides, and one without figures leaves it open."""
         sides: dict[str | None, Side | None] = {}
         for name, verdict in self.readings().items():
-            of_parts = {part.side for part in self._parts_of(name) if part.verdict != OTHER}
-            if verdict != OTHER:
+            of_parts = {part.side for part in self._parts_of(name) if part.verdict != NOT_COMPARABLE}
+            if verdict != NOT_COMPARABLE:
                 sides[name] = "against" if "against" in of_parts else None if None in of_parts else "for"
         return sides
 
@@ -149,7 +154,7 @@ class Finding:
     def counting(self) -> list[Judgement]:
         """The claims that its verdict rests on. Those on stand-ins give way once another reading can be judged."""
         proper = [judgement for judgement in self.judgements if not judgement.claim.stand_in]
-        is_judged = any(judgement.reading and judgement.verdict != OTHER for judgement in proper)
+        is_judged = any(judgement.reading and judgement.verdict != NOT_COMPARABLE for judgement in proper)
         return proper if is_judged else self.judgements
 
     @property
@@ -160,50 +165,52 @@ class Finding:
             judgement.evidence.absent and not judgement.claim.stand_in for judgement in self.counting
         )
 
-    def readings(self, effort: Effort = AS_RUN) -> dict[str | None, str]:
+    def readings(self, size: SampleSize = AS_RUN) -> dict[str | None, str]:
         """Give the verdict under each reading. A claim that names no reading is a part of each."""
         names: list[str | None] = [judgement.reading for judgement in self.counting if judgement.reading]
         verdicts = {}
         for name in names or [None]:
-            verdicts[name] = of_all_parts(part.foreseen.get(effort, part.verdict) for part in self._parts_of(name))
+            verdicts[name] = of_all_parts(part.foreseen.get(size, part.verdict) for part in self._parts_of(name))
         return verdicts
 
     @property
     def outlook(self) -> str | None:
         """A sentence on whether more data could settle it, if it is inconclusive."""
-        if self.verdict != UNSURE:
+        if self.verdict != INCONCLUSIVE:
             return None
         if self.awaits_data:
             return "The absent data could settle it."
-        unsure = [judgement for judgement in self.counting if judgement.verdict == UNSURE]
+        unsure = [judgement for judgement in self.counting if judgement.verdict == INCONCLUSIVE]
         units = "data sets" if any(judgement.claim.across for judgement in unsure[:1]) else "rows"
-        for effort in EFFORTS:
-            if of_all_readings(self.readings(effort).values()) == UNSURE:
+        for size in LARGER_SAMPLES:
+            if of_all_readings(self.readings(size).values()) == INCONCLUSIVE:
                 continue
-            if effort.repeats > 1:
+            if size.repeats > 1:
                 return "More repeats could settle it."
-            return f"About {effort.data} times the {units} could settle it."
-        settled = set(self.readings(EFFORTS[-1]).values()) - {UNSURE}
-        if of_all_readings(settled) == UNSURE:
+            return f"About {size.data} times the {units} could settle it."
+        settled = set(self.readings(LARGER_SAMPLES[-1]).values()) - {INCONCLUSIVE}
+        if of_all_readings(settled) == INCONCLUSIVE:
             return "More data cannot settle it: the readings point different ways."
-        hindrances = [judgement.evidence.hindrance for judgement in unsure if judgement.evidence.hindrance]
+        hindrances = [judgement.evidence.why_undecided for judgement in unsure if judgement.evidence.why_undecided]
         if hindrances:
             return hindrances[0]
-        return f"Even {EFFORTS[-1].data} times the {units} would not settle it."
+        return f"Even {LARGER_SAMPLES[-1].data} times the {units} would not settle it."
 
 
 def of_all_parts(outcomes: Iterable[str]) -> str:
     """Give the verdict on a whole. It holds if all its parts hold, and fails if one fails."""
     found = set(outcomes)
-    return next(outcome for outcome in (NO, UNSURE, OTHER, BETTER, YES) if outcome in found)
+    return next(
+        outcome for outcome in (NOT_REPRODUCED, INCONCLUSIVE, NOT_COMPARABLE, BETTER, REPRODUCED) if outcome in found
+    )
 
 
 def of_all_readings(outcomes: Iterable[str]) -> str:
     """Give the verdict on several readings of one statement. They settle it if those that can be judged agree."""
-    judged = set(outcomes) - {OTHER}
+    judged = set(outcomes) - {NOT_COMPARABLE}
     if len(judged) > 1:
-        return YES if judged == {YES, BETTER} else UNSURE
-    return judged.pop() if judged else OTHER
+        return REPRODUCED if judged == {REPRODUCED, BETTER} else INCONCLUSIVE
+    return judged.pop() if judged else NOT_COMPARABLE
 
 
 def findings(judgements: Sequence[Judgement]) -> list[Finding]:

@@ -50,7 +50,7 @@ class Posterior(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Across:
+class AcrossDatasets:
     why: str
     mean_ranks: dict[str, float]
     friedman: Friedman
@@ -63,7 +63,7 @@ class Across:
     against_control: list[AgainstControl]
 
 
-def across(summary: Ranked, baseline: str | None = None) -> Across | None:
+def across(summary: Ranked, baseline: str | None = None) -> AcrossDatasets | None:
     """The tests across data sets, or None unless two methods are ranked on each of two."""
     summary = summary.including(baseline)
     ranks = summary.mean_ranks
@@ -75,7 +75,7 @@ def across(summary: Ranked, baseline: str | None = None) -> Across | None:
     pairs = _pairs(summary, with_control if control == baseline else list(combinations(ranks, 2)))
     friedman = statistics.friedman(summary.complete_ranks.to_numpy().T)
     critical = statistics.critical_difference(len(ranks), datasets)
-    return Across(
+    return AcrossDatasets(
         why=summary.why_means_count,
         mean_ranks=ranks,
         friedman=friedman,
@@ -89,7 +89,7 @@ def across(summary: Ranked, baseline: str | None = None) -> Across | None:
     )
 
 
-def chances(summary: Ranked, test: Across, rope: float = ROPE) -> list[Posterior]:
+def bayesian_tests(summary: Ranked, test: AcrossDatasets, rope: float = ROPE) -> list[Posterior]:
     """The Bayesian signed-rank test of each method against the control."""
     means = summary.including(test.control).complete
     others = [method for method in test.mean_ranks if method != test.control]

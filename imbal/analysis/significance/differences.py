@@ -9,12 +9,12 @@ import numpy as np
 
 from imbal.analysis.significance.seeds import has_fixed_seed, may_be_random
 from imbal.analysis.significance.statistics import (
-    Error,
+    StandardError,
+    banerjee_test,
+    corrected_standard_error,
     error_of_bootstrap,
     error_of_interval,
-    error_of_splits,
-    estimate,
-    welch,
+    welch_satterthwaite,
 )
 from imbal.analysis.summaries.measures import NoTest, confusion, intervals, is_of_predictions
 from imbal.analysis.summaries.summary import Sample, Summary
@@ -26,15 +26,15 @@ from imbal.results.run_record import DatasetRecord
 
 # Repeats of cross-validation deal the same rows again. With a degree of freedom for each of 10 × 10 pooled folds, equal
 # methods that are unstable were called different in 12% of trials. So repeats count as far as ten folds would.
-MOST_FREEDOM_BY_REPEATS = 9
+MOST_DOF_BY_REPEATS = 9
 
 
 class _Uncertainty(NamedTuple):
     """A figure on one data set, and the independent sources of its error."""
 
     mean: float
-    of_splits: Error | None  # seeds and training rows; without a bootstrap, the test rows too
-    of_test_rows: Error | None
+    of_splits: StandardError | None  # seeds and training rows; without a bootstrap, the test rows too
+    of_test_rows: StandardError | None
     least_p: float = 0.0  # the bootstrap's own, which allows for the steps of a metric
 
 
@@ -51,12 +51,16 @@ def difference(
     With `of_second`, the second method is measured by that summary's metric. Raises NoTest if no test is valid.
     """
     of_second = of_second or summary
-    return _mean_over([Design(summary, name, of_second.metric, repeats_times).gap(first, second) for name in datasets])
+    return _mean_over(
+        [SplitDesign(summary, name, of_second.metric, repeats_times).gap(first, second) for name in datasets]
+    )
 
 
 def level(summary: Summary, datasets: Sequence[str], method: str, repeats_times: int = 1) -> Estimate:
     """The method's mean, averaged over data sets on which it is whole. Raises NoTest if no interval is valid."""
-    from_zero = _mean_over([Design(summary, name, summary.metric, repeats_times).level(method) for name in datasets])
+    from_zero = _mean_over(
+        [SplitDesign(summary, name, summary.metric, repeats_times).level(method) for name in datasets]
+    )
     return Estimate(from_zero.value, from_zero.low, from_zero.high)
 
 
@@ -70,15 +74,15 @@ def _mean_over(parts: Sequence[_Uncertainty]) -> Difference:
     errors = [part.of_test_rows for part in parts if part.of_test_rows]
     of_splits = [part.of_splits for part in parts if part.of_splits]
     if of_splits:
-        errors.append(welch(of_splits))
-    total = estimate(sum(part.mean for part in parts), errors)
+        errors.append(welch_satterthwaite(of_splits))
+    total = banerjee_test(sum(part.mean for part in parts), errors)
     if len(parts) > 1:
         return total.times(1 / len(parts))
     return total._replace(p=max(total.p, parts[0].least_p))
 
 
 @dataclass(frozen=True)
-class Design:
+class SplitDesign:
     """What varies between the splits of one data set, and so how a figure's error is measured."""
 
     summary: Summary
@@ -116,7 +120,7 @@ class Design:
         rival = Summary.of(self.summary.run, self.rival_metric).samples[self.dataset, second]
         mean = own.mean - rival.mean
         if own is rival:
-            return _Uncertainty(0.0, None, Error(0.0, 0.0, np.inf))
+            return _Uncertainty(0.0, None, StandardError(0.0, 0.0, np.inf))
         of_splits = self._error_of_splits(own.by_split - rival.by_split, [own, rival])
         if self.bootstrap is None:
             return _Uncertainty(mean, of_splits, error_of_interval(0, -rival.hidden, own.hidden))
@@ -155,19 +159,19 @@ class Design:
     def _is_of_test_rows(self) -> bool:
         return is_of_predictions(self.summary.metric)
 
-    def _error_of_splits(self, values: np.ndarray, samples: Sequence[Sample]) -> Error | None:
+    def _error_of_splits(self, values: np.ndarray, samples: Sequence[Sample]) -> StandardError | None:
         if self.is_transfer and len(values) == 1:
             raise NoTest("one repeat cannot measure how much the draw of labelled rows matters.", "Set `repeats: 20`.")
         if self.about.fixed_test_set:
             for sample in samples:
                 self._check_seed(sample.method, repeats=len(values))
-            return error_of_splits(np.tile(values, self.repeats_times), overlap=0) if len(values) > 1 else None
+            return corrected_standard_error(np.tile(values, self.repeats_times), overlap=0) if len(values) > 1 else None
         times = 1 if self.about.test_set_of_split else self.repeats_times  # repeats of one split count once
-        error = error_of_splits(np.tile(per_test_set(values, self.about), times), self._overlap)
+        error = corrected_standard_error(np.tile(per_test_set(values, self.about), times), self._overlap)
         folds = self.summary.run.folds(self.dataset)
         if folds == 1:
             return error
-        return error._replace(freedom=min(error.freedom, max(folds - 1, MOST_FREEDOM_BY_REPEATS)))
+        return error._replace(dof=min(error.dof, max(folds - 1, MOST_DOF_BY_REPEATS)))
 
     @property
     def _overlap(self) -> float:

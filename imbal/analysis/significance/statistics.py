@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from imbal.intervals.estimate import Difference
 
 ALPHA = 0.05
-LEAST_FREEDOM_FOR_F = 40  # with less, ranks are too coarse for it: 4 wins and a tie give 0.016 in place of 0.125
+LEAST_DOF_FOR_F = 40  # with less, ranks are too coarse for it: 4 wins and a tie give 0.016 in place of 0.125
 PERMUTATIONS = 20_000
 MOST_EXACT = 50  # data sets in Wilcoxon's test, as in scipy
 MOST_EXACT_WITH_TIES = 13
@@ -24,12 +24,12 @@ MOST_DRAWS = 50_000
 VALUES_DRAWN = 1_000_000
 
 
-class Error(NamedTuple):
+class StandardError(NamedTuple):
     """One source of a mean's uncertainty: its standard error to each side, and the degrees of freedom of those."""
 
     below: float
     above: float
-    freedom: float
+    dof: float
 
 
 class SignedRanks(NamedTuple):
@@ -46,70 +46,70 @@ class Friedman(NamedTuple):
     permutation_p: float | None = None  # for a small table, where it decides
 
 
-def error_of_splits(values: np.ndarray, overlap: float) -> Error:
+def corrected_standard_error(values: np.ndarray, overlap: float) -> StandardError:
     """The error of a mean over splits, with Nadeau and Bengio's correction for the rows that they share.
 
     `overlap` is the part of one split's variance that no number of splits averages away.
     """
     size = math.sqrt((1 / len(values) + overlap) * values.var(ddof=1))
-    return Error(size, size, len(values) - 1)
+    return StandardError(size, size, len(values) - 1)
 
 
-def error_of_interval(mean: float, low: float, high: float) -> Error:
+def error_of_interval(mean: float, low: float, high: float) -> StandardError:
     """The error that gives this 95% interval."""
     z = float(special.ndtri(1 - ALPHA / 2))
-    return Error(max(0.0, mean - low) / z, max(0.0, high - mean) / z, math.inf)
+    return StandardError(max(0.0, mean - low) / z, max(0.0, high - mean) / z, math.inf)
 
 
-def error_of_bootstrap(mean: float, low: float, high: float, units: float) -> Error:
+def error_of_bootstrap(mean: float, low: float, high: float, units: float) -> StandardError:
     """The error behind a percentile interval, which is too narrow if it rests on few units, as z is beside t."""
     error = error_of_interval(mean, low, high)
     unbiased = math.sqrt(units / (units - 1))
-    return Error(unbiased * error.below, unbiased * error.above, units - 1)
+    return StandardError(unbiased * error.below, unbiased * error.above, units - 1)
 
 
-def welch(errors: Sequence[Error]) -> Error:
+def welch_satterthwaite(errors: Sequence[StandardError]) -> StandardError:
     """The error of a sum of independent means over splits, with Welch and Satterthwaite's degrees of freedom."""
     variances = np.array([error.below**2 for error in errors])
     size = math.sqrt(variances.sum())
     if size < NO_ERROR:
-        return Error(0.0, 0.0, math.inf)
-    freedoms = np.array([error.freedom for error in errors])
-    return Error(size, size, float(variances.sum() ** 2 / (variances**2 / freedoms).sum()))
+        return StandardError(0.0, 0.0, math.inf)
+    dofs = np.array([error.dof for error in errors])
+    return StandardError(size, size, float(variances.sum() ** 2 / (variances**2 / dofs).sum()))
 
 
-def estimate(mean: float, errors: Sequence[Error]) -> Difference:
+def banerjee_test(mean: float, errors: Sequence[StandardError]) -> Difference:
     """The interval and the p of a mean with independent errors. With one error, this is the t-test.
 
     Each error is taken with its own quantile of t (Banerjee's interval). Unlike Welch's, that keeps its level when
     one of them rests on two or three repeats.
     """
     errors = [error for error in errors if error.below or error.above]
-    freedoms = np.array([error.freedom for error in errors])
+    dofs = np.array([error.dof for error in errors])
     below = np.array([error.below for error in errors])
     above = np.array([error.above for error in errors])
-    low = round(mean - _reach(below, freedoms, ALPHA), 12)  # an end of exactly 0 must stay 0
-    high = round(mean + _reach(above, freedoms, ALPHA), 12)
-    return Difference(mean, low, high, _p_of_reaching(abs(mean), below if mean > 0 else above, freedoms))
+    low = round(mean - _half_width(below, dofs, ALPHA), 12)  # an end of exactly 0 must stay 0
+    high = round(mean + _half_width(above, dofs, ALPHA), 12)
+    return Difference(mean, low, high, _p_value(abs(mean), below if mean > 0 else above, dofs))
 
 
-def _reach(sizes: np.ndarray, freedoms: np.ndarray, alpha: float) -> float:
-    return math.hypot(*(sizes * special.stdtrit(freedoms, alpha / 2)))
+def _half_width(sizes: np.ndarray, dofs: np.ndarray, alpha: float) -> float:
+    return math.hypot(*(sizes * special.stdtrit(dofs, alpha / 2)))
 
 
-def _p_of_reaching(distance: float, sizes: np.ndarray, freedoms: np.ndarray) -> float:
+def _p_value(distance: float, sizes: np.ndarray, dofs: np.ndarray) -> float:
     """The level at which the interval just spans the distance."""
     if distance < NO_ERROR:
         return 1.0
     if math.hypot(*sizes) < NO_ERROR:
         return 0.0
     # It lies between the p of the errors' most and their fewest degrees of freedom.
-    bounds = 2 * special.stdtr(freedoms, -distance / math.hypot(*sizes))
+    bounds = 2 * special.stdtr(dofs, -distance / math.hypot(*sizes))
     least = max(bounds.min(), LEAST_P)
     most = bounds.max()
 
     def excess(log_p: float) -> float:
-        return _reach(sizes, freedoms, math.exp(log_p)) - distance
+        return _half_width(sizes, dofs, math.exp(log_p)) - distance
 
     if most <= least or excess(math.log(most)) >= 0:
         return float(most)
@@ -133,9 +133,9 @@ def friedman(ranks: np.ndarray) -> Friedman:
         log_of_orders = math.lgamma(k + 1) - sum(math.lgamma(tied + 1) for tied in ties)
         return Friedman(chi2, chi2_p, math.inf, math.exp(-log_of_orders * (n - 1)))
     f = (n - 1) * chi2 / rest
-    freedom = (k - 1) * (n - 1)
-    shuffled = _permutation_p(centred) if freedom < LEAST_FREEDOM_FOR_F else None
-    return Friedman(chi2, chi2_p, f, float(stats.f.sf(f, k - 1, freedom)), shuffled)
+    dof = (k - 1) * (n - 1)
+    shuffled = _permutation_p(centred) if dof < LEAST_DOF_FOR_F else None
+    return Friedman(chi2, chi2_p, f, float(stats.f.sf(f, k - 1, dof)), shuffled)
 
 
 def _permutation_p(centred: np.ndarray) -> float:
@@ -222,10 +222,10 @@ def bayesian_signed_rank(gains: np.ndarray, rope: float) -> list[tuple[float, fl
     weights = np.random.default_rng(0).dirichlet([PRIOR_WEIGHT, *[1] * datasets], draws)
     weights = np.ascontiguousarray(weights.T, np.float32)
     with threadpool_limits(1):  # the products are too small to gain from more
-        return [_chances(np.append(0, row), weights, rope) for row in gains]
+        return [_posterior(np.append(0, row), weights, rope) for row in gains]
 
 
-def _chances(gains: np.ndarray, weights: np.ndarray, rope: float) -> tuple[float, float, float]:
+def _posterior(gains: np.ndarray, weights: np.ndarray, rope: float) -> tuple[float, float, float]:
     sums = (gains[:, None] + gains).round(10)
     above = _weight_of_pairs(np.heaviside(sums - 2 * rope, 0.5), weights)
     below = _weight_of_pairs(np.heaviside(-sums - 2 * rope, 0.5), weights)

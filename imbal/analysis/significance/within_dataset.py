@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from imbal.analysis.significance.differences import Design, difference, per_test_set
+from imbal.analysis.significance.differences import SplitDesign, difference, per_test_set
 from imbal.analysis.significance.statistics import ALPHA, holm
 from imbal.analysis.summaries.measures import NoTest, is_of_predictions
 from imbal.analysis.summaries.summary import Sample, Summary
@@ -31,7 +31,7 @@ class PairedTest(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Within:
+class WithinDataset:
     dataset: str
     why: str
     test: str | None = None
@@ -42,13 +42,15 @@ class Within:
     caution: str | None = None  # why it does not
 
 
-def within(summary: Summary, dataset: str, baseline: str | None = None) -> Within:
+def within(summary: Summary, dataset: str, baseline: str | None = None) -> WithinDataset:
     """Test each method against the baseline, or else against the leader."""
     ranks = summary.including(baseline).ranks(dataset)
     if baseline and baseline not in ranks:
-        return Within(dataset, f"No test: {baseline} is not ranked here, as it failed, did not run or is derived.")
+        return WithinDataset(
+            dataset, f"No test: {baseline} is not ranked here, as it failed, did not run or is derived."
+        )
     if len(ranks) < 2:
-        return Within(dataset, "No test: fewer than two methods are ranked here.")
+        return WithinDataset(dataset, "No test: fewer than two methods are ranked here.")
     order = sorted(ranks, key=ranks.__getitem__)
     reference = baseline or order[0]
     order.remove(reference)
@@ -61,18 +63,18 @@ def within(summary: Summary, dataset: str, baseline: str | None = None) -> Withi
             refusals[method] = reason
     first_reason = next((refusal.note for refusal in refusals.values()), "")
     if not estimates:
-        return Within(dataset, Note.joined(["No test:", first_reason]))
+        return WithinDataset(dataset, Note.joined(["No test:", first_reason]))
     gaps = _corrected(estimates)
-    design = Design(summary, dataset, summary.metric)
+    design = SplitDesign(summary, dataset, summary.metric)
     sample = summary.samples[dataset, reference]
     why = _why_a_bootstrap(design, sample, len(gaps)) if design.bootstrap else _why_a_t_test(design, sample)
     conclusion = _against(reference, gaps, summary.direction) if baseline else _on_the_leader(reference, gaps, refusals)
     caution = Note.joined([f"No test of {listing(refusals, most=5)}:", first_reason]) if refusals else None
     test = BOOTSTRAP if design.bootstrap else T_TEST
-    return Within(dataset, why, test, reference, gaps, conclusion, list(refusals), caution)
+    return WithinDataset(dataset, why, test, reference, gaps, conclusion, list(refusals), caution)
 
 
-def on_untested(tests: Sequence[Within]) -> list[str]:
+def untested_notes(tests: Sequence[WithinDataset]) -> list[str]:
     """Why tests are missing. A reason that several data sets share is given once."""
     datasets_of = defaultdict(list)
     for test in tests:
@@ -86,7 +88,7 @@ def _corrected(estimates: dict[str, Difference]) -> list[PairedTest]:
     return [PairedTest(method, *estimates[method], p_holm) for method, p_holm in zip(estimates, adjusted, strict=True)]
 
 
-def _why_a_bootstrap(design: Design, sample: Sample, comparisons: int) -> str:
+def _why_a_bootstrap(design: SplitDesign, sample: Sample, comparisons: int) -> str:
     units = "groups" if design.about.test_groups else "rows"
     opening = "The splits test mostly the same target set" if design.is_transfer else "There is one fixed test set"
     why = f"{opening}, so its {units} are resampled {SAMPLES:,} times, alike for all methods."
@@ -101,7 +103,7 @@ def _why_a_bootstrap(design: Design, sample: Sample, comparisons: int) -> str:
     return why
 
 
-def _why_a_t_test(design: Design, sample: Sample) -> str:
+def _why_a_t_test(design: SplitDesign, sample: Sample) -> str:
     splits = len(per_test_set(sample.by_split, design.about))
     why = f"The {splits} splits share training rows, so the t-test has Nadeau and Bengio's correction."
     if sample.is_pooled:

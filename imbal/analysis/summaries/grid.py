@@ -67,7 +67,7 @@ def declared_figures(run: Run) -> list[Arrangement]:
     return [Arrangement(**figure.as_data()) for figure in run.config.figures]
 
 
-class Reading(NamedTuple):
+class SamplesAtPoint(NamedTuple):
     """The samples at a point, by data set and method. Where there are several, the figure is their mean."""
 
     samples: dict[tuple[str, str], Sample]
@@ -144,14 +144,14 @@ class Grid:
             self._contests[key] = Summary(run, metric, self.methods_at(shared), self.datasets)
         return self._contests[key]
 
-    def at(self, point: Point) -> Reading | None:
+    def at(self, point: Point) -> SamplesAtPoint | None:
         """The samples at the point. None if one is missing, as a mean of the rest could not be compared."""
         samples = self.contest(point).samples
         datasets = [point[DATASETS]] if DATASETS in point else self.datasets
         keys = list(product(datasets, self.methods_at(point)))
         if not keys or any(key not in samples for key in keys):
             return None
-        return Reading({key: samples[key] for key in keys})
+        return SamplesAtPoint({key: samples[key] for key in keys})
 
     def means(self) -> pd.DataFrame:
         """The means as a frame with labelled rows and columns, without those that are empty."""

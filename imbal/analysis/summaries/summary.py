@@ -23,7 +23,7 @@ from imbal.analysis.summaries.selection import Selection
 from imbal.errors import InputError
 from imbal.metrics import OTHER_TABLES
 from imbal.results.measures import COUNTS, GROUPS, Measure
-from imbal.results.pooling import FOLDS, POOLED, hidden_gmean, jackknife_pseudo_values
+from imbal.results.pooling import FOLDS, POOLED, gmean_upper_bound, jackknife_pseudo_values
 from imbal.results.run import NotStored, Run
 
 DIGITS_THAT_RANK = 10  # sums of the same scores in another order must still tie
@@ -222,7 +222,7 @@ def _pooled(run: Run, metric: str, dataset: str, per_split: Sample) -> Sample:
         matrices = confusion_matrices(run, dataset, method)
         about = run.datasets[dataset]
         units = about.test_units if about.is_weighted else None
-        hidden = float(np.mean([hidden_gmean(matrices[folds], units) for folds in repeats(run, dataset, method)]))
+        hidden = float(np.mean([gmean_upper_bound(matrices[folds], units) for folds in repeats(run, dataset, method)]))
     return Sample(by_repeat[:, 0], by_split, 0, method, is_pooled=True, hidden=hidden)
 
 

@@ -21,7 +21,15 @@ from imbal.tables.formats.escaping import for_spreadsheet
 from imbal.tables.runs.counts import class_recalls, rows_kept
 from imbal.tables.runs.facts import facts_of
 from imbal.tables.runs.footnotes import Footnotes
-from imbal.tables.runs.legends import BETTER, WORSE, Signs, meaning_of, on_averages, on_leaks, signs_against
+from imbal.tables.runs.legends import (
+    BETTER,
+    WORSE,
+    SignificanceMarks,
+    averaging_note,
+    leak_note,
+    significance_legend,
+    significance_marks,
+)
 from imbal.tables.runs.run_tables import RunTables, Style
 from imbal.tables.runs.scoreboard import DERIVED, published_at
 
@@ -133,7 +141,7 @@ def _records_named(name: str, run: Run, tables: RunTables) -> Iterator[Row]:
             yield from _metric_records(Summary(run, metric, tables.methods, tables.datasets), tables)
         return
     for dataset, method in product(tables.datasets, tables.methods):
-        cell: Row = {"dataset": dataset, "method": method, "status": "ok", "note": on_leaks(run, [dataset])}
+        cell: Row = {"dataset": dataset, "method": method, "status": "ok", "note": leak_note(run, [dataset])}
         if name == "kept":
             yield from ({"metric": key, **cell, "mean": n} for key, n in rows_kept(run, dataset, method).items())
         elif run.is_whole(dataset, method):
@@ -144,8 +152,8 @@ def _records_named(name: str, run: Run, tables: RunTables) -> Iterator[Row]:
 
 def _metric_records(summary: Summary, tables: RunTables) -> Iterator[Row]:
     is_ranked = not summary.measure.is_tally
-    signs = _signs(summary, tables.style.baseline) if is_ranked else Signs({})
-    meaning = meaning_of([signs])
+    signs = _signs(summary, tables.style.baseline) if is_ranked else SignificanceMarks({})
+    meaning = significance_legend([signs])
     for dataset, method in product(summary.datasets, summary.methods):
         sample = summary.samples.get((dataset, method))
         has_two_classes = len(summary.run.datasets[dataset].classes) == 2
@@ -175,18 +183,18 @@ def _note(summary: Summary, dataset: str, method: str, footnotes: Footnotes) -> 
     marks = footnotes.marks(dataset, summary.samples[dataset, method].method, run)
     is_not_pooled = run.pools(dataset) and summary.average(dataset) == FOLDS
     return sentences(
-        on_leaks(run, [dataset]),
+        leak_note(run, [dataset]),
         DERIVED if summary.is_derived(method) else None,
-        on_averages([replace(summary, datasets=[dataset])]) if is_not_pooled else None,
+        averaging_note([replace(summary, datasets=[dataset])]) if is_not_pooled else None,
         *(footnotes.texts[mark] for mark in marks),
     )
 
 
-def _signs(summary: Summary, asked: str | None) -> Signs:
+def _signs(summary: Summary, asked: str | None) -> SignificanceMarks:
     baseline = baseline_in(summary.run, asked, summary.methods)
     if baseline:
-        return signs_against(summary, baseline)
-    return Signs({}, [f"{asked} is not in this experiment."] if asked else [])
+        return significance_marks(summary, baseline)
+    return SignificanceMarks({}, [f"{asked} is not in this experiment."] if asked else [])
 
 
 def _status(summary: Summary, dataset: str, method: str) -> str:

@@ -12,7 +12,7 @@ from imbal.results.run import Run
 from imbal.tables.blocks import Box, Table, boxes
 from imbal.tables.runs import effort
 from imbal.tables.runs.footnotes import Footnotes
-from imbal.tables.runs.legends import LEAK, on_leaks
+from imbal.tables.runs.legends import LEAK, leak_note
 
 PER_REPEAT = "Per repeat, summed over its folds."
 
@@ -66,7 +66,7 @@ class CountTables:
     def _table(self, title: str, header: Sequence[str], rows: list[list[Box]], legend: str, stubs: int = 1) -> Table:
         footnotes = self.footnotes.texts
         if any(map(self.run.leaks, self.datasets)):
-            footnotes = footnotes | {LEAK: on_leaks(self.run, self.run.datasets)}
+            footnotes = footnotes | {LEAK: leak_note(self.run, self.run.datasets)}
         return Table(title, boxes(*header), rows, legend, footnotes, stubs=stubs)
 
     def _effort(self) -> Table:

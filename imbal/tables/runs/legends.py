@@ -16,14 +16,14 @@ WORSE = "↓"
 LEAK = "!"
 
 
-class Signs(NamedTuple):
+class SignificanceMarks(NamedTuple):
     at: dict[tuple[str | None, str], str]  # by data set and method; the data set is None for the test across them
     cautions: Sequence[str] = ()
     baseline: str | None = None
     tests: Sequence[str] = ()
 
 
-def meaning_of(signs: Collection[Signs]) -> str:
+def significance_legend(signs: Collection[SignificanceMarks]) -> str:
     """One legend for all the signs of a table."""
     tests = dict.fromkeys(test for found in signs for test in found.tests)
     baselines = " or ".join(dict.fromkeys(str(found.baseline) for found in signs if found.tests))
@@ -31,10 +31,10 @@ def meaning_of(signs: Collection[Signs]) -> str:
     return sentences(meaning if tests else None, *(caution for found in signs for caution in found.cautions))
 
 
-def signs_against(summary: Summary, baseline: str) -> Signs:
+def significance_marks(summary: Summary, baseline: str) -> SignificanceMarks:
     from imbal.analysis.significance.across_datasets import across  # scipy's statistics take long to import
     from imbal.analysis.significance.statistics import ALPHA
-    from imbal.analysis.significance.within_dataset import on_untested, within
+    from imbal.analysis.significance.within_dataset import untested_notes, within
 
     tests = [within(summary, dataset, baseline) for dataset in summary.datasets]
     gains: dict[tuple[str | None, str], float] = {
@@ -44,17 +44,17 @@ def signs_against(summary: Summary, baseline: str) -> Signs:
         if gap.p_holm < ALPHA
     }
     names = sorted({test.test for test in tests if test.test})
-    cautions = on_untested(tests)
+    cautions = untested_notes(tests)
     overall = across(summary, baseline)
     if overall and overall.control == baseline:
         gains |= {(None, pair.method): pair.r_plus - pair.r_minus for pair in overall.pairs if pair.p_holm < ALPHA}
         names.append("for the mean rank, Wilcoxon over the data sets")
         cautions += [overall.caution] if overall.caution else []
     signs = {key: BETTER if gain > 0 else WORSE for key, gain in gains.items()}
-    return Signs(signs, cautions, baseline, names)
+    return SignificanceMarks(signs, cautions, baseline, names)
 
 
-def on_leaks(run: Run, datasets: Iterable[str]) -> str:
+def leak_note(run: Run, datasets: Iterable[str]) -> str:
     """The footnote on the scores of data sets with a probable leak, or nothing."""
     leaks = {name: run.leaks(name) for name in datasets}
     oversampled = [name for name in leaks if SYNTHETIC_ROWS in leaks[name]]
@@ -71,7 +71,7 @@ def on_leaks(run: Run, datasets: Iterable[str]) -> str:
     return sentences(on_columns if places else None, on_rows if oversampled else None)
 
 
-def on_averages(summaries: Sequence[Summary]) -> str:
+def averaging_note(summaries: Sequence[Summary]) -> str:
     """Where the folds of a repeat were pooled, and where they should have been. All are of the same data sets."""
     run = summaries[0].run
     datasets = summaries[0].datasets

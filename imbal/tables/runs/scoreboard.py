@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from imbal.analysis.summaries.grid import Grid, Point, Reading
+from imbal.analysis.summaries.grid import Grid, Point, SamplesAtPoint
 from imbal.analysis.summaries.selection import baseline_in
 from imbal.analysis.summaries.summary import Summary
 from imbal.messages.notes import Note
@@ -15,7 +15,14 @@ from imbal.results.run_record import ClaimRecord
 from imbal.tables.blocks import Box, sentences
 from imbal.tables.runs.counts import tally
 from imbal.tables.runs.footnotes import Footnotes
-from imbal.tables.runs.legends import LEAK, Signs, meaning_of, on_averages, on_leaks, signs_against
+from imbal.tables.runs.legends import (
+    LEAK,
+    SignificanceMarks,
+    averaging_note,
+    leak_note,
+    significance_legend,
+    significance_marks,
+)
 
 EMPTY = Box("–")
 OPTIMISTIC = "†"
@@ -36,7 +43,7 @@ class Scoreboard:
         self.symbols: dict[str, str] = {}  # the footnotes of the marks used so far, beyond the numbered ones
         usual_digits = 4 if set(grid.metrics) <= SECONDS.keys() else 3
         self.digits = usual_digits if self.arrangement.digits is None else self.arrangement.digits
-        self._signs: dict[int, Signs] = {}
+        self._signs: dict[int, SignificanceMarks] = {}
         self._best: dict[tuple[tuple[str, str], ...], float | None] = {}
 
     def figure(self, point: Point) -> Box:
@@ -87,7 +94,7 @@ class Scoreboard:
         return Box(text, marks=(OTHER_DATA,))
 
     def meaning_of_signs(self) -> str:
-        return meaning_of(self._signs.values())
+        return significance_legend(self._signs.values())
 
     def meaning_of_means(self, figures: Sequence[Box]) -> str:
         """What the table's figures are the means of, and whether folds were pooled."""
@@ -106,16 +113,16 @@ class Scoreboard:
             opening = f"Mean ± sd over {over}."
         elif grid.averaged_over() or not is_one_value:
             opening = f"Mean over {over}."
-        return sentences(opening, on_averages(summaries))
+        return sentences(opening, averaging_note(summaries))
 
     def _leak_marks(self, datasets: Sequence[str]) -> tuple[str, ...]:
         run = self.grid.run
         if not any(map(run.leaks, datasets)):
             return ()
-        self.symbols[LEAK] = on_leaks(run, run.datasets)  # tables that are printed together share a footnote
+        self.symbols[LEAK] = leak_note(run, run.datasets)  # tables that are printed together share a footnote
         return (LEAK,)
 
-    def _marks(self, contest: Summary, reading: Reading) -> Iterator[str]:
+    def _marks(self, contest: Summary, reading: SamplesAtPoint) -> Iterator[str]:
         for (dataset, method), sample in reading.samples.items():
             if reading.only and not contest.measure.is_tally:
                 yield from self._signs_in(contest).at.get((dataset, method), "")
@@ -130,7 +137,7 @@ class Scoreboard:
         self.symbols[NO_PROBABILITIES] = NOT_PROBABILITIES if is_recorded else KIND_UNKNOWN
         return EMPTY._replace(marks=(NO_PROBABILITIES,))
 
-    def _contends(self, reading: Reading) -> bool:
+    def _contends(self, reading: SamplesAtPoint) -> bool:
         is_derived = any(self.grid.run.methods[method].best_of for _, method in reading.samples)
         return not is_derived and not math.isnan(reading.mean)
 
@@ -156,12 +163,12 @@ class Scoreboard:
             name = named.coordinates[axis]
         return baseline_in(contest.run, name, contest.methods)
 
-    def _signs_in(self, contest: Summary) -> Signs:
+    def _signs_in(self, contest: Summary) -> SignificanceMarks:
         if id(contest) not in self._signs:
             asked = self.arrangement.baseline
             baseline = self._baseline(contest)
-            absent = Signs({}, [f"{asked} is not one method of this table."] if asked else [])
-            self._signs[id(contest)] = signs_against(contest, baseline) if baseline else absent
+            absent = SignificanceMarks({}, [f"{asked} is not one method of this table."] if asked else [])
+            self._signs[id(contest)] = significance_marks(contest, baseline) if baseline else absent
         return self._signs[id(contest)]
 
     def _wins(self, contest: Summary, method: str) -> Box:

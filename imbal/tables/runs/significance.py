@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from imbal.analysis.significance.across_datasets import ROPE, Across, Posterior, across, chances
+from imbal.analysis.significance.across_datasets import ROPE, AcrossDatasets, Posterior, across, bayesian_tests
 from imbal.analysis.significance.statistics import ALPHA, Friedman
-from imbal.analysis.significance.within_dataset import PairedTest, Within, on_untested, within
+from imbal.analysis.significance.within_dataset import PairedTest, WithinDataset, untested_notes, within
 from imbal.analysis.summaries.selection import baseline_in
 from imbal.analysis.summaries.summary import Ranked, Summary
 from imbal.errors import listing
 from imbal.messages.notes import Note
 from imbal.tables.blocks import Block, Box, Heading, Table, boxes, sentences
 from imbal.tables.runs.as_data import facet_as_data
-from imbal.tables.runs.legends import on_averages, on_leaks
+from imbal.tables.runs.legends import averaging_note, leak_note
 from imbal.tables.runs.run_tables import facet_text
 
 if TYPE_CHECKING:
@@ -34,19 +34,19 @@ class TestsAcross:
     rope: float = ROPE
 
     @cached_property
-    def across(self) -> Across | None:
+    def across(self) -> AcrossDatasets | None:
         return across(self.summary, self.baseline)
 
     @cached_property
-    def chances(self) -> list[Posterior]:
-        return chances(self.summary, self.across, self.rope) if self.across else []
+    def bayesian_tests(self) -> list[Posterior]:
+        return bayesian_tests(self.summary, self.across, self.rope) if self.across else []
 
     @property
     def title(self) -> str:
         return self.summary.title
 
     def across_as_data(self) -> object:
-        return _as_data(self.across and {**vars(self.across), "rope": self.rope, "bayesian": self.chances})
+        return _as_data(self.across and {**vars(self.across), "rope": self.rope, "bayesian": self.bayesian_tests})
 
     def across_blocks(self) -> list[Block]:
         test = self.across
@@ -61,7 +61,7 @@ class TestsAcross:
         )
         return [test.conclusion, explanation, self._ranks(test), self._pairs(test), self._bayesian(test)]
 
-    def _ranks(self, test: Across) -> Table:
+    def _ranks(self, test: AcrossDatasets) -> Table:
         tested = {test.control: boxes("–", "–", "–")}
         for gap in test.against_control:
             tested[gap.method] = [*boxes(f"{gap.z:+.2f}", f"{gap.p:.3g}"), _p(gap.p_holm)]
@@ -74,7 +74,7 @@ class TestsAcross:
             legend = sentences(legend, bias)
         return Table(f"Mean ranks by {self.title}", boxes("Method", "Rank", "z", "p", "Holm's p"), rows, legend)
 
-    def _pairs(self, test: Across) -> Table:
+    def _pairs(self, test: AcrossDatasets) -> Table:
         leader = next(iter(test.mean_ranks))
         are_many = len(test.pairs) > max(MOST_PAIRS_SHOWN, len(test.mean_ranks))
         shown = [pair for pair in test.pairs if not are_many or leader in pair[:2] or pair.p_holm < ALPHA]
@@ -91,10 +91,10 @@ class TestsAcross:
         header = boxes("Method", "Against", "Win/tie/loss", "R+", "R−", "p", "Holm's p")
         return Table(f"Wilcoxon signed-rank tests on {self.title}", header, rows, legend)
 
-    def _bayesian(self, test: Across) -> Table:
+    def _bayesian(self, test: AcrossDatasets) -> Table:
         rows = [
             [Box(method), *(Box(f"{chance:.3f}", chance > 1 - ALPHA) for chance in shares)]
-            for method, *shares in self.chances
+            for method, *shares in self.bayesian_tests
         ]
         legend = (
             f"How probable it is that the method is better than {test.control}, within ±{self.rope:g} of it, or "
@@ -132,7 +132,7 @@ class Tests(TestsAcross):
         return cls(summary, baseline_in(summary.run, baseline, summary.methods), rope)
 
     @cached_property
-    def within(self) -> list[Within]:
+    def within(self) -> list[WithinDataset]:
         return [within(self.summary, dataset, self.baseline) for dataset in self.summary.datasets]
 
     @property
@@ -149,7 +149,7 @@ class Tests(TestsAcross):
         blocks: list[Block] = [Heading(f"{self.summary.run.name}: {self.title}")]
         if self.summary.measure.lower_is_better:
             blocks.append("Lower is better.")
-        blocks += filter(None, [on_leaks(self.summary.run, self.summary.datasets), on_averages([self.summary])])
+        blocks += filter(None, [leak_note(self.summary.run, self.summary.datasets), averaging_note([self.summary])])
         if self.across:
             blocks += [Heading("Across data sets", 2), *self.across_blocks()]
         elif len(self.within) > 1:
@@ -185,11 +185,13 @@ class Tests(TestsAcross):
             found = {gap.method: _difference_with_p(gap) for gap in test.gaps}
             rows.append([Box(test.dataset), *(found.get(method, Box("–")) for method in methods)])
         whys = (test.why for test in self.within if test.test)
-        legend = sentences("Each difference has Holm's p in brackets.", SIGNIFICANT, *whys, *on_untested(self.within))
+        legend = sentences(
+            "Each difference has Holm's p in brackets.", SIGNIFICANT, *whys, *untested_notes(self.within)
+        )
         title = f"{self.title} against {self.baseline}, within each data set"
         return [Table(title, boxes("Data set", *methods), rows, legend)]
 
-    def _within_blocks(self, test: Within) -> list[Block]:
+    def _within_blocks(self, test: WithinDataset) -> list[Block]:
         heading = Heading(f"Within {test.dataset}", 2)
         if not test.test:
             return [heading, test.why]
@@ -202,7 +204,7 @@ class Tests(TestsAcross):
         return [heading, sentences(_finding(test), test.why), table]
 
 
-def _finding(test: Within) -> str:
+def _finding(test: WithinDataset) -> str:
     return sentences(test.conclusion or test.why, test.caution)
 
 

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from imbal.analysis.papers.verdicts import (
     AGREES,
     DIFFERS,
+    INCONCLUSIVE,
     MIXED,
-    OTHER,
-    UNSURE,
+    NOT_COMPARABLE,
     WORDINGS,
     Finding,
     Judgement,
@@ -112,15 +112,17 @@ def _grounds(finding: Finding) -> str:
     sides = finding.sides()
     if finding.wording == MIXED:
         return f"It {_by_reading(finding, {name: BY_SIDE[side] for name, side in sides.items()})}"
-    verdicts = {name: verdict for name, verdict in finding.readings().items() if verdict != OTHER}
+    verdicts = {name: verdict for name, verdict in finding.readings().items() if verdict != NOT_COMPARABLE}
     if len(set(verdicts.values())) > 1:
-        by_verdict = {name: "within noise" if verdict == UNSURE else verdict for name, verdict in verdicts.items()}
+        by_verdict = {
+            name: "within noise" if verdict == INCONCLUSIVE else verdict for name, verdict in verdicts.items()
+        }
         return f"It is {_by_reading(finding, by_verdict)}"
     claims = _with_data(finding.counting) or finding.counting
     agreeing = [claim for claim in claims if claim.wording == finding.wording] or claims
-    deciding = min(agreeing, key=lambda claim: (not claim.evidence.hindrance, claim.evidence.ease))
+    deciding = min(agreeing, key=lambda claim: (not claim.evidence.why_undecided, claim.evidence.support))
     evidence = deciding.evidence
-    if deciding.verdict == OTHER:
+    if deciding.verdict == NOT_COMPARABLE:
         return _as_sentence(f"Reason: {evidence.basis}")
     if evidence.ours.numbers is None:
         return ""
@@ -135,7 +137,7 @@ def _grounds(finding: Finding) -> str:
 def _on_comparisons(finding: Finding, claims: Sequence[Judgement]) -> str | None:
     """Say how much of an open finding does hold."""
     held = sum(claim.evidence.pairs_held for claim in claims)
-    if finding.verdict != UNSURE or not held:
+    if finding.verdict != INCONCLUSIVE or not held:
         return None
     return f"It holds in {held} of {sum(claim.evidence.pairs for claim in claims)} comparisons."
 
@@ -158,7 +160,7 @@ def _named_readings(claims: Sequence[Judgement], others: Sequence[Judgement]) ->
     for claim in claims:
         own = [aspect for aspect in claim.claim.aspects if aspect not in taken]
         by_name[own[-1] if own else claim.reading].append(claim)
-    hardest = {name: min(group, key=lambda claim: claim.evidence.ease) for name, group in by_name.items()}
+    hardest = {name: min(group, key=lambda claim: claim.evidence.support) for name, group in by_name.items()}
     return [f"{name} ({claim.evidence.ours.brief})" for name, claim in hardest.items()]
 
 
