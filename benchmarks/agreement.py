@@ -16,9 +16,9 @@ from common import run_parts, show
 from sklearn.metrics import average_precision_score, recall_score
 
 from imbal.config.builder import Builder
+from imbal.datasets.corpora.store import Store
 from imbal.datasets.loading import load_task
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.store import Store
 from imbal.features.cross_fitting import TrainingLabels
 from imbal.features.encoding import encode_training_rows
 from imbal.foreign.importing import Importer

@@ -44,9 +44,9 @@ def run_parts(*parts):
 
 
 def load(name):
+    from imbal.datasets.corpora.store import Store
     from imbal.datasets.loading import load_task
     from imbal.datasets.spec import DatasetSpec
-    from imbal.datasets.store import Store
     from imbal.features.cross_fitting import TrainingLabels
     from imbal.features.encoding import encode_training_rows
 

@@ -14,9 +14,9 @@ from sklearn.metrics import average_precision_score
 import imbal
 from imbal.compare.panel import DEFAULT_FOR_TABLES, candidates
 from imbal.datasets.corpora import business
+from imbal.datasets.corpora.store import Store
 from imbal.datasets.loading import load_task
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.store import Store
 from imbal.deciding.goal import Goal
 
 COST = 10

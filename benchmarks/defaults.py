@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 import imbal
 from imbal.analysis.significance.statistics import holm
 from imbal.config import load_config
-from imbal.datasets.store import Store
+from imbal.datasets.corpora.store import Store
 from imbal.experiment.plan import make_plan
 from imbal.experiment.preparing import Preparation, prepare
 from imbal.features import take_rows

@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 from common import run_parts, show
 
+from imbal.datasets.corpora.named_sets import SUITES
+from imbal.datasets.corpora.store import Store
 from imbal.datasets.drift.bins import column_bins
 from imbal.datasets.drift.monitor import DriftMonitor
 from imbal.datasets.drift.profile import Profile, column_profiles
 from imbal.datasets.loading import load_task
-from imbal.datasets.named_sets import SUITES
 from imbal.datasets.schema import CATEGORY, NUMBER
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.store import Store
 from imbal.features.tabular import columns_of
 
 TRAINING_ROWS = {100: 20, 500: 10, 3000: 5}  # each with the number of such sets that are drawn from a table

@@ -14,8 +14,8 @@ from threadpoolctl import threadpool_limits
 
 from imbal.compare.panel import DEFAULT_FOR_TABLES, candidates
 from imbal.config.builder import Builder
+from imbal.datasets.corpora.store import Store
 from imbal.datasets.dataset import Dataset
-from imbal.datasets.store import Store
 from imbal.deciding.decision import INNER_FOLDS, Decision
 from imbal.deciding.goal import Goal
 from imbal.deciding.limits import ScoredRows, threshold_within

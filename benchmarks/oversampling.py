@@ -12,11 +12,11 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 
 from imbal.datasets.checks.oversampling import MOST_OVERLOOKED
 from imbal.datasets.checks.synthetic_rows import SyntheticRows
+from imbal.datasets.corpora.named_sets import SUITES
+from imbal.datasets.corpora.store import MissingData, Store
 from imbal.datasets.loading import load_rows
-from imbal.datasets.named_sets import SUITES
 from imbal.datasets.schema import NUMBER
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.store import MissingData, Store
 
 ROWS = 3000  # of a table that is over-sampled
 

@@ -17,11 +17,11 @@ from threadpoolctl import threadpool_limits
 import imbal
 from imbal.arrays.splitting import deal_units
 from imbal.datasets.corpora import business
+from imbal.datasets.corpora.store import Store
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.loading import load_task
 from imbal.datasets.schema import CATEGORY, TEXT
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.store import Store
 from imbal.features.rare import row_identities
 from imbal.trees.kernels import load_kernels
 

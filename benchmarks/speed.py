@@ -29,8 +29,8 @@ from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.model_selection import StratifiedKFold
 from threadpoolctl import threadpool_limits
 
-from imbal.datasets.named_sets import SUITES
-from imbal.datasets.store import Store
+from imbal.datasets.corpora.named_sets import SUITES
+from imbal.datasets.corpora.store import Store
 
 ROUNDS = 3
 MILLION = 1_000_000

@@ -5,13 +5,13 @@ from types import SimpleNamespace
 
 from helpers import frame
 
+from imbal.datasets.corpora.store import Store
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.loading import load_task
 from imbal.datasets.new_rows import cells_in_blocks, rows_in
 from imbal.datasets.readers import read_file
 from imbal.datasets.readers.file_cells import as_texts
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.store import Store
 
 CLEAN = frame().to_csv(index=False)
 HEADER, *ROWS = CLEAN.splitlines()

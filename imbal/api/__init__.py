@@ -13,8 +13,8 @@ from imbal.compare.comparison import run_comparison
 from imbal.compare.planning import plan_comparison
 from imbal.config import load_config
 from imbal.config.document import Document
+from imbal.datasets.corpora.store import Store
 from imbal.datasets.frames import Source, as_frame_or_path
-from imbal.datasets.store import Store
 from imbal.deciding.goal_options import goal_to_rank_by
 from imbal.errors import InputError
 from imbal.experiment.plan import make_plan

@@ -5,9 +5,9 @@ from typing import Any
 
 from imbal.api.rows_and_splits import source_of
 from imbal.config.schema import DatasetEntry
+from imbal.datasets.corpora.store import Store
 from imbal.datasets.frames import Source
 from imbal.datasets.loading import examine
-from imbal.datasets.store import Store
 from imbal.messages.option_hints import as_keywords
 from imbal.messages.questions import worded_for_python
 from imbal.tables.description import Description

@@ -13,10 +13,10 @@ from imbal.arrays.matrices import Matrix
 from imbal.arrays.splitting import Rows
 from imbal.config import load_config
 from imbal.config.document import Document
+from imbal.datasets.corpora.named_sets import DATASETS, SUITES
+from imbal.datasets.corpora.store import Store
 from imbal.datasets.frames import Source, as_frame_or_path
-from imbal.datasets.named_sets import DATASETS, SUITES
 from imbal.datasets.row_numbers import each_row_once
-from imbal.datasets.store import Store
 from imbal.errors import InputError, listing, suggest
 from imbal.experiment.plan import make_plan
 from imbal.experiment.planned import PlannedDataset

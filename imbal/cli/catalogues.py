@@ -47,7 +47,7 @@ def fetch(names: tuple[str, ...], without: tuple[str, ...], data_dir: Path | Non
 
 def _datasets_named(names: tuple[str, ...], without: tuple[str, ...]) -> list["DatasetSpec"]:
     """The data sets of these names, with each suite's sets in its place."""
-    from imbal.datasets.named_sets import DATASETS, SUITES, members
+    from imbal.datasets.corpora.named_sets import DATASETS, SUITES, members
     from imbal.datasets.spec import DatasetSpec
 
     known = [*SUITES, *DATASETS]

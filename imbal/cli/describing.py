@@ -20,8 +20,8 @@ def describe(data: str, form: str, data_dir: Path | None, **about_the_file: Any)
     Gives each column's kind and role with the reason, the classes, and all that compare and fit would ask.
     DATA is a file, or a name of `imbal list datasets`. A COLUMN is a name, or a number from 1.
     """
+    from imbal.datasets.corpora.named_sets import DATASETS
     from imbal.datasets.loading import examine
-    from imbal.datasets.named_sets import DATASETS
     from imbal.datasets.spec import DatasetSpec
     from imbal.tables.description import Description, description_blocks
     from imbal.tables.formats import markdown

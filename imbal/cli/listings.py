@@ -6,7 +6,7 @@ from inspect import Parameter
 from imbal.config.document import read_document
 from imbal.config.shipped import shipped_configs
 from imbal.config.variants import shown
-from imbal.datasets.named_sets import DATASETS, SUITES
+from imbal.datasets.corpora.named_sets import DATASETS, SUITES
 from imbal.methods.catalogue import LEARNERS, METHODS, SAMPLERS, Listed, imported
 from imbal.methods.parameters import parameters_of
 from imbal.methods.slots import Slot

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from imbal.datasets.store import Store
+    from imbal.datasets.corpora.store import Store
 
 PATH = click.Path(path_type=Path)
 
@@ -108,6 +108,6 @@ def validated(section: Any, values: dict[str, Any]) -> Any:
 
 def store_at(folder: Path | None, download: bool = True) -> "Store":
     from imbal.cli.progress_bars import with_download_bar
-    from imbal.datasets.store import Store
+    from imbal.datasets.corpora.store import Store
 
     return Store.at(folder, download=download, progress=with_download_bar)

@@ -74,8 +74,8 @@ class _Interrupted(Exception):
 def _with_answers(config: "Config", label: str, answers: Entry) -> "Config":
     """The config in which the entry that gives this data set has the answers. Results record it as it then is."""
     from imbal.config import load_config
+    from imbal.datasets.corpora.store import MissingData
     from imbal.datasets.loading import expand
-    from imbal.datasets.store import MissingData
     from imbal.sections import as_list
 
     document = config.document

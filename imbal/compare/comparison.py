@@ -18,7 +18,7 @@ from imbal.compare.recommendation import Recommendation
 from imbal.compare.record import ComparisonRecord, scores_digest
 from imbal.compare.temporal_holdout import temporal_holdout
 from imbal.config.methods import Method
-from imbal.datasets.store import Store
+from imbal.datasets.corpora.store import Store
 from imbal.deciding.goal import Goal
 from imbal.errors import GoalNotKept, InputError
 from imbal.experiment.plan import Plan

@@ -13,9 +13,9 @@ from imbal.compare.panel import BASELINE, panel
 from imbal.config import load_config
 from imbal.config.document import Document
 from imbal.config.schema import DatasetEntry, Protocol
+from imbal.datasets.corpora.store import Store
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.loading import load_task
-from imbal.datasets.store import Store
 from imbal.deciding.goal import Goal
 from imbal.errors import InputError, listing
 from imbal.experiment.plan import Plan, make_plan

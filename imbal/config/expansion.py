@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from imbal.config.document import MOST_DEPTH, Document, Problem
 from imbal.config.schema import DatasetEntry
-from imbal.datasets.named_sets import members
+from imbal.datasets.corpora.named_sets import members
 from imbal.errors import suggest
 from imbal.sections import Place, as_list
 

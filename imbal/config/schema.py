@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from imbal.config.declared_claims import Claim, one_of
 from imbal.config.declared_tables import DeclaredFigure, DeclaredTable
-from imbal.datasets.named_sets import check_names
+from imbal.datasets.corpora.named_sets import check_names
 from imbal.datasets.spec import Copies, Costs, DatasetSpec
 from imbal.errors import suggest
 from imbal.features import Impute, Scale

@@ -9,16 +9,16 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from imbal.datasets.amounts import read_amounts
-from imbal.datasets.columns import ColumnReader
 from imbal.datasets.dataset import NOISE, SOURCE, TARGET, Dataset
 from imbal.datasets.inference import columns_with_roles, infer_schema, target_of
-from imbal.datasets.labels import labelled_rows, labels_of
+from imbal.datasets.parsing.columns import ColumnReader
+from imbal.datasets.parsing.labels import labelled_rows, labels_of
 from imbal.datasets.readers import read_file
 from imbal.datasets.readers.file_cells import FileCells, as_texts, at_indices, stack
 from imbal.datasets.schema import CATEGORY, TEXT, Schema
 from imbal.datasets.spec import DatasetSpec
 from imbal.datasets.texts import text_dataset
+from imbal.datasets.weights_and_costs import read_amounts
 from imbal.deciding.weights_and_costs import WeightsAndCosts
 from imbal.errors import InputError
 from imbal.messages.option_hints import option

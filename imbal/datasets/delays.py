@@ -8,7 +8,7 @@ from imbal.datasets.dataset import Dataset
 from imbal.datasets.file_options import ROW_ORDER
 from imbal.datasets.inference import columns_named
 from imbal.datasets.names import named_column
-from imbal.datasets.number_dates import as_dates
+from imbal.datasets.parsing.number_dates import as_dates
 from imbal.datasets.schema import NUMBER
 from imbal.datasets.spec import DatasetSpec
 from imbal.errors import InputError

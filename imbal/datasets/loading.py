@@ -8,20 +8,20 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from imbal.datasets.amounts import with_base_rate
 from imbal.datasets.assembling import assemble, read_dataset
 from imbal.datasets.checks import checked, with_units
 from imbal.datasets.checks.oversampling import without_oversampling
+from imbal.datasets.corpora.named_sets import DATASETS, SUITES, Spec, members
+from imbal.datasets.corpora.store import MissingData, Store
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.inference import with_codes
-from imbal.datasets.named_sets import DATASETS, SUITES, Spec, members
 from imbal.datasets.readers.openml import read_openml
 from imbal.datasets.readers.table_finding import without_index
 from imbal.datasets.readers.typed_tables import read_frame, with_index_levels
 from imbal.datasets.spec import Copies, DatasetSpec, stem_of
-from imbal.datasets.store import MissingData, Store
 from imbal.datasets.task import as_task, with_imbalance
 from imbal.datasets.units import find_units
+from imbal.datasets.weights_and_costs import with_base_rate
 from imbal.errors import InputError
 from imbal.features import Words
 from imbal.messages.questions import OpenQuestions, collected_questions

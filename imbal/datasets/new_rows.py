@@ -10,17 +10,17 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
-from imbal.datasets import numbers
-from imbal.datasets.amounts import read_amounts
-from imbal.datasets.categories import GAP
-from imbal.datasets.columns import ColumnReader, Features
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.frames import Source, as_frame_or_path
 from imbal.datasets.names import find_name
+from imbal.datasets.parsing import numbers
+from imbal.datasets.parsing.categories import GAP
+from imbal.datasets.parsing.columns import ColumnReader, Features
 from imbal.datasets.readers import read_file, read_in_blocks
 from imbal.datasets.readers.file_cells import Cells, FileCells, as_texts, at_indices
 from imbal.datasets.readers.typed_tables import column_names, read_frame, with_index_levels
 from imbal.datasets.schema import CATEGORY, EMPTY, TEXT, Schema
+from imbal.datasets.weights_and_costs import read_amounts
 from imbal.errors import InputError
 from imbal.features import Rows, Words
 from imbal.messages.option_hints import option

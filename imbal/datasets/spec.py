@@ -104,7 +104,7 @@ class DatasetSpec(FileOptions):
 
     @property
     def may_pack(self) -> bool:
-        from imbal.datasets.dates import number_width  # not at the top, where --help would wait for pandas
+        from imbal.datasets.parsing.dates import number_width  # not at the top, where --help would wait for pandas
 
         other_files = self.test or self.source or self.noise or self.fold_files
         return self.decimal != "," and not other_files and not number_width(self.dates)

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from imbal.datasets.dataset import NOISE, Dataset
-from imbal.datasets.labels import MOST_CLASSES, NEGATIVE_WORDS, says_no
 from imbal.datasets.names import TRUTH_VALUES, label_key, words_of
+from imbal.datasets.parsing.labels import MOST_CLASSES, NEGATIVE_WORDS, says_no
 from imbal.errors import InputError, counted, listing
 from imbal.messages.option_hints import option
 from imbal.messages.questions import Answer, OpenQuestions, Question

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from typing import Any
 
-from imbal.datasets.named_sets import members
+from imbal.datasets.corpora.named_sets import members
 from imbal.errors import InputError
 from imbal.experiment.plan import Plan
 from imbal.results.folder import Folder, rows_of_csv

@@ -6,11 +6,11 @@ import numpy as np
 
 from imbal.config import Config
 from imbal.config.schema import DatasetEntry
-from imbal.datasets.amounts import with_costs
+from imbal.datasets.corpora.store import Store
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.delays import with_delay
 from imbal.datasets.loading import load_task
-from imbal.datasets.store import Store
+from imbal.datasets.weights_and_costs import with_costs
 
 Loader = Callable[..., Dataset]
 

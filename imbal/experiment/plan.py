@@ -10,9 +10,9 @@ import numpy as np
 from imbal.config import Config, unknown_names
 from imbal.config.document import Place, Problem
 from imbal.config.schema import DatasetEntry, Protocol, Settings
+from imbal.datasets.corpora.store import DownloadFailed, MissingData, Store
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.loading import expand, load_task
-from imbal.datasets.store import DownloadFailed, MissingData, Store
 from imbal.errors import InputError
 from imbal.experiment.cells import Cell, cells_of
 from imbal.experiment.entries import Loader, load_entry

@@ -11,12 +11,12 @@ import yaml
 from pydantic import ValidationError
 
 from imbal.config.document import items_of, values_by_key
+from imbal.datasets.corpora.named_sets import members
+from imbal.datasets.corpora.store import MissingData, Store
 from imbal.datasets.delays import with_delay
 from imbal.datasets.loading import expand, load_task
-from imbal.datasets.named_sets import members
 from imbal.datasets.readers import files_read
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.store import MissingData, Store
 from imbal.errors import InputError
 from imbal.results.run import Run
 

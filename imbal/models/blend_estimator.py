@@ -13,6 +13,7 @@ from sklearn.utils import check_consistent_length, check_random_state, column_or
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from imbal.arrays.scores import Scores
+from imbal.datasets.corpora.store import Store
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.frames import as_frame_or_path, is_arrow_table
@@ -21,7 +22,6 @@ from imbal.datasets.names import find_name
 from imbal.datasets.new_rows import rows_in
 from imbal.datasets.readers.typed_tables import read_frame
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.store import Store
 from imbal.datasets.units import find_units
 from imbal.deciding.decision import Decision
 from imbal.deciding.goal import Goal

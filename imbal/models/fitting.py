@@ -13,11 +13,11 @@ from imbal.config import Config
 from imbal.config.methods import Method
 from imbal.config.schema import DatasetEntry
 from imbal.datasets.checks.rare_categories import refuse_if_only_rare_categories_tell
+from imbal.datasets.corpora.store import Store
 from imbal.datasets.dataset import NOISE, Dataset
 from imbal.datasets.drift.profile import Profile, column_profiles, featureless_share, usual_rates
 from imbal.datasets.loading import expand, load_task
 from imbal.datasets.names import label_key
-from imbal.datasets.store import Store
 from imbal.deciding.decision import INNER_FOLDS, DecisionRule, HeldOut, note_extremes
 from imbal.deciding.score_histogram import ScoreHistogram
 from imbal.errors import GoalNotKept, InputError, listing, suggest

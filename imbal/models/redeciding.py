@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from imbal.datasets.amounts import prices_by_class
 from imbal.datasets.dataset import Prices
 from imbal.datasets.drift.profile import usual_rates
 from imbal.datasets.frames import Source
+from imbal.datasets.weights_and_costs import prices_by_class
 from imbal.deciding.calibration import fit_calibrators
 from imbal.deciding.decision import RULE_DETAILS, Decision, DecisionRule, HeldOut
 from imbal.deciding.goal import Goal

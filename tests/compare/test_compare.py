@@ -14,7 +14,7 @@ import imbal
 from imbal.compare.importance import importance
 from imbal.compare.planning import plan_comparison
 from imbal.config import load_config
-from imbal.datasets.store import Store
+from imbal.datasets.corpora.store import Store
 from imbal.deciding.goal_options import goal_to_rank_by
 from imbal.experiment.plan import make_plan
 from imbal.report.opening import Opening

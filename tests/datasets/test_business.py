@@ -6,10 +6,10 @@ from helpers import need
 
 from imbal.datasets.checks import checked
 from imbal.datasets.corpora import business
+from imbal.datasets.corpora.named_sets import members
+from imbal.datasets.corpora.store import Store
 from imbal.datasets.loading import load_rows
-from imbal.datasets.named_sets import members
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.store import Store
 from imbal.datasets.task import as_task
 
 

@@ -10,12 +10,12 @@ from imblearn.datasets import fetch_datasets
 
 from imbal.config import load_config
 from imbal.datasets.corpora import benchmark, keel
+from imbal.datasets.corpora.named_sets import members
 from imbal.datasets.corpora.newsgroups import body_of
+from imbal.datasets.corpora.store import Store
 from imbal.datasets.loading import load_task
-from imbal.datasets.named_sets import members
 from imbal.datasets.readers.archives import archive_members
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.store import Store
 from imbal.experiment.plan import make_plan
 
 

@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 import imbal
+from imbal.datasets.corpora.store import Store
 from imbal.datasets.loading import load_task
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.store import Store
 
 ROWS = 900
 

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from imbal import InputError
-from imbal.datasets.columns import ColumnReader
 from imbal.datasets.inference import infer_schema, target_of
+from imbal.datasets.parsing.columns import ColumnReader
 from imbal.datasets.readers import read_file
 from imbal.datasets.spec import DatasetSpec
 

@@ -11,11 +11,11 @@ from pyarrow import parquet
 from saved_files import read_new_rows
 
 from imbal import InputError
+from imbal.datasets.corpora.store import Store
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.loading import load_rows
 from imbal.datasets.readers.file_cells import as_texts
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.store import Store
 from imbal.models.storage.older_formats import schema_of
 
 DAYS = pd.to_datetime(["2024-01-31", None, "2024-03-01", "2024-07-01"])

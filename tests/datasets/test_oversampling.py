@@ -10,9 +10,9 @@ from imblearn.over_sampling import ADASYN, SMOTE, SMOTENC, SVMSMOTE, BorderlineS
 from sklearn.datasets import load_breast_cancer, load_digits
 
 import imbal
+from imbal.datasets.corpora.store import Store
 from imbal.datasets.loading import load_task
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.store import Store
 
 
 def real(columns=8, shares=(0.9, 0.1), rows=700):

@@ -9,11 +9,11 @@ from saved_files import read_new_rows
 from sklearn.metrics import roc_auc_score
 
 import imbal
+from imbal.datasets.corpora.store import Store
 from imbal.datasets.delays import with_delay
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.loading import examine
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.store import Store
 from imbal.features.text import split_words
 from imbal.models.storage.older_formats import schema_of
 

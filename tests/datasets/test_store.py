@@ -14,8 +14,8 @@ import pytest
 from helpers import blobs
 
 from imbal import InputError
-from imbal.datasets import downloads
-from imbal.datasets.store import Remote, Store
+from imbal.datasets.corpora import downloads
+from imbal.datasets.corpora.store import Remote, Store
 
 CONTENT = b"label,review\n" * 100
 REMOTE = Remote("sub/file.csv", "http://127.0.0.1/unused", hashlib.sha256(CONTENT).hexdigest())

@@ -5,8 +5,8 @@ import shutil
 import pytest
 
 from imbal.datasets.corpora import webspam
+from imbal.datasets.corpora.store import Store
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.store import Store
 
 SPEC = DatasetSpec(use="webspam-uk2006-content96")
 

@@ -6,7 +6,7 @@ from helpers import frame
 
 import imbal
 from imbal.config import load_config
-from imbal.datasets.store import Store
+from imbal.datasets.corpora.store import Store
 from imbal.models.fitting import fit_model
 
 WEIGHTED = {"use": "logistic", "class_weight": "balanced"}

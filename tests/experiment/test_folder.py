@@ -12,7 +12,7 @@ from helpers import config, frame
 import imbal
 from imbal.config import load_config
 from imbal.config.shipped import shipped_configs
-from imbal.datasets.store import Store
+from imbal.datasets.corpora.store import Store
 from imbal.experiment import computing
 from imbal.experiment.plan import make_plan
 from imbal.experiment.runner import Options, check_folder_of, holding

@@ -10,7 +10,7 @@ from helpers import config, frame
 
 import imbal
 from imbal.config import load_config
-from imbal.datasets.store import Store
+from imbal.datasets.corpora.store import Store
 from imbal.experiment import plan
 
 

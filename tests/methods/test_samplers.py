@@ -12,9 +12,9 @@ from sklearn.naive_bayes import GaussianNB
 from imbal import AdjustmentWarning
 from imbal.arrays.matrices import Span
 from imbal.arrays.scores import Scores
+from imbal.datasets.corpora.store import Store
 from imbal.datasets.loading import load_task
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.store import Store
 from imbal.methods.fold import Fold
 from imbal.methods.samplers import informed, random, synthetic
 from imbal.methods.samplers.sampler import Draw, drawn_bags

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import cache, partial
 
 from imbal.arrays.row_weights import are_aggregated
+from imbal.datasets.checks.class_drift import find_drift
 from imbal.datasets.checks.classes import ask_about_classes
-from imbal.datasets.checks.drift import find_drift
 from imbal.datasets.checks.leaks import find_leaks
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.drift.bins import column_bins

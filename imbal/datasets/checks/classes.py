@@ -2,7 +2,7 @@
 
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.inference import columns_named
-from imbal.datasets.labels import says_no
+from imbal.datasets.parsing.labels import says_no
 from imbal.datasets.spec import DatasetSpec
 from imbal.errors import counted, listing
 from imbal.messages.questions import Answer, Question, ask

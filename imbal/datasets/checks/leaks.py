@@ -5,8 +5,8 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from imbal.datasets import column_auc
 from imbal.datasets.dataset import Column, Dataset
+from imbal.datasets.inference import column_auc
 from imbal.datasets.schema import CATEGORY, NUMBER, TEXT
 from imbal.features.text import split_words
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from imbal.datasets.column_auc import CLEAR_GAIN, auc_of_known_and_new
 from imbal.datasets.dataset import Column, Dataset
+from imbal.datasets.inference.column_auc import CLEAR_GAIN, auc_of_known_and_new
 from imbal.datasets.schema import CATEGORY, TEXT
 from imbal.errors import InputError
 from imbal.features.category_levels import CodeNumber

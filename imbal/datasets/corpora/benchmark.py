@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
+from imbal.datasets.corpora.store import DownloadFailed, Remote, Store
 from imbal.datasets.dataset import Dataset, numbered
 from imbal.datasets.readers.archives import archive_members
 from imbal.datasets.schema import Schema
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.store import DownloadFailed, Remote, Store
 
 NAMES = (
     *("ecoli", "optical_digits", "satimage", "pen_digits", "abalone", "sick_euthyroid", "spectrometer"),

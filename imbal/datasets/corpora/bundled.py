@@ -1,9 +1,9 @@
 """Real data sets that scikit-learn ships, so that they need no download."""
 
+from imbal.datasets.corpora.store import Store
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.schema import Schema
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.store import Store
 
 
 def load(store: Store, spec: DatasetSpec) -> Dataset:

@@ -9,11 +9,11 @@ import yaml
 
 from imbal.datasets.assembling import assemble
 from imbal.datasets.corpora.keel import GITHUB
+from imbal.datasets.corpora.store import Remote, Store
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.readers import read_file
 from imbal.datasets.readers.file_cells import FileCells
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.store import Remote, Store
 
 
 class BusinessTable(NamedTuple):

@@ -4,11 +4,11 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from imbal.datasets.assembling import assemble
+from imbal.datasets.corpora.store import Remote, Store
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.readers import read_file
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.store import Remote, Store
 
 GITHUB = "https://raw.githubusercontent.com"
 KEEL = f"{GITHUB}/SCI2SUGR/KEEL/5f404a9470f17528445baabe3a5d9f5202adee7a/dist/data"

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from imbal.datasets.corpora.store import Remote, Store
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.schema import Schema
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.store import Remote, Store
 from imbal.datasets.texts import text_dataset
 
 ADDRESS = (

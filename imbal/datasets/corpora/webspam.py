@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 
 from imbal.datasets.assembling import read_dataset
+from imbal.datasets.corpora.store import MissingData, Remote, Store
 from imbal.datasets.dataset import Dataset, first_then_rest
 from imbal.datasets.readers.archives import archive_members
 from imbal.datasets.schema import Schema
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.store import MissingData, Remote, Store
 
 CHATO = "https://chato.cl/webspam/datasets/uk2007/"
 GITHUB = "https://raw.githubusercontent.com/"

@@ -16,6 +16,7 @@ from typing import IO
 import pyarrow as pa
 from python_calamine import CalamineError
 
+from imbal.datasets.corpora.store import MissingData
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import writable
 from imbal.datasets.readers import (
@@ -33,7 +34,6 @@ from imbal.datasets.readers import (
 from imbal.datasets.readers.archives import STANDARD_INPUT, ending_of, is_archive, only_member, opened
 from imbal.datasets.readers.decoding import text_pieces
 from imbal.datasets.readers.file_cells import FileCells
-from imbal.datasets.store import MissingData
 from imbal.errors import InputError, suggest
 
 # The formats that are always read whole.

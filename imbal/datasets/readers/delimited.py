@@ -9,9 +9,9 @@ from statistics import mode
 import numpy as np
 import pyarrow.compute as pc
 
-from imbal.datasets import numbers
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import find_name
+from imbal.datasets.parsing import numbers
 from imbal.datasets.readers.csv_parser import UNUSED_CHARACTER, Dialect, parse, widths_of
 from imbal.datasets.readers.decoding import name_the_encoding
 from imbal.datasets.readers.file_cells import FileCells

@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from python_calamine import CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
 
-from imbal.datasets import numbers
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import find_name
+from imbal.datasets.parsing import numbers
 from imbal.datasets.readers.file_cells import FileCells
 from imbal.datasets.readers.grids import Grid
 from imbal.datasets.readers.limits import check_cells, check_zip

@@ -8,12 +8,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from imbal.datasets.corpora.store import Remote, Store
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.readers import arff
 from imbal.datasets.readers.archives import opened
 from imbal.datasets.readers.decoding import text_pieces
 from imbal.datasets.readers.file_cells import FileCells
-from imbal.datasets.store import Remote, Store
 from imbal.errors import InputError
 
 SITE = "https://www.openml.org"

@@ -6,12 +6,12 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 
-from imbal.datasets import numbers
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import find_name
+from imbal.datasets.parsing import numbers
+from imbal.datasets.parsing.written import matching
 from imbal.datasets.readers.file_cells import as_texts
 from imbal.datasets.readers.grids import Grid
-from imbal.datasets.written import matching
 
 # A value such as 3.05 or 0.012 is neither a version nor has a thousands mark. No later row can change that.
 MEASUREMENT = r"\.0[1-9](\d\d+)?$|^-?0\.0\d"

@@ -11,9 +11,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from imbal.datasets import dates, numbers
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import find_name
+from imbal.datasets.parsing import dates, numbers
 from imbal.datasets.readers.file_cells import Cells, FileCells, as_texts, is_numeric
 from imbal.datasets.readers.totals import SUMMARY, Figures, subtotals, totals_at_ends
 from imbal.errors import counted

@@ -11,9 +11,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from imbal.datasets import dates, numbers
 from imbal.datasets.dataset import numbered
 from imbal.datasets.file_options import FileOptions
+from imbal.datasets.parsing import dates, numbers
 from imbal.datasets.readers.file_cells import FileCells
 from imbal.datasets.readers.grids import Grid, Record, first_records, merged
 from imbal.datasets.readers.packing import whole_table

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from imbal.datasets import numbers
+from imbal.datasets.parsing import numbers
 from imbal.datasets.readers.file_cells import Cells, as_texts
 
 MEAN = "average|mean"

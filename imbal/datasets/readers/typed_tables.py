@@ -14,8 +14,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from imbal.datasets import dates, numbers
 from imbal.datasets.names import find_name
+from imbal.datasets.parsing import dates, numbers
 from imbal.datasets.readers.file_cells import Cells, FileCells, as_texts, is_numeric, is_timestamp
 from imbal.errors import InputError
 

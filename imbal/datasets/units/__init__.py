@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from imbal.datasets.dataset import Dataset
-from imbal.datasets.units.equal_rows import LARGE_SET, copies_of_rows
-from imbal.datasets.units.linking import joined, rows_in_company
+from imbal.datasets.units.exact_copies import LARGE_SET, copies_of_rows
 from imbal.datasets.units.near_copies import near_copies
-from imbal.datasets.units.reworded import reworded_copies
+from imbal.datasets.units.partitions import joined, rows_in_company
+from imbal.datasets.units.similar_texts import reworded_copies
 from imbal.features import Words, take_rows
 from imbal.features.rare import row_identities
 

@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from imbal.datasets.units.blurred import blurred_copies
-from imbal.datasets.units.linking import among_strangers, disagreement, joined, only, rows_in_company, share_labels
-from imbal.datasets.units.probing import (
+from imbal.datasets.units.neighbours import (
     FEWEST_SETS,
     MOST_ROWS_SAMPLED,
     PROBES,
@@ -13,7 +11,9 @@ from imbal.datasets.units.probing import (
     neighbours_of,
     some_columns,
 )
-from imbal.datasets.units.snapshots import snapshots
+from imbal.datasets.units.noisy_copies import blurred_copies
+from imbal.datasets.units.partial_copies import snapshots
+from imbal.datasets.units.partitions import among_strangers, disagreement, joined, only, rows_in_company, share_labels
 from imbal.features.tabular import Table
 
 MOST_NEAR_COPIES = 100  # of a row. More are a kind of row, which new rows will be of too

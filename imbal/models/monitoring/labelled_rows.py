@@ -10,17 +10,17 @@ import pandas as pd
 from pydantic import Field
 
 from imbal.arrays.scores import Scores
-from imbal.datasets.amounts import cost_array, read_amounts
 from imbal.datasets.dataset import Dataset, Prices
 from imbal.datasets.drift.monitor import ColumnDrift
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.frames import Source
-from imbal.datasets.labels import has_labels, known_class, labelled_rows
 from imbal.datasets.names import find_name
+from imbal.datasets.parsing.labels import has_labels, known_class, labelled_rows
 from imbal.datasets.readers.file_cells import FileCells, distinct
 from imbal.datasets.spec import DatasetSpec, stem_of
 from imbal.datasets.task import MOST_CLASSES
 from imbal.datasets.units import find_units
+from imbal.datasets.weights_and_costs import cost_array, read_amounts
 from imbal.deciding.decision import HeldOut
 from imbal.deciding.weights_and_costs import WeightsAndCosts
 from imbal.errors import InputError, counted, listing

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from imbal.datasets.columns import ColumnReader
 from imbal.datasets.file_options import FileOptions
+from imbal.datasets.parsing.columns import ColumnReader
 from imbal.datasets.readers.file_cells import FileCells, distinct
 from imbal.datasets.schema import CATEGORY, DATE, DURATION, NUMBER, TEXT, Schema
 

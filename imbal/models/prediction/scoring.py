@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from imbal.arrays.scores import Scores
-from imbal.datasets.amounts import cost_array
 from imbal.datasets.drift.monitor import ColumnDrift
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.frames import Source
 from imbal.datasets.new_rows import NewRows, all_cells, cells_in_blocks, rows_in
 from imbal.datasets.readers.file_cells import FileCells
+from imbal.datasets.weights_and_costs import cost_array
 from imbal.deciding.weights_and_costs import by_expected_cost
 from imbal.errors import InputError, counted
 from imbal.features import Rows

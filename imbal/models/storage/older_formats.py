@@ -8,7 +8,7 @@ import re
 import sys
 from typing import Any
 
-from imbal.datasets.categories import GAP, NAMED_GAPS
+from imbal.datasets.parsing.categories import GAP, NAMED_GAPS
 from imbal.datasets.schema import CATEGORY, DATE, DURATION, EMPTY, NUMBER, TEXT, ColumnSchema, Kind, Notation, Schema
 from imbal.models.storage.codec import Reader, Writer
 

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from imbal import InputError
+from imbal.datasets.corpora.store import Store
 from imbal.datasets.loading import load_rows
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.store import Store
 
 HEADER = "@relation r\n@attribute size numeric\n@attribute hue {red,'sky blue'}\n@attribute class {no,yes}\n@data\n"
 ROWS = "1.5,red,no\n?,'sky blue',yes\n0,red,no\n"

@@ -23,11 +23,11 @@ from scipy.io import savemat
 
 import imbal
 from imbal import InputError
+from imbal.datasets.corpora.store import Store
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.loading import expand, load_rows, load_task
 from imbal.datasets.readers import limits, read_file
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.store import Store
 
 
 @pytest.mark.parametrize(

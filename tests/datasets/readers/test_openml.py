@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 from imbal import InputError
+from imbal.datasets.corpora.store import MissingData, Store
 from imbal.datasets.loading import load_rows
 from imbal.datasets.readers import openml
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.store import MissingData, Store
 
 ARFF = """@relation r
 @attribute id numeric

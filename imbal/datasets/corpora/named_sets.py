@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from imbal.datasets.corpora import benchmark, bundled, business, keel, newsgroups, reviews, webspam
+from imbal.datasets.corpora.store import Store
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.store import Store
 from imbal.errors import suggest
 from imbal.messages.option_hints import in_yaml
 

@@ -13,15 +13,15 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from imbal.datasets import categories
-from imbal.datasets.column_auc import KnownAndNew, auc_of_known_and_new
-from imbal.datasets.columns import ColumnReader, Features, FeatureTable, Values
 from imbal.datasets.dataset import Column, Dataset
 from imbal.datasets.file_options import ROW_ORDER
-from imbal.datasets.ids import are_codes, row_id_evidence
+from imbal.datasets.inference.column_auc import KnownAndNew, auc_of_known_and_new
+from imbal.datasets.inference.ids import are_codes, row_id_evidence
+from imbal.datasets.inference.repeating_ids import RepeatingId, repeating_ids
 from imbal.datasets.names import named_column
+from imbal.datasets.parsing import categories
+from imbal.datasets.parsing.columns import ColumnReader, Features, FeatureTable, Values
 from imbal.datasets.readers.file_cells import FileCells
-from imbal.datasets.repeating_ids import RepeatingId, repeating_ids
 from imbal.datasets.schema import CATEGORY, EMPTY, NUMBER, ONLY_TEXT, TEXT, ColumnSchema, Role, Schema
 from imbal.datasets.spec import NO_GROUP, DatasetSpec
 from imbal.errors import InputError, counted, listing

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from imbal.arrays.row_weights import are_aggregated
 from imbal.datasets.dataset import Dataset
-from imbal.datasets.units.linking import disagreement, only, share_labels
+from imbal.datasets.units.partitions import disagreement, only, share_labels
 from imbal.features import Words
 from imbal.features.tabular import columns_of
 

@@ -5,9 +5,9 @@ from scipy.special import logit
 
 from imbal.datasets.dataset import Column, Dataset, Drift
 from imbal.datasets.file_options import ROW_ORDER
-from imbal.datasets.ids import is_named_like_a_time, is_named_like_an_id
+from imbal.datasets.inference.ids import is_named_like_a_time, is_named_like_an_id
 from imbal.datasets.names import words_of
-from imbal.datasets.number_dates import as_dates
+from imbal.datasets.parsing.number_dates import as_dates
 from imbal.datasets.schema import CATEGORY, DATE, NUMBER
 
 MOST_ROWS = 200_000  # that are looked at

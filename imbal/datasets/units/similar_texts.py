@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from imbal.datasets.units.linking import linked
+from imbal.datasets.units.partitions import linked
 
 FEWEST_WORDS = 12  # shorter texts overlap by chance
 LEAST_OVERLAP = 0.75  # the shared words, as a share of the words of either

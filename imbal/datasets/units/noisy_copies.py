@@ -3,8 +3,7 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from imbal.datasets.units.linking import linked
-from imbal.datasets.units.probing import (
+from imbal.datasets.units.neighbours import (
     FEWEST_SETS,
     MOST_ROWS_SAMPLED,
     NEIGHBOURS,
@@ -14,6 +13,7 @@ from imbal.datasets.units.probing import (
     balanced_sample,
     neighbours_of,
 )
+from imbal.datasets.units.partitions import linked
 
 FEWEST_MEASUREMENTS = 3  # columns of many different numbers. In fewer, rows lie close by chance
 VALUES_OF_A_MEASUREMENT = 30

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from imbal.datasets.categories import is_abbreviation
 from imbal.datasets.names import TRUTH_VALUES, label_key, usual_spelling
+from imbal.datasets.parsing.categories import is_abbreviation
 from imbal.datasets.readers.file_cells import FileCells, distinct
 from imbal.datasets.spec import DatasetSpec
 from imbal.errors import InputError, counted, listing, suggest

@@ -10,8 +10,8 @@ import pyarrow as pa
 from pandas.tseries.api import guess_datetime_format
 
 from imbal.datasets.file_options import FileOptions
+from imbal.datasets.parsing.written import WrittenColumn, matching
 from imbal.datasets.schema import DURATION, Notation
-from imbal.datasets.written import WrittenColumn, matching
 from imbal.errors import InputError
 from imbal.messages.option_hints import option
 from imbal.messages.questions import Answer

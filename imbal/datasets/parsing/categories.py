@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from imbal.datasets.names import TRUTH_VALUES, folded, label_key, usual_spelling, usual_spellings
-from imbal.datasets.numbers import GAPS, MISSING
+from imbal.datasets.parsing.numbers import GAPS, MISSING
 from imbal.datasets.readers.file_cells import FileCells, distinct
 from imbal.datasets.schema import NULLS, Notation
 from imbal.errors import listing

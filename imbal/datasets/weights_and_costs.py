@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from imbal.datasets import numbers
-from imbal.datasets.columns import ColumnReader
 from imbal.datasets.dataset import Dataset, Prices
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import find_name, label_key
+from imbal.datasets.parsing import numbers
+from imbal.datasets.parsing.columns import ColumnReader
 from imbal.datasets.readers.file_cells import FileCells, distinct
 from imbal.datasets.schema import NUMBER, Schema
 from imbal.deciding.weights_and_costs import WeightsAndCosts

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from imbal.datasets.units.equal_rows import beyond_chance, chance_twins, codes_of
-from imbal.datasets.units.linking import joined, only, share_labels
-from imbal.datasets.units.probing import FEWEST_SETS, MOST_ROWS_SAMPLED, PROBES, Column, balanced_sample
+from imbal.datasets.units.exact_copies import beyond_chance, chance_twins, codes_of
+from imbal.datasets.units.neighbours import FEWEST_SETS, MOST_ROWS_SAMPLED, PROBES, Column, balanced_sample
+from imbal.datasets.units.partitions import joined, only, share_labels
 
 SPARE_SURPRISE = 3  # beyond that of a row's best match by chance, as a natural logarithm
 USUAL_AGREEMENT = 0.8  # a column that is equal in so many of the likest pairs is a fixed one

@@ -15,7 +15,7 @@ from imbal.errors import InputError
 from imbal.system.output_files import PARTIAL_PREFIX
 
 if TYPE_CHECKING:
-    from imbal.datasets.downloads import Progress
+    from imbal.datasets.corpora.downloads import Progress
 
 
 class MissingData(InputError):
@@ -67,7 +67,7 @@ class Store:
         return path
 
     def _download(self, remote: Remote, path: Path) -> None:
-        from imbal.datasets.downloads import reason_of  # requests takes long to import
+        from imbal.datasets.corpora.downloads import reason_of  # requests takes long to import
 
         mirror = os.environ.get("IMBAL_MIRROR")
         url = f"{mirror.rstrip('/')}/{remote.path}" if mirror and remote.mirrored else remote.url
@@ -80,7 +80,7 @@ class Store:
             raise self._failed[remote.path] from error
 
     def _transfer(self, url: str, path: Path, check: Callable[[Path], object]) -> None:
-        from imbal.datasets.downloads import download, is_unreachable
+        from imbal.datasets.corpora.downloads import download, is_unreachable
 
         host = urlsplit(url).netloc
         if host in self._unreachable:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from imbal.datasets.dataset import Column
 from imbal.datasets.names import words_of
-from imbal.datasets.number_dates import as_dates
+from imbal.datasets.parsing.number_dates import as_dates
 from imbal.datasets.schema import CATEGORY, NUMBER
 from imbal.features.category_levels import may_be_codes
 from imbal.features.cross_fitting import TrainingLabels

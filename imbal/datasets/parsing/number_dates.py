@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from imbal.datasets.dates import days_since_1970
+from imbal.datasets.parsing.dates import days_since_1970
 
 FIRST_YEAR = 1900
 LAST_YEAR = 2100

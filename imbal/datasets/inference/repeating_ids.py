@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from imbal.datasets.dataset import Column, Dataset
-from imbal.datasets.ids import are_whole, is_named_like_a_person, is_named_like_an_id, looks_like_amounts
+from imbal.datasets.inference.ids import are_whole, is_named_like_a_person, is_named_like_an_id, looks_like_amounts
 from imbal.datasets.schema import CATEGORY, NUMBER
-from imbal.datasets.units.linking import among_strangers
+from imbal.datasets.units.partitions import among_strangers
 
 FEWEST_IDS = 10
 FEWEST_PEOPLE = 5  # in a column that is named like their id

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from imbal.datasets.names import TRUTH_VALUES
+from imbal.datasets.parsing.written import WrittenColumn, matching
 from imbal.datasets.schema import Notation
-from imbal.datasets.written import WrittenColumn, matching
 from imbal.messages.questions import Answer
 
 # What is missing among numbers and dates, in lower case.

@@ -11,14 +11,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from imbal.datasets import categories, dates, numbers
 from imbal.datasets.dataset import Column
 from imbal.datasets.file_options import FileOptions
-from imbal.datasets.free_texts import is_free_text, read_free_text
-from imbal.datasets.number_doubts import ask_about_numbers, may_be_versions
+from imbal.datasets.parsing import categories, dates, numbers
+from imbal.datasets.parsing.free_texts import is_free_text, read_free_text
+from imbal.datasets.parsing.number_doubts import ask_about_numbers, may_be_versions
+from imbal.datasets.parsing.written import WrittenColumn
 from imbal.datasets.readers.file_cells import Cells, FileCells, as_texts, is_numeric
 from imbal.datasets.schema import CATEGORY, DATE, DURATION, EMPTY, LARGEST_NUMBER, NUMBER, TEXT, Kind, Notation
-from imbal.datasets.written import WrittenColumn
 from imbal.errors import InputError
 from imbal.messages.option_hints import option
 

@@ -4,8 +4,8 @@ import re
 
 import pyarrow as pa
 
-from imbal.datasets.numbers import FEW_NUMBERS, FIRST_TRY, currencies_in
-from imbal.datasets.written import WrittenColumn, matching
+from imbal.datasets.parsing.numbers import FEW_NUMBERS, FIRST_TRY, currencies_in
+from imbal.datasets.parsing.written import WrittenColumn, matching
 from imbal.messages.questions import Answer, Question, ask
 
 VERSION = r"^\d+(\.(0|[1-9]\d?))?$"  # unlike an amount, it has nothing like 1.05
