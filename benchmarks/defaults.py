@@ -41,11 +41,11 @@ def cells(datasets, methods):
         predictor = train(cell.method.recipe, prepared.fold, split.seed).predictor
         seconds = time.process_time() - start
         scores = predictor.scores(prepared.encoder.transform(take_rows(data.X, split.test)))
-        answers = LabelledPredictions(
+        predictions = LabelledPredictions(
             data.y[split.test], scores.predicted, scores.values, None, None, scores.kind != "votes"
         )
         names = {"dataset": cell.dataset.name, "method": cell.method.label, "seconds": seconds}
-        yield names | measure(["auprc", "brier"], answers)
+        yield names | measure(["auprc", "brier"], predictions)
 
 
 def beside_blend(title, means):

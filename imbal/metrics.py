@@ -246,15 +246,15 @@ def _log_loss(a: LabelledPredictions) -> Any:
 class Metric(NamedTuple):
     title: str
     summary: str
-    formula: Callable[[Any], Any]  # of `Answers` if it is from scores, and else of a `Confusion`
+    formula: Callable[[Any], Any]  # of `LabelledPredictions` if it is from scores, and else of a `Confusion`
     from_scores: bool = False
     lower_is_better: bool = False
     needs_probabilities: bool = False
 
-    def of(self, answers: LabelledPredictions) -> Any:
-        if self.needs_probabilities and not answers.are_probabilities:
-            return answers.mean(np.full(len(answers.truth), np.nan))
-        return self.formula(answers if self.from_scores else answers.confusion)
+    def of(self, predictions: LabelledPredictions) -> Any:
+        if self.needs_probabilities and not predictions.are_probabilities:
+            return predictions.mean(np.full(len(predictions.truth), np.nan))
+        return self.formula(predictions if self.from_scores else predictions.confusion)
 
 
 # Every scores.csv has a column for each of these.
@@ -316,7 +316,7 @@ def _whole_times(weights: np.ndarray) -> np.ndarray:
     return np.diff(np.round(np.cumsum(weights * scale)), prepend=0).astype(int)
 
 
-def measure(metrics: Iterable[str] | Mapping[str, Metric], answers: LabelledPredictions) -> dict[str, Any]:
+def measure(metrics: Iterable[str] | Mapping[str, Metric], predictions: LabelledPredictions) -> dict[str, Any]:
     """The value of each metric, or of each that is named. With samples of weights, each value is an array."""
     wanted = metrics if isinstance(metrics, Mapping) else {name: METRICS[name] for name in metrics}
-    return {name: metric.of(answers) for name, metric in wanted.items()}
+    return {name: metric.of(predictions) for name, metric in wanted.items()}

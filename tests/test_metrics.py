@@ -39,7 +39,7 @@ def by_the_libraries(truth, predicted, scores, costs, **weights):
     }
 
 
-def some_answers(n_classes, share_predicted):
+def some_predictions(n_classes, share_predicted):
     rng = np.random.default_rng(0)
     truth = (rng.random(120) < 0.4) * rng.integers(1, n_classes, 120)
     predicted = (rng.random(120) < share_predicted) * rng.integers(1, n_classes, 120)
@@ -51,7 +51,7 @@ def some_answers(n_classes, share_predicted):
 @pytest.mark.parametrize("n_classes", [2, 4])
 @pytest.mark.parametrize("share_predicted", [0, 0.2, 0.6, 1])
 def test_every_metric_equals_the_libraries_with_ties_and_weights(n_classes, share_predicted):
-    rows = some_answers(n_classes, share_predicted)
+    rows = some_predictions(n_classes, share_predicted)
     costs = np.arange(1.0, n_classes + 1)
     assert measure(METRICS, LabelledPredictions(*rows, costs=costs)) == pytest.approx(by_the_libraries(*rows, costs))
     times = np.random.default_rng(1).integers(0, 4, size=(3, 120))
@@ -62,15 +62,15 @@ def test_every_metric_equals_the_libraries_with_ties_and_weights(n_classes, shar
 
 
 def test_iba_equals_imbalanced_learns():
-    truth, predicted, scores = some_answers(2, 0.6)
+    truth, predicted, scores = some_predictions(2, 0.6)
     theirs = imb.make_index_balanced_accuracy()(imb.geometric_mean_score)(truth, predicted, average="binary")
     assert METRICS["iba"].of(LabelledPredictions(truth, predicted, scores)) == pytest.approx(theirs)
 
 
 def test_gmean_is_the_root_of_the_two_recalls():
     predicted = np.array([0, 0, 0, 0, 0, 1])
-    answers = LabelledPredictions(np.array([0, 0, 1, 0, 1, 1]), predicted, np.eye(2)[predicted])
-    assert METRICS["gmean"].of(answers) == pytest.approx(3**-0.5)
+    predictions = LabelledPredictions(np.array([0, 0, 1, 0, 1, 1]), predicted, np.eye(2)[predicted])
+    assert METRICS["gmean"].of(predictions) == pytest.approx(3**-0.5)
 
 
 def test_a_fold_is_scored_over_the_classes_that_it_has():
@@ -84,7 +84,7 @@ def test_a_fold_is_scored_over_the_classes_that_it_has():
 
 @pytest.mark.parametrize("name", ["auc", "auprc"])
 def test_a_class_without_weight_counts_as_absent(name):
-    truth, predicted, scores = some_answers(4, 0.6)
+    truth, predicted, scores = some_predictions(4, 0.6)
     kept = truth != 3
     [weighted] = METRICS[name].of(LabelledPredictions(truth, predicted, scores, kept[None] * 1.0))
     assert weighted == pytest.approx(METRICS[name].of(LabelledPredictions(truth[kept], predicted[kept], scores[kept])))
@@ -92,4 +92,4 @@ def test_a_class_without_weight_counts_as_absent(name):
 
 @pytest.mark.parametrize("name", ["brier", "log_loss"])
 def test_votes_and_margins_get_no_metric_of_probabilities(name):
-    assert np.isnan(METRICS[name].of(LabelledPredictions(*some_answers(2, 0.5), are_probabilities=False)))
+    assert np.isnan(METRICS[name].of(LabelledPredictions(*some_predictions(2, 0.5), are_probabilities=False)))

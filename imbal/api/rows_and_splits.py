@@ -79,7 +79,7 @@ class SplitDataset:
         self.columns = list(X.words) if isinstance(X, Words) else column_names(data)
         self.splits: list[Rows] = [(places[split.train], places[split.test]) for split in planned.splits]
         self.groups = None if data.groups is None else data.groups[rows]
-        self.weights = data.stakes.take(rows).weights
+        self.weights = data.weighting.take(rows).weights
 
     def folds(self) -> Iterator[EncodedSplit]:
         """Yield each split as `X_train, y_train, X_test, y_test`, imputed, encoded and scaled by its training rows.

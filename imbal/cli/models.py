@@ -16,7 +16,7 @@ from imbal.cli.terminal import say
 from imbal.errors import InputError, counted
 
 if TYPE_CHECKING:
-    from imbal.models.contents import FittedModel, ModelMetadata
+    from imbal.models.fitted_model import FittedModel, ModelMetadata
     from imbal.models.model import Model
 
 PICKLE = click.option(
@@ -105,9 +105,9 @@ def predict(
     if target:
         refuse_to_overwrite(target.path, inputs=[file, model])
         target.check()
-    about, contents = read(model, pickle, only_to_score=True)
-    highest = Top(top, about.classes) if top else None
-    scorer = Scorer(about, contents, reading)
+    metadata, fitted = read(model, pickle, only_to_score=True)
+    highest = Top(top, metadata.classes) if top else None
+    scorer = Scorer(metadata, fitted, reading)
     rows = 0
 
     def scored_blocks() -> Generator[tuple[Predictions, Any], None, None]:
@@ -115,11 +115,11 @@ def predict(
         with working("Scoring", unit="rows") as advance:
             for scored in scorer.blocks(file, keep):
                 if target and not rows:  # only now are the names of the kept columns known
-                    target.check(header_of(scored.rows.kept, about.classes, reasons))
-                found = reasons_for(contents, scored.rows, scored.scores, reasons, advance) if reasons else []
+                    target.check(header_of(scored.rows.kept, metadata.classes, reasons))
+                found = reasons_for(fitted, scored.rows, scored.scores, reasons, advance) if reasons else []
                 advance(0 if reasons else len(scored.scores.values))
                 rows += len(scored.scores.values)
-                yield Predictions(scored.rows.kept, about.classes, scored.scores, found), scored.costs
+                yield Predictions(scored.rows.kept, metadata.classes, scored.scores, found), scored.costs
 
     with closing(scored_blocks()) as scored:
         blocks = highest.applied_to(scored) if highest else (block for block, _ in scored)

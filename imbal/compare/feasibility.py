@@ -50,7 +50,7 @@ class Feasibility:
         if held is not None and decision is not None and label not in self.unreliable:
             try:
                 with collected_notes():
-                    decision.rule(held, np.bincount(held.truth), held.stakes.costs, insist=True)
+                    decision.rule(held, np.bincount(held.truth), held.weighting.costs, insist=True)
             except GoalNotKept:
                 self.unreliable.append(label)
         return label in self.unreliable
@@ -58,7 +58,7 @@ class Feasibility:
     def best_by_auc(self) -> str:
         """Of the methods that have been tried, name the one that orders the held-out rows best."""
         aucs = {
-            label: METRICS["auc"].of(held.answers(DecisionRule())) for label, held in self._held_out.items() if held
+            label: METRICS["auc"].of(held.labelled(DecisionRule())) for label, held in self._held_out.items() if held
         }
         return max(aucs, key=aucs.__getitem__)
 
@@ -70,7 +70,7 @@ class Feasibility:
         held = self._scores(label)
         if held is None:
             return None
-        scored = held.of_committee().as_scored_rows()
+        scored = held.of_inner_ensemble().as_scored_rows()
         scored = scored._replace(least_rows_per_trial=ROWS_PER_TRIAL_IN_ADVICE * most_rows_per_trial(scored))
         easier = self._easier_levels(positive_share=np.average(scored.truth, weights=scored.weights))
         budgets = (each for each in _reachable("budget", ROUND_LEVELS, scored) if each.recall >= 0.5)

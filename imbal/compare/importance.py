@@ -61,7 +61,7 @@ def _losses(planned: PlannedDataset, method: Method, split: Split) -> Iterator[t
     columns = columns_of(take_rows(data.X, rows))
     X = np.array(encoder.transform(columns))
     y = data.y[rows]
-    weights = data.stakes.take(rows).weights
+    weights = data.weighting.take(rows).weights
     unshuffled_auc = _auc(predictor, X, y, weights)
     orders = [rng.permutation(len(y)) for _ in range(SHUFFLES)]
     names = column_names(data)

@@ -36,12 +36,18 @@ def temporal_holdout(planned: PlannedDataset, method: Method) -> TemporalHoldout
         fitted = Fitter(data).fit(method.runnable, training)
         keeps_the_goal = False
     scores = fitted.fit.predictor.scores(fitted.prepared.encoder.transform(take_rows(data.X, split.test)))
-    stakes = data.stakes.take(split.test)
-    scores = fitted.with_row_costs(scores, stakes)
-    answers = LabelledPredictions(data.y[split.test], scores.predicted, scores.values, stakes.weights, stakes.costs)
-    confusion = answers.confusion.matrix.round().astype(int).tolist() if keeps_the_goal else None
-    found = TemporalHoldout(time=data.drift.time, auc=round(float(METRICS["auc"].of(answers)), 6), confusion=confusion)
-    mean_costs = stakes.mean_costs(answers.truth, len(data.classes))
-    if mean_costs is None or answers.confusion.total_cost is None:
+    weighting = data.weighting.take(split.test)
+    scores = fitted.with_row_costs(scores, weighting)
+    predictions = LabelledPredictions(
+        data.y[split.test], scores.predicted, scores.values, weighting.weights, weighting.costs
+    )
+    confusion = predictions.confusion.matrix.round().astype(int).tolist() if keeps_the_goal else None
+    found = TemporalHoldout(
+        time=data.drift.time, auc=round(float(METRICS["auc"].of(predictions)), 6), confusion=confusion
+    )
+    mean_costs = weighting.mean_costs(predictions.truth, len(data.classes))
+    if mean_costs is None or predictions.confusion.total_cost is None:
         return found
-    return found.model_copy(update={"costs": mean_costs.tolist(), "total_cost": float(answers.confusion.total_cost)})
+    return found.model_copy(
+        update={"costs": mean_costs.tolist(), "total_cost": float(predictions.confusion.total_cost)}
+    )

@@ -102,7 +102,7 @@ def _weights(raw: FileCells, spec: DatasetSpec, column: str | None, target: str)
     if weights is None:
         return {}
     raw.reading.append(f"the rows are weighted by '{column}'" if column else "the rows have the file's own weights")
-    return {"stakes": WeightsAndCosts(weights), "row_weights": weights, "weight_column": column or ""}
+    return {"weighting": WeightsAndCosts(weights), "row_weights": weights, "weight_column": column or ""}
 
 
 def _cost_columns(raw: FileCells, spec: DatasetSpec, target: str) -> dict[str, Any]:

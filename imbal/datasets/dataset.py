@@ -82,7 +82,9 @@ class Dataset:
     group_column: str | None = None  # that names the groups
     times: np.ndarray | None = None
     delay: float = 0  # how long after its time a row's label is known
-    stakes: WeightsAndCosts = NO_WEIGHTS_OR_COSTS  # for what comes after the fit. Their weights include the base rate
+    weighting: WeightsAndCosts = (
+        NO_WEIGHTS_OR_COSTS  # for what comes after the fit. Their weights include the base rate
+    )
     row_weights: np.ndarray | None = None  # as the file gives them
     weight_column: str | None = None  # "" for the weights of a format that has its own
     base_rate: float | None = None  # which the weights bring about
@@ -124,7 +126,7 @@ class Dataset:
     @property
     def weighted_counts(self) -> np.ndarray:
         """How many real rows each class stands for."""
-        return self.stakes.take(self.own_rows).class_totals(self.y[self.own_rows], len(self.classes))
+        return self.weighting.take(self.own_rows).class_totals(self.y[self.own_rows], len(self.classes))
 
     @property
     def positive_class(self) -> str | None:
@@ -180,7 +182,7 @@ class Dataset:
         per_row = {name: getattr(self, name) for name in ("y", "domain", "groups", "times", "row_weights")}
         taken = {name: values[rows] for name, values in per_row.items() if values is not None}
         taken["numbers_in_file"] = self.file_rows[rows]
-        taken["stakes"] = self.stakes.take(rows)
+        taken["weighting"] = self.weighting.take(rows)
         taken["cost_columns"] = {name: values[rows] for name, values in self.cost_columns.items()}
         taken["left_out"] = tuple(column.take(rows) for column in self.left_out)
         taken["drift"] = self.drift and self.drift._replace(times=self.drift.times[rows])

@@ -1,4 +1,4 @@
-"""Weights and costs: from a config's keys and a file's columns to the stakes of each row."""
+"""Weights and costs: from a config's keys and a file's columns to each row's weight and costs."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -86,12 +86,12 @@ def cost_array(prices: Prices, columns: Mapping[str, np.ndarray]) -> np.ndarray:
 
 
 def with_costs(data: Dataset, costs: Mapping[str, float | str] | None) -> Dataset:
-    """The data set with a config's `costs` among its stakes."""
+    """The data set with a config's `costs`."""
     prices = prices_by_class(costs, data.classes)
     if prices is None:
         return data
     columns = {price: _cost_column(data, price) for price in prices if isinstance(price, str)}
-    return replace(data, prices=prices, stakes=replace(data.stakes, costs=cost_array(prices, columns)))
+    return replace(data, prices=prices, weighting=replace(data.weighting, costs=cost_array(prices, columns)))
 
 
 def _cost_column(data: Dataset, wanted: str) -> np.ndarray:
@@ -119,12 +119,14 @@ def with_base_rate(data: Dataset, rate: float) -> Dataset:
         raise InputError(f"base_rate needs two classes, and there are {len(data.classes)}. {mend}, or use row_weight.")
     weights = np.ones(len(data.y))
     for rows in _parts_thinned_alike(data):
-        stakes = WeightsAndCosts(data.stakes.weights).take(rows)
-        is_weighable = stakes.class_totals(data.y[rows], 2).all()  # the protocol refuses a part that lacks a class
+        weighting = WeightsAndCosts(data.weighting.weights).take(rows)
+        is_weighable = weighting.class_totals(data.y[rows], 2).all()  # the protocol refuses a part that lacks a class
         if is_weighable:
-            weights[rows] = stakes.at_base_rate(data.y[rows], rate).weights
+            weights[rows] = weighting.at_base_rate(data.y[rows], rate).weights
     told = f"the rows are weighted so that '{data.classes[1]}' has a share of {rate:g}"
-    return replace(data, stakes=replace(data.stakes, weights=weights), base_rate=rate, reading=(*data.reading, told))
+    return replace(
+        data, weighting=replace(data.weighting, weights=weights), base_rate=rate, reading=(*data.reading, told)
+    )
 
 
 def _parts_thinned_alike(data: Dataset) -> list[np.ndarray]:

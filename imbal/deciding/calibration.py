@@ -79,8 +79,8 @@ def fit_calibrators(
     return [kind.fitted(evidence, truth == number, weights) for number, evidence in _evidence(scores).items()]
 
 
-def calibrated(scores: Scores, maps: Calibrators) -> Scores:
-    pairs = zip(maps, _evidence(scores).values(), strict=True)
+def calibrated(scores: Scores, calibrators: Calibrators) -> Scores:
+    pairs = zip(calibrators, _evidence(scores).values(), strict=True)
     columns = np.column_stack([to_probability(evidence) for to_probability, evidence in pairs])
     return Scores.of(columns if scores.n_classes == 2 else normalised(columns), "probabilities")
 

@@ -29,7 +29,7 @@ class HeldOut(NamedTuple):
     fit_numbers: np.ndarray  # which inner fit scored each row
     units: np.ndarray | None = None
     times: np.ndarray | None = None
-    stakes: WeightsAndCosts = NO_WEIGHTS_OR_COSTS
+    weighting: WeightsAndCosts = NO_WEIGHTS_OR_COSTS
     least_rows_per_trial: float = 1.0  # a design effect that is known of rows whose units are not
 
     def take(self, kept: np.ndarray) -> "HeldOut":
@@ -41,10 +41,10 @@ class HeldOut(NamedTuple):
             fit_numbers=self.fit_numbers[kept],
             units=None if self.units is None else self.units[kept],
             times=None if self.times is None else self.times[kept],
-            stakes=self.stakes.take(kept),
+            weighting=self.weighting.take(kept),
         )
 
-    def of_committee(self) -> "HeldOut":
+    def of_inner_ensemble(self) -> "HeldOut":
         """Keep the rows of the inner fits that predict under a limit.
 
         Those are all of them. In time order it is the last alone, which has learned most and is least out of date.
@@ -54,22 +54,22 @@ class HeldOut(NamedTuple):
         return self.take(self.fit_numbers == self.fit_numbers.max())
 
     def at_base_rate(self, rate: float) -> "HeldOut":
-        return self._replace(stakes=self.stakes.at_base_rate(self.truth, rate))
+        return self._replace(weighting=self.weighting.at_base_rate(self.truth, rate))
 
     def as_scored_rows(self) -> ScoredRows:
         """Give what the test of a limit needs. It is for two classes."""
         scores = self.scores.values[:, 1]
-        weights = self.stakes.weights
+        weights = self.weighting.weights
         return ScoredRows(
             self.truth, scores, self.units, self.times, self.fit_numbers, weights, self.least_rows_per_trial
         )
 
-    def answers(self, rule: "DecisionRule") -> LabelledPredictions:
+    def labelled(self, rule: "DecisionRule") -> LabelledPredictions:
         """Apply a rule to these rows, for the metrics."""
-        scores = rule.applied_to(self.scores, self.stakes.costs)
+        scores = rule.applied_to(self.scores, self.weighting.costs)
         are_probabilities = scores.kind == "probabilities"
         return LabelledPredictions(
-            self.truth, scores.predicted, scores.values, self.stakes.weights, self.stakes.costs, are_probabilities
+            self.truth, scores.predicted, scores.values, self.weighting.weights, self.weighting.costs, are_probabilities
         )
 
 
@@ -77,7 +77,7 @@ class HeldOut(NamedTuple):
 class DecisionRule:
     """How scores become probabilities and classes. With nothing set, it leaves them as they are."""
 
-    maps: Calibrators | None = None
+    maps: Calibrators | None = None  # the calibrators. Model files store them under this name
     threshold: float | None = None  # for two classes
     weights: np.ndarray | None = None  # for more: the class with the highest weighted score is chosen
     goal_kept: bool | None = None  # of a limit
@@ -122,12 +122,14 @@ class DecisionRule:
         return details
 
 
-def at_class_shares(counts: np.ndarray, maps: Calibrators | None = None) -> DecisionRule:
+def at_class_shares(counts: np.ndarray, calibrators: Calibrators | None = None) -> DecisionRule:
     """Make the rule that picks the class whose probability is highest against its share of the rows."""
     if len(counts) == 2:
-        return DecisionRule(maps, threshold=float(counts[1] / counts.sum()))
+        return DecisionRule(calibrators, threshold=float(counts[1] / counts.sum()))
     # A class without training rows has no share to measure against, and is never picked.
-    return DecisionRule(maps, weights=np.divide(counts.sum(), counts, out=np.zeros(len(counts)), where=counts > 0))
+    return DecisionRule(
+        calibrators, weights=np.divide(counts.sum(), counts, out=np.zeros(len(counts)), where=counts > 0)
+    )
 
 
 @dataclass(frozen=True)
@@ -144,7 +146,7 @@ class Decision:
     def has_limit(self) -> bool:
         """Whether its goal is a floor or a budget.
 
-        The inner fits then score new rows too, as a committee. A fit on all rows would have another scale than
+        The inner fits then score new rows too, as an ensemble. A fit on all rows would have another scale than
         theirs, on which the threshold means something else.
         """
         return self.goal is not None and self.goal.is_limit
@@ -159,45 +161,50 @@ class Decision:
         cannot break the limit.
         """
         if held is not None and self.has_limit:
-            held = held.of_committee()
+            held = held.of_inner_ensemble()
         reads_costs = costs is not None and costs.ndim == 2 and self.goal is not None and self.goal.metric == "cost"
-        maps = None if held is None else self._maps(held, reads_costs)
+        calibrators = None if held is None else self._calibrators(held, reads_costs)
         if reads_costs:
-            return DecisionRule(maps, reads_costs=True)
-        return self.rule_with(maps, held, counts, costs, insist)
+            return DecisionRule(calibrators, reads_costs=True)
+        return self.rule_with(calibrators, held, counts, costs, insist)
 
     def rule_with(
-        self, maps: Calibrators | None, held: HeldOut | None, counts: np.ndarray, costs: np.ndarray | None, insist: bool
+        self,
+        calibrators: Calibrators | None,
+        held: HeldOut | None,
+        counts: np.ndarray,
+        costs: np.ndarray | None,
+        insist: bool,
     ) -> DecisionRule:
-        """Work out the rule for scores that are calibrated by these maps, or by none."""
-        weights = None if held is None else held.stakes.weights
+        """Work out the rule for scores that are calibrated by these calibrators, or by none."""
+        weights = None if held is None else held.weighting.weights
         if self.goal is None:
-            return DecisionRule(maps)
+            return DecisionRule(calibrators)
         if self.goal.rule == "number":
-            return DecisionRule(maps, self.goal.level)
+            return DecisionRule(calibrators, self.goal.level)
         if self.goal.rule == "prior":
             if held is not None and weights is not None:  # the calibrated scores are at the real shares
-                counts = held.stakes.class_totals(held.truth, len(counts))
-            return at_class_shares(counts, maps)
+                counts = held.weighting.class_totals(held.truth, len(counts))
+            return at_class_shares(counts, calibrators)
 
         assert held is not None
         if self.goal.is_limit:
-            return _rule_within(self.goal, held, maps, costs, insist)
-        scores = DecisionRule(maps).applied_to(held.scores)
+            return _rule_within(self.goal, held, calibrators, costs, insist)
+        scores = DecisionRule(calibrators).applied_to(held.scores)
         if scores.n_classes == 2:
             class_costs = costs if self.goal.metric == "cost" else None
             return DecisionRule(
-                maps, best_threshold(self.goal.metric, held.truth, scores.values[:, 1], class_costs, weights)
+                calibrators, best_threshold(self.goal.metric, held.truth, scores.values[:, 1], class_costs, weights)
             )
         assert costs is not None
-        return DecisionRule(maps, weights=cheapest_weights(held.truth, scores.values, costs, weights))
+        return DecisionRule(calibrators, weights=cheapest_weights(held.truth, scores.values, costs, weights))
 
-    def _maps(self, held: HeldOut, reads_costs: bool) -> Calibrators | None:
+    def _calibrators(self, held: HeldOut, reads_costs: bool) -> Calibrators | None:
         """Fit the calibration that was asked for, or else a sigmoid where the scores will not do as they are.
 
         An expected cost takes probabilities. Those of a fit that saw no weights are at the file's class shares.
         """
-        weights = held.stakes.weights
+        weights = held.weighting.weights
         are_at_other_shares = weights is not None and held.scores.kind == "probabilities"
         if not (self.calibration or reads_costs or are_at_other_shares):
             return None
@@ -205,17 +212,17 @@ class Decision:
 
 
 def _rule_within(
-    limit: Goal, held: HeldOut, maps: Calibrators | None, costs: np.ndarray | None, insist: bool
+    limit: Goal, held: HeldOut, calibrators: Calibrators | None, costs: np.ndarray | None, insist: bool
 ) -> DecisionRule:
-    scored = held._replace(scores=DecisionRule(maps).applied_to(held.scores)).as_scored_rows()
+    scored = held._replace(scores=DecisionRule(calibrators).applied_to(held.scores)).as_scored_rows()
     try:
-        return DecisionRule(maps, threshold_within(limit, scored, costs), goal_kept=True)
+        return DecisionRule(calibrators, threshold_within(limit, scored, costs), goal_kept=True)
     except GoalNotKept as error:
         if insist:
             raise
         flags_all = limit.rule == "recall"
         note(f"{error}, so {'every' if flags_all else 'no'} row is flagged")
-        return DecisionRule(maps, FLAG_ALL if flags_all else FLAG_NONE, goal_kept=False)
+        return DecisionRule(calibrators, FLAG_ALL if flags_all else FLAG_NONE, goal_kept=False)
 
 
 def note_extremes(decision: Decision, scores: Scores) -> None:

@@ -39,9 +39,9 @@ class ScoreHistogram:
         counts = totals(None)
         means = totals(scores).sum(axis=1) / counts.sum(axis=1)
         weights = None
-        if held.stakes.weights is not None:
-            sums = totals(held.stakes.weights)
-            squares = totals(held.stakes.weights**2)
+        if held.weighting.weights is not None:
+            sums = totals(held.weighting.weights)
+            squares = totals(held.weighting.weights**2)
             counts = np.round(kish_size(sums, squares)).astype(int)
             weights = sums / np.maximum(counts, 1)
         rows_per_trial = max(held.least_rows_per_trial, most_rows_per_trial(held.as_scored_rows()))
@@ -64,7 +64,7 @@ class ScoreHistogram:
             truth,
             Scores.of(self.scores.repeat(2).repeat(counts), self.kind),
             fit_numbers=self._fit_numbers(),
-            stakes=WeightsAndCosts(None if self.weights is None else self.weights.ravel().repeat(counts)),
+            weighting=WeightsAndCosts(None if self.weights is None else self.weights.ravel().repeat(counts)),
             least_rows_per_trial=self.rows_per_trial,
         )
 

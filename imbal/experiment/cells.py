@@ -43,10 +43,10 @@ class Cell(NamedTuple):
 
     def outcome_from(self, tested: Outcome, inner: Outcome | None) -> Outcome:
         """Work its outcome out from those of its fittings."""
-        stakes = self.dataset.data.stakes
+        weighting = self.dataset.data.weighting
         if self.held_out is self.tested:
             inner = tested
-        return decided(self.method.decision or Decision(), tested, inner, stakes, self.tested.split.test)
+        return decided(self.method.decision or Decision(), tested, inner, weighting, self.tested.split.test)
 
     @property
     def fittings(self) -> list[Fitting]:
@@ -129,14 +129,14 @@ class _CellMaker:
     def cell(self, planned: PlannedDataset, split: Split, test_rows: _FileRows, condition: dict[str, float]) -> Cell:
         tested = self._fitting(planned, training_of(planned, self.method, split, condition), test_rows)
         decision = self.method.decision
-        if decision is None and not planned.data.stakes.differ_by_row:
+        if decision is None and not planned.data.weighting.differ_by_row:
             return Cell(tested.key, planned, self.method, condition, tested, None)
         held_out = None
         if decision is not None and decision.needs_held_out_scores:
             held_out = replace(tested, key=_key(tested.key, decision.folds), inner_folds=decision.folds)
             if judges_itself(self.method.runnable, planned.data.times, planned.data.domain):
                 tested = held_out
-        key = _key(tested.key, decision, planned.data.stakes.fingerprint, code_hash(DECIDING_CODE))
+        key = _key(tested.key, decision, planned.data.weighting.fingerprint, code_hash(DECIDING_CODE))
         return Cell(key, planned, self.method, condition, tested, held_out)
 
     def _fitting(self, planned: PlannedDataset, training: Training, test_rows: _FileRows) -> Fitting:

@@ -13,26 +13,26 @@ from imbal.results.outcomes import Outcome, Predictions
 
 
 def decided(
-    decision: Decision, tested: Outcome, inner: Outcome | None, stakes: WeightsAndCosts, test: np.ndarray
+    decision: Decision, tested: Outcome, inner: Outcome | None, weighting: WeightsAndCosts, test: np.ndarray
 ) -> Outcome:
     """Apply a decision to stored scores. `tested` is of the fit on all training rows, and `inner` of the inner fits.
 
-    `stakes` are those of the data set's rows, of which `test` are the test rows.
+    `weighting` is that of the data set's rows, of which `test` are the test rows.
     """
     fittings = [tested] if inner is None or inner is tested else [tested, inner]
     for fitting in fittings:
         if fitting.predictions is None:
             return fitting
     if inner is not None and decision.has_limit:
-        fittings = [inner]  # the committee predicts, so the other fit's notes and times do not count
+        fittings = [inner]  # the inner fits predict, so the other fit's notes and times do not count
     predicting = fittings[0]
     predictions = predicting.predictions
     assert predictions is not None
 
-    held_out = None if inner is None else _held_out_of(inner, stakes)
-    of_test_rows = stakes.take(test)
+    held_out = None if inner is None else _held_out_of(inner, weighting)
+    of_test_rows = weighting.take(test)
     with collected_notes() as notes:
-        rule = decision.rule(held_out, np.array(tested.training_counts), stakes.costs)
+        rule = decision.rule(held_out, np.array(tested.training_counts), weighting.costs)
         scores = rule.applied_to(predictions.as_scores, of_test_rows.costs)
         note_extremes(decision, scores)
     earlier_notes = [text for fitting in fittings for text in fitting.note.split(SEPARATOR) if text]
@@ -49,8 +49,8 @@ def decided(
     )
 
 
-def inner_outcome(of_committee: Outcome, held_out: HeldOut) -> Outcome:
-    """Add the held-out scores to the committee's outcome on the test rows, so that any decision can follow."""
+def inner_outcome(of_inner_ensemble: Outcome, held_out: HeldOut) -> Outcome:
+    """Add the held-out scores to the inner ensemble's outcome on the test rows, so that any decision can follow."""
     arrays = {
         "rows": held_out.rows,
         "truth": held_out.truth,
@@ -60,10 +60,10 @@ def inner_outcome(of_committee: Outcome, held_out: HeldOut) -> Outcome:
         "times": held_out.times,
     }
     present = {name: array for name, array in arrays.items() if array is not None}
-    return replace(of_committee, arrays=of_committee.arrays | present)
+    return replace(of_inner_ensemble, arrays=of_inner_ensemble.arrays | present)
 
 
-def _held_out_of(inner: Outcome, stakes: WeightsAndCosts) -> HeldOut:
+def _held_out_of(inner: Outcome, weighting: WeightsAndCosts) -> HeldOut:
     assert inner.predictions is not None
     arrays = inner.arrays
     scores = Scores(arrays["scores"], inner.predictions.as_scores.kind)
@@ -74,5 +74,5 @@ def _held_out_of(inner: Outcome, stakes: WeightsAndCosts) -> HeldOut:
         arrays["fit_numbers"],
         arrays.get("units"),
         arrays.get("times"),
-        stakes.take(arrays["rows"]),
+        weighting.take(arrays["rows"]),
     )

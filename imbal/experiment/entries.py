@@ -29,14 +29,14 @@ def load_entry(config: Config, entry: DatasetEntry, store: Store, load: Loader =
 def recipe_costs(data: Dataset, rows: np.ndarray) -> tuple[float, ...] | None:
     """Give the cost of missing a training row of each class, for a recipe that tunes by cost.
 
-    A recipe knows no row's own stakes, so it gets the mean of weight times cost over each class's rows.
+    A recipe knows no row's own weight and costs, so it gets the mean of weight times cost over each class's rows.
     """
-    stakes = data.stakes.take(rows)
+    weighting = data.weighting.take(rows)
     truth = data.y[rows]
     n_classes = len(data.classes)
-    costs = stakes.mean_costs(truth, n_classes)
+    costs = weighting.mean_costs(truth, n_classes)
     if costs is None:
         return None
-    if stakes.weights is not None:
-        costs = costs * stakes.class_totals(truth, n_classes) / np.bincount(truth, minlength=n_classes).clip(min=1)
+    if weighting.weights is not None:
+        costs = costs * weighting.class_totals(truth, n_classes) / np.bincount(truth, minlength=n_classes).clip(min=1)
     return tuple(costs.tolist())

@@ -45,13 +45,13 @@ class Fitted(NamedTuple):
     held_out: HeldOut | None  # if any inner folds were fitted
     notes: list[str]
     seconds: Seconds
-    committee: Fit | None = None  # those inner fits as one, unless they are the fit on all rows
+    inner_ensemble: Fit | None = None  # those inner fits as one, unless they are the fit on all rows
 
-    def with_row_costs(self, scores: Scores, stakes: WeightsAndCosts) -> Scores:
-        """Finish the predictor's decision for rows with these stakes, if it goes by each row's own costs."""
-        if stakes.costs is None or not self.fit.details.get(BY_ROW_COSTS):
+    def with_row_costs(self, scores: Scores, weighting: WeightsAndCosts) -> Scores:
+        """Finish the predictor's decision for rows with these weights and costs, if it goes by each row's own costs."""
+        if weighting.costs is None or not self.fit.details.get(BY_ROW_COSTS):
             return scores
-        return by_expected_cost(scores, stakes.costs)
+        return by_expected_cost(scores, weighting.costs)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,26 +94,26 @@ class Fitter:
         """Prepare the training rows, and fit the recipe on them.
 
         With a decision, the predictor has its rule, and a limit that cannot be kept raises GoalNotKept. With
-        `inner_folds`, it is the committee of the fits on so many inner folds.
+        `inner_folds`, it is the ensemble of the fits on so many inner folds.
         """
         ready = self._prepared_split(training)
         fold = ready.prepared.fold
         if training.costs:
             fold = replace(fold, costs=np.array(training.costs))
-        stakes = self._data.stakes.take(ready.prepared.rows)
+        weighting = self._data.weighting.take(ready.prepared.rows)
         seed = training.split.seed
         inner_fits = None
         with collected_notes() as notes, stopwatch() as seconds:
             if decision is not None:
-                fit, inner_fits = fit_and_decide(recipe, decision, fold, seed, stakes, insist=True)
+                fit, inner_fits = fit_and_decide(recipe, decision, fold, seed, weighting, insist=True)
             elif inner_folds:
-                inner_fits = fit_inner_folds(recipe, fold, inner_folds, seed, stakes)
-                fit = inner_fits.committee
+                inner_fits = fit_inner_folds(recipe, fold, inner_folds, seed, weighting)
+                fit = inner_fits.inner_ensemble
             else:
                 fit = train(recipe, fold, seed)
         held_out = inner_fits.held_out if inner_fits else None
-        committee = inner_fits.committee if inner_fits and not inner_fits.is_whole else None
-        return Fitted(ready.prepared._replace(fold=fold), fit, held_out, ready.notes + notes, seconds, committee)
+        inner_ensemble = inner_fits.inner_ensemble if inner_fits and not inner_fits.is_whole else None
+        return Fitted(ready.prepared._replace(fold=fold), fit, held_out, ready.notes + notes, seconds, inner_ensemble)
 
     def compute(self, fitting: Fitting) -> Outcome:
         """Carry out a worker's job. A failure is returned, not raised, so that the other cells go on."""

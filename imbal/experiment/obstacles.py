@@ -25,7 +25,7 @@ def obstacle(method: Method, data: Dataset, has_costs: bool, ratio: float = 1) -
     if "costs" in method.needs and not has_costs:
         return "it needs `costs`, as in `costs: {fn: 20, fp: 1}`"
     goal = method.decision.goal if method.decision else None
-    if goal and goal.is_limit and goal.metric == "cost" and data.stakes.has_row_costs:
+    if goal and goal.is_limit and goal.metric == "cost" and data.weighting.has_row_costs:
         return "its threshold has a limit, which cannot be combined with a cost for each row"
     ratio = max(ratio, counts.max() / counts[counts > 0].min())
     if (members := method.runnable.members(ratio)) > MOST_MEMBERS:

@@ -135,10 +135,10 @@ def _planned(plan: Plan, name: str, entry: DatasetEntry, data: Dataset) -> Plann
 
 def _costs_of_test_rows(data: Dataset, splits: list[Split]) -> tuple[float, ...] | None:
     """Give the cost of missing a row of each class. Of a column it is the mean, which prices flagging all or none."""
-    if data.stakes.costs is None:
+    if data.weighting.costs is None:
         return None
     tested = np.concatenate([split.test for split in splits])
-    costs = data.stakes.take(tested).mean_costs(data.y[tested], len(data.classes))
+    costs = data.weighting.take(tested).mean_costs(data.y[tested], len(data.classes))
     assert costs is not None and data.prices is not None
     return tuple(
         float(f"{mean:.12g}") if isinstance(price, str) else price

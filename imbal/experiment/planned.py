@@ -63,28 +63,28 @@ class PlannedDataset:
         return about.model_copy(update=self._further_facts(about))
 
     def _further_facts(self, about: DatasetRecord) -> dict[str, Any]:
-        """The keys that only some data sets have: stakes, source rows, and which rows or splits belong together."""
+        """The keys that only some data sets have: weights, costs, source rows, and what belongs together."""
         data = self.data
-        facts = self._stakes()
+        facts = self._weighting()
         if data.domain is not None:
             facts["source_rows"] = int((data.domain == SOURCE).sum())
         groups = self.test_groups if about.is_bootstrapped else None
         if groups is not None:
             facts["test_groups"] = groups.tolist()
-        if groups is not None or data.stakes.weights is not None:
+        if groups is not None or data.weighting.weights is not None:
             facts["test_units"] = [self._test_units(number) for number in range(len(data.classes))]
         test_sets = self._test_set_of_split()
         if 1 < len(set(test_sets)) < len(test_sets):
             facts["test_set_of_split"] = test_sets
         return facts
 
-    def _stakes(self) -> dict[str, Any]:
+    def _weighting(self) -> dict[str, Any]:
         """What makes the rows unequal, in names and totals. No row's own weight or cost is among them."""
         data = self.data
         facts: dict[str, Any] = {"row_weight": data.weight_column, "base_rate": data.base_rate}
-        if data.prices and data.stakes.has_row_costs:
+        if data.prices and data.weighting.has_row_costs:
             facts["cost_columns"] = [price if isinstance(price, str) else None for price in data.prices]
-        if data.stakes.weights is not None:
+        if data.weighting.weights is not None:
             facts["weighted_counts"] = [float(f"{total:.12g}") for total in data.weighted_counts]
             facts["test_counts"] = np.bincount(data.y[self._tested_rows], minlength=len(data.classes)).tolist()
         return {key: value for key, value in facts.items() if value is not None}
@@ -93,7 +93,7 @@ class PlannedDataset:
         """How many equal and independent rows the test rows of a class are worth."""
         data = self.data
         rows = self._tested_rows[data.y[self._tested_rows] == number]
-        return effective_units(rows if data.groups is None else data.groups[rows], data.stakes.take(rows).weights)
+        return effective_units(rows if data.groups is None else data.groups[rows], data.weighting.take(rows).weights)
 
     @property
     def test_groups(self) -> np.ndarray | None:

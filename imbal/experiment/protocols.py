@@ -86,7 +86,7 @@ def _check_classes(data: Dataset, split: Split, protocol: Protocol) -> None:
                 f"the {part} rows of fold {split.fold} have none of class '{data.classes[counts.argmin()]}', so its "
                 "metrics would mean nothing. Use fewer folds or a more even split, or add rows of that class."
             )
-        if data.stakes.weights is not None and len(np.unique(data.y[rows][data.stakes.weights[rows] > 0])) < 2:
+        if data.weighting.weights is not None and len(np.unique(data.y[rows][data.weighting.weights[rows] > 0])) < 2:
             raise InputError(
                 f"in the {part} rows of fold {split.fold}, only one class has any weight. Use fewer folds."
             )
@@ -240,4 +240,4 @@ def describe(protocol: Protocol, data: Dataset, test_rows: float) -> str:
         text += f", {protocol.repeats} repeats"
     if data.base_rate:
         return f"{text}, weighted to a base rate of {data.base_rate:g}"
-    return text if data.stakes.weights is None else f"{text}, weighted rows"
+    return text if data.weighting.weights is None else f"{text}, weighted rows"

@@ -26,21 +26,21 @@ def row_of(outcome: Outcome, metrics: Mapping[str, Metric], costs: np.ndarray | 
         "compiled_trees": int(outcome.has_compiled_trees),
         "merged": int(outcome.is_merged),
     }
-    answers = outcome.predictions.answers(costs=costs)
+    predictions = outcome.predictions.labelled(costs=costs)
     for name, metric in metrics.items():
         try:
-            value = float(metric.of(answers))
+            value = float(metric.of(predictions))
             row[name] = round(value, 12) if np.isfinite(value) else None
         except Exception as error:  # a user's metric can fail in any way
             row["note"] = SEPARATOR.join(filter(None, [row["note"], f"{name} failed ({what_failed(error)})"]))
-    return row | _counts(answers)
+    return row | _counts(predictions)
 
 
-def _counts(answers: LabelledPredictions) -> dict[str, Any]:
-    matrix = answers.confusion.matrix
-    if answers.weights is not None:  # without the last digits, which depend on the order of a sum
+def _counts(predictions: LabelledPredictions) -> dict[str, Any]:
+    matrix = predictions.confusion.matrix
+    if predictions.weights is not None:  # without the last digits, which depend on the order of a sum
         matrix = np.array([[float(f"{total:.12g}") for total in row] for row in matrix])
-    if answers.n_classes > 2:
+    if predictions.n_classes > 2:
         return {"confusion": json.dumps(matrix.tolist(), separators=(",", ":"))}
     (tn, fp), (fn, tp) = matrix.tolist()
     return Counts(tp, fp, fn, tn)._asdict()

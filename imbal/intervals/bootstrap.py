@@ -26,7 +26,7 @@ class TestedRows(Protocol):
     @property
     def truth(self) -> np.ndarray: ...
 
-    def answers(self, weights: np.ndarray | None = None, costs: np.ndarray | None = None) -> LabelledPredictions: ...
+    def labelled(self, weights: np.ndarray | None = None, costs: np.ndarray | None = None) -> LabelledPredictions: ...
 
 
 RepeatsOf = Mapping[str, Sequence[TestedRows]]  # by method, in the same order of splits for all
@@ -83,7 +83,7 @@ def _resampled(
         for number, place in enumerate(places):
             weights = times_drawn[unit_of_row[place]].T
             for method, repeats in repeats_of.items():
-                totals[method][batch] += metric.of(repeats[number].answers(weights, costs))
+                totals[method][batch] += metric.of(repeats[number].labelled(weights, costs))
     return {method: total / len(places) for method, total in totals.items() if np.isfinite(total).all()}
 
 

@@ -15,54 +15,58 @@ LOSSES = ("cost", "brier", "log_loss")
 STEP = 1e-6  # as a share of all rows, by which a count is moved to find a slope
 
 
-def with_influences(name: str, answers: LabelledPredictions) -> tuple[float, np.ndarray]:
+def with_influences(name: str, predictions: LabelledPredictions) -> tuple[float, np.ndarray]:
     """Give the metric, which is NaN if these rows cannot tell it, and each row's influence on it."""
-    weights = row_weights(answers)
-    lacks_probabilities = name in METRICS and METRICS[name].needs_probabilities and not answers.are_probabilities
-    if lacks_probabilities or not weights[counted_rows(name, answers)].any():
+    weights = row_weights(predictions)
+    lacks_probabilities = name in METRICS and METRICS[name].needs_probabilities and not predictions.are_probabilities
+    if lacks_probabilities or not weights[counted_rows(name, predictions)].any():
         return math.nan, np.zeros(len(weights))
     if name in (FLAGGED, POSITIVE, *LOSSES):
-        terms = _terms(name, answers)
+        terms = _terms(name, predictions)
         value = float(np.average(terms, weights=weights))
         return value, weights * (terms - value) / weights.sum()
-    value = float(METRICS[name].of(answers))
-    slopes = _slopes_of_area(name, answers, value) if METRICS[name].from_scores else _slopes_of_counts(name, answers)
+    value = float(METRICS[name].of(predictions))
+    slopes = (
+        _slopes_of_area(name, predictions, value) if METRICS[name].from_scores else _slopes_of_counts(name, predictions)
+    )
     return value, weights * slopes
 
 
-def counted_rows(name: str, answers: LabelledPredictions) -> np.ndarray:
+def counted_rows(name: str, predictions: LabelledPredictions) -> np.ndarray:
     """Mark the rows that a share is of. Any other metric stands or falls with those of the rarer class."""
     if name in (FLAGGED, POSITIVE, "accuracy", *LOSSES):
-        return np.ones(len(answers.truth), bool)
-    if answers.n_classes > 2:
-        return np.ones(len(answers.truth), bool)
+        return np.ones(len(predictions.truth), bool)
+    if predictions.n_classes > 2:
+        return np.ones(len(predictions.truth), bool)
     if name == "precision":
-        return answers.predicted == 1
-    is_positive = answers.truth == 1
+        return predictions.predicted == 1
+    is_positive = predictions.truth == 1
     return is_positive if name == "recall" or 2 * is_positive.sum() <= len(is_positive) else ~is_positive
 
 
-def row_weights(answers: LabelledPredictions) -> np.ndarray:
-    return np.ones(len(answers.truth)) if answers.weights is None else answers.weights
+def row_weights(predictions: LabelledPredictions) -> np.ndarray:
+    return np.ones(len(predictions.truth)) if predictions.weights is None else predictions.weights
 
 
-def _terms(name: str, answers: LabelledPredictions) -> np.ndarray:
+def _terms(name: str, predictions: LabelledPredictions) -> np.ndarray:
     """Give each row's part in a metric that is a mean."""
     if name == "cost":
-        return answers.losses
+        return predictions.losses
     if name == "log_loss":
-        own_scores = answers.scores[np.arange(len(answers.truth)), answers.truth]
+        own_scores = predictions.scores[np.arange(len(predictions.truth)), predictions.truth]
         return -np.log(np.maximum(own_scores, np.finfo(float).eps))
     if name == "brier":
-        squares = (answers.scores - (answers.truth[:, None] == np.arange(answers.n_classes))) ** 2
-        return squares[:, 1] if answers.n_classes == 2 else squares.sum(axis=1)
-    return ((answers.predicted if name == FLAGGED else answers.truth) == 1).astype(float)
+        squares = (predictions.scores - (predictions.truth[:, None] == np.arange(predictions.n_classes))) ** 2
+        return squares[:, 1] if predictions.n_classes == 2 else squares.sum(axis=1)
+    return ((predictions.predicted if name == FLAGGED else predictions.truth) == 1).astype(float)
 
 
-def _slopes_of_counts(name: str, answers: LabelledPredictions) -> np.ndarray:
+def _slopes_of_counts(name: str, predictions: LabelledPredictions) -> np.ndarray:
     """Give each row the metric's slope in its own cell of the confusion matrix."""
-    matrix = answers.confusion.matrix.astype(float)
-    cells, cell_of_row = np.unique(answers.truth * answers.n_classes + answers.predicted, return_inverse=True)
+    matrix = predictions.confusion.matrix.astype(float)
+    cells, cell_of_row = np.unique(
+        predictions.truth * predictions.n_classes + predictions.predicted, return_inverse=True
+    )
     step = STEP * matrix.sum()
     formula = METRICS[name].formula
     value = formula(Confusion(matrix))
@@ -74,10 +78,10 @@ def _slopes_of_counts(name: str, answers: LabelledPredictions) -> np.ndarray:
     return slopes[cell_of_row]
 
 
-def _slopes_of_area(name: str, answers: LabelledPredictions, area: float) -> np.ndarray:
+def _slopes_of_area(name: str, predictions: LabelledPredictions, area: float) -> np.ndarray:
     """Differentiate the AUC, as DeLong does, or the average precision, by each row's weight. For two classes."""
-    levels, tp, fp = curve(answers.truth, answers.scores[:, 1], answers.weights)
-    level_of_row = np.searchsorted(-levels, -answers.scores[:, 1])
+    levels, tp, fp = curve(predictions.truth, predictions.scores[:, 1], predictions.weights)
+    level_of_row = np.searchsorted(-levels, -predictions.scores[:, 1])
     new_tp = np.diff(tp, prepend=0)
     if name == "auc":
         of_positives = (1 - (fp - np.diff(fp, prepend=0) / 2) / fp[-1] - area) / tp[-1]
@@ -88,4 +92,4 @@ def _slopes_of_area(name: str, answers: LabelledPredictions, area: float) -> np.
         # A row also moves the precision at each positive row from its own score down.
         of_negatives = -np.cumsum((new_tp * precision / flagged)[::-1])[::-1] / tp[-1]
         of_positives = (precision - area + np.cumsum((new_tp / flagged)[::-1])[::-1]) / tp[-1] + of_negatives
-    return np.where(answers.truth == 1, of_positives[level_of_row], of_negatives[level_of_row])
+    return np.where(predictions.truth == 1, of_positives[level_of_row], of_negatives[level_of_row])

@@ -26,20 +26,20 @@ MOST_TRIALS_PER_ROW = 8  # of the rarer class. An area near 1 hides how far a fe
 
 
 def estimates(
-    names: Iterable[str], answers: LabelledPredictions, units: np.ndarray | None = None
+    names: Iterable[str], predictions: LabelledPredictions, units: np.ndarray | None = None
 ) -> dict[str, Estimate]:
-    return {name: estimate(name, answers, units) for name in names}
+    return {name: estimate(name, predictions, units) for name in names}
 
 
-def estimate(name: str, answers: LabelledPredictions, units: np.ndarray | None = None) -> Estimate:
+def estimate(name: str, predictions: LabelledPredictions, units: np.ndarray | None = None) -> Estimate:
     """Measure a metric, or the share FLAGGED or POSITIVE, with the interval that suits its distribution."""
-    value, influences = with_influences(name, answers)
+    value, influences = with_influences(name, predictions)
     if math.isnan(value):
         return Estimate(math.nan, math.nan, math.nan)
     if name in PROPORTIONS:
-        return Estimate(value, *_of_proportion(name, answers, units))
+        return Estimate(value, *_of_proportion(name, predictions, units))
     if name == "cost":
-        return Estimate(value, *_of_cost(value, _by_unit(influences, units), answers))
+        return Estimate(value, *_of_cost(value, _by_unit(influences, units), predictions))
 
     least = -1.0 if name in SIGNED else 0.0
     most = math.inf if name in LOSSES else 1.0
@@ -49,7 +49,7 @@ def estimate(name: str, answers: LabelledPredictions, units: np.ndarray | None =
     reach = -float(stdtrit(freedom, TAIL)) * math.sqrt(variance)
     if name in (*SIGNED, *LOSSES):
         return Estimate(value, max(least, value - reach), min(most, value + reach))
-    return _korn_graubard(value, (reach / ndtri(TAIL)) ** 2, _effective_rows(name, answers, units))
+    return _korn_graubard(value, (reach / ndtri(TAIL)) ** 2, _effective_rows(name, predictions, units))
 
 
 def paired_difference(
@@ -84,23 +84,23 @@ def _variance(influences: np.ndarray, units: np.ndarray | None) -> tuple[float, 
     return float((influences**2).sum()) * len(influences) / max(1, freedom), freedom
 
 
-def _effective_rows(name: str, answers: LabelledPredictions, units: np.ndarray | None) -> float:
+def _effective_rows(name: str, predictions: LabelledPredictions, units: np.ndarray | None) -> float:
     """Give the number of equal, independent rows that those which the metric rests on are worth at least."""
-    is_counted = counted_rows(name, answers)
-    weights = row_weights(answers)[is_counted]
+    is_counted = counted_rows(name, predictions)
+    weights = row_weights(predictions)[is_counted]
     return effective_size(weights) if units is None else effective_units(units[is_counted], weights)
 
 
-def _of_proportion(name: str, answers: LabelledPredictions, units: np.ndarray | None) -> tuple[float, float]:
+def _of_proportion(name: str, predictions: LabelledPredictions, units: np.ndarray | None) -> tuple[float, float]:
     """Give Wilson's interval, for as many equal hits and misses as the weighted ones are worth."""
-    weights = row_weights(answers)
-    is_positive = answers.truth == 1
-    is_flagged = answers.predicted == 1
+    weights = row_weights(predictions)
+    is_positive = predictions.truth == 1
+    is_flagged = predictions.predicted == 1
     everyone = np.ones(len(weights), bool)
     is_trial, is_hit, may_hit, may_miss = {
         "precision": (is_flagged, is_positive, is_positive, ~is_positive),
         "recall": (is_positive, is_flagged, is_positive, is_positive),
-        "accuracy": (everyone, answers.predicted == answers.truth, everyone, everyone),
+        "accuracy": (everyone, predictions.predicted == predictions.truth, everyone, everyone),
         FLAGGED: (everyone, is_flagged, everyone, everyone),
         POSITIVE: (everyone, is_positive, everyone, everyone),
     }[name]
@@ -125,14 +125,14 @@ def _wilson(hits: float, misses: float) -> tuple[float, float]:
     return float(centre - half) if hits else 0.0, float(centre + half) if misses else 1.0
 
 
-def _of_cost(mean: float, influences: np.ndarray, answers: LabelledPredictions) -> tuple[float, float]:
+def _of_cost(mean: float, influences: np.ndarray, predictions: LabelledPredictions) -> tuple[float, float]:
     """Take the cost per row as a gamma variable, as Fay and Feuer (1997) do, because a few dear mistakes skew it.
 
     The upper end allows for one more mistake, as dear as the rows' prices typically are.
     """
-    weights = row_weights(answers)
+    weights = row_weights(predictions)
     variance = float(np.sum(influences**2))
-    one_more = typical_weight(weights / weights.sum() * answers.prices)
+    one_more = typical_weight(weights / weights.sum() * predictions.prices)
     return _gamma_quantile(mean, variance, TAIL), _gamma_quantile(mean + one_more, variance + one_more**2, 1 - TAIL)
 
 

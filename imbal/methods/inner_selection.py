@@ -110,7 +110,7 @@ class InnerFits(NamedTuple):
     """A recipe's fits on the inner folds."""
 
     held_out: HeldOut
-    committee: Fit  # those of them that predict under a limit, as one
+    inner_ensemble: Fit  # those of them that predict under a limit, as one
     is_whole: bool = False  # whether that is also the fit on all rows
 
 
@@ -119,19 +119,19 @@ def fit_inner_folds(
     fold: Fold,
     folds: int,
     seed: int,
-    stakes: WeightsAndCosts = NO_WEIGHTS_OR_COSTS,
+    weighting: WeightsAndCosts = NO_WEIGHTS_OR_COSTS,
     whole: Fit | None = None,
 ) -> InnerFits:
-    """Fit on each inner fold, and score the rows that were held out of it. `stakes` are of the fold's rows.
+    """Fit on each inner fold, and score the rows that were held out of it. `weighting` is of the fold's rows.
 
-    A recipe that holds rows out by itself is fitted once, unless that `whole` fit is given. It is the committee.
+    A recipe that holds rows out by itself is fitted once, unless that `whole` fit is given. It is the ensemble.
     """
     try:
         if judges_itself(recipe, fold.times, fold.source):
             check_rows_to_hold_out(fold)
             fit = whole or train(recipe, fold, seed)
             if fit.own_scores is not None:
-                return InnerFits(_held_out(fold, *fit.own_scores, stakes), fit, is_whole=True)
+                return InnerFits(_held_out(fold, *fit.own_scores, weighting), fit, is_whole=True)
         rng = np.random.default_rng(seed)
         inner_seed = new_seed(rng)
         fitted = [(train(recipe, seen, inner_seed), held) for seen, held in inner_splits(fold, folds, rng)]
@@ -141,9 +141,9 @@ def fit_inner_folds(
     rows = np.concatenate([held for _, held in fitted])
     scores = _joined([fit.predictor.scores(fold.X[held]) for fit, held in fitted])
     fit_numbers = np.repeat(np.arange(len(fitted)), [len(held) for _, held in fitted])
-    held_out = _held_out(fold, rows, scores, fit_numbers, stakes)
-    members = [fitted[number][0] for number in np.unique(held_out.of_committee().fit_numbers)]
-    return InnerFits(held_out, _committee_of(members))
+    held_out = _held_out(fold, rows, scores, fit_numbers, weighting)
+    members = [fitted[number][0] for number in np.unique(held_out.of_inner_ensemble().fit_numbers)]
+    return InnerFits(held_out, _inner_ensemble_of(members))
 
 
 def judges_itself(recipe: Recipe, times: np.ndarray | None, domains: np.ndarray | None) -> bool:
@@ -152,11 +152,11 @@ def judges_itself(recipe: Recipe, times: np.ndarray | None, domains: np.ndarray 
 
 
 def _held_out(
-    fold: Fold, rows: np.ndarray, scores: Scores, fit_numbers: np.ndarray, stakes: WeightsAndCosts
+    fold: Fold, rows: np.ndarray, scores: Scores, fit_numbers: np.ndarray, weighting: WeightsAndCosts
 ) -> HeldOut:
     units = None if fold.groups is None else fold.groups[rows]
     times = None if fold.times is None else fold.times[rows]
-    return HeldOut(rows, fold.y[rows], scores, fit_numbers, units, times, stakes.take(rows))
+    return HeldOut(rows, fold.y[rows], scores, fit_numbers, units, times, weighting.take(rows))
 
 
 def _joined(parts: Sequence[Scores]) -> Scores:
@@ -165,10 +165,10 @@ def _joined(parts: Sequence[Scores]) -> Scores:
     return Scores(values, common_kind({part.kind for part in parts}), chosen)
 
 
-def _committee_of(fits: Sequence[Fit]) -> Fit:
+def _inner_ensemble_of(fits: Sequence[Fit]) -> Fit:
     details = [{key: value for key, value in fit.details.items() if key != KEPT_ROWS} for fit in fits]
-    committee = Fit(MedianEnsemble([fit.predictor for fit in fits]))
-    return committee.adding(committee=details) if any(details) else committee
+    inner_ensemble = Fit(MedianEnsemble([fit.predictor for fit in fits]))
+    return inner_ensemble.adding(inner_ensemble=details) if any(details) else inner_ensemble
 
 
 @dataclass(frozen=True)
@@ -202,19 +202,19 @@ def fit_and_decide(
     decision: Decision,
     fold: Fold,
     seed: int,
-    stakes: WeightsAndCosts = NO_WEIGHTS_OR_COSTS,
+    weighting: WeightsAndCosts = NO_WEIGHTS_OR_COSTS,
     insist: bool = False,
 ) -> tuple[Fit, InnerFits | None]:
     """Fit a predictor with its rule. It comes with the inner fits, if the rule needed their held-out scores."""
     inner_fits = None
     held_out = None
     if decision.needs_held_out_scores:
-        inner_fits = fit_inner_folds(recipe, fold, decision.folds, seed, stakes)
+        inner_fits = fit_inner_folds(recipe, fold, decision.folds, seed, weighting)
         held_out = inner_fits.held_out
-    costs = fold.costs if stakes.costs is None else stakes.costs
+    costs = fold.costs if weighting.costs is None else weighting.costs
     rule = decision.rule(held_out, fold_for(recipe, fold, seed).class_totals, costs, insist)
     fit = (
-        inner_fits.committee
+        inner_fits.inner_ensemble
         if inner_fits and (decision.has_limit or inner_fits.is_whole)
         else train(recipe, fold, seed)
     )

@@ -33,7 +33,7 @@ from imbal.messages.progress import working
 from imbal.methods.inner_selection import fit_inner_folds
 from imbal.methods.recipe import KEPT_ROWS
 from imbal.methods.threads import check_jobs, cores_for, using_threads
-from imbal.models.contents import FittedModel, ModelMetadata
+from imbal.models.fitted_model import FittedModel, ModelMetadata
 from imbal.models.model import Model
 from imbal.models.monitoring.goal_metrics import promise_of
 from imbal.models.monitoring.sketch import Sketch, row_hashes
@@ -79,7 +79,7 @@ def fit_model(
     training = Training(split, preparation, recipe_costs(data, split.train))
     with threadpool_limits(1), using_threads(cores_for(jobs)), working(f"Fitting {method.label}"):
         try:
-            fitted, found, profile, bands, committee = _fit_and_check(data, method, training, calibrate)
+            fitted, found, profile, bands, inner_ensemble = _fit_and_check(data, method, training, calibrate)
         except GoalNotKept as error:
             mend = "Ease the goal, give more rows, or choose another method."
             raise GoalNotKept(f"{method.label} gives no model, because {error}. {mend}") from None
@@ -89,8 +89,8 @@ def fit_model(
             raise InputError(f"{method.label} failed: {what_failed(error)}") from error
 
     fold = fitted.prepared.fold
-    about = (
-        _about(config, method, entry, data)
+    metadata = (
+        _metadata(config, method, entry, data)
         | found
         | {
             "rows": len(fold),
@@ -107,8 +107,8 @@ def fit_model(
     )
     sketch = Sketch.of(row_hashes(data.X)[fitted.prepared.rows])
     parts = (data.schema, fitted.prepared.encoder, fitted.fit.predictor, profile)
-    contents = FittedModel.of(*parts, held_out=bands, committee=committee, sketch=sketch)
-    return Model(ModelMetadata.model_validate(about), contents)
+    fitted_model = FittedModel.of(*parts, held_out=bands, committee=inner_ensemble, sketch=sketch)
+    return Model(ModelMetadata.model_validate(metadata), fitted_model)
 
 
 def _chosen(choices: Mapping[str, Choice], name: str | None, flag: str, config: Config) -> Choice:
@@ -132,10 +132,10 @@ def _training_rows(data: Dataset, method: Method) -> np.ndarray:
 
 class _Checked(NamedTuple):
     fitted: Fitted
-    about: dict[str, Any]  # what held-out rows say of it
+    metadata: dict[str, Any]  # what held-out rows say of it
     profile: Profile
     held_out: ScoreHistogram | None
-    committee: Predictor | None
+    inner_ensemble: Predictor | None
 
 
 def _fit_and_check(data: Dataset, method: Method, training: Training, calibrate: bool) -> _Checked:
@@ -145,16 +145,16 @@ def _fit_and_check(data: Dataset, method: Method, training: Training, calibrate:
     predictor = fitted.fit.predictor
     fold = fitted.prepared.fold
     checked = np.sort(np.random.default_rng(0).permutation(len(fold))[:MOST_ROWS_CHECKED])
-    stakes = data.stakes.take(fitted.prepared.rows[checked])
+    weighting = data.weighting.take(fitted.prepared.rows[checked])
     with collected_notes() as notes:
         scores = predictor.scores(fold.X[checked])  # a broken method fails now, and not in use
-        scores = fitted.with_row_costs(scores, stakes)
+        scores = fitted.with_row_costs(scores, weighting)
         if method.decision:
             note_extremes(method.decision, scores)
 
-    held_out, committee = _held_out(data, method, training, fitted)
+    held_out, inner_ensemble = _held_out(data, method, training, fitted)
     rule = predictor.rule if method.decision and isinstance(predictor, WithDecisionRule) else DecisionRule()
-    is_weighted = stakes.weights is not None
+    is_weighted = weighting.weights is not None
     kind = score_kind(method.runnable, rule, scores.kind, held_out, is_weighted)
     rules = [rule]
     fit = fitted.fit
@@ -168,21 +168,25 @@ def _fit_and_check(data: Dataset, method: Method, training: Training, calibrate:
     fitted = fitted._replace(fit=fit, notes=list(dict.fromkeys(fitted.notes + notes)))
 
     # A forest knows its training rows by heart, so it flags new ones at another rate.
-    predictions = [scores.predicted[stakes.like_real_rows(len(checked))]]
-    about: dict[str, Any] = {"score_kind": kind}
+    predicted = [scores.predicted[weighting.like_real_rows(len(checked))]]
+    metadata: dict[str, Any] = {"score_kind": kind}
     bands = None
     if held_out is not None:
         for each in rules:
-            held_out = held_out._replace(scores=each.applied_to(held_out.scores, held_out.stakes.costs))
-            committee = WithDecisionRule(committee, each) if committee and each.changes_scores else committee
-        answers = replace(held_out.answers(DecisionRule()), are_probabilities=kind == "probabilities")
-        predictions.append(answers.predicted[held_out.stakes.like_real_rows(len(answers.truth))])
-        about["promised"] = promise_of(answers, method.decision.goal if method.decision else None, held_out.units)
-        bands = ScoreHistogram.of(held_out.of_committee()) if fold.n_classes == 2 else None
+            held_out = held_out._replace(scores=each.applied_to(held_out.scores, held_out.weighting.costs))
+            inner_ensemble = (
+                WithDecisionRule(inner_ensemble, each) if inner_ensemble and each.changes_scores else inner_ensemble
+            )
+        predictions = replace(held_out.labelled(DecisionRule()), are_probabilities=kind == "probabilities")
+        predicted.append(predictions.predicted[held_out.weighting.like_real_rows(len(predictions.truth))])
+        metadata["promised"] = promise_of(
+            predictions, method.decision.goal if method.decision else None, held_out.units
+        )
+        bands = ScoreHistogram.of(held_out.of_inner_ensemble()) if fold.n_classes == 2 else None
     if fold.n_classes == 2:
-        totals = data.stakes.take(fitted.prepared.rows).class_totals(fold.y, 2)
-        about["rate_of_scores"] = float(totals[1] / totals.sum())
-    return _Checked(fitted, about, _profile(data, fitted, predictions), bands, committee if bands else None)
+        totals = data.weighting.take(fitted.prepared.rows).class_totals(fold.y, 2)
+        metadata["rate_of_scores"] = float(totals[1] / totals.sum())
+    return _Checked(fitted, metadata, _profile(data, fitted, predicted), bands, inner_ensemble if bands else None)
 
 
 def _held_out(
@@ -190,32 +194,32 @@ def _held_out(
 ) -> tuple[HeldOut | None, Predictor | None]:
     """Give the held-out scores that stand for the predictor's, and the fits that gave them if they are not in it."""
     if fitted.held_out is not None and method.decision and method.decision.has_limit:
-        return fitted.held_out.of_committee(), None
+        return fitted.held_out.of_inner_ensemble(), None
     if fitted.held_out is not None:
-        return fitted.held_out, fitted.committee and fitted.committee.predictor
+        return fitted.held_out, fitted.inner_ensemble and fitted.inner_ensemble.predictor
     prepared = fitted.prepared
-    stakes = data.stakes.take(prepared.rows)
+    weighting = data.weighting.take(prepared.rows)
     try:
         with collected_notes():  # no prediction depends on these fits
             inner = fit_inner_folds(
-                method.runnable, prepared.fold, INNER_FOLDS, training.split.seed, stakes, fitted.fit
+                method.runnable, prepared.fold, INNER_FOLDS, training.split.seed, weighting, fitted.fit
             )
     except (Exception, SystemExit):  # a method may fail on fewer rows, in any way
         return None, None
-    return inner.held_out, None if inner.is_whole else inner.committee.predictor
+    return inner.held_out, None if inner.is_whole else inner.inner_ensemble.predictor
 
 
-def _profile(data: Dataset, fitted: Fitted, predictions: list[np.ndarray]) -> Profile:
+def _profile(data: Dataset, fitted: Fitted, predicted: list[np.ndarray]) -> Profile:
     fold = fitted.prepared.fold
-    rates = usual_rates(predictions, fold.n_classes)
+    rates = usual_rates(predicted, fold.n_classes)
     if data.is_sparse:
         return Profile(len(fold), [], featureless_share(sparse.csr_matrix(fold.X)), *rates)
     rows = fitted.prepared.rows
-    rows = rows[data.stakes.take(rows).like_real_rows(len(rows))]  # new rows are like the real ones, not the file's
+    rows = rows[data.weighting.take(rows).like_real_rows(len(rows))]  # new rows are like the real ones, not the file's
     return Profile(len(rows), column_profiles(data.X, rows, data.groups, data.schema.roles.texts), 0.0, *rates)
 
 
-def _about(config: Config, method: Method, entry: DatasetEntry, data: Dataset) -> dict[str, Any]:
+def _metadata(config: Config, method: Method, entry: DatasetEntry, data: Dataset) -> dict[str, Any]:
     return {
         "label": method.label,
         "method": method.resolved,

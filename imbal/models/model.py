@@ -13,7 +13,7 @@ from imbal.arrays.scores import Scores
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.frames import Source
 from imbal.errors import counted, listing
-from imbal.models.contents import FittedModel, ModelMetadata, disclosures
+from imbal.models.fitted_model import FittedModel, ModelMetadata, disclosures
 from imbal.models.prediction.scoring import Scorer
 from imbal.models.storage.archive import write_model
 
@@ -52,28 +52,28 @@ class Model:
     <imbal model: logistic, fitted on 60 rows of data; finds 'yes'>
     """
 
-    def __init__(self, about: ModelMetadata, contents: FittedModel) -> None:
-        self._about = about
-        self._contents = contents
+    def __init__(self, metadata: ModelMetadata, fitted: FittedModel) -> None:
+        self._metadata = metadata
+        self._fitted = fitted
 
     @property
     def classes_(self) -> np.ndarray:
-        if self._about.labels:
-            return np.array(self._about.labels)
-        return np.array(self._about.classes, object)
+        if self._metadata.labels:
+            return np.array(self._metadata.labels)
+        return np.array(self._metadata.classes, object)
 
     @property
     def score_kind(self) -> str | None:
-        return self._about.score_kind
+        return self._metadata.score_kind
 
     @property
     def notes(self) -> list[str]:
-        return [*self._about.data_warnings, *self._about.notes]
+        return [*self._metadata.data_warnings, *self._metadata.notes]
 
     @property
     def summary(self) -> str:
-        classes = self._about.classes
-        sentences = [f"Fitted {self._about.label} on {self._training_rows}."]
+        classes = self._metadata.classes
+        sentences = [f"Fitted {self._metadata.label} on {self._training_rows}."]
         if len(classes) == 2:
             sentences.append(f"The positive class is '{classes[1]}'.")
         else:
@@ -83,13 +83,13 @@ class Model:
         return " ".join([*sentences, *self._on_the_decision()])
 
     def _on_the_decision(self) -> Iterator[str]:
-        about = self._about
-        if about.decides_by_row_costs:
+        metadata = self._metadata
+        if metadata.decides_by_row_costs:
             yield "It flags each row by its own expected cost."
-        elif "threshold" in about.details:
-            yield f"It flags scores above {about.details['threshold']:.4g}."
-        if about.decided_for and {"flagged", "precision", "recall"} <= about.promised.keys():
-            flagged, precision, recall = (about.promised[name][0] for name in ("flagged", "precision", "recall"))
+        elif "threshold" in metadata.details:
+            yield f"It flags scores above {metadata.details['threshold']:.4g}."
+        if metadata.decided_for and {"flagged", "precision", "recall"} <= metadata.promised.keys():
+            flagged, precision, recall = (metadata.promised[name][0] for name in ("flagged", "precision", "recall"))
             yield f"Of held-out rows it flags {flagged:.1%}, with recall {recall:.0%} and precision {precision:.0%}."
 
     def predict(self, data: Source, **reading: Any) -> np.ndarray:
@@ -175,7 +175,7 @@ class Model:
         from imbal.models.monitoring.evaluation import evaluate
         from imbal.models.monitoring.labelled_rows import LabelledOptions
 
-        models = {"": (self._about, self._contents)}
+        models = {"": (self._metadata, self._fitted)}
         options = LabelledOptions.checked(reading)
         evaluations, _ = evaluate(models, data, options, by)
         evaluation = evaluations[""]
@@ -233,7 +233,7 @@ class Model:
 
         goals = {"cost": cost, "min_precision": min_precision, "min_recall": min_recall, "budget": budget}
         goal = goal_to_decide_by(goals, threshold, base_rate)
-        return Model(*redecide(self._about, self._contents, goal, base_rate, on, LabelledOptions.checked(reading)))
+        return Model(*redecide(self._metadata, self._fitted, goal, base_rate, on, LabelledOptions.checked(reading)))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model to a file, which may replace an earlier model but no other file.
@@ -253,8 +253,8 @@ class Model:
         >>> imbal.load("churn.imbal").classes_.tolist()
         ['no', 'yes']
         """
-        write_model(Path(path), self._about, self._contents)
-        held = disclosures(self._about, self._contents)
+        write_model(Path(path), self._metadata, self._fitted)
+        held = disclosures(self._metadata, self._fitted)
         if held:
             mend = "Share it only with those who may see the data."
             warnings.warn(f"{Path(path)} {'. It '.join(held)}. {mend}", stacklevel=2)
@@ -262,7 +262,7 @@ class Model:
     def _scores(self, data: Source, reading: dict[str, Any]) -> Scores:
         """Score the rows, and warn the public method's caller of what is odd about them."""
         options = FileOptions.checked(reading) if reading else AS_THEY_ARE
-        scorer = Scorer(self._about, self._contents, options)
+        scorer = Scorer(self._metadata, self._fitted, options)
         scores = Scores.joined([scored.scores for scored in scorer.blocks(data)])
         for text in [*scorer.remarks, *scorer.warnings]:
             warnings.warn(f"{text}.", stacklevel=3)
@@ -270,23 +270,24 @@ class Model:
 
     @property
     def _training_rows(self) -> str:
-        return f"{counted(self._about.rows, 'row')} of {self._about.dataset}"
+        return f"{counted(self._metadata.rows, 'row')} of {self._metadata.dataset}"
 
     def __repr__(self) -> str:
-        classes = self._about.classes
+        classes = self._metadata.classes
         task = f"finds {classes[1]!r}" if len(classes) == 2 else f"{len(classes)} classes"
-        return f"<imbal model: {self._about.label}, fitted on {self._training_rows}; {task}>"
+        return f"<imbal model: {self._metadata.label}, fitted on {self._training_rows}; {task}>"
 
     def _repr_html_(self) -> str:
-        about = self._about
-        schema = self._contents.schema
+        metadata = self._metadata
+        schema = self._fitted.schema
         facts = {
-            "Method": about.label,
+            "Method": metadata.label,
             "Fitted on": self._training_rows,
-            "Classes": listing(about.classes, MOST_NAMES_SHOWN) + (" (positive)" if len(about.classes) == 2 else ""),
+            "Classes": listing(metadata.classes, MOST_NAMES_SHOWN)
+            + (" (positive)" if len(metadata.classes) == 2 else ""),
             "Features": f"the words of {schema.text}" if schema.text else listing(schema.features, MOST_NAMES_SHOWN),
-            "Scores": about.score_kind,
-            "Threshold": f"{about.details['threshold']:.4g}" if "threshold" in about.details else None,
+            "Scores": metadata.score_kind,
+            "Threshold": f"{metadata.details['threshold']:.4g}" if "threshold" in metadata.details else None,
             "Notes": "; ".join(self.notes),
         }
         known = pd.Series({name: text for name, text in facts.items() if text})

@@ -46,13 +46,13 @@ def _shifts_class_shares(value: object) -> bool:
 
 def with_calibration(fit: Fit, held_out: HeldOut) -> tuple[Fit, DecisionRule]:
     """Add a sigmoid calibration that changes no row's class. A threshold is then given as a probability."""
-    maps = fit_calibrators("sigmoid", held_out.scores, held_out.truth, held_out.stakes.weights)
-    rule = DecisionRule(maps, keeps_classes=True)
+    calibrators = fit_calibrators("sigmoid", held_out.scores, held_out.truth, held_out.weighting.weights)
+    rule = DecisionRule(calibrators, keeps_classes=True)
     fit = fit._replace(predictor=WithDecisionRule(fit.predictor, rule))
     threshold = _threshold_of(fit, held_out.scores)
     if threshold is not None:
         at_threshold = Scores.of(np.clip([threshold], 0, 1), held_out.scores.kind)
-        fit = fit.adding(threshold=float(calibrated(at_threshold, maps).values[0, 1]))
+        fit = fit.adding(threshold=float(calibrated(at_threshold, calibrators).values[0, 1]))
     return fit, rule
 
 

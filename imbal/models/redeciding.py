@@ -15,7 +15,7 @@ from imbal.deciding.goal import Goal
 from imbal.deciding.score_histogram import ScoreHistogram
 from imbal.errors import GoalNotKept, InputError
 from imbal.messages.notes import collected_notes
-from imbal.models.contents import FittedModel, ModelMetadata
+from imbal.models.fitted_model import FittedModel, ModelMetadata
 from imbal.models.monitoring.goal_metrics import promise_of
 from imbal.models.monitoring.labelled_rows import LabelledOptions, Unlabelled, lacks_labels, score_file
 from imbal.predictors.base import Predictor
@@ -26,8 +26,8 @@ OF_SCORES_ALONE = ("positive", "auc", "auprc", "brier")
 
 
 def redecide(
-    about: ModelMetadata,
-    contents: FittedModel,
+    metadata: ModelMetadata,
+    fitted: FittedModel,
     new_goal: Goal | None,
     base_rate: float | None,
     on: Source | None,
@@ -37,47 +37,48 @@ def redecide(
 
     A goal or a base rate that is None stays as it is. A limit that cannot be kept raises GoalNotKept.
     """
-    goal = new_goal or about.goal
-    prices = prices_by_class(new_goal.costs if new_goal else None, tuple(about.classes)) or about.costs
-    _check_two_classes(about, new_goal, base_rate)
-    if on is None and goal and goal.is_limit and contents.committee:
+    goal = new_goal or metadata.goal
+    prices = prices_by_class(new_goal.costs if new_goal else None, tuple(metadata.classes)) or metadata.costs
+    _check_two_classes(metadata, new_goal, base_rate)
+    if on is None and goal and goal.is_limit and fitted.committee:
         # The held-out scores are on the scale of the fits that gave them, so those must score the new rows.
-        contents = replace(contents, predictor=contents.committee, committee=None)
-    held = _on_file(about, contents, on, options, prices) if on is not None else _own(contents)
+        fitted = replace(fitted, predictor=fitted.committee, committee=None)
+    held = _on_file(metadata, fitted, on, options, prices) if on is not None else _own(fitted)
     with collected_notes() as notes:
-        calibration, held = _calibration(about, held, base_rate, needs_probabilities=_has_columns(goal, prices))
-        rule = _rule(about, goal, prices, held, calibration)
+        calibration, held = _calibration(metadata, held, base_rate, needs_probabilities=_has_columns(goal, prices))
+        rule = _rule(metadata, goal, prices, held, calibration)
 
-    predictor = WithDecisionRule(_without_threshold(contents.predictor) if goal else contents.predictor, rule)
-    committee = None if on is not None or not contents.committee else _ruled(contents.committee, calibration)
-    bands = ScoreHistogram.of(held) if held is not None and len(about.classes) == 2 else None
-    if on is None and contents.held_out and held is not None:  # its bands stay as they are
-        bands = _reweighed(contents.held_out.under(calibration), held)
-    changes = _changes(about, goal, prices, base_rate, rule, held, calibration) | {"notes": notes}
-    profile = contents.profile and replace(contents.profile, **_rates(about, rule, held))
-    return about.model_copy(update=changes), replace(
-        contents, predictor=predictor, committee=committee, held_out=bands, profile=profile
+    predictor = WithDecisionRule(_without_threshold(fitted.predictor) if goal else fitted.predictor, rule)
+    inner_ensemble = _ruled(fitted.committee, calibration) if on is None and fitted.committee else None
+    bands = ScoreHistogram.of(held) if held is not None and len(metadata.classes) == 2 else None
+    if on is None and fitted.held_out and held is not None:  # its bands stay as they are
+        bands = _reweighed(fitted.held_out.under(calibration), held)
+    changes = _changes(metadata, goal, prices, base_rate, rule, held, calibration) | {"notes": notes}
+    profile = fitted.profile and replace(fitted.profile, **_rates(metadata, rule, held))
+    return metadata.model_copy(update=changes), replace(
+        fitted, predictor=predictor, committee=inner_ensemble, held_out=bands, profile=profile
     )
 
 
-def _check_two_classes(about: ModelMetadata, goal: Goal | None, base_rate: float | None) -> None:
-    if len(about.classes) > 2 and (base_rate or (goal and (goal.is_limit or goal.metric != "cost"))):
+def _check_two_classes(metadata: ModelMetadata, goal: Goal | None, base_rate: float | None) -> None:
+    n_classes = len(metadata.classes)
+    if n_classes > 2 and (base_rate or (goal and (goal.is_limit or goal.metric != "cost"))):
         raise InputError(
-            f"a threshold, a floor, a budget and a base rate need two classes, and the model has {len(about.classes)}. "
+            f"a threshold, a floor, a budget and a base rate need two classes, and the model has {n_classes}. "
             "Give the cost of missing each class."
         )
 
 
-def _own(contents: FittedModel) -> HeldOut | None:
-    return contents.held_out.as_rows() if contents.held_out else None
+def _own(fitted: FittedModel) -> HeldOut | None:
+    return fitted.held_out.as_rows() if fitted.held_out else None
 
 
 def _on_file(
-    about: ModelMetadata, contents: FittedModel, on: Source, options: LabelledOptions, prices: Prices | None
+    metadata: ModelMetadata, fitted: FittedModel, on: Source, options: LabelledOptions, prices: Prices | None
 ) -> HeldOut:
-    labelled = score_file(about, contents, on, options, prices)
+    labelled = score_file(metadata, fitted, on, options, prices)
     if isinstance(labelled, Unlabelled):
-        raise InputError(f"a decision needs labels, and {lacks_labels('the file', contents)}")
+        raise InputError(f"a decision needs labels, and {lacks_labels('the file', fitted)}")
     if labelled.share_seen:
         raise InputError(
             f"the model was fitted on rows of {labelled.cells.name}, so a threshold from them would not hold on new "
@@ -93,25 +94,25 @@ def _has_columns(goal: Goal | None, prices: Prices | None) -> bool:
 
 
 def _calibration(
-    about: ModelMetadata, held: HeldOut | None, base_rate: float | None, needs_probabilities: bool
+    metadata: ModelMetadata, held: HeldOut | None, base_rate: float | None, needs_probabilities: bool
 ) -> tuple[DecisionRule, HeldOut | None]:
     """Give the rule that makes the scores probabilities at the base rate, if any is needed, and the rows under it."""
-    are_probabilities = about.score_kind == "probabilities"
+    are_probabilities = metadata.score_kind == "probabilities"
     if not base_rate and (are_probabilities or not needs_probabilities):
         return DecisionRule(), held
     if held is None:
         raise InputError(f"this model holds no held-out scores to calibrate by. {ON_A_FILE}")
     if base_rate:
         held = held.at_base_rate(base_rate)
-    if base_rate and are_probabilities and about.rate_of_scores:
-        rule = DecisionRule().at_base_rate(about.rate_of_scores, base_rate)
+    if base_rate and are_probabilities and metadata.rate_of_scores:
+        rule = DecisionRule().at_base_rate(metadata.rate_of_scores, base_rate)
     else:
-        rule = DecisionRule(fit_calibrators("sigmoid", held.scores, held.truth, held.stakes.weights))
+        rule = DecisionRule(fit_calibrators("sigmoid", held.scores, held.truth, held.weighting.weights))
     return rule, held._replace(scores=rule.applied_to(held.scores))
 
 
 def _rule(
-    about: ModelMetadata, goal: Goal | None, prices: Prices | None, held: HeldOut | None, calibration: DecisionRule
+    metadata: ModelMetadata, goal: Goal | None, prices: Prices | None, held: HeldOut | None, calibration: DecisionRule
 ) -> DecisionRule:
     if goal is None:
         return calibration
@@ -120,12 +121,12 @@ def _rule(
     if _has_columns(goal, prices):
         return replace(calibration, reads_costs=True)
     costs = np.array(prices, float) if prices and goal.metric == "cost" else None
-    if held is None and costs is not None and about.score_kind == "probabilities":
+    if held is None and costs is not None and metadata.score_kind == "probabilities":
         return DecisionRule(threshold=float(costs[0] / costs.sum())) if len(costs) == 2 else DecisionRule(weights=costs)
     if held is None:
         raise InputError(f"this model holds no held-out scores to choose a threshold by. {ON_A_FILE}")
     try:
-        counts = held.stakes.class_totals(held.truth, len(about.classes))
+        counts = held.weighting.class_totals(held.truth, len(metadata.classes))
         found = Decision(goal=goal).rule_with(None, held, counts, costs, insist=True)
     except GoalNotKept as error:
         raise GoalNotKept(f"No model was written, because {error}. Ease the goal, or decide on more rows.") from None
@@ -144,10 +145,10 @@ def _ruled(predictor: Predictor, rule: DecisionRule) -> Predictor:
 
 
 def _reweighed(bands: ScoreHistogram, held: HeldOut) -> ScoreHistogram:
-    if held.stakes.weights is None:
+    if held.weighting.weights is None:
         return bands
     counts = bands.counts.ravel()
-    totals = np.bincount(np.arange(len(counts)).repeat(counts), held.stakes.weights, len(counts))
+    totals = np.bincount(np.arange(len(counts)).repeat(counts), held.weighting.weights, len(counts))
     return replace(bands, weights=(totals / np.maximum(counts, 1)).reshape(-1, 2))
 
 
@@ -157,7 +158,7 @@ def _decided(rule: DecisionRule) -> DecisionRule:
 
 
 def _changes(
-    about: ModelMetadata,
+    metadata: ModelMetadata,
     goal: Goal | None,
     prices: Prices | None,
     base_rate: float | None,
@@ -165,40 +166,40 @@ def _changes(
     held: HeldOut | None,
     calibration: DecisionRule,
 ) -> dict[str, Any]:
-    details = {key: value for key, value in about.details.items() if key not in RULE_DETAILS}
+    details = {key: value for key, value in metadata.details.items() if key not in RULE_DETAILS}
     changes: dict[str, Any] = {
         "details": details | rule.details,
         "costs": prices,
         "decided_for": goal and goal.as_record(),
     }
-    changes["promised"] = _promise(about, goal, prices, rule, held)
+    changes["promised"] = _promise(metadata, goal, prices, rule, held)
     if calibration.changes_scores:
         assert held is not None
-        totals = held.stakes.class_totals(held.truth, len(about.classes))
+        totals = held.weighting.class_totals(held.truth, len(metadata.classes))
         changes |= {"score_kind": "probabilities", "rate_of_scores": float(totals[1] / totals.sum())}
     return changes | ({"base_rate": base_rate} if base_rate else {})
 
 
 def _promise(
-    about: ModelMetadata, goal: Goal | None, prices: Prices | None, rule: DecisionRule, held: HeldOut | None
+    metadata: ModelMetadata, goal: Goal | None, prices: Prices | None, rule: DecisionRule, held: HeldOut | None
 ) -> dict[str, list[float]]:
     if held is None:
-        return {name: ends for name, ends in about.promised.items() if name in OF_SCORES_ALONE}
-    if held.stakes.costs is None and prices and not any(isinstance(price, str) for price in prices):
-        held = held._replace(stakes=replace(held.stakes, costs=np.array(prices, float)))
-    answers = held.answers(_decided(rule))
-    answers = replace(answers, are_probabilities=about.score_kind == "probabilities" or rule.changes_scores)
-    promise = promise_of(answers, goal, held.units)
-    is_unknown = rule.reads_costs and held.stakes.costs is None  # the model keeps no row's costs
+        return {name: ends for name, ends in metadata.promised.items() if name in OF_SCORES_ALONE}
+    if held.weighting.costs is None and prices and not any(isinstance(price, str) for price in prices):
+        held = held._replace(weighting=replace(held.weighting, costs=np.array(prices, float)))
+    predictions = held.labelled(_decided(rule))
+    predictions = replace(predictions, are_probabilities=metadata.score_kind == "probabilities" or rule.changes_scores)
+    promise = promise_of(predictions, goal, held.units)
+    is_unknown = rule.reads_costs and held.weighting.costs is None  # the model keeps no row's costs
     return {name: ends for name, ends in promise.items() if name in OF_SCORES_ALONE or not is_unknown}
 
 
-def _rates(about: ModelMetadata, rule: DecisionRule, held: HeldOut | None) -> dict[str, Any]:
+def _rates(metadata: ModelMetadata, rule: DecisionRule, held: HeldOut | None) -> dict[str, Any]:
     """Give the rates at which each class will now be predicted, or any rate where that is unknown."""
-    classes = len(about.classes)
+    classes = len(metadata.classes)
     least = [0.0] * classes
     most = [1.0] * classes
-    if held is not None and not (rule.reads_costs and held.stakes.costs is None):
-        predicted = held.answers(_decided(rule)).predicted
-        least, most = usual_rates([predicted[held.stakes.like_real_rows(len(predicted))]], classes)
+    if held is not None and not (rule.reads_costs and held.weighting.costs is None):
+        predicted = held.labelled(_decided(rule)).predicted
+        least, most = usual_rates([predicted[held.weighting.like_real_rows(len(predicted))]], classes)
     return {"least_rates": least, "most_rates": most}

@@ -35,11 +35,11 @@ class Predictions(NamedTuple):
 
     @classmethod
     def of(
-        cls, rows: np.ndarray, truth: np.ndarray, scores: Scores, stakes: WeightsAndCosts = NO_WEIGHTS_OR_COSTS
+        cls, rows: np.ndarray, truth: np.ndarray, scores: Scores, weighting: WeightsAndCosts = NO_WEIGHTS_OR_COSTS
     ) -> "Predictions":
         predicted = scores.predicted.astype(np.int16)
-        own_costs = stakes.costs if stakes.has_row_costs else None
-        return cls(rows, truth.astype(np.int16), predicted, scores.values, scores.kind, stakes.weights, own_costs)
+        own_costs = weighting.costs if weighting.has_row_costs else None
+        return cls(rows, truth.astype(np.int16), predicted, scores.values, scores.kind, weighting.weights, own_costs)
 
     @classmethod
     def joined(cls, parts: Sequence["Predictions"]) -> "Predictions":
@@ -53,7 +53,7 @@ class Predictions(NamedTuple):
     def as_scores(self) -> Scores:
         return Scores(self.scores, self.kind or "margins", self.predicted)
 
-    def answers(self, weights: np.ndarray | None = None, costs: np.ndarray | None = None) -> LabelledPredictions:
+    def labelled(self, weights: np.ndarray | None = None, costs: np.ndarray | None = None) -> LabelledPredictions:
         """Ready them for the metrics. The rows' own weights multiply these `weights`, and their costs come first."""
         if self.weights is not None:
             weights = self.weights if weights is None else weights * self.weights
@@ -70,7 +70,7 @@ class Predictions(NamedTuple):
         costs: np.ndarray | None = None,
     ) -> dict[str, Any]:
         """Each metric's value. One of probabilities is NaN for votes and margins, and so is `cost` without costs."""
-        return measure(metrics, self.answers(weights, costs))
+        return measure(metrics, self.labelled(weights, costs))
 
 
 class SampleView(NamedTuple):

@@ -30,7 +30,7 @@ def pooled_predictions(metric: Metric, folds: Sequence[Predictions], costs: np.n
     fold_of_row = np.repeat(np.arange(len(folds)), [len(fold.truth) for fold in folds])
     left_out = np.arange(-1, len(folds))
     is_counted = (fold_of_row != left_out[:, None]).astype(float)
-    return metric.of(Predictions.joined(folds).answers(is_counted, costs))
+    return metric.of(Predictions.joined(folds).labelled(is_counted, costs))
 
 
 def pooled_counts(metric: Metric, folds: Confusion) -> np.ndarray:

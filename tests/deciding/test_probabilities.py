@@ -51,4 +51,4 @@ def test_calibrating_gives_the_true_rate_and_flags_the_same_rows(method):
     assert calibrated.score_kind == "probabilities"
     assert probabilities.mean() == pytest.approx(100 / 1500, abs=0.015)
     assert np.array_equal(is_flagged, plain.predict(new_rows) == "yes")
-    assert np.array_equal(is_flagged, probabilities > calibrated._about.details["threshold"])
+    assert np.array_equal(is_flagged, probabilities > calibrated._metadata.details["threshold"])

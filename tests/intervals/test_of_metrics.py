@@ -30,10 +30,10 @@ def drawn(rng, rows=4000, one_in=1):
 
 
 def test_equal_rows_get_wilsons_interval():
-    answers = drawn(np.random.default_rng(0))
-    caught = int(np.sum(answers.truth & answers.predicted))
-    wilson = binomtest(caught, int(answers.predicted.sum())).proportion_ci(method="wilson")
-    assert estimate("precision", answers)[1:] == pytest.approx(tuple(wilson))
+    predictions = drawn(np.random.default_rng(0))
+    caught = int(np.sum(predictions.truth & predictions.predicted))
+    wilson = binomtest(caught, int(predictions.predicted.sum())).proportion_ci(method="wilson")
+    assert estimate("precision", predictions)[1:] == pytest.approx(tuple(wilson))
 
 
 @pytest.mark.parametrize("name", TRUTHS)

@@ -61,7 +61,7 @@ def test_it_is_the_default_and_linear_on_texts():
     texts = pd.DataFrame({"t": ["good fine day", "fine good", "good enough", "awful day"] * 10, "y": list("aaab") * 10})
     model = imbal.fit(texts, "y", text="t")
     assert model.predict(texts).tolist() == list("aaab") * 10 and model.score_kind == "probabilities"
-    assert all(name.startswith("logistic") for name in model._about.details["weights"])
+    assert all(name.startswith("logistic") for name in model._metadata.details["weights"])
 
 
 def test_with_costs_the_default_decides_by_them():

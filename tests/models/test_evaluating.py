@@ -207,7 +207,7 @@ def test_more_classes_get_their_own_figures():
     assert model.evaluate(graded(NEW)).figures.loc["macro_f1", "value"] == pytest.approx(expected)
 
 
-def drawn_answers(rng, rows=400):
+def drawn_predictions(rng, rows=400):
     truth = (rng.random(rows) < 0.2).astype(int)
     pair = [expit(truth * 1.5 + rng.normal(size=rows) - 1) for _ in range(2)]
     return [LabelledPredictions(truth, (each > 0.5).astype(int), np.column_stack([1 - each, each])) for each in pair]
@@ -216,8 +216,8 @@ def drawn_answers(rng, rows=400):
 @pytest.mark.parametrize("name", ["auc", "auprc", "f1"])
 def test_intervals_cover_the_truth_and_equal_models_are_seldom_told_apart(name):
     rng = np.random.default_rng(0)
-    truth = estimate(name, drawn_answers(rng, 200_000)[0]).value
-    trials = [drawn_answers(rng) for _ in range(200)]
+    truth = estimate(name, drawn_predictions(rng, 200_000)[0]).value
+    trials = [drawn_predictions(rng) for _ in range(200)]
     intervals = [estimate(name, first) for first, _ in trials]
     assert np.mean([found.low <= truth <= found.high for found in intervals]) >= 0.91
     assert np.mean([paired_difference(name, *pair).p < 0.05 for pair in trials]) <= 0.09

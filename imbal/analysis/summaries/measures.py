@@ -111,7 +111,7 @@ def _afterwards(run: Run, name: str, dataset: str, method: str) -> np.ndarray:
     costs = run.costs(dataset)
     if not metric.from_scores:
         return metric.formula(cell_counts(run, dataset, method))
-    return np.array([metric.of(split.answers(costs=costs)) for split in run.predictions(dataset, method)])
+    return np.array([metric.of(split.labelled(costs=costs)) for split in run.predictions(dataset, method)])
 
 
 def pooled_scores(run: Run, name: str, dataset: str, method: str) -> np.ndarray:
@@ -181,7 +181,7 @@ def interval_by_rows(run: Run, dataset: str, method: str, name: str) -> tuple[fl
     """
     predictions = run.predictions(dataset, method)
     joined = (Predictions.joined([predictions[fold] for fold in folds]) for folds in repeats(run, dataset, method))
-    figures = [estimate(name, repeat.answers(costs=run.costs(dataset))) for repeat in joined]
+    figures = [estimate(name, repeat.labelled(costs=run.costs(dataset))) for repeat in joined]
     low, high = np.mean([(each.low, each.high) if each.is_known else (0, 1) for each in figures], axis=0)
     return float(low), float(high)
 

@@ -9,7 +9,7 @@ from imbal.datasets.schema import CATEGORY, NUMBER
 from imbal.deciding.weights_and_costs import WeightsAndCosts
 from imbal.features import Rows
 from imbal.features.tabular import TableEncoder, columns_of
-from imbal.models.contents import FittedModel, ModelMetadata
+from imbal.models.fitted_model import FittedModel, ModelMetadata
 
 MOST_CATEGORIES_OF_FORMAT_1 = 32  # in a column with so many, its encoder may have left some out
 
@@ -17,12 +17,12 @@ MOST_CATEGORIES_OF_FORMAT_1 = 32  # in a column with so many, its encoder may ha
 class ModelDrift:
     """Compares the rows that a model scores with those that it was trained on."""
 
-    def __init__(self, about: ModelMetadata, contents: FittedModel) -> None:
-        self._encoder = contents.encoder
-        profile = contents.profile
-        predictions = prediction_bins(profile, about.classes) if profile else None
-        training_rows = profile.rows_profiled if profile else about.rows
-        self.monitor = DriftMonitor([*_bins_of_columns(contents), (None, predictions)], training_rows)
+    def __init__(self, metadata: ModelMetadata, fitted: FittedModel) -> None:
+        self._encoder = fitted.encoder
+        profile = fitted.profile
+        predictions = prediction_bins(profile, metadata.classes) if profile else None
+        training_rows = profile.rows_profiled if profile else metadata.rows
+        self.monitor = DriftMonitor([*_bins_of_columns(fitted), (None, predictions)], training_rows)
 
     def add(self, X: Rows, predicted: np.ndarray, weights: np.ndarray | None = None) -> None:
         if not len(predicted):
@@ -37,10 +37,10 @@ class ModelDrift:
         self.monitor.add(columns)
 
 
-def _bins_of_columns(contents: FittedModel) -> list[tuple[str, Bins | None]]:
-    profile = contents.profile
-    schema = contents.schema
-    encoder = contents.encoder
+def _bins_of_columns(fitted: FittedModel) -> list[tuple[str, Bins | None]]:
+    profile = fitted.profile
+    schema = fitted.schema
+    encoder = fitted.encoder
     if not isinstance(encoder, TableEncoder):
         bins = featureless_bins(profile, "word" if schema.text else "index") if profile else None
         return [(schema.text or "features", bins)]

@@ -18,7 +18,7 @@ from imbal.intervals.estimate import Difference, Estimate
 from imbal.intervals.influence import POSITIVE
 from imbal.intervals.of_metrics import paired_difference
 from imbal.metrics import METRICS, LabelledPredictions
-from imbal.models.contents import FittedModel, ModelMetadata
+from imbal.models.fitted_model import FittedModel, ModelMetadata
 from imbal.models.monitoring.goal_metrics import Verdict, deciding_figure, figures_of, goal_text, title_of, verdict_on
 from imbal.models.monitoring.labelled_rows import Labelled, LabelledOptions, Unlabelled, lacks_labels, score_file
 from imbal.models.monitoring.segments import segments_by
@@ -36,9 +36,11 @@ class Calibration(NamedTuple):
     is_uneven: bool  # off by much, and beyond chance, in the fifths of the scores
 
     @classmethod
-    def of(cls, answers: LabelledPredictions, rate: Estimate) -> "Calibration":
-        is_uneven = are_miscalibrated(Scores(answers.scores, "probabilities"), answers.truth, answers.weights)
-        return cls(float(answers.mean(answers.scores[:, 1])), rate, is_uneven)
+    def of(cls, predictions: LabelledPredictions, rate: Estimate) -> "Calibration":
+        is_uneven = are_miscalibrated(
+            Scores(predictions.scores, "probabilities"), predictions.truth, predictions.weights
+        )
+        return cls(float(predictions.mean(predictions.scores[:, 1])), rate, is_uneven)
 
     @property
     def fault(self) -> Literal["too high", "too low", "uneven"] | None:
@@ -62,15 +64,15 @@ class Measured(NamedTuple):
     calibration: Calibration | None  # of probabilities of two classes
 
     @classmethod
-    def of(cls, about: ModelMetadata, answers: LabelledPredictions, units: np.ndarray | None) -> "Measured":
-        figures = figures_of(answers, about.goal, units)
+    def of(cls, metadata: ModelMetadata, predictions: LabelledPredictions, units: np.ndarray | None) -> "Measured":
+        figures = figures_of(predictions, metadata.goal, units)
         bands = []
         calibration = None
-        if answers.n_classes == 2:
-            bands = gains(answers.truth, answers.scores[:, 1], answers.weights)
-        if answers.n_classes == 2 and answers.are_probabilities:
-            calibration = Calibration.of(answers, figures[POSITIVE])
-        return cls(len(answers.truth), figures, verdict_on(about.goal, answers, units), bands, calibration)
+        if predictions.n_classes == 2:
+            bands = gains(predictions.truth, predictions.scores[:, 1], predictions.weights)
+        if predictions.n_classes == 2 and predictions.are_probabilities:
+            calibration = Calibration.of(predictions, figures[POSITIVE])
+        return cls(len(predictions.truth), figures, verdict_on(metadata.goal, predictions, units), bands, calibration)
 
     def described(self) -> dict[str, Any]:
         return {
@@ -117,7 +119,7 @@ class Evaluation:
     (False, 1.0)
     """
 
-    about: ModelMetadata
+    metadata: ModelMetadata
     overall: Measured
     by_segment: dict[str, Measured]
     column_drift: list[ColumnDrift]
@@ -139,7 +141,7 @@ class Evaluation:
 
     @property
     def goal(self) -> str | None:
-        return goal_text(self.about.goal)
+        return goal_text(self.metadata.goal)
 
     @property
     def is_broken(self) -> bool:
@@ -147,7 +149,7 @@ class Evaluation:
 
     @property
     def promised(self) -> dict[str, Estimate]:
-        return {name: Estimate(*ends) for name, ends in self.about.promised.items()}
+        return {name: Estimate(*ends) for name, ends in self.metadata.promised.items()}
 
     @property
     def figures(self) -> pd.DataFrame:
@@ -172,7 +174,7 @@ class Evaluation:
     def described(self) -> dict[str, Any]:
         """Give all of it as plain values."""
         return {
-            "method": self.about.label,
+            "method": self.metadata.label,
             "goal": self.goal,
             "promised": {name: figure._asdict() for name, figure in self.promised.items()},
             "is_training_data": self.is_training_data,
@@ -217,25 +219,27 @@ def evaluate(
     first_name, (first, _) = next(iter(models.items()))
     evaluations = {}
     challenges = []
-    for name, (about, contents) in models.items():
-        _check_classes(name, about, first_name, first)
-        labelled = score_file(about, contents, source, options, about.costs or first.costs)
+    for name, (metadata, fitted) in models.items():
+        _check_classes(name, metadata, first_name, first)
+        labelled = score_file(metadata, fitted, source, options, metadata.costs or first.costs)
         if isinstance(labelled, Unlabelled):
             if by:
-                raise InputError(f"figures by segment need labels, and {lacks_labels('the file', contents)}")
+                raise InputError(f"figures by segment need labels, and {lacks_labels('the file', fitted)}")
             no_figures = Measured(labelled.rows, {}, None, [], None)
-            evaluations[name] = Evaluation(about, no_figures, {}, labelled.drift, False, labelled.warnings)
+            evaluations[name] = Evaluation(metadata, no_figures, {}, labelled.drift, False, labelled.warnings)
             continue
-        segments = segments_by(labelled.cells, by, options, contents.schema) if by else {}
-        answers = labelled.answers(are_probabilities=(about.score_kind or labelled.scores.kind) == "probabilities")
-        evaluations[name] = _evaluation(about, labelled, answers, segments)
+        segments = segments_by(labelled.cells, by, options, fitted.schema) if by else {}
+        predictions = labelled.labelled(
+            are_probabilities=(metadata.score_kind or labelled.scores.kind) == "probabilities"
+        )
+        evaluations[name] = _evaluation(metadata, labelled, predictions, segments)
         if name == first_name:
-            of_first = answers
+            of_first = predictions
             first_units = labelled.units
             continue
-        if not evaluations[first_name].has_labels or len(answers.truth) != len(of_first.truth):
+        if not evaluations[first_name].has_labels or len(predictions.truth) != len(of_first.truth):
             raise InputError(f"{name} and {first_name} read different rows as labelled. Remove those without a label.")
-        on_equal_terms = replace(answers, weights=of_first.weights, costs=of_first.costs)
+        on_equal_terms = replace(predictions, weights=of_first.weights, costs=of_first.costs)
         challenges += _challenges(name, first, of_first, on_equal_terms, first_units)
     return evaluations, challenges
 
@@ -253,27 +257,33 @@ def _challenges(
     ]
 
 
-def _check_classes(name: str, about: ModelMetadata, first_name: str, first: ModelMetadata) -> None:
-    if about.classes != first.classes:
+def _check_classes(name: str, metadata: ModelMetadata, first_name: str, first: ModelMetadata) -> None:
+    if metadata.classes != first.classes:
         raise InputError(
-            f"{name} has the classes {listing(map(repr, about.classes))}, and {first_name} has "
+            f"{name} has the classes {listing(map(repr, metadata.classes))}, and {first_name} has "
             f"{listing(map(repr, first.classes))}. Evaluate them one at a time."
         )
 
 
 def _evaluation(
-    about: ModelMetadata, labelled: Labelled, answers: LabelledPredictions, segments: dict[str, np.ndarray]
+    metadata: ModelMetadata, labelled: Labelled, predictions: LabelledPredictions, segments: dict[str, np.ndarray]
 ) -> Evaluation:
     by_segment = {}
     for name, rows in segments.items():
-        stakes = WeightsAndCosts(answers.weights, answers.costs).take(rows)
-        if stakes.weights is None or stakes.weights.any():
-            parts = (answers.truth[rows], answers.predicted[rows], answers.scores[rows], stakes.weights, stakes.costs)
+        weighting = WeightsAndCosts(predictions.weights, predictions.costs).take(rows)
+        if weighting.weights is None or weighting.weights.any():
+            parts = (
+                predictions.truth[rows],
+                predictions.predicted[rows],
+                predictions.scores[rows],
+                weighting.weights,
+                weighting.costs,
+            )
             units = None if labelled.units is None else labelled.units[rows]
-            by_segment[name] = Measured.of(about, LabelledPredictions(*parts, answers.are_probabilities), units)
+            by_segment[name] = Measured.of(metadata, LabelledPredictions(*parts, predictions.are_probabilities), units)
     warnings = [*_training_warning(labelled), *labelled.warnings]
-    overall = Measured.of(about, answers, labelled.units)
-    return Evaluation(about, overall, by_segment, labelled.drift, labelled.share_seen > 0, warnings)
+    overall = Measured.of(metadata, predictions, labelled.units)
+    return Evaluation(metadata, overall, by_segment, labelled.drift, labelled.share_seen > 0, warnings)
 
 
 def _training_warning(labelled: Labelled) -> list[str]:

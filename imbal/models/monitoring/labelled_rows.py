@@ -27,7 +27,7 @@ from imbal.errors import InputError, counted, listing
 from imbal.features import Rows
 from imbal.messages.option_hints import option
 from imbal.metrics import LabelledPredictions
-from imbal.models.contents import FittedModel, ModelMetadata
+from imbal.models.fitted_model import FittedModel, ModelMetadata
 from imbal.models.monitoring.sketch import row_hashes
 from imbal.models.prediction.scoring import Scorer
 from imbal.sections import Text
@@ -52,62 +52,64 @@ class Labelled(NamedTuple):
     cells: FileCells
     truth: np.ndarray  # of more than two classes, those that the model lacks follow its own
     scores: Scores
-    stakes: WeightsAndCosts
+    weighting: WeightsAndCosts
     units: np.ndarray | None
     share_seen: float  # in training, as far as the model can tell
     drift: list[ColumnDrift]
     warnings: list[str]
 
-    def answers(self, are_probabilities: bool) -> LabelledPredictions:
+    def labelled(self, are_probabilities: bool) -> LabelledPredictions:
         """A class that the model lacks has the score 0, and costs as much to miss as the dearest that it has."""
         new_classes = (0, max(0, self.truth.max() + 1 - self.scores.n_classes))
         scores = np.pad(self.scores.values, [(0, 0), new_classes])
-        costs = self.stakes.costs
+        costs = self.weighting.costs
         if costs is not None:
             costs = np.pad(costs, [(0, 0)] * (costs.ndim - 1) + [new_classes], "maximum")
         return LabelledPredictions(
-            self.truth, self.scores.predicted, scores, self.stakes.weights, costs, are_probabilities
+            self.truth, self.scores.predicted, scores, self.weighting.weights, costs, are_probabilities
         )
 
     def as_held_out(self) -> HeldOut:
         if self.truth.max() >= self.scores.n_classes:
             raise InputError(f"{self.cells.name} has a class that the model lacks. No decision finds it, so fit anew.")
         rows = np.arange(len(self.truth))
-        return HeldOut(rows, self.truth, self.scores, np.zeros_like(rows), self.units, stakes=self.stakes)
+        return HeldOut(rows, self.truth, self.scores, np.zeros_like(rows), self.units, weighting=self.weighting)
 
 
 def score_file(
-    about: ModelMetadata, contents: FittedModel, source: Source, options: LabelledOptions, prices: Prices | None
+    metadata: ModelMetadata, fitted: FittedModel, source: Source, options: LabelledOptions, prices: Prices | None
 ) -> Labelled | Unlabelled:
     """Read the whole file and score it. If some rows have a label, the others are left out."""
-    scorer = Scorer(about, contents, FileOptions(**options.model_dump(exclude={"row_weight", "base_rate"})))
+    scorer = Scorer(metadata, fitted, FileOptions(**options.model_dump(exclude={"row_weight", "base_rate"})))
     raw = scorer.all_cells(source)
     raw.refuse_no_rows()
-    target = _class_column(raw, options.target, contents.schema.target)
-    spec = DatasetSpec(path=raw.name, missing=[*about.missing, *options.missing])
+    target = _class_column(raw, options.target, fitted.schema.target)
+    spec = DatasetSpec(path=raw.name, missing=[*metadata.missing, *options.missing])
     if target is None or not has_labels(raw, target, spec):
         if options.base_rate:
-            raise InputError(f"a base rate needs labels, and {lacks_labels(raw.described, contents)}")
-        scorer.score(raw, weights=_weights(raw, about, contents, options))
+            raise InputError(f"a base rate needs labels, and {lacks_labels(raw.described, fitted)}")
+        scorer.score(raw, weights=_weights(raw, metadata, fitted, options))
         return Unlabelled(len(raw.cells), scorer.drift, [*scorer.remarks, *scorer.reading_warnings])
 
     raw = labelled_rows(raw, target, spec)
-    truth, of_new_classes = _class_numbers(raw, target, about)
+    truth, of_new_classes = _class_numbers(raw, target, metadata)
     cost_columns = [price for price in prices or () if isinstance(price, str)]
-    amounts = {name: read_amounts(raw, name, "cost", options, contents.schema) for name in cost_columns}
-    stakes = WeightsAndCosts(_weights(raw, about, contents, options), cost_array(prices, amounts) if prices else None)
+    amounts = {name: read_amounts(raw, name, "cost", options, fitted.schema) for name in cost_columns}
+    weighting = WeightsAndCosts(
+        _weights(raw, metadata, fitted, options), cost_array(prices, amounts) if prices else None
+    )
     if options.base_rate:
-        stakes = _at_base_rate(stakes, truth, about, options.base_rate)
-    scored = scorer.score(raw, weights=stakes.weights)
-    units = _units(raw, scored.rows.X, truth, about, options)
-    share_seen = _share_seen(raw, scored.rows.X, about, contents)
+        weighting = _at_base_rate(weighting, truth, metadata, options.base_rate)
+    scored = scorer.score(raw, weights=weighting.weights)
+    units = _units(raw, scored.rows.X, truth, metadata, options)
+    share_seen = _share_seen(raw, scored.rows.X, metadata, fitted)
     warnings = [*of_new_classes, *scorer.remarks, *scorer.reading_warnings]
-    return Labelled(raw, truth, scored.scores, stakes, units, share_seen, scorer.drift, warnings)
+    return Labelled(raw, truth, scored.scores, weighting, units, share_seen, scorer.drift, warnings)
 
 
-def lacks_labels(file: str, contents: FittedModel) -> str:
+def lacks_labels(file: str, fitted: FittedModel) -> str:
     """End a sentence that refuses a file without labels."""
-    target = contents.schema.target
+    target = fitted.schema.target
     where = f" in a column '{target}'" if target else ""
     return f"{file} has none{where}. If another column holds them, name it with target."
 
@@ -118,11 +120,11 @@ def _class_column(raw: FileCells, named: str | None, of_training: str | None) ->
     return (of_training and find_name(of_training, raw.cells.column_names)) or raw.class_column
 
 
-def _class_numbers(raw: FileCells, target: str, about: ModelMetadata) -> tuple[np.ndarray, list[str]]:
+def _class_numbers(raw: FileCells, target: str, metadata: ModelMetadata) -> tuple[np.ndarray, list[str]]:
     """Give each row's class, and a warning if some are of a class that the model lacks."""
-    classes = about.classes
+    classes = metadata.classes
     labels, label_of_row = distinct(raw.cells[target])
-    numbers = _known_numbers(labels, about)
+    numbers = _known_numbers(labels, metadata)
     is_new = numbers < 0
     if not is_new.any():
         return numbers[label_of_row], []
@@ -150,47 +152,49 @@ def _class_numbers(raw: FileCells, target: str, about: ModelMetadata) -> tuple[n
     return numbers[label_of_row], [warning]
 
 
-def _known_numbers(labels: Sequence[str], about: ModelMetadata) -> np.ndarray:
+def _known_numbers(labels: Sequence[str], metadata: ModelMetadata) -> np.ndarray:
     """Match each label with a class of the model, or give -1. A model of one class against the rest knows them all."""
-    classes = about.classes
-    merged = [label for label in about.positive_labels if label not in classes]
+    classes = metadata.classes
+    merged = [label for label in metadata.positive_labels if label not in classes]
     found = [known_class(label, [*classes, *merged]) for label in labels]
     numbers = np.array([-1 if number is None else min(number, len(classes) - 1) for number in found])
-    return numbers.clip(0) if about.has_rest and (numbers == 1).any() else numbers
+    return numbers.clip(0) if metadata.has_rest and (numbers == 1).any() else numbers
 
 
 def _weights(
-    raw: FileCells, about: ModelMetadata, contents: FittedModel, options: LabelledOptions
+    raw: FileCells, metadata: ModelMetadata, fitted: FittedModel, options: LabelledOptions
 ) -> np.ndarray | None:
     """Take the column that was named, or else the one that weighed the training rows, or the format's own."""
-    column = options.row_weight or (about.row_weight and find_name(about.row_weight, raw.cells.column_names))
-    return read_amounts(raw, column, "weight", options, contents.schema) if column else raw.row_weights
+    column = options.row_weight or (metadata.row_weight and find_name(metadata.row_weight, raw.cells.column_names))
+    return read_amounts(raw, column, "weight", options, fitted.schema) if column else raw.row_weights
 
 
-def _at_base_rate(stakes: WeightsAndCosts, truth: np.ndarray, about: ModelMetadata, rate: float) -> WeightsAndCosts:
-    if len(about.classes) > 2:
-        raise InputError(f"a base rate needs two classes, and the model has {len(about.classes)}. Use row_weight.")
-    if not stakes.class_totals(truth, 2).all():
+def _at_base_rate(
+    weighting: WeightsAndCosts, truth: np.ndarray, metadata: ModelMetadata, rate: float
+) -> WeightsAndCosts:
+    if len(metadata.classes) > 2:
+        raise InputError(f"a base rate needs two classes, and the model has {len(metadata.classes)}. Use row_weight.")
+    if not weighting.class_totals(truth, 2).all():
         raise InputError("a base rate needs rows of both classes, and these are all of one.")
-    return stakes.at_base_rate(truth, rate)
+    return weighting.at_base_rate(truth, rate)
 
 
 def _units(
-    raw: FileCells, X: Rows, truth: np.ndarray, about: ModelMetadata, options: LabelledOptions
+    raw: FileCells, X: Rows, truth: np.ndarray, metadata: ModelMetadata, options: LabelledOptions
 ) -> np.ndarray | None:
     """Find the rows that belong together, as in training: by the group's column if it is there, and the copies."""
     column = raw.column(options.group, "group") if options.group else None
-    column = column or (about.group and find_name(about.group, raw.cells.column_names))
+    column = column or (metadata.group and find_name(metadata.group, raw.cells.column_names))
     groups = None
     if column:
         names, codes = distinct(raw.cells[column])
         has_no_name = np.array([not name for name in names])[codes]
         groups = pd.factorize(np.where(has_no_name, len(names) + np.arange(len(codes)), codes))[0]
-    classes = tuple(map(str, range(max(len(about.classes), truth.max() + 1))))
+    classes = tuple(map(str, range(max(len(metadata.classes), truth.max() + 1))))
     return find_units(Dataset(X, truth, classes, groups=groups), with_near_copies=False).numbers
 
 
-def _share_seen(raw: FileCells, X: Rows, about: ModelMetadata, contents: FittedModel) -> float:
-    if contents.sketch:
-        return contents.sketch.share_seen(row_hashes(X))
-    return float(len(raw.cells) == about.rows and stem_of(Path(raw.name)) == about.dataset)
+def _share_seen(raw: FileCells, X: Rows, metadata: ModelMetadata, fitted: FittedModel) -> float:
+    if fitted.sketch:
+        return fitted.sketch.share_seen(row_hashes(X))
+    return float(len(raw.cells) == metadata.rows and stem_of(Path(raw.name)) == metadata.dataset)

@@ -20,7 +20,7 @@ from imbal.features import Rows, Words
 from imbal.features.derived import Change
 from imbal.features.tabular import Columns, Table, TableEncoder, columns_of
 from imbal.features.text import TextEncoder
-from imbal.models.contents import FittedModel
+from imbal.models.fitted_model import FittedModel
 from imbal.predictors.perturbation import variant_scores
 
 LEAST_EFFECT = 1e-9
@@ -46,17 +46,17 @@ class _StandIn(NamedTuple):
     share: float  # among the column's stand-ins
 
 
-def check_explainable(contents: FittedModel) -> None:
-    is_table = isinstance(contents.encoder, TableEncoder)
-    if is_table and contents.profile is None:
+def check_explainable(fitted: FittedModel) -> None:
+    is_table = isinstance(fitted.encoder, TableEncoder)
+    if is_table and fitted.profile is None:
         raise InputError("reasons need the training profile, which a model of format 1 lacks. Fit it again.")
 
 
 def reasons(
-    contents: FittedModel, rows: NewRows, scores: Scores, most: int, advance: Advance = lambda _: None
+    fitted: FittedModel, rows: NewRows, scores: Scores, most: int, advance: Advance = lambda _: None
 ) -> list[Reason]:
     """Give `most` reasons for the score of the positive class or, of more classes, of the predicted one."""
-    check_explainable(contents)
+    check_explainable(fitted)
     X = rows.X
     classes = np.ones(X.shape[0], int) if scores.n_classes == 2 else scores.predicted
     if not X.shape[0]:
@@ -64,12 +64,12 @@ def reasons(
         return [Reason(nothing, nothing, pa.array([], pa.float64()))] * most
     if isinstance(X, Words) or sparse.issparse(X):
         own_scores = scores.values[np.arange(len(classes)), classes]
-        found = _of_sparse_rows(contents, X, classes, own_scores, most)
+        found = _of_sparse_rows(fitted, X, classes, own_scores, most)
         advance(len(classes))
         return found
 
-    places, effects = _strongest_columns(contents, X, classes, most, advance)
-    names = _feature_names(contents.schema, X.shape[1])
+    places, effects = _strongest_columns(fitted, X, classes, most, advance)
+    names = _feature_names(fitted.schema, X.shape[1])
     found = []
     for columns, effect in zip(places.T, effects.T, strict=True):
         values = np.full(len(columns), None)
@@ -91,16 +91,16 @@ def _reason(names: np.ndarray, values: np.ndarray, effects: np.ndarray) -> Reaso
 
 
 def _strongest_columns(
-    contents: FittedModel, X: Table, classes: np.ndarray, most: int, advance: Advance
+    fitted: FittedModel, X: Table, classes: np.ndarray, most: int, advance: Advance
 ) -> tuple[np.ndarray, np.ndarray]:
     """Give rows × `most`: the columns' places, and by how much the score exceeds its mean over their stand-ins."""
-    assert contents.profile is not None
-    assert isinstance(contents.encoder, TableEncoder)
+    assert fitted.profile is not None
+    assert isinstance(fitted.encoder, TableEncoder)
     columns = columns_of(X)
-    kinds = list(contents.schema.features.values()) or [NUMBER] * len(columns)
-    profiles = enumerate(zip(contents.profile.columns, kinds, strict=True))
+    kinds = list(fitted.schema.features.values()) or [NUMBER] * len(columns)
+    profiles = enumerate(zip(fitted.profile.columns, kinds, strict=True))
     stand_ins = [stand_in for place, (known, kind) in profiles for stand_in in _stand_ins(place, known, kind)]
-    features_of = contents.encoder.features_of_columns(columns)
+    features_of = fitted.encoder.features_of_columns(columns)
     values_per_row = sum(len(features_of[each.column]) for each in stand_ins)
     shares = sparse.csr_matrix(
         ([each.share for each in stand_ins], (np.arange(len(stand_ins)), [each.column for each in stand_ins])),
@@ -111,8 +111,8 @@ def _strongest_columns(
     effects = np.zeros((len(classes), most))
     n_classes = max(2, classes.max() + 1)
     for batch in batches(len(classes), max(64, VALUES_AT_ONCE // (values_per_row + len(stand_ins) * n_classes + 1))):
-        variants = _variants(contents.encoder, [column[batch] for column in columns], stand_ins)
-        values = variant_scores(contents.predictor, variants).values
+        variants = _variants(fitted.encoder, [column[batch] for column in columns], stand_ins)
+        values = variant_scores(fitted.predictor, variants).values
         rows = np.arange(len(variants.X))
         tried = values.reshape(len(rows), variants.count, -1)[rows, :, classes[batch]]
         falls = (tried[:, -1:] - tried[:, :-1]) @ shares
@@ -150,16 +150,16 @@ def _filled_with(value: str | float, rows: int) -> np.ndarray | pd.Categorical:
 
 
 def _of_sparse_rows(
-    contents: FittedModel, X: Rows, classes: np.ndarray, own_scores: np.ndarray, most: int
+    fitted: FittedModel, X: Rows, classes: np.ndarray, own_scores: np.ndarray, most: int
 ) -> list[Reason]:
     """Score a copy of each row without each of its stored values."""
-    if isinstance(contents.encoder, TextEncoder):
-        is_known = contents.encoder.knows(X.words)  # no other word can move a score
+    if isinstance(fitted.encoder, TextEncoder):
+        is_known = fitted.encoder.knows(X.words)  # no other word can move a score
         matrix = X.counts[:, is_known]
         names = X.words[is_known]
     else:
         matrix = sparse.csr_matrix(X)
-        names = _feature_names(contents.schema, X.shape[1])
+        names = _feature_names(fitted.schema, X.shape[1])
     sizes = np.diff(matrix.indptr)
     row_of_value = np.arange(len(sizes)).repeat(sizes)
     falls = own_scores[row_of_value]
@@ -167,7 +167,7 @@ def _of_sparse_rows(
         rows = row_of_value[batch]
         left_out = (matrix.data[batch], matrix.indices[batch], np.arange(len(rows) + 1))
         copies = matrix[rows] - sparse.csr_matrix(left_out, (len(rows), len(names)))
-        scores = contents.scores(Words(copies, names) if isinstance(X, Words) else copies)
+        scores = fitted.scores(Words(copies, names) if isinstance(X, Words) else copies)
         falls[batch] -= scores.values[np.arange(len(rows)), classes[rows]]
 
     # One more value, without an effect, stands for the reasons that a row lacks.

@@ -20,7 +20,7 @@ from imbal.features import Rows
 from imbal.features.tabular import columns_of
 from imbal.foreign.calling import what_failed
 from imbal.messages.notes import collected_notes
-from imbal.models.contents import FittedModel, ModelMetadata, ScoreIsNoNumber
+from imbal.models.fitted_model import FittedModel, ModelMetadata, ScoreIsNoNumber
 from imbal.models.monitoring.drift import ModelDrift
 from imbal.models.storage.archive import MEND_VERSIONS
 
@@ -34,14 +34,14 @@ class Scored(NamedTuple):
 class Scorer:
     """Scores the blocks of one file, and gathers what is odd about all of them."""
 
-    def __init__(self, about: ModelMetadata, contents: FittedModel, options: FileOptions) -> None:
-        self._about = about
-        self._contents = contents
+    def __init__(self, metadata: ModelMetadata, fitted: FittedModel, options: FileOptions) -> None:
+        self._metadata = metadata
+        self._fitted = fitted
         self._options = options
-        if about.missing:
-            self._options = options.model_copy(update={"missing": [*about.missing, *options.missing]})
-        self._cost_columns = about.cost_columns if about.decides_by_row_costs else []
-        self._drift = ModelDrift(about, contents)
+        if metadata.missing:
+            self._options = options.model_copy(update={"missing": [*metadata.missing, *options.missing]})
+        self._cost_columns = metadata.cost_columns if metadata.decides_by_row_costs else []
+        self._drift = ModelDrift(metadata, fitted)
         self._remarks: dict[str, None] = {}
         self._warnings: dict[str, str] = {}
         self._empty_rows = 0
@@ -70,11 +70,11 @@ class Scorer:
         return found
 
     def all_cells(self, source: Source) -> FileCells:
-        return all_cells(source, self._contents.schema, self._options)
+        return all_cells(source, self._fitted.schema, self._options)
 
     def blocks(self, source: Source, keep: Sequence[str] = ()) -> Iterator[Scored]:
         """Score each block. There is always one, even if it has no rows."""
-        for raw in cells_in_blocks(source, self._contents.schema, self._options, [*keep, *self._cost_columns]):
+        for raw in cells_in_blocks(source, self._fitted.schema, self._options, [*keep, *self._cost_columns]):
             yield self.score(raw, keep)
 
     def score(self, raw: FileCells, keep: Sequence[str] = (), weights: np.ndarray | None = None) -> Scored:
@@ -82,30 +82,30 @@ class Scorer:
         if raw.empty_rows and not self._empty_rows:
             self._first_empty_row = f"{raw.unit} {raw.empty_rows[0]}"
         self._empty_rows += len(raw.empty_rows)
-        rows = rows_in(raw, self._contents.schema, self._options, keep, dict.fromkeys(self._cost_columns, "cost"))
+        rows = rows_in(raw, self._fitted.schema, self._options, keep, dict.fromkeys(self._cost_columns, "cost"))
         self._warn(rows.warnings)
         X = rows.X
         if isinstance(X, pd.DataFrame):
             X = columns_of(X)  # taking a frame apart costs more than scoring a few rows, so it is done once
         scores = self._scores(X, raw)
         costs = None
-        if self._about.costs and self._cost_columns:
-            costs = cost_array(self._about.costs, rows.amounts)
+        if self._metadata.costs and self._cost_columns:
+            costs = cost_array(self._metadata.costs, rows.amounts)
             scores = by_expected_cost(scores, costs)
         self._drift.add(X, scores.predicted, weights)
         return Scored(rows, scores, costs)
 
     def _scores(self, X: Rows, raw: FileCells) -> Scores:
         if not len(raw.cells):
-            return Scores(np.empty((0, len(self._about.classes))), "probabilities")
+            return Scores(np.empty((0, len(self._metadata.classes))), "probabilities")
         try:
             with collected_notes() as notes:
-                scores = self._contents.scores(X)
+                scores = self._fitted.scores(X)
         except ScoreIsNoNumber as error:
             mend = "Look for values of extreme size."
             raise InputError(f"{raw.place(error.row)}: the model's score is not a number. {mend}") from None
         except (Exception, SystemExit) as error:  # as in a cell, a method may fail in any way
-            raise InputError(_failure(self._about, error)) from error
+            raise InputError(_failure(self._metadata, error)) from error
         self._warn(notes)
         return scores
 
@@ -115,9 +115,9 @@ class Scorer:
             self._warnings.setdefault(re.sub(r"('[^']*')|\d[\d,]*", r"\1", text), text)
 
 
-def _failure(about: ModelMetadata, error: BaseException) -> str:
+def _failure(metadata: ModelMetadata, error: BaseException) -> str:
     from imbal.experiment.versions import versions
 
     message = f"the model failed: {what_failed(error)}."
-    is_as_fitted = about.versions.items() <= versions(about.versions).items()
+    is_as_fitted = metadata.versions.items() <= versions(metadata.versions).items()
     return message if is_as_fitted else f"{message} {MEND_VERSIONS}"

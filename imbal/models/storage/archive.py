@@ -13,7 +13,7 @@ from imbal.datasets.new_rows import blank_row
 from imbal.errors import InputError
 from imbal.foreign.calling import what_failed
 from imbal.messages.notes import one_line
-from imbal.models.contents import FittedModel, ModelMetadata
+from imbal.models.fitted_model import FittedModel, ModelMetadata
 from imbal.models.monitoring.drift import ModelDrift
 from imbal.models.storage.codec import Reader, Writer
 from imbal.models.storage.older_formats import converted, merged_classes

@@ -23,7 +23,7 @@ from imbal.features.cross_fitting import Regression
 from imbal.features.tabular import TableEncoder
 from imbal.features.text import TextEncoder
 from imbal.foreign.interfaces import is_from
-from imbal.models.contents import FittedModel
+from imbal.models.fitted_model import FittedModel
 from imbal.models.monitoring.sketch import Sketch
 from imbal.predictors import combination, forests, instance_based, linear, untrained, wrappers
 from imbal.predictors.foreign import Pickled

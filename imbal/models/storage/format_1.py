@@ -13,7 +13,7 @@ from imbal.features import Encoder, SparseEncoder
 from imbal.features.tabular import TableEncoder
 from imbal.features.text import TextEncoder
 from imbal.messages.notes import AdjustmentWarning
-from imbal.models.contents import FittedModel
+from imbal.models.fitted_model import FittedModel
 from imbal.models.storage.codec import Unpickler
 from imbal.models.storage.older_formats import schema_of
 from imbal.predictors import from_sklearn

@@ -112,14 +112,14 @@ def mean_cost(splits: Sequence[Predictions], costs: Sequence[float]) -> tuple[Po
     curves = []
     decisions = []
     for split in splits:
-        answers = split.answers(costs=np.asarray(costs))
+        predictions = split.labelled(costs=np.asarray(costs))
         shares = _weights_of(split) / _weights_of(split).sum()
         order = flagging_order(split)
         _, caught, false_alarms = metrics.curve(split.truth, order, shares)
-        _, saved, wasted = metrics.curve(split.truth, order, shares * answers.prices)
+        _, saved, wasted = metrics.curve(split.truth, order, shares * predictions.prices)
         cost_by_cut = saved[-1] + np.append(0, wasted - saved)
         curves.append(np.interp(STEPS, np.append(0, caught + false_alarms), cost_by_cut))
-        decisions.append((answers.mean(split.predicted), answers.mean(answers.losses)))
+        decisions.append((predictions.mean(split.predicted), predictions.mean(predictions.losses)))
     flagged, cost = np.mean(decisions, axis=0, keepdims=True).T
     return (STEPS, np.mean(curves, axis=0)), (flagged, cost)
 

@@ -54,7 +54,7 @@ def test_every_way_to_write_a_file_gives_the_same_data(form):
     assert data.X["hue"].tolist() == ["red", "sky blue", "red"]
     assert data.classes == ("no", "yes")
     assert data.y.tolist() == [0, 1, 0]
-    assert (data.stakes.weights is not None) == (form.endswith("rows"))
+    assert (data.weighting.weights is not None) == (form.endswith("rows"))
 
 
 def test_sparse_rows_leave_out_zeros_and_first_values():

@@ -130,18 +130,18 @@ class FittedModel:
             yield encoded
 
 
-def disclosures(about: ModelMetadata, contents: FittedModel) -> list[str]:
+def disclosures(metadata: ModelMetadata, fitted: FittedModel) -> list[str]:
     """Say what the model gives away of single training rows. For most models, that is nothing."""
     found = []
-    if contents.kinds_of_parts & {Neighbours, Kernel}:
+    if fitted.kinds_of_parts & {Neighbours, Kernel}:
         found.append("holds training rows, as a kNN or a kernel SVM is made of them")
-    if Pickled in contents.kinds_of_parts:
+    if Pickled in fitted.kinds_of_parts:
         found.append("may hold training rows, in the pickle of someone else's class")
-    if not about.drops_rare:
+    if not metadata.drops_rare:
         found.append(f"may hold values that fewer than {FEWEST_ROWS} training rows have")
-    elif about.smallest_class and about.smallest_class < FEWEST_ROWS:
+    elif metadata.smallest_class and metadata.smallest_class < FEWEST_ROWS:
         found.append(
-            f"holds the name of a class of only {counted(about.smallest_class, 'row')}, and may show its values"
+            f"holds the name of a class of only {counted(metadata.smallest_class, 'row')}, and may show its values"
         )
     return found
 
