@@ -1,2 +1,2 @@
 remarks:
-  - As in all five papers, splits take no notice of copied rows, which can flatter scores. --detail counts them.
+  - As in all five papers, splits take no notice of copied rows, which can flatter scores.

@@ -17,10 +17,11 @@ def results(tmp_path_factory):
 @pytest.mark.parametrize("metric", ["auc", "confusion"])
 @pytest.mark.parametrize("form", ["plain", "markdown", "latex", "csv", "json"])
 def test_every_format_has_the_footnote(results, cli, form, metric):
-    text = " ".join(cli("table", results.folder, "--metric", metric, "--format", form).stdout.split())
-    footnote = text[text.index("Probably too good") :]
-    for word in ("refund", "drop", "allow"):
-        assert word in footnote
+    printed = cli("table", results.folder, "--metric", metric, "--format", form)
+    assert "refund" in printed.stdout.partition("Probably")[2]
+    advice = printed.stderr if form == "latex" else printed.stdout  # a manuscript's readers cannot act on it
+    for word in ("drop", "allow"):
+        assert word in advice.partition("Probably")[2]
 
 
 def test_only_the_leaking_data_sets_scores_are_marked(results, cli):

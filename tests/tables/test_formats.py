@@ -135,7 +135,8 @@ def test_control_characters_never_reach_the_terminal(cli):
 @pytest.mark.parametrize("form", FORMATS)
 def test_a_failure_is_explained_in_every_format(with_a_failure, cli, form):
     shown = cli("table", with_a_failure, "--format", form).stdout
-    assert "Bad failed on t (2 of 10 folds): RuntimeError: this fold is cursed" in shown
+    error = "" if form == "latex" else "RuntimeError: "
+    assert f"Bad failed on t (2 of 10 folds): {error}this fold is cursed" in shown
 
 
 def test_a_failure_is_marked_and_unranked(with_a_failure, cli):
