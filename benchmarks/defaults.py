@@ -20,6 +20,7 @@ from imbal.experiment.preparing import Preparation, prepare
 from imbal.features import take_rows
 from imbal.methods.recipe import train
 from imbal.metrics import LabelledPredictions, measure
+from imbal.predictors.pipeline import Pipeline
 from imbal.trees.kernels import load_kernels
 
 RIVALS = {
@@ -40,7 +41,7 @@ def cells(datasets, methods):
         prepared, start = prepare(data, split.train, split.seed, Preparation()), time.process_time()
         predictor = train(cell.method.recipe, prepared.fold, split.seed).predictor
         seconds = time.process_time() - start
-        scores = predictor.scores(prepared.encoder.transform(take_rows(data.X, split.test)))
+        scores = Pipeline(prepared.encoder, predictor).scores(take_rows(data.X, split.test))
         predictions = LabelledPredictions(
             data.y[split.test], scores.predicted, scores.values, None, None, scores.kind != "votes"
         )

@@ -117,6 +117,24 @@ class LabelledPredictions:
         """What each row's prediction costs."""
         return self.prices * (self.predicted != self.truth)
 
+    @property
+    def squared_errors(self) -> np.ndarray:
+        """Each row's term in the Brier score."""
+        squares = (self.scores - (self.truth[:, None] == np.arange(self.n_classes))) ** 2
+        return squares[:, 1] if self.n_classes == 2 else squares.sum(axis=1)
+
+    @property
+    def log_losses(self) -> np.ndarray:
+        scores_of_true_class = self.scores[np.arange(len(self.truth)), self.truth]
+        return -np.log(np.maximum(scores_of_true_class, np.finfo(float).eps))
+
+    def take(self, rows: np.ndarray) -> "LabelledPredictions":
+        weights = None if self.weights is None else self.weights[..., rows]
+        costs = self.costs[rows] if self.costs is not None and self.costs.ndim == 2 else self.costs
+        return LabelledPredictions(
+            self.truth[rows], self.predicted[rows], self.scores[rows], weights, costs, self.are_probabilities
+        )
+
     def _matrix(self) -> np.ndarray:
         size = self.n_classes
         pairs = self.truth.astype(np.intp) * size + self.predicted
@@ -235,12 +253,11 @@ def _auprc(a: LabelledPredictions) -> Any:
 
 
 def _brier(a: LabelledPredictions) -> Any:
-    squares = (a.scores - (a.truth[:, None] == np.arange(a.n_classes))) ** 2
-    return a.mean(squares[:, 1] if a.n_classes == 2 else squares.sum(axis=1))
+    return a.mean(a.squared_errors)
 
 
 def _log_loss(a: LabelledPredictions) -> Any:
-    return a.mean(-np.log(np.maximum(a.scores[np.arange(len(a.truth)), a.truth], np.finfo(float).eps)))
+    return a.mean(a.log_losses)
 
 
 class Metric(NamedTuple):

@@ -177,7 +177,7 @@ class Results:
             raise InputError("only the results of imbal.compare can fit a method. Use imbal.fit.")
         model = self._comparison.fit(method, jobs)
         for note in model.notes:
-            if not self._comparison.has_told(note):
+            if note not in self._comparison.data_warnings:
                 log.warning("%s.", note)
         return model
 

@@ -86,8 +86,7 @@ def compare(
 
     label = comparison.record.recommended
     if label and model:
-        fitted = comparison.fit(label, jobs)
-        save(fitted, model, already_told=list(filter(comparison.has_told, fitted.notes)))
+        save(comparison.fit(label, jobs), model, already_told=comparison.data_warnings)
     elif label:
         config = shlex.quote(str(comparison.config_path))
         say(f"To save it: imbal fit {config} --method {shlex.quote(label)} --output model.imbal")

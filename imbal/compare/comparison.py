@@ -1,7 +1,7 @@
 """Carry out a comparison, for the command and for Python alike."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -25,13 +25,12 @@ from imbal.experiment.plan import Plan
 from imbal.experiment.planned import PlannedDataset
 from imbal.experiment.runner import Options, holding, run_held
 from imbal.foreign.calling import what_failed
-from imbal.messages.notes import SEPARATOR, collected_notes
+from imbal.messages.notes import collected_notes
 from imbal.messages.progress import working
 from imbal.methods.threads import cores_for, using_threads
 from imbal.models.fitting import fit_model
 from imbal.models.model import Model
 from imbal.results.run import Run
-from imbal.tables.runs.footnotes import without_figures
 
 Finding = TypeVar("Finding")
 log = logging.getLogger(__name__)
@@ -48,6 +47,11 @@ class Comparison:
     def recommendation(self) -> Recommendation | None:
         return Recommendation.of(self.board, self.record)
 
+    @property
+    def data_warnings(self) -> Sequence[str]:
+        """The warnings that were shown before the work began. A model of these rows has them among its notes."""
+        return self.plan.datasets[0].data.warnings
+
     def fit(self, label: str | None, jobs: int | None) -> Model:
         """Fit and calibrate the method of this label, or else the recommended one, on the rows as they were read."""
         label = label or self.record.recommended
@@ -58,14 +62,6 @@ class Comparison:
         data = self.plan.datasets[0].data
         store = Store(Path(), download=False)
         return fit_model(self.plan.config, label, None, store, jobs, load=lambda *_: data, calibrate=True)
-
-    def has_told(self, note: str) -> bool:
-        """Whether a model's note is one of the data's warnings, or a footnote but for its figures."""
-        told = set(self.plan.datasets[0].data.warnings)
-        if self.board.best:
-            cells = self.board.run.cells[self.board.dataset, self.board.best.method]
-            told.update(text for notes in cells["note"] for text in notes.split(SEPARATOR))
-        return without_figures(note) in map(without_figures, told)
 
 
 def run_comparison(plan: Plan, goal: Goal, out: str | Path, options: Options, may_race: bool = True) -> Comparison:

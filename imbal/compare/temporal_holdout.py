@@ -11,7 +11,8 @@ from imbal.experiment.fitting import Fitter
 from imbal.experiment.planned import PlannedDataset
 from imbal.experiment.splits import Split
 from imbal.features import take_rows
-from imbal.metrics import METRICS, LabelledPredictions
+from imbal.metrics import METRICS
+from imbal.predictors.pipeline import Pipeline
 
 EARLIER_SHARE = 0.8
 
@@ -35,19 +36,16 @@ def temporal_holdout(planned: PlannedDataset, method: Method) -> TemporalHoldout
     except GoalNotKept:
         fitted = Fitter(data).fit(method.runnable, training)
         keeps_the_goal = False
-    scores = fitted.fit.predictor.scores(fitted.prepared.encoder.transform(take_rows(data.X, split.test)))
+    scores = Pipeline(fitted.prepared.encoder, fitted.fit.predictor).scores(take_rows(data.X, split.test))
     weighting = data.weighting.take(split.test)
-    scores = fitted.with_row_costs(scores, weighting)
-    predictions = LabelledPredictions(
-        data.y[split.test], scores.predicted, scores.values, weighting.weights, weighting.costs
-    )
-    confusion = predictions.confusion.matrix.round().astype(int).tolist() if keeps_the_goal else None
+    predictions = weighting.labelled(data.y[split.test], fitted.with_row_costs(scores, weighting))
+    confusion = predictions.confusion
     found = TemporalHoldout(
-        time=data.drift.time, auc=round(float(METRICS["auc"].of(predictions)), 6), confusion=confusion
+        time=data.drift.time,
+        auc=round(float(METRICS["auc"].of(predictions)), 6),
+        confusion=confusion.matrix.round().astype(int).tolist() if keeps_the_goal else None,
     )
     mean_costs = weighting.mean_costs(predictions.truth, len(data.classes))
-    if mean_costs is None or predictions.confusion.total_cost is None:
+    if mean_costs is None or confusion.total_cost is None:
         return found
-    return found.model_copy(
-        update={"costs": mean_costs.tolist(), "total_cost": float(predictions.confusion.total_cost)}
-    )
+    return found.model_copy(update={"costs": mean_costs.tolist(), "total_cost": float(confusion.total_cost)})

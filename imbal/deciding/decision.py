@@ -66,11 +66,7 @@ class HeldOut(NamedTuple):
 
     def labelled(self, rule: "DecisionRule") -> LabelledPredictions:
         """Apply a rule to these rows, for the metrics."""
-        scores = rule.applied_to(self.scores, self.weighting.costs)
-        are_probabilities = scores.kind == "probabilities"
-        return LabelledPredictions(
-            self.truth, scores.predicted, scores.values, self.weighting.weights, self.weighting.costs, are_probabilities
-        )
+        return self.weighting.labelled(self.truth, rule.applied_to(self.scores, self.weighting.costs))
 
 
 @dataclass(frozen=True)

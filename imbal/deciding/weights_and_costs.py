@@ -11,6 +11,7 @@ import numpy as np
 
 from imbal.arrays.scores import Scores
 from imbal.intervals.effective_size import effective_size
+from imbal.metrics import LabelledPredictions
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,11 @@ class WeightsAndCosts:
         weights = None if self.weights is None else self.weights[rows]
         costs = self.costs[rows] if self.costs is not None and self.has_row_costs else self.costs
         return WeightsAndCosts(weights, costs)
+
+    def labelled(self, truth: np.ndarray, scores: Scores) -> LabelledPredictions:
+        """Put these rows' classes and scores together with their weights and costs, as the metrics take them."""
+        are_probabilities = scores.kind == "probabilities"
+        return LabelledPredictions(truth, scores.predicted, scores.values, self.weights, self.costs, are_probabilities)
 
     def class_totals(self, truth: np.ndarray, n_classes: int) -> np.ndarray:
         """Count the real rows of each class."""

@@ -28,6 +28,7 @@ from imbal.methods.parts import parts_in
 from imbal.methods.recipe import KEPT_ROWS, Fit, Recipe, fold_for, train
 from imbal.methods.stopwatch import Seconds, stopwatch
 from imbal.predictors.members import count_learners
+from imbal.predictors.pipeline import check_finite
 from imbal.results.outcomes import Outcome, Predictions
 
 
@@ -132,7 +133,7 @@ class Fitter:
         with collected_notes() as notes:
             scores = fitted.fit.predictor.scores(test_X)
         scoring_seconds = time.perf_counter() - start
-        _check_finite(scores)
+        check_finite(scores)
         truth = self._data.y[fitting.split.test]
         diversity = Diversity({}, {})
         if fitting.measures_diversity:
@@ -155,7 +156,7 @@ class Fitter:
             has_compiled_trees=_grows_compiled_trees(recipe, fitting.kernels),
         )
         if fitted.held_out is not None:
-            _check_finite(fitted.held_out.scores)
+            check_finite(fitted.held_out.scores)
             return inner_outcome(outcome, fitted.held_out._replace(rows=fitted.prepared.rows[fitted.held_out.rows]))
         bag = sample_of(trained_on) if fitting.split.is_first and "rows_sampled" in fitted.fit.details else None
         return outcome if bag is None else replace(outcome, view=sample_view(trained_on, bag))
@@ -192,8 +193,3 @@ def _grows_compiled_trees(recipe: Recipe, kernels: frozenset[str]) -> bool:
     """Tell whether imbal's own trees are grown. scikit-learn's, as on sparse rows, need kernels only to score."""
     growers = [part for part in parts_in(recipe) if not isinstance(part, LibraryTree)]
     return any(part.kernels() & kernels for part in growers)
-
-
-def _check_finite(scores: Scores) -> None:
-    if not np.isfinite(scores.values).all():
-        raise ValueError("a score is not a number. Look for features of extreme size")

@@ -31,6 +31,11 @@ def typical_weight(weights: np.ndarray) -> float:
     return float(weights.sum()) / effective_size(weights) if weights.any() else 1.0
 
 
+def variance_ratio(errors: np.ndarray, cluster_numbers: np.ndarray) -> float:
+    """Give the variance of the errors' sum by cluster over that by row. The clusters are numbered from 0."""
+    return float(np.sum(np.bincount(cluster_numbers, errors) ** 2) / np.sum(errors**2))
+
+
 def design_effect(hits: np.ndarray, misses: np.ndarray, clusters: np.ndarray, tail: float) -> float:
     """Work out how many rows are worth one independent row, from each row's weight as a hit and as a miss.
 
@@ -43,10 +48,9 @@ def design_effect(hits: np.ndarray, misses: np.ndarray, clusters: np.ndarray, ta
     # Rows that are all hits, or all misses, show no variance, so each cluster's are taken to stand or fall together.
     errors = hits - trials * hits.sum() / trials.sum() if hits.any() and misses.any() else trials
     errors = errors[is_trial]
-    cluster_errors = totals_by_unit(clusters[is_trial], errors)
-    count = len(cluster_errors)
+    names, cluster_numbers = np.unique(clusters[is_trial], return_inverse=True)
+    count = len(names)
     if count in (1, len(errors)):
         return len(errors) / count
-    effect = np.sum(cluster_errors**2) / np.sum(errors**2)
     allowance = count / (count - 1) * (stdtrit(count - 1, tail) / ndtri(tail)) ** 2
-    return float(effect * allowance)
+    return float(variance_ratio(errors, cluster_numbers) * allowance)

@@ -34,9 +34,7 @@ def with_influences(name: str, predictions: LabelledPredictions) -> tuple[float,
 
 def counted_rows(name: str, predictions: LabelledPredictions) -> np.ndarray:
     """Mark the rows that a share is of. Any other metric stands or falls with those of the rarer class."""
-    if name in (FLAGGED, POSITIVE, "accuracy", *LOSSES):
-        return np.ones(len(predictions.truth), bool)
-    if predictions.n_classes > 2:
+    if name in (FLAGGED, POSITIVE, "accuracy", *LOSSES) or predictions.n_classes > 2:
         return np.ones(len(predictions.truth), bool)
     if name == "precision":
         return predictions.predicted == 1
@@ -53,11 +51,9 @@ def _terms(name: str, predictions: LabelledPredictions) -> np.ndarray:
     if name == "cost":
         return predictions.losses
     if name == "log_loss":
-        own_scores = predictions.scores[np.arange(len(predictions.truth)), predictions.truth]
-        return -np.log(np.maximum(own_scores, np.finfo(float).eps))
+        return predictions.log_losses
     if name == "brier":
-        squares = (predictions.scores - (predictions.truth[:, None] == np.arange(predictions.n_classes))) ** 2
-        return squares[:, 1] if predictions.n_classes == 2 else squares.sum(axis=1)
+        return predictions.squared_errors
     return ((predictions.predicted if name == FLAGGED else predictions.truth) == 1).astype(float)
 
 

@@ -25,12 +25,6 @@ SIGNED = ("mcc", "kappa")
 MOST_TRIALS_PER_ROW = 8  # of the rarer class. An area near 1 hides how far a few more such rows could lower it
 
 
-def estimates(
-    names: Iterable[str], predictions: LabelledPredictions, units: np.ndarray | None = None
-) -> dict[str, Estimate]:
-    return {name: estimate(name, predictions, units) for name in names}
-
-
 def estimate(name: str, predictions: LabelledPredictions, units: np.ndarray | None = None) -> Estimate:
     """Measure a metric, or the share FLAGGED or POSITIVE, with the interval that suits its distribution."""
     value, influences = with_influences(name, predictions)
@@ -50,6 +44,13 @@ def estimate(name: str, predictions: LabelledPredictions, units: np.ndarray | No
     if name in (*SIGNED, *LOSSES):
         return Estimate(value, max(least, value - reach), min(most, value + reach))
     return _korn_graubard(value, (reach / ndtri(TAIL)) ** 2, _effective_rows(name, predictions, units))
+
+
+def mean_interval(name: str, repeats: Iterable[LabelledPredictions]) -> tuple[float, float]:
+    """Average the ends of the intervals of repeats, which test the same rows again and so add no evidence."""
+    estimates = [estimate(name, predictions) for predictions in repeats]
+    low, high = np.mean([(each.low, each.high) if each.is_known else (0, 1) for each in estimates], axis=0)
+    return float(low), float(high)
 
 
 def paired_difference(

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 
 SEPARATOR = "; "
@@ -50,20 +50,31 @@ class Note(str):
         return cls(" ".join(notes), finding, [text for part in notes for text in part.with_advice])
 
 
+class Recurring(str):
+    """A warning that each block of a file may give, with its own place or count. All of them have the same `topic`."""
+
+    topic: Hashable
+
+    def __new__(cls, text: str, topic: Hashable = None) -> "Recurring":
+        made = super().__new__(cls, text)
+        made.topic = topic
+        return made
+
+
 def note(text: str) -> None:
     warnings.warn(text, AdjustmentWarning, stacklevel=2)
 
 
 @contextmanager
 def collected_notes() -> Iterator[list[str]]:
-    """When the block ends, the list holds each of its warnings once."""
+    """When the block ends, the list holds each of its warnings once. A warning's topic is the line that gave it."""
     notes: list[str] = []
     with warnings.catch_warnings(record=True, action="always") as caught:
         assert caught is not None
         for category in IGNORED:
             warnings.simplefilter("ignore", category)
         yield notes
-    notes += dict.fromkeys(map(_worded, caught))
+    notes += dict.fromkeys(Recurring(_worded(each), topic=(each.filename, each.lineno)) for each in caught)
 
 
 def _worded(warning: warnings.WarningMessage) -> str:

@@ -28,7 +28,6 @@ from imbal.deciding.goal import Goal
 from imbal.errors import InputError
 from imbal.estimators.estimator import Estimator, Fingerprint, RandomState
 from imbal.experiment.preparing import Preparation, prepare
-from imbal.features import Rows
 from imbal.messages.notes import note
 from imbal.messages.questions import OpenQuestions
 from imbal.methods import blend
@@ -37,8 +36,20 @@ from imbal.methods.inner_selection import Decided
 from imbal.methods.parameters import Level, checked
 from imbal.methods.parts import SEEDS
 from imbal.methods.recipe import Recipe
+from imbal.predictors.pipeline import Pipeline
 
 KEYS_ABOUT_CLASSES = ("target", "positive", "drop_labels", "imbalance", "base_rate", "costs")
+
+
+@contextmanager
+def _as_value_error() -> Iterator[None]:
+    """Raise what scikit-learn's callers expect of bad input, with any advice in this estimator's terms."""
+    try:
+        yield
+    except InputError as error:
+        if isinstance(error, OpenQuestions):
+            error.wording = lambda keys: f"dataset={dict(keys)!r}"
+        raise ValueError(str(error)) from None
 
 
 class Blend(Estimator):
@@ -90,6 +101,7 @@ class Blend(Estimator):
         self.n_jobs = n_jobs
         self.dataset = dataset
 
+    @_as_value_error()
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit on a data frame or on rows × features, dense or sparse, and a label per row."""
         self._reading = None
@@ -98,10 +110,9 @@ class Blend(Estimator):
         check_consistent_length(X, y)
         numbers = self._class_numbers(column_or_1d(y, warn=True))
         seed = check_random_state(self.random_state).randint(SEEDS)
-        with _as_value_error():
-            spec = self._spec(self._frame(X, reset=True), numbers)
-            data = load_task(spec, Path(), Store.at(None), seed)
-            prepared = prepare(data, np.arange(len(data.y)), seed, Preparation())
+        spec = self._spec(self._frame(X, reset=True), numbers)
+        data = load_task(spec, Path(), Store.at(None), seed)
+        prepared = prepare(data, np.arange(len(data.y)), seed, Preparation())
         for question in data.questions:
             note(question.doubt)
         self._reading = (data.schema, FileOptions(missing=spec.missing), prepared.encoder)
@@ -127,14 +138,14 @@ class Blend(Estimator):
         labelled = frame.assign(**{target: labels[numbers]})
         return DatasetSpec.checked({**keys, "data": labelled, "target": target, "positive": positive})
 
+    @_as_value_error()
     def _scores(self, X: ArrayLike) -> Scores:
         check_is_fitted(self)
         if self._reading is None:
             return super()._scores(X)
         schema, options, encoder = self._reading
-        with _as_value_error():
-            table: Rows = rows_in(read_frame(self._frame(X, reset=False), "X"), schema, options).X
-        return self.predictor_.scores(encoder.transform(table))
+        rows = rows_in(read_frame(self._frame(X, reset=False), "X"), schema, options)
+        return Pipeline(encoder, self.predictor_).scores(rows.X)
 
     def _frame(self, X: Any, reset: bool) -> pd.DataFrame:
         """Give the rows under the names of training. scikit-learn checks that the columns are those."""
@@ -158,15 +169,3 @@ class Blend(Estimator):
 
 def _is_frame(X: object) -> bool:
     return isinstance(X, pd.DataFrame) or is_arrow_table(X)
-
-
-@contextmanager
-def _as_value_error() -> Iterator[None]:
-    """Raise what scikit-learn's callers expect of bad input, with any advice in this estimator's terms."""
-    try:
-        yield
-    except OpenQuestions as error:
-        reworded = OpenQuestions(error.questions, lambda keys: f"dataset={dict(keys)!r}")
-        raise ValueError(str(reworded)) from error
-    except InputError as error:
-        raise ValueError(str(error)) from error

@@ -1,14 +1,11 @@
 """What a model is made of, and what of its training rows it holds. All of it is plain data, but for a pickled part."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, fields, is_dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from imbal.arrays.matrices import batches
 from imbal.arrays.scores import Scores
 from imbal.datasets.drift.profile import Categories, Profile
 from imbal.datasets.schema import Schema
@@ -16,26 +13,15 @@ from imbal.deciding.decision import BY_ROW_COSTS
 from imbal.deciding.goal import Goal
 from imbal.deciding.score_histogram import ScoreHistogram
 from imbal.errors import counted
-from imbal.features import Encoder, Rows, take_rows
+from imbal.features import Encoder, Rows
 from imbal.features.category_levels import Levels
 from imbal.features.rare import FEWEST_ROWS
-from imbal.features.tabular import Columns, Table, TableEncoder
+from imbal.features.tabular import TableEncoder
 from imbal.models.monitoring.sketch import Sketch
 from imbal.predictors.base import Predictor
 from imbal.predictors.foreign import Pickled
 from imbal.predictors.instance_based import Kernel, Neighbours
-from imbal.predictors.linear import GaussianBayes
-from imbal.predictors.untrained import MeanVote
-from imbal.predictors.wrappers import Densified, Projection
-
-VALUES_AT_ONCE = 2**22  # of dense features, which is 32 MB
-FILLS_SPARSE_ROWS = {Densified, Projection, GaussianBayes, MeanVote}
-
-
-class ScoreIsNoNumber(ValueError):
-    def __init__(self, row: int) -> None:
-        super().__init__("a score is not a number")
-        self.row = row
+from imbal.predictors.pipeline import Pipeline, nested_parts
 
 
 class ModelMetadata(BaseModel):
@@ -92,8 +78,8 @@ class FittedModel:
     encoder: Encoder
     predictor: Predictor
     profile: Profile | None = None  # format 1 had none
-    held_out: ScoreHistogram | None = None  # of two classes, on the scale of the committee if there is one
-    committee: Predictor | None = None  # the fits that gave the held-out scores, unless they are the predictor
+    held_out: ScoreHistogram | None = None  # of two classes, on the scale of `committee` if there is one
+    committee: Predictor | None = None  # the ensemble of the inner fits that gave them, unless it is the predictor
     sketch: Sketch | None = None
 
     @classmethod
@@ -108,34 +94,19 @@ class FittedModel:
         return cls(schema, encoder, predictor, profile, **rest)
 
     @cached_property
-    def kinds_of_parts(self) -> set[type]:
-        return {type(part) for part in _with_inner_parts(self.predictor)}
+    def pipeline(self) -> Pipeline:
+        return Pipeline(self.encoder, self.predictor)
 
     def scores(self, X: Rows) -> Scores:
-        """Score one row or more, in blocks, so that the memory does not grow with rows × features."""
-        scores = Scores.joined([self.predictor.scores(block) for block in self._encoded_blocks(X)])
-        is_number = np.isfinite(scores.values).all(axis=1)
-        if not is_number.all():
-            raise ScoreIsNoNumber(int(is_number.argmin()))
-        return scores
-
-    def _encoded_blocks(self, X: Rows) -> Iterator[Any]:
-        if isinstance(self.encoder, TableEncoder):
-            yield from map(self.encoder.transform, _blocks_of_table(X, self.encoder.width))
-            return
-        encoded = self.encoder.transform(X)
-        if self.kinds_of_parts & FILLS_SPARSE_ROWS:
-            yield from (encoded[batch] for batch in _batches(*encoded.shape))
-        else:
-            yield encoded
+        return self.pipeline.scores(X)
 
 
 def disclosures(metadata: ModelMetadata, fitted: FittedModel) -> list[str]:
     """Say what the model gives away of single training rows. For most models, that is nothing."""
     found = []
-    if fitted.kinds_of_parts & {Neighbours, Kernel}:
+    if fitted.pipeline.part_types & {Neighbours, Kernel}:
         found.append("holds training rows, as a kNN or a kernel SVM is made of them")
-    if Pickled in fitted.kinds_of_parts:
+    if Pickled in fitted.pipeline.part_types:
         found.append("may hold training rows, in the pickle of someone else's class")
     if not metadata.drops_rare:
         found.append(f"may hold values that fewer than {FEWEST_ROWS} training rows have")
@@ -150,7 +121,7 @@ def _categories_held(schema: Schema, encoder: TableEncoder, profile: Profile) ->
     names = list(schema.features)
     profiles = {name: of for name, of in zip(names, profile.columns, strict=True) if isinstance(of, Categories)}
     held = {name: [*of.shares, *own] for (name, of), own in zip(profiles.items(), encoder.categories, strict=True)}
-    for part in _with_inner_parts(encoder.derived):
+    for part in nested_parts(encoder.derived):
         if isinstance(part, Levels) and part.names:
             held[names[part.column]] += part.names
     return held
@@ -158,27 +129,3 @@ def _categories_held(schema: Schema, encoder: TableEncoder, profile: Profile) ->
 
 def _only(known: dict[str, set[str]], by_column: dict[str, list[str]]) -> dict[str, list[str]]:
     return {name: [value for value in values if value in known[name]] for name, values in by_column.items()}
-
-
-def _with_inner_parts(part: Any) -> Iterator[Any]:
-    if isinstance(part, list | tuple) and part and not isinstance(part[0], str):
-        for item in part:
-            yield from _with_inner_parts(item)
-    elif is_dataclass(part):
-        yield part
-        for field in fields(part):
-            yield from _with_inner_parts(getattr(part, field.name))
-
-
-def _batches(rows: int, width: int) -> list[slice]:
-    return batches(rows, VALUES_AT_ONCE // max(1, width))
-
-
-def _blocks_of_table(X: Table | Columns, width: int) -> Iterator[Table | Columns]:
-    is_columns = isinstance(X, list)
-    parts = _batches(len(X[0] if is_columns else X), width)
-    if len(parts) == 1:  # slicing would be much of the time that a single row takes
-        yield X
-        return
-    for batch in parts:
-        yield [column[batch] for column in X] if is_columns else take_rows(X, batch)

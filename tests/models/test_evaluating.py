@@ -191,11 +191,26 @@ def test_rows_of_a_new_class_count_as_misses():
     assert figures["cost"] == pytest.approx((is_wrong * later["left"].map({"x": 5, "y": 2, "z": 1, "new": 5})).mean())
 
 
-def test_beside_two_classes_a_new_one_is_to_be_found():
-    later = NEW.assign(left=NEW["left"].mask(NEW.index % 50 == 0, "vanished"))
-    with pytest.warns(UserWarning, match="misses unless they are flagged"):
-        recall = model_of().evaluate(later).figures.loc["recall", "value"]
-    assert recall == pytest.approx(metrics.recall_score(later["left"] != "no", flags(model_of())))
+def test_beside_two_classes_a_row_of_a_new_one_is_a_miss_even_if_it_is_flagged():
+    model = model_of().decide(cost=8)
+    is_new = NEW.index % 20 == 0
+    later = NEW.assign(left=NEW["left"].mask(is_new, "vanished"))
+    with pytest.warns(UserWarning, match="1,000 rows labelled 'vanished'.*count as misses"):
+        evaluation = model.evaluate(later, by="region")
+    is_flagged = flags(model)
+    assert (is_flagged & is_new).sum() > 100
+    hits = (is_flagged & (later["left"] == "yes")).sum()
+    misses = (later["left"] != "no").sum() - hits
+    false_alarms = (is_flagged & (later["left"] == "no")).sum()
+    figures = evaluation.figures["value"]
+    assert figures["recall"] == pytest.approx(hits / (hits + misses))
+    assert figures["precision"] == pytest.approx(hits / is_flagged.sum())
+    assert figures["flagged"] == pytest.approx(is_flagged.mean())
+    assert figures["cost"] == pytest.approx((8 * misses + false_alarms) / len(NEW))
+    scores = np.where(is_new, 0, model.predict_proba(NEW)[:, 1])
+    assert figures["auc"] == pytest.approx(metrics.roc_auc_score(later["left"] != "no", scores))
+    with pytest.raises(imbal.InputError, match="a class that the model lacks"):
+        model.decide(budget=0.1, on=later)
 
 
 def test_more_classes_get_their_own_figures():

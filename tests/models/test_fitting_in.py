@@ -45,6 +45,13 @@ def test_blocks_give_the_scores_of_the_whole(cli, files, monkeypatch):
     assert predicted(cli)["score"].to_numpy() == pytest.approx(model().predict_proba(ROWS)[:, 1])
 
 
+def test_a_warning_that_each_block_gives_is_shown_once_for_each_column(cli, files, monkeypatch):
+    monkeypatch.setattr(decoding, "BLOCK_CHARACTERS", 200)
+    monkeypatch.setattr(decoding, "PIECE_LINES", 20)
+    ROWS.assign(x0=["5%", "7"] * 100, x1=["5%", "7"] * 100).to_csv("new.csv", index=False)
+    assert cli("predict", "m", "new.csv").stderr.count("but no % sign at") == 2
+
+
 def test_a_pipe_is_scored_into_parquet(files):
     command = [*IMBAL, "predict", "m", "-", "-o", "p.parquet"]
     subprocess.run(command, input=ROWS.to_csv(index=False), text=True, check=True)

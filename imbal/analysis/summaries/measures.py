@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from imbal.errors import InputError, suggest
 from imbal.intervals.bootstrap import FEWEST_GROUPS, Intervals, bootstrap
-from imbal.intervals.of_metrics import estimate
+from imbal.intervals.of_metrics import mean_interval
 from imbal.messages.notes import Note
 from imbal.messages.progress import working
 from imbal.metrics import METRICS, TABLES, Confusion, Metric
@@ -181,9 +181,7 @@ def interval_by_rows(run: Run, dataset: str, method: str, name: str) -> tuple[fl
     """
     predictions = run.predictions(dataset, method)
     joined = (Predictions.joined([predictions[fold] for fold in folds]) for folds in repeats(run, dataset, method))
-    figures = [estimate(name, repeat.labelled(costs=run.costs(dataset))) for repeat in joined]
-    low, high = np.mean([(each.low, each.high) if each.is_known else (0, 1) for each in figures], axis=0)
-    return float(low), float(high)
+    return mean_interval(name, (repeat.labelled(costs=run.costs(dataset)) for repeat in joined))
 
 
 def confusion(run: Run, dataset: str, method: str) -> np.ndarray:

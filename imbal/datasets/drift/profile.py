@@ -11,6 +11,7 @@ from scipy import sparse
 from imbal.features import take_rows
 from imbal.features.rare import FEWEST_ROWS, NEIGHBOURS, blurred, common_categories, row_worth, without_rare_values
 from imbal.features.tabular import Table, columns_of
+from imbal.intervals.effective_size import effective_units, variance_ratio
 
 LEVELS = (0.001, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.999)
 LEVELS_OF_FEW_VALUES = (0.001, 0.25, 0.5, 0.75, 0.999)
@@ -115,12 +116,12 @@ def _design_effect(column: np.ndarray | pd.Categorical, units: np.ndarray) -> fl
         edges = np.unique(np.sort(column)[:: math.ceil(len(column) / SPLITS)])
         marks = [np.isnan(column), *(column <= edge for edge in edges)]
     effects = [
-        np.sum(np.bincount(units, is_marked - is_marked.mean()) ** 2) / (len(units) * is_marked.var())
+        variance_ratio(is_marked - is_marked.mean(), units)
         for is_marked in marks
         if min(is_marked.sum(), (~is_marked).sum()) >= FEWEST_ROWS_OF_A_SHARE
     ]
     if not effects:  # the column varies too little to tell, so each unit is taken to be of one value
-        effects = [np.bincount(units)[units].mean()]
+        effects = [len(units) / effective_units(units)]
     return round(float(max(1, *effects)), 2)
 
 

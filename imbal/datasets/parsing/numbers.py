@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from imbal.datasets.names import TRUTH_VALUES
 from imbal.datasets.parsing.written import WrittenColumn, matching
 from imbal.datasets.schema import Notation
+from imbal.messages.notes import Recurring
 from imbal.messages.questions import Answer
 
 # What is missing among numbers and dates, in lower case.
@@ -302,7 +303,8 @@ class NumberReader:
         lacks_sign = ~is_percent & (np.abs(values) > 1)
         if lacks_sign.any():
             place = column.place(column.first_row(lacks_sign))
-            self._warnings.append(f"'{column.name}' has percentages, read as shares of 1, but no % sign at {place}")
+            text = f"'{column.name}' has percentages, read as shares of 1, but no % sign at {place}"
+            self._warnings.append(Recurring(text, topic=(column.name, "%")))
         return np.where(is_percent, values / 100, values)
 
     @property

@@ -12,7 +12,6 @@ from imbal.datasets.drift.monitor import ColumnDrift
 from imbal.datasets.frames import Source
 from imbal.deciding.calibration import are_miscalibrated
 from imbal.deciding.gains import Band, gains
-from imbal.deciding.weights_and_costs import WeightsAndCosts
 from imbal.errors import InputError, listing
 from imbal.intervals.estimate import Difference, Estimate
 from imbal.intervals.influence import POSITIVE
@@ -22,6 +21,7 @@ from imbal.models.fitted_model import FittedModel, ModelMetadata
 from imbal.models.monitoring.goal_metrics import Verdict, deciding_figure, figures_of, goal_text, title_of, verdict_on
 from imbal.models.monitoring.labelled_rows import Labelled, LabelledOptions, Unlabelled, lacks_labels, score_file
 from imbal.models.monitoring.segments import segments_by
+from imbal.models.monitoring.unseen_classes import counted_for
 
 ENDS = ["value", "low", "high"]
 DRIFT_FIELDS = ("psi", "p", "has_drifted", "values", "share", "training_share")
@@ -69,9 +69,9 @@ class Measured(NamedTuple):
         bands = []
         calibration = None
         if predictions.n_classes == 2:
-            bands = gains(predictions.truth, predictions.scores[:, 1], predictions.weights)
-        if predictions.n_classes == 2 and predictions.are_probabilities:
-            calibration = Calibration.of(predictions, figures[POSITIVE])
+            of_positives = counted_for(POSITIVE, predictions)
+            bands = gains(of_positives.truth, of_positives.scores[:, 1], of_positives.weights)
+            calibration = Calibration.of(of_positives, figures[POSITIVE]) if predictions.are_probabilities else None
         return cls(len(predictions.truth), figures, verdict_on(metadata.goal, predictions, units), bands, calibration)
 
     def described(self) -> dict[str, Any]:
@@ -229,9 +229,7 @@ def evaluate(
             evaluations[name] = Evaluation(metadata, no_figures, {}, labelled.drift, False, labelled.warnings)
             continue
         segments = segments_by(labelled.cells, by, options, fitted.schema) if by else {}
-        predictions = labelled.labelled(
-            are_probabilities=(metadata.score_kind or labelled.scores.kind) == "probabilities"
-        )
+        predictions = labelled.predictions(metadata.score_kind)
         evaluations[name] = _evaluation(metadata, labelled, predictions, segments)
         if name == first_name:
             of_first = predictions
@@ -250,11 +248,11 @@ def _challenges(
     goal = first.goal
     breaks_the_limit = goal is not None and goal.is_limit and verdict_on(goal, own, units) == "broken"
     deciding = deciding_figure(first)
-    figures = dict.fromkeys([deciding, "auprc", "auc"] if own.n_classes == 2 else [deciding])
-    return [
-        Challenge(name, each, paired_difference(each, of_first, own, units), breaks_the_limit and each == deciding)
-        for each in figures
-    ]
+    challenges = []
+    for metric in dict.fromkeys([deciding, "auprc", "auc"] if own.n_classes == 2 else [deciding]):
+        difference = paired_difference(metric, counted_for(metric, of_first), counted_for(metric, own), units)
+        challenges.append(Challenge(name, metric, difference, breaks_the_limit and metric == deciding))
+    return challenges
 
 
 def _check_classes(name: str, metadata: ModelMetadata, first_name: str, first: ModelMetadata) -> None:
@@ -270,17 +268,10 @@ def _evaluation(
 ) -> Evaluation:
     by_segment = {}
     for name, rows in segments.items():
-        weighting = WeightsAndCosts(predictions.weights, predictions.costs).take(rows)
-        if weighting.weights is None or weighting.weights.any():
-            parts = (
-                predictions.truth[rows],
-                predictions.predicted[rows],
-                predictions.scores[rows],
-                weighting.weights,
-                weighting.costs,
-            )
+        segment = predictions.take(rows)
+        if segment.weights is None or segment.weights.any():
             units = None if labelled.units is None else labelled.units[rows]
-            by_segment[name] = Measured.of(metadata, LabelledPredictions(*parts, predictions.are_probabilities), units)
+            by_segment[name] = Measured.of(metadata, segment, units)
     warnings = [*_training_warning(labelled), *labelled.warnings]
     overall = Measured.of(metadata, predictions, labelled.units)
     return Evaluation(metadata, overall, by_segment, labelled.drift, labelled.share_seen > 0, warnings)

@@ -8,28 +8,29 @@ import numpy as np
 from imbal.deciding.goal import Goal
 from imbal.intervals.estimate import Estimate
 from imbal.intervals.influence import FLAGGED, POSITIVE
-from imbal.intervals.of_metrics import estimates, paired_difference
+from imbal.intervals.of_metrics import estimate, paired_difference
 from imbal.metrics import METRICS, LabelledPredictions
 from imbal.models.fitted_model import ModelMetadata
+from imbal.models.monitoring.unseen_classes import counted_for
 
 Verdict = Literal["kept", "not clearly broken", "broken"]
 OF_TWO_CLASSES = (POSITIVE, FLAGGED, "precision", "recall", "f1", "auc", "auprc", "brier")
 OF_MORE_CLASSES = ("accuracy", "balanced_accuracy", "macro_f1", "gmean", "log_loss")
+TITLES = {POSITIVE: "Share positive", FLAGGED: "Share flagged", "cost": "Cost per row"}
 
 
 def title_of(name: str) -> str:
-    return {POSITIVE: "Share positive", FLAGGED: "Share flagged", "cost": "Cost per row"}.get(name) or METRICS[
-        name
-    ].title
+    return TITLES.get(name) or METRICS[name].title
 
 
 def figures_of(predictions: LabelledPredictions, goal: Goal | None, units: np.ndarray | None) -> dict[str, Estimate]:
-    """Measure the figures that these rows can tell, the goal's own first."""
-    names = [*_of_goal(goal), *(OF_TWO_CLASSES if predictions.n_classes == 2 else OF_MORE_CLASSES), "cost"]
-    found = estimates(
-        [name for name in dict.fromkeys(names) if name != "cost" or predictions.costs is not None], predictions, units
-    )
-    return {name: figure for name, figure in found.items() if figure.is_known}
+    """Estimate the metrics that these rows can tell, the goal's own first."""
+    usual = OF_TWO_CLASSES if predictions.n_classes == 2 else OF_MORE_CLASSES
+    names = dict.fromkeys([*_of_goal(goal), *usual, "cost"])
+    if predictions.costs is None:
+        del names["cost"]
+    estimates = {name: estimate(name, counted_for(name, predictions), units) for name in names}
+    return {name: figure for name, figure in estimates.items() if figure.is_known}
 
 
 def promise_of(predictions: LabelledPredictions, goal: Goal | None, units: np.ndarray | None) -> dict[str, list[float]]:
@@ -68,17 +69,22 @@ def verdict_on(goal: Goal | None, predictions: LabelledPredictions, units: np.nd
     """Judge the goal. It is broken only if the whole 95% interval is on the wrong side."""
     if goal is None or goal_text(goal) is None:
         return None
-    if goal.is_limit:
-        [figure] = estimates([limited_figure(goal)], predictions, units).values()
-        sign = -1 if goal.rule == "budget" else 1
-        spare = [sign * (end - goal.level) for end in figure]
-    else:
-        blind = [
-            replace(predictions, predicted=np.full(len(predictions.truth), number))
-            for number in range(predictions.n_classes)
-        ]
-        cheapest = min(blind, key=METRICS["cost"].of)
-        spare = list(paired_difference("cost", predictions, cheapest, units)[:3])
-    if spare[0] >= 0:
+    value, *ends = _margin_to_limit(goal, predictions, units) if goal.is_limit else _saving(predictions, units)
+    if value >= 0:
         return "kept"
-    return "broken" if spare[1] < 0 and spare[2] < 0 else "not clearly broken"
+    return "broken" if all(end < 0 for end in ends) else "not clearly broken"
+
+
+def _margin_to_limit(limit: Goal, predictions: LabelledPredictions, units: np.ndarray | None) -> list[float]:
+    """Give by how much the limit is kept, and the two ends of that margin's interval."""
+    name = limited_figure(limit)
+    sign = -1 if limit.rule == "budget" else 1
+    return [sign * (end - limit.level) for end in estimate(name, counted_for(name, predictions), units)]
+
+
+def _saving(predictions: LabelledPredictions, units: np.ndarray | None) -> list[float]:
+    """Give the cost per row that is saved against the cheapest constant prediction, and the ends of its interval."""
+    rows = len(predictions.truth)
+    constants = [replace(predictions, predicted=np.full(rows, number)) for number in range(predictions.n_classes)]
+    cheapest = min((counted_for("cost", each) for each in constants), key=METRICS["cost"].of)
+    return list(paired_difference("cost", counted_for("cost", predictions), cheapest, units)[:3])

@@ -1,6 +1,7 @@
 """A labelled file as a model sees it: each row's class, scores, weight, costs and unit, and the columns' drift."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import compress
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -29,6 +30,7 @@ from imbal.messages.option_hints import option
 from imbal.metrics import LabelledPredictions
 from imbal.models.fitted_model import FittedModel, ModelMetadata
 from imbal.models.monitoring.sketch import row_hashes
+from imbal.models.monitoring.unseen_classes import with_unseen_classes
 from imbal.models.prediction.scoring import Scorer
 from imbal.sections import Text
 
@@ -50,7 +52,7 @@ class Unlabelled(NamedTuple):
 
 class Labelled(NamedTuple):
     cells: FileCells
-    truth: np.ndarray  # of more than two classes, those that the model lacks follow its own
+    truth: np.ndarray  # the classes that the model lacks are numbered after its own
     scores: Scores
     weighting: WeightsAndCosts
     units: np.ndarray | None
@@ -58,16 +60,10 @@ class Labelled(NamedTuple):
     drift: list[ColumnDrift]
     warnings: list[str]
 
-    def labelled(self, are_probabilities: bool) -> LabelledPredictions:
-        """A class that the model lacks has the score 0, and costs as much to miss as the dearest that it has."""
-        new_classes = (0, max(0, self.truth.max() + 1 - self.scores.n_classes))
-        scores = np.pad(self.scores.values, [(0, 0), new_classes])
-        costs = self.weighting.costs
-        if costs is not None:
-            costs = np.pad(costs, [(0, 0)] * (costs.ndim - 1) + [new_classes], "maximum")
-        return LabelledPredictions(
-            self.truth, self.scores.predicted, scores, self.weighting.weights, costs, are_probabilities
-        )
+    def predictions(self, score_kind: str | None) -> LabelledPredictions:
+        """`score_kind` is what the model found its scores to be. Without it, their own word is taken."""
+        predictions = with_unseen_classes(self.weighting.labelled(self.truth, self.scores))
+        return replace(predictions, are_probabilities=(score_kind or self.scores.kind) == "probabilities")
 
     def as_held_out(self) -> HeldOut:
         if self.truth.max() >= self.scores.n_classes:
@@ -95,9 +91,8 @@ def score_file(
     truth, of_new_classes = _class_numbers(raw, target, metadata)
     cost_columns = [price for price in prices or () if isinstance(price, str)]
     amounts = {name: read_amounts(raw, name, "cost", options, fitted.schema) for name in cost_columns}
-    weighting = WeightsAndCosts(
-        _weights(raw, metadata, fitted, options), cost_array(prices, amounts) if prices else None
-    )
+    costs = cost_array(prices, amounts) if prices else None
+    weighting = WeightsAndCosts(_weights(raw, metadata, fitted, options), costs)
     if options.base_rate:
         weighting = _at_base_rate(weighting, truth, metadata, options.base_rate)
     scored = scorer.score(raw, weights=weighting.weights)
@@ -137,16 +132,11 @@ def _class_numbers(raw: FileCells, target: str, metadata: ModelMetadata) -> tupl
             f"{raw.place(first)}: the class {example!r} is none of the model's, which are "
             f"{listing(map(repr, classes))}. Write the classes as they are."
         )
-    if len(classes) == 2:
-        numbers[is_new] = 1
-        outcome = f"They count as '{classes[1]}', and so as misses unless they are flagged"
-    else:
-        numbers[is_new] = len(classes) + np.arange(is_new.sum())
-        outcome = "They count as misses"
+    numbers[is_new] = len(classes) + np.arange(is_new.sum())
     names = listing(repr(label[:60]) for label in compress(labels, is_new))
     rows = counted(int(is_new[label_of_row].sum()), "row")
     warning = (
-        f"the model has no class for {rows} labelled {names}, first at {raw.place(first)}. {outcome}. "
+        f"the model has no class for {rows} labelled {names}, first at {raw.place(first)}. They count as misses. "
         f"Only if {example!r} stands for no label, add {option('missing', example)}"
     )
     return numbers[label_of_row], [warning]
@@ -174,9 +164,10 @@ def _at_base_rate(
 ) -> WeightsAndCosts:
     if len(metadata.classes) > 2:
         raise InputError(f"a base rate needs two classes, and the model has {len(metadata.classes)}. Use row_weight.")
-    if not weighting.class_totals(truth, 2).all():
+    is_positive = (truth == 1).astype(int)
+    if not weighting.class_totals(is_positive, 2).all():
         raise InputError("a base rate needs rows of both classes, and these are all of one.")
-    return weighting.at_base_rate(truth, rate)
+    return weighting.at_base_rate(is_positive, rate)
 
 
 def _units(

@@ -1,7 +1,6 @@
 """Score a file or a data frame with a model, a block at a time, and say what is odd about its rows."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -19,10 +18,11 @@ from imbal.errors import InputError, counted
 from imbal.features import Rows
 from imbal.features.tabular import columns_of
 from imbal.foreign.calling import what_failed
-from imbal.messages.notes import collected_notes
-from imbal.models.fitted_model import FittedModel, ModelMetadata, ScoreIsNoNumber
+from imbal.messages.notes import Recurring, collected_notes
+from imbal.models.fitted_model import FittedModel, ModelMetadata
 from imbal.models.monitoring.drift import ModelDrift
 from imbal.models.storage.archive import MEND_VERSIONS
+from imbal.predictors.pipeline import NonFiniteScoreError
 
 
 class Scored(NamedTuple):
@@ -43,7 +43,7 @@ class Scorer:
         self._cost_columns = metadata.cost_columns if metadata.decides_by_row_costs else []
         self._drift = ModelDrift(metadata, fitted)
         self._remarks: dict[str, None] = {}
-        self._warnings: dict[str, str] = {}
+        self._warnings: dict[Hashable, str] = {}
         self._empty_rows = 0
         self._first_empty_row = ""
 
@@ -101,7 +101,7 @@ class Scorer:
         try:
             with collected_notes() as notes:
                 scores = self._fitted.scores(X)
-        except ScoreIsNoNumber as error:
+        except NonFiniteScoreError as error:
             mend = "Look for values of extreme size."
             raise InputError(f"{raw.place(error.row)}: the model's score is not a number. {mend}") from None
         except (Exception, SystemExit) as error:  # as in a cell, a method may fail in any way
@@ -110,9 +110,9 @@ class Scorer:
         return scores
 
     def _warn(self, texts: Iterable[str]) -> None:
-        """Keep the first of the warnings that differ only in the place or the count of their block."""
+        """Keep each warning once, and of one that recurs in each block, the first."""
         for text in texts:
-            self._warnings.setdefault(re.sub(r"('[^']*')|\d[\d,]*", r"\1", text), text)
+            self._warnings.setdefault(text.topic if isinstance(text, Recurring) else text, text)
 
 
 def _failure(metadata: ModelMetadata, error: BaseException) -> str:
