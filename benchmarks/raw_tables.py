@@ -47,7 +47,7 @@ class Table(NamedTuple):
 def read_table(name):
     store = Store.at(None)
     table = business.TABLES[name]
-    frame = business.cells_of(table, store, DatasetSpec(path=table.file, **table.keys)).cells.to_pandas()
+    frame = business.read_table(table, store, DatasetSpec(path=table.file, **table.keys)).cells.to_pandas()
     for column in frame:
         with contextlib.suppress(ValueError, TypeError):
             frame[column] = pd.to_numeric(frame[column].replace(["", "NA", "NULL", "?"], None))

@@ -19,7 +19,7 @@ from imbal.datasets.parsing.columns import ColumnReader, Features
 from imbal.datasets.readers import read_file, read_in_blocks
 from imbal.datasets.readers.file_cells import Cells, FileCells, as_texts, at_indices
 from imbal.datasets.readers.typed_tables import column_names, read_frame, with_index_levels
-from imbal.datasets.schema import CATEGORY, EMPTY, TEXT, Schema
+from imbal.datasets.schema import CATEGORY, EMPTY, NUMBER, TEXT, Schema
 from imbal.datasets.weights_and_costs import read_amounts
 from imbal.errors import InputError
 from imbal.features import Rows, Words
@@ -62,6 +62,17 @@ class _OptionsForScoring(FileOptions):
         return bool(telling) and all(find_name(name, cells) for name in telling)
 
 
+def _options_for_scoring(options: FileOptions, schema: Schema) -> _OptionsForScoring:
+    """A column that held numbers in training is read as numbers, even if the file shows them as dates or an index."""
+    amounts = [name for name, kind in schema.features.items() if kind == NUMBER]
+    codes = [name for name, known in schema.notation.categories.items() if _are_numbers(known)]
+    return _OptionsForScoring(**dict(options) | {"numeric": amounts + codes}, needed=needed_columns(schema))
+
+
+def _are_numbers(categories: Sequence[str]) -> bool:
+    return any(categories) and all(numbers.is_number(category) for category in categories if category != GAP)
+
+
 def cells_in_blocks(
     source: Source, schema: Schema, options: FileOptions, others: Sequence[str] = ()
 ) -> Iterator[FileCells]:
@@ -69,7 +80,7 @@ def cells_in_blocks(
     needed = needed_columns(schema)
     found = as_frame_or_path(source)
     if isinstance(found, Path):
-        blocks = read_in_blocks(found, _OptionsForScoring(**dict(options), needed=needed))
+        blocks = read_in_blocks(found, _options_for_scoring(options, schema))
     else:
         wanted = [*needed, *others]
         is_empty_list = not isinstance(source, pd.DataFrame) and found.shape == (0, 0)
@@ -84,7 +95,7 @@ def all_cells(source: Source, schema: Schema, options: FileOptions) -> FileCells
     if isinstance(found, pd.DataFrame):
         named = [*needed_columns(schema), *filter(None, [schema.target])]
         return _with_names(read_frame(with_index_levels(found, named), "the data frame", may_be_empty=True), schema)
-    raw = read_file(found, _OptionsForScoring(**dict(options), needed=needed_columns(schema)))
+    raw = read_file(found, _options_for_scoring(options, schema))
     return raw if raw.matrix is not None or schema.indices else _with_names(raw, schema)
 
 

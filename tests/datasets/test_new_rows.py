@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyreadstat
 import pytest
 from helpers import frame
 from pyarrow import parquet
@@ -14,9 +15,11 @@ from imbal import InputError
 from imbal.datasets.corpora.store import Store
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.loading import load_rows
+from imbal.datasets.new_rows import cells_in_blocks
 from imbal.datasets.readers.file_cells import as_texts
 from imbal.datasets.spec import DatasetSpec
-from imbal.models.storage.older_formats import schema_of
+from imbal.models.storage.codec import Reader, Writer
+from imbal.models.storage.older_formats import converted, schema_of
 
 DAYS = pd.to_datetime(["2024-01-31", None, "2024-03-01", "2024-07-01"])
 
@@ -300,6 +303,34 @@ def test_a_schema_of_an_older_model_reads_as_it_did():
     Path("new.csv").write_text("born;plan;rate;height\n21-Jun-52;NULL;2.900;1e300\n")
     X = read_new_rows(Path("new.csv"), schema, FileOptions()).X
     assert X.iloc[0].tolist() == [days("2052-06-21")[0], "NULL", 2.9, 1e300]
+
+
+def test_dates_of_sas_are_numbers_to_a_model_that_has_them_so():
+    table = pd.DataFrame({"day": [22_000.0], "code": [31.0], "date": [3654.0]})
+    pyreadstat.write_xport(table, "new.xpt", variable_format=dict.fromkeys(table, "DATE9."))
+    features = {"day": "number", "code": "category", "date": "ISO8601"}
+    schema = schema_of({"features": features, "categories": {"code": ["31", "32"]}})
+    assert read_new_rows(Path("new.xpt"), schema, FileOptions()).X.iloc[0].tolist() == [22_000, "31", 1]
+
+
+def test_an_unnamed_index_is_read_for_a_model_that_has_it():
+    Path("parts").mkdir()
+    table = pd.DataFrame({"x": [1.0, 2, 3, 4]})
+    table[:1].to_parquet("parts/0.parquet")
+    table.iloc[[0, 1, 3]].to_parquet("parts/1.parquet")
+    schema = schema_of({"features": {"x": "number", "__index_level_0__": "number"}})
+    blocks = cells_in_blocks("parts", schema, FileOptions())
+    assert [cell for block in blocks for cell in block.cells["__index_level_0__"].to_pylist()] == [None, 0, 1, 3]
+
+
+def test_an_older_models_categories_keep_their_carriage_returns():
+    known = {"features": {"c": "category"}, "categories": {"c": ["a\r\nb", "a b"]}}
+    layout = {key: Writer().encoded(value) for key, value in known.items()}
+    tree = {"layout": layout, "encoder": {"derived": [{"is": "levels", "names": ["rare\rone"]}]}}
+    reader = Reader(None)
+    schema = reader.decoded(converted(tree, reader)["schema"])
+    Path("new.csv").write_bytes(b'c,d\r\n"a\r\nb",1\r\na b,1\r\n"rare\rone",1\r\n')
+    assert read_new_rows(Path("new.csv"), schema, FileOptions()).X["c"].tolist() == ["a\r\nb", "a b", "rare\rone"]
 
 
 def test_a_last_row_that_is_the_sum_of_the_others_is_scored():

@@ -43,12 +43,10 @@ def load(store: Store, spec: DatasetSpec) -> Dataset:
     table = TABLES[str(spec.use)]
     own = DatasetSpec(path=table.file, **table.keys)
     reading = spec.model_copy(update={key: getattr(own, key) for key in table.keys})
-    data = assemble([cells_of(table, store, reading)], reading)
+    data = assemble([read_table(table, store, reading)], reading)
     return replace(data, positive=tuple(own.positive))
 
 
-def cells_of(table: BusinessTable, store: Store, options: DatasetSpec) -> FileCells:
-    path = store.get(table.remote)
-    raw = read_file(path, options, table.member)
-    # Warnings are kept in the results, which should not tell where the data folder is.
-    return replace(raw, warnings=[warning.replace(str(path), table.file) for warning in raw.warnings])
+def read_table(table: BusinessTable, store: Store, options: DatasetSpec) -> FileCells:
+    """Warnings are kept in the results, so they name the file without the data folder."""
+    return read_file(store.get(table.remote), options, table.member, name=table.file)

@@ -119,6 +119,8 @@ def _spelled_as_known(
     def as_known(text: str) -> str:
         if text in known:
             return text
+        if text != GAP and text in synonyms:
+            return synonyms[text]
         text = usual_spelling(text)
         if text in known:
             return text

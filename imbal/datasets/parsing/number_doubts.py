@@ -16,7 +16,7 @@ def may_be_versions(cells: pa.Array) -> bool:
     """A quick test that spares most columns of plain numbers a look at all their texts."""
     if not (pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type)):
         return False
-    if not all(re.match(VERSION, cell or "0") for cell in cells[:FIRST_CELLS].to_pylist()):
+    if not all(re.match(VERSION, cell.as_py() or "0") for cell in cells[:FIRST_CELLS]):
         return False
     return bool(matching(cells[:FIRST_TRY], r"\.").any())
 

@@ -2,9 +2,7 @@
 
 import io
 import lzma
-import shutil
 import tarfile
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -62,9 +60,12 @@ DAMAGE = (
 )
 
 
-def read_file(path: Path, options: FileOptions, member: str | None = None) -> FileCells:
-    """The cells of a file or a folder in any format, or of one `member` of an archive. The path - is standard input."""
-    [raw] = _read(path, options, in_blocks=False, member=member)
+def read_file(path: Path, options: FileOptions, member: str | None = None, name: str | None = None) -> FileCells:
+    """The cells of a file or a folder in any format, or of one `member` of an archive. The path - is standard input.
+
+    Messages call a file by its `name`, or else by its path.
+    """
+    [raw] = _read(path, name or _name_of(path), options, in_blocks=False, member=member)
     if not options.is_for_scoring:
         raw.refuse_no_rows()
     return raw
@@ -75,7 +76,7 @@ def read_in_blocks(path: Path, options: FileOptions) -> Iterator[FileCells]:
 
     Delimited text, JSON Lines and Parquet are never held whole. Any other format is one block.
     """
-    return _read(path, options, in_blocks=True)
+    return _read(path, _name_of(path), options, in_blocks=True)
 
 
 def files_read(path: Path, options: FileOptions) -> list[Path]:
@@ -85,8 +86,13 @@ def files_read(path: Path, options: FileOptions) -> list[Path]:
     return arrow_files.parquet_parts(path) if _is_parquet_folder(path, options) else text_folders.text_files(path)
 
 
-def _read(path: Path, options: FileOptions, in_blocks: bool, member: str | None = None) -> Iterator[FileCells]:
-    name = "standard input" if path == STANDARD_INPUT else writable(str(path))
+def _name_of(path: Path) -> str:
+    return "standard input" if path == STANDARD_INPUT else writable(str(path))
+
+
+def _read(
+    path: Path, name: str, options: FileOptions, in_blocks: bool, member: str | None = None
+) -> Iterator[FileCells]:
     if path != STANDARD_INPUT:
         _refuse_absent(path)
     with _damage_explained(name):
@@ -107,11 +113,9 @@ def _read_stream(
 ) -> Iterator[FileCells]:
     file_format = options.format or formats.evident_format(name, ending, stream.peek())
     if file_format == "parquet":
-        with _seekable(stream) as file:
-            yield from arrow_files.read_parquet(name, file, options, in_blocks)
+        yield from arrow_files.read_parquet(name, _seekable(stream), options, in_blocks)
     elif file_format in BINARY_READERS:
-        with _seekable(stream) as file:
-            yield BINARY_READERS[file_format](name, file, options)
+        yield BINARY_READERS[file_format](name, _seekable(stream), options)
     else:
         pieces = text_pieces(name, stream, options.encoding, in_blocks)
         head = next(pieces, "")
@@ -125,16 +129,9 @@ def _read_stream(
             yield from delimited.read(name, pieces, options, in_blocks)
 
 
-@contextmanager
-def _seekable(stream: IO[bytes]) -> Iterator[IO[bytes]]:
-    """Binary formats are not read from front to back, so what is piped or packed goes to a temporary file first."""
-    if stream.seekable():
-        yield stream
-        return
-    with tempfile.TemporaryFile() as copy:
-        shutil.copyfileobj(stream, copy)
-        copy.seek(0)
-        yield copy
+def _seekable(stream: IO[bytes]) -> IO[bytes]:
+    """Binary formats are not read from front to back, so what is piped or compressed is held in memory."""
+    return stream if stream.seekable() else io.BytesIO(stream.read())
 
 
 def _is_parquet_folder(folder: Path, options: FileOptions) -> bool:

@@ -42,14 +42,14 @@ def read_feather(name: str, file: IO[bytes], options: FileOptions) -> FileCells:
     is_stream = file.read(len(ARROW_STREAM_START)) == ARROW_STREAM_START
     file.seek(0)
     table = pa.ipc.open_stream(file).read_all() if is_stream else feather.read_table(file)
-    return _cells(name, *_with_pandas_index(table, len(table)), options, "Feather")
+    return _file_cells(name, *_with_pandas_index(table, options, len(table)), options, "Feather")
 
 
 def read_orc(name: str, file: IO[bytes], options: FileOptions) -> FileCells:
     from pyarrow import orc
 
     table = orc.read_table(file)
-    return _cells(name, *_with_pandas_index(table, len(table)), options, "ORC")
+    return _file_cells(name, *_with_pandas_index(table, options, len(table)), options, "ORC")
 
 
 def read_parquet(name: str, file: IO[bytes], options: FileOptions, in_blocks: bool) -> Iterator[FileCells]:
@@ -58,7 +58,8 @@ def read_parquet(name: str, file: IO[bytes], options: FileOptions, in_blocks: bo
 
 def read_parquet_folder(folder: Path, options: FileOptions, in_blocks: bool) -> Iterator[FileCells]:
     _refuse_versioned_table(folder)
-    parts = [_Part(partial(_opened, file), _partition_of(file.relative_to(folder))) for file in parquet_parts(folder)]
+    files = parquet_parts(folder)
+    parts = [_Part(partial(open, file, "rb"), _partition_of(file.relative_to(folder))) for file in files]
     if not parts:
         raise InputError(f"{folder} holds no Parquet files. Name the file or the folder that has the rows.")
     return _read_parts(str(folder), parts, options, in_blocks, f"Parquet, in {counted(len(parts), 'part')}")
@@ -74,7 +75,7 @@ def _read_parts(
     for part in parts:
         with part.open() as file:
             parquet = _parquet(file)
-            heading, levels = _with_pandas_index(parquet.schema_arrow.empty_table(), parquet.metadata.num_rows)
+            heading, levels = _with_pandas_index(parquet.schema_arrow.empty_table(), options, parquet.metadata.num_rows)
             row_count += parquet.metadata.num_rows
         headings.append(_with_partition(heading, part.partition))
         index |= dict.fromkeys(levels)
@@ -84,21 +85,17 @@ def _read_parts(
     blocks: Iterable[list[pa.Table]]
     if in_blocks and row_count:
         rows_at_once = max(1, CELLS_AT_ONCE // max(1, no_rows.num_columns))
-        blocks = ([table] for part in parts for table in _tables_of(part, rows_at_once))
+        blocks = ([table] for part in parts for table in _tables_of(part, options, rows_at_once))
     else:
         check_cells(name, row_count, no_rows.num_columns)
-        blocks = [[table for part in parts for table in _tables_of(part)]]
+        blocks = [[table for part in parts for table in _tables_of(part, options)]]
     rows_before = 0
     for tables in blocks:
-        raw = _cells(name, _joined([no_rows, *tables], name), list(index), options, format_name)
+        raw = _file_cells(name, _joined([no_rows, *tables], name), list(index), options, format_name)
         raw.lines += rows_before
         raw.numbers += rows_before
         rows_before += len(raw.cells)
         yield raw
-
-
-def _opened(path: Path) -> IO[bytes]:
-    return path.open("rb")
 
 
 def _parquet(file: IO[bytes]) -> Any:
@@ -108,7 +105,7 @@ def _parquet(file: IO[bytes]) -> Any:
     return parquet.ParquetFile(file, coerce_int96_timestamp_unit="us", buffer_size=2**16, pre_buffer=False)
 
 
-def _tables_of(part: _Part, rows_at_once: int | None = None) -> Iterator[pa.Table]:
+def _tables_of(part: _Part, options: FileOptions, rows_at_once: int | None = None) -> Iterator[pa.Table]:
     with part.open() as file:
         parquet = _parquet(file)
         # Arrow's threads may outlive a Python file.
@@ -119,7 +116,8 @@ def _tables_of(part: _Part, rows_at_once: int | None = None) -> Iterator[pa.Tabl
             tables = [parquet.read(use_threads=False)]
         rows_before = 0
         for table in tables:
-            yield _with_partition(_with_pandas_index(table, parquet.metadata.num_rows, rows_before)[0], part.partition)
+            indexed, _ = _with_pandas_index(table, options, parquet.metadata.num_rows, rows_before)
+            yield _with_partition(indexed, part.partition)
             rows_before += len(table)
 
 
@@ -190,13 +188,15 @@ def _with_first(table: pa.Table, names: list[str]) -> pa.Table:
     return table.select([*first, *(position for position in range(len(titles)) if position not in first)])
 
 
-def _cells(name: str, table: pa.Table, index: list[str], options: FileOptions, format_name: str) -> FileCells:
+def _file_cells(name: str, table: pa.Table, index: list[str], options: FileOptions, format_name: str) -> FileCells:
     """An index that pandas stored is no feature, but an option can name it."""
     return read_arrow_table(_with_first(table, index), name, options.encoding, unused=index, reading=[format_name])
 
 
-def _with_pandas_index(table: pa.Table, rows_in_file: int, rows_before: int = 0) -> tuple[pa.Table, list[str]]:
-    """Rows of one file with a column for each named level of its index and none for the others, and those names."""
+def _with_pandas_index(
+    table: pa.Table, options: FileOptions, rows_in_file: int, rows_before: int = 0
+) -> tuple[pa.Table, list[str]]:
+    """Rows of one file with a column for each level of its index that has a name or is asked for, and their names."""
     table = _with_pandas_types(table)
     index = []
     for level in (table.schema.pandas_metadata or {}).get("index_columns", []):
@@ -210,7 +210,7 @@ def _with_pandas_index(table: pa.Table, rows_in_file: int, rows_before: int = 0)
                 index.append(str(level["name"]))
                 rows = rows_before + np.arange(len(table))
                 table = table.append_column(index[-1], pa.array(labels.start + labels.step * rows))
-        elif level in table.column_names and UNNAMED_INDEX.fullmatch(level):
+        elif level in table.column_names and level not in options.numeric and UNNAMED_INDEX.fullmatch(level):
             table = table.drop_columns(level)
         elif level in table.column_names:
             index.append(level)

@@ -134,7 +134,8 @@ def _read(text: str, dialect: Dialect, width: int) -> tuple[list[pa.ChunkedArray
             ignore_empty_lines=False,
             invalid_row_handler=set_aside,
         ),
-        csv.ConvertOptions(column_types=types, check_utf8=False),
+        # Arrow would build a table of its words for null for each column, at 10 KB apiece.
+        csv.ConvertOptions(column_types=types, check_utf8=False, null_values=[]),
     )
     return table.columns, others
 

@@ -11,7 +11,7 @@ from imbal.datasets.names import find_name
 from imbal.datasets.parsing import numbers
 from imbal.datasets.parsing.written import matching
 from imbal.datasets.readers.file_cells import as_texts
-from imbal.datasets.readers.grids import Grid
+from imbal.datasets.readers.grids import Grid, merged
 
 # A value such as 3.05 or 0.012 is neither a version nor has a thousands mark. No later row can change that.
 MEASUREMENT = r"\.0[1-9](\d\d+)?$|^-?0\.0\d"
@@ -23,6 +23,8 @@ def whole_table(blocks: Iterator[Grid], header: list[str] | None, options: FileO
     first = next(blocks)
     is_worth_it = options.may_pack and len(first.lines) > SAMPLE_ROWS
     positions = _measurements(first, header, options) if header and is_worth_it else set()
+    if not positions:
+        return merged([first, *blocks], first.width)
     # Floats grow in one buffer for each column, because the room between many small arrays is never given back.
     floats = {position: bytearray() for position in positions}
     texts: list[list[pa.Array]] = [[] for _ in range(first.width)]

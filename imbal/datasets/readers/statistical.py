@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from imbal.datasets.file_options import FileOptions
+from imbal.datasets.names import find_name
 from imbal.datasets.readers.file_cells import FileCells
 from imbal.datasets.readers.typed_tables import read_frame
 from imbal.errors import InputError
@@ -33,9 +34,10 @@ DATE_FORMATS: dict[str, dict[str, tuple[str, np.timedelta64]]] = {
         "%-?ty": ("0000", 12 * MONTH),
     },
     "SAS": {
-        "DATETIME|DATEAMPM|DT(DATE|MONYY|WKDATX|YEAR|YYQC)|MDYAMPM|NLDATM|(B|E|IS)8601D[NTXZ]": ("1960", SECOND),
+        "DATETIME|DATEAMPM|DT(DATE|MONYY|WKDATX|YEAR|YYQC)|MDYAMPM|NLDATM|TOD": ("1960", SECOND),
+        "(B|E|IS)8601(D[NTXZ]|LX)": ("1960", SECOND),
         r"(DATE|DAY|DOWNAME|JUL(DAY|IAN)|MON(NAME|TH|YY)|QTRR?|WEEKDA(TE|TX|Y)|WORDDAT.|YEAR)[\d.]*$": ("1960", DAY),
-        "DDMMYY|MMDDYY|MMYY|YYMM|YYMON|YYQ|NLDATE|(B|E|IS)8601DA": ("1960", DAY),
+        "DDMMYY|MMDDYY|MMYY|YYMM|YYMON|YYQ|WEEKV|NENGO|MINGUO|NLDATE|(B|E|IS)8601DA": ("1960", DAY),
     },
     "SPSS": {"[AEJS]?DATE|YMDHMS|MOYR|QYR|WKYR": ("1582-10-14", SECOND)},
 }
@@ -73,9 +75,10 @@ def _read(name: str, file: IO[bytes], options: FileOptions, program: str, read: 
             "Name its encoding if that is the cause, or save it as CSV."
         ) from error
     for column, display_format in declared.original_variable_types.items():
-        counts = [count for form, count in DATE_FORMATS[program].items() if re.match(form, display_format or "")]
-        if counts and declared.readstat_variable_types[column] != "string":
-            frame[column] = _moments(frame[column].to_numpy(float, na_value=np.nan), *counts[0])
+        scales = [scale for form, scale in DATE_FORMATS[program].items() if re.match(form, display_format or "")]
+        is_date = scales and declared.readstat_variable_types[column] != "string"
+        if is_date and not find_name(column, options.numeric):
+            frame[column] = _moments(frame[column].to_numpy(float, na_value=np.nan), *scales[0])
         elif column in declared.variable_value_labels:
             frame[column] = _labelled(frame[column], declared.variable_value_labels[column])
     return read_frame(frame, name, may_be_empty=True, reading=[program])

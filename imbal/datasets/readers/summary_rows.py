@@ -5,7 +5,9 @@ What the table does not prove raises a question, and only if the row is also unl
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain, pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -15,34 +17,99 @@ from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import find_name
 from imbal.datasets.parsing import dates, numbers
 from imbal.datasets.readers.file_cells import Cells, FileCells, as_texts, is_numeric
-from imbal.datasets.readers.totals import SUMMARY, Figures, subtotals, totals_at_ends
+from imbal.datasets.readers.totals import SUMMARY, Figures, RunningSums, subtotals, totals_at_ends
 from imbal.errors import counted
 from imbal.messages.questions import Answer, Question, ask
 
 CAPTION = rf"(?i)^({SUMMARY})(\s*\(.*\))?:?$"
 CAPTION_COLUMNS = 2  # from the left. In the first row and the last, a caption may stand anywhere
 MOST_COLUMNS = 200  # that are looked at, beside the last
+FEWEST_ROWS = 2  # of data, above a note or beside totals
 NO_ROWS = "none"  # as `skip`: the rows in doubt are data
 
 Captions = dict[tuple[int, str], list[int]]  # the rows of each, by its column's position and its text
 
 
-def without_summary_rows(raw: FileCells, options: FileOptions) -> FileCells:
-    if not raw.cells.num_columns:
-        return raw
-    for text in [text for text in options.skip if text != NO_ROWS]:
-        raw = _without(raw, np.flatnonzero(_rows_with(raw.cells.columns, text)).tolist(), f"with {text!r}")
-    if len(raw.cells) < 3 or raw.cells.num_columns == 1:
+class _CaptionedRow(NamedTuple):
+    """A new row with a cell such as "Total"."""
+
+    caption: str
+    place: str
+    is_scored: bool
+
+
+def without_summary_rows(blocks: Iterator[FileCells], options: FileOptions) -> Iterator[FileCells]:
+    """The blocks of one table. A training table is a single block."""
+    blocks = (_without_skipped(raw, options) for raw in blocks)
+    if options.is_for_scoring:
+        return _new_rows(blocks, options)
+    return (_training_rows(raw, options) for raw in blocks)
+
+
+def _without_skipped(raw: FileCells, options: FileOptions) -> FileCells:
+    for text in options.skip:
+        if text != NO_ROWS:
+            raw = _without(raw, np.flatnonzero(_rows_with(raw.cells.columns, text)).tolist(), f"with {text!r}")
+    return raw
+
+
+def _training_rows(raw: FileCells, options: FileOptions) -> FileCells:
+    if len(raw.cells) <= FEWEST_ROWS or raw.cells.num_columns < 2:
         return raw
     raw = _without_notes(raw, options)
-    if options.is_for_scoring:
-        return _without_unreadable_totals(raw, options)
     raw = _without_units(raw, options)
     raw = _without(raw, subtotals(_figures(raw)), "of totals")
     figures = _figures(raw)
     totals = totals_at_ends(figures)
     doubtful = [] if NO_ROWS in options.skip else _ask_about_captions(raw, figures, totals, options)
     return _without(raw, totals + doubtful, "of totals")
+
+
+def _new_rows(blocks: Iterator[FileCells], options: FileOptions) -> Iterator[FileCells]:
+    """Every new row is scored, be it totals, unless its caption stands where the model needs a number.
+
+    Such a row must add up, which is known at the end of the file. So the last block waits for that check.
+    """
+    sums = None
+    found: list[_CaptionedRow] = []
+    for raw, following in pairwise(chain(blocks, [None])):
+        assert raw is not None
+        if following is None:
+            raw = _without_notes(raw, options)
+        captioned = _captioned_rows(raw, options)
+        found += captioned.values()
+        if len(raw.cells) and (found or following is not None):
+            sums = sums or RunningSums(_figures(raw))
+            sums.add(raw.cells, list(captioned))
+        if sums and following is None:
+            _check_totals(found, sums, raw.warnings)
+        yield _without(raw, [row for row, each in captioned.items() if not each.is_scored], "of totals")
+
+
+def _captioned_rows(raw: FileCells, options: FileOptions) -> dict[int, _CaptionedRow]:
+    """By their numbers in the block, in order."""
+    if not len(raw.cells) or raw.cells.num_columns < 2:
+        return {}
+    figures = _figures(raw)
+    needs_number = _positions(figures.table, options.number_columns)
+    captioned: dict[int, _CaptionedRow] = {}
+    for (position, caption), rows in _captions(figures, options).items():
+        for row in rows:
+            if position in needs_number or row not in captioned:
+                captioned[row] = _CaptionedRow(caption, raw.place(row), is_scored=position not in needs_number)
+    return dict(sorted(captioned.items()))
+
+
+def _check_totals(found: list[_CaptionedRow], sums: RunningSums, warnings: list[str]) -> None:
+    """Ask about a row that was skipped and does not add up. Warn of one that was scored and does."""
+    checked = set()
+    for number, (caption, place, is_scored) in enumerate(found):
+        if not is_scored and not sums.adds_up(number, caption):
+            doubt = f"{place}: {caption!r} stands where the model needs a number"
+            ask(Question(doubt, (Answer("the row is no data", {"skip": caption}),)))
+        if is_scored and caption not in checked and sums.adds_up(number, caption):
+            warnings.append(f"scored {place}, though it looks like a row of totals")
+        checked.add(caption)
 
 
 def _figures(raw: FileCells) -> Figures:
@@ -64,7 +131,7 @@ def _without_notes(raw: FileCells, options: FileOptions) -> FileCells:
         may_hold_notes = 0 in _positions(raw.cells, options.number_columns)
     else:
         may_hold_notes = 0 not in _positions(raw.cells, options.word_columns)
-    while may_hold_notes and len(raw.cells) > 2 and raw.cells.num_columns > 2:
+    while may_hold_notes and raw.cells.num_columns > 2 and len(raw.cells) and raw.numbers[-1] >= FEWEST_ROWS:
         last = len(raw.cells) - 1
         note, *others = _figures(raw).row(last)
         is_sentence = " " in note and not numbers.is_number(note) and not dates.forms_of(note)
@@ -94,24 +161,6 @@ def _without_units(raw: FileCells, options: FileOptions) -> FileCells:
     )
     ask(Question(f"{raw.place(0)}: this row has words, such as {words[0]!r}, where the others have numbers", answers))
     return _without(raw, [0], "of units")
-
-
-def _without_unreadable_totals(raw: FileCells, options: FileOptions) -> FileCells:
-    """Every new row is scored, be it totals, unless its caption stands where the model needs a number."""
-    figures = _figures(raw)
-    needs_number = _positions(figures.table, options.number_columns)
-    captions = _captions(figures, options)
-    totals = {*totals_at_ends(figures), *subtotals(figures)} if captions else set()
-    unreadable = []
-    for (position, caption), rows in captions.items():
-        if position in needs_number:
-            if not totals.issuperset(rows):
-                doubt = f"{raw.place(rows[0])}: {caption!r} stands where the model needs a number"
-                ask(Question(doubt, (Answer("the row is no data", {"skip": caption}),)))
-            unreadable += rows
-        elif rows[0] in totals or rows == [len(raw.cells) - 1]:
-            raw.warnings.append(f"scored {raw.place(rows[0])}, though it looks like a row of totals")
-    return _without(raw, unreadable, "of totals")
 
 
 def _captions(figures: Figures, options: FileOptions) -> Captions:

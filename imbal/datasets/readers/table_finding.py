@@ -40,6 +40,13 @@ def table_blocks(
     source: GridSource, pieces: Iterator[list[Grid]], options: FileOptions, in_blocks: bool = False
 ) -> Iterator[FileCells]:
     """The table, whole or in a block for each piece of the file. There is always one, even if it has no rows."""
+    for raw in without_summary_rows(_blocks(source, pieces, options, in_blocks), options):
+        yield raw if options.has_row_names else without_index(raw)
+
+
+def _blocks(
+    source: GridSource, pieces: Iterator[list[Grid]], options: FileOptions, in_blocks: bool
+) -> Iterator[FileCells]:
     first_piece = next(pieces, [])
     widest = max((grid.width for grid in first_piece), default=1)
     head = first_records(first_piece, (HEAD if widest <= HEAD_COLUMNS else WIDE_HEAD) + (options.header or 0))
@@ -74,10 +81,9 @@ def table_blocks(
         rows_before += len(cells)
         if options.is_for_scoring:
             raw.empty_rows = block.lines[block.blank_rows()].tolist()
-        raw = without_summary_rows(raw, options)
         if body.blank_lines and not options.is_for_scoring:
             raw.reading.append(f"skipped {counted(body.blank_lines, 'blank ' + source.unit)}")
-        yield raw if options.has_row_names else without_index(raw)
+        yield raw
 
 
 def _find_start(name: str, head: Sequence[Record], options: FileOptions) -> tuple[int, bool]:

@@ -109,15 +109,68 @@ def _summarises(figures: Figures, row: int, data: slice) -> bool:
         values = figures.values(position) if numbers.is_number(cell) else np.empty(0)
         terms = values[data][~np.isnan(values[data])]
         if np.count_nonzero(terms) > 1:
-            last_digit = 10.0 ** -len(re.sub(r"^[^.,]*|\D", "", cell))
             is_sum.append(bool(values[row] and is_close(values[row], terms.sum())))
-            is_mean.append(abs(values[row] - terms.mean()) <= last_digit / 2)
+            is_mean.append(abs(values[row] - terms.mean()) <= _rounding_error(cell))
             is_telling |= (is_sum[-1] or is_mean[-1]) and values[row] not in terms
     if not is_telling:
         return False
     if any(is_sum):
         return 2 * np.logical_or(is_sum, is_mean).sum() >= len(is_sum)
     return len(is_mean) > 1 and all(is_mean) and any(re.match(MEAN, cell, re.IGNORECASE) for cell in cells)
+
+
+def _rounding_error(cell: str) -> float:
+    """Half of the last digit that a number is written with."""
+    decimals = len(re.sub(r"^[^.,]*|\D", "", cell))
+    return 10.0**-decimals / 2
+
+
+class RunningSums:
+    """Checks rows of totals in a table that comes a block at a time, and is never held whole.
+
+    It keeps each column's sum and count up to each such row, whose differences are those of the rows between.
+    """
+
+    def __init__(self, first_block: Figures) -> None:
+        positions = first_block.number_columns()[:SUMMED_COLUMNS]
+        self._names = [first_block.table.column_names[position] for position in positions]
+        self._so_far = np.zeros((2, len(positions)))  # the sums, and the counts
+        self._up_to = [self._so_far]  # the top, and then each row of totals
+        self._totals: list[tuple[np.ndarray, list[str]]] = []  # each one's numbers and cells
+
+    def add(self, block: pa.Table, rows_of_totals: list[int]) -> None:
+        figures = Figures(block.select(self._names))
+        values = np.empty((len(block), len(self._names)), order="F")
+        for position in range(len(self._names)):
+            values[:, position] = figures.values(position)
+        start = 0
+        for row in rows_of_totals:
+            self._add_data(values[start:row])
+            self._up_to.append(self._so_far)
+            self._totals.append((values[row].copy(), figures.row(row)))
+            start = row + 1
+        self._add_data(values[start:])
+
+    def _add_data(self, values: np.ndarray) -> None:
+        self._so_far = self._so_far + np.array([np.nansum(values, axis=0), np.isfinite(values).sum(axis=0)])
+
+    def adds_up(self, number: int, caption: str) -> bool:
+        """Whether the row of totals with this number, from 0, sums up or averages the rows just above it or below."""
+        values, cells = self._totals[number]
+        neighbours = self._up_to[max(0, number - MOST_GROUPS) : number + MOST_GROUPS]
+        other_ends = np.array([self._up_to[0], *neighbours, self._so_far])
+        spans = other_ends - self._up_to[number + 1]
+        sums = spans[:, 0] * np.sign(spans[:, 1])
+        counts = np.abs(spans[:, 1])
+        means = sums / np.maximum(counts, 1)
+        is_sum = is_close(values, sums) & (values != 0)
+        is_mean = (np.abs(values - means) <= list(map(_rounding_error, cells))) & (counts > 0)
+        matches = (is_sum | is_mean).sum(axis=1)
+        filled = np.isfinite(values).sum()
+        if re.match(MEAN, caption, re.IGNORECASE):
+            return bool(filled > 1 and (matches == filled).any())
+        needed = np.where((counts > 1).any(axis=1), filled / 2, filled)  # a single row is often like its neighbour
+        return bool((is_sum.any(axis=1) & (matches >= needed)).any())
 
 
 def subtotals(figures: Figures) -> list[int]:
@@ -187,4 +240,4 @@ def _numbers_in(column: Cells) -> np.ndarray:
         decimal = "," if numbers.marks_in(texts) == {","} else "."
         texts = pc.if_else(numbers.fits(texts, decimal), texts, None)
         values = numbers.parse(texts, decimal)[encoded.indices.to_numpy()]
-    return np.where(np.abs(values) < 1e300 / len(values), values, np.nan)
+    return np.where(np.abs(values) < 1e300 / max(1, len(values)), values, np.nan)

@@ -6,6 +6,7 @@ own becomes a value of the schema here, so that nothing else needs to know which
 
 import re
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 from imbal.datasets.parsing.categories import GAP, NAMED_GAPS
@@ -22,6 +23,7 @@ CENTURY_OF_STRPTIME = 1969
 # Format 2 knows Parquet's bytes and its decimal zeros as Python prints them.
 PRINTED_BYTES = re.compile(r"b'(.*)'")
 PRINTED_ZERO = re.compile(r"(0)E-\d+", re.IGNORECASE)
+CARRIAGE_RETURN = re.compile(r"\r\n?")  # formats 2 and 3 kept those within a quoted value
 
 
 def converted(tree: dict[str, Any], reader: Reader) -> dict[str, Any]:
@@ -30,7 +32,20 @@ def converted(tree: dict[str, Any], reader: Reader) -> dict[str, Any]:
     for part in tree["encoder"].get("derived", ()):
         if part["is"] == "text score":
             part["marks_end_words"] = True
-    return tree | {"schema": Writer().encoded(schema_of(layout))}
+    schema = schema_of(layout)
+    categories = _strings_in([schema.notation.categories, tree["encoder"]])  # only the encoder has the rare ones
+    line_breaks = {CARRIAGE_RETURN.sub("\n", category): category for category in categories if "\r" in category}
+    for synonyms in schema.notation.synonyms.values():
+        synonyms |= line_breaks
+    return tree | {"schema": Writer().encoded(schema)}
+
+
+def _strings_in(tree: Any) -> Iterator[str]:
+    if isinstance(tree, str):
+        yield tree
+    elif isinstance(tree, list | dict):
+        for branch in tree.values() if isinstance(tree, dict) else tree:
+            yield from _strings_in(branch)
 
 
 def merged_classes(classes: list[str]) -> dict[str, Any]:

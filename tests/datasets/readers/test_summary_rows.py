@@ -9,8 +9,11 @@ import pyarrow as pa
 import pytest
 from saved_files import texts_in
 
-from imbal.datasets.readers import totals
+from imbal.datasets.file_options import FileOptions
+from imbal.datasets.new_rows import cells_in_blocks
+from imbal.datasets.readers import decoding, totals
 from imbal.datasets.readers.totals import Figures, subtotals, totals_at_ends
+from imbal.datasets.schema import Schema
 from imbal.messages.questions import OpenQuestions
 
 rng = np.random.default_rng(0)
@@ -129,3 +132,23 @@ def test_the_search_gives_up_early_on_rows_that_repeat():
 def test_totals_are_found_with_decimal_commas():
     Path("t.csv").write_text("n;a;y\n" + "p;1.000,5;x\nq;2,25;z\n" * 2 + "Summe;2.005,5;x\n")
     assert texts_in("t.csv")["n"] == ["p", "q"] * 2
+
+
+def new_ages(parts, lines_at_once):
+    """The ages that a model reads from new rows whose captions stand among the ages."""
+    table = pd.concat(parts)
+    table["age"] = table["age"].astype(object).where(table["name"].str.match(r"c\d"), table["name"])
+    table[["age", "score", "y"]].to_csv("new.csv", index=False)
+    with mock.patch.multiple(decoding, BLOCK_CHARACTERS=1, PIECE_LINES=lines_at_once):
+        blocks = list(cells_in_blocks("new.csv", Schema.of_numbers(["age", "score"]), FileOptions()))
+    return [float(age) for block in blocks for age in block.cells["age"].to_pylist()]
+
+
+@pytest.mark.parametrize("lines_at_once", [7, 61, 100])  # with 61, a row at the foot is alone in its block
+def test_totals_among_new_rows_are_checked_in_a_file_of_any_size(lines_at_once):
+    for form in ("at the foot", "at the top", "at both ends", "with means", "subtotals"):
+        assert new_ages(PROVEN[form], lines_at_once) == DATA["age"].tolist()
+    with pytest.raises(OpenQuestions, match=r"line 62: .*--skip Total"):
+        new_ages([DATA, summary("Total", DATA[:40])], lines_at_once)
+    with pytest.raises(OpenQuestions, match=r"line 32: .*--skip Max"):
+        new_ages([DATA[:30], row("Max", 50, 0.5, "a", 0), DATA[30:]], lines_at_once)
