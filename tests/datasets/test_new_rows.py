@@ -327,7 +327,7 @@ def test_an_older_models_categories_keep_their_carriage_returns():
     known = {"features": {"c": "category"}, "categories": {"c": ["a\r\nb", "a b"]}}
     layout = {key: Writer().encoded(value) for key, value in known.items()}
     tree = {"layout": layout, "encoder": {"derived": [{"is": "levels", "names": ["rare\rone"]}]}}
-    reader = Reader(None)
+    reader = Reader(take=None, gate=None)
     schema = reader.decoded(converted(tree, reader)["schema"])
     Path("new.csv").write_bytes(b'c,d\r\n"a\r\nb",1\r\na b,1\r\n"rare\rone",1\r\n')
     assert read_new_rows(Path("new.csv"), schema, FileOptions()).X["c"].tolist() == ["a\r\nb", "a b", "rare\rone"]
