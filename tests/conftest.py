@@ -1,6 +1,7 @@
 import gc
 import logging
 import os
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -10,18 +11,26 @@ from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
 from imbal.cli import main
-from imbal.system.processes import ALLOCATIONS_PER_COLLECTION
+from imbal.system import processes
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
-gc.set_threshold(ALLOCATIONS_PER_COLLECTION)  # as in the program
+gc.set_threshold(processes.ALLOCATIONS_PER_COLLECTION)  # as in the program
 threadpool_limits(1)  # the tests run side by side
+# Every run forks new workers from one server. With these in it, they do not each set up numba.
+processes.FOR_FITTING += ["imbal.trees.ranked", "imbal.trees.scoring_dense", "imbal.trees.boosting"]
 DATA = Path(os.environ.get("IMBAL_DATA", "data")).resolve()
 CORPORA = ("webspam/uk2006/*", "webspam/uk2007/*", "zenodo/*", "reviews/*.zip", "20news/*")  # not just folders
 
 
 def pytest_collection_finish():
     gc.freeze()  # or each collection would go through all libraries and tests
+
+
+@pytest.fixture
+def tmp_path(tmp_path_factory):
+    """In place of pytest's own, which lists the folders of all earlier tests to number the next."""
+    return Path(tempfile.mkdtemp(dir=tmp_path_factory.getbasetemp()))
 
 
 @pytest.fixture(autouse=True)

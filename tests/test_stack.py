@@ -1,9 +1,7 @@
 """The libraries that imbal is built on are declared and used, and its own modules import each other one way."""
 
 import re
-import sys
 import tomllib
-import traceback
 
 import grimp
 import joblib
@@ -12,7 +10,6 @@ import tabulate
 from helpers import CHECKOUT, config
 
 import imbal
-from imbal.experiment.workers.worker import Worker
 
 MODULES_BY_DISTRIBUTION = {
     "click": "click",
@@ -46,43 +43,25 @@ def test_a_named_library_is_imported_by_the_commands(imports, module):
     assert imports.chain_exists("imbal.__main__", module)
 
 
-def test_every_fitting_of_a_run_is_a_task_of_one_joblib_loop(monkeypatch):
-    loops = []
-    fitted_in_a_task = []
-    schedule = joblib.Parallel.__call__
-    compute = Worker.compute
-
-    def counted_loop(parallel, tasks):
-        if type(parallel) is joblib.Parallel:  # scikit-learn has a subclass for its own loops
-            loops.append(parallel)
-        return schedule(parallel, tasks)
-
-    def traced_compute(worker, *arguments):
-        callers = {frame.f_globals["__name__"] for frame, _ in traceback.walk_stack(sys._getframe())}
-        fitted_in_a_task.append("joblib.parallel" in callers)
-        return compute(worker, *arguments)
-
-    monkeypatch.setattr(joblib.Parallel, "__call__", counted_loop)
-    monkeypatch.setattr(Worker, "compute", traced_compute)
-    imbal.run(config(["constant"], folds=3), jobs=2)
-    assert len(loops) == 1
-    assert fitted_in_a_task == [True, True, True]
+def test_joblib_reports_a_task_for_each_split_of_a_run(capsys):
+    with joblib.parallel_config(verbose=100):
+        results = imbal.run(config(["constant"], folds=3), jobs=2)
+    assert results.scores["status"].tolist() == ["ok"] * 3
+    assert re.search(r"Parallel\(n_jobs=2\).*Done +3 out of +3 .*finished", capsys.readouterr().out)
 
 
 @pytest.mark.parametrize("form", ["plain", "markdown"])
-def test_tabulate_draws_the_table(cli, form):
-    folder = imbal.run(config(["constant"]), jobs=1).folder
-    drawn = []
+def test_a_table_follows_how_tabulate_measures_text(cli, monkeypatch, form):
+    """A Chinese character takes two columns, unless tabulate's own switch says that it takes one."""
+    folder = imbal.run(config({"基线基线基线基线": "constant", "Baseline": "constant"}), jobs=1).folder
 
-    def keep_drawings(frame, event, returned):
-        if event == "return" and frame.f_code is tabulate.tabulate.__code__:
-            drawn.append(returned)
+    def characters_before_the_scores():
+        lines = cli("table", folder, "--format", form).stdout.splitlines()
+        rows = [next(line for line in lines if label in line and "0." in line) for label in ("基线", "Baseline")]
+        return [row.index("0.") for row in rows]
 
-    sys.setprofile(keep_drawings)
-    try:
-        printed = cli("table", folder, "--format", form).stdout
-    finally:
-        sys.setprofile(None)
-    last_row = drawn[0].splitlines()[-1].strip()
-    assert re.search(r"\d", last_row)
-    assert last_row in printed
+    chinese, latin = characters_before_the_scores()
+    assert latin - chinese == 8
+    monkeypatch.setattr(tabulate, "WIDE_CHARS_MODE", False)
+    chinese, latin = characters_before_the_scores()
+    assert latin == chinese

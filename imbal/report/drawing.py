@@ -1,28 +1,25 @@
-"""Drawing a report's pictures through joblib, on every core that it pays to use."""
+"""Draw a report's pictures, on every core that it pays to use."""
 
 import gc
 import io
-import os
-import signal
-import threading
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, NamedTuple
 
-from joblib import Parallel, cpu_count, delayed
-from joblib.externals.loky import get_reusable_executor
+from joblib import cpu_count
 from matplotlib.figure import Figure
 
+from imbal.errors import InputError
 from imbal.messages.progress import working
 from imbal.report.figures.style import Fonts, fonts_for, house_style
 from imbal.report.pictures import FIGURE, Picture, signature
-from imbal.system import processes
+from imbal.system.pool import Pool, Worker, WorkerDied, as_completed
+from imbal.system.processes import FOR_DRAWING, warm_up
 
 DPI = 150
 CSS_PIXELS_PER_INCH = 100
 PICTURES_PER_PROCESS = 12  # fewer do not repay its start
-SECONDS_BETWEEN_LOOKS = 0.2  # of a worker, at whether its parent still lives
 
 
 class Drawing(NamedTuple):
@@ -34,18 +31,24 @@ class Drawing(NamedTuple):
     width: int
 
 
+Task = Callable[[], Drawing]
+
+
 def draw_all(pictures: Sequence[Picture], all_text: str) -> None:
     """Draw the pictures and write their files. `all_text` has every letter that they may show.
 
     This process reads the results and writes the files, so a worker needs only what one picture shows.
     """
     count = min(cpu_count(), len(pictures) // PICTURES_PER_PROCESS)
+    if count > 1:
+        warm_up(FOR_DRAWING)
+    drawn = partial(_in_workers, count=count) if count > 1 else _in_this_process
     with (
         working("Drawing figures", len(pictures)) as advance,
         fonts_for(all_text) as fonts,
-        _in_processes(count) if count > 1 else _in_this_process() as parallel,
+        drawn(_tasks(pictures, fonts, advance)) as drawings,
     ):
-        for drawing in parallel(_tasks(pictures, fonts, advance)):
+        for drawing in drawings:
             picture = pictures[drawing.number]
             picture.png = drawing.png
             picture.width = drawing.width
@@ -55,7 +58,7 @@ def draw_all(pictures: Sequence[Picture], all_text: str) -> None:
             advance()
 
 
-def _tasks(pictures: Sequence[Picture], fonts: Fonts, advance: Callable[[], None]) -> Iterator[object]:
+def _tasks(pictures: Sequence[Picture], fonts: Fonts, advance: Callable[[], None]) -> Iterator[Task]:
     """A task per picture whose data is stored. The others are told why they are not drawn."""
     from imbal.results.run import NotStored  # workers import this module, and should not wait for pandas
 
@@ -66,7 +69,7 @@ def _tasks(pictures: Sequence[Picture], fonts: Fonts, advance: Callable[[], None
             picture.why_not = str(reason)
             advance()
             continue
-        yield delayed(_draw)(number, picture.draw, data, signature(picture.files[0]), fonts)
+        yield partial(_draw, number, picture.draw, data, signature(picture.files[0]), fonts)
 
 
 def _draw(number: int, draw: Callable[[Any], Figure], data: object, maker: str, fonts: Fonts) -> Drawing:
@@ -82,54 +85,27 @@ def _draw(number: int, draw: Callable[[Any], Figure], data: object, maker: str, 
 
 
 @contextmanager
-def _in_this_process() -> Iterator[Parallel]:
+def _in_this_process(tasks: Iterator[Task]) -> Iterator[Iterator[Drawing]]:
     gc.freeze()  # figures are full of cycles, and each collection would also walk all libraries and results
     try:
-        yield Parallel(n_jobs=1, return_as="generator")
+        yield (task() for task in tasks)
     finally:
         gc.unfreeze()
 
 
 @contextmanager
-def _in_processes(count: int) -> Iterator[Parallel]:
-    """A joblib pool, whose workers end with the block."""
-    parallel = Parallel(
-        n_jobs=count,
-        return_as="generator_unordered",
-        batch_size=1,
-        max_nbytes=None,  # no temporary files
-        initializer=_set_up_worker,
-        initargs=(os.getpid(),),
-    )
-    try:
-        # With a safe path, a user's `random.py` in the working folder cannot stand in for Python's.
-        with processes.environment({"PYTHONSAFEPATH": "1"}), parallel:
-            with _ctrl_c_ignored():
-                started = parallel([delayed(os.getpid)()])  # the first task starts the workers
-            list(started)
-            yield parallel
-    finally:
-        get_reusable_executor(reuse=True).shutdown(kill_workers=True)  # joblib would keep them for five minutes
+def _in_workers(tasks: Iterator[Task], count: int) -> Iterator[Iterator[Drawing]]:
+    with (
+        Pool([Worker(FOR_DRAWING) for _ in range(count)]) as pool,
+        as_completed((partial(_in_a_worker, pool, task) for task in tasks), count) as drawings,
+    ):
+        yield drawings
 
 
-@contextmanager
-def _ctrl_c_ignored() -> Iterator[None]:
-    """A process that is started in the block ignores Ctrl-C for good, so that only its parent answers it."""
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
-
-
-def _set_up_worker(parent: int) -> None:
-    gc.freeze()
-    gc.set_threshold(processes.ALLOCATIONS_PER_COLLECTION)
-    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
-
-
-def _end_with(parent: int) -> None:
-    """End this worker if its parent is killed, which gives it another parent."""
-    while os.getppid() == parent:
-        time.sleep(SECONDS_BETWEEN_LOOKS)
-    os._exit(1)
+def _in_a_worker(pool: Pool[Worker], task: Task) -> Drawing:
+    with pool.borrowed() as worker:
+        worker.ensure_running()
+        try:
+            return worker.call(task)
+        except WorkerDied as cause:
+            raise InputError(f"a worker died while it drew a figure ({cause}). Choose fewer with --dataset.") from None

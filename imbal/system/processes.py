@@ -11,7 +11,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 from multiprocessing.process import BaseProcess
@@ -22,20 +22,22 @@ ONE_THREAD = dict.fromkeys(
 )
 # With a safe path, a user's `random.py` in the working folder cannot stand in for Python's.
 SAFE_PATH = {"PYTHONSAFEPATH": "1"}
-PRELOADED = ["imbal.experiment.workers.worker", "imbal.methods.catalogue", "numba"]
+# The modules that a child needs for each kind of work
+FOR_FITTING = ["imbal.experiment.workers.worker", "imbal.methods.catalogue", "numba"]
+FOR_DRAWING = ["imbal.report.drawing", "matplotlib.backends.backend_agg", "matplotlib.backends.backend_pdf"]
 ALLOCATIONS_PER_COLLECTION = 50_000  # at Python's 700, imports and figures spend a tenth of their time collecting
 HAS_SERVER = "forkserver" in multiprocessing.get_all_start_methods()
 _starting = threading.Lock()
 
 
-def warm_up() -> bool:
-    """Start the server, so that it imports while this process reads the data. Returns whether there is one."""
+def warm_up(modules: Sequence[str] = FOR_FITTING) -> bool:
+    """Start the server unless it runs, so that it imports while this process works. Returns whether there is one."""
     if not HAS_SERVER:
         return False
     from multiprocessing import forkserver
 
-    with _starting, environment(ONE_THREAD | SAFE_PATH), _without_ctrl_c():
-        forkserver.set_forkserver_preload(PRELOADED)
+    with _starting, _environment(ONE_THREAD | SAFE_PATH), _without_ctrl_c():
+        forkserver.set_forkserver_preload(list(modules))
         try:
             forkserver.ensure_running()
         except OSError:  # TMPDIR is too long for a socket's path, or this process is a fork of the server's owner
@@ -43,25 +45,25 @@ def warm_up() -> bool:
     return True
 
 
-def start(target: Callable[..., object], *arguments: object) -> BaseProcess:
-    """Run the function in a new process, which ends when this one does."""
-    context = multiprocessing.get_context("forkserver") if warm_up() else multiprocessing.get_context("spawn")
-    with _starting, environment(ONE_THREAD | SAFE_PATH), _without_ctrl_c(), _as_a_plain_parent():
-        process = context.Process(target=_run, args=(dict(os.environ), target, arguments), daemon=True)
+def start(target: Callable[[], object], modules: Sequence[str]) -> BaseProcess:
+    """Call the function in a new process, which first imports the modules, and ends when this process does."""
+    context = multiprocessing.get_context("forkserver") if warm_up(modules) else multiprocessing.get_context("spawn")
+    with _starting, _environment(ONE_THREAD | SAFE_PATH), _without_ctrl_c(), _as_a_plain_parent():
+        process = context.Process(target=_run, args=(target, modules, dict(os.environ)), daemon=True)
         process.start()
     return process
 
 
-def _run(environment: dict[str, str], target: Callable[..., object], arguments: tuple[object, ...]) -> None:
+def _run(target: Callable[[], object], modules: Sequence[str], environment: dict[str, str]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    for module in PRELOADED:
+    for module in modules:
         import_module(module)  # without a server, or this would count against the first cell's time
     gc.freeze()  # or each collection would go through all that the server has imported
     gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
     os.environ.update(environment)  # the server has that of its own start
     os.dup2(2, 1)  # what a method prints must not land among the tables
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    target(*arguments)
+    target()
 
 
 def _end_with_parent() -> None:
@@ -72,7 +74,7 @@ def _end_with_parent() -> None:
 
 
 @contextmanager
-def environment(variables: dict[str, str]) -> Iterator[None]:
+def _environment(variables: dict[str, str]) -> Iterator[None]:
     """Set environment variables in the block."""
     before = {name: os.environ[name] for name in variables if name in os.environ}
     os.environ.update(variables)

@@ -1,4 +1,4 @@
-"""A real scheduler and two worker processes, on loopback."""
+"""A real scheduler and real worker processes, on loopback."""
 
 import subprocess
 import sys
@@ -34,33 +34,28 @@ class Gated(GaussianNB):
 
 
 @contextmanager
-def dask(folder, *words):
+def worker(cluster, threads):
     """Run Dask's own command, in a folder where it cannot see the test's files."""
-    words = [sys.executable, "-m", "dask", *words, "--host", "127.0.0.1", "--no-dashboard"]
-    words += ["--dashboard-address", "127.0.0.1:0"]
-    process = subprocess.Popen(words, cwd=folder, stderr=subprocess.DEVNULL)
+    words = [sys.executable, "-m", "dask", "worker", cluster.scheduler.address, "--nthreads", str(threads)]
+    words += ["--no-nanny", "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    process = subprocess.Popen(words, cwd=cluster.folder, stderr=subprocess.DEVNULL)
     try:
-        yield process
+        yield
     finally:
         process.kill()
         process.wait()
 
 
-def worker(cluster):
-    return dask(cluster.folder, "worker", cluster.scheduler.address, "--nthreads", "1", "--no-nanny")
-
-
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("cluster")
-    port = free_port()
+    """A client of a scheduler in this process, and of one worker process with two threads."""
     with (
-        dask(folder, "scheduler", "--port", str(port)),
-        distributed.Client(f"tcp://127.0.0.1:{port}", timeout=60, set_as_default=False) as client,
+        distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as scheduler,
+        distributed.Client(scheduler.scheduler_address, timeout=60, set_as_default=False) as client,
     ):
-        client.folder = folder
-        with worker(client), worker(client):
-            client.wait_for_workers(2, timeout=60)
+        client.folder = tmp_path_factory.mktemp("cluster")
+        with worker(client, threads=2):
+            client.wait_for_workers(1, timeout=60)
             yield client
 
 
@@ -71,13 +66,13 @@ def gate(tmp_path):
     return tmp_path / "gate"
 
 
-def busy_workers(cluster):
-    """Count the workers that are computing a batch."""
+def busy_threads(cluster):
+    """Count the batches that are being computed."""
 
-    def is_busy(dask_worker):
-        return any(task.key.startswith("compute") for task in dask_worker.state.executing)
+    def count(dask_worker):
+        return sum(task.key.startswith("compute") for task in dask_worker.state.executing)
 
-    return sum(cluster.run(is_busy).values())
+    return sum(cluster.run(count).values())
 
 
 def scores(results):
@@ -105,9 +100,9 @@ def test_a_worker_that_joins_midway_gets_cells_and_loses_none_when_it_is_killed(
     with ThreadPoolExecutor(1) as background:
         run = background.submit(imbal.run, experiment, cluster=cluster)
         try:
-            wait_until(lambda: busy_workers(cluster) == 2)
-            with worker(cluster):
-                wait_until(lambda: busy_workers(cluster) == 3)
+            wait_until(lambda: busy_threads(cluster) == 2)
+            with worker(cluster, threads=1):
+                wait_until(lambda: busy_threads(cluster) == 3)
         finally:
             gate.touch()
     assert scores(run.result()) == scores(imbal.run(experiment, out="local", jobs=1))
@@ -117,20 +112,20 @@ def test_cells_that_die_or_overrun_fail_alone(cluster, own_classes):
     table = frame()
     table.iloc[0, 0] = 999
     methods = {how: {"use": "own.Faulty", "how": how} for how in ("die", "hang")}
-    failed = imbal.run(config(methods, table), cluster=cluster, timeout=2).scores.query("status == 'failed'")
+    failed = imbal.run(config(methods, table), cluster=cluster, timeout=1).scores.query("status == 'failed'")
     assert failed["method"].tolist() == ["die", "hang"]
     assert "time limit" in failed["note"].iloc[1]
-    assert len(cluster.nthreads()) == 2
+    assert sum(cluster.nthreads().values()) == 2
 
 
 def test_the_cells_of_a_killed_client_do_not_hold_the_workers(cluster, own_classes):
     Path("c.yaml").write_text("datasets: [breast-cancer]\nmethods: {S: {use: own.Slow, seconds: 600}}")
     with subprocess.Popen([*IMBAL, "run", "c.yaml", "--cluster", cluster.scheduler.address]) as client:
         try:
-            wait_until(lambda: busy_workers(cluster) == 2)
+            wait_until(lambda: busy_threads(cluster) == 2)
         finally:
             client.kill()
-    wait_until(lambda: busy_workers(cluster) == 0)
+    wait_until(lambda: busy_threads(cluster) == 0)
     assert set(imbal.run(config(["constant"]), cluster=cluster).scores["status"]) == {"ok"}
 
 
@@ -139,17 +134,17 @@ def test_a_client_that_is_closed_midway_gets_a_message(cluster, gate):
     with ThreadPoolExecutor(1) as background:
         with distributed.Client(cluster.scheduler.address, set_as_default=False) as client:
             run = background.submit(imbal.run, experiment, cluster=client)
-            wait_until(lambda: busy_workers(cluster) == 2)
+            wait_until(lambda: busy_threads(cluster) == 2)
         with pytest.raises(imbal.InputError, match="lost the cluster"):
             run.result()
-    wait_until(lambda: busy_workers(cluster) == 0)
+    wait_until(lambda: busy_threads(cluster) == 0)
 
 
 def test_a_worker_with_other_versions_is_named(cluster, tmp_path):
     site = str(tmp_path / "site")
-    about = Path(site, "rjieba-0.0.1.dist-info")
-    about.mkdir(parents=True)
-    (about / "METADATA").write_text("Name: rjieba\nVersion: 0.0.1\n")
+    metadata = Path(site, "rjieba-0.0.1.dist-info")
+    metadata.mkdir(parents=True)
+    (metadata / "METADATA").write_text("Name: rjieba\nVersion: 0.0.1\n")
     address = min(cluster.nthreads())
 
     def set_path(path):

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import psutil
 import pytest
-from helpers import IMBAL, frame, wait_until
+from helpers import IMBAL, frame, has_ended, wait_until
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("interruptions")]
 SCORES = Path("results/c/scores.csv")
 CONFIG = """
 datasets: [{path: t.csv}]
@@ -48,13 +48,6 @@ def saved():
     return {path.name: path.stat().st_mtime_ns for path in Path("results/c/cells").glob("*.npz")}
 
 
-def is_gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
 @pytest.mark.parametrize(
     ("number", "code", "jobs"), [(signal.SIGINT, 130, 2), (signal.SIGTERM, 143, 1), (signal.SIGKILL, -9, 2)]
 )
@@ -69,7 +62,7 @@ def test_a_stopped_run_loses_nothing_and_leaves_no_worker(unbroken, cli, number,
     assert "Warning" not in message
     assert run.returncode == code
     assert len(workers) >= 2
-    wait_until(lambda: all(map(is_gone, workers)), seconds=5)
+    wait_until(lambda: all(map(has_ended, workers)), seconds=5)
     before = saved()
     assert len(before) < CELLS
     assert "has not finished" in cli("table", "results", code=2).stderr
@@ -80,11 +73,13 @@ def test_a_stopped_run_loses_nothing_and_leaves_no_worker(unbroken, cli, number,
 
 @pytest.mark.parametrize(("most_bytes", "cells"), [(500, 0), (3200, CELLS)])
 def test_a_full_disk_gives_a_message_and_no_half_file(unbroken, cli, most_bytes, cells):
-    run = start(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes)))
-    message = run.communicate(timeout=60)[1]
-    assert run.returncode == 2
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, usual[1]))
+    try:
+        message = cli("run", "c.yaml", code=2).stderr
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
     assert "Free some space" in message
-    assert "Traceback" not in message
     assert len(saved()) == cells
     assert not list(Path("results").rglob(".partial-*"))
     assert not SCORES.exists()
@@ -92,13 +87,14 @@ def test_a_full_disk_gives_a_message_and_no_half_file(unbroken, cli, most_bytes,
     assert SCORES.read_bytes() == unbroken
 
 
-def test_two_runs_into_one_folder_take_turns(unbroken):
-    runs = [start(), start()]
-    messages = "".join(run.communicate(timeout=60)[1] for run in runs)
-    assert [run.returncode for run in runs] == [0, 0]
+def test_two_runs_into_one_folder_take_turns(unbroken, cli):
+    first = start(jobs=1)
+    wait_until(saved)
+    assert len(saved()) < CELLS
+    assert " 0 cells to run" in cli("run", "c.yaml").stderr
+    assert f"{CELLS} cells to run" in first.communicate(timeout=60)[1]
+    assert first.returncode == 0
     assert SCORES.read_bytes() == unbroken
-    assert f"{CELLS} cells to run" in messages
-    assert " 0 cells to run" in messages
 
 
 def test_a_closed_output_gives_a_message():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from helpers import IMBAL, Page, config, frame, wait_until
+from helpers import IMBAL, Page, config, frame, has_ended, wait_until
 
 import imbal
 
@@ -32,7 +32,9 @@ def two_drawing_processes(monkeypatch):
 
 
 def drawing_workers(parent):
-    return [child for child in parent.children() if child.status() != "zombie" and "popen_loky" in str(child.cmdline())]
+    """The children of the fork server, which is the parent's child."""
+    servers = [child for child in parent.children() if not has_ended(child) and "forkserver" in str(child.cmdline())]
+    return [worker for server in servers for worker in server.children() if not has_ended(worker)]
 
 
 def test_the_report_is_one_page_with_its_conclusion_first(cli):
@@ -105,10 +107,3 @@ def test_a_killed_report_leaves_no_worker_behind():
     report.kill()
     report.wait()
     wait_until(lambda: all(has_ended(worker) for worker in workers))
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True

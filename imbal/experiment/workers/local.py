@@ -1,56 +1,28 @@
 """The worker processes of this machine."""
 
-import queue
-import threading
-import time
 from collections.abc import Sequence
-from typing import Self
 
 from imbal.experiment.workers.scheduling import Batch, Finished
-from imbal.experiment.workers.worker import Worker
+from imbal.experiment.workers.worker import FittingWorker
 from imbal.methods.threads import cores_for
-
-SECONDS_TO_SAVE = 5  # for the outcomes that are being saved when a run is stopped
-SECONDS_BETWEEN_KILLS = 0.01
+from imbal.system.pool import Pool
 
 
-class LocalWorkers:
-    """Lends each batch a worker process that is idle."""
+class LocalWorkers(Pool[FittingWorker]):
+    """Computes each batch in a worker process that is idle."""
 
     def __init__(self, batches: Sequence[Batch], jobs: int | None, timeout: float | None) -> None:
         self.batches_at_once = min(cores_for(jobs), len(batches))
         self.batches: Sequence[Batch] = joined_by_split(batches, self.batches_at_once)
         self._timeout = timeout
-        self._ending = threading.Event()
-        self._workers = [Worker() for _ in range(self.batches_at_once)]
-        self._idle: queue.LifoQueue[Worker] = queue.LifoQueue()  # the last one in is likeliest to hold the split
-        for worker in self._workers:
-            self._idle.put(worker)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        """End the fittings under way, and wait for any that are being saved."""
-        self._ending.set()
-        deadline = time.monotonic() + SECONDS_TO_SAVE
-        while self._idle.qsize() < len(self._workers) and time.monotonic() < deadline:
-            for worker in self._workers:
-                worker.kill()  # again and again, since a worker may have been starting
-            time.sleep(SECONDS_BETWEEN_KILLS)
-        for worker in self._workers:
-            worker.stop()
+        super().__init__([FittingWorker() for _ in range(self.batches_at_once)])
 
     def compute(self, batch: Batch, finished: Finished) -> None:
-        worker = self._idle.get()
-        try:
+        with self.borrowed() as worker:
             for fitting in batch.fittings:
-                if self._ending.is_set():
-                    return
+                self.check_open()
                 outcome = worker.compute(batch.data, fitting, self._timeout)
                 finished(fitting, outcome)
-        finally:
-            self._idle.put(worker)
 
 
 def joined_by_split(batches: Sequence[Batch], workers: int) -> list[Batch]:

@@ -15,11 +15,11 @@ from imbal.datasets.dataset import Dataset
 from imbal.errors import InputError
 from imbal.experiment.fitting import Fitting
 from imbal.experiment.versions import versions
-from imbal.experiment.workers.worker import Worker
+from imbal.experiment.workers.worker import FittingWorker
 from imbal.results.outcomes import Outcome
 
 SECONDS_BETWEEN_LOOKS = 0.5  # at whether a task has been cancelled
-_children: dict[tuple[str, int], Worker] = {}  # by run and by Dask's thread
+_children: dict[tuple[str, int], FittingWorker] = {}  # by run and by Dask's thread
 
 
 class Order(NamedTuple):
@@ -40,18 +40,18 @@ def compute(data: Dataset, pickled_order: bytes) -> list[Outcome]:
         return [child.compute(data, fitting, order.timeout) for fitting in order.fittings]
 
 
-def _child_of_this_thread(run: str) -> Worker:
+def _child_of_this_thread(run: str) -> FittingWorker:
     """Give this thread's process for a run, and stop any that is left from another, whose client was killed."""
     thread = threading.get_ident()
     for other_run, owner in list(_children):
         if owner == thread and other_run != run:
             with suppress(KeyError):  # `end_run` may have come first
                 _children.pop((other_run, owner)).stop()
-    return _children.setdefault((run, thread), Worker())
+    return _children.setdefault((run, thread), FittingWorker())
 
 
 @contextmanager
-def _killed_if_cancelled(child: Worker) -> Iterator[None]:
+def _killed_if_cancelled(child: FittingWorker) -> Iterator[None]:
     """Kill the child if its task is cancelled in the block.
 
     Dask cancels the tasks of a client that was killed, but lets those that have begun hold their threads.

@@ -1,18 +1,13 @@
-"""The one loop that schedules a run's fittings, on this machine and on a cluster.
+"""Schedule a run's fittings in batches, on this machine and on a cluster alike."""
 
-joblib's threads only hand fittings over and wait. Each fitting is computed in a process that nothing else depends
-on, because joblib's own processes fail as a whole when one dies, and its timeout ends the whole call.
-"""
-
-import warnings
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple, Protocol, Self
-
-from joblib import Parallel, delayed
 
 from imbal.datasets.dataset import Dataset
 from imbal.experiment.fitting import Fitting
 from imbal.results.outcomes import Outcome
+from imbal.system.pool import as_completed
 
 Finished = Callable[[Fitting, Outcome], None]
 
@@ -44,21 +39,11 @@ def compute_batches(workers: Workers, save: Finished, collect: Finished) -> None
     Each outcome goes to `save` in its task, so that a kill loses none that waits in a queue. It then comes back to
     this thread with its batch, and goes to `collect`.
     """
-    parallel = Parallel(
-        n_jobs=max(2, workers.batches_at_once),  # with 1, this thread would do the waiting, deaf to Ctrl-C on Windows
-        backend="threading",
-        batch_size=1,
-        pre_dispatch="all",
-        return_as="generator_unordered",
-    )
-    stream = parallel(delayed(_compute_and_save)(workers, batch, save) for batch in workers.batches)
-    try:
-        for outcomes in stream:
+    tasks = (partial(_compute_and_save, workers, batch, save) for batch in workers.batches)
+    with as_completed(tasks, workers.batches_at_once) as finished_batches:
+        for outcomes in finished_batches:
             for fitting, outcome in outcomes:
                 collect(fitting, outcome)
-    finally:
-        with warnings.catch_warnings(action="ignore", category=UserWarning):  # of the tasks that a stop cancels
-            stream.close()
 
 
 def _compute_and_save(workers: Workers, batch: Batch, save: Finished) -> list[tuple[Fitting, Outcome]]:
