@@ -47,14 +47,18 @@ def relative_to_class(weights: np.ndarray, y: np.ndarray) -> np.ndarray:
     return weights * np.bincount(y)[y] / np.bincount(y, weights)[y]
 
 
+def most_rows_of_a_sample(rows: int) -> int:
+    """Give the size to which a weighted sample of so many rows is scaled down."""
+    return max(MOST_COPIES_PER_ROW * rows, MOST_ROWS_OF_A_SMALL_SAMPLE)
+
+
 def weighted_sample(weights: np.ndarray, strata: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Give row numbers, in rising order, among which each row comes as often as its weight says.
 
     A weight that is not whole is rounded up or down at random. A sample that would be huge is scaled down, but no
     stratum to fewer rows than it has.
     """
-    most_rows = max(MOST_COPIES_PER_ROW * len(weights), MOST_ROWS_OF_A_SMALL_SAMPLE)
-    share = min(1, most_rows / weights.sum())
+    share = min(1, most_rows_of_a_sample(len(weights)) / weights.sum())
     drawn = []
     for stratum in np.unique(strata):
         rows = rng.permutation(np.flatnonzero(strata == stratum))  # a file's order could keep step with the marks

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from imbal.arrays.matrices import Matrix, Span, dense, mean_and_spread, stacked
-from imbal.arrays.row_weights import weighted_sample
+from imbal.arrays.row_weights import most_rows_of_a_sample, relative_to_class, weighted_sample
 from imbal.arrays.splitting import rarest_first
 from imbal.methods.threads import threads
 
@@ -79,6 +79,22 @@ class Fold:
             return 1.0
         present = self.counts > 0
         return max(1.0, float((self.class_totals[present] / self.counts[present]).min()))
+
+    @cached_property
+    def expected_draws(self) -> np.ndarray:
+        """How often a bootstrap of weighted rows draws each on average: by its weight within its class.
+
+        A full-grown tree follows a weight only by how often the row is in its bag. Drawn as often as it counts, each
+        row of a thinned class would be in every bag.
+        """
+        assert self.row_weights is not None
+        per_row = min(self.least_mean_weight, most_rows_of_a_sample(len(self)) / len(self))
+        return per_row * relative_to_class(self.row_weights, self.y)
+
+    @cached_property
+    def weighted_per_draw(self) -> "Fold":
+        """With the weight that each draw of such a bootstrap has, so that the classes keep their true shares."""
+        return self if self.row_weights is None else replace(self, row_weights=self.row_weights / self.expected_draws)
 
     def rows_counting_as(self, count: int) -> int:
         """Restate a number of real rows, such as the fewest in a leaf, as a number of the fold's."""

@@ -86,7 +86,7 @@ def forms(listed):
 ENTRIES = [(name, small(name), listed) for name, listed in METHODS.items()]
 ENTRIES += [(name, bagged(small_sampler(name)), listed) for name, listed in SAMPLERS.items()]
 CASES = [
-    pytest.param((name, entry, form, counts), id=f"{label(name, entry)}-{form}-{len(counts)}")
+    pytest.param(name, entry, form, counts, id=f"{label(name, entry)}-{form}-{len(counts)}")
     for name, entry, listed in ENTRIES
     for form in forms(listed)
     for counts in (TWO, THREE)
@@ -94,43 +94,47 @@ CASES = [
 ]
 
 
-@pytest.fixture(scope="module", params=CASES)
-def case(request):
-    """An entry, fitted once for all the tests of it."""
-    name, entry, form, counts = request.param
+@pytest.mark.parametrize(("name", "entry", "form", "counts"), CASES)
+def test_an_entry_keeps_the_contract(name, entry, form, counts):
+    """It is one test, because several would be dealt among processes, and each would fit the entry anew."""
     X, y = data(form, counts)
     new_X, new_y = data(form, counts, seed=1)
     predictor = predictor_of(entry, X, y)
     scores = predictor.scores(new_X)
     fitted = {"X": X, "y": y, "predictor": predictor, "new_X": new_X, "new_y": new_y, "scores": scores}
-    return SimpleNamespace(name=name, entry=entry, form=form, counts=counts, **fitted)
+    case = SimpleNamespace(name=name, entry=entry, form=form, counts=counts, **fitted)
+    check_it_gives_each_row_a_score_per_class_that_sum_to_one(case)
+    check_it_scores_new_rows_well_unless_it_is_known_to_be_poor(case)
+    check_it_scores_alike_when_fitted_again(case)
+    check_it_leaves_its_input_alone(case)
+    check_its_predictor_is_plain_data_that_scores_alike_when_read_back(case)
 
 
-def test_it_gives_each_row_a_score_per_class_that_sum_to_one(case):
+def check_it_gives_each_row_a_score_per_class_that_sum_to_one(case):
     values = case.scores.values
     assert values.shape == (len(case.new_y), len(case.counts))
     assert values.min() >= 0
     assert values.sum(axis=1) == pytest.approx(1)
 
 
-def test_it_scores_new_rows_well_unless_it_is_known_to_be_poor(case):
-    answers = LabelledPredictions(case.new_y, case.scores.predicted, case.scores.values)
-    assert case.name in POOR or METRICS["auc"].of(answers) > 0.9
-    assert case.name in POOR or METRICS["gmean"].of(answers) > 0.75
+def check_it_scores_new_rows_well_unless_it_is_known_to_be_poor(case):
+    predictions = LabelledPredictions(case.new_y, case.scores.predicted, case.scores.values)
+    assert case.name in POOR or METRICS["auc"].of(predictions) > 0.9
+    assert case.name in POOR or METRICS["gmean"].of(predictions) > 0.75
 
 
-def test_it_scores_alike_when_fitted_again(case):
+def check_it_scores_alike_when_fitted_again(case):
     again = scores_of(case.entry, *data(case.form, case.counts), case.new_X)
     assert np.array_equal(again.values, case.scores.values)
 
 
-def test_it_leaves_its_input_alone(case):
+def check_it_leaves_its_input_alone(case):
     X, y = data(case.form, case.counts)
     assert not (X != case.X).sum()
     assert np.array_equal(y, case.y)
 
 
-def test_its_predictor_is_plain_data_that_scores_alike_when_read_back(case):
+def check_its_predictor_is_plain_data_that_scores_alike_when_read_back(case):
     writer = Writer()
     tree = writer.encoded(case.predictor)
     assert {Path(member).suffix for member in writer.members} <= {".npy"}
@@ -212,6 +216,9 @@ WEIGHTED = DENSE | {
     "cart": "cart",
     "knn-by-distance": {"use": "knn", "weights": "distance"},
     "extra-trees": {"use": "extra-trees", "size": 6},
+    # A bootstrap draws other rows from copies, so it takes many members to tell a gap from chance.
+    **{name: {"use": name, "size": 150} for name in ("bagging", "random-forest")},
+    "rotation-forest": {"use": "rotation-forest", "size": 20, "trees": 5},
     "class-weight": {"use": "logistic", "class_weight": "balanced"},
     "tuned": {"use": "logistic", "tune": {"grid": {"C": [0.001, 1]}, "metric": "log_loss"}},
     "m2": {"use": "boosting", "algorithm": "m2", "size": 6},
@@ -221,7 +228,7 @@ WEIGHTED = DENSE | {
 }
 # These draw other rows from copies, or break a tie otherwise. Each bound is on the mean gap between the scores.
 UNLIKE_COPIES = {"blend": 0.04, "rotation-forest": 0.08, "calibrated": 0.05, "gradient-boosting": 0.04}
-UNLIKE_COPIES |= {"asymboost": 0.02, "one-class": 0.01, "extra-trees": 0.03}
+UNLIKE_COPIES |= {"asymboost": 0.02, "one-class": 0.01, "extra-trees": 0.03, "bagging": 0.03, "random-forest": 0.03}
 
 
 @pytest.mark.parametrize("name", WEIGHTED)
@@ -237,15 +244,12 @@ def test_a_row_of_weight_three_counts_as_three_copies(name):
     assert gap < np.abs(plain - copied).mean() or name == "constant"
 
 
-LEAF_FOR_ANY_ROW = {"cart", "extra-trees"}  # however light, as in scikit-learn
-
-
 @pytest.mark.parametrize(
     ("entry", "form"),
     [
         pytest.param(entry, forms(listed)[-1], id=label(name, entry))
         for name, entry, listed in ENTRIES
-        if name not in POOR and name not in LEAF_FOR_ANY_ROW
+        if name not in POOR
     ],
 )
 def test_many_mislabelled_rows_of_tiny_weight_do_no_harm(entry, form):

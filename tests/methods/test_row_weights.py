@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import blobs, config, frame
+from helpers import blobs, config, fitted, frame
 from scipy.special import expit
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
@@ -38,7 +39,14 @@ def run(table, methods, **keys):
 
 @pytest.mark.parametrize(
     ("method", "regions"),
-    [("blend", 6), ("logistic", 40), ("balanced-random-forest", 6), ("gradient-boosting", 1), ("knn", 6)],
+    [
+        ("blend", 6),
+        ("logistic", 40),
+        ("balanced-random-forest", 6),
+        ("gradient-boosting", 1),
+        ("knn", 6),
+        ("random-forest", 6),
+    ],
 )
 def test_a_table_of_counts_teaches_what_its_rows_would(method, regions):
     new, chance = policies(10_000, 1, regions)
@@ -62,6 +70,27 @@ def test_negatives_that_were_thinned_unequally_give_each_place_its_true_share():
     table = pd.DataFrame({"city": 1 * in_city, "x": rng.normal(size=len(y)), "y": y, "w": weight})
     model = fit(table[rng.random(len(y)) < 1 / weight], "logistic", row_weight="w")
     assert model.predict_proba(pd.DataFrame({"city": [1, 0], "x": 0}))[:, 1] == pytest.approx([0.01, 0.03], rel=0.2)
+
+
+def test_a_forest_on_heavily_thinned_negatives_ranks_new_rows_as_well_as_scikit_learns():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(30_000, 5))
+    y = 1 * (rng.random(len(X)) < expit(0.9 * X[:, 0] + 0.7 * X[:, 1] - 4))
+    weights = np.where(y, 1, np.where(X[:, 0] > 0, 8.0, 60.0))
+    kept = np.flatnonzero(rng.random(15_000) < 1 / weights[:15_000])
+    new = slice(15_000, None)
+    ours = fitted({"use": "random-forest", "size": 40}, X[kept], y[kept], row_weights=weights[kept]).predictor
+    theirs = RandomForestClassifier(40, random_state=0).fit(X[kept], y[kept], weights[kept])
+    their_auc = roc_auc_score(y[new], theirs.predict_proba(X[new])[:, 1])
+    assert roc_auc_score(y[new], ours.scores(X[new]).values[:, 1]) > their_auc - 0.01
+
+
+def test_a_forest_of_stumps_on_thinned_negatives_gives_the_true_class_share():
+    X, y = blobs(400, 400, gap=0)
+    weights = np.where(y, 1, np.where(X[:, 0] > 0, 4.0, 34.0))
+    forest = fitted({"use": "random-forest", "size": 20, "max_depth": 1}, X, y, row_weights=weights).predictor
+    mean_score = np.average(forest.scores(X).values[:, 1], weights=weights)
+    assert mean_score == pytest.approx(np.average(y, weights=weights), rel=0.1)
 
 
 def test_rows_of_weight_0_are_absent():

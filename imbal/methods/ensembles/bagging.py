@@ -40,8 +40,13 @@ class Bagging(Recipe):
     def _learners(self) -> Sequence[Recipe]:
         return self.learner if isinstance(self.learner, Sequence) else [self.learner]
 
+    @property
+    def _bootstraps_trees(self) -> bool:
+        """Whether the bootstrap itself follows row weights. Other learners do as well on one weighted sample."""
+        return isinstance(self.sampler, Bootstrap) and all(isinstance(learner, Cart) for learner in self._learners)
+
     def takes_row_weights(self) -> bool:
-        return passes_row_weights(self.sampler, self._learners)
+        return self._bootstraps_trees or passes_row_weights(self.sampler, self._learners)
 
     def members(self, ratio: float) -> int:
         sizes = [learner.members(ratio) for learner in self._learners]
@@ -58,9 +63,10 @@ class Bagging(Recipe):
         return ensemble_of(members, self.combine).adding(**draw.details)
 
     def _members_to_fit(self, fold: Fold, draw: Draw) -> Iterator[Callable[[], Fit]]:
+        of_members = fold.weighted_per_draw if self._bootstraps_trees else fold
         for number, bag in enumerate(drawn_bags(self.sampler, fold, draw)):
             for learner in self._learners_for(number, draw.rng):
-                yield partial(fit_member, learner, fold, bag, new_seed(draw.rng), fold.weights)
+                yield partial(fit_member, learner, of_members, bag, new_seed(draw.rng), fold.weights)
 
     def _fitted(self, calls: Iterator[Callable[[], Fit]], fold: Fold, draw: Draw) -> list[Fit]:
         if not self.sampler.reads_scores:
@@ -87,9 +93,8 @@ def _score_alike(members: list[Fit], fold: Fold) -> bool:
     """Tell whether several members give the first rows the same scores, and not only because they know them."""
     rows = fold.X[:ROWS_COMPARED]
     first = members[0].predictor.scores(rows).values
-    if (
-        len(members) == 1 or np.isin(first, (0, 1)).any()
-    ):  # full-grown trees agree on their training rows, however unlike
+    has_pure_leaves = np.isin(first, (0, 1)).any()  # full-grown trees agree on their training rows, however unlike
+    if len(members) == 1 or has_pure_leaves:
         return False
     return all(np.array_equal(member.predictor.scores(rows).values, first) for member in members[1:])
 

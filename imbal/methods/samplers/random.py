@@ -28,9 +28,14 @@ class Bootstrap(Sampler):
     share: Share = 1.0
 
     def bags(self, fold: Fold, draw: Draw) -> Iterator[Bag]:
-        size = max(1, round(self.share * len(fold)))
+        total = len(fold) if fold.row_weights is None else fold.expected_draws.sum()
+        size = max(1, round(self.share * total))
         while True:
-            yield Bag(draw.rng.integers(len(fold), size=size))
+            if fold.row_weights is None:
+                yield Bag(draw.rng.integers(len(fold), size=size))
+            else:
+                counts = draw.rng.multinomial(size, fold.expected_draws / total)
+                yield Bag(np.arange(len(fold)).repeat(counts))
 
 
 @dataclass(frozen=True)
