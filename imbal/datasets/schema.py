@@ -82,7 +82,6 @@ class Notation:
 class Schema:
     columns: tuple[ColumnSchema, ...] = ()  # all of the file's, in order
     notation: Notation = field(default_factory=Notation)
-    searches_codes: bool = False  # whether each training fold tries every column of whole numbers as codes
 
     text: str | None = None  # the column whose words are the only features
     drop_stop_words: bool = False
@@ -128,7 +127,7 @@ class Schema:
         return Roles(
             dates=tuple(place for place, column in columns if column.kind == DATE),
             texts=tuple(place for place, column in columns if column.kind == TEXT),
-            codes=tuple(place for place, column in columns if column.is_code or self.searches_codes),
+            codes=tuple(place for place, column in columns if column.is_code),
         )
 
     def changed(self, names: Collection[str], **changes: Any) -> "Schema":

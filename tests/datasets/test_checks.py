@@ -170,6 +170,11 @@ def test_a_fit_asks_for_the_positive_class_if_the_rarer_says_no(two_classes, com
     assert imbal.fit(table, "y", "cart", positive=str(common)).classes_[1] == common
 
 
+@pytest.mark.parametrize(("common", "questions"), [("m", 0), ("t", 1)])
+def test_a_letter_says_no_only_beside_one_that_says_yes(two_classes, common, questions):
+    assert len(load(two_classes.assign(y=two_classes["y"].map({"no": common, "yes": "f"}))).questions) == questions
+
+
 @pytest.mark.parametrize("gap", ["\\N", ".", "NULL", "NA"])
 def test_rows_whose_label_is_a_word_for_a_gap_are_left_out(two_classes, gap):
     two_classes.loc[::7, "y"] = gap

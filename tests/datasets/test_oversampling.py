@@ -99,6 +99,11 @@ def with_computed_columns():
     return table.assign(area=a * b, ratio=(a / b).round(3), total=a + b, twice=2 * a)
 
 
+def with_an_amount_that_one_class_seldom_has():
+    table = real(3, shares=(0.5, 0.5))
+    return table.assign(wage=np.exp(table["x0"]).round(2) * ((table["y"] == 1) | (table.index % 40 == 0)))
+
+
 @pytest.mark.parametrize(
     "table",
     [
@@ -108,6 +113,7 @@ def with_computed_columns():
         lambda: pd.concat([real(), real().query("y == 1")] * 3),
         with_computed_columns,
         smooth_series,
+        with_an_amount_that_one_class_seldom_has,
         lambda: load_breast_cancer(as_frame=True).frame.rename(columns={"target": "y"}),
         lambda: load_digits(as_frame=True).frame.rename(columns={"target": "y"}),
     ],

@@ -71,6 +71,15 @@ def test_numbers_are_codes_only_if_they_are_not_round_and_their_order_says_nothi
     assert kind_and_role(with_a_risk_for_each_value(100 * codes - 1, rng), "v") == ("number", "feature")
 
 
+def test_a_price_for_each_product_is_an_amount_even_if_next_prices_differ_in_risk(rng):
+    number = rng.integers(120, size=6000)
+    risk = -1.5 + np.linspace(-1.2, 1.2, 120) + 0.7 * (-1) ** np.arange(120)
+    table = pd.DataFrame(
+        {"v": 462 + 7 * number, "x": rng.normal(size=6000), "y": rng.logistic(size=6000) < risk[number]}
+    )
+    assert kind_and_role(table, "v") == ("number", "feature")
+
+
 @pytest.mark.parametrize(("step", "keys"), [(100, {}), (7, {"numeric": "v"})])
 def test_one_more_of_an_amount_hardly_changes_a_score(rng, step, keys):
     table = with_a_risk_for_each_value(1000 + step * np.arange(80), rng)

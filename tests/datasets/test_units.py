@@ -72,11 +72,20 @@ def test_one_persons_rows_are_one_unit(people, rng, spoil):
     assert units.nunique() > 0.95 * PEOPLE
 
 
+def test_many_copies_with_much_noise_stay_together(rng):
+    """No row is three times nearer to its copies than to others, as it would be with little noise."""
+    person = np.arange(200).repeat(10)
+    X = rng.normal(size=(200, 8))[person] + rng.uniform(-0.3, 0.3, (2000, 8))
+    units = pd.Series(load(pd.DataFrame(X).assign(y=(person % 5 == 0).astype(int))).groups)
+    assert (units.groupby(person).nunique() == 1).mean() > 0.9
+    assert units.nunique() > 150
+
+
 @pytest.mark.parametrize("spoil", [copied, monthly])
 def test_copies_of_noise_score_as_chance_unless_they_are_split(people, rng, spoil):
     table = spoil(people, rng).reset_index(drop=True)
-    together = imbal.run(config(["random-forest"], table, name="together"))
-    split = imbal.run(config(["random-forest"], table, name="split", protocol={"folds": 3, "copies": "split"}))
+    together = imbal.run(config(["random-forest"], table, name="together"), jobs=1)
+    split = imbal.run(config(["random-forest"], table, name="split", protocol={"folds": 3, "copies": "split"}), jobs=1)
     assert together.table("auc").iloc[0, 0] < 0.62
     assert split.table("auc").iloc[0, 0] > 0.9
 

@@ -2,6 +2,7 @@
 
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.inference import columns_named
+from imbal.datasets.names import TRUTH_VALUES
 from imbal.datasets.parsing.labels import says_no
 from imbal.datasets.spec import DatasetSpec
 from imbal.errors import counted, listing
@@ -20,9 +21,11 @@ def ask_about_classes(data: Dataset, spec: DatasetSpec) -> None:
 
 def _ask_for_the_positive_class(data: Dataset, spec: DatasetSpec) -> None:
     """Ask which class is to be found if the rarer one says no, as it does once the negative rows are thinned."""
-    if not spec.positive and list(map(says_no, data.classes)) == [False, True]:
+    common, rare = data.classes
+    is_an_initial = len(rare) == 1 and rare.isalpha() and common.lower() not in TRUTH_VALUES  # as f is beside m
+    if not spec.positive and says_no(rare) and not says_no(common) and not is_an_initial:
         answers = tuple(Answer(f"'{label}' is the one to find", {"positive": label}) for label in data.classes)
-        doubt = f"the rarer class is '{data.classes[1]}', which is seldom the one to find"
+        doubt = f"the rarer class is '{rare}', which is seldom the one to find"
         ask(Question(doubt, answers, data.schema.target, only_for_models=True))
 
 

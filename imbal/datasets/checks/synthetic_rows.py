@@ -157,8 +157,10 @@ def _measurements(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _levels(values: np.ndarray) -> np.ndarray | None:
-    levels = np.unique(values)
-    return levels if len(levels) * ROWS_PER_LEVEL <= len(values) else None
+    """The column's values, if it has shown nearly all that it can take. An amount that is mostly 0 has not."""
+    levels, counts = np.unique(values, return_counts=True)
+    unseen_share = (counts == 1).sum() / max(1, len(values) - counts.max())  # Good and Turing's, beside the mode
+    return levels if len(levels) * ROWS_PER_LEVEL <= len(values) and unseen_share * ROWS_PER_LEVEL <= 1 else None
 
 
 def _are_computed(X: np.ndarray) -> np.ndarray:

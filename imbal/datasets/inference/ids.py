@@ -26,8 +26,8 @@ FIRST_ROWS = 5000  # which rule most columns out
 # chance gives 3 or fewer in 2 of 10,000 columns.
 FEWEST_NEIGHBOURS = 30
 MOST_TIES_PER_NEIGHBOUR = 0.1
-# Measured on the `business` tables. In their class, neighbouring codes are at most 0.24 as alike as equal ones, and
-# prices at least 0.37. The counts of neighbouring codes correlate by up to 0.58, and those of loans by 0.86. One last
+# Measured on the `business` tables. In their class, neighbouring codes are at most 0.11 as alike as equal ones, and
+# prices at least 0.39. The counts of neighbouring codes correlate by up to 0.58, and those of loans by 0.86. One last
 # digit has up to 0.19 of the codes, and 0.25 or more of the payments.
 MOST_LIKENESS_OF_NEIGHBOURS = 0.25
 MOST_CORRELATION_OF_COUNTS = 0.6
@@ -109,16 +109,20 @@ def are_codes(values: np.ndarray, labels: TrainingLabels) -> bool:
     if 2 * len(counts) > len(codes) or looks_like_amounts(values[is_filled]):
         return False
     targets = labels.targets[is_filled]
-    weights = 1 / np.sqrt(counts + ROWS_OF_A_FULL_VOTE)
+    weights = 1 / (counts + ROWS_OF_A_FULL_VOTE)
+    lags = np.array([1, max(1, len(counts) // 8)])  # a slow trend shows only over many values
     of_equals = 0.0  # the covariance of two rows' classes, if their values are equal,
-    of_neighbours = 0.0  # and if they are next to each other
+    of_neighbours = np.zeros(len(lags))  # and if they are within each lag of each other
     for residuals in (targets - targets.mean(axis=0)).T:
         sums = np.bincount(codes, residuals)
         products = sums**2 - np.bincount(codes, residuals**2)
         of_equals += float(weights**2 @ products / (weights**2 @ (counts * (counts - 1))))
-        of_neighbours += _with_next(weights * sums) / _with_next(weights * counts)
-    return bool(of_neighbours < MOST_LIKENESS_OF_NEIGHBOURS * of_equals)
+        of_neighbours += _lagged_products(weights * sums, lags) / _lagged_products(weights * counts, lags)
+    return bool(of_neighbours.max() < MOST_LIKENESS_OF_NEIGHBOURS * of_equals)
 
 
-def _with_next(values: np.ndarray) -> float:
-    return float(values[1:] @ values[:-1])
+def _lagged_products(values: np.ndarray, lags: np.ndarray) -> np.ndarray:
+    """For each lag, the sum of the products of each value with so many next ones."""
+    totals = values.cumsum()
+    ends = np.minimum(np.arange(len(values)) + lags[:, None], len(values) - 1)
+    return (totals[ends] - totals) @ values

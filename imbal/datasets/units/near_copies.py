@@ -13,10 +13,16 @@ from imbal.datasets.units.neighbours import (
 )
 from imbal.datasets.units.noisy_copies import blurred_copies
 from imbal.datasets.units.partial_copies import snapshots
-from imbal.datasets.units.partitions import among_strangers, disagreement, joined, only, rows_in_company, share_labels
+from imbal.datasets.units.partitions import (
+    among_strangers,
+    disagreement,
+    joined,
+    rows_in_company,
+    share_labels,
+    without_large_sets,
+)
 from imbal.features.tabular import Table
 
-MOST_NEAR_COPIES = 100  # of a row. More are a kind of row, which new rows will be of too
 NEARLY_ALL = 0.85  # of a class's rows
 LEAST_SHARE = 0.05
 LEAST_GAIN = 0.5  # as a share of how often any two rows differ in their labels
@@ -28,8 +34,7 @@ def near_copies(X: Table, y: np.ndarray) -> np.ndarray:
     They count if nearly every row of a class has some, or if they give a row's label away.
     """
     columns = some_columns(X)
-    sets = joined(snapshots(columns, y), blurred_copies(columns, y))
-    sets = only(sets, np.bincount(sets) <= MOST_NEAR_COPIES)
+    sets = without_large_sets(joined(snapshots(columns, y), blurred_copies(columns, y)))
     share = (np.bincount(y, rows_in_company(sets)) / np.maximum(np.bincount(y), 1)).max()
     if (np.bincount(sets) > 1).sum() < FEWEST_SETS or share < LEAST_SHARE or not share_labels(sets, y):
         return np.arange(len(y))

@@ -1,5 +1,7 @@
 """Near-copies whose numbers all differ a little, as repeated measurements do, or copies with noise added."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.spatial import KDTree
 
@@ -13,16 +15,27 @@ from imbal.datasets.units.neighbours import (
     balanced_sample,
     neighbours_of,
 )
-from imbal.datasets.units.partitions import linked
+from imbal.datasets.units.partitions import joined, linked, without_large_sets
 
 FEWEST_MEASUREMENTS = 3  # columns of many different numbers. In fewer, rows lie close by chance
 VALUES_OF_A_MEASUREMENT = 30
 STEADY = 0.3  # a column is steady if it differs between neighbours by this share of what it does between strangers
-WIDE_GAP = 3  # the nearest stranger is so many times further than the furthest copy
-CHANCE = 1e-3  # of such a gap, among rows that are evenly scattered
-LEAST_SHARE_APART = 0.1  # of a class's probes
+ALPHA = 1e-3  # the probability of a gap among rows that are evenly scattered
 TREE_DIMENSIONS = 8  # a search tree is slow in more
 LINKS_PER_ROW = 4
+
+
+class Separation(NamedTuple):
+    """How clearly clusters of copies must stand apart from the other rows."""
+
+    gap: float  # the nearest other row is so many times further than the furthest copy
+    copies: int  # that a row has at least
+    share: float  # of a class's probes that are in such clusters
+
+
+# The narrower the gap, the more rows must show it. In `hmeq`, which holds each good loan about ten times with noise,
+# 0.49 of a class show the narrow one. Of 225 other public tables, `vowel0` has 0.37, and the rest have up to 0.2.
+SEPARATIONS = (Separation(gap=3, copies=1, share=0.1), Separation(gap=1.5, copies=3, share=0.45))
 
 
 def blurred_copies(columns: list[Column], y: np.ndarray) -> np.ndarray:
@@ -41,15 +54,18 @@ def blurred_copies(columns: list[Column], y: np.ndarray) -> np.ndarray:
     measurements = int((is_steady & is_measurement).sum())
     if measurements < FEWEST_MEASUREMENTS:
         return alone
-    radii = _radii_of_clumps(neighbours_of(points[:, is_steady], probes)[1], measurements)
-    is_apart = radii > 0
+    distances = neighbours_of(points[:, is_steady], probes)[1]
     of_probes = y[sample][probes]
-    share_apart = np.bincount(of_probes, is_apart) / np.maximum(np.bincount(of_probes), 1)
-    if is_apart.sum() < FEWEST_SETS or share_apart.max() < LEAST_SHARE_APART * len(sample) / len(y):
-        return alone
-    steady = [column for column, is_kept in zip(columns, is_steady, strict=True) if is_kept]
-    reach = 1.5 * np.quantile(radii[is_apart], 0.9)
-    return _within(as_points(steady), reach)
+    sets = alone
+    for separation in SEPARATIONS:
+        radii = _cluster_radii(distances, measurements, separation)
+        counts = np.bincount(of_probes, radii > 0)
+        needed = np.maximum(separation.share * len(sample) / len(y) * np.bincount(of_probes), FEWEST_SETS)
+        if (counts >= needed).any():
+            steady = [column for column, is_kept in zip(columns, is_steady, strict=True) if is_kept]
+            reach = separation.gap / 2 * np.quantile(radii[radii > 0], 0.9)
+            sets = joined(sets, without_large_sets(_single_linkage(as_points(steady), reach)))
+    return sets
 
 
 def _is_measurement(column: Column) -> bool:
@@ -65,7 +81,7 @@ def _steady_columns(points: np.ndarray, probes: np.ndarray) -> np.ndarray:
     return within_pairs <= STEADY * between_strangers
 
 
-def _radii_of_clumps(distances: np.ndarray, measurements: int) -> np.ndarray:
+def _cluster_radii(distances: np.ndarray, measurements: int, separation: Separation) -> np.ndarray:
     """For each probe, the distance to its furthest copy, or 0 if no gap sets it and its copies apart."""
     distances = np.maximum(distances, 1e-9).astype(float)
     half = NEIGHBOURS // 2
@@ -73,12 +89,14 @@ def _radii_of_clumps(distances: np.ndarray, measurements: int) -> np.ndarray:
     # Along a line, wide gaps are common. The further rows tell in how many dimensions rows lie (Levina and Bickel).
     growth = np.log(distances[:, -1:] / distances[:, half:-1]).mean(axis=1)
     dimensions = np.minimum(measurements, (1 - np.log(2)) / np.maximum(growth, 1e-9))
+    gaps[:, : separation.copies - 1] = 1
     widest = gaps.max(axis=1)
-    is_apart = (widest >= WIDE_GAP) & (widest**-dimensions <= CHANCE)
+    # Among evenly scattered rows, the gap after the k-th neighbour exceeds g with probability g ** -(k * dimensions).
+    is_apart = (widest >= separation.gap) & (widest ** -(separation.copies * dimensions) <= ALPHA)
     return np.where(is_apart, distances[np.arange(len(gaps)), gaps.argmax(axis=1)], 0)
 
 
-def _within(points: np.ndarray, reach: float) -> np.ndarray:
+def _single_linkage(points: np.ndarray, reach: float) -> np.ndarray:
     """The sets of rows that are linked by steps of at most this length."""
     width = points.shape[1]
     directions = np.linalg.qr(np.random.default_rng(0).normal(size=(width, min(width, TREE_DIMENSIONS))))[0]

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 
+MOST_NEAR_COPIES = 100  # of a row. More are a kind of row, which new rows will be of too
 LEAST_AGREEMENT = 0.3  # of the labels within sets, from 0 for that of strangers to 1 for always
 
 
@@ -30,6 +31,10 @@ def _a_fellow(sets: np.ndarray) -> np.ndarray:
 def only(sets: np.ndarray, is_kept: np.ndarray) -> np.ndarray:
     """The sets that `is_kept` marks. The rows of the others stand alone."""
     return np.where(is_kept[sets], sets, len(is_kept) + np.arange(len(sets)))
+
+
+def without_large_sets(sets: np.ndarray) -> np.ndarray:
+    return only(sets, np.bincount(sets) <= MOST_NEAR_COPIES)
 
 
 def rows_in_company(sets: np.ndarray) -> np.ndarray:
