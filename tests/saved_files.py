@@ -40,9 +40,9 @@ def new_rows(content, trained, path="new.csv"):
 
 def read_new_rows(source, schema, options, keep=()):
     """The one block of a small table, with the `remarks` on finding it and the lines of its `empty_rows`."""
-    [raw] = cells_in_blocks(source, schema, options, keep)
-    rows = rows_in(raw, schema, options, keep)
-    return SimpleNamespace(**rows._asdict(), remarks=raw.warnings, empty_rows=raw.empty_rows)
+    [file_cells] = cells_in_blocks(source, schema, options, keep)
+    rows = rows_in(file_cells, schema, options, keep)
+    return SimpleNamespace(**rows._asdict(), remarks=file_cells.warnings, empty_rows=file_cells.empty_rows)
 
 
 def with_cell(row, column, text):

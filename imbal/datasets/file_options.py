@@ -72,8 +72,8 @@ class FileOptions(Section):
         return []
 
     @property
-    def may_pack(self) -> bool:
-        """Whether a column of plain numbers is sure to be read as those numbers, unless it is named."""
+    def allows_early_floats(self) -> bool:
+        """Whether a reader may turn columns of plain numbers into floats at once, as no option forbids it."""
         return False
 
     @property

@@ -86,7 +86,9 @@ def load_rows(spec: DatasetSpec, folder: Path, store: Store) -> Dataset:
     if spec.openml:
         return assemble([read_openml(spec.openml, store, spec)], spec)
     named = [*spec.named_columns, *spec.cost_columns]
-    return assemble([without_index(read_frame(with_index_levels(spec.data, named), "the data frame"))], spec)
+    file_cells = read_frame(with_index_levels(spec.data, named), "the data frame")
+    file_cells.refuse_no_rows()
+    return assemble([without_index(file_cells)], spec)
 
 
 def _from_catalogue(spec: DatasetSpec, store: Store) -> Dataset:

@@ -85,8 +85,8 @@ def cells_in_blocks(
         wanted = [*needed, *others]
         is_empty_list = not isinstance(source, pd.DataFrame) and found.shape == (0, 0)
         blocks = iter([_read_frame(pd.DataFrame(columns=list(needed)) if is_empty_list else found, wanted)])
-    for raw in blocks:
-        yield raw if raw.matrix is not None or schema.indices else _with_names(raw, schema)
+    for file_cells in blocks:
+        yield file_cells if file_cells.matrix is not None or schema.indices else _with_names(file_cells, schema)
 
 
 def all_cells(source: Source, schema: Schema, options: FileOptions) -> FileCells:
@@ -94,13 +94,13 @@ def all_cells(source: Source, schema: Schema, options: FileOptions) -> FileCells
     found = as_frame_or_path(source)
     if isinstance(found, pd.DataFrame):
         named = [*needed_columns(schema), *filter(None, [schema.target])]
-        return _with_names(read_frame(with_index_levels(found, named), "the data frame", may_be_empty=True), schema)
-    raw = read_file(found, _options_for_scoring(options, schema))
-    return raw if raw.matrix is not None or schema.indices else _with_names(raw, schema)
+        return _with_names(read_frame(with_index_levels(found, named), "the data frame"), schema)
+    file_cells = read_file(found, _options_for_scoring(options, schema))
+    return file_cells if file_cells.matrix is not None or schema.indices else _with_names(file_cells, schema)
 
 
 def rows_in(
-    raw: FileCells,
+    file_cells: FileCells,
     schema: Schema,
     options: FileOptions,
     keep: Sequence[str] = (),
@@ -110,21 +110,21 @@ def rows_in(
 
     `amounts` has the role, "cost" or "weight", of each column in which every row needs a number of 0 or more.
     """
-    raw = replace(raw, warnings=[])
+    file_cells = replace(file_cells, warnings=[])
     written = None
-    if raw.matrix is not None or schema.indices:
-        matrix = _matrix(raw, schema)
+    if file_cells.matrix is not None or schema.indices:
+        matrix = _matrix(file_cells, schema)
         X = matrix if schema.sparse else matrix.toarray()
     else:
         needed = needed_columns(schema)
-        new_twins = [twin for twin in raw.twins if twin not in schema.names]
-        raw.refuse_twins({*needed, *new_twins})
-        of_model = raw.with_columns(list(needed), "the model")
+        new_duplicates = [duplicate for duplicate in file_cells.duplicate_names if duplicate not in schema.names]
+        file_cells.refuse_duplicate_names({*needed, *new_duplicates})
+        of_model = file_cells.with_columns(list(needed), "the model")
         X = _features(of_model, schema, options)
         written = of_model.cells
-    kept_names = [raw.column(name, "keep") for name in keep]
-    values = {name: read_amounts(raw, name, role, options, schema) for name, role in (amounts or {}).items()}
-    return NewRows(X, raw.warnings, {name: raw.cells[name] for name in kept_names}, values, written)
+    kept_names = [file_cells.column(name, "keep") for name in keep]
+    values = {name: read_amounts(file_cells, name, role, options, schema) for name, role in (amounts or {}).items()}
+    return NewRows(X, file_cells.warnings, {name: file_cells.cells[name] for name in kept_names}, values, written)
 
 
 def blank_row(schema: Schema) -> Rows:
@@ -153,38 +153,40 @@ def _read_frame(frame: pd.DataFrame, wanted: Sequence[str]) -> FileCells:
     names = column_names(frame)
     found = {find_name(name, names) for name in wanted}
     if None not in found:
-        return read_frame(frame, "the data frame", only=set(filter(None, found)), may_be_empty=True)
+        return read_frame(frame, "the data frame", only=set(filter(None, found)))
     is_numbered = not any(found) and names == [str(number) for number in range(len(names))]
-    return read_frame(frame, "the data frame", headerless=is_numbered, may_be_empty=True)
+    return read_frame(frame, "the data frame", headerless=is_numbered)
 
 
-def _with_names(raw: FileCells, schema: Schema) -> FileCells:
+def _with_names(file_cells: FileCells, schema: Schema) -> FileCells:
     """The file with names for its columns. Without a header, they are training's, with or without the class."""
-    if not raw.headerless:
-        return raw
+    if not file_cells.headerless:
+        return file_cells
     unlabelled = [name for name in schema.names if name != schema.target]
     for names in (schema.names, unlabelled, list(schema.features)):
-        if len(names) == raw.cells.num_columns:
-            return replace(raw, cells=raw.cells.rename_columns(list(names)))
+        if len(names) == file_cells.cells.num_columns:
+            return replace(file_cells, cells=file_cells.cells.rename_columns(list(names)))
     raise InputError(
-        f"{raw.described} has no header and {raw.cells.num_columns} columns, where the model knows {len(unlabelled)} "
-        f"besides the class. Add a header or, if it has one, {option('header', 1)}."
+        f"{file_cells.described} has no header and {file_cells.cells.num_columns} columns, where the model knows "
+        f"{len(unlabelled)} besides the class. Add a header or, if it has one, {option('header', 1)}."
     )
 
 
-def _features(raw: FileCells, schema: Schema, options: FileOptions) -> Features | Words:
+def _features(file_cells: FileCells, schema: Schema, options: FileOptions) -> Features | Words:
     if schema.text:
-        return Words.of(as_texts(raw.cells[schema.text]).to_pylist(), schema.drop_stop_words, schema.marks_end_words)
+        return Words.of(
+            as_texts(file_cells.cells[schema.text]).to_pylist(), schema.drop_stop_words, schema.marks_end_words
+        )
     of_words = [name for name, kind in schema.features.items() if kind in (CATEGORY, TEXT)]
-    return ColumnReader(raw, options, schema.notation, of_words).read_as_trained(schema.features)
+    return ColumnReader(file_cells, options, schema.notation, of_words).read_as_trained(schema.features)
 
 
-def _matrix(raw: FileCells, schema: Schema) -> sparse.csr_matrix:
+def _matrix(file_cells: FileCells, schema: Schema) -> sparse.csr_matrix:
     """The model's features among those of a sparse file."""
-    if raw.matrix is not None and schema.indices and not raw.matrix_names:
+    if file_cells.matrix is not None and schema.indices and not file_cells.matrix_names:
         # Other indices are features that training never saw.
-        return at_indices(raw.matrix, np.array(schema.used_indices or schema.indices))
-    position = {name: number for number, name in enumerate(raw.matrix_names)}
-    if raw.matrix is None or not schema.features or not position.keys() >= schema.features.keys():
-        raise InputError(f"{raw.name} lacks the features of the model. Save it in the training file's format.")
-    return raw.matrix[:, np.array([position[name] for name in schema.features])]
+        return at_indices(file_cells.matrix, np.array(schema.used_indices or schema.indices))
+    position = {name: number for number, name in enumerate(file_cells.matrix_names)}
+    if file_cells.matrix is None or not schema.features or not position.keys() >= schema.features.keys():
+        raise InputError(f"{file_cells.name} lacks the features of the model. Save it in the training file's format.")
+    return file_cells.matrix[:, np.array([position[name] for name in schema.features])]

@@ -103,7 +103,7 @@ class DatasetSpec(FileOptions):
         return list(dict.fromkeys(price for price in (self.costs or {}).values() if isinstance(price, str)))
 
     @property
-    def may_pack(self) -> bool:
+    def allows_early_floats(self) -> bool:
         from imbal.datasets.parsing.dates import number_width  # not at the top, where --help would wait for pandas
 
         other_files = self.test or self.source or self.noise or self.fold_files

@@ -108,7 +108,7 @@ def _texts_by_name(raw: FileCells) -> pd.DataFrame:
     """Give the cells by data set and method, without the rows and columns that sum the others up."""
     columns = {name: as_texts(raw.cells[name]).to_pylist() for name in raw.cells.column_names}
     names = [name.strip() for name in columns.pop(raw.cells.column_names[0])]
-    raw.refuse_twins(columns)
+    raw.refuse_duplicate_names(columns)
     if raw.matrix is not None or all(FRACTION.fullmatch(name) for name in names):
         raise InputError(f"{raw.described} does not start with the names of data sets. {LAYOUT}")
     if all(FRACTION.fullmatch(method) for method in columns) and raw.cells.column_names[0].casefold() not in CORNERS:

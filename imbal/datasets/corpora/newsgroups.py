@@ -23,7 +23,7 @@ ARCHIVE = Remote(
 )
 
 
-class _Choice(NamedTuple):
+class _Selection(NamedTuple):
     """What an entry asks of the archive, in a form that can be a cache's key."""
 
     groups: tuple[str, ...]
@@ -35,8 +35,8 @@ class _Choice(NamedTuple):
 def load(store: Store, spec: DatasetSpec) -> Dataset:
     """Load the entry's newsgroups, or all. A source group takes the label of the target group in the same position."""
     archive = store.get(ARCHIVE)
-    choice = _Choice(tuple(spec.groups), tuple(spec.source), tuple(spec.noise), spec.stop_words != "keep")
-    return _dataset_of(archive, archive.stat().st_mtime_ns, choice)
+    selection = _Selection(tuple(spec.groups), tuple(spec.source), tuple(spec.noise), spec.stop_words != "keep")
+    return _dataset_of(archive, archive.stat().st_mtime_ns, selection)
 
 
 def body_of(message: bytes) -> str:
@@ -46,13 +46,13 @@ def body_of(message: bytes) -> str:
 
 
 @lru_cache(maxsize=1)  # a config often names the same groups again, under another protocol
-def _dataset_of(archive: Path, changed_at: int, choice: _Choice) -> Dataset:
+def _dataset_of(archive: Path, changed_at: int, selection: _Selection) -> Dataset:
     messages = _messages_by_group(archive)
-    _check_groups(choice, list(messages))
-    targets = choice.groups or sorted(messages)
+    _check_groups(selection, list(messages))
+    targets = selection.groups or sorted(messages)
     parts = [(group, group, TARGET) for group in targets]
-    parts += [(group, label, SOURCE) for group, label in zip(choice.source, targets, strict=False)]
-    parts += [(group, targets[0], NOISE) for group in choice.noise]  # the protocol draws their labels
+    parts += [(group, label, SOURCE) for group, label in zip(selection.source, targets, strict=False)]
+    parts += [(group, targets[0], NOISE) for group in selection.noise]  # the protocol draws their labels
     texts = []
     labels = []
     domains = []
@@ -61,9 +61,9 @@ def _dataset_of(archive: Path, changed_at: int, choice: _Choice) -> Dataset:
             texts.append(body_of(message))
             labels.append(label)
             domains.append(domain)
-    is_transfer = bool(choice.source or choice.noise)
+    is_transfer = bool(selection.source or selection.noise)
     domain_of_rows = np.array(domains) if is_transfer else None
-    return text_dataset(texts, labels, Schema.of_text("text", choice.drop_stop_words), domain=domain_of_rows)
+    return text_dataset(texts, labels, Schema.of_text("text", selection.drop_stop_words), domain=domain_of_rows)
 
 
 def _messages_by_group(archive: Path) -> dict[str, list[bytes]]:
@@ -74,12 +74,12 @@ def _messages_by_group(archive: Path) -> dict[str, list[bytes]]:
     return messages
 
 
-def _check_groups(choice: _Choice, known: list[str]) -> None:
-    named = [*choice.groups, *choice.source, *choice.noise]
+def _check_groups(selection: _Selection, known: list[str]) -> None:
+    named = [*selection.groups, *selection.source, *selection.noise]
     for group in named:
         if group not in known:
             raise InputError(f"'{group}' is not a newsgroup. {suggest(group, known)}")
         if named.count(group) > 1:
             raise InputError(f"'{group}' is named twice, so test messages would be trained on. Name it once.")
-    if choice.source and len(choice.source) != len(choice.groups):
+    if selection.source and len(selection.source) != len(selection.groups):
         raise InputError("source needs one newsgroup for each of groups, in the same order.")

@@ -113,7 +113,7 @@ def infer_schema(raw: FileCells, spec: DatasetSpec, target: ColumnSchema | None,
     schema = Schema(tuple(columns.values()))
     schema = replace(schema, notation=reader.notation(schema.features, table.columns))
     _tell_of_ids(raw, schema)
-    raw.refuse_twins({target_name, *schema.features})
+    raw.refuse_duplicate_names({target_name, *schema.features})
     raw.reading.extend(_summary(schema, table.columns))
     if list(schema.features.values()) == [TEXT]:  # with nothing beside it, a text is best a feature per word
         return TypedTable(replace(schema, text=next(iter(schema.features))), None, others)

@@ -14,9 +14,9 @@ import pyarrow.compute as pc
 from imbal.datasets.dataset import Column
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.parsing import categories, dates, numbers
+from imbal.datasets.parsing.ambiguous_numbers import ask_about_numbers, may_be_versions
 from imbal.datasets.parsing.free_texts import is_free_text, read_free_text
-from imbal.datasets.parsing.number_doubts import ask_about_numbers, may_be_versions
-from imbal.datasets.parsing.written import WrittenColumn
+from imbal.datasets.parsing.unparsed_column import UnparsedColumn
 from imbal.datasets.readers.file_cells import Cells, FileCells, as_texts, is_numeric
 from imbal.datasets.schema import CATEGORY, DATE, DURATION, EMPTY, LARGEST_NUMBER, NUMBER, TEXT, Kind, Notation
 from imbal.errors import InputError
@@ -91,10 +91,10 @@ class ColumnReader:
 
     def read_roughly(self, name: str) -> Column:
         """A column that is no feature. It is read in silence, since it may have been dropped for being unreadable."""
-        if (values := numbers.plain(self._raw.cells[name])) is not None:
+        if (values := numbers.parse_plain(self._raw.cells[name])) is not None:
             return Column(name, NUMBER, values)
         written = self._written(name)
-        if (values := numbers.plain(written.texts)) is not None:
+        if (values := numbers.parse_plain(written.texts)) is not None:
             return Column(name, NUMBER, values[written.codes])
         texts = written.texts.to_pandas()
         for form in dates.forms_of(written.first_text(written.present)):
@@ -162,10 +162,10 @@ class ColumnReader:
             days[texts.is_null().to_numpy(zero_copy_only=False)] = np.nan
         return days
 
-    def _written(self, name: str) -> WrittenColumn:
+    def _written(self, name: str) -> UnparsedColumn:
         raw = self._raw
         encoded = as_texts(raw.cells[name]).dictionary_encode()
-        return WrittenColumn(
+        return UnparsedColumn(
             name,
             texts=_without_missing(encoded.dictionary, self._options),
             codes=encoded.indices.to_numpy(),
@@ -281,7 +281,7 @@ def _proven_marks(raw: FileCells, options: FileOptions, categorical: Collection[
         # A typed number was never written with a mark, but those of a text file were before they were packed.
         if name in categorical or (is_numeric(cells) and not raw.separator):
             continue
-        texts = numbers.bare(_without_missing(as_texts(cells[::step]), options).drop_null())
-        if (numbers.fits(texts, ".") | numbers.fits(texts, ",")).all():
-            proofs[name] = numbers.marks_in(texts)
+        texts = numbers.normalised(_without_missing(as_texts(cells[::step]), options).drop_null())
+        if (numbers.match_decimal_mark(texts, ".") | numbers.match_decimal_mark(texts, ",")).all():
+            proofs[name] = numbers.proven_decimal_marks(texts)
     return proofs

@@ -10,7 +10,7 @@ import pyarrow as pa
 from pandas.tseries.api import guess_datetime_format
 
 from imbal.datasets.file_options import FileOptions
-from imbal.datasets.parsing.written import WrittenColumn, matching
+from imbal.datasets.parsing.unparsed_column import UnparsedColumn, matching
 from imbal.datasets.schema import DURATION, Notation
 from imbal.errors import InputError
 from imbal.messages.option_hints import option
@@ -26,20 +26,20 @@ SHORT_DURATIONS = {"hh:mm": DURATION, "mm:ss": "mm:ss"}  # by the value of `dura
 DURATIONS = (WITH_SECONDS, *SHORT_DURATIONS.values())
 
 # pandas guesses no two-digit years, no months, and not every clock.
-DAYS = [
+DAY_FORMS = [
     *(mark.join(["%d", "%m", year]) for mark in "/-." for year in ("%Y", "%y")),
     *(mark.join(["%m", "%d", year]) for mark in "/-." for year in ("%Y", "%y")),
     *("%y-%m-%d", "%y/%m/%d", "%y.%m.%d", "%Y/%m/%d", "%Y-%m-%d", "%Y-%b-%d", "%Y年%m月%d日"),
     *("%d-%b-%y", "%d %b %y", "%d%b%Y", "%d%b%y", "%d/%b/%Y", "%d/%b/%y"),
     *("%b %d, %Y", "%B %d, %Y", "%d %b %Y", "%d %B %Y", "%d-%b-%Y"),
 ]
-CLOCKS = [
+TIME_FORMS = [
     "",
     *(mark + clock for mark in (" ", ", ") for clock in ("%H:%M", "%H:%M:%S", "%H:%M:%S.%f")),
     *(mark + clock + noon for mark in (" ", ", ") for clock in ("%I:%M", "%I:%M:%S") for noon in (" %p", "%p")),
     *(":%H:%M", ":%H:%M:%S", ":%H:%M:%S.%f", ":%H:%M:%S %z", " %I.%M.%S.%f %p"),  # of SAS, web servers and Oracle
 ]
-MONTHS = [
+MONTH_FORMS = [
     *("%Y-%m", "%Y/%m", "%m/%Y", "%m-%Y", "%Y年%m月"),
     *("%b-%Y", "%b/%Y", "%b %Y", "%b%Y", "%B %Y", "%B-%Y", "%Y-%b", "%Y %b", "%b-%y"),
 ]
@@ -81,20 +81,20 @@ CLEAR_BREAK = 10  # years without a date, which show where a column's years begi
 
 
 def forms_of(text: str) -> list[str]:
-    """The forms that this text could be a date in."""
+    """The formats in which this text is a date or a duration."""
     if ISO_START.match(text) and not text.upper().endswith(("AM", "PM")):
         return [ISO]
     if LIKE_DURATION.fullmatch(text):
         return [WITH_SECONDS]
     if LIKE_MONTH.fullmatch(text):
-        return [form for form in MONTHS if _fits(text, form)]
+        return [form for form in MONTH_FORMS if _fits(text, form)]
     worded = [WORDED] if LIKE_WORDED.fullmatch(text) else []
     if not LIKE_DAY.match(text):
         return worded
     day_text = CLOCK_AT_END.sub("", text)
     clock_text = text.removeprefix(day_text)
-    days = [form for form in DAYS if _fits(day_text, form)]
-    clocks = [form for form in CLOCKS if _fits(clock_text, form)]
+    days = [form for form in DAY_FORMS if _fits(day_text, form)]
+    clocks = [form for form in TIME_FORMS if _fits(clock_text, form)]
     return [day + clock for day in days for clock in clocks] or worded or _guessed_by_pandas(text)
 
 
@@ -193,7 +193,7 @@ class DateReader:
         self._warnings = warnings
         self._settled: dict[str, int] = {}  # the century of each column that needed the user's
 
-    def read(self, column: WrittenColumn, declared: str | None) -> tuple[str, np.ndarray] | None:
+    def read(self, column: UnparsedColumn, declared: str | None) -> tuple[str, np.ndarray] | None:
         """The form that all the dates share and each row's days, or None if these are no dates."""
         given = [form for form in (declared, self._asked) if form and form != SERIAL]
         guessed = _guesses(column, column.present)
@@ -215,12 +215,12 @@ class DateReader:
 
         column.ask_about_strays(failures[form], "durations" if form in DURATIONS else "dates")
         if form not in given:
-            _ask_about_rivals(column, column.present, form, readings)
+            _ask_about_other_forms(column, column.present, form, readings)
         if form not in (ISO, WORDED, *DURATIONS):
             self._reading.append(f"the dates of '{column.name}' are {form}")
         return form, self._in_their_century(column, form, readings[form])[column.codes]
 
-    def read_as_trained(self, column: WrittenColumn, known: str, declared: str | None) -> np.ndarray:
+    def read_as_trained(self, column: UnparsedColumn, known: str, declared: str | None) -> np.ndarray:
         """Each row's days, in the form of training unless the file or the user names another."""
         form = declared or known
         if known in DURATIONS:
@@ -250,7 +250,7 @@ class DateReader:
         spare_years = 99 - (last - first)
         return first - spare_years // 2 if spare_years >= 0 else None
 
-    def _forms_of_durations(self, column: WrittenColumn) -> list[str]:
+    def _forms_of_durations(self, column: UnparsedColumn) -> list[str]:
         """Times such as 06:00 alone are categories, unless the user says what they are."""
         if not matching(column.texts, SHORT_DURATION).any():
             return [WITH_SECONDS]
@@ -261,14 +261,14 @@ class DateReader:
         _ask_about_short_durations(column)
         return [SHORT_DURATIONS["mm:ss"]]
 
-    def _warn_of_unknown_form(self, column: WrittenColumn) -> None:
+    def _warn_of_unknown_form(self, column: UnparsedColumn) -> None:
         if matching(column.texts.drop_null(), LIKE_ANY_DATE).all() and column.present.any():
             self._warnings.append(
                 f"'{column.name}' looks like dates, such as {column.first_text(column.present)!r}, in a form that "
                 f"imbal does not know. To read them as dates, give it, as in {option('dates', '%Y-%m-%d %H.%M')}"
             )
 
-    def _read_in_another_form(self, column: WrittenColumn, unread: np.ndarray, known: str) -> np.ndarray:
+    def _read_in_another_form(self, column: UnparsedColumn, unread: np.ndarray, known: str) -> np.ndarray:
         """The days of texts that are not as in training, if they can be read in one way only."""
         expected = "durations" if known in DURATIONS else "dates"
         guessed = [form for form in _guesses(column, unread) if (form in DURATIONS) == (known in DURATIONS)]
@@ -287,12 +287,12 @@ class DateReader:
         if _is_reordered(form, known):
             reordered = Answer("this file's dates are in another order", {"dates": form})
             column.ask(unread, f"does not fit the form {known}", reordered)
-        _ask_about_rivals(column, unread, form, readings)
+        _ask_about_other_forms(column, unread, form, readings)
         if form != ISO:
             self._warnings.append(f"read the dates of '{column.name}' as {form}, since they do not fit {known}")
         return self._in_their_century(column, form, readings[form])
 
-    def _in_their_century(self, column: WrittenColumn, form: str, days: np.ndarray) -> np.ndarray:
+    def _in_their_century(self, column: UnparsedColumn, form: str, days: np.ndarray) -> np.ndarray:
         """The days, with two-digit years placed as in training, or as the column or the user shows."""
         if "%y" not in form:
             return days
@@ -317,7 +317,7 @@ class DateReader:
         return days
 
 
-def _days(column: WrittenColumn, mask: np.ndarray, form: str) -> np.ndarray:
+def _days(column: UnparsedColumn, mask: np.ndarray, form: str) -> np.ndarray:
     """The days of these texts, and NaN for the others."""
     days = np.full(len(column.texts), np.nan)
     if mask.any():
@@ -326,8 +326,8 @@ def _days(column: WrittenColumn, mask: np.ndarray, form: str) -> np.ndarray:
     return days
 
 
-def _days_with_any_clock(column: WrittenColumn, mask: np.ndarray, form: str) -> np.ndarray:
-    """The same, also for texts that differ from the form in their clock, as when midnight is left out."""
+def _days_with_any_clock(column: UnparsedColumn, mask: np.ndarray, form: str) -> np.ndarray:
+    """The days of these texts, whose time of day may be written otherwise than in the form, or be left out."""
     days = _days(column, mask, form)
     variants = [variant for variant in _variants(form)[1:] if ("%y" in variant) == ("%y" in form)]
     while (unread := mask & np.isnan(days)).any():
@@ -339,26 +339,26 @@ def _days_with_any_clock(column: WrittenColumn, mask: np.ndarray, form: str) -> 
     return days
 
 
-def _first_texts(column: WrittenColumn, mask: np.ndarray) -> list[str]:
+def _first_texts(column: UnparsedColumn, mask: np.ndarray) -> list[str]:
     return column.texts.take(pa.array(np.flatnonzero(mask)[:TEXTS_TO_GUESS_FROM])).to_pylist()
 
 
-def _guesses(column: WrittenColumn, mask: np.ndarray) -> list[str]:
+def _guesses(column: UnparsedColumn, mask: np.ndarray) -> list[str]:
     forms = [form for text in _first_texts(column, mask) for form in forms_of(text)]
     return [*forms, DAY_WITHOUT_YEAR] if "%b-%y" in forms else forms
 
 
-def _readings(column: WrittenColumn, mask: np.ndarray, forms: list[str]) -> dict[str, np.ndarray]:
+def _readings(column: UnparsedColumn, mask: np.ndarray, forms: list[str]) -> dict[str, np.ndarray]:
     return {form: _days_with_any_clock(column, mask, form) for form in dict.fromkeys(forms)}
 
 
 def _variants(form: str) -> list[str]:
     """The form, and then those that differ from it only in the clock and in the digits of the year."""
     variants = [form]
-    for day in DAYS:
+    for day in DAY_FORMS:
         if form.startswith(day):
             days = [day] if day.startswith("%Y") else [day.replace("%y", "%Y"), day.replace("%Y", "%y")]
-            variants += [day + clock for day in days for clock in CLOCKS]
+            variants += [day + clock for day in days for clock in TIME_FORMS]
             break
     if "%Y" in form and "%d" in form and "%b" in form.lower():
         variants.append(WORDED)
@@ -375,9 +375,9 @@ def _is_reordered(form: str, known: str) -> bool:
     return new[1] == old[1] and new[0].lower() != old[0].lower()
 
 
-def _are_dates(column: WrittenColumn, form: str, failures: np.ndarray, is_guess: bool) -> bool:
+def _are_dates(column: UnparsedColumn, form: str, failures: np.ndarray, is_guess: bool) -> bool:
     """Whether the texts that do not fit the form are strays among dates."""
-    if form in MONTHS:
+    if form in MONTH_FORMS:
         return not failures.any()  # 2011-12 beside 2012-13 is a season
     if is_guess and "%y" in form:
         like_versions = matching(column.texts, UNPADDED_DOTS)
@@ -389,18 +389,20 @@ def _are_dates(column: WrittenColumn, form: str, failures: np.ndarray, is_guess:
     return 2 * column.count_rows(failures) <= column.count_rows(column.present)
 
 
-def _ask_about_rivals(column: WrittenColumn, mask: np.ndarray, form: str, readings: dict[str, np.ndarray]) -> None:
+def _ask_about_other_forms(
+    column: UnparsedColumn, mask: np.ndarray, form: str, readings: dict[str, np.ndarray]
+) -> None:
     """Ask if another form fits all these texts too, and gives other days."""
     chosen = readings[form]
-    for rival, days in readings.items():
+    for other, days in readings.items():
         differs = mask & (days != chosen)
         if np.isnan(days[mask]).any() or not differs.any():
             continue
         # Nearly every 15/03/24 could be year first. Where it is not, its days as years scatter the dates.
-        if rival.startswith("%y") and np.ptp(days[mask]) > np.ptp(chosen[mask]):
+        if other.startswith("%y") and np.ptp(days[mask]) > np.ptp(chosen[mask]):
             continue
-        doubt = "could end in a year or in a day" if rival == DAY_WITHOUT_YEAR else "could be day first, or not"
-        forms = (Answer(f"it is {_in_words(differs, readings[each])}", {"dates": each}) for each in (form, rival))
+        doubt = "could end in a year or in a day" if other == DAY_WITHOUT_YEAR else "could be day first, or not"
+        forms = (Answer(f"it is {_in_words(differs, readings[each])}", {"dates": each}) for each in (form, other))
         column.ask(differs, doubt, *forms, *column.as_categories())
         return
 
@@ -411,7 +413,7 @@ def _in_words(mask: np.ndarray, days: np.ndarray) -> str:
     return f"{day.day} {day:%B %Y}"
 
 
-def _ask_about_short_durations(column: WrittenColumn) -> None:
+def _ask_about_short_durations(column: UnparsedColumn) -> None:
     is_short = matching(column.texts, SHORT_DURATION)
     if is_short.any():
         minutes = Answer("these are minutes and seconds", {"durations": "mm:ss"})
@@ -419,7 +421,7 @@ def _ask_about_short_durations(column: WrittenColumn) -> None:
         column.ask(is_short, "lacks its hours or its seconds", minutes, hours)
 
 
-def _asks_about_zones(column: WrittenColumn, failures: np.ndarray) -> bool:
+def _asks_about_zones(column: UnparsedColumn, failures: np.ndarray) -> bool:
     """Ask if the texts name a time zone, since a name such as CST stands for several."""
     zoned = failures & matching(column.texts, NAMED_ZONE)
     if zoned.any():
@@ -429,7 +431,7 @@ def _asks_about_zones(column: WrittenColumn, failures: np.ndarray) -> bool:
     return bool(zoned.any())
 
 
-def _ask_about_serials(column: WrittenColumn, unread: np.ndarray) -> None:
+def _ask_about_serials(column: UnparsedColumn, unread: np.ndarray) -> None:
     """Programs count days from 1899, 1904, 1960 or 1970, so a number alone does not say which day it is."""
     is_serial = ~np.isnan(_days(column, unread, SERIAL))
     if is_serial.any():
@@ -438,7 +440,7 @@ def _ask_about_serials(column: WrittenColumn, unread: np.ndarray) -> None:
         column.ask(is_serial, "is a number, where training had dates", serial, other)
 
 
-def _evident_century(column: WrittenColumn, days: np.ndarray, in_doubt: np.ndarray) -> int:
+def _evident_century(column: UnparsedColumn, days: np.ndarray, in_doubt: np.ndarray) -> int:
     """The first year of a run such as 35 to 99. A run that could lie in either century is asked about."""
     years = np.unique(_years(days[~np.isnan(days)]) % 100)
     breaks = np.diff(years, prepend=years[-1] - 100)

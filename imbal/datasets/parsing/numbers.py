@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from imbal.datasets.names import TRUTH_VALUES
-from imbal.datasets.parsing.written import WrittenColumn, matching
+from imbal.datasets.parsing.unparsed_column import UnparsedColumn, matching
 from imbal.datasets.schema import Notation
 from imbal.messages.notes import Recurring
 from imbal.messages.questions import Answer
@@ -21,7 +21,7 @@ MISSING = (
 )
 GAPS = ("?", "NA", "N/A", "NaN", "nan", "NULL", "null")  # the usual spellings; Na may be a column of sodium
 
-FIRST_TRY = 1000  # rows that spare most columns a test of all their rows
+PROBE_ROWS = 1000  # rows that spare most columns a test of all their rows
 FEW_WORDS = 3  # so many different words among numbers are strays; more make a column of codes
 FEW_NUMBERS = 32  # so many different numbers may be codes; more are amounts
 OTHER_MARK = {".": ",", ",": "."}
@@ -52,7 +52,7 @@ NUMBERS_WITH = {decimal: _pattern_of_numbers(decimal) for decimal in ".,"}
 
 
 def is_number(text: str) -> bool:
-    """A quick test for single cells, where the decimal mark does not matter."""
+    """Whether one cell looks like a number, with either decimal mark."""
     return LOOSE_NUMBER.fullmatch(text) is not None
 
 
@@ -72,29 +72,29 @@ def as_text(number: float | Decimal) -> str:
     return text + "0" if re.match(EITHER_MARK, text) else text
 
 
-def plain(cells: pa.Array) -> np.ndarray | None:
+def parse_plain(cells: pa.Array) -> np.ndarray | None:
     """The values, if every cell is null, is typed as a number, or is written as a program would write one."""
     if pa.types.is_temporal(cells.type):
         return None
     if pa.types.is_decimal(cells.type):
         cells = cells.cast(pa.string())  # Arrow's direct cast misses the nearest float
     try:
-        if len(cells) > 10 * FIRST_TRY:  # Arrow is slow to fail, as it goes on after the first error
-            _as_floats(cells[:FIRST_TRY])
+        if len(cells) > 10 * PROBE_ROWS:  # Arrow is slow to fail, as it goes on after the first error
+            _as_floats(cells[:PROBE_ROWS])
         return _as_floats(cells)
     except pa.ArrowInvalid:
         return None
 
 
-def plain_or_gaps(cells: pa.Array) -> np.ndarray | None:
-    """The same, with NaN for the usual spellings of a gap."""
-    values = plain(cells)
+def parse_plain_with_gaps(cells: pa.Array) -> np.ndarray | None:
+    """As `parse_plain`, but the usual spellings of a gap are allowed, and become NaN."""
+    values = parse_plain(cells)
     if values is None:
-        values = plain(pc.if_else(pc.is_in(cells, pa.array(["", *GAPS])), None, cells))
+        values = parse_plain(pc.if_else(pc.is_in(cells, pa.array(["", *GAPS])), None, cells))
     return values
 
 
-def bare(texts: pa.Array) -> pa.Array:
+def normalised(texts: pa.Array) -> pa.Array:
     """The texts without spacing and signs of currency and percent, and with a plain minus in front."""
     full_width = pc.match_substring_regex(texts, FULL_WIDTH)
     if pc.any(full_width).as_py():
@@ -110,25 +110,20 @@ def bare(texts: pa.Array) -> pa.Array:
     return pc.if_else(pc.match_substring_regex(texts, NO_THOUSANDS), texts, stripped)
 
 
-def fits(texts: pa.Array, decimal: str) -> np.ndarray:
-    """Which of the `bare` texts are numbers with this decimal mark."""
+def match_decimal_mark(texts: pa.Array, decimal: str) -> np.ndarray:
+    """Which of the `normalised` texts are numbers with this decimal mark."""
     return matching(texts, NUMBERS_WITH[decimal])
 
 
-def marks_in(texts: pa.Array) -> set[str]:
-    """The decimal marks that some `bare` text proves. 1,234 and 1.234 prove neither."""
-    fitting = {mark: fits(texts, mark) for mark in ".,"}
+def proven_decimal_marks(texts: pa.Array) -> set[str]:
+    """The decimal marks that some `normalised` text proves. 1,234 and 1.234 prove neither."""
+    fitting = {mark: match_decimal_mark(texts, mark) for mark in ".,"}
     return {mark for mark, other in OTHER_MARK.items() if (fitting[mark] & ~fitting[other]).any()}
 
 
-def may_prove_commas(texts: pa.Array) -> bool:
-    """A quick test that spares most columns the slow one: only a comma or a second point can be proof."""
-    return bool(matching(texts, "[,，]|[.．].*[.．]").any())
-
-
 def may_group_thousands(texts: pa.Array) -> bool:
-    """Whether `plain` texts have points, and each of them could be a thousands mark, as in 2.900."""
-    for part in (texts[:FIRST_TRY], texts):
+    """Whether the texts have points, and each of them could be a thousands mark, as in 2.900."""
+    for part in (texts[:PROBE_ROWS], texts):
         with_points = part.filter(pc.match_substring(part, "."))
         if len(with_points) and not matching(with_points, EITHER_MARK).all():
             return False
@@ -136,7 +131,7 @@ def may_group_thousands(texts: pa.Array) -> bool:
 
 
 def parse(texts: pa.Array, decimal: str) -> np.ndarray:
-    """The values of `bare` texts that all fit the decimal mark."""
+    """The values of `normalised` texts that all fit the decimal mark."""
     digits = pc.replace_substring(texts, OTHER_MARK[decimal], "")
     return _as_floats(pc.replace_substring(digits, ",", "."))
 
@@ -183,7 +178,7 @@ class NumberReader:
 
     def read_plain(self, name: str, cells: pa.Array) -> np.ndarray | None:
         """The values of a column that has only plain numbers, and no mark in doubt. Most columns are such."""
-        values = plain(cells)
+        values = parse_plain(cells)
         if values is None:
             return None
         is_text = pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type)
@@ -194,19 +189,19 @@ class NumberReader:
             self.decimal_marks[name] = "."
         return values
 
-    def read(self, column: WrittenColumn) -> np.ndarray | None:
+    def read(self, column: UnparsedColumn) -> np.ndarray | None:
         """Each row's value, or None if the column holds something else."""
         values = self.read_plain(column.name, column.texts)
         if values is None:
             values = self._read_as_people_write(column)
         return None if values is None else values[column.codes]
 
-    def _read_as_people_write(self, column: WrittenColumn) -> np.ndarray | None:
+    def _read_as_people_write(self, column: UnparsedColumn) -> np.ndarray | None:
         unit = self._trained.units.get(column.name, "") if column.is_trained else _shared_unit(column)
-        texts = bare(_without_unit(column.texts, unit))
+        texts = normalised(_without_unit(column.texts, unit))
         if column.name in self._trained.flags:
             texts = _truth_as_digits(texts)
-        words = column.present & ~fits(texts, ".") & ~fits(texts, ",")
+        words = column.present & ~match_decimal_mark(texts, ".") & ~match_decimal_mark(texts, ",")
         if words.any() and not column.is_trained and not _are_strays(column, words):
             if _is_mostly_numbers(column, words) and not _is_scale(column, words):
                 self._warnings.append(f"'{column.name}' mixes numbers with words, and was read as categories")
@@ -214,7 +209,7 @@ class NumberReader:
         column.ask_about_strays(words, f"numbers in {unit}" if unit else "numbers")
 
         decimal = self._decimal or self._find_decimal_mark(column, texts)
-        is_readable = fits(texts, decimal or ".")
+        is_readable = match_decimal_mark(texts, decimal or ".")
         if decimal:
             column.ask_about_strays(column.present & ~words & ~is_readable, f"numbers like 1{decimal}5")
         decimal = decimal or "."
@@ -223,9 +218,9 @@ class NumberReader:
         self._record_unit(column, unit)
         return self._as_shares(column, parse(texts, decimal))
 
-    def _find_decimal_mark(self, column: WrittenColumn, texts: pa.Array) -> str | None:
+    def _find_decimal_mark(self, column: UnparsedColumn, texts: pa.Array) -> str | None:
         """The mark of training, or else the one that the file proves. Where there is neither, ask, and give None."""
-        proven = marks_in(texts)
+        proven = proven_decimal_marks(texts)
         in_doubt = matching(texts, EITHER_MARK)
         if len(proven) == 1 and not in_doubt.any():
             return proven.pop()
@@ -284,7 +279,7 @@ class NumberReader:
         if matching(texts, re.escape(OTHER_MARK[decimal])).any():
             self.thousands_marks[name] = OTHER_MARK[decimal]
 
-    def _record_unit(self, column: WrittenColumn, unit: str) -> None:
+    def _record_unit(self, column: UnparsedColumn, unit: str) -> None:
         """Amounts are never converted, so a second currency gets a warning."""
         currencies = currencies_in(column.texts)
         has_unit = unit and matching(column.texts, f"{re.escape(unit)}$").any()
@@ -294,7 +289,7 @@ class NumberReader:
         elif units:
             self._warnings.append(f"'{column.name}' has amounts in {units[0]} and in {units[1]}, and none is converted")
 
-    def _as_shares(self, column: WrittenColumn, values: np.ndarray) -> np.ndarray:
+    def _as_shares(self, column: UnparsedColumn, values: np.ndarray) -> np.ndarray:
         """12% is 0.12, as in a spreadsheet."""
         is_percent = matching(column.texts, "[%％]")
         if not is_percent.any():
@@ -313,7 +308,7 @@ class NumberReader:
 
 
 def has_fractions(values: np.ndarray) -> bool:
-    return any((part > np.floor(part)).any() for part in (values[:FIRST_TRY], values))
+    return any((part > np.floor(part)).any() for part in (values[:PROBE_ROWS], values))
 
 
 def _has_padded_and_whole(texts: pa.Array) -> bool:
@@ -327,7 +322,7 @@ def _extracted(texts: pa.Array, pattern: str) -> list[str]:
     return matches.field(0).unique().to_pylist()
 
 
-def _shared_unit(column: WrittenColumn) -> str:
+def _shared_unit(column: UnparsedColumn) -> str:
     """The word, such as kg, that follows every one of many amounts. Few, as in 3G and 4G, are categories."""
     texts = column.texts.drop_null()
     if len(texts) <= FEW_NUMBERS or not matching(texts, WITH_UNIT).all():
@@ -345,7 +340,7 @@ def _truth_as_digits(texts: pa.Array) -> pa.Array:
     return pa.array(digits, texts.type)
 
 
-def _are_strays(column: WrittenColumn, words: np.ndarray) -> bool:
+def _are_strays(column: UnparsedColumn, words: np.ndarray) -> bool:
     """Whether the words stand in a column of numbers, and not in one of codes."""
     if column.is_in_first_file(column.present) and not column.is_in_first_file(words):
         return True
@@ -356,12 +351,12 @@ def _are_strays(column: WrittenColumn, words: np.ndarray) -> bool:
     return _is_mostly_numbers(column, words) and words.sum() <= FEW_WORDS
 
 
-def _is_mostly_numbers(column: WrittenColumn, words: np.ndarray) -> bool:
+def _is_mostly_numbers(column: UnparsedColumn, words: np.ndarray) -> bool:
     numbers = column.present & ~words
     return column.count_rows(numbers) > column.count_rows(words) or numbers.sum() > FEW_NUMBERS
 
 
-def _is_scale(column: WrittenColumn, words: np.ndarray) -> bool:
+def _is_scale(column: UnparsedColumn, words: np.ndarray) -> bool:
     """Whether these are the few answers of a form, such as <1, 1, 2 and >2."""
     numbers = column.present & ~words
     return numbers.sum() <= FEW_NUMBERS and bool(matching(column.texts.filter(words), BOUND).any())

@@ -46,7 +46,7 @@ BINARY_READERS = {
     "npz": arrays.read_npz,
     "mat": arrays.read_mat,
 }
-DAMAGE = (
+READ_ERRORS = (
     OSError,
     EOFError,
     RuntimeError,  # zipfile's, for a password or an unknown compression
@@ -65,10 +65,10 @@ def read_file(path: Path, options: FileOptions, member: str | None = None, name:
 
     Messages call a file by its `name`, or else by its path.
     """
-    [raw] = _read(path, name or _name_of(path), options, in_blocks=False, member=member)
+    [file_cells] = _read(path, name or _name_of(path), options, in_blocks=False, member=member)
     if not options.is_for_scoring:
-        raw.refuse_no_rows()
-    return raw
+        file_cells.refuse_no_rows()
+    return file_cells
 
 
 def read_in_blocks(path: Path, options: FileOptions) -> Iterator[FileCells]:
@@ -95,7 +95,7 @@ def _read(
 ) -> Iterator[FileCells]:
     if path != STANDARD_INPUT:
         _refuse_absent(path)
-    with _damage_explained(name):
+    with _read_errors_explained(name):
         is_unpacked = is_archive(path) and options.format not in ("texts", "excel", "npz")  # the last two are zip files
         if is_unpacked:
             member = member or only_member(path)
@@ -124,7 +124,8 @@ def _read_stream(
         if file_format in TEXT_READERS:
             yield TEXT_READERS[file_format](name, "".join(pieces), options)
         elif file_format == "json":
-            yield from json_records.read(name, pieces, in_blocks and json_records.has_a_record_per_line(head))
+            is_json_lines = bool(json_records.TWO_LINES_OF_RECORDS.match(head))
+            yield from json_records.read(name, pieces, in_blocks and is_json_lines)
         else:
             yield from delimited.read(name, pieces, options, in_blocks)
 
@@ -148,10 +149,10 @@ def _refuse_absent(path: Path) -> None:
 
 
 @contextmanager
-def _damage_explained(name: str) -> Iterator[None]:
+def _read_errors_explained(name: str) -> Iterator[None]:
     try:
         yield
-    except DAMAGE as error:
+    except READ_ERRORS as error:
         raise InputError(
             f"{name} cannot be read: {error}. If it is damaged, save it again. "
             "If its ending misleads, name its format, as in `format: csv`."

@@ -1,4 +1,4 @@
-"""The bytes of files, of standard input and of archives' members. The standard library unpacks them in place."""
+"""Open files, standard input and the members of archives, which the standard library unpacks as they are read."""
 
 import bz2
 import gzip
@@ -22,12 +22,12 @@ ARCHIVE_ENDINGS = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 MOST_MEMBERS = 1_000_000
 
 
-class _Stream(io.RawIOBase):
-    """Bytes that can be read only once. If they come out of a `packed` file, they end at its limit of expansion."""
+class _OneWayStream(io.RawIOBase):
+    """Bytes that can be read only once. Those of a `compressed` file are refused beyond its limit of expansion."""
 
-    def __init__(self, source: IO[bytes], packed: Path | None = None) -> None:
+    def __init__(self, source: IO[bytes], compressed: Path | None = None) -> None:
         self._source = source
-        self._packed = packed
+        self._compressed = compressed
         self._size = 0
 
     def readable(self) -> bool:
@@ -36,8 +36,8 @@ class _Stream(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         content = self._source.read(len(buffer))
         self._size += len(content)
-        if self._packed:
-            check_expansion(self._packed, self._packed.stat().st_size, self._size)
+        if self._compressed:
+            check_expansion(self._compressed, self._compressed.stat().st_size, self._size)
         buffer[: len(content)] = content
         return len(content)
 
@@ -48,14 +48,14 @@ def opened(path: Path, member: str | None = None) -> Iterator[io.BufferedReader]
     if path == STANDARD_INPUT:
         if sys.stdin is None or sys.stdin.isatty():
             raise InputError("nothing is piped to standard input. Pipe the rows in, or name their file.")
-        yield io.BufferedReader(_Stream(sys.stdin.buffer))
+        yield io.BufferedReader(_OneWayStream(sys.stdin.buffer))
     elif member:
         members = _members(path)
-        yield io.BufferedReader(_Stream(next(content for name, content in members if name == member)))
+        yield io.BufferedReader(_OneWayStream(next(content for name, content in members if name == member)))
         members.close()
     elif decompress := DECOMPRESSORS.get(path.suffix.lower()):
         with decompress(path) as content:
-            yield io.BufferedReader(_Stream(content, packed=path))
+            yield io.BufferedReader(_OneWayStream(content, compressed=path))
     else:
         with path.open("rb") as file:
             yield file
@@ -82,7 +82,13 @@ def archive_members(archive: Path) -> Iterator[tuple[str, bytes]]:
     return ((name, content.read()) for name, content in _members(archive))
 
 
-def is_hidden(name: str) -> bool:
+def visible_files(folder: Path) -> list[Path]:
+    """The paths within a folder, sorted."""
+    files = (file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
+    return sorted(file for file in files if not _is_hidden(file.as_posix()))
+
+
+def _is_hidden(name: str) -> bool:
     """Whether it is a file that operating systems leave in folders and archives."""
     parts = PurePosixPath(name).parts
     return any(part.startswith(".") or part in ("__MACOSX", "Thumbs.db", "desktop.ini") for part in parts)
@@ -97,7 +103,7 @@ def _members(archive: Path) -> Generator[tuple[str, IO[bytes]], None, None]:
         check_expansion(archive, archive.stat().st_size, total_size)
         if number == MOST_MEMBERS:
             raise InputError(f"{archive} holds over {MOST_MEMBERS:,} files. Unpack it, and name the folder.")
-        if content and not is_hidden(name):
+        if content and not _is_hidden(name):
             yield name, content
 
 

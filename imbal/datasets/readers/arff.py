@@ -77,16 +77,16 @@ def read(file: str, text: str, options: FileOptions, roles: Roles | None = None)
     is_sparse = all(line.startswith("{") for line in body.values())
     if body and is_sparse and all(attribute.is_like_a_number for attribute in attributes if attribute.name != target):
         position = names.index(target)
-        raw = _table(file, rows, {position: attributes[position]})
-        raw.matrix = _matrix(rows, attributes)[:, features]
-        raw.matrix_names = [names[position] for position in features]
+        file_cells = _table(file, rows, {position: attributes[position]})
+        file_cells.matrix = _matrix(rows, attributes)[:, features]
+        file_cells.matrix_names = [names[position] for position in features]
     else:
         check_cells(file, len(rows), len(names), max(MOST_FILLED_CELLS, len(text)))
-        raw = _table(file, rows, dict(enumerate(attributes)))
+        file_cells = _table(file, rows, dict(enumerate(attributes)))
     if any(map(_has_weight, body.values())):
-        raw.row_weights = np.array([_weight_of(line, f"{file}, line {number}") for number, line in body.items()])
+        file_cells.row_weights = np.array([_weight_of(line, f"{file}, line {number}") for number, line in body.items()])
     unused = [name for name in names if name not in inputs]
-    return replace(raw, class_column=class_column, unused=unused, reading=["KEEL" if keel_roles else "ARFF"])
+    return replace(file_cells, class_column=class_column, unused=unused, reading=["KEEL" if keel_roles else "ARFF"])
 
 
 def _table(file: str, rows: dict[int, Row], attributes: dict[int, Attribute]) -> FileCells:

@@ -57,7 +57,7 @@ def _read_arrays(arrays: Mapping[str, Any], name: str, options: FileOptions, for
                 "each example."
             )
         frame[target] = labels
-    return read_frame(frame, name, may_be_empty=True, class_column=target, headerless=not target, reading=[format_name])
+    return read_frame(frame, name, class_column=target, headerless=not target, reading=[format_name])
 
 
 def _labels(array: Any) -> np.ndarray:

@@ -13,6 +13,7 @@ import pandas as pd
 import pyarrow as pa
 
 from imbal.datasets.file_options import FileOptions
+from imbal.datasets.readers.archives import visible_files
 from imbal.datasets.readers.file_cells import FileCells
 from imbal.datasets.readers.limits import check_cells
 from imbal.datasets.readers.typed_tables import read_arrow_table
@@ -23,6 +24,7 @@ PARQUET_START = b"PAR1"
 ARROW_STREAM_START = b"\xff\xff\xff\xff"
 CELLS_AT_ONCE = 200_000
 EMPTY_PARTITION = "__HIVE_DEFAULT_PARTITION__"
+BOOKKEEPING = re.compile(r"_[^=]*")  # a writer's own files and folders, such as _SUCCESS and _temporary
 UNNAMED_INDEX = re.compile(r"__index_level_\d+__")
 # These tables keep the files of their earlier versions, and only a log tells which files still count.
 TABLE_LOGS = {"Delta": "_delta_log", "Iceberg": "metadata/*.metadata.json*", "Hudi": ".hoodie"}
@@ -91,11 +93,11 @@ def _read_parts(
         blocks = [[table for part in parts for table in _tables_of(part, options)]]
     rows_before = 0
     for tables in blocks:
-        raw = _file_cells(name, _joined([no_rows, *tables], name), list(index), options, format_name)
-        raw.lines += rows_before
-        raw.numbers += rows_before
-        rows_before += len(raw.cells)
-        yield raw
+        file_cells = _file_cells(name, _joined([no_rows, *tables], name), list(index), options, format_name)
+        file_cells.lines += rows_before
+        file_cells.numbers += rows_before
+        rows_before += len(file_cells.cells)
+        yield file_cells
 
 
 def _parquet(file: IO[bytes]) -> Any:
@@ -123,20 +125,14 @@ def _tables_of(part: _Part, options: FileOptions, rows_at_once: int | None = Non
 
 def parquet_parts(folder: Path) -> list[Path]:
     """The Parquet files in a folder and below it, in the order of their rows."""
-    files = sorted(_visible_files(folder), key=_natural_order)
-    return [folder / file for file in files if _is_parquet(folder / file)]
+    files = [file for file in visible_files(folder) if not any(map(BOOKKEEPING.fullmatch, file.parts))]
+    return [folder / file for file in sorted(files, key=_natural_order) if _is_parquet(folder / file)]
 
 
 def _is_parquet(file: Path) -> bool:
     """Whether it is named so or, as Hive's parts have no ending, starts so."""
     with file.open("rb") as content:
         return file.suffix.lower() in PARQUET_ENDINGS or content.read(len(PARQUET_START)) == PARQUET_START
-
-
-def _visible_files(folder: Path) -> list[Path]:
-    """The paths within the folder, without the writers' own, such as _SUCCESS, _temporary and .part-0.crc."""
-    files = [file.relative_to(folder) for file in folder.rglob("*") if file.is_file()]
-    return [file for file in files if not any(re.match(r"\.|_[^=]*$", name) for name in file.parts)]
 
 
 def _natural_order(file: Path) -> list[list[str | int]]:

@@ -22,10 +22,10 @@ from imbal.messages.questions import Answer, Question, ask
 
 # In order of preference: a file with semicolons may also have as many decimal commas on every line.
 SEPARATOR_NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "blanks"}
-SAMPLE_CHARACTERS = 4_000_000
+SAMPLE_CHARACTERS = 4_000_000  # in which each separator is tried. It bounds the cost where the lines are very long
 C45_COMMENT = re.compile(r"\|.*")
 RULE = re.compile(r"(?=.*(---|-\+-))[-+|:,;\s]+")  # under the header, as psql, sqlcmd and Markdown draw it
-SHELL_FOOT = re.compile(r"^(\(\d+ rows?( affected)?\)|\d+ rows? in set.*|\+-[-+]+)$", re.MULTILINE)
+SHELL_FOOTER = re.compile(r"^(\(\d+ rows?( affected)?\)|\d+ rows? in set.*|\+-[-+]+)$", re.MULTILINE)
 
 
 def read(name: str, pieces: Iterator[str], options: FileOptions, in_blocks: bool) -> Iterator[FileCells]:
@@ -37,7 +37,7 @@ def read(name: str, pieces: Iterator[str], options: FileOptions, in_blocks: bool
     rules = _rules(lines)
     lines = [line for number, line in enumerate(lines, 1) if number not in rules]
     has_comments = options.sep in (None, ",") and _has_c45_comments(name, lines)
-    remarks = C45_COMMENT if has_comments else SHELL_FOOT if rules else None
+    remarks = C45_COMMENT if has_comments else SHELL_FOOTER if rules else None
 
     def without_remarks(text: str) -> str:
         return remarks.sub("", text) if remarks else text
@@ -55,14 +55,14 @@ def read(name: str, pieces: Iterator[str], options: FileOptions, in_blocks: bool
         return [grid.keep(~np.isin(grid.lines, rules)) for grid in grids]
 
     read_as = f"a table separated by {SEPARATOR_NAMES.get(dialect.separator, repr(dialect.separator))}"
-    for raw in table_blocks(GridSource(name, "line", read_as), map(grids_of_rows, parsed), options, in_blocks):
-        if raw.cells.num_columns > 1:
-            raw.separator = dialect.separator
+    for file_cells in table_blocks(GridSource(name, "line", read_as), map(grids_of_rows, parsed), options, in_blocks):
+        if file_cells.cells.num_columns > 1:
+            file_cells.separator = dialect.separator
         if rules:
-            raw.reading.append(f"skipped the dashes at line {rules[-1]}")
+            file_cells.reading.append(f"skipped the dashes at line {rules[-1]}")
         if has_comments:
-            raw.warnings.append(f"skipped what follows a | in {name}, as C4.5's comments")
-        yield raw
+            file_cells.warnings.append(f"skipped what follows a | in {name}, as C4.5's comments")
+        yield file_cells
 
 
 def _dialect(sample: str, options: FileOptions) -> Dialect:

@@ -46,9 +46,9 @@ def read(name: str, file: IO[bytes], options: FileOptions) -> FileCells:
     rows = sheet.to_python(skip_empty_area=False)
     _fill_merged_cells(rows, merged_ranges)
     grids = [_grid(rows, options.decimal or ".")] if rows else []
-    [raw] = table_blocks(GridSource(name, "row", f"the sheet '{sheet.name}'"), iter([grids]), options)
-    raw.warnings += warnings
-    return raw
+    [file_cells] = table_blocks(GridSource(name, "row", f"the sheet '{sheet.name}'"), iter([grids]), options)
+    file_cells.warnings += warnings
+    return file_cells
 
 
 def _grid(rows: list[list[Any]], decimal: str) -> Grid:

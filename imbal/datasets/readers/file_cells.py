@@ -1,4 +1,4 @@
-"""What every reader returns: a file's cells, before any is taken for a label or a feature."""
+"""What every reader returns: a file's cells, before any column is parsed or given a role."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -38,13 +38,13 @@ class FileCells:
     numbers: np.ndarray  # per row: its number from 0 among all rows of its file, as pandas would count them
     unit: str = "row"  # what `lines` counts
     headerless: bool = False
-    shifted: bool = False  # columns were left out, so the others' numbers are not those in the file
+    has_dropped_columns: bool = False  # columns were left out, so the others' numbers are not those in the file
     empty_rows: Sequence[int] = ()  # among new rows: the lines whose every cell is empty
     class_column: str | None = None
     text_column: str | None = None
     read_as: str = ""  # the separator or the sheet that was taken, where the table had to be found
     separator: str = ""  # of a delimited text with several columns
-    twins: dict[str, str] = field(default_factory=dict)  # a column's name here: the name that it repeats in the file
+    duplicate_names: dict[str, str] = field(default_factory=dict)  # "name (2)": "name"
     unused: Sequence[str] = ()  # declared to be no features
     nominal: dict[str, Sequence[str]] = field(default_factory=dict)  # declared to be words; with the values, if given
     date_forms: dict[str, str] = field(default_factory=dict)  # of the columns declared to be dates
@@ -60,12 +60,12 @@ class FileCells:
         numbers = np.arange(len(cells))
         if lines is None:
             lines = numbers + 1
-        raw = cls([writable(name)], cells, lines, np.zeros(len(cells), int), numbers, **declared)
+        file_cells = cls([writable(name)], cells, lines, np.zeros(len(cells), int), numbers, **declared)
         if len(set(cells.column_names)) < cells.num_columns:
-            raw._number_twins()
-        return raw
+            file_cells._number_duplicate_names()
+        return file_cells
 
-    def _number_twins(self) -> None:
+    def _number_duplicate_names(self) -> None:
         """Call the second column of a name `name (2)`."""
         names = self.cells.column_names
         seen = Counter[str]()
@@ -74,17 +74,19 @@ class FileCells:
             if seen[name] > 1:
                 candidates = (f"{name} ({number})" for number in count(seen[name]))
                 names[position] = next(candidate for candidate in candidates if candidate not in names)
-                self.twins[names[position]] = name
+                self.duplicate_names[names[position]] = name
         self.cells = self.cells.rename_columns(names)
-        self.warnings.append(f"columns that repeat a name in {self.name} are called {listing(map(repr, self.twins))}")
+        self.warnings.append(
+            f"columns that repeat a name in {self.name} are called {listing(map(repr, self.duplicate_names))}"
+        )
 
-    def refuse_twins(self, used: Collection[str]) -> None:
+    def refuse_duplicate_names(self, used: Collection[str]) -> None:
         """Stop if two columns of one name are in use, because columns are matched by name."""
-        for twin, name in self.twins.items():
-            if twin in used and name in used:
+        for duplicate, name in self.duplicate_names.items():
+            if duplicate in used and name in used:
                 raise InputError(
                     f"{self.described} has more than one column named '{name}'. Give each its "
-                    f"own name or, in training, leave one out, as with {option('drop', twin)}."
+                    f"own name or, in training, leave one out, as with {option('drop', duplicate)}."
                 )
 
     def refuse_no_rows(self) -> None:
@@ -109,7 +111,7 @@ class FileCells:
         found = find_name(wanted, names)
         if found:
             return found
-        if wanted.isdecimal() and self.shifted:
+        if wanted.isdecimal() and self.has_dropped_columns:
             raise InputError(
                 f"{self.described} has empty or unnamed columns that are left out, so it is unclear which is number "
                 f"{wanted}. For {role}, give a name: {listing(map(repr, names))}."

@@ -19,7 +19,7 @@ FORMAT_BY_ENDING = {
 FORMAT_BY_START = {PARQUET_START: "parquet", b"ARROW1": "feather", ARROW_STREAM_START: "feather"}
 TABLE_ENDINGS = {*FORMAT_BY_ENDING, ".csv", ".tsv", ".data", ".dat", ".arff"}
 AS_TABLE = "Save the table as CSV or Parquet"
-UNREAD_FORMATS = {  # by their endings: what such a file is, and the mend
+UNSUPPORTED_FORMATS = {  # by their endings: what such a file is, and the mend
     (".pkl", ".pickle", ".joblib"): ("a pickle, which can run any code", AS_TABLE),
     (".rds", ".rdata", ".rda"): ("a file of R", "Save the table with write.csv"),
     (".h5", ".hdf5", ".hdf"): ("an HDF5 file", AS_TABLE),
@@ -39,7 +39,7 @@ def evident_format(name: str, ending: str, start: bytes) -> str | None:
     for known_start, file_format in FORMAT_BY_START.items():
         if start.startswith(known_start):
             return file_format
-    for endings, (what, mend) in UNREAD_FORMATS.items():
+    for endings, (what, mend) in UNSUPPORTED_FORMATS.items():
         if ending in endings:
             raise InputError(f"{name} is {what}, and imbal does not read those. {mend}.")
     return None
@@ -51,6 +51,6 @@ def text_format(text: str) -> str:
     lines = [line for line in stripped if line and not line.startswith(("%", "#"))]
     if lines and lines[0].lower().startswith(("@relation", "@attribute")):
         return "arff"
-    if json_records.looks_like(text):
+    if json_records.START.match(text):
         return "json"
     return "libsvm" if libsvm.looks_like(lines[:50]) else "csv"

@@ -16,14 +16,6 @@ TWO_LINES_OF_RECORDS = re.compile(r"\s*\{.*\}\s*\n\{")
 BLANKS = re.compile(r"\s*")
 
 
-def looks_like(text: str) -> bool:
-    return bool(START.match(text))
-
-
-def has_a_record_per_line(text: str) -> bool:
-    return bool(TWO_LINES_OF_RECORDS.match(text))
-
-
 def read(name: str, pieces: Iterable[str], in_blocks: bool) -> Iterator[FileCells]:
     """A row per record, and a column per key. pandas' own reader would guess at types, and round long ids.
 
@@ -38,12 +30,12 @@ def read(name: str, pieces: Iterable[str], in_blocks: bool) -> Iterator[FileCell
         _check_records(name, records)
         keys.update(dict.fromkeys(key for record in records for key in record))
         frame = pd.DataFrame(records, columns=list(keys), dtype=object)
-        raw = read_frame(frame, name, may_be_empty=True, reading=["JSON"])
-        raw.lines += rows_before
-        raw.numbers += rows_before
+        file_cells = read_frame(frame, name, reading=["JSON"])
+        file_cells.lines += rows_before
+        file_cells.numbers += rows_before
         lines_before += text.count("\n")
         rows_before += len(records)
-        yield raw
+        yield file_cells
 
 
 def _records_of_file(name: str, documents: list[Any]) -> list[Any]:

@@ -23,10 +23,10 @@ FOLDER = "openml/openml.org"  # in the data folder, laid out as scikit-learn's c
 def read_openml(number: int, store: Store, options: FileOptions | None = None) -> FileCells:
     """The data set's cells. Its ids, the columns that it says to ignore, and further targets are no features."""
     options = options or FileOptions()
-    about = _answer(store, f"api/v1/json/data/{number}", "data_set_description")
-    columns = _answer(store, f"api/v1/json/data/features/{number}", "data_features")["feature"]
-    check = partial(_check_md5, about.get("md5_checksum"))
-    path = _fetched(store, f"data/v1/download/{int(about['file_id'])}", about["url"], check)
+    description = _api_response(store, f"api/v1/json/data/{number}", "data_set_description")
+    columns = _api_response(store, f"api/v1/json/data/features/{number}", "data_features")["feature"]
+    check = partial(_check_md5, description.get("md5_checksum"))
+    path = _fetched(store, f"data/v1/download/{int(description['file_id'])}", description["url"], check)
     with opened(path) as file:
         text = "".join(text_pieces(path, file, options.encoding))
 
@@ -35,20 +35,20 @@ def read_openml(number: int, store: Store, options: FileOptions | None = None) -
     if len(targets) > 1:  # they tend to give each other away
         unused.update(targets)
     inputs = [column["name"] for column in columns if column["name"] not in unused]
-    raw = arff.read(str(path), text, options, {"@input": inputs, "@output": targets})
-    raw.refuse_no_rows()
-    if about.get("status", "active") != "active":
-        raw.warnings.append(f"OpenML lists data set {number} as {about['status']}, so it may have faults")
-    reading = f"OpenML's '{about['name']}', version {about['version']}"
-    return replace(raw, names=[f"OpenML {number}"], reading=[reading])
+    file_cells = arff.read(str(path), text, options, {"@input": inputs, "@output": targets})
+    file_cells.refuse_no_rows()
+    if description.get("status", "active") != "active":
+        file_cells.warnings.append(f"OpenML lists data set {number} as {description['status']}, so it may have faults")
+    reading = f"OpenML's '{description['name']}', version {description['version']}"
+    return replace(file_cells, names=[f"OpenML {number}"], reading=[reading])
 
 
 def _flagged(columns: list[dict[str, str]], flag: str) -> list[str]:
     return [column["name"] for column in columns if column.get(flag) == "true"]
 
 
-def _answer(store: Store, address: str, key: str) -> Any:
-    """What the API has under this key, at this address."""
+def _api_response(store: Store, address: str, key: str) -> Any:
+    """The value of this key in the JSON that OpenML's API gives at this address."""
 
     def content(path: Path) -> Any:
         try:

@@ -81,7 +81,7 @@ def _read(name: str, file: IO[bytes], options: FileOptions, program: str, read: 
             frame[column] = _moments(frame[column].to_numpy(float, na_value=np.nan), *scales[0])
         elif column in declared.variable_value_labels:
             frame[column] = _labelled(frame[column], declared.variable_value_labels[column])
-    return read_frame(frame, name, may_be_empty=True, reading=[program])
+    return read_frame(frame, name, reading=[program])
 
 
 def _moments(counts: np.ndarray, epoch: str, step: np.timedelta64) -> np.ndarray:

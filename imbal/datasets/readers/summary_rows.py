@@ -17,7 +17,7 @@ from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import find_name
 from imbal.datasets.parsing import dates, numbers
 from imbal.datasets.readers.file_cells import Cells, FileCells, as_texts, is_numeric
-from imbal.datasets.readers.totals import SUMMARY, Figures, RunningSums, subtotals, totals_at_ends
+from imbal.datasets.readers.totals import SUMMARY, NumericTable, RunningSums, subtotals, totals_at_ends
 from imbal.errors import counted
 from imbal.messages.questions import Answer, Question, ask
 
@@ -40,29 +40,31 @@ class _CaptionedRow(NamedTuple):
 
 def without_summary_rows(blocks: Iterator[FileCells], options: FileOptions) -> Iterator[FileCells]:
     """The blocks of one table. A training table is a single block."""
-    blocks = (_without_skipped(raw, options) for raw in blocks)
+    blocks = (_without_skipped(file_cells, options) for file_cells in blocks)
     if options.is_for_scoring:
         return _new_rows(blocks, options)
-    return (_training_rows(raw, options) for raw in blocks)
+    return (_training_rows(file_cells, options) for file_cells in blocks)
 
 
-def _without_skipped(raw: FileCells, options: FileOptions) -> FileCells:
+def _without_skipped(file_cells: FileCells, options: FileOptions) -> FileCells:
     for text in options.skip:
         if text != NO_ROWS:
-            raw = _without(raw, np.flatnonzero(_rows_with(raw.cells.columns, text)).tolist(), f"with {text!r}")
-    return raw
+            file_cells = _without(
+                file_cells, np.flatnonzero(_rows_with(file_cells.cells.columns, text)).tolist(), f"with {text!r}"
+            )
+    return file_cells
 
 
-def _training_rows(raw: FileCells, options: FileOptions) -> FileCells:
-    if len(raw.cells) <= FEWEST_ROWS or raw.cells.num_columns < 2:
-        return raw
-    raw = _without_notes(raw, options)
-    raw = _without_units(raw, options)
-    raw = _without(raw, subtotals(_figures(raw)), "of totals")
-    figures = _figures(raw)
-    totals = totals_at_ends(figures)
-    doubtful = [] if NO_ROWS in options.skip else _ask_about_captions(raw, figures, totals, options)
-    return _without(raw, totals + doubtful, "of totals")
+def _training_rows(file_cells: FileCells, options: FileOptions) -> FileCells:
+    if len(file_cells.cells) <= FEWEST_ROWS or file_cells.cells.num_columns < 2:
+        return file_cells
+    file_cells = _without_notes(file_cells, options)
+    file_cells = _without_units(file_cells, options)
+    file_cells = _without(file_cells, subtotals(_numeric_table(file_cells)), "of totals")
+    numeric_table = _numeric_table(file_cells)
+    totals = totals_at_ends(numeric_table)
+    doubtful = [] if NO_ROWS in options.skip else _ask_about_captions(file_cells, numeric_table, totals, options)
+    return _without(file_cells, totals + doubtful, "of totals")
 
 
 def _new_rows(blocks: Iterator[FileCells], options: FileOptions) -> Iterator[FileCells]:
@@ -72,31 +74,31 @@ def _new_rows(blocks: Iterator[FileCells], options: FileOptions) -> Iterator[Fil
     """
     sums = None
     found: list[_CaptionedRow] = []
-    for raw, following in pairwise(chain(blocks, [None])):
-        assert raw is not None
+    for file_cells, following in pairwise(chain(blocks, [None])):
+        assert file_cells is not None
         if following is None:
-            raw = _without_notes(raw, options)
-        captioned = _captioned_rows(raw, options)
+            file_cells = _without_notes(file_cells, options)
+        captioned = _captioned_rows(file_cells, options)
         found += captioned.values()
-        if len(raw.cells) and (found or following is not None):
-            sums = sums or RunningSums(_figures(raw))
-            sums.add(raw.cells, list(captioned))
+        if len(file_cells.cells) and (found or following is not None):
+            sums = sums or RunningSums(_numeric_table(file_cells))
+            sums.add(file_cells.cells, list(captioned))
         if sums and following is None:
-            _check_totals(found, sums, raw.warnings)
-        yield _without(raw, [row for row, each in captioned.items() if not each.is_scored], "of totals")
+            _check_totals(found, sums, file_cells.warnings)
+        yield _without(file_cells, [row for row, each in captioned.items() if not each.is_scored], "of totals")
 
 
-def _captioned_rows(raw: FileCells, options: FileOptions) -> dict[int, _CaptionedRow]:
+def _captioned_rows(file_cells: FileCells, options: FileOptions) -> dict[int, _CaptionedRow]:
     """By their numbers in the block, in order."""
-    if not len(raw.cells) or raw.cells.num_columns < 2:
+    if not len(file_cells.cells) or file_cells.cells.num_columns < 2:
         return {}
-    figures = _figures(raw)
-    needs_number = _positions(figures.table, options.number_columns)
+    numeric_table = _numeric_table(file_cells)
+    needs_number = _positions(numeric_table.table, options.number_columns)
     captioned: dict[int, _CaptionedRow] = {}
-    for (position, caption), rows in _captions(figures, options).items():
+    for (position, caption), rows in _captions(numeric_table, options).items():
         for row in rows:
             if position in needs_number or row not in captioned:
-                captioned[row] = _CaptionedRow(caption, raw.place(row), is_scored=position not in needs_number)
+                captioned[row] = _CaptionedRow(caption, file_cells.place(row), is_scored=position not in needs_number)
     return dict(sorted(captioned.items()))
 
 
@@ -112,61 +114,70 @@ def _check_totals(found: list[_CaptionedRow], sums: RunningSums, warnings: list[
         checked.add(caption)
 
 
-def _figures(raw: FileCells) -> Figures:
-    last = raw.cells.num_columns - 1
-    return Figures(raw.cells.select([*range(min(MOST_COLUMNS, last)), last]))
+def _numeric_table(file_cells: FileCells) -> NumericTable:
+    last = file_cells.cells.num_columns - 1
+    return NumericTable(file_cells.cells.select([*range(min(MOST_COLUMNS, last)), last]))
 
 
-def _without(raw: FileCells, rows: list[int], what: str) -> FileCells:
+def _without(file_cells: FileCells, rows: list[int], what: str) -> FileCells:
     if not rows:
-        return raw
+        return file_cells
     which = f"{counted(len(rows), 'row')} {what}, first" if len(rows) > 1 else f"a row {what}"
-    raw.warnings.append(f"skipped {which} at {raw.place(min(rows))}")
-    return raw.keep(~np.isin(np.arange(len(raw.cells)), rows))
+    file_cells.warnings.append(f"skipped {which} at {file_cells.place(min(rows))}")
+    return file_cells.keep(~np.isin(np.arange(len(file_cells.cells)), rows))
 
 
-def _without_notes(raw: FileCells, options: FileOptions) -> FileCells:
+def _without_notes(file_cells: FileCells, options: FileOptions) -> FileCells:
     """The table without the sentences that stand alone in its last rows. A new row stays if the model can read it."""
     if options.is_for_scoring:
-        may_hold_notes = 0 in _positions(raw.cells, options.number_columns)
+        may_hold_notes = 0 in _positions(file_cells.cells, options.number_columns)
     else:
-        may_hold_notes = 0 not in _positions(raw.cells, options.word_columns)
-    while may_hold_notes and raw.cells.num_columns > 2 and len(raw.cells) and raw.numbers[-1] >= FEWEST_ROWS:
-        last = len(raw.cells) - 1
-        note, *others = _figures(raw).row(last)
+        may_hold_notes = 0 not in _positions(file_cells.cells, options.word_columns)
+    while (
+        may_hold_notes
+        and file_cells.cells.num_columns > 2
+        and len(file_cells.cells)
+        and file_cells.numbers[-1] >= FEWEST_ROWS
+    ):
+        last = len(file_cells.cells) - 1
+        note, *others = _numeric_table(file_cells).row(last)
         is_sentence = " " in note and not numbers.is_number(note) and not dates.forms_of(note)
         may_be_cut_value = options.is_for_scoring and note[:1].isdigit()
-        if any(others) or not is_sentence or may_be_cut_value or _rows_with([raw.cells[0]], note).sum() > 1:
+        if any(others) or not is_sentence or may_be_cut_value or _rows_with([file_cells.cells[0]], note).sum() > 1:
             break
-        raw = _without(raw, [last], f"with the note {note[:40]!r}")
-    return raw
+        file_cells = _without(file_cells, [last], f"with the note {note[:40]!r}")
+    return file_cells
 
 
-def _without_units(raw: FileCells, options: FileOptions) -> FileCells:
+def _without_units(file_cells: FileCells, options: FileOptions) -> FileCells:
     """Ask about a first row that has no number, and words above most columns of numbers."""
-    figures = _figures(raw)
-    first = figures.row(0)
-    if raw.headerless or any(map(numbers.is_number, first)) or not _labelled(raw, [0], options):
-        return raw
+    numeric_table = _numeric_table(file_cells)
+    first = numeric_table.row(0)
+    if file_cells.headerless or any(map(numbers.is_number, first)) or not _labelled(file_cells, [0], options):
+        return file_cells
     gaps = {*numbers.MISSING, *map(str.lower, options.missing)}
-    below = Figures(figures.table[1:])
-    numeric = sorted(set(below.number_columns(share=1)) - _positions(figures.table, options.word_columns))
+    below = NumericTable(numeric_table.table[1:])
+    numeric = sorted(set(below.number_columns(share=1)) - _positions(numeric_table.table, options.word_columns))
     words = [first[position] for position in numeric if first[position].lower() not in gaps]
-    if not words or 2 * len(words) < len(numeric) or _rows_with(raw.cells.columns, words[0]).sum() > 1:
-        return raw
+    if not words or 2 * len(words) < len(numeric) or _rows_with(file_cells.cells.columns, words[0]).sum() > 1:
+        return file_cells
     answers = (
         Answer("it gives the units", {"skip": words[0]}),
-        Answer("it is the real header", {"header": int(raw.lines[0])}),
+        Answer("it is the real header", {"header": int(file_cells.lines[0])}),
         Answer("its words stand for no value", {"missing": list(dict.fromkeys(words))}),
     )
-    ask(Question(f"{raw.place(0)}: this row has words, such as {words[0]!r}, where the others have numbers", answers))
-    return _without(raw, [0], "of units")
+    ask(
+        Question(
+            f"{file_cells.place(0)}: this row has words, such as {words[0]!r}, where the others have numbers", answers
+        )
+    )
+    return _without(file_cells, [0], "of units")
 
 
-def _captions(figures: Figures, options: FileOptions) -> Captions:
+def _captions(numeric_table: NumericTable, options: FileOptions) -> Captions:
     """The cells that say no more than "Total" or the like."""
-    table = figures.table
-    ends = zip(figures.row(0), figures.row(len(table) - 1), strict=True)
+    table = numeric_table.table
+    ends = zip(numeric_table.row(0), numeric_table.row(len(table) - 1), strict=True)
     searched = {position for position, cells in enumerate(ends) if any(re.match(CAPTION, cell) for cell in cells)}
     searched |= set(range(CAPTION_COLUMNS))
     captions = defaultdict(list)
@@ -179,34 +190,39 @@ def _captions(figures: Figures, options: FileOptions) -> Captions:
     return captions
 
 
-def _ask_about_captions(raw: FileCells, figures: Figures, totals: list[int], options: FileOptions) -> list[int]:
+def _ask_about_captions(
+    file_cells: FileCells, numeric_table: NumericTable, totals: list[int], options: FileOptions
+) -> list[int]:
     """Ask about each caption whose rows are all unlike the data, and return those rows."""
-    captions = _captions(figures, options)
-    is_data = ~np.isin(np.arange(len(raw.cells)), [*totals, *(row for rows in captions.values() for row in rows)])
+    captions = _captions(numeric_table, options)
+    is_data = ~np.isin(
+        np.arange(len(file_cells.cells)), [*totals, *(row for rows in captions.values() for row in rows)]
+    )
     doubtful = []
     for (_, caption), rows in captions.items():
-        rows = _labelled(raw, [row for row in rows if row not in totals], options)
-        if 0 < len(rows) < is_data.sum() and _are_unlike_data(figures, rows, is_data):
-            doubt = f"{raw.place(rows[0])}: the row {caption!r} looks like a summary, but its numbers do not prove it"
+        rows = _labelled(file_cells, [row for row in rows if row not in totals], options)
+        if 0 < len(rows) < is_data.sum() and _are_unlike_data(numeric_table, rows, is_data):
+            place = file_cells.place(rows[0])
+            doubt = f"{place}: the row {caption!r} looks like a summary, but its numbers do not prove it"
             ask(Question(doubt, (Answer("it is no data", {"skip": caption}), Answer("it is data", {"skip": NO_ROWS}))))
             doubtful += rows
     return doubtful
 
 
-def _labelled(raw: FileCells, rows: list[int], options: FileOptions) -> list[int]:
+def _labelled(file_cells: FileCells, rows: list[int], options: FileOptions) -> list[int]:
     """Those of the rows that have a label. Another does no harm, as training leaves it out."""
-    target = min(_positions(raw.cells, [options.target or ""]), default=raw.cells.num_columns - 1)
-    labels = as_texts(raw.cells[target].take(np.array(rows, int))).to_pylist()
+    target = min(_positions(file_cells.cells, [options.target or ""]), default=file_cells.cells.num_columns - 1)
+    labels = as_texts(file_cells.cells[target].take(np.array(rows, int))).to_pylist()
     return [row for row, label in zip(rows, labels, strict=True) if label]
 
 
-def _are_unlike_data(figures: Figures, rows: list[int], is_data: np.ndarray) -> bool:
+def _are_unlike_data(numeric_table: NumericTable, rows: list[int], is_data: np.ndarray) -> bool:
     """Whether each row has a number beyond the range of the data, or lacks a value that every row of data has."""
     is_unlike = np.zeros(len(rows), bool)
-    numeric = figures.number_columns()
-    for position, column in enumerate(figures.table.columns):
+    numeric = numeric_table.number_columns()
+    for position, column in enumerate(numeric_table.table.columns):
         if position in numeric:
-            values = figures.values(position)
+            values = numeric_table.values(position)
             is_gap = np.isnan(values)
             is_unlike |= values[rows] < np.fmin.reduce(values[is_data])
             is_unlike |= values[rows] > np.fmax.reduce(values[is_data])

@@ -15,8 +15,8 @@ from imbal.datasets.dataset import numbered
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.parsing import dates, numbers
 from imbal.datasets.readers.file_cells import FileCells
+from imbal.datasets.readers.float_columns import join_blocks
 from imbal.datasets.readers.grids import Grid, Record, first_records, merged
-from imbal.datasets.readers.packing import whole_table
 from imbal.datasets.readers.summary_rows import without_summary_rows
 from imbal.errors import InputError, counted
 from imbal.messages.option_hints import option
@@ -40,8 +40,8 @@ def table_blocks(
     source: GridSource, pieces: Iterator[list[Grid]], options: FileOptions, in_blocks: bool = False
 ) -> Iterator[FileCells]:
     """The table, whole or in a block for each piece of the file. There is always one, even if it has no rows."""
-    for raw in without_summary_rows(_blocks(source, pieces, options, in_blocks), options):
-        yield raw if options.has_row_names else without_index(raw)
+    for file_cells in without_summary_rows(_blocks(source, pieces, options, in_blocks), options):
+        yield file_cells if options.has_row_names else without_index(file_cells)
 
 
 def _blocks(
@@ -58,32 +58,35 @@ def _blocks(
         start = 0
         first_line = head[0][0]
     header = first if has_header else None
-    body = _Body(source, first_line, len(first), header, options)
-    blocks: Iterator[Grid] = map(body.rows_of, chain([first_piece], pieces))
+    row_filter = _RowFilter(source, first_line, len(first), header, options)
+    blocks: Iterator[Grid] = map(row_filter.rows_of, chain([first_piece], pieces))
     if not in_blocks:
-        blocks = iter([whole_table(blocks, header, options)])
+        blocks = iter([join_blocks(blocks, header, options)])
 
     used: list[int] = []
     rows_before = 0
     for block in blocks:
         used = _without_margins(block.cells.columns, header, used)
         cells = _named(block.cells.columns, header, used)
-        raw = FileCells.of(
+        file_cells = FileCells.of(
             source.name, cells, block.lines, unit=source.unit, headerless=not header, read_as=source.read_as
         )
-        raw.shifted = has_header and any(first[cells.num_columns :])
-        raw.reading += [source.read_as, f"the header is {source.unit} {first_line}" if has_header else "no header"]
+        file_cells.has_dropped_columns = has_header and any(first[cells.num_columns :])
+        file_cells.reading += [
+            source.read_as,
+            f"the header is {source.unit} {first_line}" if has_header else "no header",
+        ]
         if start:
             titles = counted(start, source.unit)
-            raw.warnings.append(f"skipped {titles} above the table in {source.name}, such as {head[0][1][0]!r}")
-        raw.warnings += body.warnings
-        raw.numbers += rows_before + np.searchsorted(sorted(body.skipped_lines), raw.lines)
+            file_cells.warnings.append(f"skipped {titles} above the table in {source.name}, such as {head[0][1][0]!r}")
+        file_cells.warnings += row_filter.warnings
+        file_cells.numbers += rows_before + np.searchsorted(sorted(row_filter.skipped_lines), file_cells.lines)
         rows_before += len(cells)
         if options.is_for_scoring:
-            raw.empty_rows = block.lines[block.blank_rows()].tolist()
-        if body.blank_lines and not options.is_for_scoring:
-            raw.reading.append(f"skipped {counted(body.blank_lines, 'blank ' + source.unit)}")
-        yield raw
+            file_cells.empty_rows = block.lines[block.blank_rows()].tolist()
+        if row_filter.blank_lines and not options.is_for_scoring:
+            file_cells.reading.append(f"skipped {counted(row_filter.blank_lines, 'blank ' + source.unit)}")
+        yield file_cells
 
 
 def _find_start(name: str, head: Sequence[Record], options: FileOptions) -> tuple[int, bool]:
@@ -140,7 +143,7 @@ def _counts_columns(tops: list[str]) -> bool:
     return len(tops) > 2 and run in counts
 
 
-class _Body:
+class _RowFilter:
     """Tells the table's rows from the other lines, a piece of the file at a time."""
 
     def __init__(
@@ -269,11 +272,16 @@ def _named(columns: list[pa.ChunkedArray], header: list[str] | None, used: list[
     return pa.table([columns[position] for position in used], names=names)
 
 
-def without_index(raw: FileCells) -> FileCells:
+def without_index(file_cells: FileCells) -> FileCells:
     """The table without a first column that has no name, which is how pandas and R write the row numbers."""
-    names = raw.cells.column_names
+    names = file_cells.cells.column_names
     is_named_so = len(names) > 2 and names[-2] == f"column {len(names) - 1}"  # as all the others are
-    if raw.headerless or is_named_so or names[0] not in ("column 1", "Unnamed: 0"):
-        return raw
-    warning = f"left out the unnamed first column of {raw.name}, as row names"
-    return replace(raw, cells=raw.cells.remove_column(0), shifted=True, warnings=[*raw.warnings, warning])
+    if file_cells.headerless or is_named_so or names[0] not in ("column 1", "Unnamed: 0"):
+        return file_cells
+    warning = f"left out the unnamed first column of {file_cells.name}, as row names"
+    return replace(
+        file_cells,
+        cells=file_cells.cells.remove_column(0),
+        has_dropped_columns=True,
+        warnings=[*file_cells.warnings, warning],
+    )

@@ -1,12 +1,13 @@
 """Texts in a folder per class, which may be an archive."""
 
 import io
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 import pyarrow as pa
 
 from imbal.datasets.file_options import FileOptions
-from imbal.datasets.readers.archives import archive_members, ending_of, is_hidden
+from imbal.datasets.readers.archives import archive_members, ending_of, visible_files
 from imbal.datasets.readers.decoding import text_pieces
 from imbal.datasets.readers.file_cells import FileCells
 from imbal.datasets.readers.formats import TABLE_ENDINGS
@@ -14,7 +15,11 @@ from imbal.errors import InputError, counted, listing
 
 
 def read(path: Path, options: FileOptions) -> FileCells:
-    members = _files_under(path) if path.is_dir() else archive_members(path)
+    members: Iterator[tuple[str, bytes]]
+    if path.is_dir():
+        members = ((file.as_posix(), (path / file).read_bytes()) for file in visible_files(path))
+    else:
+        members = archive_members(path)
     files = sorted((PurePosixPath(name).parts, data) for name, data in members)
     level = _class_level([parts for parts, _ in files])
     if options.format != "texts":
@@ -34,11 +39,11 @@ def read(path: Path, options: FileOptions) -> FileCells:
             "unpacked. If they are texts, put each class's in a folder of its name."
         )
     cells = pa.table({"text": texts, "class": classes})
-    raw = FileCells.of(str(path), cells, unit="text", class_column="class", text_column="text")
-    raw.reading.append("a folder per class and a file per text, in the order of their names")
+    file_cells = FileCells.of(str(path), cells, unit="text", class_column="class", text_column="text")
+    file_cells.reading.append("a folder per class and a file per text, in the order of their names")
     if loose:
-        raw.warnings.append(f"skipped {counted(len(loose), 'file')} outside the class folders: {listing(loose)}")
-    return raw
+        file_cells.warnings.append(f"skipped {counted(len(loose), 'file')} outside the class folders: {listing(loose)}")
+    return file_cells
 
 
 def _refuse_tables(path: Path, files: list[tuple[str, ...]], level: int) -> None:
@@ -52,21 +57,11 @@ def _refuse_tables(path: Path, files: list[tuple[str, ...]], level: int) -> None
         raise InputError(f"{path} holds {counted(len(files), 'file')}, with tables in {names}. {mend}.")
 
 
-def _visible_files(folder: Path) -> list[Path]:
-    """The paths within the folder."""
-    files = [file.relative_to(folder) for file in folder.rglob("*") if file.is_file()]
-    return sorted(file for file in files if not is_hidden(file.as_posix()))
-
-
 def text_files(folder: Path) -> list[Path]:
     """The files in the class folders."""
-    files = _visible_files(folder)
+    files = visible_files(folder)
     level = _class_level([file.parts for file in files])
     return [folder / file for file in files if len(file.parts) > level + 1]
-
-
-def _files_under(folder: Path) -> list[tuple[str, bytes]]:
-    return [(file.as_posix(), (folder / file).read_bytes()) for file in _visible_files(folder)]
 
 
 def _class_level(paths: list[tuple[str, ...]]) -> int:

@@ -30,8 +30,8 @@ MOST_SMALL_GROUPS = 30  # in a row. In panel data, each row nearly repeats the o
 is_close = partial(np.isclose, rtol=1e-3, atol=0)  # a file may show its numbers rounded
 
 
-class Figures:
-    """A table's cells as texts and as numbers. Each column is converted when it is first needed."""
+class NumericTable:
+    """A table whose cells can be had as texts or as numbers. Each column is converted when it is first needed."""
 
     def __init__(self, table: pa.Table) -> None:
         self.table = table
@@ -56,39 +56,39 @@ class Figures:
         return positions
 
 
-def totals_at_ends(figures: Figures) -> list[int]:
+def totals_at_ends(numeric_table: NumericTable) -> list[int]:
     """The rows at the top and at the foot that sum up those between."""
-    row_count = len(figures.table)
-    top = _with_captions(figures, range(row_count))
-    foot = _with_captions(figures, range(row_count - 1, len(top) - 1, -1))
+    row_count = len(numeric_table.table)
+    top = _with_captions(numeric_table, range(row_count))
+    foot = _with_captions(numeric_table, range(row_count - 1, len(top) - 1, -1))
     data = slice(len(top), row_count - len(foot))
     totals = []
     if data.stop - data.start > FEWEST_TERMS:  # a row without a caption may stand at either end of the data
         above, below = slice(data.start, data.stop - 1), slice(data.start + 1, data.stop)
-        if _sums_up(figures, data.stop - 1, above):
+        if _sums_up(numeric_table, data.stop - 1, above):
             totals, data = [data.stop - 1], above
-        elif _sums_up(figures, data.start, below):
+        elif _sums_up(numeric_table, data.start, below):
             totals, data = [data.start], below
-    return totals + [row for row in (*top, *foot) if _summarises(figures, row, data)]
+    return totals + [row for row in (*top, *foot) if _summarises(numeric_table, row, data)]
 
 
-def _with_captions(figures: Figures, rows: range) -> list[int]:
+def _with_captions(numeric_table: NumericTable, rows: range) -> list[int]:
     """The first of these rows, for as long as each mentions a summary."""
     found = []
     for row in rows[:END_ROWS]:
-        if not any(map(MENTIONS_SUMMARY.search, figures.row(row))):
+        if not any(map(MENTIONS_SUMMARY.search, numeric_table.row(row))):
             break
         found.append(row)
     return found
 
 
-def _sums_up(figures: Figures, row: int, data: slice) -> bool:
+def _sums_up(numeric_table: NumericTable, row: int, data: slice) -> bool:
     """Whether a row without a caption has two sums or more, and at most one other number, such as a count."""
     sums = 0
     others = 0
-    for position, cell in enumerate(figures.row(row)):
+    for position, cell in enumerate(numeric_table.row(row)):
         if numbers.is_number(cell):
-            values = figures.values(position)
+            values = numeric_table.values(position)
             terms = np.nan_to_num(values[data])
             if not is_close(values[row], terms.sum()):
                 others += 1
@@ -99,14 +99,14 @@ def _sums_up(figures: Figures, row: int, data: slice) -> bool:
     return sums >= 2
 
 
-def _summarises(figures: Figures, row: int, data: slice) -> bool:
+def _summarises(numeric_table: NumericTable, row: int, data: slice) -> bool:
     """Whether half the numbers of a row with a caption are sums or, beside a sum, means. Or whether all are means."""
-    cells = figures.row(row)
+    cells = numeric_table.row(row)
     is_sum = []
     is_mean = []
     is_telling = False
     for position, cell in enumerate(cells):
-        values = figures.values(position) if numbers.is_number(cell) else np.empty(0)
+        values = numeric_table.values(position) if numbers.is_number(cell) else np.empty(0)
         terms = values[data][~np.isnan(values[data])]
         if np.count_nonzero(terms) > 1:
             is_sum.append(bool(values[row] and is_close(values[row], terms.sum())))
@@ -131,7 +131,7 @@ class RunningSums:
     It keeps each column's sum and count up to each such row, whose differences are those of the rows between.
     """
 
-    def __init__(self, first_block: Figures) -> None:
+    def __init__(self, first_block: NumericTable) -> None:
         positions = first_block.number_columns()[:SUMMED_COLUMNS]
         self._names = [first_block.table.column_names[position] for position in positions]
         self._so_far = np.zeros((2, len(positions)))  # the sums, and the counts
@@ -139,15 +139,15 @@ class RunningSums:
         self._totals: list[tuple[np.ndarray, list[str]]] = []  # each one's numbers and cells
 
     def add(self, block: pa.Table, rows_of_totals: list[int]) -> None:
-        figures = Figures(block.select(self._names))
+        numeric_table = NumericTable(block.select(self._names))
         values = np.empty((len(block), len(self._names)), order="F")
         for position in range(len(self._names)):
-            values[:, position] = figures.values(position)
+            values[:, position] = numeric_table.values(position)
         start = 0
         for row in rows_of_totals:
             self._add_data(values[start:row])
             self._up_to.append(self._so_far)
-            self._totals.append((values[row].copy(), figures.row(row)))
+            self._totals.append((values[row].copy(), numeric_table.row(row)))
             start = row + 1
         self._add_data(values[start:])
 
@@ -173,9 +173,9 @@ class RunningSums:
         return bool((is_sum.any(axis=1) & (matches >= needed)).any())
 
 
-def subtotals(figures: Figures) -> list[int]:
+def subtotals(numeric_table: NumericTable) -> list[int]:
     """The rows that cut the whole table into groups, and that each sum up the group above them, or the one below."""
-    table = figures.table.select(figures.number_columns()[:SUMMED_COLUMNS])
+    table = numeric_table.table.select(numeric_table.number_columns()[:SUMMED_COLUMNS])
     if not table.num_columns:
         return []
     rows = np.arange(len(table))
@@ -233,11 +233,11 @@ def _matrix(table: pa.Table) -> np.ndarray:
 
 def _numbers_in(column: Cells) -> np.ndarray:
     """Each cell's number, or NaN. So is one that is too large to sum up."""
-    values = numbers.plain_or_gaps(column)
+    values = numbers.parse_plain_with_gaps(column)
     if values is None:
         encoded = as_texts(column).dictionary_encode()
-        texts = numbers.bare(encoded.dictionary)
-        decimal = "," if numbers.marks_in(texts) == {","} else "."
-        texts = pc.if_else(numbers.fits(texts, decimal), texts, None)
+        texts = numbers.normalised(encoded.dictionary)
+        decimal = "," if numbers.proven_decimal_marks(texts) == {","} else "."
+        texts = pc.if_else(numbers.match_decimal_mark(texts, decimal), texts, None)
         values = numbers.parse(texts, decimal)[encoded.indices.to_numpy()]
     return np.where(np.abs(values) < 1e300 / max(1, len(values)), values, np.nan)

@@ -85,9 +85,7 @@ def _text(value: object, encoding: str) -> str | None:
     return numbers.as_text(value) if isinstance(value, float | Decimal) else str(value)
 
 
-def read_frame(
-    frame: pd.DataFrame, name: str, only: Collection[str] | None = None, may_be_empty: bool = False, **declared: Any
-) -> FileCells:
+def read_frame(frame: pd.DataFrame, name: str, only: Collection[str] | None = None, **declared: Any) -> FileCells:
     """A data frame's cells. With `only`, the other columns are left empty, and unread."""
     titles = column_names(frame)
     columns = []
@@ -96,10 +94,7 @@ def read_frame(
             columns.append(_as_arrow(column) if only is None or title in only else pa.nulls(len(frame)))
         except UnicodeEncodeError as error:
             raise InputError(f"{name}: {error.object[:60]!a} in '{title}' is no valid text. Correct it.") from None
-    raw = read_arrow_table(pa.table(columns, names=titles), name, **declared)
-    if not may_be_empty:
-        raw.refuse_no_rows()
-    return raw
+    return read_arrow_table(pa.table(columns, names=titles), name, **declared)
 
 
 def _as_arrow(column: pd.Series) -> Cells:

@@ -18,7 +18,8 @@ from saved_files import CLEAN, FEATURES, HEADER, ROWS, load, texts_in, with_cell
 from imbal import InputError
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.new_rows import all_cells, cells_in_blocks
-from imbal.datasets.readers import csv_parser, decoding, packing, read_file
+from imbal.datasets.readers import csv_parser, decoding, read_file
+from imbal.datasets.readers import float_columns as float_columns
 from imbal.datasets.readers.csv_parser import Dialect, parse
 from imbal.datasets.readers.file_cells import stack
 from imbal.messages.option_hints import option
@@ -183,10 +184,16 @@ def test_advice_can_be_pasted_into_yaml_and_a_shell(value):
 
 def read_cells(path, **options):
     try:
-        raw = read_file(Path(path), FileOptions(**options))
+        file_cells = read_file(Path(path), FileOptions(**options))
     except InputError as error:
         return str(error)
-    return raw.cells.to_pydict(), raw.lines.tolist(), raw.numbers.tolist(), raw.reading, raw.warnings
+    return (
+        file_cells.cells.to_pydict(),
+        file_cells.lines.tolist(),
+        file_cells.numbers.tolist(),
+        file_cells.reading,
+        file_cells.warnings,
+    )
 
 
 def in_small_pieces(lines):
@@ -239,7 +246,7 @@ def test_new_rows_are_the_same_in_blocks(content):
     assert [line for block in blocks for line in block.empty_rows] == whole.empty_rows != []
 
 
-PACKED = {
+EARLY_FLOATS = {
     "late gap": (with_cell(90, 1, "NA"), {}),
     "late word": (with_cell(90, 1, "lost"), {}),
     "late comma": (with_cell(90, 1, "1,5"), {}),
@@ -250,20 +257,20 @@ PACKED = {
 }
 
 
-@pytest.mark.parametrize("form", PACKED)
+@pytest.mark.parametrize("form", EARLY_FLOATS)
 def test_holding_measurements_as_floats_changes_nothing(form, monkeypatch):
     def outcome():
         try:
             with in_small_pieces(lines=40):
-                data = load(PACKED[form][0], **PACKED[form][1])
+                data = load(EARLY_FLOATS[form][0], **EARLY_FLOATS[form][1])
         except InputError as error:
             return str(error)
         return data.fingerprint, data.classes, data.reading, data.warnings
 
-    monkeypatch.setattr(packing, "SAMPLE_ROWS", 30)
-    packed = outcome()
-    monkeypatch.setattr(packing, "MEASUREMENT", "never")
-    assert outcome() == packed
+    monkeypatch.setattr(float_columns, "SAMPLE_ROWS", 30)
+    with_floats = outcome()
+    monkeypatch.setattr(float_columns, "MEASUREMENT", "never")
+    assert outcome() == with_floats
 
 
 def test_an_open_quote_is_refused_before_the_whole_file_is_held(monkeypatch):
@@ -314,9 +321,9 @@ def test_any_text_is_read_or_refused_and_never_crashes(start, rest):
 def test_a_quoted_text_over_several_lines_gives_no_warning(text):
     table = pd.DataFrame({"a": [1, 2], "b": [3, 4], "c": [5, 6], "text": [text, "plain"]})
     table.to_csv("t.csv", index=False)
-    raw = read_file(Path("t.csv"), FileOptions())
-    assert raw.cells["text"].to_pylist() == [text.replace("\r", ""), "plain"]
-    assert raw.warnings == []
+    file_cells = read_file(Path("t.csv"), FileOptions())
+    assert file_cells.cells["text"].to_pylist() == [text.replace("\r", ""), "plain"]
+    assert file_cells.warnings == []
 
 
 def test_a_quoted_title_is_no_header_of_r():

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from imbal import InputError
+from imbal.datasets.corpora import downloads
 from imbal.datasets.corpora.store import MissingData, Store
 from imbal.datasets.loading import load_rows
 from imbal.datasets.readers import openml
@@ -99,7 +100,8 @@ def test_nothing_is_downloaded_unasked(pages):
         fetch(download=False)
 
 
-def test_a_damaged_download_is_refused(pages):
+def test_a_damaged_download_is_refused(pages, monkeypatch):
+    monkeypatch.setattr(downloads, "PAUSES", (0,))
     pages.update(answers(DENSE, openml.SITE))
     pages["/data/v1/download/9/r.arff"] = DENSE[:-12]
     with pytest.raises(InputError, match="MD5"):

@@ -62,8 +62,8 @@ def test_a_value_is_read_as_its_type_has_it(kind):
 @pytest.mark.parametrize("kind", TYPES)
 def test_a_frames_value_is_read_as_its_type_has_it(kind):
     values, expected = TYPES[kind]
-    raw = read_frame(pd.DataFrame({"a": pd.arrays.ArrowExtensionArray(values)}), "frame")
-    assert as_texts(raw.cells["a"]).to_pylist() == expected
+    file_cells = read_frame(pd.DataFrame({"a": pd.arrays.ArrowExtensionArray(values)}), "frame")
+    assert as_texts(file_cells.cells["a"]).to_pylist() == expected
 
 
 def test_the_categories_that_polars_writes_are_read():
@@ -73,8 +73,8 @@ def test_the_categories_that_polars_writes_are_read():
 
 
 def test_a_frames_objects_are_read_as_parquets_values():
-    raw = read_frame(pd.DataFrame({"a": [Decimal("0E-10"), None], "b": [b"gold", None]}), "frame")
-    assert [as_texts(column).to_pylist() for column in raw.cells.columns] == [["0", ""], ["gold", ""]]
+    file_cells = read_frame(pd.DataFrame({"a": [Decimal("0E-10"), None], "b": [b"gold", None]}), "frame")
+    assert [as_texts(column).to_pylist() for column in file_cells.cells.columns] == [["0", ""], ["gold", ""]]
 
 
 @pytest.mark.parametrize("zone", [None, "UTC", "Europe/Berlin"])
@@ -117,7 +117,9 @@ def test_each_part_has_its_own_index(in_blocks, monkeypatch):
     for number, index in enumerate(indices):
         pd.DataFrame({"x": 0}, index.rename("customer")).to_parquet(f"export/{number}.parquet")
     blocks = read_in_blocks(Path("export"), FileOptions()) if in_blocks else [read_file(Path("export"), FileOptions())]
-    assert [key for raw in blocks for key in raw.cells["customer"].to_pylist()] == np.concatenate(indices).tolist()
+    assert [key for file_cells in blocks for key in file_cells.cells["customer"].to_pylist()] == np.concatenate(
+        indices
+    ).tolist()
 
 
 def test_the_row_numbers_of_a_filtered_part_are_no_column():

@@ -12,7 +12,7 @@ from saved_files import texts_in
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.new_rows import cells_in_blocks
 from imbal.datasets.readers import decoding, totals
-from imbal.datasets.readers.totals import Figures, subtotals, totals_at_ends
+from imbal.datasets.readers.totals import NumericTable, subtotals, totals_at_ends
 from imbal.datasets.schema import Schema
 from imbal.messages.questions import OpenQuestions
 
@@ -114,8 +114,8 @@ def test_a_row_of_units_raises_a_question():
 def test_small_numbers_are_never_taken_for_totals():
     for seed in range(200):
         answers = np.random.default_rng(seed).integers(-2, 3, (20 + seed % 40, 1 + seed % 3))
-        figures = Figures(pa.table(pd.DataFrame(answers).astype(str)))
-        assert subtotals(figures) + totals_at_ends(figures) == []
+        numeric_table = NumericTable(pa.table(pd.DataFrame(answers).astype(str)))
+        assert subtotals(numeric_table) + totals_at_ends(numeric_table) == []
 
 
 def test_rows_that_come_twice_are_no_subtotals():
@@ -123,7 +123,7 @@ def test_rows_that_come_twice_are_no_subtotals():
 
 
 def test_the_search_gives_up_early_on_rows_that_repeat():
-    panel = Figures(pa.table({"income": np.arange(1.0, 2001).repeat(2), "year": np.arange(1.0, 2001).repeat(2)}))
+    panel = NumericTable(pa.table({"income": np.arange(1.0, 2001).repeat(2), "year": np.arange(1.0, 2001).repeat(2)}))
     with mock.patch.object(totals, "_first_sum", wraps=totals._first_sum) as searches:
         assert subtotals(panel) == []
     assert searches.call_count < 200

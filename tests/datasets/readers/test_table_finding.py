@@ -119,11 +119,11 @@ def test_a_header_alone_is_no_new_rows(content):
 
 def test_rows_are_numbered_as_pandas_numbers_them():
     Path("t.csv").write_text('id,text\na,1\n\n,\nb,"two\nlines"\nid,text\n# note\nc,3\n')
-    raw = read_file(Path("t.csv"), FileOptions(target="text"))
-    assert pd.read_csv("t.csv")["id"][raw.numbers].tolist() == ["a", "b", "c"]
+    file_cells = read_file(Path("t.csv"), FileOptions(target="text"))
+    assert pd.read_csv("t.csv")["id"][file_cells.numbers].tolist() == ["a", "b", "c"]
 
 
 def test_rows_keep_their_numbers_among_those_of_other_files():
     Path("t.csv").write_text("a,b\n1,2\n,\n3,4\n")
-    raw = read_file(Path("t.csv"), FileOptions())
-    assert stack([raw, raw]).keep(np.array([False, True, True, True])).numbers.tolist() == [2, 0, 2]
+    file_cells = read_file(Path("t.csv"), FileOptions())
+    assert stack([file_cells, file_cells]).keep(np.array([False, True, True, True])).numbers.tolist() == [2, 0, 2]

@@ -1,4 +1,4 @@
-"""A column as it is written, before it is known to hold numbers or dates."""
+"""A column's texts before they are parsed as numbers or dates, and the questions that can be asked about them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,15 +13,18 @@ MOST_STRAYS = 10  # that one question names
 
 
 @dataclass(frozen=True)
-class WrittenColumn:
-    """Each different text is held once, and so is read once. A mask has an entry for each of the `texts`."""
+class UnparsedColumn:
+    """A dictionary-encoded column, so that each different text is parsed once.
+
+    A mask has an entry for each of the `texts`.
+    """
 
     name: str
     texts: pa.Array  # as they first appear, with null for a word that means missing
     codes: np.ndarray  # per row: the number of its text
     place: Callable[[int], str]  # of a row, for messages
     first_file_rows: int  # the others are those of a test file, or the like
-    is_trained: bool  # a model needs the column as one kind
+    is_trained: bool  # the rows are new ones, so a model has already fixed the column's kind
 
     @property
     def present(self) -> np.ndarray:

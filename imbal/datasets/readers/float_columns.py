@@ -1,4 +1,4 @@
-"""Hold a training file's measurements as floats while it is read, as their texts would take far more room."""
+"""Join a file's blocks, and turn its columns of measurements into floats on the way: texts take far more memory."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -9,7 +9,7 @@ import pyarrow as pa
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import find_name
 from imbal.datasets.parsing import numbers
-from imbal.datasets.parsing.written import matching
+from imbal.datasets.parsing.unparsed_column import matching
 from imbal.datasets.readers.file_cells import as_texts
 from imbal.datasets.readers.grids import Grid, merged
 
@@ -18,11 +18,11 @@ MEASUREMENT = r"\.0[1-9](\d\d+)?$|^-?0\.0\d"
 SAMPLE_ROWS = 200
 
 
-def whole_table(blocks: Iterator[Grid], header: list[str] | None, options: FileOptions) -> Grid:
-    """The blocks as one grid."""
+def join_blocks(blocks: Iterator[Grid], header: list[str] | None, options: FileOptions) -> Grid:
+    """The blocks as one grid. A column stays text unless reading it as floats now cannot change the result."""
     first = next(blocks)
-    is_worth_it = options.may_pack and len(first.lines) > SAMPLE_ROWS
-    positions = _measurements(first, header, options) if header and is_worth_it else set()
+    parses_floats = options.allows_early_floats and len(first.lines) > SAMPLE_ROWS
+    positions = _measurements(first, header, options) if header and parses_floats else set()
     if not positions:
         return merged([first, *blocks], first.width)
     # Floats grow in one buffer for each column, because the room between many small arrays is never given back.
@@ -32,7 +32,7 @@ def whole_table(blocks: Iterator[Grid], header: list[str] | None, options: FileO
     for block in chain([first], blocks):
         lines.append(block.lines)
         for position, column in enumerate(block.cells.columns):
-            values = numbers.plain_or_gaps(column) if position in floats else None
+            values = numbers.parse_plain_with_gaps(column) if position in floats else None
             if values is not None:
                 floats[position] += values.data
                 continue
@@ -52,7 +52,7 @@ def _array(floats: bytearray) -> pa.Array:
 
 
 def _measurements(block: Grid, header: list[str], options: FileOptions) -> set[int]:
-    """The columns whose first rows prove what they hold. The last, and those that an option names, may be labels."""
+    """The columns whose first rows have a `MEASUREMENT`, without possible labels: the last, and any that is named."""
     titles = list(filter(None, header))
     named = {find_name(name, titles) for name in options.named_columns}
     named |= {title for number, title in enumerate(titles, 1) if str(number) in options.named_columns}

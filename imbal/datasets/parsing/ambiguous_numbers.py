@@ -4,8 +4,8 @@ import re
 
 import pyarrow as pa
 
-from imbal.datasets.parsing.numbers import FEW_NUMBERS, FIRST_TRY, currencies_in
-from imbal.datasets.parsing.written import WrittenColumn, matching
+from imbal.datasets.parsing.numbers import FEW_NUMBERS, PROBE_ROWS, currencies_in
+from imbal.datasets.parsing.unparsed_column import UnparsedColumn, matching
 from imbal.messages.questions import Answer, Question, ask
 
 VERSION = r"^\d+(\.(0|[1-9]\d?))?$"  # unlike an amount, it has nothing like 1.05
@@ -13,15 +13,15 @@ FIRST_CELLS = 20
 
 
 def may_be_versions(cells: pa.Array) -> bool:
-    """A quick test that spares most columns of plain numbers a look at all their texts."""
+    """Whether the first cells look like versions, such as 1.10. Only then are all texts looked at."""
     if not (pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type)):
         return False
     if not all(re.match(VERSION, cell.as_py() or "0") for cell in cells[:FIRST_CELLS]):
         return False
-    return bool(matching(cells[:FIRST_TRY], r"\.").any())
+    return bool(matching(cells[:PROBE_ROWS], r"\.").any())
 
 
-def ask_about_numbers(column: WrittenColumn) -> None:
+def ask_about_numbers(column: UnparsedColumn) -> None:
     texts = column.texts.drop_null()
     amounts = Answer("they are amounts", {"numeric": column.name})
     codes = Answer("they are categories", {"categorical": column.name})
