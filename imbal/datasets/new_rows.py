@@ -66,7 +66,9 @@ def _options_for_scoring(options: FileOptions, schema: Schema) -> _OptionsForSco
     """A column that held numbers in training is read as numbers, even if the file shows them as dates or an index."""
     amounts = [name for name, kind in schema.features.items() if kind == NUMBER]
     codes = [name for name, known in schema.notation.categories.items() if _are_numbers(known)]
-    return _OptionsForScoring(**dict(options) | {"numeric": amounts + codes}, needed=needed_columns(schema))
+    keys = dict(options)
+    keys["numeric"] = amounts + codes
+    return _OptionsForScoring(**keys, needed=needed_columns(schema))
 
 
 def _are_numbers(categories: Sequence[str]) -> bool:

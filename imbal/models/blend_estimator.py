@@ -144,7 +144,9 @@ class Blend(Estimator):
         if self._reading is None:
             return super()._scores(X)
         schema, options, encoder = self._reading
-        rows = rows_in(read_frame(self._frame(X, reset=False), "X"), schema, options)
+        file_cells = read_frame(self._frame(X, reset=False), "X")
+        file_cells.refuse_no_rows()
+        rows = rows_in(file_cells, schema, options)
         return Pipeline(encoder, self.predictor_).scores(rows.X)
 
     def _frame(self, X: Any, reset: bool) -> pd.DataFrame:

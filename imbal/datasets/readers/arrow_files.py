@@ -60,8 +60,7 @@ def read_parquet(name: str, file: IO[bytes], options: FileOptions, in_blocks: bo
 
 def read_parquet_folder(folder: Path, options: FileOptions, in_blocks: bool) -> Iterator[FileCells]:
     _refuse_versioned_table(folder)
-    files = parquet_parts(folder)
-    parts = [_Part(partial(open, file, "rb"), _partition_of(file.relative_to(folder))) for file in files]
+    parts = [_Part(partial(_opened, file), _partition_of(file.relative_to(folder))) for file in parquet_parts(folder)]
     if not parts:
         raise InputError(f"{folder} holds no Parquet files. Name the file or the folder that has the rows.")
     return _read_parts(str(folder), parts, options, in_blocks, f"Parquet, in {counted(len(parts), 'part')}")
@@ -98,6 +97,10 @@ def _read_parts(
         file_cells.numbers += rows_before
         rows_before += len(file_cells.cells)
         yield file_cells
+
+
+def _opened(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _parquet(file: IO[bytes]) -> Any:
