@@ -82,7 +82,7 @@ def curve(truth: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = No
 
 @dataclass(frozen=True)
 class LabelledPredictions:
-    """What a method said of some rows, beside the truth.
+    """Some rows' true classes, predicted classes and scores, which is all that a metric needs.
 
     `weights` has one for each row, or is samples × rows. `costs` are those of missing a row of each class, and may be
     rows × classes.
@@ -156,25 +156,25 @@ class LabelledPredictions:
         return per_row.mean() if self.weights is None else self.weights @ per_row / self.weights.sum(axis=-1)
 
 
-def _share(part: Any, whole: Any) -> Any:
+def _safe_divide(part: Any, whole: Any) -> Any:
     """Gives part / whole, and 0 where there is no whole, as in scikit-learn."""
     return part / np.where(whole == 0, 1, whole)
 
 
 def _precision(c: Counts) -> Any:
-    return _share(c.tp, c.tp + c.fp)
+    return _safe_divide(c.tp, c.tp + c.fp)
 
 
 def _recall(c: Counts) -> Any:
-    return _share(c.tp, c.tp + c.fn)
+    return _safe_divide(c.tp, c.tp + c.fn)
 
 
 def _specificity(c: Counts) -> Any:
-    return _share(c.tn, c.tn + c.fp)
+    return _safe_divide(c.tn, c.tn + c.fp)
 
 
 def _f1(c: Counts) -> Any:
-    return _share(2 * c.tp, 2 * c.tp + c.fp + c.fn)
+    return _safe_divide(2 * c.tp, 2 * c.tp + c.fp + c.fn)
 
 
 def _iba(c: Counts) -> Any:
@@ -190,7 +190,7 @@ def _positive(of_class: Callable[[Counts], Any]) -> Callable[[Confusion], Any]:
 
 
 def _accuracy(c: Confusion) -> Any:
-    return _share(c.by_class.tp.sum(axis=-1), c.total)
+    return _safe_divide(c.by_class.tp.sum(axis=-1), c.total)
 
 
 def _gmean(c: Confusion) -> Any:
@@ -199,53 +199,60 @@ def _gmean(c: Confusion) -> Any:
     return np.sqrt(product) if c.has_two_classes else product ** (1 / c.present.sum(axis=-1))
 
 
-def _beyond_chance(c: Confusion) -> tuple[Any, Any, Any]:
-    """The rows right, less those right by chance, times the total. Then each class's rows, and its predictions."""
-    real = c.by_class.tp + c.by_class.fn
-    said = c.by_class.tp + c.by_class.fp
-    return c.by_class.tp.sum(axis=-1) * c.total - (real * said).sum(axis=-1), real, said
+def _excess_agreement(c: Confusion) -> tuple[Any, Any, Any]:
+    """Give the numerator that MCC and kappa share, and each class's true and predicted rows."""
+    true_totals = c.by_class.tp + c.by_class.fn
+    predicted_totals = c.by_class.tp + c.by_class.fp
+    return (
+        c.by_class.tp.sum(axis=-1) * c.total - (true_totals * predicted_totals).sum(axis=-1),
+        true_totals,
+        predicted_totals,
+    )
 
 
 def _mcc(c: Confusion) -> Any:
-    gain, real, said = _beyond_chance(c)
-    return _share(gain, np.sqrt((c.total**2 - (real**2).sum(axis=-1)) * (c.total**2 - (said**2).sum(axis=-1))))
+    excess, true_totals, predicted_totals = _excess_agreement(c)
+    return _safe_divide(
+        excess,
+        np.sqrt((c.total**2 - (true_totals**2).sum(axis=-1)) * (c.total**2 - (predicted_totals**2).sum(axis=-1))),
+    )
 
 
 def _kappa(c: Confusion) -> Any:
-    gain, real, said = _beyond_chance(c)
-    return _share(gain, c.total**2 - (real * said).sum(axis=-1))
+    excess, true_totals, predicted_totals = _excess_agreement(c)
+    return _safe_divide(excess, c.total**2 - (true_totals * predicted_totals).sum(axis=-1))
 
 
 def _cost(c: Confusion) -> Any:
     if c.total_cost is not None:
-        return _share(c.total_cost, c.total)
+        return _safe_divide(c.total_cost, c.total)
     if c.costs is None:
         return np.full(c.total.shape, np.nan)[()]
-    return _share((c.by_class.fn * c.costs).sum(axis=-1), c.total)
+    return _safe_divide((c.by_class.fn * c.costs).sum(axis=-1), c.total)
 
 
 def area_under(c: Curve) -> Any:
     new_tp = np.diff(c.tp, prepend=0)
     new_fp = np.diff(c.fp, prepend=0)
-    return _share((new_fp * (c.tp - new_tp / 2)).sum(axis=-1), c.tp[..., -1] * c.fp[..., -1])
+    return _safe_divide((new_fp * (c.tp - new_tp / 2)).sum(axis=-1), c.tp[..., -1] * c.fp[..., -1])
 
 
 def _mean_over_classes(area: Callable[[Curve], Any], curves: list[Curve]) -> Any:
     """The mean area of the classes that have any weight. The others' areas are 0."""
     present = np.sum([c.tp[..., -1] > 0 for c in curves], axis=0)
-    return _share(np.sum([area(c) for c in curves], axis=0), present)
+    return _safe_divide(np.sum([area(c) for c in curves], axis=0), present)
 
 
 def _auc(a: LabelledPredictions) -> Any:
     """Hand and Till's mean over pairs of classes is each class against the rest, with all classes weighing alike."""
     weights = a.weights
     if a.n_classes > 2:
-        weights = _share(1 if weights is None else weights, a.confusion.matrix.sum(axis=-1)[..., a.truth])
+        weights = _safe_divide(1 if weights is None else weights, a.confusion.matrix.sum(axis=-1)[..., a.truth])
     return _mean_over_classes(area_under, a.curves(weights))
 
 
 def _average_precision(c: Curve) -> Any:
-    return _share((np.diff(c.tp, prepend=0) * _share(c.tp, c.tp + c.fp)).sum(axis=-1), c.tp[..., -1])
+    return _safe_divide((np.diff(c.tp, prepend=0) * _safe_divide(c.tp, c.tp + c.fp)).sum(axis=-1), c.tp[..., -1])
 
 
 def _auprc(a: LabelledPredictions) -> Any:

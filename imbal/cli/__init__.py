@@ -9,15 +9,15 @@ from imbal.cli import (
     describing,
     exporting,
     fold_predictions,
-    model_life,
     models,
+    monitoring,
     reporting,
     running,
 )
-from imbal.cli.terminal import Commands
+from imbal.cli.terminal import CommandGroup
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(cls=CommandGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(__version__, prog_name="imbal", message="%(prog)s %(version)s")
 def main() -> None:
     """Run and report experiments in class-imbalanced classification.
@@ -31,7 +31,7 @@ def main() -> None:
 for command in (
     *(running.run, reporting.table, reporting.stats, reporting.verify, reporting.report),
     *(fold_predictions.predictions, exporting.export),
-    *(describing.describe, comparing.compare, models.fit, models.predict, model_life.evaluate, model_life.decide),
+    *(describing.describe, comparing.compare, models.fit, models.predict, monitoring.evaluate, monitoring.decide),
     *(catalogues.list_, catalogues.fetch, catalogues.init),
 ):
     main.add_command(command)

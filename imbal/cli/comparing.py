@@ -51,7 +51,7 @@ def compare(
     model: Path | None,
     out: Path,
     jobs: int | None,
-    **about_the_file: Any,
+    **file_keys: Any,
 ) -> None:
     """Rank a panel of methods on one file, and recommend one.
 
@@ -74,7 +74,7 @@ def compare(
     goals = {"cost": options.costs_of(cost), "min_precision": min_precision, "min_recall": min_recall, "budget": budget}
     goal = goal_to_rank_by(metric, goals, as_flags=True)
     run_options = Options(jobs)
-    entry: dict[str, Any] = {"path": str(file)} | options.given(about_the_file)
+    entry: dict[str, Any] = {"path": str(file)} | options.given(file_keys)
     options.validated(DatasetSpec, entry)
     entry["rare_values"] = rare_values
     if model:

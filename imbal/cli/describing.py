@@ -14,7 +14,7 @@ from imbal.cli.terminal import show
 @click.argument("data")
 @options.format_of("plain", "markdown", "json")
 @options.data_dir
-def describe(data: str, form: str, data_dir: Path | None, **about_the_file: Any) -> None:
+def describe(data: str, form: str, data_dir: Path | None, **file_keys: Any) -> None:
     """Show how a table is read, and fit nothing.
 
     Gives each column's kind and role with the reason, the classes, and all that compare and fit would ask.
@@ -27,7 +27,7 @@ def describe(data: str, form: str, data_dir: Path | None, **about_the_file: Any)
     from imbal.tables.formats import markdown
 
     origin = "use" if data in DATASETS and not Path(data).is_file() else "path"
-    spec = options.validated(DatasetSpec, {origin: data} | options.given(about_the_file))
+    spec = options.validated(DatasetSpec, {origin: data} | options.given(file_keys))
     description = Description(spec.label, examine(spec, Path(), options.store_at(data_dir), seed=0))
     if form == "json":
         click.echo(json.dumps(description.to_dict(), ensure_ascii=False, indent=1))

@@ -40,11 +40,11 @@ def _needs_a_fit(cell: Cell, folders: Sequence[Folder]) -> bool:
     return not is_stored(cell.key) and not all(is_stored(fitting.key) for fitting in cell.fittings)
 
 
-def _facts(about: DatasetRecord) -> list[str]:
+def _facts(record: DatasetRecord) -> list[str]:
     """A data set's name, rows, features, positive class and protocol."""
-    counts = about.counts
-    positive = f"{about.positive} ({counts[1]:,})" if len(counts) == 2 else f"none: {len(counts)} classes"
-    return [about.name, f"{about.rows:,}", f"{about.features:,}", positive, about.protocol_text]
+    counts = record.counts
+    positive = f"{record.positive} ({counts[1]:,})" if len(counts) == 2 else f"none: {len(counts)} classes"
+    return [record.name, f"{record.rows:,}", f"{record.features:,}", positive, record.protocol_text]
 
 
 def _settings_of(method: Method) -> str:

@@ -83,7 +83,7 @@ def predict(
     top: float | None,
     strict: bool,
     pickle: bool,
-    **about_the_file: Any,
+    **file_keys: Any,
 ) -> None:
     """Score each row of a file with a saved model.
 
@@ -92,25 +92,25 @@ def predict(
     """
     from imbal.datasets.file_options import FileOptions
     from imbal.messages.progress import working
-    from imbal.models.prediction.output_table import Predictions, PredictionsFile, as_text, header_of
+    from imbal.models.prediction.output_table import PredictionsFile, PredictionTable, as_text, header_of
     from imbal.models.prediction.reasons import reasons as reasons_for
     from imbal.models.prediction.scoring import Scorer
-    from imbal.models.prediction.top_share import Top
+    from imbal.models.prediction.top_share import TopShare
     from imbal.tables.formats.escaping import for_spreadsheet
 
     if top is not None and not 0 < top <= 1:
         raise click.UsageError(f"--top must be a share above 0 and at most 1, such as 0.05 for 5%, not {top:g}.")
-    reading = options.validated(FileOptions, options.given(about_the_file))
+    reading = options.validated(FileOptions, options.given(file_keys))
     target = PredictionsFile(output, for_spreadsheet) if output else None
     if target:
         refuse_to_overwrite(target.path, inputs=[file, model])
         target.check()
     metadata, fitted = read(model, pickle, only_to_score=True)
-    highest = Top(top, metadata.classes) if top else None
+    highest = TopShare(top, metadata.classes) if top else None
     scorer = Scorer(metadata, fitted, reading)
     rows = 0
 
-    def scored_blocks() -> Generator[tuple[Predictions, Any], None, None]:
+    def scored_blocks() -> Generator[tuple[PredictionTable, Any], None, None]:
         nonlocal rows
         with working("Scoring", unit="rows") as advance:
             for scored in scorer.blocks(file, keep):
@@ -119,7 +119,7 @@ def predict(
                 found = reasons_for(fitted, scored.rows, scored.scores, reasons, advance) if reasons else []
                 advance(0 if reasons else len(scored.scores.values))
                 rows += len(scored.scores.values)
-                yield Predictions(scored.rows.kept, metadata.classes, scored.scores, found), scored.costs
+                yield PredictionTable(scored.rows.kept, metadata.classes, scored.scores, found), scored.costs
 
     with closing(scored_blocks()) as scored:
         blocks = highest.applied_to(scored) if highest else (block for block, _ in scored)

@@ -96,13 +96,14 @@ def validated(section: Any, values: dict[str, Any]) -> Any:
     """A section of a config from options, with its errors told as those of the options."""
     from pydantic import ValidationError
 
+    from imbal.messages.option_hints import flag_of
     from imbal.sections import violations
 
     try:
         return section(**values)
     except ValidationError as errors:
         place, message = violations(errors, section)[0]
-        flag = f"--{str(place[0]).replace('_', '-')}: " if place else ""
+        flag = f"{flag_of(str(place[0]))}: " if place else ""
         raise click.UsageError(flag + message) from None
 
 

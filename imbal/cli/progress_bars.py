@@ -13,7 +13,7 @@ BYTES_PER_KB = 1000
 log = logging.getLogger(__name__)
 
 
-class Bars:
+class ProgressBars:
     """A bar on standard error for each piece of work that is under way. They leave nothing behind."""
 
     def __init__(self) -> None:

@@ -101,9 +101,12 @@ def _with_keys(entry: Entry, keys: Mapping[str, Any]) -> Entry:
     return merged
 
 
+def _is_terminal() -> bool:
+    return bool(sys.stdin) and sys.stdin.isatty() and sys.stderr.isatty()
+
+
 def _can_ask(questions: Sequence["Question"]) -> bool:
-    is_terminal = bool(sys.stdin) and sys.stdin.isatty() and sys.stderr.isatty()
-    return is_terminal and all(any(answer.keys for answer in question.answers) for question in questions)
+    return _is_terminal() and all(any(answer.keys for answer in question.answers) for question in questions)
 
 
 def _these(questions: Sequence["Question"]) -> str:

@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 
 import click
 
-from imbal.cli.notices import Notices
+from imbal.cli.log_handler import TerminalLogHandler
 from imbal.errors import GoalNotKept, InputError
 from imbal.tables.formats.escaping import for_terminal
 
@@ -21,7 +21,7 @@ SAVED = "Finished cells are saved: run it again to go on."
 CLOSED_PIPE = 141  # as after SIGPIPE. click would exit 1, which here means a failed cell
 
 
-class Commands(click.Group):
+class CommandGroup(click.Group):
     """Turns what a user can mend into a message and an exit code."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -103,7 +103,7 @@ def _set_up_streams() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # a pipe's default may lack ± or Chinese
     log = logging.getLogger("imbal")
-    log.handlers = [Notices()]
+    log.handlers = [TerminalLogHandler()]
     log.propagate = False
     log.setLevel(logging.INFO)
     logging.getLogger("distributed.client").disabled = True  # its tracebacks would bury our message on a lost cluster

@@ -1,1 +1,1 @@
-"""All of `imbal compare`: its goal, its panel, the run, the board, and the text and record of that board."""
+"""All of `imbal compare`: the panel of methods, their race, the leaderboard, the recommendation and its record."""

@@ -12,8 +12,8 @@ from threadpoolctl import threadpool_limits
 from imbal.compare.feasibility import Feasibility
 from imbal.compare.importance import importance
 from imbal.compare.leaderboard import Leaderboard
-from imbal.compare.planning import only, write_config
-from imbal.compare.race import raced
+from imbal.compare.planning import with_one_method, write_config
+from imbal.compare.race import run_race
 from imbal.compare.recommendation import Recommendation
 from imbal.compare.record import ComparisonRecord, scores_digest
 from imbal.compare.temporal_holdout import temporal_holdout
@@ -65,24 +65,24 @@ class Comparison:
 
 
 def run_comparison(plan: Plan, goal: Goal, out: str | Path, options: Options, may_race: bool = True) -> Comparison:
-    """Run the panel, and look closer at the method to recommend. The folder is held from first to last."""
+    """Run the panel, and examine the method to recommend. The folder is held from first to last."""
     plan.log_warnings()
     options = replace(options, tells_cell_count=False)
     [planned] = plan.datasets
     with holding(plan, out, options, is_comparison=True) as held:
         config_path = write_config(plan, held.folder.path) if planned.entry.path else None
-        final, race = raced(plan, goal, held.folder.path, options) if may_race else (plan, None)
+        final, race = run_race(plan, goal, held.folder.path, options) if may_race else (plan, None)
         feasibility = Feasibility(final, goal)
-        with _fitting_here(options):
+        with _own_threads(options):
             if goal.is_limit and feasibility.is_out_of_reach():
-                final = only(final, feasibility.best_by_auc())  # to show how much signal there is
+                final = with_one_method(final, feasibility.best_by_auc())  # to show how much signal there is
         run = run_held(final, held, options)
-        with _fitting_here(options):
-            board = _with_a_model_to_save(run, goal, planned.data.schema.target, feasibility)
+        with _own_threads(options):
+            board = _feasible_leaderboard(run, goal, planned.data.schema.target, feasibility)
             label = board.recommended
             easier = feasibility.within_reach(board.best_by_auc.method) if board.best and not label else None
-            drivers = _look_closer(plan, label, importance, "what drives it")
-            later_rows = _look_closer(plan, label, temporal_holdout, "its figure on later rows")
+            drivers = _diagnostic(plan, label, importance, "what drives it")
+            later_rows = _diagnostic(plan, label, temporal_holdout, "its figure on later rows")
         record = ComparisonRecord(
             goal=goal,
             target=board.target,
@@ -99,13 +99,13 @@ def run_comparison(plan: Plan, goal: Goal, out: str | Path, options: Options, ma
 
 
 @contextmanager
-def _fitting_here(options: Options) -> Iterator[None]:
+def _own_threads(options: Options) -> Iterator[None]:
     """Fit in this process as a saved model is fitted: on imbal's own threads, and not on the libraries'."""
     with threadpool_limits(1), using_threads(cores_for(options.jobs)):
         yield
 
 
-def _with_a_model_to_save(run: Run, goal: Goal, target: str | None, feasibility: Feasibility) -> Leaderboard:
+def _feasible_leaderboard(run: Run, goal: Goal, target: str | None, feasibility: Feasibility) -> Leaderboard:
     """Rank the methods. One that kept a limit in the folds, but would not when it is saved, misses the goal."""
     while True:
         board = Leaderboard(run, goal, target, tuple(feasibility.unreliable))
@@ -113,10 +113,10 @@ def _with_a_model_to_save(run: Run, goal: Goal, target: str | None, feasibility:
             return board
 
 
-def _look_closer(
+def _diagnostic(
     plan: Plan, label: str | None, find: Callable[[PlannedDataset, Method], Finding], what: str
 ) -> Finding | None:
-    """What `find` finds of the method, or None and a warning if it fails. Its fits' notes are those of the cells."""
+    """Call `find` on the method, or warn if that fails. Its notes are dropped, since the cells gave the same."""
     if label is None:
         return None
     [method] = [method for method in plan.config.methods if method.label == label]

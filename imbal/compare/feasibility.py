@@ -10,7 +10,7 @@ from imbal.compare.panel import BASELINE
 from imbal.compare.record import ReachableLimit
 from imbal.deciding.decision import DecisionRule, HeldOut
 from imbal.deciding.goal import Goal
-from imbal.deciding.limits import ScoredRows, most_rows_per_trial, threshold_within
+from imbal.deciding.limits import ScoredRows, max_design_effect, threshold_within
 from imbal.errors import GoalNotKept
 from imbal.experiment.cells import training_of
 from imbal.experiment.fitting import Fitter
@@ -22,7 +22,7 @@ from imbal.metrics import METRICS
 
 ROUND_LEVELS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 # A limit is named as within reach if half of the rows would vouch for it, since a comparison's folds have fewer.
-ROWS_PER_TRIAL_IN_ADVICE = 2
+DESIGN_EFFECT_IN_ADVICE = 2
 LEAST_LIFT = 2  # of a precision that is worth naming, over that of flagging every row
 
 
@@ -71,7 +71,7 @@ class Feasibility:
         if held is None:
             return None
         scored = held.of_inner_ensemble().as_scored_rows()
-        scored = scored._replace(least_rows_per_trial=ROWS_PER_TRIAL_IN_ADVICE * most_rows_per_trial(scored))
+        scored = scored._replace(min_design_effect=DESIGN_EFFECT_IN_ADVICE * max_design_effect(scored))
         easier = self._easier_levels(positive_share=np.average(scored.truth, weights=scored.weights))
         budgets = (each for each in _reachable("budget", ROUND_LEVELS, scored) if each.recall >= 0.5)
         return next(chain(_reachable(self._limit.rule, easier, scored), budgets), None)

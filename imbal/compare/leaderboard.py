@@ -52,7 +52,7 @@ class Leaderboard:
         self._unreliable = unreliable
         self.summary = Summary.of(run, goal.metric)
         self.methods = [label for label in run.methods if label != BASELINE]
-        [(self.dataset, self.about)] = run.datasets.items()
+        [(self.dataset, self.facts)] = run.datasets.items()
 
     @cached_property
     def standings(self) -> list[Standing]:
@@ -61,15 +61,15 @@ class Leaderboard:
         scores = {method: sample.mean for method, sample in samples.items() if sample}
         totals = {method: self.totals(method) for method in scores}
 
-        def merit(method: str) -> tuple[float, float]:
-            miss = self.miss(totals[method]) if self.is_reliable(method) else math.inf
-            return miss, -self.summary.direction * round(scores[method], 12)
+        def sort_key(method: str) -> tuple[float, float]:
+            violation = self.violation(totals[method]) if self.is_reliable(method) else math.inf
+            return violation, -self.summary.direction * round(scores[method], 12)
 
-        order = sorted(scores, key=merit)
+        order = sorted(scores, key=sort_key)
         standings = []
         for method in order:
             gap = self._gap(method, order[0])
-            verdict = self._fault(method, totals[method]) or self._verdict(method, order[0], gap)
+            verdict = self._disqualification(method, totals[method]) or self._verdict(method, order[0], gap)
             standings.append(Standing(method, scores[method], totals[method], gap, verdict))
         return standings
 
@@ -89,7 +89,7 @@ class Leaderboard:
         return max(self.standings, key=lambda standing: self.mean("auc", standing.method))
 
     def totals(self, method: str) -> ConfusionTotals:
-        spent = total_cost(self.run, self.dataset, method) if self.about.cost_columns else None
+        spent = total_cost(self.run, self.dataset, method) if self.facts.cost_columns else None
         return ConfusionTotals(confusion(self.run, self.dataset, method), self.run.costs(self.dataset), spent)
 
     def mean(self, metric: str, method: str) -> float:
@@ -126,7 +126,7 @@ class Leaderboard:
         over = round(totals.measured(self.goal.rule) - self.goal.level, 12)
         return max(0.0, over if self.goal.rule == "budget" else -over)
 
-    def miss(self, totals: ConfusionTotals) -> float:
+    def violation(self, totals: ConfusionTotals) -> float:
         """The shortfall, or 0 if it is slight. To catch next to nothing is no way to keep to a limit."""
         if self._catches_too_few(totals):
             return math.inf
@@ -143,14 +143,14 @@ class Leaderboard:
 
     def beats(self, standing: Standing, trivial: ConfusionTotals) -> bool:
         """Whether it does better than a rule that looks at no column. One that misses the goal is no rival."""
-        if METRICS[self.goal.metric].from_scores or self.miss(trivial):
+        if METRICS[self.goal.metric].from_scores or self.violation(trivial):
             return True
         gain = standing.totals.measured(self.goal.metric) - trivial.measured(self.goal.metric)
         return self.summary.direction * gain > 0
 
     def _effective_rows(self, totals: ConfusionTotals) -> np.ndarray:
         """The test rows of each class, as evidence. Weights make the counts larger, and the evidence no stronger."""
-        return np.array(self.about.test_units) if self.about.is_weighted else totals.matrix.sum(axis=1)
+        return np.array(self.facts.test_units) if self.facts.is_weighted else totals.matrix.sum(axis=1)
 
     def _catches_too_few(self, totals: ConfusionTotals) -> bool:
         if self.goal.rule == "precision":
@@ -159,10 +159,10 @@ class Leaderboard:
         may_flag_none = self.goal.rule == "budget" and self.goal.metric == "cost"  # if that is cheapest
         return self.goal.is_limit and not may_flag_none and not totals.caught
 
-    def _fault(self, method: str, totals: ConfusionTotals) -> str | None:
+    def _disqualification(self, method: str, totals: ConfusionTotals) -> str | None:
         if self._catches_too_few(totals):
             return TOO_FEW
-        return MISSES if self.miss(totals) or not self.is_reliable(method) else None
+        return MISSES if self.violation(totals) or not self.is_reliable(method) else None
 
     def _gap(self, method: str, leader: str) -> Difference | None:
         try:
@@ -177,6 +177,6 @@ class Leaderboard:
             return BEHIND
         own = self.summary.samples[self.dataset, method]
         leading = self.summary.samples[self.dataset, leader]
-        gains = self.summary.direction * per_test_set(own.by_split - leading.by_split, self.about)
-        loses_every_fold = len(gains) > 1 and (gains < 0).all() and not self.about.fixed_test_set
+        gains = self.summary.direction * per_test_set(own.by_split - leading.by_split, self.facts)
+        loses_every_fold = len(gains) > 1 and (gains < 0).all() and not self.facts.fixed_test_set
         return PROBABLY_BEHIND if loses_every_fold or abs(gap.value) > CLOSE_GAP * abs(leading.mean) else CLOSE

@@ -61,17 +61,17 @@ def plan_comparison(entry: dict[str, Any], goal: Goal, splitting: dict[str, Any]
     return _planned(Document(config, source, placed=False), data)
 
 
-def replanned(plan: Plan, data: Dataset, **changes: Any) -> Plan:
+def with_changes(plan: Plan, data: Dataset, **changes: Any) -> Plan:
     """The plan of the same config with some keys changed, on these rows."""
     document = plan.config.document
     return _planned(Document(document.data | changes, document.name, placed=False), data)
 
 
-def only(plan: Plan, label: str) -> Plan:
+def with_one_method(plan: Plan, label: str) -> Plan:
     """The plan of one repeat of one of its methods."""
     config = plan.config.document.data
     methods = {name: config["methods"][name] for name in (BASELINE, label)}
-    return replanned(plan, plan.datasets[0].data, methods=methods, protocol=config["protocol"] | {"repeats": 1})
+    return with_changes(plan, plan.datasets[0].data, methods=methods, protocol=config["protocol"] | {"repeats": 1})
 
 
 def _planned(document: Document, data: Dataset) -> Plan:

@@ -10,7 +10,7 @@ import numpy as np
 from imbal.analysis.summaries.summary import Summary
 from imbal.arrays.splitting import deal_units
 from imbal.compare.panel import BASELINE, BLEND
-from imbal.compare.planning import METRICS_OF_SCORES, replanned
+from imbal.compare.planning import METRICS_OF_SCORES, with_changes
 from imbal.compare.record import Race
 from imbal.datasets.dataset import Dataset
 from imbal.deciding.goal import Goal
@@ -30,7 +30,7 @@ GROWTH = 1.25  # a fit's time grows about as this power of its rows
 log = logging.getLogger(__name__)
 
 
-def raced(plan: Plan, goal: Goal, folder: Path, options: Options) -> tuple[Plan, Race | None]:
+def run_race(plan: Plan, goal: Goal, folder: Path, options: Options) -> tuple[Plan, Race | None]:
     """The plan of the finalists, and the race's record. A small data set is not raced, and keeps its plan.
 
     The race is an ordinary experiment, whose results go to `race` in the folder.
@@ -47,14 +47,14 @@ def raced(plan: Plan, goal: Goal, folder: Path, options: Options) -> tuple[Plan,
     if is_tuned:  # a threshold would take more fits
         rivals = {label: _without_threshold(entry) for label, entry in rivals.items()}
     protocol = plan.config.document.data["protocol"] | {"use": "cv", "folds": FOLDS, "repeats": 1}
-    heat = replanned(plan, sample, name="race", methods=rivals, protocol=protocol, metrics=metrics, average="folds")
+    race = with_changes(plan, sample, name="race", methods=rivals, protocol=protocol, metrics=metrics, average="folds")
     log.info("Racing %d methods on %s of the %s rows.", len(rivals), f"{len(sample.y):,}", f"{len(data.y):,}")
-    with holding(heat, folder, options, is_comparison=True) as held:
-        run = run_held(heat, held, options)
+    with holding(race, folder, options, is_comparison=True) as held:
+        run = run_held(race, held, options)
 
     stopped = _stopped(run, metrics)
     finalists = {label: entry for label, entry in entries.items() if label not in stopped}
-    final = replanned(plan, data, methods=finalists)
+    final = with_changes(plan, data, methods=finalists)
     names = ", ".join(label for label in finalists if label != BASELINE)
     log.info("Going on with %s. Expect about %s s more.", names, f"{_expected_seconds(run, final, options):,.0f}")
     return final, Race(rows=len(sample.y), metric=metrics[-1], stopped=stopped)
@@ -103,14 +103,14 @@ def _stopped(run: Run, metrics: list[str]) -> dict[str, float]:
     return {label: round(gap, 6) for label, gap in gaps.items() if label not in finalists}
 
 
-def _expected_seconds(heat: Run, final: Plan, options: Options) -> float:
+def _expected_seconds(race: Run, final: Plan, options: Options) -> float:
     """Guess the final's time from the race's, to two figures."""
-    [(dataset, about)] = heat.datasets.items()
-    seconds = Summary.of(heat, "fit_seconds").means()[dataset].fillna(0)
+    [(dataset, facts)] = race.datasets.items()
+    seconds = Summary.of(race, "fit_seconds").means()[dataset].fillna(0)
     of_cells = []
     for cell in final.cells:
         fits = 1 if len(cell.fittings) == 1 else FITS_FOR_A_GOAL
-        growth = (len(cell.tested.split.train) / about.train_rows) ** GROWTH
+        growth = (len(cell.tested.split.train) / facts.train_rows) ** GROWTH
         of_cells.append(fits * seconds.get(cell.method.label, 0) * growth)
     for_importance = max(of_cells)
     return float(f"{sum(of_cells) / cores_for(options.jobs) + for_importance:.2g}")

@@ -61,7 +61,7 @@ def _has_counts(board: Leaderboard) -> bool:
 
 
 def _counts_flags(board: Leaderboard) -> bool:
-    return _has_counts(board) and len(board.about.classes) == 2
+    return _has_counts(board) and len(board.facts.classes) == 2
 
 
 def figures(board: Leaderboard, method: str) -> dict[str, float]:
@@ -97,7 +97,7 @@ def shown(board: Leaderboard, name: str, value: float, sign: str = "") -> str:
         return "–"
     digits = 0 if name in COUNTS else 3
     if name == "cost":
-        digits = _decimals(board.about.costs or [1.0])
+        digits = _decimals(board.facts.costs or [1.0])
     return f"{value:{sign}z,.{digits}f}"
 
 
@@ -127,12 +127,12 @@ def goal_text(board: Leaderboard) -> str:
 
 
 def _cost_text(board: Leaderboard) -> str:
-    assert board.about.costs is not None
-    classes = board.about.classes
-    cost_columns = board.about.cost_columns or [None] * len(classes)
+    assert board.facts.costs is not None
+    classes = board.facts.classes
+    cost_columns = board.facts.cost_columns or [None] * len(classes)
     costs = [
         f"{cost:,.10g}" if column is None else f"the row's '{column}'"
-        for cost, column in zip(board.about.costs, cost_columns, strict=True)
+        for cost, column in zip(board.facts.costs, cost_columns, strict=True)
     ]
     if len(classes) == 2:
         return f"cost, at {costs[1]} for a missed '{classes[1]}' and {costs[0]} for a false alarm"
@@ -144,24 +144,24 @@ def _cost_text(board: Leaderboard) -> str:
 
 def class_text(board: Leaderboard, number: int) -> str:
     """The rows of a class, in the file's own words."""
-    label = board.about.classes[number]
+    label = board.facts.classes[number]
     return f"rows whose {board.target} is '{label}'" if board.target else f"rows of class '{label}'"
 
 
 def rows_text(board: Leaderboard, totals: ConfusionTotals) -> str:
     """The rows that the totals count, in words."""
-    if board.about.is_weighted:
+    if board.facts.is_weighted:
         return f"the {totals.rows:,.0f} real rows that the test rows stand for"
     return counted(round(totals.rows), "test row")
 
 
 def _legend(board: Leaderboard) -> str:
-    about = board.about
+    facts = board.facts
     counts = "Counts and costs" if board.goal.costs else "Counts"
     rows = rows_text(board, board.standings[0].totals) if board.standings else "the test rows"
     is_pooled = board.summary.average(board.dataset) == POOLED and not _counts_flags(board)
     return sentences(
-        f"Protocol: {about.protocol_text}.",
+        f"Protocol: {facts.protocol_text}.",
         "Scores are of each repeat's pooled predictions." if is_pooled else None,
         f"{counts} are of {rows}." if _has_counts(board) else None,
         "The gap is to the leader." if len(board.standings) > 1 else None,
@@ -179,4 +179,4 @@ def _on_the_race(board: Leaderboard, race: Race) -> str:
 
 
 def _lacks_tests(board: Leaderboard) -> bool:
-    return board.about.splits == 1 and any(standing.verdict == UNTESTED for standing in board.standings)
+    return board.facts.splits == 1 and any(standing.verdict == UNTESTED for standing in board.standings)

@@ -122,7 +122,7 @@ def _measure(board: Leaderboard) -> str:
 def _effect(board: Leaderboard, chosen: Standing) -> str:
     """What it does to the test rows, and what that costs."""
     totals = chosen.totals
-    classes = board.about.classes
+    classes = board.facts.classes
 
     def share(metric: str) -> str:
         return with_interval(percent(totals.measured(metric)), metric)
@@ -198,7 +198,7 @@ def costs_without_a_model(board: Leaderboard, totals: ConfusionTotals) -> str:
 
 def _trivial_rules(board: Leaderboard, totals: ConfusionTotals) -> dict[str, ConfusionTotals]:
     """The ways to decide without a model. Of more classes, only the best one."""
-    classes = board.about.classes
+    classes = board.facts.classes
     if len(classes) == 2:
         return {"flagging all": totals.always(1), "flagging none": totals.always(0)}
     costs = 1 if totals.costs is None else totals.costs

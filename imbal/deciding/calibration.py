@@ -12,7 +12,7 @@ Calibration = Literal["sigmoid", "isotonic"]
 SMOOTHING = 1e-3  # keeps the log-odds of 0 and 1 finite, and all scores in their order
 BANDS = 5  # of scores, in each of which the rows of a class are counted
 MOST_ROWS_MISPLACED = 0.25  # by calibrated scores, as a share of the class
-LEVEL_OF_CHECK = 0.01
+ALPHA = 0.01
 
 
 @dataclass(frozen=True)
@@ -76,11 +76,11 @@ def fit_calibrators(
     calibration: Calibration, scores: Scores, truth: np.ndarray, weights: np.ndarray | None = None
 ) -> Calibrators:
     kind = Sigmoid if calibration == "sigmoid" else Isotonic
-    return [kind.fitted(evidence, truth == number, weights) for number, evidence in _evidence(scores).items()]
+    return [kind.fitted(evidence, truth == number, weights) for number, evidence in _decision_values(scores).items()]
 
 
 def calibrated(scores: Scores, calibrators: Calibrators) -> Scores:
-    pairs = zip(calibrators, _evidence(scores).values(), strict=True)
+    pairs = zip(calibrators, _decision_values(scores).values(), strict=True)
     columns = np.column_stack([to_probability(evidence) for to_probability, evidence in pairs])
     return Scores.of(columns if scores.n_classes == 2 else normalised(columns), "probabilities")
 
@@ -93,10 +93,13 @@ def with_odds_times(probabilities: Scores, factor: float) -> Scores:
 def are_miscalibrated(scores: Scores, truth: np.ndarray, weights: np.ndarray | None = None) -> bool:
     """Tell whether held-out rows show that the scores are no probabilities: by much, and beyond chance."""
     counted = np.ones(len(truth)) if weights is None else weights / weights.mean()
-    return any(_is_off(scores.values[:, number], truth == number, counted) for number in _mapped_classes(scores))
+    return any(
+        _fails_hosmer_lemeshow(scores.values[:, number], truth == number, counted)
+        for number in _calibrated_classes(scores)
+    )
 
 
-def _is_off(probabilities: np.ndarray, is_of_class: np.ndarray, weights: np.ndarray) -> bool:
+def _fails_hosmer_lemeshow(probabilities: np.ndarray, is_of_class: np.ndarray, weights: np.ndarray) -> bool:
     """Compare the rows that the scores expect with those that there are, band by band, as Hosmer and Lemeshow do."""
     edges = np.quantile(probabilities, np.arange(1, BANDS) / BANDS)
     # Scores that tie at an edge get a band of their own.
@@ -107,16 +110,16 @@ def _is_off(probabilities: np.ndarray, is_of_class: np.ndarray, weights: np.ndar
     expected_variances = np.bincount(bands, weights**2 * probabilities * (1 - probabilities))
     variances = np.maximum(expected_variances, np.bincount(bands, errors**2))
     chi_square = np.sum(gaps**2 / np.maximum(variances, 1))
-    is_beyond_chance = chdtrc(len(gaps), chi_square) < LEVEL_OF_CHECK
+    is_significant = chdtrc(len(gaps), chi_square) < ALPHA
     smaller_side = min(weights[is_of_class].sum(), weights[~is_of_class].sum())
-    return bool(is_beyond_chance and np.abs(gaps).sum() > MOST_ROWS_MISPLACED * smaller_side)
+    return bool(is_significant and np.abs(gaps).sum() > MOST_ROWS_MISPLACED * smaller_side)
 
 
 def log_odds(probabilities: np.ndarray) -> np.ndarray:
     return np.log((probabilities + SMOOTHING) / (1 - probabilities + SMOOTHING))
 
 
-def _evidence(scores: Scores) -> dict[int, np.ndarray]:
+def _decision_values(scores: Scores) -> dict[int, np.ndarray]:
     """Put each class's scores on a scale on which the log-odds are about linear."""
     values = scores.values
     if scores.kind == "probabilities":
@@ -124,8 +127,8 @@ def _evidence(scores: Scores) -> dict[int, np.ndarray]:
     elif scores.kind == "margins" and scores.n_classes == 2:
         centred = 2 * values - 1
         values = centred / np.maximum(1 - np.abs(centred), 1e-12)  # the margins, as they were before squashing
-    return {number: values[:, number] for number in _mapped_classes(scores)}
+    return {number: values[:, number] for number in _calibrated_classes(scores)}
 
 
-def _mapped_classes(scores: Scores) -> range:
+def _calibrated_classes(scores: Scores) -> range:
     return range(1, 2) if scores.n_classes == 2 else range(scores.n_classes)

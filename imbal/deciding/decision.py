@@ -30,7 +30,7 @@ class HeldOut(NamedTuple):
     units: np.ndarray | None = None
     times: np.ndarray | None = None
     weighting: WeightsAndCosts = NO_WEIGHTS_OR_COSTS
-    least_rows_per_trial: float = 1.0  # a design effect that is known of rows whose units are not
+    min_design_effect: float = 1.0  # a design effect that is known of rows whose units are not
 
     def take(self, kept: np.ndarray) -> "HeldOut":
         """Keep some of the rows, by a mask or by their places."""
@@ -60,9 +60,7 @@ class HeldOut(NamedTuple):
         """Give what the test of a limit needs. It is for two classes."""
         scores = self.scores.values[:, 1]
         weights = self.weighting.weights
-        return ScoredRows(
-            self.truth, scores, self.units, self.times, self.fit_numbers, weights, self.least_rows_per_trial
-        )
+        return ScoredRows(self.truth, scores, self.units, self.times, self.fit_numbers, weights, self.min_design_effect)
 
     def labelled(self, rule: "DecisionRule") -> LabelledPredictions:
         """Apply a rule to these rows, for the metrics."""

@@ -7,7 +7,7 @@ import numpy as np
 from imbal.metrics import curve
 
 
-class Band(NamedTuple):
+class GainsRow(NamedTuple):
     """Rows of neighbouring scores. The last three fields are of this band and all above it."""
 
     lowest_score: float
@@ -21,7 +21,7 @@ class Band(NamedTuple):
     precision: float
 
 
-def gains(truth: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = None, bands: int = 10) -> list[Band]:
+def gains(truth: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = None, bands: int = 10) -> list[GainsRow]:
     """Cut the rows into bands of equal weight. `truth` is 1 for a positive row, and `scores` are for that class.
 
     Rows that tie at a cut are shared out in proportion, so their order does not matter, and a count may be a fraction.
@@ -49,4 +49,4 @@ def gains(truth: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = No
         "recall": caught[1:] / all_positives,
         "precision": caught[1:] / cuts[1:],
     }
-    return [Band(**{name: float(column[band]) for name, column in columns.items()}) for band in range(bands)]
+    return [GainsRow(**{name: float(column[band]) for name, column in columns.items()}) for band in range(bands)]

@@ -17,13 +17,13 @@ from imbal.intervals.effective_size import design_effect, kish_size
 from imbal.messages.notes import note
 from imbal.metrics import Counts
 
-RISK = 0.05
-RISKS = {  # of missing each limit
-    "recall": RISK,  # it only rises as the threshold falls, so one test is enough
+ALPHA = 0.05
+ALPHAS = {  # the accepted chance of missing each limit
+    "recall": ALPHA,  # it only rises as the threshold falls, so one test is enough
     "budget": 0.02,  # likewise, but all rows are its evidence, which leaves little margin for how fits differ
-    "precision": 0.1,  # it rises and falls, so many cuts get their chance to be lucky. They share this risk
+    "precision": 0.1,  # it rises and falls, so many cuts get their chance to be lucky. They share this alpha
 }
-GROWTH_TO_A_NEW_CHANCE = 1.5  # of the flags. Nearer cuts share most of their rows; benchmarks/goals.py checks it
+GROWTH_TO_A_NEW_TEST = 1.5  # of the flags. Nearer cuts share most of their rows; benchmarks/goals.py checks it
 FEWEST_FLAGS_QUOTED = 20  # in a refusal
 SPREAD_OF_A_MEDIAN = 0.85  # against one fit's scores, for three fits whose scores have a correlation of one half
 PERIODS = 10  # that the held-out rows are cut into by time
@@ -38,7 +38,7 @@ class ScoredRows(NamedTuple):
     times: np.ndarray | None = None
     fit_numbers: np.ndarray | None = None  # which fit scored each row. The median of the fits will score new rows
     weights: np.ndarray | None = None
-    least_rows_per_trial: float = 1.0
+    min_design_effect: float = 1.0
 
     @property
     def row_weights(self) -> np.ndarray:
@@ -74,17 +74,17 @@ def threshold_within(goal: Goal, scored: ScoredRows, costs: np.ndarray | None = 
     cuts = Cutoffs.of(scored.truth, scored.scores, scored.weights)
     in_file = cuts if scored.weights is None else Cutoffs.of(scored.truth, scored.scores)
     choose = {"precision": _cut_for_precision, "recall": _cut_for_recall, "budget": _cut_for_budget}[goal.rule]
-    is_sure = _risks(goal, scored, cuts) <= RISKS[goal.rule]
-    cut = choose(goal.level, cuts, in_file, is_sure)
+    is_significant = _p_values(goal, scored, cuts) <= ALPHAS[goal.rule]
+    cut = choose(goal.level, cuts, in_file, is_significant)
     if goal.metric == "cost":
-        cut = int(np.where(is_sure, cuts.measured("cost", costs), np.inf).argmin())
+        cut = int(np.where(is_significant, cuts.measured("cost", costs), np.inf).argmin())
     note_extreme_cut(cuts, cut)
     return float(cuts.thresholds[cut])
 
 
-def _cut_for_precision(floor: float, cuts: Cutoffs, in_file: Cutoffs, is_sure: np.ndarray) -> int:
-    if is_sure.any():
-        return int(np.where(is_sure, cuts.counts.tp, -1).argmax())
+def _cut_for_precision(floor: float, cuts: Cutoffs, in_file: Cutoffs, is_significant: np.ndarray) -> int:
+    if is_significant.any():
+        return int(np.where(is_significant, cuts.counts.tp, -1).argmax())
     is_large = in_file.flagged >= FEWEST_FLAGS_QUOTED
     precision = cuts.measured("precision")
     best = int(np.where(is_large, precision, -1).argmax()) if is_large.any() else int(precision.argmax())
@@ -93,30 +93,30 @@ def _cut_for_precision(floor: float, cuts: Cutoffs, in_file: Cutoffs, is_sure: n
     raise GoalNotKept(f"a precision of {floor:g} is out of reach: on held-out rows {found}, {verdict}")
 
 
-def _chances_to_be_lucky(floor: float, cuts: Cutoffs, rows: float) -> float:
+def _effective_tests(floor: float, cuts: Cutoffs, rows: float) -> float:
     """Count the cuts that are about independent, for Bonferroni's correction.
 
     They lie between the fewest flags that could pass, were all right, and the most that the positive rows could fill.
     """
-    fewest = max(1, np.log(RISK) / np.log(floor)) if floor < 1 else np.inf
+    fewest = max(1, np.log(ALPHA) / np.log(floor)) if floor < 1 else np.inf
     most = min(1, cuts.counts.tp[-1] / cuts.flagged[-1] / floor) * rows
-    return float(1 + np.log(max(1, most / fewest)) / np.log(GROWTH_TO_A_NEW_CHANCE))
+    return float(1 + np.log(max(1, most / fewest)) / np.log(GROWTH_TO_A_NEW_TEST))
 
 
-def _cut_for_recall(floor: float, cuts: Cutoffs, in_file: Cutoffs, is_sure: np.ndarray) -> int:
-    if is_sure[:-1].any():
-        return int(np.where(is_sure[:-1], cuts.measured("precision")[:-1], -1).argmax())
-    if is_sure[-1]:
+def _cut_for_recall(floor: float, cuts: Cutoffs, in_file: Cutoffs, is_significant: np.ndarray) -> int:
+    if is_significant[:-1].any():
+        return int(np.where(is_significant[:-1], cuts.measured("precision")[:-1], -1).argmax())
+    if is_significant[-1]:
         cause = "too many positive rows share the lowest held-out score"
     else:
         cause = f"{counted(int(in_file.counts.tp[-1]), 'positive held-out row')} cannot vouch for it"
     raise GoalNotKept(f"a recall of {floor:g} is out of reach, short of flagging every row: {cause}")
 
 
-def _cut_for_budget(budget: float, cuts: Cutoffs, in_file: Cutoffs, is_sure: np.ndarray) -> int:
+def _cut_for_budget(budget: float, cuts: Cutoffs, in_file: Cutoffs, is_significant: np.ndarray) -> int:
     rows = int(in_file.flagged[-1])
     shares = cuts.flagged / cuts.flagged[-1]
-    cut = int(np.flatnonzero(is_sure).max(initial=0))
+    cut = int(np.flatnonzero(is_significant).max(initial=0))
     if cut == 0 and in_file.flagged[1] > 1:
         cause = f"{shares[1]:.1%} of the held-out rows share the highest score"
         raise GoalNotKept(f"a budget of {budget:g} is out of reach: {cause}")
@@ -128,22 +128,22 @@ def _cut_for_budget(budget: float, cuts: Cutoffs, in_file: Cutoffs, is_sure: np.
     return cut
 
 
-def _risks(goal: Goal, scored: ScoredRows, cuts: Cutoffs) -> np.ndarray:
-    """Give each cut the chance of so many hits, if the true share were only just at the limit."""
+def _p_values(goal: Goal, scored: ScoredRows, cuts: Cutoffs) -> np.ndarray:
+    """Give each cut its p-value: the chance of so many hits, if the true share were only just at the limit."""
     level = _level_of_share(goal, len(scored.rows_of_fits))
     if level == 0:
         return np.zeros(len(cuts.thresholds))
     weights = scored.row_weights
     hits, misses = _hits_and_misses(goal, cuts.counts)
     hit_squares, miss_squares = _hits_and_misses(goal, Cutoffs.of(scored.truth, scored.scores, weights**2).counts)
-    rows_per_trial: float | np.ndarray = _rows_per_trial(goal, scored, cuts, level)
-    chances = 1.0
+    inflation: float | np.ndarray = _design_effect(goal, scored, cuts, level)
+    tests = 1.0
     if goal.rule == "precision":
-        chances = _chances_to_be_lucky(goal.level, cuts, len(weights) / float(rows_per_trial))
+        tests = _effective_tests(goal.level, cuts, len(weights) / float(inflation))
     elif len(shares := _shares_by_fit(goal, scored, cuts)) > 1:
         # Where the fits clearly differ, the median's share rests on the rows of one fit.
-        are_unequal = _are_unequal(shares, trials=kish_size(hits + misses, hit_squares + miss_squares))
-        rows_per_trial = np.maximum(rows_per_trial, np.where(are_unequal, len(shares), 1))
+        fits_differ = _fits_differ(shares, trials=kish_size(hits + misses, hit_squares + miss_squares))
+        inflation = np.maximum(inflation, np.where(fits_differ, len(shares), 1))
         factors = _factors_to_the_median_fit(shares, hits, misses)
         hits, misses = factors * [hits, misses]
         hit_squares, miss_squares = factors * [hit_squares, miss_squares]
@@ -151,12 +151,12 @@ def _risks(goal: Goal, scored: ScoredRows, cuts: Cutoffs) -> np.ndarray:
     # The test asks what one more miss would do. It is as heavy as the rows that can be misses typically are.
     heaviest = misses.argmax()
     one_more = miss_squares[heaviest] / misses[heaviest] if misses[heaviest] > 0 else weights.max()
-    hit_count, hit_weight = _as_equal_rows(hits, hit_squares)
-    miss_count, miss_weight = _as_equal_rows(misses + one_more, miss_squares + one_more**2)
+    hit_count, hit_weight = _effective_counts(hits, hit_squares)
+    miss_count, miss_weight = _effective_counts(misses + one_more, miss_squares + one_more**2)
     level_in_rows = level * miss_weight / (level * miss_weight + (1 - level) * hit_weight)
 
-    risks = betainc(hit_count / rows_per_trial, (miss_count - 1) / rows_per_trial + 1, level_in_rows)
-    return np.where(hit_count > 0, chances * risks, 1.0)
+    p_values = betainc(hit_count / inflation, (miss_count - 1) / inflation + 1, level_in_rows)
+    return np.where(hit_count > 0, tests * p_values, 1.0)
 
 
 def _shares_by_fit(goal: Goal, scored: ScoredRows, cuts: Cutoffs) -> np.ndarray:
@@ -181,13 +181,13 @@ def _factors_to_the_median_fit(shares: np.ndarray, hits: np.ndarray, misses: np.
     return np.array([1 - lost / np.where(hits > 0, hits, 1), 1 + lost / np.where(misses > 0, misses, 1)])
 
 
-def _are_unequal(shares: np.ndarray, trials: np.ndarray) -> np.ndarray:
+def _fits_differ(shares: np.ndarray, trials: np.ndarray) -> np.ndarray:
     """Tell for each cut whether the fits' shares differ, by the chi-square test of homogeneity."""
     mean = shares.mean(axis=0)
-    return trials * shares.var(axis=0) > chdtri(len(shares) - 1, RISK) * mean * (1 - mean)
+    return trials * shares.var(axis=0) > chdtri(len(shares) - 1, ALPHA) * mean * (1 - mean)
 
 
-def _as_equal_rows(totals: np.ndarray, squares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _effective_counts(totals: np.ndarray, squares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Give the number and the weight of equal rows whose total would be as large, and as uncertain.
 
     That is Kish's effective size, taken of the hits and of the misses apart, as Fay and Feuer (1997) do for a rate.
@@ -197,30 +197,30 @@ def _as_equal_rows(totals: np.ndarray, squares: np.ndarray) -> tuple[np.ndarray,
     return sizes, np.divide(totals, sizes, out=np.ones(len(totals)), where=sizes > 0)
 
 
-def _rows_per_trial(goal: Goal, scored: ScoredRows, cuts: Cutoffs, level: float) -> float:
-    """Measure how the rows depend on each other, at the cut that is only just within the limit."""
+def _design_effect(goal: Goal, scored: ScoredRows, cuts: Cutoffs, level: float) -> float:
+    """Give the design effect of the rows' units and periods, at the cut that is only just within the limit."""
     hits, misses = _hits_and_misses(goal, cuts.counts)
     within = np.flatnonzero((hits > 0) & (hits >= level * (hits + misses)))
     if not len(within):
-        return scored.least_rows_per_trial
+        return scored.min_design_effect
     threshold = cuts.thresholds[within[0] if goal.rule == "recall" else within[-1]]
     flagged = scored.row_weights * (scored.scores > threshold)
     passed = scored.row_weights - flagged
     is_positive = scored.truth == 1
     of_rows = Counts(flagged * is_positive, flagged * ~is_positive, passed * is_positive, passed * ~is_positive)
     row_hits, row_misses = _hits_and_misses(goal, of_rows)
-    effects = [design_effect(row_hits, row_misses, clusters, RISK) for clusters in scored.clusterings]
-    return max([scored.least_rows_per_trial, *effects])
+    effects = [design_effect(row_hits, row_misses, clusters, ALPHA) for clusters in scored.clusterings]
+    return max([scored.min_design_effect, *effects])
 
 
-def most_rows_per_trial(scored: ScoredRows) -> float:
-    """Measure how the rows depend on each other under some usual limits, for a limit that is not yet known."""
+def max_design_effect(scored: ScoredRows) -> float:
+    """Give the largest design effect under some usual limits, for a limit that is not yet known."""
     if not scored.clusterings:
         return 1.0
     cuts = Cutoffs.of(scored.truth, scored.scores, scored.weights)
     precision = float(cuts.measured("precision")[np.searchsorted(cuts.counts.tp, cuts.counts.tp[-1] / 2)])
     limits = [Goal("recall", level=0.8), Goal("budget", level=0.1), Goal("precision", level=precision)]
-    return max(_rows_per_trial(limit, scored, cuts, _level_of_share(limit, fits=1)) for limit in limits)
+    return max(_design_effect(limit, scored, cuts, _level_of_share(limit, fits=1)) for limit in limits)
 
 
 def _level_of_share(goal: Goal, fits: int) -> float:

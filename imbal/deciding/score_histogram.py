@@ -6,7 +6,7 @@ import numpy as np
 
 from imbal.arrays.scores import Kind, Scores
 from imbal.deciding.decision import DecisionRule, HeldOut
-from imbal.deciding.limits import most_rows_per_trial
+from imbal.deciding.limits import max_design_effect
 from imbal.deciding.weights_and_costs import WeightsAndCosts
 from imbal.intervals.effective_size import kish_size
 
@@ -44,7 +44,7 @@ class ScoreHistogram:
             squares = totals(held.weighting.weights**2)
             counts = np.round(kish_size(sums, squares)).astype(int)
             weights = sums / np.maximum(counts, 1)
-        rows_per_trial = max(held.least_rows_per_trial, most_rows_per_trial(held.as_scored_rows()))
+        rows_per_trial = max(held.min_design_effect, max_design_effect(held.as_scored_rows()))
         rows_by_fit = np.stack([totals(held.fit_numbers == fit) for fit in np.unique(held.fit_numbers)], axis=-1)
         return cls(means, counts, weights, held.scores.kind, rows_by_fit.shape[-1], rows_per_trial, rows_by_fit)
 
@@ -65,7 +65,7 @@ class ScoreHistogram:
             Scores.of(self.scores.repeat(2).repeat(counts), self.kind),
             fit_numbers=self._fit_numbers(),
             weighting=WeightsAndCosts(None if self.weights is None else self.weights.ravel().repeat(counts)),
-            least_rows_per_trial=self.rows_per_trial,
+            min_design_effect=self.rows_per_trial,
         )
 
     def _fit_numbers(self) -> np.ndarray:

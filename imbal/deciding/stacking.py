@@ -6,8 +6,8 @@ import numpy as np
 from scipy.special import log_softmax
 
 FLOOR = 0.01  # keeps the logarithm of a score of 0 finite, and a sure member from overruling the others
-PULL_OF_SHARES = 30  # how much evidence it takes to move the weights' shares from those expected
-PULL_OF_TOTAL = 2
+PENALTY_ON_SHARES = 30  # how much evidence it takes to move the weights' shares from those expected
+PENALTY_ON_TOTAL = 2
 EXPECTED_TOTAL = 1.2  # a mean of several members is less sure than it should be
 LEAST_WEIGHT = 1e-3
 
@@ -27,8 +27,8 @@ def stacking_weights(
 
     members, _, n_classes = scores.shape
     shares = np.array(expected) / sum(expected)
-    counts_as = 1.0 if row_weights is None else row_weights
-    truth = np.eye(n_classes)[:, y] * counts_as
+    sample_weight = 1.0 if row_weights is None else row_weights
+    truth = np.eye(n_classes)[:, y] * sample_weight
     logs = np.ascontiguousarray(evidence(scores).transpose(0, 2, 1), float)
     centres = logs.mean(axis=2)
     logs = (logs - centres[:, :, None]).reshape(members, -1)
@@ -36,12 +36,12 @@ def stacking_weights(
     def loss(parameters: np.ndarray) -> tuple[float, np.ndarray]:
         weights, intercepts = np.split(parameters, [members])
         logarithms = log_softmax((weights @ logs).reshape(truth.shape) + intercepts[:, None], axis=0)
-        errors = np.exp(logarithms) * counts_as - truth
-        off = weights - weights.sum() * shares
+        errors = np.exp(logarithms) * sample_weight - truth
+        deviations = weights - weights.sum() * shares
         excess = weights.sum() - EXPECTED_TOTAL
-        penalty = (PULL_OF_SHARES * off @ off + PULL_OF_TOTAL * excess**2) / 2
-        pulls = PULL_OF_SHARES * (off - off @ shares) + PULL_OF_TOTAL * excess
-        gradient = np.append(logs @ errors.ravel() + pulls, errors.sum(axis=1))
+        penalty = (PENALTY_ON_SHARES * deviations @ deviations + PENALTY_ON_TOTAL * excess**2) / 2
+        penalty_gradient = PENALTY_ON_SHARES * (deviations - deviations @ shares) + PENALTY_ON_TOTAL * excess
+        gradient = np.append(logs @ errors.ravel() + penalty_gradient, errors.sum(axis=1))
         return penalty - (truth * logarithms).sum(), gradient
 
     start = np.append(EXPECTED_TOTAL * shares, np.log(truth.sum(axis=1) + 1))

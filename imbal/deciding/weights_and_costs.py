@@ -57,9 +57,11 @@ class WeightsAndCosts:
         own_costs = self.costs[np.arange(len(truth)), truth]
         if self.weights is not None:
             own_costs = own_costs * self.weights
-        return _ratio(np.bincount(truth, own_costs, minlength=n_classes), self.class_totals(truth, n_classes))
+        totals = self.class_totals(truth, n_classes)
+        sums = np.bincount(truth, own_costs, minlength=n_classes)
+        return np.divide(sums, totals, out=np.zeros(n_classes), where=totals > 0)
 
-    def like_real_rows(self, rows: int) -> np.ndarray:
+    def weighted_sample(self, rows: int) -> np.ndarray:
         """Pick from so many rows a sample that looks like the real ones, and is as large as their weights are worth.
 
         A row is picked by its weight, so one that is far heavier than most is picked more than once.
@@ -83,8 +85,3 @@ NO_WEIGHTS_OR_COSTS = WeightsAndCosts()
 def by_expected_cost(probabilities: Scores, costs: np.ndarray) -> Scores:
     """Put each row in the class that it would be dearest to miss, which is the choice that costs least on average."""
     return probabilities._replace(chosen=(probabilities.values * costs).argmax(axis=1))
-
-
-def _ratio(parts: np.ndarray, wholes: np.ndarray) -> np.ndarray:
-    """Divide, and give 0 for a class that has no rows."""
-    return np.divide(parts, wholes, out=np.zeros(len(parts)), where=wholes > 0)

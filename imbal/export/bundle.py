@@ -144,8 +144,8 @@ class _RunPacker:
     def _add_record(self, config: str | None) -> None:
         self._inside(self._folder.path / "run.json")
         datasets = [
-            description_without_values(about) if about.name in self._withheld else about
-            for about in self._run.record.datasets
+            description_without_values(record) if record.name in self._withheld else record
+            for record in self._run.record.datasets
         ]
         of_this_machine = {"config_folder": None, "origin": None, "own_code": None}
         redacted = self._run.record.model_copy(update={"datasets": datasets, **of_this_machine})
@@ -215,12 +215,12 @@ class _RunPacker:
         self._add_result(f"cells/{file.name}", outcome.to_bytes())
 
     def _add_views(self) -> None:
-        for name, about in self._run.datasets.items():
-            file_name = f"{about.fingerprint}.npz"
+        for name, record in self._run.datasets.items():
+            file_name = f"{record.fingerprint}.npz"
             if name in self._withheld or not VIEW_NAME.fullmatch(file_name):
                 continue
-            self._inside(self._folder.view(about.fingerprint))
-            view = self._folder.read_view(about.fingerprint)
+            self._inside(self._folder.view(record.fingerprint))
+            view = self._folder.read_view(record.fingerprint)
             if view:
                 self._add_result(f"views/{file_name}", view.to_bytes())
 

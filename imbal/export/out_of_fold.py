@@ -15,7 +15,7 @@ from imbal.datasets.readers.typed_tables import read_frame, with_index_levels
 from imbal.datasets.spec import DatasetSpec
 from imbal.errors import InputError, counted, listing, suggest
 from imbal.export.own_data import config_folder_of, unchanged_spec
-from imbal.models.prediction.output_table import Predictions as PredictionsTable
+from imbal.models.prediction.output_table import PredictionTable
 from imbal.results.outcomes import Predictions
 from imbal.results.run import Run
 
@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 def out_of_fold(
     run: Run, method: str, dataset: str | None, keep: Sequence[str], frames: Mapping[str, pd.DataFrame] | None = None
-) -> PredictionsTable:
+) -> PredictionTable:
     """Gather a method's predictions, by condition, repeat and row. `frames` are the data sets that Python gave."""
     dataset = _chosen_dataset(run, method, dataset)
     positions = _finished_cells(run, dataset, method)
@@ -53,7 +53,7 @@ def out_of_fold(
     columns["truth"] = pa.array(classes, pa.string()).take(joined.truth)
     in_order = {name: values.take(order) for name, values in columns.items()}
     scores = joined.as_scores._replace(values=joined.scores[order], chosen=joined.predicted[order])
-    return PredictionsTable(in_order, classes, scores)
+    return PredictionTable(in_order, classes, scores)
 
 
 def _chosen_dataset(run: Run, method: str, dataset: str | None) -> str:

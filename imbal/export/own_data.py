@@ -62,10 +62,10 @@ def _check_unchanged(run: Run, spec: DatasetSpec) -> None:
     file = folder / str(spec.path)
     if spec.label not in run.datasets:
         raise InputError(f"{file} was not read by the run of {run.name}. Run the config again.")
-    about = run.datasets[spec.label]
-    protocol = about.protocol.as_data()
+    record = run.datasets[spec.label]
+    protocol = record.protocol.as_data()
     data = load_task(spec, folder, Store(folder, download=False), run.config.seed, protocol.get("copies", "together"))
-    if with_delay(data, spec, protocol.get("delay", 0)).fingerprint != about.fingerprint:
+    if with_delay(data, spec, protocol.get("delay", 0)).fingerprint != record.fingerprint:
         raise InputError(f"{file} has changed since the run. Run the config again.")
 
 

@@ -65,10 +65,10 @@ def note_without_values(note: str) -> str:
     return SEPARATOR.join(QUOTED.sub(HIDDEN, part) for part in parts)
 
 
-def description_without_values(about: DatasetRecord) -> DatasetRecord:
+def description_without_values(record: DatasetRecord) -> DatasetRecord:
     """A data set's entry in run.json without its warnings and how it was read, both of which quote cells."""
     warnings = []
-    if about.warnings:
-        count = counted(len(about.warnings), "warning")
+    if record.warnings:
+        count = counted(len(record.warnings), "warning")
         warnings.append(f"the run gave {count} about this data, which only a bundle with the data shows")
-    return about.model_copy(update={"reading": [], "warnings": warnings})
+    return record.model_copy(update={"reading": [], "warnings": warnings})

@@ -31,19 +31,19 @@ def estimate(name: str, predictions: LabelledPredictions, units: np.ndarray | No
     if math.isnan(value):
         return Estimate(math.nan, math.nan, math.nan)
     if name in PROPORTIONS:
-        return Estimate(value, *_of_proportion(name, predictions, units))
+        return Estimate(value, *_proportion_interval(name, predictions, units))
     if name == "cost":
-        return Estimate(value, *_of_cost(value, _by_unit(influences, units), predictions))
+        return Estimate(value, *_cost_interval(value, _by_unit(influences, units), predictions))
 
     least = -1.0 if name in SIGNED else 0.0
     most = math.inf if name in LOSSES else 1.0
-    variance, freedom = _variance(influences, units)
-    if not freedom:
+    variance, dof = _variance(influences, units)
+    if not dof:
         return Estimate(value, least, most)
-    reach = -float(stdtrit(freedom, TAIL)) * math.sqrt(variance)
+    half_width = -float(stdtrit(dof, TAIL)) * math.sqrt(variance)
     if name in (*SIGNED, *LOSSES):
-        return Estimate(value, max(least, value - reach), min(most, value + reach))
-    return _korn_graubard(value, (reach / ndtri(TAIL)) ** 2, _effective_rows(name, predictions, units))
+        return Estimate(value, max(least, value - half_width), min(most, value + half_width))
+    return _korn_graubard(value, (half_width / ndtri(TAIL)) ** 2, _effective_rows(name, predictions, units))
 
 
 def mean_interval(name: str, repeats: Iterable[LabelledPredictions]) -> tuple[float, float]:
@@ -60,18 +60,18 @@ def paired_difference(
     first_value, first_influences = with_influences(name, first)
     second_value, second_influences = with_influences(name, second)
     difference = second_value - first_value
-    variance, freedom = _variance(second_influences - first_influences, units)
-    if math.isnan(difference) or not freedom:
+    variance, dof = _variance(second_influences - first_influences, units)
+    if math.isnan(difference) or not dof:
         return Difference(difference, math.nan, math.nan, math.nan)
     # A few positive rows may carry the whole difference, and they show its variance no better than any few rows.
-    freedom = max(1, min(freedom, round(_effective_rows(name, first, units)) - 1))
+    dof = max(1, min(dof, round(_effective_rows(name, first, units)) - 1))
     error = math.sqrt(variance)
     if error < 1e-12:
         is_same = abs(difference) < 1e-12
         return Difference(0.0, 0.0, 0.0, 1.0) if is_same else Difference(difference, math.nan, math.nan, math.nan)
-    reach = -float(stdtrit(freedom, TAIL)) * error
-    p = float(2 * stdtr(freedom, -abs(difference) / error))
-    return Difference(difference, difference - reach, difference + reach, p)
+    half_width = -float(stdtrit(dof, TAIL)) * error
+    p = float(2 * stdtr(dof, -abs(difference) / error))
+    return Difference(difference, difference - half_width, difference + half_width, p)
 
 
 def _by_unit(influences: np.ndarray, units: np.ndarray | None) -> np.ndarray:
@@ -81,8 +81,8 @@ def _by_unit(influences: np.ndarray, units: np.ndarray | None) -> np.ndarray:
 def _variance(influences: np.ndarray, units: np.ndarray | None) -> tuple[float, int]:
     """Give the variance and its degrees of freedom."""
     influences = _by_unit(influences, units)
-    freedom = len(influences) - 1
-    return float((influences**2).sum()) * len(influences) / max(1, freedom), freedom
+    dof = len(influences) - 1
+    return float((influences**2).sum()) * len(influences) / max(1, dof), dof
 
 
 def _effective_rows(name: str, predictions: LabelledPredictions, units: np.ndarray | None) -> float:
@@ -92,7 +92,7 @@ def _effective_rows(name: str, predictions: LabelledPredictions, units: np.ndarr
     return effective_size(weights) if units is None else effective_units(units[is_counted], weights)
 
 
-def _of_proportion(name: str, predictions: LabelledPredictions, units: np.ndarray | None) -> tuple[float, float]:
+def _proportion_interval(name: str, predictions: LabelledPredictions, units: np.ndarray | None) -> tuple[float, float]:
     """Give Wilson's interval, for as many equal hits and misses as the weighted ones are worth."""
     weights = row_weights(predictions)
     is_positive = predictions.truth == 1
@@ -112,8 +112,8 @@ def _of_proportion(name: str, predictions: LabelledPredictions, units: np.ndarra
 
     hit_weight = typical_weight(hits if hits.any() else weights[may_hit])
     miss_weight = typical_weight(misses if misses.any() else weights[may_miss])
-    rows_per_trial = 1.0 if units is None else max(1.0, design_effect(hits, misses, units, TAIL))
-    ends = _wilson(hits.sum() / hit_weight / rows_per_trial, misses.sum() / miss_weight / rows_per_trial)
+    inflation = 1.0 if units is None else max(1.0, design_effect(hits, misses, units, TAIL))
+    ends = _wilson(hits.sum() / hit_weight / inflation, misses.sum() / miss_weight / inflation)
     low, high = (end * hit_weight / (end * hit_weight + (1 - end) * miss_weight) for end in ends)
     return low, high
 
@@ -126,7 +126,7 @@ def _wilson(hits: float, misses: float) -> tuple[float, float]:
     return float(centre - half) if hits else 0.0, float(centre + half) if misses else 1.0
 
 
-def _of_cost(mean: float, influences: np.ndarray, predictions: LabelledPredictions) -> tuple[float, float]:
+def _cost_interval(mean: float, influences: np.ndarray, predictions: LabelledPredictions) -> tuple[float, float]:
     """Take the cost per row as a gamma variable, as Fay and Feuer (1997) do, because a few dear mistakes skew it.
 
     The upper end allows for one more mistake, as dear as the rows' prices typically are.

@@ -1,1 +1,1 @@
-"""A method fitted for use: making it, its file, and scoring new rows with it."""
+"""A method fitted for use: fitting it, storing it, predicting with it, and monitoring it."""

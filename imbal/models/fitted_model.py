@@ -1,4 +1,4 @@
-"""What a model is made of, and what of its training rows it holds. All of it is plain data, but for a pickled part."""
+"""A model's metadata and its fitted parts, and what they disclose of the training rows."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,7 +17,7 @@ from imbal.features import Encoder, Rows
 from imbal.features.category_levels import Levels
 from imbal.features.rare import FEWEST_ROWS
 from imbal.features.tabular import TableEncoder
-from imbal.models.monitoring.sketch import Sketch
+from imbal.models.monitoring.sketch import CountSketch
 from imbal.predictors.base import Predictor
 from imbal.predictors.foreign import Pickled
 from imbal.predictors.instance_based import Kernel, Neighbours
@@ -80,7 +80,7 @@ class FittedModel:
     profile: Profile | None = None  # format 1 had none
     held_out: ScoreHistogram | None = None  # of two classes, on the scale of `committee` if there is one
     committee: Predictor | None = None  # the ensemble of the inner fits that gave them, unless it is the predictor
-    sketch: Sketch | None = None
+    sketch: CountSketch | None = None
 
     @classmethod
     def of(cls, schema: Schema, encoder: Encoder, predictor: Predictor, profile: Profile, **rest: Any) -> "FittedModel":

@@ -35,8 +35,8 @@ from imbal.methods.recipe import KEPT_ROWS
 from imbal.methods.threads import check_jobs, cores_for, using_threads
 from imbal.models.fitted_model import FittedModel, ModelMetadata
 from imbal.models.model import Model
-from imbal.models.monitoring.goal_metrics import promise_of
-from imbal.models.monitoring.sketch import Sketch, row_hashes
+from imbal.models.monitoring.goal_metrics import promised_metrics
+from imbal.models.monitoring.sketch import CountSketch, row_hashes
 from imbal.models.probabilities import score_kind, with_calibration
 from imbal.predictors.base import Predictor
 from imbal.predictors.wrappers import WithDecisionRule
@@ -79,7 +79,7 @@ def fit_model(
     training = Training(split, preparation, recipe_costs(data, split.train))
     with threadpool_limits(1), using_threads(cores_for(jobs)), working(f"Fitting {method.label}"):
         try:
-            fitted, found, profile, bands, inner_ensemble = _fit_and_check(data, method, training, calibrate)
+            fitted, found, profile, histogram, inner_ensemble = _fit_and_validate(data, method, training, calibrate)
         except GoalNotKept as error:
             mend = "Ease the goal, give more rows, or choose another method."
             raise GoalNotKept(f"{method.label} gives no model, because {error}. {mend}") from None
@@ -88,26 +88,10 @@ def fit_model(
         except (Exception, SystemExit) as error:  # as in a cell, a method may fail in any way
             raise InputError(f"{method.label} failed: {what_failed(error)}") from error
 
-    fold = fitted.prepared.fold
-    metadata = (
-        _metadata(config, method, entry, data)
-        | found
-        | {
-            "rows": len(fold),
-            "costs": data.prices,
-            "row_weight": data.weight_column,
-            "base_rate": data.base_rate,
-            "group": data.group_column,
-            "details": {key: value for key, value in fitted.fit.details.items() if key != KEPT_ROWS},
-            "notes": fitted.notes,
-            "data_warnings": list(data.warnings),
-            "drops_rare": preparation.drops_rare,
-            "smallest_class": int(fold.counts[fold.counts > 0].min()),
-        }
-    )
-    sketch = Sketch.of(row_hashes(data.X)[fitted.prepared.rows])
+    metadata = _source_metadata(config, method, entry, data) | _fit_metadata(fitted, preparation) | found
+    sketch = CountSketch.of(row_hashes(data.X)[fitted.prepared.rows])
     parts = (data.schema, fitted.prepared.encoder, fitted.fit.predictor, profile)
-    fitted_model = FittedModel.of(*parts, held_out=bands, committee=inner_ensemble, sketch=sketch)
+    fitted_model = FittedModel.of(*parts, held_out=histogram, committee=inner_ensemble, sketch=sketch)
     return Model(ModelMetadata.model_validate(metadata), fitted_model)
 
 
@@ -130,7 +114,7 @@ def _training_rows(data: Dataset, method: Method) -> np.ndarray:
     return np.flatnonzero(data.domain != NOISE)
 
 
-class _Checked(NamedTuple):
+class _Validated(NamedTuple):
     fitted: Fitted
     metadata: dict[str, Any]  # what held-out rows say of it
     profile: Profile
@@ -138,7 +122,7 @@ class _Checked(NamedTuple):
     inner_ensemble: Predictor | None
 
 
-def _fit_and_check(data: Dataset, method: Method, training: Training, calibrate: bool) -> _Checked:
+def _fit_and_validate(data: Dataset, method: Method, training: Training, calibrate: bool) -> _Validated:
     """Fit the method, and find out by held-out rows what kind of scores it gives, and what it may promise."""
     fitter = Fitter(data)
     fitted = fitter.fit(method.runnable, training, method.decision)
@@ -168,25 +152,25 @@ def _fit_and_check(data: Dataset, method: Method, training: Training, calibrate:
     fitted = fitted._replace(fit=fit, notes=list(dict.fromkeys(fitted.notes + notes)))
 
     # A forest knows its training rows by heart, so it flags new ones at another rate.
-    predicted = [scores.predicted[weighting.like_real_rows(len(checked))]]
+    predicted = [scores.predicted[weighting.weighted_sample(len(checked))]]
     metadata: dict[str, Any] = {"score_kind": kind}
-    bands = None
+    histogram = None
     if held_out is not None:
         for each in rules:
             held_out = held_out._replace(scores=each.applied_to(held_out.scores, held_out.weighting.costs))
-            inner_ensemble = (
-                WithDecisionRule(inner_ensemble, each) if inner_ensemble and each.changes_scores else inner_ensemble
-            )
+            if inner_ensemble and each.changes_scores:
+                inner_ensemble = WithDecisionRule(inner_ensemble, each)
         predictions = replace(held_out.labelled(DecisionRule()), are_probabilities=kind == "probabilities")
-        predicted.append(predictions.predicted[held_out.weighting.like_real_rows(len(predictions.truth))])
-        metadata["promised"] = promise_of(
-            predictions, method.decision.goal if method.decision else None, held_out.units
-        )
-        bands = ScoreHistogram.of(held_out.of_inner_ensemble()) if fold.n_classes == 2 else None
+        predicted.append(predictions.predicted[held_out.weighting.weighted_sample(len(predictions.truth))])
+        goal = method.decision.goal if method.decision else None
+        metadata["promised"] = promised_metrics(predictions, goal, held_out.units)
+        histogram = ScoreHistogram.of(held_out.of_inner_ensemble()) if fold.n_classes == 2 else None
     if fold.n_classes == 2:
         totals = data.weighting.take(fitted.prepared.rows).class_totals(fold.y, 2)
         metadata["rate_of_scores"] = float(totals[1] / totals.sum())
-    return _Checked(fitted, metadata, _profile(data, fitted, predicted), bands, inner_ensemble if bands else None)
+    return _Validated(
+        fitted, metadata, _profile(data, fitted, predicted), histogram, inner_ensemble if histogram else None
+    )
 
 
 def _held_out(
@@ -215,11 +199,22 @@ def _profile(data: Dataset, fitted: Fitted, predicted: list[np.ndarray]) -> Prof
     if data.is_sparse:
         return Profile(len(fold), [], featureless_share(sparse.csr_matrix(fold.X)), *rates)
     rows = fitted.prepared.rows
-    rows = rows[data.weighting.take(rows).like_real_rows(len(rows))]  # new rows are like the real ones, not the file's
+    rows = rows[data.weighting.take(rows).weighted_sample(len(rows))]  # new rows are like the real ones, not the file's
     return Profile(len(rows), column_profiles(data.X, rows, data.groups, data.schema.roles.texts), 0.0, *rates)
 
 
-def _metadata(config: Config, method: Method, entry: DatasetEntry, data: Dataset) -> dict[str, Any]:
+def _fit_metadata(fitted: Fitted, preparation: Preparation) -> dict[str, Any]:
+    fold = fitted.prepared.fold
+    return {
+        "rows": len(fold),
+        "details": {key: value for key, value in fitted.fit.details.items() if key != KEPT_ROWS},
+        "notes": fitted.notes,
+        "drops_rare": preparation.drops_rare,
+        "smallest_class": int(fold.counts[fold.counts > 0].min()),
+    }
+
+
+def _source_metadata(config: Config, method: Method, entry: DatasetEntry, data: Dataset) -> dict[str, Any]:
     return {
         "label": method.label,
         "method": method.resolved,
@@ -232,6 +227,11 @@ def _metadata(config: Config, method: Method, entry: DatasetEntry, data: Dataset
         "labels": None if entry.data is None else _labels_in(entry.data, data),
         "seed": config.settings.seed,
         "missing": entry.missing,
+        "costs": data.prices,
+        "row_weight": data.weight_column,
+        "base_rate": data.base_rate,
+        "group": data.group_column,
+        "data_warnings": list(data.warnings),
         "versions": versions() | config.code.packages,
     }
 

@@ -280,11 +280,11 @@ class Model:
     def _repr_html_(self) -> str:
         metadata = self._metadata
         schema = self._fitted.schema
+        positive_mark = " (positive)" if len(metadata.classes) == 2 else ""
         facts = {
             "Method": metadata.label,
             "Fitted on": self._training_rows,
-            "Classes": listing(metadata.classes, MOST_NAMES_SHOWN)
-            + (" (positive)" if len(metadata.classes) == 2 else ""),
+            "Classes": listing(metadata.classes, MOST_NAMES_SHOWN) + positive_mark,
             "Features": f"the words of {schema.text}" if schema.text else listing(schema.features, MOST_NAMES_SHOWN),
             "Scores": metadata.score_kind,
             "Threshold": f"{metadata.details['threshold']:.4g}" if "threshold" in metadata.details else None,

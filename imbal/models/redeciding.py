@@ -16,8 +16,8 @@ from imbal.deciding.score_histogram import ScoreHistogram
 from imbal.errors import GoalNotKept, InputError
 from imbal.messages.notes import collected_notes
 from imbal.models.fitted_model import FittedModel, ModelMetadata
-from imbal.models.monitoring.goal_metrics import promise_of
-from imbal.models.monitoring.labelled_rows import LabelledOptions, Unlabelled, lacks_labels, score_file
+from imbal.models.monitoring.goal_metrics import promised_metrics
+from imbal.models.monitoring.labelled_rows import LabelledOptions, UnlabelledRows, lacks_labels, score_file
 from imbal.predictors.base import Predictor
 from imbal.predictors.wrappers import WithDecisionRule
 
@@ -43,21 +43,23 @@ def redecide(
     if on is None and goal and goal.is_limit and fitted.committee:
         # The held-out scores are on the scale of the fits that gave them, so those must score the new rows.
         fitted = replace(fitted, predictor=fitted.committee, committee=None)
-    held = _on_file(metadata, fitted, on, options, prices) if on is not None else _own(fitted)
+    if on is None:
+        held = fitted.held_out.as_rows() if fitted.held_out else None
+    else:
+        held = _held_out_in_file(metadata, fitted, on, options, prices)
     with collected_notes() as notes:
-        calibration, held = _calibration(metadata, held, base_rate, needs_probabilities=_has_columns(goal, prices))
+        calibration, held = _calibration(metadata, held, base_rate, needs_probabilities=_has_row_costs(goal, prices))
         rule = _rule(metadata, goal, prices, held, calibration)
 
     predictor = WithDecisionRule(_without_threshold(fitted.predictor) if goal else fitted.predictor, rule)
-    inner_ensemble = _ruled(fitted.committee, calibration) if on is None and fitted.committee else None
-    bands = ScoreHistogram.of(held) if held is not None and len(metadata.classes) == 2 else None
+    inner_ensemble = _calibrated(fitted.committee, calibration) if on is None and fitted.committee else None
+    histogram = ScoreHistogram.of(held) if held is not None and len(metadata.classes) == 2 else None
     if on is None and fitted.held_out and held is not None:  # its bands stay as they are
-        bands = _reweighed(fitted.held_out.under(calibration), held)
+        histogram = _with_weights_of(fitted.held_out.under(calibration), held)
     changes = _changes(metadata, goal, prices, base_rate, rule, held, calibration) | {"notes": notes}
     profile = fitted.profile and replace(fitted.profile, **_rates(metadata, rule, held))
-    return metadata.model_copy(update=changes), replace(
-        fitted, predictor=predictor, committee=inner_ensemble, held_out=bands, profile=profile
-    )
+    decided = replace(fitted, predictor=predictor, committee=inner_ensemble, held_out=histogram, profile=profile)
+    return metadata.model_copy(update=changes), decided
 
 
 def _check_two_classes(metadata: ModelMetadata, goal: Goal | None, base_rate: float | None) -> None:
@@ -69,15 +71,11 @@ def _check_two_classes(metadata: ModelMetadata, goal: Goal | None, base_rate: fl
         )
 
 
-def _own(fitted: FittedModel) -> HeldOut | None:
-    return fitted.held_out.as_rows() if fitted.held_out else None
-
-
-def _on_file(
+def _held_out_in_file(
     metadata: ModelMetadata, fitted: FittedModel, on: Source, options: LabelledOptions, prices: Prices | None
 ) -> HeldOut:
     labelled = score_file(metadata, fitted, on, options, prices)
-    if isinstance(labelled, Unlabelled):
+    if isinstance(labelled, UnlabelledRows):
         raise InputError(f"a decision needs labels, and {lacks_labels('the file', fitted)}")
     if labelled.share_seen:
         raise InputError(
@@ -89,7 +87,7 @@ def _on_file(
     return labelled.as_held_out()
 
 
-def _has_columns(goal: Goal | None, prices: Prices | None) -> bool:
+def _has_row_costs(goal: Goal | None, prices: Prices | None) -> bool:
     return goal is not None and goal.metric == "cost" and any(isinstance(price, str) for price in prices or ())
 
 
@@ -118,7 +116,7 @@ def _rule(
         return calibration
     if goal.rule == "number":
         return replace(calibration, threshold=goal.level)
-    if _has_columns(goal, prices):
+    if _has_row_costs(goal, prices):
         return replace(calibration, reads_costs=True)
     costs = np.array(prices, float) if prices and goal.metric == "cost" else None
     if held is None and costs is not None and metadata.score_kind == "probabilities":
@@ -140,19 +138,19 @@ def _without_threshold(predictor: Predictor) -> Predictor:
     return predictor
 
 
-def _ruled(predictor: Predictor, rule: DecisionRule) -> Predictor:
+def _calibrated(predictor: Predictor, rule: DecisionRule) -> Predictor:
     return WithDecisionRule(predictor, rule) if rule.changes_scores else predictor
 
 
-def _reweighed(bands: ScoreHistogram, held: HeldOut) -> ScoreHistogram:
+def _with_weights_of(histogram: ScoreHistogram, held: HeldOut) -> ScoreHistogram:
     if held.weighting.weights is None:
-        return bands
-    counts = bands.counts.ravel()
+        return histogram
+    counts = histogram.counts.ravel()
     totals = np.bincount(np.arange(len(counts)).repeat(counts), held.weighting.weights, len(counts))
-    return replace(bands, weights=(totals / np.maximum(counts, 1)).reshape(-1, 2))
+    return replace(histogram, weights=(totals / np.maximum(counts, 1)).reshape(-1, 2))
 
 
-def _decided(rule: DecisionRule) -> DecisionRule:
+def _without_calibration(rule: DecisionRule) -> DecisionRule:
     """Give the rule for scores that are calibrated already."""
     return replace(rule, maps=None, odds_factor=1.0)
 
@@ -187,9 +185,9 @@ def _promise(
         return {name: ends for name, ends in metadata.promised.items() if name in OF_SCORES_ALONE}
     if held.weighting.costs is None and prices and not any(isinstance(price, str) for price in prices):
         held = held._replace(weighting=replace(held.weighting, costs=np.array(prices, float)))
-    predictions = held.labelled(_decided(rule))
+    predictions = held.labelled(_without_calibration(rule))
     predictions = replace(predictions, are_probabilities=metadata.score_kind == "probabilities" or rule.changes_scores)
-    promise = promise_of(predictions, goal, held.units)
+    promise = promised_metrics(predictions, goal, held.units)
     is_unknown = rule.reads_costs and held.weighting.costs is None  # the model keeps no row's costs
     return {name: ends for name, ends in promise.items() if name in OF_SCORES_ALONE or not is_unknown}
 
@@ -200,6 +198,6 @@ def _rates(metadata: ModelMetadata, rule: DecisionRule, held: HeldOut | None) ->
     least = [0.0] * classes
     most = [1.0] * classes
     if held is not None and not (rule.reads_costs and held.weighting.costs is None):
-        predicted = held.labelled(_decided(rule)).predicted
-        least, most = usual_rates([predicted[held.weighting.like_real_rows(len(predicted))]], classes)
+        predicted = held.labelled(_without_calibration(rule)).predicted
+        least, most = usual_rates([predicted[held.weighting.weighted_sample(len(predicted))]], classes)
     return {"least_rates": least, "most_rates": most}

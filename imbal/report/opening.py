@@ -47,7 +47,7 @@ class Opening(NamedTuple):
             f"{methods} took part on {board.dataset}, by {goal_text(board)}. "
             f"The figures are for {rows_text(board, board.best.totals)}. No model had seen the rows that it judged."
         )
-        of_the_data = [f"{text[0].upper()}{text[1:]}." for text in board.about.warnings]
+        of_the_data = [f"{text[0].upper()}{text[1:]}." for text in board.facts.warnings]
         warnings = list(filter(None, [*recommendation.cautions, recommendation.later_rows, *of_the_data]))
         figures = list(_figures(board, board.best)) if recommendation.keeps_the_goal else []
         table = ranking(board, record.race)
@@ -59,16 +59,16 @@ class Opening(NamedTuple):
 def _picture(board: Leaderboard, best: Standing, album: PictureCollection) -> Picture:
     """Name the model's gains and cost curves or, of more than two classes, its confusion matrix."""
     totals = best.totals
-    classes = board.about.classes
+    classes = board.facts.classes
     if len(classes) > 2:
         caption = "The test rows of each true class, by the class that the model gives them."
         matrix = partial(confusion_matrices, true=classes, said=classes)
         return album.add("recommended", caption, matrix, lambda: {best.method: totals.matrix})
 
-    costs = board.about.costs if board.goal.costs else None
+    costs = board.facts.costs if board.goal.costs else None
     flagged, recall, precision = (totals.measured(name) for name in ("budget", "recall", "precision"))
     point = OperatingPoint(flagged, recall, precision, totals.cost if costs else None, totals.rows)
-    order = "what a flag is expected to save" if board.about.cost_columns else "the model's score"
+    order = "what a flag is expected to save" if board.facts.cost_columns else "the model's score"
     caption = sentences(
         f"What would happen if fewer or more rows were flagged, in the order of {order}.",
         "The dot is the model's own decision, which the command imbal decide can move.",
@@ -79,7 +79,7 @@ def _picture(board: Leaderboard, best: Standing, album: PictureCollection) -> Pi
 
 def _figures(board: Leaderboard, best: Standing) -> Iterator[Figure]:
     totals = best.totals
-    classes = board.about.classes
+    classes = board.facts.classes
 
     def share(metric: str, meaning: str) -> Figure:
         return Figure(percent(totals.measured(metric)), meaning, interval_text(board, metric, best))

@@ -9,7 +9,7 @@ from imbal.datasets.drift.monitor import LARGE_PSI, ColumnDrift, percent
 from imbal.errors import counted, listing
 from imbal.intervals.estimate import Estimate
 from imbal.intervals.influence import FLAGGED, POSITIVE
-from imbal.models.monitoring.evaluation import PREDICTION, Calibration, Challenge, Evaluation
+from imbal.models.monitoring.evaluation import PREDICTION, CalibrationCheck, Evaluation, PairedTest
 from imbal.models.monitoring.goal_metrics import title_of
 from imbal.tables.blocks import Block, Table, boxes, sentences
 
@@ -20,14 +20,14 @@ MOST_STABLE_COLUMNS = 30  # that the table of drift lists
 
 
 def evaluation_blocks(
-    evaluations: Mapping[str, Evaluation], challenges: Sequence[Challenge], by: str | None
+    evaluations: Mapping[str, Evaluation], tests: Sequence[PairedTest], by: str | None
 ) -> list[Block]:
     """Put the verdicts first, and then the figures, the tests, the gains, the segments and the drift."""
     blocks: list[Block] = [_verdict(name, evaluation) for name, evaluation in evaluations.items()]
     if labelled := {name: evaluation for name, evaluation in evaluations.items() if evaluation.has_labels}:
         blocks.append(_figures(labelled))
-    if challenges:
-        blocks.append(_challenges(challenges, next(iter(evaluations))))
+    if tests:
+        blocks.append(_paired_tests(tests, next(iter(evaluations))))
     for name, evaluation in evaluations.items():
         blocks.extend(_gains(name, evaluation))
         if by:
@@ -37,14 +37,14 @@ def evaluation_blocks(
     return blocks
 
 
-def evaluation_records(evaluations: Mapping[str, Evaluation], challenges: Sequence[Challenge]) -> dict[str, Any]:
+def evaluation_records(evaluations: Mapping[str, Evaluation], tests: Sequence[PairedTest]) -> dict[str, Any]:
     """Give the same for JSON, which has null for a figure that the rows cannot tell."""
-    tests = [
+    records = [
         {"model": each.model, "figure": each.figure, **each.gap._asdict(), "p_holm": p, "verdict": _outcome(each, p)}
-        for each, p in zip(challenges, _adjusted(challenges), strict=True)
+        for each, p in zip(tests, _adjusted(tests), strict=True)
     ]
-    models = [{"model": name} | evaluation.described() for name, evaluation in evaluations.items()]
-    return _finite({"models": models, "tests": tests})
+    models = [{"model": name} | evaluation.to_record() for name, evaluation in evaluations.items()]
+    return _finite({"models": models, "tests": records})
 
 
 def _finite(value: Any) -> Any:
@@ -62,7 +62,7 @@ def _verdict(name: str, evaluation: Evaluation) -> str:
         return sentences(text, _on_drift(evaluation.column_drift) or "None was found." * bool(evaluation.column_drift))
     on_goal = f"its goal of {evaluation.goal} is {overall.verdict}" if evaluation.goal else "it has no goal to break"
     text = f"{name} on {counted(overall.rows, 'row')}: {on_goal}."
-    broken_in = [segment for segment, measured in evaluation.by_segment.items() if measured.verdict == "broken"]
+    broken_in = [segment for segment, performance in evaluation.by_segment.items() if performance.verdict == "broken"]
     return sentences(
         text,
         f"It is broken in {counted(len(broken_in), 'segment')}." if broken_in else None,
@@ -76,7 +76,7 @@ def _on_drift(drift: Sequence[ColumnDrift]) -> str | None:
     return f"There is drift in {listing(names)}." if names else None
 
 
-def _on_calibration(calibration: Calibration) -> str:
+def _on_calibration(calibration: CalibrationCheck) -> str:
     rate, low, high = map(percent, calibration.rate)
     expected = percent(calibration.mean_score)
     shares = f"they expect {expected} of the rows to be positive, and {rate} are ({low} to {high})"
@@ -120,29 +120,29 @@ def _figures(evaluations: Mapping[str, Evaluation]) -> Table:
     return Table(title, boxes("Figure", *(heading for heading, _ in columns)), rows, legend)
 
 
-def _adjusted(challenges: Sequence[Challenge]) -> list[float]:
+def _adjusted(tests: Sequence[PairedTest]) -> list[float]:
     """Adjust each figure's p for the number of challengers."""
     adjusted: dict[tuple[str, str], float] = {}
-    for figure in {each.figure for each in challenges}:
-        tested = [each for each in challenges if each.figure == figure and not math.isnan(each.gap.p)]
+    for figure in {each.figure for each in tests}:
+        tested = [each for each in tests if each.figure == figure and not math.isnan(each.gap.p)]
         p_values = holm([each.gap.p for each in tested]) if tested else []
         adjusted |= {(each.model, figure): p for each, p in zip(tested, p_values, strict=True)}
-    return [adjusted.get((each.model, each.figure), math.nan) for each in challenges]
+    return [adjusted.get((each.model, each.figure), math.nan) for each in tests]
 
 
-def _outcome(challenge: Challenge, p: float) -> str:
-    if challenge.breaks_the_limit:
+def _outcome(test: PairedTest, p: float) -> str:
+    if test.breaks_the_limit:
         return "breaks the goal"
     if math.isnan(p):
         return "no test"
     if p > LEVEL:
         return "too close to call"
-    return "better" if challenge.gain > 0 else "worse"
+    return "better" if test.gain > 0 else "worse"
 
 
-def _challenges(challenges: Sequence[Challenge], first: str) -> Table:
+def _paired_tests(tests: Sequence[PairedTest], first: str) -> Table:
     rows = []
-    for each, p in zip(challenges, _adjusted(challenges), strict=True):
+    for each, p in zip(tests, _adjusted(tests), strict=True):
         gap = _with_interval(Estimate(*each.gap[:3]))
         rows.append(boxes(each.model, title_of(each.figure), gap, _p_value(p), _outcome(each, p)))
     legend = "Each gap is the challenger's figure less the first model's, on the same rows. The first figure decides."
@@ -178,13 +178,13 @@ def _segments(name: str, evaluation: Evaluation, by: str) -> Table:
     header = [by, "Rows", *map(title_of, names)]
     header += ["Mean score"] * bool(overall.calibration) + ["Goal"] * bool(overall.verdict)
     rows = []
-    for segment, measured in evaluation.by_segment.items():
-        texts = [segment, f"{measured.rows:,}"]
+    for segment, performance in evaluation.by_segment.items():
+        texts = [segment, f"{performance.rows:,}"]
         for figure in names:
-            found = measured.figures.get(figure)
+            found = performance.figures.get(figure)
             texts.append(_with_interval(found) if figure in with_intervals or not found else _number(found.value))
-        texts += [_number(measured.calibration.mean_score)] if measured.calibration else []
-        rows.append(boxes(*texts, *filter(None, [measured.verdict])))
+        texts += [_number(performance.calibration.mean_score)] if performance.calibration else []
+        rows.append(boxes(*texts, *filter(None, [performance.verdict])))
     return Table(f"{name} by {by}", boxes(*header), rows, "--format json has every interval, and each segment's gains.")
 
 

@@ -82,7 +82,7 @@ def test_compare_keeps_a_config_that_was_edited(cli):
     pd.DataFrame({"t": ["good fine"] * 20 + ["bad poor"] * 9, "y": ["a"] * 20 + ["b"] * 9}).to_csv("t.csv", index=False)
     Path("results/t").mkdir(parents=True)
     Path("results/t/config.yaml").write_text("mine")
-    assert "Naive Bayes" in cli("compare", "t.csv", "--text", "t").stdout
+    assert "Naive Bayes" in cli("compare", "t.csv", "--text", "t", "--folds", 2, "--repeats", 1, "-j", 1).stdout
     assert Path("results/t/config.1.yaml").read_text() == "mine"
 
 

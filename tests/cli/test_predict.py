@@ -16,7 +16,8 @@ def predictions(cli, *words):
 def test_from_a_file_to_a_saved_model(cli):
     table = frame(gap=2).replace({"no": "-1", "yes": "+1"}).assign(zip=["01", "1", "B", ""] * 25)
     table.to_csv("my data.csv", index=False, sep=";", decimal=",")
-    compared = cli("compare", "my data.csv", "--target", "label", "--categorical", "zip", "--folds", 2, "--repeats", 1)
+    quick = ("--method", "Logistic", "--folds", 2, "--repeats", 1, "--jobs", 1)
+    compared = cli("compare", "my data.csv", "--target", "label", "--categorical", "zip", *quick)
     assert "semicolons" in compared.stderr
     assert "Recommended: " in compared.stdout
     assert " 0 cells to run" in cli("run", "results/my data/config.yaml").stderr

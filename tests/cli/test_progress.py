@@ -9,7 +9,7 @@ import time
 import pytest
 from helpers import wait_until
 
-from imbal.cli.notices import Notices
+from imbal.cli.log_handler import TerminalLogHandler
 from imbal.cli.progress_bars import with_download_bar
 from imbal.messages import progress
 from imbal.messages.progress import working
@@ -38,7 +38,7 @@ def shown_on(monkeypatch, caplog):
         monkeypatch.setenv("COLUMNS", "100")
         monkeypatch.setattr(sys, "stderr", stream)
         caplog.set_level(logging.INFO, "imbal")
-        log.handlers = [Notices()]
+        log.handlers = [TerminalLogHandler()]
         return stream.getvalue
 
     return show_on

@@ -10,8 +10,10 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from click.testing import CliRunner
 
 import imbal
+from imbal.cli import main, prompt
 
 
 @pytest.fixture(autouse=True)
@@ -44,6 +46,18 @@ def in_terminal(*words, typed):
     return process.wait(), shown.decode()
 
 
+@pytest.fixture
+def as_if_in_terminal(monkeypatch):
+    """The same in this process, which saves the start of another."""
+    monkeypatch.setattr(prompt, "_is_terminal", lambda: True)
+
+    def invoke(*words, typed):
+        result = CliRunner().invoke(main, words, input=typed, catch_exceptions=False)
+        return result.exit_code, result.output
+
+    return invoke
+
+
 def test_describe_gives_every_column_and_every_question(cli):
     described = json.loads(cli("describe", "visits.csv", "--format", "json").stdout)
     assert [(each["name"], each["kind"], each["role"], each["gaps"]) for each in described["columns"]] == [
@@ -69,9 +83,9 @@ def test_a_run_marks_its_scores_but_stops_at_a_reading_in_doubt(cli):
     assert "--missing -" in cli("run", "c.yaml", code=2).stderr
 
 
-@pytest.mark.slow
-def test_compare_asks_in_a_terminal_and_then_gives_the_flags():
-    code, shown = in_terminal("compare", "visits.csv", "--method", "Logistic", "--jobs", "1", typed="7\n1\n1\n")
+def test_compare_asks_in_a_terminal_and_then_gives_the_flags(as_if_in_terminal):
+    quick = ("--method", "Logistic", "--folds", "2", "--repeats", "1", "--jobs", "1")
+    code, shown = as_if_in_terminal("compare", "visits.csv", *quick, typed="7\n1\n1\n")
     assert code == 0, shown
     assert "add: --group patient_id --drop bill" in shown
     [entry] = yaml.safe_load(Path("results/visits/config.yaml").read_text())["datasets"]
@@ -86,8 +100,8 @@ def test_fit_asks_in_a_terminal_and_adds_the_answers_to_the_configs_keys():
     assert len(imbal.load("m").predict(pd.read_csv("visits.csv")[["patient_id", "x"]])) == 320
 
 
-@pytest.mark.slow
-def test_the_end_of_the_input_leaves_the_questions_open():
-    code, shown = in_terminal("fit", "c.yaml", "-o", "m", typed="\x04")
+def test_the_end_of_the_input_leaves_the_questions_open(as_if_in_terminal):
+    code, shown = as_if_in_terminal("fit", "c.yaml", "-o", "m", typed="")
+    assert "Which is it" in shown
     assert code == 2
     assert "--group patient_id" in shown

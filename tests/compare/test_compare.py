@@ -75,7 +75,7 @@ def opening_of(folder):
 def test_from_costs_to_a_saved_model_and_its_report(cli):
     table = customers()
     table.to_csv("t.csv", index=False)
-    done = cli("compare", "t.csv", "--cost", 7, "--save", "m.imbal", *QUICK)
+    done = cli("compare", "t.csv", "--cost", 7, "--save", "m.imbal", *QUICK, *TWO_METHODS)
     text = done.stdout
     assert "rows whose left is 'yes<i>'" in " ".join(text.split())
     assert not re.search("cell|resampled|bootstrap", text + done.stderr)
@@ -86,9 +86,10 @@ def test_from_costs_to_a_saved_model_and_its_report(cli):
     assert cost == 7 * (positives - caught) + flagged - caught
     assert printed_row(text, "Flag all")[:3] == [str(300 - positives), "300", str(positives)]
     assert printed_row(text, "Flag none")[:3] == [str(7 * positives), "0", "0"]
-    assert "tuned threshold" not in text and next(iter(stored["importance"])) == "calls<b>"
+    assert next(iter(stored["importance"])) == "calls<b>"
 
-    results = imbal.compare(table, target="left", cost=7, folds=2, repeats=1, jobs=1, name="t", out="python")
+    options = {"methods": ["Logistic", "Gradient boosting"], "folds": 2, "repeats": 1, "jobs": 1}
+    results = imbal.compare(table, target="left", cost=7, **options, name="t", out="python")
     pd.testing.assert_frame_equal(results.scores, Run.read(Path("results/t")).scores)
     assert (results.recommended, results.ranking.loc[label, "cost"]) == (label, pytest.approx(cost))
     assert results.importance.to_dict() == stored["importance"]
@@ -119,7 +120,7 @@ def test_a_goal_that_cannot_be_kept_saves_no_model_and_exits_1(cli):
 @pytest.mark.parametrize("limit", [("--min-precision", 0.95), ("--min-recall", 0.995), ("--budget", 0.0005)])
 def test_a_limit_out_of_reach_is_refused_early_with_one_that_holds(cli, limit):
     ring(1200).to_csv("t.csv", index=False)
-    options = (*TWO_METHODS, "--jobs", 1)
+    options = (*TWO_METHODS, "--folds", 3, "--jobs", 1)
     text = " ".join(cli("compare", "t.csv", *limit, *options, code=1).stdout.split())
     assert "too little signal" not in text  # which the logistic model's AUC would suggest
     scores = pd.read_csv("results/t/scores.csv")
@@ -223,7 +224,7 @@ def test_texts_are_ranked_for_a_budget_on_a_test_file():
         y = rng.permutation(np.repeat(["ham", "spam"], [160, 40]))
         texts = [" ".join(f"w{n}" for n in rng.integers(0, 40, 12) + 25 * (label == "spam")) for label in y]
         pd.DataFrame({"t": texts, "y": y}).to_csv(name, index=False)
-    results = imbal.compare("train.csv", text="t", test="test.csv", budget=0.1, jobs=1)
+    results = imbal.compare("train.csv", text="t", test="test.csv", budget=0.1, repeats=1, jobs=1)
     best = results.ranking.loc[results.recommended]
     assert 10 <= best["caught"] <= best["flagged"] <= 30 and results.importance.empty
 

@@ -37,6 +37,7 @@ def test_the_losers_of_the_race_are_stopped_and_shown(cli):
     assert stopped["Logistic"] < -0.3
     assert done.stdout.count("stopped in the race") == len(stopped)
     assert not set(stopped) & set(pd.read_csv("results/t/scores.csv")["method"])
+    assert "tuned threshold" not in done.stdout  # the goal tunes every method
     assert "Expect about" in done.stderr
 
 

@@ -12,6 +12,7 @@ from imbal.compare.planning import plan_comparison
 from imbal.deciding.goal_options import goal_to_rank_by
 
 QUICK = {"methods": "Logistic", "folds": 2, "repeats": 1, "jobs": 1}
+QUICK_FLAGS = ("--folds", 2, "--repeats", 1, "--jobs", 1)
 
 
 def claims(rows=600):
@@ -33,7 +34,7 @@ def test_a_cost_column_is_summed_over_the_rows_that_were_missed():
 def test_the_command_names_the_cost_column_and_prices_flagging_none_by_it(cli):
     table = claims()
     table.to_csv("t.csv", index=False)
-    text = cli("compare", "t.csv", "--cost", "amount", "--method", "logistic", "--folds", 2, "--repeats", 1).stdout
+    text = cli("compare", "t.csv", "--cost", "amount", "--method", "logistic", *QUICK_FLAGS).stdout
     assert "at the row's 'amount' for a missed '1'" in text
     flagging_none = re.search(r"^Flag none +([\d,.]+)", text, re.MULTILINE)[1].replace(",", "")
     assert float(flagging_none) == pytest.approx(table["amount"][table["fraud"] == 1].sum(), abs=0.5)
@@ -44,7 +45,7 @@ def test_a_base_rate_enters_the_counts_and_the_saved_model(cli):
     table = claims().drop(columns="amount")
     table.to_csv("t.csv", index=False)
     flags = ("--base-rate", 0.02, "--cost", 30, "--method", "Logistic", "--save", "m.imbal")
-    text = " ".join(cli("compare", "t.csv", *flags, "--folds", 2, "--repeats", 1).stdout.split())
+    text = " ".join(cli("compare", "t.csv", *flags, *QUICK_FLAGS).stdout.split())
     assert f"Of the {table['fraud'].sum() / 0.02:,.0f} real rows that the test rows stand for" in text
     scores = imbal.load("m.imbal").predict_proba(table)[:, 1]
     assert 0.98 * scores[table["fraud"] == 0].mean() + 0.02 * scores[table["fraud"] == 1].mean() < 0.03
@@ -66,7 +67,7 @@ def test_a_delay_keeps_the_latest_rows_out_of_training():
 
 def test_a_folder_without_its_predictions_still_gets_a_report(cli):
     claims().to_csv("t.csv", index=False)
-    cli("compare", "t.csv", "--cost", 5, "--method", "Logistic", "--folds", 2, "--repeats", 1)
+    cli("compare", "t.csv", "--cost", 5, "--method", "Logistic", *QUICK_FLAGS)
     Path("results/t/timings.csv").unlink()
     cli("report", "results/t")
     assert "Recommended model: Logistic" in Path("results/t/report.html").read_text()

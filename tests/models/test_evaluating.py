@@ -308,7 +308,7 @@ def test_a_goal_out_of_reach_writes_no_model(cli):
         (["--base-rate", 5], "such as 0.02 for 2%"),
     ],
 )
-def test_a_bad_wish_is_refused(cli, words, message):
+def test_a_bad_goal_is_refused(cli, words, message):
     model_of().save("m")
     assert message in cli("decide", "m", *words, "-o", "new", code=2).stderr
 

@@ -44,8 +44,8 @@ def members(of_texts=False):
         return {name: archive.read(name) for name in archive.namelist()}
 
 
-def written(files):
-    with zipfile.ZipFile("m", "w", zipfile.ZIP_DEFLATED) as archive:
+def written(files, compression=zipfile.ZIP_STORED):
+    with zipfile.ZipFile("m", "w", compression) as archive:
         for name, content in files.items():
             archive.writestr(name, content)
     return "m"
@@ -75,15 +75,17 @@ def test_a_model_of_imbals_own_learners_is_json_and_arrays(of_texts):
     assert json.loads(members(of_texts)["model.json"])["format_version"] == 4
 
 
-def arrays_of(files):
+@cache
+def arrays_of(of_texts):
     """Give the names of the arrays that are not empty."""
+    files = members(of_texts)
     return [name for name in files if name.endswith(".npy") and array_in(files, name).size]
 
 
 @pytest.mark.parametrize("of_texts", [False, True])
 def test_any_array_that_is_a_row_short_is_refused(of_texts):
     files = members(of_texts)
-    for name in arrays_of(files):
+    for name in arrays_of(of_texts):
         with pytest.raises(imbal.InputError, match="is damaged"):
             imbal.load(with_array(files, name, array_in(files, name)[:-1]))
 
@@ -111,14 +113,14 @@ def test_a_tree_with_a_cycle_or_an_index_out_of_range_is_refused(field, value):
 
 def test_a_member_that_expands_hugely_is_refused():
     with pytest.raises(imbal.InputError, match=r"would expand to 6[0-9] MB"):
-        imbal.load(written(members() | {"parts/0.npy": bytes(2**26)}))
+        imbal.load(written(members() | {"parts/0.npy": bytes(2**26)}, zipfile.ZIP_DEFLATED))
 
 
 @settings(max_examples=120)
 @given(st.booleans(), st.randoms(use_true_random=False), st.sampled_from([-1, 0, 1, 7, 2**31 - 1]))
 def test_no_value_in_an_array_crashes_or_gives_nan(of_texts, random, value):
     files = members(of_texts)
-    name = random.choice(arrays_of(files))
+    name = random.choice(arrays_of(of_texts))
     array = array_in(files, name)
     changed = array[random.choice(array.dtype.names)] if array.dtype.names else array
     changed.flat[random.randrange(changed.size)] = np.array(value).astype(changed.dtype)
@@ -147,7 +149,7 @@ def test_no_value_in_the_json_crashes_or_gives_nan(of_texts, random, value):
 
 @given(st.floats(0, 1), st.booleans())
 def test_a_cut_file_or_a_changed_byte_gives_no_other_scores(share, is_cut):
-    content = bytearray(Path(written(members())).read_bytes())
+    content = bytearray(Path(written(members(), zipfile.ZIP_DEFLATED)).read_bytes())
     place = int(share * (len(content) - 1))
     content[place] ^= 0x55
     Path("damaged").write_bytes(content[:place] if is_cut else content)

@@ -52,20 +52,15 @@ def test_a_warning_that_each_block_gives_is_shown_once_for_each_column(cli, file
     assert cli("predict", "m", "new.csv").stderr.count("but no % sign at") == 2
 
 
-def test_a_pipe_is_scored_into_parquet(files):
-    command = [*IMBAL, "predict", "m", "-", "-o", "p.parquet"]
-    subprocess.run(command, input=ROWS.to_csv(index=False), text=True, check=True)
-    assert pd.read_parquet("p.parquet")["score"].to_numpy() == pytest.approx(model().predict_proba(ROWS)[:, 1])
-
-
-def test_a_few_rows_are_scored_without_scikit_learn_or_numba():
-    imbal.fit(ROWS, "label", jobs=1).save("m")
-    ROWS[:1].to_csv("new.csv", index=False)
-    command = [sys.executable, "-X", "importtime", *IMBAL[1:], "predict", "m", "new.csv"]
-    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert "pandas" in imported
-    assert " sklearn" not in imported
-    assert " numba" not in imported
+def test_a_few_rows_are_scored_from_a_pipe_into_parquet_without_scikit_learn_or_numba():
+    blend = imbal.fit(ROWS, "label", jobs=1)
+    blend.save("m")
+    command = [sys.executable, "-X", "importtime", *IMBAL[1:], "predict", "m", "-", "-o", "p.parquet"]
+    done = subprocess.run(command, input=ROWS[:3].to_csv(index=False), capture_output=True, text=True, check=True)
+    assert pd.read_parquet("p.parquet")["score"].to_numpy() == pytest.approx(blend.predict_proba(ROWS[:3])[:, 1])
+    assert "pandas" in done.stderr
+    assert " sklearn" not in done.stderr
+    assert " numba" not in done.stderr
 
 
 @pytest.mark.parametrize("convert", [pl.from_pandas, lambda rows: rows.to_dict("records")])

@@ -32,7 +32,7 @@ class ModelDrift:
         else:
             columns = [has_no_features(self._encoder.transform(X)).astype(int), predicted]
         if weights is not None:
-            rows = WeightsAndCosts(weights).like_real_rows(len(predicted))
+            rows = WeightsAndCosts(weights).weighted_sample(len(predicted))
             columns = [column[rows] for column in columns]
         self.monitor.add(columns)
 

@@ -11,15 +11,28 @@ from imbal.arrays.scores import Scores
 from imbal.datasets.drift.monitor import ColumnDrift
 from imbal.datasets.frames import Source
 from imbal.deciding.calibration import are_miscalibrated
-from imbal.deciding.gains import Band, gains
+from imbal.deciding.gains import GainsRow, gains
 from imbal.errors import InputError, listing
 from imbal.intervals.estimate import Difference, Estimate
 from imbal.intervals.influence import POSITIVE
 from imbal.intervals.of_metrics import paired_difference
 from imbal.metrics import METRICS, LabelledPredictions
 from imbal.models.fitted_model import FittedModel, ModelMetadata
-from imbal.models.monitoring.goal_metrics import Verdict, deciding_figure, figures_of, goal_text, title_of, verdict_on
-from imbal.models.monitoring.labelled_rows import Labelled, LabelledOptions, Unlabelled, lacks_labels, score_file
+from imbal.models.monitoring.goal_metrics import (
+    Verdict,
+    estimate_metrics,
+    goal_text,
+    goal_verdict,
+    primary_metric,
+    title_of,
+)
+from imbal.models.monitoring.labelled_rows import (
+    LabelledOptions,
+    LabelledRows,
+    UnlabelledRows,
+    lacks_labels,
+    score_file,
+)
 from imbal.models.monitoring.segments import segments_by
 from imbal.models.monitoring.unseen_classes import counted_for
 
@@ -28,7 +41,7 @@ DRIFT_FIELDS = ("psi", "p", "has_drifted", "values", "share", "training_share")
 PREDICTION = "(prediction)"  # in the place of a column's name
 
 
-class Calibration(NamedTuple):
+class CalibrationCheck(NamedTuple):
     """Of the positive class."""
 
     mean_score: float
@@ -36,7 +49,7 @@ class Calibration(NamedTuple):
     is_uneven: bool  # off by much, and beyond chance, in the fifths of the scores
 
     @classmethod
-    def of(cls, predictions: LabelledPredictions, rate: Estimate) -> "Calibration":
+    def of(cls, predictions: LabelledPredictions, rate: Estimate) -> "CalibrationCheck":
         is_uneven = are_miscalibrated(
             Scores(predictions.scores, "probabilities"), predictions.truth, predictions.weights
         )
@@ -50,36 +63,38 @@ class Calibration(NamedTuple):
             return "too low"
         return "uneven" if self.is_uneven else None
 
-    def described(self) -> dict[str, Any]:
+    def to_record(self) -> dict[str, Any]:
         return {"mean_score": self.mean_score, "rate": self.rate.value, "is_off": bool(self.fault), "fault": self.fault}
 
 
-class Measured(NamedTuple):
+class Performance(NamedTuple):
     """A model's figures on some rows."""
 
     rows: int
     figures: dict[str, Estimate]
     verdict: Verdict | None  # None if the model has no goal that can be broken
-    gains: list[Band]  # of two classes
-    calibration: Calibration | None  # of probabilities of two classes
+    gains: list[GainsRow]  # of two classes
+    calibration: CalibrationCheck | None  # of probabilities of two classes
 
     @classmethod
-    def of(cls, metadata: ModelMetadata, predictions: LabelledPredictions, units: np.ndarray | None) -> "Measured":
-        figures = figures_of(predictions, metadata.goal, units)
+    def of(cls, metadata: ModelMetadata, predictions: LabelledPredictions, units: np.ndarray | None) -> "Performance":
+        figures = estimate_metrics(predictions, metadata.goal, units)
         bands = []
         calibration = None
         if predictions.n_classes == 2:
             of_positives = counted_for(POSITIVE, predictions)
             bands = gains(of_positives.truth, of_positives.scores[:, 1], of_positives.weights)
-            calibration = Calibration.of(of_positives, figures[POSITIVE]) if predictions.are_probabilities else None
-        return cls(len(predictions.truth), figures, verdict_on(metadata.goal, predictions, units), bands, calibration)
+            calibration = (
+                CalibrationCheck.of(of_positives, figures[POSITIVE]) if predictions.are_probabilities else None
+            )
+        return cls(len(predictions.truth), figures, goal_verdict(metadata.goal, predictions, units), bands, calibration)
 
-    def described(self) -> dict[str, Any]:
+    def to_record(self) -> dict[str, Any]:
         return {
             "rows": self.rows,
             "verdict": self.verdict,
             "figures": {name: figure._asdict() for name, figure in self.figures.items()},
-            "calibration": self.calibration and self.calibration.described(),
+            "calibration": self.calibration and self.calibration.to_record(),
             "gains": [band._asdict() for band in self.gains],
         }
 
@@ -120,8 +135,8 @@ class Evaluation:
     """
 
     metadata: ModelMetadata
-    overall: Measured
-    by_segment: dict[str, Measured]
+    overall: Performance
+    by_segment: dict[str, Performance]
     column_drift: list[ColumnDrift]
     is_training_data: bool
     other_warnings: list[str]  # than those of drift
@@ -160,26 +175,26 @@ class Evaluation:
     @property
     def gains(self) -> pd.DataFrame:
         tenths = pd.RangeIndex(1, len(self.overall.gains) + 1, name="tenth")
-        return pd.DataFrame(self.overall.gains, tenths, list(Band._fields))
+        return pd.DataFrame(self.overall.gains, tenths, list(GainsRow._fields))
 
     @property
     def segments(self) -> pd.DataFrame:
         records = [
-            (segment, name, measured.rows, *figure)
-            for segment, measured in self.by_segment.items()
-            for name, figure in measured.figures.items()
+            (segment, name, performance.rows, *figure)
+            for segment, performance in self.by_segment.items()
+            for name, figure in performance.figures.items()
         ]
         return pd.DataFrame(records, columns=["segment", "figure", "rows", *ENDS]).set_index(["segment", "figure"])
 
-    def described(self) -> dict[str, Any]:
+    def to_record(self) -> dict[str, Any]:
         """Give all of it as plain values."""
         return {
             "method": self.metadata.label,
             "goal": self.goal,
             "promised": {name: figure._asdict() for name, figure in self.promised.items()},
             "is_training_data": self.is_training_data,
-            **self.overall.described(),
-            "segments": {name: measured.described() for name, measured in self.by_segment.items()},
+            **self.overall.to_record(),
+            "segments": {name: performance.to_record() for name, performance in self.by_segment.items()},
             "drift": [{"column": each.column} | _drift_record(each) for each in self.column_drift],
             "warnings": self.warnings,
         }
@@ -199,7 +214,7 @@ def _drift_record(drift: ColumnDrift) -> dict[str, Any]:
     return {name: getattr(drift, name) for name in DRIFT_FIELDS}
 
 
-class Challenge(NamedTuple):
+class PairedTest(NamedTuple):
     """A model's figure less that of the first model, on the same rows."""
 
     model: str
@@ -214,18 +229,18 @@ class Challenge(NamedTuple):
 
 def evaluate(
     models: Mapping[str, tuple[ModelMetadata, FittedModel]], source: Source, options: LabelledOptions, by: str | None
-) -> tuple[dict[str, Evaluation], list[Challenge]]:
+) -> tuple[dict[str, Evaluation], list[PairedTest]]:
     """Evaluate each model, and set the others against the first, by its goal and its costs."""
     first_name, (first, _) = next(iter(models.items()))
     evaluations = {}
-    challenges = []
+    tests = []
     for name, (metadata, fitted) in models.items():
         _check_classes(name, metadata, first_name, first)
         labelled = score_file(metadata, fitted, source, options, metadata.costs or first.costs)
-        if isinstance(labelled, Unlabelled):
+        if isinstance(labelled, UnlabelledRows):
             if by:
                 raise InputError(f"figures by segment need labels, and {lacks_labels('the file', fitted)}")
-            no_figures = Measured(labelled.rows, {}, None, [], None)
+            no_figures = Performance(labelled.rows, {}, None, [], None)
             evaluations[name] = Evaluation(metadata, no_figures, {}, labelled.drift, False, labelled.warnings)
             continue
         segments = segments_by(labelled.cells, by, options, fitted.schema) if by else {}
@@ -238,21 +253,21 @@ def evaluate(
         if not evaluations[first_name].has_labels or len(predictions.truth) != len(of_first.truth):
             raise InputError(f"{name} and {first_name} read different rows as labelled. Remove those without a label.")
         on_equal_terms = replace(predictions, weights=of_first.weights, costs=of_first.costs)
-        challenges += _challenges(name, first, of_first, on_equal_terms, first_units)
-    return evaluations, challenges
+        tests += _paired_tests(name, first, of_first, on_equal_terms, first_units)
+    return evaluations, tests
 
 
-def _challenges(
+def _paired_tests(
     name: str, first: ModelMetadata, of_first: LabelledPredictions, own: LabelledPredictions, units: np.ndarray | None
-) -> list[Challenge]:
+) -> list[PairedTest]:
     goal = first.goal
-    breaks_the_limit = goal is not None and goal.is_limit and verdict_on(goal, own, units) == "broken"
-    deciding = deciding_figure(first)
-    challenges = []
-    for metric in dict.fromkeys([deciding, "auprc", "auc"] if own.n_classes == 2 else [deciding]):
+    breaks_the_limit = goal is not None and goal.is_limit and goal_verdict(goal, own, units) == "broken"
+    primary = primary_metric(first)
+    tests = []
+    for metric in dict.fromkeys([primary, "auprc", "auc"] if own.n_classes == 2 else [primary]):
         difference = paired_difference(metric, counted_for(metric, of_first), counted_for(metric, own), units)
-        challenges.append(Challenge(name, metric, difference, breaks_the_limit and metric == deciding))
-    return challenges
+        tests.append(PairedTest(name, metric, difference, breaks_the_limit and metric == primary))
+    return tests
 
 
 def _check_classes(name: str, metadata: ModelMetadata, first_name: str, first: ModelMetadata) -> None:
@@ -264,20 +279,20 @@ def _check_classes(name: str, metadata: ModelMetadata, first_name: str, first: M
 
 
 def _evaluation(
-    metadata: ModelMetadata, labelled: Labelled, predictions: LabelledPredictions, segments: dict[str, np.ndarray]
+    metadata: ModelMetadata, labelled: LabelledRows, predictions: LabelledPredictions, segments: dict[str, np.ndarray]
 ) -> Evaluation:
     by_segment = {}
     for name, rows in segments.items():
         segment = predictions.take(rows)
         if segment.weights is None or segment.weights.any():
             units = None if labelled.units is None else labelled.units[rows]
-            by_segment[name] = Measured.of(metadata, segment, units)
+            by_segment[name] = Performance.of(metadata, segment, units)
     warnings = [*_training_warning(labelled), *labelled.warnings]
-    overall = Measured.of(metadata, predictions, labelled.units)
+    overall = Performance.of(metadata, predictions, labelled.units)
     return Evaluation(metadata, overall, by_segment, labelled.drift, labelled.share_seen > 0, warnings)
 
 
-def _training_warning(labelled: Labelled) -> list[str]:
+def _training_warning(labelled: LabelledRows) -> list[str]:
     if not labelled.share_seen:
         return []
     name = labelled.cells.name

@@ -23,37 +23,41 @@ def title_of(name: str) -> str:
     return TITLES.get(name) or METRICS[name].title
 
 
-def figures_of(predictions: LabelledPredictions, goal: Goal | None, units: np.ndarray | None) -> dict[str, Estimate]:
+def estimate_metrics(
+    predictions: LabelledPredictions, goal: Goal | None, units: np.ndarray | None
+) -> dict[str, Estimate]:
     """Estimate the metrics that these rows can tell, the goal's own first."""
     usual = OF_TWO_CLASSES if predictions.n_classes == 2 else OF_MORE_CLASSES
-    names = dict.fromkeys([*_of_goal(goal), *usual, "cost"])
+    names = dict.fromkeys([*_metrics_of_goal(goal), *usual, "cost"])
     if predictions.costs is None:
         del names["cost"]
     estimates = {name: estimate(name, counted_for(name, predictions), units) for name in names}
     return {name: figure for name, figure in estimates.items() if figure.is_known}
 
 
-def promise_of(predictions: LabelledPredictions, goal: Goal | None, units: np.ndarray | None) -> dict[str, list[float]]:
+def promised_metrics(
+    predictions: LabelledPredictions, goal: Goal | None, units: np.ndarray | None
+) -> dict[str, list[float]]:
     """Give the figures of held-out rows as a model file records them: each with the ends of its interval."""
-    found = figures_of(predictions, goal, units)
+    found = estimate_metrics(predictions, goal, units)
     return {
         name: [float(f"{end:.6g}") for end in figure] for name, figure in found.items() if np.isfinite(figure).all()
     }
 
 
-def _of_goal(goal: Goal | None) -> list[str]:
+def _metrics_of_goal(goal: Goal | None) -> list[str]:
     if goal is None or not goal.needs_held_out_scores:
         return []
-    return [limited_figure(goal), goal.metric] if goal.is_limit else [goal.metric]
+    return [limited_metric(goal), goal.metric] if goal.is_limit else [goal.metric]
 
 
-def limited_figure(limit: Goal) -> str:
+def limited_metric(limit: Goal) -> str:
     return FLAGGED if limit.rule == "budget" else limit.rule
 
 
-def deciding_figure(metadata: ModelMetadata) -> str:
+def primary_metric(metadata: ModelMetadata) -> str:
     """Name the figure by which one model is better than another at this model's goal."""
-    return [("f1" if len(metadata.classes) == 2 else "macro_f1"), *_of_goal(metadata.goal)][-1]
+    return [("f1" if len(metadata.classes) == 2 else "macro_f1"), *_metrics_of_goal(metadata.goal)][-1]
 
 
 def goal_text(goal: Goal | None) -> str | None:
@@ -65,7 +69,7 @@ def goal_text(goal: Goal | None) -> str | None:
     return "a lower cost than without a model" if goal.metric == "cost" else None
 
 
-def verdict_on(goal: Goal | None, predictions: LabelledPredictions, units: np.ndarray | None) -> Verdict | None:
+def goal_verdict(goal: Goal | None, predictions: LabelledPredictions, units: np.ndarray | None) -> Verdict | None:
     """Judge the goal. It is broken only if the whole 95% interval is on the wrong side."""
     if goal is None or goal_text(goal) is None:
         return None
@@ -77,7 +81,7 @@ def verdict_on(goal: Goal | None, predictions: LabelledPredictions, units: np.nd
 
 def _margin_to_limit(limit: Goal, predictions: LabelledPredictions, units: np.ndarray | None) -> list[float]:
     """Give by how much the limit is kept, and the two ends of that margin's interval."""
-    name = limited_figure(limit)
+    name = limited_metric(limit)
     sign = -1 if limit.rule == "budget" else 1
     return [sign * (end - limit.level) for end in estimate(name, counted_for(name, predictions), units)]
 

@@ -42,7 +42,7 @@ class LabelledOptions(FileOptions):
     base_rate: Annotated[float, Field(gt=0, lt=1)] | None = None
 
 
-class Unlabelled(NamedTuple):
+class UnlabelledRows(NamedTuple):
     """What can be said of a file without labels."""
 
     rows: int
@@ -50,7 +50,7 @@ class Unlabelled(NamedTuple):
     warnings: list[str]
 
 
-class Labelled(NamedTuple):
+class LabelledRows(NamedTuple):
     cells: FileCells
     truth: np.ndarray  # the classes that the model lacks are numbered after its own
     scores: Scores
@@ -74,7 +74,7 @@ class Labelled(NamedTuple):
 
 def score_file(
     metadata: ModelMetadata, fitted: FittedModel, source: Source, options: LabelledOptions, prices: Prices | None
-) -> Labelled | Unlabelled:
+) -> LabelledRows | UnlabelledRows:
     """Read the whole file and score it. If some rows have a label, the others are left out."""
     scorer = Scorer(metadata, fitted, FileOptions(**options.model_dump(exclude={"row_weight", "base_rate"})))
     raw = scorer.all_cells(source)
@@ -85,7 +85,7 @@ def score_file(
         if options.base_rate:
             raise InputError(f"a base rate needs labels, and {lacks_labels(raw.described, fitted)}")
         scorer.score(raw, weights=_weights(raw, metadata, fitted, options))
-        return Unlabelled(len(raw.cells), scorer.drift, [*scorer.remarks, *scorer.reading_warnings])
+        return UnlabelledRows(len(raw.cells), scorer.drift, [*scorer.remarks, *scorer.reading_warnings])
 
     raw = labelled_rows(raw, target, spec)
     truth, of_new_classes = _class_numbers(raw, target, metadata)
@@ -99,7 +99,7 @@ def score_file(
     units = _units(raw, scored.rows.X, truth, metadata, options)
     share_seen = _share_seen(raw, scored.rows.X, metadata, fitted)
     warnings = [*of_new_classes, *scorer.remarks, *scorer.reading_warnings]
-    return Labelled(raw, truth, scored.scores, weighting, units, share_seen, scorer.drift, warnings)
+    return LabelledRows(raw, truth, scored.scores, weighting, units, share_seen, scorer.drift, warnings)
 
 
 def lacks_labels(file: str, fitted: FittedModel) -> str:

@@ -19,7 +19,7 @@ FACTOR = np.uint64(1_000_003)
 
 
 @dataclass(frozen=True)
-class Sketch:
+class CountSketch:
     """A count sketch (Charikar, Chen and Farach-Colton, 2002). By its hash, each row adds 1 or -1 to one of the sums.
 
     Rows that have a copy are left out, since new rows may well be like them.
@@ -30,7 +30,7 @@ class Sketch:
     whole: str  # a hash of all rows together, in any order
 
     @classmethod
-    def of(cls, hashes: np.ndarray) -> "Sketch":
+    def of(cls, hashes: np.ndarray) -> "CountSketch":
         different, copies = np.unique(hashes, return_counts=True)
         single = different[copies == 1]
         size = min(MOST_SUMS, len(single) // ROWS_PER_SUM)

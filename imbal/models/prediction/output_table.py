@@ -55,7 +55,7 @@ def header_of(kept: Iterable[str], classes: Sequence[str], most_reasons: int) ->
 
 
 @dataclass(frozen=True)
-class Predictions:
+class PredictionTable:
     """The kept columns, and then each row's class, scores and reasons."""
 
     kept: Mapping[str, Cells]
@@ -90,7 +90,7 @@ class Predictions:
             yield from reason
 
 
-def as_text(blocks: Iterable[Predictions], escape: Escape, separator: str = ",") -> Iterator[str]:
+def as_text(blocks: Iterable[PredictionTable], escape: Escape, separator: str = ",") -> Iterator[str]:
     """Give the CSV of all blocks, under one header."""
     for number, block in enumerate(blocks):
         yield from block.as_text(escape, separator, with_header=not number)
@@ -113,7 +113,7 @@ def _lines(rows: Iterable[Sequence[Any]], separator: str) -> str:
     return text.getvalue()
 
 
-def _write_parquet(first: Predictions, rest: Iterable[Predictions], file: BinaryIO) -> None:
+def _write_parquet(first: PredictionTable, rest: Iterable[PredictionTable], file: BinaryIO) -> None:
     from pyarrow import parquet  # it takes long to import
 
     table = first.as_table()
@@ -152,7 +152,7 @@ class PredictionsFile:
             )
         self._kind(header).check(self.path)
 
-    def write(self, blocks: Iterable[Predictions]) -> None:
+    def write(self, blocks: Iterable[PredictionTable]) -> None:
         """Write one block or more, each as it comes. The file takes its place only when all are written."""
         rest = iter(blocks)
         first = next(rest)

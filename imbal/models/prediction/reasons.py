@@ -38,12 +38,12 @@ class Reason(NamedTuple):
     effect: pa.Array  # by how much it raised the score
 
 
-class _StandIn(NamedTuple):
+class _ReferenceValue(NamedTuple):
     """A typical value, to put in the place of a row's own."""
 
     column: int
     value: str | float
-    share: float  # among the column's stand-ins
+    share: float  # among the column's reference values
 
 
 def check_explainable(fitted: FittedModel) -> None:
@@ -93,57 +93,59 @@ def _reason(names: np.ndarray, values: np.ndarray, effects: np.ndarray) -> Reaso
 def _strongest_columns(
     fitted: FittedModel, X: Table, classes: np.ndarray, most: int, advance: Advance
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Give rows × `most`: the columns' places, and by how much the score exceeds its mean over their stand-ins."""
+    """Give rows × `most`: the columns' places, and by how much the score exceeds its mean at reference values."""
     assert fitted.profile is not None
     assert isinstance(fitted.encoder, TableEncoder)
     columns = columns_of(X)
     kinds = list(fitted.schema.features.values()) or [NUMBER] * len(columns)
     profiles = enumerate(zip(fitted.profile.columns, kinds, strict=True))
-    stand_ins = [stand_in for place, (known, kind) in profiles for stand_in in _stand_ins(place, known, kind)]
+    references = [reference for place, (known, kind) in profiles for reference in _reference_values(place, known, kind)]
     features_of = fitted.encoder.features_of_columns(columns)
-    values_per_row = sum(len(features_of[each.column]) for each in stand_ins)
+    values_per_row = sum(len(features_of[each.column]) for each in references)
     shares = sparse.csr_matrix(
-        ([each.share for each in stand_ins], (np.arange(len(stand_ins)), [each.column for each in stand_ins])),
-        (len(stand_ins), max(len(columns), most)),
+        ([each.share for each in references], (np.arange(len(references)), [each.column for each in references])),
+        (len(references), max(len(columns), most)),
     )
 
     places = np.zeros((len(classes), most), int)
     effects = np.zeros((len(classes), most))
     n_classes = max(2, classes.max() + 1)
-    for batch in batches(len(classes), max(64, VALUES_AT_ONCE // (values_per_row + len(stand_ins) * n_classes + 1))):
-        variants = _variants(fitted.encoder, [column[batch] for column in columns], stand_ins)
+    for batch in batches(len(classes), max(64, VALUES_AT_ONCE // (values_per_row + len(references) * n_classes + 1))):
+        variants = _variants(fitted.encoder, [column[batch] for column in columns], references)
         values = variant_scores(fitted.predictor, variants).values
         rows = np.arange(len(variants.X))
         tried = values.reshape(len(rows), variants.count, -1)[rows, :, classes[batch]]
-        falls = (tried[:, -1:] - tried[:, :-1]) @ shares
-        places[batch] = np.argsort(-falls, axis=1, kind="stable")[:, :most]
-        effects[batch] = np.take_along_axis(falls, places[batch], axis=1)
+        drops = (tried[:, -1:] - tried[:, :-1]) @ shares
+        places[batch] = np.argsort(-drops, axis=1, kind="stable")[:, :most]
+        effects[batch] = np.take_along_axis(drops, places[batch], axis=1)
         advance(len(rows))
     return np.minimum(places, len(columns) - 1), effects
 
 
-def _stand_ins(place: int, known: Numbers | Categories, kind: str) -> list[_StandIn]:
+def _reference_values(place: int, known: Numbers | Categories, kind: str) -> list[_ReferenceValue]:
     if isinstance(known, Numbers):
-        return [_StandIn(place, value, times / len(known.typical)) for value, times in Counter(known.typical).items()]
+        return [
+            _ReferenceValue(place, value, times / len(known.typical)) for value, times in Counter(known.typical).items()
+        ]
     if kind != CATEGORY:  # a free text has no typical value
-        return [_StandIn(place, "", 1.0)]
+        return [_ReferenceValue(place, "", 1.0)]
     by_share = sorted([*known.shares.items(), ("", known.empty)], key=lambda pair: -pair[1])[:MOST_CATEGORIES_TRIED]
     total = sum(share for _, share in by_share)
-    return [_StandIn(place, category, share / total) for category, share in by_share if share]
+    return [_ReferenceValue(place, category, share / total) for category, share in by_share if share]
 
 
-def _variants(encoder: TableEncoder, columns: Columns, stand_ins: list[_StandIn]) -> Variants:
-    """Give a variant for each stand-in, and last the row as it is."""
+def _variants(encoder: TableEncoder, columns: Columns, references: list[_ReferenceValue]) -> Variants:
+    """Give a variant for each reference value, and last the row as it is."""
     rows = len(columns[0])
-    changes = [Change(each.column, _filled_with(each.value, rows)) for each in stand_ins]
+    changes = [Change(each.column, _constant_column(each.value, rows)) for each in references]
     changed = encoder.features_after(columns, changes)
     owners = np.arange(len(changed)).repeat([len(features) for features, _ in changed])
     features = np.array([feature for features, _ in changed for feature in features], int)
     values = np.hstack([np.empty((rows, 0)), *(values for _, values in changed)])
-    return Variants(encoder.transform(columns), len(stand_ins) + 1, owners, features, values)
+    return Variants(encoder.transform(columns), len(references) + 1, owners, features, values)
 
 
-def _filled_with(value: str | float, rows: int) -> np.ndarray | pd.Categorical:
+def _constant_column(value: str | float, rows: int) -> np.ndarray | pd.Categorical:
     if isinstance(value, str):
         return pd.Categorical.from_codes(np.zeros(rows, int), [value])
     return np.full(rows, value, float)
@@ -162,21 +164,21 @@ def _of_sparse_rows(
         names = _feature_names(fitted.schema, X.shape[1])
     sizes = np.diff(matrix.indptr)
     row_of_value = np.arange(len(sizes)).repeat(sizes)
-    falls = own_scores[row_of_value]
+    drops = own_scores[row_of_value]
     for batch in _batches_of_total(sizes[row_of_value], STORED_VALUES_AT_ONCE):
         rows = row_of_value[batch]
         left_out = (matrix.data[batch], matrix.indices[batch], np.arange(len(rows) + 1))
         copies = matrix[rows] - sparse.csr_matrix(left_out, (len(rows), len(names)))
         scores = fitted.scores(Words(copies, names) if isinstance(X, Words) else copies)
-        falls[batch] -= scores.values[np.arange(len(rows)), classes[rows]]
+        drops[batch] -= scores.values[np.arange(len(rows)), classes[rows]]
 
     # One more value, without an effect, stands for the reasons that a row lacks.
-    order = np.append(np.lexsort([-falls, row_of_value]), len(falls))
+    order = np.append(np.lexsort([-drops, row_of_value]), len(drops))
     all_names = np.append(names[matrix.indices], "")
     values = np.append(as_texts(pa.array(matrix.data)).to_numpy(zero_copy_only=False), "")
-    falls = np.append(falls, 0)
+    drops = np.append(drops, 0)
     chosen = [order[np.where(place < sizes, matrix.indptr[:-1] + place, -1)] for place in range(most)]
-    return [_reason(all_names[places], values[places], falls[places]) for places in chosen]
+    return [_reason(all_names[places], values[places], drops[places]) for places in chosen]
 
 
 def _batches_of_total(sizes: np.ndarray, total: int) -> Iterator[slice]:

@@ -25,7 +25,7 @@ from imbal.models.storage.archive import MEND_VERSIONS
 from imbal.predictors.pipeline import NonFiniteScoreError
 
 
-class Scored(NamedTuple):
+class ScoredBlock(NamedTuple):
     rows: NewRows
     scores: Scores
     costs: np.ndarray | None  # rows × classes, if the model decides by each row's own
@@ -72,12 +72,12 @@ class Scorer:
     def all_cells(self, source: Source) -> FileCells:
         return all_cells(source, self._fitted.schema, self._options)
 
-    def blocks(self, source: Source, keep: Sequence[str] = ()) -> Iterator[Scored]:
+    def blocks(self, source: Source, keep: Sequence[str] = ()) -> Iterator[ScoredBlock]:
         """Score each block. There is always one, even if it has no rows."""
         for raw in cells_in_blocks(source, self._fitted.schema, self._options, [*keep, *self._cost_columns]):
             yield self.score(raw, keep)
 
-    def score(self, raw: FileCells, keep: Sequence[str] = (), weights: np.ndarray | None = None) -> Scored:
+    def score(self, raw: FileCells, keep: Sequence[str] = (), weights: np.ndarray | None = None) -> ScoredBlock:
         self._remarks.update(dict.fromkeys(raw.warnings))
         if raw.empty_rows and not self._empty_rows:
             self._first_empty_row = f"{raw.unit} {raw.empty_rows[0]}"
@@ -93,7 +93,7 @@ class Scorer:
             costs = cost_array(self._metadata.costs, rows.amounts)
             scores = by_expected_cost(scores, costs)
         self._drift.add(X, scores.predicted, weights)
-        return Scored(rows, scores, costs)
+        return ScoredBlock(rows, scores, costs)
 
     def _scores(self, X: Rows, raw: FileCells) -> Scores:
         if not len(raw.cells):

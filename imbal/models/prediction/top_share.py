@@ -12,11 +12,11 @@ import pyarrow as pa
 
 from imbal.arrays.scores import Scores
 from imbal.errors import InputError, counted
-from imbal.models.prediction.output_table import Predictions
+from imbal.models.prediction.output_table import PredictionTable
 from imbal.models.prediction.reasons import Reason
 
 
-class Top:
+class TopShare:
     """Flags a share of the rows, rounded down. Of rows that tie at the cut, the earlier ones are flagged."""
 
     def __init__(self, share: float, classes: list[str]) -> None:
@@ -26,30 +26,30 @@ class Top:
         self.outcome = ""
         self.warnings: list[str] = []
 
-    def applied_to(self, blocks: Iterable[tuple[Predictions, np.ndarray | None]]) -> Iterator[Predictions]:
+    def applied_to(self, blocks: Iterable[tuple[PredictionTable, np.ndarray | None]]) -> Iterator[PredictionTable]:
         """Decide anew in blocks that come with their rows' costs, if any. They wait in a file until all are scored."""
-        merits = []
+        priorities = []
         sizes = []
         with tempfile.TemporaryFile() as waiting:
             for block, costs in blocks:
-                merits.append(_merits(block.scores, costs))
+                priorities.append(_priorities(block.scores, costs))
                 sizes.append(waiting.write(_packed(block)))
-            is_flagged = self._choose(np.concatenate(merits), by_score=costs is None)
+            is_flagged = self._choose(np.concatenate(priorities), by_score=costs is None)
             waiting.seek(0)
-            flags_by_block = np.split(is_flagged, np.cumsum([len(part) for part in merits])[:-1])
+            flags_by_block = np.split(is_flagged, np.cumsum([len(part) for part in priorities])[:-1])
             for size, flags in zip(sizes, flags_by_block, strict=True):
                 yield _unpacked(waiting.read(size), block, flags)
 
-    def _choose(self, merits: np.ndarray, by_score: bool) -> np.ndarray:
-        rows = len(merits)
+    def _choose(self, priorities: np.ndarray, by_score: bool) -> np.ndarray:
+        rows = len(priorities)
         count = math.floor(self._share * rows)
         self.outcome = f"Flagged {count:,} of {counted(rows, 'row')}"
         if not count:
             return np.zeros(rows, bool)
-        cut = np.partition(merits, rows - count)[rows - count]
+        cut = np.partition(priorities, rows - count)[rows - count]
         self.outcome += f", down to {'a score' if by_score else 'an expected saving'} of {cut:.4g}"
-        is_flagged = merits > cut
-        tied = np.flatnonzero(merits == cut)
+        is_flagged = priorities > cut
+        tied = np.flatnonzero(priorities == cut)
         room = count - int(is_flagged.sum())
         is_flagged[tied[:room]] = True
         if room < len(tied):
@@ -57,7 +57,7 @@ class Top:
         return is_flagged
 
 
-def _merits(scores: Scores, costs: np.ndarray | None) -> np.ndarray:
+def _priorities(scores: Scores, costs: np.ndarray | None) -> np.ndarray:
     """Rank by the score or, where each row has its own costs, by what a flag is expected to save."""
     if costs is None:
         return scores.values[:, 1].copy()
@@ -65,7 +65,7 @@ def _merits(scores: Scores, costs: np.ndarray | None) -> np.ndarray:
     return expected[:, 1] - expected[:, 0]
 
 
-def _packed(block: Predictions) -> pa.Buffer:
+def _packed(block: PredictionTable) -> pa.Buffer:
     table = block.as_table()
     sink = pa.BufferOutputStream()
     with pa.ipc.new_stream(sink, table.schema) as writer:
@@ -73,7 +73,7 @@ def _packed(block: Predictions) -> pa.Buffer:
     return sink.getvalue()
 
 
-def _unpacked(content: bytes, like: Predictions, flags: np.ndarray) -> Predictions:
+def _unpacked(content: bytes, like: PredictionTable, flags: np.ndarray) -> PredictionTable:
     """Read a block back, with new classes. `like` has the same columns."""
     columns = iter(pa.ipc.open_stream(content).read_all().columns)
     kept = {name: next(columns) for name in like.kept}

@@ -24,7 +24,7 @@ from imbal.features.tabular import TableEncoder
 from imbal.features.text import TextEncoder
 from imbal.foreign.interfaces import is_from
 from imbal.models.fitted_model import FittedModel
-from imbal.models.monitoring.sketch import Sketch
+from imbal.models.monitoring.sketch import CountSketch
 from imbal.predictors import combination, forests, instance_based, linear, untrained, wrappers
 from imbal.predictors.foreign import Pickled
 from imbal.trees.trees import NODE, Trees
@@ -52,7 +52,7 @@ KINDS: dict[str, type] = {
     "numbers": profile.Numbers,
     "categories": profile.Categories,
     "score bands": ScoreHistogram,
-    "sketch": Sketch,
+    "sketch": CountSketch,
     "trees": Trees,
     "forest": forests.Forest,
     "boosted trees": forests.BoostedTrees,

@@ -77,8 +77,8 @@ def reliability(splits: Sequence[Predictions]) -> Points:
     truth = joined.truth
     claimed = np.ones(len(truth), int) if scores.shape[1] == 2 else scores.argmax(axis=1)
     said = scores[np.arange(len(truth)), claimed]
-    like_real_rows = said[WeightsAndCosts(joined.weights).like_real_rows(len(said))]
-    edges = np.quantile(like_real_rows, np.linspace(0, 1, RELIABILITY_BINS + 1)[1:-1])
+    weighted_sample = said[WeightsAndCosts(joined.weights).weighted_sample(len(said))]
+    edges = np.quantile(weighted_sample, np.linspace(0, 1, RELIABILITY_BINS + 1)[1:-1])
     bins = np.searchsorted(edges, said)
     weights = _weights_of(joined)
     sizes = np.bincount(bins, weights)

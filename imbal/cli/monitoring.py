@@ -29,9 +29,7 @@ labelled_file = options.together(
 @options.format_of("plain", "markdown", "json")
 @PICKLE
 @labelled_file
-def evaluate(
-    models: tuple[Path, ...], file: Path, by: str | None, form: str, pickle: bool, **about_the_file: Any
-) -> None:
+def evaluate(models: tuple[Path, ...], file: Path, by: str | None, form: str, pickle: bool, **file_keys: Any) -> None:
     """Score saved models on a file, and test its columns for drift.
 
     Gives each model's figures beside those promised at its fit, its gains and its calibration. Further models are
@@ -46,16 +44,16 @@ def evaluate(
         raise click.UsageError("standard input can be read for one model only. Save it to a file.")
     if len(set(models)) < len(models):
         raise click.UsageError("a model is named twice. Name each once.")
-    reading = options.validated(LabelledOptions, options.given(about_the_file))
+    reading = options.validated(LabelledOptions, options.given(file_keys))
     loaded = {str(path): read(path, pickle, only_to_score=True) for path in models}
-    evaluations, challenges = evaluation.evaluate(loaded, file, reading, by)
+    evaluations, tests = evaluation.evaluate(loaded, file, reading, by)
     warn(dict.fromkeys(text for each in evaluations.values() for text in each.other_warnings))
     if form == "json":
-        click.echo(json.dumps(evaluation_records(evaluations, challenges), ensure_ascii=False, indent=1))
+        click.echo(json.dumps(evaluation_records(evaluations, tests), ensure_ascii=False, indent=1))
     elif form == "markdown":
-        click.echo(markdown(evaluation_blocks(evaluations, challenges, by)))
+        click.echo(markdown(evaluation_blocks(evaluations, tests, by)))
     else:
-        show(evaluation_blocks(evaluations, challenges, by), WIDEST)
+        show(evaluation_blocks(evaluations, tests, by), WIDEST)
     sys.exit(1 if any(each.is_broken for each in evaluations.values()) else 0)
 
 
@@ -79,7 +77,7 @@ def decide(
     on: Path | None,
     output: Path,
     pickle: bool,
-    **about_the_file: Any,
+    **file_keys: Any,
 ) -> None:
     """Give a saved model a new goal, threshold or base rate, with no new fit.
 
@@ -93,7 +91,7 @@ def decide(
 
     goals = {"cost": options.costs_of(cost), "min_precision": min_precision, "min_recall": min_recall, "budget": budget}
     goal = goal_to_decide_by(goals, threshold, base_rate, as_flags=True)
-    reading = options.validated(LabelledOptions, options.given(about_the_file))
+    reading = options.validated(LabelledOptions, options.given(file_keys))
     refuse_to_overwrite(output, [model, *filter(None, [on])])
     check_model_path(output)
     save(Model(*redecide(*read(model, pickle), goal, base_rate, on, reading)), output)

@@ -11,17 +11,17 @@ from imbal.messages.progress import WORK, Work
 from imbal.tables.formats.escaping import for_terminal
 
 if TYPE_CHECKING:
-    from imbal.cli.progress_bars import Bars
+    from imbal.cli.progress_bars import ProgressBars
 
 SECONDS_BETWEEN_LINES = 20
 
 
-class Notices(logging.Handler):
+class TerminalLogHandler(logging.Handler):
     """Prints log records. Progress is a bar on a terminal, and an occasional line elsewhere."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._bars: Bars | None = None
+        self._bars: ProgressBars | None = None
         self._last_line_at: dict[str, float] = {}  # by the work's name
 
     def emit(self, record: logging.LogRecord) -> None:
@@ -42,9 +42,9 @@ class Notices(logging.Handler):
 
     def _show_progress(self, work: Work, text: str) -> None:
         if self._bars is None and sys.stderr.isatty():
-            from imbal.cli.progress_bars import Bars  # only now, so that a quick command does not wait for rich
+            from imbal.cli.progress_bars import ProgressBars  # only now, so that a quick command does not wait for rich
 
-            self._bars = Bars()
+            self._bars = ProgressBars()
         if self._bars is not None and self._bars.can_redraw:
             self._bars.show(work)
         elif not work.has_ended and self._is_line_due(work):
