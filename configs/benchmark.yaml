@@ -24,14 +24,14 @@ methods:
   Under-sampling + random forest: {sampler: rus, learner: random-forest}
   Balanced random forest: balanced-random-forest
   Extra-trees: extra-trees
-  Rotation forest: {use: rotation-forest, trees: 25, max_features: sqrt}     # ours: 25 bagged trees for each rotation
+  Rotation forest: rotation-forest
   Balanced rotation forest: balanced-rotation-forest
   Gradient boosting: gradient-boosting
   Gradient boosting with class weights: {use: gradient-boosting, class_weight: balanced}
   UnderBagging: under-bagging
   EasyEnsemble: easy-ensemble
-  Self-paced ensemble: {use: self-paced, replace: false}
-  RUSBoost: {use: rusboost, algorithm: samme}
+  Self-paced ensemble: self-paced
+  RUSBoost: rusboost
   AdaCost: adacost
   RUS-multiple: rus-multiple
   ARIRF: arirf
