@@ -22,7 +22,7 @@ from imbal.datasets.dataset import Dataset
 from imbal.datasets.loading import load_task
 from imbal.datasets.schema import CATEGORY, TEXT
 from imbal.datasets.spec import DatasetSpec
-from imbal.features.rare import row_identities
+from imbal.features.equal_rows import row_identities
 from imbal.trees.kernels import load_kernels
 
 MOST_TRAINED = 12_000

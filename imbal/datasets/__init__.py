@@ -1,1 +1,5 @@
-"""Data sets: the catalogue, users' files, and the binary tasks that are cut from them."""
+"""From a file or a name to a data set, in steps that `loading` runs.
+
+`readers/` turn bytes into cells, `parsing/` turns cells into typed columns, and `inference/` decides their `schema`.
+`assembling` makes a `dataset` of them, and `task` sets its classes. `checks/` and `units/` then guard its scores.
+"""

@@ -137,7 +137,7 @@ class Dataset:
         """Each row's number in its file, from 0, in which the rows that were left out count too."""
         return np.arange(len(self.y)) if self.numbers_in_file is None else self.numbers_in_file
 
-    def warning_of(self, *warnings: str) -> "Dataset":
+    def with_warnings(self, *warnings: str) -> "Dataset":
         return replace(self, warnings=(*self.warnings, *warnings))
 
     def refuse_if_in_doubt(self) -> None:

@@ -29,5 +29,5 @@ def with_delay(data: Dataset, spec: DatasetSpec, delay: float) -> Dataset:
     times = found.days.astype("datetime64[D]").astype("datetime64[M]").astype(float) if unit == "months" else found.days
     if found.form.startswith("Unix") and delay >= np.ptp(times):  # it would leave no row, so it is in the column's unit
         return data
-    told = f"the times of '{time}' are {found.form}, so the delay counts {unit}"
-    return replace(data, times=times, reading=(*data.reading, told))
+    message = f"the times of '{time}' are {found.form}, so the delay counts {unit}"
+    return replace(data, times=times, reading=(*data.reading, message))

@@ -34,7 +34,7 @@ def load_task(spec: DatasetSpec, folder: Path, store: Store, seed: int, copies: 
     data = examine(spec, folder, store, seed, copies, seeks_copies=True)
     if any(question.stops_a_run for question in data.questions):
         raise OpenQuestions(data.questions)
-    return replace(data, left_out=()).warning_of(*(question.text() for question in data.questions))
+    return replace(data, left_out=()).with_warnings(*(question.text() for question in data.questions))
 
 
 def examine(

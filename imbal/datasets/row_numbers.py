@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 import numpy as np
 
 from imbal.datasets.dataset import Dataset
-from imbal.features.rare import row_identities
+from imbal.features.equal_rows import row_identities
 
 
 def row_numbers(data: Dataset, tested: np.ndarray) -> np.ndarray:

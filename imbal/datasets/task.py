@@ -46,8 +46,8 @@ def as_task(data: Dataset, positive: Sequence[str], is_thinned: bool = False) ->
     rarer = _rarer(data, present, found)
     if is_thinned and shares[rarer] > EVEN_SHARE and not says_no(data.classes[rarer]):
         other = data.classes[present[present != rarer][0]]
-        told = f"base_rate is taken as the share of '{data.classes[rarer]}', which is rarer in the file"
-        data = data.warning_of(f"{told}. If it is that of '{other}', add {option('positive', other)}")
+        message = f"base_rate is taken as the share of '{data.classes[rarer]}', which is rarer in the file"
+        data = data.with_warnings(f"{message}. If it is that of '{other}', add {option('positive', other)}")
     return _one_against_the_rest(data, [rarer], present, found)
 
 
@@ -59,8 +59,8 @@ def _without_weightless_rows(data: Dataset) -> Dataset:
     if len(weightless):
         raise InputError(f"every row of class '{data.classes[weightless[0]]}' has the weight 0. Correct the weights.")
     kept = data.take(np.flatnonzero(data.row_weights))
-    told = f"left out {counted(len(data.y) - len(kept.y), 'row')} of weight 0"
-    return replace(kept, reading=(*data.reading, told))
+    message = f"left out {counted(len(data.y) - len(kept.y), 'row')} of weight 0"
+    return replace(kept, reading=(*data.reading, message))
 
 
 def _one_against_the_rest(data: Dataset, positive: list[int], present: np.ndarray, found: str) -> Dataset:

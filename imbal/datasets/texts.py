@@ -18,5 +18,5 @@ def text_dataset(texts: Sequence[str], labels: Sequence[str] | np.ndarray, schem
         raise InputError(f"the texts in '{schema.text}' hold no words. Name the right column with text.")
     filled = np.flatnonzero([bool(text.strip().strip("\ufeff")) for text in texts])
     if empty := len(texts) - len(filled):
-        return data.take(filled).warning_of(f"left out {counted(empty, 'empty text')}")
+        return data.take(filled).with_warnings(f"left out {counted(empty, 'empty text')}")
     return data

@@ -123,9 +123,9 @@ def with_base_rate(data: Dataset, rate: float) -> Dataset:
         is_weighable = weighting.class_totals(data.y[rows], 2).all()  # the protocol refuses a part that lacks a class
         if is_weighable:
             weights[rows] = weighting.at_base_rate(data.y[rows], rate).weights
-    told = f"the rows are weighted so that '{data.classes[1]}' has a share of {rate:g}"
+    message = f"the rows are weighted so that '{data.classes[1]}' has a share of {rate:g}"
     return replace(
-        data, weighting=replace(data.weighting, weights=weights), base_rate=rate, reading=(*data.reading, told)
+        data, weighting=replace(data.weighting, weights=weights), base_rate=rate, reading=(*data.reading, message)
     )
 
 

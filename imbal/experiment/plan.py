@@ -20,7 +20,7 @@ from imbal.experiment.obstacles import obstacle
 from imbal.experiment.planned import PlannedDataset
 from imbal.experiment.protocols import default_protocol, folds_of, make_splits, small_class_warnings
 from imbal.experiment.splits import Split
-from imbal.features.rare import row_identities
+from imbal.features.equal_rows import row_identities
 
 MOST_CELLS = 1_000_000
 MOST_SPLIT_ROWS = 2_000_000_000  # row numbers held for one data set's splits
@@ -123,7 +123,7 @@ def _planned(plan: Plan, name: str, entry: DatasetEntry, data: Dataset) -> Plann
         data = replace(data.take(data.own_rows), official=())  # each row once, to be split anew
     _check_size(plan, data, folds_of(protocol, data) * protocol.repeats)
     splits = make_splits(data, protocol, settings.seed)
-    data = data.warning_of(
+    data = data.with_warnings(
         *small_class_warnings(data, splits),
         *_repeats_warning(data, protocol, splits),
         *_sparse_warnings(data, settings),

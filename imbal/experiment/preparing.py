@@ -12,7 +12,8 @@ from imbal.experiment.conditions import Condition
 from imbal.features import Encoder, Impute, Rows, Scale, take_rows
 from imbal.features.cross_fitting import TrainingLabels
 from imbal.features.encoding import encode_training_rows
-from imbal.features.rare import FEWEST_ROWS, row_identities, row_worth, without_rare_values
+from imbal.features.equal_rows import row_identities
+from imbal.features.rare import FEWEST_ROWS, row_support, without_rare_values
 from imbal.features.tabular import DEFAULT_IMPUTE, TableEncoder
 from imbal.methods.fold import Fold
 
@@ -34,13 +35,13 @@ def prepare(data: Dataset, rows: np.ndarray, seed: int, how: Preparation) -> Pre
     """Put the rows under the condition, fit an encoder on them, and encode them."""
     X, y, rows = _under_condition(data, rows, seed, how.condition)
     row_weights, are_counts = _row_weights(data, rows)
-    worth = None
+    support = None
     if how.drops_rare:  # a weight makes a value less rare only if it counts people, and does not stand in for them
-        worth = row_weights if row_weights is not None and are_counts else row_worth(X)
-        X = without_rare_values(X, worth)
+        support = row_weights if row_weights is not None and are_counts else row_support(X)
+        X = without_rare_values(X, support)
     units = None if data.groups is None else data.groups[rows]
     times = None if data.times is None else data.times[rows]
-    labels = TrainingLabels(y, units, times, data.delay, seed, worth, row_weights)
+    labels = TrainingLabels(y, units, times, data.delay, seed, support, row_weights)
     encoder, features = encode_training_rows(X, labels, data.schema.roles, data.weights, how.impute, how.scale)
     if how.drops_rare and not features.shape[1]:
         raise InputError(

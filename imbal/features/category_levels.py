@@ -7,16 +7,16 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from imbal.features.cross_fitting import TrainingLabels, differences_between_levels, residuals_of
+from imbal.features.cross_fitting import TrainingLabels, heterogeneity_z, residuals_of
 from imbal.features.cycles import CalendarUnit, calendar_values
 from imbal.features.derived import Columns, Derived, used_categories
 from imbal.features.rare import common_categories
 
 FEWEST_CODES = 12  # trees tell fewer numbers apart as they are
-LEAST_EVIDENCE_OF_CODES = 4.0  # standard errors
+LEAST_Z_OF_CODES = 4.0  # standard errors
 MOST_ROWS_SEARCHED = 50_000
-MOST_STRETCHES = 64
-CODES_PER_STRETCH = 4
+MOST_BINS = 64
+CODES_PER_BIN = 4
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Levels:
     ) -> "Levels":
         column = columns[place]
         if isinstance(column, pd.Categorical):
-            is_known = common_categories(column, labels.worth)
+            is_known = common_categories(column, labels.support)
             return cls(place, reading, column.categories[is_known].tolist(), np.empty(0))
         codes, distinct = pd.factorize(_read(column, reading), sort=True)
         is_known = labels.are_common(codes + 1, len(distinct) + 1)[1:]
@@ -73,14 +73,14 @@ def _places_in(known: np.ndarray, values: np.ndarray) -> np.ndarray:
     return np.where(known.take(places, mode="clip") == values, places, len(known))
 
 
-def beyond_order(values: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    """Give what is left of the targets once stretches of neighbouring values have explained what they can."""
+def detrended(values: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """Give the targets less their means in bins of neighbouring values, which takes out any trend."""
     codes, distinct = pd.factorize(values, sort=True)
-    stretches = min(MOST_STRETCHES, max(1, len(distinct) // CODES_PER_STRETCH))
-    stretch = np.where(codes < 0, stretches, codes * stretches // len(distinct))
-    sizes = np.maximum(np.bincount(stretch), 1)
-    means = np.column_stack([np.bincount(stretch, target) / sizes for target in targets.T])
-    return targets - means[stretch]
+    bins = min(MOST_BINS, max(1, len(distinct) // CODES_PER_BIN))
+    bin_number = np.where(codes < 0, bins, codes * bins // len(distinct))
+    sizes = np.maximum(np.bincount(bin_number), 1)
+    means = np.column_stack([np.bincount(bin_number, target) / sizes for target in targets.T])
+    return targets - means[bin_number]
 
 
 def may_be_codes(column: np.ndarray, labels: TrainingLabels) -> bool:
@@ -93,7 +93,7 @@ def may_be_codes(column: np.ndarray, labels: TrainingLabels) -> bool:
     codes, distinct = pd.factorize(values)
     if not FEWEST_CODES <= len(distinct) < 0.9 * len(values) or (distinct % 1 > 0).any():
         return False
-    return differences_between_levels(codes + 1, beyond_order(values, labels.targets[rows])) > LEAST_EVIDENCE_OF_CODES
+    return heterogeneity_z(codes + 1, detrended(values, labels.targets[rows])) > LEAST_Z_OF_CODES
 
 
 @dataclass(frozen=True)
@@ -111,12 +111,12 @@ class CodeNumber(Derived):
             return None
         return cls(place, float(f"{np.nanmean(values):.2g}"))
 
-    def tells(self, columns: Columns, labels: TrainingLabels) -> bool:
-        """Whether the class differs between stretches of the codes."""
+    def is_predictive(self, columns: Columns, labels: TrainingLabels) -> bool:
+        """Whether the class differs between quantile bins of the codes."""
         values = self.features(columns)[:, 0]
-        stretches = np.unique(np.quantile(values, np.arange(1, 16) / 16)).searchsorted(values)
+        bins = np.unique(np.quantile(values, np.arange(1, 16) / 16)).searchsorted(values)
         residuals = residuals_of(labels.targets, labels.row_weights)
-        return differences_between_levels(stretches, residuals) > LEAST_EVIDENCE_OF_CODES
+        return heterogeneity_z(bins, residuals) > LEAST_Z_OF_CODES
 
     @property
     def sources(self) -> list[int]:

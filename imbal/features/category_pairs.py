@@ -14,16 +14,16 @@ from imbal.features.cross_fitting import (
     MOST_ROWS_REGRESSED,
     Regression,
     TrainingLabels,
-    differences_between_levels,
+    cross_fitted_regression,
+    heterogeneity_z,
     residuals_of,
-    telling_regression,
 )
-from imbal.features.derived import Change, Columns, Derived, Learned
+from imbal.features.derived import Change, Columns, Derived, FittedFeatures
 
 MOST_COLUMNS = 24
 MOST_PAIRS = 36
-LEAST_EVIDENCE = 4.0  # standard errors, of a column or of the strongest pair
-LEAST_EVIDENCE_OF_MORE_PAIRS = 1.0
+LEAST_Z = 4.0  # standard errors, of a column or of the strongest pair
+LEAST_Z_OF_MORE_PAIRS = 1.0
 MOST_CELLS_COUNTED = 2**16  # of a pair; if it has more, only those that occur are numbered
 MIXER = np.uint64(0x9E3779B97F4A7C15)  # Knuth's multiplicative hash
 C = 0.2
@@ -83,57 +83,57 @@ class JointScore(Derived):
         return np.sum([self.regression.weights[term] for term in _terms(self.levels, self.pairs, of_rows, among)], 0)
 
 
-def joint_score(candidates: Sequence[tuple[Levels, np.ndarray]], labels: TrainingLabels) -> Learned | None:
+def joint_score(candidates: Sequence[tuple[Levels, np.ndarray]], labels: TrainingLabels) -> FittedFeatures | None:
     """Learn the score from these levels, each with its rows' numbers. It gives None unless a pair helps."""
     sample = labels.sample(MOST_ROWS_SEARCHED)
     targets = labels.targets[sample]
     weights = labels.relative_weights_of(sample)
     centred = residuals_of(targets, weights)
-    alone = [differences_between_levels(of_rows[sample], centred) for _, of_rows in candidates]
+    alone = [heterogeneity_z(of_rows[sample], centred) for _, of_rows in candidates]
     strongest = sorted(range(len(alone)), key=lambda place: -alone[place])[:MOST_COLUMNS]
-    telling = [place for place in strongest if alone[place] > LEAST_EVIDENCE]
+    predictive = [place for place in strongest if alone[place] > LEAST_Z]
     sampled = {place: (candidates[place][0], candidates[place][1][sample]) for place in sorted(strongest)}
     if len(sampled) < 2:
         return None
-    chosen = _telling_pairs(sampled, _residuals([sampled[place] for place in telling], targets, weights))
+    chosen = _interacting_pairs(sampled, _residuals([sampled[place] for place in predictive], targets, weights))
     if not chosen:
         return None
 
-    used = sorted({*telling, *(place for pair in chosen for place in pair)})
+    used = sorted({*predictive, *(place for pair in chosen for place in pair)})
     levels = [candidates[place][0] for place in used]
     of_rows = [candidates[place][1] for place in used]
-    teachers = labels.sample(MOST_ROWS_REGRESSED)
-    taught = [each[teachers] for each in of_rows]
-    pairs = [_pair(used.index(first), used.index(second), levels, taught) for first, second in chosen]
-    found = telling_regression(lambda rows: _matrix(levels, pairs, [each[rows] for each in of_rows]), labels, C)
+    train_rows = labels.sample(MOST_ROWS_REGRESSED)
+    in_train = [each[train_rows] for each in of_rows]
+    pairs = [_pair(used.index(first), used.index(second), levels, in_train) for first, second in chosen]
+    found = cross_fitted_regression(lambda rows: _matrix(levels, pairs, [each[rows] for each in of_rows]), labels, C)
     if found is None:
         return None
     regression, scores = found
-    return Learned(JointScore(levels, pairs, regression), scores)
+    return FittedFeatures(JointScore(levels, pairs, regression), scores)
 
 
 def _residuals(
-    telling: Sequence[tuple[Levels, np.ndarray]], targets: np.ndarray, weights: np.ndarray | None
+    predictive: Sequence[tuple[Levels, np.ndarray]], targets: np.ndarray, weights: np.ndarray | None
 ) -> np.ndarray:
     """Give what is left of the targets after the columns' separate effects."""
-    if not telling:
+    if not predictive:
         return residuals_of(targets, weights)
-    terms = _matrix([levels for levels, _ in telling], [], [of_rows for _, of_rows in telling])
+    terms = _matrix([levels for levels, _ in predictive], [], [of_rows for _, of_rows in predictive])
     shifts = Regression.fitted(terms, targets, C, weights).scores(terms)
     return residuals_of(targets - expit(shifts + logit(targets.mean(axis=0))), weights)
 
 
-def _telling_pairs(columns: dict[int, tuple[Levels, np.ndarray]], residuals: np.ndarray) -> list[tuple[int, int]]:
-    evidence = {}
+def _interacting_pairs(columns: dict[int, tuple[Levels, np.ndarray]], residuals: np.ndarray) -> list[tuple[int, int]]:
+    z_scores = {}
     for first, second in combinations(columns, 2):
         cells = _cells(columns[first][1], columns[second][1], columns[second][0])
         if columns[first][0].size * columns[second][0].size > MOST_CELLS_COUNTED:
             cells = pd.factorize(cells)[0]
-        evidence[first, second] = differences_between_levels(cells, residuals)
-    strongest = sorted(evidence, key=lambda pair: -evidence[pair])[:MOST_PAIRS]
-    if evidence[strongest[0]] <= LEAST_EVIDENCE:
+        z_scores[first, second] = heterogeneity_z(cells, residuals)
+    strongest = sorted(z_scores, key=lambda pair: -z_scores[pair])[:MOST_PAIRS]
+    if z_scores[strongest[0]] <= LEAST_Z:
         return []
-    return [pair for pair in strongest if evidence[pair] > LEAST_EVIDENCE_OF_MORE_PAIRS]
+    return [pair for pair in strongest if z_scores[pair] > LEAST_Z_OF_MORE_PAIRS]
 
 
 def _pair(first: int, second: int, levels: list[Levels], of_rows: list[np.ndarray]) -> Pair:

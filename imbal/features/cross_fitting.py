@@ -1,7 +1,7 @@
 """Features that are learned from labels, without a row's own label ever reaching its features.
 
-A training row gets what the other units teach, and under `time` what the earlier ones teach. A new row gets what all
-training rows teach.
+A training row's features are fitted on the other units, and under `time` on the earlier ones. A new row's features
+are fitted on all training rows.
 """
 
 import warnings
@@ -17,7 +17,7 @@ from imbal.arrays.row_weights import relative_to_class
 from imbal.features.rare import is_rare
 
 PARTS = 10
-LEAST_EVIDENCE = 3.0  # standard errors, by which a feature must go with a class to be kept
+LEAST_Z = 3.0  # standard errors, by which a feature must go with a class to be kept
 MOST_CLASSES_SCORED = 10  # the rarest
 MOST_ROWS_REGRESSED = 100_000
 PASSES = 10  # of a regression over its rows. More hardly change its scores
@@ -32,7 +32,7 @@ class TrainingLabels:
     times: np.ndarray | None = None
     delay: float = 0  # how long after its time a row's label is known
     seed: int = 0
-    worth: np.ndarray | None = None  # of each row, if rare values must be left out
+    support: np.ndarray | None = None  # of each row, if rare values must be left out
     row_weights: np.ndarray | None = None  # how many rows each counts as
 
     def __len__(self) -> int:
@@ -59,9 +59,9 @@ class TrainingLabels:
 
     def are_common(self, values: np.ndarray, size: int, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         """Say for each number below `size` whether a model may hold it. `values` are those of the `rows`."""
-        if self.worth is None:
+        if self.support is None:
             return np.bincount(values, minlength=size) > 0
-        return ~is_rare(np.bincount(values, self.worth[rows], size))
+        return ~is_rare(np.bincount(values, self.support[rows], size))
 
     def sample(self, most: int) -> np.ndarray:
         """Draw at most so many rows, in their order."""
@@ -70,9 +70,9 @@ class TrainingLabels:
         return np.sort(np.random.default_rng(self.seed).choice(len(self), most, replace=False))
 
     def splits(self, coarse: bool = False) -> list[tuple[np.ndarray, np.ndarray]]:
-        """Give pairs of a mask of the rows that teach, and the numbers of the rows that learn from them.
+        """Give each inner split as a mask of its training rows, and the numbers of its test rows.
 
-        Every row learns once. `coarse` halves the number of random parts, for what is costly to learn.
+        Every row is tested once. `coarse` halves the number of random parts, for what is costly to learn.
         """
         if self.times is not None and self.times.min() < self.times.max():
             return self._splits_in_time
@@ -91,24 +91,24 @@ class TrainingLabels:
     def _splits_in_time(self) -> list[tuple[np.ndarray, np.ndarray]]:
         assert self.times is not None
         starts = np.unique(np.quantile(self.times, np.arange(PARTS) / PARTS, method="lower"))
-        stretch_of_row = starts.searchsorted(self.times, "right") - 1
+        bin_of_row = starts.searchsorted(self.times, "right") - 1
         splits: list[tuple[np.ndarray, np.ndarray]] = []
-        for stretch, start in enumerate(starts):
+        for bin_number, start in enumerate(starts):
             is_earlier = self.times + self.delay < start
-            splits += self._without_own_units(is_earlier, np.flatnonzero(stretch_of_row == stretch))
+            splits += self._without_own_units(is_earlier, np.flatnonzero(bin_of_row == bin_number))
         return splits
 
-    def _without_own_units(self, teaches: np.ndarray, rows: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    def _without_own_units(self, is_train: np.ndarray, rows: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """If the rows' units have earlier rows too, each half of the units learns from the other half."""
-        if self.units is None or not np.isin(self.units[rows], self.units[teaches]).any():
-            yield teaches, rows
+        if self.units is None or not np.isin(self.units[rows], self.units[is_train]).any():
+            yield is_train, rows
             return
         for half in (0, 1):
-            learning = rows[self._parts[rows] % 2 == half]
-            yield teaches & ~np.isin(self.units, self.units[learning]), learning
+            test_rows = rows[self._parts[rows] % 2 == half]
+            yield is_train & ~np.isin(self.units, self.units[test_rows]), test_rows
 
-    def evidence(self, features: np.ndarray, targets: np.ndarray | None = None) -> np.ndarray:
-        """Give the standard errors by which each feature rises with its target. A unit counts as one observation."""
+    def z_scores(self, features: np.ndarray, targets: np.ndarray | None = None) -> np.ndarray:
+        """Give the z-score of each feature's covariance with its target. A unit counts as one observation."""
         targets = self.targets if targets is None else targets
         weights = self.row_weights
         deviations = features - np.average(features, axis=0, weights=weights)
@@ -136,10 +136,10 @@ def _variances(columns: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
     return np.average(deviations**2, axis=0, weights=weights)
 
 
-def differences_between_levels(levels: np.ndarray, residuals: np.ndarray) -> float:
-    """Give the standard errors by which rows of one level have more alike residuals than any two rows have.
+def heterogeneity_z(levels: np.ndarray, residuals: np.ndarray) -> float:
+    """Give the z-score of the covariance between the residuals of two rows of one level.
 
-    `residuals` is rows × classes, with means of 0. The class with the most evidence counts.
+    `residuals` is rows × classes, with means of 0. The highest z-score counts.
     """
     weights = 1 / (np.bincount(levels) + 20.0)  # so that neither large nor tiny levels decide alone
     found = 0.0
@@ -181,24 +181,26 @@ class Regression:
         return terms @ self.weights + self.intercepts
 
 
-def telling_regression(
+def cross_fitted_regression(
     terms_of: Callable[[np.ndarray], sparse.csr_matrix], labels: TrainingLabels, C: float, keep: bool = False
 ) -> tuple[Regression, np.ndarray] | None:
-    """Fit a regression for new rows, and cross-fit the training rows' scores. Only classes that it tells are kept.
+    """Fit a regression for new rows, and cross-fit the training rows' scores. Classes that it cannot predict go.
 
-    `terms_of` gives the terms of some rows. Of a large table, a sample teaches. With `keep`, every class is kept.
+    `terms_of` gives the terms of some rows. Of a large table, a sample is fitted. With `keep`, every class is kept.
     """
     sample = labels.sample(MOST_ROWS_REGRESSED)
     terms = terms_of(sample)
     targets = labels.targets[sample]
     scores = np.zeros(labels.targets.shape, np.float32)
-    for teaches, rows in labels.splits(coarse=True):
-        taught = teaches[sample]
-        regression = Regression.fitted(terms[taught], targets[taught], C, labels.relative_weights_of(sample[taught]))
+    for is_train, rows in labels.splits(coarse=True):
+        in_train = is_train[sample]
+        regression = Regression.fitted(
+            terms[in_train], targets[in_train], C, labels.relative_weights_of(sample[in_train])
+        )
         for block in np.array_split(rows, 1 + len(rows) // MOST_ROWS_REGRESSED):
             scores[block] = regression.scores(terms[block] if len(sample) == len(labels) else terms_of(block))
-    is_telling = keep | (labels.evidence(scores) > LEAST_EVIDENCE)
-    if not is_telling.any():
+    is_predictive = keep | (labels.z_scores(scores) > LEAST_Z)
+    if not is_predictive.any():
         return None
-    regression = Regression.fitted(terms, targets[:, is_telling], C, labels.relative_weights_of(sample))
-    return regression, scores[:, is_telling]
+    regression = Regression.fitted(terms, targets[:, is_predictive], C, labels.relative_weights_of(sample))
+    return regression, scores[:, is_predictive]

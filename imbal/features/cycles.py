@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from imbal.features.derived import Columns, Derived
-from imbal.features.rare import blurred_range
+from imbal.features.rare import masked_range
 
 CalendarUnit = Literal["hour", "weekday", "day of the month", "month"]
 DAYS_PER_CYCLE: dict[CalendarUnit, float] = {"hour": 1, "weekday": 7, "day of the month": 30.44, "month": 365.2425}
@@ -82,7 +82,7 @@ class TimeBetween(Derived):
         return np.where(np.isnan(days), self.usual, days.clip(self.least, self.most))[:, None]
 
 
-def date_features(columns: Columns, dates: Sequence[int], worth: np.ndarray | None) -> Iterator[Derived]:
+def date_features(columns: Columns, dates: Sequence[int], support: np.ndarray | None) -> Iterator[Derived]:
     """Give the cycles of the columns at these places, and the times between them."""
     days_of = {place: np.asarray(columns[place]) for place in dates if not np.isnan(columns[place]).all()}
     for place, days in days_of.items():
@@ -94,7 +94,7 @@ def date_features(columns: Columns, dates: Sequence[int], worth: np.ndarray | No
     pairs = combinations(in_order, 2) if len(in_order) <= MOST_DATES_PAIRED else pairwise(in_order)
     for start, end in pairs:
         days = days_of[end] - days_of[start]
-        least, most = blurred_range(days, worth)
+        least, most = masked_range(days, support)
         if least < most:
             usual = float(f"{np.nanmean(days.clip(least, most)):.2g}")
             yield TimeBetween(start, end, least, most, usual)

@@ -1,4 +1,4 @@
-"""What all features have in common that are derived from a table's columns."""
+"""The base class of the features that are derived from a table's columns."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
@@ -41,7 +41,7 @@ class Derived:
         return [self.features(change.made_in(columns)) for change in changes]
 
 
-class Learned(NamedTuple):
+class FittedFeatures(NamedTuple):
     part: Derived
     training_features: np.ndarray | None = None  # cross-fitted, if the part was learned from labels
 

@@ -26,17 +26,17 @@ def encode_training_rows(
     impute: Impute = DEFAULT_IMPUTE,
     scale: Scale | None = None,
 ) -> Encoded:
-    """If the labels come with the rows' worth, the encoder holds no rare value."""
+    """If the labels come with the rows' support, the encoder holds no rare value."""
     if isinstance(X, Words) or sparse.issparse(X):
         of_sparse_rows = TextEncoder.fitted(X, weights, labels.row_weights) if isinstance(X, Words) else SparseEncoder()
         return Encoded(of_sparse_rows, of_sparse_rows.transform(X))
 
     columns = columns_of(X)
-    encoder = TableEncoder.fitted(columns, roles, impute, labels.worth, labels.row_weights)
+    encoder = TableEncoder.fitted(columns, roles, impute, labels.support, labels.row_weights)
     learned = derive(columns, roles, labels, has_no_others=not encoder.width)
     encoder = replace(encoder, derived=[each.part for each in learned])
     features = encoder.transform(X, [each.training_features for each in learned])
     if scale is None:
         return Encoded(encoder, features)
     features = features.copy() if features is X else features
-    return Encoded(encoder.scaled(features, scale, labels.worth, labels.row_weights), features)
+    return Encoded(encoder.scaled(features, scale, labels.support, labels.row_weights), features)

@@ -11,8 +11,8 @@ import pandas as pd
 from scipy import sparse
 
 from imbal.arrays.matrices import batches
-from imbal.features.cross_fitting import MOST_ROWS_REGRESSED, Regression, TrainingLabels, telling_regression
-from imbal.features.derived import Columns, Derived, Learned
+from imbal.features.cross_fitting import MOST_ROWS_REGRESSED, Regression, TrainingLabels, cross_fitted_regression
+from imbal.features.derived import Columns, Derived, FittedFeatures
 from imbal.features.rare import is_rare
 from imbal.features.text import split_words
 
@@ -49,14 +49,14 @@ class Vocabulary:
     idf: np.ndarray
 
     @classmethod
-    def fitted(cls, tokens: _Tokens, worth: np.ndarray, drops_rare: bool) -> "Vocabulary":
-        """`worth` is that of all the rows that have each text."""
-        kept, worth_of_words = _common_terms(tokens.texts, tokens.numbers, worth, drops_rare)
+    def fitted(cls, tokens: _Tokens, support: np.ndarray, drops_rare: bool) -> "Vocabulary":
+        """`support` is that of all the rows that have each text."""
+        kept, support_of_words = _common_terms(tokens.texts, tokens.numbers, support, drops_rare)
         # In the order of their first use, the words would spell out the first texts.
         order = np.argsort(np.array(tokens.words, object)[kept])
         of_words = cls([tokens.words[number] for number in kept[order]], np.empty(0, int), np.empty(0))
-        pairs, worth_of_pairs = _common_terms(*of_words._pairs_in(tokens), worth, drops_rare)
-        idf = np.log((worth.sum() + 1) / (np.append(worth_of_words[order], worth_of_pairs) + 1)) + 1
+        pairs, support_of_pairs = _common_terms(*of_words._pairs_in(tokens), support, drops_rare)
+        idf = np.log((support.sum() + 1) / (np.append(support_of_words[order], support_of_pairs) + 1)) + 1
         return cls(of_words.words, pairs, idf)
 
     def terms(self, tokens: _Tokens) -> sparse.csr_matrix:
@@ -89,12 +89,12 @@ class Vocabulary:
 
 
 def _common_terms(
-    texts: np.ndarray, terms: np.ndarray, worth: np.ndarray, drops_rare: bool
+    texts: np.ndarray, terms: np.ndarray, support: np.ndarray, drops_rare: bool
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Give the terms that enough rows have, sorted, and those rows' worth. A term of one row teaches no other."""
+    """Give the terms that enough rows have, sorted, and those rows' support. A term of one row is of no use."""
     codes, distinct = pd.factorize(terms, sort=True)
-    has_term = sparse.csr_matrix((np.ones(len(codes), bool), (texts, codes)), (len(worth), len(distinct)))
-    totals = has_term.T @ worth
+    has_term = sparse.csr_matrix((np.ones(len(codes), bool), (texts, codes)), (len(support), len(distinct)))
+    totals = has_term.T @ support
     common = np.flatnonzero(~is_rare(totals) if drops_rare else totals > 1)
     kept = np.sort(common[np.argsort(-totals[common], kind="stable")[:MOST_TERMS]])
     return distinct[kept], totals[kept]
@@ -131,14 +131,14 @@ def _texts(column: pd.Categorical, codes: np.ndarray) -> list[str]:
     return [text if code >= 0 else "" for text, code in zip(texts, codes.tolist(), strict=True)]
 
 
-def text_score(columns: Columns, place: int, labels: TrainingLabels, keep: bool) -> Learned | None:
-    """Learn the features of the texts at this place. Without `keep`, words that tell nothing of the class give None."""
+def text_score(columns: Columns, place: int, labels: TrainingLabels, keep: bool) -> FittedFeatures | None:
+    """Learn the features of the texts at this place. Without `keep`, words that do not predict the class give None."""
     column: pd.Categorical = columns[place]
     sample = labels.sample(MOST_ROWS_REGRESSED)
     used, text_of_row = np.unique(column.codes[sample], return_inverse=True)
     tokens = _Tokens.of(_texts(column, used))
-    worth = np.bincount(text_of_row, None if labels.worth is None else labels.worth[sample]).astype(float)
-    vocabulary = Vocabulary.fitted(tokens, worth, drops_rare=labels.worth is not None)
+    support = np.bincount(text_of_row, None if labels.support is None else labels.support[sample]).astype(float)
+    vocabulary = Vocabulary.fitted(tokens, support, drops_rare=labels.support is not None)
     if not vocabulary.words:
         return None
     log_lengths = np.zeros(len(column))
@@ -149,8 +149,8 @@ def text_score(columns: Columns, place: int, labels: TrainingLabels, keep: bool)
         log_lengths[rows] = own.log_lengths[of_row]
         return vocabulary.terms(own)[of_row]
 
-    found = telling_regression(terms_of, labels, C, keep)
+    found = cross_fitted_regression(terms_of, labels, C, keep)
     if found is None:
         return None
     regression, scores = found
-    return Learned(TextScore(place, vocabulary, regression), np.column_stack([scores, log_lengths]))
+    return FittedFeatures(TextScore(place, vocabulary, regression), np.column_stack([scores, log_lengths]))

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from imbal.features.equal_rows import expected_if_independent, row_identities
 from imbal.features.text import Words
 
 FEWEST_ROWS = 5  # a value of fewer rows is rare
@@ -18,26 +19,10 @@ PLENTY_OF_ROWS = 50  # a value of so many rows is not rare, even if they are cop
 PLENTY_AS_SHARE = 0.1  # the same in a small table
 NEIGHBOURS = 6  # the different values whose mean stands in for a rare number
 SHARE_BEYOND_RANGE = 0.001  # at each end, since one mistyped year would stretch a range of dates
-VALUES_HASHED_AT_ONCE = 50_000
 
 
-def row_identities(X: Any) -> np.ndarray:
-    """Give a number per row, which is equal for rows whose features are equal."""
-    if isinstance(X, Words):
-        X = X.counts
-    if isinstance(X, pd.DataFrame):
-        hashes = pd.util.hash_pandas_object(X, index=False)
-    elif sparse.issparse(X):
-        hashes = X @ np.random.default_rng(0).random(X.shape[1])
-    else:
-        factors = np.random.default_rng(0).integers(2**63, size=X.shape[1], dtype=np.uint64) | np.uint64(1)
-        blocks = np.array_split(X, 1 + X.size // VALUES_HASHED_AT_ONCE)
-        hashes = np.concatenate([pd.util.hash_array(block.ravel()).reshape(block.shape) @ factors for block in blocks])
-    return pd.factorize(hashes, use_na_sentinel=False)[0]
-
-
-def row_worth(X: Any) -> np.ndarray:
-    """Give what each row counts for towards `FEWEST_ROWS`: the copies of a row count as one.
+def row_support(X: Any) -> np.ndarray:
+    """Give each row's support: what it counts for towards the `FEWEST_ROWS` of a value. Its copies share one count.
 
     In a table of few columns, different people's rows are alike. So as many copies count as chance would give,
     and plenty of rows are enough, copies or not.
@@ -45,58 +30,49 @@ def row_worth(X: Any) -> np.ndarray:
     identities = row_identities(X)
     copies = np.bincount(identities)[identities]
     plenty = np.clip(PLENTY_AS_SHARE * len(identities), FEWEST_ROWS, PLENTY_OF_ROWS)
-    worth = np.maximum(1 / copies, FEWEST_ROWS / plenty)
+    support = np.maximum(1 / copies, FEWEST_ROWS / plenty)
     if isinstance(X, np.ndarray | pd.DataFrame) and copies.max() > 1:
-        worth = np.clip(_equal_rows_by_chance(X) / copies, worth, 1)
-    return worth
+        support = np.clip(expected_if_independent(X) / copies, support, 1)
+    return support
 
 
-def _equal_rows_by_chance(X: np.ndarray | pd.DataFrame) -> np.ndarray:
-    """Give for each row how many like it there would be, if the columns were independent."""
-    expected = np.full(len(X), float(len(X)))
-    for _, column in pd.DataFrame(X, copy=False).items():
-        codes = pd.factorize(column, use_na_sentinel=False)[0]
-        expected *= np.bincount(codes)[codes] / len(X)
-    return expected
+def is_rare(total_support: Any) -> Any:
+    return total_support < FEWEST_ROWS - 1e-6  # thirds do not add up exactly
 
 
-def is_rare(total_worth: Any) -> Any:
-    return total_worth < FEWEST_ROWS - 1e-6  # thirds do not add up exactly
-
-
-def without_rare_values(X: Any, worth: np.ndarray) -> Any:
+def without_rare_values(X: Any, support: np.ndarray) -> Any:
     """Give the rows without their rare words, and with lone numbers rounded.
 
     A table's categories and texts stay as they are, since its encoder leaves out the rare ones as it learns them.
     """
     if isinstance(X, Words):
-        return _without_rare_words(X, worth)
+        return _without_rare_words(X, support)
     if sparse.issparse(X):
-        return _sparse_with_lone_numbers_rounded(sparse.csr_matrix(X), worth)
+        return _sparse_with_lone_numbers_rounded(sparse.csr_matrix(X), support)
     if isinstance(X, np.ndarray):
-        return _array_with_lone_numbers_rounded(X, worth)
+        return _array_with_lone_numbers_rounded(X, support)
     columns = {}
     for name, column in X.items():
         if isinstance(column.dtype, pd.CategoricalDtype):
             columns[name] = column.array
         else:
-            columns[name] = _lone_numbers_rounded(column.to_numpy(), worth)
+            columns[name] = _lone_numbers_rounded(column.to_numpy(), support)
     return pd.DataFrame(columns, copy=False)
 
 
-def _without_rare_words(texts: Words, worth: np.ndarray) -> Words:
-    is_kept = ~is_rare(texts.counts.sign().T @ worth)
+def _without_rare_words(texts: Words, support: np.ndarray) -> Words:
+    is_kept = ~is_rare(texts.counts.sign().T @ support)
     return Words(texts.counts[:, is_kept], texts.words[is_kept])
 
 
-def common_categories(column: pd.Categorical, worth: np.ndarray | None) -> np.ndarray:
-    """Say for each category whether a model may hold it: without `worth`, if any row has it. A gap is no value."""
-    totals = np.bincount(column.codes + np.intp(1), worth, len(column.categories) + 1)[1:]
-    return (totals > 0) & ((worth is None) | ~is_rare(totals) | (column.categories == ""))
+def common_categories(column: pd.Categorical, support: np.ndarray | None) -> np.ndarray:
+    """Say for each category whether a model may hold it: without `support`, if any row has it. A gap is no value."""
+    totals = np.bincount(column.codes + np.intp(1), support, len(column.categories) + 1)[1:]
+    return (totals > 0) & ((support is None) | ~is_rare(totals) | (column.categories == ""))
 
 
-def _sparse_with_lone_numbers_rounded(X: sparse.csr_matrix, worth: np.ndarray) -> sparse.csr_matrix:
-    totals = np.bincount(X.indices, worth.repeat(np.diff(X.indptr)))
+def _sparse_with_lone_numbers_rounded(X: sparse.csr_matrix, support: np.ndarray) -> sparse.csr_matrix:
+    totals = np.bincount(X.indices, support.repeat(np.diff(X.indptr)))
     is_lone = is_rare(totals)[X.indices] & np.isfinite(X.data)
     values, places = np.unique(X.data[is_lone], return_inverse=True)
     rounded = X.copy()
@@ -104,11 +80,11 @@ def _sparse_with_lone_numbers_rounded(X: sparse.csr_matrix, worth: np.ndarray) -
     return rounded
 
 
-def _array_with_lone_numbers_rounded(X: np.ndarray, worth: np.ndarray) -> np.ndarray:
+def _array_with_lone_numbers_rounded(X: np.ndarray, support: np.ndarray) -> np.ndarray:
     """The array is copied only if it changes."""
     result = X
     for place, column in enumerate(X.T):
-        rounded = _lone_numbers_rounded(column, worth)
+        rounded = _lone_numbers_rounded(column, support)
         if rounded is not column:
             if result is X:
                 result = X.copy()
@@ -116,16 +92,16 @@ def _array_with_lone_numbers_rounded(X: np.ndarray, worth: np.ndarray) -> np.nda
     return result
 
 
-def _lone_numbers_rounded(column: np.ndarray, worth: np.ndarray) -> np.ndarray:
+def _lone_numbers_rounded(column: np.ndarray, support: np.ndarray) -> np.ndarray:
     """Where all but a few rows are alike or empty, the column's mean would give those few away."""
     is_present = ~np.isnan(column)
     if not is_present.any():
         return column
     middle = np.quantile(column[is_present], 0.5, method="lower")
     is_lone = is_present & (column != middle)
-    if not is_rare(worth[is_lone].sum()):
+    if not is_rare(support[is_lone].sum()):
         return column
-    if is_rare(worth[column == middle].sum()):
+    if is_rare(support[column == middle].sum()):
         is_lone = is_present
     if not is_lone.any():
         return column
@@ -134,13 +110,15 @@ def _lone_numbers_rounded(column: np.ndarray, worth: np.ndarray) -> np.ndarray:
     return rounded
 
 
-def blurred(statistic: float, column: np.ndarray, worth: np.ndarray) -> float:
+def masked_statistic(statistic: float, column: np.ndarray, support: np.ndarray | None) -> float:
     """Give a median, a quantile or an extreme of the column as a model may hold it.
 
-    If it is a rare value, the rounded mean of the values around it stands in.
+    If it is a rare value, the rounded mean of the values around it stands in. Without `support`, it stays.
     """
+    if support is None:
+        return statistic
     has_it = column == statistic
-    if not has_it.any() or not is_rare(worth[has_it].sum()):
+    if not has_it.any() or not is_rare(support[has_it].sum()):
         return statistic
     values = np.unique(column[~np.isnan(column)])
     start = min(values.searchsorted(statistic) - NEIGHBOURS // 2, len(values) - NEIGHBOURS)
@@ -150,12 +128,12 @@ def blurred(statistic: float, column: np.ndarray, worth: np.ndarray) -> float:
     return _rounded(mean, to_digits_of=half_range or mean)
 
 
-def blurred_range(column: np.ndarray, worth: np.ndarray | None) -> tuple[float, float]:
-    """Give the ends of a column, without its few most extreme values. With the rows' `worth`, neither is rare."""
+def masked_range(column: np.ndarray, support: np.ndarray | None) -> tuple[float, float]:
+    """Give the ends of a column, without its few most extreme values. With the rows' `support`, neither is rare."""
     if np.isnan(column).all():
         return 0.0, 0.0
     ends = np.nanquantile(column, (SHARE_BEYOND_RANGE, 1 - SHARE_BEYOND_RANGE), method="nearest").tolist()
-    least, most = sorted(ends if worth is None else (blurred(end, column, worth) for end in ends))
+    least, most = sorted(masked_statistic(end, column, support) for end in ends)
     return least, most
 
 

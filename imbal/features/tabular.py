@@ -10,7 +10,7 @@ import pandas as pd
 
 from imbal.arrays.matrices import Span, batches, mean_and_spread
 from imbal.features.derived import Change, Columns, Derived, used_categories
-from imbal.features.rare import blurred, blurred_range, common_categories
+from imbal.features.rare import common_categories, masked_range, masked_statistic
 
 Impute = Literal["median", "median+flag"]
 Scale = Literal["minmax", "standard"]
@@ -50,26 +50,31 @@ class TableEncoder:
 
     @classmethod
     def fitted(
-        cls, columns: Columns, roles: Roles, impute: Impute, worth: np.ndarray | None, weights: np.ndarray | None = None
+        cls,
+        columns: Columns,
+        roles: Roles,
+        impute: Impute,
+        support: np.ndarray | None,
+        weights: np.ndarray | None = None,
     ) -> "TableEncoder":
-        """Fit all that needs no label. If the rows' `worth` is given, no median or bound is a rare value."""
+        """Fit all that needs no label. If the rows' `support` is given, no median or bound is a rare value."""
         medians: list[float] = []
         categories = []
         flagged = []
         bounds = []
         for place, column in enumerate(columns):
             if isinstance(column, pd.Categorical):
-                categories.append([] if place in roles.texts else _common(column, worth, weights))
+                categories.append([] if place in roles.texts else _common(column, support, weights))
                 continue
             if impute == "median+flag" and np.isnan(column).any():
                 flagged.append(len(medians))
             if place in roles.dates:  # so that no model follows a trend beyond the days that it has seen
-                bounds.append([len(medians), *blurred_range(column, worth)])
-            medians.append(_blurred(_median(column, weights), column, worth))
+                bounds.append([len(medians), *masked_range(column, support)])
+            medians.append(masked_statistic(_median(column, weights), column, support))
         return cls(np.array(medians), categories, flagged, bounds=bounds)
 
     def scaled(
-        self, features: np.ndarray, scale: Scale, worth: np.ndarray | None, weights: np.ndarray | None = None
+        self, features: np.ndarray, scale: Scale, support: np.ndarray | None, weights: np.ndarray | None = None
     ) -> "TableEncoder":
         """Give the encoder that scales as these training features ask, and scale them in place."""
         numbers = features.take(self._scaled_features, axis=1)
@@ -78,8 +83,8 @@ class TableEncoder:
         if scale == "standard":
             offsets, units = mean_and_spread(numbers, weights)
         else:
-            offsets = np.array([_blurred(column.min(), column, worth) for column in numbers.T])
-            most = np.array([_blurred(column.max(), column, worth) for column in numbers.T])
+            offsets = np.array([masked_statistic(column.min(), column, support) for column in numbers.T])
+            most = np.array([masked_statistic(column.max(), column, support) for column in numbers.T])
             units = np.where(most > offsets, most - offsets, 1)
         features[:, self._scaled_features] = (numbers - offsets) / units
         return replace(self, offsets=offsets, units=units)
@@ -225,12 +230,8 @@ def _median(column: np.ndarray, weights: np.ndarray | None) -> float:
     return float(present[lower] / 2 + present[upper] / 2)  # their sum could overflow
 
 
-def _blurred(statistic: float, column: np.ndarray, worth: np.ndarray | None) -> float:
-    return statistic if worth is None else blurred(statistic, column, worth)
-
-
-def _common(column: pd.Categorical, worth: np.ndarray | None, weights: np.ndarray | None) -> list[str]:
-    is_kept = common_categories(column, worth)
+def _common(column: pd.Categorical, support: np.ndarray | None, weights: np.ndarray | None) -> list[str]:
+    is_kept = common_categories(column, support)
     if is_kept.sum() > FEW_CATEGORIES:
         totals = np.bincount(column.codes + np.intp(1), weights, len(column.categories) + 1)
         is_kept &= totals[1:] >= COMMON_SHARE * totals.sum()

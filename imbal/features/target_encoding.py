@@ -1,4 +1,4 @@
-"""A column of any number of levels as a few features: how each class's share differs in a level, and its size."""
+"""Target encoding: each level as the shift of each class's log-odds among its rows, and as its size."""
 
 from dataclasses import dataclass
 
@@ -6,11 +6,11 @@ import numpy as np
 from scipy.special import logit
 
 from imbal.features.category_levels import Levels
-from imbal.features.cross_fitting import LEAST_EVIDENCE, TrainingLabels, differences_between_levels, residuals_of
-from imbal.features.derived import Columns, Derived, Learned
+from imbal.features.cross_fitting import LEAST_Z, TrainingLabels, heterogeneity_z, residuals_of
+from imbal.features.derived import Columns, Derived, FittedFeatures
 
-LEAST_PULL = 3  # rows of the usual share that are added to each level
-MOST_PULL = 300
+LEAST_SMOOTHING = 3  # rows of the usual share that are added to each level
+MOST_SMOOTHING = 300
 FEWEST_LEVELS_COUNTED = 32  # the sizes of fewer levels only name them again
 
 
@@ -31,49 +31,49 @@ class TargetEncoder(Derived):
         return self.table[self.levels.of(columns)]
 
 
-def class_shares(
+def fit_target_encoder(
     levels: Levels, of_rows: np.ndarray, labels: TrainingLabels, targets: np.ndarray | None = None, keep: bool = False
-) -> Learned | None:
-    """Learn those of the column's features that tell of the classes, or of other `targets`. There may be none.
+) -> FittedFeatures | None:
+    """Learn those of the column's features that predict the classes, or other `targets`. There may be none.
 
-    With `keep`, the shares are kept whatever they tell, because they are the column's only features.
+    With `keep`, the shares are kept in any case, because they are the column's only features.
     """
     features = np.zeros((len(labels), labels.targets.shape[1] + 1))
-    for teaches, rows in labels.splits():
-        features[rows] = _table(of_rows, levels.size, labels, np.flatnonzero(teaches))[of_rows[rows]]
+    for is_train, rows in labels.splits():
+        features[rows] = _table(of_rows, levels.size, labels, np.flatnonzero(is_train))[of_rows[rows]]
 
-    shares_tell = keep | (labels.evidence(features[:, :-1], targets) > LEAST_EVIDENCE)
-    size_tells = levels.size > FEWEST_LEVELS_COUNTED and _tells_in_any_way(features[:, -1], labels, targets)
-    is_kept = np.append(shares_tell, size_tells or (levels.size > FEWEST_LEVELS_COUNTED and shares_tell.any()))
+    shares_predict = keep | (labels.z_scores(features[:, :-1], targets) > LEAST_Z)
+    size_predicts = levels.size > FEWEST_LEVELS_COUNTED and _size_predicts(features[:, -1], labels, targets)
+    is_kept = np.append(shares_predict, size_predicts or (levels.size > FEWEST_LEVELS_COUNTED and shares_predict.any()))
     if not is_kept.any():
         return None
     table = _table(of_rows, levels.size, labels, np.arange(len(labels)))
-    return Learned(TargetEncoder(levels, table[:, is_kept]), features[:, is_kept].astype(np.float32))
+    return FittedFeatures(TargetEncoder(levels, table[:, is_kept]), features[:, is_kept].astype(np.float32))
 
 
 def _table(of_rows: np.ndarray, size: int, labels: TrainingLabels, rows: np.ndarray) -> np.ndarray:
-    """Give what these rows teach of each level: its shift of each class's log-odds, and the logarithm of its size.
+    """Give for each level, from these rows alone: its shift of each class's log-odds, and the logarithm of its size.
 
     A level that is rare among them counts as unknown, just as it will for a new row.
     """
     table = np.zeros((size, labels.targets.shape[1] + 1))
     if not len(rows):
         return table
-    taught = of_rows[rows]
+    in_train = of_rows[rows]
     stands_for = np.arange(size)
-    if labels.worth is not None:
-        stands_for[~labels.are_common(taught, size, rows)] = size - 1
-    sizes = np.bincount(stands_for, np.bincount(taught, labels.weights_of(rows), size), size)
+    if labels.support is not None:
+        stands_for[~labels.are_common(in_train, size, rows)] = size - 1
+    sizes = np.bincount(stands_for, np.bincount(in_train, labels.weights_of(rows), size), size)
     for number, target in enumerate(labels.targets.T):
         of_class = rows[target[rows]]
         hits = np.bincount(stands_for, np.bincount(of_rows[of_class], labels.weights_of(of_class), size), size)
-        table[:, number] = _shifts(hits, sizes)
+        table[:, number] = _log_odds_shifts(hits, sizes)
     table[:-1, -1] = np.log1p(sizes[:-1] * labels.total_weight / sizes.sum())
     return table[stands_for]
 
 
-def _shifts(hits: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """Give each level's log-odds less the usual ones. The less the levels differ, the harder a share is pulled back.
+def _log_odds_shifts(hits: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Give each level's log-odds less the usual ones. The less the levels differ, the more a share is smoothed.
 
     How much they differ is estimated by the method of moments.
     """
@@ -84,11 +84,11 @@ def _shifts(hits: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     within = usual * (1 - usual)
     spread = ((hits - usual * sizes) ** 2 / np.maximum(sizes, 1)).sum()
     between = (spread - (np.count_nonzero(sizes) - 1) * within) / max(rows - sizes @ sizes / rows, 1)
-    pull = max(LEAST_PULL, within / max(between, within / MOST_PULL))
-    return logit((hits + pull * usual) / (sizes + pull)) - logit(usual)
+    smoothing = max(LEAST_SMOOTHING, within / max(between, within / MOST_SMOOTHING))
+    return logit((hits + smoothing * usual) / (sizes + smoothing)) - logit(usual)
 
 
-def _tells_in_any_way(log_sizes: np.ndarray, labels: TrainingLabels, targets: np.ndarray | None) -> bool:
+def _size_predicts(log_sizes: np.ndarray, labels: TrainingLabels, targets: np.ndarray | None) -> bool:
     targets = labels.targets if targets is None else targets
     residuals = residuals_of(targets, labels.row_weights)
-    return differences_between_levels(log_sizes.astype(int), residuals) > 2 * LEAST_EVIDENCE
+    return heterogeneity_z(log_sizes.astype(int), residuals) > 2 * LEAST_Z

@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from imbal.config import Config
 from imbal.config.methods import Method
 from imbal.config.schema import DatasetEntry
-from imbal.datasets.checks.rare_categories import refuse_if_only_rare_categories_tell
+from imbal.datasets.checks.rare_categories import refuse_if_only_rare_categories_predict
 from imbal.datasets.corpora.store import Store
 from imbal.datasets.dataset import NOISE, Dataset
 from imbal.datasets.drift.profile import Profile, column_profiles, featureless_share, usual_rates
@@ -75,7 +75,7 @@ def fit_model(
     split = Split(1, 1, train=_training_rows(data, method), test=np.arange(0), seed=settings.seed)
     preparation = Preparation(entry.impute, settings.scale, drops_rare=entry.rare_values != "keep")
     if preparation.drops_rare:
-        refuse_if_only_rare_categories_tell(data)
+        refuse_if_only_rare_categories_predict(data)
     training = Training(split, preparation, recipe_costs(data, split.train))
     with threadpool_limits(1), using_threads(cores_for(jobs)), working(f"Fitting {method.label}"):
         try:

@@ -17,7 +17,7 @@ from imbal.datasets.spec import NO_GROUP, Copies, DatasetSpec
 from imbal.datasets.units import Units, find_units
 from imbal.errors import listing
 from imbal.features import take_rows
-from imbal.features.rare import row_identities
+from imbal.features.equal_rows import row_identities
 from imbal.features.tabular import columns_of
 from imbal.messages.option_hints import option
 from imbal.messages.questions import Answer, Question, ask
@@ -43,7 +43,7 @@ def checked(data: Dataset, spec: DatasetSpec, copies: Copies, seeks_copies: bool
     if copies == "together" and seeks_copies:
         data = with_units(data, find_units(data, with_near_copies=False) if ids else units())
     data = _with_drift(data)
-    return data.warning_of(*_test_file_warnings(data))
+    return data.with_warnings(*_test_file_warnings(data))
 
 
 def with_units(data: Dataset, units: Units) -> Dataset:
@@ -51,12 +51,14 @@ def with_units(data: Dataset, units: Units) -> Dataset:
     if not units.copied_rows:
         return data
     if data.row_weights is not None and are_aggregated(data.row_weights, data.y, row_identities(data.X)):
-        told = "rows that differ only in class and weight stay together in every split"
-        return replace(data, groups=units.numbers, reading=(*data.reading, told))
+        message = "rows that differ only in class and weight stay together in every split"
+        return replace(data, groups=units.numbers, reading=(*data.reading, message))
     kind = "copies or near-copies" if units.has_near_copies else "copies"
     where = "in inner splits" if data.official else "in every split"
-    told = f"{units.copied_rows:,} rows are {kind} of each other, and stay together {where}"
-    return replace(data, groups=units.numbers).warning_of(f"{told}. To split them, add {option('copies', 'split')}")
+    message = f"{units.copied_rows:,} rows are {kind} of each other, and stay together {where}"
+    return replace(data, groups=units.numbers).with_warnings(
+        f"{message}. To split them, add {option('copies', 'split')}"
+    )
 
 
 def _ask_about_leaks(leaks: dict[str, str]) -> None:
@@ -80,8 +82,8 @@ def _with_drift(data: Dataset) -> Dataset:
     drift = find_drift(data)
     if drift is None:
         return data
-    told = f"{drift.description}, so later rows may score worse. To test on later rows only, add"
-    return replace(data, drift=drift).warning_of(f"{told} {option('time', drift.time)}")
+    message = f"{drift.description}, so later rows may score worse. To test on later rows only, add"
+    return replace(data, drift=drift).with_warnings(f"{message} {option('time', drift.time)}")
 
 
 def _test_file_warnings(data: Dataset) -> Iterator[str]:

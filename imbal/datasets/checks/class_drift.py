@@ -9,12 +9,13 @@ from imbal.datasets.inference.ids import is_named_like_a_time, is_named_like_an_
 from imbal.datasets.names import words_of
 from imbal.datasets.parsing.number_dates import as_dates
 from imbal.datasets.schema import CATEGORY, DATE, NUMBER
+from imbal.datasets.units.partitions import gini_impurity
 
 MOST_ROWS = 200_000  # that are looked at
 MOST_DATES = 20
 PARTS = 5
 SHARE_SORTED = 0.85  # of a sorted file; further rows may have been added at its end
-LEAST_ERRORS = 5  # standard errors between the first part's share and the last's
+LEAST_Z = 5  # standard errors between the first part's share and the last's
 LEAST_ODDS_RATIO = 1.5
 
 
@@ -25,7 +26,7 @@ def find_drift(data: Dataset) -> Drift | None:
     features = list(data.feature_columns())
     rows = data.some_rows(MOST_ROWS)
     y = data.y[rows]
-    for column in _clocks([*features, *data.left_out])[:MOST_DATES]:
+    for column in _time_columns([*features, *data.left_out])[:MOST_DATES]:
         if change := _change_of_share(data, _in_order_of(column.values[rows], y)):
             return Drift(column.name, column.values, f"{change} with the column '{column.name}'")
     change = _change_of_share(data, y)
@@ -34,7 +35,7 @@ def find_drift(data: Dataset) -> Drift | None:
     return Drift(ROW_ORDER, np.arange(len(data.y), dtype=float), f"{change} with the row order")
 
 
-def _clocks(columns: list[Column]) -> list[Column]:
+def _time_columns(columns: list[Column]) -> list[Column]:
     """The columns that may say when a row arose. Beside a true date, a mere year is more likely that of a car."""
     columns = [column for column in columns if not _is_a_birthday(column)]
     numbers = [column for column in columns if column.kind == NUMBER and is_named_like_a_time(column.name)]
@@ -68,8 +69,7 @@ def _in_order_of(dates: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 def _is_sorted_by_class(y: np.ndarray) -> bool:
     """Whether the rows stand in long runs of one class, perhaps several of each."""
-    parts = [np.bincount(part) / len(part) for part in np.array_split(y, PARTS) if len(part)]
-    changes_by_chance = np.mean([1 - (shares**2).sum() for shares in parts])
+    changes_by_chance = np.mean([gini_impurity(part) for part in np.array_split(y, PARTS) if len(part)])
     return bool(np.mean(y[1:] != y[:-1]) <= changes_by_chance / 2)
 
 
@@ -83,10 +83,10 @@ def _change_of_share(data: Dataset, y: np.ndarray) -> str | None:
     first = (first_counts + 0.5) / (size + 1)
     last = (last_counts + 0.5) / (size + 1)
     mean = (first + last) / 2
-    errors = np.abs(last - first) / np.sqrt(2 * mean * (1 - mean) / size)
+    z_scores = np.abs(last - first) / np.sqrt(2 * mean * (1 - mean) / size)
     is_large = np.abs(logit(last) - logit(first)) >= np.log(LEAST_ODDS_RATIO)
-    number = 1 if len(data.classes) == 2 else int((errors * is_large).argmax())
-    if errors[number] < LEAST_ERRORS or not is_large[number]:
+    number = 1 if len(data.classes) == 2 else int((z_scores * is_large).argmax())
+    if z_scores[number] < LEAST_Z or not is_large[number]:
         return None
     shares = f"from {first_counts[number] / size:.1%} to {last_counts[number] / size:.1%}"
     return f"the share of '{data.classes[number]}' drifts {shares}"

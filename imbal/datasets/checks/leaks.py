@@ -16,15 +16,15 @@ SUSPECT_AUC = 0.999
 EASY_AUC = 0.95
 FEWEST_STEPS = 5  # of a scale; a column with fewer numbers holds codes
 UNITS_PER_VALUE = 5  # below this, a column's values tell the class apart by chance
-STRAY_SHARE = 0.001  # of the other classes' rows, which may be marked while that counts as never
-STRAYS_AMONG_MARKED = 0.02  # or so many of the marked rows, if that is more
+EXCEPTION_SHARE = 0.001  # of the other classes' rows, which may be marked while that counts as never
+EXCEPTIONS_AMONG_MARKED = 0.02  # or so many of the marked rows, if that is more
 LEAST_PURITY = 0.9
 LEAST_SHARE_SET = 0.1  # of the rare class, for a column that is set for it alone
 LEAST_SHARE_OF_A_VALUE = 0.25  # more, because each of a column's values gets a try
 VALUES_OF_AN_AMOUNT = 15
 FEWEST_MARKED = 8  # units; fewer can fall so by chance
 FEWEST_UNMARKED = 20
-CHANCE = 1e-6  # that rows drawn at random would all be of the class
+ALPHA = 1e-6  # that rows drawn at random would all be of the class
 TELLS_APART = "alone tells the classes apart"
 
 
@@ -65,7 +65,7 @@ class _Labels:
         self.unit_count = len(np.unique(units))
         self.ordinary_row = int(np.argmax(self.y == self.counts.argmax()))
         # Of more classes, an honest column often parts one from the rest, so a leak must part each.
-        self.sides = [self.y == number for number in (range(len(present)) if len(present) > 2 else [1])]
+        self.one_vs_rest = [self.y == number for number in (range(len(present)) if len(present) > 2 else [1])]
 
     def evidence_against(self, column: Column) -> str | None:
         codes, distinct = pd.factorize(column.values, use_na_sentinel=False)
@@ -99,25 +99,28 @@ class _Labels:
         """In words, the part of one class that is marked, if the other classes' rows never are."""
         marked = np.bincount(self.y[is_marked], minlength=len(self.classes))
         number = int(marked.argmax())
-        strays = marked.sum() - marked[number]
+        exceptions = marked.sum() - marked[number]
         others = len(self.y) - self.counts[number]
-        most_strays = max(STRAY_SHARE * others, STRAYS_AMONG_MARKED * marked[number])
-        if strays > min(most_strays, (1 - LEAST_PURITY) * marked.sum(), STRAYS_AMONG_MARKED * others):
+        most_exceptions = max(EXCEPTION_SHARE * others, EXCEPTIONS_AMONG_MARKED * marked[number])
+        if exceptions > min(most_exceptions, (1 - LEAST_PURITY) * marked.sum(), EXCEPTIONS_AMONG_MARKED * others):
             return None
         share = marked[number] / self.counts[number]
         # A safe part of the largest class, such as the customers with a contract, is common and honest.
         if share < (0.5 if number == self.counts.argmax() else least_share) or others < FEWEST_UNMARKED:
             return None
         marked_units = len(np.unique(self.units[is_marked]))
-        if marked_units < fewest_units or (self.counts[number] / len(self.y)) ** marked_units > CHANCE:
+        if marked_units < fewest_units or (self.counts[number] / len(self.y)) ** marked_units > ALPHA:
             return None
-        return f"{share:.0%} of the '{self.classes[number]}' rows and {'nearly no' if strays else 'no'} others"
+        return f"{share:.0%} of the '{self.classes[number]}' rows and {'nearly no' if exceptions else 'no'} others"
 
     def auc(self, column: Column) -> float:
         """The least AUC with which the column alone parts a class from the rest."""
         codes, distinct = pd.factorize(column.values, use_na_sentinel=False)
         if len(distinct) * UNITS_PER_VALUE <= self.unit_count:
-            return min(_auc((np.bincount(codes, side) / np.bincount(codes))[codes], side) for side in self.sides)
+            return min(
+                _auc((np.bincount(codes, is_positive) / np.bincount(codes))[codes], is_positive)
+                for is_positive in self.one_vs_rest
+            )
         if column.kind == TEXT:
             return self._auc_of_words(column)
         if column.kind == CATEGORY or column.gaps.all():
@@ -125,7 +128,7 @@ class _Labels:
         values = column.values
         if column.gaps.any():
             values = np.where(column.gaps, np.nanmedian(values), values)
-        return min(_auc(values, side) for side in self.sides)
+        return min(_auc(values, is_positive) for is_positive in self.one_vs_rest)
 
     def _auc_of_words(self, column: Column) -> float:
         """The least AUC of naive Bayes on the words, which learns from half of the units and scores the others."""
@@ -133,16 +136,18 @@ class _Labels:
         texts = [set(split_words(column.categories[code])) if code >= 0 else set() for code in column.values[rows]]
         words = pd.factorize(np.array([word for text in texts for word in text], object))[0]
         text_of_word = np.arange(len(rows)).repeat([len(text) for text in texts])
-        teaches = pd.factorize(self.units[rows])[0] % 2 == 0
+        is_train = pd.factorize(self.units[rows])[0] % 2 == 0
         aucs = []
-        for side in (side[rows] for side in self.sides):
-            if np.bincount(2 * teaches + side, minlength=4).min() < FEWEST_MARKED:
+        for is_positive in (is_positive[rows] for is_positive in self.one_vs_rest):
+            if np.bincount(2 * is_train + is_positive, minlength=4).min() < FEWEST_MARKED:
                 return 0.5
-            with_word, without = (np.bincount(words, (teaches & each)[text_of_word]) for each in (side, ~side))
-            usual = side[teaches].mean()
+            with_word, without = (
+                np.bincount(words, (is_train & each)[text_of_word]) for each in (is_positive, ~is_positive)
+            )
+            usual = is_positive[is_train].mean()
             log_ratios = np.log((with_word / usual + 1) / (without / (1 - usual) + 1))
             scores = np.bincount(text_of_word, log_ratios[words], len(rows))
-            aucs.append(column_auc.auc(scores[~teaches], side[~teaches]))
+            aucs.append(column_auc.auc(scores[~is_train], is_positive[~is_train]))
         return min(aucs)
 
 

@@ -25,7 +25,7 @@ def without_oversampling(data: Dataset, spec: DatasetSpec) -> Dataset:
     search = SyntheticRows(np.column_stack([column[rows] for column in columns]), data.y[rows])
     shares = search.oversampled_classes()
     if not shares:
-        return data.warning_of("found no synthetic rows to leave out") if spec.synthetic_rows else data
+        return data.with_warnings("found no synthetic rows to leave out") if spec.synthetic_rows else data
     if not spec.synthetic_rows:
         found = listing(f"{share:.0%} of the '{data.classes[label]}' rows" for label, share in shares.items())
         _ask(f"about {found} lie between two others of their class, as SMOTE makes them", ORIGINAL, DROP, KEEP)
@@ -37,7 +37,7 @@ def without_oversampling(data: Dataset, spec: DatasetSpec) -> Dataset:
         _ask(f"the columns are too few or too coarse to find all the synthetic rows of {names}", ORIGINAL, KEEP)
     is_synthetic = np.any([removal.is_synthetic for removal in removals.values()], axis=0)
     left_out = listing(f"{counted(int(each.is_synthetic.sum()), 'row')} of '{name}'" for name, each in removals.items())
-    return data.take(np.flatnonzero(~is_synthetic)).warning_of(f"left out {left_out} as synthetic")
+    return data.take(np.flatnonzero(~is_synthetic)).with_warnings(f"left out {left_out} as synthetic")
 
 
 def _ask(finding: str, *answers: Answer) -> None:

@@ -12,7 +12,7 @@ from imbal.features.rare import FEWEST_ROWS
 from imbal.features.tabular import columns_of
 
 
-def refuse_if_only_rare_categories_tell(data: Dataset) -> None:
+def refuse_if_only_rare_categories_predict(data: Dataset) -> None:
     """Raise an InputError if a model without rare values would be left with nothing that tells the classes apart."""
     if TEXT in data.schema.features.values():
         return
@@ -21,10 +21,10 @@ def refuse_if_only_rare_categories_tell(data: Dataset) -> None:
     others = [column for place, column in enumerate(columns) if place not in lost and column.varies]
     for place in lost:
         number = CodeNumber.fitted(columns_of(data.X), place)
-        if number and number.tells(columns_of(data.X), TrainingLabels(data.y)):  # as a postal code's number may
+        if number and number.is_predictive(columns_of(data.X), TrainingLabels(data.y)):  # as a postal code's number may
             return
     for place in lost:
-        if not others or _tells_alone(columns[place], others, data.y):
+        if not others or _predicts_alone(columns[place], others, data.y):
             raise InputError(
                 f"only '{columns[place].name}' can tell the classes apart, but a model leaves out categories of fewer "
                 f"than {FEWEST_ROWS} rows, and so nearly all of these. Add rows or, if the model may give them away, "
@@ -32,6 +32,6 @@ def refuse_if_only_rare_categories_tell(data: Dataset) -> None:
             )
 
 
-def _tells_alone(column: Column, others: list[Column], y: np.ndarray) -> bool:
+def _predicts_alone(column: Column, others: list[Column], y: np.ndarray) -> bool:
     aucs = auc_of_known_and_new(column.groups, others, y)
     return aucs.differ_clearly and aucs.new < 0.5 + max(CLEAR_GAIN, 3 * aucs.noise)

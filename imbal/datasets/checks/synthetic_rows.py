@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from imbal.datasets.checks.interpolation import Lines
-from imbal.features.rare import row_identities
+from imbal.features.equal_rows import row_identities
 
 MOST_COLUMNS = 30
 ROWS_TO_CHOOSE_COLUMNS = 5000

@@ -17,7 +17,7 @@ from imbal.features.rare import FEWEST_ROWS
 
 SHARE_FOR_OWN_BIN = 0.05  # of a single number
 SINGLE_PRECISION = float(np.finfo(np.float32).eps)
-STANDARD_ERRORS_OF_LUCK = 3  # by which a category's count may have passed the count that a profile asks for
+STANDARD_ERRORS_OF_SELECTION = 3  # by which a category's count may have passed the count that a profile asks for
 FEW_UNITS = 3  # a category that only so few groups have may be as common as those that none had
 
 
@@ -84,9 +84,9 @@ class NumberBins(Bins):
                 shares_up_to.append(below)
             edges.append(quantile + slack)
             shares_up_to.append(up_to)
-        sized = min(known.count / training_rows, 1 - known.empty)
-        ranges = sized * np.diff([0, *shares_up_to, 1])
-        shares = np.array([known.empty, 1 - known.empty - sized, *ranges]).round(12).clip(0)
+        nonzero = min(known.count / training_rows, 1 - known.empty)
+        ranges = nonzero * np.diff([0, *shares_up_to, 1])
+        shares = np.array([known.empty, 1 - known.empty - nonzero, *ranges]).round(12).clip(0)
         return cls(descriptions, shares, shares, known.design_effect, np.maximum.accumulate(edges))
 
     def count(self, values: np.ndarray) -> np.ndarray:
@@ -130,16 +130,16 @@ class CategoryBins(Bins):
 
     @classmethod
     def of(cls, known: Categories, training_rows: int) -> "CategoryBins":
-        # A category that barely got into the profile may have done so by luck. New rows would then have less of it,
+        # A category that barely got into the profile may have done so by chance. New rows would then have less of it,
         # and more of those that barely stayed out.
         shares = np.array(list(known.shares.values()))
         counts = shares * training_rows
         needed = counts.min() if len(counts) == MOST_CATEGORIES else FEWEST_ROWS
-        luck = STANDARD_ERRORS_OF_LUCK * math.sqrt(needed * known.design_effect)
-        is_lucky = counts < (needed + luck if known.others else 0) + FEW_UNITS * known.design_effect
-        lucky_share = shares[is_lucky].sum()
-        least = np.array([known.empty, max(0, known.others - lucky_share), *np.where(is_lucky, 0, shares)])
-        most = np.array([known.empty, known.others + lucky_share, *shares])
+        margin = STANDARD_ERRORS_OF_SELECTION * math.sqrt(needed * known.design_effect)
+        is_borderline = counts < (needed + margin if known.others else 0) + FEW_UNITS * known.design_effect
+        borderline_share = shares[is_borderline].sum()
+        least = np.array([known.empty, max(0, known.others - borderline_share), *np.where(is_borderline, 0, shares)])
+        most = np.array([known.empty, known.others + borderline_share, *shares])
         return cls._named(list(known.shares), least, most, known.design_effect)
 
     @classmethod

@@ -11,7 +11,7 @@ from imbal.datasets.drift.bins import Bins, CategoryBins
 from imbal.errors import counted, listing
 from imbal.features.derived import Columns
 
-LEVEL = 0.005  # for all columns together. Half of the 1 in 100 that is promised, as groups are only estimated
+ALPHA = 0.005  # for all columns together. Half of the 1 in 100 that is promised, as groups are only estimated
 LARGE_PSI = 0.1  # the usual mark in credit scoring
 # The index barely sees a small part of the rows, such as a code for "unknown" in one row of fifty.
 LARGE_RATIO = 5
@@ -89,7 +89,7 @@ class DriftMonitor:
     def _may_be_significant(self, histogram: _Histogram) -> bool:
         """No G statistic exceeds twice the negative log-likelihood of the counts."""
         bound = -2 * xlogy(histogram.counts, histogram.bins.least).sum()
-        return bool(chdtrc(1, max(0, bound)) * len(histogram.bins.spans) * len(self._histograms) < LEVEL)
+        return bool(chdtrc(1, max(0, bound)) * len(histogram.bins.spans) * len(self._histograms) < ALPHA)
 
     def _tested(self, histogram: _Histogram) -> ColumnDrift:
         bins = histogram.bins
@@ -102,7 +102,7 @@ class DriftMonitor:
 
         statistics = g_statistics(shares, rows / bins.design_effect, usual, self._training_rows / bins.design_effect)
         p_values = chdtrc(1, statistics) * len(statistics) * len(self._histograms)
-        is_significant = p_values < LEVEL
+        is_significant = p_values < ALPHA
         each_bin = slice(len(bins.least))
         psi = population_stability_index(shares[each_bin], rows, usual[each_bin], self._training_rows)
         larger = np.maximum(shares, usual)

@@ -9,7 +9,14 @@ import pandas as pd
 from scipy import sparse
 
 from imbal.features import take_rows
-from imbal.features.rare import FEWEST_ROWS, NEIGHBOURS, blurred, common_categories, row_worth, without_rare_values
+from imbal.features.rare import (
+    FEWEST_ROWS,
+    NEIGHBOURS,
+    common_categories,
+    masked_statistic,
+    row_support,
+    without_rare_values,
+)
 from imbal.features.tabular import Table, columns_of
 from imbal.intervals.effective_size import effective_units, variance_ratio
 
@@ -35,18 +42,18 @@ class Numbers:
     design_effect: float = 1  # how many rows tell as much as one independent row
 
     @classmethod
-    def of(cls, values: np.ndarray, worth: np.ndarray) -> "Numbers":
+    def of(cls, values: np.ndarray, support: np.ndarray) -> "Numbers":
         is_present = ~np.isnan(values)
-        is_sized = is_present & (values != 0)
-        sized = values[is_sized]
-        levels = LEVELS if len(sized) >= VALUES_PER_QUANTILE * len(LEVELS) else LEVELS_OF_FEW_VALUES
-        quantiles = _blurred_quantiles(sized, levels, worth[is_sized])
+        is_nonzero = is_present & (values != 0)
+        nonzero = values[is_nonzero]
+        levels = LEVELS if len(nonzero) >= VALUES_PER_QUANTILE * len(LEVELS) else LEVELS_OF_FEW_VALUES
+        quantiles = _masked_quantiles(nonzero, levels, support[is_nonzero])
         return cls(
             empty=float(1 - is_present.mean()),
-            typical=_blurred_quantiles(values[is_present], TYPICAL_LEVELS, worth[is_present]),
-            count=len(sized),
+            typical=_masked_quantiles(values[is_present], TYPICAL_LEVELS, support[is_present]),
+            count=len(nonzero),
             quantiles=quantiles,
-            shares=(_counts_beyond(sized, quantiles) / len(sized)).tolist() if len(sized) else [],
+            shares=(_counts_beyond(nonzero, quantiles) / len(nonzero)).tolist() if len(nonzero) else [],
         )
 
 
@@ -60,8 +67,8 @@ class Categories:
     design_effect: float = 1
 
     @classmethod
-    def of(cls, values: pd.Categorical, worth: np.ndarray) -> "Categories":
-        values = values.set_categories(values.categories[common_categories(values, worth)])
+    def of(cls, values: pd.Categorical, support: np.ndarray) -> "Categories":
+        values = values.set_categories(values.categories[common_categories(values, support)])
         shares = values.value_counts().sort_values(ascending=False, kind="stable") / len(values)
         empty = float(shares.get("", 0))
         known = shares.drop("", errors="ignore")[:MOST_CATEGORIES]
@@ -96,10 +103,10 @@ def column_profiles(
     """
     rows = rows[:: _step(len(rows))]
     different, places, repeats = np.unique(rows, return_inverse=True, return_counts=True)
-    worth = (row_worth(take_rows(X, different)) / repeats)[places]  # a heavy row's values are no less rare
+    support = (row_support(take_rows(X, different)) / repeats)[places]  # a heavy row's values are no less rare
     found = []
-    for place, column in enumerate(columns_of(without_rare_values(take_rows(X, rows), worth))):
-        known = Categories.of(column, worth) if isinstance(column, pd.Categorical) else Numbers.of(column, worth)
+    for place, column in enumerate(columns_of(without_rare_values(take_rows(X, rows), support))):
+        known = Categories.of(column, support) if isinstance(column, pd.Categorical) else Numbers.of(column, support)
         if place in texts:
             known = Categories(known.empty, {}, 1 - known.empty)
         if units is not None:
@@ -145,11 +152,11 @@ def usual_rates(samples: Sequence[np.ndarray], n_classes: int) -> tuple[list[flo
     return least.clip(0, 1).tolist(), most.clip(0, 1).tolist()
 
 
-def _blurred_quantiles(values: np.ndarray, levels: Sequence[float], worth: np.ndarray) -> list[float]:
+def _masked_quantiles(values: np.ndarray, levels: Sequence[float], support: np.ndarray) -> list[float]:
     if not len(values):
         return []
     exact = np.quantile(values, levels, method="nearest").tolist()
-    return sorted(blurred(quantile, values, worth) for quantile in exact)
+    return sorted(masked_statistic(quantile, values, support) for quantile in exact)
 
 
 def _counts_beyond(values: np.ndarray, quantiles: list[float]) -> np.ndarray:

@@ -20,13 +20,14 @@ from imbal.datasets.inference.ids import are_codes, row_id_evidence
 from imbal.datasets.inference.repeating_ids import RepeatingId, repeating_ids
 from imbal.datasets.names import named_column
 from imbal.datasets.parsing import categories
-from imbal.datasets.parsing.columns import ColumnReader, Features, FeatureTable, Values
+from imbal.datasets.parsing.columns import ColumnReader, Features, FeatureTable
 from imbal.datasets.readers.file_cells import FileCells
 from imbal.datasets.schema import CATEGORY, EMPTY, NUMBER, ONLY_TEXT, TEXT, ColumnSchema, Role, Schema
 from imbal.datasets.spec import NO_GROUP, DatasetSpec
 from imbal.errors import InputError, counted, listing
 from imbal.features.category_levels import MOST_ROWS_SEARCHED
 from imbal.features.cross_fitting import TrainingLabels
+from imbal.features.derived import Values
 from imbal.features.rare import FEWEST_ROWS
 from imbal.messages.option_hints import option
 from imbal.messages.questions import Answer, Question, ask
@@ -168,12 +169,12 @@ def _tell_of_ids(raw: FileCells, schema: Schema) -> None:
     if not ids:
         return
     what = "which looks like a row id. To use it" if len(ids) == 1 else "which look like row ids. To use one"
-    told = f"left out {listing(repr(column.name) for column in ids)}, {what}, add {option('allow', ids[0].name)}"
+    message = f"left out {listing(repr(column.name) for column in ids)}, {what}, add {option('allow', ids[0].name)}"
     if of_words := [column.name for column in ids if column.kind == CATEGORY]:
-        told += f". For a column of texts, add {option('words', of_words[0])}"
+        message += f". For a column of texts, add {option('words', of_words[0])}"
     if not schema.features:
-        raise InputError(f"{raw.described} has no feature columns, as imbal {told}.")
-    raw.warnings.append(told)
+        raise InputError(f"{raw.described} has no feature columns, as imbal {message}.")
+    raw.warnings.append(message)
 
 
 def _summary(schema: Schema, values_of: dict[str, Values]) -> Iterator[str]:
@@ -208,8 +209,8 @@ def with_codes(data: Dataset, spec: DatasetSpec) -> Dataset:
     if not codes:
         return data
     schema = data.schema.changed(codes, is_code=True, why="its numbers go with the class one by one, and not by size")
-    told = f"the numbers of {listing(map(repr, codes))} are codes too, unless `numeric` names them"
-    return replace(data, schema=schema, reading=(*data.reading, told))
+    message = f"the numbers of {listing(map(repr, codes))} are codes too, unless `numeric` names them"
+    return replace(data, schema=schema, reading=(*data.reading, message))
 
 
 def with_group(
@@ -236,7 +237,7 @@ def with_group(
         if is_open and name in data.schema.features and aucs.differ_clearly and not _is_new_in_test_file(found, data):
             ask(_group_or_allow(found, aucs, is_split=bool(data.official) or data.domain is not None))
             is_in_doubt = True
-        elif is_open and not is_in_doubt and not found.holds_only_class:
+        elif is_open and not is_in_doubt and not found.fixes_only_class:
             return _grouped_by(data, found), []
         ungrouped.append(found)
     return data, ungrouped
@@ -265,8 +266,8 @@ def _group_or_allow(found: RepeatingId, aucs: KnownAndNew, is_split: bool) -> Qu
 def _grouped_by(data: Dataset, found: RepeatingId) -> Dataset:
     name = found.column.name
     why = f"an id that repeats in {found.repeating_rows:,} rows"
-    told = (
+    message = (
         f"grouped the rows by '{name}', {why}, and left it out of the features. "
         f"If its rows may be split, add {option('group', NO_GROUP)}"
     )
-    return replace(data.with_role(name, "group", why), groups=found.groups, group_column=name).warning_of(told)
+    return replace(data.with_role(name, "group", why), groups=found.groups, group_column=name).with_warnings(message)

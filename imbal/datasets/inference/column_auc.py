@@ -50,15 +50,17 @@ def auc_of_known_and_new(ids: np.ndarray, others: Sequence[Column], y: np.ndarra
     )  # whole ids, so that they still repeat
     rows = rng.permutation(np.flatnonzero(place_of_id < ids_sampled))[:MOST_ROWS]
     counts = np.bincount(y[rows])
-    sides = [y[rows] == number for number in np.flatnonzero((counts >= FEWEST_OF_A_CLASS) & (counts < len(rows)))]
-    if not sides:
+    one_vs_rest = [y[rows] == number for number in np.flatnonzero((counts >= FEWEST_OF_A_CLASS) & (counts < len(rows)))]
+    if not one_vs_rest:
         return KnownAndNew(0.5, 0.5, 0.5)
     fold_of_row = np.arange(len(rows)) % FOLDS
-    side = max(sides, key=lambda side: auc(_out_of_fold_shares(ids[rows], side, fold_of_row), side))
+    is_positive = max(
+        one_vs_rest, key=lambda is_positive: auc(_out_of_fold_shares(ids[rows], is_positive, fold_of_row), is_positive)
+    )
     levels = [_levels(column.take(rows)) for column in others[:: 1 + len(others) // MOST_COLUMNS]]
-    known = _joint_auc([ids[rows], *levels], side, fold_of_row)
-    new = _joint_auc(levels, side, place_of_id[rows] % FOLDS)
-    return KnownAndNew(known, new, float(np.sqrt((1 / side.sum() + 1 / (~side).sum()) / 12)))
+    known = _joint_auc([ids[rows], *levels], is_positive, fold_of_row)
+    new = _joint_auc(levels, is_positive, place_of_id[rows] % FOLDS)
+    return KnownAndNew(known, new, float(np.sqrt((1 / is_positive.sum() + 1 / (~is_positive).sum()) / 12)))
 
 
 def _levels(column: Column) -> np.ndarray:
@@ -73,11 +75,11 @@ def _out_of_fold_shares(levels: np.ndarray, is_positive: np.ndarray, folds: np.n
     """By how much the positive share of each row's level, in the other folds, exceeds the usual one."""
     shares = np.zeros(len(levels))
     for fold in range(FOLDS):
-        teaches = folds != fold
-        residuals = is_positive[teaches] - is_positive[teaches].sum() / max(teaches.sum(), 1)
-        sums = np.bincount(levels[teaches], residuals, levels.max() + 1)
-        sizes = np.bincount(levels[teaches], minlength=len(sums))
-        shares[~teaches] = (sums / (sizes + PRIOR_ROWS))[levels[~teaches]]
+        is_train = folds != fold
+        residuals = is_positive[is_train] - is_positive[is_train].sum() / max(is_train.sum(), 1)
+        sums = np.bincount(levels[is_train], residuals, levels.max() + 1)
+        sizes = np.bincount(levels[is_train], minlength=len(sums))
+        shares[~is_train] = (sums / (sizes + PRIOR_ROWS))[levels[~is_train]]
     return shares
 
 

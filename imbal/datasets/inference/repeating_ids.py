@@ -9,7 +9,7 @@ import pandas as pd
 from imbal.datasets.dataset import Column, Dataset
 from imbal.datasets.inference.ids import are_whole, is_named_like_a_person, is_named_like_an_id, looks_like_amounts
 from imbal.datasets.schema import CATEGORY, NUMBER
-from imbal.datasets.units.partitions import among_strangers
+from imbal.datasets.units.partitions import gini_impurity
 
 FEWEST_IDS = 10
 FEWEST_PEOPLE = 5  # in a column that is named like their id
@@ -31,7 +31,7 @@ class RepeatingId(NamedTuple):
     groups: np.ndarray  # a number per row. A row without an id is a group of its own
     repeating_rows: int
     names_individuals: bool  # whose rows belong together even if the id does not predict the class
-    holds_only_class: bool  # nothing else shows it to be an id, so it may as well be a finer label
+    fixes_only_class: bool  # nothing else shows it to be an id, so it may as well be a finer label
 
 
 def repeating_ids(data: Dataset, amounts: Collection[str]) -> Iterator[RepeatingId]:
@@ -51,25 +51,25 @@ def repeating_ids(data: Dataset, amounts: Collection[str]) -> Iterator[Repeating
             continue
         if column.kind == NUMBER and not is_named and _are_amounts(column.values[codes >= 0], len(sizes)):
             continue
-        if any(_differ(codes, pairs) < 0.1 for pairs in found):  # a customer's fixed values repeat too
+        if any(_share_unequal(codes, pairs) < 0.1 for pairs in found):  # a customer's fixed values repeat too
             continue
         same, near = _pairs(codes)
         if not is_named and same.shape[1] < 2 * FEWEST_IDS:
             continue
         others = [other for other in varied if other is not column]
-        holds_class = _differ(data.y, same) < min(among_strangers(data.y), _differ(data.y, near)) / 2
-        held = sum(_is_held(other, same, near) for other in others)
-        holds_columns = held >= max(2, len(others) * (1 / 2 if holds_class else 3 / 4))
-        holds_only_class = not is_named and not holds_columns
+        fixes_class = _share_unequal(data.y, same) < min(gini_impurity(data.y), _share_unequal(data.y, near)) / 2
+        constant = sum(_is_constant_within_ids(other, same, near) for other in others)
+        fixes_columns = constant >= max(2, len(others) * (1 / 2 if fixes_class else 3 / 4))
+        fixes_only_class = not is_named and not fixes_columns
         names_things = column.kind == CATEGORY or data.schema.by_name[column.name].is_code
-        if holds_only_class and not (holds_class and names_things):
+        if fixes_only_class and not (fixes_class and names_things):
             continue
         rows_per_id = sizes.mean()
         is_personal = is_named_like_a_person(column.name) and rows_per_id <= FEW_ROWS_PER_ID
-        are_alike = holds_columns or (is_named and holds_class)
+        are_alike = fixes_columns or (is_named and fixes_class)
         found.append(same)
         names_individuals = is_personal or (are_alike and rows_per_id <= MOST_ROWS_PER_ID)
-        yield RepeatingId(column, column.groups, repeating_rows, names_individuals, holds_only_class)
+        yield RepeatingId(column, column.groups, repeating_rows, names_individuals, fixes_only_class)
 
 
 def _are_amounts(values: np.ndarray, distinct: int) -> bool:
@@ -112,20 +112,20 @@ def _pairs(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return pairs[:, same], pairs[:, near]
 
 
-def _is_held(column: Column, same: np.ndarray, near: np.ndarray) -> bool:
+def _is_constant_within_ids(column: Column, same: np.ndarray, near: np.ndarray) -> bool:
     """Whether the column varies little within a value, and between neighbouring values about as between any."""
-    strangers = np.stack([near[0], np.roll(near[1], 1)])
+    random_pairs = np.stack([near[0], np.roll(near[1], 1)])
     beside = _distance(column, near)
-    return _distance(column, same) < beside / 2 and beside > 0.7 * _distance(column, strangers)
+    return _distance(column, same) < beside / 2 and beside > 0.7 * _distance(column, random_pairs)
 
 
-def _differ(values: np.ndarray, pairs: np.ndarray) -> float:
+def _share_unequal(values: np.ndarray, pairs: np.ndarray) -> float:
     return float(np.mean(values[pairs[0]] != values[pairs[1]]))
 
 
 def _distance(column: Column, pairs: np.ndarray) -> float:
     if column.kind == CATEGORY:
-        return _differ(column.values, pairs)
+        return _share_unequal(column.values, pairs)
     first, second = column.values[pairs]
     with np.errstate(over="ignore"):
         return float(np.nansum(np.abs(first - second)) / len(first))

@@ -13,9 +13,9 @@ from imbal.datasets.parsing.numbers import GAPS, MISSING
 from imbal.datasets.readers.file_cells import FileCells, distinct
 from imbal.datasets.schema import NULLS, Notation
 from imbal.errors import listing
+from imbal.features.rare import FEWEST_ROWS
 
 GAP = ""  # the category of a missing value
-FEWEST_ROWS_TO_REMEMBER = 5  # a rarer value could point to a person
 NAMED_GAPS = (*GAPS, *NULLS, "n/a", "#N/A", "<NA>", "None")  # what pandas and R turn into empty cells
 NUMERIC_CODE = re.compile(r"(?P<sign>-?)0*(?P<whole>\d+)(\.(?P<fraction>\d*?)0*)?")
 
@@ -31,7 +31,8 @@ def read_categories(raw: FileCells, name: str, missing: Sequence[str]) -> pd.Cat
     # Texts are numbered as they first appear, so the first file's come first.
     in_first_file = codes[raw.file == 0].max(initial=-1) + 1
     spellings = usual_spellings(written[:in_first_file])
-    raw.warnings.extend(_spelling_warnings(name, spellings))
+    if merged := [text for text, spelling in spellings.items() if spelling != text and spelling in spellings]:
+        raw.warnings.append(f"read '{min(merged)}' in '{name}' as '{spellings[min(merged)]}', which it also has")
     known = {GAP if category in gaps else category for category in spellings.values()}
     in_other_files = _spelled_as_known(written[in_first_file:], known, gaps, _word_for_gaps(known))
     return _as_categorical([*spellings.values(), *in_other_files], codes, gaps)
@@ -76,7 +77,7 @@ def _common_and_lookalikes(column: pd.Categorical, declared: Sequence[str]) -> t
     counts = np.bincount(column.codes, minlength=len(column.categories))
     order = np.argsort(-counts, kind="stable")
     by_count = dict(zip(column.categories[order].tolist(), counts[order].tolist(), strict=True))
-    common = [category for category, count in by_count.items() if count >= FEWEST_ROWS_TO_REMEMBER or category == GAP]
+    common = [category for category, count in by_count.items() if count >= FEWEST_ROWS or category == GAP]
     rare = {*by_count, *map(usual_spelling, declared)}.difference(common, NULLS)
     rare_meanings = set(map(_meaning, rare))
     return common, [category for category in common if _meaning(category) in rare_meanings]
@@ -86,14 +87,6 @@ def _spelled_as_declared(written: list[str], declared: Sequence[str]) -> list[st
     """The usual spellings, except that what a header declares apart stays apart."""
     times = Counter(map(usual_spelling, declared))
     return [text if times[usual_spelling(text)] > 1 else usual_spelling(text) for text in written]
-
-
-def _spelling_warnings(name: str, spellings: dict[str, str]) -> list[str]:
-    found = []
-    merged = [text for text, spelling in spellings.items() if spelling != text and spelling in spellings]
-    if merged:
-        found.append(f"read '{min(merged)}' in '{name}' as '{spellings[min(merged)]}', which it also has")
-    return found
 
 
 def _has_near_twins(column: pd.Categorical) -> bool:

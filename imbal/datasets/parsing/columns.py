@@ -20,11 +20,11 @@ from imbal.datasets.parsing.unparsed_column import UnparsedColumn
 from imbal.datasets.readers.file_cells import Cells, FileCells, as_texts, is_numeric
 from imbal.datasets.schema import CATEGORY, DATE, DURATION, EMPTY, LARGEST_NUMBER, NUMBER, TEXT, Kind, Notation
 from imbal.errors import InputError
+from imbal.features.derived import Values
 from imbal.messages.option_hints import option
 
 ROWS_FOR_PROOF = 2000  # of each column, in which to look for the file's decimal mark
 
-Values: TypeAlias = np.ndarray | pd.Categorical
 Features: TypeAlias = np.ndarray | pd.DataFrame
 
 

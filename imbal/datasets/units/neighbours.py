@@ -1,10 +1,9 @@
-"""A look at some rows of a table and their neighbours, which is all that the search for near-copies can afford."""
-
-from typing import TypeAlias
+"""The nearest neighbours of a sample of rows, the probes. The search for near-copies cannot afford those of all."""
 
 import numpy as np
 import pandas as pd
 
+from imbal.features.derived import Values
 from imbal.features.tabular import Table, columns_of
 
 MOST_COLUMNS = 60
@@ -13,10 +12,8 @@ PROBES = 300  # rows whose neighbours are sought
 NEIGHBOURS = 40
 FEWEST_SETS = 10  # of near-copies
 
-Column: TypeAlias = np.ndarray | pd.Categorical
 
-
-def some_columns(X: Table) -> list[Column]:
+def some_columns(X: Table) -> list[Values]:
     """All columns, or of a wide table some that are evenly spread."""
     columns = columns_of(X)
     places = np.linspace(0, len(columns) - 1, min(len(columns), MOST_COLUMNS)).round().astype(int)
@@ -34,7 +31,7 @@ def balanced_sample(y: np.ndarray, most: int) -> np.ndarray:
     return np.sort(np.concatenate(chosen))
 
 
-def as_points(columns: list[Column]) -> np.ndarray:
+def as_points(columns: list[Values]) -> np.ndarray:
     """Rows × columns, each in units of its spread. A category stands for its number, and a gap for the mean."""
     points = np.zeros((len(columns[0]), len(columns)), np.float32)
     for place, column in enumerate(columns):

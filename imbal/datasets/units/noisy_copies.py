@@ -10,16 +10,16 @@ from imbal.datasets.units.neighbours import (
     MOST_ROWS_SAMPLED,
     NEIGHBOURS,
     PROBES,
-    Column,
     as_points,
     balanced_sample,
     neighbours_of,
 )
-from imbal.datasets.units.partitions import joined, linked, without_large_sets
+from imbal.datasets.units.partitions import connected_sets, merged_sets, without_large_sets
+from imbal.features.derived import Values
 
 FEWEST_MEASUREMENTS = 3  # columns of many different numbers. In fewer, rows lie close by chance
 VALUES_OF_A_MEASUREMENT = 30
-STEADY = 0.3  # a column is steady if it differs between neighbours by this share of what it does between strangers
+STEADY = 0.3  # a column is steady if it differs between neighbours by this share of what it does between any rows
 ALPHA = 1e-3  # the probability of a gap among rows that are evenly scattered
 TREE_DIMENSIONS = 8  # a search tree is slow in more
 LINKS_PER_ROW = 4
@@ -38,10 +38,10 @@ class Separation(NamedTuple):
 SEPARATIONS = (Separation(gap=3, copies=1, share=0.1), Separation(gap=1.5, copies=3, share=0.45))
 
 
-def blurred_copies(columns: list[Column], y: np.ndarray) -> np.ndarray:
-    """A number per row, which is equal for the rows of a tight clump that lies far from all others.
+def noisy_copies(columns: list[Values], y: np.ndarray) -> np.ndarray:
+    """A number per row, which is equal for the rows of a tight cluster that lies far from all others.
 
-    The rows must all differ. A sample shows whether there are such clumps, and how wide they are.
+    The rows must all differ. A sample shows whether there are such clusters, and how wide they are.
     """
     alone = np.arange(len(y))
     sample = balanced_sample(y, MOST_ROWS_SAMPLED)
@@ -64,21 +64,21 @@ def blurred_copies(columns: list[Column], y: np.ndarray) -> np.ndarray:
         if (counts >= needed).any():
             steady = [column for column, is_kept in zip(columns, is_steady, strict=True) if is_kept]
             reach = separation.gap / 2 * np.quantile(radii[radii > 0], 0.9)
-            sets = joined(sets, without_large_sets(_single_linkage(as_points(steady), reach)))
+            sets = merged_sets(sets, without_large_sets(_single_linkage(as_points(steady), reach)))
     return sets
 
 
-def _is_measurement(column: Column) -> bool:
+def _is_measurement(column: Values) -> bool:
     return isinstance(column, np.ndarray) and len(np.unique(column[:1000])) >= VALUES_OF_A_MEASUREMENT
 
 
 def _steady_columns(points: np.ndarray, probes: np.ndarray) -> np.ndarray:
-    """The columns that hardly differ within the closest pairs. A counter of the visits would hide the clumps."""
+    """The columns that hardly differ within the closest pairs. A counter of the visits would hide the clusters."""
     nearest, distances = neighbours_of(points, probes)
     closest = np.argsort(distances[:, 0] / np.maximum(distances[:, -1], 1e-9))[: max(FEWEST_SETS, len(probes) // 10)]
     within_pairs = np.abs(points[probes[closest]] - points[nearest[closest, 0]]).mean(axis=0)
-    between_strangers = np.abs(points[probes] - points[np.random.default_rng(0).permutation(probes)]).mean(axis=0)
-    return within_pairs <= STEADY * between_strangers
+    between_random_pairs = np.abs(points[probes] - points[np.random.default_rng(0).permutation(probes)]).mean(axis=0)
+    return within_pairs <= STEADY * between_random_pairs
 
 
 def _cluster_radii(distances: np.ndarray, measurements: int, separation: Separation) -> np.ndarray:
@@ -100,11 +100,11 @@ def _single_linkage(points: np.ndarray, reach: float) -> np.ndarray:
     """The sets of rows that are linked by steps of at most this length."""
     width = points.shape[1]
     directions = np.linalg.qr(np.random.default_rng(0).normal(size=(width, min(width, TREE_DIMENSIONS))))[0]
-    shadows = points @ directions.astype(np.float32)
-    shadow_reach = reach * min(1, 1.5 * np.sqrt(TREE_DIMENSIONS / width))
-    tree = KDTree(shadows, balanced_tree=False)
+    projected = points @ directions.astype(np.float32)
+    projected_reach = reach * min(1, 1.5 * np.sqrt(TREE_DIMENSIONS / width))
+    tree = KDTree(projected, balanced_tree=False)
     rows = tree.indices  # in the tree's order, one search warms the cache for the next
-    nearest = tree.query(shadows[rows], 1 + LINKS_PER_ROW, distance_upper_bound=shadow_reach)[1]
+    nearest = tree.query(projected[rows], 1 + LINKS_PER_ROW, distance_upper_bound=projected_reach)[1]
     firsts = []
     seconds = []
     for candidates in nearest.T:
@@ -114,4 +114,4 @@ def _single_linkage(points: np.ndarray, reach: float) -> np.ndarray:
         is_near = np.linalg.norm(points[first] - points[second], axis=1) <= reach
         firsts.append(first[is_near])
         seconds.append(second[is_near])
-    return linked(len(points), np.concatenate(firsts), np.concatenate(seconds))
+    return connected_sets(len(points), np.concatenate(firsts), np.concatenate(seconds))

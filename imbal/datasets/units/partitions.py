@@ -4,10 +4,10 @@ import numpy as np
 from scipy import sparse
 
 MOST_NEAR_COPIES = 100  # of a row. More are a kind of row, which new rows will be of too
-LEAST_AGREEMENT = 0.3  # of the labels within sets, from 0 for that of strangers to 1 for always
+LEAST_AGREEMENT = 0.3  # of the labels within sets, from 0 for that of any two rows to 1 for always
 
 
-def linked(rows: int, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+def connected_sets(rows: int, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """The sets in which each row of `first` is with the row beside it in `second`, numbered from 0."""
     from scipy.sparse.csgraph import connected_components  # slow to import, and `describe` seldom needs it
 
@@ -15,33 +15,35 @@ def linked(rows: int, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return connected_components(links, directed=False)[1]
 
 
-def joined(sets: np.ndarray, other_sets: np.ndarray) -> np.ndarray:
+def merged_sets(sets: np.ndarray, other_sets: np.ndarray) -> np.ndarray:
     """The sets in which rows are together if either puts them together, numbered from 0."""
     rows = np.arange(len(sets))
-    return linked(len(rows), np.tile(rows, 2), np.concatenate([_a_fellow(sets), _a_fellow(other_sets)]))
+    return connected_sets(
+        len(rows), np.tile(rows, 2), np.concatenate([_representatives(sets), _representatives(other_sets)])
+    )
 
 
-def _a_fellow(sets: np.ndarray) -> np.ndarray:
+def _representatives(sets: np.ndarray) -> np.ndarray:
     """For each row, the one that stands for its set."""
     row_of_set = np.empty(sets.max() + 1, int)
     row_of_set[sets] = np.arange(len(sets))
     return row_of_set[sets]
 
 
-def only(sets: np.ndarray, is_kept: np.ndarray) -> np.ndarray:
+def selected_sets(sets: np.ndarray, is_kept: np.ndarray) -> np.ndarray:
     """The sets that `is_kept` marks. The rows of the others stand alone."""
     return np.where(is_kept[sets], sets, len(is_kept) + np.arange(len(sets)))
 
 
 def without_large_sets(sets: np.ndarray) -> np.ndarray:
-    return only(sets, np.bincount(sets) <= MOST_NEAR_COPIES)
+    return selected_sets(sets, np.bincount(sets) <= MOST_NEAR_COPIES)
 
 
-def rows_in_company(sets: np.ndarray) -> np.ndarray:
+def is_in_a_set(sets: np.ndarray) -> np.ndarray:
     return np.bincount(sets)[sets] > 1
 
 
-def disagreement(sets: np.ndarray, y: np.ndarray) -> np.ndarray:
+def label_disagreement(sets: np.ndarray, y: np.ndarray) -> np.ndarray:
     """For each set, the share of its pairs of rows whose labels differ."""
     sizes = np.bincount(sets).astype(float)
     agreeing = np.zeros(len(sizes))
@@ -52,8 +54,8 @@ def disagreement(sets: np.ndarray, y: np.ndarray) -> np.ndarray:
     return (pairs - agreeing) / np.maximum(pairs, 1)
 
 
-def among_strangers(y: np.ndarray) -> float:
-    """The share of all pairs of rows whose labels differ."""
+def gini_impurity(y: np.ndarray) -> float:
+    """The probability that two rows, drawn at random, differ in their labels."""
     return float(1 - ((np.bincount(y) / len(y)) ** 2).sum())
 
 
@@ -62,4 +64,4 @@ def share_labels(sets: np.ndarray, y: np.ndarray) -> bool:
     has_pairs = np.bincount(sets) > 1
     if not has_pairs.any():
         return False
-    return bool(disagreement(sets, y)[has_pairs].mean() <= (1 - LEAST_AGREEMENT) * among_strangers(y))
+    return bool(label_disagreement(sets, y)[has_pairs].mean() <= (1 - LEAST_AGREEMENT) * gini_impurity(y))

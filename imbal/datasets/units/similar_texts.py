@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from imbal.datasets.units.partitions import linked
+from imbal.datasets.units.partitions import connected_sets
 
 FEWEST_WORDS = 12  # shorter texts overlap by chance
 LEAST_OVERLAP = 0.75  # the shared words, as a share of the words of either
@@ -11,7 +11,7 @@ SIGNATURES = 10
 WORDS_PER_SIGNATURE = 3
 
 
-def reworded_copies(counts: sparse.csr_matrix) -> np.ndarray:
+def similar_texts(counts: sparse.csr_matrix) -> np.ndarray:
     """A number per text, which is equal for long texts that share most of their words.
 
     Texts are compared only if they have a signature in common, which is made by Broder's MinHash.
@@ -25,7 +25,7 @@ def reworded_copies(counts: sparse.csr_matrix) -> np.ndarray:
     shared = words[first].multiply(words[second]).getnnz(axis=1)
     lengths = words.getnnz(axis=1)
     is_copy = shared >= LEAST_OVERLAP * (lengths[first] + lengths[second] - shared)
-    return linked(counts.shape[0], long_texts[first[is_copy]], long_texts[second[is_copy]])
+    return connected_sets(counts.shape[0], long_texts[first[is_copy]], long_texts[second[is_copy]])
 
 
 def _pairs_with_one_signature(words: sparse.csr_matrix, rng: np.random.Generator) -> np.ndarray:

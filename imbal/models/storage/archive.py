@@ -45,10 +45,10 @@ def check_model_path(path: Path) -> None:
     MODEL_FILE.check(path)
 
 
-def write_model(path: Path, about: ModelMetadata, contents: FittedModel) -> None:
+def write_model(path: Path, metadata: ModelMetadata, fitted: FittedModel) -> None:
     writer = Writer()
-    described = {"format_version": FORMAT_VERSION, **about.model_dump(exclude={"format_version"})}
-    described["model"] = writer.encoded(contents)
+    described = {"format_version": FORMAT_VERSION, **metadata.model_dump(exclude={"format_version"})}
+    described["model"] = writer.encoded(fitted)
     text = json.dumps(described, ensure_ascii=False, indent=1, default=repr)
     members = {"model.json": text.encode(errors="backslashreplace")} | writer.members
     packed = _packed(members, zipfile.ZIP_DEFLATED)
@@ -81,20 +81,20 @@ def read_model(path: Path, pickles: str, only_to_score: bool = False) -> tuple[M
         if version > FORMAT_VERSION:
             raise InputError(f"{path} has format {version}, from a newer imbal. Upgrade imbal.")
         tree = described.pop("model", None)
-        about = ModelMetadata(**merged_classes(described["classes"]) | described)
-        gate = _PickleGate(path, about, is_trusted=pickles == "trust")
+        metadata = ModelMetadata(**merged_classes(described["classes"]) | described)
+        gate = _PickleGate(path, metadata, is_trusted=pickles == "trust")
         if version == 1:
             from imbal.models.storage.format_1 import migrated
 
             with gate.opened():
-                return about, migrated(members.take("model.pickle"), described["dense"])
+                return metadata, migrated(members.take("model.pickle"), described["dense"])
         if only_to_score:
             tree.pop("committee", None)
         reader = Reader(members.take, gate.opened)
-        contents = reader.decoded(converted(tree, reader) if version < FORMAT_VERSION else tree)
+        fitted = reader.decoded(converted(tree, reader) if version < FORMAT_VERSION else tree)
         if not gate.was_opened:  # someone else's code may well refuse a made-up row
-            _try_out(contents, about)
-        return about, contents
+            _score_a_blank_row(fitted, metadata)
+        return metadata, fitted
 
 
 class _Members:
@@ -118,9 +118,9 @@ class _Members:
 class _PickleGate:
     """The one way to a pickle."""
 
-    def __init__(self, path: Path, about: ModelMetadata, is_trusted: bool) -> None:
+    def __init__(self, path: Path, metadata: ModelMetadata, is_trusted: bool) -> None:
         self._path = path
-        self._about = about
+        self._metadata = metadata
         self._is_trusted = is_trusted
         self.was_opened = False
 
@@ -138,7 +138,7 @@ class _PickleGate:
         except Exception as error:  # such as a class whose package is not installed
             raise InputError(f"{self._path} cannot be loaded here ({what_failed(error)}). {MEND_VERSIONS}") from error
         if is_first and any(warning.category.__name__ == VERSION_WARNING for warning in caught or ()):
-            version = self._about.versions.get("scikit-learn")
+            version = self._metadata.versions.get("scikit-learn")
             log.warning(
                 "%s was fitted with scikit-learn %s. With this one, its scores may differ.", self._path, version
             )
@@ -155,15 +155,15 @@ def _damage_explained(path: Path) -> Iterator[None]:
         raise InputError(f"{path} is damaged, or is no imbal model ({reason}). Make one with `imbal fit`.") from error
 
 
-def _try_out(contents: FittedModel, about: ModelMetadata) -> None:
+def _score_a_blank_row(fitted: FittedModel, metadata: ModelMetadata) -> None:
     """Score a blank row, since parts that are sound by themselves may still not fit each other."""
     with warnings.catch_warnings(action="ignore"):
-        row = blank_row(contents.schema)
-        scores = contents.scores(row)
-        drift = ModelDrift(about, contents)
+        row = blank_row(fitted.schema)
+        scores = fitted.scores(row)
+        drift = ModelDrift(metadata, fitted)
         drift.add(row, scores.predicted)
         drift.monitor.results()
-    n_classes = len(about.classes)
+    n_classes = len(metadata.classes)
     is_sound = scores.values.shape == (1, n_classes) and 0 <= scores.predicted[0] < n_classes
-    if not is_sound or len(about.labels or about.classes) != n_classes:
+    if not is_sound or len(metadata.labels or metadata.classes) != n_classes:
         raise ValueError("its scores do not match its classes")
