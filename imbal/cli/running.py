@@ -2,7 +2,6 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -12,9 +11,6 @@ from imbal.cli.reporting import print_tables
 from imbal.cli.terminal import say, show
 from imbal.errors import counted
 from imbal.system import processes
-
-if TYPE_CHECKING:
-    from imbal.results.run import Run
 
 
 @click.command()
@@ -65,11 +61,6 @@ def run(
         return
     experiment = run_plan(plan, out, how, in_memory=False)
     print_tables([experiment], Style())
-    finish(experiment)
-
-
-def finish(experiment: "Run") -> None:
-    """Say where the results are, and exit with 1 if a cell failed."""
     say(f"Results are in {experiment.folder.path}.")
     failed = int(experiment.failed.sum())
     if failed:

@@ -194,7 +194,7 @@ class _RunPacker:
         """Name the data sets whose cells stay behind. Those hold each row's weight and cost, if it has its own."""
         if not self._bundle.with_predictions:
             return self._withheld
-        names = {name for name in self._withheld if self._run.datasets[name].has_stakes_from_file}
+        names = {name for name in self._withheld if self._run.datasets[name].has_row_weights_or_costs}
         if names:
             mend = "To include them, add --with-data."
             log.warning(

@@ -52,7 +52,9 @@ def redecide(
         rule = _rule(metadata, goal, prices, held, calibration)
 
     predictor = WithDecisionRule(_without_threshold(fitted.predictor) if goal else fitted.predictor, rule)
-    inner_ensemble = _calibrated(fitted.committee, calibration) if on is None and fitted.committee else None
+    inner_ensemble = fitted.committee if on is None else None
+    if inner_ensemble and calibration.changes_scores:
+        inner_ensemble = WithDecisionRule(inner_ensemble, calibration)
     histogram = ScoreHistogram.of(held) if held is not None and len(metadata.classes) == 2 else None
     if on is None and fitted.held_out and held is not None:  # its bands stay as they are
         histogram = _with_weights_of(fitted.held_out.under(calibration), held)
@@ -136,10 +138,6 @@ def _without_threshold(predictor: Predictor) -> Predictor:
     while isinstance(predictor, WithDecisionRule) and not predictor.rule.changes_scores:
         predictor = predictor.inner
     return predictor
-
-
-def _calibrated(predictor: Predictor, rule: DecisionRule) -> Predictor:
-    return WithDecisionRule(predictor, rule) if rule.changes_scores else predictor
 
 
 def _with_weights_of(histogram: ScoreHistogram, held: HeldOut) -> ScoreHistogram:

@@ -214,7 +214,7 @@ class DatasetRecord(DatasetIdentity):
         return self.weighted_counts is not None
 
     @property
-    def has_stakes_from_file(self) -> bool:
+    def has_row_weights_or_costs(self) -> bool:
         """Whether its cells hold values of its file: weights other than a base rate's, or costs."""
         return bool(self.cost_columns or self.row_weight is not None)
 

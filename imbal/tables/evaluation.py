@@ -9,7 +9,7 @@ from imbal.datasets.drift.monitor import LARGE_PSI, ColumnDrift, percent
 from imbal.errors import counted, listing
 from imbal.intervals.estimate import Estimate
 from imbal.intervals.influence import FLAGGED, POSITIVE
-from imbal.models.monitoring.evaluation import PREDICTION, CalibrationCheck, Evaluation, PairedTest
+from imbal.models.monitoring.evaluation import PREDICTION, CalibrationCheck, ChallengerTest, Evaluation
 from imbal.models.monitoring.goal_metrics import title_of
 from imbal.tables.blocks import Block, Table, boxes, sentences
 
@@ -20,7 +20,7 @@ MOST_STABLE_COLUMNS = 30  # that the table of drift lists
 
 
 def evaluation_blocks(
-    evaluations: Mapping[str, Evaluation], tests: Sequence[PairedTest], by: str | None
+    evaluations: Mapping[str, Evaluation], tests: Sequence[ChallengerTest], by: str | None
 ) -> list[Block]:
     """Put the verdicts first, and then the figures, the tests, the gains, the segments and the drift."""
     blocks: list[Block] = [_verdict(name, evaluation) for name, evaluation in evaluations.items()]
@@ -37,7 +37,7 @@ def evaluation_blocks(
     return blocks
 
 
-def evaluation_records(evaluations: Mapping[str, Evaluation], tests: Sequence[PairedTest]) -> dict[str, Any]:
+def evaluation_records(evaluations: Mapping[str, Evaluation], tests: Sequence[ChallengerTest]) -> dict[str, Any]:
     """Give the same for JSON, which has null for a figure that the rows cannot tell."""
     records = [
         {"model": each.model, "figure": each.figure, **each.gap._asdict(), "p_holm": p, "verdict": _outcome(each, p)}
@@ -120,7 +120,7 @@ def _figures(evaluations: Mapping[str, Evaluation]) -> Table:
     return Table(title, boxes("Figure", *(heading for heading, _ in columns)), rows, legend)
 
 
-def _adjusted(tests: Sequence[PairedTest]) -> list[float]:
+def _adjusted(tests: Sequence[ChallengerTest]) -> list[float]:
     """Adjust each figure's p for the number of challengers."""
     adjusted: dict[tuple[str, str], float] = {}
     for figure in {each.figure for each in tests}:
@@ -130,7 +130,7 @@ def _adjusted(tests: Sequence[PairedTest]) -> list[float]:
     return [adjusted.get((each.model, each.figure), math.nan) for each in tests]
 
 
-def _outcome(test: PairedTest, p: float) -> str:
+def _outcome(test: ChallengerTest, p: float) -> str:
     if test.breaks_the_limit:
         return "breaks the goal"
     if math.isnan(p):
@@ -140,7 +140,7 @@ def _outcome(test: PairedTest, p: float) -> str:
     return "better" if test.gain > 0 else "worse"
 
 
-def _paired_tests(tests: Sequence[PairedTest], first: str) -> Table:
+def _paired_tests(tests: Sequence[ChallengerTest], first: str) -> Table:
     rows = []
     for each, p in zip(tests, _adjusted(tests), strict=True):
         gap = _with_interval(Estimate(*each.gap[:3]))

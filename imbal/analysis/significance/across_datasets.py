@@ -16,7 +16,7 @@ from imbal.intervals.estimate import Difference
 ROPE = 0.01  # the usual region of practical equivalence
 
 
-class Pair(NamedTuple):
+class WilcoxonTest(NamedTuple):
     """`method` against `other`, by Wilcoxon's test. Wins and R+ are the first one's gains."""
 
     method: str
@@ -55,7 +55,7 @@ class AcrossDatasets:
     mean_ranks: dict[str, float]
     friedman: Friedman
     critical_difference: float
-    pairs: list[Pair]
+    pairs: list[WilcoxonTest]
     left_out: list[str]
     caution: str | None
     conclusion: str
@@ -128,7 +128,7 @@ def wins_ties_losses(gains: np.ndarray) -> tuple[int, int, int]:
     return int((gains > 0).sum()), int((gains == 0).sum()), int((gains < 0).sum())
 
 
-def _pairs(summary: Ranked, names: Sequence[tuple[str, str]]) -> list[Pair]:
+def _pairs(summary: Ranked, names: Sequence[tuple[str, str]]) -> list[WilcoxonTest]:
     means = dict(zip(summary.complete.index, summary.complete.to_numpy(), strict=True))
     gaps = [means[first] - means[second] for first, second in names]
     tests = [statistics.wilcoxon(summary.direction * gap) for gap in gaps]
@@ -136,7 +136,7 @@ def _pairs(summary: Ranked, names: Sequence[tuple[str, str]]) -> list[Pair]:
     pairs = []
     for pair, gap, test, p_holm in zip(names, gaps, tests, adjusted, strict=True):
         outcomes = wins_ties_losses(summary.direction * gap)
-        pairs.append(Pair(*pair, *outcomes, float(gap.mean()), test.p, p_holm, test.r_plus, test.r_minus))
+        pairs.append(WilcoxonTest(*pair, *outcomes, float(gap.mean()), test.p, p_holm, test.r_plus, test.r_minus))
     return pairs
 
 

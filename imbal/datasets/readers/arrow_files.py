@@ -30,7 +30,7 @@ UNNAMED_INDEX = re.compile(r"__index_level_\d+__")
 TABLE_LOGS = {"Delta": "_delta_log", "Iceberg": "metadata/*.metadata.json*", "Hudi": ".hoodie"}
 
 
-class _Part(NamedTuple):
+class _ParquetPart(NamedTuple):
     """One file of a Parquet table."""
 
     open: Callable[[], AbstractContextManager[IO[bytes]]]  # Arrow takes no name that is not UTF-8
@@ -55,19 +55,21 @@ def read_orc(name: str, file: IO[bytes], options: FileOptions) -> FileCells:
 
 
 def read_parquet(name: str, file: IO[bytes], options: FileOptions, in_blocks: bool) -> Iterator[FileCells]:
-    return _read_parts(name, [_Part(lambda: nullcontext(file), {})], options, in_blocks, "Parquet")
+    return _read_parts(name, [_ParquetPart(lambda: nullcontext(file), {})], options, in_blocks, "Parquet")
 
 
 def read_parquet_folder(folder: Path, options: FileOptions, in_blocks: bool) -> Iterator[FileCells]:
     _refuse_versioned_table(folder)
-    parts = [_Part(partial(_opened, file), _partition_of(file.relative_to(folder))) for file in parquet_parts(folder)]
+    parts = [
+        _ParquetPart(partial(_opened, file), _partition_of(file.relative_to(folder))) for file in parquet_parts(folder)
+    ]
     if not parts:
         raise InputError(f"{folder} holds no Parquet files. Name the file or the folder that has the rows.")
     return _read_parts(str(folder), parts, options, in_blocks, f"Parquet, in {counted(len(parts), 'part')}")
 
 
 def _read_parts(
-    name: str, parts: list[_Part], options: FileOptions, in_blocks: bool, format_name: str
+    name: str, parts: list[_ParquetPart], options: FileOptions, in_blocks: bool, format_name: str
 ) -> Iterator[FileCells]:
     """The table, whole or in blocks, in the types that fit all its parts."""
     headings = []
@@ -110,7 +112,7 @@ def _parquet(file: IO[bytes]) -> Any:
     return parquet.ParquetFile(file, coerce_int96_timestamp_unit="us", buffer_size=2**16, pre_buffer=False)
 
 
-def _tables_of(part: _Part, options: FileOptions, rows_at_once: int | None = None) -> Iterator[pa.Table]:
+def _tables_of(part: _ParquetPart, options: FileOptions, rows_at_once: int | None = None) -> Iterator[pa.Table]:
     with part.open() as file:
         parquet = _parquet(file)
         # Arrow's threads may outlive a Python file.

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from imbal.datasets.readers.grids import Grid
+from imbal.datasets.readers.grids import CellGrid
 from imbal.errors import InputError
 from imbal.messages.option_hints import option
 
@@ -32,7 +32,7 @@ class Dialect(NamedTuple):
         return f"{quote}[^{quote}]*(?:{quote}{quote}[^{quote}]*)*{quote}"
 
 
-def parse(name: str, pieces: Iterable[str], dialect: Dialect, usual_width: int) -> Iterator[list[Grid]]:
+def parse(name: str, pieces: Iterable[str], dialect: Dialect, usual_width: int) -> Iterator[list[CellGrid]]:
     """For each piece of whole lines, a grid for each width that its rows have."""
     first_line = 1
     unfinished = ""
@@ -81,7 +81,7 @@ def _unpadded(text: str, dialect: Dialect) -> str:
     return text
 
 
-def _grids(text: str, dialect: Dialect, width: int, first_line: int, line_count: int) -> list[Grid]:
+def _grids(text: str, dialect: Dialect, width: int, first_line: int, line_count: int) -> list[CellGrid]:
     columns, others = _read(text, dialect, width)
     is_usual = np.ones(len(columns[0]) + len(others), bool)
     is_usual[[row.number - 1 for row in others]] = False
@@ -91,17 +91,17 @@ def _grids(text: str, dialect: Dialect, width: int, first_line: int, line_count:
         heights[~is_usual] += np.array([row.text.count("\n") for row in others], int)
     lines = first_line + np.cumsum(heights) - heights
 
-    grids = _with_empty_lines_apart(Grid.of(lines[is_usual], list(map(_trimmed, columns))), text, first_line)
+    grids = _with_empty_lines_apart(CellGrid.of(lines[is_usual], list(map(_trimmed, columns))), text, first_line)
     by_width = defaultdict(list)
     for row in others:
         by_width[row.actual_columns].append(row)
     for other_width, rows in by_width.items():
         columns, _ = _read("".join(f"{row.text}\n" for row in rows), dialect, other_width)
-        grids.append(Grid.of(lines[[row.number - 1 for row in rows]], list(map(_trimmed, columns))))
+        grids.append(CellGrid.of(lines[[row.number - 1 for row in rows]], list(map(_trimmed, columns))))
     return grids
 
 
-def _with_empty_lines_apart(grid: Grid, text: str, first_line: int) -> list[Grid]:
+def _with_empty_lines_apart(grid: CellGrid, text: str, first_line: int) -> list[CellGrid]:
     """Arrow gives an empty line a cell for each column, as if it had the separators. It has only one cell."""
     is_empty = grid.blank_rows()
     if not is_empty.any():

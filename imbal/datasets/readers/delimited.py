@@ -15,7 +15,7 @@ from imbal.datasets.parsing import numbers
 from imbal.datasets.readers.csv_parser import UNUSED_CHARACTER, Dialect, parse, widths_of
 from imbal.datasets.readers.decoding import name_the_encoding
 from imbal.datasets.readers.file_cells import FileCells
-from imbal.datasets.readers.grids import Grid, first_records
+from imbal.datasets.readers.grids import CellGrid, first_records
 from imbal.datasets.readers.table_finding import HEAD, GridSource, is_data, table_blocks
 from imbal.errors import InputError
 from imbal.messages.questions import Answer, Question, ask
@@ -49,7 +49,7 @@ def read(name: str, pieces: Iterator[str], options: FileOptions, in_blocks: bool
     usual_width = mode(widths_of(sample, dialect) or [1])
     parsed = parse(name, map(without_remarks, chain([head], pieces)), dialect, usual_width)
 
-    def grids_of_rows(grids: list[Grid]) -> list[Grid]:
+    def grids_of_rows(grids: list[CellGrid]) -> list[CellGrid]:
         if options.quote is None:
             _ask_about_stray_quotes(name, grids, dialect.separator)
         return [grid.keep(~np.isin(grid.lines, rules)) for grid in grids]
@@ -121,7 +121,7 @@ def _has_c45_comments(name: str, lines: list[str]) -> bool:
     return (is_named_so or ends_rows_so) and is_table and any("|" in line for line in lines)
 
 
-def _ask_about_stray_quotes(name: str, grids: list[Grid], separator: str) -> None:
+def _ask_about_stray_quotes(name: str, grids: list[CellGrid], separator: str) -> None:
     """Two quotes that were not meant as such, as in "5 inch and 7", make one value of all the rows between them."""
     for grid in grids:
         may_be_tall = np.diff(grid.lines, append=np.inf) > 1
@@ -134,7 +134,7 @@ def _ask_about_stray_quotes(name: str, grids: list[Grid], separator: str) -> Non
                 return
 
 
-def _holds_rows(cells: list[str], separator: str, grid: Grid) -> bool:
+def _holds_rows(cells: list[str], separator: str, grid: CellGrid) -> bool:
     """Whether, without the quotes, each line of these cells would be a row like the others of the grid."""
     rows = [line.split(separator) for line in separator.join(cells).split("\n") if line]
     if len(cells) == 1 or len(rows) == 1 or any(len(row) != len(cells) for row in rows):

@@ -13,7 +13,7 @@ from imbal.datasets.file_options import FileOptions
 from imbal.datasets.names import find_name
 from imbal.datasets.parsing import numbers
 from imbal.datasets.readers.file_cells import FileCells
-from imbal.datasets.readers.grids import Grid
+from imbal.datasets.readers.grids import CellGrid
 from imbal.datasets.readers.limits import check_cells, check_zip
 from imbal.datasets.readers.table_finding import GridSource, table_blocks
 from imbal.errors import InputError, listing, suggest
@@ -51,9 +51,9 @@ def read(name: str, file: IO[bytes], options: FileOptions) -> FileCells:
     return file_cells
 
 
-def _grid(rows: list[list[Any]], decimal: str) -> Grid:
+def _grid(rows: list[list[Any]], decimal: str) -> CellGrid:
     columns = (pa.array([_text(cell, decimal) for cell in column], pa.string()) for column in zip(*rows, strict=True))
-    return Grid.of(np.arange(len(rows)) + 1, [pc.utf8_trim_whitespace(column) for column in columns])
+    return CellGrid.of(np.arange(len(rows)) + 1, [pc.utf8_trim_whitespace(column) for column in columns])
 
 
 def _sheet_name(name: str, book: CalamineWorkbook, options: FileOptions) -> str:

@@ -11,14 +11,14 @@ from imbal.datasets.names import find_name
 from imbal.datasets.parsing import numbers
 from imbal.datasets.parsing.unparsed_column import matching
 from imbal.datasets.readers.file_cells import as_texts
-from imbal.datasets.readers.grids import Grid, merged
+from imbal.datasets.readers.grids import CellGrid, merged
 
 # A value such as 3.05 or 0.012 is neither a version nor has a thousands mark. No later row can change that.
 MEASUREMENT = r"\.0[1-9](\d\d+)?$|^-?0\.0\d"
 SAMPLE_ROWS = 200
 
 
-def join_blocks(blocks: Iterator[Grid], header: list[str] | None, options: FileOptions) -> Grid:
+def join_blocks(blocks: Iterator[CellGrid], header: list[str] | None, options: FileOptions) -> CellGrid:
     """The blocks as one grid. A column stays text unless reading it as floats now cannot change the result."""
     first = next(blocks)
     parses_floats = options.allows_early_floats and len(first.lines) > SAMPLE_ROWS
@@ -44,14 +44,14 @@ def join_blocks(blocks: Iterator[Grid], header: list[str] | None, options: FileO
         for position, chunks in enumerate(texts)
     ]
     pa.default_memory_pool().release_unused()  # Arrow would keep the room of the texts, which NumPy cannot use
-    return Grid.of(np.concatenate(lines), columns)
+    return CellGrid.of(np.concatenate(lines), columns)
 
 
 def _array(floats: bytearray) -> pa.Array:
     return pa.array(np.frombuffer(floats))
 
 
-def _measurements(block: Grid, header: list[str], options: FileOptions) -> set[int]:
+def _measurements(block: CellGrid, header: list[str], options: FileOptions) -> set[int]:
     """The columns whose first rows have a `MEASUREMENT`, without possible labels: the last, and any that is named."""
     titles = list(filter(None, header))
     named = {find_name(name, titles) for name in options.named_columns}

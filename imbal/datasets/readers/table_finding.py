@@ -16,7 +16,7 @@ from imbal.datasets.file_options import FileOptions
 from imbal.datasets.parsing import dates, numbers
 from imbal.datasets.readers.file_cells import FileCells
 from imbal.datasets.readers.float_columns import join_blocks
-from imbal.datasets.readers.grids import Grid, Record, first_records, merged
+from imbal.datasets.readers.grids import CellGrid, Record, first_records, merged
 from imbal.datasets.readers.summary_rows import without_summary_rows
 from imbal.errors import InputError, counted
 from imbal.messages.option_hints import option
@@ -37,7 +37,7 @@ class GridSource(NamedTuple):
 
 
 def table_blocks(
-    source: GridSource, pieces: Iterator[list[Grid]], options: FileOptions, in_blocks: bool = False
+    source: GridSource, pieces: Iterator[list[CellGrid]], options: FileOptions, in_blocks: bool = False
 ) -> Iterator[FileCells]:
     """The table, whole or in a block for each piece of the file. There is always one, even if it has no rows."""
     for file_cells in without_summary_rows(_blocks(source, pieces, options, in_blocks), options):
@@ -45,7 +45,7 @@ def table_blocks(
 
 
 def _blocks(
-    source: GridSource, pieces: Iterator[list[Grid]], options: FileOptions, in_blocks: bool
+    source: GridSource, pieces: Iterator[list[CellGrid]], options: FileOptions, in_blocks: bool
 ) -> Iterator[FileCells]:
     first_piece = next(pieces, [])
     widest = max((grid.width for grid in first_piece), default=1)
@@ -59,7 +59,7 @@ def _blocks(
         first_line = head[0][0]
     header = first if has_header else None
     row_filter = _RowFilter(source, first_line, len(first), header, options)
-    blocks: Iterator[Grid] = map(row_filter.rows_of, chain([first_piece], pieces))
+    blocks: Iterator[CellGrid] = map(row_filter.rows_of, chain([first_piece], pieces))
     if not in_blocks:
         blocks = iter([join_blocks(blocks, header, options)])
 
@@ -163,7 +163,7 @@ class _RowFilter:
         self._note_line = 0  # a lone cell is a note only if no row follows it
         self._trailing_blanks = np.empty(0, int)  # the blank lines since the last row
 
-    def rows_of(self, grids: list[Grid]) -> Grid:
+    def rows_of(self, grids: list[CellGrid]) -> CellGrid:
         """The rows among these, each with a cell per column."""
         rows = []
         lone_cells: list[Record] = []
@@ -197,14 +197,14 @@ class _RowFilter:
             return merged([table, self._empty_rows(blanks[blanks < last_line])], 1)
         return table
 
-    def _empty_rows(self, lines: np.ndarray) -> Grid:
+    def _empty_rows(self, lines: np.ndarray) -> CellGrid:
         """Training skips them. Among new rows they stay, or later predictions would stand beside the wrong rows."""
         if not self._is_for_scoring:
             self.skipped_lines += lines.tolist()
             lines = lines[:0]
-        return Grid.of(lines, [pa.repeat("", len(lines))])
+        return CellGrid.of(lines, [pa.repeat("", len(lines))])
 
-    def _without_header(self, grid: Grid) -> Grid:
+    def _without_header(self, grid: CellGrid) -> CellGrid:
         if not self._header or grid.width != self._width:
             return grid
         is_header = grid.rows_with(self._header)

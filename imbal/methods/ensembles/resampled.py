@@ -17,7 +17,7 @@ from imbal.methods.stopwatch import count_saved
 LAST_SAMPLE = "last sample"
 
 
-class Sample(NamedTuple):
+class Resample(NamedTuple):
     origin: tuple[str, int]  # the sampler and its seed
     bag: Bag
     seed: int  # for the learner
@@ -50,7 +50,7 @@ class Resampled(Recipe):
         fit = self.learner.fit_bag(fold, sample.bag, None, sample.seed)
         return fit.adding(rows_sampled=len(sample.bag.rows) + sample.bag.added, **sample.details)
 
-    def _sample(self, fold: Fold, seed: int) -> Sample:
+    def _sample(self, fold: Fold, seed: int) -> Resample:
         """Draw the sample, or take the fold's last one. A plan puts the learners of one sampler one after another."""
         origin = (repr(self.sampler), seed)
         last = fold.remembered.get(LAST_SAMPLE)
@@ -61,6 +61,6 @@ class Resampled(Recipe):
         start = time.perf_counter()
         with collected_notes() as notes:
             bag = next(drawn_bags(self.sampler, fold, draw))
-        sample = Sample(origin, bag, new_seed(draw.rng), draw.details, notes, time.perf_counter() - start)
+        sample = Resample(origin, bag, new_seed(draw.rng), draw.details, notes, time.perf_counter() - start)
         fold.remembered[LAST_SAMPLE] = sample
         return sample

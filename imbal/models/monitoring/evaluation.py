@@ -214,7 +214,7 @@ def _drift_record(drift: ColumnDrift) -> dict[str, Any]:
     return {name: getattr(drift, name) for name in DRIFT_FIELDS}
 
 
-class PairedTest(NamedTuple):
+class ChallengerTest(NamedTuple):
     """A model's figure less that of the first model, on the same rows."""
 
     model: str
@@ -229,7 +229,7 @@ class PairedTest(NamedTuple):
 
 def evaluate(
     models: Mapping[str, tuple[ModelMetadata, FittedModel]], source: Source, options: LabelledOptions, by: str | None
-) -> tuple[dict[str, Evaluation], list[PairedTest]]:
+) -> tuple[dict[str, Evaluation], list[ChallengerTest]]:
     """Evaluate each model, and set the others against the first, by its goal and its costs."""
     first_name, (first, _) = next(iter(models.items()))
     evaluations = {}
@@ -259,14 +259,14 @@ def evaluate(
 
 def _paired_tests(
     name: str, first: ModelMetadata, of_first: LabelledPredictions, own: LabelledPredictions, units: np.ndarray | None
-) -> list[PairedTest]:
+) -> list[ChallengerTest]:
     goal = first.goal
     breaks_the_limit = goal is not None and goal.is_limit and goal_verdict(goal, own, units) == "broken"
     primary = primary_metric(first)
     tests = []
     for metric in dict.fromkeys([primary, "auprc", "auc"] if own.n_classes == 2 else [primary]):
         difference = paired_difference(metric, counted_for(metric, of_first), counted_for(metric, own), units)
-        tests.append(PairedTest(name, metric, difference, breaks_the_limit and metric == primary))
+        tests.append(ChallengerTest(name, metric, difference, breaks_the_limit and metric == primary))
     return tests
 
 

@@ -36,12 +36,9 @@ class CountSketch:
         size = min(MOST_SUMS, len(single) // ROWS_PER_SUM)
         return cls(_sums(single, size), float(2 * (copies == 2).sum() / len(hashes)), _of_all(hashes))
 
-    def is_of(self, hashes: np.ndarray) -> bool:
-        return _of_all(hashes) == self.whole
-
     def share_seen(self, hashes: np.ndarray) -> float:
         """Estimate the share of these rows that were trained on. It is 0 unless that is beyond chance."""
-        if self.is_of(hashes):
+        if _of_all(hashes) == self.whole:
             return 1.0
         if not self.sums.any():
             return 0.0
