@@ -49,9 +49,8 @@ def without_summary_rows(blocks: Iterator[FileCells], options: FileOptions) -> I
 def _without_skipped(file_cells: FileCells, options: FileOptions) -> FileCells:
     for text in options.skip:
         if text != NO_ROWS:
-            file_cells = _without(
-                file_cells, np.flatnonzero(_rows_with(file_cells.cells.columns, text)).tolist(), f"with {text!r}"
-            )
+            rows = np.flatnonzero(_rows_with(file_cells.cells.columns, text))
+            file_cells = _without(file_cells, rows.tolist(), f"with {text!r}")
     return file_cells
 
 

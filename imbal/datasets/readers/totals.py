@@ -132,16 +132,15 @@ class RunningSums:
     """
 
     def __init__(self, first_block: NumericTable) -> None:
-        positions = first_block.number_columns()[:SUMMED_COLUMNS]
-        self._names = [first_block.table.column_names[position] for position in positions]
-        self._so_far = np.zeros((2, len(positions)))  # the sums, and the counts
+        self._positions = first_block.number_columns()[:SUMMED_COLUMNS]
+        self._so_far = np.zeros((2, len(self._positions)))  # the sums, and the counts
         self._up_to = [self._so_far]  # the top, and then each row of totals
         self._totals: list[tuple[np.ndarray, list[str]]] = []  # each one's numbers and cells
 
     def add(self, block: pa.Table, rows_of_totals: list[int]) -> None:
-        numeric_table = NumericTable(block.select(self._names))
-        values = np.empty((len(block), len(self._names)), order="F")
-        for position in range(len(self._names)):
+        numeric_table = NumericTable(block.select(self._positions))
+        values = np.empty((len(block), len(self._positions)), order="F")
+        for position in range(len(self._positions)):
             values[:, position] = numeric_table.values(position)
         start = 0
         for row in rows_of_totals:
