@@ -36,99 +36,105 @@ def read_dataset(spec: DatasetSpec, folder: Path) -> Dataset:
 
 def assemble(files: Sequence[FileCells], spec: DatasetSpec) -> Dataset:
     """The data set of these files' cells, with a record of how they were read."""
-    raw = stack(files)
-    target = target_of(raw, spec)
-    raw = labelled_rows(raw, target.name, spec)
-    labels = labels_of(raw, target.name, spec)
-    named = columns_with_roles(raw, spec)
-    reader = ColumnReader(raw, spec)
-    rest = _parts(raw, spec, len(files)) | _groups(raw, spec, named.get("group"))
-    rest |= _times(raw, named.get("time"), reader) if spec.time else {}
-    rest |= _weights(raw, spec, named.get("weight"), target.name) | _cost_columns(raw, spec, target.name)
-    schema, X, others = infer_schema(raw, spec, target, reader)
-    rest |= {"numbers_in_file": raw.numbers, "left_out": tuple(others.values())}
+    file_cells = stack(files)
+    target = target_of(file_cells, spec)
+    file_cells = labelled_rows(file_cells, target.name, spec)
+    labels = labels_of(file_cells, target.name, spec)
+    named = columns_with_roles(file_cells, spec)
+    reader = ColumnReader(file_cells, spec)
+    rest = _parts(file_cells, spec, len(files)) | _groups(file_cells, spec, named.get("group"))
+    rest |= _times(file_cells, named.get("time"), reader) if spec.time else {}
+    rest |= _weights(file_cells, spec, named.get("weight"), target.name) | _cost_columns(file_cells, spec, target.name)
+    schema, X, others = infer_schema(file_cells, spec, target, reader)
+    rest |= {"numbers_in_file": file_cells.numbers, "left_out": tuple(others.values())}
     if schema.text:
-        texts = as_texts(raw.cells[schema.text]).to_pylist()
+        texts = as_texts(file_cells.cells[schema.text]).to_pylist()
         data = text_dataset(texts, labels, replace(schema, drop_stop_words=spec.stop_words == "drop"), **rest)
-        raw.reading.append(f"the features are the words of '{schema.text}'")
+        file_cells.reading.append(f"the features are the words of '{schema.text}'")
     else:
-        if raw.matrix is not None:
-            X, schema = _matrix(raw, raw.matrix, schema)
+        if file_cells.matrix is not None:
+            X, schema = _matrix(file_cells, file_cells.matrix, schema)
         data = Dataset.labelled(X, labels, schema=schema, **rest)
-    reading = dict.fromkeys(raw.reading)  # a column may have been read twice, as the time and as a feature
-    warnings = dict.fromkeys([*raw.warnings, *data.warnings])
+    reading = dict.fromkeys(file_cells.reading)  # a column may have been read twice, as the time and as a feature
+    warnings = dict.fromkeys([*file_cells.warnings, *data.warnings])
     return replace(data, reading=tuple(reading), warnings=tuple(warnings))
 
 
-def _parts(raw: FileCells, spec: DatasetSpec, files: int) -> dict[str, Any]:
+def _parts(file_cells: FileCells, spec: DatasetSpec, files: int) -> dict[str, Any]:
     """What each file's rows are for."""
     if spec.test or spec.fold_files:
-        rows = [np.flatnonzero(raw.file == number) for number in range(files)]
+        rows = [np.flatnonzero(file_cells.file == number) for number in range(files)]
         return {"official": list(zip(rows[::2], rows[1::2], strict=True))}
     if spec.source or spec.noise:
-        return {"domain": np.array([TARGET] + [SOURCE] * len(spec.source) + [NOISE] * len(spec.noise))[raw.file]}
+        return {"domain": np.array([TARGET] + [SOURCE] * len(spec.source) + [NOISE] * len(spec.noise))[file_cells.file]}
     return {}
 
 
-def _groups(raw: FileCells, spec: DatasetSpec, column: str | None) -> dict[str, Any]:
+def _groups(file_cells: FileCells, spec: DatasetSpec, column: str | None) -> dict[str, Any]:
     if column is None:
         return {}
     if spec.test or spec.fold_files or spec.source:
         raise InputError("group shapes cv and holdout, and these files are split already. Name the column in drop.")
-    names = as_texts(raw.cells[column]).to_numpy(zero_copy_only=False)
-    _refuse_gaps(raw, names == "", f"'{column}' is empty, and every row needs its group")
+    names = as_texts(file_cells.cells[column]).to_numpy(zero_copy_only=False)
+    _refuse_gaps(file_cells, names == "", f"'{column}' is empty, and every row needs its group")
     return {"groups": pd.factorize(names)[0], "group_column": column}
 
 
-def _times(raw: FileCells, column: str | None, reader: ColumnReader) -> dict[str, Any]:
+def _times(file_cells: FileCells, column: str | None, reader: ColumnReader) -> dict[str, Any]:
     """The times in this column, or else the order of the rows."""
     if column is None:
-        return {"times": np.arange(len(raw.cells), dtype=float)}
+        return {"times": np.arange(len(file_cells.cells), dtype=float)}
     kind, times, _ = reader.read(column)
     if kind in (CATEGORY, TEXT):
         mend = option("dates", "%d/%m/%Y")
-        raise InputError(f"{raw.name}: '{column}' holds no numbers or dates. Give their form, as in {mend}.")
-    _refuse_gaps(raw, np.isnan(times), f"'{column}' is empty, and every row needs its time")
+        raise InputError(f"{file_cells.name}: '{column}' holds no numbers or dates. Give their form, as in {mend}.")
+    _refuse_gaps(file_cells, np.isnan(times), f"'{column}' is empty, and every row needs its time")
     return {"times": times}
 
 
-def _weights(raw: FileCells, spec: DatasetSpec, column: str | None, target: str) -> dict[str, Any]:
+def _weights(file_cells: FileCells, spec: DatasetSpec, column: str | None, target: str) -> dict[str, Any]:
     """The weights in the column that `row_weight` names, or else those that the file's format gives."""
     if column == target:
         raise InputError(
-            f"{raw.name}: '{column}' cannot be both the weight and the target. Name the class with target."
+            f"{file_cells.name}: '{column}' cannot be both the weight and the target. Name the class with target."
         )
-    weights = read_amounts(raw, column, "weight", spec) if column else raw.row_weights
+    weights = read_amounts(file_cells, column, "weight", spec) if column else file_cells.row_weights
     if weights is None:
         return {}
-    raw.reading.append(f"the rows are weighted by '{column}'" if column else "the rows have the file's own weights")
+    file_cells.reading.append(
+        f"the rows are weighted by '{column}'" if column else "the rows have the file's own weights"
+    )
     return {"weighting": WeightsAndCosts(weights), "row_weights": weights, "weight_column": column or ""}
 
 
-def _cost_columns(raw: FileCells, spec: DatasetSpec, target: str) -> dict[str, Any]:
+def _cost_columns(file_cells: FileCells, spec: DatasetSpec, target: str) -> dict[str, Any]:
     """The columns that `costs` names. They stay features, because a row's amount is known when it is judged."""
-    if target in (raw.column(name, "each row's cost") for name in spec.cost_columns):
-        raise InputError(f"{raw.name}: '{target}' cannot be both a cost and the target. Name the class with target.")
-    return {"cost_columns": {name: read_amounts(raw, name, "cost", spec) for name in spec.cost_columns}}
+    if target in (file_cells.column(name, "each row's cost") for name in spec.cost_columns):
+        raise InputError(
+            f"{file_cells.name}: '{target}' cannot be both a cost and the target. Name the class with target."
+        )
+    return {"cost_columns": {name: read_amounts(file_cells, name, "cost", spec) for name in spec.cost_columns}}
 
 
-def _refuse_gaps(raw: FileCells, gaps: np.ndarray, reason: str) -> None:
+def _refuse_gaps(file_cells: FileCells, gaps: np.ndarray, reason: str) -> None:
     if gaps.any():
-        raise InputError(f"{raw.place(int(gaps.argmax()))}: {reason}. Fill it in, or remove the row.")
+        raise InputError(f"{file_cells.place(int(gaps.argmax()))}: {reason}. Fill it in, or remove the row.")
 
 
-def _matrix(raw: FileCells, X: sparse.csr_matrix, schema: Schema) -> tuple[np.ndarray | sparse.csr_matrix, Schema]:
-    schema = replace(schema, columns=Schema.of_numbers(raw.matrix_names).columns + schema.columns)
-    if not raw.matrix_names:
+def _matrix(
+    file_cells: FileCells, X: sparse.csr_matrix, schema: Schema
+) -> tuple[np.ndarray | sparse.csr_matrix, Schema]:
+    schema = replace(schema, columns=Schema.of_numbers(file_cells.matrix_names).columns + schema.columns)
+    if not file_cells.matrix_names:
         indices = range(0 if 0 in X.indices else 1, X.shape[1])  # LIBSVM counts from 1
         used = np.unique(X.indices)
         schema = replace(schema, indices=indices)
         if len(indices) - len(used) > max(len(used), MOST_EMPTY_COLUMNS):
             schema = replace(schema, used_indices=tuple(used.tolist()))
-            raw.reading.append(f"the features are the {len(used):,} indices in use")
+            file_cells.reading.append(f"the features are the {len(used):,} indices in use")
         X = at_indices(X, np.array(schema.used_indices or indices))
     if not X.shape[1]:
-        raise InputError(f"{raw.name} has labels, but no features.")
+        raise InputError(f"{file_cells.name} has labels, but no features.")
     if X.shape[0] * X.shape[1] <= MOST_CELLS_TO_FILL:
         return X.toarray(), schema
     return X, replace(schema, sparse=True)

@@ -22,32 +22,34 @@ LARGEST_AMOUNT = 1e30  # a weight times a cost is squared
 
 
 def read_amounts(
-    raw: FileCells, column: str, role: str, options: FileOptions, schema: Schema | None = None
+    file_cells: FileCells, column: str, role: str, options: FileOptions, schema: Schema | None = None
 ) -> np.ndarray:
     """Read a column in which every row needs a number of 0 or more. `role` is "cost" or "weight".
 
     With a model's `schema`, the numbers are read as those of its training file were.
     """
-    name = raw.column(column, f"each row's {role}")
+    name = file_cells.column(column, f"each row's {role}")
     wanted = f"Give every row a {role} of 0 or more."
-    texts, text_of_row = distinct(raw.cells[name])
+    texts, text_of_row = distinct(file_cells.cells[name])
     is_gap = np.array([text.lower() in numbers.MISSING for text in texts], bool)
     if is_gap.any():
-        raise InputError(f"{raw.place(int(is_gap[text_of_row].argmax()))}: the {role} '{name}' is absent. {wanted}")
+        raise InputError(
+            f"{file_cells.place(int(is_gap[text_of_row].argmax()))}: the {role} '{name}' is absent. {wanted}"
+        )
 
     as_numbers = options.model_copy(update={"categorical": [], "words": [], "dates": None})
-    of_column = replace(raw, nominal={}, warnings=[], reading=[])
+    of_column = replace(file_cells, nominal={}, warnings=[], reading=[])
     with collected_questions() as questions:
         kind, values, _ = ColumnReader(of_column, as_numbers, schema.notation if schema else None).read(name)
     if kind != NUMBER or (questions and not all(map(numbers.is_number, texts))):  # no answer makes a word an amount
         row = int(np.array([numbers.is_number(text) for text in texts])[text_of_row].argmin())
         text = texts[text_of_row[row]]
-        raise InputError(f"{raw.place(row)}: the {role} '{name}' is {text[:60]!r}, which is no number. {wanted}")
+        raise InputError(f"{file_cells.place(row)}: the {role} '{name}' is {text[:60]!r}, which is no number. {wanted}")
     for question in questions:
         ask(question)
     problem = _first_unusable(np.asarray(values))
     if problem:
-        raise InputError(f"{raw.place(problem[0])}: the {role} '{name}' {problem[1]}. {wanted}")
+        raise InputError(f"{file_cells.place(problem[0])}: the {role} '{name}' {problem[1]}. {wanted}")
     return np.asarray(values)
 
 

@@ -20,7 +20,8 @@ from imbal.experiment.plan import make_plan
 
 
 def load(name, folder, **options):
-    return load_task(DatasetSpec(use=name, **options), Path(), Store(folder, download=False), seed=0)
+    """With the copies split, which spares the search for them."""
+    return load_task(DatasetSpec(use=name, **options), Path(), Store(folder, download=False), seed=0, copies="split")
 
 
 def sizes(data):

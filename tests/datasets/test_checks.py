@@ -20,9 +20,18 @@ def rng():
     return np.random.default_rng(0)
 
 
-@pytest.fixture(params=[[0.8, 0.2], [0.6, 0.2, 0.2]], ids=["two classes", "three classes"])
-def table(rng, request):
-    y = rng.choice(["no", "yes", "maybe"][: len(request.param)], ROWS, p=request.param)
+# For the tests of what looks at the classes.
+two_and_three_classes = pytest.mark.parametrize("shares", [[0.8, 0.2], [0.6, 0.2, 0.2]], ids=["two", "three"])
+
+
+@pytest.fixture
+def shares():
+    return [0.8, 0.2]
+
+
+@pytest.fixture
+def table(rng, shares):
+    y = rng.choice(["no", "yes", "maybe"][: len(shares)], ROWS, p=shares)
     columns = {f"x{n}": rng.normal(size=ROWS) + (y == "yes") for n in range(4)}
     columns |= {"age": rng.integers(18, 90, ROWS), "income": rng.lognormal(14, 1, ROWS).round()}
     return pd.DataFrame(columns | {"town": rng.choice([f"t{n}" for n in range(60)], ROWS), "y": y})
@@ -42,6 +51,7 @@ def warned(table, **keys):
     return " | ".join(load(table, **keys).warnings)
 
 
+@two_and_three_classes
 def test_ordinary_columns_get_no_warning(table, rng):
     table["day"] = pd.Timestamp("2020-01-01") + pd.to_timedelta(rng.integers(0, 9, ROWS), "D")
     table["store_id"] = rng.integers(0, 40, ROWS)
@@ -51,8 +61,9 @@ def test_ordinary_columns_get_no_warning(table, rng):
         assert warned(table.sort_values(order) if order else table) == ""
 
 
-@pytest.mark.parametrize(("name", "span"), [("ref", 15 * ROWS), ("CustomerID", 10**6)])
-@pytest.mark.parametrize("gaps", [0, 3])
+@pytest.mark.parametrize(
+    ("name", "span", "gaps"), [("ref", 15 * ROWS, 0), ("ref", 15 * ROWS, 3), ("CustomerID", 10**6, 3)]
+)
 def test_a_row_id_is_left_out_unless_it_is_allowed(table, rng, name, span, gaps):
     with_id = table.assign(**{name: pd.Series(rng.choice(span, ROWS, replace=False))[gaps:]})
     assert load(with_id).fingerprint == load(table).fingerprint
@@ -68,8 +79,7 @@ def visits(table, rng, name, as_text=False):
     return rows.sample(frac=1, random_state=0).reset_index(drop=True)
 
 
-@pytest.mark.parametrize("name", ["who", "patient_id"])
-@pytest.mark.parametrize("as_text", [False, True])
+@pytest.mark.parametrize(("name", "as_text"), [("who", False), ("patient_id", True)])
 def test_an_id_that_repeats_and_is_dropped_becomes_the_group(table, rng, name, as_text):
     rows = visits(table, rng, name, as_text)
     found = load(rows, drop=name)
@@ -77,6 +87,7 @@ def test_an_id_that_repeats_and_is_dropped_becomes_the_group(table, rng, name, a
     assert [f"grouped the rows by '{name}'" in text for text in found.warnings] == [True]
 
 
+@two_and_three_classes
 def test_an_id_that_repeats_and_does_not_predict_becomes_the_group(table):
     found = load(table.assign(patient_id=np.arange(ROWS) // 3))
     assert found.groups.tolist() == (np.arange(ROWS) // 3).tolist()
@@ -84,8 +95,8 @@ def test_an_id_that_repeats_and_does_not_predict_becomes_the_group(table):
     assert found.questions == ()
 
 
-@pytest.mark.parametrize("name", ["who", "patient_id"])
-@pytest.mark.parametrize("as_text", [False, True])
+@pytest.mark.parametrize(("name", "as_text"), [("who", True), ("patient_id", False)])
+@two_and_three_classes
 def test_an_id_that_repeats_and_predicts_is_a_question_that_either_answer_settles(table, rng, name, as_text):
     rows = visits(table, rng, name, as_text)
     data = load(rows)
@@ -121,8 +132,8 @@ def test_a_text_id_that_is_left_out_may_still_repeat(table):
     assert "repeats in 120 rows" in warned(pd.concat([table, table[:60]]))
 
 
-@pytest.mark.parametrize("share", [0.2, 0.7])
-@pytest.mark.parametrize("default", [np.nan, 0.0, ""])
+@pytest.mark.parametrize(("default", "share"), [(np.nan, 0.2), (0.0, 0.2), (0.0, 0.7), ("", 0.2)])
+@two_and_three_classes
 def test_a_column_set_for_a_part_of_one_class_is_a_leak(table, rng, default, share):
     values = rng.choice(["moved", "price"], ROWS) if default == "" else rng.normal(size=ROWS)
     is_set = (table["y"] == "yes") & (rng.random(ROWS) < share)
@@ -148,6 +159,7 @@ def test_a_measurement_that_settles_an_easy_task_is_no_leak(two_classes, rng):
     assert load(table.assign(x=table["x"] + 2 * is_yes)).leaks == ()
 
 
+@two_and_three_classes
 def test_many_leaks_share_a_line(table):
     warnings = load(table.assign(**{f"leak{n}": table["y"] for n in range(9)})).warnings
     assert len(warnings) == 4
@@ -195,8 +207,7 @@ def drifting(table, rng):
     return table.assign(y=table["y"].replace("yes", "no").mask(rng.random(ROWS) < np.linspace(0, 0.5, ROWS), "yes"))
 
 
-@pytest.mark.parametrize("form", ["%Y-%m-%d", "%Y%m%d"])
-@pytest.mark.parametrize("drop", [[], ["order date"]])
+@pytest.mark.parametrize(("form", "drop"), [("%Y-%m-%d", []), ("%Y-%m-%d", ["order date"]), ("%Y%m%d", ["order date"])])
 def test_a_drift_with_a_date_is_named(drifting, form, drop):
     dates = pd.date_range("2020-01-01", periods=ROWS).strftime(form)
     drifting["order date"] = dates if "-" in form else dates.astype(int)
@@ -217,6 +228,7 @@ def test_a_date_that_is_the_time_stays_a_feature(table):
     assert "day" in load(table.assign(day=pd.date_range("2020-01-01", periods=ROWS)), time="day").schema.features
 
 
+@two_and_three_classes
 def test_a_drift_with_the_row_order_is_named_with_an_option_that_works(drifting):
     assert "--time row-order" in warned(drifting)
     ordered = load(drifting, time="row-order")

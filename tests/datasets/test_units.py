@@ -51,7 +51,7 @@ def monthly(people, rng):
     return pd.concat(months)
 
 
-def blurred(people, rng):
+def noisy(people, rng):
     table = pd.concat([people.assign(visit=visit) for visit in range(3)])
     table[["x0", "x1", "x2", "x3"]] += rng.normal(0, 0.03, (len(table), 4))
     return table
@@ -64,7 +64,7 @@ def retyped(people, rng):
     return pd.concat([people, twins])
 
 
-@pytest.mark.parametrize("spoil", [copied, oversampled, monthly, blurred, retyped])
+@pytest.mark.parametrize("spoil", [copied, oversampled, monthly, noisy, retyped])
 def test_one_persons_rows_are_one_unit(people, rng, spoil):
     table = spoil(people, rng)
     units = pd.Series(load(table).groups, table.index)

@@ -43,7 +43,7 @@ def test_a_lone_number_of_sparse_rows_keeps_two_digits():
     assert without_rare_values(X, row_support(X))[0].toarray().tolist() == [[0.125, 8100]]
 
 
-def test_a_common_number_is_not_blurred():
+def test_a_common_number_is_not_masked():
     column = np.array([1.25] * 5 + [2, 3, 4])
     assert masked_statistic(1.25, column, np.ones(8)) == 1.25
 
@@ -52,6 +52,6 @@ def test_a_rare_number_becomes_the_mean_of_those_around_it():
     assert masked_statistic(50.0, np.arange(101.0), np.ones(101)) == 49.5
 
 
-def test_the_largest_numbers_are_blurred_to_a_finite_one():
+def test_the_largest_numbers_are_masked_by_a_finite_one():
     column = np.array([-1.79e308, 1.78e308, 1.79e308])
     assert np.isfinite(masked_statistic(1.79e308, column, np.ones(3)))

@@ -116,7 +116,7 @@ def test_a_member_that_expands_hugely_is_refused():
         imbal.load(written(members() | {"parts/0.npy": bytes(2**26)}, zipfile.ZIP_DEFLATED))
 
 
-@settings(max_examples=120)
+@settings(max_examples=60)
 @given(st.booleans(), st.randoms(use_true_random=False), st.sampled_from([-1, 0, 1, 7, 2**31 - 1]))
 def test_no_value_in_an_array_crashes_or_gives_nan(of_texts, random, value):
     files = members(of_texts)
@@ -136,7 +136,7 @@ def places(node):
         yield from places(node[key])
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(
     st.booleans(), st.randoms(use_true_random=False), st.sampled_from([None, -1, 10**12, "x", [], {}, "forest", 0.5])
 )

@@ -41,52 +41,54 @@ class TypedTable(NamedTuple):
     others: dict[str, Column]  # the columns that are no features, but for the target
 
 
-def target_of(raw: FileCells, spec: DatasetSpec) -> ColumnSchema:
-    names = raw.cells.column_names
+def target_of(file_cells: FileCells, spec: DatasetSpec) -> ColumnSchema:
+    names = file_cells.cells.column_names
     if spec.target:
-        name, why = raw.column(spec.target, "target"), "named by target"
-    elif not raw.headerless:
+        name, why = file_cells.column(spec.target, "target"), "named by target"
+    elif not file_cells.headerless:
         name, why = (
-            raw.class_column or names[-1],
-            "the file's own class column" if raw.class_column else "the last column",
+            file_cells.class_column or names[-1],
+            "the file's own class column" if file_cells.class_column else "the last column",
         )
-    elif spec.positive and len(holders := categories.columns_holding(raw, spec.positive[0])) == 1:
+    elif spec.positive and len(holders := categories.columns_holding(file_cells, spec.positive[0])) == 1:
         name, why = holders[0], f"the only one that holds '{spec.positive[0]}'"
     else:
         raise InputError(
-            f"{raw.described} has no header, so give the class column's number, as in "
+            f"{file_cells.described} has no header, so give the class column's number, as in "
             f"{option('target', len(names))}. If line 1 is a header, add {option('header', 1)}."
         )
     if not spec.target:
-        raw.reading.append(f"the target is '{name}', {why}")
-    elif spec.target.isdecimal() and not raw.headerless:
-        raw.reading.append(f"the target is '{name}'")
+        file_cells.reading.append(f"the target is '{name}', {why}")
+    elif spec.target.isdecimal() and not file_cells.headerless:
+        file_cells.reading.append(f"the target is '{name}'")
     return ColumnSchema(name, CATEGORY, "target", why)
 
 
-def columns_with_roles(raw: FileCells, spec: DatasetSpec) -> dict[Role, str]:
+def columns_with_roles(file_cells: FileCells, spec: DatasetSpec) -> dict[Role, str]:
     """The group, the time and the weight, so far as keys name them."""
-    names = raw.cells.column_names
+    names = file_cells.cells.column_names
     found: dict[Role, str] = {}
     if spec.time and (spec.time != ROW_ORDER or ROW_ORDER in names):
-        found["time"] = raw.column(spec.time, "time")
+        found["time"] = file_cells.column(spec.time, "time")
     if spec.group and (spec.group != NO_GROUP or NO_GROUP in names):
-        found["group"] = raw.column(spec.group, "group")
+        found["group"] = file_cells.column(spec.group, "group")
     if spec.row_weight:
-        found["weight"] = raw.column(spec.row_weight, "row_weight")
+        found["weight"] = file_cells.column(spec.row_weight, "row_weight")
     return found
 
 
-def infer_schema(raw: FileCells, spec: DatasetSpec, target: ColumnSchema | None, reader: ColumnReader) -> TypedTable:
+def infer_schema(
+    file_cells: FileCells, spec: DatasetSpec, target: ColumnSchema | None, reader: ColumnReader
+) -> TypedTable:
     """Read every column, and decide all that its cells can show."""
     target_name = target.name if target else ""
-    text = _text_column(raw, spec, target_name)
-    roles = _given_roles(raw, spec, target_name, text)
-    no_ids = {raw.column(name, key) for key in ("allow", "numeric") for name in getattr(spec, key)}
-    table = FeatureTable(len(raw.cells), 0 if text else _most_features(raw, roles, target_name))
+    text = _text_column(file_cells, spec, target_name)
+    roles = _given_roles(file_cells, spec, target_name, text)
+    no_ids = {file_cells.column(name, key) for key in ("allow", "numeric") for name in getattr(spec, key)}
+    table = FeatureTable(len(file_cells.cells), 0 if text else _most_features(file_cells, roles, target_name))
     columns = {}
     others = {}
-    for name in raw.cells.column_names:
+    for name in file_cells.cells.column_names:
         role, why = roles.get(name, ("feature", ""))
         if target and name == target.name:
             columns[name] = target
@@ -105,7 +107,7 @@ def infer_schema(raw: FileCells, spec: DatasetSpec, target: ColumnSchema | None,
             else:
                 others[name] = column
 
-    if text or raw.matrix is not None:
+    if text or file_cells.matrix is not None:
         return TypedTable(Schema(tuple(columns.values()), text=text), None, others)
     if not table.columns:  # numbers that count on are a measurement after all, if there is nothing else to learn from
         for name in [name for name in others if (columns[name].role, columns[name].kind) == ("id", NUMBER)]:
@@ -113,44 +115,46 @@ def infer_schema(raw: FileCells, spec: DatasetSpec, target: ColumnSchema | None,
             columns[name] = ColumnSchema(name, NUMBER, why="it holds numbers, and there is no other feature")
     schema = Schema(tuple(columns.values()))
     schema = replace(schema, notation=reader.notation(schema.features, table.columns))
-    _tell_of_ids(raw, schema)
-    raw.refuse_duplicate_names({target_name, *schema.features})
-    raw.reading.extend(_summary(schema, table.columns))
+    _tell_of_ids(file_cells, schema)
+    file_cells.refuse_duplicate_names({target_name, *schema.features})
+    file_cells.reading.extend(_summary(schema, table.columns))
     if list(schema.features.values()) == [TEXT]:  # with nothing beside it, a text is best a feature per word
         return TypedTable(replace(schema, text=next(iter(schema.features))), None, others)
     return TypedTable(schema, table.joined(), others)
 
 
-def _most_features(raw: FileCells, roles: GivenRoles, target: str) -> int:
+def _most_features(file_cells: FileCells, roles: GivenRoles, target: str) -> int:
     unused = {target, *(name for name, (role, _) in roles.items() if role != "time")}
-    return len(set(raw.cells.column_names) - unused)
+    return len(set(file_cells.cells.column_names) - unused)
 
 
-def _text_column(raw: FileCells, spec: DatasetSpec, target: str) -> str | None:
-    text = raw.column(spec.text, "text") if spec.text else raw.text_column
+def _text_column(file_cells: FileCells, spec: DatasetSpec, target: str) -> str | None:
+    text = file_cells.column(spec.text, "text") if spec.text else file_cells.text_column
     if text and spec.words:
         raise InputError(
-            f"{raw.name}: text classifies by one column alone, and words uses texts beside the other columns. "
+            f"{file_cells.name}: text classifies by one column alone, and words uses texts beside the other columns. "
             "Name all the columns of texts in words."
         )
-    if target in {text, *(raw.column(name, "words") for name in spec.words)}:
-        raise InputError(f"{raw.name}: '{target}' cannot be both the text and the target. Name the class with target.")
+    if target in {text, *(file_cells.column(name, "words") for name in spec.words)}:
+        raise InputError(
+            f"{file_cells.name}: '{target}' cannot be both the text and the target. Name the class with target."
+        )
     return text
 
 
-def _given_roles(raw: FileCells, spec: DatasetSpec, target: str, text: str | None) -> GivenRoles:
+def _given_roles(file_cells: FileCells, spec: DatasetSpec, target: str, text: str | None) -> GivenRoles:
     """The roles that the keys or the file's format give. Later ones here overrule earlier ones."""
-    if spec.drop and raw.matrix is not None:
-        raise InputError(f"{raw.name} is sparse, and drop works on tables only. Remove it.")
+    if spec.drop and file_cells.matrix is not None:
+        raise InputError(f"{file_cells.name} is sparse, and drop works on tables only. Remove it.")
     roles: GivenRoles = {}
     if text:
-        roles = dict.fromkeys(raw.cells.column_names, ("dropped", f"the features are the words of '{text}'"))
-    named = columns_with_roles(raw, spec)
-    dropped = [raw.column(name, "drop") for name in spec.drop]
-    allowed = [raw.column(name, "allow") for name in spec.allow]
-    marked = [name for name in raw.unused if name not in (*named.values(), *dropped, *allowed, target, *roles)]
+        roles = dict.fromkeys(file_cells.cells.column_names, ("dropped", f"the features are the words of '{text}'"))
+    named = columns_with_roles(file_cells, spec)
+    dropped = [file_cells.column(name, "drop") for name in spec.drop]
+    allowed = [file_cells.column(name, "allow") for name in spec.allow]
+    marked = [name for name in file_cells.unused if name not in (*named.values(), *dropped, *allowed, target, *roles)]
     if marked:
-        raw.reading.append(f"left out {listing(map(repr, marked))}, which the file marks as no features")
+        file_cells.reading.append(f"left out {listing(map(repr, marked))}, which the file marks as no features")
     roles.update(dict.fromkeys(marked, ("dropped", "the file marks it as no feature")))
     roles.update(dict.fromkeys(dropped, ("dropped", "named by drop")))
     for role, name in named.items():
@@ -159,11 +163,11 @@ def _given_roles(raw: FileCells, spec: DatasetSpec, target: str, text: str | Non
     return roles
 
 
-def _tell_of_ids(raw: FileCells, schema: Schema) -> None:
+def _tell_of_ids(file_cells: FileCells, schema: Schema) -> None:
     ids = [column for column in schema.columns if column.role == "id"]
     if not ids and not schema.features:
         raise InputError(
-            f"{raw.described} has no feature columns. If the columns were not told apart, give the separator, "
+            f"{file_cells.described} has no feature columns. If the columns were not told apart, give the separator, "
             f"as in {option('sep', ';')}."
         )
     if not ids:
@@ -173,8 +177,8 @@ def _tell_of_ids(raw: FileCells, schema: Schema) -> None:
     if of_words := [column.name for column in ids if column.kind == CATEGORY]:
         message += f". For a column of texts, add {option('words', of_words[0])}"
     if not schema.features:
-        raise InputError(f"{raw.described} has no feature columns, as imbal {message}.")
-    raw.warnings.append(message)
+        raise InputError(f"{file_cells.described} has no feature columns, as imbal {message}.")
+    file_cells.warnings.append(message)
 
 
 def _summary(schema: Schema, values_of: dict[str, Values]) -> Iterator[str]:

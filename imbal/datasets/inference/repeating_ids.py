@@ -104,7 +104,8 @@ def _pairs(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Pairs of rows with one value, and pairs with neighbouring values. Each is 2 × pairs."""
     rng = np.random.default_rng(0)
     shuffled = rng.permutation(np.flatnonzero(codes >= 0))
-    order = shuffled[np.argsort(codes[shuffled], kind="stable")]
+    small_codes = codes[shuffled].astype(np.min_scalar_type(codes.max()))  # which NumPy sorts by radix
+    order = shuffled[np.argsort(small_codes, kind="stable")]
     pairs = np.stack([order[:-1], order[1:]])
     is_same = codes[pairs[0]] == codes[pairs[1]]
     same = rng.permutation(np.flatnonzero(is_same))[:MOST_PAIRS]

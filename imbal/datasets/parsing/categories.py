@@ -20,52 +20,58 @@ NAMED_GAPS = (*GAPS, *NULLS, "n/a", "#N/A", "<NA>", "None")  # what pandas and R
 NUMERIC_CODE = re.compile(r"(?P<sign>-?)0*(?P<whole>\d+)(\.(?P<fraction>\d*?)0*)?")
 
 
-def read_categories(raw: FileCells, name: str, missing: Sequence[str]) -> pd.Categorical:
+def read_categories(file_cells: FileCells, name: str, missing: Sequence[str]) -> pd.Categorical:
     """A column of a training file, and of the files that go with it."""
-    written, codes = distinct(raw.cells[name])
+    written, codes = distinct(file_cells.cells[name])
     gaps = {*NULLS, *map(usual_spelling, missing)}
-    declared = raw.nominal.get(name)
+    declared = file_cells.nominal.get(name)
     if declared:
         return _as_categorical(_spelled_as_declared(written, declared), codes, gaps)
 
     # Texts are numbered as they first appear, so the first file's come first.
-    in_first_file = codes[raw.file == 0].max(initial=-1) + 1
+    in_first_file = codes[file_cells.file == 0].max(initial=-1) + 1
     spellings = usual_spellings(written[:in_first_file])
     if merged := [text for text, spelling in spellings.items() if spelling != text and spelling in spellings]:
-        raw.warnings.append(f"read '{min(merged)}' in '{name}' as '{spellings[min(merged)]}', which it also has")
+        file_cells.warnings.append(f"read '{min(merged)}' in '{name}' as '{spellings[min(merged)]}', which it also has")
     known = {GAP if category in gaps else category for category in spellings.values()}
     in_other_files = _spelled_as_known(written[in_first_file:], known, gaps, _word_for_gaps(known))
     return _as_categorical([*spellings.values(), *in_other_files], codes, gaps)
 
 
-def read_categories_as_trained(raw: FileCells, name: str, missing: Sequence[str], trained: Notation) -> pd.Categorical:
+def read_categories_as_trained(
+    file_cells: FileCells, name: str, missing: Sequence[str], trained: Notation
+) -> pd.Categorical:
     """A column of new rows, with the categories of training wherever only one of them fits."""
-    written, codes = distinct(raw.cells[name])
+    written, codes = distinct(file_cells.cells[name])
     known = set(trained.categories.get(name, ()))
     gaps = {*trained.nulls, *map(usual_spelling, missing)}
     spelled = _spelled_as_known(written, known, gaps, trained.synonyms.get(name, {}), trained.lookalikes.get(name, ()))
     return _as_categorical(spelled, codes, gaps)
 
 
-def columns_holding(raw: FileCells, label: str) -> list[str]:
+def columns_holding(file_cells: FileCells, label: str) -> list[str]:
     key = label_key(label)
-    return [name for name in raw.cells.column_names if key in map(label_key, distinct(raw.cells[name])[0])]
+    return [
+        name for name in file_cells.cells.column_names if key in map(label_key, distinct(file_cells.cells[name])[0])
+    ]
 
 
-def remembered(columns: Mapping[str, pd.Categorical], raw: FileCells) -> Notation:
+def remembered(columns: Mapping[str, pd.Categorical], file_cells: FileCells) -> Notation:
     """What a model may hold of these columns. A warning tells of categories that are nearly the same."""
     known = {}
     lookalikes = {}
     synonyms = {}
     for name, column in columns.items():
-        known[name], alike = _common_and_lookalikes(column, raw.nominal.get(name, ()))
+        known[name], alike = _common_and_lookalikes(column, file_cells.nominal.get(name, ()))
         if alike:
             lookalikes[name] = alike
         if word := _word_for_gaps(known[name]):
             synonyms[name] = word
-    if found := [name for name, column in columns.items() if name not in raw.nominal and _has_near_twins(column)]:
+    if found := [
+        name for name, column in columns.items() if name not in file_cells.nominal and _has_near_twins(column)
+    ]:
         have = f"{listing(map(repr, found))} {'has' if len(found) == 1 else 'have'}"
-        raw.warnings.append(f"{have} categories that differ only in case, spacing or a stop; they stay apart")
+        file_cells.warnings.append(f"{have} categories that differ only in case, spacing or a stop; they stay apart")
     return Notation(categories=known, lookalikes=lookalikes, synonyms=synonyms)
 
 

@@ -38,19 +38,25 @@ class ColumnReader:
     """Parses a file's columns: afresh for training or, with the notation that was `trained`, as a model knows them."""
 
     def __init__(
-        self, raw: FileCells, options: FileOptions, trained: Notation | None = None, of_words: Collection[str] = ()
+        self,
+        file_cells: FileCells,
+        options: FileOptions,
+        trained: Notation | None = None,
+        of_words: Collection[str] = (),
     ) -> None:
         """`of_words` are the columns that a model knows to hold no numbers."""
-        self._raw = raw
+        self._file_cells = file_cells
         self._options = options
         self._trained = trained
-        self._named = _named_kinds(raw, options)
+        self._named = _named_kinds(file_cells, options)
         self._date_forms: dict[str, str] = {}
-        of_words = {*(of_words if trained else raw.nominal), *self._named}
+        of_words = {*(of_words if trained else file_cells.nominal), *self._named}
         of_words -= {name for name, key in self._named.items() if key == "numeric"}
-        proofs = cache(partial(_proven_marks, raw, options, of_words))
-        self._numbers = numbers.NumberReader(options.decimal, raw.separator, trained, proofs, raw.warnings)
-        self._dates = dates.DateReader(options, trained, raw.reading, raw.warnings)
+        proofs = cache(partial(_proven_marks, file_cells, options, of_words))
+        self._numbers = numbers.NumberReader(
+            options.decimal, file_cells.separator, trained, proofs, file_cells.warnings
+        )
+        self._dates = dates.DateReader(options, trained, file_cells.reading, file_cells.warnings)
 
     def read(self, name: str) -> Parsed:
         """A training file's column, of the kind that a key or the format names, or else that its cells show."""
@@ -59,16 +65,20 @@ class ColumnReader:
             return Parsed(TEXT, self._read_free_text(name), "named by words")
         if key == "numeric":
             return Parsed(NUMBER, self._read_amounts(name), "named by numeric")
-        found = None if key or name in self._raw.nominal else self._read_numbers_or_dates(name)
+        found = None if key or name in self._file_cells.nominal else self._read_numbers_or_dates(name)
         if found:
             return self._parsed(name, *found)
-        is_declared = key or self._raw.nominal.get(name)
-        if not is_declared and is_free_text(self._raw.cells[name]):
+        is_declared = key or self._file_cells.nominal.get(name)
+        if not is_declared and is_free_text(self._file_cells.cells[name]):
             return Parsed(TEXT, self._read_free_text(name), "its cells have several words, and vary")
         why = (
-            "named by categorical" if key else "the file declares it" if name in self._raw.nominal else "it holds words"
+            "named by categorical"
+            if key
+            else "the file declares it"
+            if name in self._file_cells.nominal
+            else "it holds words"
         )
-        return Parsed(CATEGORY, categories.read_categories(self._raw, name, self._options.missing), why)
+        return Parsed(CATEGORY, categories.read_categories(self._file_cells, name, self._options.missing), why)
 
     def _parsed(self, name: str, form: str, values: np.ndarray) -> Parsed:
         if form == NUMBER and np.isnan(values).all():
@@ -81,7 +91,7 @@ class ColumnReader:
         return Parsed(DATE, values, f"it holds dates, as {form}")
 
     def _read_amounts(self, name: str) -> np.ndarray:
-        values = self._numbers.read_plain(name, self._raw.cells[name])
+        values = self._numbers.read_plain(name, self._file_cells.cells[name])
         if values is None:
             values = self._numbers.read(self._written(name))
         if values is None:  # as for a model, its words are then strays
@@ -91,7 +101,7 @@ class ColumnReader:
 
     def read_roughly(self, name: str) -> Column:
         """A column that is no feature. It is read in silence, since it may have been dropped for being unreadable."""
-        if (values := numbers.parse_plain(self._raw.cells[name])) is not None:
+        if (values := numbers.parse_plain(self._file_cells.cells[name])) is not None:
             return Column(name, NUMBER, values)
         written = self._written(name)
         if (values := numbers.parse_plain(written.texts)) is not None:
@@ -106,7 +116,7 @@ class ColumnReader:
     def read_as_trained(self, kinds: Mapping[str, Kind]) -> Features:
         """The features of a model, in its order."""
         assert self._trained is not None
-        table = FeatureTable(len(self._raw.cells), sum(kind not in (CATEGORY, TEXT) for kind in kinds.values()))
+        table = FeatureTable(len(self._file_cells.cells), sum(kind not in (CATEGORY, TEXT) for kind in kinds.values()))
         for name, kind in kinds.items():
             values = self._read_as_trained(name, kind, self._trained)
             if kind == NUMBER:
@@ -115,14 +125,14 @@ class ColumnReader:
         return table.joined()
 
     def _read_free_text(self, name: str) -> pd.Categorical:
-        return read_free_text(self._raw.cells[name], {*categories.NAMED_GAPS, *self._options.missing})
+        return read_free_text(self._file_cells.cells[name], {*categories.NAMED_GAPS, *self._options.missing})
 
     def _read_numbers_or_dates(self, name: str) -> tuple[str, np.ndarray] | None:
-        cells = self._raw.cells[name]
+        cells = self._file_cells.cells[name]
         if pa.types.is_timestamp(cells.type):
             return dates.ISO, self._read_timestamps(cells)
-        if name in self._raw.date_forms:
-            return self._dates.read(self._written(name), self._raw.date_forms[name])
+        if name in self._file_cells.date_forms:
+            return self._dates.read(self._written(name), self._file_cells.date_forms[name])
         if dates.number_width(self._options.dates):  # 20240131 is a date only if the user has given that form
             column = self._written(name)
             found = self._dates.read(column, None) if column.present.any() else None
@@ -142,17 +152,17 @@ class ColumnReader:
 
     def _read_as_trained(self, name: str, kind: str, trained: Notation) -> Values:
         if kind == EMPTY:
-            return np.full(len(self._raw.cells), np.nan)
+            return np.full(len(self._file_cells.cells), np.nan)
         if kind == TEXT:
             return self._read_free_text(name)
         if kind == CATEGORY:
-            return categories.read_categories_as_trained(self._raw, name, self._options.missing, trained)
-        cells = self._raw.cells[name]
+            return categories.read_categories_as_trained(self._file_cells, name, self._options.missing, trained)
+        cells = self._file_cells.cells[name]
         if kind == NUMBER:
             return self._read_amounts(name)
         if pa.types.is_timestamp(cells.type) and kind != DURATION:
             return self._read_timestamps(cells)
-        declared = None if kind == DURATION else self._raw.date_forms.get(name)
+        declared = None if kind == DURATION else self._file_cells.date_forms.get(name)
         return self._dates.read_as_trained(self._written(name), trained.date_forms[name], declared)
 
     def _read_timestamps(self, cells: Cells) -> np.ndarray:
@@ -163,14 +173,14 @@ class ColumnReader:
         return days
 
     def _written(self, name: str) -> UnparsedColumn:
-        raw = self._raw
-        encoded = as_texts(raw.cells[name]).dictionary_encode()
+        file_cells = self._file_cells
+        encoded = as_texts(file_cells.cells[name]).dictionary_encode()
         return UnparsedColumn(
             name,
             texts=_without_missing(encoded.dictionary, self._options),
             codes=encoded.indices.to_numpy(),
-            place=raw.place,
-            first_file_rows=int(np.searchsorted(raw.file, 1)),
+            place=file_cells.place,
+            first_file_rows=int(np.searchsorted(file_cells.file, 1)),
             is_trained=self._trained is not None,
         )
 
@@ -183,7 +193,7 @@ class ColumnReader:
         if not too_large.any():
             return values
         row = int(too_large.argmax())
-        place = self._raw.place(row)
+        place = self._file_cells.place(row)
         if np.isinf(values[row]):
             raise InputError(f"{place}: '{name}' is infinite. Write a number, or leave the cell empty.")
         raise InputError(
@@ -193,7 +203,7 @@ class ColumnReader:
 
     def _warn_of_scale(self, name: str, values: np.ndarray, trained: Notation) -> None:
         """Warn of another unit, and of % signs that have come or gone: 15.8% is 0.158, a hundredth of 15.8."""
-        warn = self._raw.warnings.append
+        warn = self._file_cells.warnings.append
         has_percent = name in self._numbers.percentages
         had_percent = name in trained.percentages
         if has_percent and not had_percent:
@@ -212,13 +222,15 @@ class ColumnReader:
 
     def notation(self, kinds: Mapping[str, Kind], features: Mapping[str, Values]) -> Notation:
         """How these features were written."""
-        known = categories.remembered({name: features[name] for name in kinds if kinds[name] == CATEGORY}, self._raw)
+        known = categories.remembered(
+            {name: features[name] for name in kinds if kinds[name] == CATEGORY}, self._file_cells
+        )
         centuries = {name: self._dates.century_of(name, features[name]) for name in kinds if kinds[name] == DATE}
         if self._numbers.has_decimal_commas:
-            self._raw.reading.append("decimal commas")
+            self._file_cells.reading.append("decimal commas")
         notation = replace(
             known,
-            separator=self._raw.separator,
+            separator=self._file_cells.separator,
             decimal_commas=self._numbers.has_decimal_commas,
             decimal_marks=self._numbers.decimal_marks,
             thousands_marks=self._numbers.thousands_marks,
@@ -228,7 +240,7 @@ class ColumnReader:
             date_forms=self._date_forms,
             centuries={name: year for name, year in centuries.items() if year},
         )
-        return notation.without(set(self._raw.cells.column_names).difference(features))
+        return notation.without(set(self._file_cells.cells.column_names).difference(features))
 
 
 class FeatureTable:
@@ -252,11 +264,11 @@ class FeatureTable:
         return pd.DataFrame(self.columns)
 
 
-def _named_kinds(raw: FileCells, options: FileOptions) -> dict[str, str]:
+def _named_kinds(file_cells: FileCells, options: FileOptions) -> dict[str, str]:
     """For each column whose kind the user gave, the key that gives it."""
     named: dict[str, str] = {}
     for key in ("categorical", "words", "numeric"):
-        for name in (raw.column(wanted, key) for wanted in getattr(options, key)):
+        for name in (file_cells.column(wanted, key) for wanted in getattr(options, key)):
             if key == "numeric" and named.get(name, key) != key:
                 raise InputError(f"'{name}' is named both by {named[name]} and by numeric. Keep one of them.")
             named[name] = key
@@ -273,13 +285,13 @@ def _without_missing(texts: pa.Array, options: FileOptions) -> pa.Array:
     return pc.if_else(pc.is_in(pc.utf8_lower(texts), words), None, texts)
 
 
-def _proven_marks(raw: FileCells, options: FileOptions, categorical: Collection[str]) -> dict[str, set[str]]:
+def _proven_marks(file_cells: FileCells, options: FileOptions, categorical: Collection[str]) -> dict[str, set[str]]:
     """The decimal marks that each column of numbers proves, in some of its rows."""
-    step = max(1, len(raw.cells) // ROWS_FOR_PROOF)
+    step = max(1, len(file_cells.cells) // ROWS_FOR_PROOF)
     proofs = {}
-    for name, cells in zip(raw.cells.column_names, raw.cells.columns, strict=True):
+    for name, cells in zip(file_cells.cells.column_names, file_cells.cells.columns, strict=True):
         # A typed number was never written with a mark, but those of a text file were before they were packed.
-        if name in categorical or (is_numeric(cells) and not raw.separator):
+        if name in categorical or (is_numeric(cells) and not file_cells.separator):
             continue
         texts = numbers.normalised(_without_missing(as_texts(cells[::step]), options).drop_null())
         if (numbers.match_decimal_mark(texts, ".") | numbers.match_decimal_mark(texts, ",")).all():

@@ -42,27 +42,27 @@ def _truth(label: str) -> str:
     return TRUTH_VALUES.get(key, key)
 
 
-def has_labels(raw: FileCells, target: str, spec: DatasetSpec) -> bool:
-    labels, _ = distinct(raw.cells[target])
-    return not _are_gaps(labels, spec, _declared_classes(raw, target, spec, labels)).all()
+def has_labels(file_cells: FileCells, target: str, spec: DatasetSpec) -> bool:
+    labels, _ = distinct(file_cells.cells[target])
+    return not _are_gaps(labels, spec, _declared_classes(file_cells, target, spec, labels)).all()
 
 
-def labelled_rows(raw: FileCells, target: str, spec: DatasetSpec) -> FileCells:
+def labelled_rows(file_cells: FileCells, target: str, spec: DatasetSpec) -> FileCells:
     """The rows that have a label. A warning counts the others."""
-    labels, label_of_row = distinct(raw.cells[target])
-    is_gap = _are_gaps(labels, spec, _declared_classes(raw, target, spec, labels))
+    labels, label_of_row = distinct(file_cells.cells[target])
+    is_gap = _are_gaps(labels, spec, _declared_classes(file_cells, target, spec, labels))
     is_gap |= _are_dropped(labels, spec, target)
     is_unlabelled = is_gap[label_of_row]
     if is_unlabelled.all():
-        raise InputError(f"{raw.name}: no row has a label in '{target}'. Name the class column with target.")
+        raise InputError(f"{file_cells.name}: no row has a label in '{target}'. Name the class column with target.")
     if not is_unlabelled.any():
-        return raw
-    first = raw.place(int(is_unlabelled.argmax()))
+        return file_cells
+    first = file_cells.place(int(is_unlabelled.argmax()))
     words = listing(f"'{label}'" for label, is_word in zip(labels, is_gap, strict=True) if is_word and label)
     written = f" (written {words})" if words else ""
     rows = counted(int(is_unlabelled.sum()), "row")
-    raw.warnings.append(f"left out {rows} without a label{written}, first at {first}")
-    return raw.keep(~is_unlabelled)
+    file_cells.warnings.append(f"left out {rows} without a label{written}, first at {first}")
+    return file_cells.keep(~is_unlabelled)
 
 
 def _are_dropped(labels: Sequence[str], spec: DatasetSpec, target: str) -> np.ndarray:
@@ -86,26 +86,29 @@ def _are_gaps(labels: Sequence[str], spec: DatasetSpec, declared: set[str]) -> n
     return is_blank | np.array([label.lower() in words and label not in declared for label in labels])
 
 
-def _declared_classes(raw: FileCells, target: str, spec: DatasetSpec, labels: Sequence[str]) -> set[str]:
+def _declared_classes(file_cells: FileCells, target: str, spec: DatasetSpec, labels: Sequence[str]) -> set[str]:
     """The labels that are classes just as they are written, because the file or the user says so."""
-    if target in {raw.column(name, "categorical") for name in spec.categorical}:
+    if target in {file_cells.column(name, "categorical") for name in spec.categorical}:
         return set(labels)
-    return {*raw.nominal.get(target, ()), *(label for label in spec.positive if label.lower() in (*NO_LABEL, "na"))}
+    return {
+        *file_cells.nominal.get(target, ()),
+        *(label for label in spec.positive if label.lower() in (*NO_LABEL, "na")),
+    }
 
 
-def labels_of(raw: FileCells, target: str, spec: DatasetSpec) -> np.ndarray:
+def labels_of(file_cells: FileCells, target: str, spec: DatasetSpec) -> np.ndarray:
     """Each row's label. Spellings such as yes and YES are one class, unless they are declared, or are the only two."""
-    labels, label_of_row = distinct(raw.cells[target])
+    labels, label_of_row = distinct(file_cells.cells[target])
     written = [label.replace("\r\n", "\n").replace("\r", "\n") for label in labels]
     # A class is spelled as it most often is in the first file.
-    counts = np.bincount(label_of_row[raw.file == 0], minlength=len(written))
+    counts = np.bincount(label_of_row[file_cells.file == 0], minlength=len(written))
     usual = {label_key(written[number]): written[number] for number in np.argsort(-counts, kind="stable")[::-1]}
-    declared = set(written) if len(usual) == 1 else _declared_classes(raw, target, spec, written)
+    declared = set(written) if len(usual) == 1 else _declared_classes(file_cells, target, spec, written)
     classes = [label if label in declared else usual[label_key(label)] for label in written]
     merged = [f"'{old}' as '{new}'" for old, new in zip(written, classes, strict=True) if old != new]
     if merged:
         mend = option("categorical", target)
-        raw.warnings.append(f"read the label {listing(merged)}. To keep them apart, add {mend}")
+        file_cells.warnings.append(f"read the label {listing(merged)}. To keep them apart, add {mend}")
     if not declared.issuperset(classes) and 2 < len(set(classes)) <= MOST_CLASSES:
         _ask_about_spellings(list(dict.fromkeys(classes)), target, spec)
     return np.array(classes, object)[label_of_row]

@@ -87,7 +87,7 @@ def _outmatch_decoys(columns: Sequence[np.ndarray]) -> bool:
     hashes = _hashes([*coarser, finest])
     decoys = _hashes([*coarser, (finest + 1) % (finest.max() + 1)])
     different, sizes = np.unique(hashes, return_counts=True)
-    return np.isin(np.unique(decoys), different).sum() < MOST_DECOYS_MATCHED * (sizes > 1).sum()
+    return pd.Index(different).isin(decoys).sum() < MOST_DECOYS_MATCHED * (sizes > 1).sum()
 
 
 def _matching(columns: Sequence[np.ndarray]) -> np.ndarray:

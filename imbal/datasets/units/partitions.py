@@ -1,6 +1,7 @@
 """Sets of rows, each given as a number per row: joining them, and whether their rows share labels."""
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 MOST_NEAR_COPIES = 100  # of a row. More are a kind of row, which new rows will be of too
@@ -17,6 +18,8 @@ def connected_sets(rows: int, first: np.ndarray, second: np.ndarray) -> np.ndarr
 
 def merged_sets(sets: np.ndarray, other_sets: np.ndarray) -> np.ndarray:
     """The sets in which rows are together if either puts them together, numbered from 0."""
+    if np.bincount(other_sets).max() == 1:  # as in most tables, which then need no graph of all their rows
+        return pd.factorize(sets)[0]
     rows = np.arange(len(sets))
     return connected_sets(
         len(rows), np.tile(rows, 2), np.concatenate([_representatives(sets), _representatives(other_sets)])
