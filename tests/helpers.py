@@ -72,8 +72,8 @@ def sampler(entry):
     return Builder(Importer(Path())).sampler(entry, ("methods", "M", "sampler")).made
 
 
-def fitted(entry, X, y, seed=0, **about_the_fold):
-    return train(recipe(entry), fold_of(X, y, **about_the_fold), seed)
+def fitted(entry, X, y, seed=0, **fields_of_fold):
+    return train(recipe(entry), fold_of(X, y, **fields_of_fold), seed)
 
 
 def frame(**sizes):

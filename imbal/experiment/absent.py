@@ -41,7 +41,7 @@ def with_absent_datasets(
     for name in dict.fromkeys(row["dataset"] for row in carried):
         log.warning("%s keeps the scores that an earlier run gave it.", name)
     merged = _merged_record(record, earlier, carried, absent)
-    place = {about.name: number for number, about in enumerate(merged.datasets)}
+    place = {dataset.name: number for number, dataset in enumerate(merged.datasets)}
     return merged, sorted(rows + carried, key=lambda row: place[row["dataset"]])
 
 
@@ -76,7 +76,7 @@ def _absent_names(plan: Plan, earlier: RunRecord, record: RunRecord) -> dict[str
         if _without(written, "optional", "remark") in earlier_entries:
             labels += [member.label for member in members(entry) if member.label in plan.not_run]
     present = {planned.name for planned in plan.datasets}
-    lost = [about.name for about in earlier.datasets if about.name not in present]
+    lost = [dataset.name for dataset in earlier.datasets if dataset.name not in present]
     return {name: label for name in lost for label in labels if _is_of_entry(name, label)}
 
 
@@ -96,10 +96,10 @@ def _merged_record(
     cells = {(row["dataset"], row["method"]) for row in carried}
     names = {name for name, _ in cells}
     datasets = list(record.datasets)
-    for number, about in enumerate(earlier.datasets):
-        if about.name in names:
-            warnings = list(dict.fromkeys([*about.warnings, CARRIED_OVER]))
-            datasets.insert(number, about.model_copy(update={"warnings": warnings}))
+    for number, dataset in enumerate(earlier.datasets):
+        if dataset.name in names:
+            warnings = list(dict.fromkeys([*dataset.warnings, CARRIED_OVER]))
+            datasets.insert(number, dataset.model_copy(update={"warnings": warnings}))
     methods = [_kept_to_its_rows(method, datasets, names, cells) for method in record.config.methods]
     now_listed = {absent[name] for name in names}
     changes: dict[str, Any] = {
@@ -120,7 +120,7 @@ def _kept_to_its_rows(
     lacking = {name for name in carried if (name, method.label) not in cells}
     if not lacking or method.best_of:
         return method
-    names = method.only or [about.name for about in datasets]
+    names = method.only or [dataset.name for dataset in datasets]
     return method.model_copy(update={"only": [name for name in names if name not in lacking]})
 
 

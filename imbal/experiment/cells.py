@@ -20,7 +20,7 @@ from imbal.experiment.planned import PlannedDataset
 from imbal.experiment.preparing import Preparation, column_names
 from imbal.experiment.splits import Split
 from imbal.experiment.versions import code_hash, library_versions
-from imbal.methods.inner_selection import judges_itself
+from imbal.methods.inner_selection import has_own_held_out_scores
 from imbal.methods.learners.foreign_learner import ForeignLearner
 from imbal.methods.parts import kernels_of, needs_of, parts_in
 from imbal.results.outcomes import Outcome
@@ -134,7 +134,7 @@ class _CellMaker:
         held_out = None
         if decision is not None and decision.needs_held_out_scores:
             held_out = replace(tested, key=_key(tested.key, decision.folds), inner_folds=decision.folds)
-            if judges_itself(self.method.runnable, planned.data.times, planned.data.domain):
+            if has_own_held_out_scores(self.method.runnable, planned.data.times, planned.data.domain):
                 tested = held_out
         key = _key(tested.key, decision, planned.data.weighting.fingerprint, code_hash(DECIDING_CODE))
         return Cell(key, planned, self.method, condition, tested, held_out)

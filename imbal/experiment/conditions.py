@@ -17,7 +17,7 @@ TOLERANCE = 0.05  # of a ratio or a train_share, beyond which a miss is noted
 
 
 class Condition(NamedTuple):
-    """They are applied in this order, but that `train_share` comes first. A field's place seeds its draws."""
+    """A level of each condition. `train_share` is applied first, then the rest in order. A field's place seeds it."""
 
     imbalance: float = 0  # majority rows per minority row; 0 leaves the ratio as it is
     label_noise: float = 0  # the share of rows that get another class

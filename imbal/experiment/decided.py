@@ -1,4 +1,4 @@
-"""A cell's outcome from those of its fittings. Nothing here fits a method."""
+"""Apply a cell's calibration and threshold to the stored scores of its fittings. Nothing here fits a method."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""Why a method cannot run on a data set, said before anything is fitted."""
+"""Check that a data set meets the requirements of a method, before anything is fitted."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ MOST_BYTES_MADE_DENSE = 200 * 2**20
 
 
 def obstacle(method: Method, data: Dataset, has_costs: bool, ratio: float = 1) -> str | None:
-    """`ratio` is an imbalance that a condition will bring about."""
+    """Say why the method cannot run on the data, or give None. `ratio` is an imbalance that a condition will cause."""
     size = 8 * data.X.shape[0] * data.X.shape[1]
     counts = data.counts
     if "dense" in method.needs and data.is_sparse and size > MOST_BYTES_MADE_DENSE:

@@ -39,7 +39,7 @@ class PlannedDataset:
         """Its entry in run.json. `average` is the config's, if it has one."""
         data = self.data
         test_rows = float(np.mean([len(split.test) for split in self.splits]))
-        about = DatasetRecord(
+        record = DatasetRecord(
             name=self.name,
             fingerprint=data.fingerprint,
             rows=len(data.own_rows),
@@ -60,15 +60,15 @@ class PlannedDataset:
             warnings=list(data.warnings),
             leaks=list(data.leaks),
         )
-        return about.model_copy(update=self._further_facts(about))
+        return record.model_copy(update=self._further_facts(record))
 
-    def _further_facts(self, about: DatasetRecord) -> dict[str, Any]:
+    def _further_facts(self, record: DatasetRecord) -> dict[str, Any]:
         """The keys that only some data sets have: weights, costs, source rows, and what belongs together."""
         data = self.data
         facts = self._weighting()
         if data.domain is not None:
             facts["source_rows"] = int((data.domain == SOURCE).sum())
-        groups = self.test_groups if about.is_bootstrapped else None
+        groups = self.test_groups if record.is_bootstrapped else None
         if groups is not None:
             facts["test_groups"] = groups.tolist()
         if groups is not None or data.weighting.weights is not None:

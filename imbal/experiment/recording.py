@@ -31,13 +31,13 @@ def record_of(plan: Plan, folder: Folder, outcomes: CellOutcomes) -> RunRecord:
     pooled = {}
     for planned in plan.datasets:
         types = minority_types(planned.name, planned.data, folder)
-        about = planned.described(config.settings.average).model_copy(update={"minority_types": types})
-        datasets.append(about)
+        dataset = planned.described(config.settings.average).model_copy(update={"minority_types": types})
+        datasets.append(dataset)
         cells = [cell for cell in plan.cells if cell.dataset is planned]
-        contrasts = _claimed_contrasts(config, about)
+        contrasts = _claimed_contrasts(config, dataset)
         if contrasts:
             bootstraps[planned.name] = _bootstraps(contrasts, planned, cells, outcomes)
-        if about.pools:
+        if dataset.pools:
             pooled[planned.name] = _pooled(metrics, cells, outcomes)
     return RunRecord(
         config=_resolved(config),
@@ -76,14 +76,14 @@ def _resolved(config: Config) -> ConfigRecord:
     return ConfigRecord.model_validate(json.loads(as_json(resolved)))  # as it will be read: an object becomes text
 
 
-def _claimed_contrasts(config: Config, about: DatasetRecord) -> list[str]:
+def _claimed_contrasts(config: Config, dataset: DatasetRecord) -> list[str]:
     """The bootstraps that the claims need on the data set. They are stored, so that verifying needs no predictions."""
-    if not about.is_bootstrapped or about.protocol.use == "whole" or config.settings.conditions.levels:
+    if not dataset.is_bootstrapped or dataset.protocol.use == "whole" or config.settings.conditions.levels:
         return []
-    if about.test_groups and len(set(about.test_groups)) < FEWEST_GROUPS:
+    if dataset.test_groups and len(set(dataset.test_groups)) < FEWEST_GROUPS:
         return []
     claims = [claim for claim in config.settings.claims if not claim.across]
-    claims = [claim for claim in claims if not claim.dataset or about.name in claim.dataset]
+    claims = [claim for claim in claims if not claim.dataset or dataset.name in claim.dataset]
     claims = [claim for claim in claims if {claim.metric, claim.rival_metric or claim.metric} <= METRICS.keys()]
     return sorted({contrast(claim.metric, claim.rival_metric) for claim in claims})
 

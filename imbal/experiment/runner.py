@@ -78,7 +78,7 @@ def run_held(plan: Plan, held: HeldFolder, options: Options, in_memory: bool = T
     is written to the folder later.
     """
     folder = held.folder
-    code = plan.config.code.contents()  # now, since it may be edited during the run
+    code = plan.config.code.sources()  # now, since it may be edited during the run
     outcomes = CellOutcomes(plan, folder)
     with threadpool_limits(1):
         outcomes.complete(options)

@@ -1,4 +1,4 @@
-"""Rows in two dimensions, for the report. No method ever sees them."""
+"""Project rows onto two principal components, for the report's scatter plots. No method ever sees them."""
 
 from contextlib import suppress
 

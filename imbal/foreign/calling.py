@@ -34,11 +34,11 @@ def seeded(seed: int) -> Iterator[None]:
             np.random.set_state(numpy_state)
 
 
-def lend(X: Matrix, borrower: object) -> Matrix:
+def copy_unless_safe(X: Matrix, estimator: object) -> Matrix:
     """Give the matrix, or a copy to code that might write to it, since methods share a fold's."""
-    is_careful = is_from(borrower, "sklearn", "imblearn") and getattr(borrower, "copy_X", True)
-    is_pipeline = hasattr(borrower, "steps")  # it hands the matrix on to anyone
-    return X if is_careful and not is_pipeline else X.copy()
+    leaves_input_alone = is_from(estimator, "sklearn", "imblearn") and getattr(estimator, "copy_X", True)
+    is_pipeline = hasattr(estimator, "steps")  # it hands the matrix on to anyone
+    return X if leaves_input_alone and not is_pipeline else X.copy()
 
 
 def is_installed(file: Path) -> bool:
@@ -48,18 +48,18 @@ def is_installed(file: Path) -> bool:
 
 def what_failed(error: BaseException) -> str:
     """Word the error in one line, with the last place in the user's own files that it passed."""
-    said = one_line(f"{type(error).__name__}: {error}")
+    message = one_line(f"{type(error).__name__}: {error}")
     for frame in reversed(_frames(error)):
         file = Path(frame.filename)
         if file.suffix == ".py" and file.is_absolute() and not (is_installed(file) or file.is_relative_to(_OWN_FOLDER)):
-            return f"{said} ({one_line(file.name)}, line {frame.lineno})"
-    return said
+            return f"{message} ({one_line(file.name)}, line {frame.lineno})"
+    return message
 
 
 def whole_traceback(error: BaseException) -> str:
-    told = traceback.TracebackException.from_exception(error)
-    told.stack = traceback.StackSummary.from_list(_frames(error))
-    return "".join(told.format())
+    exception = traceback.TracebackException.from_exception(error)
+    exception.stack = traceback.StackSummary.from_list(_frames(error))
+    return "".join(exception.format())
 
 
 def _frames(error: BaseException) -> list[traceback.FrameSummary]:

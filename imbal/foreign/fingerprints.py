@@ -1,4 +1,4 @@
-"""Which code a user's class or object rests on, so that an edit to any of it makes its cells run again."""
+"""Find and hash the code that a user's class or object depends on, so that an edit makes its cells run again."""
 
 import ast
 import hashlib
@@ -28,19 +28,19 @@ class Code(NamedTuple):
     files: dict[str, Path]  # by module: those that belong to no installed distribution
     packages: dict[str, str]  # the version of each distribution that is imported
 
-    def contents(self) -> dict[str, bytes]:
+    def sources(self) -> dict[str, bytes]:
         """Each source file, by the path at which it could be imported."""
-        contents = {}
+        sources = {}
         for module, file in self.files.items():
             if file.suffix == ".py":
                 ending = "/__init__.py" if file.stem == "__init__" else ".py"
-                contents[module.replace(".", "/") + ending] = file.read_bytes()
-        return contents
+                sources[module.replace(".", "/") + ending] = file.read_bytes()
+        return sources
 
     @property
     def digest(self) -> str:
-        contents = sorted((name, short_hash(file.read_bytes())) for name, file in self.files.items())
-        return short_hash(repr((contents, sorted(self.packages.items()))).encode())
+        sources = sorted((name, short_hash(file.read_bytes())) for name, file in self.files.items())
+        return short_hash(repr((sources, sorted(self.packages.items()))).encode())
 
 
 def short_hash(content: bytes) -> str:

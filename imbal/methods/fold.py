@@ -159,7 +159,7 @@ class Fold:
         return means, units
 
     @cached_property
-    def filled(self) -> "Fold":
+    def densified(self) -> "Fold":
         return replace(self, X=dense(self.X))
 
     def everything(self) -> Bag:

@@ -26,8 +26,8 @@ def inner_splits(fold: Fold, folds: int, rng: np.random.Generator) -> Iterator[t
         note("synthetic rows were made before the inner folds, which can mislead their choice")
     own = np.flatnonzero(~fold.in_source & (units != SYNTHETIC))
     split = _stratified if fold.times is None else _in_time
-    for seen, held in split(fold, own, units[own], folds, rng):
-        yield fold.take(seen), held
+    for train, test in split(fold, own, units[own], folds, rng):
+        yield fold.take(train), test
 
 
 def check_rows_to_hold_out(fold: Fold) -> None:
@@ -53,7 +53,7 @@ def _stratified(fold: Fold, own: np.ndarray, units: np.ndarray, folds: int, rng:
         splits = list(folds_of_units(y, units, folds, rng))
     else:
         splits = stratified_splits(StratifiedKFold(folds, shuffle=True, random_state=new_seed(rng)), y)
-    return [(np.delete(np.arange(len(fold)), own[held]), own[held]) for _, held in splits if len(held)]
+    return [(np.delete(np.arange(len(fold)), own[test]), own[test]) for _, test in splits if len(test)]
 
 
 def _in_time(fold: Fold, own: np.ndarray, units: np.ndarray, folds: int, rng: np.random.Generator) -> list[Rows]:
@@ -62,18 +62,18 @@ def _in_time(fold: Fold, own: np.ndarray, units: np.ndarray, folds: int, rng: np
     times = fold.times[own]
     if times.min() == times.max():
         raise NoInnerFolds("all training rows have the same `time`, so there are no later ones to hold out")
-    splits = [(own[seen], own[held]) for seen, held in forward(times, even_starts(folds), units, rng, fold.delay)]
-    splits = [(seen, held) for seen, held in splits if len(seen) and len(held)]
+    splits = [(own[train], own[test]) for train, test in forward(times, even_starts(folds), units, rng, fold.delay)]
+    splits = [(train, test) for train, test in splits if len(train) and len(test)]
     if not splits and fold.delay:
         raise NoInnerFolds(f"a `delay` of {fold.delay:g} leaves no earlier training rows to fit on")
     if not splits:
         raise NoInnerFolds(
             "nearly all training rows have the first `time`, so there are too few later ones to hold out"
         )
-    usable = [(seen, held) for seen, held in splits if len(np.unique(fold.y[seen])) > 1]
+    usable = [(train, test) for train, test in splits if len(np.unique(fold.y[train])) > 1]
     if not usable:
         raise NoInnerFolds("by `time`, the early training rows are all of one class, so no later ones can be held out")
-    if len(np.unique(np.concatenate([fold.y[held] for _, held in usable]))) < 2:
+    if len(np.unique(np.concatenate([fold.y[test] for _, test in usable]))) < 2:
         raise NoInnerFolds("by `time`, the late training rows are all of one class, so they can judge nothing")
     if len(usable) < folds:
         of_time = "rows before the delay" if fold.delay else "different times"

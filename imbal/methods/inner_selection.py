@@ -30,7 +30,7 @@ class _Trial:
     """How a candidate has done on the inner folds so far."""
 
     candidate: Candidate
-    merits: list[float] = field(default_factory=list)
+    fold_scores: list[float] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     error: Exception | None = None
 
@@ -65,11 +65,11 @@ class Tuned(Recipe):
     def _best(self, splits: Iterable[tuple[Fold, np.ndarray]], fold: Fold, seed: int) -> Candidate:
         """Find the best candidate. One that fails is left out, and only the winner's notes concern the result."""
         trials = [_Trial(candidate) for candidate in self.candidates]
-        for seen, held in splits:
-            tested = fold.take(held)
+        for training, rows in splits:
+            tested = fold.take(rows)
             for trial in trials:
                 if trial.error is None:
-                    self._try(trial, seen, tested, seed)
+                    self._try(trial, training, tested, seed)
         errors = [trial.error for trial in trials if trial.error is not None]
         finished = [trial for trial in trials if trial.error is None]
         if not finished:
@@ -77,25 +77,25 @@ class Tuned(Recipe):
         if errors:
             note(f"{len(errors)} of {len(trials)} tries failed, and were left out ({what_failed(errors[0])})")
 
-        merits = np.array([trial.merits for trial in finished])
-        can_judge = ~np.isnan(merits).all(axis=0)
-        if not can_judge.any():
+        fold_scores = np.array([trial.fold_scores for trial in finished])
+        has_score = ~np.isnan(fold_scores).all(axis=0)
+        if not has_score.any():
             raise NoInnerFolds(f"{self.metric} has no value on any inner fold")
-        totals = merits[:, can_judge].sum(axis=1)
+        totals = fold_scores[:, has_score].sum(axis=1)
         best = finished[int(np.where(np.isnan(totals), -np.inf, totals).argmax())]
         for text in dict.fromkeys(best.notes):
             note(text)
         return best.candidate
 
-    def _try(self, trial: _Trial, seen: Fold, tested: Fold, seed: int) -> None:
+    def _try(self, trial: _Trial, training: Fold, tested: Fold, seed: int) -> None:
         try:
             with collected_notes() as notes:
-                trial.merits.append(self._merit(train(trial.candidate.recipe, seen, seed), tested))
+                trial.fold_scores.append(self._score(train(trial.candidate.recipe, training, seed), tested))
             trial.notes += notes
         except Exception as error:  # a value may not suit these rows, and someone else's class says so in any way
             trial.error = error
 
-    def _merit(self, fit: Fit, tested: Fold) -> float:
+    def _score(self, fit: Fit, tested: Fold) -> float:
         metric = METRICS[self.metric]
         scores = fit.predictor.scores(tested.X)
         if metric.needs_probabilities and scores.kind != "probabilities":
@@ -124,31 +124,32 @@ def fit_inner_folds(
 ) -> InnerFits:
     """Fit on each inner fold, and score the rows that were held out of it. `weighting` is of the fold's rows.
 
-    A recipe that holds rows out by itself is fitted once, unless that `whole` fit is given. It is the ensemble.
+    A cross-fitted recipe is fitted once, unless that `whole` fit is given. It is the ensemble.
     """
     try:
-        if judges_itself(recipe, fold.times, fold.source):
+        if has_own_held_out_scores(recipe, fold.times, fold.source):
             check_rows_to_hold_out(fold)
             fit = whole or train(recipe, fold, seed)
-            if fit.own_scores is not None:
-                return InnerFits(_held_out(fold, *fit.own_scores, weighting), fit, is_whole=True)
+            if fit.out_of_fold is not None:
+                return InnerFits(_held_out(fold, *fit.out_of_fold, weighting), fit, is_whole=True)
         rng = np.random.default_rng(seed)
         inner_seed = new_seed(rng)
-        fitted = [(train(recipe, seen, inner_seed), held) for seen, held in inner_splits(fold, folds, rng)]
+        splits = inner_splits(fold, folds, rng)
+        fitted = [(train(recipe, training, inner_seed), test) for training, test in splits]
     except NoInnerFolds as error:
         raise NoInnerFolds(f"a threshold or a calibration needs held-out rows, but {error}") from None
 
-    rows = np.concatenate([held for _, held in fitted])
-    scores = _joined([fit.predictor.scores(fold.X[held]) for fit, held in fitted])
-    fit_numbers = np.repeat(np.arange(len(fitted)), [len(held) for _, held in fitted])
+    rows = np.concatenate([test for _, test in fitted])
+    scores = _joined([fit.predictor.scores(fold.X[test]) for fit, test in fitted])
+    fit_numbers = np.repeat(np.arange(len(fitted)), [len(test) for _, test in fitted])
     held_out = _held_out(fold, rows, scores, fit_numbers, weighting)
     members = [fitted[number][0] for number in np.unique(held_out.of_inner_ensemble().fit_numbers)]
     return InnerFits(held_out, _inner_ensemble_of(members))
 
 
-def judges_itself(recipe: Recipe, times: np.ndarray | None, domains: np.ndarray | None) -> bool:
+def has_own_held_out_scores(recipe: Recipe, times: np.ndarray | None, domains: np.ndarray | None) -> bool:
     """Tell whether the recipe's own held-out rows will do. It draws them at random, from any time and any domain."""
-    return recipe.holds_rows_out() and times is None and domains is None
+    return recipe.is_cross_fitted() and times is None and domains is None
 
 
 def _held_out(
@@ -189,7 +190,7 @@ class Decided(Recipe):
         return self.inner.takes_row_weights()
 
     def members(self, ratio: float) -> int:
-        fits = self.decision.folds if self.decision.has_limit and not self.inner.holds_rows_out() else 1
+        fits = self.decision.folds if self.decision.has_limit and not self.inner.is_cross_fitted() else 1
         return fits * self.inner.members(ratio)
 
     def fit(self, fold: Fold, seed: int) -> Fit:
@@ -213,9 +214,8 @@ def fit_and_decide(
         held_out = inner_fits.held_out
     costs = fold.costs if weighting.costs is None else weighting.costs
     rule = decision.rule(held_out, fold_for(recipe, fold, seed).class_totals, costs, insist)
-    fit = (
-        inner_fits.inner_ensemble
-        if inner_fits and (decision.has_limit or inner_fits.is_whole)
-        else train(recipe, fold, seed)
-    )
+    if inner_fits and (decision.has_limit or inner_fits.is_whole):
+        fit = inner_fits.inner_ensemble
+    else:
+        fit = train(recipe, fold, seed)
     return fit._replace(predictor=WithDecisionRule(fit.predictor, rule)).adding(**rule.details), inner_fits

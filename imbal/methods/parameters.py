@@ -15,7 +15,7 @@ MOST_MEMBERS = 100_000
 
 
 def _is(description: str) -> WrapValidator:
-    """Word a type's errors as one plain sentence, in place of a complaint from each branch of a union."""
+    """Word a type's errors as one plain sentence, in place of an error from each branch of a union."""
 
     def check(value: Any, handler: Callable) -> Any:
         try:

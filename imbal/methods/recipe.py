@@ -18,18 +18,18 @@ from imbal.predictors.wrappers import Densified, PaddedClasses
 KEPT_ROWS = "kept_rows"  # a mask in the details of a transfer method, which a cell turns into counts
 
 
-class OwnScores(NamedTuple):
-    """Training rows, each scored by those parts of a predictor that did not see it."""
+class OutOfFoldScores(NamedTuple):
+    """Training rows, each scored by the inner fits that did not see it."""
 
     rows: np.ndarray
     scores: Scores
-    parts: np.ndarray  # which part each row was left out of
+    folds: np.ndarray  # the inner fold that held each row out
 
 
 class Fit(NamedTuple):
     predictor: Predictor
     details: Mapping[str, object] = MappingProxyType({})  # what was chosen on the way, for scores.csv
-    own_scores: OwnScores | None = None  # of a recipe that holds rows out
+    out_of_fold: OutOfFoldScores | None = None  # of a recipe that is cross-fitted
 
     def adding(self, **details: object) -> "Fit":
         return self._replace(details={**self.details, **details})
@@ -47,8 +47,8 @@ class Recipe(Part, Protocol):
         """Tell whether its fit follows `Fold.row_weights`. If not, `train` gives it a weighted sample of the rows."""
         return self.takes_weights()
 
-    def holds_rows_out(self) -> bool:
-        """Tell whether its fit comes with `own_scores`, so that a decision needs no inner folds."""
+    def is_cross_fitted(self) -> bool:
+        """Tell whether its fit comes with `out_of_fold` scores, so that a decision needs no inner folds."""
         return False
 
     def members(self, ratio: float) -> int:
@@ -131,5 +131,5 @@ class OnDenseRows(Wrapper):
         if not fold.is_sparse:
             return self.inner.fit(fold, seed)
         note("the sparse features were made dense for this method")
-        fit = self.inner.fit(fold.filled, seed)
+        fit = self.inner.fit(fold.densified, seed)
         return Fit(Densified(fit.predictor), fit.details)

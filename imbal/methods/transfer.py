@@ -26,7 +26,7 @@ TEXT_BAYES = NaiveBayes(alpha=0.1, prior="uniform")
 
 
 def ttb(learner: Recipe = TEXT_BAYES, size: Count = 10, share: Share = 0.8, share_of: ShareOf = "features") -> Bagging:
-    """The paper's settings make the share one of features. Its remark on Figure 1 makes it one of rows."""
+    """Bag on a share of the features, as the paper's settings say, or of the rows, as its remark on Figure 1 does."""
     if share_of == "rows":
         return Bagging(learner, Bootstrap(share), size)
     return Bagging(RandomSubspace(learner, share), Bootstrap(), size)
@@ -58,14 +58,14 @@ class TrainOn(Recipe):
         kept = ~source | (self.rows == "pooled")
         details: dict[str, object] = {KEPT_ROWS: kept}
         if self.rows == "selected" and source.any():
-            judged = self._judged(fold, new_seed(rng))
-            kept[source] = judged.predicted == judged.truth
-            details["selector_confusion"] = judged.confusion.matrix.tolist()
+            predictions = self._source_predictions(fold, new_seed(rng))
+            kept[source] = predictions.predicted == predictions.truth
+            details["selector_confusion"] = predictions.confusion.matrix.tolist()
         fit = train(self.learner, fold.take(np.flatnonzero(kept)), new_seed(rng))
         return fit.adding(**details)
 
-    def _judged(self, fold: Fold, seed: int) -> LabelledPredictions:
-        """Fit the selector on the target rows, and give what it says of the source rows."""
+    def _source_predictions(self, fold: Fold, seed: int) -> LabelledPredictions:
+        """Fit the selector on the target rows, and predict the source rows."""
         source = fold.in_source
         selector = train(self.selector, fold.take(np.flatnonzero(~source)), seed).predictor
         scores = selector.scores(fold.X[source])
@@ -88,7 +88,7 @@ class TrAdaBoost(Recipe):
     def fit(self, fold: Fold, seed: int) -> Fit:
         rng = np.random.default_rng(seed)
         source = fold.in_source
-        fading = 1 / (1 + math.sqrt(2 * math.log(max(1, source.sum())) / self.size))
+        source_beta = 1 / (1 + math.sqrt(2 * math.log(max(1, source.sum())) / self.size))
         weights = np.ones(len(fold))
         members = []
         votes = []
@@ -96,15 +96,15 @@ class TrAdaBoost(Recipe):
             members.append(fit_member(self.learner, fold, fold.everything(), new_seed(rng), weights))
             wrong = members[-1].predictor.scores(fold.X).predicted != fold.y
             target_error = np.average(wrong[~source], weights=weights[~source])
-            error = self._guarded(target_error, target_rows=int((~source).sum()))
+            error = self._clipped(target_error, target_rows=int((~source).sum()))
             votes.append(math.log((1 - error) / error))
-            weights[wrong] *= np.where(source[wrong], fading, (1 - error) / error)
+            weights[wrong] *= np.where(source[wrong], source_beta, (1 - error) / error)
             weights /= weights.mean()
         first = (self.size + 1) // 2 - 1
         return ensemble_of(members[first:], "vote", votes[first:])
 
     @staticmethod
-    def _guarded(error: float, target_rows: int) -> float:
+    def _clipped(error: float, target_rows: int) -> float:
         """Keep the error above 0, where a vote would be infinite, and below 0.5, where it would be none."""
         if error == 0:
             note("TrAdaBoost's target error was 0 in a round, and was taken as half a row")
@@ -117,7 +117,7 @@ class TrAdaBoost(Recipe):
 
 @dataclass(frozen=True)
 class TrBagg(Recipe):
-    """Members of the pooled rows join one of the target rows, best first, as far as their vote gains."""
+    """Starts with a member fitted on the target rows, and adds those of the pooled rows that improve the vote."""
 
     learner: Recipe = TEXT_BAYES
     size: Count = 10

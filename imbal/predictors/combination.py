@@ -41,8 +41,8 @@ class Combination(Predictor):
             kinds.add(scores.kind)
         mean = np.asarray(total) / sum(weights)
         if self.rule == "product":
-            squash = sigmoid if mean.shape[1] == 1 else softmax
-            mean = squash(mean).values
+            link = sigmoid if mean.shape[1] == 1 else softmax
+            mean = link(mean).values
         return Scores.of(mean, _kind_of(self.rule, kinds))
 
     def _term(self, scores: Scores) -> np.ndarray:
@@ -50,8 +50,8 @@ class Combination(Predictor):
             return scores.values
         if self.rule == "vote":
             return scores.predicted[:, None] == np.arange(scores.n_classes)
-        unsure = np.clip(scores.values, 1 - CERTAINTY, CERTAINTY)
-        return logit(unsure[:, 1:]) if scores.n_classes == 2 else np.log(unsure)
+        clipped = np.clip(scores.values, 1 - CERTAINTY, CERTAINTY)
+        return logit(clipped[:, 1:]) if scores.n_classes == 2 else np.log(clipped)
 
     def importances(self) -> np.ndarray:
         return np.average([member.importances() for member in self.members], axis=0, weights=self.weights)
@@ -68,9 +68,9 @@ class MedianEnsemble(Predictor):
     members: list[Predictor]
 
     def scores(self, X: Matrix) -> Scores:
-        answers = [member.scores(X) for member in self.members]
-        medians = np.median([answer.values for answer in answers], axis=0)
-        kind = common_kind({answer.kind for answer in answers})
+        scores = [member.scores(X) for member in self.members]
+        medians = np.median([each.values for each in scores], axis=0)
+        kind = common_kind({each.kind for each in scores})
         return Scores.of(medians if medians.shape[1] == 2 else normalised(medians), kind)
 
     def importances(self) -> np.ndarray:

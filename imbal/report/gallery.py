@@ -44,12 +44,12 @@ class Gallery:
     """The pictures of a run. The selection's data sets are those that get pictures of their own."""
 
     def __init__(
-        self, run: Run, selection: Selection, album: PictureCollection, most_overlaid: int = MOST_METHODS_DRAWN
+        self, run: Run, selection: Selection, collection: PictureCollection, most_overlaid: int = MOST_METHODS_DRAWN
     ) -> None:
         self.most_overlaid = most_overlaid
         self.run = run
         self.selection = Selection(selection.methods)
-        self.album = album
+        self.collection = collection
         self.methods = selection.methods_of(run)
         self.datasets = list(run.datasets)
         self.datasets_drawn = selection.datasets_of(run)[:MOST_DATASETS_DRAWN]
@@ -74,7 +74,7 @@ class Gallery:
             draw = partial(
                 critical_difference_diagram, critical=test.critical_difference, datasets=len(tests.summary.datasets)
             )
-            yield self.album.add(f"ranks-{tests.summary.metric}", caption, draw, lambda: test.mean_ranks)
+            yield self.collection.add(f"ranks-{tests.summary.metric}", caption, draw, lambda: test.mean_ranks)
 
     def sweeps(self, metric: str) -> Iterator[Picture]:
         """For each sweep, a line per data set along its parameter, or a heat map of its last two."""
@@ -101,7 +101,7 @@ class Gallery:
                 yield self._chart(f"{condition}-{metric}", chart)
 
     def of_dataset(self, dataset: str, metrics: Sequence[str]) -> Iterator[Picture]:
-        gallery = _DatasetGallery(self._by_auc, dataset, self.album, self.most_overlaid)
+        gallery = _DatasetGallery(self._by_auc, dataset, self.collection, self.most_overlaid)
         yield from gallery.pictures(metrics)
         if dataset in self.datasets_drawn[:MOST_DATASETS_SAMPLED]:
             yield from gallery.samplers()
@@ -109,7 +109,7 @@ class Gallery:
     def fit_times(self) -> Picture:
         what = "Mean time of a fit on one core: a dot per data set, and a bar at their median."
         caption = sentences(what, on_times(self.run, self.methods, self.datasets))
-        return self.album.add("fit-times", caption, charts.fit_times, self._fit_seconds)
+        return self.collection.add("fit-times", caption, charts.fit_times, self._fit_seconds)
 
     def views(self) -> Picture:
         """The data sets in two dimensions."""
@@ -125,7 +125,7 @@ class Gallery:
 
     def _views(self, name: str, caption: str, datasets: list[str]) -> Picture:
         draw = partial(scatter.datasets, classes=self._shared_class_names(datasets))
-        return self.album.add(name, caption, draw, lambda: {dataset: self.run.view(dataset) for dataset in datasets})
+        return self.collection.add(name, caption, draw, lambda: {each: self.run.view(each) for each in datasets})
 
     def _shared_class_names(self, datasets: list[str]) -> Sequence[str]:
         """The names that one legend can give the classes of all these data sets, if any."""
@@ -142,18 +142,18 @@ class Gallery:
         x_title = _axis_title(chart, chart.columns)
         y_title = _axis_title(chart, chart.rows)
         draw = partial(CHARTS[chart.draw], x_title=x_title, y_title=y_title)
-        return self.album.add(name, caption, draw, lambda: _panels_of(grid))
+        return self.collection.add(name, caption, draw, lambda: _panels_of(grid))
 
     def _swept(self) -> dict[tuple[str, tuple[str, ...]], list[str]]:
         """The methods of each sweep, by a title that holds its other parameters, and by its last two."""
         sweeps = defaultdict(list)
         for method in self.methods:
-            about = self.run.methods[method]
-            sweep = about.sweep
+            record = self.run.methods[method]
+            sweep = record.sweep
             if not sweep:
                 continue
             parameters = list(sweep.values)
-            place = coordinates(about)
+            place = coordinates(record)
             held = [f"{name}={place[name]}" for name in parameters[:-2]]
             title = ", ".join([sweep.of, *held])
             sweeps[title, tuple(parameters[-2:])].append(method)
@@ -194,12 +194,12 @@ class _DatasetGallery:
     The summary's run is held to one value of each condition, because a mean of their curves would be no model's.
     """
 
-    def __init__(self, by_auc: Summary, dataset: str, album: PictureCollection, most_overlaid: int) -> None:
+    def __init__(self, by_auc: Summary, dataset: str, collection: PictureCollection, most_overlaid: int) -> None:
         self.run = by_auc.run
         self.dataset = dataset
-        self.album = album
-        self.about = self.run.datasets[dataset]
-        self.is_alone = len(by_auc.datasets) == 1
+        self.collection = collection
+        self.record = self.run.datasets[dataset]
+        self.is_only_dataset = len(by_auc.datasets) == 1
         self.all_methods = by_auc.methods
         ranks = by_auc.ranks(dataset)
         best = sorted(ranks, key=lambda method: ranks[method])[:most_overlaid]
@@ -234,16 +234,16 @@ class _DatasetGallery:
         drawn = dict(list(samples.items())[:MOST_SAMPLERS_DRAWN])
         cut = f"Of {len(samples)} samplers, the first {len(drawn)}." if len(drawn) < len(samples) else None
         caption = sentences("What each sampler makes of the first training fold.", cut, self.condition)
-        draw = partial(scatter.samples, classes=self.about.classes)
-        yield self.album.add(f"samplers-{self.dataset}", caption, draw, lambda: drawn)
+        draw = partial(scatter.samples, classes=self.record.classes)
+        yield self.collection.add(f"samplers-{self.dataset}", caption, draw, lambda: drawn)
 
     def _curves(self) -> Picture:
-        names = self.about.classes
+        names = self.record.classes
         if len(names) == 2:
             classes = {1: ""}
             caption = "Curves, averaged over the splits."
         else:
-            by_size = np.argsort(self.about.counts, kind="stable")
+            by_size = np.argsort(self.record.counts, kind="stable")
             rarest = sorted(by_size[:MOST_CLASSES_DRAWN].tolist())
             classes = {number: names[number] for number in rarest}
             which = "class" if len(rarest) == len(names) else f"of the {len(rarest)} rarest classes"
@@ -252,22 +252,23 @@ class _DatasetGallery:
 
     def _confusion(self) -> Picture:
         matrices = {method: confusion(self.run, self.dataset, method) for method in self.methods}
-        classes = self.about.classes
+        classes = self.record.classes
         if len(classes) == 2:
             matrices = {method: matrix[::-1, ::-1] for method, matrix in matrices.items()}  # the positive class first
-            draw = partial(confusion_matrices, true=["is +", "is −"], said=["said +", "said −"])
-            reading = f"+ is '{self.about.positive}'."
+            draw = partial(confusion_matrices, true=["Actual +", "Actual −"], predicted=["Pred. +", "Pred. −"])
+            reading = f"+ is '{self.record.positive}'."
         else:
-            draw = partial(confusion_matrices, true=classes, said=classes)
+            draw = partial(confusion_matrices, true=classes, predicted=classes)
             reading = "A row is the true class, and a column the predicted one."
         what = "Confusion counts per repeat, shaded by their share of the true class."
-        return self.album.add(f"confusion-{self.dataset}", sentences(what, reading, self.scope), draw, lambda: matrices)
+        caption = sentences(what, reading, self.scope)
+        return self.collection.add(f"confusion-{self.dataset}", caption, draw, lambda: matrices)
 
     def _probabilities_matter(self, metrics: Sequence[str]) -> bool:
         """Whether to draw reliability curves. Each figure takes time, so a benchmark that only ranks gets none."""
         has_their_metric = any(KNOWN_METRICS[name].needs_probabilities for name in metrics if name in KNOWN_METRICS)
         calibrates = any(self._setting(method, "calibration") for method in self.methods)
-        return self.is_alone or has_their_metric or calibrates or self.run.costs(self.dataset) is not None
+        return self.is_only_dataset or has_their_metric or calibrates or self.run.costs(self.dataset) is not None
 
     def _reliability(self) -> Iterator[Picture]:
         kinds = {}
@@ -288,7 +289,7 @@ class _DatasetGallery:
             order = "Rows come in the order of what flagging each is expected to save."
             caption = sentences(
                 "Cost curves, from flagging no row to flagging all. A dot is the method's own decision.",
-                order if self.about.cost_columns else None,
+                order if self.record.cost_columns else None,
             )
             yield self._of_predictions("cost", caption, partial(curves.cost_curves, costs=costs.tolist()), self.methods)
 
@@ -304,7 +305,8 @@ class _DatasetGallery:
 
         if ensembles:
             what = "Kappa-error diagram, on the test rows of all splits. Pairs to the left differ more."
-            yield self.album.add(f"kappa-error-{self.dataset}", sentences(what, self.scope), kappa_error_diagram, pairs)
+            caption = sentences(what, self.scope)
+            yield self.collection.add(f"kappa-error-{self.dataset}", caption, kappa_error_diagram, pairs)
 
     def _cells_with_pairs(self, method: str) -> list[int]:
         cells = self.run.positions.get((self.dataset, method), ())
@@ -316,7 +318,7 @@ class _DatasetGallery:
         def predictions() -> curves.ByMethod:
             return {method: self.run.predictions(self.dataset, method) for method in methods}
 
-        return self.album.add(f"{name}-{self.dataset}", sentences(caption, self.scope), draw, predictions)
+        return self.collection.add(f"{name}-{self.dataset}", sentences(caption, self.scope), draw, predictions)
 
     def _setting(self, method: str, key: str) -> object:
         return self.run.methods[method].method.get(key)

@@ -17,7 +17,7 @@ from imbal.results.run import Run
 from imbal.tables.blocks import Table, sentences
 
 
-class Figure(NamedTuple):
+class KeyFigure(NamedTuple):
     value: str
     meaning: str
     interval: str = ""
@@ -26,13 +26,13 @@ class Figure(NamedTuple):
 class Opening(NamedTuple):
     basis: str
     recommendation: Recommendation
-    figures: list[Figure]
+    figures: list[KeyFigure]
     warnings: list[str]
     ranking: Table
     picture: Picture | None  # of the recommended model
 
     @classmethod
-    def of(cls, run: Run, album: PictureCollection) -> "Opening | None":
+    def of(cls, run: Run, collection: PictureCollection) -> "Opening | None":
         """The opening, or None unless the folder holds a comparison in which some method ran."""
         record = ComparisonRecord.read(run.folder)
         if record is None:
@@ -52,18 +52,18 @@ class Opening(NamedTuple):
         figures = list(_figures(board, board.best)) if recommendation.keeps_the_goal else []
         table = ranking(board, record.race)
         unmarked = [[box._replace(marks=()) for box in row] for row in table.rows]  # the page numbers its own notes
-        picture = _picture(board, board.best, album) if recommendation.keeps_the_goal else None
+        picture = _picture(board, board.best, collection) if recommendation.keeps_the_goal else None
         return cls(basis, recommendation, figures, warnings, replace(table, rows=unmarked), picture)
 
 
-def _picture(board: Leaderboard, best: Standing, album: PictureCollection) -> Picture:
+def _picture(board: Leaderboard, best: Standing, collection: PictureCollection) -> Picture:
     """Name the model's gains and cost curves or, of more than two classes, its confusion matrix."""
     totals = best.totals
     classes = board.facts.classes
     if len(classes) > 2:
         caption = "The test rows of each true class, by the class that the model gives them."
-        matrix = partial(confusion_matrices, true=classes, said=classes)
-        return album.add("recommended", caption, matrix, lambda: {best.method: totals.matrix})
+        matrix = partial(confusion_matrices, true=classes, predicted=classes)
+        return collection.add("recommended", caption, matrix, lambda: {best.method: totals.matrix})
 
     costs = board.facts.costs if board.goal.costs else None
     flagged, recall, precision = (totals.measured(name) for name in ("budget", "recall", "precision"))
@@ -74,27 +74,27 @@ def _picture(board: Leaderboard, best: Standing, album: PictureCollection) -> Pi
         "The dot is the model's own decision, which the command imbal decide can move.",
     )
     draw = partial(operating_curves, point=point, positive=classes[1], costs=costs)
-    return album.add("recommended", caption, draw, lambda: board.run.predictions(board.dataset, best.method))
+    return collection.add("recommended", caption, draw, lambda: board.run.predictions(board.dataset, best.method))
 
 
-def _figures(board: Leaderboard, best: Standing) -> Iterator[Figure]:
+def _figures(board: Leaderboard, best: Standing) -> Iterator[KeyFigure]:
     totals = best.totals
     classes = board.facts.classes
 
-    def share(metric: str, meaning: str) -> Figure:
-        return Figure(percent(totals.measured(metric)), meaning, interval_text(board, metric, best))
+    def share(metric: str, meaning: str) -> KeyFigure:
+        return KeyFigure(percent(totals.measured(metric)), meaning, interval_text(board, metric, best))
 
     if len(classes) > 2:
         worst, recall = totals.worst_class()
         yield share("accuracy", "of the rows get the right class")
-        yield Figure(f"{totals.measured('balanced_accuracy'):.0%}", "of a class is found, on average")
-        yield Figure(f"{recall:.0%}", f"of '{classes[worst]}' is found, which is the least of any class")
+        yield KeyFigure(f"{totals.measured('balanced_accuracy'):.0%}", "of a class is found, on average")
+        yield KeyFigure(f"{recall:.0%}", f"of '{classes[worst]}' is found, which is the least of any class")
     else:
         yield share(
             "recall", f"of the {class_text(board, 1)} are caught: {totals.caught:,.0f} of {totals.positives:,.0f}"
         )
-        yield Figure(percent(totals.measured("budget")), f"of all rows are flagged: {totals.flagged:,.0f}")
+        yield KeyFigure(percent(totals.measured("budget")), f"of all rows are flagged: {totals.flagged:,.0f}")
         yield share("precision", f"of the flags are right, and {totals.flagged - totals.caught:,.0f} are false alarms")
     if board.goal.costs:
         meaning = f"is the cost, against {costs_without_a_model(board, totals)}"
-        yield Figure(shown(board, "cost", totals.cost), meaning, interval_text(board, "cost", best))
+        yield KeyFigure(shown(board, "cost", totals.cost), meaning, interval_text(board, "cost", best))

@@ -50,8 +50,9 @@ def write_report(runs: Sequence[Run], output: Path, style: Style) -> Path:
         papers = papers_of(runs)
         for paper in papers:
             for run, judgements in paper.judged.items():
-                album = PictureCollection(figures / run.folder.path.resolve().name, list(run.facet.values()), pictures)
-                sections.append(_section(run, style, album, judgements))
+                folder = figures / run.folder.path.resolve().name
+                collection = PictureCollection(folder, list(run.facet.values()), pictures)
+                sections.append(_section(run, style, collection, judgements))
                 advance()
     check_files(pictures)
     all_text = json.dumps([run.record.model_dump(include={"config", "datasets"}) for run in runs], ensure_ascii=False)
@@ -70,16 +71,18 @@ def _template() -> jinja2.Template:
     return templates.get_template("page.html")
 
 
-def _section(run: Run, style: Style, album: PictureCollection, judgements: Sequence[Judgement]) -> dict[str, object]:
+def _section(
+    run: Run, style: Style, collection: PictureCollection, judgements: Sequence[Judgement]
+) -> dict[str, object]:
     """All that the template shows of one run."""
-    opening = None if run.facet else Opening.of(run, album)
+    opening = None if run.facet else Opening.of(run, collection)
     selection = style.selection
     if opening and not selection.methods:
         selection = replace(selection, methods=list(run.methods))
     on_all_datasets = replace(selection, datasets=())  # --dataset only chooses which get pictures of their own
     tables = RunTables(run, replace(style, selection=on_all_datasets, detail=True, for_print=True))
     blocks = tables.blocks(with_pointers=False)
-    gallery = Gallery(run, selection, album, LEADERS_DRAWN if opening else MOST_METHODS_DRAWN)
+    gallery = Gallery(run, selection, collection, LEADERS_DRAWN if opening else MOST_METHODS_DRAWN)
     metrics = _ranking_metrics(run, style)
     tests = [Tests.of(Summary.of(run, metric, on_all_datasets), style.baseline) for metric in metrics]
     swept_metrics = [] if declared_figures(run) else metrics

@@ -14,12 +14,12 @@ from imbal.trees.histograms import GROWTH, LANES, Cuts, GrowingTree, Rules, Shar
 from imbal.trees.nodes import NODE
 from imbal.trees.ranked import ONE_ROOT, RankedBag, RankedFold
 from imbal.trees.shards import draw_rows, fill_pairs, fill_words
-from imbal.trees.stopping import ValidationRows, until_no_gain
+from imbal.trees.stopping import ValidationRows, early_stopping
 from imbal.trees.trees import Trees
 
 ROWS_PER_THREAD = 50_000  # with fewer, threads mostly wait for each other
-MIN_CURVE = 1e-3  # the least Hessian of a leaf, for rows of weight 1, as in LightGBM and scikit-learn
-PAUSE = 2e-4  # seconds between looks at the mail
+MIN_HESSIAN = 1e-3  # the least Hessian of a leaf, for rows of weight 1, as in LightGBM and scikit-learn
+PAUSE = 2e-4  # seconds between checks for the other threads' histograms
 ABSENT = 1e-12  # the share of a class that the bag lacks
 
 
@@ -36,7 +36,7 @@ class _Plan:
     subsample: float
     seed: int
     jobs: int
-    mail: SharedHistograms
+    shared: SharedHistograms
     failed: Event
 
 
@@ -57,16 +57,16 @@ def boost(
     l2: float,
     seed: int,
     jobs: int = 1,
-    watched: ValidationRows | None = None,
+    validation: ValidationRows | None = None,
 ) -> tuple[np.ndarray, list[Trees]]:
     """The starting log-odds and the trees to add to them: of class 1, or of each class if there are more than two.
 
     Each tree draws `max_features` features, and each row with chance `subsample`. `jobs` changes no result.
-    With `watched` rows, it stops when they gain no more, and takes one thread.
+    With `validation` rows, it stops early, and takes one thread.
     """
     bag = ranked.bag(rows, new_X, new_y, weights)
     width = ranked.X.shape[1]
-    jobs = 1 if watched else max(1, min(jobs, len(bag.origin) // ROWS_PER_THREAD))
+    jobs = 1 if validation else max(1, min(jobs, len(bag.origin) // ROWS_PER_THREAD))
     baselines = _baselines(bag, ranked.n_classes)
     rules = _rules(bag.weights, learning_rate, l2, min_samples_leaf, max_depth, max_leaves)
     with ThreadPoolExecutor(jobs) as pool:
@@ -74,12 +74,12 @@ def boost(
         thresholds = find_thresholds(ranked.X, bag.extra, bag.origin)
         columns = tuple((pool.map if jobs > 1 else map)(partial(to_bins, ranked.X, bag.extra, thresholds), origins))
         cuts = _cuts(thresholds)
-        mail = SharedHistograms(np.empty((2, jobs, 2, len(cuts.thresholds)), np.int64), np.zeros(1, np.int64))
+        shared = SharedHistograms(np.empty((2, jobs, 2, len(cuts.thresholds)), np.int64), np.zeros(1, np.int64))
         features = min(max_features or width, width)
-        plan = _Plan(bag, baselines, rules, cuts, size, features, subsample, seed, jobs, mail, Event())
-        if watched:
+        plan = _Plan(bag, baselines, rules, cuts, size, features, subsample, seed, jobs, shared, Event())
+        if validation:
             trees = _grow_all(plan, _shard(0, columns[0], features))
-            return baselines, [Trees.joined(until_no_gain(trees, baselines[0], watched))]
+            return baselines, [Trees.joined(early_stopping(trees, baselines[0], validation))]
         grown = _grow_together(plan, columns, pool)
     return baselines, [Trees.joined(grown[output :: len(baselines)]) for output in range(len(baselines))]
 
@@ -98,12 +98,12 @@ def _rules(
     possible = max(1, min(len(weights), 2 ** min(max_depth or 32, 32)))
     leaves = int(min(max_leaves or possible, possible))
     return Rules(
-        slope_unit=total / 2**62,
-        curve_unit=total / 4 / 2 ** (62 - count_bits),
+        gradient_unit=total / 2**62,
+        hessian_unit=total / 4 / 2 ** (62 - count_bits),
         count_bits=count_bits,
         learning_rate=float(rate),
         l2=float(l2),
-        min_curve=MIN_CURVE * total / len(weights),
+        min_hessian=MIN_HESSIAN * total / len(weights),
         min_leaf=int(min_leaf),
         max_depth=int(max_depth or -1),
         max_leaves=leaves,
@@ -138,7 +138,7 @@ def _shard(number: int, columns: np.ndarray, features: int) -> Shard:
     return Shard(number, columns, words, pairs, order, spare, np.zeros(2 * LANES * BINS, np.int64))
 
 
-def _sapling(rules: Rules, cells: int) -> GrowingTree:
+def _empty_tree(rules: Rules, cells: int) -> GrowingTree:
     nodes = 2 * rules.max_leaves
     slots = 2 + (rules.max_leaves if rules.best_first else rules.count_bits)  # the smaller child goes first
     arrays = np.empty(nodes, NODE), np.empty((nodes, 1)), np.empty(nodes, GROWTH), np.empty(slots, np.int64)
@@ -157,9 +157,9 @@ def _grow_all(plan: _Plan, shard: Shard) -> Iterator[Trees]:
     odds = np.exp(plan.baselines)[:, None].repeat(len(labels), axis=1)
     all_odds = np.empty(len(labels))
     rng = np.random.default_rng(plan.seed)
-    tree = _sapling(rules, len(plan.cuts.thresholds))
+    tree = _empty_tree(rules, len(plan.cuts.thresholds))
     features = np.arange(width)
-    units = (rules.slope_unit, rules.curve_unit, rules.count_bits)
+    units = (rules.gradient_unit, rules.hessian_unit, rules.count_bits)
     if plan.max_features == width:
         fill_words(shard.columns, features, shard.words)
     for key in rng.integers(2**64, size=plan.size, dtype=np.uint64):
@@ -170,7 +170,7 @@ def _grow_all(plan: _Plan, shard: Shard) -> Iterator[Trees]:
                 fill_words(shard.columns, features, shard.words)
             fill_pairs(own_odds, all_odds, own_rows, weights, *units, shard.pairs)
             sampled = draw_rows(key, shard.number, jobs, plan.subsample, shard.order, shard.spare)
-            while not (size := advance(tree, rules, shard, plan.cuts, features, sampled, plan.mail, own_odds)):
+            while not (size := advance(tree, rules, shard, plan.cuts, features, sampled, plan.shared, own_odds)):
                 if plan.failed.wait(PAUSE):
                     return  # the thread that failed raises the reason
             yield Trees(tree.nodes[:size].copy(), tree.values[:size].copy(), ONE_ROOT, width)

@@ -347,15 +347,15 @@ def _search_between(
 
 
 @inner
-def _hopeful(node: Node, buckets: np.uint64, best: float, before: np.ndarray) -> np.uint64:
+def _promising(node: Node, buckets: np.uint64, best: float, before: np.ndarray) -> np.uint64:
     """Those of the buckets that may hide a cut with a gain above `best`."""
-    hopeful = NONE
+    promising = NONE
     while buckets:
         bucket = index(trailing_zeros(buckets))
         buckets &= buckets - ONE
         ceiling = _ceiling(node, before[bucket, 0], before[bucket, 1], before[bucket, 2], before[bucket, 3])
-        hopeful |= index(ceiling > best) << bucket
-    return hopeful
+        promising |= index(ceiling > best) << bucket
+    return promising
 
 
 @inner
@@ -414,13 +414,13 @@ def _search_two(
     cut = columns.edges[feature, chosen]
     # Within one class the best cut is at a bucket's end, unless min_leaf forbids that one.
     doubtful = (mixed if node.min_leaf == 1 else used) & columns.wide[feature]
-    hopeful = _hopeful(node, doubtful, best, search.before)
+    promising = _promising(node, doubtful, best, search.before)
     start = NONE
-    if hopeful:
-        _line_up(rows, feature, hopeful, _pick_rows(rows, node, feature, hopeful, scratch.places), scratch)
-    while hopeful:
-        bucket = index(trailing_zeros(hopeful))
-        hopeful &= hopeful - ONE
+    if promising:
+        _line_up(rows, feature, promising, _pick_rows(rows, node, feature, promising, scratch.places), scratch)
+    while promising:
+        bucket = index(trailing_zeros(promising))
+        promising &= promising - ONE
         best, cut = _search_bucket(search.before, node, bucket, start, best, cut, scratch)
         start = scratch.ends[bucket]
         scratch.ends[bucket] = NONE
@@ -550,16 +550,16 @@ def _search_between_many(
 
 
 @inner
-def _hopeful_many(search: ManyClasses, node: Node, used: np.uint64, doubtful: np.uint64, best: float) -> np.uint64:
+def _promising_many(search: ManyClasses, node: Node, used: np.uint64, doubtful: np.uint64, best: float) -> np.uint64:
     """Those of the doubtful buckets that may hide a gain above `best`. This is the last use of the sums."""
-    hopeful = NONE
+    promising = NONE
     while used:
         bucket = index(trailing_zeros(used))
         used &= used - ONE
         if doubtful >> bucket & ONE:
-            hopeful |= index(_ceiling_many(search, node, search.before[bucket], search.sums[bucket]) > best) << bucket
+            promising |= index(_ceiling_many(search, node, search.before[bucket], search.sums[bucket]) > best) << bucket
         _clear(node, search.sums[bucket])
-    return hopeful
+    return promising
 
 
 @inner
@@ -578,17 +578,17 @@ def _search_bucket_many(
         _clear(node, search.inside)
         for i in range(start, end):
             search.inside[search.slot[scratch.tags[i]]] += search.weight[scratch.tags[i]]
-        hopeful = _ceiling_many(search, node, left, search.inside) > best
-        middle = _divide(start, end, scratch) if hopeful and end - start > SHORT else end
+        promising = _ceiling_many(search, node, left, search.inside) > best
+        middle = _divide(start, end, scratch) if promising and end - start > SHORT else end
         if middle < end:
             top += 1
             waiting[top] = middle
             continue
-        if hopeful:
+        if promising:
             _sort(start, end, scratch)
         for i in range(start, end):
             left[search.slot[scratch.tags[i]]] += search.weight[scratch.tags[i]]
-            if hopeful and i + ONE < last and scratch.values[i] < scratch.values[i + ONE]:
+            if promising and i + ONE < last and scratch.values[i] < scratch.values[i + ONE]:
                 gain = _gain_many(search, node, left, _total(node, left))
                 if gain > best and _leaves_fit(node, skipped + signed(i) + 1):
                     best = gain
@@ -607,13 +607,13 @@ def _search_many(
     best, chosen, mixed = _search_between_many(search, node, used, legal, best)
     cut = columns.edges[feature, chosen]
     doubtful = (mixed if node.min_leaf == 1 else used) & columns.wide[feature]
-    hopeful = _hopeful_many(search, node, used, doubtful, best)
+    promising = _promising_many(search, node, used, doubtful, best)
     start = NONE
-    if hopeful:
-        _line_up(rows, feature, hopeful, _pick_rows(rows, node, feature, hopeful, scratch.places), scratch)
-    while hopeful:
-        bucket = index(trailing_zeros(hopeful))
-        hopeful &= hopeful - ONE
+    if promising:
+        _line_up(rows, feature, promising, _pick_rows(rows, node, feature, promising, scratch.places), scratch)
+    while promising:
+        bucket = index(trailing_zeros(promising))
+        promising &= promising - ONE
         best, cut = _search_bucket_many(search, node, bucket, start, best, cut, scratch)
         start = scratch.ends[bucket]
         scratch.ends[bucket] = NONE

@@ -25,8 +25,8 @@ LARGEST_ODDS = 1e150
 INT32 = ir.IntType(32)
 # A node owns order[start:end] of the sampled rows, and order[rest:stop] of the others.
 STRETCH = [(name, "i8") for name in ("start", "end", "rest", "stop")]
-GROWTH = np.dtype([*STRETCH, ("depth", "i8"), ("slope", "i8"), ("mass", "i8"), ("cell", "i8"), ("gain", "f8")])
-NODES, OPEN, AWAITED, EXCHANGES = range(4)  # the counters of a sapling
+GROWTH = np.dtype([*STRETCH, ("depth", "i8"), ("gradient", "i8"), ("mass", "i8"), ("cell", "i8"), ("gain", "f8")])
+NODES, OPEN, AWAITED, EXCHANGES = range(4)  # the counters of a GrowingTree
 
 
 class Shard(NamedTuple):
@@ -35,7 +35,7 @@ class Shard(NamedTuple):
     number: int
     columns: np.ndarray  # features × rows: buckets
     words: np.ndarray  # the buckets of this tree's features, LANES to a word: words × rows
-    pairs: np.ndarray  # each row's slope, then its mass
+    pairs: np.ndarray  # each row's gradient, then its mass
     order: np.ndarray
     spare: np.ndarray
     sums: np.ndarray  # LANES × BINS pairs; all zero between passes
@@ -49,14 +49,14 @@ class Cuts(NamedTuple):
 
 
 class Rules(NamedTuple):
-    """A slope is a gradient in `slope_unit`s. A mass is a Hessian in `curve_unit`s, above a count of rows."""
+    """Sums are whole numbers of these units. A mass packs a Hessian above a count of rows, in one integer."""
 
-    slope_unit: float
-    curve_unit: float
+    gradient_unit: float
+    hessian_unit: float
     count_bits: int
     learning_rate: float
     l2: float
-    min_curve: float
+    min_hessian: float
     min_leaf: int
     max_depth: int
     max_leaves: int
@@ -64,9 +64,9 @@ class Rules(NamedTuple):
 
 
 class SharedHistograms(NamedTuple):
-    """Two sets of boxes take turns, so that a quick thread cannot overwrite what a slow one still reads."""
+    """Two sets of buffers take turns, so that a quick thread cannot overwrite what a slow one still reads."""
 
-    boxes: np.ndarray  # 2 × shards histograms
+    buffers: np.ndarray  # 2 × shards histograms
     posted: np.ndarray  # one counter for all shards
 
 
@@ -76,7 +76,7 @@ class GrowingTree(NamedTuple):
     growth: np.ndarray
     open: np.ndarray  # the leaves that have a split worth making
     slots: np.ndarray  # beside `open`: each one's row of `histograms`, and then the free rows
-    histograms: np.ndarray  # each is 2 × cells: slopes and masses
+    histograms: np.ndarray  # each is 2 × cells: gradients and masses
     counters: np.ndarray
 
 
@@ -123,9 +123,9 @@ def _add_atomically(context: Any, counters: Any, at: Any, amount: Any) -> tuple:
 
 
 @inner
-def _have_all_posted(mail: SharedHistograms, exchanges: int, tries: int) -> bool:
+def _have_all_posted(shared: SharedHistograms, exchanges: int, tries: int) -> bool:
     """Threads that sleep at every exchange get woken on one core, and then take turns. So they first spin."""
-    while tries and _add_atomically(mail.posted, 0, 0) < exchanges * mail.boxes.shape[1]:
+    while tries and _add_atomically(shared.posted, 0, 0) < exchanges * shared.buffers.shape[1]:
         tries -= 1
     return tries > 0
 
@@ -138,11 +138,11 @@ def _sum_rows(shard: Shard, words: np.ndarray, start: int, end: int) -> None:
         _prefetch(words, later)
         _prefetch(shard.pairs, later + later)
         word = words[row]
-        slope = shard.pairs[row + row]
+        gradient = shard.pairs[row + row]
         mass = shard.pairs[row + row + index(1)]
         for lane in range(LANES):
             bucket = word >> index(8 * lane) & index(255)
-            _add_pair(shard.sums, index(2 * BINS * lane) + bucket + bucket, slope, mass)
+            _add_pair(shard.sums, index(2 * BINS * lane) + bucket + bucket, gradient, mass)
 
 
 @inner
@@ -152,13 +152,13 @@ def _fill_histogram(shard: Shard, cuts: Cuts, features: np.ndarray, node: Any, h
     for place in range(len(features)):
         if place % LANES == 0:
             _sum_rows(shard, shard.words[place // LANES], node.start, node.end)
-        slope = mass = 0
+        gradient = mass = 0
         at = index(2 * BINS * (place % LANES))
         for _ in range(cuts.starts[features[place]], cuts.starts[features[place] + 1]):
-            slope = slope + sums[at]
+            gradient = gradient + sums[at]
             mass = mass + sums[at + index(1)]
             sums[at] = sums[at + index(1)] = 0
-            histogram[0, cell] = slope
+            histogram[0, cell] = gradient
             histogram[1, cell] = mass
             cell += index(1)
             at += index(2)
@@ -172,54 +172,54 @@ def _count(rules: Rules, mass: int) -> int:
 
 
 @inner
-def _curve(rules: Rules, mass: int) -> float:
-    return (index(mass) >> index(rules.count_bits)) * rules.curve_unit
+def _hessian(rules: Rules, mass: int) -> float:
+    return (index(mass) >> index(rules.count_bits)) * rules.hessian_unit
 
 
 @inner
-def _square(slope: int) -> float:
+def _square(gradient: int) -> float:
     """Without AVX-512, only unsigned numbers become floats a vector at a time."""
-    return float(index(abs(slope))) ** 2
+    return float(index(abs(gradient))) ** 2
 
 
 @inner
 def _may_split(rules: Rules, node: Any) -> bool:
-    enough = _count(rules, node.mass) >= 2 * rules.min_leaf and _curve(rules, node.mass) >= 2 * rules.min_curve
+    enough = _count(rules, node.mass) >= 2 * rules.min_leaf and _hessian(rules, node.mass) >= 2 * rules.min_hessian
     return enough and node.depth != rules.max_depth
 
 
 @inner
-def _least_curve(rules: Rules, mass: int) -> float:
+def _least_hessian(rules: Rules, mass: int) -> float:
     """Give the least Hessian of a child: that of `min_leaf` of its parent's average rows, to the nearest row.
 
     A count of rows would make the few rows that are still in doubt share their leaf with settled ones.
     """
     rows = rules.min_leaf - 0.5 if rules.min_leaf > 1 else 0.0
-    return max(rules.min_curve, rows * _curve(rules, mass) / _count(rules, mass))
+    return max(rules.min_hessian, rows * _hessian(rules, mass) / _count(rules, mass))
 
 
 @inner
-def _gain(rules: Rules, slope: int, mass: int, all_slope: int, all_mass: int) -> float:
+def _gain(rules: Rules, gradient: int, mass: int, all_gradient: int, all_mass: int) -> float:
     """Twice the fall in loss if this much goes left, or 0 if a side is too small. It has no branches."""
-    left = _curve(rules, mass)
-    right = _curve(rules, all_mass - mass)
-    allowed = min(left, right) >= _least_curve(rules, all_mass)
+    left = _hessian(rules, mass)
+    right = _hessian(rules, all_mass - mass)
+    allowed = min(left, right) >= _least_hessian(rules, all_mass)
     left = left + rules.l2
     right = right + rules.l2
-    split = (_square(slope) * right + _square(all_slope - slope) * left) / (left * right)
-    whole = _square(all_slope) / (_curve(rules, all_mass) + rules.l2)
-    return (split - whole * (1 + 1e-12)) * rules.slope_unit**2 if allowed else 0.0  # rounding alone is no gain
+    split = (_square(gradient) * right + _square(all_gradient - gradient) * left) / (left * right)
+    whole = _square(all_gradient) / (_hessian(rules, all_mass) + rules.l2)
+    return (split - whole * (1 + 1e-12)) * rules.gradient_unit**2 if allowed else 0.0  # rounding alone is no gain
 
 
 @inner
-def _best_cell(rules: Rules, histogram: np.ndarray, cells: int, slope: int, mass: int) -> int:
+def _best_cell(rules: Rules, histogram: np.ndarray, cells: int, gradient: int, mass: int) -> int:
     """Positive floats sort as their bits do. With the cell in the low bits, one maximum finds both."""
     best = 0
     low_bits = 2**16 - 1
     while low_bits < cells:
         low_bits += low_bits + 1
     for cell in range(index(cells)):
-        gain = _gain(rules, histogram[0, cell], histogram[1, cell], slope, mass)
+        gain = _gain(rules, histogram[0, cell], histogram[1, cell], gradient, mass)
         best = max(best, (np.float64(gain).view(np.int64) | low_bits) - signed(cell))
     return low_bits - (best & low_bits)
 
@@ -232,8 +232,8 @@ def _offer(tree: GrowingTree, rules: Rules, at: int, place: int, cells: int) -> 
     last = tree.counters[OPEN]
     if not _may_split(rules, node):
         return
-    cell = node.cell = _best_cell(rules, histogram, cells, node.slope, node.mass)
-    node.gain = _gain(rules, histogram[0, cell], histogram[1, cell], node.slope, node.mass)
+    cell = node.cell = _best_cell(rules, histogram, cells, node.gradient, node.mass)
+    node.gain = _gain(rules, histogram[0, cell], histogram[1, cell], node.gradient, node.mass)
     if node.gain > 0:
         tree.open[last] = at
         tree.counters[OPEN] = last + 1
@@ -263,7 +263,7 @@ def _receive(tree: GrowingTree, rules: Rules, parts: np.ndarray, cells: int) -> 
                 parents[kind, cell] -= own[kind, cell]
         _offer(tree, rules, at + 1 if at % 2 else at - 1, place, cells)
     else:
-        tree.growth[0].slope = own[0, cells - 1]
+        tree.growth[0].gradient = own[0, cells - 1]
         tree.growth[0].mass = own[1, cells - 1]
     _offer(tree, rules, at, place + 1, cells)
 
@@ -310,12 +310,12 @@ def _partition(shard: Shard, column: np.ndarray, bucket: int, start: int, end: i
 
 
 @inner
-def _add_leaf(tree: GrowingTree, stretch: tuple[int, int, int, int], depth: int, slope: int, mass: int) -> None:
+def _add_leaf(tree: GrowingTree, stretch: tuple[int, int, int, int], depth: int, gradient: int, mass: int) -> None:
     node = tree.growth[tree.counters[NODES]]
     out = tree.nodes[tree.counters[NODES]]
     node.start, node.end, node.rest, node.stop = stretch
     node.depth = depth
-    node.slope = slope
+    node.gradient = gradient
     node.mass = mass
     out.left = 0
     out.feature = 0
@@ -340,10 +340,10 @@ def _split(tree: GrowingTree, rules: Rules, shard: Shard, cuts: Cuts, features: 
     last = cut - signed(cuts.starts[feature])
     middle = _partition(shard, shard.columns[feature], last, node.start, node.end)
     other = _partition(shard, shard.columns[feature], last, node.rest, node.stop)
-    slope = histogram[0, node.cell]
+    gradient = histogram[0, node.cell]
     mass = histogram[1, node.cell]
-    _add_leaf(tree, (node.start, middle, node.rest, other), node.depth + 1, slope, mass)
-    _add_leaf(tree, (middle, node.end, other, node.stop), node.depth + 1, node.slope - slope, node.mass - mass)
+    _add_leaf(tree, (node.start, middle, node.rest, other), node.depth + 1, gradient, mass)
+    _add_leaf(tree, (middle, node.end, other, node.stop), node.depth + 1, node.gradient - gradient, node.mass - mass)
     if _is_full(tree, rules) or not (_may_split(rules, tree.growth[left]) or _may_split(rules, tree.growth[left + 1])):
         return -1
     return left + (2 * _count(rules, mass) > _count(rules, node.mass))
@@ -359,8 +359,8 @@ def _finish(tree: GrowingTree, rules: Rules, order: np.ndarray, odds: np.ndarray
     """Give each node its Newton step, and each row the step of its leaf."""
     for at in range(tree.counters[NODES]):
         node = tree.growth[at]
-        curve = max(_curve(rules, node.mass), rules.min_curve) + rules.l2
-        tree.values[at, 0] = -rules.learning_rate * node.slope * rules.slope_unit / curve
+        hessian = max(_hessian(rules, node.mass), rules.min_hessian) + rules.l2
+        tree.values[at, 0] = -rules.learning_rate * node.gradient * rules.gradient_unit / hessian
         if not tree.nodes[at].left:
             factor = np.exp(tree.values[at, 0])
             for start, end in ((node.start, node.end), (node.rest, node.stop)):
@@ -376,7 +376,7 @@ def advance(
     cuts: Cuts,
     features: np.ndarray,
     sampled: int,
-    mail: SharedHistograms,
+    shared: SharedHistograms,
     odds: np.ndarray,
 ) -> int:
     """Grow on the first `sampled` rows of the shard's order. Return the number of nodes once the tree is done.
@@ -390,9 +390,9 @@ def advance(
         cells += signed(cuts.starts[features[place] + 1] - cuts.starts[features[place]])
     while True:
         if counters[NODES]:
-            if not _have_all_posted(mail, counters[EXCHANGES], tries):
+            if not _have_all_posted(shared, counters[EXCHANGES], tries):
                 return 0
-            _receive(tree, rules, mail.boxes[counters[EXCHANGES] % 2], cells)
+            _receive(tree, rules, shared.buffers[counters[EXCHANGES] % 2], cells)
             counters[AWAITED] = -1
         else:
             _add_leaf(tree, (0, sampled, sampled, len(shard.order)), 0, 0, 0)
@@ -406,9 +406,9 @@ def advance(
             counters[OPEN] = 0
             return size
         counters[EXCHANGES] += 1
-        alone = mail.boxes.shape[1] == 1
+        alone = shared.buffers.shape[1] == 1
         own = tree.histograms[tree.slots[counters[OPEN] + 1]]
-        box = own if alone else mail.boxes[counters[EXCHANGES] % 2, shard.number]
-        _fill_histogram(shard, cuts, features, tree.growth[counters[AWAITED]], box)
-        _add_atomically(mail.posted, 0, 1)
+        buffer = own if alone else shared.buffers[counters[EXCHANGES] % 2, shard.number]
+        _fill_histogram(shard, cuts, features, tree.growth[counters[AWAITED]], buffer)
+        _add_atomically(shared.posted, 0, 1)
         tries = SPINS

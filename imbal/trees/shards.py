@@ -47,15 +47,16 @@ def fill_pairs(
     all_odds: np.ndarray,
     is_class: np.ndarray,
     weights: np.ndarray,
-    slope_unit: float,
-    curve_unit: float,
+    gradient_unit: float,
+    hessian_unit: float,
     count_bits: int,
     pairs: np.ndarray,
 ) -> None:
-    """The log loss's gradient and Hessian for one class, as each row's slope and mass."""
-    to_slope = 1 / slope_unit
-    to_curve = 1 / curve_unit
+    """Write each row's gradient of the log loss for one class, and then its Hessian packed with a count of 1."""
+    to_gradient = 1 / gradient_unit
+    to_hessian = 1 / hessian_unit
     for row in range(index(len(odds))):
-        chance = odds[row] / all_odds[row]
-        pairs[row + row] = signed((chance - is_class[row]) * weights[row] * to_slope)
-        pairs[row + row + index(1)] = signed(chance * (1 - chance) * weights[row] * to_curve + 0.5) << count_bits | 1
+        probability = odds[row] / all_odds[row]
+        pairs[row + row] = signed((probability - is_class[row]) * weights[row] * to_gradient)
+        hessian = probability * (1 - probability) * weights[row]
+        pairs[row + row + index(1)] = signed(hessian * to_hessian + 0.5) << count_bits | 1

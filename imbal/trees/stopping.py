@@ -1,4 +1,4 @@
-"""Stop boosting once more trees no longer help on rows that it does not learn from."""
+"""Early stopping of gradient boosting, by the log loss of validation rows."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -8,8 +8,8 @@ import numpy as np
 
 from imbal.trees.trees import Trees
 
-TREES_PER_LOOK = 10
-PATIENCE = 3  # looks without a new lowest loss
+TREES_PER_CHECK = 10
+PATIENCE = 3  # checks without a new lowest loss
 
 
 class ValidationRows(NamedTuple):
@@ -21,19 +21,19 @@ class ValidationRows(NamedTuple):
     weights: np.ndarray | float = 1.0
 
 
-def until_no_gain(trees: Iterator[Trees], baseline: float, watched: ValidationRows) -> list[Trees]:
-    """Take trees until the log loss of the watched rows has stopped falling.
+def early_stopping(trees: Iterator[Trees], baseline: float, validation: ValidationRows) -> list[Trees]:
+    """Take trees until the log loss of the validation rows has stopped falling.
 
     Those after the lowest loss are kept too, because a mean of several fits bears more trees than one fit does.
     """
-    signs = np.where(watched.y == 1, -1.0, 1.0)
-    margins = np.full(len(signs), baseline + watched.shift)
-    looks: list[Trees] = []
+    signs = np.where(validation.y == 1, -1.0, 1.0)
+    margins = np.full(len(signs), baseline + validation.shift)
+    batches: list[Trees] = []
     losses = []
-    while batch := list(islice(trees, TREES_PER_LOOK)):
-        looks.append(Trees.joined(batch))
-        margins += looks[-1].totals(watched.X)[:, 0]
-        losses.append((watched.weights * np.logaddexp(0, signs * margins)).sum())
+    while batch := list(islice(trees, TREES_PER_CHECK)):
+        batches.append(Trees.joined(batch))
+        margins += batches[-1].totals(validation.X)[:, 0]
+        losses.append((validation.weights * np.logaddexp(0, signs * margins)).sum())
         if len(losses) - 1 - np.argmin(losses) >= PATIENCE:
             break
-    return looks
+    return batches

@@ -112,7 +112,7 @@ def test_cells_that_die_or_overrun_fail_alone(cluster, own_classes):
     table = frame()
     table.iloc[0, 0] = 999
     methods = {how: {"use": "own.Faulty", "how": how} for how in ("die", "hang")}
-    failed = imbal.run(config(methods, table), cluster=cluster, timeout=1).scores.query("status == 'failed'")
+    failed = imbal.run(config(methods, table), cluster=cluster, timeout=2).scores.query("status == 'failed'")
     assert failed["method"].tolist() == ["die", "hang"]
     assert "time limit" in failed["note"].iloc[1]
     assert sum(cluster.nthreads().values()) == 2

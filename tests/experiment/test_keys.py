@@ -63,7 +63,8 @@ def test_a_key_covers_the_code_that_a_method_reaches_and_no_other():
         return {file.relative_to(versions.PACKAGE).as_posix() for file in files}
 
     knn = reached("imbal.methods.learners.neighbours")
-    assert {"predictors/nearby.py", "features/tabular.py", "methods/learners/scaled.py", "scores.py"} <= knn
+    assert {"predictors/instance_based.py", "methods/learners/scaled.py"} <= knn
+    assert {"features/tabular.py", "arrays/scores.py"} <= knn
     assert not {"methods/catalogue.py", "methods/rivals.py", "methods/learners/kernel.py"} & knn
     assert "trees/growing.py" in reached("imbal.methods.learners.cart")
 

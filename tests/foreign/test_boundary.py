@@ -16,7 +16,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 import imbal
-from imbal.foreign.checking import BadAnswer
+from imbal.foreign.checking import BadReturnValue
 from imbal.foreign.importing import Importer
 
 
@@ -32,7 +32,7 @@ class Answering:
 
 
 @pytest.mark.parametrize(
-    ("answers", "said"),
+    ("answers", "message"),
     [
         ({"predict": lambda X: np.full(len(X), "1")}, "predict returned '1', where the classes are the numbers 0, 1"),
         ({"predict": lambda X: np.full(len(X), 0.3)}, "predict returned 0.3"),
@@ -46,14 +46,14 @@ class Answering:
         ({"decision_function": lambda X: np.full(len(X), np.inf)}, "returned infinity"),
     ],
 )
-def test_a_wrong_answer_fails_and_says_what_was_returned(answers, said):
+def test_a_wrong_answer_fails_and_says_what_was_returned(answers, message):
     X, y = blobs()
-    with pytest.raises(BadAnswer, match=said):
+    with pytest.raises(BadReturnValue, match=message):
         fitted(Answering(**answers), X, y).predictor.scores(X)
 
 
 @pytest.mark.parametrize(
-    ("resample", "said"),
+    ("resample", "message"),
     [
         (lambda X, y: (X[:, :2], y), r"shape \(100, 2\), where it was given 4 columns"),
         (lambda X, y: (X, y + 1), "returned 2, where the classes"),
@@ -63,8 +63,8 @@ def test_a_wrong_answer_fails_and_says_what_was_returned(answers, said):
         (lambda X, y: X, "not the pair"),
     ],
 )
-def test_a_wrong_sample_fails_and_says_what_was_returned(resample, said):
-    with pytest.raises(BadAnswer, match=said):
+def test_a_wrong_sample_fails_and_says_what_was_returned(resample, message):
+    with pytest.raises(BadReturnValue, match=message):
         fitted({"sampler": Answering(fit_resample=resample), "learner": "cart"}, *blobs())
 
 
@@ -81,7 +81,7 @@ def test_margins_of_three_pairs_are_not_taken_for_those_of_three_classes(wrapped
     X, y = clouds(gap=9)
     by_class, by_pair = (fitted(wrapped(SVC(decision_function_shape=shape)), X, y) for shape in ("ovr", "ovo"))
     assert np.array_equal(by_class.predictor.scores(X).values.argmax(axis=1), y)
-    with pytest.raises(BadAnswer, match="Set decision_function_shape to ovr"):
+    with pytest.raises(BadReturnValue, match="Set decision_function_shape to ovr"):
         by_pair.predictor.scores(X)
 
 

@@ -31,8 +31,8 @@ def test_true_probabilities_lie_on_the_diagonal_once_thinned_rows_have_their_wei
     chance = rng.beta(1, 4, 100_000)
     truth = 1 * (rng.random(len(chance)) < chance)
     kept = (truth == 1) | (np.arange(len(truth)) % 5 == 0)
-    said, came_true = reliability([split_of(truth[kept], chance[kept], weights=np.where(truth[kept], 1.0, 5))])
-    assert came_true == pytest.approx(said, abs=0.02)
+    predicted, observed = reliability([split_of(truth[kept], chance[kept], weights=np.where(truth[kept], 1.0, 5))])
+    assert observed == pytest.approx(predicted, abs=0.02)
 
 
 def test_rows_with_their_own_costs_are_flagged_in_the_order_of_what_that_saves():

@@ -166,8 +166,8 @@ def split():
 
 
 def test_reliability_is_scikit_learns(split):
-    came_true, said = calibration_curve(split.truth, split.scores[:, 1], n_bins=10, strategy="quantile")
-    np.testing.assert_allclose(reliability([split]), (said, came_true))
+    observed, predicted = calibration_curve(split.truth, split.scores[:, 1], n_bins=10, strategy="quantile")
+    np.testing.assert_allclose(reliability([split]), (predicted, observed))
 
 
 def test_the_cost_curve_runs_from_flagging_none_to_flagging_all(split):

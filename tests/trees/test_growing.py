@@ -202,7 +202,7 @@ def test_threads_change_nothing():
 
 
 @pytest.mark.parametrize(
-    ("bag", "complaint"),
+    ("bag", "message"),
     [
         ((np.array([0, 3]),), "outside the fold"),
         ((np.array([-1]),), "outside the fold"),
@@ -213,8 +213,8 @@ def test_threads_change_nothing():
         ((np.arange(3), None, None, np.zeros(3)), "above zero"),
     ],
 )
-def test_a_bag_that_would_mislead_the_kernel_is_refused(bag, violation):
-    with pytest.raises((IndexError, ValueError), match=violation):
+def test_a_bag_that_would_mislead_the_kernel_is_refused(bag, message):
+    with pytest.raises((IndexError, ValueError), match=message):
         RankedFold(np.eye(3), np.arange(3), 3).grow(*bag)
 
 

@@ -48,7 +48,7 @@ class ClusterWorkers:
         self._versions = versions(packages)
         self._run_id = uuid.uuid4().hex
         self._ending = threading.Event()
-        self._turn = threading.Lock()  # to submit, to save, or to check the workers
+        self._lock = threading.Lock()  # to submit, to save, or to check the workers
         self._data_futures: dict[str, Any] = {}  # by fingerprint
         self._unsubmitted = Counter(batch.data.key for batch in batches)
         self._running: dict[Any, threading.Event] = {}  # each future, and what wakes the task that waits for it
@@ -71,8 +71,8 @@ class ClusterWorkers:
     def __exit__(self, *error: object) -> None:
         """End the fittings under way, and wait for any that are being saved."""
         self._ending.set()
-        if self._turn.acquire(timeout=SECONDS_TO_SAVE):
-            self._turn.release()
+        if self._lock.acquire(timeout=SECONDS_TO_SAVE):
+            self._lock.release()
         running = self._running.copy()
         for ended in running.values():
             ended.set()
@@ -91,7 +91,7 @@ class ClusterWorkers:
 
     def _compute(self, batch: Batch, finished: Finished) -> None:
         ended = threading.Event()
-        with self._turn:
+        with self._lock:
             if self._ending.is_set():
                 return
             future = self._submit(batch)
@@ -102,7 +102,7 @@ class ClusterWorkers:
         if self._ending.is_set():
             return
         outcomes = _outcomes(future, batch)
-        with self._turn:
+        with self._lock:
             if self._ending.is_set():
                 return
             for fitting, outcome in zip(batch.fittings, outcomes, strict=True):
@@ -132,7 +132,7 @@ class ClusterWorkers:
 
     def _check_for_workers(self) -> None:
         """Warn when the last worker has left, and raise an InputError if the scheduler is gone."""
-        with self._turn:
+        with self._lock:
             if self._ending.is_set() or time.monotonic() < self._next_check:
                 return
             self._next_check = time.monotonic() + SECONDS_BETWEEN_CHECKS
@@ -144,10 +144,10 @@ class ClusterWorkers:
     def _submit(self, batch: Batch) -> Any:
         if self._client.status != "running":
             raise InputError(LOST)
-        order = remote.Order(self._run_id, batch.fittings, self._timeout, self._versions)
+        request = remote.BatchRequest(self._run_id, batch.fittings, self._timeout, self._versions)
         data = self._data_future(batch.data)
         # Taken in the order of submission, a split's batches find its features prepared.
-        return self._client.submit(remote.compute, data, pickle.dumps(order), pure=False, fifo_timeout="0 ms")
+        return self._client.submit(remote.compute, data, pickle.dumps(request), pure=False, fifo_timeout="0 ms")
 
     def _data_future(self, data: Dataset) -> Any:
         """Give the cluster's copy of a data set, which is sent for its first batch and freed after its last."""

@@ -18,11 +18,11 @@ from imbal.experiment.versions import versions
 from imbal.experiment.workers.worker import FittingWorker
 from imbal.results.outcomes import Outcome
 
-SECONDS_BETWEEN_LOOKS = 0.5  # at whether a task has been cancelled
+SECONDS_BETWEEN_CHECKS = 0.5  # of whether a task has been cancelled
 _children: dict[tuple[str, int], FittingWorker] = {}  # by run and by Dask's thread
 
 
-class Order(NamedTuple):
+class BatchRequest(NamedTuple):
     """What a Dask worker needs to know of a batch, beside its data set."""
 
     run: str
@@ -31,13 +31,13 @@ class Order(NamedTuple):
     versions: dict[str, str]
 
 
-def compute(data: Dataset, pickled_order: bytes) -> list[Outcome]:
-    """Compute an order's fittings. It comes pickled, because Dask would search a tuple for tasks and rebuild it."""
-    order = pickle.loads(pickled_order)
-    check_versions(order.versions, versions(order.versions), "a worker that joined late")
-    child = _child_of_this_thread(order.run)
+def compute(data: Dataset, pickled_request: bytes) -> list[Outcome]:
+    """Compute a request's fittings. It comes pickled, because Dask would search a tuple for tasks and rebuild it."""
+    request = pickle.loads(pickled_request)
+    check_versions(request.versions, versions(request.versions), "a worker that joined late")
+    child = _child_of_this_thread(request.run)
     with _killed_if_cancelled(child):
-        return [child.compute(data, fitting, order.timeout) for fitting in order.fittings]
+        return [child.compute(data, fitting, request.timeout) for fitting in request.fittings]
 
 
 def _child_of_this_thread(run: str) -> FittingWorker:
@@ -60,12 +60,12 @@ def _killed_if_cancelled(child: FittingWorker) -> Iterator[None]:
     worker = distributed.get_worker()
     task = worker.state.tasks[worker.get_current_task()]
 
-    def watch() -> None:
-        while not ended.wait(SECONDS_BETWEEN_LOOKS):
+    def kill_once_cancelled() -> None:
+        while not ended.wait(SECONDS_BETWEEN_CHECKS):
             if task.state == "cancelled":
                 child.kill()
 
-    threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=kill_once_cancelled, daemon=True).start()
     try:
         yield
     finally:

@@ -79,7 +79,7 @@ class Boosting(Recipe):
             vote = rate * rule.vote(_with_row_weights(weights, fold), losses)
             rounds.append(Round(member, vote))
             if vote > 0:
-                weights = weights * rule.gains(vote, losses)
+                weights = weights * rule.weight_factors(vote, losses)
                 weights = np.maximum(weights / weights.max(), LEAST_WEIGHT)
             if not is_sampled and (vote == 0 or not losses.any()):
                 break

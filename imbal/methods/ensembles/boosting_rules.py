@@ -17,7 +17,7 @@ from imbal.arrays.scores import Scores
 from imbal.predictors.combination import CombiningRule
 
 LEAST_ERROR = 1e-10  # keeps a flawless member's vote finite
-MOST_GAIN = 200  # e to this power, times any row's weight, is still finite
+MOST_EXPONENT = 200  # e to this power, times any row's weight, is still finite
 
 
 @dataclass(frozen=True)
@@ -40,16 +40,16 @@ class AdaBoostRule:
         return weights
 
     def losses(self, scores: Scores) -> np.ndarray:
-        """Say beside each weight how wrong a member is, from 0 to 1."""
+        """Give a member's loss for each weight, from 0 to 1."""
         return scores.predicted != self.y
 
     def vote(self, weights: np.ndarray, wrong: np.ndarray) -> float:
         """Measure how far a member beats chance, in log-odds. It is 0 for one that does not."""
         return self._vote_at(weights[wrong].sum() / weights.sum())
 
-    def gains(self, vote: float, wrong: np.ndarray) -> np.ndarray:
+    def weight_factors(self, vote: float, wrong: np.ndarray) -> np.ndarray:
         """Give the factor on each row's weight, after a member with this vote."""
-        return np.where(wrong, math.exp(min(vote, MOST_GAIN)), 1.0)
+        return np.where(wrong, math.exp(min(vote, MOST_EXPONENT)), 1.0)
 
     def _vote_at(self, error: float) -> float:
         n_classes = len(self.costs)
@@ -82,9 +82,9 @@ class M2Rule(AdaBoostRule):
         pseudo_loss = (weights * wrong).sum() / weights.sum()
         return math.log((1 - pseudo_loss) / max(pseudo_loss, LEAST_ERROR)) if pseudo_loss < 0.5 else 0.0
 
-    def gains(self, vote: float, wrong: np.ndarray) -> np.ndarray:
+    def weight_factors(self, vote: float, wrong: np.ndarray) -> np.ndarray:
         """Give the paper's β to the power of 1 − loss, times the 1 / β that all weights share."""
-        return exp2(min(vote, MOST_GAIN) / math.log(2) * wrong)
+        return exp2(min(vote, MOST_EXPONENT) / math.log(2) * wrong)
 
 
 class AsymBoostRule(AdaBoostRule):
@@ -109,7 +109,7 @@ class AdaCostRule(AdaBoostRule):
         mean_margin = (weights * margins).sum() / weights.sum()  # the paper's r
         return self._vote_at((1 - mean_margin) / 2)
 
-    def gains(self, vote: float, wrong: np.ndarray) -> np.ndarray:
+    def weight_factors(self, vote: float, wrong: np.ndarray) -> np.ndarray:
         when_wrong, when_right = self._adjustments()
         return np.where(wrong, _exp(vote / 2 * when_wrong)[self.y], _exp(-vote / 2 * when_right)[self.y])
 
@@ -129,22 +129,22 @@ class AdaUBoostRule(AdaBoostRule):
         if not wrong.any():
             return super().vote(weights, wrong)
         n_classes = len(self.costs)
-        paces = self._paces()
-        rising = paces * np.bincount(self.y, weights * wrong, n_classes)
-        falling = paces * np.bincount(self.y, weights * ~wrong, n_classes) * (n_classes - 1)
+        betas = self._betas()
+        rising = betas * np.bincount(self.y, weights * wrong, n_classes)
+        falling = betas * np.bincount(self.y, weights * ~wrong, n_classes) * (n_classes - 1)
 
         def slope(vote: float) -> float:
-            return (rising * _exp(vote / 2 * paces) - falling * _exp(-vote / 2 * paces)).sum()
+            return (rising * _exp(vote / 2 * betas) - falling * _exp(-vote / 2 * betas)).sum()
 
         if slope(0) >= 0:
             return 0.0
-        return MOST_GAIN if slope(MOST_GAIN) <= 0 else brentq(slope, 0, MOST_GAIN)
+        return MOST_EXPONENT if slope(MOST_EXPONENT) <= 0 else brentq(slope, 0, MOST_EXPONENT)
 
-    def gains(self, vote: float, wrong: np.ndarray) -> np.ndarray:
-        steps = vote / 2 * self._paces()
+    def weight_factors(self, vote: float, wrong: np.ndarray) -> np.ndarray:
+        steps = vote / 2 * self._betas()
         return np.where(wrong, _exp(steps)[self.y], _exp(-steps)[self.y])
 
-    def _paces(self) -> np.ndarray:
+    def _betas(self) -> np.ndarray:
         """Give the paper's β for each class: 1 for the cheapest, and 1 / c for one that costs c times as much."""
         return self.costs.min() / self.costs
 
@@ -154,4 +154,4 @@ COST_RULES = {"adacost": AdaCostRule, "adauboost": AdaUBoostRule, "asymboost": A
 
 
 def _exp(exponents: np.ndarray) -> np.ndarray:
-    return np.array([math.exp(min(exponent, MOST_GAIN)) for exponent in exponents])
+    return np.array([math.exp(min(exponent, MOST_EXPONENT)) for exponent in exponents])

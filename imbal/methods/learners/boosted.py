@@ -43,9 +43,9 @@ class GradientBoosting(Recipe):
         return self.fit_bag(fold, fold.everything(), fold.weights, seed)
 
     def fit_bag(
-        self, fold: Fold, bag: Bag, weights: np.ndarray | None, seed: int, watched: np.ndarray | None = None
+        self, fold: Fold, bag: Bag, weights: np.ndarray | None, seed: int, validation: np.ndarray | None = None
     ) -> Fit:
-        """With `watched` rows of two classes, `size` is only the most trees: it stops when those gain no more."""
+        """With `validation` rows, of two classes, it stops early when their log loss no longer falls."""
         from imbal.trees.boosting import boost  # loads the kernels
 
         counts = np.bincount(bag.labels(fold.y), minlength=fold.n_classes)
@@ -65,12 +65,12 @@ class GradientBoosting(Recipe):
             l2=self.l2,
             seed=seed,
             jobs=threads(),
-            watched=None if watched is None else _watched(fold, watched, counts),
+            validation=None if validation is None else _validation_rows(fold, validation, counts),
         )
         return Fit(BoostedTrees(baselines, sums))
 
 
-def _watched(fold: Fold, rows: np.ndarray, counts_of_bag: np.ndarray) -> ValidationRows:
+def _validation_rows(fold: Fold, rows: np.ndarray, counts_of_bag: np.ndarray) -> ValidationRows:
     shift = float(np.log(fold.counts[1] / fold.counts[0] * counts_of_bag[0] / counts_of_bag[1]))
     return ValidationRows(
         fold.X[rows], fold.y[rows], shift, 1.0 if fold.row_weights is None else fold.row_weights[rows]

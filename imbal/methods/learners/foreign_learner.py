@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.utils.validation import has_fit_parameter
 
 from imbal.foreign.building import Blueprint
-from imbal.foreign.calling import lend, seeded
+from imbal.foreign.calling import copy_unless_safe, seeded
 from imbal.foreign.interfaces import Classifier, takes_sparse_rows
 from imbal.methods.fold import Fold
 from imbal.methods.learners.class_weights import sample_weight
@@ -37,7 +37,7 @@ class ForeignLearner(Recipe):
     def fit(self, fold: Fold, seed: int) -> Fit:
         with seeded(seed):
             classifier = self.blueprint.build(seed)
-            classifier.fit(lend(fold.X, classifier), fold.y.copy(), **_extras_for(classifier, fold))
+            classifier.fit(copy_unless_safe(fold.X, classifier), fold.y.copy(), **_extras_for(classifier, fold))
         return Fit(Pickled(classifier, fold.n_classes, seed))
 
 

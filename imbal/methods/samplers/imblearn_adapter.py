@@ -1,4 +1,4 @@
-"""Where imbalanced-learn's samplers need to be told, or to be translated."""
+"""Adapt imbalanced-learn's samplers to a training fold: their neighbours, folds and classes, and their errors."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +9,7 @@ import numpy as np
 from imbal.arrays.matrices import dense
 from imbal.arrays.splitting import folds_of_units
 from imbal.errors import counted
-from imbal.foreign.checking import BadAnswer
+from imbal.foreign.checking import BadReturnValue
 from imbal.foreign.interfaces import is_from
 from imbal.messages.notes import note
 from imbal.methods.fold import Fold
@@ -89,10 +89,10 @@ def _held_out_probabilities(resampler: Any, fold: Fold, seed: int) -> np.ndarray
     splits = resampler.cv
     if isinstance(splits, int):
         assert fold.groups is not None
-        dealt = folds_of_units(fold.y, fold.groups, splits, np.random.default_rng(seed))
-        splits = [(seen, held) for seen, held in dealt if len(held)]
-    judge = RandomForestClassifier(random_state=seed) if resampler.estimator is None else resampler.estimator
-    probabilities = cross_val_predict(judge, fold.X, fold.y, groups=fold.groups, cv=splits, method="predict_proba")
+        folds = folds_of_units(fold.y, fold.groups, splits, np.random.default_rng(seed))
+        splits = [(train, test) for train, test in folds if len(test)]
+    estimator = RandomForestClassifier(random_state=seed) if resampler.estimator is None else resampler.estimator
+    probabilities = cross_val_predict(estimator, fold.X, fold.y, groups=fold.groups, cv=splits, method="predict_proba")
     return probabilities[np.arange(len(fold)), fold.y]
 
 
@@ -132,7 +132,7 @@ def failures_explained(resampler: Any, fold: Fold) -> Iterator[None]:
     try:
         yield
     except (ValueError, RuntimeError, ArithmeticError) as error:
-        if isinstance(error, BadAnswer) or not is_from(resampler, "imblearn"):
+        if isinstance(error, BadReturnValue) or not is_from(resampler, "imblearn"):
             raise
         reason = _plain_reason(resampler, fold, error)
         if reason:

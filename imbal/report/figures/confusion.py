@@ -16,19 +16,19 @@ LETTER = 0.075
 NARROWEST_MATRIX = 1.45
 
 
-def confusion_matrices(matrices: Mapping[str, np.ndarray], true: Sequence[str], said: Sequence[str]) -> Figure:
-    """A matrix per method, with `true` as the names of its rows and `said` as those of its columns.
+def confusion_matrices(matrices: Mapping[str, np.ndarray], true: Sequence[str], predicted: Sequence[str]) -> Figure:
+    """A matrix per method, with `true` as the names of its rows and `predicted` as those of its columns.
 
     All stand on one pair of axes, in inches, which draws several times faster than a pair for each.
     """
     true = [label(name, 14, lines=1) for name in true]
-    said = [label(name, 14, lines=1) for name in said]
+    predicted = [label(name, 14, lines=1) for name in predicted]
     margin = 0.15 + _longest(true)
     side = float(np.clip(0.32 * len(true), NARROWEST_MATRIX, WIDTH - margin - GAP))
     fitting = int((WIDTH - margin) // (side + GAP))
     columns = max(1, min(len(matrices), fitting))
-    is_upright = _longest(said) > side / len(said)
-    below = 0.15 + _longest(said) if is_upright else 0.3
+    is_upright = _longest(predicted) > side / len(predicted)
+    below = 0.15 + _longest(predicted) if is_upright else 0.3
     width = margin + columns * (side + GAP)
     height = rows_for(len(matrices), columns) * (side + TITLE) + below
 
@@ -49,7 +49,7 @@ def confusion_matrices(matrices: Mapping[str, np.ndarray], true: Sequence[str], 
                 axes.text(left - 0.05, top + middle, name, ha="right", va="center")
         is_lowest = number + columns >= len(matrices)
         if is_lowest:
-            for middle, name in zip(middles, said, strict=True):
+            for middle, name in zip(middles, predicted, strict=True):
                 axes.text(left + middle, top + side + 0.05, name, ha="center", va="top", rotation=rotation)
     return figure
 

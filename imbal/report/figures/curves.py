@@ -62,36 +62,36 @@ def ranking_curves(predictions: ByMethod, classes: Mapping[int, str]) -> Figure:
         per_method = [mean_curves(splits, number) for splits in predictions.values()]
         rocs, precisions = zip(*per_method, strict=True)
         prefix = f"{label(name, 16, lines=1)}: " if name else ""
-        panels.append(Panel(f"{prefix}ROC", "False positive rate", "Recall", list(rocs), diagonal=True))
-        panels.append(Panel(f"{prefix}Precision and recall", "Recall", "Precision", list(precisions)))
+        panels.append(Panel(f"{prefix}ROC", "False positive rate", "True positive rate", list(rocs), diagonal=True))
+        panels.append(Panel(f"{prefix}Precision-recall", "Recall", "Precision", list(precisions)))
     return _figure(panels, list(predictions))
 
 
 def reliability(splits: Sequence[Predictions]) -> Points:
-    """The mean probability and the share that came true, in bins of equally many rows.
+    """The mean predicted probability and the observed frequency, in bins of equally many rows.
 
     Probabilities mean the same in every split, so these are pooled. Of several classes, the likeliest counts.
     """
     joined = Predictions.joined(splits)
     scores = joined.scores
     truth = joined.truth
-    claimed = np.ones(len(truth), int) if scores.shape[1] == 2 else scores.argmax(axis=1)
-    said = scores[np.arange(len(truth)), claimed]
-    weighted_sample = said[WeightsAndCosts(joined.weights).weighted_sample(len(said))]
+    of_class = np.ones(len(truth), int) if scores.shape[1] == 2 else scores.argmax(axis=1)
+    probabilities = scores[np.arange(len(truth)), of_class]
+    weighted_sample = probabilities[WeightsAndCosts(joined.weights).weighted_sample(len(probabilities))]
     edges = np.quantile(weighted_sample, np.linspace(0, 1, RELIABILITY_BINS + 1)[1:-1])
-    bins = np.searchsorted(edges, said)
+    bins = np.searchsorted(edges, probabilities)
     weights = _weights_of(joined)
     sizes = np.bincount(bins, weights)
     is_filled = sizes > 0
-    mean_said = np.bincount(bins, weights * said)[is_filled] / sizes[is_filled]
-    came_true = np.bincount(bins, weights * (truth == claimed))[is_filled] / sizes[is_filled]
-    return mean_said, came_true
+    mean_predicted = np.bincount(bins, weights * probabilities)[is_filled] / sizes[is_filled]
+    observed = np.bincount(bins, weights * (truth == of_class))[is_filled] / sizes[is_filled]
+    return mean_predicted, observed
 
 
 def reliability_curves(predictions: ByMethod) -> Figure:
     lines = [reliability(splits) for splits in predictions.values()]
     panel = Panel(
-        "Reliability", "Probability given", "Share that came true", lines, diagonal=True, dots=lines, is_unit=False
+        "Reliability", "Predicted probability", "Observed frequency", lines, diagonal=True, dots=lines, is_unit=False
     )
     return _figure([panel], list(predictions))
 

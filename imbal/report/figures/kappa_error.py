@@ -32,7 +32,7 @@ def kappa_error_diagram(pairs: Mapping[str, np.ndarray]) -> Figure:
         axes.set_title(label(method, int(12 * side), lines=2))
         axes.set(xlim=(least_kappa, 1.05), ylim=(-0.03 * most_error, 1.05 * most_error))
         if number + columns >= len(pairs):
-            axes.set_xlabel("Kappa of the pair")
+            axes.set_xlabel("Pairwise kappa")
         if number % columns == 0:
             axes.set_ylabel("Mean error of the pair")
     legend = {"A pair of members": dots[0], "Their mean": own[0]}

@@ -50,7 +50,7 @@ def operating_curves(
     _draw(left, recalls, point.flagged, point.recall)
     left.set(
         title=f"Gains: it flags {point.flagged:.1%}, and catches {point.recall:.0%}",
-        ylabel=f"Share of '{label(positive, 24, lines=1)}' rows caught",
+        ylabel=f"Recall (share of '{label(positive, 24, lines=1)}' caught)",
         ylim=(0, 1.02),
     )
     left.yaxis.set_major_formatter(PercentFormatter(1))
@@ -65,7 +65,7 @@ def operating_curves(
     share_positive = np.average(joined.truth, weights=joined.weights)
     precisions = np.append(np.nan, recalls[1:] * share_positive / STEPS[1:]).clip(max=1)
     _draw(right, precisions, point.flagged, point.precision)
-    right.set(title=f"Precision: {point.precision:.0%}", ylabel="Share of the flags that are right", ylim=(0, 1.02))
+    right.set(title=f"Precision: {point.precision:.0%}", ylabel="Precision", ylim=(0, 1.02))
     right.yaxis.set_major_formatter(PercentFormatter(1))
     return figure
 
