@@ -15,8 +15,8 @@ import imbal
 from imbal.analysis.significance.statistics import holm
 from imbal.config import load_config
 from imbal.datasets.corpora.store import Store
-from imbal.experiment.plan import make_plan
-from imbal.experiment.preparing import Preparation, prepare
+from imbal.experiment.planning.plan import make_plan
+from imbal.experiment.training.preparing import Preparation, prepare
 from imbal.features import take_rows
 from imbal.methods.recipe import train
 from imbal.metrics import LabelledPredictions, measure

@@ -25,9 +25,9 @@ from imbal.analysis.significance.statistics import ALPHA
 from imbal.analysis.summaries.summary import Summary
 from imbal.config.schema import DatasetEntry, Protocol
 from imbal.datasets.dataset import NOISE, SOURCE, TARGET, Dataset, first_then_rest
-from imbal.experiment.planned import PlannedDataset
-from imbal.experiment.protocols import make_splits
-from imbal.experiment.score_rows import row_of
+from imbal.experiment.planning.planned_dataset import PlannedDataset
+from imbal.experiment.planning.protocols import make_splits
+from imbal.experiment.records.score_rows import row_of
 from imbal.intervals.bootstrap import bootstrap
 from imbal.metrics import METRICS
 from imbal.results.folder import Folder

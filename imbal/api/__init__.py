@@ -17,7 +17,7 @@ from imbal.datasets.corpora.store import Store
 from imbal.datasets.frames import Source, as_frame_or_path
 from imbal.deciding.goal_options import goal_to_rank_by
 from imbal.errors import InputError
-from imbal.experiment.plan import make_plan
+from imbal.experiment.planning.plan import make_plan
 from imbal.experiment.runner import Options, run_plan
 from imbal.messages.questions import worded_for_python
 from imbal.models.fitting import fit_model

@@ -11,7 +11,7 @@ from imbal.analysis.summaries.summary import Summary, chosen_metrics
 from imbal.compare.comparison import Comparison
 from imbal.compare.ranking import figures, gap_of, ranking
 from imbal.errors import InputError
-from imbal.experiment.plan import Plan
+from imbal.experiment.planning.plan import Plan
 from imbal.export.out_of_fold import out_of_fold
 from imbal.models.model import Model
 from imbal.results.run import Run

@@ -18,9 +18,9 @@ from imbal.datasets.corpora.store import Store
 from imbal.datasets.frames import Source, as_frame_or_path
 from imbal.datasets.row_numbers import each_row_once
 from imbal.errors import InputError, listing, suggest
-from imbal.experiment.plan import make_plan
-from imbal.experiment.planned import PlannedDataset
-from imbal.experiment.preparing import Preparation, column_names, prepare
+from imbal.experiment.planning.plan import make_plan
+from imbal.experiment.planning.planned_dataset import PlannedDataset
+from imbal.experiment.training.preparing import Preparation, column_names, prepare
 from imbal.features import Words, take_rows
 
 

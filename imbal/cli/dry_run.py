@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from imbal.config.methods import Method
 from imbal.config.variants import shown, without
 from imbal.errors import counted
-from imbal.experiment.cells import Cell
-from imbal.experiment.plan import Plan
+from imbal.experiment.planning.cells import Cell
+from imbal.experiment.planning.plan import Plan
 from imbal.results.folder import Folder
 from imbal.results.run_record import DatasetRecord
 from imbal.tables.blocks import Block, Heading, Items, Table, boxes

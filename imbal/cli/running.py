@@ -46,8 +46,8 @@ def run(
     processes.warm_up()
     from imbal.cli.dry_run import plan_blocks
     from imbal.config import load_config
-    from imbal.experiment.merging import folders_to_merge
-    from imbal.experiment.plan import make_plan
+    from imbal.experiment.planning.plan import make_plan
+    from imbal.experiment.records.merging import folders_to_merge
     from imbal.experiment.runner import Options, check_folder_of, folder_of, run_plan
     from imbal.tables.runs.run_tables import Style
 

@@ -21,8 +21,8 @@ from imbal.config.methods import Method
 from imbal.datasets.corpora.store import Store
 from imbal.deciding.goal import Goal
 from imbal.errors import GoalNotKept, InputError
-from imbal.experiment.plan import Plan
-from imbal.experiment.planned import PlannedDataset
+from imbal.experiment.planning.plan import Plan
+from imbal.experiment.planning.planned_dataset import PlannedDataset
 from imbal.experiment.runner import Options, holding, run_held
 from imbal.foreign.calling import what_failed
 from imbal.messages.notes import collected_notes

@@ -12,10 +12,10 @@ from imbal.deciding.decision import DecisionRule, HeldOut
 from imbal.deciding.goal import Goal
 from imbal.deciding.limits import ScoredRows, max_design_effect, threshold_within
 from imbal.errors import GoalNotKept
-from imbal.experiment.cells import training_of
-from imbal.experiment.fitting import Fitter
-from imbal.experiment.plan import Plan
-from imbal.experiment.splits import Split
+from imbal.experiment.planning.cells import training_of
+from imbal.experiment.planning.plan import Plan
+from imbal.experiment.training.fitting import Fitter
+from imbal.experiment.training.splits import Split
 from imbal.messages.notes import collected_notes
 from imbal.messages.progress import working
 from imbal.metrics import METRICS

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from imbal.config.methods import Method
-from imbal.experiment.cells import training_of
-from imbal.experiment.fitting import Fitter
-from imbal.experiment.planned import PlannedDataset
-from imbal.experiment.preparing import column_names
-from imbal.experiment.splits import Split
+from imbal.experiment.planning.cells import training_of
+from imbal.experiment.planning.planned_dataset import PlannedDataset
+from imbal.experiment.training.fitting import Fitter
+from imbal.experiment.training.preparing import column_names
+from imbal.experiment.training.splits import Split
 from imbal.features import take_rows
 from imbal.features.derived import Change
 from imbal.features.tabular import TableEncoder, columns_of

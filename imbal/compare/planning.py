@@ -18,7 +18,7 @@ from imbal.datasets.dataset import Dataset
 from imbal.datasets.loading import load_task
 from imbal.deciding.goal import Goal
 from imbal.errors import InputError, listing
-from imbal.experiment.plan import Plan, make_plan
+from imbal.experiment.planning.plan import Plan, make_plan
 from imbal.messages.option_hints import option
 from imbal.messages.questions import OpenQuestions
 from imbal.system.output_files import write_atomically

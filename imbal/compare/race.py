@@ -14,7 +14,7 @@ from imbal.compare.planning import METRICS_OF_SCORES, with_changes
 from imbal.compare.record import Race
 from imbal.datasets.dataset import Dataset
 from imbal.deciding.goal import Goal
-from imbal.experiment.plan import Plan
+from imbal.experiment.planning.plan import Plan
 from imbal.experiment.runner import Options, holding, run_held
 from imbal.methods.threads import cores_for
 from imbal.results.run import Run

@@ -6,10 +6,10 @@ from imbal.arrays.splitting import forward
 from imbal.compare.record import TemporalHoldout
 from imbal.config.methods import Method
 from imbal.errors import GoalNotKept
-from imbal.experiment.cells import training_of
-from imbal.experiment.fitting import Fitter
-from imbal.experiment.planned import PlannedDataset
-from imbal.experiment.splits import Split
+from imbal.experiment.planning.cells import training_of
+from imbal.experiment.planning.planned_dataset import PlannedDataset
+from imbal.experiment.training.fitting import Fitter
+from imbal.experiment.training.splits import Split
 from imbal.features import take_rows
 from imbal.metrics import METRICS
 from imbal.predictors.pipeline import Pipeline

@@ -10,10 +10,10 @@ from typing import Any
 
 from imbal.datasets.dataset import Dataset
 from imbal.errors import InputError, counted
-from imbal.experiment.cells import Cell
-from imbal.experiment.fitting import Fitting
-from imbal.experiment.plan import Plan
-from imbal.experiment.score_rows import row_of
+from imbal.experiment.planning.cells import Cell
+from imbal.experiment.planning.plan import Plan
+from imbal.experiment.records.score_rows import row_of
+from imbal.experiment.training.fitting import Fitting
 from imbal.experiment.workers.local import LocalWorkers
 from imbal.experiment.workers.scheduling import Batch, Workers, compute_batches
 from imbal.messages.progress import working

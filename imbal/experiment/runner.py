@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 from threadpoolctl import threadpool_limits
 
 from imbal.errors import InputError
-from imbal.experiment.absent import with_absent_datasets
-from imbal.experiment.cells import Cell
 from imbal.experiment.computing import CellOutcomes, Options
-from imbal.experiment.merging import folders_to_merge, merge_cells
-from imbal.experiment.origins import origin_after, origin_of
-from imbal.experiment.plan import Plan
-from imbal.experiment.recording import record_of
+from imbal.experiment.planning.cells import Cell
+from imbal.experiment.planning.plan import Plan
+from imbal.experiment.records.absent_datasets import with_absent_datasets
+from imbal.experiment.records.merging import folders_to_merge, merge_cells
+from imbal.experiment.records.origins import origin_after, origin_of
+from imbal.experiment.records.recording import record_of
 from imbal.messages.progress import working
 from imbal.results.folder import Folder
 from imbal.results.ownership import check_ownership, locked, marked_unfinished

@@ -25,7 +25,7 @@ def library_versions() -> dict[str, str]:
 
 def versions(packages: Iterable[str] = ()) -> dict[str, str]:
     """The versions of imbal, of its libraries, and of those among `packages` that are installed."""
-    code = code_hash(frozenset(["imbal.experiment.fitting", "imbal.methods.catalogue"]))
+    code = code_hash(frozenset(["imbal.experiment.training.fitting", "imbal.methods.catalogue"]))
     found = {"imbal": __version__, "imbal's code": code} | library_versions()
     for name in sorted(set(packages) - set(found)):
         with suppress(PackageNotFoundError):

@@ -27,7 +27,7 @@ from imbal.deciding.decision import Decision
 from imbal.deciding.goal import Goal
 from imbal.errors import InputError
 from imbal.estimators.estimator import Estimator, Fingerprint, RandomState
-from imbal.experiment.preparing import Preparation, prepare
+from imbal.experiment.training.preparing import Preparation, prepare
 from imbal.messages.notes import note
 from imbal.messages.questions import OpenQuestions
 from imbal.methods import blend

@@ -21,11 +21,11 @@ from imbal.datasets.names import label_key
 from imbal.deciding.decision import INNER_FOLDS, DecisionRule, HeldOut, note_extremes
 from imbal.deciding.score_histogram import ScoreHistogram
 from imbal.errors import GoalNotKept, InputError, listing, suggest
-from imbal.experiment.entries import Loader, load_entry, recipe_costs
-from imbal.experiment.fitting import Fitted, Fitter, Training
-from imbal.experiment.obstacles import obstacle
-from imbal.experiment.preparing import Preparation
-from imbal.experiment.splits import Split
+from imbal.experiment.planning.loading import Loader, load_entry, recipe_costs
+from imbal.experiment.planning.requirements import obstacle
+from imbal.experiment.training.fitting import Fitted, Fitter, Training
+from imbal.experiment.training.preparing import Preparation
+from imbal.experiment.training.splits import Split
 from imbal.experiment.versions import versions
 from imbal.foreign.calling import what_failed
 from imbal.messages.notes import collected_notes

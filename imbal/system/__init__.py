@@ -1,1 +1,1 @@
-"""Files and processes."""
+"""Output files and worker processes."""

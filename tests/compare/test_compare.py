@@ -16,7 +16,7 @@ from imbal.compare.planning import plan_comparison
 from imbal.config import load_config
 from imbal.datasets.corpora.store import Store
 from imbal.deciding.goal_options import goal_to_rank_by
-from imbal.experiment.plan import make_plan
+from imbal.experiment.planning.plan import make_plan
 from imbal.report.opening import Opening
 from imbal.report.pictures import PictureCollection
 from imbal.results.run import Run

@@ -16,7 +16,7 @@ from imbal.datasets.corpora.store import Store
 from imbal.datasets.loading import load_task
 from imbal.datasets.readers.archives import archive_members
 from imbal.datasets.spec import DatasetSpec
-from imbal.experiment.plan import make_plan
+from imbal.experiment.planning.plan import make_plan
 
 
 def load(name, folder, **options):

@@ -14,7 +14,7 @@ from imbal.config.schema import Protocol
 from imbal.datasets.corpora.store import Store
 from imbal.datasets.loading import load_task
 from imbal.datasets.spec import DatasetSpec
-from imbal.experiment.protocols import make_splits
+from imbal.experiment.planning.protocols import make_splits
 from imbal.methods.fold import Fold
 from imbal.methods.inner_cv import NoInnerFolds, inner_splits
 

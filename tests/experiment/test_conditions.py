@@ -9,8 +9,8 @@ from helpers import blobs, config, frame
 
 import imbal
 from imbal.datasets.dataset import Dataset
-from imbal.experiment.conditions import Condition, at_ratio
-from imbal.experiment.preparing import Preparation, prepare
+from imbal.experiment.training.conditions import Condition, at_ratio
+from imbal.experiment.training.preparing import Preparation, prepare
 from imbal.messages.notes import collected_notes
 
 X, Y = blobs(800, 200)

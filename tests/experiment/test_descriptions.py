@@ -8,12 +8,12 @@ from helpers import config, one_feature
 
 import imbal
 from imbal.arrays.matrices import Span
-from imbal.experiment import descriptions
+from imbal.experiment.records import minority_types
 from imbal.methods.fold import Fold
 
 
 def test_a_view_cannot_fail_a_run(monkeypatch, caplog):
-    monkeypatch.setattr(descriptions, "two_dimensions", lambda X: np.empty(2**62))
+    monkeypatch.setattr(minority_types, "two_dimensions", lambda X: np.empty(2**62))
     assert (imbal.run(config(["constant"])).scores["status"] == "ok").all()
     assert "no view of it" in caplog.text
 
@@ -34,4 +34,4 @@ def test_minority_types_by_hand():
     triple = [20.3, 20.5, 20.7]
     fold = Fold(*one_feature(range(40), [*safe, *triple, *pair, *outlier]))
     fold = replace(fold, spans=(Span("x", range(1), False),))
-    assert (12 * descriptions.type_shares(fold)).round().tolist() == [6, 3, 2, 1]
+    assert (12 * minority_types.type_shares(fold)).round().tolist() == [6, 3, 2, 1]

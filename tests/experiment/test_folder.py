@@ -14,7 +14,7 @@ from imbal.config import load_config
 from imbal.config.shipped import shipped_configs
 from imbal.datasets.corpora.store import Store
 from imbal.experiment import computing
-from imbal.experiment.plan import make_plan
+from imbal.experiment.planning.plan import make_plan
 from imbal.experiment.runner import Options, check_folder_of, holding
 
 SCORES = Path("results/config/scores.csv")

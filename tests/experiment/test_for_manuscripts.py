@@ -13,8 +13,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import cohen_kappa_score, roc_auc_score
 
 import imbal
-from imbal.experiment.conditions import at_share
-from imbal.experiment.diversity import pairs_of
+from imbal.experiment.training.conditions import at_share
+from imbal.experiment.training.diversity import pairs_of
 from imbal.predictors.members import members_of
 
 

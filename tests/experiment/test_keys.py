@@ -9,7 +9,8 @@ import pandas as pd
 from helpers import config, frame
 
 import imbal
-from imbal.experiment import cells, versions
+from imbal.experiment import versions
+from imbal.experiment.planning import cells
 
 
 def cell_files(name="experiment"):
@@ -59,7 +60,7 @@ def test_an_edit_counts_though_the_caller_has_imported_the_file(own_classes, mon
 
 def test_a_key_covers_the_code_that_a_method_reaches_and_no_other():
     def reached(*modules):
-        files = versions.files_behind(["imbal.experiment.fitting", *modules])
+        files = versions.files_behind(["imbal.experiment.training.fitting", *modules])
         return {file.relative_to(versions.PACKAGE).as_posix() for file in files}
 
     knn = reached("imbal.methods.learners.neighbours")

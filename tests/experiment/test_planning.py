@@ -11,7 +11,7 @@ from helpers import config, frame
 import imbal
 from imbal.config import load_config
 from imbal.datasets.corpora.store import Store
-from imbal.experiment import plan
+from imbal.experiment.planning import plan
 
 
 def splits_of(entry, protocol):

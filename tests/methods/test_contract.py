@@ -21,7 +21,11 @@ from imbal.models.storage.codec import Reader, Writer
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 SMALL = {"size": 6, "trees": 5, "rounds": 3, "repeats": 2, "min_samples_leaf": 2}
-SAMPLER_SETTINGS = {"smote-nc": {"categorical_features": [3]}, "instance-hardness": {"cv": 2}}
+# Its scores tie too often to even the classes, so the test of the counts does without it.
+SMALL_FOREST = {"estimator": {"use": "sklearn.ensemble.RandomForestClassifier", "n_estimators": 15}}
+SAMPLER_SETTINGS = {"smote-nc": {"categorical_features": [3]}}
+SAMPLER_SETTINGS |= {"instance-hardness": {"cv": 2}}
+SAMPLER_SETTINGS |= {"rus-multiple": {"repeats": 2}, "rus-replacement": {"repeats": 2}}
 SAMPLER_SETTINGS |= {"kmeans-smote": {"cluster_balance_threshold": 0.1}}
 TWO = (96, 24)
 THREE = (90, 42, 18)
@@ -51,6 +55,8 @@ def small_sampler(name):
 
 
 def bagged(entry):
+    if entry["use"] == "instance-hardness":
+        entry = entry | SMALL_FOREST
     ensemble = "bagging" if sampler(entry).fixes_size else {"use": "bagging", "size": 2}
     return {"sampler": entry, "learner": "logistic", "ensemble": ensemble}
 

@@ -13,7 +13,7 @@ import distributed
 
 from imbal.datasets.dataset import Dataset
 from imbal.errors import InputError
-from imbal.experiment.fitting import Fitting
+from imbal.experiment.training.fitting import Fitting
 from imbal.experiment.versions import versions
 from imbal.experiment.workers.worker import FittingWorker
 from imbal.results.outcomes import Outcome

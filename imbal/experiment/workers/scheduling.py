@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple, Protocol, Self
 
 from imbal.datasets.dataset import Dataset
-from imbal.experiment.fitting import Fitting
+from imbal.experiment.training.fitting import Fitting
 from imbal.results.outcomes import Outcome
 from imbal.system.pool import as_completed
 

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from imbal.datasets.dataset import Dataset
 from imbal.errors import InputError
-from imbal.experiment.fitting import Fitter, Fitting
+from imbal.experiment.training.fitting import Fitter, Fitting
 from imbal.messages.progress import working
 from imbal.results.outcomes import Outcome
 from imbal.system.pool import Worker, WorkerDied

@@ -24,7 +24,7 @@ UNIT = (-0.01, 1.01)
 RELIABILITY_BINS = 10
 
 
-class Panel(NamedTuple):
+class CurvePanel(NamedTuple):
     title: str
     x: str
     y: str
@@ -62,8 +62,9 @@ def ranking_curves(predictions: ByMethod, classes: Mapping[int, str]) -> Figure:
         per_method = [mean_curves(splits, number) for splits in predictions.values()]
         rocs, precisions = zip(*per_method, strict=True)
         prefix = f"{label(name, 16, lines=1)}: " if name else ""
-        panels.append(Panel(f"{prefix}ROC", "False positive rate", "True positive rate", list(rocs), diagonal=True))
-        panels.append(Panel(f"{prefix}Precision-recall", "Recall", "Precision", list(precisions)))
+        roc = CurvePanel(f"{prefix}ROC", "False positive rate", "True positive rate", list(rocs), diagonal=True)
+        panels.append(roc)
+        panels.append(CurvePanel(f"{prefix}Precision-recall", "Recall", "Precision", list(precisions)))
     return _figure(panels, list(predictions))
 
 
@@ -90,9 +91,8 @@ def reliability(splits: Sequence[Predictions]) -> Points:
 
 def reliability_curves(predictions: ByMethod) -> Figure:
     lines = [reliability(splits) for splits in predictions.values()]
-    panel = Panel(
-        "Reliability", "Predicted probability", "Observed frequency", lines, diagonal=True, dots=lines, is_unit=False
-    )
+    titles = ("Reliability", "Predicted probability", "Observed frequency")
+    panel = CurvePanel(*titles, lines, diagonal=True, dots=lines, is_unit=False)
     return _figure([panel], list(predictions))
 
 
@@ -127,7 +127,7 @@ def mean_cost(splits: Sequence[Predictions], costs: Sequence[float]) -> tuple[Po
 def cost_curves(predictions: ByMethod, costs: Sequence[float]) -> Figure:
     per_method = [mean_cost(splits, costs) for splits in predictions.values()]
     lines, dots = zip(*per_method, strict=True)
-    panel = Panel("Cost", "Share of rows flagged", "Cost per row", list(lines), dots=dots, is_unit=False)
+    panel = CurvePanel("Cost", "Share of rows flagged", "Cost per row", list(lines), dots=dots, is_unit=False)
     return _figure([panel], list(predictions))
 
 
@@ -135,7 +135,7 @@ def _weights_of(split: Predictions) -> np.ndarray:
     return np.ones(len(split.truth)) if split.weights is None else split.weights
 
 
-def _figure(panels: Sequence[Panel], methods: Sequence[str]) -> Figure:
+def _figure(panels: Sequence[CurvePanel], methods: Sequence[str]) -> Figure:
     columns = min(len(panels), 4)
     are_small = columns > 2
     width = WIDTH / columns
@@ -149,7 +149,7 @@ def _figure(panels: Sequence[Panel], methods: Sequence[str]) -> Figure:
     return figure
 
 
-def _draw(axes: Axes, panel: Panel, ticks: int) -> list[Line2D]:
+def _draw(axes: Axes, panel: CurvePanel, ticks: int) -> list[Line2D]:
     """Draw a panel, and return its lines for the legend."""
     handles = []
     for number, points in enumerate(panel.lines):

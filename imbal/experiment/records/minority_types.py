@@ -8,8 +8,8 @@ import numpy as np
 
 from imbal.arrays.matrices import Matrix, mean_and_spread, without_empty_columns
 from imbal.datasets.dataset import Dataset
-from imbal.experiment.preparing import Preparation, prepare
-from imbal.experiment.views import some_of_each_class, two_dimensions
+from imbal.experiment.training.preparing import Preparation, prepare
+from imbal.experiment.training.projections import some_of_each_class, two_dimensions
 from imbal.foreign.calling import what_failed
 from imbal.methods.fold import Fold
 from imbal.methods.samplers.synthetic import neighbours

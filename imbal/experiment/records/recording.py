@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from imbal.config import Config
-from imbal.experiment.cells import Cell
 from imbal.experiment.computing import CellOutcomes
-from imbal.experiment.descriptions import minority_types
-from imbal.experiment.origins import path_from
-from imbal.experiment.plan import Plan
-from imbal.experiment.planned import PlannedDataset
+from imbal.experiment.planning.cells import Cell
+from imbal.experiment.planning.plan import Plan
+from imbal.experiment.planning.planned_dataset import PlannedDataset
+from imbal.experiment.records.minority_types import minority_types
+from imbal.experiment.records.origins import path_from
 from imbal.experiment.versions import versions
 from imbal.intervals.bootstrap import FEWEST_GROUPS, Intervals, bootstrap, contrast
 from imbal.metrics import METRICS, Metric

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from imbal.errors import InputError, counted, listing
-from imbal.experiment.plan import Plan
+from imbal.experiment.planning.plan import Plan
 from imbal.experiment.versions import versions
 from imbal.results.folder import Folder
 from imbal.results.record_file import read_record

@@ -7,8 +7,8 @@ import numpy as np
 from imbal.arrays.row_weights import is_table_of_counts, weights_for_fitting
 from imbal.datasets.dataset import NOISE, TARGET, Dataset, numbered
 from imbal.errors import InputError
-from imbal.experiment import conditions
-from imbal.experiment.conditions import Condition
+from imbal.experiment.training import conditions
+from imbal.experiment.training.conditions import Condition
 from imbal.features import Encoder, Impute, Rows, Scale, take_rows
 from imbal.features.cross_fitting import TrainingLabels
 from imbal.features.encoding import encode_training_rows

@@ -13,11 +13,11 @@ from imbal.arrays.scores import Scores
 from imbal.datasets.dataset import NOISE, SOURCE, Dataset
 from imbal.deciding.decision import BY_ROW_COSTS, Decision, HeldOut
 from imbal.deciding.weights_and_costs import WeightsAndCosts, by_expected_cost
-from imbal.experiment.decided import inner_outcome
-from imbal.experiment.diversity import Diversity, diversity_of
-from imbal.experiment.preparing import Preparation, Prepared, prepare
-from imbal.experiment.splits import Split
-from imbal.experiment.views import sample_view
+from imbal.experiment.training.deciding import inner_outcome
+from imbal.experiment.training.diversity import Diversity, diversity_of
+from imbal.experiment.training.preparing import Preparation, Prepared, prepare
+from imbal.experiment.training.projections import sample_view
+from imbal.experiment.training.splits import Split
 from imbal.features import take_rows
 from imbal.foreign.calling import what_failed, whole_traceback
 from imbal.messages.notes import SEPARATOR, collected_notes

@@ -12,20 +12,21 @@ import numpy as np
 from imbal.config.methods import Method
 from imbal.datasets.row_numbers import row_numbers
 from imbal.deciding.decision import Decision
-from imbal.experiment.conditions import Condition
-from imbal.experiment.decided import decided
-from imbal.experiment.entries import recipe_costs
-from imbal.experiment.fitting import Fitting, Training
-from imbal.experiment.planned import PlannedDataset
-from imbal.experiment.preparing import Preparation, column_names
-from imbal.experiment.splits import Split
+from imbal.experiment.planning.loading import recipe_costs
+from imbal.experiment.planning.planned_dataset import PlannedDataset
+from imbal.experiment.training.conditions import Condition
+from imbal.experiment.training.deciding import decided
+from imbal.experiment.training.fitting import Fitting, Training
+from imbal.experiment.training.preparing import Preparation, column_names
+from imbal.experiment.training.splits import Split
 from imbal.experiment.versions import code_hash, library_versions
 from imbal.methods.inner_selection import has_own_held_out_scores
 from imbal.methods.learners.foreign_learner import ForeignLearner
 from imbal.methods.parts import kernels_of, needs_of, parts_in
 from imbal.results.outcomes import Outcome
 
-DECIDING_CODE = frozenset(["imbal.experiment.decided"])
+FITTING_CODE = frozenset(["imbal.experiment.training.fitting"])
+DECIDING_CODE = frozenset(["imbal.experiment.training.deciding"])
 
 
 class Cell(NamedTuple):
@@ -115,8 +116,8 @@ class _CellMaker:
     @cached_property
     def identity(self) -> str:
         """The recipe's settings, which its `repr` has in full, and the code that it can reach. No label counts."""
-        modules = {type(part).__module__ for part in parts_in(self.method.recipe)} | {"imbal.experiment.fitting"}
-        return _key(repr(self.method.recipe), code_hash(frozenset(modules)), library_versions())
+        modules = {type(part).__module__ for part in parts_in(self.method.recipe)}
+        return _key(repr(self.method.recipe), code_hash(FITTING_CODE | modules), library_versions())
 
     @cached_property
     def needs(self) -> frozenset[str]:

@@ -9,8 +9,8 @@ import numpy as np
 
 from imbal.config.schema import DatasetEntry, Protocol
 from imbal.datasets.dataset import SOURCE, Dataset
-from imbal.experiment.protocols import describe
-from imbal.experiment.splits import Split
+from imbal.experiment.planning.protocols import describe
+from imbal.experiment.training.splits import Split
 from imbal.features import Scale
 from imbal.intervals.effective_size import effective_units
 from imbal.results.pooling import usual_average

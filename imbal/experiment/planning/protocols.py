@@ -17,7 +17,7 @@ from imbal.arrays.splitting import (
 from imbal.config.schema import Protocol
 from imbal.datasets.dataset import NOISE, SOURCE, TARGET, Dataset
 from imbal.errors import InputError, counted, listing
-from imbal.experiment.splits import Split
+from imbal.experiment.training.splits import Split
 
 
 def default_protocol(data: Dataset, own_files: bool, general: Protocol | None) -> Protocol:

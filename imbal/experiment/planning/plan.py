@@ -14,12 +14,12 @@ from imbal.datasets.corpora.store import DownloadFailed, MissingData, Store
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.loading import expand, load_task
 from imbal.errors import InputError
-from imbal.experiment.cells import Cell, cells_of
-from imbal.experiment.entries import Loader, load_entry
-from imbal.experiment.obstacles import obstacle
-from imbal.experiment.planned import PlannedDataset
-from imbal.experiment.protocols import default_protocol, folds_of, make_splits, small_class_warnings
-from imbal.experiment.splits import Split
+from imbal.experiment.planning.cells import Cell, cells_of
+from imbal.experiment.planning.loading import Loader, load_entry
+from imbal.experiment.planning.planned_dataset import PlannedDataset
+from imbal.experiment.planning.protocols import default_protocol, folds_of, make_splits, small_class_warnings
+from imbal.experiment.planning.requirements import obstacle
+from imbal.experiment.training.splits import Split
 from imbal.features.equal_rows import row_identities
 
 MOST_CELLS = 1_000_000

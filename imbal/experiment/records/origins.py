@@ -6,7 +6,7 @@ from pathlib import Path
 
 from imbal.config.shipped import shipped_configs
 from imbal.errors import InputError
-from imbal.experiment.plan import Plan
+from imbal.experiment.planning.plan import Plan
 from imbal.foreign.fingerprints import short_hash
 from imbal.results.folder import Folder, encoded
 from imbal.results.ownership import origin_of_unfinished_run

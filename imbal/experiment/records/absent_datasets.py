@@ -7,7 +7,7 @@ from typing import Any
 
 from imbal.datasets.corpora.named_sets import members
 from imbal.errors import InputError
-from imbal.experiment.plan import Plan
+from imbal.experiment.planning.plan import Plan
 from imbal.results.folder import Folder, rows_of_csv
 from imbal.results.run import Run
 from imbal.results.run_record import ConfigRecord, DatasetRecord, Entry, MethodRecord, RunRecord
