@@ -21,7 +21,8 @@ from imbal.datasets.inference.repeating_ids import RepeatingId, repeating_ids
 from imbal.datasets.names import named_column
 from imbal.datasets.parsing import categories
 from imbal.datasets.parsing.columns import ColumnReader, Features, FeatureTable
-from imbal.datasets.readers.file_cells import FileCells
+from imbal.datasets.parsing.numbers import MISSING
+from imbal.datasets.readers.file_cells import FileCells, as_texts
 from imbal.datasets.schema import CATEGORY, EMPTY, NUMBER, ONLY_TEXT, TEXT, ColumnSchema, Role, Schema
 from imbal.datasets.spec import NO_GROUP, DatasetSpec
 from imbal.errors import InputError, counted, listing
@@ -85,7 +86,7 @@ def infer_schema(
     text = _text_column(file_cells, spec, target_name)
     roles = _given_roles(file_cells, spec, target_name, text)
     no_ids = {file_cells.column(name, key) for key in ("allow", "numeric") for name in getattr(spec, key)}
-    table = FeatureTable(len(file_cells.cells), 0 if text else _most_features(file_cells, roles, target_name))
+    table = FeatureTable(len(file_cells.cells), 0 if text else _matrix_width(file_cells, roles, target_name))
     columns = {}
     others = {}
     for name in file_cells.cells.column_names:
@@ -123,9 +124,12 @@ def infer_schema(
     return TypedTable(schema, table.joined(), others)
 
 
-def _most_features(file_cells: FileCells, roles: GivenRoles, target: str) -> int:
+def _matrix_width(file_cells: FileCells, roles: GivenRoles, target: str) -> int:
+    """The most features that there can be, or 0 if the first row shows a word among them."""
     unused = {target, *(name for name, (role, _) in roles.items() if role != "time")}
-    return len(set(file_cells.cells.column_names) - unused)
+    names = set(file_cells.cells.column_names) - unused
+    first_cells = (as_texts(file_cells.cells[name][:1])[0].as_py().lower() for name in names)
+    return 0 if any(cell[:1].isalpha() and cell not in MISSING for cell in first_cells) else len(names)
 
 
 def _text_column(file_cells: FileCells, spec: DatasetSpec, target: str) -> str | None:

@@ -244,7 +244,10 @@ class ColumnReader:
 
 
 class FeatureTable:
-    """Numbers go to their place in one matrix as they are read, so that they are never held twice."""
+    """Numbers go to their place in one matrix as they are read, so that they are never held twice.
+
+    A table with categories becomes a data frame, and is built more quickly without a matrix: give it 0 `most_columns`.
+    """
 
     def __init__(self, rows: int, most_columns: int) -> None:
         self.columns: dict[str, Values] = {}
@@ -252,7 +255,7 @@ class FeatureTable:
         self._filled = 0
 
     def add(self, name: str, values: Values) -> None:
-        if isinstance(values, np.ndarray):
+        if isinstance(values, np.ndarray) and self._matrix.shape[1]:
             self._matrix[:, self._filled] = values
             values = self._matrix[:, self._filled]
             self._filled += 1
@@ -261,6 +264,8 @@ class FeatureTable:
     def joined(self) -> Features:
         if self._filled == len(self.columns):
             return np.ascontiguousarray(self._matrix[:, : self._filled])
+        if all(isinstance(values, np.ndarray) for values in self.columns.values()):
+            return np.stack(list(self.columns.values()), axis=1, dtype=float)
         return pd.DataFrame(self.columns)
 
 
