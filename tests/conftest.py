@@ -19,6 +19,7 @@ gc.set_threshold(processes.ALLOCATIONS_PER_COLLECTION)  # as in the program
 threadpool_limits(1)  # the tests run side by side
 # Every run forks new workers from one server. With these in it, they do not each set up numba.
 processes.FOR_FITTING += ["imbal.trees.ranked", "imbal.trees.scoring_dense", "imbal.trees.boosting"]
+processes.FOR_DRAWING += processes.FOR_FITTING  # in case a report is the first to start the server
 DATA = Path(os.environ.get("IMBAL_DATA", "data")).resolve()
 CORPORA = ("webspam/uk2006/*", "webspam/uk2007/*", "zenodo/*", "reviews/*.zip", "20news/*")  # not just folders
 
