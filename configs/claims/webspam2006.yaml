@@ -21,6 +21,7 @@ claims:
     by: 0.10
     within: 0.03
     readings: [features, auc]
+    verdict: inconclusive
 
   - says: Both beat RUS-once on UK2006.
     headline: true
@@ -28,6 +29,7 @@ claims:
     method: [RUS-multiple, RUS-replacement]
     beats: RUS-once
     readings: features
+    verdict: reproduced
 
   - says: RUS-replacement has AUC 0.9434 on UK2006.
     headline: true
@@ -39,6 +41,7 @@ claims:
       all features: {dataset: webspam-uk2006}
       6 features: {dataset: webspam-uk2006-content6, stand_in: true, differs: published on about 274 features}
       96 features: {dataset: webspam-uk2006-content96, stand_in: true, differs: published on about 274 features}
+    verdict: not comparable
 
   # Table 2
   - says: On UK2006, RUS-replacement is the best of the three on AUC.
@@ -46,24 +49,28 @@ claims:
     method: RUS-replacement
     beats: [RUS-once, RUS-multiple]
     readings: features
+    verdict: inconclusive
 
   - says: On UK2006, all three beat the baselines on accuracy.
     metric: accuracy
     method: [RUS-once, RUS-multiple, RUS-replacement]
     beats: [CART, Bagging, AdaBoost unpruned]
     readings: features
+    verdict: inconclusive
 
   - says: On UK2006, all three beat the baselines on F1.
     metric: f1
     method: [RUS-once, RUS-multiple, RUS-replacement]
     beats: [CART, Bagging, AdaBoost unpruned]
     readings: features
+    verdict: reproduced
 
   - says: On UK2006, all three beat the baselines on AUC.
     metric: auc
     method: [RUS-once, RUS-multiple, RUS-replacement]
     beats: [CART, Bagging, AdaBoost unpruned]
     readings: [features, auc]
+    verdict: inconclusive
 
   - says: On UK2006, all three lead Bagging and AdaBoost by about 10 points of accuracy and of F1.
     method: [RUS-once, RUS-multiple, RUS-replacement]
@@ -74,6 +81,7 @@ claims:
       accuracy: {metric: accuracy}
       F1: {metric: f1}
     readings: features
+    verdict: inconclusive
 
   - says: On UK2006, Bagging and AdaBoost beat CART by 3 to 5 points of accuracy, F1 and AUC.
     method: [Bagging, AdaBoost unpruned]
@@ -82,6 +90,7 @@ claims:
     within: 0.01
     parts: metrics
     readings: features
+    verdict: inconclusive
 
   # Section 2.2
   - says: Trees and forests make better members than SVMs, networks, kNN and naive Bayes, by AUC.
@@ -89,6 +98,7 @@ claims:
     method: [RUS-once, RF+US]
     beats: [SVM members, Network members, kNN members, NB members]
     readings: features
+    verdict: inconclusive
 
   # Table 6
   - says: RF+US beats RUS-once.
@@ -96,18 +106,21 @@ claims:
     beats: RUS-once
     parts: metrics
     readings: features
+    verdict: inconclusive
 
   - says: RF+US trails RUS-multiple and RUS-replacement on AUC.
     metric: auc
     method: [RUS-multiple, RUS-replacement]
     beats: RF+US
     readings: features
+    verdict: reproduced
 
   - says: ICFSUS-ERF beats the three.
     method: ICFSUS-ERF
     beats: [RUS-once, RUS-multiple, RUS-replacement]
     parts: metrics
     readings: features
+    verdict: inconclusive
 
   - says: ICFSUS-ERF is far slower than the three.
     metric: fit_seconds
@@ -115,3 +128,9 @@ claims:
     method: [RUS-once, RUS-multiple, RUS-replacement]
     beats: ICFSUS-ERF
     differs: its time, which is in Table 6, rests on our settings of the search
+    verdict: not comparable
+
+# The data on which those verdicts were reached, by the fingerprints in run.json.
+recorded_on:
+  webspam-uk2006-content6: 971149451c9904a3
+  webspam-uk2006-content96: b15f3ca63c2f4d6f
