@@ -1,6 +1,6 @@
 claims:
   # Figure 2, and the conclusion that a small alpha is enough
-  - says: G-mean falls as alpha grows from 0.2 to 4.
+  - says: G-mean is higher with an alpha of 0.2 than of 4.
     headline: true
     metric: gmean
     across: true

@@ -23,7 +23,7 @@ claims:
     readings: auc
     verdict: inconclusive
 
-  - says: ARIRF_max is first by G-mean on 9 of 13 sets.
+  - says: ARIRF_max, picked on test folds, is first by G-mean on 9 sets.
     headline: true
     metric: gmean
     method: ARIRF_max

@@ -34,7 +34,7 @@ claims:
     headline: true
     metric: f1
     readings:
-      kNN on the same votes: {dataset: votes in folds, method: Matching clustering, beats: kNN}
+      our kNN on the votes: {dataset: votes in folds, method: Matching clustering, beats: kNN}
       kNN on the features:
         dataset: webspam-uk2007-set1-content
         method: kNN

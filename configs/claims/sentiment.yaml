@@ -8,7 +8,7 @@ cases:
 
 claims:
   # The conclusion, and Table 4
-  - says: The mixed ensemble clearly beats all the other methods.
+  - says: Its ensemble clearly beats all the other methods.
     main: true
     metric: gmean
     across: true
@@ -77,7 +77,7 @@ claims:
     verdict: reproduced
 
   # Tables 2 and 3
-  - says: An ensemble gains much on a single under-sample.
+  - says: An ensemble far outdoes one under-sample.
     headline: true
     metric: gmean
     across: true

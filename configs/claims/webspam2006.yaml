@@ -4,8 +4,8 @@ cases:
     6 features: {dataset: webspam-uk2006-content6, stand_in: true}
     96 features: {dataset: webspam-uk2006-content96, stand_in: true}
   auc:                       # the paper does not say how it took the baselines' AUC
-    their AUC from scores: {}
-    their AUC from classes: {rival_metric: balanced_accuracy}
+    rivals' AUC from scores: {}
+    rivals' AUC from classes: {rival_metric: balanced_accuracy}
   metrics:
     accuracy: {metric: accuracy}
     F1: {metric: f1}

@@ -4,8 +4,8 @@ cases:
     content features: {dataset: webspam-uk2007-set1-content, stand_in: true}
     link features: {dataset: webspam-uk2007-set1-link, stand_in: true}
   auc:                       # the paper does not say how it took the baselines' AUC
-    their AUC from scores: {}
-    their AUC from classes: {rival_metric: balanced_accuracy}
+    rivals' AUC from scores: {}
+    rivals' AUC from classes: {rival_metric: balanced_accuracy}
 
 claims:
   # The abstract and the conclusion. "About 25 points" is taken as 20 to 30

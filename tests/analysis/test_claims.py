@@ -214,7 +214,8 @@ def test_readings_on_both_sides_make_a_finding_mixed_and_not_a_matter_of_noise(c
     run([{"readings": {"one way": HOLDS, "another": FAILS}}])
     assert {claim["finding_leans"] for claim in judged(cli)} == {None}
     assert re.search(
-        r"- mixed: So\. It agrees with one way \(\+0.*differs with another \(-0", cli("verify", "results").stdout
+        r"- mixed: So\. With one way \(\+0.*: agrees\. With another \(-0.*: differs",
+        cli("verify", "results").stdout,
     )
 
 

@@ -20,7 +20,7 @@ from imbal.tables.blocks import Block, Heading, Items, SeenNotes, Table, boxes, 
 from imbal.tables.runs.run_tables import title_of
 
 SHORT = {AGREES: "agrees", DIFFERS: "differs"}
-BY_SIDE = {"for": "agrees", "against": "differs", None: "is open"}
+BY_SIDE = {"for": "agrees", "against": "differs", None: "open"}
 PLURAL = {AGREES: "agree", DIFFERS: "differ"}
 
 
@@ -111,13 +111,13 @@ def _grounds(finding: Finding) -> str:
     """Give the figure of the part that suits the finding least, for each reading if they come out differently."""
     sides = finding.sides()
     if finding.wording == MIXED:
-        return f"It {_by_reading(finding, {name: BY_SIDE[side] for name, side in sides.items()})}"
+        return _by_reading(finding, {name: BY_SIDE[side] for name, side in sides.items()})
     verdicts = {name: verdict for name, verdict in finding.readings().items() if verdict != NOT_COMPARABLE}
     if len(set(verdicts.values())) > 1:
         by_verdict = {
             name: "within noise" if verdict == INCONCLUSIVE else verdict for name, verdict in verdicts.items()
         }
-        return f"It is {_by_reading(finding, by_verdict)}"
+        return _by_reading(finding, by_verdict)
     claims = _with_data(finding.counting) or finding.counting
     agreeing = [claim for claim in claims if claim.wording == finding.wording] or claims
     deciding = min(agreeing, key=lambda claim: (not claim.evidence.why_undecided, claim.evidence.support))
@@ -139,7 +139,7 @@ def _on_comparisons(finding: Finding, claims: Sequence[Judgement]) -> str | None
     held = sum(claim.evidence.pairs_held for claim in claims)
     if finding.verdict != INCONCLUSIVE or not held:
         return None
-    return f"It holds in {held} of {sum(claim.evidence.pairs for claim in claims)} comparisons."
+    return f"{held} of {sum(claim.evidence.pairs for claim in claims)} comparisons are reproduced."
 
 
 def _by_reading(finding: Finding, label_of: Mapping[str | None, str]) -> str:
@@ -149,8 +149,8 @@ def _by_reading(finding: Finding, label_of: Mapping[str | None, str]) -> str:
     for label in dict.fromkeys(label_of.values()):
         own = [claim for claim in claims if label_of[claim.reading] == label]
         others = [claim for claim in claims if label_of[claim.reading] != label]
-        parts.append(f"{label} with {', '.join(_named_readings(own, others))}")
-    return f"{'; '.join(parts)}."
+        parts.append(f"With {', '.join(_named_readings(own, others))}: {label}.")
+    return " ".join(parts)
 
 
 def _named_readings(claims: Sequence[Judgement], others: Sequence[Judgement]) -> list[str]:

@@ -11,8 +11,8 @@ from imbal.tables.runs.run_tables import title_of
 from imbal.tables.verdicts.findings import changed_lines, evidence_blocks, finding_lines, tally, verdict_blocks
 
 LEGEND = (
-    "Within noise: our figure agrees or differs, but its 95% interval [in brackets] leaves the claim open. Mixed: it "
-    "depends on the reading or the data. Not comparable: we lack the paper's data. --detail lists all findings."
+    "Reproduced or not: our 95% interval [in brackets] settles it. Agrees, differs: our figure does, but the interval "
+    "leaves it open. Mixed: readings or data sets take both sides. Not comparable: other data. --detail lists all."
 )
 
 
@@ -57,7 +57,10 @@ def overview_blocks(papers: Sequence[Paper]) -> list[Block]:
 def verdict_sections(papers: Sequence[Paper], detail: bool, as_table: bool) -> list[list[Block]]:
     """All that `imbal verify` prints. A paper without headline findings has all of its findings listed."""
     sections = [overview_blocks(papers)]
+    has_claims = any(paper.judgements for paper in papers)
     for paper in papers:
+        if has_claims and not paper.judgements and not detail:
+            continue
         if detail or not paper.headlines:
             evidence = evidence_blocks(paper.judged, as_table) if detail else []
             sections.append([Heading(paper.title), *verdict_blocks(paper.judgements), *evidence])
