@@ -28,6 +28,7 @@ from imbal.datasets.dataset import NOISE, SOURCE, TARGET, Dataset, first_then_re
 from imbal.experiment.planning.planned_dataset import PlannedDataset
 from imbal.experiment.planning.protocols import make_splits
 from imbal.experiment.records.score_rows import row_of
+from imbal.experiment.training.preparing import Preparation
 from imbal.intervals.bootstrap import bootstrap
 from imbal.metrics import METRICS
 from imbal.results.folder import Folder
@@ -197,7 +198,7 @@ def simulated_run(design, seed):
     data = design.draw(np.random.default_rng(seed))
     protocol = Protocol(**design.protocol)
     splits = make_splits(data, protocol, seed)
-    planned = PlannedDataset("data", ENTRY, data, protocol, splits, None, None)
+    planned = PlannedDataset("data", ENTRY, data, protocol, splits, Preparation(), None)
     about = planned.described()
     made = {}
     cells = []

@@ -77,7 +77,7 @@ def run(
     options = Options(jobs, cluster, timeout, fresh)
     plan = make_plan(load_config(config), Store.at(data_dir))
     plan.log_warnings()
-    return Results(run_plan(plan, out, options), plan=plan)
+    return Results(run_plan(plan, out, options), plan)
 
 
 @worded_for_python()
@@ -172,7 +172,7 @@ def compare(
     comparison = run_comparison(plan, goal, out, options, may_race=race and not labels)
     for text in comparison.recommendation.warnings() if comparison.recommendation else ():
         log.warning("%s", text)
-    return Results(comparison.board.run, comparison)
+    return Results(comparison.board.run, plan, comparison)
 
 
 @worded_for_python()
@@ -278,7 +278,7 @@ def load(path: str | PathLike[str], *, trust: bool = False) -> Model:
     [0, 1]
     """
     try:
-        return Model(*read_model(Path(path), "trust" if trust else "refuse"))
+        return Model(*read_model(Path(path), trust))
     except PickleRefused as refusal:
         raise InputError(f"{refusal} If you trust it, pass trust=True.") from None
     except OSError as error:

@@ -50,10 +50,8 @@ class Results:
     ({'breast-cancer': {'constant': 0.5}}, 10)
     """
 
-    def __init__(self, experiment: Run, comparison: Comparison | None = None, plan: Plan | None = None) -> None:
-        plan = comparison.plan if comparison else plan
-        entries = {planned.name: planned.entry for planned in plan.datasets} if plan else {}
-        self._frames = {name: entry.data for name, entry in entries.items() if entry.data is not None}
+    def __init__(self, experiment: Run, plan: Plan, comparison: Comparison | None = None) -> None:
+        self._frames = {each.name: each.entry.data for each in plan.datasets if each.entry.data is not None}
         self._experiment = experiment
         self._comparison = comparison
 

@@ -20,7 +20,7 @@ from imbal.datasets.row_numbers import each_row_once
 from imbal.errors import InputError, listing, suggest
 from imbal.experiment.planning.plan import make_plan
 from imbal.experiment.planning.planned_dataset import PlannedDataset
-from imbal.experiment.training.preparing import Preparation, column_names, prepare
+from imbal.experiment.training.preparing import column_names, prepare
 from imbal.features import Words, take_rows
 
 
@@ -93,9 +93,8 @@ class SplitDataset:
         """
         planned = self._planned
         data = planned.data
-        how = Preparation(planned.entry.impute, planned.scale, drops_rare=planned.entry.rare_values == "drop")
         for split in planned.splits:
-            prepared = prepare(data, split.train, split.seed, how)
+            prepared = prepare(data, split.train, split.seed, planned.preparation)
             X_test = prepared.encoder.transform(take_rows(data.X, split.test))
             yield EncodedSplit(prepared.fold.X, prepared.fold.y, X_test, data.y[split.test])
 

@@ -43,10 +43,6 @@ def compare(
     labels: tuple[str, ...],
     race: bool,
     metric: str | None,
-    cost: tuple[str, ...],
-    min_precision: float | None,
-    min_recall: float | None,
-    budget: float | None,
     rare_values: str | None,
     model: Path | None,
     out: Path,
@@ -69,16 +65,17 @@ def compare(
     from imbal.datasets.spec import DatasetSpec
     from imbal.deciding.goal_options import goal_to_rank_by
     from imbal.experiment.runner import Options
-    from imbal.models.storage.archive import check_model_path
+    from imbal.messages.option_hints import flag_of
+    from imbal.models.storage.archive import MODEL_FILE
 
-    goals = {"cost": options.costs_of(cost), "min_precision": min_precision, "min_recall": min_recall, "budget": budget}
-    goal = goal_to_rank_by(metric, goals, as_flags=True)
+    goals = options.taken_goals(file_keys)
+    goal = goal_to_rank_by(metric, goals, spelled=flag_of)
     run_options = Options(jobs)
     entry: dict[str, Any] = {"path": str(file)} | options.given(file_keys)
     options.validated(DatasetSpec, entry)
     entry["rare_values"] = rare_values
     if model:
-        check_model_path(model)
+        MODEL_FILE.check(model)
     splitting = {"folds": folds, "repeats": repeats, "copies": copies, "delay": delay}
     plan = with_answered_flags(entry, lambda answered: plan_comparison(answered, goal, splitting, labels))
     comparison = run_comparison(plan, goal, out, run_options, may_race=race and not labels)

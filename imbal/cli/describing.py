@@ -1,13 +1,12 @@
 """imbal describe"""
 
-import json
 from pathlib import Path
 from typing import Any
 
 import click
 
 from imbal.cli import options
-from imbal.cli.terminal import show
+from imbal.cli.terminal import show, show_json
 
 
 @click.command(cls=options.KeysCommand)
@@ -24,14 +23,11 @@ def describe(data: str, form: str, data_dir: Path | None, **file_keys: Any) -> N
     from imbal.datasets.loading import examine
     from imbal.datasets.spec import DatasetSpec
     from imbal.tables.description import Description, description_blocks
-    from imbal.tables.formats import markdown
 
     origin = "use" if data in DATASETS and not Path(data).is_file() else "path"
-    spec = options.validated(DatasetSpec, {origin: data} | options.given(file_keys))
+    spec = options.validated(DatasetSpec, {origin: data} | file_keys)
     description = Description(spec.label, examine(spec, Path(), options.store_at(data_dir), seed=0))
     if form == "json":
-        click.echo(json.dumps(description.to_dict(), ensure_ascii=False, indent=1))
-    elif form == "markdown":
-        click.echo(markdown(description_blocks(description)))
+        show_json(description.to_dict())
     else:
-        show(description_blocks(description))
+        show(description_blocks(description), form=form)

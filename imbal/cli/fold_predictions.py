@@ -21,7 +21,7 @@ def predictions(results: Path, method: str, dataset: str | None, keep: tuple[str
     Each row was scored by the fold that did not train on it. `row` is its number in the data file, from 0.
     """
     from imbal.export.out_of_fold import out_of_fold
-    from imbal.models.prediction.output_table import PredictionsFile
+    from imbal.models.prediction.output_table import PredictionsFile, as_text
     from imbal.results.run import read_runs
     from imbal.tables.formats.escaping import for_spreadsheet
 
@@ -36,5 +36,5 @@ def predictions(results: Path, method: str, dataset: str | None, keep: tuple[str
         target.write([table])
         say(f"Wrote {counted(len(table.scores.values), 'prediction')} to {output}.")
     else:
-        for piece in table.as_text(for_spreadsheet):
+        for piece in as_text([table], for_spreadsheet):
             click.echo(piece, nl=False)

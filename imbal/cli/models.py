@@ -42,9 +42,9 @@ def fit(
     """
     from imbal.config import load_config
     from imbal.models.fitting import fit_model
-    from imbal.models.storage.archive import check_model_path
+    from imbal.models.storage.archive import MODEL_FILE
 
-    check_model_path(output)
+    MODEL_FILE.check(output)
     store = options.store_at(data_dir)
     model = with_answered_config(
         load_config(config), lambda read, load: fit_model(read, method, dataset, store, jobs, load), for_a_model=True
@@ -54,13 +54,10 @@ def fit(
 
 def save(model: "Model", output: Path, already_told: Collection[str] = ()) -> None:
     """Save a model, and tell the user what it is and what it holds."""
-    for note in model.notes:
-        if note not in already_told:
-            log.warning("%s.", note)
+    warn(note for note in model.notes if note not in already_told)
     with warnings.catch_warnings(record=True, action="always") as caught:
         model.save(output)
-    for warning in caught or ():
-        log.warning("%s", warning.message)
+    warn(str(warning.message) for warning in caught or ())
     say(model.summary)
     say(f"Wrote {output}.")
 
@@ -100,7 +97,7 @@ def predict(
 
     if top is not None and not 0 < top <= 1:
         raise click.UsageError(f"--top must be a share above 0 and at most 1, such as 0.05 for 5%, not {top:g}.")
-    reading = options.validated(FileOptions, options.given(file_keys))
+    reading = options.validated(FileOptions, file_keys)
     target = PredictionsFile(output, for_spreadsheet) if output else None
     if target:
         refuse_to_overwrite(target.path, inputs=[file, model])
@@ -141,7 +138,7 @@ def read(model: Path, pickle: bool, only_to_score: bool = False) -> tuple["Model
     from imbal.models.storage.archive import PickleRefused, read_model
 
     try:
-        return read_model(model, "trust" if pickle else "refuse", only_to_score)
+        return read_model(model, pickle, only_to_score)
     except PickleRefused as refusal:
         raise InputError(f"{refusal} If you trust it, add --pickle.") from None
 

@@ -1,6 +1,5 @@
 """The commands for a model that is in use: evaluate and decide."""
 
-import json
 import sys
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,7 @@ import click
 
 from imbal.cli import options
 from imbal.cli.models import PICKLE, read, refuse_to_overwrite, save, warn
-from imbal.cli.terminal import show
+from imbal.cli.terminal import show, show_json
 
 WIDEST = 160
 labelled_file = options.together(
@@ -38,22 +37,19 @@ def evaluate(models: tuple[Path, ...], file: Path, by: str | None, form: str, pi
     from imbal.models.monitoring import evaluation
     from imbal.models.monitoring.labelled_rows import LabelledOptions
     from imbal.tables.evaluation import evaluation_blocks, evaluation_records
-    from imbal.tables.formats import markdown
 
     if len(models) > 1 and str(file) == "-":
         raise click.UsageError("standard input can be read for one model only. Save it to a file.")
     if len(set(models)) < len(models):
         raise click.UsageError("a model is named twice. Name each once.")
-    reading = options.validated(LabelledOptions, options.given(file_keys))
+    reading = options.validated(LabelledOptions, file_keys)
     loaded = {str(path): read(path, pickle, only_to_score=True) for path in models}
     evaluations, tests = evaluation.evaluate(loaded, file, reading, by)
     warn(dict.fromkeys(text for each in evaluations.values() for text in each.other_warnings))
     if form == "json":
-        click.echo(json.dumps(evaluation_records(evaluations, tests), ensure_ascii=False, indent=1))
-    elif form == "markdown":
-        click.echo(markdown(evaluation_blocks(evaluations, tests, by)))
+        show_json(evaluation_records(evaluations, tests))
     else:
-        show(evaluation_blocks(evaluations, tests, by), WIDEST)
+        show(evaluation_blocks(evaluations, tests, by), WIDEST, form)
     sys.exit(1 if any(each.is_broken for each in evaluations.values()) else 0)
 
 
@@ -68,10 +64,6 @@ def evaluate(models: tuple[Path, ...], file: Path, by: str | None, form: str, pi
 @labelled_file
 def decide(
     model: Path,
-    cost: tuple[str, ...],
-    min_precision: float | None,
-    min_recall: float | None,
-    budget: float | None,
     threshold: float | None,
     base_rate: float | None,
     on: Path | None,
@@ -84,14 +76,15 @@ def decide(
     If the goal cannot be relied on, nothing is written, and the exit code is 1.
     """
     from imbal.deciding.goal_options import goal_to_decide_by
+    from imbal.messages.option_hints import flag_of
     from imbal.models.model import Model
     from imbal.models.monitoring.labelled_rows import LabelledOptions
     from imbal.models.redeciding import redecide
-    from imbal.models.storage.archive import check_model_path
+    from imbal.models.storage.archive import MODEL_FILE
 
-    goals = {"cost": options.costs_of(cost), "min_precision": min_precision, "min_recall": min_recall, "budget": budget}
-    goal = goal_to_decide_by(goals, threshold, base_rate, as_flags=True)
-    reading = options.validated(LabelledOptions, options.given(file_keys))
+    goals = options.taken_goals(file_keys)
+    goal = goal_to_decide_by(goals, threshold, base_rate, spelled=flag_of)
+    reading = options.validated(LabelledOptions, file_keys)
     refuse_to_overwrite(output, [model, *filter(None, [on])])
-    check_model_path(output)
+    MODEL_FILE.check(output)
     save(Model(*redecide(*read(model, pickle), goal, base_rate, on, reading)), output)

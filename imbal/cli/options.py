@@ -73,7 +73,13 @@ class NewRowsCommand(KeysCommand):
     for_new_rows = True
 
 
-def costs_of(given: tuple[str, ...]) -> str | dict[str, str] | None:
+def taken_goals(options: dict[str, Any]) -> dict[str, Any]:
+    """Take the options of `goals` out of those of a command."""
+    cost = _costs_of(options.pop("cost"))
+    return {"cost": cost} | {name: options.pop(name) for name in ("min_precision", "min_recall", "budget")}
+
+
+def _costs_of(given: tuple[str, ...]) -> str | dict[str, str] | None:
     """One number or column, or one for each class that is named."""
     costs: dict[str, str] = {}
     for text in given:
@@ -93,14 +99,14 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
 
 
 def validated(section: Any, values: dict[str, Any]) -> Any:
-    """A section of a config from options, with its errors told as those of the options."""
+    """A section of a config from the options that were given, with its errors told as those of the options."""
     from pydantic import ValidationError
 
     from imbal.messages.option_hints import flag_of
     from imbal.sections import violations
 
     try:
-        return section(**values)
+        return section(**given(values))
     except ValidationError as errors:
         place, message = violations(errors, section)[0]
         flag = f"{flag_of(str(place[0]))}: " if place else ""

@@ -1,6 +1,5 @@
 """The commands that read results: table, stats, verify and report."""
 
-import json
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from imbal.cli import options
-from imbal.cli.terminal import say, show
+from imbal.cli.terminal import say, show, show_json
 
 if TYPE_CHECKING:
     from imbal.results.run import Run
@@ -24,20 +23,15 @@ results = click.argument("path", type=options.PATH)
 by_option = click.option("--by", metavar="AXIS", help="Take each learner, sampler or value of a condition apart.")
 
 
-def print_sections(sections: Sequence[Sequence["Block"]], form: str = "plain", widest: int | None = None) -> None:
+def print_sections(sections: Sequence[Sequence["Block"]], form: str, widest: int | None = None) -> None:
     """Print sections of blocks in a format. Each keeps its own footnotes."""
-    from imbal.tables import formats
-
     if form == "latex":
         _print_latex(sections)
         return
     for number, blocks in enumerate(sections):
         if number:
             click.echo()
-        if form == "plain":
-            show(list(blocks), widest)
-        else:
-            click.echo(formats.markup(blocks, form, opens_document=number == 0))
+        show(list(blocks), widest, form, opens_document=number == 0)
 
 
 def _print_latex(sections: Sequence[Sequence["Block"]]) -> None:
@@ -55,10 +49,6 @@ def print_tables(runs: Sequence["Run"], style: "Style", form: str = "plain") -> 
     from imbal.tables.runs.reading_order import table_sections
 
     print_sections(table_sections(runs, style), form, WIDEST)
-
-
-def _print_json(records: object) -> None:
-    click.echo(json.dumps(records, ensure_ascii=False, indent=1))
 
 
 def _chosen(path: Path, style: "Style", by: str | None) -> list["Run"]:
@@ -187,7 +177,7 @@ def stats(
             test.described()  # which works out every test, and keeps it
             advance()
     if form == "json":
-        _print_json([test.described() for test in tests])
+        show_json([test.described() for test in tests])
     else:
         print_sections([test.blocks(for_print=form == "latex") for test in tests], form)
 
@@ -208,7 +198,7 @@ def verify(path: Path, form: str, detail: bool) -> None:
 
     papers = papers_of(read_runs(path))
     if form == "json":
-        _print_json([record for paper in papers for record in described(paper.judgements)])
+        show_json([record for paper in papers for record in described(paper.judgements)])
     else:
         is_overview = not detail and any(paper.headlines for paper in papers)
         sections = verdict_sections(papers, detail, as_table=form != "plain")

@@ -2,7 +2,9 @@
 
 import errno
 import io
+import json
 import logging
+import math
 import os
 import shutil
 import signal
@@ -114,12 +116,30 @@ def say(message: str) -> None:
     logging.getLogger("imbal").info("%s", message)
 
 
-def show(blocks: list[Any], widest: int | None = None) -> None:
-    """Print blocks, fitted to the terminal. In a pipe, lines stay whole unless `widest` is given."""
-    from imbal.tables.formats import plain
+def show(blocks: list[Any], widest: int | None = None, form: str = "plain", opens_document: bool = True) -> None:
+    """Print blocks in a markup language, or fitted to the terminal. In a pipe, only `widest` breaks their lines."""
+    from imbal.tables.formats import markup, plain
 
+    if form != "plain":
+        click.echo(markup(blocks, form, opens_document))
+        return
     room = widest
     if sys.stdout.isatty():
         columns = shutil.get_terminal_size().columns
         room = min(columns, widest) if widest else columns
     click.echo(plain(blocks, room))
+
+
+def show_json(records: object) -> None:
+    click.echo(json.dumps(_for_json(records), ensure_ascii=False, indent=1))
+
+
+def _for_json(value: object) -> object:
+    """Name the fields of named tuples, and put null for NaN and infinity, which JSON lacks."""
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, dict):
+        return {key: _for_json(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_for_json, value))
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,13 +1,10 @@
 """Carry out a comparison, for the command and for Python alike."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
-
-from threadpoolctl import threadpool_limits
 
 from imbal.compare.feasibility import Feasibility
 from imbal.compare.importance import importance
@@ -27,7 +24,7 @@ from imbal.experiment.runner import Options, holding, run_held
 from imbal.foreign.calling import what_failed
 from imbal.messages.notes import collected_notes
 from imbal.messages.progress import working
-from imbal.methods.threads import cores_for, using_threads
+from imbal.methods.threads import own_threads_only
 from imbal.models.fitting import fit_model
 from imbal.models.model import Model
 from imbal.results.run import Run
@@ -64,20 +61,20 @@ class Comparison:
         return fit_model(self.plan.config, label, None, store, jobs, load=lambda *_: data, calibrate=True)
 
 
-def run_comparison(plan: Plan, goal: Goal, out: str | Path, options: Options, may_race: bool = True) -> Comparison:
+def run_comparison(plan: Plan, goal: Goal, out: str | Path, options: Options, may_race: bool) -> Comparison:
     """Run the panel, and examine the method to recommend. The folder is held from first to last."""
     plan.log_warnings()
     options = replace(options, tells_cell_count=False)
     [planned] = plan.datasets
     with holding(plan, out, options, is_comparison=True) as held:
-        config_path = write_config(plan, held.folder.path) if planned.entry.path else None
+        config_path = write_config(plan, held.folder) if planned.entry.path else None
         final, race = run_race(plan, goal, held.folder.path, options) if may_race else (plan, None)
         feasibility = Feasibility(final, goal)
-        with _own_threads(options):
+        with own_threads_only(options.jobs):
             if goal.is_limit and feasibility.is_out_of_reach():
                 final = with_one_method(final, feasibility.best_by_auc())  # to show how much signal there is
         run = run_held(final, held, options)
-        with _own_threads(options):
+        with own_threads_only(options.jobs):
             board = _feasible_leaderboard(run, goal, planned.data.schema.target, feasibility)
             label = board.recommended
             easier = feasibility.within_reach(board.best_by_auc.method) if board.best and not label else None
@@ -96,13 +93,6 @@ def run_comparison(plan: Plan, goal: Goal, out: str | Path, options: Options, ma
         )
         record.save(held.folder)
     return Comparison(plan, board, record, config_path)
-
-
-@contextmanager
-def _own_threads(options: Options) -> Iterator[None]:
-    """Fit in this process as a saved model is fitted: on imbal's own threads, and not on the libraries'."""
-    with threadpool_limits(1), using_threads(cores_for(options.jobs)):
-        yield
 
 
 def _feasible_leaderboard(run: Run, goal: Goal, target: str | None, feasibility: Feasibility) -> Leaderboard:

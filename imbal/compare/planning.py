@@ -1,6 +1,5 @@
 """The config of a comparison: its data set, its protocol, its methods and its metrics."""
 
-import os
 import shlex
 from collections.abc import Sequence
 from itertools import count
@@ -19,8 +18,9 @@ from imbal.datasets.loading import load_task
 from imbal.deciding.goal import Goal
 from imbal.errors import InputError, listing
 from imbal.experiment.planning.plan import Plan, make_plan
+from imbal.experiment.records.origins import path_from
 from imbal.messages.option_hints import option
-from imbal.messages.questions import OpenQuestions
+from imbal.results.folder import Folder
 from imbal.system.output_files import write_atomically
 
 METRICS_OF_FLAGS = ("precision", "recall")
@@ -40,15 +40,9 @@ def plan_comparison(entry: dict[str, Any], goal: Goal, splitting: dict[str, Any]
     entry = {**entry, "rare_values": entry.get("rare_values") or "drop"}  # as a saved model does
     spec = DatasetEntry.checked(entry | ({"costs": goal.costs} if goal.costs else {}))
     asked = Protocol.checked({key: value for key, value in splitting.items() if value is not None})
-    source = spec.path or "imbal.compare"
-    try:
-        data = load_task(spec, Path(), Store(Path(), download=False), seed=0, copies=(spec.protocol or asked).copies)
-        data.refuse_if_in_doubt()
-        _check_classes(goal, data)
-    except OpenQuestions:
-        raise
-    except InputError as error:
-        raise InputError(str(error) if source in str(error) else f"{source}: {error}") from error
+    data = load_task(spec, Path(), Store(Path(), download=False), seed=0, copies=(spec.protocol or asked).copies)
+    data.refuse_if_in_doubt()
+    _check_classes(goal, data)
 
     config: dict[str, Any] = {"name": spec.label, "datasets": [entry], "protocol": _protocol(data, asked)}
     if goal.costs:
@@ -58,7 +52,7 @@ def plan_comparison(entry: dict[str, Any], goal: Goal, splitting: dict[str, Any]
     config["methods"] = panel(data, goal, labels)
     of_flags = METRICS_OF_FLAGS if goal.is_limit or goal.costs else ()
     config["metrics"] = list(dict.fromkeys([goal.metric, *of_flags, *METRICS_OF_SCORES]))
-    return _planned(Document(config, source, placed=False), data)
+    return _planned(Document(config, spec.path or "imbal.compare", placed=False), data)
 
 
 def with_changes(plan: Plan, data: Dataset, **changes: Any) -> Plan:
@@ -121,23 +115,19 @@ def _gains_by_repeats(data: Dataset) -> bool:
     return bool(data.official) or len(data.y) <= FEW_ROWS or data.counts.min() < FEW_OF_A_CLASS
 
 
-def write_config(plan: Plan, folder: Path) -> Path:
+def write_config(plan: Plan, folder: Folder) -> Path:
     """Write the plan's config into the folder, for `imbal run` and `imbal fit`.
 
     A different config that is there, perhaps edited, is kept beside it.
     """
     config = plan.config.document.data
     [entry] = config["datasets"]
-    entry = entry | {key: _seen_from(folder, entry[key]) for key in ("path", "test") if key in entry}
+    entry = entry | {key: path_from(folder, entry[key]) for key in ("path", "test") if key in entry}
     style: dict[str, Any] = {"allow_unicode": True, "sort_keys": False, "default_flow_style": None, "width": 110}
     text = yaml.safe_dump(config | {"datasets": [entry]}, **style).encode()
-    path = folder / "config.yaml"
+    path = folder.path / "config.yaml"
     if path.exists() and path.read_bytes() != text:
-        spare_names = (folder / f"config.{number}.yaml" for number in count(1))
+        spare_names = (folder.path / f"config.{number}.yaml" for number in count(1))
         path.rename(next(name for name in spare_names if not name.exists()))
     write_atomically({path: text})
     return path
-
-
-def _seen_from(folder: Path, file: str) -> str:
-    return Path(os.path.relpath(Path(file).expanduser().resolve(), folder.resolve())).as_posix()

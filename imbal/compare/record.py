@@ -7,10 +7,8 @@ from typing import Any
 
 from pydantic import BaseModel, Field, field_serializer, field_validator
 
-from imbal.compare.leaderboard import Leaderboard
 from imbal.deciding.goal import Goal, Limit
 from imbal.results.folder import Folder
-from imbal.results.run import Run
 from imbal.system.output_files import write_atomically
 
 NAME = "comparison.json"
@@ -64,9 +62,6 @@ class ComparisonRecord(BaseModel, frozen=True, populate_by_name=True):
     @field_serializer("goal")
     def _to_file(self, goal: Goal) -> dict[str, Any]:
         return goal.as_record() | {"rule": goal.rule if goal.is_limit else None, "costs": goal.costs}
-
-    def leaderboard(self, run: Run) -> Leaderboard:
-        return Leaderboard(run, self.goal, self.target, self.unreliable)
 
     def save(self, folder: Folder) -> None:
         text = json.dumps(self.model_dump(by_alias=True), indent=1) + "\n"

@@ -116,7 +116,7 @@ class DecisionRule:
         return details
 
 
-def at_class_shares(counts: np.ndarray, calibrators: Calibrators | None = None) -> DecisionRule:
+def at_class_shares(counts: np.ndarray, calibrators: Calibrators | None) -> DecisionRule:
     """Make the rule that picks the class whose probability is highest against its share of the rows."""
     if len(counts) == 2:
         return DecisionRule(calibrators, threshold=float(counts[1] / counts.sum()))

@@ -117,11 +117,11 @@ def _cut_for_budget(budget: float, cuts: Cutoffs, in_file: Cutoffs, is_significa
     rows = int(in_file.flagged[-1])
     shares = cuts.flagged / cuts.flagged[-1]
     cut = int(np.flatnonzero(is_significant).max(initial=0))
-    if cut == 0 and in_file.flagged[1] > 1:
-        cause = f"{shares[1]:.1%} of the held-out rows share the highest score"
-        raise GoalNotKept(f"a budget of {budget:g} is out of reach: {cause}")
     if cut == 0:
-        cause = f"{counted(rows, 'held-out row')} cannot vouch for so small a share"
+        if in_file.flagged[1] > 1:
+            cause = f"{shares[1]:.1%} of the held-out rows share the highest score"
+        else:
+            cause = f"{counted(rows, 'held-out row')} cannot vouch for so small a share"
         raise GoalNotKept(f"a budget of {budget:g} is out of reach: {cause}")
     if shares[cut] < budget / 2 and shares[cut + 1] - shares[cut] > budget / 4:
         note(f"many rows have equal scores, so only {shares[cut]:.1%} of them are flagged, for a budget of {budget:g}")

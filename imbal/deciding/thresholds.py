@@ -70,7 +70,7 @@ def note_extreme_cut(cuts: Cutoffs, cut: int) -> None:
 
 
 def cheapest_weights(
-    truth: np.ndarray, scores: np.ndarray, costs: np.ndarray, row_weights: np.ndarray | None = None
+    truth: np.ndarray, scores: np.ndarray, costs: np.ndarray, row_weights: np.ndarray | None
 ) -> np.ndarray:
     """Find the factors on the scores of more than two classes that cost least.
 

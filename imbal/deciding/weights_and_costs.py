@@ -85,3 +85,11 @@ NO_WEIGHTS_OR_COSTS = WeightsAndCosts()
 def by_expected_cost(probabilities: Scores, costs: np.ndarray) -> Scores:
     """Put each row in the class that it would be dearest to miss, which is the choice that costs least on average."""
     return probabilities._replace(chosen=(probabilities.values * costs).argmax(axis=1))
+
+
+def flagging_order(scores: np.ndarray, costs: np.ndarray | None) -> np.ndarray:
+    """Give what rows are flagged by: their score or, if each has its own costs, what a flag is expected to save."""
+    if costs is None:
+        return scores[:, 1].copy()
+    expected = scores * costs
+    return expected[:, 1] - expected[:, 0]

@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from imbal.datasets.dataset import Dataset
+from imbal.deciding.decision import Decision
 from imbal.errors import InputError, counted
 from imbal.experiment.planning.cells import Cell
 from imbal.experiment.planning.plan import Plan
 from imbal.experiment.records.score_rows import row_of
+from imbal.experiment.training.deciding import decided
 from imbal.experiment.training.fitting import Fitting
 from imbal.experiment.workers.local import LocalWorkers
 from imbal.experiment.workers.scheduling import Batch, Workers, compute_batches
@@ -131,9 +133,10 @@ class CellOutcomes:
         return ClusterWorkers(batches, options.cluster, options.timeout, list(self._plan.config.code.packages))
 
     def _decide(self, cell: Cell) -> None:
-        tested = self.outcome(cell.tested.key)
-        inner = self.outcome(cell.held_out.key) if cell.held_out else None
-        outcome = cell.outcome_from(tested, inner)
+        outcomes = [self.outcome(fitting.key) for fitting in cell.fittings]
+        inner = outcomes[-1] if cell.held_out else None
+        decision = cell.method.decision or Decision()
+        outcome = decided(decision, outcomes[0], inner, cell.dataset.data.weighting, cell.tested.split.test)
         self._save(cell.key, outcome)
         self._collect(cell.key, outcome)
 

@@ -39,7 +39,7 @@ class Intervals(BaseModel, frozen=True, defer_build=True):
     pairs: dict[str, dict[str, list[float]]]  # the two ends of the first less the second, and its p
 
 
-def contrast(metric: str, rival_metric: str | None = None) -> str:
+def contrast(metric: str, rival_metric: str | None) -> str:
     """The name of a bootstrap in which the second of each pair may be measured by another metric."""
     return metric if rival_metric in (None, metric) else f"{metric}/{rival_metric}"
 

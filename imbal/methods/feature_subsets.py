@@ -7,6 +7,7 @@ from functools import cache
 
 import numpy as np
 
+from imbal.arrays.scores import Scores
 from imbal.methods.fold import Fold
 from imbal.methods.inner_cv import NoInnerFolds, inner_splits
 from imbal.methods.parameters import Count, Share
@@ -89,10 +90,8 @@ class ClonalSelection(Part):
         @cache
         def fitness(subset: Subset) -> float:
             recipe = OnSubset(self.learner, subset)
-            scores = [train(recipe, seen, seed).predictor.scores(fold.X[held]) for seen, held in splits]
-            predicted = np.concatenate([part.predicted for part in scores])
-            values = np.vstack([part.values for part in scores])
-            return float(METRICS["auc"].of(LabelledPredictions(truth, predicted, values)))
+            scores = Scores.joined([train(recipe, seen, seed).predictor.scores(fold.X[held]) for seen, held in splits])
+            return float(METRICS["auc"].of(LabelledPredictions(truth, scores.predicted, scores.values)))
 
         return fitness
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from imbal.arrays.scores import Scores, common_kind
+from imbal.arrays.scores import Scores
 from imbal.deciding.decision import Decision, HeldOut
 from imbal.deciding.weights_and_costs import NO_WEIGHTS_OR_COSTS, WeightsAndCosts
 from imbal.foreign.calling import what_failed
@@ -140,7 +140,7 @@ def fit_inner_folds(
         raise NoInnerFolds(f"a threshold or a calibration needs held-out rows, but {error}") from None
 
     rows = np.concatenate([test for _, test in fitted])
-    scores = _joined([fit.predictor.scores(fold.X[test]) for fit, test in fitted])
+    scores = Scores.joined([fit.predictor.scores(fold.X[test]) for fit, test in fitted])
     fit_numbers = np.repeat(np.arange(len(fitted)), [len(test) for _, test in fitted])
     held_out = _held_out(fold, rows, scores, fit_numbers, weighting)
     members = [fitted[number][0] for number in np.unique(held_out.of_inner_ensemble().fit_numbers)]
@@ -158,12 +158,6 @@ def _held_out(
     units = None if fold.groups is None else fold.groups[rows]
     times = None if fold.times is None else fold.times[rows]
     return HeldOut(rows, fold.y[rows], scores, fit_numbers, units, times, weighting.take(rows))
-
-
-def _joined(parts: Sequence[Scores]) -> Scores:
-    values = np.vstack([part.values for part in parts])
-    chosen = np.concatenate([part.predicted for part in parts])
-    return Scores(values, common_kind({part.kind for part in parts}), chosen)
 
 
 def _inner_ensemble_of(fits: Sequence[Fit]) -> Fit:
@@ -199,12 +193,7 @@ class Decided(Recipe):
 
 
 def fit_and_decide(
-    recipe: Recipe,
-    decision: Decision,
-    fold: Fold,
-    seed: int,
-    weighting: WeightsAndCosts = NO_WEIGHTS_OR_COSTS,
-    insist: bool = False,
+    recipe: Recipe, decision: Decision, fold: Fold, seed: int, weighting: WeightsAndCosts, insist: bool = False
 ) -> tuple[Fit, InnerFits | None]:
     """Fit a predictor with its rule. It comes with the inner fits, if the rule needed their held-out scores."""
     inner_fits = None

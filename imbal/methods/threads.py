@@ -6,6 +6,7 @@ from contextvars import ContextVar
 from typing import TypeVar
 
 from joblib import Parallel, cpu_count, delayed
+from threadpoolctl import threadpool_limits
 
 from imbal.errors import InputError
 
@@ -33,6 +34,13 @@ def using_threads(count: int) -> Iterator[None]:
         yield
     finally:
         _threads.reset(token)
+
+
+@contextmanager
+def own_threads_only(jobs: int | None) -> Iterator[None]:
+    """Fit on imbal's own threads, and not on the libraries', whose number changes results."""
+    with threadpool_limits(1), using_threads(cores_for(jobs)):
+        yield
 
 
 def threads() -> int:

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from threadpoolctl import threadpool_limits
 
 from imbal.config import Config
 from imbal.config.methods import Method
@@ -32,7 +31,7 @@ from imbal.messages.notes import collected_notes
 from imbal.messages.progress import working
 from imbal.methods.inner_selection import fit_inner_folds
 from imbal.methods.recipe import KEPT_ROWS
-from imbal.methods.threads import check_jobs, cores_for, using_threads
+from imbal.methods.threads import check_jobs, own_threads_only
 from imbal.models.fitted_model import FittedModel, ModelMetadata
 from imbal.models.model import Model
 from imbal.models.monitoring.goal_metrics import promised_metrics
@@ -68,7 +67,7 @@ def fit_model(
 
     data = load_entry(config, entry, store, load)
     data.refuse_if_in_doubt()
-    reason = obstacle(method, data, data.prices is not None)
+    reason = obstacle(method, data)
     if reason:
         raise InputError(f"{method.label} cannot run on {entry.label}: {reason}. Choose another method.")
 
@@ -77,7 +76,7 @@ def fit_model(
     if preparation.drops_rare:
         refuse_if_only_rare_categories_predict(data)
     training = Training(split, preparation, recipe_costs(data, split.train))
-    with threadpool_limits(1), using_threads(cores_for(jobs)), working(f"Fitting {method.label}"):
+    with own_threads_only(jobs), working(f"Fitting {method.label}"):
         try:
             fitted, found, profile, histogram, inner_ensemble = _fit_and_validate(data, method, training, calibrate)
         except GoalNotKept as error:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from imbal.arrays.matrices import Matrix, dense
+from imbal.arrays.matrices import Matrix, batches, dense
 from imbal.arrays.scores import Scores
 from imbal.deciding.decision import DecisionRule
 from imbal.predictors.base import Predictor
@@ -26,9 +26,7 @@ class Axes:
             raise ValueError(f"The model has {len(self.offsets)} features, not {X.shape[1]}.")
         width = X.shape[1] if self.rotation is None else self.rotation.shape[1]
         projected = np.empty((X.shape[0], width))
-        rows_at_once = max(16, BATCH_VALUES // X.shape[1])
-        for start in range(0, X.shape[0], rows_at_once):
-            batch = slice(start, start + rows_at_once)
+        for batch in batches(X.shape[0], max(16, BATCH_VALUES // X.shape[1])):
             scaled = (dense(X[batch]) - self.offsets) / self.units
             projected[batch] = scaled if self.rotation is None else scaled @ self.rotation
         return projected

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from imbal.analysis.significance.across_datasets import AcrossDatasets
 from imbal.analysis.significance.error_bands import bands
 from imbal.analysis.summaries.grid import Arrangement, Grid, declared_figures
 from imbal.analysis.summaries.measures import confusion, measure_of
@@ -43,9 +44,7 @@ ON_VIEWS = "Up to 1,500 rows, on their first two principal components, with a co
 class Gallery:
     """The pictures of a run. The selection's data sets are those that get pictures of their own."""
 
-    def __init__(
-        self, run: Run, selection: Selection, collection: PictureCollection, most_overlaid: int = MOST_METHODS_DRAWN
-    ) -> None:
+    def __init__(self, run: Run, selection: Selection, collection: PictureCollection, most_overlaid: int) -> None:
         self.most_overlaid = most_overlaid
         self.run = run
         self.selection = Selection(selection.methods)
@@ -66,15 +65,12 @@ class Gallery:
             elif methods and datasets:
                 yield self._chart(figure.name, figure)
 
-    def rank_diagram(self, tests: Tests) -> Iterator[Picture]:
-        test = tests.across
-        if test:
-            what = f"Mean ranks by {tests.title} on {len(tests.summary.datasets)} data sets."
-            caption = f"{what} A bar joins methods that Nemenyi's test does not tell apart."
-            draw = partial(
-                critical_difference_diagram, critical=test.critical_difference, datasets=len(tests.summary.datasets)
-            )
-            yield self.collection.add(f"ranks-{tests.summary.metric}", caption, draw, lambda: test.mean_ranks)
+    def rank_diagram(self, tests: Tests, test: AcrossDatasets) -> Picture:
+        datasets = len(tests.summary.datasets)
+        what = f"Mean ranks by {tests.title} on {datasets} data sets."
+        caption = f"{what} A bar joins methods that Nemenyi's test does not tell apart."
+        draw = partial(critical_difference_diagram, critical=test.critical_difference, datasets=datasets)
+        return self.collection.add(f"ranks-{tests.summary.metric}", caption, draw, lambda: test.mean_ranks)
 
     def sweeps(self, metric: str) -> Iterator[Picture]:
         """For each sweep, a line per data set along its parameter, or a heat map of its last two."""

@@ -9,7 +9,7 @@ from imbal.compare.leaderboard import Leaderboard, Standing
 from imbal.compare.ranking import class_text, goal_text, ranking, rows_text, shown
 from imbal.compare.recommendation import Recommendation, costs_without_a_model, interval_text, percent
 from imbal.compare.record import ComparisonRecord
-from imbal.errors import counted
+from imbal.errors import capitalised, counted
 from imbal.report.figures.confusion import confusion_matrices
 from imbal.report.figures.operating import OperatingPoint, operating_curves
 from imbal.report.pictures import Picture, PictureCollection
@@ -37,7 +37,7 @@ class Opening(NamedTuple):
         record = ComparisonRecord.read(run.folder)
         if record is None:
             return None
-        board = record.leaderboard(run)
+        board = Leaderboard(run, record.goal, record.target, record.unreliable)
         recommendation = Recommendation.of(board, record)
         if recommendation is None or board.best is None:
             return None
@@ -47,7 +47,7 @@ class Opening(NamedTuple):
             f"{methods} took part on {board.dataset}, by {goal_text(board)}. "
             f"The figures are for {rows_text(board, board.best.totals)}. No model had seen the rows that it judged."
         )
-        of_the_data = [f"{text[0].upper()}{text[1:]}." for text in board.facts.warnings]
+        of_the_data = [f"{capitalised(text)}." for text in board.facts.warnings]
         warnings = list(filter(None, [*recommendation.cautions, recommendation.later_rows, *of_the_data]))
         figures = list(_figures(board, board.best)) if recommendation.keeps_the_goal else []
         table = ranking(board, record.race)

@@ -98,7 +98,7 @@ def _section(
         "tables": blocks,
         "figures": list(gallery.declared()),
         "ranks": [
-            (test.summary.title, list(gallery.rank_diagram(test)), test.across_blocks())
+            (test.summary.title, [gallery.rank_diagram(test, test.across)], test.across_blocks())
             for test in tests
             if test.across
         ],

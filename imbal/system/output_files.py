@@ -59,7 +59,7 @@ class OutputKind:
             file.write(content)
 
 
-def check_folder(path: Path, mend: str = "Name another folder.") -> None:
+def check_folder(path: Path, mend: str) -> None:
     """Raise an InputError unless files can be written in the folder, which need not exist yet."""
     with _refusal_if_unwritable(path, mend):
         _try_to_write_in(path.resolve())

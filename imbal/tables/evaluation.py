@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from imbal.analysis.significance.statistics import holm
+from imbal.analysis.significance.statistics import ALPHA, holm
 from imbal.datasets.drift.monitor import LARGE_PSI, ColumnDrift, percent
 from imbal.errors import counted, listing
 from imbal.intervals.estimate import Estimate
@@ -13,7 +13,6 @@ from imbal.models.monitoring.evaluation import PREDICTION, CalibrationCheck, Cha
 from imbal.models.monitoring.goal_metrics import title_of
 from imbal.tables.blocks import Block, Table, boxes, sentences
 
-LEVEL = 0.05
 FIGURES_OF_A_SEGMENT = (POSITIVE, FLAGGED, "precision", "recall", "auc", "cost", "accuracy", "macro_f1")
 NO_FIGURE = "–"
 MOST_STABLE_COLUMNS = 30  # that the table of drift lists
@@ -38,21 +37,13 @@ def evaluation_blocks(
 
 
 def evaluation_records(evaluations: Mapping[str, Evaluation], tests: Sequence[ChallengerTest]) -> dict[str, Any]:
-    """Give the same for JSON, which has null for a figure that the rows cannot tell."""
+    """Give the same for JSON."""
     records = [
         {"model": each.model, "figure": each.figure, **each.gap._asdict(), "p_holm": p, "verdict": _outcome(each, p)}
         for each, p in zip(tests, _adjusted(tests), strict=True)
     ]
     models = [{"model": name} | evaluation.to_record() for name, evaluation in evaluations.items()]
-    return _finite({"models": models, "tests": records})
-
-
-def _finite(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _finite(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_finite(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+    return {"models": models, "tests": records}
 
 
 def _verdict(name: str, evaluation: Evaluation) -> str:
@@ -135,7 +126,7 @@ def _outcome(test: ChallengerTest, p: float) -> str:
         return "breaks the goal"
     if math.isnan(p):
         return "no test"
-    if p > LEVEL:
+    if p > ALPHA:
         return "too close to call"
     return "better" if test.gain > 0 else "worse"
 

@@ -105,9 +105,7 @@ def median_gain(gains: np.ndarray) -> Difference:
     The interval holds the gains that the test would not reject. It takes at least `datasets_needed(1)` data sets.
     """
     means_of_pairs = _walsh_averages(gains)
-    chance_of_rank_sum = np.ones(1)
-    for rank in range(1, len(gains) + 1):
-        chance_of_rank_sum = (np.pad(chance_of_rank_sum, (0, rank)) + np.pad(chance_of_rank_sum, (rank, 0))) / 2
+    chance_of_rank_sum = statistics.rank_sum_distribution(np.arange(1, len(gains) + 1))
     cut = int((chance_of_rank_sum.cumsum() <= ALPHA / 2).sum())
     low = float(means_of_pairs[cut - 1])
     high = float(means_of_pairs[-cut])

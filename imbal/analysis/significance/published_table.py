@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from imbal.analysis.summaries.summary import Ranked
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.readers import read_file
 from imbal.datasets.readers.file_cells import FileCells, as_texts
-from imbal.errors import InputError, listing, suggest
+from imbal.errors import InputError, capitalised, listing, suggest
 from imbal.results.measures import MEASURES, Measure
 
 MOST_METHODS = 200
@@ -56,11 +56,6 @@ class PublishedTable(Ranked):
     def _contenders(self) -> pd.DataFrame:
         return self.scores.loc[self.methods, self.datasets]
 
-    def including(self, method: str | None) -> "PublishedTable":
-        if method is None or method in self.methods:
-            return self
-        return replace(self, methods=[*self.methods, method])
-
 
 def measure_named(name: str | None, lower_is_better: bool) -> Measure:
     """Say what a table's figures are. A metric that imbal knows brings its own direction."""
@@ -72,7 +67,7 @@ def read_table(path: Path, measure: Measure, selection: Selection, baseline: str
     """Read the chosen methods and data sets. Only their cells have to be scores."""
     raw = read_file(path, _TableOptions())
     for warning in raw.warnings:
-        log.warning("%s.", warning[:1].upper() + warning[1:])
+        log.warning("%s.", capitalised(warning))
     texts = _texts_by_name(raw)
     methods = _chosen(selection.methods, texts.columns, "method", raw)
     datasets = _chosen(selection.datasets, texts.index, "data set", raw)

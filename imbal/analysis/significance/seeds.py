@@ -1,7 +1,8 @@
 """Whether a method depends on its seed, by its entry in run.json. One that is not known to be free of it may."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
+from imbal.analysis.summaries.measures import nested_entries
 from imbal.results.run_record import Entry
 
 # Their seed at most breaks ties.
@@ -22,22 +23,12 @@ SEED_KEYS = ("random_state", "random_seed", "seed")
 
 
 def may_be_random(method: Entry) -> bool:
-    return any(map(_may_draw, _parts(method)))
+    return any(map(_may_draw, nested_entries(method)))
 
 
 def has_fixed_seed(method: Entry) -> bool:
     """Whether the config gives the method, or a part of it, one seed for all repeats."""
-    return any(part.get(key) is not None for part in _parts(method) for key in SEED_KEYS)
-
-
-def _parts(entry: object) -> Iterator[Entry]:
-    """The entry, and every mapping within it."""
-    if isinstance(entry, dict):
-        yield entry
-        entry = list(entry.values())
-    if isinstance(entry, list):
-        for item in entry:
-            yield from _parts(item)
+    return any(part.get(key) is not None for part in nested_entries(method) for key in SEED_KEYS)
 
 
 def _may_draw(part: Entry) -> bool:

@@ -190,13 +190,17 @@ def wilcoxon(gains: np.ndarray) -> SignedRanks:
 
 
 def _exact_p(ranks: np.ndarray, smaller_sum: float) -> float:
-    """The two-sided p, from the chance of each sum of ranks. Ranks are doubled, which makes them whole."""
-    chance = np.zeros(int(2 * ranks.sum()) + 1)
-    chance[0] = 1
-    for rank in (2 * ranks).astype(int):
-        chance[rank:] += chance[:-rank].copy()
-        chance /= 2
+    """The two-sided p. Ranks are doubled, which makes them whole."""
+    chance = rank_sum_distribution((2 * ranks).astype(int))
     return min(1.0, 2 * float(chance[: int(2 * smaller_sum) + 1].sum()))
+
+
+def rank_sum_distribution(ranks: np.ndarray) -> np.ndarray:
+    """The chance of each sum from 0 up, if a coin decides for each of these whole ranks whether it counts."""
+    chance = np.ones(1)
+    for rank in ranks:
+        chance = (np.append(chance, np.zeros(rank)) + np.append(np.zeros(rank), chance)) / 2
+    return chance
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -61,7 +61,7 @@ def values_of(run: Run, name: str) -> np.ndarray:
         raise NotStored(f"The folder of {run.name} is too old to count members. Run its config again.")
     if name in (*SECONDS, "members"):
         return run.timings[name].to_numpy(float) if name in run.timings else np.full(len(run.scores), np.nan)
-    if name in DIVERSITY and not has_diversity(run) and not _asks_for_diversity(run):
+    if name in DIVERSITY and not _measures_diversity(run):
         raise InputError(f"{run.name} has not measured diversity. Add `diversity` to its `metrics`, and run it again.")
     if name in (*KEPT, *DIVERSITY):
         return np.array([details.get(name, np.nan) for details in run.details], float)
@@ -76,13 +76,10 @@ def values_of(run: Run, name: str) -> np.ndarray:
     return values
 
 
-def has_diversity(run: Run) -> bool:
-    return any("pairwise_kappa" in details for details in run.details)
-
-
-def _asks_for_diversity(run: Run) -> bool:
+def _measures_diversity(run: Run) -> bool:
     in_layouts = [name for layout in (*run.config.tables, *run.config.figures) for name in layout.metrics]
-    return any(name in ("diversity", *DIVERSITY) for name in (*run.config.metrics, *in_layouts))
+    is_asked = any(name in ("diversity", *DIVERSITY) for name in (*run.config.metrics, *in_layouts))
+    return is_asked or any("pairwise_kappa" in details for details in run.details)
 
 
 def _tries_of(entry: object) -> int:
@@ -94,10 +91,15 @@ def _tries_of(entry: object) -> int:
 
 def tunings_in(entry: object) -> Iterator[Entry]:
     """Yield each `tune` of a method's entry in run.json, from the outermost in."""
-    if isinstance(entry, dict) and "tune" in entry and "candidates" in entry:
-        yield entry["tune"]
+    return (part["tune"] for part in nested_entries(entry) if "tune" in part and "candidates" in part)
+
+
+def nested_entries(entry: object) -> Iterator[Entry]:
+    """Yield a method's entry in run.json, and every mapping within it."""
+    if isinstance(entry, dict):
+        yield entry
     for value in _values_in(entry):
-        yield from tunings_in(value)
+        yield from nested_entries(value)
 
 
 def _values_in(entry: object) -> list[object]:

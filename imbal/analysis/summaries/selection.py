@@ -46,7 +46,7 @@ def labels_named(run: Run, name: str) -> list[str]:
     return [label for label, at in places.items() if name in (at.get("sampler"), at.get("learner"), at.get("sweep"))]
 
 
-def baseline_in(run: Run, name: str | None, methods: Sequence[str] = ()) -> str | None:
+def baseline_in(run: Run, name: str | None, methods: Sequence[str]) -> str | None:
     """The one method that the name stands for. A sampler's name is enough among the methods of one learner."""
     labels = labels_named(run, name) if name else []
     if len(labels) > 1:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import product
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -76,9 +77,11 @@ class Ranked(ABC):
     def _contenders(self) -> pd.DataFrame:
         """The methods that may be ranked × the data sets."""
 
-    @abstractmethod
-    def including(self, method: str | None) -> "Ranked":
+    def including(self, method: str | None) -> Self:
         """Add a baseline that is not among the methods shown."""
+        if method is None or method in self.methods:
+            return self
+        return replace(self, methods=[*self.methods, method])  # type: ignore[type-var]  # each kind is a dataclass
 
     @property
     def title(self) -> str:
@@ -177,11 +180,6 @@ class Summary(Ranked):
     def is_best(self, dataset: str, method: str) -> bool:
         ranks = self.ranks(dataset)
         return len(ranks) > 1 and ranks.get(method) == min(ranks.values())
-
-    def including(self, method: str | None) -> "Summary":
-        if method is None or method in self.methods:
-            return self
-        return replace(self, methods=[*self.methods, method])
 
 
 @lru_cache(maxsize=256)

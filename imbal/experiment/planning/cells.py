@@ -11,19 +11,16 @@ import numpy as np
 
 from imbal.config.methods import Method
 from imbal.datasets.row_numbers import row_numbers
-from imbal.deciding.decision import Decision
 from imbal.experiment.planning.loading import recipe_costs
 from imbal.experiment.planning.planned_dataset import PlannedDataset
 from imbal.experiment.training.conditions import Condition
-from imbal.experiment.training.deciding import decided
 from imbal.experiment.training.fitting import Fitting, Training
-from imbal.experiment.training.preparing import Preparation, column_names
+from imbal.experiment.training.preparing import column_names
 from imbal.experiment.training.splits import Split
 from imbal.experiment.versions import code_hash, library_versions
 from imbal.methods.inner_selection import has_own_held_out_scores
 from imbal.methods.learners.foreign_learner import ForeignLearner
 from imbal.methods.parts import kernels_of, needs_of, parts_in
-from imbal.results.outcomes import Outcome
 
 FITTING_CODE = frozenset(["imbal.experiment.training.fitting"])
 DECIDING_CODE = frozenset(["imbal.experiment.training.deciding"])
@@ -41,13 +38,6 @@ class Cell(NamedTuple):
     def is_its_fitting(self) -> bool:
         """Whether its outcome is that of its one fitting, with no decision, weights or costs per row added."""
         return self.key == self.tested.key
-
-    def outcome_from(self, tested: Outcome, inner: Outcome | None) -> Outcome:
-        """Work its outcome out from those of its fittings."""
-        weighting = self.dataset.data.weighting
-        if self.held_out is self.tested:
-            inner = tested
-        return decided(self.method.decision or Decision(), tested, inner, weighting, self.tested.split.test)
 
     @property
     def fittings(self) -> list[Fitting]:
@@ -84,8 +74,7 @@ def training_of(planned: PlannedDataset, method: Method, split: Split, condition
         own_rows = np.intersect1d(split.train, planned.data.own_rows)
         split = replace(split, train=own_rows.astype(np.int32))
     in_force = Condition(**{name: value for name, value in condition.items() if value})
-    drops_rare = planned.entry.rare_values == "drop"
-    preparation = Preparation(planned.entry.impute, planned.scale, in_force, drops_rare)
+    preparation = planned.preparation._replace(condition=in_force)
     # A recipe that does not read the costs need not be fitted again when they change.
     reads_costs = planned.costs is not None and "costs" in needs_of(method.runnable)
     return Training(split, preparation, recipe_costs(planned.data, split.train) if reads_costs else None)

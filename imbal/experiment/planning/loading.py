@@ -9,13 +9,12 @@ from imbal.config.schema import DatasetEntry
 from imbal.datasets.corpora.store import Store
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.delays import with_delay
-from imbal.datasets.loading import load_task
 from imbal.datasets.weights_and_costs import with_costs
 
 Loader = Callable[..., Dataset]
 
 
-def load_entry(config: Config, entry: DatasetEntry, store: Store, load: Loader = load_task) -> Dataset:
+def load_entry(config: Config, entry: DatasetEntry, store: Store, load: Loader) -> Dataset:
     """Load a data set, for a run and for a saved model alike."""
     settings = config.settings
     costs = entry.costs or settings.costs

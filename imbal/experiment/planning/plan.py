@@ -19,6 +19,7 @@ from imbal.experiment.planning.loading import Loader, load_entry
 from imbal.experiment.planning.planned_dataset import PlannedDataset
 from imbal.experiment.planning.protocols import default_protocol, folds_of, make_splits, small_class_warnings
 from imbal.experiment.planning.requirements import obstacle
+from imbal.experiment.training.preparing import Preparation
 from imbal.experiment.training.splits import Split
 from imbal.features.equal_rows import row_identities
 
@@ -130,7 +131,8 @@ def _planned(plan: Plan, name: str, entry: DatasetEntry, data: Dataset) -> Plann
     )
     if data.prices is None and "cost" in settings.metrics:
         raise InputError("the metric cost needs `costs`, as in `costs: {fn: 20, fp: 1}`.")
-    return PlannedDataset(name, entry, data, protocol, splits, settings.scale, _costs_of_test_rows(data, splits))
+    preparation = Preparation(entry.impute, settings.scale, drops_rare=entry.rare_values == "drop")
+    return PlannedDataset(name, entry, data, protocol, splits, preparation, _costs_of_test_rows(data, splits))
 
 
 def _costs_of_test_rows(data: Dataset, splits: list[Split]) -> tuple[float, ...] | None:
@@ -181,7 +183,7 @@ def _repeats_warning(data: Dataset, protocol: Protocol, splits: list[Split]) -> 
 def _obstacles(planned: PlannedDataset, config: Config) -> Iterator[Problem]:
     ratio = max(config.settings.conditions.imbalance, default=1)
     for method in (method for method in config.methods if method.runs_on(planned.name)):
-        reason = obstacle(method, planned.data, planned.costs is not None, ratio)
+        reason = obstacle(method, planned.data, ratio)
         if planned.protocol.use == "whole" and method.resolved.get("use") != "matching-clustering":
             reason = reason or "the protocol whole tests on every row, which leaves none to learn from"
         if reason:

@@ -10,8 +10,8 @@ import numpy as np
 from imbal.config.schema import DatasetEntry, Protocol
 from imbal.datasets.dataset import SOURCE, Dataset
 from imbal.experiment.planning.protocols import describe
+from imbal.experiment.training.preparing import Preparation
 from imbal.experiment.training.splits import Split
-from imbal.features import Scale
 from imbal.intervals.effective_size import effective_units
 from imbal.results.pooling import usual_average
 from imbal.results.run_record import Average, DatasetRecord, ProtocolRecord
@@ -24,7 +24,7 @@ class PlannedDataset:
     data: Dataset
     protocol: Protocol
     splits: list[Split]
-    scale: Scale | None
+    preparation: Preparation  # under no condition
     costs: tuple[float, ...] | None  # of missing a row of each class; of a column, its mean
 
     @property

@@ -9,7 +9,7 @@ from imbal.methods.parameters import MOST_MEMBERS
 MOST_BYTES_MADE_DENSE = 200 * 2**20
 
 
-def obstacle(method: Method, data: Dataset, has_costs: bool, ratio: float = 1) -> str | None:
+def obstacle(method: Method, data: Dataset, ratio: float = 1) -> str | None:
     """Say why the method cannot run on the data, or give None. `ratio` is an imbalance that a condition will cause."""
     size = 8 * data.X.shape[0] * data.X.shape[1]
     counts = data.counts
@@ -22,7 +22,7 @@ def obstacle(method: Method, data: Dataset, has_costs: bool, ratio: float = 1) -
         return "it needs votes: 1, 2, or 0 for none"
     if "two classes" in method.needs and len(counts) > 2:
         return f"it, or its threshold, needs two classes, and there are {len(counts)} unless `positive` names one"
-    if "costs" in method.needs and not has_costs:
+    if "costs" in method.needs and data.prices is None:
         return "it needs `costs`, as in `costs: {fn: 20, fp: 1}`"
     goal = method.decision.goal if method.decision else None
     if goal and goal.is_limit and goal.metric == "cost" and data.weighting.has_row_costs:

@@ -17,7 +17,7 @@ FROM_PYTHON = Origin(kind="python", source="", digest="")
 CONFIG_OF_A_COMPARISON = re.compile(r"config(\.\d+)?\.yaml")
 
 
-def origin_of(plan: Plan, folder: Folder, is_comparison: bool = False) -> Origin:
+def origin_of(plan: Plan, folder: Folder, is_comparison: bool) -> Origin:
     """Say where a plan's experiment comes from, as seen from its results folder."""
     document = plan.config.document
     own_data = [planned.data.fingerprint for planned in plan.datasets if planned.entry.path]

@@ -81,10 +81,8 @@ class Bagging(Recipe):
         return members
 
     def _learners_for(self, bag: int, rng: np.random.Generator) -> Sequence[Recipe]:
-        if not isinstance(self.learner, Sequence):
-            return [self.learner]
-        if self.assign == "all":
-            return self.learner
+        if self.assign == "all" or not isinstance(self.learner, Sequence):
+            return self._learners
         chosen = bag if self.assign == "turn" else new_seed(rng)
         return [self.learner[chosen % len(self.learner)]]
 

@@ -7,7 +7,7 @@ import io
 import lzma
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -71,16 +71,6 @@ class PredictionTable:
         """Give all columns in their own types, with nothing escaped."""
         return pa.table([*self.kept.values(), *self._own_columns()], names=self.header)
 
-    def as_text(self, escape: Escape, separator: str = ",", with_header: bool = True) -> Iterator[str]:
-        """Give the CSV, in pieces. Texts are escaped, and numbers stay exact."""
-        kept = [as_texts(cells) for cells in self.kept.values()]
-        table = pa.table([*kept, *self._own_columns()], names=self.header)
-        if with_header:
-            yield _lines([_escaped(self.header, escape)], separator)
-        for block in table.to_batches(ROWS_AT_ONCE):
-            columns = [_fields(column, escape) for column in block.columns]
-            yield _lines(zip(*columns, strict=True), separator)
-
     def _own_columns(self) -> Iterator[pa.Array]:
         yield pa.array(self.classes, pa.string()).take(self.scores.predicted)
         scored_classes = [1] if len(self.classes) == 2 else range(len(self.classes))
@@ -91,9 +81,14 @@ class PredictionTable:
 
 
 def as_text(blocks: Iterable[PredictionTable], escape: Escape, separator: str = ",") -> Iterator[str]:
-    """Give the CSV of all blocks, under one header."""
+    """Give the CSV of all blocks in pieces, under one header. Texts are escaped, and numbers stay exact."""
     for number, block in enumerate(blocks):
-        yield from block.as_text(escape, separator, with_header=not number)
+        if number == 0:
+            yield _lines([_escaped(block.header, escape)], separator)
+        kept = {name: as_texts(cells) for name, cells in block.kept.items()}
+        for batch in replace(block, kept=kept).as_table().to_batches(ROWS_AT_ONCE):
+            columns = [_fields(column, escape) for column in batch.columns]
+            yield _lines(zip(*columns, strict=True), separator)
 
 
 def _fields(column: pa.Array, escape: Escape) -> list[Any]:

@@ -46,17 +46,12 @@ class _ReferenceValue(NamedTuple):
     share: float  # among the column's reference values
 
 
-def check_explainable(fitted: FittedModel) -> None:
-    is_table = isinstance(fitted.encoder, TableEncoder)
-    if is_table and fitted.profile is None:
-        raise InputError("reasons need the training profile, which a model of format 1 lacks. Fit it again.")
-
-
 def reasons(
     fitted: FittedModel, rows: NewRows, scores: Scores, most: int, advance: Advance = lambda _: None
 ) -> list[Reason]:
     """Give `most` reasons for the score of the positive class or, of more classes, of the predicted one."""
-    check_explainable(fitted)
+    if isinstance(fitted.encoder, TableEncoder) and fitted.profile is None:
+        raise InputError("reasons need the training profile, which a model of format 1 lacks. Fit it again.")
     X = rows.X
     classes = np.ones(X.shape[0], int) if scores.n_classes == 2 else scores.predicted
     if not X.shape[0]:

@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from imbal.arrays.scores import Scores
+from imbal.deciding.weights_and_costs import flagging_order
 from imbal.errors import InputError, counted
 from imbal.models.prediction.output_table import PredictionTable
 from imbal.models.prediction.reasons import Reason
@@ -32,7 +33,7 @@ class TopShare:
         sizes = []
         with tempfile.TemporaryFile() as waiting:
             for block, costs in blocks:
-                priorities.append(_priorities(block.scores, costs))
+                priorities.append(flagging_order(block.scores.values, costs))
                 sizes.append(waiting.write(_packed(block)))
             is_flagged = self._choose(np.concatenate(priorities), by_score=costs is None)
             waiting.seek(0)
@@ -55,14 +56,6 @@ class TopShare:
         if room < len(tied):
             self.warnings.append(f"{len(tied):,} rows tie at the cut. Of those, the first {room:,} are flagged")
         return is_flagged
-
-
-def _priorities(scores: Scores, costs: np.ndarray | None) -> np.ndarray:
-    """Rank by the score or, where each row has its own costs, by what a flag is expected to save."""
-    if costs is None:
-        return scores.values[:, 1].copy()
-    expected = scores.values * costs
-    return expected[:, 1] - expected[:, 0]
 
 
 def _packed(block: PredictionTable) -> pa.Buffer:

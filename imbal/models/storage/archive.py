@@ -40,11 +40,6 @@ def _is_a_model(path: Path) -> bool:
 MODEL_FILE = OutputKind("imbal model", recognises=_is_a_model)
 
 
-def check_model_path(path: Path) -> None:
-    """Raise an InputError unless a model can be saved there. Call it before the fit."""
-    MODEL_FILE.check(path)
-
-
 def write_model(path: Path, metadata: ModelMetadata, fitted: FittedModel) -> None:
     writer = Writer()
     described = {"format_version": FORMAT_VERSION, **metadata.model_dump(exclude={"format_version"})}
@@ -69,8 +64,8 @@ def _most_bytes(file_size: int) -> int:
     return max(ALWAYS_ALLOWED, MOST_EXPANSION * file_size)
 
 
-def read_model(path: Path, pickles: str, only_to_score: bool = False) -> tuple[ModelMetadata, FittedModel]:
-    """Read a file of any format. Unless `pickles` is "trust", one that holds a pickle raises PickleRefused.
+def read_model(path: Path, trust: bool, only_to_score: bool = False) -> tuple[ModelMetadata, FittedModel]:
+    """Read a file of any format. Without `trust`, one that holds a pickle raises PickleRefused.
 
     With `only_to_score`, the fits that are kept for a new decision stay unread.
     """
@@ -82,7 +77,7 @@ def read_model(path: Path, pickles: str, only_to_score: bool = False) -> tuple[M
             raise InputError(f"{path} has format {version}, from a newer imbal. Upgrade imbal.")
         tree = described.pop("model", None)
         metadata = ModelMetadata(**merged_classes(described["classes"]) | described)
-        gate = _PickleGate(path, metadata, is_trusted=pickles == "trust")
+        gate = _PickleGate(path, metadata, trust)
         if version == 1:
             from imbal.models.storage.format_1 import migrated
 

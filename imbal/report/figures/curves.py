@@ -12,7 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from imbal import metrics
-from imbal.deciding.weights_and_costs import WeightsAndCosts
+from imbal.deciding.weights_and_costs import WeightsAndCosts, flagging_order
+from imbal.intervals.influence import row_weights
 from imbal.report.figures.style import WIDTH, label, legend_below, legend_height, line, placed, rows_for
 from imbal.results.outcomes import Predictions
 
@@ -81,7 +82,7 @@ def reliability(splits: Sequence[Predictions]) -> Points:
     weighted_sample = probabilities[WeightsAndCosts(joined.weights).weighted_sample(len(probabilities))]
     edges = np.quantile(weighted_sample, np.linspace(0, 1, RELIABILITY_BINS + 1)[1:-1])
     bins = np.searchsorted(edges, probabilities)
-    weights = _weights_of(joined)
+    weights = row_weights(joined.labelled())
     sizes = np.bincount(bins, weights)
     is_filled = sizes > 0
     mean_predicted = np.bincount(bins, weights * probabilities)[is_filled] / sizes[is_filled]
@@ -96,14 +97,6 @@ def reliability_curves(predictions: ByMethod) -> Figure:
     return _figure([panel], list(predictions))
 
 
-def flagging_order(split: Predictions) -> np.ndarray:
-    """Give what rows are flagged by: their score or, if each has its own costs, what a flag is expected to save."""
-    if split.costs is None:
-        return split.scores[:, 1]
-    expected = split.scores * split.costs
-    return expected[:, 1] - expected[:, 0]
-
-
 def mean_cost(splits: Sequence[Predictions], costs: Sequence[float]) -> tuple[Points, Points]:
     """Cost per row by the share of rows flagged, highest scores first; and the point of the method's own decision.
 
@@ -113,8 +106,8 @@ def mean_cost(splits: Sequence[Predictions], costs: Sequence[float]) -> tuple[Po
     decisions = []
     for split in splits:
         predictions = split.labelled(costs=np.asarray(costs))
-        shares = _weights_of(split) / _weights_of(split).sum()
-        order = flagging_order(split)
+        shares = row_weights(predictions) / row_weights(predictions).sum()
+        order = flagging_order(split.scores, split.costs)
         _, caught, false_alarms = metrics.curve(split.truth, order, shares)
         _, saved, wasted = metrics.curve(split.truth, order, shares * predictions.prices)
         cost_by_cut = saved[-1] + np.append(0, wasted - saved)
@@ -129,10 +122,6 @@ def cost_curves(predictions: ByMethod, costs: Sequence[float]) -> Figure:
     lines, dots = zip(*per_method, strict=True)
     panel = CurvePanel("Cost", "Share of rows flagged", "Cost per row", list(lines), dots=dots, is_unit=False)
     return _figure([panel], list(predictions))
-
-
-def _weights_of(split: Predictions) -> np.ndarray:
-    return np.ones(len(split.truth)) if split.weights is None else split.weights
 
 
 def _figure(panels: Sequence[CurvePanel], methods: Sequence[str]) -> Figure:

@@ -9,7 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
 from imbal import metrics
-from imbal.report.figures.curves import STEPS, flagging_order, mean_cost
+from imbal.deciding.weights_and_costs import flagging_order
+from imbal.report.figures.curves import STEPS, mean_cost
 from imbal.report.figures.style import COLOURS, WIDTH, label, placed
 from imbal.results.outcomes import Predictions
 
@@ -31,7 +32,7 @@ def mean_gains(splits: Sequence[Predictions]) -> np.ndarray:
     """Give the recall at each of `STEPS` as the share of the rows flagged, averaged over the splits."""
     curves = []
     for split in splits:
-        _, caught, false_alarms = metrics.curve(split.truth, flagging_order(split), split.weights)
+        _, caught, false_alarms = metrics.curve(split.truth, flagging_order(split.scores, split.costs), split.weights)
         if caught[-1]:
             flagged = np.append(0, caught + false_alarms)
             curves.append(np.interp(STEPS, flagged / flagged[-1], np.append(0, caught) / caught[-1]))

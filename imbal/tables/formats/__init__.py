@@ -2,7 +2,7 @@
 
 from imbal.tables.formats.as_html import html, html_block
 from imbal.tables.formats.as_latex import latex
-from imbal.tables.formats.as_markup import markdown, markup
+from imbal.tables.formats.as_markup import markup
 from imbal.tables.formats.as_plain import plain, plain_box
 
-__all__ = ["html", "html_block", "latex", "markdown", "markup", "plain", "plain_box"]
+__all__ = ["html", "html_block", "latex", "markup", "plain", "plain_box"]

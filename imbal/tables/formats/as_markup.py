@@ -48,10 +48,6 @@ LANGUAGES = {
 }
 
 
-def markdown(blocks: Sequence[Block]) -> str:
-    return markup(blocks, "markdown")
-
-
 def markup(blocks: Sequence[Block], form: str, opens_document: bool = True) -> str:
     """The blocks and then their footnotes, in one of the `LANGUAGES`."""
     language = LANGUAGES[form]

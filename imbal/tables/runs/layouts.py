@@ -13,6 +13,7 @@ from imbal.results.measures import DIVERSITY, SECONDS
 from imbal.tables.blocks import Box, SeenNotes, Table, sentences
 from imbal.tables.runs.effort import on_times
 from imbal.tables.runs.footnotes import Footnotes
+from imbal.tables.runs.legends import significance_legend
 from imbal.tables.runs.scoreboard import DERIVED, EMPTY, OPTIMISTIC, Scoreboard
 
 AXIS_TITLES = {METHODS: "Method", DATASETS: "Data set", METRICS: "Metric", "sampler": "Sampler", "learner": "Learner"}
@@ -26,7 +27,7 @@ class Line(NamedTuple):
     summary: str | None = None
 
 
-def table_of(grid: Grid, footnotes: Footnotes, title: str, told: SeenNotes | None = None) -> Table:
+def table_of(grid: Grid, footnotes: Footnotes, title: str, told: SeenNotes | None) -> Table:
     """Lay a grid out. Its legend leaves out what is `told` already."""
     return _Layout(grid, footnotes).table(title, told or SeenNotes())
 
@@ -152,7 +153,7 @@ class _Layout:
             on_times(grid.run, grid.methods, grid.datasets) if has_times else None,
             f"Win/tie/loss: data sets, against {reference}." if has_wins else None,
             "A published row belongs to the row above." if has_published else None,
-            self.board.meaning_of_signs(),
+            significance_legend(self.board.signs.values()),
             *self.arrangement.notes,
         ]
 

@@ -20,7 +20,6 @@ from imbal.tables.runs.legends import (
     SignificanceMarks,
     averaging_note,
     leak_note,
-    significance_legend,
     significance_marks,
 )
 
@@ -43,7 +42,7 @@ class Scoreboard:
         self.symbols: dict[str, str] = {}  # the footnotes of the marks used so far, beyond the numbered ones
         usual_digits = 4 if set(grid.metrics) <= SECONDS.keys() else 3
         self.digits = usual_digits if self.arrangement.digits is None else self.arrangement.digits
-        self._signs: dict[int, SignificanceMarks] = {}
+        self.signs: dict[int, SignificanceMarks] = {}
         self._best: dict[tuple[tuple[str, str], ...], float | None] = {}
 
     def figure(self, point: Point) -> Box:
@@ -92,9 +91,6 @@ class Scoreboard:
         reasons = dict.fromkeys(other.differs for other in claims if other.value and other.differs)
         self.symbols[OTHER_DATA] = f"Not comparable: {'; '.join(reasons)}."
         return Box(text, marks=(OTHER_DATA,))
-
-    def meaning_of_signs(self) -> str:
-        return significance_legend(self._signs.values())
 
     def meaning_of_means(self, figures: Sequence[Box]) -> str:
         """What the table's figures are the means of, and whether folds were pooled."""
@@ -164,12 +160,12 @@ class Scoreboard:
         return baseline_in(contest.run, name, contest.methods)
 
     def _signs_in(self, contest: Summary) -> SignificanceMarks:
-        if id(contest) not in self._signs:
+        if id(contest) not in self.signs:
             asked = self.arrangement.baseline
             baseline = self._baseline(contest)
             absent = SignificanceMarks({}, [f"{asked} is not one method of this table."] if asked else [])
-            self._signs[id(contest)] = significance_marks(contest, baseline) if baseline else absent
-        return self._signs[id(contest)]
+            self.signs[id(contest)] = significance_marks(contest, baseline) if baseline else absent
+        return self.signs[id(contest)]
 
     def _wins(self, contest: Summary, method: str) -> Box:
         reference = self._baseline(contest) or next(iter(contest.mean_ranks))

@@ -46,7 +46,7 @@ class TestsAcross:
         return self.summary.title
 
     def across_as_data(self) -> object:
-        return _as_data(self.across and {**vars(self.across), "rope": self.rope, "bayesian": self.bayesian_tests})
+        return self.across and {**vars(self.across), "rope": self.rope, "bayesian": self.bayesian_tests}
 
     def across_blocks(self) -> list[Block]:
         test = self.across
@@ -168,7 +168,7 @@ class Tests(TestsAcross):
             vars(test) | {"average": self.summary.average(test.dataset), "leaks": run.leaks(test.dataset)}
             for test in self.within
         ]
-        return {**names, **facet, "alpha": ALPHA, "across": self.across_as_data(), "within": _as_data(of_datasets)}
+        return {**names, **facet, "alpha": ALPHA, "across": self.across_as_data(), "within": of_datasets}
 
     def _findings_within(self) -> list[Block]:
         rows = [boxes(test.dataset, test.test or "–", _finding(test)) for test in self.within]
@@ -223,13 +223,3 @@ def _on_friedman(test: Friedman) -> str:
 
 def _p(value: float) -> Box:
     return Box(f"{value:.2g}" if value < 0.001 else f"{value:.3f}", best=value < ALPHA)
-
-
-def _as_data(value: object) -> object:
-    if hasattr(value, "_asdict"):
-        value = value._asdict()
-    if isinstance(value, dict):
-        return {key: _as_data(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return list(map(_as_data, value))
-    return None if value == math.inf else value  # JSON has no infinity
