@@ -7,7 +7,7 @@ tables:
     detail: true
     rows: methods
     columns: train_share
-    labels: &shares {train_share: the labelled share, 0.05: 1%, 0.1: 2%, 0.25: 5%, 0.5: 10%, 1: 20%}
+    labels: &shares {train_share: Labelled share, 0.05: 1%, 0.1: 2%, 0.25: 5%, 0.5: 10%, 1: 20%}
 
   - name: Labels by task
     caption: The same on each task
