@@ -1,24 +1,25 @@
 """A config, checked whole before any work is done."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from imbal.config.declared_tables import declaration_problems
-from imbal.config.document import Document, Place, Problem, read_document
+from imbal.config.document import Document, Place, Problem, read_document, unknown_names
 from imbal.config.expansion import expanded
 from imbal.config.including import with_included_files
 from imbal.config.methods import Method, build_methods
 from imbal.config.schema import Settings
 from imbal.config.shipped import find_config
-from imbal.errors import listing, suggest
+from imbal.config.variants import without
+from imbal.errors import listing
 from imbal.foreign.fingerprints import Code
 from imbal.foreign.importing import Importer
 from imbal.methods.parameters import plain
 from imbal.metrics import ALWAYS_STORED, METRICS, Metric, users_metric
+from imbal.results import axes
 from imbal.results.measures import DIVERSITY, GROUPS, MEASURES
 from imbal.sections import violations
 
@@ -43,7 +44,8 @@ def load_config(source: str | Path | Mapping[str, Any] | Document) -> Config:
     if not isinstance(document.data, dict):
         raise document.error([Problem((), "a config has the keys datasets and methods. `imbal init` writes one.")])
     document = expanded(with_included_files(document))
-    data = {"name": default_name} | _without_empty_settings(document.data)
+    empty = [key for key in Settings.model_fields if document.data.get(key) is None]  # an unknown one is reported
+    data = {"name": default_name} | without(document.data, *empty)
     importer = Importer(document.folder)
     methods, problems = build_methods(data, importer)
     try:
@@ -66,11 +68,6 @@ def _document_and_name(source: str | Path | Mapping[str, Any] | Document) -> tup
         return Document(dict(source)), "experiment"
     path = find_config(source)
     return read_document(path), path.stem
-
-
-def _without_empty_settings(data: dict[str, Any]) -> dict[str, Any]:
-    """Drop the known keys that have no value. An unknown one stays, to be reported."""
-    return {key: value for key, value in data.items() if value is not None or key not in Settings.model_fields}
 
 
 def _with_cost(settings: Settings) -> Settings:
@@ -116,31 +113,33 @@ def _unknown_labels(settings: Settings, methods: list[Method]) -> Iterator[Probl
 
 def _unknown_levels(where: Mapping[str, float], settings: Settings, place: Place) -> Iterator[Problem]:
     levels = settings.conditions.levels
-    yield from unknown_names(list(where), list(levels), "condition", place)
+    yield from unknown_names(where, levels, "condition", place)
     for name in where.keys() & levels.keys():
         if where[name] not in levels[name]:
             yield Problem(place, f"{name} has no level {where[name]:g}. Choose from: {listing(levels[name])}.")
 
 
 def _unknown_in_tables(settings: Settings, methods: list[Method]) -> Iterator[Problem]:
-    declarations: list[tuple[Place, Any]] = []
-    declarations += [(("tables", number), table) for number, table in enumerate(settings.tables)]
-    declarations += [(("figures", number), figure) for number, figure in enumerate(settings.figures)]
+    """A problem for each name that tables and figures use twice, or that the config does not have."""
     sweeps = [method.sweep for method in methods if method.sweep]
     labels = [method.label for method in methods] + [sweep["of"] for sweep in sweeps]
     labels += [name for method in methods for name in method.coordinates.values()]  # of a grid's samplers and learners
-    axes = [name for sweep in sweeps for name in ("sweep", *sweep["values"])]
-    axes += settings.conditions.levels
+    known_axes = [axes.METHODS, axes.DATASETS, axes.METRICS, axes.FACTS]
+    known_axes += [name for sweep in sweeps for name in ("sweep", *sweep["values"])]
+    known_axes += settings.conditions.levels
     if settings.grid:
-        axes += ["sampler", "learner"]
-    own_metrics = [name for name in settings.metrics if "." in name]
-    yield from declaration_problems(declarations, labels, [*MEASURES, *GROUPS, *own_metrics], axes)
-    for number, table in enumerate(settings.tables):
-        if table.baseline:
-            yield from unknown_names([table.baseline], labels, "method", ("tables", number, "baseline"))
-
-
-def unknown_names(names: Sequence[str], known: Sequence[str], what: str, place: Place) -> Iterator[Problem]:
-    for name in names:
-        if name not in known:
-            yield Problem(place, f"this config has no {what} '{name}'. {suggest(name, known)}")
+        known_axes += ["sampler", "learner"]
+    metrics = [*MEASURES, *GROUPS, *(name for name in settings.metrics if "." in name)]
+    seen = set()
+    for section in ("tables", "figures"):
+        for number, declared in enumerate(getattr(settings, section)):
+            place = (section, number)
+            if declared.name.casefold() in seen:
+                yield Problem((*place, "name"), f"two tables or figures are called '{declared.name}'. Rename one.")
+            seen.add(declared.name.casefold())
+            yield from unknown_names(declared.rows, known_axes, "axis", (*place, "rows"))
+            yield from unknown_names(declared.columns, known_axes, "axis", (*place, "columns"))
+            yield from unknown_names(declared.methods, labels, "method", (*place, "methods"))
+            yield from unknown_names(declared.metrics, metrics, "metric", (*place, "metrics"))
+            if section == "tables" and declared.baseline:
+                yield from unknown_names([declared.baseline], labels, "method", (*place, "baseline"))

@@ -8,9 +8,9 @@ from typing import Any
 
 from imbal.config import named, tuning
 from imbal.config.decisions import DECISION_KEYS, checked_at, decision_of
-from imbal.config.document import Place, Problem
+from imbal.config.document import Place, Problem, as_problem_at
 from imbal.config.named import COMPOSITION_KEYS, BuiltPart, ForeignPart, PartEntry
-from imbal.config.variants import MOST_VARIANTS, as_mapping, shown, with_values, without
+from imbal.config.variants import MOST_VARIANTS, as_mapping, count_variants, shown, with_values, without
 from imbal.deciding.decision import Decision
 from imbal.errors import suggest
 from imbal.estimators.adapters import RecipeEstimator, SamplerEstimator, WeightedRecipeEstimator
@@ -100,7 +100,8 @@ class Builder:
         tune_place = (*place, "tune")
         options = tuning.tuning_options(entry["tune"], tune_place)
         around = self.combinations
-        combinations = around * tuning.count_tries(options, tune_place)
+        most_tries = options.get("tries") or count_variants(options["grid"], (*tune_place, "grid"))
+        combinations = around * most_tries
         if combinations > MOST_VARIANTS:
             over = f"{combinations:,} combinations, over the limit of {MOST_VARIANTS:,}"
             raise Problem(tune_place, f"with the sweep and the tuning around it, it has {over}. Try fewer values.")
@@ -225,7 +226,9 @@ class Builder:
     def _own_part(self, name: str, make: Callable, given: dict[str, PartEntry], place: Place) -> BuiltPart:
         named.check_names(make, name, given, place)
         values = {key: self._own_value(parameters_of(make)[key], *each) for key, each in given.items()}
-        return named.own_part(make, name, values, place)
+        with as_problem_at(place):
+            made = make(**{key: value.made for key, value in values.items()})
+        return BuiltPart(made, named.with_defaults(make, name, values))
 
     def _own_value(self, parameter: inspect.Parameter, value: Any, place: Place) -> BuiltPart:
         """Check a plain value by the parameter's type, or build the part that fills its slot."""

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from imbal.config.document import Place, Problem
+from imbal.config.document import Place, Problem, as_problem_at, refuse_unknown_keys
 from imbal.config.variants import shown
 from imbal.deciding.calibration import Calibration
 from imbal.deciding.decision import INNER_FOLDS, Decision
@@ -16,10 +16,8 @@ DECISION_KEYS = ("threshold", "calibration")
 
 
 def checked_at(annotation: Any, value: Any, place: Place) -> Any:
-    try:
+    with as_problem_at(place):
         return checked(annotation, value)
-    except ValueError as error:
-        raise Problem(place, str(error)) from None
 
 
 def decision_of(entry: dict[str, Any], place: Place) -> tuple[Decision | None, dict[str, Any]]:
@@ -60,9 +58,7 @@ def options_in(given: Any, known: list[str], place: Place, wanted: str) -> dict[
     options = {"metric": given} if isinstance(given, str) else given
     if not isinstance(options, dict):
         raise Problem(place, f"must be {wanted}, not {shown(given)}.")
-    for key in options:
-        if key not in known:
-            raise Problem((*place, key), f"unknown key '{key}'. {suggest(key, known)}")
+    refuse_unknown_keys(options, known, place)
     folds = checked_at(Folds, options.get("folds", INNER_FOLDS), (*place, "folds"))
     return options | {"folds": folds}
 

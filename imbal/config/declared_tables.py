@@ -1,13 +1,10 @@
 """The tables and figures that a config declares. They choose among finished cells, so editing them refits nothing."""
 
-from collections.abc import Collection, Iterator, Sequence
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from imbal.config.declared_claims import one_of
-from imbal.config.document import Place, Problem
-from imbal.errors import suggest
 from imbal.results.axes import DATASETS, FACT_TITLES, FACTS, METHODS, METRICS, SPELLINGS
 from imbal.sections import Section, Text, Texts, as_list
 
@@ -75,31 +72,3 @@ class DeclaredFigure(Declared):
     """A row is a line or a colour of bars, and the columns run along the horizontal axis."""
 
     draw: Literal["lines", "bars", "heat", "scatter"] = "lines"
-
-
-def declaration_problems(
-    declarations: Sequence[tuple[Place, Declared]],
-    methods: Collection[str],
-    metrics: Collection[str],
-    axes: Collection[str],
-) -> Iterator[Problem]:
-    """A problem for each name that is used twice, or that the config does not have.
-
-    `axes` are the coordinates of its cells.
-    """
-    axes = [METHODS, DATASETS, METRICS, FACTS, *axes]
-    seen = set()
-    for place, declared in declarations:
-        if declared.name.casefold() in seen:
-            yield Problem((*place, "name"), f"two tables or figures are called '{declared.name}'. Rename one.")
-        seen.add(declared.name.casefold())
-        wanted = [
-            ("rows", declared.rows, axes, "axis"),
-            ("columns", declared.columns, axes, "axis"),
-            ("methods", declared.methods, methods, "method"),
-            ("metrics", declared.metrics, metrics, "metric"),
-        ]
-        for key, names, known, what in wanted:
-            for name in names:
-                if name not in known:
-                    yield Problem((*place, key), f"this config has no {what} '{name}'. {suggest(name, known)}")

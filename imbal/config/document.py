@@ -6,14 +6,15 @@ as text. Scalars stay the text as written, except for the parameters of methods.
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from imbal.errors import InputError
+from imbal.errors import InputError, suggest
 from imbal.sections import Place, written_place
 
 MOST_BYTES = 1_000_000
@@ -32,6 +33,26 @@ class Problem(Exception):
         super().__init__(place, message)
         self.place = place
         self.message = message
+
+
+@contextmanager
+def as_problem_at(place: Place) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise Problem(place, str(error)) from error
+
+
+def unknown_names(names: Iterable[str], known: Collection[str], what: str, place: Place) -> Iterator[Problem]:
+    for name in names:
+        if name not in known:
+            yield Problem(place, f"this config has no {what} '{name}'. {suggest(name, known)}")
+
+
+def refuse_unknown_keys(keys: Iterable[str], known: Collection[str], place: Place) -> None:
+    for key in keys:
+        if key not in known:
+            raise Problem((*place, key), f"unknown key '{key}'. {suggest(key, known)}")
 
 
 @dataclass(frozen=True)
@@ -110,11 +131,11 @@ def read_document(path: Path) -> Document:
     return Document(data, str(path), path.parent, reader.marks, text)
 
 
-def values_by_key(node: yaml.Node | None, path: Path = Path("the config")) -> dict[str, yaml.Node]:
+def values_by_key(node: yaml.Node | None) -> dict[str, yaml.Node]:
     """Give the nodes of a mapping's values, with those that `<<` merges in. Any other node has none."""
     if not isinstance(node, yaml.MappingNode):
         return {}
-    return {name: value for name, (_, value) in _Reader(path).pairs(node, depth=0).items()}
+    return {name: value for name, (_, value) in _Reader(Path("the config")).pairs(node, depth=0).items()}
 
 
 def items_of(node: yaml.Node | None) -> list[yaml.Node]:

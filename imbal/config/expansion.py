@@ -13,6 +13,7 @@ from pydantic import ValidationError
 
 from imbal.config.document import MOST_DEPTH, Document, Problem
 from imbal.config.schema import DatasetEntry
+from imbal.config.variants import without
 from imbal.datasets.corpora.named_sets import members
 from imbal.errors import suggest
 from imbal.sections import Place, as_list
@@ -76,7 +77,7 @@ def _in_each_case(claim: Keys, named_cases: Keys, place: Place, depth: int) -> I
         return
     sets = [_cases(given, named_cases, (*place, key)) for given in as_list(claim[key])]
     for chosen in product(*(cases.items() for cases in sets)):
-        narrowed = {name: value for name, value in claim.items() if name != key}
+        narrowed = without(claim, key)
         for name, keys in chosen:
             names = [*as_list(narrowed.get(CASE_KEYS[key], [])), name]
             further = {
@@ -93,9 +94,8 @@ def _cases(given: Any, named_cases: Keys, place: Place) -> dict[str, Keys]:
     if isinstance(given, str):
         if given not in named_cases:
             raise Problem(place, f"`cases` has no '{given}'. {suggest(given, named_cases)}")
-        return _cases(
-            dict(_named_mappings(named_cases[given], ("cases", given), "F1: {metric: f1}")), {}, ("cases", given)
-        )
+        place = ("cases", given)
+        given = named_cases[given]
     for name, keys in _named_mappings(given, place, "F1: {metric: f1}").items():
         if not isinstance(keys, dict):
             raise Problem((*place, name), "must be the keys that the claim has in this case, or {} for no others.")
@@ -131,7 +131,7 @@ def _single_datasets(written: list[Any]) -> Iterator[tuple[int, str, Keys]]:
             raise Problem(("datasets", number, "protocol"), "each data set runs under all of `protocols`. Remove it.")
         sets = [(str(number), entry)]
         with suppress(ValidationError):  # the check of the sections reports it
-            keys = {key: value for key, value in entry.items() if key != "without"}
+            keys = without(entry, "without")
             sets = [(spec.label, keys | {"use": spec.use}) for spec in members(DatasetEntry.model_validate(entry))]
         yield from ((number, label, keys) for label, keys in sets)
 

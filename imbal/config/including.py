@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from imbal.config.document import Document, Problem, read_document
+from imbal.config.variants import without
 from imbal.sections import Place, as_list
 
 
@@ -18,7 +19,7 @@ def with_included_files(document: Document) -> Document:
     paths = included_files(document)
     if not paths:
         return document
-    whole = replace(document, data={key: value for key, value in document.data.items() if key != "include"})
+    whole = replace(document, data=without(document.data, "include"))
     for number, path in enumerate(paths):
         whole = _joined(whole, _read_included(document, path, ("include", number)))
     if document.text is None:

@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 
 from imbal.config.builder import Builder
 from imbal.config.decisions import DECISION_KEYS
-from imbal.config.document import Place, Problem
-from imbal.config.tuning import is_untuned, prefixed, shared_tuning, tuning_options, with_shared_tuning
-from imbal.config.variants import MOST_VARIANTS, as_mapping, count_variants, shown, variants, without
+from imbal.config.document import Place, Problem, refuse_unknown_keys
+from imbal.config.tuning import is_untuned, prefixed, shared_tuning, tuning_options, values_to_try, with_shared_tuning
+from imbal.config.variants import MOST_VARIANTS, as_mapping, count_variants, shown, with_values, without
 from imbal.deciding.decision import Decision
-from imbal.errors import suggest
 from imbal.foreign.importing import Importer
 from imbal.methods.inner_selection import Decided
 from imbal.methods.parameters import MOST_MEMBERS, Seed, checked, plain
@@ -128,9 +127,7 @@ def _grid_entries(grid: Any, builder: Builder, for_all: SharedTuning) -> Iterato
     """Yield an entry for each pair of a sampler and a learner."""
     if not isinstance(grid, dict):
         raise Problem(("grid",), "must have the keys samplers and learners.")
-    for key in grid:
-        if key not in GRID_KEYS:
-            raise Problem(("grid", key), f"unknown key '{key}'. {suggest(key, GRID_KEYS)}")
+    refuse_unknown_keys(grid, GRID_KEYS, ("grid",))
     samplers = _labelled(grid.get("samplers"), ("grid", "samplers"), "sampler", "SMOTE: smote")
     learners = _labelled(grid.get("learners"), ("grid", "learners"), "learner", "CART: cart")
     if len(samplers) * len(learners) > MOST_VARIANTS:
@@ -199,7 +196,8 @@ def _rows(label: str, entry: Any, place: Place, builder: Builder, for_all: Share
         yield replace(_method(label, with_shared_tuning(base, for_all, place), place, builder), only=only)
         return
     builder.combinations = count_variants(entry["sweep"], (*place, "sweep"))
-    for chosen, varied in variants(base, entry["sweep"], (*place, "sweep")):
+    for chosen in values_to_try(entry["sweep"], tries=None, seed=builder.seed):
+        varied = with_values(base, chosen, (*place, "sweep"))
         values = ", ".join(f"{name}={shown(value)}" for name, value in chosen.items())
         method = _method(f"{label} ({values})", with_shared_tuning(varied, for_all, place), place, builder)
         yield replace(method, only=only, sweep={"of": label, "values": chosen})

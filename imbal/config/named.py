@@ -1,15 +1,14 @@
 """What `use` names: find it, check the names of its parameters, and make it from their finished values."""
 
 import inspect
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from sklearn.tree import DecisionTreeClassifier
 
 from imbal.config.decisions import DECISION_KEYS, checked_at
-from imbal.config.document import Place, Problem
+from imbal.config.document import Place, Problem, as_problem_at
 from imbal.errors import suggest
 from imbal.estimators.adapters import SamplerEstimator
 from imbal.estimators.estimator import Estimator, as_recipe
@@ -31,14 +30,6 @@ WANTED: dict[Callable, str] = {
     is_classifier: "classifier class, with fit and predict",
     is_resampler: "sampler class, with fit_resample",
     is_component: "class of an estimator, a sampler or a splitter",
-}
-# What an earlier release had, and what takes its place.
-REMOVED_NAMES = {
-    "hist-gradient-boosting": "Use gradient-boosting, or sklearn.ensemble.HistGradientBoostingClassifier.",
-}
-REMOVED_PARAMETERS = {
-    ("linear-svm", "calibrate"): "Write `calibration: sigmoid` in place of `calibrate: true`.",
-    ("smote-nc", "categorical_encoder"): "Remove it: the categories are encoded already.",
 }
 
 
@@ -75,16 +66,13 @@ def look_up(name: Any, catalogue: Mapping[str, Listed], what: str, place: Place)
         return None
     if name in catalogue:
         return catalogue[name]
-    if name in SAMPLERS:
-        hint = "It is a sampler: write `sampler:` and `learner:`."
-    else:
-        hint = REMOVED_NAMES.get(name) or suggest(name, catalogue)
+    hint = "It is a sampler: write `sampler:` and `learner:`." if name in SAMPLERS else suggest(name, catalogue)
     raise Problem((*place, "use"), f"there is no {what} '{name}'. {hint}")
 
 
 def find_foreign(importer: Importer, use: Any, suits: Callable[[object], bool], place: Place) -> ForeignPart:
     """Import the class that `use` names, or take the caller's own. It is refused, uncalled, unless it suits."""
-    with _as_problem_at((*place, "use")):
+    with as_problem_at((*place, "use")):
         if not isinstance(use, str):
             name = use.__name__ if isinstance(use, type) else type(use).__name__
             found = ForeignPart(use, name, importer.fingerprint(use))
@@ -117,15 +105,8 @@ def check_names(make: Callable, name: str, given: Mapping[str, PartEntry], place
         if key in COMPOSITION_KEYS:
             hint = f"To compose, write `learner: {name}` in place of `use`."
         else:
-            hint = REMOVED_PARAMETERS.get((name, key)) or suggest(key, known)
+            hint = suggest(key, known)
         raise Problem(given[key].place, f"{name} has no parameter '{key}'. {hint}")
-
-
-def own_part(make: Callable, name: str, values: Mapping[str, BuiltPart], place: Place) -> BuiltPart:
-    """Make one of imbal's own parts."""
-    with _as_problem_at(place):
-        made = make(**{key: value.made for key, value in values.items()})
-    return BuiltPart(made, _resolved(make, name, values))
 
 
 def library_tree(given: Mapping[str, PartEntry], place: Place) -> BuiltPart[Recipe]:
@@ -139,7 +120,7 @@ def library_tree(given: Mapping[str, PartEntry], place: Place) -> BuiltPart[Reci
     else:
         class_weight = checked_at(ClassWeight, options.pop("class_weight"), given["class_weight"].place)
     _check_builds(Blueprint(DecisionTreeClassifier, options), place)
-    return BuiltPart(LibraryTree(options, class_weight), _resolved(DecisionTreeClassifier, "cart", values))
+    return BuiltPart(LibraryTree(options, class_weight), with_defaults(DecisionTreeClassifier, "cart", values))
 
 
 def blueprint_of(
@@ -153,11 +134,11 @@ def blueprint_of(
     if "sampling_strategy" in settings and getattr(settings.get("sampler"), "make", None) is SamplerEstimator:
         mend = "Give the sampler a `ratio` instead."
         raise Problem((*place, "sampling_strategy"), f"does not reach one of imbal's own samplers. {mend}")
-    with _as_problem_at(place):
+    with as_problem_at(place):
         identity = repr((kind.__module__, kind.__qualname__, found.fingerprint, _identity(importer, settings)))
     blueprint = Blueprint(kind, settings, identity)
     _check_builds(blueprint, place)
-    return BuiltPart(blueprint, _resolved(kind, found.name, values))
+    return BuiltPart(blueprint, with_defaults(kind, found.name, values))
 
 
 def recipe_of(importer: Importer, classifier: Blueprint, place: Place) -> Recipe:
@@ -165,7 +146,7 @@ def recipe_of(importer: Importer, classifier: Blueprint, place: Place) -> Recipe
     example = classifier.build(seed=0)
     if not (isinstance(example, Estimator) and is_from(example, "imbal")):
         return ForeignLearner(classifier)
-    with _as_problem_at(place):
+    with as_problem_at(place):
         return as_recipe(classifier.unseeded(), importer.fingerprint)
 
 
@@ -200,7 +181,7 @@ def _check_builds(blueprint: Blueprint, place: Place) -> None:
         raise Problem(place, str(error) if speaks_plainly else what_failed(error)) from error
 
 
-def _resolved(make: Callable, name: str, values: Mapping[str, BuiltPart]) -> dict[str, Any]:
+def with_defaults(make: Callable, name: str, values: Mapping[str, BuiltPart]) -> dict[str, Any]:
     """Write an entry out with its defaults, but not the seeds, which imbal sets. A slot's default reads null."""
     entry: dict[str, Any] = {"use": name}
     for key, parameter in parameters_of(make).items():
@@ -208,11 +189,3 @@ def _resolved(make: Callable, name: str, values: Mapping[str, BuiltPart]) -> dic
         if key not in SEED_NAMES and isinstance(default, (*PLAIN, tuple)):
             entry[key] = default
     return entry | {key: value.resolved for key, value in values.items()}
-
-
-@contextmanager
-def _as_problem_at(place: Place) -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:
-        raise Problem(place, str(error)) from error

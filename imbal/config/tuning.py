@@ -2,7 +2,7 @@
 
 import math
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import product
 from typing import Annotated, Any, NamedTuple
 
@@ -11,7 +11,7 @@ from pydantic import Field
 
 from imbal.config.decisions import DECISION_KEYS, checked_at, metric_among, options_in
 from imbal.config.document import Place, Problem
-from imbal.config.variants import MOST_VARIANTS, as_mapping, count_variants, shown, without
+from imbal.config.variants import MOST_VARIANTS, as_mapping, shown, without
 from imbal.errors import suggest
 from imbal.methods.catalogue import METHODS
 from imbal.methods.spaces import METHOD_SPACES, SAMPLER_SPACES, SET_BY, Space
@@ -32,16 +32,17 @@ class Range(NamedTuple):
     low: float
     high: float
 
-    def drawn(self, rng: np.random.Generator) -> float:
-        if self.kind == "whole":
-            return int(rng.integers(int(self.low), int(self.high), endpoint=True))
-        if self.kind == "log":
-            value = math.exp(rng.uniform(math.log(self.low), math.log(self.high)))
-        else:
-            value = rng.uniform(self.low, self.high)
-        unit = min(abs(value), self.high - self.low) or 1
-        short = round(value, 2 - math.floor(math.log10(unit)))  # three digits, so that a paper can quote it
-        return float(min(max(short, self.low), self.high))
+
+def _drawn(dimension: Range | list[Any], rng: np.random.Generator) -> Any:
+    if isinstance(dimension, list):
+        return dimension[rng.integers(len(dimension))]
+    kind, low, high = dimension
+    if kind == "whole":
+        return int(rng.integers(int(low), int(high), endpoint=True))
+    value = math.exp(rng.uniform(math.log(low), math.log(high))) if kind == "log" else rng.uniform(low, high)
+    unit = min(abs(value), high - low) or 1
+    short = round(value, 2 - math.floor(math.log10(unit)))  # three digits, so that a paper can quote it
+    return float(min(max(short, low), high))
 
 
 def is_untuned(given: Any) -> bool:
@@ -95,11 +96,6 @@ def _dimension(values: Any, place: Place) -> Range | list[Any]:
     return Range(kind, *ends)
 
 
-def count_tries(options: Mapping[str, Any], place: Place) -> int:
-    """Count the most candidates that these checked options can give."""
-    return options.get("tries") or count_variants(options["grid"], (*place, "grid"))
-
-
 def values_to_try(grid: Space, tries: int | None, seed: int) -> Iterator[dict[str, Any]]:
     """Yield different combinations of a checked grid's values: all in order if `tries` allows that, or else at random.
 
@@ -119,10 +115,6 @@ def values_to_try(grid: Space, tries: int | None, seed: int) -> Iterator[dict[st
         if repr(chosen) not in seen:
             seen.add(repr(chosen))
             yield chosen
-
-
-def _drawn(dimension: Range | list[Any], rng: np.random.Generator) -> Any:
-    return dimension.drawn(rng) if isinstance(dimension, Range) else dimension[rng.integers(len(dimension))]
 
 
 def own_space(entry: Any, slot: str = "learner") -> Space:

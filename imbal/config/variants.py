@@ -1,8 +1,6 @@
 """A method's entry with other values for some parameters, as sweeps and tuning need it."""
 
 import math
-from collections.abc import Iterator
-from itertools import product
 from typing import Any
 
 from imbal.config.document import Place, Problem
@@ -31,13 +29,6 @@ def count_variants(grid: Any, place: Place) -> int:
     if count > MOST_VARIANTS:
         raise Problem(place, f"has {count:,} combinations, over the limit of {MOST_VARIANTS:,}. Give fewer values.")
     return count
-
-
-def variants(entry: dict[str, Any], grid: Any, place: Place) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
-    """Yield each combination of a checked grid's values, and the entry with those values set."""
-    for values in product(*grid.values()):
-        chosen = dict(zip(grid, values, strict=True))
-        yield chosen, with_values(entry, chosen, place)
 
 
 def with_values(entry: dict[str, Any], chosen: dict[str, Any], place: Place) -> dict[str, Any]:

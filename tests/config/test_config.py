@@ -31,9 +31,7 @@ def method(entry):
         ("{sampler: smot, learner: cart}", "Did you mean 'smote'"),
         ("{samplr: smote, learner: cart}", "Did you mean 'sampler'"),
         ("smote", "It is a sampler"),
-        ("hist-gradient-boosting", "Use gradient-boosting, or sklearn.ensemble.HistGradientBoostingClassifier"),
-        ("{use: linear-svm, calibrate: true}", "Write `calibration: sigmoid`"),
-        ("{sampler: {use: smote-nc, categorical_encoder: null}, learner: cart}", "Remove it"),
+        ("hist-gradient-boosting", "Did you mean 'gradient-boosting'"),
         ("{sampler: rus, learner: cart, random_state: -1}", "methods.M.random_state: must be a whole number"),
         (
             "{use: imblearn.ensemble.BalancedBaggingClassifier, sampler: {use: smote}, sampling_strategy: 0.5}",
