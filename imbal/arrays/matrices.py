@@ -68,6 +68,16 @@ def batches(rows: int, at_once: int) -> list[slice]:
     return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
 
 
+def some_of(rows: int, most: int, seed: int = 0) -> np.ndarray:
+    """The numbers of at most so many rows, in order. They are drawn at random, as every tenth may follow a pattern."""
+    return np.arange(rows) if rows <= most else np.sort(np.random.default_rng(seed).choice(rows, most, replace=False))
+
+
+def are_whole(values: np.ndarray) -> bool:
+    """Whether all but the gaps are whole numbers. Most columns show within a few rows that they are not."""
+    return not any((part > np.floor(part)).any() for part in (values[:1000], values))
+
+
 def as_matrix(X: np.ndarray | sparse.sparray | sparse.spmatrix) -> Matrix:
     return X if isinstance(X, np.ndarray) else sparse.csr_matrix(X)
 

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from imbal.arrays.matrices import are_whole
+
 # A weighted sample is at most the larger of these, unless a class would then lose rows.
 MOST_COPIES_PER_ROW = 4
 MOST_ROWS_OF_A_SMALL_SAMPLE = 50_000
@@ -22,11 +24,7 @@ def are_aggregated(weights: np.ndarray | None, y: np.ndarray, identities: np.nda
 def is_table_of_counts(weights: np.ndarray, y: np.ndarray, identities: np.ndarray) -> bool:
     """Tell whether the rows show their weights to be counts: most stand beside an equal row of another class."""
     has_equal = np.bincount(identities)[identities] > 1
-    return bool(has_equal.mean() > 0.5) and _are_whole(weights) and are_aggregated(weights, y, identities)
-
-
-def _are_whole(weights: np.ndarray) -> bool:
-    return not (weights % 1).any()
+    return bool(has_equal.mean() > 0.5) and are_whole(weights) and are_aggregated(weights, y, identities)
 
 
 def weights_for_fitting(weights: np.ndarray, y: np.ndarray, are_counts: bool = False) -> np.ndarray | None:
@@ -37,7 +35,7 @@ def weights_for_fitting(weights: np.ndarray, y: np.ndarray, are_counts: bool = F
     """
     if not differ_within_a_class(weights, y):
         return None
-    if are_counts or (weights.min() == 1 and _are_whole(weights)):
+    if are_counts or (weights.min() == 1 and are_whole(weights)):
         return weights
     return weights / min(weights[y == number].mean() for number in np.unique(y))
 

@@ -10,17 +10,17 @@ import pandas as pd
 from scipy import sparse
 
 from imbal.datasets.dataset import NOISE, SOURCE, TARGET, Dataset
-from imbal.datasets.inference import columns_with_roles, infer_schema, target_of
+from imbal.datasets.inference import columns_with_roles, infer_schema, refuse_as_target, target_of
 from imbal.datasets.parsing.columns import ColumnReader
 from imbal.datasets.parsing.labels import labelled_rows, labels_of
 from imbal.datasets.readers import read_file
 from imbal.datasets.readers.file_cells import FileCells, as_texts, at_indices, stack
 from imbal.datasets.schema import CATEGORY, TEXT, Schema
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.texts import text_dataset
 from imbal.datasets.weights_and_costs import read_amounts
 from imbal.deciding.weights_and_costs import WeightsAndCosts
-from imbal.errors import InputError
+from imbal.errors import InputError, counted
+from imbal.features import Words
 from imbal.messages.option_hints import option
 from imbal.messages.progress import working
 
@@ -60,6 +60,17 @@ def assemble(files: Sequence[FileCells], spec: DatasetSpec) -> Dataset:
     return replace(data, reading=tuple(reading), warnings=tuple(warnings))
 
 
+def text_dataset(texts: Sequence[str], labels: Sequence[str] | np.ndarray, schema: Schema, **rest: Any) -> Dataset:
+    """Labelled texts as a data set. Empty ones are dropped and counted."""
+    data = Dataset.labelled(Words.of(texts, schema.drop_stop_words), labels, schema=schema, **rest)
+    if not data.X.shape[1]:
+        raise InputError(f"the texts in '{schema.text}' hold no words. Name the right column with text.")
+    filled = np.flatnonzero([bool(text.strip().strip("\ufeff")) for text in texts])
+    if empty := len(texts) - len(filled):
+        return data.take(filled).with_warnings(f"left out {counted(empty, 'empty text')}")
+    return data
+
+
 def _parts(file_cells: FileCells, spec: DatasetSpec, files: int) -> dict[str, Any]:
     """What each file's rows are for."""
     if spec.test or spec.fold_files:
@@ -94,10 +105,7 @@ def _times(file_cells: FileCells, column: str | None, reader: ColumnReader) -> d
 
 def _weights(file_cells: FileCells, spec: DatasetSpec, column: str | None, target: str) -> dict[str, Any]:
     """The weights in the column that `row_weight` names, or else those that the file's format gives."""
-    if column == target:
-        raise InputError(
-            f"{file_cells.name}: '{column}' cannot be both the weight and the target. Name the class with target."
-        )
+    refuse_as_target(file_cells, target, "the weight", [column])
     weights = read_amounts(file_cells, column, "weight", spec) if column else file_cells.row_weights
     if weights is None:
         return {}
@@ -109,10 +117,8 @@ def _weights(file_cells: FileCells, spec: DatasetSpec, column: str | None, targe
 
 def _cost_columns(file_cells: FileCells, spec: DatasetSpec, target: str) -> dict[str, Any]:
     """The columns that `costs` names. They stay features, because a row's amount is known when it is judged."""
-    if target in (file_cells.column(name, "each row's cost") for name in spec.cost_columns):
-        raise InputError(
-            f"{file_cells.name}: '{target}' cannot be both a cost and the target. Name the class with target."
-        )
+    columns = [file_cells.column(name, "each row's cost") for name in spec.cost_columns]
+    refuse_as_target(file_cells, target, "a cost", columns)
     return {"cost_columns": {name: read_amounts(file_cells, name, "cost", spec) for name in spec.cost_columns}}
 
 

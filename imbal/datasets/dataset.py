@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from imbal.arrays.matrices import some_of
 from imbal.arrays.row_weights import differ_within_a_class
 from imbal.datasets.schema import CATEGORY, TEXT, Kind, Role, Schema
 from imbal.deciding.weights_and_costs import NO_WEIGHTS_OR_COSTS, WeightsAndCosts
@@ -82,9 +83,7 @@ class Dataset:
     group_column: str | None = None  # that names the groups
     times: np.ndarray | None = None
     delay: float = 0  # how long after its time a row's label is known
-    weighting: WeightsAndCosts = (
-        NO_WEIGHTS_OR_COSTS  # for what comes after the fit. Their weights include the base rate
-    )
+    weighting: WeightsAndCosts = NO_WEIGHTS_OR_COSTS  # for after the fit. Its weights include the base rate
     row_weights: np.ndarray | None = None  # as the file gives them
     weight_column: str | None = None  # "" for the weights of a format that has its own
     base_rate: float | None = None  # which the weights bring about
@@ -140,6 +139,9 @@ class Dataset:
     def with_warnings(self, *warnings: str) -> "Dataset":
         return replace(self, warnings=(*self.warnings, *warnings))
 
+    def with_reading(self, message: str) -> "Dataset":
+        return replace(self, reading=(*self.reading, message))
+
     def refuse_if_in_doubt(self) -> None:
         """Raise the open questions. A run only marks its scores, but a model or a recommendation would be used."""
         if self.questions:
@@ -158,9 +160,8 @@ class Dataset:
                     yield Column.of(name, kind, values)
 
     def some_rows(self, most: int) -> np.ndarray:
-        """At most so many own rows, in order. They are drawn at random, as every tenth may follow a pattern."""
         rows = self.own_rows
-        return rows if len(rows) <= most else np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
+        return rows[some_of(len(rows), most)]
 
     def with_role(self, name: str, role: Role, why: str) -> "Dataset":
         """The data set in which this column is no feature."""

@@ -30,4 +30,4 @@ def with_delay(data: Dataset, spec: DatasetSpec, delay: float) -> Dataset:
     if found.form.startswith("Unix") and delay >= np.ptp(times):  # it would leave no row, so it is in the column's unit
         return data
     message = f"the times of '{time}' are {found.form}, so the delay counts {unit}"
-    return replace(data, times=times, reading=(*data.reading, message))
+    return replace(data, times=times).with_reading(message)

@@ -2,7 +2,7 @@
 
 import codecs
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field, field_validator
 
@@ -20,6 +20,8 @@ SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "whitespace": " ", "comma"
 
 class FileOptions(Section):
     """How to read a file. Whatever is not given is worked out from the file, and reported."""
+
+    is_for_scoring: ClassVar[bool] = False  # new rows for a model: each counts, be it empty, and there may be none
 
     format: Format | None = None
     encoding: Annotated[Text, Flag("NAME", "Such as cp1252, utf-16 or gb18030.  [default: utf-8]", NEW_ROWS)] = "utf-8"
@@ -55,11 +57,6 @@ class FileOptions(Section):
         """Every column that a key names."""
         values = [getattr(self, key) for key, flag in flags_of(type(self)).items() if flag.metavar == COLUMN]
         return [name for value in values if value for name in as_list(value)]
-
-    @property
-    def is_for_scoring(self) -> bool:
-        """Whether the rows are new ones for a model. Then each counts, be it empty, and there may be none."""
-        return False
 
     @property
     def word_columns(self) -> Sequence[str]:

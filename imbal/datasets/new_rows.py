@@ -37,11 +37,8 @@ class NewRows(NamedTuple):
 class _OptionsForScoring(FileOptions):
     """What the model knows of the columns helps to tell the header from rows of data."""
 
+    is_for_scoring = True
     needed: dict[str, str]  # the kind of each column
-
-    @property
-    def is_for_scoring(self) -> bool:
-        return True
 
     @property
     def number_columns(self) -> Sequence[str]:
@@ -88,7 +85,7 @@ def cells_in_blocks(
         is_empty_list = not isinstance(source, pd.DataFrame) and found.shape == (0, 0)
         blocks = iter([_read_frame(pd.DataFrame(columns=list(needed)) if is_empty_list else found, wanted)])
     for file_cells in blocks:
-        yield file_cells if file_cells.matrix is not None or schema.indices else _with_names(file_cells, schema)
+        yield _with_names(file_cells, schema)
 
 
 def all_cells(source: Source, schema: Schema, options: FileOptions) -> FileCells:
@@ -97,8 +94,7 @@ def all_cells(source: Source, schema: Schema, options: FileOptions) -> FileCells
     if isinstance(found, pd.DataFrame):
         named = [*needed_columns(schema), *filter(None, [schema.target])]
         return _with_names(read_frame(with_index_levels(found, named), "the data frame"), schema)
-    file_cells = read_file(found, _options_for_scoring(options, schema))
-    return file_cells if file_cells.matrix is not None or schema.indices else _with_names(file_cells, schema)
+    return _with_names(read_file(found, _options_for_scoring(options, schema)), schema)
 
 
 def rows_in(
@@ -162,7 +158,7 @@ def _read_frame(frame: pd.DataFrame, wanted: Sequence[str]) -> FileCells:
 
 def _with_names(file_cells: FileCells, schema: Schema) -> FileCells:
     """The file with names for its columns. Without a header, they are training's, with or without the class."""
-    if not file_cells.headerless:
+    if not file_cells.headerless or file_cells.matrix is not None or schema.indices:
         return file_cells
     unlabelled = [name for name in schema.names if name != schema.target]
     for names in (schema.names, unlabelled, list(schema.features)):

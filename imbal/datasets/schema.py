@@ -117,10 +117,6 @@ class Schema:
         return next((column.name for column in self.columns if column.role == "target"), None)
 
     @property
-    def dates(self) -> list[str]:
-        return [name for name, kind in self.features.items() if kind == DATE]
-
-    @property
     def roles(self) -> Roles:
         """The schema as the features need it."""
         columns = list(enumerate(map(self.by_name.__getitem__, self.features)))
@@ -135,6 +131,3 @@ class Schema:
         columns = tuple(replace(column, **changes) if column.name in names else column for column in self.columns)
         unused = {column.name for column in columns if not column.is_feature}
         return replace(self, columns=columns, notation=self.notation.without(unused))
-
-    def without(self, names: Collection[str]) -> "Schema":
-        return self.changed(names, role="dropped")

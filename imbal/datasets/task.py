@@ -60,7 +60,7 @@ def _without_weightless_rows(data: Dataset) -> Dataset:
         raise InputError(f"every row of class '{data.classes[weightless[0]]}' has the weight 0. Correct the weights.")
     kept = data.take(np.flatnonzero(data.row_weights))
     message = f"left out {counted(len(data.y) - len(kept.y), 'row')} of weight 0"
-    return replace(kept, reading=(*data.reading, message))
+    return kept.with_reading(message)
 
 
 def _one_against_the_rest(data: Dataset, positive: list[int], present: np.ndarray, found: str) -> Dataset:
@@ -83,7 +83,7 @@ def _with_all_classes(data: Dataset, present: np.ndarray, found: str) -> Dataset
     renumbered = np.zeros(len(data.classes), np.int64)  # noise rows get random labels anyway
     renumbered[order] = np.arange(len(order))
     classes = tuple(data.classes[number] for number in order)
-    return replace(data, y=renumbered[data.y], classes=classes, reading=(*data.reading, f"classes {found}"))
+    return replace(data, y=renumbered[data.y], classes=classes).with_reading(f"classes {found}")
 
 
 def _refuse_if_no_classes(data: Dataset, numbers: pd.Series, found: str) -> None:
@@ -106,9 +106,8 @@ def _refuse_target(data: Dataset, finding: str) -> NoReturn:
     which = f"the target is '{target.name}', {target.why}. It" if target else "the target"
     answers = [Answer(f"the class is in '{name}'", {"target": name}) for name in _likely_targets(data)]
     answers.append(Answer("the class is in another column", {}, mend="name the class column with target"))
-    raise OpenQuestions(
-        [Question(f"{which} {finding}, so it is probably not the class", tuple(answers), data.schema.target)]
-    )
+    doubt = f"{which} {finding}, so it is probably not the class"
+    raise OpenQuestions([Question(doubt, tuple(answers), data.schema.target)])
 
 
 def _likely_targets(data: Dataset) -> list[str]:
@@ -154,4 +153,4 @@ def with_imbalance(data: Dataset, ratio: float, seed: int) -> Dataset:
     dropped = np.random.default_rng(seed).permutation(positives)[wanted:]
     cut = data.take(np.delete(np.arange(len(data.y)), dropped))
     reached = (len(own) - len(positives)) / wanted
-    return replace(cut, reading=(*data.reading, f"the positive class was cut to 1:{reached:.3g}"))
+    return cut.with_reading(f"the positive class was cut to 1:{reached:.3g}")

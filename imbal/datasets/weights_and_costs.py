@@ -126,9 +126,7 @@ def with_base_rate(data: Dataset, rate: float) -> Dataset:
         if is_weighable:
             weights[rows] = weighting.at_base_rate(data.y[rows], rate).weights
     message = f"the rows are weighted so that '{data.classes[1]}' has a share of {rate:g}"
-    return replace(
-        data, weighting=replace(data.weighting, weights=weights), base_rate=rate, reading=(*data.reading, message)
-    )
+    return replace(data, weighting=replace(data.weighting, weights=weights), base_rate=rate).with_reading(message)
 
 
 def _parts_thinned_alike(data: Dataset) -> list[np.ndarray]:

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from imbal.arrays.matrices import are_whole
 from imbal.features.cross_fitting import TrainingLabels, heterogeneity_z, residuals_of
 from imbal.features.cycles import CalendarUnit, calendar_values
 from imbal.features.derived import Columns, Derived, used_categories
@@ -17,6 +18,7 @@ LEAST_Z_OF_CODES = 4.0  # standard errors
 MOST_ROWS_SEARCHED = 50_000
 MOST_BINS = 64
 CODES_PER_BIN = 4
+Reading = Literal["category", "code"] | CalendarUnit
 
 
 @dataclass(frozen=True)
@@ -24,14 +26,12 @@ class Levels:
     """Numbers a column's values. Those that it does not know, as rare or unseen ones, share the last number."""
 
     column: int
-    reading: Literal["category", "code"] | CalendarUnit
+    reading: Reading
     names: list[str]  # of categories
     numbers: np.ndarray  # or else these, which are sorted
 
     @classmethod
-    def fitted(
-        cls, columns: Columns, place: int, reading: Literal["category", "code"] | CalendarUnit, labels: TrainingLabels
-    ) -> "Levels":
+    def fitted(cls, columns: Columns, place: int, reading: Reading, labels: TrainingLabels) -> "Levels":
         column = columns[place]
         if isinstance(column, pd.Categorical):
             is_known = common_categories(column, labels.support)
@@ -58,7 +58,7 @@ class Levels:
         return {name: number for number, name in enumerate(self.names)}
 
 
-def _read(column: np.ndarray, reading: Literal["category", "code"] | CalendarUnit) -> np.ndarray:
+def _read(column: np.ndarray, reading: Reading) -> np.ndarray:
     match reading:
         case "category" | "code":
             return column
@@ -85,13 +85,12 @@ def detrended(values: np.ndarray, targets: np.ndarray) -> np.ndarray:
 
 def may_be_codes(column: np.ndarray, labels: TrainingLabels) -> bool:
     """Whether the column has many whole numbers, each of which says more of the class than its neighbours do."""
-    first = column[:100]
-    if (first % 1 > 0).any():
+    if not are_whole(column[:100]):
         return False
     rows = labels.sample(MOST_ROWS_SEARCHED)
     values = column[rows]
     codes, distinct = pd.factorize(values)
-    if not FEWEST_CODES <= len(distinct) < 0.9 * len(values) or (distinct % 1 > 0).any():
+    if not FEWEST_CODES <= len(distinct) < 0.9 * len(values) or not are_whole(distinct):
         return False
     return heterogeneity_z(codes + 1, detrended(values, labels.targets[rows])) > LEAST_Z_OF_CODES
 
@@ -102,6 +101,7 @@ class CodeNumber(Derived):
 
     column: int
     usual: float  # stands in for any other category
+    width = 1
 
     @classmethod
     def fitted(cls, columns: Columns, place: int) -> "CodeNumber | None":
@@ -121,10 +121,6 @@ class CodeNumber(Derived):
     @property
     def sources(self) -> list[int]:
         return [self.column]
-
-    @property
-    def width(self) -> int:
-        return 1
 
     def features(self, columns: Columns) -> np.ndarray:
         return np.nan_to_num(_as_numbers(columns[self.column]), nan=self.usual)[:, None]

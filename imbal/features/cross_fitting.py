@@ -13,6 +13,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import logit
 
+from imbal.arrays.matrices import some_of
 from imbal.arrays.row_weights import relative_to_class
 from imbal.features.rare import is_rare
 
@@ -64,10 +65,7 @@ class TrainingLabels:
         return ~is_rare(np.bincount(values, self.support[rows], size))
 
     def sample(self, most: int) -> np.ndarray:
-        """Draw at most so many rows, in their order."""
-        if len(self) <= most:
-            return np.arange(len(self))
-        return np.sort(np.random.default_rng(self.seed).choice(len(self), most, replace=False))
+        return some_of(len(self), most, self.seed)
 
     def splits(self, coarse: bool = False) -> list[tuple[np.ndarray, np.ndarray]]:
         """Give each inner split as a mask of its training rows, and the numbers of its test rows.

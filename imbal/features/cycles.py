@@ -45,14 +45,11 @@ class Cycle(Derived):
 
     column: int
     days: float  # of one turn
+    width = 2
 
     @property
     def sources(self) -> list[int]:
         return [self.column]
-
-    @property
-    def width(self) -> int:
-        return 2
 
     def features(self, columns: Columns) -> np.ndarray:
         angles = 2 * np.pi * (np.asarray(columns[self.column]) % self.days) / self.days
@@ -68,14 +65,11 @@ class TimeBetween(Derived):
     least: float
     most: float
     usual: float  # stands in if either date is missing
+    width = 1
 
     @property
     def sources(self) -> list[int]:
         return [self.start, self.end]
-
-    @property
-    def width(self) -> int:
-        return 1
 
     def features(self, columns: Columns) -> np.ndarray:
         days = np.asarray(columns[self.end]) - np.asarray(columns[self.start])

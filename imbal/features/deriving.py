@@ -40,9 +40,8 @@ def derive(columns: Columns, roles: Roles, labels: TrainingLabels, has_no_others
             shares = fit_target_encoder(levels, of_rows, labels, keep=has_no_others)
             number = CodeNumber.fitted(columns, levels.column)
             found.append(shares)
-            found.append(
-                FittedFeatures(number) if number and (shares or number.is_predictive(columns, labels)) else None
-            )
+            if number and (shares or number.is_predictive(columns, labels)):
+                found.append(FittedFeatures(number))
     found.append(joint_score(candidates, labels))
     return [learned for learned in found if learned]
 

@@ -46,7 +46,8 @@ def without_rare_values(X: Any, support: np.ndarray) -> Any:
     A table's categories and texts stay as they are, since its encoder leaves out the rare ones as it learns them.
     """
     if isinstance(X, Words):
-        return _without_rare_words(X, support)
+        is_kept = ~is_rare(X.counts.sign().T @ support)
+        return Words(X.counts[:, is_kept], X.words[is_kept])
     if sparse.issparse(X):
         return _sparse_with_lone_numbers_rounded(sparse.csr_matrix(X), support)
     if isinstance(X, np.ndarray):
@@ -58,11 +59,6 @@ def without_rare_values(X: Any, support: np.ndarray) -> Any:
         else:
             columns[name] = _lone_numbers_rounded(column.to_numpy(), support)
     return pd.DataFrame(columns, copy=False)
-
-
-def _without_rare_words(texts: Words, support: np.ndarray) -> Words:
-    is_kept = ~is_rare(texts.counts.sign().T @ support)
-    return Words(texts.counts[:, is_kept], texts.words[is_kept])
 
 
 def common_categories(column: pd.Categorical, support: np.ndarray | None) -> np.ndarray:

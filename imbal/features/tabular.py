@@ -101,7 +101,8 @@ class TableEncoder:
 
     def transform(self, X: Table | Columns, known: Sequence[np.ndarray | None] = ()) -> np.ndarray:
         """Encode rows. `known` has the features of derived parts that need not be computed, as for training rows."""
-        if isinstance(X, np.ndarray) and self.width == X.shape[1] and self._changes_nothing_in(X):
+        only_fills_gaps = self.offsets is None and not self.bounds
+        if only_fills_gaps and isinstance(X, np.ndarray) and self.width == X.shape[1] and not np.isnan(X).any():
             return np.ascontiguousarray(X)
         columns = columns_of(X)
         features = np.empty((len(columns[0]), self.width))
@@ -115,9 +116,6 @@ class TableEncoder:
         if self.offsets is not None:
             features[:, self._scaled_features] = (features[:, self._scaled_features] - self.offsets) / self.units
         return features
-
-    def _changes_nothing_in(self, X: np.ndarray) -> bool:
-        return self.offsets is None and not self.bounds and not np.isnan(X).any()
 
     def _plain_blocks(self, columns: Columns) -> Iterator[np.ndarray]:
         of_numbers = [column for column in columns if not isinstance(column, pd.Categorical)]

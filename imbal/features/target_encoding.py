@@ -42,9 +42,13 @@ def fit_target_encoder(
     for is_train, rows in labels.splits():
         features[rows] = _table(of_rows, levels.size, labels, np.flatnonzero(is_train))[of_rows[rows]]
 
+    targets = labels.targets if targets is None else targets
     shares_predict = keep | (labels.z_scores(features[:, :-1], targets) > LEAST_Z)
-    size_predicts = levels.size > FEWEST_LEVELS_COUNTED and _size_predicts(features[:, -1], labels, targets)
-    is_kept = np.append(shares_predict, size_predicts or (levels.size > FEWEST_LEVELS_COUNTED and shares_predict.any()))
+    keeps_size = levels.size > FEWEST_LEVELS_COUNTED
+    if keeps_size and not shares_predict.any():
+        residuals = residuals_of(targets, labels.row_weights)
+        keeps_size = heterogeneity_z(features[:, -1].astype(int), residuals) > 2 * LEAST_Z
+    is_kept = np.append(shares_predict, keeps_size)
     if not is_kept.any():
         return None
     table = _table(of_rows, levels.size, labels, np.arange(len(labels)))
@@ -86,9 +90,3 @@ def _log_odds_shifts(hits: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     between = (spread - (np.count_nonzero(sizes) - 1) * within) / max(rows - sizes @ sizes / rows, 1)
     smoothing = max(LEAST_SMOOTHING, within / max(between, within / MOST_SMOOTHING))
     return logit((hits + smoothing * usual) / (sizes + smoothing)) - logit(usual)
-
-
-def _size_predicts(log_sizes: np.ndarray, labels: TrainingLabels, targets: np.ndarray | None) -> bool:
-    targets = labels.targets if targets is None else targets
-    residuals = residuals_of(targets, labels.row_weights)
-    return heterogeneity_z(log_sizes.astype(int), residuals) > 2 * LEAST_Z

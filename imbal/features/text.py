@@ -101,7 +101,11 @@ class TextEncoder:
         return self._places_of(words) >= 0
 
     def transform(self, X: Words) -> sparse.csr_matrix:
-        counts = self._counts(X)
+        column = self._places_of(X.words)
+        known = np.flatnonzero(column >= 0)
+        of_known = X.counts[:, known]
+        shape = (X.shape[0], len(self.vocabulary))
+        counts = sparse.csr_matrix((of_known.data, column[known][of_known.indices], of_known.indptr), shape)
         if self.idf is not None and counts.nnz:
             from sklearn.preprocessing import normalize
 
@@ -115,11 +119,3 @@ class TextEncoder:
 
     def _places_of(self, words: np.ndarray) -> np.ndarray:
         return self._index.get_indexer(pd.Index(words, dtype=object))
-
-    def _counts(self, X: Words) -> sparse.csr_matrix:
-        """The counts of the vocabulary's words, in its order."""
-        column = self._places_of(X.words)
-        known = np.flatnonzero(column >= 0)
-        counts = X.counts[:, known]
-        shape = (X.shape[0], len(self.vocabulary))
-        return sparse.csr_matrix((counts.data, column[known][counts.indices], counts.indptr), shape)

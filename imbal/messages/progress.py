@@ -58,12 +58,8 @@ def working(what: str, steps: int | None = None, unit: str = "") -> Iterator[Cal
 def _report(work: Work, ended: threading.Event) -> None:
     if ended.wait(SECONDS_OF_SILENCE):
         return
-    _log(work)
-    while not ended.wait(SECONDS_BETWEEN_RECORDS):
-        _log(work)
-    work.has_ended = True
-    _log(work)
-
-
-def _log(work: Work) -> None:
-    log.info("%s: %s", work.name, work.so_far(), extra={WORK: work})
+    while True:
+        log.info("%s: %s", work.name, work.so_far(), extra={WORK: work})
+        if work.has_ended:
+            return
+        work.has_ended = ended.wait(SECONDS_BETWEEN_RECORDS)

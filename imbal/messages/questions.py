@@ -23,7 +23,7 @@ class Answer:
     keys: Keys  # that say so. With them, the question must not come again. An item is added to a key that is a list
     mend: str = ""  # what to do where no key can say it, as in "convert the amounts to one currency"
 
-    def advice(self, wording: Wording = as_key_and_flag) -> str:
+    def advice(self, wording: Wording) -> str:
         return f"If {self.condition}, {self.mend or f'add {wording(self.keys)}'}"
 
 

@@ -62,7 +62,8 @@ class Folder:
         return Outcome.from_bytes(content) if content else None
 
     def read_view(self, fingerprint: str) -> DatasetView | None:
-        return DatasetView.read(self.view(fingerprint))
+        """The data set's view, or None if its file is absent or damaged."""
+        return DatasetView.from_bytes(self.content(f"views/{fingerprint}.npz") or b"")
 
     def in_memory(self, keys: Iterable[str]) -> "Folder":
         """The folder with a copy of its timings and of these cells, which no later run can change."""
@@ -78,7 +79,7 @@ class Folder:
     def discard_cells(self) -> None:
         """Delete the cells, and no other file that lies among them."""
         for file in list(self.path.glob("cells/*.npz")):
-            if CELL_NAME.fullmatch(file.name) and Outcome.read(file):
+            if CELL_NAME.fullmatch(file.name) and self.outcome(file.stem):
                 file.unlink()
 
     def save_code(self, sources: Mapping[str, bytes], earlier: Mapping[str, str]) -> dict[str, str]:

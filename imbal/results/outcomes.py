@@ -2,22 +2,20 @@
 
 import io
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from imbal.arrays.scores import Kind, Scores, common_kind
 from imbal.deciding.weights_and_costs import NO_WEIGHTS_OR_COSTS, WeightsAndCosts
-from imbal.metrics import ALWAYS_STORED, Counts, LabelledPredictions, Metric, measure
+from imbal.metrics import ALWAYS_STORED, Counts, LabelledPredictions
 
 KEY_COLUMNS = ["dataset", "method", "repeat", "fold"]
 # Every scores.csv has these. Conditions and further metrics add columns.
 SCORE_COLUMNS = [*KEY_COLUMNS, "status", "note", "details", *Counts._fields, *ALWAYS_STORED]
-PREDICTION_ARRAYS = ("rows", "truth", "predicted", "scores")
-STAKE_ARRAYS = ("weights", "costs")  # only where rows are not equal
+ROW_ARRAYS = ("rows", "truth", "predicted", "scores", "weights", "costs")  # the last two only where rows differ in them
 VIEW_PREFIX = "view_"
 EXTRA_PREFIX = "extra_"
 
@@ -44,7 +42,7 @@ class Predictions(NamedTuple):
     @classmethod
     def joined(cls, parts: Sequence["Predictions"]) -> "Predictions":
         """Put the rows of one data set's cells one after another."""
-        names = [name for name in (*PREDICTION_ARRAYS, *STAKE_ARRAYS) if getattr(parts[0], name) is not None]
+        names = [name for name in ROW_ARRAYS if getattr(parts[0], name) is not None]
         arrays = {name: np.concatenate([getattr(part, name) for part in parts]) for name in names}
         kinds = {part.kind for part in parts if part.kind}
         return cls(**arrays, kind=common_kind(kinds) if kinds else None)
@@ -62,15 +60,6 @@ class Predictions(NamedTuple):
         return LabelledPredictions(
             self.truth, self.predicted, self.scores, weights, costs, self.kind == "probabilities"
         )
-
-    def measure(
-        self,
-        metrics: Iterable[str] | Mapping[str, Metric],
-        weights: np.ndarray | None = None,
-        costs: np.ndarray | None = None,
-    ) -> dict[str, Any]:
-        """Each metric's value. One of probabilities is NaN for votes and margins, and so is `cost` without costs."""
-        return measure(metrics, self.labelled(weights, costs))
 
 
 class SampleView(NamedTuple):
@@ -105,7 +94,7 @@ class Outcome:
         about = {name: value for name, value in vars(self).items() if name not in not_json}
         about["kind"] = self.predictions.kind
         arrays = {"about": np.array(json.dumps(about, default=repr))}
-        of_rows = {name: getattr(self.predictions, name) for name in (*PREDICTION_ARRAYS, *STAKE_ARRAYS)}
+        of_rows = {name: getattr(self.predictions, name) for name in ROW_ARRAYS}
         arrays |= {name: array for name, array in of_rows.items() if array is not None}
         arrays |= {EXTRA_PREFIX + name: array for name, array in self.arrays.items()}
         if self.view:
@@ -118,7 +107,7 @@ class Outcome:
         arrays = _from_npz(content)
         try:
             about = json.loads(str(arrays["about"]))
-            columns = {name: arrays[name] for name in (*PREDICTION_ARRAYS, *STAKE_ARRAYS) if name in arrays}
+            columns = {name: arrays[name] for name in ROW_ARRAYS if name in arrays}
             predictions = Predictions(**columns, kind=about.pop("kind", None))
             if len({len(column) for column in columns.values()}) > 1 or predictions.scores.ndim != 2:
                 return None
@@ -127,11 +116,6 @@ class Outcome:
             return cls(predictions, view=view, arrays=_with_prefix(EXTRA_PREFIX, arrays), **about)
         except (AttributeError, KeyError, TypeError, ValueError):
             return None
-
-    @classmethod
-    def read(cls, path: Path) -> Self | None:
-        """The outcome in a cell's file, or None if that is absent or damaged: either way the cell has to run."""
-        return cls.from_bytes(path.read_bytes()) if path.is_file() else None
 
 
 class DatasetView(NamedTuple):
@@ -145,9 +129,9 @@ class DatasetView(NamedTuple):
         return _as_npz({name: array for name, array in self._asdict().items() if array is not None})
 
     @classmethod
-    def read(cls, path: Path) -> "DatasetView | None":
-        """The view in a file, or None if that is absent or damaged."""
-        arrays = _from_npz(path.read_bytes()) if path.is_file() else {}
+    def from_bytes(cls, content: bytes) -> "DatasetView | None":
+        """The view that a file holds, or None if it is damaged."""
+        arrays = _from_npz(content)
         if not {"points", "y"} <= arrays.keys() or arrays["points"].shape != (arrays["y"].size, 2):
             return None
         return cls(arrays["points"], arrays["y"], arrays.get("types"))

@@ -67,17 +67,12 @@ def _mismatches(frame: pd.DataFrame, record: RunRecord) -> Iterator[str]:
     if frame.duplicated(key_columns(record)).any():
         yield "a cell stands twice"
     found = frame.groupby(["dataset", "method"], sort=False).size().to_dict()
-    for (dataset, method), planned in _planned_cells(record):
-        count = found.pop((dataset, method), 0)
-        if count != planned:
-            yield f"it has {counted(count, 'cell')} of {method} on {dataset}, where run.json has {planned:,}"
+    conditions = prod(map(len, record.conditions.values()))
+    for about in record.datasets:
+        planned = conditions * about.splits
+        for label in (method.label for method in record.config.methods if method.runs_on(about.name)):
+            count = found.pop((about.name, label), 0)
+            if count != planned:
+                yield f"it has {counted(count, 'cell')} of {label} on {about.name}, where run.json has {planned:,}"
     for dataset, method in found:
         yield f"it has cells of {method} on {dataset}, where run.json has none"
-
-
-def _planned_cells(record: RunRecord) -> Iterator[tuple[tuple[str, str], int]]:
-    conditions = prod(map(len, record.conditions.values()))
-    for dataset in record.datasets:
-        for method in record.config.methods:
-            if method.runs_on(dataset.name):
-                yield (dataset.name, method.label), conditions * dataset.splits

@@ -221,4 +221,4 @@ def test_a_schema_without_a_column_holds_nothing_of_it():
     columns = {"price": ["$1,000.50"] * 5, "share": ["5%"] * 5, "flag": [1] * 5, "day": ["2024-01-01"] * 5}
     _, schema, _ = read(columns | {"plan": ["gold"] * 5})
     _, only_plan, _ = read({"plan": ["gold"] * 5})
-    assert schema.without(columns).notation == only_plan.notation
+    assert schema.changed(columns, role="dropped").notation == only_plan.notation

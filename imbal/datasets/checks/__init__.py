@@ -52,7 +52,7 @@ def with_units(data: Dataset, units: Units) -> Dataset:
         return data
     if data.row_weights is not None and are_aggregated(data.row_weights, data.y, row_identities(data.X)):
         message = "rows that differ only in class and weight stay together in every split"
-        return replace(data, groups=units.numbers, reading=(*data.reading, message))
+        return replace(data, groups=units.numbers).with_reading(message)
     kind = "copies or near-copies" if units.has_near_copies else "copies"
     where = "in inner splits" if data.official else "in every split"
     message = f"{units.copied_rows:,} rows are {kind} of each other, and stay together {where}"

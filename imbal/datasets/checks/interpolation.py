@@ -70,7 +70,7 @@ class Lines:
         X = self.X[among]
         scaled = _Points(self.scaled[among])
         unscaled = None if self.unscaled is None else _Points(self.unscaled[among])
-        for batch in batches(len(tested), max(1, PAIRS_AT_ONCE // (len(among) * directions))):
+        for batch in batches(len(tested), PAIRS_AT_ONCE // (len(among) * directions)):
             rows = tested[batch]
             distances = scaled.distances_from(rows)
             views = [distances, unscaled.distances_from(rows)] if unscaled else [distances]
@@ -90,7 +90,7 @@ class Lines:
         points = _Points(self.scaled[among])
         distances = []
         places = []
-        for batch in batches(len(rows), max(1, PAIRS_AT_ONCE // len(among))):
+        for batch in batches(len(rows), PAIRS_AT_ONCE // len(among)):
             to_all = points.distances_from(rows[batch])
             places.append(_nearest(to_all, count))
             distances.append(np.take_along_axis(to_all, places[-1], axis=1))

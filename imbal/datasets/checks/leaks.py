@@ -32,11 +32,9 @@ def find_leaks(data: Dataset, units: np.ndarray | None, allowed: Collection[str]
     """By column, the evidence, as the middle of a sentence."""
     rows = data.some_rows(MOST_ROWS)
     labels = _Labels(data, rows, rows if units is None else units[rows])
-    if len(labels.classes) < 2:
+    if len(labels.classes) < 2 or len(data.schema.features) < 2:  # an only column is what the task is about
         return {}
     suspects = [column.take(rows) for column in data.feature_columns(with_texts=True) if column.name not in allowed]
-    if len(data.schema.features) < 2:  # its only column is what the task is about
-        return {}
     evidence = {column.name: labels.evidence_against(column) for column in suspects}
     leaks = {name: text for name, text in evidence.items() if text}
     if TELLS_APART in leaks.values() and any(

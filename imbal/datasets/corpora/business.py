@@ -30,12 +30,8 @@ class BusinessTable(NamedTuple):
         return Remote(f"business/{self.file}", f"{GITHUB}/{self.commit}/{quote(self.path)}", self.sha256)
 
 
-def _tables() -> dict[str, BusinessTable]:
-    listed = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text())
-    return {f"business/{name}": BusinessTable(**facts) for name, facts in listed.items()}
-
-
-TABLES = _tables()
+_LISTED = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text())
+TABLES = {f"business/{name}": BusinessTable(**facts) for name, facts in _LISTED.items()}
 
 
 def load(store: Store, spec: DatasetSpec) -> Dataset:

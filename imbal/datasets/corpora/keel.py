@@ -1,6 +1,5 @@
 """The KEEL repository (Alcalá-Fdez et al., 2011): two-class sets with their five folds, and sets of more classes."""
 
-from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from imbal.datasets.assembling import assemble
@@ -43,5 +42,5 @@ def load(store: Store, spec: DatasetSpec) -> Dataset:
     files = [read_file(path, FileOptions()) for path in paths]
     data = assemble(files, spec.model_copy(update={"fold_files": training_files}))
     if spec.use in NO_PARTITION:
-        return replace(data, warnings=(*data.warnings, NO_PARTITION[spec.use]))
+        return data.with_warnings(NO_PARTITION[spec.use])
     return data

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from imbal.datasets.assembling import text_dataset
 from imbal.datasets.corpora.store import Remote, Store
 from imbal.datasets.dataset import NOISE, SOURCE, TARGET, Dataset
 from imbal.datasets.readers.archives import archive_members
 from imbal.datasets.schema import Schema
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.texts import text_dataset
 from imbal.errors import InputError, suggest
 
 ARCHIVE = Remote(

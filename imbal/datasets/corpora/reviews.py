@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 
+from imbal.datasets.assembling import text_dataset
 from imbal.datasets.corpora.store import Remote, Store
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.schema import Schema
 from imbal.datasets.spec import DatasetSpec
-from imbal.datasets.texts import text_dataset
 
 ADDRESS = (
     "https://raw.githubusercontent.com/SophonPlus/ChineseNlpCorpus/a0b781d72158bde242c0626c9e354d2b328865ff/datasets"

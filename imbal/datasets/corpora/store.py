@@ -3,8 +3,7 @@
 import hashlib
 import os
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -72,8 +71,11 @@ class Store:
         mirror = os.environ.get("IMBAL_MIRROR")
         url = f"{mirror.rstrip('/')}/{remote.path}" if mirror and remote.mirrored else remote.url
         try:
-            with _staged(path) as staged:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=path.parent, prefix=PARTIAL_PREFIX) as folder:
+                staged = Path(folder, path.name)  # where it is written and checked, before it takes its place
                 self._transfer(url, staged, partial(_check, remote))
+                staged.replace(path)
         except Exception as error:  # whatever failed, be it network, disk or archive, the mend is the same
             message = f"could not download {url}: {reason_of(error)}.\nGet {remote.url} and save it as {path}"
             self._failed[remote.path] = DownloadFailed(message)
@@ -99,13 +101,3 @@ def _check(remote: Remote, path: Path) -> None:
             raise ValueError(f"its SHA-256 is not {remote.sha256}")
     if remote.check:
         remote.check(path)
-
-
-@contextmanager
-def _staged(path: Path) -> Iterator[Path]:
-    """Give a path of the same name, at which the file can be written and checked before it takes its place."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=PARTIAL_PREFIX) as folder:
-        staged = Path(folder, path.name)
-        yield staged
-        staged.replace(path)

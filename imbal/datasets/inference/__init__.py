@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from imbal.arrays.matrices import some_of
 from imbal.datasets.dataset import Column, Dataset
 from imbal.datasets.file_options import ROW_ORDER
 from imbal.datasets.inference.column_auc import KnownAndNew, auc_of_known_and_new
@@ -46,11 +47,10 @@ def target_of(file_cells: FileCells, spec: DatasetSpec) -> ColumnSchema:
     names = file_cells.cells.column_names
     if spec.target:
         name, why = file_cells.column(spec.target, "target"), "named by target"
+    elif file_cells.class_column:
+        name, why = file_cells.class_column, "the file's own class column"
     elif not file_cells.headerless:
-        name, why = (
-            file_cells.class_column or names[-1],
-            "the file's own class column" if file_cells.class_column else "the last column",
-        )
+        name, why = names[-1], "the last column"
     elif spec.positive and len(holders := categories.columns_holding(file_cells, spec.positive[0])) == 1:
         name, why = holders[0], f"the only one that holds '{spec.positive[0]}'"
     else:
@@ -63,6 +63,14 @@ def target_of(file_cells: FileCells, spec: DatasetSpec) -> ColumnSchema:
     elif spec.target.isdecimal() and not file_cells.headerless:
         file_cells.reading.append(f"the target is '{name}'")
     return ColumnSchema(name, CATEGORY, "target", why)
+
+
+def refuse_as_target(file_cells: FileCells, target: str, role: str, columns: Collection[str | None]) -> None:
+    """Stop if the target is among the columns that have this role."""
+    if target in columns:
+        raise InputError(
+            f"{file_cells.name}: '{target}' cannot be both {role} and the target. Name the class with target."
+        )
 
 
 def columns_with_roles(file_cells: FileCells, spec: DatasetSpec) -> dict[Role, str]:
@@ -139,10 +147,7 @@ def _text_column(file_cells: FileCells, spec: DatasetSpec, target: str) -> str |
             f"{file_cells.name}: text classifies by one column alone, and words uses texts beside the other columns. "
             "Name all the columns of texts in words."
         )
-    if target in {text, *(file_cells.column(name, "words") for name in spec.words)}:
-        raise InputError(
-            f"{file_cells.name}: '{target}' cannot be both the text and the target. Name the class with target."
-        )
+    refuse_as_target(file_cells, target, "the text", [text, *(file_cells.column(name, "words") for name in spec.words)])
     return text
 
 
@@ -210,7 +215,7 @@ def with_codes(data: Dataset, spec: DatasetSpec) -> Dataset:
     """The data set whose schema says which columns of numbers are codes. A test file has no say."""
     amounts = columns_named(data, spec, "numeric")
     rows = data.official[0][0] if len(data.official) == 1 else data.own_rows
-    rows = rows[TrainingLabels(data.y[rows]).sample(MOST_ROWS_SEARCHED)]
+    rows = rows[some_of(len(rows), MOST_ROWS_SEARCHED)]
     labels = TrainingLabels(data.y[rows])
     numbers = (column for column in data.feature_columns() if column.kind == NUMBER and column.name not in amounts)
     codes = [column.name for column in numbers if are_codes(column.values[rows], labels)]
@@ -218,7 +223,7 @@ def with_codes(data: Dataset, spec: DatasetSpec) -> Dataset:
         return data
     schema = data.schema.changed(codes, is_code=True, why="its numbers go with the class one by one, and not by size")
     message = f"the numbers of {listing(map(repr, codes))} are codes too, unless `numeric` names them"
-    return replace(data, schema=schema, reading=(*data.reading, message))
+    return replace(data, schema=schema).with_reading(message)
 
 
 def with_group(

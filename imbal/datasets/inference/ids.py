@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from imbal.arrays.matrices import are_whole
 from imbal.datasets.dataset import Column
 from imbal.datasets.names import words_of
 from imbal.datasets.parsing.number_dates import as_dates
@@ -45,11 +46,6 @@ def is_named_like_a_person(name: str) -> bool:
 
 def is_named_like_a_time(name: str) -> bool:
     return not TIME_WORDS.isdisjoint(words_of(name))
-
-
-def are_whole(values: np.ndarray) -> bool:
-    """Whether all but the gaps are whole numbers. Most columns show within a few rows that they are not."""
-    return not any((part > np.floor(part)).any() for part in (values[:20], values))
 
 
 def row_id_evidence(column: Column) -> str | None:

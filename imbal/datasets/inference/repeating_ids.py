@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from imbal.arrays.matrices import are_whole
 from imbal.datasets.dataset import Column, Dataset
-from imbal.datasets.inference.ids import are_whole, is_named_like_a_person, is_named_like_an_id, looks_like_amounts
+from imbal.datasets.inference.ids import is_named_like_a_person, is_named_like_an_id, looks_like_amounts
 from imbal.datasets.schema import CATEGORY, NUMBER
 from imbal.datasets.units.partitions import gini_impurity
 

@@ -61,16 +61,18 @@ def remembered(columns: Mapping[str, pd.Categorical], file_cells: FileCells) -> 
     known = {}
     lookalikes = {}
     synonyms = {}
+    with_near_twins = []
     for name, column in columns.items():
         known[name], alike = _common_and_lookalikes(column, file_cells.nominal.get(name, ()))
         if alike:
             lookalikes[name] = alike
         if word := _word_for_gaps(known[name]):
             synonyms[name] = word
-    if found := [
-        name for name, column in columns.items() if name not in file_cells.nominal and _has_near_twins(column)
-    ]:
-        have = f"{listing(map(repr, found))} {'has' if len(found) == 1 else 'have'}"
+        written = column.categories.tolist()
+        if name not in file_cells.nominal and len(set(map(label_key, written))) < len(written):
+            with_near_twins.append(name)
+    if with_near_twins:
+        have = f"{listing(map(repr, with_near_twins))} {'has' if len(with_near_twins) == 1 else 'have'}"
         file_cells.warnings.append(f"{have} categories that differ only in case, spacing or a stop; they stay apart")
     return Notation(categories=known, lookalikes=lookalikes, synonyms=synonyms)
 
@@ -93,11 +95,6 @@ def _spelled_as_declared(written: list[str], declared: Sequence[str]) -> list[st
     """The usual spellings, except that what a header declares apart stays apart."""
     times = Counter(map(usual_spelling, declared))
     return [text if times[usual_spelling(text)] > 1 else usual_spelling(text) for text in written]
-
-
-def _has_near_twins(column: pd.Categorical) -> bool:
-    """Whether some of its categories differ only in case, spacing or a stop."""
-    return len(set(map(label_key, column.categories.tolist()))) < len(column.categories)
 
 
 def _spelled_as_known(

@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from imbal.arrays.matrices import are_whole
 from imbal.datasets.dataset import Column
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.parsing import categories, dates, numbers
@@ -71,13 +72,9 @@ class ColumnReader:
         is_declared = key or self._file_cells.nominal.get(name)
         if not is_declared and is_free_text(self._file_cells.cells[name]):
             return Parsed(TEXT, self._read_free_text(name), "its cells have several words, and vary")
-        why = (
-            "named by categorical"
-            if key
-            else "the file declares it"
-            if name in self._file_cells.nominal
-            else "it holds words"
-        )
+        why = "the file declares it" if name in self._file_cells.nominal else "it holds words"
+        if key:
+            why = "named by categorical"
         return Parsed(CATEGORY, categories.read_categories(self._file_cells, name, self._options.missing), why)
 
     def _parsed(self, name: str, form: str, values: np.ndarray) -> Parsed:
@@ -281,7 +278,7 @@ def _named_kinds(file_cells: FileCells, options: FileOptions) -> dict[str, str]:
 
 
 def _are_flags(values: np.ndarray) -> bool:
-    return bool(not numbers.has_fractions(values) and np.fmax.reduce(values) <= 1 and np.fmin.reduce(values) >= 0)
+    return bool(are_whole(values) and np.fmax.reduce(values) <= 1 and np.fmin.reduce(values) >= 0)
 
 
 def _without_missing(texts: pa.Array, options: FileOptions) -> pa.Array:

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from imbal.arrays.matrices import are_whole
 from imbal.datasets.names import TRUTH_VALUES
 from imbal.datasets.parsing.unparsed_column import UnparsedColumn, matching
 from imbal.datasets.schema import Notation
@@ -185,7 +186,7 @@ class NumberReader:
         expects_commas = self._decimal == "," or self._trained.thousands_marks.get(name) == "."
         if is_text and (expects_commas or may_group_thousands(cells)):
             return None
-        if has_fractions(values):
+        if not are_whole(values):
             self.decimal_marks[name] = "."
         return values
 
@@ -198,7 +199,10 @@ class NumberReader:
 
     def _read_as_people_write(self, column: UnparsedColumn) -> np.ndarray | None:
         unit = self._trained.units.get(column.name, "") if column.is_trained else _shared_unit(column)
-        texts = normalised(_without_unit(column.texts, unit))
+        texts = column.texts
+        if unit:
+            texts = pc.replace_substring_regex(texts, rf"(\d) ?{re.escape(unit)}$", r"\1")
+        texts = normalised(texts)
         if column.name in self._trained.flags:
             texts = _truth_as_digits(texts)
         words = column.present & ~match_decimal_mark(texts, ".") & ~match_decimal_mark(texts, ",")
@@ -307,10 +311,6 @@ class NumberReader:
         return self._decimal == "," or "," in self.decimal_marks.values() or "." in self.thousands_marks.values()
 
 
-def has_fractions(values: np.ndarray) -> bool:
-    return any((part > np.floor(part)).any() for part in (values[:PROBE_ROWS], values))
-
-
 def _has_padded_and_whole(texts: pa.Array) -> bool:
     """Whether 2.900 stands beside 950. A program that pads decimals with zeros would have written 950.000."""
     return bool(matching(texts, r"\.\d\d0$").any() and matching(texts, r"^[+-]?[1-9]\d{0,2}$").any())
@@ -329,10 +329,6 @@ def _shared_unit(column: UnparsedColumn) -> str:
         return ""
     units = _extracted(texts, WITH_UNIT)
     return units[0] if len(units) == 1 else ""
-
-
-def _without_unit(texts: pa.Array, unit: str) -> pa.Array:
-    return pc.replace_substring_regex(texts, rf"(\d) ?{re.escape(unit)}$", r"\1") if unit else texts
 
 
 def _truth_as_digits(texts: pa.Array) -> pa.Array:

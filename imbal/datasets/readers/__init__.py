@@ -6,7 +6,6 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import IO
@@ -95,7 +94,7 @@ def _read(
 ) -> Iterator[FileCells]:
     if path != STANDARD_INPUT:
         _refuse_absent(path)
-    with _read_errors_explained(name):
+    try:
         is_unpacked = is_archive(path) and options.format not in ("texts", "excel", "npz")  # the last two are zip files
         if is_unpacked:
             member = member or only_member(path)
@@ -106,6 +105,11 @@ def _read(
         else:
             with opened(path, member) as stream:
                 yield from _read_stream(name, ending_of(member or path.name), stream, options, in_blocks)
+    except READ_ERRORS as error:
+        raise InputError(
+            f"{name} cannot be read: {error}. If it is damaged, save it again. "
+            "If its ending misleads, name its format, as in `format: csv`."
+        ) from error
 
 
 def _read_stream(
@@ -146,14 +150,3 @@ def _refuse_absent(path: Path) -> None:
         beside = [file.name for file in path.parent.iterdir()] if path.parent.is_dir() else []
         hint = suggest(path.name, beside)
         raise MissingData(f"{path} does not exist. {hint if hint.startswith('Did') else 'Check the path.'}")
-
-
-@contextmanager
-def _read_errors_explained(name: str) -> Iterator[None]:
-    try:
-        yield
-    except READ_ERRORS as error:
-        raise InputError(
-            f"{name} cannot be read: {error}. If it is damaged, save it again. "
-            "If its ending misleads, name its format, as in `format: csv`."
-        ) from error

@@ -156,10 +156,6 @@ def is_numeric(cells: Cells) -> bool:
     return pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type) or pa.types.is_decimal(cells.type)
 
 
-def is_timestamp(cells: Cells) -> bool:
-    return bool(pa.types.is_timestamp(cells.type))
-
-
 def as_texts(cells: Cells) -> pa.Array:
     """The cells as a plain CSV file would have them. A gap is the empty text, and a whole number is in full."""
     if isinstance(cells, pa.ChunkedArray):
@@ -170,7 +166,7 @@ def as_texts(cells: Cells) -> pa.Array:
             cells = cells.cast(pa.int64())
     elif pa.types.is_decimal(cells.type):
         cells = pa.array([_decimal_text(number) for number in cells.to_pylist()], pa.large_string())
-    elif is_timestamp(cells):
+    elif pa.types.is_timestamp(cells.type):
         cells = _timestamp_texts(cells)
     texts = cells if cells.type == pa.large_string() else cells.cast(pa.large_string())
     if texts.null_count:

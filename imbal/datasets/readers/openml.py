@@ -20,9 +20,8 @@ SITE = "https://www.openml.org"
 FOLDER = "openml/openml.org"  # in the data folder, laid out as scikit-learn's cache is
 
 
-def read_openml(number: int, store: Store, options: FileOptions | None = None) -> FileCells:
+def read_openml(number: int, store: Store, options: FileOptions) -> FileCells:
     """The data set's cells. Its ids, the columns that it says to ignore, and further targets are no features."""
-    options = options or FileOptions()
     description = _api_response(store, f"api/v1/json/data/{number}", "data_set_description")
     columns = _api_response(store, f"api/v1/json/data/features/{number}", "data_features")["feature"]
     check = partial(_check_md5, description.get("md5_checksum"))

@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 
 from imbal.datasets.names import find_name
 from imbal.datasets.parsing import dates, numbers
-from imbal.datasets.readers.file_cells import Cells, FileCells, as_texts, is_numeric, is_timestamp
+from imbal.datasets.readers.file_cells import Cells, FileCells, as_texts, is_numeric
 from imbal.errors import InputError
 
 ARROW_BYTES = (pa.binary(), pa.large_binary(), pa.binary_view())
@@ -34,7 +34,7 @@ def read_arrow_table(table: pa.Table, name: str, encoding: str = "utf-8", **decl
         cells = _cells(typed, encoding)
         if pa.types.is_dictionary(typed.type):
             nominal[title] = as_texts(cells).unique().to_pylist()
-        elif is_timestamp(cells):
+        elif pa.types.is_timestamp(cells.type):
             date_forms[title] = dates.ISO
         columns.append(cells)
     return FileCells.of(name, pa.table(columns, names=titles), nominal=nominal, date_forms=date_forms, **declared)
@@ -49,7 +49,7 @@ def _cells(column: Cells, encoding: str) -> Cells:
         return column.cast(pa.float64())
     if is_numeric(column):
         return column
-    if is_timestamp(column):
+    if pa.types.is_timestamp(kind):
         return column if kind.unit == "ns" else column.cast(pa.timestamp("us", kind.tz))
     if pa.types.is_date(kind):
         return column.cast(pa.timestamp("us"))
