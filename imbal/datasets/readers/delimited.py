@@ -14,7 +14,7 @@ from imbal.datasets.names import find_name
 from imbal.datasets.parsing import numbers
 from imbal.datasets.readers.csv_parser import UNUSED_CHARACTER, Dialect, parse, widths_of
 from imbal.datasets.readers.decoding import name_the_encoding
-from imbal.datasets.readers.file_cells import FileCells
+from imbal.datasets.readers.file_cells import Cells, FileCells
 from imbal.datasets.readers.grids import CellGrid, first_records
 from imbal.datasets.readers.table_finding import HEAD, GridSource, is_data, table_blocks
 from imbal.errors import InputError
@@ -143,7 +143,12 @@ def _holds_rows(cells: list[str], separator: str, grid: CellGrid) -> bool:
     for written, column in zip(zip(*rows, strict=True), grid.cells.columns, strict=True):
         values = {cell.strip() for cell in written} - {"", *numbers.GAPS}
         kinds = set(map(numbers.is_number, values))
-        if len(kinds) > 1:
+        if len(kinds) > 1 and _is_mostly_numbers(column):  # a column of words may well have a size such as 5"
             return False
         is_like_rows |= kinds == {True} or (bool(values) and all(pc.index(column, v).as_py() >= 0 for v in values))
     return is_like_rows
+
+
+def _is_mostly_numbers(column: Cells) -> bool:
+    are_numbers = [numbers.is_number(cell.strip()) for cell in column[: numbers.PROBE_ROWS].to_pylist() if cell]
+    return 2 * sum(are_numbers) >= len(are_numbers)

@@ -146,6 +146,8 @@ def test_a_clean_file_gives_no_warning():
         't\ty\n"5 inch\ta\nfine\tb\na 7"\tc\nok\td\n',
         'n,t\n1,"5\n2,6\n3,7"\n4,8\n',
         't,y\n"big,no\nfine,yes\nwide",no\nok,yes\n',
+        'n,t\n1,"big\n2,fine\n3,7"\n4,ok\n',
+        'n,house,t\n1,4a,"big\n2,17,fine\n3,9b,wide"\n4,2c,ok\n',
     ],
 )
 def test_two_stray_quotes_that_join_rows_raise_a_question(content):
