@@ -16,7 +16,6 @@ from imbal.tables.formats import plain
 VALUES_SHOWN = 3
 LONGEST_VALUE = 20
 MOST_CLASSES_SHOWN = 30
-ROWS_LOOKED_AT = 1000  # for values to show
 
 
 class Description:
@@ -121,7 +120,7 @@ def _record(column: ColumnSchema, values: Column | None, data: Dataset) -> dict[
 
 def _some_values(column: Column) -> list[str]:
     """The first different values as they were read, and not as they were written, so that a misreading shows."""
-    values = pd.unique(column.values[~column.gaps][:ROWS_LOOKED_AT])[:VALUES_SHOWN]
+    values = pd.unique(column.values[~column.gaps])[:VALUES_SHOWN]
     if column.categories is not None:
         return [" ".join(str(column.categories[code]).split()) for code in values]
     if column.kind not in (DATE, DURATION):
