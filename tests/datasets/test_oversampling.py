@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers import config
-from imblearn.over_sampling import ADASYN, SMOTE, SMOTENC, SVMSMOTE, BorderlineSMOTE
+from imblearn.over_sampling import ADASYN, SMOTE, SMOTENC, SVMSMOTE, BorderlineSMOTE, RandomOverSampler
 from sklearn.datasets import load_breast_cancer, load_digits
 
 import imbal
@@ -146,3 +146,20 @@ def test_a_run_marks_its_scores(cli):
     results = imbal.run(config(["logistic"], oversampled(real()).reset_index(drop=True)), jobs=1)
     shown = " ".join(cli("table", results.folder).stdout.split())
     assert "Probably too good" in shown
+
+
+@pytest.mark.parametrize("share", [1.0, 0.3])
+def test_a_class_that_was_over_sampled_with_copies_is_asked_about_and_restored(share):
+    table = oversampled(real(), RandomOverSampler(sampling_strategy=share))
+    [question] = load(table, positive="1").questions
+    assert question.inflates_scores
+    assert load(table, synthetic_rows="drop").counts.tolist() == real()["y"].value_counts().tolist()
+    assert not load(table, positive="1", synthetic_rows="keep").questions
+    assert not load(table, positive="1", base_rate=0.1).questions
+
+
+def test_rows_that_repeat_in_every_class_or_by_chance_in_the_largest_are_not_over_sampled():
+    assert not load(pd.concat([real(), real()])).questions
+    rng = np.random.default_rng(0)
+    coarse = pd.DataFrame(rng.integers(6, size=(4000, 4))).add_prefix("x").assign(y=rng.random(4000) < 0.02)
+    assert not load(coarse).questions

@@ -1,4 +1,6 @@
-"""A file that was over-sampled before imbal saw it, so that its test rows would be blends of its training rows."""
+"""A file that was over-sampled before imbal saw it, with blends or copies of a class's rows."""
+
+from functools import cache
 
 import numpy as np
 
@@ -7,9 +9,16 @@ from imbal.datasets.dataset import Dataset
 from imbal.datasets.schema import DURATION, NUMBER
 from imbal.datasets.spec import DatasetSpec
 from imbal.errors import counted, listing
+from imbal.features import take_rows
+from imbal.features.equal_rows import row_identities
 from imbal.messages.questions import SYNTHETIC_ROWS, Answer, Question, ask
 
 MOST_OVERLOOKED = 0.2  # of what stays of a class. Beyond it, benchmarks/oversampling.py shows clearly inflated scores
+# Shares of a class's different rows that are repeated. Random over-sampling to 1.7 times the size repeats half.
+LEAST_SHARE_REPEATED = 0.5
+MOST_SHARE_REPEATED_IN_OTHER_CLASS = 0.1
+FEWEST_REPEATED = 10
+MOST_SIZE_RATIO = 1.5  # of the repeated class to that other class
 ORIGINAL = Answer("you have the file as it was before", {}, mend="use that, as imbal resamples within each fold")
 DROP = Answer("they are to be left out", {"synthetic_rows": "drop"})
 KEEP = Answer("they are real", {"synthetic_rows": "keep"})
@@ -18,14 +27,16 @@ KEEP = Answer("they are real", {"synthetic_rows": "keep"})
 def without_oversampling(data: Dataset, spec: DatasetSpec) -> Dataset:
     """Ask about synthetic rows, or leave them out if the user has said so."""
     columns = [column.values for column in data.feature_columns() if column.kind in (NUMBER, DURATION)]
-    if spec.synthetic_rows == "keep" or len(columns) < 2:
+    if spec.synthetic_rows == "keep":
         return data
+    if len(columns) < 2:
+        return _without_added_copies(data, spec)
     # Ready-made folds repeat their rows, which the search takes as one.
     rows = slice(None) if spec.synthetic_rows else rows_to_search(columns, data.y)
     search = SyntheticRows(np.column_stack([column[rows] for column in columns]), data.y[rows])
     shares = search.oversampled_classes()
     if not shares:
-        return data.with_warnings("found no synthetic rows to leave out") if spec.synthetic_rows else data
+        return _without_added_copies(data, spec)
     if not spec.synthetic_rows:
         found = listing(f"{share:.0%} of the '{data.classes[label]}' rows" for label, share in shares.items())
         _ask(f"about {found} lie between two others of their class, as SMOTE makes them", ORIGINAL, DROP, KEEP)
@@ -38,6 +49,52 @@ def without_oversampling(data: Dataset, spec: DatasetSpec) -> Dataset:
     is_synthetic = np.any([removal.is_synthetic for removal in removals.values()], axis=0)
     left_out = listing(f"{counted(int(each.is_synthetic.sum()), 'row')} of '{name}'" for name, each in removals.items())
     return data.take(np.flatnonzero(~is_synthetic)).with_warnings(f"left out {left_out} as synthetic")
+
+
+def _without_added_copies(data: Dataset, spec: DatasetSpec) -> Dataset:
+    """The same for random over-sampling. Copies stay in one fold, but they still raise the class's share."""
+    is_added = _added_copies(data)
+    if not is_added.any():
+        return data.with_warnings("found no synthetic rows to leave out") if spec.synthetic_rows else data
+    counts = {data.classes[label]: int(count) for label, count in enumerate(np.bincount(data.y[is_added])) if count}
+    found = listing(f"{counted(count, 'row')} of '{name}'" for name, count in counts.items())
+    if spec.synthetic_rows:
+        return data.take(np.flatnonzero(~is_added)).with_warnings(f"left out {found} as copies")
+    if spec.base_rate is None and data.row_weights is None:  # either of which gives the true share
+        doubt = (
+            f"{found} repeat others of their class, as random over-sampling leaves them. "
+            "The class would then seem commoner than it is, and its precision far too high"
+        )
+        ask(Question(doubt, (ORIGINAL, DROP, KEEP), SYNTHETIC_ROWS, inflates_scores=True))
+    return data
+
+
+def _added_copies(data: Dataset) -> np.ndarray:
+    """Which rows repeat an earlier one, in the classes that are mostly repeated while a class as large is not."""
+    is_added = np.zeros(len(data.y), bool)
+    if len(data.official) > 1:  # ready-made folds repeat all rows
+        return is_added
+
+    @cache
+    def different_rows(label: int) -> tuple[np.ndarray, np.ndarray]:
+        """The first of each different row of the class, and whether it is repeated."""
+        rows = np.flatnonzero(data.y == label)
+        _, first, sizes = np.unique(row_identities(take_rows(data.X, rows)), return_index=True, return_counts=True)
+        return rows[first], sizes > 1
+
+    counts = np.bincount(data.y)
+    for label in np.flatnonzero(counts >= 2 * FEWEST_REPEATED):
+        # A far larger class repeats more rows by chance alone, and over-sampling makes none.
+        others = [other for other in np.flatnonzero(MOST_SIZE_RATIO * counts >= counts[label]) if other != label]
+        if not others:
+            continue
+        first_rows, is_repeated = different_rows(label)
+        if is_repeated.sum() < max(LEAST_SHARE_REPEATED * len(first_rows), FEWEST_REPEATED):
+            continue
+        if any(different_rows(other)[1].mean() <= MOST_SHARE_REPEATED_IN_OTHER_CLASS for other in others):
+            is_added[data.y == label] = True
+            is_added[first_rows] = False
+    return is_added
 
 
 def _ask(finding: str, *answers: Answer) -> None:
