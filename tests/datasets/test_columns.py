@@ -72,6 +72,7 @@ def test_many_amounts_with_one_unit_are_numbers():
         pytest.param(["10.12.6", "10.15.7", "11.0.1"], id="versions that are partly padded"),
         pytest.param(["2010/11", "2011/12", "2012/13"], id="seasons"),
         pytest.param([*map(str, range(1, 21)), ">20"] * 2, id="a scale with an open end"),
+        pytest.param([*"123456"] * 10 + ["7p"] * 2, id="a scale with a lettered level"),
     ],
 )
 def test_codes_that_resemble_numbers_or_dates_are_categories(texts):
@@ -81,6 +82,12 @@ def test_codes_that_resemble_numbers_or_dates_are_categories(texts):
 def test_a_bound_among_many_measurements_is_a_stray():
     with pytest.raises(InputError, match=r"line 52: 'x' holds numbers, but this is '<0\.5'"):
         kind([*map(str, range(50)), "<0.5"])
+
+
+@pytest.mark.parametrize("texts", [[*"123456"] * 10 + ["7p"], [*map(str, range(50)), "7p", "7p"]])
+def test_a_lettered_number_is_a_stray_if_it_stands_once_or_among_many_amounts(texts):
+    with pytest.raises(InputError, match="'x' holds numbers, but this is '7p'"):
+        kind(texts)
 
 
 def test_versions_that_could_all_be_dates_are_asked_about():

@@ -38,6 +38,7 @@ FULL_WIDTH = r"^[ -~]*[！-～][ -~！-～]*$"  # as Chinese keyboards type them
 EITHER_MARK = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"  # 1,234 is a thousand and more, or one and a bit
 WITH_UNIT = r"^[-+−]?[\d.,]*\d ?(?P<unit>[\pL°][\pL/²³]*)$"
 BOUND = r"^([<>]=?|[≤≥]) ?\d|\d ?\+$"  # as in >20 and 65+
+WITH_LETTER = r"^\d+[A-Za-z]$"  # as in the stage 3a and the plan 7p
 LOOSE_NUMBER = re.compile(
     rf"(?:[-+−(' .,]|{CURRENCY})*\d(?:[\d.,]|{SPACING}(?=\d{{3}}))*(?:[eE][-+]?\d+)?(?:[-)'\s]|{SIGN})*"
 )
@@ -353,6 +354,10 @@ def _is_mostly_numbers(column: UnparsedColumn, words: np.ndarray) -> bool:
 
 
 def _is_scale(column: UnparsedColumn, words: np.ndarray) -> bool:
-    """Whether these are the few answers of a form, such as <1, 1, 2 and >2."""
+    """Whether these are the few answers of a form, such as <1, 1, 2 and >2, or 1, 2, 3a and 3b."""
     numbers = column.present & ~words
-    return numbers.sum() <= FEW_NUMBERS and bool(matching(column.texts.filter(words), BOUND).any())
+    if numbers.sum() > FEW_NUMBERS:
+        return False
+    recurs = np.bincount(column.codes, minlength=len(words)) > 1  # unlike a slip of the finger
+    is_level = matching(column.texts, BOUND) | (matching(column.texts, WITH_LETTER) & recurs)
+    return bool((words & is_level).any())
