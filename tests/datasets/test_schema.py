@@ -71,6 +71,12 @@ def test_numbers_are_codes_only_if_they_are_not_round_and_their_order_says_nothi
     assert kind_and_role(with_a_risk_for_each_value(100 * codes - 1, rng), "v") == ("number", "feature")
 
 
+@pytest.mark.parametrize(("name", "kind"), [("Age", "number"), ("tenureMonths", "number"), ("price_code", "code")])
+def test_small_numbers_that_are_named_like_amounts_are_no_codes(rng, name, kind):
+    table = with_a_risk_for_each_value(np.arange(18, 80), rng).rename(columns={"v": name})
+    assert kind_and_role(table, name) == (kind, "feature")
+
+
 def test_a_price_for_each_product_is_an_amount_even_if_next_prices_differ_in_risk(rng):
     number = rng.integers(120, size=6000)
     risk = -1.5 + np.linspace(-1.2, 1.2, 120) + 0.7 * (-1) ** np.arange(120)

@@ -17,7 +17,7 @@ from imbal.arrays.matrices import some_of
 from imbal.datasets.dataset import Column, Dataset
 from imbal.datasets.file_options import ROW_ORDER
 from imbal.datasets.inference.column_auc import KnownAndNew, auc_of_known_and_new
-from imbal.datasets.inference.ids import are_codes, row_id_evidence
+from imbal.datasets.inference.ids import are_codes, is_named_like_an_amount, row_id_evidence
 from imbal.datasets.inference.repeating_ids import RepeatingId, repeating_ids
 from imbal.datasets.names import named_column
 from imbal.datasets.parsing import categories
@@ -213,7 +213,7 @@ def columns_named(data: Dataset, spec: DatasetSpec, key: str) -> set[str]:
 
 def with_codes(data: Dataset, spec: DatasetSpec) -> Dataset:
     """The data set whose schema says which columns of numbers are codes. A test file has no say."""
-    amounts = columns_named(data, spec, "numeric")
+    amounts = {*columns_named(data, spec, "numeric"), *filter(is_named_like_an_amount, data.schema.features)}
     rows = data.official[0][0] if len(data.official) == 1 else data.own_rows
     rows = rows[some_of(len(rows), MOST_ROWS_SEARCHED)]
     labels = TrainingLabels(data.y[rows])

@@ -20,6 +20,8 @@ PERSONAL_ID_NAME = re.compile(
     r"policy|person|household|student|participant|borrower|applicant) ?(id|no|nr|num|number|ref|code|key|uuid|guid)?$"
 )
 TIME_WORDS = {"year", "quarter", "month", "week", "date", "day", "time", "timestamp", "period", "step"}
+AMOUNT_WORDS = {"age", "tenure", "years", "months", "weeks", "days", "hours", "count", "amount", "price", "income"}
+CODE_WORDS = {"id", "code", "group", "band", "class", "type", "category"}
 FEWEST_ROWS = 20
 LEAST_SHARE_DISTINCT = 0.9  # an id may repeat now and then
 FIRST_ROWS = 5000  # which rule most columns out
@@ -46,6 +48,12 @@ def is_named_like_a_person(name: str) -> bool:
 
 def is_named_like_a_time(name: str) -> bool:
     return not TIME_WORDS.isdisjoint(words_of(name))
+
+
+def is_named_like_an_amount(name: str) -> bool:
+    """Ages that matter one by one, such as 18 and 65, look just like codes. Only their name tells."""
+    words = words_of(name)
+    return not AMOUNT_WORDS.isdisjoint(words) and CODE_WORDS.isdisjoint(words)
 
 
 def row_id_evidence(column: Column) -> str | None:
