@@ -153,7 +153,9 @@ def test_a_class_that_was_over_sampled_with_copies_is_asked_about_and_restored(s
     table = oversampled(real(), RandomOverSampler(sampling_strategy=share))
     [question] = load(table, positive="1").questions
     assert question.inflates_scores
-    assert load(table, synthetic_rows="drop").counts.tolist() == real()["y"].value_counts().tolist()
+    restored = load(table, synthetic_rows="drop")
+    assert restored.counts.tolist() == real()["y"].value_counts().tolist()
+    assert restored.drift is None
     assert not load(table, positive="1", synthetic_rows="keep").questions
     assert not load(table, positive="1", base_rate=0.1).questions
 

@@ -70,15 +70,16 @@ def _without_added_copies(data: Dataset, spec: DatasetSpec) -> Dataset:
 
 
 def _added_copies(data: Dataset) -> np.ndarray:
-    """Which rows repeat an earlier one, in the classes that are mostly repeated while a class as large is not."""
+    """Which rows are further copies, in the classes that are mostly repeated while a class as large is not."""
     is_added = np.zeros(len(data.y), bool)
     if len(data.official) > 1:  # ready-made folds repeat all rows
         return is_added
 
     @cache
     def different_rows(label: int) -> tuple[np.ndarray, np.ndarray]:
-        """The first of each different row of the class, and whether it is repeated."""
-        rows = np.flatnonzero(data.y == label)
+        """One copy of each different row of the class, and whether it is repeated."""
+        # Keeping each first copy would crowd the class into the top of a shuffled file, which looks like drift.
+        rows = np.random.default_rng(0).permutation(np.flatnonzero(data.y == label))
         _, first, sizes = np.unique(row_identities(take_rows(data.X, rows)), return_index=True, return_counts=True)
         return rows[first], sizes > 1
 
@@ -88,12 +89,12 @@ def _added_copies(data: Dataset) -> np.ndarray:
         others = [other for other in np.flatnonzero(MOST_SIZE_RATIO * counts >= counts[label]) if other != label]
         if not others:
             continue
-        first_rows, is_repeated = different_rows(label)
-        if is_repeated.sum() < max(LEAST_SHARE_REPEATED * len(first_rows), FEWEST_REPEATED):
+        kept_rows, is_repeated = different_rows(label)
+        if is_repeated.sum() < max(LEAST_SHARE_REPEATED * len(kept_rows), FEWEST_REPEATED):
             continue
         if any(different_rows(other)[1].mean() <= MOST_SHARE_REPEATED_IN_OTHER_CLASS for other in others):
             is_added[data.y == label] = True
-            is_added[first_rows] = False
+            is_added[kept_rows] = False
     return is_added
 
 
