@@ -57,7 +57,7 @@ def test_the_config_of_the_page_on_decisions_is_valid():
 
 def test_the_citation_and_the_changelog_name_this_version():
     citation = yaml.safe_load((ROOT / "CITATION.cff").read_text())
-    releases = re.findall(r"^## (.*)", (ROOT / "CHANGELOG.md").read_text(), re.MULTILINE)
+    releases = re.findall(r"^## (?!Unreleased$)(.*)", (ROOT / "CHANGELOG.md").read_text(), re.MULTILINE)
     assert citation["version"] == imbal.__version__
     assert releases[0] == imbal.__version__
 

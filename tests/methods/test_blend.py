@@ -27,9 +27,9 @@ def test_the_weight_goes_to_the_learner_that_suits_the_data():
     assert first["logistic"] > 0.4 and second["logistic"] < 0.2
 
 
-def test_without_its_pull_the_stacking_is_a_logistic_regression(monkeypatch):
-    monkeypatch.setattr(stacking, "PULL_OF_SHARES", 0)
-    monkeypatch.setattr(stacking, "PULL_OF_TOTAL", 0)
+def test_without_its_penalty_the_stacking_is_a_logistic_regression(monkeypatch):
+    monkeypatch.setattr(stacking, "PENALTY_ON_SHARES", 0)
+    monkeypatch.setattr(stacking, "PENALTY_ON_TOTAL", 0)
     X, y = blobs(300, 100, features=2, gap=1)
     scores = np.stack([expit(-X.T), expit(X.T)], axis=2)
     weights, intercepts = stacking.stacking_weights(scores, y, [1, 1])
