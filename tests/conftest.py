@@ -4,6 +4,7 @@ import os
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from helpers import free_port, need
@@ -43,6 +44,11 @@ def isolated(tmp_path, monkeypatch):
     yield
     log = logging.getLogger("imbal")
     log.handlers, log.propagate = [], True
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
 
 
 @pytest.fixture

@@ -79,9 +79,8 @@ class DatasetSpec(FileOptions):
         if sum(origin is not None for origin in (self.use, self.path, self.openml, self.data)) != 1:
             raise ValueError("needs exactly one of use (a catalogue name), path (a file) and openml (an id)")
         given = self.model_dump(exclude_defaults=True)
-        if self.use and (
-            stray := [key for key in (*FileOptions.model_fields, "test", "row_weight", "drop_labels") if key in given]
-        ):
+        stray = [key for key in (*FileOptions.model_fields, "test", "row_weight", "drop_labels") if key in given]
+        if self.use and stray:
             raise ValueError(f"{stray[0]} is for files, and '{self.use}' is a catalogue name. Remove it")
         if self.groups and self.use != "20newsgroups":
             raise ValueError("groups is for 20newsgroups. To keep a column's groups together, write group")

@@ -23,7 +23,8 @@ def evaluation_blocks(
 ) -> list[Block]:
     """Put the verdicts first, and then the figures, the tests, the gains, the segments and the drift."""
     blocks: list[Block] = [_verdict(name, evaluation) for name, evaluation in evaluations.items()]
-    if labelled := {name: evaluation for name, evaluation in evaluations.items() if evaluation.has_labels}:
+    labelled = {name: evaluation for name, evaluation in evaluations.items() if evaluation.has_labels}
+    if labelled:
         blocks.append(_figures(labelled))
     if tests:
         blocks.append(_paired_tests(tests, next(iter(evaluations))))

@@ -15,11 +15,6 @@ from imbal.datasets.spec import DatasetSpec
 ROWS = 900
 
 
-@pytest.fixture
-def rng():
-    return np.random.default_rng(0)
-
-
 # For the tests of what looks at the classes.
 two_and_three_classes = pytest.mark.parametrize("shares", [[0.8, 0.2], [0.6, 0.2, 0.2]], ids=["two", "three"])
 

@@ -21,11 +21,6 @@ ROWS = 600
 
 
 @pytest.fixture
-def rng():
-    return np.random.default_rng(0)
-
-
-@pytest.fixture
 def table(rng):
     y = rng.choice(["no", "yes"], ROWS, p=[0.8, 0.2])
     return pd.DataFrame({"x": rng.normal(size=ROWS) + (y == "yes"), "z": rng.normal(size=ROWS), "y": y})

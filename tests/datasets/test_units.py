@@ -22,11 +22,6 @@ PEOPLE = 300
 
 
 @pytest.fixture
-def rng():
-    return np.random.default_rng(0)
-
-
-@pytest.fixture
 def people(rng):
     """Columns of noise, so any skill on them is a leak."""
     columns = {f"x{n}": rng.normal(size=PEOPLE).round(2) for n in range(4)}

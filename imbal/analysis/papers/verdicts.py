@@ -138,9 +138,13 @@ class Finding:
         """Give the side of each reading. One part against it decides, and one without figures leaves it open."""
         sides: dict[str | None, Side | None] = {}
         for name, verdict in self.readings().items():
+            if verdict == NOT_COMPARABLE:
+                continue
             of_parts = {part.side for part in self._parts_of(name) if part.verdict != NOT_COMPARABLE}
-            if verdict != NOT_COMPARABLE:
-                sides[name] = "against" if "against" in of_parts else None if None in of_parts else "for"
+            if "against" in of_parts:
+                sides[name] = "against"
+            else:
+                sides[name] = None if None in of_parts else "for"
         return sides
 
     def _parts_of(self, reading: str | None) -> list[Judgement]:

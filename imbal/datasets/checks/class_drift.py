@@ -39,7 +39,8 @@ def _time_columns(columns: list[Column]) -> list[Column]:
     """The columns that may say when a row arose. Beside a true date, a mere year is more likely that of a car."""
     columns = [column for column in columns if not _is_a_birthday(column)]
     numbers = [column for column in columns if column.kind == NUMBER and is_named_like_a_time(column.name)]
-    forms = [(column, found.form) for column in numbers if (found := as_dates(column.values[:100]))]
+    readings = [(column, as_dates(column.values[:100])) for column in numbers]
+    forms = [(column, reading.form) for column, reading in readings if reading]
     dates = [column for column in columns if column.kind == DATE]
     return dates + [column for column, form in forms if form != "%Y"] or [column for column, _ in forms]
 

@@ -43,7 +43,8 @@ def without_oversampling(data: Dataset, spec: DatasetSpec) -> Dataset:
         return data
 
     removals = {data.classes[label]: search.removal(label) for label in shares}
-    if unclear := [name for name, removal in removals.items() if removal.overlooked > MOST_OVERLOOKED]:
+    unclear = [name for name, removal in removals.items() if removal.overlooked > MOST_OVERLOOKED]
+    if unclear:
         names = listing(map(repr, unclear))
         _ask(f"the columns are too few or too coarse to find all the synthetic rows of {names}", ORIGINAL, KEEP)
     is_synthetic = np.any([removal.is_synthetic for removal in removals.values()], axis=0)
@@ -80,7 +81,8 @@ def _added_copies(data: Dataset) -> np.ndarray:
         """One copy of each different row of the class, and whether it is repeated."""
         # Keeping each first copy would crowd the class into the top of a shuffled file, which looks like drift.
         rows = np.random.default_rng(0).permutation(np.flatnonzero(data.y == label))
-        _, first, sizes = np.unique(row_identities(take_rows(data.X, rows)), return_index=True, return_counts=True)
+        identities = row_identities(take_rows(data.X, rows))
+        _, first, sizes = np.unique(identities, return_index=True, return_counts=True)
         return rows[first], sizes > 1
 
     counts = np.bincount(data.y)

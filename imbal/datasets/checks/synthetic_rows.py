@@ -67,10 +67,11 @@ class SyntheticRows:
         self._classes: dict[int, _Class] = {}
         for label in np.unique(y).tolist() if self._X.shape[1] > 1 else ():
             rows = np.flatnonzero(y == label)
-            _, firsts, places = np.unique(row_identities(self._X[rows]), return_index=True, return_inverse=True)
+            of_class = self._X[rows]
+            _, firsts, places = np.unique(row_identities(of_class), return_index=True, return_inverse=True)
             if len(firsts) >= 2 * FEWEST_ROWS:
-                levels = [_levels(column) for column in self._X[rows].T]
-                self._classes[label] = _Class(rows, places, Lines(self._X[rows[firsts]], self._steps), levels)
+                levels = [_levels(column) for column in of_class.T]
+                self._classes[label] = _Class(rows, places, Lines(of_class[firsts], self._steps), levels)
 
     def oversampled_classes(self) -> dict[int, float]:
         """Give each such class, with the share of its rows that were seen to lie between two others."""

@@ -51,13 +51,14 @@ def target_of(file_cells: FileCells, spec: DatasetSpec) -> ColumnSchema:
         name, why = file_cells.class_column, "the file's own class column"
     elif not file_cells.headerless:
         name, why = names[-1], "the last column"
-    elif spec.positive and len(holders := categories.columns_holding(file_cells, spec.positive[0])) == 1:
-        name, why = holders[0], f"the only one that holds '{spec.positive[0]}'"
     else:
-        raise InputError(
-            f"{file_cells.described} has no header, so give the class column's number, as in "
-            f"{option('target', len(names))}. If line 1 is a header, add {option('header', 1)}."
-        )
+        holders = categories.columns_holding(file_cells, spec.positive[0]) if spec.positive else []
+        if len(holders) != 1:
+            raise InputError(
+                f"{file_cells.described} has no header, so give the class column's number, as in "
+                f"{option('target', len(names))}. If line 1 is a header, add {option('header', 1)}."
+            )
+        name, why = holders[0], f"the only one that holds '{spec.positive[0]}'"
     if not spec.target:
         file_cells.reading.append(f"the target is '{name}', {why}")
     elif spec.target.isdecimal() and not file_cells.headerless:

@@ -31,7 +31,8 @@ def read_categories(file_cells: FileCells, name: str, missing: Sequence[str]) ->
     # Texts are numbered as they first appear, so the first file's come first.
     in_first_file = codes[file_cells.file == 0].max(initial=-1) + 1
     spellings = usual_spellings(written[:in_first_file])
-    if merged := [text for text, spelling in spellings.items() if spelling != text and spelling in spellings]:
+    merged = [text for text, spelling in spellings.items() if spelling != text and spelling in spellings]
+    if merged:
         file_cells.warnings.append(f"read '{min(merged)}' in '{name}' as '{spellings[min(merged)]}', which it also has")
     known = {GAP if category in gaps else category for category in spellings.values()}
     in_other_files = _spelled_as_known(written[in_first_file:], known, gaps, _word_for_gaps(known))

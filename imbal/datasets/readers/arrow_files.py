@@ -78,8 +78,9 @@ def _read_parts(
     for part in parts:
         with part.open() as file:
             parquet = _parquet(file)
-            heading, levels = _with_pandas_index(parquet.schema_arrow.empty_table(), options, parquet.metadata.num_rows)
-            row_count += parquet.metadata.num_rows
+            rows_in_part = parquet.metadata.num_rows
+            heading, levels = _with_pandas_index(parquet.schema_arrow.empty_table(), options, rows_in_part)
+        row_count += rows_in_part
         headings.append(_with_partition(heading, part.partition))
         index |= dict.fromkeys(levels)
     partition_keys = list(dict.fromkeys(key for part in parts for key in part.partition))

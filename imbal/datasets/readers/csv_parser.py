@@ -37,7 +37,8 @@ def parse(name: str, pieces: Iterable[str], dialect: Dialect, usual_width: int) 
     first_line = 1
     unfinished = ""
     for piece in pieces:
-        text, unfinished = _whole_rows(unfinished + piece + ("" if piece.endswith("\n") else "\n"), dialect)
+        line_end = "" if piece.endswith("\n") else "\n"
+        text, unfinished = _whole_rows(unfinished + piece + line_end, dialect)
         if text:
             line_count = text.count("\n")
             yield _grids(_unpadded(text, dialect), dialect, usual_width, first_line, line_count)

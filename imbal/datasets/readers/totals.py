@@ -182,9 +182,17 @@ def subtotals(numeric_table: NumericTable) -> list[int]:
     last_rows = first_rows if len(table) <= LONGEST_GROUP else _matrix(table[len(table) - LONGEST_GROUP :])
     for direction, near_rows in ((1, first_rows), (-1, last_rows[::-1])):
         for start in (0, 1):  # a grand total may come first
-            if _first_sum(near_rows[start:]) and (ends := _group_ends(_matrix(table)[::direction], start)):
+            if not _first_sum(near_rows[start:]):
+                continue
+            ends = _group_ends(_matrix(table)[::direction], start)
+            if ends:
                 return rows[::direction][ends].tolist()
     return []
+
+
+def _size_of_first_group(values: np.ndarray) -> int:
+    """Search the first few rows before all that a group may have, which is slower."""
+    return _first_sum(values[:SAMPLE_ROWS]) or _first_sum(values[:LONGEST_GROUP])
 
 
 def _group_ends(values: np.ndarray, start: int) -> list[int]:
@@ -193,7 +201,7 @@ def _group_ends(values: np.ndarray, start: int) -> list[int]:
     higher_totals = []
     is_sum = []  # for each group and column
     small_groups = 0  # in a row
-    while size := _first_sum(values[start : start + SAMPLE_ROWS]) or _first_sum(values[start : start + LONGEST_GROUP]):
+    while size := _size_of_first_group(values[start:]):
         small_groups = small_groups + 1 if size < FEWEST_TERMS else 0
         if small_groups > MOST_SMALL_GROUPS:
             return []

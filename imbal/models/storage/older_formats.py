@@ -89,8 +89,10 @@ def _notation(layout: dict[str, Any], columns: tuple[ColumnSchema, ...]) -> Nota
 
 
 def _synonyms(known: list[str]) -> dict[str, str]:
-    synonyms = {match[1]: category for category in known if (match := PRINTED_BYTES.fullmatch(category))}
-    synonyms |= {match[1]: category for category in known if (match := PRINTED_ZERO.fullmatch(category))}
+    synonyms: dict[str, str] = {}
+    for pattern in (PRINTED_BYTES, PRINTED_ZERO):
+        matches = filter(None, map(pattern.fullmatch, known))
+        synonyms |= {match[1]: match.string for match in matches}
     words_for_gaps = set(known).intersection(NAMED_GAPS)
     if GAP not in known and len(words_for_gaps) == 1:
         synonyms[GAP] = words_for_gaps.pop()

@@ -58,10 +58,7 @@ class _Layout:
         for line, figures in zip(self.rows, self.body, strict=True):
             own, *published = self._with_published_row(line, figures)
             if rows and _complement_each_other(rows[-1], own, stubs=len(corner)):
-                own = [
-                    second if first == EMPTY else _with_marks_of(first, second)
-                    for first, second in zip(rows.pop(), own, strict=True)
-                ]
+                own = list(map(_merged, rows.pop(), own))
             rows += [own, *published]
             has_published |= bool(published)
         ends_in_summaries = self.arrangement.rows[0] == DATASETS
@@ -171,8 +168,11 @@ def _complement_each_other(first: list[Box], second: list[Box], stubs: int) -> b
     return all(a.text == b.text for a, b in pairs[:stubs]) and all(EMPTY in pair for pair in pairs[stubs:])
 
 
-def _with_marks_of(box: Box, other: Box) -> Box:
-    return box._replace(marks=tuple(dict.fromkeys(box.marks + other.marks)))
+def _merged(first: Box, second: Box) -> Box:
+    """The box that is not empty, with the marks of both."""
+    if first == EMPTY:
+        return second
+    return first._replace(marks=tuple(dict.fromkeys(first.marks + second.marks)))
 
 
 def _published_row(figures: list[Box | None]) -> list[Box]:
