@@ -48,7 +48,8 @@ class RandomSubspace(Wrapper):
 def _fit_on(features: np.ndarray, recipe: Recipe, fold: Fold, seed: int) -> Fit:
     used = np.zeros(fold.X.shape[1], bool)
     used[features] = True
-    fit = recipe.fit(replace(fold, X=feature_subset(fold.X, used), spans=()), seed)
+    monotone = None if fold.monotone is None else fold.monotone[used]
+    fit = recipe.fit(replace(fold, X=feature_subset(fold.X, used), spans=(), monotone=monotone), seed)
     return Fit(FeatureSubset(fit.predictor, used), fit.details)
 
 

@@ -52,6 +52,7 @@ class Fold:
     delay: float = 0  # how long after its time a row's label is known
     costs: np.ndarray | None = None  # of missing a row of each class
     spans: tuple[Span, ...] = ()  # the features that each column of a table became
+    monotone: np.ndarray | None = None  # per feature: 1 if class 1's score may only rise with it, -1 only fall, else 0
     counts_before_sampling: np.ndarray | None = None
     is_scaled: bool = False  # as the config asked, so no learner standardises it again
     remembered: dict[object, Any] = field(default_factory=dict, init=False)  # by one method, for the next

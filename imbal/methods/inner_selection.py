@@ -49,6 +49,9 @@ class Tuned(Recipe):
     def takes_row_weights(self) -> bool:
         return all(candidate.recipe.takes_row_weights() for candidate in self.candidates)
 
+    def keeps_monotone(self) -> bool:
+        return all(candidate.recipe.keeps_monotone() for candidate in self.candidates)
+
     def members(self, ratio: float) -> int:
         return max(candidate.recipe.members(ratio) for candidate in self.candidates)
 
@@ -182,6 +185,9 @@ class Decided(Recipe):
 
     def takes_row_weights(self) -> bool:
         return self.inner.takes_row_weights()
+
+    def keeps_monotone(self) -> bool:
+        return self.inner.keeps_monotone()  # no calibration turns the order of scores round
 
     def members(self, ratio: float) -> int:
         fits = self.decision.folds if self.decision.has_limit and not self.inner.is_cross_fitted() else 1

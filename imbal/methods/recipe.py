@@ -47,6 +47,10 @@ class Recipe(Part, Protocol):
         """Tell whether its fit follows `Fold.row_weights`. If not, `train` gives it a weighted sample of the rows."""
         return self.takes_weights()
 
+    def keeps_monotone(self) -> bool:
+        """Tell whether its scores follow `Fold.monotone` exactly. If not, it is refused on such a data set."""
+        return False
+
     def is_cross_fitted(self) -> bool:
         """Tell whether its fit comes with `out_of_fold` scores, so that a decision needs no inner folds."""
         return False
@@ -100,6 +104,9 @@ class Wrapper(Recipe):
 
     def takes_row_weights(self) -> bool:
         return self.inner.takes_row_weights()
+
+    def keeps_monotone(self) -> bool:
+        return self.inner.keeps_monotone()
 
     def members(self, ratio: float) -> int:
         return self.inner.members(ratio)

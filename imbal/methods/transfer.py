@@ -49,6 +49,9 @@ class TrainOn(Recipe):
     def takes_row_weights(self) -> bool:
         return True  # its selector and its learner each get a sample of their own, if they need one
 
+    def keeps_monotone(self) -> bool:
+        return self.learner.keeps_monotone()
+
     def members(self, ratio: float) -> int:
         return max(self.learner.members(ratio), self.selector.members(ratio))
 
@@ -81,6 +84,9 @@ class TrAdaBoost(Recipe):
 
     def needs(self) -> set[Need]:
         return {"transfer", "two classes"}
+
+    def keeps_monotone(self) -> bool:
+        return self.learner.keeps_monotone()
 
     def members(self, ratio: float) -> int:
         return self.size * self.learner.members(ratio)
@@ -125,6 +131,9 @@ class TrBagg(Recipe):
 
     def needs(self) -> set[Need]:
         return {"transfer"}
+
+    def keeps_monotone(self) -> bool:
+        return self.learner.keeps_monotone()
 
     def members(self, ratio: float) -> int:
         return self.size * self.learner.members(ratio)

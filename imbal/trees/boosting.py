@@ -56,12 +56,14 @@ def boost(
     subsample: float,
     l2: float,
     seed: int,
+    monotone: np.ndarray | None = None,
     jobs: int = 1,
     validation: ValidationRows | None = None,
 ) -> tuple[np.ndarray, list[Trees]]:
     """The starting log-odds and the trees to add to them: of class 1, or of each class if there are more than two.
 
     Each tree draws `max_features` features, and each row with chance `subsample`. `jobs` changes no result.
+    `monotone` has a sign for each feature: 1 if the trees may only rise with it, -1 if they may only fall, or else 0.
     With `validation` rows, it stops early, and takes one thread.
     """
     bag = ranked.bag(rows, new_X, new_y, weights)
@@ -73,7 +75,7 @@ def boost(
         origins = [bag.origin[number::jobs] for number in range(jobs)]
         thresholds = find_thresholds(ranked.X, bag.extra, bag.origin)
         columns = tuple((pool.map if jobs > 1 else map)(partial(to_bins, ranked.X, bag.extra, thresholds), origins))
-        cuts = _cuts(thresholds)
+        cuts = _cuts(thresholds, monotone)
         shared = SharedHistograms(np.empty((2, jobs, 2, len(cuts.thresholds)), np.int64), np.zeros(1, np.int64))
         features = min(max_features or width, width)
         plan = _Plan(bag, baselines, rules, cuts, size, features, subsample, seed, jobs, shared, Event())
@@ -111,9 +113,10 @@ def _rules(
     )
 
 
-def _cuts(thresholds: np.ndarray) -> Cuts:
+def _cuts(thresholds: np.ndarray, monotone: np.ndarray | None) -> Cuts:
     bins = 1 + np.isfinite(thresholds).sum(axis=1)
-    return Cuts(np.append(0, bins.cumsum()).astype(np.uint64), thresholds[np.arange(BINS) < bins[:, None]])
+    signs = np.array([] if monotone is None else monotone, np.int8)
+    return Cuts(np.append(0, bins.cumsum()).astype(np.uint64), thresholds[np.arange(BINS) < bins[:, None]], signs)
 
 
 def _grow_together(plan: _Plan, columns: tuple[np.ndarray, ...], pool: ThreadPoolExecutor) -> list[Trees]:

@@ -5,6 +5,9 @@ parent's minus its sibling's, and threads that each hold some of the rows all gr
 
 A histogram has a cell for each bucket in use. The cell sums the rows of that bucket and of the lower ones,
 so it describes one cut, and the search over all cuts of all features is one loop that the compiler vectorises.
+
+A tree is kept monotone as in LightGBM's basic method. A cut at a monotone feature must leave its two sides in order,
+and the point midway between their steps then bounds all the steps below each of them.
 """
 
 from typing import Any, NamedTuple
@@ -25,7 +28,9 @@ LARGEST_ODDS = 1e150
 INT32 = ir.IntType(32)
 # A node owns order[start:end] of the sampled rows, and order[rest:stop] of the others.
 STRETCH = [(name, "i8") for name in ("start", "end", "rest", "stop")]
-GROWTH = np.dtype([*STRETCH, ("depth", "i8"), ("gradient", "i8"), ("mass", "i8"), ("cell", "i8"), ("gain", "f8")])
+BOUNDS = [("lowest", "f8"), ("highest", "f8")]  # of its step, before the learning rate
+SUMS = [("gradient", "i8"), ("mass", "i8")]
+GROWTH = np.dtype([*STRETCH, *BOUNDS, *SUMS, ("depth", "i8"), ("cell", "i8"), ("gain", "f8")])
 NODES, OPEN, AWAITED, EXCHANGES = range(4)  # the counters of a GrowingTree
 
 
@@ -46,6 +51,7 @@ class Cuts(NamedTuple):
 
     starts: np.ndarray
     thresholds: np.ndarray
+    signs: np.ndarray  # each feature's direction: 1, -1 or 0. It is empty if the trees need not be monotone
 
 
 class Rules(NamedTuple):
@@ -225,15 +231,52 @@ def _best_cell(rules: Rules, histogram: np.ndarray, cells: int, gradient: int, m
 
 
 @inner
-def _offer(tree: GrowingTree, rules: Rules, at: int, place: int, cells: int) -> None:
+def _bounded_step(rules: Rules, node: Any, gradient: int, mass: int) -> tuple[float, float]:
+    """Give the best step within the node's bounds for this much of it, and twice the fall in loss that it brings."""
+    slope = gradient * rules.gradient_unit
+    curvature = max(_hessian(rules, mass), rules.min_hessian) + rules.l2
+    step = min(max(-slope / curvature, node.lowest), node.highest)
+    return step, -step * (2 * slope + curvature * step)
+
+
+@inner
+def _find_monotone_cut(rules: Rules, cuts: Cuts, features: np.ndarray, histogram: np.ndarray, node: Any) -> None:
+    """Set the node's best cell and its gain, among the cuts that leave their sides in order."""
+    least_hessian = _least_hessian(rules, node.mass)
+    whole = _bounded_step(rules, node, node.gradient, node.mass)[1]
+    best = whole + 1e-12 * abs(whole)  # rounding alone is no gain
+    node.gain = 0.0
+    end = 0
+    for place in range(len(features)):
+        start = end
+        end = start + signed(cuts.starts[features[place] + 1] - cuts.starts[features[place]])
+        sign = cuts.signs[features[place]]
+        for cell in range(start, end):
+            gradient = histogram[0, cell]
+            mass = histogram[1, cell]
+            if min(_hessian(rules, mass), _hessian(rules, node.mass - mass)) < least_hessian:
+                continue
+            left, of_left = _bounded_step(rules, node, gradient, mass)
+            right, of_right = _bounded_step(rules, node, node.gradient - gradient, node.mass - mass)
+            if of_left + of_right > best and left != right and sign * (right - left) >= 0:
+                best = of_left + of_right
+                node.cell = cell
+                node.gain = best - whole
+
+
+@inner
+def _offer(tree: GrowingTree, rules: Rules, cuts: Cuts, features: np.ndarray, at: int, place: int, cells: int) -> None:
     """Open the leaf `at`, whose histogram is in slots[place], if a split gains anything."""
     node = tree.growth[at]
     histogram = tree.histograms[tree.slots[place]]
     last = tree.counters[OPEN]
     if not _may_split(rules, node):
         return
-    cell = node.cell = _best_cell(rules, histogram, cells, node.gradient, node.mass)
-    node.gain = _gain(rules, histogram[0, cell], histogram[1, cell], node.gradient, node.mass)
+    if len(cuts.signs):
+        _find_monotone_cut(rules, cuts, features, histogram, node)
+    else:
+        cell = node.cell = _best_cell(rules, histogram, cells, node.gradient, node.mass)
+        node.gain = _gain(rules, histogram[0, cell], histogram[1, cell], node.gradient, node.mass)
     if node.gain > 0:
         tree.open[last] = at
         tree.counters[OPEN] = last + 1
@@ -249,7 +292,7 @@ def _add_up(parts: np.ndarray, cells: int, total: np.ndarray) -> None:
 
 
 @inner
-def _receive(tree: GrowingTree, rules: Rules, parts: np.ndarray, cells: int) -> None:
+def _receive(tree: GrowingTree, rules: Rules, cuts: Cuts, features: np.ndarray, parts: np.ndarray, cells: int) -> None:
     """Take in the shards' histograms of the root, or of the smaller of two new leaves."""
     at = tree.counters[AWAITED]
     place = tree.counters[OPEN]
@@ -261,11 +304,11 @@ def _receive(tree: GrowingTree, rules: Rules, parts: np.ndarray, cells: int) -> 
         for kind in range(2):
             for cell in range(index(cells)):
                 parents[kind, cell] -= own[kind, cell]
-        _offer(tree, rules, at + 1 if at % 2 else at - 1, place, cells)
+        _offer(tree, rules, cuts, features, at + 1 if at % 2 else at - 1, place, cells)
     else:
         tree.growth[0].gradient = own[0, cells - 1]
         tree.growth[0].mass = own[1, cells - 1]
-    _offer(tree, rules, at, place + 1, cells)
+    _offer(tree, rules, cuts, features, at, place + 1, cells)
 
 
 @inner
@@ -317,11 +360,25 @@ def _add_leaf(tree: GrowingTree, stretch: tuple[int, int, int, int], depth: int,
     node.depth = depth
     node.gradient = gradient
     node.mass = mass
+    node.lowest = -np.inf
+    node.highest = np.inf
     out.left = 0
     out.feature = 0
     out.threshold = 0.0
     out.decrease = 0.0
     tree.counters[NODES] += 1
+
+
+@inner
+def _pass_on_bounds(rules: Rules, node: Any, left: Any, right: Any, sign: int) -> None:
+    """Give the children their parent's bounds. Below a monotone cut, each keeps to its side of their middle."""
+    of_left = _bounded_step(rules, node, left.gradient, left.mass)[0]
+    of_right = _bounded_step(rules, node, right.gradient, right.mass)[0]
+    middle = (of_left + of_right) / 2
+    left.lowest = middle if sign < 0 else node.lowest
+    left.highest = middle if sign > 0 else node.highest
+    right.lowest = middle if sign > 0 else node.lowest
+    right.highest = middle if sign < 0 else node.highest
 
 
 @inner
@@ -344,6 +401,8 @@ def _split(tree: GrowingTree, rules: Rules, shard: Shard, cuts: Cuts, features: 
     mass = histogram[1, node.cell]
     _add_leaf(tree, (node.start, middle, node.rest, other), node.depth + 1, gradient, mass)
     _add_leaf(tree, (middle, node.end, other, node.stop), node.depth + 1, node.gradient - gradient, node.mass - mass)
+    if len(cuts.signs):
+        _pass_on_bounds(rules, node, tree.growth[left], tree.growth[left + 1], cuts.signs[feature])
     if _is_full(tree, rules) or not (_may_split(rules, tree.growth[left]) or _may_split(rules, tree.growth[left + 1])):
         return -1
     return left + (2 * _count(rules, mass) > _count(rules, node.mass))
@@ -360,7 +419,8 @@ def _finish(tree: GrowingTree, rules: Rules, order: np.ndarray, odds: np.ndarray
     for at in range(tree.counters[NODES]):
         node = tree.growth[at]
         hessian = max(_hessian(rules, node.mass), rules.min_hessian) + rules.l2
-        tree.values[at, 0] = -rules.learning_rate * node.gradient * rules.gradient_unit / hessian
+        step = -rules.learning_rate * node.gradient * rules.gradient_unit / hessian
+        tree.values[at, 0] = min(max(step, rules.learning_rate * node.lowest), rules.learning_rate * node.highest)
         if not tree.nodes[at].left:
             factor = np.exp(tree.values[at, 0])
             for start, end in ((node.start, node.end), (node.rest, node.stop)):
@@ -392,7 +452,7 @@ def advance(
         if counters[NODES]:
             if not _have_all_posted(shared, counters[EXCHANGES], tries):
                 return 0
-            _receive(tree, rules, shared.buffers[counters[EXCHANGES] % 2], cells)
+            _receive(tree, rules, cuts, features, shared.buffers[counters[EXCHANGES] % 2], cells)
             counters[AWAITED] = -1
         else:
             _add_leaf(tree, (0, sampled, sampled, len(shard.order)), 0, 0, 0)

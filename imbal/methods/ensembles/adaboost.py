@@ -48,6 +48,9 @@ class Boosting(Recipe):
     def takes_row_weights(self) -> bool:
         return passes_row_weights(self.sampler, [self.learner])
 
+    def keeps_monotone(self) -> bool:
+        return self.learner.keeps_monotone()  # since no vote is below 0
+
     def members(self, ratio: float) -> int:
         return bags_for(self.size, self.sampler, ratio) * self.learner.members(ratio)
 

@@ -48,6 +48,9 @@ class Bagging(Recipe):
     def takes_row_weights(self) -> bool:
         return self._bootstraps_trees or passes_row_weights(self.sampler, self._learners)
 
+    def keeps_monotone(self) -> bool:
+        return all(learner.keeps_monotone() for learner in self._learners)
+
     def members(self, ratio: float) -> int:
         sizes = [learner.members(ratio) for learner in self._learners]
         per_bag = sum(sizes) if self.assign == "all" else max(sizes)

@@ -40,6 +40,9 @@ class Resampled(Recipe):
     def takes_row_weights(self) -> bool:
         return passes_row_weights(self.sampler, [self.learner])
 
+    def keeps_monotone(self) -> bool:
+        return self.learner.keeps_monotone()
+
     def members(self, ratio: float) -> int:
         return self.learner.members(ratio)
 

@@ -36,6 +36,9 @@ class GradientBoosting(Recipe):
     def takes_weights(self) -> bool:
         return True
 
+    def keeps_monotone(self) -> bool:
+        return True
+
     def members(self, ratio: float) -> int:
         return self.size
 
@@ -64,6 +67,7 @@ class GradientBoosting(Recipe):
             subsample=self.subsample,
             l2=self.l2,
             seed=seed,
+            monotone=fold.monotone,
             jobs=threads(),
             validation=None if validation is None else _validation_rows(fold, validation, counts),
         )

@@ -48,13 +48,18 @@ def _standardised(fold: Fold) -> Axes:
 
 
 def rotated_axes(fold: Fold, group: int, rng: np.random.Generator) -> Axes:
-    """Deal the standardised features into groups, and turn each group onto its principal axes."""
+    """Deal the standardised features into groups, and turn each group onto its principal axes.
+
+    A monotone feature is not turned, so that it keeps its place and its direction.
+    """
     axes = _standardised(fold)
     width = fold.X.shape[1]
-    in_full_groups, rest = np.split(rng.permutation(width), [width - width % group])
-    values = []
-    features = []
-    onto = []
+    unturned = np.flatnonzero([] if fold.monotone is None else fold.monotone)
+    turned = rng.permutation(np.delete(np.arange(width), unturned))
+    in_full_groups, rest = np.split(turned, [len(turned) - len(turned) % group])
+    values = [np.ones(len(unturned))]
+    features = [unturned]
+    onto = [unturned]
     for groups in (in_full_groups.reshape(-1, group), rest.reshape(1, -1)):
         if groups.size:
             values.append(_principal_axes(fold, axes, groups, rng).ravel())

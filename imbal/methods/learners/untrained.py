@@ -26,6 +26,9 @@ class Constant(Recipe):
     def takes_row_weights(self) -> bool:
         return True
 
+    def keeps_monotone(self) -> bool:
+        return True
+
     def fit(self, fold: Fold, seed: int) -> Fit:
         if self.always == "shares":
             return Fit(ConstantScores(fold.class_totals / fold.class_totals.sum()))
