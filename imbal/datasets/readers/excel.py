@@ -2,7 +2,9 @@
 
 import re
 import zipfile
+from collections.abc import Iterator
 from typing import IO, Any
+from xml.etree import ElementTree
 
 import numpy as np
 import pyarrow as pa
@@ -21,7 +23,7 @@ from imbal.messages.option_hints import option
 
 MOST_SHEET_CELLS = 50_000_000
 CELL_ADDRESS = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
-ROWS_SPANNED = re.compile(rb'number-rows-spanned="(?!1")')  # in OpenDocument
+TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"  # the namespace of OpenDocument's sheets
 CellRange = tuple[tuple[int, int], tuple[int, int]]  # the row and the column of its first cell, and of its last
 
 
@@ -32,22 +34,16 @@ def read(name: str, file: IO[bytes], options: FileOptions) -> FileCells:
     file.seek(0)
     book = CalamineWorkbook.from_filelike(file)
     sheet_name = _sheet_name(name, book, options)
-    warnings = []
     try:
         sheet = book.get_sheet_by_name(sheet_name, load_merged_cells=True)
         merged_ranges = sheet.merged_cell_ranges
     except MergedCellsNotSupported:  # in OpenDocument
         sheet = book.get_sheet_by_name(sheet_name, load_merged_cells=False)
-        merged_ranges = []
-        if ROWS_SPANNED.search(zipfile.ZipFile(file).read("content.xml")):
-            warnings.append(
-                f"{name} has merged cells, and in this format only their first row has the value. Save it as .xlsx"
-            )
+        merged_ranges = list(_merged_in_opendocument(file, sheet_name))
     rows = sheet.to_python(skip_empty_area=False)
     _fill_merged_cells(rows, merged_ranges)
     grids = [_grid(rows, options.decimal or ".")] if rows else []
     [file_cells] = table_blocks(GridSource(name, "row", f"the sheet '{sheet.name}'"), iter([grids]), options)
-    file_cells.warnings += warnings
     return file_cells
 
 
@@ -72,6 +68,28 @@ def _sheet_name(name: str, book: CalamineWorkbook, options: FileOptions) -> str:
         mend = option("sheet", tables[0])
         raise InputError(f"{name} has tables on the sheets {listing(map(repr, tables))}. Choose one, as in {mend}.")
     return (tables or names)[0]
+
+
+def _merged_in_opendocument(file: IO[bytes], sheet_name: str) -> Iterator[CellRange]:
+    """A merged range's first cell says what it spans. Equal neighbouring rows or cells are written once."""
+    content = zipfile.ZipFile(file).read("content.xml")
+    if b"-spanned=" not in content:
+        return
+    sheets = {sheet.get(f"{TABLE}name"): sheet for sheet in ElementTree.fromstring(content).iter(f"{TABLE}table")}
+    top = 0
+    for row in sheets[sheet_name].iter(f"{TABLE}table-row"):
+        left = 0
+        for cell in row:
+            height = _count(cell, "rows-spanned")
+            width = _count(cell, "columns-spanned")
+            if height * width > 1:
+                yield (top, left), (top + height - 1, left + width - 1)
+            left += _count(cell, "columns-repeated")
+        top += _count(row, "rows-repeated")
+
+
+def _count(element: ElementTree.Element, what: str) -> int:
+    return int(element.get(f"{TABLE}number-{what}", 1))
 
 
 def _fill_merged_cells(rows: list[list[Any]], ranges: list[CellRange]) -> None:

@@ -2,7 +2,9 @@
 
 import gzip
 import io
+import re
 import sys
+import zipfile
 from datetime import datetime
 from pathlib import Path
 from types import SimpleNamespace
@@ -15,8 +17,6 @@ from saved_files import load, texts_in
 from sklearn.datasets import dump_svmlight_file
 
 from imbal import InputError
-from imbal.datasets.file_options import FileOptions
-from imbal.datasets.readers import read_file
 
 FOLDER = Path(__file__).with_name("written_elsewhere")
 TABLE = {
@@ -78,9 +78,25 @@ def test_scikit_learns_libsvm_file_is_read():
     assert load(path="t").X.tolist() == np.nan_to_num(NUMBERS).tolist()
 
 
-def test_merged_cells_of_opendocument_are_named():
-    assert "has merged cells" in read_file(FOLDER / "merged.ods", FileOptions()).warnings[0]
-    assert read_file(FOLDER / "table.ods", FileOptions()).warnings == []
+def test_merged_cells_of_opendocument_are_filled():
+    assert texts_in(FOLDER / "merged.ods") == texts_in(FOLDER / "table.ods")
+
+
+def test_a_merged_cell_of_opendocument_is_found_after_repeated_rows_and_cells():
+    def cell(value, how=""):
+        return f'<table:table-cell office:value-type="float" office:value="{value}" {how}/>'
+
+    twice = cell(1, 'table:number-columns-repeated="2"')
+    merged = cell(7, 'table:number-rows-spanned="2"')
+    rows = (
+        f'<table:table-row table:number-rows-repeated="3">{twice}{cell(5)}</table:table-row>'
+        f"<table:table-row>{twice}{merged}</table:table-row>"
+        f"<table:table-row>{twice}<table:covered-table-cell/></table:table-row>"
+    )
+    with zipfile.ZipFile(FOLDER / "table.ods") as source, zipfile.ZipFile("t.ods", "w") as made:
+        for part in source.namelist():
+            made.writestr(part, re.sub(b"<table:table-row.*</table:table-row>", rows.encode(), source.read(part)))
+    assert list(texts_in("t.ods", header="none").values())[2] == ["5", "5", "5", "7", "7"]
 
 
 def test_two_values_may_share_a_label():
