@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from imbal.messages.notes import Note
 
@@ -98,20 +98,24 @@ class Items(NamedTuple):
     title: str = ""
 
 
+Block = Heading | Table | Items | str  # a string is a paragraph
+SomeBlock = TypeVar("SomeBlock", bound=Block)
+
+
 class SeenNotes:
-    """The notes that a reader has met already, so that each stands once."""
+    """The notes and other blocks that a reader has met already, so that each stands once."""
 
     def __init__(self) -> None:
-        self._notes: set[str] = set()
+        self._seen: list[Block] = []
 
-    def first_time(self, notes: Iterable[str | None]) -> list[str]:
-        """Those of the notes that are new, which from now on are not."""
-        new = [note for note in dict.fromkeys(notes) if note and note not in self._notes]
-        self._notes.update(new)
+    def first_time(self, blocks: Iterable[SomeBlock | None]) -> list[SomeBlock]:
+        """Those of the blocks that are new, which from now on are not."""
+        new = []
+        for block in blocks:
+            if block and block not in self._seen:
+                self._seen.append(block)
+                new.append(block)
         return new
-
-
-Block = Heading | Table | Items | str  # a string is a paragraph
 
 
 def boxes(*values: object) -> list[Box]:

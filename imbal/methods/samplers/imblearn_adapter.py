@@ -13,7 +13,7 @@ from imbal.foreign.checking import BadReturnValue
 from imbal.foreign.interfaces import is_from
 from imbal.messages.notes import note
 from imbal.methods.fold import Fold
-from imbal.methods.samplers.sampler import STAND_IN_ADVICE
+from imbal.methods.samplers.sampler import SamplingError
 
 SMOTE_K = 5  # imbalanced-learn's default
 SPARE_THE_MINORITY = ("auto", "not minority", "majority")
@@ -136,7 +136,7 @@ def failures_explained(resampler: Any, fold: Fold) -> Iterator[None]:
             raise
         reason = _plain_reason(resampler, fold, error)
         if reason:
-            raise ValueError(f"{type(resampler).__name__} cannot run: {reason}{STAND_IN_ADVICE}") from error
+            raise SamplingError(f"{type(resampler).__name__} cannot run: {reason}") from error
         raise
 
 

@@ -15,7 +15,13 @@ from imbal.methods.fold import Bag, Fold
 from imbal.methods.parts import Part
 from imbal.methods.stopwatch import count_sampling
 
-STAND_IN_ADVICE = ". `on_failure` names a stand-in"
+
+class SamplingError(ValueError):
+    """A sampler cannot run on these training rows, for a reason that the user can understand."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"{reason}. `on_failure` names a stand-in")
+        self.reason = reason
 
 
 @dataclass
@@ -128,7 +134,7 @@ class Fallback(Sampler):
             yield from self.first.bags(fold, draw)
         except Exception as error:  # a sampler can fail in any way
             stand_in = "no sampler" if self.second == NO_SAMPLER else self.names[1]
-            reason = what_failed(error).replace(STAND_IN_ADVICE, "")
+            reason = error.reason if isinstance(error, SamplingError) else what_failed(error)
             note(f"{self.names[0]} fell back to {stand_in} ({reason})")
             draw.details["fallback"] = self.names[1]
         yield from self.second.bags(fold, draw)

@@ -67,24 +67,14 @@ def _section_per_run(tables: list[RunTables]) -> Iterator[list[Block]]:
     paper = tables[0].run.config.paper
     if paper:
         yield [Heading(paper)]
-    shown: list[Block] = []
+    told = SeenNotes()  # runs and facets share remarks and tables of data sets
     for of_run in tables:
-        blocks = [_if_new(block, shown) for block in of_run.blocks()]
+        blocks: list[Block] = []
+        for block in of_run.blocks():
+            blocks += [Items(told.first_time(block.lines))] if isinstance(block, Items) else told.first_time([block])
         if paper:
             blocks = [replace(block, keeps_its_number=True) if isinstance(block, Table) else block for block in blocks]
         yield [Heading(title_of(of_run.run), level=2 if paper else 1), *blocks]
-
-
-def _if_new(block: Block, shown: list[Block]) -> Block:
-    """What of the block is not yet shown, which it then is. Runs and facets share remarks and tables of data sets."""
-    if isinstance(block, Items):
-        new_lines = [line for line in block.lines if line not in shown]
-        shown.extend(new_lines)
-        return Items(new_lines)
-    if block in shown:
-        return ""
-    shown.append(block)
-    return block
 
 
 def _verdict_counts(runs: list[Run]) -> str:
