@@ -17,7 +17,8 @@ from imbal.report.pictures import FIGURE, Picture, signature
 from imbal.system.pool import Pool, Worker, WorkerDied, as_completed
 from imbal.system.processes import FOR_DRAWING, warm_up
 
-DPI = 150
+SCREEN_DPI = 150
+PRINT_DPI = 600  # as journals ask of a drawing that is no PDF
 CSS_PIXELS_PER_INCH = 100
 PICTURES_PER_PROCESS = 12  # fewer do not repay its start
 
@@ -34,9 +35,10 @@ class Drawing(NamedTuple):
 Task = Callable[[], Drawing]
 
 
-def draw_all(pictures: Sequence[Picture], all_text: str) -> None:
+def draw_all(pictures: Sequence[Picture], all_text: str, print_width: float | None = None) -> None:
     """Draw the pictures and write their files. `all_text` has every letter that they may show.
 
+    With a `print_width` in inches, they are made to be printed at that width.
     This process reads the results and writes the files, so a worker needs only what one picture shows.
     """
     count = min(cpu_count(), len(pictures) // PICTURES_PER_PROCESS)
@@ -46,7 +48,7 @@ def draw_all(pictures: Sequence[Picture], all_text: str) -> None:
     with (
         working("Drawing figures", len(pictures)) as advance,
         fonts_for(all_text) as fonts,
-        drawn(_tasks(pictures, fonts, advance)) as drawings,
+        drawn(_tasks(pictures, fonts, print_width, advance)) as drawings,
     ):
         for drawing in drawings:
             picture = pictures[drawing.number]
@@ -58,7 +60,9 @@ def draw_all(pictures: Sequence[Picture], all_text: str) -> None:
             advance()
 
 
-def _tasks(pictures: Sequence[Picture], fonts: Fonts, advance: Callable[[], None]) -> Iterator[Task]:
+def _tasks(
+    pictures: Sequence[Picture], fonts: Fonts, print_width: float | None, advance: Callable[[], None]
+) -> Iterator[Task]:
     """A task per picture whose data is stored. The others are told why they are not drawn."""
     from imbal.results.run import NotStored  # workers import this module, and should not wait for pandas
 
@@ -69,17 +73,20 @@ def _tasks(pictures: Sequence[Picture], fonts: Fonts, advance: Callable[[], None
             picture.why_not = str(reason)
             advance()
             continue
-        yield partial(_draw, number, picture.draw, data, signature(picture.files[0]), fonts)
+        yield partial(_draw, number, picture.draw, data, signature(picture.files[0]), fonts, print_width)
 
 
-def _draw(number: int, draw: Callable[[Any], Figure], data: object, maker: str, fonts: Fonts) -> Drawing:
+def _draw(
+    number: int, draw: Callable[[Any], Figure], data: object, maker: str, fonts: Fonts, print_width: float | None
+) -> Drawing:
     png = io.BytesIO()
     pdf = io.BytesIO()
-    with house_style(fonts):
+    dpi = PRINT_DPI if print_width else SCREEN_DPI
+    with house_style(fonts, print_width):
         figure = draw(data)
-        figure.savefig(png, format="png", dpi=DPI, metadata={"Software": maker}, pil_kwargs={"compress_level": 3})
+        figure.savefig(png, format="png", dpi=dpi, metadata={"Software": maker}, pil_kwargs={"compress_level": 3})
         figure.set_layout_engine(None)  # keep the layout that the PNG has
-        figure.savefig(pdf, format="pdf", metadata={"Creator": maker})
+        figure.savefig(pdf, format="pdf", dpi=dpi, metadata={"Creator": maker})
     width = round(CSS_PIXELS_PER_INCH * figure.get_figwidth())
     return Drawing(number, png.getvalue(), pdf.getvalue(), width)
 

@@ -23,7 +23,7 @@ from imbal.report.figures.confusion import confusion_matrices
 from imbal.report.figures.kappa_error import kappa_error_diagram
 from imbal.report.figures.ranks import critical_difference_diagram
 from imbal.report.pictures import Picture, PictureCollection
-from imbal.results.axes import CONDITION_TITLES, DATASETS, METHODS, METRICS
+from imbal.results.axes import CONDITION_TITLES, DATASETS, METHODS, METRICS, RATIOS
 from imbal.results.measures import KAPPA_AND_ERROR
 from imbal.results.outcomes import Outcome, SampleView
 from imbal.results.run import NotStored, Run, coordinates
@@ -159,11 +159,13 @@ class Gallery:
 def _panels_of(whole: Grid) -> charts.Panels:
     """Give a panel for each metric that has a value."""
     panels = {}
+    is_by_ratio = whole.arrangement.columns[-1].rpartition(".")[2] in RATIOS
     for grid in whole.per_metric():
         title = "" if METRICS in whole.arrangement.axes else grid.label(METRICS, grid.metrics[0])
         means = grid.means()
         if not means.empty:
-            panels[title] = charts.Panel(means, bands(grid) if whole.arrangement.draw == "lines" else None)
+            band = bands(grid) if whole.arrangement.draw == "lines" else None
+            panels[title] = charts.Panel(means, band, is_by_ratio)
     if not panels:
         raise NotStored("No method has a value to draw.")
     return panels

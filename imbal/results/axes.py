@@ -6,11 +6,12 @@ METRICS = "metrics"
 FACTS = "facts"
 SPELLINGS = {"method": METHODS, "dataset": DATASETS, "metric": METRICS, "samplers": "sampler", "learners": "learner"}
 CONDITION_TITLES = {
-    "train_share": "Share of the training rows used",
-    "imbalance": "Majority rows per minority row",
-    "label_noise": "Share of the labels changed",
-    "missing": "Share of the values missing",
+    "train_share": "Training set fraction",
+    "imbalance": "Imbalance ratio",
+    "label_noise": "Label noise rate",
+    "missing": "Missing value rate",
 }
+RATIOS = ("imbalance", "ratio")  # the conditions, parameters and facts that go on a logarithmic axis
 MINORITY_TYPES = ("safe", "borderline", "rare", "outlying")
 FACT_TITLES = {
     "rows": "Rows",

@@ -6,14 +6,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from imbal.report.figures.style import WIDTH, label, placed, rows_for
+from imbal.report.figures.style import SMALLEST_TYPE, full_width, label, letter_width, letters_in, placed, rows_for
 
 MOST_CLASSES_WITH_COUNTS = 12
 # In inches.
+NARROWEST_COUNT = 0.2
 TITLE = 0.38  # above a matrix
 GAP = 0.14  # beside it
-LETTER = 0.075
-NARROWEST_MATRIX = 1.45
+NARROWEST_MATRIX = 1.15
 
 
 def confusion_matrices(matrices: Mapping[str, np.ndarray], true: Sequence[str], predicted: Sequence[str]) -> Figure:
@@ -24,8 +24,8 @@ def confusion_matrices(matrices: Mapping[str, np.ndarray], true: Sequence[str], 
     true = [label(name, 14, lines=1) for name in true]
     predicted = [label(name, 14, lines=1) for name in predicted]
     margin = 0.15 + _longest(true)
-    side = float(np.clip(0.32 * len(true), NARROWEST_MATRIX, WIDTH - margin - GAP))
-    fitting = int((WIDTH - margin) // (side + GAP))
+    side = float(np.clip(0.32 * len(true), NARROWEST_MATRIX, full_width() - margin - GAP))
+    fitting = int((full_width() - margin) // (side + GAP))
     columns = max(1, min(len(matrices), fitting))
     is_upright = _longest(predicted) > side / len(predicted)
     below = 0.15 + _longest(predicted) if is_upright else 0.3
@@ -42,7 +42,7 @@ def confusion_matrices(matrices: Mapping[str, np.ndarray], true: Sequence[str], 
         row, column = divmod(number, columns)
         left = margin + column * (side + GAP)
         top = TITLE + row * (side + TITLE)
-        axes.text(left + side / 2, top - 0.04, label(method, int(14 * side), lines=2), ha="center", va="bottom")
+        axes.text(left + side / 2, top - 0.04, label(method, letters_in(side), lines=2), ha="center", va="bottom")
         _draw(axes, matrix, left, top, side)
         if column == 0:
             for middle, name in zip(middles, true, strict=True):
@@ -56,7 +56,7 @@ def confusion_matrices(matrices: Mapping[str, np.ndarray], true: Sequence[str], 
 
 def _longest(names: Sequence[str]) -> float:
     """The length of the longest name, in inches."""
-    return LETTER * max(len(name) for name in names)
+    return letter_width() * max(len(name) for name in names)
 
 
 def _draw(axes: Axes, matrix: np.ndarray, left: float, top: float, side: float) -> None:
@@ -64,11 +64,11 @@ def _draw(axes: Axes, matrix: np.ndarray, left: float, top: float, side: float) 
     shares = matrix / np.maximum(matrix.sum(axis=1, keepdims=True), 1e-9)
     edges = np.linspace(0, side, len(matrix) + 1)
     axes.pcolormesh(left + edges, top + edges, shares, cmap="Blues", vmin=0, vmax=1)
-    if len(matrix) > MOST_CLASSES_WITH_COUNTS:
+    if len(matrix) > MOST_CLASSES_WITH_COUNTS or side / len(matrix) < NARROWEST_COUNT:
         return
     middles = ((edges[:-1] + edges[1:]) / 2).tolist()
     has_two_classes = len(matrix) == 2
-    size = 9 if has_two_classes else 7
+    size = "medium" if has_two_classes else SMALLEST_TYPE
     for (row, column), count in np.ndenumerate(matrix):
         if count or has_two_classes:
             x = left + middles[column]

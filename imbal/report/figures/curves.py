@@ -14,7 +14,17 @@ from matplotlib.lines import Line2D
 from imbal import metrics
 from imbal.deciding.weights_and_costs import WeightsAndCosts, flagging_order
 from imbal.intervals.influence import row_weights
-from imbal.report.figures.style import WIDTH, label, legend_below, legend_height, line, placed, rows_for
+from imbal.report.figures.style import (
+    MARKERS,
+    columns_for,
+    full_width,
+    label,
+    legend_below,
+    legend_height,
+    line,
+    placed,
+    rows_for,
+)
 from imbal.results.outcomes import Predictions
 
 ByMethod = Mapping[str, Sequence[Predictions]]
@@ -23,6 +33,7 @@ STEPS = np.linspace(0, 1, 201)
 NO_POINTS = (np.empty(0), np.empty(0))
 UNIT = (-0.01, 1.01)
 RELIABILITY_BINS = 10
+NARROWEST_PANEL = 1.6  # inches
 
 
 class CurvePanel(NamedTuple):
@@ -125,14 +136,16 @@ def cost_curves(predictions: ByMethod, costs: Sequence[float]) -> Figure:
 
 
 def _figure(panels: Sequence[CurvePanel], methods: Sequence[str]) -> Figure:
-    columns = min(len(panels), 4)
-    are_small = columns > 2
-    width = WIDTH / columns
-    height = 2.3 if are_small else 3.6
-    figure = Figure(figsize=(WIDTH, height * rows_for(len(panels), columns) + legend_height(methods)))
+    columns = columns_for(len(panels), NARROWEST_PANEL)
+    if columns == 3 < len(panels):
+        columns = 2  # a class's two panels stay side by side
+    width = full_width() / columns
+    are_small = width < 2.5
+    height = min(3.6, 1 + 0.55 * width)
+    figure = Figure(figsize=(full_width(), height * rows_for(len(panels), columns) + legend_height(methods)))
     for number, panel in enumerate(panels):
         row, column = divmod(number, columns)
-        axes = placed(figure, column * width + 0.6, row * height + 0.3, width - 0.75, height - 0.8)
+        axes = placed(figure, column * width + 0.55, row * height + 0.3, width - 0.67, height - 0.8)
         handles = _draw(axes, panel, ticks=3 if are_small else 6)
     legend_below(figure, handles, methods)
     return figure
@@ -142,9 +155,9 @@ def _draw(axes: Axes, panel: CurvePanel, ticks: int) -> list[Line2D]:
     """Draw a panel, and return its lines for the legend."""
     handles = []
     for number, points in enumerate(panel.lines):
-        handles += axes.plot(*points, linewidth=1.3, **line(number))
+        handles += axes.plot(*points, **line(number))
     for number, points in enumerate(panel.dots):
-        axes.plot(*points, "o", markersize=4, color=line(number)["color"])
+        axes.plot(*points, MARKERS[number % len(MARKERS)], markersize=3.5, color=line(number)["color"])
     if panel.diagonal:
         axes.axline((0, 0), slope=1, color="0.8", linewidth=0.8, zorder=0)
     axes.set(title=panel.title, xlabel=panel.x, ylabel=panel.y)

@@ -11,10 +11,11 @@ from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 from imbal import metrics
 from imbal.deciding.weights_and_costs import flagging_order
 from imbal.report.figures.curves import STEPS, mean_cost
-from imbal.report.figures.style import COLOURS, WIDTH, label, placed
+from imbal.report.figures.style import COLOURS, columns_for, full_width, label, placed, rows_for
 from imbal.results.outcomes import Predictions
 
 HEIGHT = 3.6  # inches
+NARROWEST_PANEL = 3.3
 FAINT = "0.6"
 
 
@@ -43,8 +44,13 @@ def operating_curves(
     splits: Sequence[Predictions], point: OperatingPoint, positive: str, costs: Sequence[float] | None
 ) -> Figure:
     """Draw the gains beside the total cost or, without costs, beside the precision."""
-    figure = Figure(figsize=(WIDTH, HEIGHT))
-    left, right = (placed(figure, start, 0.35, WIDTH / 2 - 1.15, HEIGHT - 0.9) for start in (0.65, WIDTH / 2 + 0.9))
+    columns = columns_for(2, NARROWEST_PANEL)
+    width = full_width() / columns
+    figure = Figure(figsize=(full_width(), HEIGHT * rows_for(2, columns)))
+    left, right = (
+        placed(figure, column * width + 0.85, row * HEIGHT + 0.35, width - 1.1, HEIGHT - 0.9)
+        for row, column in (divmod(0, columns), divmod(1, columns))
+    )
     recalls = mean_gains(splits)
     left.plot((0, 1), (0, 1), color=FAINT, linewidth=0.8)
     left.annotate("flagging at random", (0.6, 0.6), (6, -10), textcoords="offset points", color=FAINT)

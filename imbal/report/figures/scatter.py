@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from imbal.report.figures.style import COLOURS, WIDTH, label, placed, rows_for
+from imbal.report.figures.style import COLOURS, columns_for, full_width, label, letters_in, placed, rows_for
 from imbal.results.outcomes import SampleView
 
 Look = dict  # of matplotlib's line properties
@@ -15,6 +15,8 @@ View = tuple[np.ndarray, np.ndarray]  # points, and their classes
 CLASS_COLOURS = (COLOURS[-1], *COLOURS[1:-1], COLOURS[0])
 CLASS_MARKERS = ".x+1234"
 MOST_CLASSES_NAMED = 14
+NARROWEST_PANEL = 1.05  # inches
+WIDEST_PANEL = 3.6
 CHANGES: dict[str, Look] = {
     "(dropped)": {"color": "0.8", "marker": ".", "markersize": 3.0},
     "(synthetic)": {"color": "#7B3294", "marker": "^", "markersize": 2.5, "alpha": 0.6, "mew": 0, "zorder": 3},
@@ -48,19 +50,20 @@ def samples(views: Mapping[str, SampleView], classes: Sequence[str]) -> Figure:
 
 def _panels(titles: Sequence[str], legend: Mapping[str, Look]) -> tuple[Figure, list[Axes]]:
     """A figure with a square panel per title, and the legend below them."""
-    columns = min(4, len(titles))
-    side = WIDTH / max(columns, 2.5)
-    below = 0.1 + 0.2 * rows_for(len(legend), columns + 1)
+    columns = columns_for(len(titles), NARROWEST_PANEL)
+    side = min(WIDEST_PANEL, full_width() / columns)
+    legend_columns = letters_in(side * columns) // 17
+    below = 0.1 + 0.2 * rows_for(len(legend), legend_columns)
     figure = Figure(figsize=(side * columns, side * rows_for(len(titles), columns) + below))
     panels = []
     for number, title in enumerate(titles):
         row, column = divmod(number, columns)
         axes = placed(figure, column * side + 0.1, row * side + 0.4, side - 0.2, side - 0.45)
-        axes.set_title(label(title, int(13 * side), lines=2))
+        axes.set_title(label(title, letters_in(side), lines=2))
         panels.append(axes)
     handles = [Line2D([], [], linestyle="", **look) for look in legend.values()]
     names = [label(name, 16, lines=1) for name in legend]
-    figure.legend(handles, names, loc="lower center", ncols=columns + 1, markerscale=2)
+    figure.legend(handles, names, loc="lower center", ncols=legend_columns, markerscale=2, handlelength=1)
     return figure, panels
 
 

@@ -1,4 +1,4 @@
-"""What the figures share: fonts, layout, and colours that colour-blind readers can tell apart."""
+"""What the figures share: fonts, width, layout, and colours that colour-blind readers can tell apart."""
 
 import logging
 import math
@@ -13,12 +13,14 @@ from pathlib import Path
 from typing import NamedTuple, TypedDict
 
 import matplotlib
+import numpy as np
 from fontTools import subset
 from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontEntry
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from imbal.tables.formats.escaping import for_terminal
 
@@ -26,8 +28,13 @@ from imbal.tables.formats.escaping import for_terminal
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#000000", "#E69F00", "#CC79A7", "#56B4E9")
 DASHES = ("-", "--", ":", "-.")
 MARKERS = "osD^v<>PX"
-WIDTH = 9.0  # inches
-LEGEND_CHARACTERS = 125  # that fit that width
+SCREEN_WIDTH = 9.0  # inches
+SCREEN_TYPE = 9  # points
+PRINT_TYPE = 8
+SMALLEST_TYPE = 7  # that journals take
+LETTER_WIDTH = 0.58  # on average, as a share of the type's size
+HANDLE_CHARACTERS = 8  # that a legend's entry takes beside its name
+MOST_LEVELS_AS_TICKS = 8
 
 WHOLE_FONT = "DejaVu Sans"
 USUAL_CHARACTERS = string.printable + "−–…±"
@@ -49,9 +56,8 @@ class Fonts(NamedTuple):
 
 
 def line(number: int) -> Stroke:
-    """The look of a line. Each of the first 28 has its own pair of colour and dash."""
-    round_of_colours, colour = divmod(number, len(COLOURS))
-    return {"color": COLOURS[colour], "linestyle": DASHES[round_of_colours % len(DASHES)]}
+    """The look of a line. Each of the first 28 has its own pair of colour and dash, and neighbours differ in grey."""
+    return {"color": COLOURS[number % len(COLOURS)], "linestyle": DASHES[number % len(DASHES)]}
 
 
 def label(text: str, width: int = 60, lines: int = 3) -> str:
@@ -59,9 +65,33 @@ def label(text: str, width: int = 60, lines: int = 3) -> str:
     return textwrap.fill(for_terminal(text), width, max_lines=lines, placeholder=" …")
 
 
-def new_figure(height: float, width: float = WIDTH) -> Figure:
+def number_text(value: float, form: str = "g") -> str:
+    """A number with a real minus sign."""
+    return format(value, f"z{form}").replace("-", "−")
+
+
+def full_width() -> float:
+    """The inches that a figure may take: those of a screen, or of a journal's column."""
+    return matplotlib.rcParams["figure.figsize"][0]
+
+
+def letter_width() -> float:
+    """The inches that a letter takes."""
+    return LETTER_WIDTH * matplotlib.rcParams["font.size"] / 72
+
+
+def letters_in(inches: float) -> int:
+    return int(inches / letter_width())
+
+
+def columns_for(count: int, narrowest: float, most: int = 4) -> int:
+    """How many of these panels stand side by side, if each needs so many inches."""
+    return max(1, min(count, most, int(full_width() / narrowest)))
+
+
+def new_figure(height: float, width: float | None = None) -> Figure:
     """A figure that makes room for any label. That doubles the time to draw it, so those of each data set do not."""
-    return Figure(figsize=(width, height), layout="constrained")
+    return Figure(figsize=(width or full_width(), height), layout="constrained")
 
 
 def placed(figure: Figure, left: float, top: float, width: float, height: float) -> Axes:
@@ -85,35 +115,65 @@ def grid(figure: Figure, count: int, columns: int) -> list[Axes]:
 
 
 def legend_below(figure: Figure, handles: Sequence[Artist], names: Sequence[str]) -> None:
-    texts = [label(name, 110, lines=1) for name in names]
-    figure.legend(handles, texts, loc="outside lower center", ncols=_legend_columns(names), handlelength=3)
+    texts = [label(name, _legend_room(), lines=2) for name in names]
+    figure.legend(handles, texts, loc="outside lower center", ncols=_legend_columns(names))
 
 
 def legend_height(names: Sequence[str]) -> float:
-    return 0.15 + 0.19 * rows_for(len(names), _legend_columns(names))
+    second_lines = sum(len(name) > _legend_room() for name in names)
+    lines = rows_for(len(names), _legend_columns(names)) + second_lines
+    return 0.15 + lines * 1.5 * matplotlib.rcParams["font.size"] / 72
+
+
+def _legend_room() -> int:
+    return letters_in(full_width()) - HANDLE_CHARACTERS
 
 
 def _legend_columns(names: Sequence[str]) -> int:
-    longest_entry = 10 + max(len(name) for name in names)
-    return max(1, min(4, LEGEND_CHARACTERS // longest_entry))
+    longest_entry = HANDLE_CHARACTERS + max(len(name) for name in names)
+    return columns_for(len(names), longest_entry * letter_width())
+
+
+def logarithmic(axes: Axes, values: np.ndarray) -> None:
+    """Make the horizontal axis logarithmic, with ticks at these positive values if they are few, or at round ones."""
+    axes.set_xscale("log")
+    decades = np.log10(values)
+    if are_far_apart(decades):
+        axes.set_xticks(np.unique(values))
+    else:
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if np.ptp(decades) < 2.5 else (1,)))
+    # The usual labels are formulas, which these figures do not parse.
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.0f}" if value >= 100 else f"{value:.3g}"))
+    axes.xaxis.set_minor_formatter(NullFormatter())
+
+
+def are_far_apart(places: np.ndarray) -> bool:
+    """Tell whether each of these places on an axis can have a tick of its own."""
+    gaps = np.diff(np.unique(places))
+    return len(gaps) < MOST_LEVELS_AS_TICKS and bool((gaps > np.ptp(places) / 12).all())
 
 
 @contextmanager
-def house_style(fonts: Fonts) -> Iterator[None]:
-    """Give the figures that are drawn in the block imbal's look."""
+def house_style(fonts: Fonts, print_width: float | None = None) -> Iterator[None]:
+    """Give the figures that are drawn in the block imbal's look. With a width in inches, it is that for print."""
     entries = [entry for entry in fonts if entry]
     families = [fonts.cut_down.name, WHOLE_FONT]
     if fonts.chinese:
         families.append(fonts.chinese.name)
     settings: dict = {
         "font.family": families,  # are tried in this order
-        "font.size": 9,
-        "axes.titlesize": 9,
+        "figure.figsize": (print_width or SCREEN_WIDTH, 1),  # each figure has a height of its own
+        "font.size": PRINT_TYPE if print_width else SCREEN_TYPE,
+        "axes.titlesize": "medium",
         "axes.titley": 1.0,  # or it is measured against every tick
         "text.parse_math": False,  # a label with $ stays text
         "axes.spines.top": False,
         "axes.spines.right": False,
         "legend.frameon": False,
+        "legend.handlelength": 2.6,  # shows a dash
+        "legend.handletextpad": 0.5,
+        "legend.columnspacing": 1.2,
+        "lines.linewidth": 1.0 if print_width else 1.5,
         "pdf.fonttype": 3 if fonts.chinese else 42,  # publishers want 42, which cannot hold every CJK font
     }
     known_fonts = font_manager.fontManager.ttflist
