@@ -12,8 +12,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from imbal.arrays.logistic_regression import logistic_coefficients
+
 DOMINANCE_WEIGHT = 0.1  # of the index of balanced accuracy, as in imbalanced-learn
 PAIRS_AT_ONCE = 16  # of a true and a predicted class, whose weights are summed in one product
+CALIBRATION_BINS = 10  # of equal width, for the expected calibration error
+LEAST_PROBABILITY = 1e-6  # of either class, so that the log-odds of a calibration line are finite
 MOST_ROWS_REPEATED = 1_000_000  # for a user's metric, which takes no weights
 
 
@@ -267,6 +271,60 @@ def _log_loss(a: LabelledPredictions) -> Any:
     return a.mean(a.log_losses)
 
 
+def _of_calibration(of_class: Callable[[np.ndarray, np.ndarray, np.ndarray], Any]) -> Callable[[Any], Any]:
+    """Make a formula of a function of the distinct probabilities, and each sample's positives and negatives at them."""
+
+    def formula(a: LabelledPredictions) -> Any:
+        values = []
+        present = []
+        for c in a.curves(a.weights):
+            positives = np.atleast_2d(np.diff(c.tp, prepend=0))
+            negatives = np.atleast_2d(np.diff(c.fp, prepend=0))
+            values.append(of_class(c.scores.astype(float), positives, negatives))
+            present.append(positives.any(axis=1) | (a.n_classes == 2))
+        means = np.mean(values, axis=0, where=np.array(present))
+        return means if np.ndim(a.weights) == 2 else means[0]  # type: ignore[arg-type]
+
+    return formula
+
+
+def _log_odds(probabilities: np.ndarray) -> np.ndarray:
+    clipped = probabilities.clip(LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)
+    return np.log(clipped / (1 - clipped))
+
+
+def _calibration_slope(probabilities: np.ndarray, positives: np.ndarray, negatives: np.ndarray) -> np.ndarray:
+    """Regress the class on the log-odds (Cox, 1958). The slope is finite only if the classes' scores overlap."""
+    log_odds = _log_odds(probabilities)
+
+    def is_ever_above(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        return np.where(first > 0, log_odds, -np.inf).max(axis=1) > np.where(second > 0, log_odds, np.inf).min(axis=1)
+
+    overlap = is_ever_above(positives, negatives) & is_ever_above(negatives, positives)
+    design = np.column_stack([log_odds - log_odds.mean(), np.ones(len(log_odds))])
+    slopes = np.full(len(positives), np.nan)
+    slopes[overlap] = logistic_coefficients(design, positives[overlap], negatives[overlap])[:, 0]
+    return slopes
+
+
+def _calibration_intercept(probabilities: np.ndarray, positives: np.ndarray, negatives: np.ndarray) -> np.ndarray:
+    """Calibration in the large: what must be added to all log-odds for the mean probability to be the class's share."""
+    has_both = positives.any(axis=1) & negatives.any(axis=1)
+    design = np.ones((len(probabilities), 1))
+    fitted = logistic_coefficients(design, positives[has_both], negatives[has_both], _log_odds(probabilities))
+    intercepts = np.full(len(positives), np.nan)
+    intercepts[has_both] = fitted[:, 0]
+    return intercepts
+
+
+def _ece(probabilities: np.ndarray, positives: np.ndarray, negatives: np.ndarray) -> np.ndarray:
+    """A bin holds its upper edge, as in scikit-learn's `calibration_curve`."""
+    bins = np.searchsorted(np.linspace(0, 1, CALIBRATION_BINS + 1)[1:-1], probabilities)
+    rows = positives + negatives
+    gaps = (positives - rows * probabilities) @ np.eye(CALIBRATION_BINS)[bins]
+    return np.abs(gaps).sum(axis=1) / rows.sum(axis=1)
+
+
 class Metric(NamedTuple):
     title: str
     summary: str
@@ -274,6 +332,7 @@ class Metric(NamedTuple):
     from_scores: bool = False
     lower_is_better: bool = False
     needs_probabilities: bool = False
+    ideal: float | None = None  # the best value, if that lies between others. The distance from it is then what ranks
 
     def of(self, predictions: LabelledPredictions) -> Any:
         if self.needs_probabilities and not predictions.are_probabilities:
@@ -297,14 +356,36 @@ ALWAYS_STORED = {
     "macro_recall": Metric("Macro recall", "Mean of the classes' recalls", _macro(_recall)),
     "macro_f1": Metric("Macro F1", "Mean of the classes' F1", _macro(_f1)),
 }
-_OF_PROBABILITIES = {"from_scores": True, "lower_is_better": True, "needs_probabilities": True}
+_OF_PROBABILITIES: dict[str, Any] = {"from_scores": True, "lower_is_better": True, "needs_probabilities": True}
+# A score that tells no rows apart can be perfect by these, so they describe a model and never choose one.
+OF_CALIBRATION = {
+    "calibration_slope": Metric(
+        "Calibration slope",
+        "Of the class on the log-odds; best at 1, and lower if they are too extreme",
+        _of_calibration(_calibration_slope),
+        ideal=1,
+        **_OF_PROBABILITIES,
+    ),
+    "calibration_intercept": Metric(
+        "Calibration intercept",
+        "With the slope held at 1; best at 0, and lower if the probabilities are too high",
+        _of_calibration(_calibration_intercept),
+        ideal=0,
+        **_OF_PROBABILITIES,
+    ),
+    "ece": Metric(
+        "ECE", "Expected calibration error, over ten bins of equal width", _of_calibration(_ece), **_OF_PROBABILITIES
+    ),
+}
 METRICS = ALWAYS_STORED | {
     "kappa": Metric("Kappa", "Cohen's agreement beyond chance", _kappa),
     "iba": Metric("IBA", "Index of balanced accuracy: squared G-mean, weighted 0.1 towards recall", _positive(_iba)),
     "cost": Metric("Cost", "Mean cost per row, by the config's costs", _cost, lower_is_better=True),
     "brier": Metric("Brier score", "Mean squared error of the probabilities", _brier, **_OF_PROBABILITIES),
     "log_loss": Metric("Log loss", "Mean of -log of the true class's probability", _log_loss, **_OF_PROBABILITIES),
+    **OF_CALIBRATION,
 }
+GOAL_METRICS = [name for name in METRICS if name not in OF_CALIBRATION]  # that a model may be chosen or tuned by
 # No metrics, but tables that can be asked for wherever a metric's can.
 OTHER_TABLES = {
     "confusion": "Confusion counts",

@@ -106,6 +106,9 @@ class Claim(Section):
 
     @model_validator(mode="after")
     def _fits_its_metric(self) -> Self:
+        has_ideal = any(MEASURES[name].ideal is not None for name in (self.metric, self.rival_metric) if name)
+        if has_ideal and (self.value or self.rival_metric or self.relative):
+            raise ValueError("a calibration slope or intercept can be claimed only with plain beats, alike or above")
         if self.metric in COUNTS and (self.beats or self.alike):
             raise ValueError("a count can be claimed as a value, but rivals are compared by a metric")
         figures = [*self.by, *([] if self.value is None else [self.value])]

@@ -15,7 +15,7 @@ from imbal.config.variants import MOST_VARIANTS, as_mapping, shown, without
 from imbal.errors import suggest
 from imbal.methods.catalogue import METHODS
 from imbal.methods.spaces import METHOD_SPACES, SAMPLER_SPACES, SET_BY, Space
-from imbal.metrics import METRICS
+from imbal.metrics import GOAL_METRICS
 
 SHARED_TUNING_KEYS = ("tries", "metric", "folds")
 RANGES = ("log", "uniform", "whole")
@@ -55,7 +55,7 @@ def tuning_options(given: Any, place: Place) -> dict[str, Any]:
     options = {"metric": "auc"} | options_in(
         given, [*SHARED_TUNING_KEYS, "grid"], place, "a mapping with tries or a grid"
     )
-    metric_among(options["metric"], METRICS, place)
+    metric_among(options["metric"], GOAL_METRICS, place)
     if "tries" in options:
         checked_at(Tries, options["tries"], (*place, "tries"))
     elif "grid" not in options:

@@ -7,7 +7,7 @@ from numbers import Real
 from imbal.deciding.goal import Goal, Limit
 from imbal.errors import InputError, listing, suggest
 from imbal.messages.option_hints import flag_of
-from imbal.metrics import METRICS
+from imbal.metrics import GOAL_METRICS, OF_CALIBRATION
 
 LIMIT_OF_OPTION: dict[str, Limit] = {"min_precision": "precision", "min_recall": "recall", "budget": "budget"}
 DEFAULT_METRIC = "auprc"  # it judges the order of the rows, whatever threshold is set later
@@ -17,8 +17,10 @@ Spelling = Callable[[str], str]  # of an option in an error: as a keyword, or as
 
 def goal_to_rank_by(metric: str | None, options: Mapping[str, object], spelled: Spelling = str) -> Goal:
     """Give the goal of a comparison. `options` has `cost` and the limits, with None for those not given."""
-    if metric is not None and metric not in METRICS:
-        raise InputError(f"there is no metric '{metric}'. {suggest(metric, METRICS)}")
+    if metric in OF_CALIBRATION:
+        raise InputError(f"a model that tells no rows apart can have the best {metric}. Rank by brier or log_loss.")
+    if metric is not None and metric not in GOAL_METRICS:
+        raise InputError(f"there is no metric '{metric}'. {suggest(metric, GOAL_METRICS)}")
     goal = _stated_goal(options, spelled)
     if goal is None and metric == "cost":
         raise InputError(f"to rank by cost, say with {spelled('cost')} how many false alarms a miss is worth.")

@@ -1,9 +1,13 @@
 """All that a table can show of a cell: its metrics, its counts, its seconds, its members, and what a selector did."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from imbal.metrics import METRICS
+
+DIGITS_THAT_RANK = 10  # sums of the same scores in another order must still tie
 
 
 class Measure(NamedTuple):
@@ -11,6 +15,11 @@ class Measure(NamedTuple):
     lower_is_better: bool = False
     is_tally: bool = False  # a count, by which no method is ranked
     bounds: tuple[float, float] = (0, math.inf)  # of its values, as far as imbal knows the measure
+    ideal: float | None = None  # the best value, if that lies between others
+
+    def compared(self, means: Any) -> Any:
+        """Give what ranks and tests compare: the means, or their distances from the ideal, of which lower is better."""
+        return means if self.ideal is None else np.round(abs(means - self.ideal), DIGITS_THAT_RANK)
 
 
 CORRELATION = (-1, 1)
@@ -22,6 +31,8 @@ METRIC_BOUNDS = {
     "brier": (0, 2),
     "cost": (0, math.inf),
     "log_loss": (0, math.inf),
+    "calibration_slope": (-math.inf, math.inf),
+    "calibration_intercept": (-math.inf, math.inf),
 }
 
 
@@ -59,7 +70,7 @@ DIVERSITY = {
 KAPPA_AND_ERROR = "kappa_and_error"  # among a cell's arrays, with a row for each pair
 MEASURES = (
     {
-        name: Measure(metric.title, metric.lower_is_better, bounds=METRIC_BOUNDS.get(name, SHARE))
+        name: Measure(metric.title, metric.lower_is_better, bounds=METRIC_BOUNDS.get(name, SHARE), ideal=metric.ideal)
         for name, metric in METRICS.items()
     }
     | COUNTS

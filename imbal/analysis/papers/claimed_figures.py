@@ -75,7 +75,7 @@ class ClaimedFigures:
         """Give the lead on each data set, by the means."""
         gains = []
         for dataset in datasets:
-            gap = self.of_methods.samples[dataset, method].mean - self.of_rivals.samples[dataset, rival].mean
+            gap = self._gap(dataset, method, rival)
             gains.append(self.of_methods.direction * gap / self._unit([dataset], rival))
         return np.array(gains)
 
@@ -92,6 +92,10 @@ class ClaimedFigures:
         return np.array_equal(own.values, other.values) and np.array_equal(
             confusion_matrices(self.run, dataset, own.method), confusion_matrices(self.run, dataset, other.method)
         )
+
+    def _gap(self, dataset: str, method: str, rival: str) -> float:
+        own = self.of_methods.measure.compared(self.of_methods.samples[dataset, method].mean)
+        return own - self.of_rivals.measure.compared(self.of_rivals.samples[dataset, rival].mean)
 
     def _is_one_round_of(self, dataset: str, booster: str, learner: str) -> bool:
         """Tell whether AdaBoost kept only its first member. That is the learner itself, but with another seed."""
@@ -126,9 +130,7 @@ class PointEstimates(ClaimedFigures):
     def lead(self, datasets: Sequence[str], method: str, rival: str, size: SampleSize) -> Difference:
         if self.claim.across:
             return _exactly(hodges_lehmann(self.gains(datasets, method, rival)))
-        gaps = [
-            self.of_methods.samples[name, method].mean - self.of_rivals.samples[name, rival].mean for name in datasets
-        ]
+        gaps = [self._gap(name, method, rival) for name in datasets]
         return _exactly(self.of_methods.direction * float(np.mean(gaps)) / self._unit(datasets, rival))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -48,6 +49,7 @@ def difference(
 ) -> Difference:
     """The first method's mean less the second's, averaged over data sets on which both are whole.
 
+    Of a measure with an ideal value, it is the difference between their distances from that.
     With `of_second`, the second method is measured by that summary's metric. Raises NoTest if no test is valid.
     """
     of_second = of_second or summary
@@ -79,6 +81,19 @@ def _mean_over(parts: Sequence[_Uncertainty]) -> Difference:
     if len(parts) > 1:
         return total.times(1 / len(parts))
     return total._replace(p=max(total.p, parts[0].least_p))
+
+
+def _gap_of_distances(of_gap: _Uncertainty, of_sum: _Uncertainty) -> _Uncertainty:
+    """Give |a| - |b| from a - b and a + b. Its sign is that of their product, so both signs must be significant."""
+    gap = _mean_over([of_gap])
+    total = _mean_over([of_sum])
+
+    def between_distances(gap: float, total: float) -> float:
+        return (abs(total + gap) - abs(total - gap)) / 2
+
+    mean = between_distances(gap.value, total.value)
+    corners = [between_distances(*ends) for ends in product((gap.low, gap.high), (total.low, total.high))]
+    return _Uncertainty(mean, None, error_of_interval(mean, min(corners), max(corners)), max(gap.p, total.p))
 
 
 @dataclass(frozen=True)
@@ -116,6 +131,23 @@ class SplitDesign:
             return None  # the t-test on the target rows is valid too, but far wider
 
     def gap(self, first: str, second: str) -> _Uncertainty:
+        between_means = self._gap_of_means(first, second)
+        if self.summary.measure.ideal is None:
+            return between_means
+        return _gap_of_distances(between_means, self._sum_about(self.summary.measure.ideal, first, second))
+
+    def _sum_about(self, ideal: float, first: str, second: str) -> _Uncertainty:
+        """The sum of two means, each less the ideal. Adding their bootstrap's ends holds however they go together."""
+        samples = [self.summary.samples[self.dataset, method] for method in (first, second)]
+        total = sum(sample.mean for sample in samples)
+        of_splits = self._error_of_splits(samples[0].by_split + samples[1].by_split, samples)
+        of_test_rows = None
+        if self.bootstrap is not None:
+            low, high = np.sum([self.bootstrap.methods[sample.method] for sample in samples], axis=0)
+            of_test_rows = error_of_bootstrap(total, low, high, self._units(samples[0]))
+        return _Uncertainty(total - 2 * ideal, of_splits, of_test_rows)
+
+    def _gap_of_means(self, first: str, second: str) -> _Uncertainty:
         own = self.summary.samples[self.dataset, first]
         rival = Summary.of(self.summary.run, self.rival_metric).samples[self.dataset, second]
         mean = own.mean - rival.mean
@@ -160,6 +192,8 @@ class SplitDesign:
         return is_of_predictions(self.summary.metric)
 
     def _error_of_splits(self, values: np.ndarray, samples: Sequence[Sample]) -> StandardError | None:
+        if np.isnan(values).any():
+            raise NoTest(f"{self.summary.metric} has no value once a fold is left out.")
         if self.is_transfer and len(values) == 1:
             raise NoTest("one repeat cannot measure how much the draw of labelled rows matters.", "Set `repeats: 20`.")
         if self.about.fixed_test_set:

@@ -54,13 +54,13 @@ class PublishedTable(Ranked):
 
     @cached_property
     def _contenders(self) -> pd.DataFrame:
-        return self.scores.loc[self.methods, self.datasets]
+        return self.measure.compared(self.scores.loc[self.methods, self.datasets])
 
 
 def measure_named(name: str | None, lower_is_better: bool) -> Measure:
     """Say what a table's figures are. A metric that imbal knows brings its own direction."""
     known = MEASURES.get((name or "").casefold(), Measure(name or "the scores"))
-    return Measure(known.title, lower_is_better or known.lower_is_better)
+    return Measure(known.title, lower_is_better or known.lower_is_better, ideal=known.ideal)
 
 
 def read_table(path: Path, measure: Measure, selection: Selection, baseline: str | None = None) -> PublishedTable:

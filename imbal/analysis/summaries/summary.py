@@ -22,12 +22,10 @@ from imbal.analysis.summaries.measures import (
 )
 from imbal.analysis.summaries.selection import Selection
 from imbal.errors import InputError
-from imbal.metrics import OTHER_TABLES
-from imbal.results.measures import COUNTS, GROUPS, Measure
+from imbal.metrics import OF_CALIBRATION, OTHER_TABLES
+from imbal.results.measures import COUNTS, DIGITS_THAT_RANK, GROUPS, Measure
 from imbal.results.pooling import FOLDS, POOLED, gmean_upper_bound, jackknife_pseudo_values
 from imbal.results.run import NotStored, Run
-
-DIGITS_THAT_RANK = 10  # sums of the same scores in another order must still tie
 
 
 @dataclass(frozen=True)
@@ -75,7 +73,7 @@ class Ranked(ABC):
     @cached_property
     @abstractmethod
     def _contenders(self) -> pd.DataFrame:
-        """The methods that may be ranked × the data sets."""
+        """The methods that may be ranked × the data sets, as the measure compares them."""
 
     def including(self, method: str | None) -> Self:
         """Add a baseline that is not among the methods shown."""
@@ -94,7 +92,7 @@ class Ranked(ABC):
 
     @cached_property
     def complete(self) -> pd.DataFrame:
-        """The means of the methods that are ranked on every data set."""
+        """The means, or their distances from an ideal, of the methods that are ranked on every data set."""
         return self._contenders.dropna()
 
     @cached_property
@@ -166,7 +164,7 @@ class Summary(Ranked):
 
     @cached_property
     def _contenders(self) -> pd.DataFrame:
-        return self._means().drop(list(filter(self.is_derived, self.methods)))
+        return self.measure.compared(self._means().drop(list(filter(self.is_derived, self.methods))))
 
     @cached_property
     def _ranks(self) -> dict[str, dict[str, float]]:
@@ -184,13 +182,12 @@ class Summary(Ranked):
 
 @lru_cache(maxsize=256)
 def samples_of(run: Run, metric: str) -> Samples:
-    direction = -1 if measure_of(run, metric).lower_is_better else 1
     samples = _per_split(run, metric)
     for dataset in run.datasets:
         if run.pools(dataset) and is_of_predictions(metric):
             with suppress(NotStored):  # then all of its methods keep their folds' scores, and tables say so
                 samples |= {key: _pooled(run, metric, dataset, of) for key, of in samples.items() if key[0] == dataset}
-    return samples | _derived(run, samples, direction)
+    return samples | _derived(run, samples, measure_of(run, metric))
 
 
 def _per_split(run: Run, metric: str) -> Samples:
@@ -208,7 +205,7 @@ def _per_split(run: Run, metric: str) -> Samples:
 
 
 def _pooled(run: Run, metric: str, dataset: str, per_split: Sample) -> Sample:
-    if not per_split.is_whole:
+    if per_split.failed or (not per_split.is_whole and metric not in OF_CALIBRATION):  # a slope may need all folds
         return replace(per_split, is_pooled=True)
     method = per_split.method
     conditions = math.prod(map(len, run.conditions.values()))
@@ -224,11 +221,13 @@ def _pooled(run: Run, metric: str, dataset: str, per_split: Sample) -> Sample:
     return Sample(by_repeat[:, 0], by_split, 0, method, is_pooled=True, hidden=hidden)
 
 
-def _derived(run: Run, samples: Samples, direction: int) -> Samples:
+def _derived(run: Run, samples: Samples, measure: Measure) -> Samples:
     """The samples of `best_of` rows. A failure among the sources spoils one, as the best of the rest would hide it."""
 
+    direction = -1 if measure.lower_is_better else 1
+
     def merit(sample: Sample) -> float:
-        return direction * sample.mean if sample.is_whole else math.inf
+        return direction * measure.compared(sample.mean) if sample.is_whole else math.inf
 
     derived = {}
     for (label, about), dataset in product(run.methods.items(), run.datasets):

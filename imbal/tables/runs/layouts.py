@@ -137,7 +137,8 @@ class _Layout:
         measures = [measure_of(grid.run, name) for name in grid.metrics if name not in DIVERSITY]
         of_diversity = [DIVERSITY[name].title for name in grid.metrics if name in DIVERSITY]
         has_times = any(name in SECONDS for name in grid.metrics)
-        lowest = [measure.title for measure in measures if measure.lower_is_better and not measure.is_tally]
+        losses = [measure for measure in measures if measure.lower_is_better and not measure.is_tally]
+        lowest = [measure.title for measure in losses if measure.ideal is None]
         unnamed = [self._title(axis) for axis in self.arrangement.columns if axis not in AXIS_TITLES]
         has_wins = any(line.summary == "wins" for line in self.rows + self.columns)
         reference = self.arrangement.baseline or "the method with the best mean rank"
@@ -146,6 +147,7 @@ class _Layout:
             self.board.meaning_of_means(figures),
             "{best} marks the best." if any(box.best for box in figures) else None,
             f"Lower is better: {listing(lowest)}." if lowest else None,
+            *(f"{measure.title} is best at {measure.ideal:g}." for measure in losses if measure.ideal is not None),
             f"Lower means more diverse members: {listing(of_diversity)}." if of_diversity else None,
             on_times(grid.run, grid.methods, grid.datasets) if has_times else None,
             f"Win/tie/loss: data sets, against {reference}." if has_wins else None,

@@ -27,9 +27,13 @@ EMPTY = Box("–")
 OPTIMISTIC = "†"
 OTHER_DATA = "‡"
 NO_PROBABILITIES = "§"
+INFINITE = "¶"
 DERIVED = "Optimistic: the best of other rows, chosen on the test folds. It is left out of ranks and tests."
 NOT_PROBABILITIES = Note.advising(
     "Its scores are votes or margins, which are no probabilities.", "Give the method a calibration."
+)
+NO_FINITE_VALUE = Note.advising(
+    "No finite value, as the scores of the classes do not overlap in some test set.", "Try `average: pooled`."
 )
 KIND_UNKNOWN = Note.advising("This folder is too old to say which scores are probabilities.", "Run its config again.")
 
@@ -54,12 +58,13 @@ class Scoreboard:
         if reading.failed:
             return Box(f"failed {reading.failed}/{reading.splits}", marks=marks)
         if math.isnan(reading.mean):
-            return self._not_applicable(contest, marks)
+            return self._not_applicable(contest, reading, marks)
         if contest.measure.is_tally:
             return Box(tally(reading.mean), marks=marks)
         sd = reading.only.sd if reading.only and self.arrangement.sd else None
         text = " ± ".join(f"{value:.{self.digits}f}" for value in (reading.mean, sd) if value is not None)
-        return Box(text, self._contends(reading) and reading.mean == self._best_mean(point), marks)
+        is_best = self._contends(reading) and contest.measure.compared(reading.mean) == self._best_mean(point)
+        return Box(text, bool(is_best), marks)
 
     def summary(self, kind: str, point: Point) -> Box:
         """The mean, rank or wins over the data sets, at a point that names none."""
@@ -126,9 +131,13 @@ class Scoreboard:
             if contest.metric not in SECONDS:
                 yield from self._leak_marks([dataset])
 
-    def _not_applicable(self, contest: Summary, marks: tuple[str, ...]) -> Box:
+    def _not_applicable(self, contest: Summary, reading: SamplesAtPoint, marks: tuple[str, ...]) -> Box:
         if contest.metric not in METRICS or not METRICS[contest.metric].needs_probabilities:
             return EMPTY._replace(marks=marks)
+        by_brier = Summary.of(contest.run, "brier")  # which any probabilities have
+        if contest.measure.ideal is not None and all(by_brier.whole(*key) for key in reading.samples):
+            self.symbols[INFINITE] = NO_FINITE_VALUE
+            return EMPTY._replace(marks=(INFINITE,))
         is_recorded = contest.run.record.has_score_kinds
         self.symbols[NO_PROBABILITIES] = NOT_PROBABILITIES if is_recorded else KIND_UNKNOWN
         return EMPTY._replace(marks=(NO_PROBABILITIES,))
@@ -138,15 +147,16 @@ class Scoreboard:
         return not is_derived and not math.isnan(reading.mean)
 
     def _best_mean(self, point: Point) -> float | None:
-        """The best mean among the rivals at this point, if there are any."""
+        """The best mean among the rivals at this point, if there are any, as the measure compares it."""
         axis = self.grid.rival_axis
         if axis is None:
             return None
         key = tuple((other, value) for other, value in point.items() if other != axis)
         if key not in self._best:
             readings = (self.grid.at({**point, axis: rival}) for rival in self.grid.along(axis))
-            means = [reading.mean for reading in readings if reading and self._contends(reading)]
-            best_of = min if self.grid.contest(point).measure.lower_is_better else max
+            measure = self.grid.contest(point).measure
+            means = [measure.compared(reading.mean) for reading in readings if reading and self._contends(reading)]
+            best_of = min if measure.lower_is_better else max
             self._best[key] = best_of(means) if len(means) > 1 else None
         return self._best[key]
 

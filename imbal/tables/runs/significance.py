@@ -12,6 +12,7 @@ from imbal.analysis.summaries.selection import baseline_in
 from imbal.analysis.summaries.summary import Ranked, Summary
 from imbal.errors import listing
 from imbal.messages.notes import Note
+from imbal.results.measures import Measure
 from imbal.tables.blocks import Block, Box, Heading, Table, boxes, sentences
 from imbal.tables.runs.as_data import facet_as_data
 from imbal.tables.runs.legends import averaging_note, leak_note
@@ -111,7 +112,8 @@ class TestsOfTable(TestsAcross):
     summary: "PublishedTable"
 
     def blocks(self, for_print: bool = False) -> list[Block]:
-        direction = "Lower is taken as better." if self.summary.measure.lower_is_better else HIGHER_IS_BETTER
+        measure = self.summary.measure
+        direction = _on_lower_values(measure) if measure.lower_is_better else HIGHER_IS_BETTER
         scale = "The figures are taken as percentages." if self.summary.is_in_percent else None
         return [Heading(f"{self.summary.name}: {self.title}"), sentences(direction, scale), *self.across_blocks()]
 
@@ -148,7 +150,7 @@ class Tests(TestsAcross):
         """All of the tests. For print, those within the data sets share one table."""
         blocks: list[Block] = [Heading(f"{self.summary.run.name}: {self.title}")]
         if self.summary.measure.lower_is_better:
-            blocks.append("Lower is better.")
+            blocks.append(_on_lower_values(self.summary.measure))
         blocks += filter(None, [leak_note(self.summary.run, self.summary.datasets), averaging_note([self.summary])])
         if self.across:
             blocks += [Heading("Across data sets", 2), *self.across_blocks()]
@@ -202,6 +204,12 @@ class Tests(TestsAcross):
         title = f"Against {test.reference}: {test.test} of {self.title} on {test.dataset}"
         table = Table(title, boxes("Method", "Difference", "95% interval", "p", "Holm's p"), rows, SIGNIFICANT)
         return [heading, sentences(_finding(test), test.why), table]
+
+
+def _on_lower_values(measure: Measure) -> str:
+    if measure.ideal is None:
+        return "Lower is better."
+    return f"The best value is {measure.ideal:g}, so ranks, differences and tests are of each mean's distance from it."
 
 
 def _finding(test: WithinDataset) -> str:
