@@ -1,4 +1,4 @@
-"""Put each feature's values into at most 64 bins, between which boosting cuts.
+"""Put each feature's values into bins, between which boosting cuts.
 
 The buckets of the exact trees only guide a search. Bins decide the thresholds, so they are placed with more care:
 from the bag's own rows, and without spending several on one common value.
@@ -16,7 +16,7 @@ FEATURES_AT_ONCE = 16  # so that the sample's copy stays small
 TILE = 256  # rows that stay in the cache while their columns are filled
 
 
-def find_thresholds(X: np.ndarray, extra: np.ndarray, origin: np.ndarray) -> np.ndarray:
+def find_thresholds(X: np.ndarray, extra: np.ndarray, origin: np.ndarray, bins: int = BINS) -> np.ndarray:
     """Give the threshold after each bin, as features × bins. From a feature's last bin on, it is infinite.
 
     A threshold lies midway between two values, since a model must not hold a row's exact value.
@@ -24,7 +24,7 @@ def find_thresholds(X: np.ndarray, extra: np.ndarray, origin: np.ndarray) -> np.
     if len(origin) > SAMPLE:
         origin = origin[np.sort(np.random.default_rng(0).choice(len(origin), SAMPLE, replace=False))]
     width = X.shape[1]
-    thresholds = np.full((width, BINS), np.inf)
+    thresholds = np.full((width, bins), np.inf)
     ends = np.empty(len(origin), np.int64)
     for first in range(0, width, FEATURES_AT_ONCE):
         block = thresholds[first : first + FEATURES_AT_ONCE]
@@ -75,8 +75,9 @@ def _run_length(ends: np.ndarray, run: int) -> int:
 def _part(ordered: np.ndarray, ends: np.ndarray, thresholds: np.ndarray) -> None:
     """Give each common value, which could fill a bin, one to itself. The rare values share the others evenly."""
     runs = _find_runs(ordered, ends)
-    common = len(ordered) // BINS + 1
-    spare_bins = BINS
+    bins = len(thresholds)
+    common = len(ordered) // bins + 1
+    spare_bins = bins
     rare_rows = len(ordered)
     for run in range(runs):
         if _run_length(ends, run) >= common:
@@ -88,7 +89,7 @@ def _part(ordered: np.ndarray, ends: np.ndarray, thresholds: np.ndarray) -> None
             held += _run_length(ends, run)
             is_full = held * spare_bins >= rare_rows
             meets_common = spare_bins > 1 and _run_length(ends, run + 1) >= common
-            has_bins_for_all = runs - run <= BINS - made
+            has_bins_for_all = runs - run <= bins - made
             if not (is_full or meets_common or has_bins_for_all):
                 continue
             spare_bins -= 1

@@ -69,7 +69,7 @@ def boost(
     bag = ranked.bag(rows, new_X, new_y, weights)
     width = ranked.X.shape[1]
     jobs = 1 if validation else max(1, min(jobs, len(bag.origin) // ROWS_PER_THREAD))
-    baselines = _baselines(bag, ranked.n_classes)
+    baselines = starting_log_odds(bag, ranked.n_classes)
     rules = _rules(bag.weights, learning_rate, l2, min_samples_leaf, max_depth, max_leaves)
     with ThreadPoolExecutor(jobs) as pool:
         origins = [bag.origin[number::jobs] for number in range(jobs)]
@@ -86,7 +86,7 @@ def boost(
     return baselines, [Trees.joined(grown[output :: len(baselines)]) for output in range(len(baselines))]
 
 
-def _baselines(bag: RankedBag, n_classes: int) -> np.ndarray:
+def starting_log_odds(bag: RankedBag, n_classes: int) -> np.ndarray:
     logs = np.log(np.maximum(np.bincount(bag.labels, bag.weights, n_classes) / bag.weights.sum(), ABSENT))
     return logs[1:] - logs[0] if n_classes == 2 else logs
 

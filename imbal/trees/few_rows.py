@@ -10,9 +10,9 @@ MOST_CALLS = 100  # a process that goes on scoring is better off with the kernel
 _calls = count()
 
 
-def is_quicker_than_loading(rows: int, trees: int) -> bool:
-    """Tell whether to do without the kernel. Both give the same sums, to the last bit."""
-    if "imbal.trees.scoring_dense" in sys.modules or rows * trees > MOST_WALKS:
+def is_quicker_than_loading(rows: int, trees: int, kernels: str) -> bool:
+    """Tell whether to do without that module of kernels. Both give the same sums, to the last bit."""
+    if kernels in sys.modules or rows * trees > MOST_WALKS:
         return False
     return next(_calls) < MOST_CALLS
 

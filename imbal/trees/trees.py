@@ -31,6 +31,9 @@ class Trees:
         nodes = np.frombuffer(bytearray().join([part.nodes.tobytes() for part in parts]), NODE)
         return cls(nodes, np.concatenate([part.values for part in parts]), roots, parts[0].n_features)
 
+    def __len__(self) -> int:
+        return len(self.roots)
+
     def totals(self, X: Any) -> np.ndarray:
         """Rows × outputs: the sum, in the trees' order, of the leaves that each row falls into."""
         if X.shape[1] != self.n_features:  # the kernels do not check their bounds
@@ -42,7 +45,7 @@ class Trees:
             X = X.tocsr()
             structure = X.indices.astype(np.int64), X.indptr.astype(np.int64)
             return sparse_totals(*arrays, as_floats(X.data), *structure, self.n_features)
-        if is_quicker_than_loading(len(X), len(self.roots)):
+        if is_quicker_than_loading(len(X), len(self.roots), "imbal.trees.scoring_dense"):
             return few_totals(*arrays, as_floats(X))
         from imbal.trees.scoring_dense import dense_totals
 
@@ -55,27 +58,27 @@ class Trees:
 
     def check(self) -> None:
         """Raise ValueError unless the kernels can walk these arrays safely, as those from a file may not be."""
-        _require(_is_array(self.nodes, NODE, 1), "their nodes are of the wrong type")
-        _require(_is_array(self.values, np.float64, 2), "their values are of the wrong type")
-        _require(_is_array(self.roots, np.int64, 1), "their roots are of the wrong type")
-        _require(isinstance(self.n_features, int | np.integer), "their number of features is not a whole number")
-        _require(0 < self.n_features < 2**32, "their number of features is out of range")
-        _require(len(self.values) == len(self.nodes) and self.values.size > 0, "their values do not match their nodes")
+        require(is_array(self.nodes, NODE, 1), "their nodes are of the wrong type")
+        require(is_array(self.values, np.float64, 2), "their values are of the wrong type")
+        require(is_array(self.roots, np.int64, 1), "their roots are of the wrong type")
+        require(isinstance(self.n_features, int | np.integer), "their number of features is not a whole number")
+        require(0 < self.n_features < 2**32, "their number of features is out of range")
+        require(len(self.values) == len(self.nodes) and self.values.size > 0, "their values do not match their nodes")
         numbers = self.values, self.nodes["threshold"], self.nodes["decrease"]
-        _require(all(np.isfinite(array).all() for array in numbers), "they hold a number that is not finite")
-        _require((self.nodes["feature"] < self.n_features).all(), "a feature is out of range")
+        require(all(np.isfinite(array).all() for array in numbers), "they hold a number that is not finite")
+        require((self.nodes["feature"] < self.n_features).all(), "a feature is out of range")
         self._check_links()
 
     def _check_links(self) -> None:
         """Children come after their parent and within its tree, so every walk ends at a leaf."""
         inside = (self.roots >= 0) & (self.roots < len(self.nodes))
-        _require(len(self.roots) > 0 and self.roots[0] == 0 and inside.all(), "a root is out of range")
+        require(len(self.roots) > 0 and self.roots[0] == 0 and inside.all(), "a root is out of range")
         sizes = np.diff(self.roots, append=len(self.nodes))
-        _require((sizes > 0).all(), "their roots are out of order")
+        require((sizes > 0).all(), "their roots are out of order")
         places = np.arange(len(self.nodes)) - self.roots.repeat(sizes)
         left = self.nodes["left"].astype(np.int64)
         sound = (left == 0) | ((left > places) & (left + 1 < sizes.repeat(sizes)))
-        _require(sound.all(), "a child is out of place")
+        require(sound.all(), "a child is out of place")
 
 
 def from_children(
@@ -101,10 +104,10 @@ def as_floats(values: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray(values, dtype=np.float64)
 
 
-def _is_array(array: object, dtype: Any, dimensions: int) -> bool:
+def is_array(array: object, dtype: Any, dimensions: int) -> bool:
     return isinstance(array, np.ndarray) and array.dtype == dtype and array.ndim == dimensions
 
 
-def _require(holds: bool | np.bool_, fault: str) -> None:
+def require(holds: bool | np.bool_, fault: str) -> None:
     if not holds:
         raise ValueError(f"The trees are damaged: {fault}.")
