@@ -31,6 +31,7 @@ class Note(str):
 
     finding: str
     with_advice: tuple[str, ...]  # the notes in it that are longer than their findings
+    parts: tuple[str, ...] = ()  # that it was joined from
 
     def __new__(cls, text: str, finding: str = "", with_advice: Iterable[str] | None = None) -> "Note":
         made = super().__new__(cls, text)
@@ -47,7 +48,16 @@ class Note(str):
         """Join notes and plain texts by blanks."""
         notes = [part if isinstance(part, Note) else cls(part, part, ()) for part in parts]
         finding = " ".join(part.finding for part in notes if part.finding)
-        return cls(" ".join(notes), finding, [text for part in notes for text in part.with_advice])
+        joined = cls(" ".join(notes), finding, [text for part in notes for text in part.with_advice])
+        joined.parts = tuple(inner for part in notes for inner in parts_of(part))
+        return joined
+
+
+def parts_of(text: str) -> tuple[str, ...]:
+    """The texts that a note was joined from, or else the text itself."""
+    if isinstance(text, Note) and text.parts:
+        return text.parts
+    return (text,) if text else ()
 
 
 class Recurring(str):

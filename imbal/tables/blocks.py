@@ -33,7 +33,24 @@ class Table:
 
     def legend_with(self, best: str) -> str:
         """The legend, with the format's word for its mark on the best figure."""
-        return self.legend.replace("{best} marks", f"{best} marks")
+        return with_mark_of_best(self.legend, best)
+
+    def used_footnotes(self) -> dict[str, str]:
+        """The footnotes whose marks stand in the table."""
+        used = {mark for row in (*self.groups, self.header, *self.rows) for box in row for mark in box.marks}
+        return {mark: text for mark, text in self.footnotes.items() if mark in used}
+
+    def rules(self) -> dict[int, int]:
+        """By the number of each row that has a rule above it, the column at which that starts.
+
+        Rules part the blocks of rows that share their outermost name, and the summaries from what they sum up.
+        """
+        first_summary = len(self.rows) - self.footer
+        outermost = [row[0] for row in self.rows[:first_summary]]
+        starts = [number for number in range(1, first_summary) if outermost[number] != outermost[number - 1]]
+        has_blocks = self.stubs > 1 and len(starts) < first_summary - 1
+        rules = dict.fromkeys(starts if has_blocks else (), 0)
+        return rules | {first_summary: 0} if 0 < first_summary < len(self.rows) else rules
 
     def spans(self, level: int) -> list[tuple[Box, int]]:
         """The boxes of a group row, each with the number of columns that it stands over."""
@@ -116,6 +133,10 @@ class SeenNotes:
                 self._seen.append(block)
                 new.append(block)
         return new
+
+
+def with_mark_of_best(legend: str, mark: str) -> str:
+    return legend.replace("{best} marks", f"{mark} marks")
 
 
 def boxes(*values: object) -> list[Box]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from imbal.analysis.significance import statistics
+from imbal.analysis.significance.p_values import p_statement
 from imbal.analysis.significance.statistics import ALPHA, Friedman, bayesian_signed_rank
 from imbal.analysis.summaries.summary import Ranked
 from imbal.errors import counted, listing
@@ -91,12 +92,15 @@ def across(summary: Ranked, baseline: str | None = None) -> AcrossDatasets | Non
 
 def bayesian_tests(summary: Ranked, test: AcrossDatasets, rope: float = ROPE) -> list[Posterior]:
     """The Bayesian signed-rank test of each method against the control."""
-    means = summary.including(test.control).complete
     others = [method for method in test.mean_ranks if method != test.control]
-    gains = summary.direction * (means.loc[others] - means.loc[test.control]).to_numpy()
-    return [
-        Posterior(method, *shares) for method, shares in zip(others, bayesian_signed_rank(gains, rope), strict=True)
-    ]
+    probabilities = bayesian_signed_rank(gains_over(summary, test.control, others), rope)
+    return [Posterior(method, *shares) for method, shares in zip(others, probabilities, strict=True)]
+
+
+def gains_over(summary: Ranked, control: str, methods: list[str]) -> np.ndarray:
+    """Each method's gain over the control on each data set."""
+    means = summary.including(control).complete
+    return summary.direction * (means.loc[methods] - means.loc[control]).to_numpy()
 
 
 def median_gain(gains: np.ndarray) -> Difference:
@@ -162,7 +166,7 @@ def _on_the_ranks(ranks: dict[str, float], friedman: Friedman, critical: float, 
     lead = f"{leader} {has} the best mean rank over {datasets} data sets ({best:.2f})"
     p = friedman.permutation_p or friedman.p
     if p >= ALPHA:
-        return f"{lead}, but Friedman's test finds no significant difference among the methods (p = {p:.2g})."
+        return f"{lead}, but Friedman's test finds no significant difference among the methods ({p_statement(p)})."
     close = [method for method, rank in others if rank - best <= critical]
     if close:
         return f"{lead}, but is within Nemenyi's critical difference ({critical:.2f}) of {listing(close, most=5)}."

@@ -1,7 +1,7 @@
 """The tests themselves, on arrays. The procedure across data sets is Demšar's (JMLR 7, 2006)."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -221,21 +221,30 @@ def bayesian_signed_rank(gains: np.ndarray, rope: float) -> list[tuple[float, fl
 
     The test is that of Benavoli, Corani, Demšar and Zaffalon (JMLR 18, 2017).
     """
+    with threadpool_limits(1):  # the products are too small to gain from more
+        return [region_probabilities(samples) for samples in posterior_samples(gains, rope)]
+
+
+def region_probabilities(samples: np.ndarray) -> tuple[float, float, float]:
+    """The share of the posterior's samples in which each of the three outcomes is the likeliest."""
+    better, equivalent, worse = (np.bincount(samples.argmax(axis=1), minlength=3) / len(samples)).tolist()
+    return better, equivalent, worse
+
+
+def posterior_samples(gains: np.ndarray, rope: float) -> Iterator[np.ndarray]:
+    """For each row of gains, samples × the chances that a gain lies above, within and below ± `rope`."""
     datasets = gains.shape[1]
     draws = int(np.clip(VALUES_DRAWN // datasets, FEWEST_DRAWS, MOST_DRAWS))
     weights = np.random.default_rng(0).dirichlet([PRIOR_WEIGHT, *[1] * datasets], draws)
     weights = np.ascontiguousarray(weights.T, np.float32)
-    with threadpool_limits(1):  # the products are too small to gain from more
-        return [_posterior(np.append(0, row), weights, rope) for row in gains]
+    return (_posterior(np.append(0, row), weights, rope) for row in gains)
 
 
-def _posterior(gains: np.ndarray, weights: np.ndarray, rope: float) -> tuple[float, float, float]:
+def _posterior(gains: np.ndarray, weights: np.ndarray, rope: float) -> np.ndarray:
     sums = (gains[:, None] + gains).round(10)
     above = _weight_of_pairs(np.heaviside(sums - 2 * rope, 0.5), weights)
     below = _weight_of_pairs(np.heaviside(-sums - 2 * rope, 0.5), weights)
-    likeliest = np.argmax([above, 1 - above - below, below], axis=0)
-    better, equivalent, worse = (np.bincount(likeliest, minlength=3) / len(likeliest)).tolist()
-    return better, equivalent, worse
+    return np.column_stack([above, 1 - above - below, below])
 
 
 def _weight_of_pairs(counts: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -55,9 +55,9 @@ def _head(table: Table) -> list[str]:
 
 def _body(table: Table) -> list[str]:
     rows = []
-    first_summary = len(table.rows) - table.footer
+    rules = table.rules()
     for number, row in enumerate(table.rows_without_repeats()):
-        opening = '<tr class="total">' if number == first_summary else "<tr>"
+        opening = '<tr class="total">' if number in rules else "<tr>"
         names = "".join(f'<th scope="row">{_box(box)}</th>' for box in row[: table.stubs])
         figures = "".join(f"<td>{_box(box)}</td>" for box in row[table.stubs :])
         rows.append(f"{opening}{names}{figures}</tr>")

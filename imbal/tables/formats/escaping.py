@@ -48,6 +48,8 @@ ORG = re.compile(
 
 GREEK = "αβγδεηθκλμνπρστφχψω"
 LIGATURES = re.compile(r"(?<=-)(?=-)|(?<=')(?=')")  # the middle of -- and of two apostrophes
+MINUS = re.compile(r"(?<![^\s(\[=,/])-(?=\.?\d)")  # a hyphen that starts a number, and is in no name or range
+STATISTIC = re.compile(r"(?<!\S)(\(?)([pzF]) (=|\\textless\{\}) (?=[\d$])")  # as it stands once it is escaped
 
 
 def _latex_letter(letter: str) -> str:
@@ -74,9 +76,12 @@ LATEX = {
     "−": "$-$",
     "↑": r"$\uparrow$",
     "↓": r"$\downarrow$",
-    "†": r"\dag{}",
-    "‡": r"\ddag{}",
-    "§": r"\S{}",
+    # As text, these come from a font that some installations have only as bitmaps, which publishers refuse.
+    "†": r"$\dagger$",
+    "‡": r"$\ddagger$",
+    "§": r"$\mathsection$",
+    "¶": r"$\mathparagraph$",
+    "²": r"$^2$",
     "–": "--",
     "…": r"\dots{}",
     **{letter: _latex_letter(letter) for letter in GREEK},
@@ -113,8 +118,13 @@ def _single_spaced(text: str) -> str:
 
 
 def for_latex(text: str) -> str:
-    parts = LIGATURES.split(for_terminal(text))
+    parts = LIGATURES.split(MINUS.sub("−", for_terminal(text)))
     return "{}".join(part.translate(LATEX_BY_CODE) for part in parts)
+
+
+def prose_for_latex(text: str) -> str:
+    """A note or a caption, in which a statistic such as p is in italics, and stays on one line with its value."""
+    return STATISTIC.sub(r"\1$\2$~\3~", for_latex(text))
 
 
 def for_spreadsheet(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from imbal.messages.notes import Note
+from imbal.messages.notes import Note, parts_of
 from imbal.tables.blocks import Block, Items, Table
 
 
@@ -14,7 +14,8 @@ def without_advice(blocks: list[Block]) -> tuple[list[Block], list[str]]:
         if not isinstance(text, Note):
             return text
         cut.extend(text.with_advice)
-        return text.finding
+        findings = (part.finding if isinstance(part, Note) else part for part in parts_of(text))
+        return Note.joined(filter(None, findings))
 
     def stripped(block: Block) -> Block:
         if isinstance(block, Table):
