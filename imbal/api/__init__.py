@@ -206,7 +206,7 @@ def fit(
     jobs : int or None, default=None
         Threads, whose number changes no prediction. None is one per core.
     **dataset
-        The other keys of a config's data set, such as `positive`, `drop`, `words`, `base_rate` and `costs`.
+        The other keys of a config's data set, such as `positive`, `drop`, `words`, `monotone` and `costs`.
 
     Returns
     -------

@@ -62,7 +62,7 @@ class KeysCommand(click.Command):
         made = {parameter.name for parameter in self.params}
         for key, flag in sorted(flags_of(DatasetSpec).items(), key=lambda item: item[1].is_for_new_rows):
             if key not in made and (flag.is_for_new_rows or not self.for_new_rows):
-                is_list = DatasetSpec.model_fields[key].default == []
+                is_list = DatasetSpec.model_fields[key].default in ([], {})
                 text = flag.help.replace(".", ". Repeatable.", 1) if is_list else flag.help
                 yield click.Option([flag_of(key)], metavar=flag.metavar, help=text, multiple=is_list)
 

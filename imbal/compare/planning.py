@@ -1,14 +1,16 @@
 """The config of a comparison: its data set, its protocol, its methods and its metrics."""
 
+import logging
 import shlex
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from imbal.compare.panel import BASELINE, panel
+from imbal.compare.panel import BASELINE, BLEND, panel
 from imbal.config import load_config
 from imbal.config.document import Document
 from imbal.config.schema import DatasetEntry, Protocol
@@ -31,6 +33,8 @@ FEW_OF_A_CLASS = 100
 MOST_VALUES_REPEATED = 500_000  # in a table; with more, repeats are a long wait that nobody asked for
 VALUES_PER_SPARSE_ROW = 100  # roughly
 
+log = logging.getLogger(__name__)
+
 
 def plan_comparison(entry: dict[str, Any], goal: Goal, splitting: dict[str, Any], labels: Sequence[str] = ()) -> Plan:
     """Read and check a data set's entry, and plan the panel on it.
@@ -52,7 +56,22 @@ def plan_comparison(entry: dict[str, Any], goal: Goal, splitting: dict[str, Any]
     config["methods"] = panel(data, goal, labels)
     of_flags = METRICS_OF_FLAGS if goal.is_limit or goal.costs else ()
     config["metrics"] = list(dict.fromkeys([goal.metric, *of_flags, *METRICS_OF_SCORES]))
-    return _planned(Document(config, spec.path or "imbal.compare", placed=False), data)
+    document = Document(config, spec.path or "imbal.compare", placed=False)
+    if data.schema.monotone:
+        document = _with_monotone_methods(document, are_named=bool(labels))
+    return _planned(document, data)
+
+
+def _with_monotone_methods(document: Document, are_named: bool) -> Document:
+    """The config without the methods that cannot keep `monotone`. It says which those are."""
+    left_out = [method.label for method in load_config(document).methods if not method.runnable.keeps_monotone()]
+    kept = {label: entry for label, entry in document.data["methods"].items() if label not in left_out}
+    names = listing(map(repr, left_out), most=len(left_out))
+    if left_out and list(kept) == [BASELINE]:
+        raise InputError(f"{names} cannot keep monotone. Name a method that can, such as '{BLEND}'.")
+    if left_out:
+        log.log(logging.WARNING if are_named else logging.INFO, "Left out %s, which cannot keep monotone.", names)
+    return replace(document, data=document.data | {"methods": kept})
 
 
 def with_changes(plan: Plan, data: Dataset, **changes: Any) -> Plan:

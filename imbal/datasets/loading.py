@@ -15,6 +15,7 @@ from imbal.datasets.corpora.named_sets import DATASETS, SUITES, Spec, members
 from imbal.datasets.corpora.store import MissingData, Store
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.inference import with_codes
+from imbal.datasets.monotone import with_monotone
 from imbal.datasets.readers.openml import read_openml
 from imbal.datasets.readers.table_finding import without_index
 from imbal.datasets.readers.typed_tables import read_frame, with_index_levels
@@ -67,6 +68,8 @@ def _as_checked_task(data: Dataset, spec: DatasetSpec, seed: int, copies: Copies
     data = as_task(
         replace(data, weights=spec.weights or data.weights), spec.positive, is_thinned=spec.base_rate is not None
     )
+    if spec.monotone:
+        data = with_monotone(data, spec)
     if not spec.use or spec.use in SUITES["business"].members:  # the other named sets hold measurements
         data = with_codes(data, spec)
     if not spec.use:

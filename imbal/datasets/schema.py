@@ -20,6 +20,7 @@ DURATION: Final = "duration"
 EMPTY: Final = "empty"
 
 Role = Literal["feature", "target", "group", "time", "weight", "id", "dropped"]
+Direction = Literal["up", "down"]
 
 ONLY_TEXT = "its words are the only features"
 NULLS = ("", "?", "<null>", "NULL", "null", r"\N", ".")  # missing among words too. NA is not: it may be a region
@@ -33,6 +34,7 @@ class ColumnSchema:
     role: Role = "feature"
     why: str = ""  # it has that role or, of a feature, that kind
     is_code: bool = False  # whole numbers that name things, as a shop's number does, and so are categories too
+    monotone: Direction | None = None  # the only way in which the positive class's score may go as its values rise
 
     @property
     def is_feature(self) -> bool:
@@ -117,6 +119,10 @@ class Schema:
         return next((column.name for column in self.columns if column.role == "target"), None)
 
     @property
+    def monotone(self) -> dict[str, Direction]:
+        return {column.name: column.monotone for column in self.columns if column.monotone}
+
+    @property
     def roles(self) -> Roles:
         """The schema as the features need it."""
         columns = list(enumerate(map(self.by_name.__getitem__, self.features)))
@@ -124,6 +130,8 @@ class Schema:
             dates=tuple(place for place, column in columns if column.kind == DATE),
             texts=tuple(place for place, column in columns if column.kind == TEXT),
             codes=tuple(place for place, column in columns if column.is_code),
+            rising=tuple(place for place, column in columns if column.monotone == "up"),
+            falling=tuple(place for place, column in columns if column.monotone == "down"),
         )
 
     def changed(self, names: Collection[str], **changes: Any) -> "Schema":

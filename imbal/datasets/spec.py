@@ -1,14 +1,15 @@
 """A data set's entry in a config."""
 
 import math
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, PlainValidator, field_validator, model_validator
+from pydantic import BeforeValidator, Field, PlainValidator, field_validator, model_validator
 
 from imbal.datasets.file_options import COLUMN, FileOptions
 from imbal.datasets.names import writable
-from imbal.sections import Flag, Text, Texts, quoted
+from imbal.sections import Flag, Text, Texts, as_list, quoted
 
 Copies = Literal["together", "split"]
 NO_GROUP = "none"  # as `group`, unless a column has this name
@@ -27,6 +28,21 @@ def _price(given: Any) -> float | str:
     return number
 
 
+def _directions(given: Any) -> Any:
+    """Read `COLUMN=up`, as the command line gives it, into the mapping that a config has."""
+    if isinstance(given, Mapping):
+        return given
+    directions: dict[str, str] = {}
+    for text in as_list(given):
+        name, _, direction = str(text).rpartition("=")
+        if not name:
+            raise ValueError(f"needs a column and its direction, as in AGE=up or {{AGE: up}}, not {quoted(text)}")
+        if directions.setdefault(name, direction) != direction:
+            raise ValueError(f"gives '{name}' two directions. Keep one of them")
+    return directions
+
+
+Directions = Annotated[dict[Text, Literal["up", "down"]], BeforeValidator(_directions)]
 Costs = dict[Text, Annotated[float | str, PlainValidator(_price)]]
 
 
@@ -45,6 +61,7 @@ class DatasetSpec(FileOptions):
     positive: Annotated[Texts, Flag("LABEL", "The class to find.  [default: the rarer]")] = []
     drop_labels: Annotated[Texts, Flag("LABEL", "Leave out the rows with this label.")] = []
     allow: Annotated[Texts, Flag(COLUMN, "Use this column, though it looks like an id or a leak.")] = []
+    monotone: Annotated[Directions, Flag("COLUMN=up|down", "The score may only rise, or only fall, with it.")] = {}
     synthetic_rows: Annotated[
         Literal["drop", "keep"] | None, Flag("drop|keep", "What to do with rows that look as if SMOTE made them.")
     ] = None
@@ -96,6 +113,10 @@ class DatasetSpec(FileOptions):
         if self.fold_files:
             return [file for train in self.fold_files for file in (train, train.removesuffix("tra.dat") + "tst.dat")]
         return [path for path in (self.path, self.test, *self.source, *self.noise) if path]
+
+    @property
+    def named_columns(self) -> list[str]:
+        return [*super().named_columns, *self.monotone]
 
     @property
     def cost_columns(self) -> list[str]:

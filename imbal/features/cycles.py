@@ -1,6 +1,6 @@
 """Dates: where they fall in the day, the week and the year, and the time between two of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise
 from typing import Literal
@@ -74,6 +74,12 @@ class TimeBetween(Derived):
     def features(self, columns: Columns) -> np.ndarray:
         days = np.asarray(columns[self.end]) - np.asarray(columns[self.start])
         return np.where(np.isnan(days), self.usual, days.clip(self.least, self.most))[:, None]
+
+    def monotone_sign(self, signs: Mapping[int, int]) -> int | None:
+        """The time rises with its end, and falls with its start. So it cannot serve two dates of one direction."""
+        by_end = signs.get(self.end, 0)
+        by_start = -signs.get(self.start, 0)
+        return None if by_end * by_start < 0 else by_end or by_start
 
 
 def date_features(columns: Columns, dates: Sequence[int], support: np.ndarray | None) -> Iterator[Derived]:

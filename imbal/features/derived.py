@@ -1,6 +1,6 @@
 """The base class of the features that are derived from a table's columns."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -35,6 +35,10 @@ class Derived:
     def features(self, columns: Columns) -> np.ndarray:
         """Give rows × `width` finite numbers."""
         raise NotImplementedError
+
+    def monotone_sign(self, signs: Mapping[int, int]) -> int | None:
+        """Give the sign that keeps a score monotone in the columns that have `signs`, or None if no sign does."""
+        return 0 if signs.keys().isdisjoint(self.sources) else None
 
     def features_after(self, columns: Columns, changes: Sequence[Change]) -> list[np.ndarray]:
         """Give the features after each change alone."""

@@ -21,11 +21,13 @@ def derive(columns: Columns, roles: Roles, labels: TrainingLabels, has_no_others
     """Learn the derived features. One that is learned from labels is kept only if it predicts the class.
 
     If the table `has_no_others`, the target encodings and the texts' scores are kept in any case.
+    A monotone column gets only the features that keep its order.
     """
     if not len(labels.y):  # the protocol `whole` trains on nothing
         return []
+    of_dates = date_features(columns, roles.dates, labels.support)
     found: list[FittedFeatures | None] = [
-        FittedFeatures(part) for part in date_features(columns, roles.dates, labels.support)
+        FittedFeatures(part) for part in of_dates if part.monotone_sign(roles.signs) is not None
     ]
     found += [text_score(columns, place, labels, keep=has_no_others) for place in roles.texts]
     candidates = []
@@ -48,7 +50,7 @@ def derive(columns: Columns, roles: Roles, labels: TrainingLabels, has_no_others
 
 def _levels(columns: Columns, roles: Roles, labels: TrainingLabels) -> Iterator[Levels]:
     for place, column in enumerate(columns):
-        if place in roles.texts:
+        if place in roles.texts or place in roles.signs:
             continue
         if isinstance(column, pd.Categorical):
             yield Levels.fitted(columns, place, "category", labels)

@@ -1,6 +1,6 @@
 """A table's encoder: it fills and scales the numbers, one-hot encodes common categories, and adds derived features."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
@@ -27,6 +27,13 @@ class Roles(NamedTuple):
     dates: tuple[int, ...] = ()  # the places of the columns that hold days since 1970
     texts: tuple[int, ...] = ()
     codes: tuple[int, ...] = ()  # of whole numbers that name things, as a shop's number does
+    rising: tuple[int, ...] = ()  # of the columns with which class 1's score may only rise
+    falling: tuple[int, ...] = ()
+
+    @property
+    def signs(self) -> dict[int, int]:
+        """The direction of each monotone column, as 1 or -1."""
+        return dict.fromkeys(self.rising, 1) | dict.fromkeys(self.falling, -1)
 
 
 NO_ROLES = Roles()
@@ -150,6 +157,20 @@ class TableEncoder:
             for place in places:
                 found[place].append(feature)
         return found
+
+    def monotone_signs(self, columns: Columns, signs: Mapping[int, int]) -> np.ndarray:
+        """Give each feature the sign that makes a score monotone in the columns that have `signs`.
+
+        Filling, clipping and scaling keep the numbers' order. A gap is in no order with them, so its flag is free.
+        """
+        of_numbers = [place for place, column in enumerate(columns) if not isinstance(column, pd.Categorical)]
+        of_features = [signs.get(place, 0) for place in of_numbers]
+        of_features += [0] * (self.plain_width - len(of_numbers))
+        for part in self.derived:
+            sign = part.monotone_sign(signs)
+            assert sign is not None
+            of_features += [sign] * part.width
+        return np.array(of_features, np.int8)
 
     def features_after(self, columns: Columns, changes: Sequence[Change]) -> list[tuple[list[int], np.ndarray]]:
         """Give for each change alone the features that its column has a part in, and their new values."""

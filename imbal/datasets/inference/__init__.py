@@ -94,7 +94,7 @@ def infer_schema(
     target_name = target.name if target else ""
     text = _text_column(file_cells, spec, target_name)
     roles = _given_roles(file_cells, spec, target_name, text)
-    no_ids = {file_cells.column(name, key) for key in ("allow", "numeric") for name in getattr(spec, key)}
+    no_ids = {file_cells.column(name, key) for key in ("allow", "numeric", "monotone") for name in getattr(spec, key)}
     table = FeatureTable(len(file_cells.cells), 0 if text else _matrix_width(file_cells, roles, target_name))
     columns = {}
     others = {}
@@ -212,9 +212,14 @@ def columns_named(data: Dataset, spec: DatasetSpec, key: str) -> set[str]:
     return {named_column(name, data.schema.names, key) for name in getattr(spec, key)}
 
 
+def _named_amounts(data: Dataset, spec: DatasetSpec) -> set[str]:
+    """The columns whose numbers are known to count by their size."""
+    return {*columns_named(data, spec, "numeric"), *data.schema.monotone}
+
+
 def with_codes(data: Dataset, spec: DatasetSpec) -> Dataset:
     """The data set whose schema says which columns of numbers are codes. A test file has no say."""
-    amounts = {*columns_named(data, spec, "numeric"), *filter(is_named_like_an_amount, data.schema.features)}
+    amounts = {*_named_amounts(data, spec), *filter(is_named_like_an_amount, data.schema.features)}
     rows = data.official[0][0] if len(data.official) == 1 else data.own_rows
     rows = rows[some_of(len(rows), MOST_ROWS_SEARCHED)]
     labels = TrainingLabels(data.y[rows])
@@ -240,7 +245,7 @@ def with_group(
     allowed = columns_named(data, spec, "allow")
     ungrouped = []
     is_in_doubt = False
-    for found in repeating_ids(data, columns_named(data, spec, "numeric")):
+    for found in repeating_ids(data, _named_amounts(data, spec)):
         name = found.column.name
         unused = {name, *(leaks_among(found.groups) if leaks_among else ())}
         others = [column for column in data.feature_columns() if column.name not in unused]

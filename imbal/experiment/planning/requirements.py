@@ -16,6 +16,8 @@ def obstacle(method: Method, data: Dataset, ratio: float = 1) -> str | None:
     if "dense" in method.needs and data.is_sparse and size > MOST_BYTES_MADE_DENSE:
         shape = "{:,} × {:,}".format(*data.X.shape)
         return f"it needs dense input, and {shape} sparse values would take {size / 1e9:,.2f} GB"
+    if data.schema.monotone and not method.runnable.keeps_monotone():
+        return "it cannot keep `monotone`, as additive, blend, gradient-boosting and logistic can"
     if "transfer" in method.needs and data.domain is None:
         return "it needs source rows and the transfer protocol"
     if "votes" in method.needs and not (isinstance(data.X, np.ndarray) and np.isin(data.X, (0, 1, 2)).all()):

@@ -14,7 +14,7 @@ from imbal.features.cross_fitting import TrainingLabels
 from imbal.features.encoding import encode_training_rows
 from imbal.features.equal_rows import row_identities
 from imbal.features.rare import FEWEST_ROWS, row_support, without_rare_values
-from imbal.features.tabular import DEFAULT_IMPUTE, TableEncoder
+from imbal.features.tabular import DEFAULT_IMPUTE, Roles, TableEncoder, columns_of
 from imbal.methods.fold import Fold
 
 
@@ -58,9 +58,17 @@ def prepare(data: Dataset, rows: np.ndarray, seed: int, how: Preparation) -> Pre
         times=times,
         delay=data.delay,
         spans=encoder.spans(X, column_names(data)) if isinstance(encoder, TableEncoder) else (),
+        monotone=_monotone_signs(encoder, X, data.schema.roles),
         is_scaled=how.scale is not None and isinstance(encoder, TableEncoder),
     )
     return Prepared(encoder, fold, rows)
+
+
+def _monotone_signs(encoder: Encoder, X: Rows, roles: Roles) -> np.ndarray | None:
+    if not roles.signs:
+        return None
+    assert isinstance(encoder, TableEncoder)
+    return encoder.monotone_signs(columns_of(X), roles.signs)
 
 
 def _row_weights(data: Dataset, rows: np.ndarray) -> tuple[np.ndarray | None, bool]:
