@@ -21,7 +21,8 @@ from imbal.methods.catalogue import ENSEMBLES, METHODS, SAMPLERS
 from imbal.methods.ensembles.resampled import Resampled
 from imbal.methods.inner_selection import Candidate, Decided, Tuned
 from imbal.methods.learners.cart import Cart
-from imbal.methods.parameters import Seed, parameters_of
+from imbal.methods.learners.class_weights import ClassWeighted
+from imbal.methods.parameters import ClassWeight, Seed, parameters_of
 from imbal.methods.recipe import Recipe, Seeded
 from imbal.methods.samplers.foreign_sampler import ForeignSampler
 from imbal.methods.samplers.sampler import NO_SAMPLER, Chain, Fallback, Sampler
@@ -149,7 +150,7 @@ class Builder:
         if "random_state" in entry:
             recipe = self._composed(without(entry, "random_state"), place)
             return _seeded(recipe, PartEntry(entry["random_state"], (*place, "random_state")))
-        unknown = [key for key in entry if key not in (*COMPOSITION_KEYS, "on_failure")]
+        unknown = [key for key in entry if key not in (*COMPOSITION_KEYS, "on_failure", "class_weight")]
         if unknown:
             hint = suggest(unknown[0], (*COMPOSITION_KEYS, *OTHER_KEYS))
             raise Problem((*place, unknown[0]), f"unknown key '{unknown[0]}'. {hint} A parameter goes inside its part.")
@@ -158,7 +159,7 @@ class Builder:
         sampler = self._sampler_beside(entry, place)
         if "ensemble" in entry:
             return self._ensemble(entry, sampler, place)
-        learner = self.method(entry["learner"], (*place, "learner"))
+        learner = self._learner_beside(entry, place)
         if sampler is None or sampler.made == NO_SAMPLER:
             return BuiltPart(learner.made, {"learner": learner.resolved})
         if _needs_ensemble(sampler.made):
@@ -166,6 +167,29 @@ class Builder:
         return BuiltPart(
             Resampled(learner.made, sampler.made), {"sampler": sampler.resolved, "learner": learner.resolved}
         )
+
+    def _learner_beside(self, entry: dict[str, Any], place: Place) -> BuiltPart[Recipe]:
+        if entry.get("class_weight") is None:
+            return self.method(entry["learner"], (*place, "learner"))
+        class_weight = checked_at(ClassWeight, entry["class_weight"], (*place, "class_weight"))
+        return self.class_weighted(entry["learner"], class_weight, (*place, "learner"))
+
+    def class_weighted(self, entry: Any, class_weight: ClassWeight, place: Place) -> BuiltPart[Recipe]:
+        """Build a learner with class weights: as its own parameter, or else as weights of its rows."""
+        entry = self.mapping(entry, place)
+        if entry.get("class_weight") is not None:
+            raise Problem((*place, "class_weight"), "class weights are given twice. Remove one.")
+        name = entry.get("use")
+        listed = METHODS.get(name) if isinstance(name, str) else None
+        if listed and named.takes(listed.make, "class_weight"):
+            return self.method(entry | {"class_weight": class_weight}, place)
+        learner = self.method(entry, place)
+        if not learner.made.takes_weights():
+            why = "takes no class weights, and no weights of rows to stand for them"
+            mend = "Remove it or the class weights. `ros` and `threshold: prior` even out the classes for any learner."
+            raise Problem(place, f"this learner {why}. {mend}")
+        resolved = {"class_weight": class_weight, "learner": learner.resolved}
+        return BuiltPart(ClassWeighted(learner.made, class_weight), resolved)
 
     def _sampler_beside(self, entry: dict[str, Any], place: Place) -> BuiltPart[Sampler] | None:
         sampler = entry.get("sampler")
@@ -178,7 +202,8 @@ class Builder:
 
     def _ensemble(self, entry: dict[str, Any], sampler: BuiltPart[Sampler] | None, place: Place) -> BuiltPart[Recipe]:
         """Build the ensemble of a composed method, whose learner and sampler stand beside it."""
-        beside = {"learner": PartEntry(entry["learner"], (*place, "learner"))}
+        learner = entry["learner"] if entry.get("class_weight") is None else self._learner_beside(entry, place)
+        beside = {"learner": PartEntry(learner, (*place, "learner"))}
         if sampler:
             beside["sampler"] = PartEntry(sampler, (*place, "sampler"))
         place = (*place, "ensemble")

@@ -7,20 +7,23 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from imbal.config.builder import Builder
-from imbal.config.decisions import DECISION_KEYS
+from imbal.config.decisions import DECISION_KEYS, checked_at, decision_of
 from imbal.config.document import Place, Problem, refuse_unknown_keys
 from imbal.config.tuning import is_untuned, prefixed, shared_tuning, tuning_options, values_to_try, with_shared_tuning
 from imbal.config.variants import MOST_VARIANTS, as_mapping, count_variants, shown, with_values, without
 from imbal.deciding.decision import Decision
 from imbal.foreign.importing import Importer
+from imbal.methods.catalogue import SAMPLERS
 from imbal.methods.inner_selection import Decided
-from imbal.methods.parameters import MOST_MEMBERS, Seed, checked, plain
+from imbal.methods.parameters import MOST_MEMBERS, ClassWeight, Seed, checked, plain
 from imbal.methods.parts import Need, needs_of
 from imbal.methods.recipe import OnDenseRows, Recipe
 from imbal.sections import as_list
 
 SHARED_KEYS = ("on_failure", *DECISION_KEYS)  # of the grid, which go to every pair
 GRID_KEYS = ("samplers", "learners", *SHARED_KEYS)
+# Among a grid's samplers may stand any treatment of the imbalance: a method's entry without its learner.
+TREATMENT_KEYS = ("sampler", "class_weight", *DECISION_KEYS)
 SharedTuning = dict[str, Any] | None  # the config's own `tune`
 
 
@@ -133,20 +136,48 @@ def _grid_entries(grid: Any, builder: Builder, for_all: SharedTuning) -> Iterato
     if len(samplers) * len(learners) > MOST_VARIANTS:
         raise Problem(("grid",), f"has over the limit of {MOST_VARIANTS:,} methods. Split it up.")
     # Each is built alone first, so that a fault is told once, and at its own place.
-    for label, sampler in samplers.items():
-        place = ("grid", "samplers", label)
-        builder.sampler(_without(sampler, "tune"), place)
-        _check_tuning(sampler, for_all, place)
+    treatments = {
+        label: _treatment(entry, ("grid", "samplers", label), builder, for_all) for label, entry in samplers.items()
+    }
+    class_weights = {each["class_weight"] for each in treatments.values() if each.get("class_weight") is not None}
     for label, learner in learners.items():
         place = ("grid", "learners", label)
         _check_tuning(learner, for_all, place)
         is_tuned = isinstance(learner, dict) and "tune" in learner
         builder.method(with_shared_tuning(learner, for_all, place) if is_tuned else learner, place)
+        for class_weight in class_weights:
+            builder.class_weighted(_without(learner, "tune", *DECISION_KEYS), class_weight, place)
     shared = {key: grid[key] for key in SHARED_KEYS if key in grid}
     for sampler_label, learner_label in product(samplers, learners):
-        written = shared | _pair(samplers[sampler_label], as_mapping(learners[learner_label]))
+        written = shared | _pair(treatments[sampler_label], as_mapping(learners[learner_label]))
         coordinates = {"sampler": sampler_label, "learner": learner_label}
         yield _Entry(f"{sampler_label} + {learner_label}", written, ("grid",), coordinates)
+
+
+def _treatment(entry: Any, place: Place, builder: Builder, for_all: SharedTuning) -> dict[str, Any]:
+    """Check an entry among a grid's samplers, and write it out with the key `sampler`."""
+    if isinstance(entry, dict) and "use" not in entry:
+        refuse_unknown_keys(entry, TREATMENT_KEYS, place)
+        decision_of(entry, place)
+        checked_at(ClassWeight | None, entry.get("class_weight"), (*place, "class_weight"))
+        treatment = {"sampler": "none"} | entry
+        place = (*place, "sampler")
+    else:
+        _refuse_keys_of_a_treatment(entry, place)
+        treatment = {"sampler": entry}
+    builder.sampler(_without(treatment["sampler"], "tune"), place)
+    _check_tuning(treatment["sampler"], for_all, place)
+    return treatment
+
+
+def _refuse_keys_of_a_treatment(sampler: Any, place: Place) -> None:
+    """Someone else's sampler may have parameters of these names, but none in the catalogue has."""
+    if not isinstance(sampler, dict) or str(sampler["use"]) not in SAMPLERS:
+        return
+    for key in TREATMENT_KEYS:
+        if key in sampler:
+            mend = f"Write {{sampler: {sampler['use']}, {key}: {shown(sampler[key])}}}."
+            raise Problem((*place, key), f"{key} stands beside a sampler, not inside it. {mend}")
 
 
 def _without(part: Any, *keys: str) -> Any:
@@ -159,9 +190,10 @@ def _check_tuning(part: Any, for_all: SharedTuning, place: Place) -> None:
         tuning_options((for_all or {}) | own if isinstance(own, dict) else own, (*place, "tune"))
 
 
-def _pair(sampler: Any, learner: dict[str, Any]) -> dict[str, Any]:
-    """Join a sampler and a learner. Tuning and decision go around both, so that inner folds hold out real rows only."""
-    entry = {key: learner[key] for key in DECISION_KEYS if key in learner}
+def _pair(treatment: dict[str, Any], learner: dict[str, Any]) -> dict[str, Any]:
+    """Join a treatment and a learner. Tuning and decision go around both, so inner folds hold out real rows only."""
+    entry = {key: learner[key] for key in DECISION_KEYS if key in learner} | treatment
+    sampler = treatment["sampler"]
     parts = {"sampler": sampler, "learner": learner}
     tunes = {slot: part["tune"] for slot, part in parts.items() if isinstance(part, dict) and "tune" in part}
     searches = {slot: tune for slot, tune in tunes.items() if not is_untuned(tune)}

@@ -47,6 +47,7 @@ class Neighbours(Predictor):
     k: int
     weights: Literal["uniform", "distance"]
     row_weights: np.ndarray | None = None  # how many of the k places each row fills
+    class_weights: np.ndarray | None = None  # of a vote for each class
 
     @cached_property
     def _search(self) -> Any:
@@ -55,8 +56,14 @@ class Neighbours(Predictor):
         return KNeighborsClassifier(self.k, weights=self.weights).fit(self.rows, self.labels)
 
     def scores(self, X: Matrix) -> Scores:
+        shares = self._shares(X)
+        if self.class_weights is not None:
+            shares = normalised(shares * self.class_weights)
+        return Scores.of(shares, "probabilities")
+
+    def _shares(self, X: Matrix) -> np.ndarray:
         if self.row_weights is None:
-            return Scores.of(self._search.predict_proba(X), "probabilities")
+            return self._search.predict_proba(X)
         n_classes = len(self._search.classes_)
         searched = min(len(self.labels), SEARCHED_PER_PLACE * self.k + n_classes)
         distances, nearest = self._search.kneighbors(X, searched)
@@ -65,7 +72,7 @@ class Neighbours(Predictor):
             is_equal = distances == 0
             votes *= np.where(is_equal.any(axis=1, keepdims=True), is_equal, 1 / np.where(is_equal, 1, distances))
         totals = [(votes * (self.labels[nearest] == number)).sum(axis=1) for number in range(n_classes)]
-        return Scores.of(normalised(np.column_stack(totals)), "probabilities")
+        return normalised(np.column_stack(totals))
 
 
 def _places_filled(distances: np.ndarray, row_weights: np.ndarray, k: int) -> np.ndarray:

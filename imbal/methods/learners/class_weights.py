@@ -1,9 +1,12 @@
 """The weights that a learner fits by: those of the rows, times those of their classes and those of boosting."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from imbal.methods.fold import Bag, Fold
 from imbal.methods.parameters import ClassWeight
+from imbal.methods.recipe import Fit, Wrapper
 
 
 def weights_per_class(class_weight: ClassWeight, counts: np.ndarray, commonest: int) -> np.ndarray:
@@ -32,6 +35,17 @@ def weights_of_bag(
 def sample_weight(fold: Fold, class_weight: ClassWeight | None = None) -> np.ndarray | None:
     """Give the `sample_weight` of all the fold's rows."""
     return weights_of_bag(class_weight, fold, fold.everything(), fold.weights)
+
+
+@dataclass(frozen=True)
+class ClassWeighted(Wrapper):
+    """Gives class weights to a learner that has no such parameter, but takes a weight for each row."""
+
+    class_weight: ClassWeight
+
+    def fit(self, fold: Fold, seed: int) -> Fit:
+        of_rows = weights_per_class(self.class_weight, fold.class_totals, fold.by_rarity[-1])[fold.y]
+        return self.inner.fit(fold.weighted(_product(fold.weights, of_rows)), seed)
 
 
 def _product(first: np.ndarray | None, second: np.ndarray | None) -> np.ndarray | None:

@@ -5,8 +5,9 @@ from typing import Literal
 
 from imbal.messages.notes import note
 from imbal.methods.fold import Fold
+from imbal.methods.learners.class_weights import weights_per_class
 from imbal.methods.learners.scaled import ScaledLearner
-from imbal.methods.parameters import Count
+from imbal.methods.parameters import ClassWeight, Count
 from imbal.predictors.instance_based import Neighbours
 
 
@@ -14,6 +15,7 @@ from imbal.predictors.instance_based import Neighbours
 class NearestNeighbours(ScaledLearner):
     k: Count = 5
     weights: Literal["uniform", "distance"] = "uniform"
+    class_weight: ClassWeight | None = None
 
     def takes_weights(self) -> bool:
         return False
@@ -25,4 +27,7 @@ class NearestNeighbours(ScaledLearner):
         rows = max(1, int(fold.class_totals.sum()))
         if rows < self.k:
             note(f"kNN's k lowered from {self.k} to {rows}, the number of training rows")
-        return Neighbours(fold.X, fold.y, min(self.k, rows), self.weights, fold.row_weights)
+        class_weights = None
+        if self.class_weight is not None:
+            class_weights = weights_per_class(self.class_weight, fold.class_totals, fold.by_rarity[-1])
+        return Neighbours(fold.X, fold.y, min(self.k, rows), self.weights, fold.row_weights, class_weights)
