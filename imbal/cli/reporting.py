@@ -143,6 +143,7 @@ def _tests_of_table(path: Path, style: "Style", rope: float | None, lower_is_bet
     help="The Bayesian test takes a smaller difference as none.  [default: 0.01, or 1 for a file in percent]",
 )
 @click.option("--lower-is-better", is_flag=True, help="For a file of errors, times or ranks.")
+@click.option("--detail", is_flag=True, help="Add the tests within each data set, also where there are six or more.")
 def stats(
     path: Path,
     metrics: Names,
@@ -153,6 +154,7 @@ def stats(
     form: str,
     rope: float | None,
     lower_is_better: bool,
+    detail: bool,
 ) -> None:
     """Test which differences between methods are significant.
 
@@ -162,6 +164,7 @@ def stats(
     from imbal.analysis.summaries.selection import Selection
     from imbal.messages.progress import working
     from imbal.tables.runs.run_tables import Style
+    from imbal.tables.runs.significance_for_print import sections_for_print
 
     style = Style(metrics, Selection(methods, datasets), baseline=baseline)
     is_a_table = not path.is_dir() and (path.exists() or bool(path.suffix))
@@ -172,14 +175,15 @@ def stats(
     tests = (
         [_tests_of_table(path, style, rope, lower_is_better)] if is_a_table else _tests_of_runs(path, style, by, rope)
     )
+    sections = []
     with working("Testing", len(tests)) as advance:
         for test in tests:
-            test.described()  # which works out every test, and keeps it
+            sections.append(test.blocks(detail or form == "json"))  # which works the tests out, and keeps them
             advance()
     if form == "json":
         show_json([test.described() for test in tests])
     else:
-        print_sections([test.blocks(for_print=form == "latex") for test in tests], form)
+        print_sections(sections_for_print(tests, detail) if form == "latex" else sections, form)
 
 
 @click.command()
@@ -211,8 +215,15 @@ def verify(path: Path, form: str, detail: bool) -> None:
 
 @click.command()
 @results
-@click.option("--output", "-o", type=options.PATH, help="The page.  [default: PATH/report.html]")
+@click.option("--output", "-o", type=options.PATH, help="The page, or a .tex file.  [default: PATH/report.html]")
 @options.together(options.selection, by_option)
+@click.option(
+    "--width",
+    type=click.IntRange(60, 300),
+    metavar="MM",
+    help="Draw the figures for print, so many millimetres wide.  [default: for a screen, or 84 for a .tex file]",
+)
+@click.option("--detail", is_flag=True, help="Add confusion matrices, the times of sweeps, and every Bayesian plot.")
 def report(
     path: Path,
     output: Path | None,
@@ -221,13 +232,26 @@ def report(
     datasets: Names,
     baseline: str | None,
     by: str | None,
+    width: int | None,
+    detail: bool,
 ) -> None:
-    """Write one HTML page, and its figures as PDF and PNG. An earlier report and its figures are replaced."""
+    """Write one HTML page, and its figures as PDF and PNG. An earlier report and its figures are replaced.
+
+    With --output NAME.tex, it writes the tables, tests and figures as floats for a manuscript.
+    """
     from imbal.analysis.summaries.selection import Selection
+    from imbal.report.manuscript import write_manuscript
     from imbal.report.page import write_report
     from imbal.tables.runs.run_tables import Style
 
     output = output or path / "report.html"
-    style = Style(metrics, Selection(methods, datasets), baseline=baseline)
-    figures = write_report(_chosen(path, style, by), output, style)
+    style = Style(metrics, Selection(methods, datasets), baseline=baseline, detail=detail)
+    runs = _chosen(path, style, by)
+    inches = width / 25.4 if width else None
+    if output.suffix.lower() == ".tex":
+        figures, advice = write_manuscript(runs, output, style, inches)
+        for line in advice:
+            say(line)
+    else:
+        figures = write_report(runs, output, style, inches)
     say(f"Wrote {output}, and its figures in {figures}.")

@@ -10,18 +10,16 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from imbal.analysis.significance.across_datasets import AcrossDatasets
 from imbal.analysis.significance.error_bands import bands
 from imbal.analysis.summaries.grid import Arrangement, Grid, declared_figures
 from imbal.analysis.summaries.measures import confusion, measure_of
-from imbal.analysis.summaries.selection import Selection
+from imbal.analysis.summaries.selection import Selection, axes_of
 from imbal.analysis.summaries.summary import Summary
 from imbal.errors import listing
 from imbal.metrics import METRICS as KNOWN_METRICS
 from imbal.report.figures import charts, curves, scatter
 from imbal.report.figures.confusion import confusion_matrices
 from imbal.report.figures.kappa_error import kappa_error_diagram
-from imbal.report.figures.ranks import critical_difference_diagram
 from imbal.report.pictures import Picture, PictureCollection
 from imbal.results.axes import CONDITION_TITLES, DATASETS, METHODS, METRICS, RATIOS
 from imbal.results.measures import KAPPA_AND_ERROR
@@ -29,7 +27,6 @@ from imbal.results.outcomes import Outcome, SampleView
 from imbal.results.run import NotStored, Run, coordinates
 from imbal.tables.blocks import sentences
 from imbal.tables.runs.effort import on_times
-from imbal.tables.runs.significance import Tests
 
 MOST_DATASETS_DRAWN = 16
 MOST_DATASETS_SAMPLED = 3
@@ -37,15 +34,23 @@ MOST_METHODS_DRAWN = 14
 MOST_CLASSES_DRAWN = 12
 MOST_SAMPLERS_DRAWN = 15
 CHARTS = {"lines": charts.lines, "bars": charts.bars, "heat": charts.heat}
-ON_BANDS = "A band is the 95% interval of its line, where the splits allow one."
+ON_BANDS = "A band is the 95% confidence interval of that mean, from the splits, where they allow one."
 ON_VIEWS = "Up to 1,500 rows, on their first two principal components, with a colour for each class."
 
 
 class Gallery:
     """The pictures of a run. The selection's data sets are those that get pictures of their own."""
 
-    def __init__(self, run: Run, selection: Selection, collection: PictureCollection, most_overlaid: int) -> None:
+    def __init__(
+        self,
+        run: Run,
+        selection: Selection,
+        collection: PictureCollection,
+        most_overlaid: int = MOST_METHODS_DRAWN,
+        detail: bool = False,
+    ) -> None:
         self.most_overlaid = most_overlaid
+        self.detail = detail
         self.run = run
         self.selection = Selection(selection.methods)
         self.collection = collection
@@ -65,17 +70,10 @@ class Gallery:
             elif methods and datasets:
                 yield self._chart(figure.name, figure)
 
-    def rank_diagram(self, tests: Tests, test: AcrossDatasets) -> Picture:
-        datasets = len(tests.summary.datasets)
-        what = f"Mean ranks by {tests.title} on {datasets} data sets."
-        caption = f"{what} A bar joins methods that Nemenyi's test does not tell apart."
-        draw = partial(critical_difference_diagram, critical=test.critical_difference, datasets=datasets)
-        return self.collection.add(f"ranks-{tests.summary.metric}", caption, draw, lambda: test.mean_ranks)
-
     def sweeps(self, metric: str) -> Iterator[Picture]:
         """For each sweep, a line per data set along its parameter, or a heat map of its last two."""
         title = measure_of(self.run, metric).title
-        has_timings = (self.run.folder.path / "timings.csv").exists()
+        with_times = self.detail and (self.run.folder.path / "timings.csv").exists()
         for (name, parameters), methods in self._swept().items():
             chart = Arrangement(
                 caption=f"{name}: {title} by {' and '.join(map(_in_words, parameters))}", methods=methods
@@ -84,7 +82,7 @@ class Gallery:
                 chart = replace(chart, rows=parameters[:1], columns=parameters[1:], metrics=[metric], draw="heat")
             else:
                 rows = [DATASETS] if len(self.datasets) <= MOST_DATASETS_DRAWN else ["sweep"]
-                metrics = [metric, "fit_seconds"] if has_timings else [metric]
+                metrics = [metric, "fit_seconds"] if with_times else [metric]
                 chart = replace(chart, rows=rows, columns=parameters, metrics=metrics)
             yield self._chart(f"sweep-{name}-{metric}", chart)
 
@@ -98,7 +96,7 @@ class Gallery:
 
     def of_dataset(self, dataset: str, metrics: Sequence[str]) -> Iterator[Picture]:
         gallery = _DatasetGallery(self._by_auc, dataset, self.collection, self.most_overlaid)
-        yield from gallery.pictures(metrics)
+        yield from gallery.pictures(metrics, self.detail)
         if dataset in self.datasets_drawn[:MOST_DATASETS_SAMPLED]:
             yield from gallery.samplers()
 
@@ -121,7 +119,8 @@ class Gallery:
 
     def _views(self, name: str, caption: str, datasets: list[str]) -> Picture:
         draw = partial(scatter.datasets, classes=self._shared_class_names(datasets))
-        return self.collection.add(name, caption, draw, lambda: {each: self.run.view(each) for each in datasets})
+        collection = self.collection.shared_along(axes_of(self.run))
+        return collection.add(name, caption, draw, lambda: {each: self.run.view(each) for each in datasets})
 
     def _shared_class_names(self, datasets: list[str]) -> Sequence[str]:
         """The names that one legend can give the classes of all these data sets, if any."""
@@ -207,11 +206,12 @@ class _DatasetGallery:
         cut = f"Of {len(ranks)} methods, the {len(best)} with the best AUC." if len(best) < len(ranks) else None
         self.scope = sentences(cut, self.condition)
 
-    def pictures(self, metrics: Sequence[str]) -> Iterator[Picture]:
+    def pictures(self, metrics: Sequence[str], detail: bool) -> Iterator[Picture]:
         if not self.methods:
             return
         yield self._curves()
-        yield self._confusion()
+        if detail or self.is_only_dataset or "confusion" in metrics:
+            yield self._confusion()
         if self._probabilities_matter(metrics):
             yield from self._reliability()
         yield from self._cost()
@@ -233,7 +233,7 @@ class _DatasetGallery:
         cut = f"Of {len(samples)} samplers, the first {len(drawn)}." if len(drawn) < len(samples) else None
         caption = sentences("What each sampler makes of the first training fold.", cut, self.condition)
         draw = partial(scatter.samples, classes=self.record.classes)
-        yield self.collection.add(f"samplers-{self.dataset}", caption, draw, lambda: drawn)
+        yield self.collection.shared_along(["learner"]).add(f"samplers-{self.dataset}", caption, draw, lambda: drawn)
 
     def _curves(self) -> Picture:
         names = self.record.classes

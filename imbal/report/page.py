@@ -1,7 +1,7 @@
 """The report: one HTML page that needs no other file."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,13 +9,13 @@ import jinja2
 
 from imbal.analysis.papers.verdicts import Judgement
 from imbal.analysis.summaries.grid import declared_figures
-from imbal.analysis.summaries.summary import Summary, chosen_metrics, ranks_methods
-from imbal.errors import InputError
+from imbal.analysis.summaries.summary import Summary, ranking_metrics
 from imbal.messages.progress import working
-from imbal.report.drawing import draw_all
+from imbal.report.files import ReportFiles
 from imbal.report.gallery import MOST_METHODS_DRAWN, Gallery
 from imbal.report.opening import Opening
-from imbal.report.pictures import Picture, PictureCollection, check_files, remove_outdated
+from imbal.report.pictures import Picture, PictureCollection
+from imbal.report.significance import posterior_plots, rank_diagrams
 from imbal.results.run import Run
 from imbal.system.output_files import OutputKind
 from imbal.tables.blocks import Block, footnotes_of
@@ -38,29 +38,19 @@ def _is_a_report(path: Path) -> bool:
 REPORT = OutputKind("imbal report", recognises=_is_a_report, mend="Choose another --output.")
 
 
-def write_report(runs: Sequence[Run], output: Path, style: Style) -> Path:
+def write_report(runs: Sequence[Run], output: Path, style: Style, print_width: float | None = None) -> Path:
     """Write the page and its figures, and return the folder of those."""
-    REPORT.check(output)
-    if output.exists() and not output.is_file():
-        raise InputError(f"{output} is no file, so the figures have no place beside it. {REPORT.mend}")
-    figures = output.with_name(f"{output.stem}-figures")
-    pictures: list[Picture] = []
+    files = ReportFiles(REPORT, output, f"{output.stem}-figures")
     sections = []
     with working("Making tables and tests", len(runs)) as advance:
         papers = papers_of(runs)
         for paper in papers:
             for run, judgements in paper.judged.items():
-                folder = figures / run.folder.path.resolve().name
-                collection = PictureCollection(folder, list(run.facet.values()), pictures)
+                collection = files.collection(run.folder.path.resolve().name, run)
                 sections.append(_section(run, style, collection, judgements))
                 advance()
-    check_files(pictures)
-    all_text = json.dumps([run.record.model_dump(include={"config", "datasets"}) for run in runs], ensure_ascii=False)
-    draw_all(pictures, all_text)
-    with working("Writing the page"):
-        REPORT.write(output, _template().render(overview=overview_blocks(papers), sections=sections).encode())
-    remove_outdated(figures, pictures)
-    return figures
+    files.write(runs, lambda: _template().render(overview=overview_blocks(papers), sections=sections), print_width)
+    return files.figures
 
 
 def _template() -> jinja2.Template:
@@ -75,6 +65,11 @@ def _section(
     run: Run, style: Style, collection: PictureCollection, judgements: Sequence[Judgement]
 ) -> dict[str, object]:
     """All that the template shows of one run."""
+    shown_before = {picture.stem for picture in collection.pictures}  # with another part of the run
+
+    def new(blocks: Iterable[Block | Picture]) -> list[Block | Picture]:
+        return [block for block in blocks if not (isinstance(block, Picture) and block.stem in shown_before)]
+
     opening = None if run.facet else Opening.of(run, collection)
     selection = style.selection
     if opening and not selection.methods:
@@ -82,8 +77,8 @@ def _section(
     on_all_datasets = replace(selection, datasets=())  # --dataset only chooses which get pictures of their own
     tables = RunTables(run, replace(style, selection=on_all_datasets, detail=True, for_print=True))
     blocks = tables.blocks(with_pointers=False)
-    gallery = Gallery(run, selection, collection, LEADERS_DRAWN if opening else MOST_METHODS_DRAWN)
-    metrics = _ranking_metrics(run, style)
+    gallery = Gallery(run, selection, collection, LEADERS_DRAWN if opening else MOST_METHODS_DRAWN, style.detail)
+    metrics = ranking_metrics(run, style.metrics)
     tests = [Tests.of(Summary.of(run, metric, on_all_datasets), style.baseline) for metric in metrics]
     swept_metrics = [] if declared_figures(run) else metrics
     return {
@@ -96,30 +91,26 @@ def _section(
         "verdicts": verdict_table(judgements),
         "failed": int(sum(run.failed[rows].sum() for rows in run.positions.values())),
         "tables": blocks,
-        "figures": list(gallery.declared()),
+        "figures": new(gallery.declared()),
         "ranks": [
-            (test.summary.title, [gallery.rank_diagram(test, test.across)], test.across_blocks())
+            (test.summary.title, _pictures_of_tests(test, collection, style.detail), test.across_blocks())
             for test in tests
             if test.across
         ],
         "sweeps": [picture for metric in swept_metrics for picture in gallery.sweeps(metric)],
         "conditions": [picture for metric in metrics for picture in gallery.conditions(metric)],
-        "datasets": {name: _of_dataset(name, tables, gallery) for name in gallery.datasets_drawn},
+        "datasets": {name: new(_of_dataset(name, tables, gallery)) for name in gallery.datasets_drawn},
         "undrawn": len(gallery.datasets) - len(gallery.datasets_drawn),
         "times": [gallery.fit_times()],
-        "views": [gallery.views()],
+        "views": new([gallery.views()]),
         "notes": footnotes_of(blocks),
         "run": run.record,
         "resolved": json.dumps(run.config.as_data(), ensure_ascii=False, indent=1),
     }
 
 
-def _ranking_metrics(run: Run, style: Style) -> Sequence[str]:
-    """The metrics that methods are tested by: those asked for that rank them, or else the config's."""
-    asked = [name for name in style.metrics if ranks_methods(run, name)]
-    if style.metrics and not asked:
-        return []
-    return chosen_metrics(run, asked)
+def _pictures_of_tests(tests: Tests, collection: PictureCollection, detail: bool) -> list[Picture]:
+    return [rank_diagrams([tests], collection), posterior_plots([tests], collection, detail)]
 
 
 def _of_dataset(dataset: str, tables: RunTables, gallery: Gallery) -> list[Block | Picture]:

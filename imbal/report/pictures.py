@@ -3,9 +3,9 @@
 import base64
 import re
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +31,7 @@ class Picture:
     draw: Callable[[Any], Figure]  # may be called in another process
     gather: Callable[[], Any]  # reads what `draw` is given. It raises NotStored if the results lack that
     stem: Path  # of its two files
+    name: str = ""  # that the stem was made of
     png: bytes = b""
     width: int = 0  # in CSS pixels
     why_not: str | None = None  # it was not drawn
@@ -50,16 +51,26 @@ class PictureCollection:
     """Names the files of one run's pictures, and adds them to those of the whole report."""
 
     folder: Path
-    facet: Sequence[str]
+    facet: Mapping[str, str]
     pictures: list[Picture]
+    is_shared: bool = False  # whether a picture that another part of the run has named already is the same one
+
+    def shared_along(self, axes: Collection[str]) -> "PictureCollection":
+        """The collection for pictures that are the same for each value of these axes, and so are drawn once."""
+        facet = {axis: value for axis, value in self.facet.items() if axis not in axes}
+        return replace(self, facet=facet, is_shared=True)
 
     def add(self, name: str, caption: str, draw: Callable[[Any], Figure], gather: Callable[[], Any]) -> Picture:
-        words = " ".join([name, *self.facet])
+        words = " ".join([name, *self.facet.values()])
+        same = (picture for picture in self.pictures if (picture.stem.parent, picture.name) == (self.folder, words))
+        earlier = next(same, None)
+        if earlier and self.is_shared:
+            return earlier
         stem = re.sub(r"\W+", "-", words)[:LONGEST_NAME].strip("-").lower() or "figure"
         taken = {picture.stem for picture in self.pictures}
         while self.folder / stem in taken:
             stem += "_"
-        picture = Picture(caption, draw, gather, self.folder / stem)
+        picture = Picture(caption, draw, gather, self.folder / stem, words)
         self.pictures.append(picture)
         return picture
 

@@ -34,6 +34,7 @@ class Run:
     facet: Mapping[str, str] = field(default_factory=dict)  # the coordinates that this part of a run is held to
     own_metrics: Mapping[str, Metric] = field(default_factory=dict)  # that the user names after the run
     _parts: dict[tuple[tuple[str, str], ...], "Run"] = field(default_factory=dict)
+    _whole: "Run | None" = None
 
     @classmethod
     def read(cls, path: Path) -> "Run":
@@ -48,6 +49,11 @@ class Run:
     @property
     def name(self) -> str:
         return self.config.name
+
+    @property
+    def whole(self) -> "Run":
+        """The run that this is a part of, or else itself."""
+        return self._whole or self
 
     @property
     def not_run(self) -> dict[str, str]:
@@ -82,7 +88,8 @@ class Run:
             kept = np.ones(len(self.scores), bool)
             for name in facet.keys() & self.conditions.keys():
                 kept &= (self.scores[name] == facet[name]).to_numpy()
-            self._parts[key] = replace(self, scores=self.scores[kept], facet={**self.facet, **facet}, _parts={})
+            held = {**self.facet, **facet}
+            self._parts[key] = replace(self, scores=self.scores[kept], facet=held, _parts={}, _whole=self.whole)
         return self._parts[key] if key else self
 
     @cached_property

@@ -48,7 +48,7 @@ def test_the_report_is_one_page_with_its_conclusion_first(cli):
     assert not page.tags & {"b", "i", "script", "link"}
     assert all(address.startswith(("#", "data:image/png")) for address in page.addresses)
     assert html.index('class="conclusion"') < html.index("<table")
-    stems = ["confusion-1-1", "confusion-b", "curves-1-1", "curves-b", "data-sets", "fit-times", "ranks-f1"]
+    stems = ["curves-1-1", "curves-b", "data-sets", "fit-times", "ranks-f1", "simplex-f1"]
     figures = sorted(path.name for path in Path("out", FIGURES).iterdir())
     assert figures == [f"{stem}.{ending}" for stem in stems for ending in ("pdf", "png")]
 

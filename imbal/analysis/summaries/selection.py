@@ -54,6 +54,16 @@ def baseline_in(run: Run, name: str | None, methods: Sequence[str]) -> str | Non
     return labels[0] if len(labels) == 1 else None
 
 
+def short_labels(run: Run) -> dict[str, str]:
+    """For one learner of a grid, each method by its sampler alone, and the reverse, if that tells them apart."""
+    free = {"sampler", "learner"} - run.facet.keys()
+    if len(free) != 1:
+        return {}
+    [axis] = free
+    labels = {label: coordinates(about).get(axis, label) for label, about in run.methods.items()}
+    return labels if len(set(labels.values())) == len(labels) else {}
+
+
 def facets(runs: Sequence[Run], by: str | None) -> list[Run]:
     """A part of each run for each value of a coordinate."""
     if by is None:

@@ -245,6 +245,12 @@ def chosen_metrics(run: Run, asked: Sequence[str] = ()) -> list[str]:
     return expanded([name for name in asked or run.config.metrics if ranks_methods(run, name)])
 
 
+def ranking_metrics(run: Run, asked: Sequence[str]) -> list[str]:
+    """The metrics that a report tests methods by: those asked for that rank them, or else the config's."""
+    ranking = [name for name in asked if ranks_methods(run, name)]
+    return chosen_metrics(run, ranking) if ranking or not asked else []
+
+
 def ranks_methods(run: Run, name: str) -> bool:
     return name not in OTHER_TABLES and not any(measure_of(run, member).is_tally for member in expanded([name]))
 

@@ -75,13 +75,18 @@ def full_width() -> float:
     return matplotlib.rcParams["figure.figsize"][0]
 
 
-def letter_width() -> float:
-    """The inches that a letter takes."""
-    return LETTER_WIDTH * matplotlib.rcParams["font.size"] / 72
+def letter_width(points: float | None = None) -> float:
+    """The inches that a letter takes, in the usual type or in that of this size."""
+    return LETTER_WIDTH * (points or matplotlib.rcParams["font.size"]) / 72
 
 
-def letters_in(inches: float) -> int:
-    return int(inches / letter_width())
+def letters_in(inches: float, points: float | None = None) -> int:
+    return int(inches / letter_width(points))
+
+
+def line_height() -> float:
+    """The inches that a line of a list takes."""
+    return 1.5 * matplotlib.rcParams["font.size"] / 72
 
 
 def columns_for(count: int, narrowest: float, most: int = 4) -> int:
@@ -122,7 +127,7 @@ def legend_below(figure: Figure, handles: Sequence[Artist], names: Sequence[str]
 def legend_height(names: Sequence[str]) -> float:
     second_lines = sum(len(name) > _legend_room() for name in names)
     lines = rows_for(len(names), _legend_columns(names)) + second_lines
-    return 0.15 + lines * 1.5 * matplotlib.rcParams["font.size"] / 72
+    return 0.15 + lines * line_height()
 
 
 def _legend_room() -> int:

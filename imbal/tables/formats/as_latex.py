@@ -23,8 +23,10 @@ MOST_ROWS = 48
 MOST_LINES = 58  # of rows and notes together
 FEWEST_ROWS = 10  # that a table is cut down to, to make room for its notes
 
-FLOATS_WAITING = 12  # LaTeX stops when too many wait for a page
-NUMBERED_NAME = re.compile(r"(?i:table|tab\.?)\s*([A-Z]?\.?\d[A-Za-z0-9.]*|[IVX]+|[A-Z])")
+FLOATS_WAITING = 36  # LaTeX stops when over 52 wait for a page
+FLOAT_NUMBER = r"[A-Z]?\.?\d[A-Za-z0-9.]*|[IVX]+|[A-Z]"
+NUMBERED_NAME = re.compile(rf"(?i:table|tab\.?)\s*({FLOAT_NUMBER})")
+NUMBERED_FIGURE = re.compile(rf"^(?i:figure|fig\.?)\s*({FLOAT_NUMBER})\.( |$)")  # as a caption starts
 OPENING = r"""% Needs \usepackage{booktabs,graphicx}. Chinese text also needs XeLaTeX and \usepackage{ctex}.
 % Without graphicx, these lines let pdfLaTeX shrink a large table all the same.
 \providecommand{\resizebox}[3]{\hbox to#1{\edef\by{\csname strip@pt\endcsname\dimexpr1pt*\dimexpr#1\relax/\wd0\relax}%
@@ -74,11 +76,12 @@ class Floats:
     def add_figure(self, file: str, name: str, caption: str, spans_the_page: bool) -> None:
         """Add a float for a file that was drawn at the size at which it is to be printed."""
         environment = "figure*" if spans_the_page else "figure"
+        caption = prose_for_latex(NUMBERED_FIGURE.sub("", caption))
         lines = [
             rf"\begin{{{environment}}}[tp]",
             rf"\centering\sbox0{{\includegraphics{{{file}}}}}%",
             rf"\sbox0{{{FIT_THE_LINE}}}{FIT_THE_PAGE}",
-            rf"{{\sloppy\caption{{{prose_for_latex(caption)}}}\label{{{self._new_label('fig', name)}}}}}",
+            rf"{{\sloppy\caption{{{caption}}}\label{{{self._new_label('fig', name)}}}}}",
             rf"\end{{{environment}}}",
         ]
         self._add_float("\n".join(lines))
@@ -179,9 +182,11 @@ def _float(table: Table, caption: Iterable[str], notes: Sequence[str]) -> str:
         rf"\begin{{{environment}}}[tp]",
         *caption,
         rf"\centering{type_size}\setlength{{\tabcolsep}}{{3pt}}{BOLD_OF_THE_SAME_WIDTH}\smallskip",
-        r"\begin{tabular}{@{}c@{}}\sbox0{%",
+        r"\def\imbaltable{%",
         *tabular(table, stack_names=characters > ONE_PAGE),
-        r"}\sbox0{\parbox[b]{\linewidth}{\centering",
+        r"}\begin{tabular}{@{}c@{}}\sbox0{\imbaltable}%",
+        _spread(gaps=len(table.header) - 1),
+        r"\sbox0{\parbox[b]{\linewidth}{\centering",
         FIT_THE_LINE + r"\par\smallskip",
         *(_paragraph(rf"\scriptsize {note}") for note in notes),
         "}}" + FIT_THE_PAGE,
@@ -189,6 +194,15 @@ def _float(table: Table, caption: Iterable[str], notes: Sequence[str]) -> str:
         rf"\end{{{environment}}}",
     ]
     return "\n".join(lines)
+
+
+def _spread(gaps: int) -> str:
+    """Set a narrow table again, with its columns as far apart as fill the line, unless they would lose each other."""
+    return (
+        rf"\ifdim\wd0<\linewidth\addtolength{{\tabcolsep}}{{\dimexpr(\linewidth-\wd0-.1pt)/{2 * max(gaps, 1)}\relax}}%"
+        "\n"
+        r"\ifdim\tabcolsep>20pt\setlength{\tabcolsep}{20pt}\fi\sbox0{\imbaltable}\fi"
+    )
 
 
 def _caption(table: Table, label: str | None) -> Iterator[str]:

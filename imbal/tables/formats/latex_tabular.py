@@ -43,11 +43,6 @@ class _Column(NamedTuple):
         marks = max((box.marks for box in boxes), key=lambda marks: len(",".join(marks)), default=())
         return cls(fraction, rest, marks)
 
-    @property
-    def specification(self) -> str:
-        """Marks hang out to the right, into room that the column keeps for them."""
-        return rf"r@{{\phantom{{{raised(self.marks)}}}\hspace{{2\tabcolsep}}}}" if self.marks else "r"
-
     def cell(self, box: Box) -> str:
         marks = raised(box.marks)
         number = NUMBER.fullmatch(box.text)
@@ -69,8 +64,8 @@ def tabular(table: Table, stack_names: bool) -> Iterator[str]:
         None if number < table.stubs else _Column.of([row[number] for row in table.rows])
         for number in range(len(table.header))
     ]
-    specification = "".join(column.specification if column else "l" for column in columns)
-    yield rf"\begin{{tabular}}{{@{{}}{specification}@{{}}}}"
+    specification = "".join(_specification(column, number == len(columns)) for number, column in enumerate(columns, 1))
+    yield rf"\begin{{tabular}}{{@{{}}{specification}}}"
     yield r"\toprule"
     for level in range(len(table.groups)):
         yield from _group_row(table, level)
@@ -102,6 +97,15 @@ def line_count(row: Sequence[Box]) -> int:
 
 def raised(marks: Sequence[str]) -> str:
     return rf"\textsuperscript{{{for_latex(','.join(marks))}}}" if marks else ""
+
+
+def _specification(column: _Column | None, is_last: bool) -> str:
+    """The column's letter. Marks hang out to the right of numbers, into room that the column keeps for them."""
+    letter = "r" if column else "l"
+    room = _phantom(raised(column.marks)) if column else ""
+    if is_last:
+        return f"{letter}@{{{room}}}"
+    return rf"{letter}@{{{room}\hspace{{2\tabcolsep}}}}" if room else letter
 
 
 def _group_row(table: Table, level: int) -> Iterator[str]:
