@@ -134,7 +134,7 @@ def test_a_manuscripts_notes_are_for_its_readers_and_the_advice_goes_to_the_term
     printed = cli("table", "results", "--format", "latex")
     for finding in (
         "copies of each other",
-        "fell back to ros.",
+        "fell back to ros",
         "Failed failed on twice",
         "Expected n",
         "no probabilities",
