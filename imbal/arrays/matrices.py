@@ -1,7 +1,6 @@
 """Rows × features, dense or sparse."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -31,35 +30,6 @@ def with_whole_categories(X: Matrix, spans: Sequence[Span]) -> Matrix:
         chosen = np.column_stack([shares, 1 - shares.sum(axis=1)]).argmax(axis=1)
         whole[:, block] = chosen[:, None] == np.arange(shares.shape[1])
     return whole
-
-
-@dataclass(frozen=True)
-class Variants:
-    """Dense rows, each in `count` variants that differ from it in a few features.
-
-    A change is one feature of one variant. All rows have the same changes, each with values of its own.
-    """
-
-    X: np.ndarray
-    count: int
-    owners: np.ndarray  # the variant of each change
-    features: np.ndarray  # of each change
-    values: np.ndarray  # rows × changes
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        return len(self.X) * self.count, self.X.shape[1]
-
-    @property
-    def steps(self) -> np.ndarray:
-        """Rows × changes: how far each value is from the row's own."""
-        return self.values - self.X[:, self.features]
-
-    def written_out(self, rows: slice) -> np.ndarray:
-        """The variants of these rows, as rows."""
-        copies = self.X[rows, None].repeat(self.count, axis=1)
-        copies[:, self.owners, self.features] = self.values[rows]
-        return copies.reshape(-1, self.X.shape[1])
 
 
 def batches(rows: int, at_once: int) -> list[slice]:

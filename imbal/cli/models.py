@@ -67,7 +67,9 @@ def save(model: "Model", output: Path, already_told: Collection[str] = ()) -> No
 @click.argument("file", type=options.PATH)
 @click.option("--output", "-o", type=options.PATH, help="A .csv, .tsv or .parquet file.  [default: standard output]")
 @click.option("--keep", metavar="COLUMN", multiple=True, help="Carry this column through. Repeatable.")
-@click.option("--reasons", type=click.IntRange(0, 100), default=0, help="Give the columns that raised a score most.")
+@click.option(
+    "--reasons", metavar="N|all", default="0", help="Give the N columns that raised a score most, or all effects."
+)
 @click.option("--top", type=float, metavar="SHARE", help="Flag just this share of the rows, from the highest score.")
 @click.option("--strict", is_flag=True, help="Exit 1 if there is any warning about the rows.")
 @PICKLE
@@ -76,7 +78,7 @@ def predict(
     file: Path,
     output: Path | None,
     keep: tuple[str, ...],
-    reasons: int,
+    reasons: str,
     top: float | None,
     strict: bool,
     pickle: bool,
@@ -90,13 +92,14 @@ def predict(
     from imbal.datasets.file_options import FileOptions
     from imbal.messages.progress import working
     from imbal.models.prediction.output_table import PredictionsFile, PredictionTable, as_text, header_of
-    from imbal.models.prediction.reasons import reasons as reasons_for
+    from imbal.models.prediction.reasons import Reasons, checked_count
     from imbal.models.prediction.scoring import Scorer
     from imbal.models.prediction.top_share import TopShare
     from imbal.tables.formats.escaping import for_spreadsheet
 
     if top is not None and not 0 < top <= 1:
         raise click.UsageError(f"--top must be a share above 0 and at most 1, such as 0.05 for 5%, not {top:g}.")
+    count = checked_count(int(reasons) if reasons.isdecimal() else reasons, "--reasons")
     reading = options.validated(FileOptions, file_keys)
     target = PredictionsFile(output, for_spreadsheet) if output else None
     if target:
@@ -105,6 +108,8 @@ def predict(
     metadata, fitted = read(model, pickle, only_to_score=True)
     highest = TopShare(top, metadata.classes) if top else None
     scorer = Scorer(metadata, fitted, reading)
+    explaining = Reasons(fitted)
+    of_reasons = explaining.header(count)
     rows = 0
 
     def scored_blocks() -> Generator[tuple[PredictionTable, Any], None, None]:
@@ -112,9 +117,9 @@ def predict(
         with working("Scoring", unit="rows") as advance:
             for scored in scorer.blocks(file, keep):
                 if target and not rows:  # only now are the names of the kept columns known
-                    target.check(header_of(scored.rows.kept, metadata.classes, reasons))
-                found = reasons_for(fitted, scored.rows, scored.scores, reasons, advance) if reasons else []
-                advance(0 if reasons else len(scored.scores.values))
+                    target.check(header_of(scored.rows.kept, metadata.classes, of_reasons))
+                found = explaining.columns(scored.rows, scored.scores, count, advance)
+                advance(0 if count else len(scored.scores.values))
                 rows += len(scored.scores.values)
                 yield PredictionTable(scored.rows.kept, metadata.classes, scored.scores, found), scored.costs
 

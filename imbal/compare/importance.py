@@ -12,7 +12,6 @@ from imbal.experiment.training.fitting import Fitter
 from imbal.experiment.training.preparing import column_names
 from imbal.experiment.training.splits import Split
 from imbal.features import take_rows
-from imbal.features.derived import Change
 from imbal.features.tabular import TableEncoder, columns_of
 from imbal.methods.fold import Fold
 from imbal.metrics import METRICS, LabelledPredictions
@@ -59,20 +58,20 @@ def _losses(planned: PlannedDataset, method: Method, split: Split) -> Iterator[t
     encoder = prepared.encoder
     assert isinstance(encoder, TableEncoder)
     columns = columns_of(take_rows(data.X, rows))
-    X = np.array(encoder.transform(columns))
     y = data.y[rows]
     weights = data.weighting.take(rows).weights
-    unshuffled_auc = _auc(predictor, X, y, weights)
+    unshuffled_auc = _auc(predictor, encoder.transform(columns), y, weights)
     orders = [rng.permutation(len(y)) for _ in range(SHUFFLES)]
     names = column_names(data)
-    for place in _most_promising(encoder.features_of_columns(columns), prepared.fold):
-        aucs = []
-        shuffles = [Change(place, columns[place][order]) for order in orders]
-        for features, shuffled in encoder.features_after(columns, shuffles):
-            original = X[:, features]
-            X[:, features] = shuffled
-            aucs.append(_auc(predictor, X, y, weights) if features else unshuffled_auc)
-            X[:, features] = original
+    features_of = encoder.features_of_columns(columns)
+    derived = [part.features(columns) for part in encoder.derived]
+    for place in _most_promising(features_of, prepared.fold):
+        if not features_of[place]:
+            yield names[place], 0.0
+            continue
+        unchanged = [None if place in part.sources else own for part, own in zip(encoder.derived, derived, strict=True)]
+        shuffles = ([*columns[:place], columns[place][order], *columns[place + 1 :]] for order in orders)
+        aucs = [_auc(predictor, encoder.transform(shuffled, unchanged), y, weights) for shuffled in shuffles]
         yield names[place], unshuffled_auc - float(np.mean(aucs))
 
 

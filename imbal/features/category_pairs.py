@@ -18,7 +18,7 @@ from imbal.features.cross_fitting import (
     heterogeneity_z,
     residuals_of,
 )
-from imbal.features.derived import Change, Columns, Derived, FittedFeatures
+from imbal.features.derived import Columns, Derived, FittedFeatures
 
 MOST_COLUMNS = 24
 MOST_PAIRS = 36
@@ -61,26 +61,32 @@ class JointScore(Derived):
 
     def features(self, columns: Columns) -> np.ndarray:
         of_rows = [levels.of(columns) for levels in self.levels]
-        return self.regression.intercepts + self._sum_of_terms(of_rows, range(len(self.levels)))
+        terms = _terms(self.levels, self.pairs, of_rows, range(len(self.levels)))
+        return self.regression.intercepts + np.sum([self.regression.weights[term] for _, term in terms], 0)
 
-    def features_after(self, columns: Columns, changes: Sequence[Change]) -> list[np.ndarray]:
-        """Only the terms of the changed column are looked up again."""
+    def features_on_chains(self, columns: Columns, references: Columns, orders: np.ndarray) -> Iterator[np.ndarray]:
+        """At each step, only the terms of the changed column are looked up again."""
+        weights = self.regression.weights
         of_rows = [levels.of(columns) for levels in self.levels]
-        scores = self.regression.intercepts + self._sum_of_terms(of_rows, range(len(self.levels)))
-        without: dict[int, np.ndarray] = {}
-        found = []
-        for change in changes:
-            own = [number for number, levels in enumerate(self.levels) if levels.column == change.place]
-            if change.place not in without:
-                without[change.place] = scores - self._sum_of_terms(of_rows, own)
+        of_references = [levels.of(references) for levels in self.levels]
+        own = {key: weights[term] for key, term in _terms(self.levels, self.pairs, of_rows, range(len(self.levels)))}
+        own_scores = self.regression.intercepts + np.sum(list(own.values()), 0)
+        for reference, order in enumerate(orders):
+            places = order[np.isin(order, self.sources)][:-1]
+            found = np.empty((len(places), *own_scores.shape))
             changed = list(of_rows)
-            for number in own:
-                changed[number] = self.levels[number].of(change.made_in(columns))
-            found.append(without[change.place] + self._sum_of_terms(changed, own))
-        return found
-
-    def _sum_of_terms(self, of_rows: list[np.ndarray], among: Container[int]) -> np.ndarray:
-        return np.sum([self.regression.weights[term] for term in _terms(self.levels, self.pairs, of_rows, among)], 0)
+            current = dict(own)
+            scores = own_scores.copy()
+            for step, place in enumerate(places):
+                numbers = [number for number, levels in enumerate(self.levels) if levels.column == place]
+                for number in numbers:
+                    changed[number] = of_references[number][reference : reference + 1]
+                for key, term in _terms(self.levels, self.pairs, changed, numbers):
+                    looked_up = weights.take(term, axis=0)
+                    scores += looked_up - current[key]
+                    current[key] = looked_up
+                found[step] = scores
+            yield found
 
 
 def joint_score(candidates: Sequence[tuple[Levels, np.ndarray]], labels: TrainingLabels) -> FittedFeatures | None:
@@ -149,21 +155,21 @@ def _cells(first: np.ndarray, second: np.ndarray, of_second: Levels) -> np.ndarr
 
 def _terms(
     levels: list[Levels], pairs: list[Pair], of_rows: list[np.ndarray], among: Container[int]
-) -> Iterator[np.ndarray]:
-    """Yield the number of each row's term, for each of the levels `among` these, and each pair that has one."""
+) -> Iterator[tuple[int, np.ndarray]]:
+    """For each of the levels `among` these, and each pair that has one, yield its first term and each row's own."""
     start = 0
     for number, each in enumerate(levels):
         if number in among:
-            yield start + of_rows[number]
+            yield start, start + of_rows[number]
         start += each.size
     for pair in pairs:
         if pair.first in among or pair.second in among:
-            yield start + pair.slots_of(levels, of_rows)
+            yield start, start + pair.slots_of(levels, of_rows)
         start += pair.slots
 
 
 def _matrix(levels: list[Levels], pairs: list[Pair], of_rows: list[np.ndarray]) -> sparse.csr_matrix:
-    terms = np.column_stack(list(_terms(levels, pairs, of_rows, range(len(levels)))))
+    terms = np.column_stack([term for _, term in _terms(levels, pairs, of_rows, range(len(levels)))])
     width = sum(each.size for each in levels) + sum(pair.slots for pair in pairs)
     starts = np.arange(0, terms.size + 1, terms.shape[1])
     return sparse.csr_matrix((np.ones(terms.size), terms.ravel(), starts), (len(terms), width))

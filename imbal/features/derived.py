@@ -1,6 +1,6 @@
 """The base class of the features that are derived from a table's columns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -8,16 +8,6 @@ import pandas as pd
 
 Values: TypeAlias = np.ndarray | pd.Categorical
 Columns: TypeAlias = list[Values]
-
-
-class Change(NamedTuple):
-    """Other values for one column, such as its own in another order."""
-
-    place: int
-    values: Values
-
-    def made_in(self, columns: Columns) -> Columns:
-        return [self.values if place == self.place else column for place, column in enumerate(columns)]
 
 
 class Derived:
@@ -40,9 +30,19 @@ class Derived:
         """Give the sign that keeps a score monotone in the columns that have `signs`, or None if no sign does."""
         return 0 if signs.keys().isdisjoint(self.sources) else None
 
-    def features_after(self, columns: Columns, changes: Sequence[Change]) -> list[np.ndarray]:
-        """Give the features after each change alone."""
-        return [self.features(change.made_in(columns)) for change in changes]
+    def features_on_chains(self, columns: Columns, references: Columns, orders: np.ndarray) -> Iterator[np.ndarray]:
+        """For each reference row, give its sources that row's values one by one, in the row's order of the columns.
+
+        Yield steps × rows × `width`: the features after each step but the last, where they are the reference's own.
+        """
+        rows = len(columns[0])
+        for number, order in enumerate(orders):
+            changed = list(columns)
+            found = []
+            for place in order[np.isin(order, self.sources)][:-1]:
+                changed[place] = references[place][np.full(rows, number)]
+                found.append(self.features(changed))
+            yield np.array(found)
 
 
 class FittedFeatures(NamedTuple):

@@ -125,6 +125,18 @@ class TextScore(Derived):
             features[batch, -1] = tokens.log_lengths
         return features[text_of_row]
 
+    def word_scores(self, columns: Columns, classes: np.ndarray) -> sparse.csr_matrix:
+        """Give rows × words: what each adds to the score of the row's class. A pair counts half for either word."""
+        column: pd.Categorical = columns[self.column]
+        terms = self.vocabulary.terms(_Tokens.of(_texts(column, column.codes), self.marks_end_words)).tocoo()
+        weights = self.regression.weights
+        outputs = classes[terms.row] if weights.shape[1] > 1 else 0
+        halves = np.tile(terms.data * weights[terms.col, outputs] / 2, 2)
+        count = len(self.vocabulary.words)
+        words_of_terms = np.hstack([np.tile(np.arange(count), (2, 1)), np.divmod(self.vocabulary.pairs, count)])
+        places = (np.tile(terms.row, 2), words_of_terms[:, terms.col].ravel())
+        return sparse.csr_matrix((halves, places), (len(column), count))
+
 
 def _texts(column: pd.Categorical, codes: np.ndarray) -> list[str]:
     texts = column.categories[codes].tolist()

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from imbal.arrays.matrices import Span, batches, mean_and_spread
-from imbal.features.derived import Change, Columns, Derived, used_categories
+from imbal.features.derived import Columns, Derived, used_categories
 from imbal.features.rare import common_categories, masked_range, masked_statistic
 
 Impute = Literal["median", "median+flag"]
@@ -171,37 +171,6 @@ class TableEncoder:
             assert sign is not None
             of_features += [sign] * part.width
         return np.array(of_features, np.int8)
-
-    def features_after(self, columns: Columns, changes: Sequence[Change]) -> list[tuple[list[int], np.ndarray]]:
-        """Give for each change alone the features that its column has a part in, and their new values."""
-        is_category = np.array([isinstance(column, pd.Categorical) for column in columns])
-        among_its_kind = np.where(is_category, is_category.cumsum(), (~is_category).cumsum()) - 1
-        blocks = [[self._plain_features_of(change.values, among_its_kind[change.place])] for change in changes]
-        for part in self.derived:
-            sources = part.sources
-            touching = [number for number, change in enumerate(changes) if change.place in sources]
-            changed = part.features_after(columns, [changes[number] for number in touching])
-            for number, block in zip(touching, changed, strict=True):
-                blocks[number].append(block)
-
-        offsets = np.zeros(self.width)
-        units = np.ones(self.width)
-        if self.offsets is not None:
-            offsets[self._scaled_features] = self.offsets
-            units[self._scaled_features] = self.units
-        features_of = self.features_of_columns(columns)
-        touched = [features_of[change.place] for change in changes]
-        return [
-            (own, (np.hstack(parts) - offsets[own]) / units[own]) for own, parts in zip(touched, blocks, strict=True)
-        ]
-
-    def _plain_features_of(self, column: np.ndarray | pd.Categorical, number: int) -> np.ndarray:
-        """`number` is the column's place among those of numbers, or of categories."""
-        if isinstance(column, pd.Categorical):
-            return _one_hot(column, self.categories[number])
-        is_gap = np.isnan(column)
-        filled = np.where(is_gap, self.medians[number], column.clip(*self._least_and_most[:, number]))
-        return np.column_stack([filled, is_gap] if number in self.flagged else [filled])
 
     def spans(self, X: Table, names: Sequence[str]) -> tuple[Span, ...]:
         """Say where each of the table's columns is in the output. A flag counts as a column of categories."""

@@ -96,10 +96,6 @@ class TextEncoder:
         idf = np.log((counts_as.sum() + 1) / (texts_with[used] + 1.0)) + 1  # smoothed, as in scikit-learn
         return cls(weights, X.words[used].tolist(), idf if weights == "tfidf" else None)
 
-    def knows(self, words: np.ndarray) -> np.ndarray:
-        """Say for each word whether it is in the vocabulary."""
-        return self._places_of(words) >= 0
-
     def transform(self, X: Words) -> sparse.csr_matrix:
         column = self._places_of(X.words)
         known = np.flatnonzero(column >= 0)

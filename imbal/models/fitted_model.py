@@ -44,6 +44,7 @@ class ModelMetadata(BaseModel):
     group: str | None = None  # the training file's column
     decided_for: dict[str, Any] | None = None  # the fields of the goal, if `imbal decide` has changed it
     promised: dict[str, list[float]] = {}  # the figures of held-out rows, each with the ends of its interval
+    mean_effects: dict[str, float] = {}  # each column's mean absolute effect on training rows, in log-odds
     missing: list[str] = []  # the words that meant missing in training
     drops_rare: bool = False  # whether rare values were kept from the fit
     smallest_class: int | None = None  # its rows

@@ -1,6 +1,7 @@
 """Fit one of a config's methods on a whole data set."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
@@ -8,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from imbal.arrays.matrices import some_of
 from imbal.config import Config
 from imbal.config.methods import Method
 from imbal.config.schema import DatasetEntry
@@ -26,6 +28,7 @@ from imbal.experiment.training.fitting import Fitted, Fitter, Training
 from imbal.experiment.training.preparing import Preparation
 from imbal.experiment.training.splits import Split
 from imbal.experiment.versions import versions
+from imbal.features import Rows, take_rows
 from imbal.foreign.calling import what_failed
 from imbal.messages.notes import collected_notes
 from imbal.messages.progress import working
@@ -36,6 +39,7 @@ from imbal.models.fitted_model import FittedModel, ModelMetadata
 from imbal.models.model import Model
 from imbal.models.monitoring.goal_metrics import promised_metrics
 from imbal.models.monitoring.sketch import CountSketch, row_hashes
+from imbal.models.prediction.mean_effects import ROWS_MEASURED, measure_mean_effects
 from imbal.models.probabilities import score_kind, with_calibration
 from imbal.predictors.base import Predictor
 from imbal.predictors.wrappers import WithDecisionRule
@@ -91,7 +95,15 @@ def fit_model(
     sketch = CountSketch.of(row_hashes(data.X)[fitted.prepared.rows])
     parts = (data.schema, fitted.prepared.encoder, fitted.fit.predictor, profile)
     fitted_model = FittedModel.of(*parts, held_out=histogram, committee=inner_ensemble, sketch=sketch)
+    with own_threads_only(jobs), suppress(InputError):  # a model that can give no reasons still scores
+        metadata["mean_effects"] = measure_mean_effects(fitted_model, _some_rows(data, fitted.prepared.rows))
     return Model(ModelMetadata.model_validate(metadata), fitted_model)
+
+
+def _some_rows(data: Dataset, rows: np.ndarray) -> Rows:
+    """Draw a few of these rows, so that they are like the real ones."""
+    real = rows[data.weighting.take(rows).weighted_sample(len(rows))]
+    return take_rows(data.X, real[some_of(len(real), ROWS_MEASURED)])
 
 
 def _chosen(choices: Mapping[str, Choice], name: str | None, flag: str, config: Config) -> Choice:

@@ -2,19 +2,24 @@
 
 import warnings
 from collections.abc import Iterator, Mapping
+from functools import cached_property
+from operator import attrgetter
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from imbal.arrays.scores import Scores
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.frames import Source
 from imbal.errors import counted, listing
 from imbal.models.fitted_model import FittedModel, ModelMetadata, disclosures
-from imbal.models.prediction.scoring import Scorer
+from imbal.models.prediction.output_table import PredictionTable
+from imbal.models.prediction.reasons import Count, Reasons, checked_count
+from imbal.models.prediction.scoring import ScoredBlock, Scorer
 from imbal.models.storage.archive import write_model
 
 if TYPE_CHECKING:
@@ -145,6 +150,47 @@ class Model:
             warnings.warn(f"These scores are {_in_words(kind)}. {mend}", stacklevel=2)
         return scores.values
 
+    def reasons(self, data: Source, count: Count = "all", **reading: Any) -> pd.DataFrame:
+        """Give each row's prediction and score with the reasons for it, as `imbal predict --reasons` does.
+
+        Parameters
+        ----------
+        data : DataFrame or path
+            The rows to score.
+        count : int or "all", default="all"
+            With "all", there is a `baseline` and an `effect_COLUMN` for each column, which add up to the log-odds of
+            the score. A number gives so many of the columns that raised the score most.
+        **reading
+            How to read a file, as in a config.
+
+        Returns
+        -------
+        DataFrame
+            A row for each row, with the index of a data frame that was given.
+
+        Examples
+        --------
+        >>> import imbal, pandas as pd
+        >>> rows = pd.DataFrame({"plan": ["a"] * 40 + ["b"] * 20, "left": ["no"] * 30 + ["yes"] * 25 + ["no"] * 5})
+        >>> imbal.fit(rows, target="left", method="cart").reasons(rows[39:41]).round(2)
+           prediction  score  baseline  effect_plan
+        39         no   0.25     -0.33        -0.77
+        40        yes   0.75     -0.33         1.43
+        """
+        count = checked_count(count, "count")
+        tables = []
+        predicted = []
+        for rows, scores, _ in self._blocks(data, reading, stacklevel=3):
+            reasons = self._reasons.columns(rows, scores, count)
+            tables.append(PredictionTable({}, self._metadata.classes, scores, reasons).as_table())
+            predicted.append(scores.predicted)
+        found = pa.concat_tables(tables).to_pandas().assign(prediction=self.classes_[np.concatenate(predicted)])
+        return found.set_axis(data.index) if isinstance(data, pd.DataFrame) else found
+
+    @cached_property
+    def _reasons(self) -> Reasons:
+        return Reasons(self._fitted)
+
     def evaluate(self, data: Source, by: str | None = None, **reading: Any) -> "Evaluation":
         """Measure the model and the drift on new rows, as `imbal evaluate` does.
 
@@ -260,17 +306,23 @@ class Model:
             warnings.warn(f"{Path(path)} {'. It '.join(held)}. {mend}", stacklevel=2)
 
     def _scores(self, data: Source, reading: dict[str, Any]) -> Scores:
-        """Score the rows, and warn the public method's caller of what is odd about them."""
+        blocks = self._blocks(data, reading, stacklevel=4)
+        return Scores.joined(list(map(attrgetter("scores"), blocks)))  # a comprehension may add a level to the stack
+
+    def _blocks(self, data: Source, reading: dict[str, Any], stacklevel: int) -> Iterator[ScoredBlock]:
+        """Score the rows, and then warn the public method's caller of what is odd about them."""
         options = FileOptions.checked(reading) if reading else AS_THEY_ARE
         scorer = Scorer(self._metadata, self._fitted, options)
-        scores = Scores.joined([scored.scores for scored in scorer.blocks(data)])
+        yield from scorer.blocks(data)
         for text in [*scorer.remarks, *scorer.warnings]:
-            warnings.warn(f"{text}.", stacklevel=3)
-        return scores
+            warnings.warn(f"{text}.", stacklevel=stacklevel)
 
     @property
     def _training_rows(self) -> str:
         return f"{counted(self._metadata.rows, 'row')} of {self._metadata.dataset}"
+
+    def __reduce__(self) -> tuple[type, tuple]:
+        return type(self), (self._metadata, self._fitted)  # without `_reasons`, whose functions cannot be pickled
 
     def __repr__(self) -> str:
         classes = self._metadata.classes

@@ -37,7 +37,7 @@ class Combination(Predictor):
         kinds: set[Kind] = set()
         for member, weight in zip(self.members, weights, strict=True):
             scores = member.scores(X)
-            total += weight * self._term(scores)
+            total += weight * self.term(scores)
             kinds.add(scores.kind)
         mean = np.asarray(total) / sum(weights)
         if self.rule == "product":
@@ -45,7 +45,8 @@ class Combination(Predictor):
             mean = link(mean).values
         return Scores.of(mean, _kind_of(self.rule, kinds))
 
-    def _term(self, scores: Scores) -> np.ndarray:
+    def term(self, scores: Scores) -> np.ndarray:
+        """Give what a member of these scores adds to the mean."""
         if self.rule in ("mean", "soft vote"):
             return scores.values
         if self.rule == "vote":
@@ -68,13 +69,16 @@ class MedianEnsemble(Predictor):
     members: list[Predictor]
 
     def scores(self, X: Matrix) -> Scores:
-        scores = [member.scores(X) for member in self.members]
-        medians = np.median([each.values for each in scores], axis=0)
-        kind = common_kind({each.kind for each in scores})
-        return Scores.of(medians if medians.shape[1] == 2 else normalised(medians), kind)
+        return median_scores([member.scores(X) for member in self.members])
 
     def importances(self) -> np.ndarray:
         return np.mean([member.importances() for member in self.members], axis=0)
+
+
+def median_scores(of_members: Sequence[Scores]) -> Scores:
+    medians = np.median([each.values for each in of_members], axis=0)
+    kind = common_kind({each.kind for each in of_members})
+    return Scores.of(medians if medians.shape[1] == 2 else normalised(medians), kind)
 
 
 @dataclass(frozen=True)

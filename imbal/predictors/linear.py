@@ -36,12 +36,15 @@ class GaussianBayes(Predictor):
     log_priors: np.ndarray
 
     def scores(self, X: Matrix) -> Scores:
+        return softmax(self.log_likelihoods(X) + self.log_priors)
+
+    def log_likelihoods(self, X: Matrix) -> np.ndarray:
         X = dense(X)
         densities = [
             -0.5 * np.log(2 * np.pi * variance).sum() - 0.5 * ((X - mean) ** 2 / variance).sum(axis=1)
             for mean, variance in zip(self.means, self.variances, strict=True)
         ]
-        return softmax(np.column_stack(densities) + self.log_priors)
+        return np.column_stack(densities)
 
 
 def sigmoid(margins: np.ndarray) -> Scores:

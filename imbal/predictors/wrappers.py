@@ -87,8 +87,10 @@ class PaddedClasses(Predictor):
     present: np.ndarray  # a bool per class
 
     def scores(self, X: Matrix) -> Scores:
-        scores = self.inner.scores(X)
-        values = np.zeros((X.shape[0], len(self.present)))
+        return self.padded(self.inner.scores(X))
+
+    def padded(self, scores: Scores) -> Scores:
+        values = np.zeros((len(scores.values), len(self.present)))
         values[:, self.present] = scores.values
         return Scores(values, scores.kind, np.flatnonzero(self.present)[scores.predicted])
 

@@ -6,9 +6,9 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import imbal
+from imbal.features.chains import encoded_chains
 from imbal.features.cross_fitting import TrainingLabels
 from imbal.features.cycles import calendar_values
-from imbal.features.derived import Change
 from imbal.features.encoding import encode_training_rows
 from imbal.features.tabular import Roles, columns_of
 
@@ -181,7 +181,7 @@ def everything():
 
 
 @pytest.mark.parametrize("scale", [None, "standard"])
-def test_the_features_after_a_change_are_those_of_the_changed_table(scale):
+def test_the_points_of_a_chain_have_the_features_of_the_changed_table(scale):
     table = everything()
     X = table.drop(columns="y").astype(dict.fromkeys(["shop", "note", "a", "b"], "category"))
     X[["booked", "due"]] = (X[["booked", "due"]] - pd.Timestamp(0)) / pd.Timedelta(days=1)
@@ -190,11 +190,14 @@ def test_the_features_after_a_change_are_those_of_the_changed_table(scale):
     assert {type(part).__name__ for part in encoder.derived} >= {"Cycle", "TimeBetween", "TextScore", "JointScore"}
 
     columns = columns_of(X[:200])
-    changes = [Change(place, column[::-1]) for place, column in enumerate(columns)]
-    for change, (features, values) in zip(changes, encoder.features_after(columns, changes), strict=True):
-        patched = encoder.transform(columns)
-        patched[:, features] = values
-        assert patched == pytest.approx(encoder.transform(change.made_in(columns)))
+    references = columns_of(X[200:202])
+    orders = np.array([np.arange(len(columns)), np.random.default_rng(0).permutation(len(columns))])
+    for number, chain in enumerate(encoded_chains(encoder, columns, encoder.transform(columns), references, orders)):
+        points = chain.applied(np.asarray).reshape(-1, 200, encoder.width)
+        changed = list(columns)
+        for place, features in zip(orders[number], points[1:], strict=True):
+            changed[place] = references[place][[number] * 200]
+            assert np.allclose(features, encoder.transform(changed))
 
 
 def test_a_saved_model_scores_alike_and_names_the_files_own_columns(cli):
@@ -206,6 +209,9 @@ def test_a_saved_model_scores_alike_and_names_the_files_own_columns(cli):
     found = pd.read_csv("p.csv")
     assert found["score"].to_numpy() == pytest.approx(model.predict_proba(table[:300])[:, 1])
     assert {"shop", "note"} <= set(found["reason_1"].dropna()) <= set(table)
+    words = found["reason_1_value"][found["reason_1"] == "note"].str.split(", ")
+    assert words.str.len().max() == 3
+    assert words.str[0].mode()[0] == ENGLISH[0]
 
 
 def test_blend_takes_a_raw_frame_in_a_pipeline():

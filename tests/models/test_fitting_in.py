@@ -5,7 +5,6 @@ import subprocess
 import sys
 from functools import cache
 
-import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
@@ -66,13 +65,3 @@ def test_a_few_rows_are_scored_from_a_pipe_into_parquet_without_scikit_learn_or_
 @pytest.mark.parametrize("convert", [pl.from_pandas, lambda rows: rows.to_dict("records")])
 def test_polars_and_dicts_score_as_pandas_does(convert):
     assert model().predict_proba(convert(ROWS)).tolist() == model().predict_proba(ROWS).tolist()
-
-
-def test_a_reason_has_its_value_and_the_fall_of_the_score_without_it(cli, files):
-    found = predicted(cli, "--reasons", 1)
-    row = found["reason_1_effect"].idxmax()
-    column = found["reason_1"][row]
-    assert float(found["reason_1_value"][row]) == ROWS[column][row]
-    typical = ROWS.loc[[row] * 3].assign(**{column: np.quantile(ROWS[column], [1 / 6, 1 / 2, 5 / 6])})
-    fall = found["score"][row] - model().predict_proba(typical)[:, 1].mean()
-    assert found["reason_1_effect"][row] == pytest.approx(fall, abs=0.02)

@@ -95,22 +95,6 @@ def test_python_callers_are_warned_too():
     assert "'age' is empty" in str(caught[0].message)
 
 
-def test_reasons_name_the_columns_that_raised_the_score(cli):
-    rows = customers(3, seed=1).assign(age=[89, 50, 18], plan=["basic", "pro", "basic"])
-    found, _ = predicted(cli, rows, "--reasons", 2)
-    assert found["reason_1"][:2].tolist() == ["age", "plan"]
-    assert found["reason_1_value"][:2].tolist() == ["89", "pro"]
-    assert not {"age", "plan"} & set(found.iloc[2])
-
-
-def test_the_reasons_of_a_text_are_its_words(cli):
-    texts = pd.DataFrame({"t": ["good fine day", "fine good", "good enough", "awful day"] * 10, "y": list("aaab") * 10})
-    imbal.fit(texts, "y", "logistic", text="t").save("m")
-    Path("new.csv").write_text("t\nan awful but fine thing\ngood\nunknown words\n")
-    lines = cli("predict", "m", "new.csv", "--reasons", 1).stdout.split()
-    assert [line.split(",")[2:4] for line in lines[1:]] == [["awful", "1"], ["", ""], ["", ""]]
-
-
 def most_megabytes(work):
     tracemalloc.start()
     try:

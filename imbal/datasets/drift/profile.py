@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -23,7 +23,6 @@ from imbal.intervals.effective_size import effective_units, variance_ratio
 LEVELS = (0.001, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.999)
 LEVELS_OF_FEW_VALUES = (0.001, 0.25, 0.5, 0.75, 0.999)
 VALUES_PER_QUANTILE = 2 * NEIGHBOURS  # with fewer, the means that stand in for rare quantiles would overlap
-TYPICAL_LEVELS = (1 / 6, 1 / 2, 5 / 6)
 MOST_CATEGORIES = 200
 MOST_ROWS = 200_000
 SPLITS = 10  # of a column, at which its design effect is measured
@@ -35,11 +34,11 @@ class Numbers:
     """The profile of a column of numbers. Its quantiles leave out the zeros, which are the same in every unit."""
 
     empty: float  # a share of the rows
-    typical: list[float]
     count: int  # of the values that are neither missing nor 0
     quantiles: list[float]
     shares: list[float]  # of the values below each quantile, and then of those above each
     design_effect: float = 1  # how many rows tell as much as one independent row
+    typical: list[float] = field(default_factory=list)  # older files have it, and nothing reads it
 
     @classmethod
     def of(cls, values: np.ndarray, support: np.ndarray) -> "Numbers":
@@ -50,7 +49,6 @@ class Numbers:
         quantiles = _masked_quantiles(nonzero, levels, support[is_nonzero])
         return cls(
             empty=float(1 - is_present.mean()),
-            typical=_masked_quantiles(values[is_present], TYPICAL_LEVELS, support[is_present]),
             count=len(nonzero),
             quantiles=quantiles,
             shares=(_counts_beyond(nonzero, quantiles) / len(nonzero)).tolist() if len(nonzero) else [],

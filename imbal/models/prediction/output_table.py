@@ -7,7 +7,7 @@ import io
 import lzma
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -18,7 +18,6 @@ import pyarrow as pa
 from imbal.arrays.scores import Scores
 from imbal.datasets.readers.file_cells import Cells, as_texts, distinct
 from imbal.errors import InputError
-from imbal.models.prediction.reasons import Reason
 from imbal.system.output_files import OutputKind
 
 COMPRESSIONS: dict[str, Any] = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
@@ -39,11 +38,11 @@ SIGNED_NUMBER = re.compile(r"[+-]([$€£¥]?[\d.,' ]*([eE][+-]?\d+)?[%$€£¥]
 Escape = Callable[[str], str]
 
 
-def header_of(kept: Iterable[str], classes: Sequence[str], most_reasons: int) -> list[str]:
+def header_of(kept: Iterable[str], classes: Sequence[str], of_reasons: Iterable[str]) -> list[str]:
     """Name the columns. A kept one gives way to any that has its name."""
     own = ["prediction"]
     own += ["score"] if len(classes) == 2 else [f"score_{name}" for name in classes]
-    own += [f"reason_{number + 1}{part}" for number in range(most_reasons) for part in ("", "_value", "_effect")]
+    own += of_reasons
     kept = list(kept)
     names: list[str] = []
     for name in kept:
@@ -61,11 +60,11 @@ class PredictionTable:
     kept: Mapping[str, Cells]
     classes: Sequence[str]
     scores: Scores
-    reasons: Sequence[Reason] = ()
+    reasons: Mapping[str, pa.Array] = field(default_factory=dict)
 
     @property
     def header(self) -> list[str]:
-        return header_of(self.kept, self.classes, len(self.reasons))
+        return header_of(self.kept, self.classes, self.reasons)
 
     def as_table(self) -> pa.Table:
         """Give all columns in their own types, with nothing escaped."""
@@ -76,8 +75,7 @@ class PredictionTable:
         scored_classes = [1] if len(self.classes) == 2 else range(len(self.classes))
         for number in scored_classes:
             yield pa.array(self.scores.values[:, number])
-        for reason in self.reasons:
-            yield from reason
+        yield from self.reasons.values()
 
 
 def as_text(blocks: Iterable[PredictionTable], escape: Escape, separator: str = ",") -> Iterator[str]:

@@ -1,188 +1,166 @@
-"""Why a row scored as it did: the columns, or words, without which its score falls most."""
+"""Why rows scored as they did, by the names of their columns or words: the effects that `--reasons` writes."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Literal, TypeAlias
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
-from imbal.arrays.matrices import Variants, batches
+from imbal.arrays.matrices import dense
 from imbal.arrays.scores import Scores
-from imbal.datasets.drift.profile import Categories, Numbers
 from imbal.datasets.new_rows import NewRows
 from imbal.datasets.readers.file_cells import as_texts
-from imbal.datasets.schema import CATEGORY, NUMBER, Schema
 from imbal.errors import InputError
-from imbal.features import Rows, Words
-from imbal.features.derived import Change
-from imbal.features.tabular import Columns, Table, TableEncoder, columns_of
-from imbal.features.text import TextEncoder
+from imbal.features import Rows
+from imbal.features.derived import Columns
+from imbal.features.free_text import TextScore
+from imbal.features.tabular import TableEncoder, columns_of
+from imbal.features.text import TextEncoder, Words
+from imbal.foreign.calling import what_failed
+from imbal.messages.notes import collected_notes
 from imbal.models.fitted_model import FittedModel
-from imbal.predictors.perturbation import variant_scores
+from imbal.models.prediction.shapley import Advance, Effects, SparseExplainer, TableExplainer
 
-LEAST_EFFECT = 1e-9
-MOST_CATEGORIES_TRIED = 4
-VALUES_AT_ONCE = 2**19  # of the variants' features and scores
-STORED_VALUES_AT_ONCE = 2**20  # in the copies of sparse rows that are scored together
-Advance = Callable[[int], None]  # is told of the rows that are done
-
-
-class Reason(NamedTuple):
-    """Each row's first reason, or its second, and so on. All three are null in a row that has no more."""
-
-    name: pa.Array
-    value: pa.Array  # as the file has it. Of a word, how often the text has it
-    effect: pa.Array  # by how much it raised the score
+Count: TypeAlias = int | Literal["all"]
+MOST_REASONS = 100
+MOST_EFFECT_COLUMNS = 2000  # of sparse rows, whose effects take far more room when each has a column
+WORDS_NAMED = 3  # of a free text beside other columns
 
 
-class _ReferenceValue(NamedTuple):
-    """A typical value, to put in the place of a row's own."""
-
-    column: int
-    value: str | float
-    share: float  # among the column's reference values
-
-
-def reasons(
-    fitted: FittedModel, rows: NewRows, scores: Scores, most: int, advance: Advance = lambda _: None
-) -> list[Reason]:
-    """Give `most` reasons for the score of the positive class or, of more classes, of the predicted one."""
-    if isinstance(fitted.encoder, TableEncoder) and fitted.profile is None:
-        raise InputError("reasons need the training profile, which a model of format 1 lacks. Fit it again.")
-    X = rows.X
-    classes = np.ones(X.shape[0], int) if scores.n_classes == 2 else scores.predicted
-    if not X.shape[0]:
-        nothing = pa.array([], pa.string())
-        return [Reason(nothing, nothing, pa.array([], pa.float64()))] * most
-    if isinstance(X, Words) or sparse.issparse(X):
-        own_scores = scores.values[np.arange(len(classes)), classes]
-        found = _of_sparse_rows(fitted, X, classes, own_scores, most)
-        advance(len(classes))
-        return found
-
-    places, effects = _strongest_columns(fitted, X, classes, most, advance)
-    names = _feature_names(fitted.schema, X.shape[1])
-    found = []
-    for columns, effect in zip(places.T, effects.T, strict=True):
-        values = np.full(len(columns), None)
-        for place in np.unique(columns[effect > LEAST_EFFECT]):
-            chosen = np.flatnonzero(columns == place)
-            written = rows.written[names[place]].take(chosen) if rows.written else pa.array(X[chosen, place])
-            values[chosen] = as_texts(written).to_numpy(zero_copy_only=False)
-        found.append(_reason(names[columns], values, effect))
-    return found
+def checked_count(count: object, option: str) -> Count:
+    if isinstance(count, str) and count == "all":
+        return "all"
+    if isinstance(count, int | np.integer) and not isinstance(count, bool) and 0 <= count <= MOST_REASONS:
+        return int(count)
+    raise InputError(f"{option} must be 'all' or a whole number from 0 to {MOST_REASONS}, not {count!r}.")
 
 
-def _reason(names: np.ndarray, values: np.ndarray, effects: np.ndarray) -> Reason:
-    is_none = effects <= LEAST_EFFECT
-    return Reason(
-        pa.array(names, pa.string(), mask=is_none),
-        pa.array(values, pa.string(), mask=is_none),
-        pa.array(effects, mask=is_none),
-    )
+def explained_classes(scores: Scores) -> np.ndarray:
+    """The positive class or, of more than two, each row's predicted one."""
+    return np.ones(len(scores.values), int) if scores.n_classes == 2 else scores.predicted
 
 
-def _strongest_columns(
-    fitted: FittedModel, X: Table, classes: np.ndarray, most: int, advance: Advance
-) -> tuple[np.ndarray, np.ndarray]:
-    """Give rows × `most`: the columns' places, and by how much the score exceeds its mean at reference values."""
-    assert fitted.profile is not None
-    assert isinstance(fitted.encoder, TableEncoder)
-    columns = columns_of(X)
-    kinds = list(fitted.schema.features.values()) or [NUMBER] * len(columns)
-    profiles = enumerate(zip(fitted.profile.columns, kinds, strict=True))
-    references = [reference for place, (known, kind) in profiles for reference in _reference_values(place, known, kind)]
-    features_of = fitted.encoder.features_of_columns(columns)
-    values_per_row = sum(len(features_of[each.column]) for each in references)
-    shares = sparse.csr_matrix(
-        ([each.share for each in references], (np.arange(len(references)), [each.column for each in references])),
-        (len(references), max(len(columns), most)),
-    )
+class Reasons:
+    """Explains the scores of one model. Its first answer takes longest, since that scores the background."""
 
-    places = np.zeros((len(classes), most), int)
-    effects = np.zeros((len(classes), most))
-    n_classes = max(2, classes.max() + 1)
-    for batch in batches(len(classes), max(64, VALUES_AT_ONCE // (values_per_row + len(references) * n_classes + 1))):
-        variants = _variants(fitted.encoder, [column[batch] for column in columns], references)
-        values = variant_scores(fitted.predictor, variants).values
-        rows = np.arange(len(variants.X))
-        tried = values.reshape(len(rows), variants.count, -1)[rows, :, classes[batch]]
-        drops = (tried[:, -1:] - tried[:, :-1]) @ shares
-        places[batch] = np.argsort(-drops, axis=1, kind="stable")[:, :most]
-        effects[batch] = np.take_along_axis(drops, places[batch], axis=1)
-        advance(len(rows))
-    return np.minimum(places, len(columns) - 1), effects
+    def __init__(self, fitted: FittedModel) -> None:
+        self._fitted = fitted
 
+    @cached_property
+    def names(self) -> np.ndarray:
+        """Of all that can have an effect: the columns, the words, or the features of sparse rows."""
+        schema = self._fitted.schema
+        if isinstance(self._fitted.encoder, TextEncoder):
+            return np.array(self._fitted.encoder.vocabulary, object)
+        indices = schema.used_indices or schema.indices or ()
+        return np.array(list(schema.features) or [f"feature {index}" for index in indices], object)
 
-def _reference_values(place: int, known: Numbers | Categories, kind: str) -> list[_ReferenceValue]:
-    if isinstance(known, Numbers):
-        return [
-            _ReferenceValue(place, value, times / len(known.typical)) for value, times in Counter(known.typical).items()
-        ]
-    if kind != CATEGORY:  # a free text has no typical value
-        return [_ReferenceValue(place, "", 1.0)]
-    by_share = sorted([*known.shares.items(), ("", known.empty)], key=lambda pair: -pair[1])[:MOST_CATEGORIES_TRIED]
-    total = sum(share for _, share in by_share)
-    return [_ReferenceValue(place, category, share / total) for category, share in by_share if share]
+    def header(self, count: Count) -> list[str]:
+        if count != "all":
+            return [f"reason_{number + 1}{part}" for number in range(count) for part in ("", "_value", "_effect")]
+        schema = self._fitted.schema
+        if schema.sparse and len(self.names) > MOST_EFFECT_COLUMNS and not schema.text:
+            raise InputError(
+                f"all reasons would take {len(self.names):,} columns, over the limit of {MOST_EFFECT_COLUMNS:,} for "
+                "sparse rows. Ask for a number of them."
+            )
+        return ["baseline", *(f"effect_{name}" for name in ([schema.text] if schema.text else self.names))]
 
+    def columns(self, rows: NewRows, scores: Scores, count: Count, advance: Advance = None) -> dict[str, pa.Array]:
+        """Give the columns that `header` names."""
+        header = self.header(count)
+        if not header or not len(scores.values):
+            is_number = [count == "all" or name.endswith("_effect") for name in header]
+            arrays = [pa.array([], pa.float64() if is_so else pa.string()) for is_so in is_number]
+            return dict(zip(header, arrays, strict=True))
+        classes = explained_classes(scores)
+        baselines, effects = self.effects(rows.X, classes, advance)
+        if count == "all":
+            by_column = np.asarray(effects.sum(axis=1)) if self._fitted.schema.text else dense(effects)
+            return dict(zip(header, map(pa.array, [baselines, *by_column.T]), strict=True))
+        arrays = []
+        for places, effect in _largest(effects, count):
+            is_none = effect <= 0
+            values = self._values(rows, classes, np.where(is_none, -1, places))
+            arrays += [pa.array(each, pa.string(), mask=is_none) for each in (self.names[places], values)]
+            arrays.append(pa.array(effect, mask=is_none))
+        return dict(zip(header, arrays, strict=True))
 
-def _variants(encoder: TableEncoder, columns: Columns, references: list[_ReferenceValue]) -> Variants:
-    """Give a variant for each reference value, and last the row as it is."""
-    rows = len(columns[0])
-    changes = [Change(each.column, _constant_column(each.value, rows)) for each in references]
-    changed = encoder.features_after(columns, changes)
-    owners = np.arange(len(changed)).repeat([len(features) for features, _ in changed])
-    features = np.array([feature for features, _ in changed for feature in features], int)
-    values = np.hstack([np.empty((rows, 0)), *(values for _, values in changed)])
-    return Variants(encoder.transform(columns), len(references) + 1, owners, features, values)
+    def effects(self, X: Rows, classes: np.ndarray, advance: Advance = None) -> Effects:
+        """Give the effects of all `names` on the log-odds of one class for each row."""
+        with _failure_explained(), collected_notes(), np.errstate(over="ignore", invalid="ignore"):
+            explainer = self._explainer
+            rows = columns_of(X) if isinstance(explainer, TableExplainer) else self._fitted.encoder.transform(X)
+            effects = explainer.effects(rows, classes, advance)
+            if not np.isfinite(effects.values.sum()):
+                raise ValueError("an effect is not a number. Look for values of extreme size")
+            return effects
 
+    @cached_property
+    def _explainer(self) -> TableExplainer | SparseExplainer:
+        if isinstance(self._fitted.encoder, TableEncoder):
+            return TableExplainer(self._fitted)
+        return SparseExplainer(self._fitted.predictor, len(self.names))
 
-def _constant_column(value: str | float, rows: int) -> np.ndarray | pd.Categorical:
-    if isinstance(value, str):
-        return pd.Categorical.from_codes(np.zeros(rows, int), [value])
-    return np.full(rows, value, float)
+    def _values(self, rows: NewRows, classes: np.ndarray, places: np.ndarray) -> np.ndarray:
+        """Give each row's value at its place, if that is not -1, as the file has it. Of a word, it is its count."""
+        values = np.full(len(places), None)
+        if isinstance(rows.X, Words) or rows.written is None:
+            chosen = np.flatnonzero(places >= 0)
+            values[chosen] = _texts(pa.array(self._stored_numbers(rows.X, chosen, places[chosen])))
+            return values
+        for place in np.unique(places[places >= 0]).tolist():
+            chosen = np.flatnonzero(places == place)
+            if place in self._text_scores:
+                texts: Columns = [column[chosen] for column in columns_of(rows.X)]
+                values[chosen] = _strongest_words(self._text_scores[place], texts, classes[chosen])
+            else:
+                values[chosen] = _texts(rows.written[self.names[place]].take(chosen))
+        return values
 
+    def _stored_numbers(self, X: Rows, rows: np.ndarray, places: np.ndarray) -> np.ndarray:
+        if not len(rows):
+            return np.empty(0)
+        if isinstance(X, Words):
+            return np.ravel(X.counts[rows, X.words.searchsorted(self.names[places])])
+        return np.ravel(X[rows, places])
 
-def _of_sparse_rows(
-    fitted: FittedModel, X: Rows, classes: np.ndarray, own_scores: np.ndarray, most: int
-) -> list[Reason]:
-    """Score a copy of each row without each of its stored values."""
-    if isinstance(fitted.encoder, TextEncoder):
-        is_known = fitted.encoder.knows(X.words)  # no other word can move a score
-        matrix = X.counts[:, is_known]
-        names = X.words[is_known]
-    else:
-        matrix = sparse.csr_matrix(X)
-        names = _feature_names(fitted.schema, X.shape[1])
-    sizes = np.diff(matrix.indptr)
-    row_of_value = np.arange(len(sizes)).repeat(sizes)
-    drops = own_scores[row_of_value]
-    for batch in _batches_of_total(sizes[row_of_value], STORED_VALUES_AT_ONCE):
-        rows = row_of_value[batch]
-        left_out = (matrix.data[batch], matrix.indices[batch], np.arange(len(rows) + 1))
-        copies = matrix[rows] - sparse.csr_matrix(left_out, (len(rows), len(names)))
-        scores = fitted.scores(Words(copies, names) if isinstance(X, Words) else copies)
-        drops[batch] -= scores.values[np.arange(len(rows)), classes[rows]]
-
-    # One more value, without an effect, stands for the reasons that a row lacks.
-    order = np.append(np.lexsort([-drops, row_of_value]), len(drops))
-    all_names = np.append(names[matrix.indices], "")
-    values = np.append(as_texts(pa.array(matrix.data)).to_numpy(zero_copy_only=False), "")
-    drops = np.append(drops, 0)
-    chosen = [order[np.where(place < sizes, matrix.indptr[:-1] + place, -1)] for place in range(most)]
-    return [_reason(all_names[places], values[places], drops[places]) for places in chosen]
-
-
-def _batches_of_total(sizes: np.ndarray, total: int) -> Iterator[slice]:
-    """Give consecutive slices whose sizes add up to about the total."""
-    batch_numbers = np.cumsum(sizes, dtype=np.int64) // total
-    starts = np.flatnonzero(np.diff(batch_numbers, prepend=-1))
-    return map(slice, starts, [*starts[1:], len(sizes)])
+    @cached_property
+    def _text_scores(self) -> dict[int, TextScore]:
+        derived = self._fitted.encoder.derived if isinstance(self._fitted.encoder, TableEncoder) else []
+        return {part.column: part for part in derived if isinstance(part, TextScore)}
 
 
-def _feature_names(schema: Schema, width: int) -> np.ndarray:
-    indices = schema.used_indices or schema.indices or range(width)
-    return np.array(list(schema.features) or [f"feature {index}" for index in indices], object)
+def _texts(cells: pa.Array) -> np.ndarray:
+    return as_texts(cells).to_numpy(zero_copy_only=False)
+
+
+def _strongest_words(score: TextScore, columns: Columns, classes: np.ndarray) -> list[str]:
+    """Name the words of each text that speak most for its class."""
+    words = np.array(score.vocabulary.words, object)
+    ranked = _largest(score.word_scores(columns, classes), WORDS_NAMED)
+    named = [np.where(effect > 0, words[places], "") for places, effect in ranked]
+    return [", ".join(filter(None, of_text)) for of_text in zip(*named, strict=True)]
+
+
+def _largest(effects: np.ndarray | sparse.csr_matrix, count: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Yield the place and the size of each row's largest effect, then of its second. The size is 0 if there is none."""
+    raising = sparse.csr_matrix(effects.maximum(0) if sparse.issparse(effects) else effects.clip(0))
+    sizes = np.diff(raising.indptr)
+    order = np.lexsort([raising.indices, -raising.data, np.arange(len(sizes)).repeat(sizes)])
+    places = np.append(raising.indices[order], 0)
+    values = np.append(raising.data[order], 0.0)
+    for rank in range(count):
+        chosen = np.where(rank < sizes, raising.indptr[:-1] + rank, -1)
+        yield places[chosen], values[chosen]
+
+
+@contextmanager
+def _failure_explained() -> Iterator[None]:
+    try:
+        yield
+    except (Exception, SystemExit) as error:  # someone else's class may refuse a made-up row, in any way
+        raise InputError(f"the model failed on the changed rows that reasons need: {what_failed(error)}.") from error

@@ -5,7 +5,6 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
-from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +13,6 @@ from imbal.arrays.scores import Scores
 from imbal.deciding.weights_and_costs import flagging_order
 from imbal.errors import InputError, counted
 from imbal.models.prediction.output_table import PredictionTable
-from imbal.models.prediction.reasons import Reason
 
 
 class TopShare:
@@ -72,5 +70,5 @@ def _unpacked(content: bytes, like: PredictionTable, flags: np.ndarray) -> Predi
     kept = {name: next(columns) for name in like.kept}
     next(columns)  # the classes by the model's threshold
     scores = Scores.of(next(columns).to_numpy(), like.scores.kind, flags.astype(np.intp))
-    reasons = [Reason(*islice(columns, len(reason))) for reason in like.reasons]
+    reasons = dict(zip(like.reasons, columns, strict=True))
     return replace(like, kept=kept, scores=scores, reasons=reasons)
