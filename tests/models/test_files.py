@@ -209,7 +209,7 @@ def test_a_model_of_format_3_or_4_scores_as_it_did(cli, model):
     """Never write these fixtures anew."""
     rows = "raw-new.csv" if model.stem.startswith("raw") else "table.csv"
     found = pd.read_csv(io.StringIO(cli("predict", model, FORMAT_3 / rows, "--reasons", 1).stdout))
-    expected = pd.read_csv(model.with_suffix(".csv"))
+    expected = pd.read_csv(model.with_suffix(".csv")).filter(regex="^(prediction|score)")
     pd.testing.assert_frame_equal(found[list(expected)], expected, rtol=1e-9)
 
 

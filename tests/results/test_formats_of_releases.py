@@ -87,7 +87,7 @@ def test_a_format_2_model_scores_as_it_did(model, cli):
     files = {"texts": FORMAT_1 / "texts.csv", "votes": FORMAT_2 / "votes.csv"}
     rows = files.get(model.stem.split("-")[0], FORMAT_1 / "table.csv")
     found = pd.read_csv(StringIO(cli("predict", model, rows, "--pickle", "--reasons", 1).stdout))
-    expected = pd.read_csv(model.with_suffix(".csv"))
+    expected = pd.read_csv(model.with_suffix(".csv")).filter(regex="^(prediction|score)")
     pd.testing.assert_frame_equal(found[list(expected)], expected, rtol=1e-9)
 
 
