@@ -70,7 +70,8 @@ def save(model: "Model", output: Path, already_told: Collection[str] = ()) -> No
 @click.option(
     "--reasons", metavar="N|all", default="0", help="Give the N columns that raised a score most, or all effects."
 )
-@click.option("--top", type=float, metavar="SHARE", help="Flag just this share of the rows, from the highest score.")
+@click.option("--top", metavar="SHARE|COUNT", help="Flag just so many of the rows, from the highest score: 0.05 or 40.")
+@click.option("--per", metavar="COLUMN", help="Flag the top rows within each of its values or, of dates, each day.")
 @click.option("--strict", is_flag=True, help="Exit 1 if there is any warning about the rows.")
 @PICKLE
 def predict(
@@ -79,7 +80,8 @@ def predict(
     output: Path | None,
     keep: tuple[str, ...],
     reasons: str,
-    top: float | None,
+    top: str | None,
+    per: str | None,
     strict: bool,
     pickle: bool,
     **file_keys: Any,
@@ -93,12 +95,14 @@ def predict(
     from imbal.messages.progress import working
     from imbal.models.prediction.output_table import PredictionsFile, PredictionTable, as_text, header_of
     from imbal.models.prediction.reasons import Reasons, checked_count
-    from imbal.models.prediction.scoring import Scorer
-    from imbal.models.prediction.top_share import TopShare
+    from imbal.models.prediction.row_groups import RowGroups
+    from imbal.models.prediction.scoring import ScoredBlock, Scorer
+    from imbal.models.prediction.top_rows import TopRows, share_or_count
     from imbal.tables.formats.escaping import for_spreadsheet
 
-    if top is not None and not 0 < top <= 1:
-        raise click.UsageError(f"--top must be a share above 0 and at most 1, such as 0.05 for 5%, not {top:g}.")
+    if per is not None and top is None:
+        raise click.UsageError("--per needs --top, which says how many rows of each group to flag.")
+    quota = None if top is None else share_or_count(top)
     count = checked_count(int(reasons) if reasons.isdecimal() else reasons, "--reasons")
     reading = options.validated(FileOptions, file_keys)
     target = PredictionsFile(output, for_spreadsheet) if output else None
@@ -106,13 +110,14 @@ def predict(
         refuse_to_overwrite(target.path, inputs=[file, model])
         target.check()
     metadata, fitted = read(model, pickle, only_to_score=True)
-    highest = TopShare(top, metadata.classes) if top else None
+    groups = None if per is None else RowGroups(per, reading, fitted.schema)
+    highest = TopRows(quota, metadata.classes, groups) if quota else None
     scorer = Scorer(metadata, fitted, reading)
     explaining = Reasons(fitted)
     of_reasons = explaining.header(count)
     rows = 0
 
-    def scored_blocks() -> Generator[tuple[PredictionTable, Any], None, None]:
+    def scored_blocks() -> Generator[tuple[PredictionTable, ScoredBlock], None, None]:
         nonlocal rows
         with working("Scoring", unit="rows") as advance:
             for scored in scorer.blocks(file, keep):
@@ -121,7 +126,7 @@ def predict(
                 found = explaining.columns(scored.rows, scored.scores, count, advance)
                 advance(0 if count else len(scored.scores.values))
                 rows += len(scored.scores.values)
-                yield PredictionTable(scored.rows.kept, metadata.classes, scored.scores, found), scored.costs
+                yield PredictionTable(scored.rows.kept, metadata.classes, scored.scores, found), scored
 
     with closing(scored_blocks()) as scored:
         blocks = highest.applied_to(scored) if highest else (block for block, _ in scored)

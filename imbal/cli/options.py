@@ -35,7 +35,12 @@ selection = together(
     click.option("--baseline", metavar="LABEL", help="Test every method against this one."),
 )
 goals = together(
-    click.option("--cost", metavar="N", multiple=True, help="A miss costs N false alarms. Or a COLUMN, or CLASS=N."),
+    click.option(
+        "--cost",
+        metavar="N",
+        multiple=True,
+        help="What a miss costs: a number or a COLUMN. A false alarm costs 1, or add fp=N. Of more classes, CLASS=N.",
+    ),
     click.option("--min-precision", type=float, metavar="P", help="Catch most, with this share of the flags right."),
     click.option("--min-recall", type=float, metavar="R", help="Catch this share, with the fewest false alarms."),
     click.option("--budget", type=float, metavar="SHARE", help="Catch most, flagging at most this share of the rows."),
@@ -80,15 +85,15 @@ def taken_goals(options: dict[str, Any]) -> dict[str, Any]:
 
 
 def _costs_of(given: tuple[str, ...]) -> str | dict[str, str] | None:
-    """One number or column, or one for each class that is named."""
+    """A number or a column for each name. One without a name is the cost of a miss."""
     costs: dict[str, str] = {}
     for text in given:
         name, _, price = text.rpartition("=")
-        if name in costs or (not name and len(given) > 1):
-            raise click.UsageError("--cost takes one number or column, or else CLASS=N once for each class.")
-        costs[name] = price
-    if "" in costs:
-        return costs[""]
+        if (name or "fn") in costs:
+            raise click.UsageError("--cost takes each cost once: that of a miss and fp=N, or else CLASS=N.")
+        costs[name or "fn"] = price
+    if len(given) == 1 and "=" not in given[0]:
+        return given[0]
     return costs or None
 
 

@@ -1,21 +1,28 @@
 """A method's settings for deciding, and the rule that they come to on a training fold."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from imbal.arrays.scores import Scores
 from imbal.deciding.calibration import Calibration, Calibrators, calibrated, fit_calibrators, with_odds_times
-from imbal.deciding.goal import Goal
+from imbal.deciding.goal import Goal, Limit
 from imbal.deciding.limits import ScoredRows, threshold_within
 from imbal.deciding.thresholds import FLAG_ALL, FLAG_NONE, NEARLY_ALL, best_threshold, cheapest_weights
-from imbal.deciding.weights_and_costs import NO_WEIGHTS_OR_COSTS, WeightsAndCosts, by_expected_cost
+from imbal.deciding.weights_and_costs import (
+    NO_WEIGHTS_OR_COSTS,
+    WeightsAndCosts,
+    by_expected_cost,
+    flagging_order,
+    priorities_within,
+)
 from imbal.errors import GoalNotKept
 from imbal.messages.notes import note
 from imbal.metrics import LabelledPredictions
 
 INNER_FOLDS = 3
+BEYOND_ALL_PRIORITIES = 1e300
 BY_ROW_COSTS = "by_row_costs"  # the detail of a rule that flags each row by its own expected cost
 RULE_DETAILS = ("threshold", "class_weights", BY_ROW_COSTS, "goal_kept")
 
@@ -78,6 +85,9 @@ class DecisionRule:
     keeps_classes: bool = False  # those that were chosen before the scores were calibrated
     reads_costs: bool = False  # each row gets the class that is cheapest by its own costs
     odds_factor: float = 1.0  # moves the probabilities of two classes to another base rate
+    limit: Limit | None = None  # within which rows are flagged by their own costs,
+    level: float = 0.0  # its level,
+    least_priority: float = 0.0  # and the priority above which that is
 
     def applied_to(self, given: Scores, costs: np.ndarray | None = None) -> Scores:
         """Calibrate and decide. A rule that reads costs, and is given none, leaves each row its likeliest class."""
@@ -87,12 +97,19 @@ class DecisionRule:
         if self.keeps_classes:
             return scores._replace(chosen=given.predicted)
         if self.reads_costs and costs is not None:
-            return by_expected_cost(scores, costs)
+            return self.by_row_costs(scores, costs)
         if self.threshold is not None:
             return scores._replace(chosen=(scores.values[:, 1] > self.threshold).astype(np.intp))
         if self.weights is not None:
             return scores._replace(chosen=(scores.values * self.weights).argmax(axis=1))
         return scores
+
+    def by_row_costs(self, probabilities: Scores, costs: np.ndarray) -> Scores:
+        """Decide calibrated scores by each row's own costs."""
+        if self.limit is None:
+            return by_expected_cost(probabilities, costs)
+        priorities = priorities_within(self.limit, self.level, probabilities.values, costs)
+        return probabilities._replace(chosen=(priorities > self.least_priority).astype(np.intp))
 
     @property
     def changes_scores(self) -> bool:
@@ -156,11 +173,12 @@ class Decision:
         """
         if held is not None and self.has_limit:
             held = held.of_inner_ensemble()
-        reads_costs = costs is not None and costs.ndim == 2 and self.goal is not None and self.goal.metric == "cost"
-        calibrators = None if held is None else self._calibrators(held, reads_costs)
-        if reads_costs:
-            return DecisionRule(calibrators, reads_costs=True)
+        calibrators = None if held is None else self._calibrators(held, self._reads(costs))
         return self.rule_with(calibrators, held, counts, costs, insist)
+
+    def _reads(self, costs: np.ndarray | None) -> bool:
+        """Tell whether the rule goes by each row's own costs."""
+        return costs is not None and costs.ndim == 2 and self.goal is not None and self.goal.metric == "cost"
 
     def rule_with(
         self,
@@ -180,8 +198,12 @@ class Decision:
             if held is not None and weights is not None:  # the calibrated scores are at the real shares
                 counts = held.weighting.class_totals(held.truth, len(counts))
             return at_class_shares(counts, calibrators)
+        if self._reads(costs) and not self.goal.is_limit:
+            return DecisionRule(calibrators, reads_costs=True)
 
         assert held is not None
+        if self._reads(costs):
+            return _row_costs_within(self.goal, held, calibrators, insist)
         if self.goal.is_limit:
             return _rule_within(self.goal, held, calibrators, costs, insist)
         scores = DecisionRule(calibrators).applied_to(held.scores)
@@ -209,14 +231,37 @@ def _rule_within(
     limit: Goal, held: HeldOut, calibrators: Calibrators | None, costs: np.ndarray | None, insist: bool
 ) -> DecisionRule:
     scored = held._replace(scores=DecisionRule(calibrators).applied_to(held.scores)).as_scored_rows()
+    threshold, is_kept = _threshold_or_safe_end(limit, scored, costs, insist)
+    return DecisionRule(calibrators, threshold, goal_kept=is_kept)
+
+
+def _row_costs_within(goal: Goal, held: HeldOut, calibrators: Calibrators | None, insist: bool) -> DecisionRule:
+    """The limit is tested on the rows' priorities, as it otherwise is on their scores."""
+    limit = cast(Limit, goal.rule)
+    probabilities = DecisionRule(calibrators).applied_to(held.scores).values
+    costs = held.weighting.costs
+    assert costs is not None
+    priorities = priorities_within(limit, goal.level, probabilities, costs)
+    scored = held.as_scored_rows()._replace(scores=priorities, savings=flagging_order(probabilities, costs))
+    least, is_kept = _threshold_or_safe_end(goal, scored, None, insist)
+    least = least if is_kept else least * BEYOND_ALL_PRIORITIES
+    return DecisionRule(
+        calibrators, goal_kept=is_kept, reads_costs=True, limit=limit, level=goal.level, least_priority=least
+    )
+
+
+def _threshold_or_safe_end(
+    limit: Goal, scored: ScoredRows, costs: np.ndarray | None, insist: bool
+) -> tuple[float, bool]:
+    """Give the threshold, and whether it is one that keeps the goal."""
     try:
-        return DecisionRule(calibrators, threshold_within(limit, scored, costs), goal_kept=True)
+        return threshold_within(limit, scored, costs), True
     except GoalNotKept as error:
         if insist:
             raise
         flags_all = limit.rule == "recall"
         note(f"{error}, so {'every' if flags_all else 'no'} row is flagged")
-        return DecisionRule(calibrators, FLAG_ALL if flags_all else FLAG_NONE, goal_kept=False)
+        return FLAG_ALL if flags_all else FLAG_NONE, False
 
 
 def note_extremes(decision: Decision, scores: Scores) -> None:

@@ -66,8 +66,6 @@ def _stated_goal(options: Mapping[str, object], spelled: Spelling) -> Goal | Non
     [(name, level)] = limits.items()
     if not 0 < _number(level) <= 1:
         raise InputError(f"{option} must be a share above 0 and at most 1, such as 0.2 for 20%, not {level!r}.")
-    if costs and any(isinstance(price, str) for price in costs.values()):
-        raise InputError(f"{option} cannot be combined with a cost for each row. Give the cost as a number.")
     return Goal(LIMIT_OF_OPTION[name], "cost" if costs else "", _number(level), costs)
 
 

@@ -33,12 +33,13 @@ class ScoredRows(NamedTuple):
     """Held-out rows of two classes, and what is known of how they depend on each other."""
 
     truth: np.ndarray
-    scores: np.ndarray  # of class 1
+    scores: np.ndarray  # of class 1, or other priorities by which rows are flagged
     units: np.ndarray | None = None
     times: np.ndarray | None = None
     fit_numbers: np.ndarray | None = None  # which fit scored each row. The median of the fits will score new rows
     weights: np.ndarray | None = None
     min_design_effect: float = 1.0
+    savings: np.ndarray | None = None  # that each row's flag is expected to bring, if it has costs of its own
 
     @property
     def row_weights(self) -> np.ndarray:
@@ -67,7 +68,7 @@ class ScoredRows(NamedTuple):
 def threshold_within(goal: Goal, scored: ScoredRows, costs: np.ndarray | None = None) -> float:
     """Find the threshold that does best while it keeps the limit. Raises GoalNotKept if no useful one does.
 
-    A goal of least cost takes the `costs` of missing a row of each class.
+    A goal of least cost takes the `costs` of missing a row of each class, unless the rows have their `savings`.
 
     Shares are of the weights. How much evidence there is, and what a refusal says of it, is in rows of the file.
     """
@@ -77,9 +78,16 @@ def threshold_within(goal: Goal, scored: ScoredRows, costs: np.ndarray | None = 
     is_significant = _p_values(goal, scored, cuts) <= ALPHAS[goal.rule]
     cut = choose(goal.level, cuts, in_file, is_significant)
     if goal.metric == "cost":
-        cut = int(np.where(is_significant, cuts.measured("cost", costs), np.inf).argmin())
+        cut = int(np.where(is_significant, _costs_of_cuts(scored, cuts, costs), np.inf).argmin())
     note_extreme_cut(cuts, cut)
     return float(cuts.thresholds[cut])
+
+
+def _costs_of_cuts(scored: ScoredRows, cuts: Cutoffs, costs: np.ndarray | None) -> np.ndarray:
+    """Rows with their own costs count by their expected savings, since a few dear ones would decide the real total."""
+    if scored.savings is None:
+        return cuts.measured("cost", costs)
+    return -Cutoffs.of(scored.truth, scored.scores, scored.row_weights * scored.savings).flagged
 
 
 def _cut_for_precision(floor: float, cuts: Cutoffs, in_file: Cutoffs, is_significant: np.ndarray) -> int:

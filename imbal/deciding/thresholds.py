@@ -26,7 +26,8 @@ class Cutoffs(NamedTuple):
         levels, tp, fp = curve(truth, scores, weights)
         midpoints = (levels[:-1] + levels[1:]) / 2
         between = np.where(midpoints < levels[:-1], midpoints, levels[1:])  # a midpoint can round up
-        thresholds = np.concatenate([[FLAG_NONE], between, [FLAG_ALL]])
+        # The priorities of rows that have their own costs can lie beyond the range of scores.
+        thresholds = np.concatenate([[max(FLAG_NONE, levels[0])], between, [min(FLAG_ALL, 2 * levels[-1])]])
         tp = np.append(0, tp)
         fp = np.append(0, fp)
         return cls(thresholds, Counts(tp, fp, tp[-1] - tp, fp[-1] - fp))

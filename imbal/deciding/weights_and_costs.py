@@ -10,8 +10,11 @@ from functools import cached_property
 import numpy as np
 
 from imbal.arrays.scores import Scores
+from imbal.deciding.goal import Limit
 from imbal.intervals.effective_size import effective_size
 from imbal.metrics import LabelledPredictions
+
+LEAST_PROBABILITY = 1e-12  # that a saving is divided by
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,3 +96,21 @@ def flagging_order(scores: np.ndarray, costs: np.ndarray | None) -> np.ndarray:
         return scores[:, 1].copy()
     expected = scores * costs
     return expected[:, 1] - expected[:, 0]
+
+
+def priorities_within(limit: Limit, level: float, probabilities: np.ndarray, costs: np.ndarray) -> np.ndarray:
+    """Order rows of two classes by what a flag is expected to save, for what it means to a limit.
+
+    The cheapest rule that keeps the limit flags the rows above some priority, as in the fractional knapsack problem.
+    """
+    savings = flagging_order(probabilities, costs)
+    positive = probabilities[:, 1]
+    if limit == "budget":  # each flag takes as much of it
+        return savings
+    if limit == "recall":  # a flag adds to it by the row's probability
+        return savings / np.maximum(positive, LEAST_PROBABILITY)
+    # A flag that saves something is free if it is above the floor on precision, and else uses up the difference.
+    shortfall = level - positive
+    is_free = shortfall <= 0
+    share_saved = np.divide(savings, savings + shortfall, out=1 + positive, where=(savings > 0) & ~is_free)
+    return np.where(savings > 0, share_saved, positive - 1)

@@ -90,7 +90,9 @@ class Model:
     def _on_the_decision(self) -> Iterator[str]:
         metadata = self._metadata
         if metadata.decides_by_row_costs:
-            yield "It flags each row by its own expected cost."
+            goal = metadata.goal
+            within = f", with {goal.limit_text}" if goal and goal.is_limit else ""
+            yield f"It flags each row by its own expected cost{within}."
         elif "threshold" in metadata.details:
             yield f"It flags scores above {metadata.details['threshold']:.4g}."
         if metadata.decided_for and {"flagged", "precision", "recall"} <= metadata.promised.keys():
@@ -180,7 +182,7 @@ class Model:
         count = checked_count(count, "count")
         tables = []
         predicted = []
-        for rows, scores, _ in self._blocks(data, reading, stacklevel=3):
+        for rows, scores, *_ in self._blocks(data, reading, stacklevel=3):
             reasons = self._reasons.columns(rows, scores, count)
             tables.append(PredictionTable({}, self._metadata.classes, scores, reasons).as_table())
             predicted.append(scores.predicted)

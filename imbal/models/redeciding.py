@@ -118,9 +118,12 @@ def _rule(
         return calibration
     if goal.rule == "number":
         return replace(calibration, threshold=goal.level)
-    if _has_row_costs(goal, prices):
+    if not _has_row_costs(goal, prices):
+        costs = np.array(prices, float) if prices and goal.metric == "cost" else None
+    elif not goal.is_limit:
         return replace(calibration, reads_costs=True)
-    costs = np.array(prices, float) if prices and goal.metric == "cost" else None
+    elif held is None or (costs := held.weighting.costs) is None:
+        raise InputError(f"a limit on rows that have their own costs needs those, and a model holds none. {ON_A_FILE}")
     if held is None and costs is not None and metadata.score_kind == "probabilities":
         return DecisionRule(threshold=float(costs[0] / costs.sum())) if len(costs) == 2 else DecisionRule(weights=costs)
     if held is None:

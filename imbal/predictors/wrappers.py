@@ -110,3 +110,8 @@ class WithDecisionRule(Predictor):
 
     def importances(self) -> np.ndarray:
         return self.inner.importances()
+
+
+def final_rule(predictor: Predictor) -> DecisionRule:
+    """Give the rule that has the last word on a predictor's classes."""
+    return predictor.rule if isinstance(predictor, WithDecisionRule) else DecisionRule()

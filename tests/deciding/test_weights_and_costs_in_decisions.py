@@ -176,3 +176,41 @@ def test_an_arff_files_own_weights_count():
 def test_a_base_rate_needs_two_classes():
     with pytest.raises(imbal.InputError, match="base_rate needs two classes"):
         imbal.fit(frame().assign(label=list("abcd") * 25), "label", "logistic", base_rate=0.1)
+
+
+def within(limit, level, seed=0):
+    method = {"use": "logistic", "threshold": {"metric": "cost", limit: level}}
+    return imbal.fit(claims(6000, seed), "fraud", method, costs={"fn": "amount", "fp": 1}, drop=["amount"])
+
+
+@pytest.mark.parametrize(("limit", "level"), [("budget", 0.04), ("recall", 0.8), ("precision", 0.4)])
+def test_costs_by_row_keep_a_limit_on_new_rows_for_less_than_any_threshold_does(limit, level):
+    new = claims(50_000, seed=1)
+    chance = expit(2 * new["x"] - 4)
+
+    def outcome(flagged):
+        caught = chance[flagged].sum()
+        shares = {"budget": flagged.mean(), "recall": caught / chance.sum(), "precision": caught / flagged.sum()}
+        is_kept = shares[limit] <= level if limit == "budget" else shares[limit] >= level
+        return np.where(flagged, 1 - chance, chance * new["amount"]).mean() if is_kept else np.inf
+
+    of_thresholds = [outcome(chance > threshold) for threshold in np.linspace(0.01, 0.6, 60)]
+    assert outcome(within(limit, level).predict(new) == 1) < min(of_thresholds) < np.inf
+
+
+def test_a_budget_with_room_to_spare_flags_just_the_rows_that_are_worth_it():
+    model = within("budget", 0.5)
+    new = claims(5000, seed=1)
+    chance = model.predict_proba(new)[:, 1]
+    assert np.mean(model.predict(new) == (chance * new["amount"] > 1 - chance)) > 0.999
+
+
+def test_a_saved_model_takes_costs_by_row_and_a_budget_from_labelled_rows(cli):
+    imbal.fit(claims(2000, seed=0), "fraud", "logistic").save("m")
+    claims(3000, seed=1).to_csv("later.csv", index=False)
+    goal = ["--cost", "amount", "--cost", "fp=2", "--budget", 0.03, "-o", "decided"]
+    assert "--on FILE" in cli("decide", "m", *goal, code=2).stderr
+    assert "own expected cost, with at most 3% of the rows" in cli("decide", "m", "--on", "later.csv", *goal).output
+    decided = imbal.load("decided")
+    assert decided._metadata.costs == (2, "amount")
+    assert 0.015 < decided.predict(claims(20_000, seed=2)).mean() < 0.03

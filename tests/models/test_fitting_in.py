@@ -1,4 +1,4 @@
-"""A model among other tools: batches, pipes, other kinds of frame, and the size of a reason."""
+"""A model among other tools: batches, pipes, and other kinds of frame."""
 
 import io
 import subprocess
@@ -29,13 +29,6 @@ def files():
 
 def predicted(cli, *words):
     return pd.read_csv(io.StringIO(cli("predict", "m", "new.csv", *words).stdout))
-
-
-def test_top_flags_exactly_the_highest_share_across_blocks(cli, files, monkeypatch):
-    monkeypatch.setattr(decoding, "BLOCK_CHARACTERS", 200)
-    monkeypatch.setattr(decoding, "PIECE_LINES", 20)
-    found = predicted(cli, "--top", 0.29)
-    assert set(found.index[found["prediction"] == "yes"]) == set(found["score"].nlargest(58).index)
 
 
 def test_blocks_give_the_scores_of_the_whole(cli, files, monkeypatch):

@@ -189,9 +189,11 @@ def test_a_tree_that_is_one_leaf():
 
 
 @pytest.mark.parametrize("dropped", [[], ["loss"]])
-def test_costs_by_row(dropped, rng):
+@pytest.mark.parametrize("limit", [{}, {"budget": 0.2}, {"recall": 0.6}, {"precision": 0.3}], ids=str)
+def test_costs_by_row(dropped, limit, rng):
     table = frame().assign(loss=rng.exponential(5, 100))
-    model = imbal.fit(table, "label", {"use": "logistic", "threshold": "cost"}, costs={"fn": "loss"}, drop=dropped)
+    method = {"use": "logistic", "threshold": {"metric": "cost"} | limit}
+    model = imbal.fit(table, "label", method, costs={"fn": "loss"}, drop=dropped)
     assert_alike(model, table.assign(loss=table["loss"].to_numpy()[::-1]))
     assert scored("m.onnx", table[:3].assign(loss=[np.nan, -1, 0]))[1].tolist() == ["", "", "no"]
 

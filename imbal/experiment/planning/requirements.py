@@ -26,9 +26,6 @@ def obstacle(method: Method, data: Dataset, ratio: float = 1) -> str | None:
         return f"it, or its threshold, needs two classes, and there are {len(counts)} unless `positive` names one"
     if "costs" in method.needs and data.prices is None:
         return "it needs `costs`, as in `costs: {fn: 20, fp: 1}`"
-    goal = method.decision.goal if method.decision else None
-    if goal and goal.is_limit and goal.metric == "cost" and data.weighting.has_row_costs:
-        return "its threshold has a limit, which cannot be combined with a cost for each row"
     ratio = max(ratio, counts.max() / counts[counts > 0].min())
     if (members := method.runnable.members(ratio)) > MOST_MEMBERS:
         return f"at 1:{ratio:.0f} it has {members:,} members, over the limit of {MOST_MEMBERS:,}"

@@ -12,7 +12,7 @@ from imbal.arrays.matrices import Matrix
 from imbal.arrays.scores import Scores
 from imbal.datasets.dataset import NOISE, SOURCE, Dataset
 from imbal.deciding.decision import BY_ROW_COSTS, Decision, HeldOut
-from imbal.deciding.weights_and_costs import WeightsAndCosts, by_expected_cost
+from imbal.deciding.weights_and_costs import WeightsAndCosts
 from imbal.experiment.training.deciding import inner_outcome
 from imbal.experiment.training.diversity import Diversity, diversity_of
 from imbal.experiment.training.preparing import Preparation, Prepared, prepare
@@ -29,6 +29,7 @@ from imbal.methods.recipe import KEPT_ROWS, Fit, Recipe, fold_for, train
 from imbal.methods.stopwatch import Seconds, stopwatch
 from imbal.predictors.members import count_learners
 from imbal.predictors.pipeline import check_finite
+from imbal.predictors.wrappers import final_rule
 from imbal.results.outcomes import Outcome, Predictions
 
 
@@ -52,7 +53,7 @@ class Fitted(NamedTuple):
         """Finish the predictor's decision for rows with these weights and costs, if it goes by each row's own costs."""
         if weighting.costs is None or not self.fit.details.get(BY_ROW_COSTS):
             return scores
-        return by_expected_cost(scores, weighting.costs)
+        return final_rule(self.fit.predictor).by_row_costs(scores, weighting.costs)
 
 
 @dataclass(frozen=True, eq=False)

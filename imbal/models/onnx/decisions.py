@@ -4,6 +4,7 @@ import numpy as np
 
 from imbal.deciding.calibration import SMOOTHING, Calibrators, Isotonic, Sigmoid
 from imbal.deciding.decision import DecisionRule
+from imbal.deciding.weights_and_costs import LEAST_PROBABILITY
 from imbal.models.onnx.graph import Tensor, hstack, where
 from imbal.models.onnx.scores import GraphScores, expit, normalised
 
@@ -24,11 +25,26 @@ def export_rule(rule: DecisionRule, given: GraphScores) -> GraphScores:
     return scores
 
 
-def by_expected_cost(scores: GraphScores, costs: Tensor) -> GraphScores:
+def by_row_costs(rule: DecisionRule, scores: GraphScores, costs: Tensor) -> GraphScores:
     """A graph cannot refuse a row whose cost is absent or negative, as imbal does. So that row gets no class."""
     usable_costs = (costs >= 0).astype(np.float64).sum()
-    cheapest = (scores.values * costs).argmax()
+    expected = scores.values * costs
+    if rule.limit:
+        priorities = _priorities(rule, scores.positive, savings=expected.take([1]) - expected.take([0]))
+        cheapest = (priorities > rule.least_priority).astype(np.int64)
+    else:
+        cheapest = expected.argmax()
     return scores._replace(predicted=where(usable_costs.equals(scores.n_classes), cheapest, NO_CLASS))
+
+
+def _priorities(rule: DecisionRule, positive: Tensor, savings: Tensor) -> Tensor:
+    """As `priorities_within`."""
+    if rule.limit == "budget":
+        return savings
+    if rule.limit == "recall":
+        return savings / positive.apply("Max", LEAST_PROBABILITY)
+    shortfall = rule.level - positive
+    return where(savings > 0, where(shortfall > 0, savings / (savings + shortfall), positive + 1), positive - 1)
 
 
 def _calibrated(scores: GraphScores, calibrators: Calibrators) -> GraphScores:

@@ -10,11 +10,12 @@ import onnx
 from imbal import __version__
 from imbal.models.fitted_model import FittedModel, ModelMetadata, disclosures
 from imbal.models.onnx.checking import largest_gap, probe_rows
-from imbal.models.onnx.decisions import by_expected_cost
+from imbal.models.onnx.decisions import by_row_costs
 from imbal.models.onnx.features import export_encoder
 from imbal.models.onnx.graph import NotExportable, Tensor, hstack
 from imbal.models.onnx.inputs import Inputs, NumberColumn
 from imbal.models.onnx.predictors import export_predictor
+from imbal.predictors.wrappers import final_rule
 from imbal.system.output_files import OutputKind
 
 PRODUCER = "imbal"
@@ -49,7 +50,8 @@ def write_onnx(path: Path, metadata: ModelMetadata, fitted: FittedModel) -> Expo
 def _model(inputs: Inputs, metadata: ModelMetadata, fitted: FittedModel) -> onnx.ModelProto:
     scores = export_predictor(fitted.predictor, export_encoder(fitted.encoder, inputs.features))
     if metadata.costs and inputs.costs:
-        scores = by_expected_cost(scores, hstack([_cost(price, inputs) for price in metadata.costs]))
+        costs = hstack([_cost(price, inputs) for price in metadata.costs])
+        scores = by_row_costs(final_rule(fitted.predictor), scores, costs)
     classes = np.array([*metadata.classes, ""], object)  # the last is that of `NO_CLASS`
     score = (scores.positive, 1) if scores.n_classes == 2 else (scores.values, scores.n_classes)
     model = inputs.graph.model({"score": score, "prediction": (scores.predicted.rows_of(classes, object), 1)})

@@ -13,7 +13,6 @@ from imbal.datasets.frames import Source
 from imbal.datasets.new_rows import NewRows, all_cells, cells_in_blocks, rows_in
 from imbal.datasets.readers.file_cells import FileCells
 from imbal.datasets.weights_and_costs import cost_array
-from imbal.deciding.weights_and_costs import by_expected_cost
 from imbal.errors import InputError, counted
 from imbal.features import Rows
 from imbal.features.tabular import columns_of
@@ -23,12 +22,14 @@ from imbal.models.fitted_model import FittedModel, ModelMetadata
 from imbal.models.monitoring.drift import ModelDrift
 from imbal.models.storage.archive import MEND_VERSIONS
 from imbal.predictors.pipeline import NonFiniteScoreError
+from imbal.predictors.wrappers import final_rule
 
 
 class ScoredBlock(NamedTuple):
     rows: NewRows
     scores: Scores
     costs: np.ndarray | None  # rows × classes, if the model decides by each row's own
+    cells: FileCells
 
 
 class Scorer:
@@ -91,9 +92,9 @@ class Scorer:
         costs = None
         if self._metadata.costs and self._cost_columns:
             costs = cost_array(self._metadata.costs, rows.amounts)
-            scores = by_expected_cost(scores, costs)
+            scores = final_rule(self._fitted.predictor).by_row_costs(scores, costs)
         self._drift.add(X, scores.predicted, weights)
-        return ScoredBlock(rows, scores, costs)
+        return ScoredBlock(rows, scores, costs, raw)
 
     def _scores(self, X: Rows, raw: FileCells) -> Scores:
         if not len(raw.cells):
