@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from imbal.errors import counted, listing
 from imbal.messages.notes import FOREIGN_MESSAGE, SEPARATOR, Note
-from imbal.results.run import Run
+from imbal.results.run import Run, coordinates
 
 MOST_DATASETS_NAMED = 15
 # A number such as 7, -0.25, 1,200 or 1e-05. The digits in a name such as x1 are none.
@@ -45,11 +45,15 @@ class Footnotes:
         self.texts: dict[str, str] = {}  # by mark
         self._marks: dict[tuple[str, _Kind], str] = {}
         sources = [source for method in methods for source in run.methods[method].best_of]
-        for method in dict.fromkeys([*methods, *sources]):
-            for kind, occurrences in self._occurrences(method).items():
+        found = {method: self._occurrences(method) for method in dict.fromkeys([*methods, *sources])}
+        for method, kinds in found.items():
+            for kind, occurrences in kinds.items():
+                if (method, kind) in self._marks:
+                    continue
+                subject, sharing = self._subject(method, kind, found)
                 mark = str(len(self.texts) + first)
-                self._marks[method, kind] = mark
-                self.texts[mark] = self._sentence(method, kind, occurrences)
+                self._marks |= {(each, kind): mark for each in sharing}
+                self.texts[mark] = self._sentence(subject, method, kind, occurrences)
 
     def marks(self, dataset: str, method: str, part: Run | None = None) -> tuple[str, ...]:
         """The marks of the method's cells on the data set, in the whole run or in a part of it."""
@@ -67,12 +71,21 @@ class Footnotes:
                     found[kind].folds[dataset] += 1
         return found
 
-    def _sentence(self, method: str, kind: _Kind, occurrences: _Occurrences) -> str:
+    def _subject(self, method: str, kind: _Kind, found: dict[str, dict[_Kind, _Occurrences]]) -> tuple[str, list[str]]:
+        """What a note is of, and the methods that share it. It is of a grid's sampler if all its learners have it."""
+        samplers = {each: coordinates(self.run.methods[each]).get("sampler") for each in found}
+        sampler = samplers[method]
+        pairs = [each for each in found if samplers[each] == sampler]
+        if sampler and len(pairs) > 1 and all(found[each].get(kind) == found[method][kind] for each in pairs):
+            return sampler, pairs
+        return method, [method]
+
+    def _sentence(self, subject: str, method: str, kind: _Kind, occurrences: _Occurrences) -> str:
         where = self._where(method, kind, occurrences.folds)
         what = with_ranges(occurrences.notes).rstrip(".")
         for_readers = _for_readers(what, has_failed=kind.status != "ok")
-        text = f"{method} {where}: {what}."
-        return text if for_readers == what else Note(text, f"{method} {where}: {for_readers}.")
+        text = f"{subject} {where}: {what}."
+        return text if for_readers == what else Note(text, f"{subject} {where}: {for_readers}.")
 
     def _where(self, method: str, kind: _Kind, folds: Counter[str]) -> str:
         if kind.status != "ok":
