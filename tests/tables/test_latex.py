@@ -3,13 +3,15 @@
 import re
 import shutil
 import subprocess
+from itertools import pairwise
+from pathlib import Path
 
 import pandas as pd
 import pytest
 from helpers import compile_latex, config, frame, invented_results, need, papers_results
 
 import imbal
-from imbal.tables.blocks import Box, Items, Table, boxes
+from imbal.tables.blocks import Box, Items, Table, boxes, sentences
 from imbal.tables.formats import latex
 
 METHODS = [f"Borderline-SMOTE {n} + kNN" for n in range(10)]
@@ -64,7 +66,7 @@ def test_the_sd_can_be_left_out(cli):
 @pytest.mark.parametrize("baseline", [[], ["--baseline", METHODS[0]]])
 def test_the_tests_on_44_data_sets_are_a_few_floats_and_no_loose_text(cli, large, baseline):
     source = cli("stats", large, "--format", "latex", *baseline).stdout
-    assert len(FLOAT.findall(source)) <= 7
+    assert len(FLOAT.findall(source)) <= 2
     assert outside_floats(source) == []
     assert "Friedman" in source
     assert compile_latex(source).misfits == []
@@ -79,6 +81,7 @@ def test_each_footnote_is_on_the_page_of_its_row(options):
     for page in document.pages:
         assert set(re.findall(r"set(\d+)x", page)) == set(re.findall(r"row(\d+)x", page))
     assert len(re.findall(r"row\d+x", document.text)) == 60
+    assert set(re.findall(r"Table \d+", document.text)) == {"Table 1"}
 
 
 def test_paragraphs_and_remarks_go_under_a_table():
@@ -143,3 +146,54 @@ def test_a_manuscripts_notes_are_for_its_readers_and_the_advice_goes_to_the_term
     for advice in ("copies split", "Error", "Give the method"):
         assert advice not in printed.stdout
         assert advice in printed.stderr
+
+
+def places_of_the_points(source):
+    """How far from the left each number's decimal point is set, in points, by the number's decimals."""
+    marked = re.sub(r"(?<=\d)\.(\d+)(?=[^\n]*\\\\$)", r"\\point{\1}.\1", source, flags=re.MULTILINE)
+    point = r"\newcommand{\point}[1]{\pdfsavepos\write-1{point #1 at \the\pdflastxpos}}"
+    compile_latex(marked, preamble=point)
+    found = re.findall(r"point (\d+) at (\d+)", Path("t.log").read_text())
+    return {decimals: int(place) / 2**16 for decimals, place in found}
+
+
+def test_numbers_are_aligned_on_the_point():
+    first = [Box("0.125", best=True), Box("-12.5", marks=("1", "↑")), Box("<0.001"), Box("1,300.25")]
+    second = [Box("0.61 ± 0.02"), Box("10.62 ± 12.03", marks=("1",)), Box("3.6"), Box("-0.63 ± 0.04", best=True)]
+    rows = [[Box("M"), *figures] for figures in zip(first, second, strict=True)]
+    places = places_of_the_points(latex([Table("T", boxes("Name", "A", "B"), rows, footnotes={"1": "Noted."})]))
+    assert [places[decimals] for decimals in ("125", "5", "001")] == pytest.approx([places["25"]] * 3, abs=0.5)
+    assert [places[decimals] for decimals in ("61", "62", "63")] == pytest.approx([places["6"]] * 3, abs=0.5)
+
+
+def test_a_minus_sign_is_real_and_a_hyphen_stays_one():
+    rows = [boxes("ecoli-0-1_vs_2", "-0.5", "[-0.25, -0.75]")]
+    source = latex([Table("T", boxes("Data set", "A", "B"), rows, "Its mean is -0.4, with p < 0.001.")])
+    assert re.findall(r"\$-\$([\d.]+)", source) == ["0.5", "0.25", "0.75", "0.4"]
+    assert "ecoli-0-1" in source
+
+
+def test_a_rule_parts_the_blocks_of_a_table():
+    rows = [boxes(learner, sampler, 1) for learner in ("kNN", "SVM") for sampler in ("None", "SMOTE")]
+    lines = latex([Table("T", boxes("Learner", "Sampler", "A"), rows, stubs=2)]).splitlines()
+    assert [below.split()[0] for line, below in pairwise(lines) if line == r"\midrule"] == ["kNN", "SVM"]
+
+
+def test_each_note_stands_once_and_a_later_table_says_where():
+    def table(title, own):
+        return Table(title, boxes("A"), [[Box("1", marks=("1",))]], sentences("Shared.", own), {"1": "Fell back."})
+
+    first, second = FLOAT.findall(latex([table("One", "First.")], [table("Two", "Second.")]))
+    assert "Shared. First." in first and "Fell back." in first
+    assert "Shared" not in second and "Fell back" not in second
+    assert r"Second. See also the notes to Table~\ref{tab:one}." in second
+    assert r"\textsuperscript{1}See Table~\ref{tab:one}." in second
+
+
+def test_the_tests_have_one_format_for_p_and_those_within_many_data_sets_wait_for_detail(cli):
+    words = ("stats", invented_results(METHODS[:3], DATASETS[:6]), "--baseline", METHODS[0])
+    brief = cli(*words).stdout
+    assert {len(decimals) for decimals in re.findall(r"\bp [=<] \d\.(\d+)", brief)} == {3}
+    assert "t-test" not in brief and "--detail" in brief
+    assert cli(*words, "--detail").stdout.count("resampled t-test") == 6
+    assert len(FLOAT.findall(cli(*words, "--format", "latex").stdout)) == 1
