@@ -1,6 +1,8 @@
 """The search for synthetic rows, on real tables and on their over-sampled copies: python oversampling.py [PART]..."""
 
+import tempfile
 import time
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -10,19 +12,22 @@ from imblearn.over_sampling import SMOTE
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 
+import imbal
+from imbal.datasets.checks.appended_rows import appended_rows
 from imbal.datasets.checks.oversampling import MOST_OVERLOOKED
 from imbal.datasets.checks.synthetic_rows import SyntheticRows
+from imbal.datasets.corpora import business
 from imbal.datasets.corpora.named_sets import SUITES
 from imbal.datasets.corpora.store import MissingData, Store
 from imbal.datasets.loading import load_rows
-from imbal.datasets.schema import NUMBER
+from imbal.datasets.schema import NEW_ROW, NUMBER
 from imbal.datasets.spec import DatasetSpec
 
 ROWS = 3000  # of a table that is over-sampled
 
 
 def tables(suite):
-    """Yield the columns of numbers and the classes of each set that is at hand."""
+    """Yield the name, the columns of numbers, the classes and the whole of each set that is at hand."""
     for name in SUITES[suite].members:
         try:
             data = load_rows(DatasetSpec(use=name), Path(), Store(Store.at(None).folder, download=False))
@@ -30,13 +35,20 @@ def tables(suite):
             continue
         columns = [column.values for column in data.feature_columns() if column.kind == NUMBER]
         X = data.X if isinstance(data.X, np.ndarray) else np.column_stack([np.empty((len(data.y), 0)), *columns])
-        yield name, X[data.own_rows], data.y[data.own_rows]
+        yield name, X[data.own_rows], data.y[data.own_rows], data
+
+
+def has_block(data):
+    rows = data.official[0][0] if data.official else data.own_rows
+    return appended_rows(data.y[rows], list(data.feature_columns(with_texts=True))).any()
 
 
 def false_alarms():
     lines = []
     for suite in ("keel", "keel-multi", "zenodo", "business"):
-        alarms = {name: SyntheticRows(X, y).oversampled_classes() for name, X, y in tables(suite)}
+        alarms = {
+            name: SyntheticRows(X, y).oversampled_classes() or has_block(data) for name, X, y, data in tables(suite)
+        }
         lines.append([suite, len(alarms), ", ".join(name for name in alarms if alarms[name]) or "none"])
     show("Real tables", ["Suite", "Sets at hand", "Alarms"], lines)
 
@@ -61,7 +73,7 @@ def outcome(X, y):
 def catches():
     """imbalanced-learn cuts off the fractions in a data frame's columns of integers."""
     lines = []
-    for name, X, y in tables("business"):
+    for name, X, y, _ in tables("business"):
         if X.shape[1] < 2:
             continue
         rows = np.random.default_rng(0).permutation(len(y))[:ROWS]
@@ -74,6 +86,25 @@ def catches():
         lines.append([name, X.shape[1], auc(table.to_numpy(), y[rows]), auc(exact, labels), *outcomes])
     header = ["Table", "Numbers", "Real rows", "Over-sampled", "Left out", "At 2 decimals", "With integers"]
     show("The AUC of a forest", header, lines)
+
+
+def resampled():
+    """What `imbal resample` makes of each table with SMOTE, without its mark."""
+    lines = []
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+        file = Path(folder, "rows.csv")
+        for name, table in business.TABLES.items():
+            options = DatasetSpec(path=table.file, **table.keys).as_written
+            cells = business.read_table(table, Store.at(None), options).cells.to_pandas()
+            cells.sample(ROWS // 2, random_state=0).to_csv(file, index=False)
+            keys = {key: value for key, value in table.keys.items() if key not in ("sep", "format")} | {"header": 1}
+            made = imbal.resample(file, **keys).drop(columns=NEW_ROW)
+            lines.append([name])
+            for rows in (made, made.sample(frac=1, random_state=0)):
+                rows.to_csv(file, index=False)
+                questions = imbal.describe(file, **keys).to_dict()["questions"]
+                lines[-1].append("found" if any("synthetic_rows" in each["text"] for each in questions) else "missed")
+    show("Resampled tables without their mark", ["Table", "In order", "Shuffled"], lines)
 
 
 def speed():
@@ -91,4 +122,4 @@ def speed():
 
 
 if __name__ == "__main__":
-    run_parts(false_alarms, catches, speed)
+    run_parts(false_alarms, catches, resampled, speed)

@@ -16,6 +16,7 @@ _HOMES = {
     "Results": "imbal.api.results",
     **dict.fromkeys(["dataset", "SplitDataset"], "imbal.api.rows_and_splits"),
     "describe": "imbal.api.describing",
+    "resample": "imbal.api.resampling",
     "Description": "imbal.tables.description",
     "Model": "imbal.models.model",
     "Evaluation": "imbal.models.monitoring.evaluation",

@@ -5,6 +5,7 @@ from imbal.api import fit as fit
 from imbal.api import load as load
 from imbal.api import run as run
 from imbal.api.describing import describe as describe
+from imbal.api.resampling import resample as resample
 from imbal.api.results import Results as Results
 from imbal.api.rows_and_splits import SplitDataset as SplitDataset
 from imbal.api.rows_and_splits import dataset as dataset

@@ -12,6 +12,7 @@ from imbal.cli import (
     models,
     monitoring,
     reporting,
+    resampling,
     running,
 )
 from imbal.cli.terminal import CommandGroup
@@ -30,7 +31,7 @@ def main() -> None:
 
 for command in (
     *(running.run, reporting.table, reporting.stats, reporting.verify, reporting.report),
-    *(fold_predictions.predictions, exporting.export),
+    *(fold_predictions.predictions, exporting.export, resampling.resample),
     *(describing.describe, comparing.compare, models.fit, models.predict, monitoring.evaluate, monitoring.decide),
     *(catalogues.list_, catalogues.fetch, catalogues.init),
 ):

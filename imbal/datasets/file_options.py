@@ -59,6 +59,11 @@ class FileOptions(Section):
         return [name for value in values if value for name in as_list(value)]
 
     @property
+    def as_written(self) -> "FileOptions":
+        """The options that leave every cell as it is written, so that an id keeps its digits even in a large file."""
+        return FileOptions(**{key: getattr(self, key) for key in FileOptions.model_fields})
+
+    @property
     def word_columns(self) -> Sequence[str]:
         """The columns in which any word is data, be it "Total"."""
         return [*self.categorical, *self.words, *filter(None, [self.text])]

@@ -22,6 +22,7 @@ EMPTY: Final = "empty"
 Role = Literal["feature", "target", "group", "time", "weight", "id", "dropped"]
 Direction = Literal["up", "down"]
 
+NEW_ROW = "imbal_new_row"  # the column in which `imbal resample` marks the rows that it added
 ONLY_TEXT = "its words are the only features"
 NULLS = ("", "?", "<null>", "NULL", "null", r"\N", ".")  # missing among words too. NA is not: it may be a region
 LARGEST_NUMBER = 1e150  # whose square, in a variance or a distance, is still finite

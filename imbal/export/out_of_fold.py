@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from imbal.datasets.file_options import FileOptions
 from imbal.datasets.readers import read_file
 from imbal.datasets.readers.file_cells import Cells, FileCells, stack
 from imbal.datasets.readers.typed_tables import read_frame, with_index_levels
@@ -126,6 +125,4 @@ def _kept_columns(
 
 
 def _read_again(spec: DatasetSpec, folder: Path) -> FileCells:
-    """Read the cells as they are written, so that an id keeps its digits even in a large file."""
-    as_written = FileOptions(**{key: getattr(spec, key) for key in FileOptions.model_fields})
-    return stack([read_file(folder / Path(path).expanduser(), as_written) for path in spec.paths_read])
+    return stack([read_file(folder / Path(path).expanduser(), spec.as_written) for path in spec.paths_read])

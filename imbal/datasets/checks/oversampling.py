@@ -4,13 +4,15 @@ from functools import cache
 
 import numpy as np
 
+from imbal.datasets.checks.appended_rows import appended_rows
 from imbal.datasets.checks.synthetic_rows import SyntheticRows, rows_to_search
 from imbal.datasets.dataset import Dataset
-from imbal.datasets.schema import DURATION, NUMBER
+from imbal.datasets.schema import DURATION, NEW_ROW, NUMBER
 from imbal.datasets.spec import DatasetSpec
 from imbal.errors import counted, listing
 from imbal.features import take_rows
 from imbal.features.equal_rows import row_identities
+from imbal.messages.option_hints import option
 from imbal.messages.questions import SYNTHETIC_ROWS, Answer, Question, ask
 
 MOST_OVERLOOKED = 0.2  # of what stays of a class. Beyond it, benchmarks/oversampling.py shows clearly inflated scores
@@ -26,9 +28,18 @@ KEEP = Answer("they are real", {"synthetic_rows": "keep"})
 
 def without_oversampling(data: Dataset, spec: DatasetSpec) -> Dataset:
     """Ask about synthetic rows, or leave them out if the user has said so."""
-    columns = [column.values for column in data.feature_columns() if column.kind in (NUMBER, DURATION)]
     if spec.synthetic_rows == "keep":
         return data
+    is_added, evidence = _evidently_added(data)
+    if is_added.any() and spec.synthetic_rows:
+        return data.take(np.flatnonzero(~is_added)).with_warnings(f"left out {_by_class(data, is_added)} as added")
+    if is_added.any():
+        _ask(f"{_by_class(data, is_added)} {evidence}", ORIGINAL, DROP, KEEP)
+        return data
+    if NEW_ROW in data.schema.names and spec.base_rate is None:
+        mend = f"If the sampler removed rows, give the class's true share with {option('base_rate', 'RATE')}"
+        data = data.with_warnings(f"the column '{NEW_ROW}' shows that these rows were resampled. {mend}")
+    columns = [column.values for column in data.feature_columns() if column.kind in (NUMBER, DURATION)]
     if len(columns) < 2:
         return _without_added_copies(data, spec)
     # Ready-made folds repeat their rows, which the search takes as one.
@@ -48,8 +59,25 @@ def without_oversampling(data: Dataset, spec: DatasetSpec) -> Dataset:
         names = listing(map(repr, unclear))
         _ask(f"the columns are too few or too coarse to find all the synthetic rows of {names}", ORIGINAL, KEEP)
     is_synthetic = np.any([removal.is_synthetic for removal in removals.values()], axis=0)
-    left_out = listing(f"{counted(int(each.is_synthetic.sum()), 'row')} of '{name}'" for name, each in removals.items())
+    left_out = _by_class(data, is_synthetic)
     return data.take(np.flatnonzero(~is_synthetic)).with_warnings(f"left out {left_out} as synthetic")
+
+
+def _evidently_added(data: Dataset) -> tuple[np.ndarray, str]:
+    """Mark the rows that the file's own mark or their place shows to be a sampler's, and say which of the two does."""
+    for column in data.left_out:
+        if column.name == NEW_ROW:
+            return column.values == 1, f"were added by a sampler, as '{NEW_ROW}' shows"
+    is_added = np.zeros(len(data.y), bool)
+    if len(data.official) < 2:  # ready-made folds repeat all rows
+        rows = data.official[0][0] if data.official else data.own_rows  # which come first
+        is_added[rows] = appended_rows(data.y[rows], list(data.feature_columns(with_texts=True)))
+    return is_added, "stand in a block at the end, and look like those that an over-sampler adds there"
+
+
+def _by_class(data: Dataset, is_counted: np.ndarray) -> str:
+    counts = enumerate(np.bincount(data.y[is_counted]))
+    return listing(f"{counted(int(count), 'row')} of '{data.classes[label]}'" for label, count in counts if count)
 
 
 def _without_added_copies(data: Dataset, spec: DatasetSpec) -> Dataset:
@@ -57,8 +85,7 @@ def _without_added_copies(data: Dataset, spec: DatasetSpec) -> Dataset:
     is_added = _added_copies(data)
     if not is_added.any():
         return data.with_warnings("found no synthetic rows to leave out") if spec.synthetic_rows else data
-    counts = {data.classes[label]: int(count) for label, count in enumerate(np.bincount(data.y[is_added])) if count}
-    found = listing(f"{counted(count, 'row')} of '{name}'" for name, count in counts.items())
+    found = _by_class(data, is_added)
     if spec.synthetic_rows:
         return data.take(np.flatnonzero(~is_added)).with_warnings(f"left out {found} as copies")
     if spec.base_rate is None and data.row_weights is None:  # either of which gives the true share
@@ -101,5 +128,5 @@ def _added_copies(data: Dataset) -> np.ndarray:
 
 
 def _ask(finding: str, *answers: Answer) -> None:
-    doubt = f"{finding}. Test rows would then be blends of training rows, and score far too well"
+    doubt = f"{finding}. Test rows would then be blends or copies of training rows, and score far too well"
     ask(Question(doubt, answers, SYNTHETIC_ROWS, inflates_scores=True))

@@ -24,7 +24,7 @@ from imbal.datasets.parsing import categories
 from imbal.datasets.parsing.columns import ColumnReader, Features, FeatureTable
 from imbal.datasets.parsing.numbers import MISSING
 from imbal.datasets.readers.file_cells import FileCells, as_texts
-from imbal.datasets.schema import CATEGORY, EMPTY, NUMBER, ONLY_TEXT, TEXT, ColumnSchema, Role, Schema
+from imbal.datasets.schema import CATEGORY, EMPTY, NEW_ROW, NUMBER, ONLY_TEXT, TEXT, ColumnSchema, Role, Schema
 from imbal.datasets.spec import NO_GROUP, DatasetSpec
 from imbal.errors import InputError, counted, listing
 from imbal.features.category_levels import MOST_ROWS_SEARCHED
@@ -44,7 +44,7 @@ class TypedTable(NamedTuple):
 
 
 def target_of(file_cells: FileCells, spec: DatasetSpec) -> ColumnSchema:
-    names = file_cells.cells.column_names
+    names = [name for name in file_cells.cells.column_names if name != NEW_ROW] or [NEW_ROW]
     if spec.target:
         name, why = file_cells.column(spec.target, "target"), "named by target"
     elif file_cells.class_column:
@@ -96,6 +96,7 @@ def infer_schema(
     roles = _given_roles(file_cells, spec, target_name, text)
     no_ids = {file_cells.column(name, key) for key in ("allow", "numeric", "monotone") for name in getattr(spec, key)}
     table = FeatureTable(len(file_cells.cells), 0 if text else _matrix_width(file_cells, roles, target_name))
+    real_rows = reader.read_roughly(NEW_ROW).values != 1 if NEW_ROW in roles else slice(None)  # the others have no id
     columns = {}
     others = {}
     for name in file_cells.cells.column_names:
@@ -110,7 +111,7 @@ def infer_schema(
         else:
             kind, values, why_this_kind = reader.read(name)
             column = Column.of(name, kind, values)
-            evidence = row_id_evidence(column) if role == "feature" and name not in no_ids else None
+            evidence = row_id_evidence(column.take(real_rows)) if role == "feature" and name not in no_ids else None
             columns[name] = ColumnSchema(name, kind, "id" if evidence else role, evidence or why or why_this_kind)
             if columns[name].is_feature:
                 table.add(name, values)
@@ -170,6 +171,8 @@ def _given_roles(file_cells: FileCells, spec: DatasetSpec, target: str, text: st
     for role, name in named.items():
         if role != "time" or name not in dropped:
             roles[name] = role, f"named by {'row_weight' if role == 'weight' else role}"
+    if NEW_ROW in file_cells.cells.column_names:
+        roles[NEW_ROW] = "dropped", "it marks the rows that a sampler added"
     return roles
 
 
