@@ -38,17 +38,16 @@ def tables(suite):
         yield name, X[data.own_rows], data.y[data.own_rows], data
 
 
-def has_block(data):
+def has_alarm(X, y, data):
     rows = data.official[0][0] if data.official else data.own_rows
-    return appended_rows(data.y[rows], list(data.feature_columns(with_texts=True))).any()
+    is_appended = appended_rows(data.y[rows], list(data.feature_columns(with_texts=True)))
+    return is_appended.any() or bool(SyntheticRows(X, y).oversampled_classes())
 
 
 def false_alarms():
     lines = []
     for suite in ("keel", "keel-multi", "zenodo", "business"):
-        alarms = {
-            name: SyntheticRows(X, y).oversampled_classes() or has_block(data) for name, X, y, data in tables(suite)
-        }
+        alarms = {name: has_alarm(*rest) for name, *rest in tables(suite)}
         lines.append([suite, len(alarms), ", ".join(name for name in alarms if alarms[name]) or "none"])
     show("Real tables", ["Suite", "Sets at hand", "Alarms"], lines)
 

@@ -110,12 +110,20 @@ def _proportion_interval(name: str, predictions: LabelledPredictions, units: np.
     if not hits.any() and not misses.any():
         return 0.0, 1.0
 
-    hit_weight = typical_weight(hits if hits.any() else weights[may_hit])
-    miss_weight = typical_weight(misses if misses.any() else weights[may_miss])
+    hit_weight = _weight_of_one(hits, weights[may_hit])
+    miss_weight = _weight_of_one(misses, weights[may_miss])
     inflation = 1.0 if units is None else max(1.0, design_effect(hits, misses, units, TAIL))
     ends = _wilson(hits.sum() / hit_weight / inflation, misses.sum() / miss_weight / inflation)
     low, high = (end * hit_weight / (end * hit_weight + (1 - end) * miss_weight) for end in ends)
     return low, high
+
+
+def _weight_of_one(seen: np.ndarray, possible: np.ndarray) -> float:
+    """Give the typical weight of the hits, or of the misses.
+
+    A few of them seldom include a heavy row. So the two that Wilson's interval adds weigh as the rows that could be.
+    """
+    return typical_weight(np.append(seen, [typical_weight(possible)] * 2))
 
 
 def _wilson(hits: float, misses: float) -> tuple[float, float]:

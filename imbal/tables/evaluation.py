@@ -4,16 +4,18 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from imbal.analysis.significance.p_values import p_text
 from imbal.analysis.significance.statistics import ALPHA, holm
 from imbal.datasets.drift.monitor import LARGE_PSI, ColumnDrift, percent
 from imbal.errors import counted, listing
 from imbal.intervals.estimate import Estimate
 from imbal.intervals.influence import FLAGGED, POSITIVE
+from imbal.models.monitoring.disparities import COMPARED_RATES
 from imbal.models.monitoring.evaluation import PREDICTION, CalibrationCheck, ChallengerTest, Evaluation
 from imbal.models.monitoring.goal_metrics import title_of
 from imbal.tables.blocks import Block, Table, boxes, sentences
 
-FIGURES_OF_A_SEGMENT = (POSITIVE, FLAGGED, "precision", "recall", "auc", "cost", "accuracy", "macro_f1")
+FIGURES_OF_A_SEGMENT = (POSITIVE, "precision", "recall", "auc", "cost", "accuracy", "macro_f1")
 NO_FIGURE = "–"
 MOST_STABLE_COLUMNS = 30  # that the table of drift lists
 
@@ -32,6 +34,8 @@ def evaluation_blocks(
         blocks.extend(_gains(name, evaluation))
         if by:
             blocks.append(_segments(name, evaluation, by))
+        if by and FLAGGED in evaluation.overall.figures:
+            blocks.append(_flags(name, evaluation, by))
         if evaluation.column_drift:
             blocks.append(_drift(name, evaluation.column_drift))
     return blocks
@@ -77,22 +81,21 @@ def _on_calibration(calibration: CalibrationCheck) -> str:
     return f"Its scores are {calibration.fault or 'not clearly off'} on average: {shares}."
 
 
-def _number(value: float) -> str:
+def _number(value: float, digits: int = 3) -> str:
     if not math.isfinite(value):
         return NO_FIGURE
-    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3f}"
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.{digits}f}"
 
 
 def _p_value(p: float) -> str:
-    if math.isnan(p):
-        return NO_FIGURE
-    return f"{p:.2g}" if p >= 0.001 else "<0.001"
+    return NO_FIGURE if math.isnan(p) else p_text(p)
 
 
-def _with_interval(figure: Estimate | None) -> str:
+def with_interval(figure: Estimate | None, digits: int = 3) -> str:
     if figure is None:
         return NO_FIGURE
-    return f"{_number(figure.value)} ({_number(figure.low)} to {_number(figure.high)})"
+    value, low, high = (_number(end, digits) for end in figure)
+    return f"{value} ({low} to {high})"
 
 
 def _figures(evaluations: Mapping[str, Evaluation]) -> Table:
@@ -102,7 +105,7 @@ def _figures(evaluations: Mapping[str, Evaluation]) -> Table:
         if evaluation.promised:
             columns.append(("Its promise" if len(evaluations) > 1 else "Promised", evaluation.promised))
     names = dict.fromkeys(name for evaluation in evaluations.values() for name in evaluation.overall.figures)
-    rows = [boxes(title_of(name), *(_with_interval(of.get(name)) for _, of in columns)) for name in names]
+    rows = [boxes(title_of(name), *(with_interval(of.get(name)) for _, of in columns)) for name in names]
     has_promise = len(columns) > len(evaluations)
     legend = sentences(
         "In brackets are 95% intervals.", "A promise is of the rows held out at the fit." if has_promise else None
@@ -135,7 +138,7 @@ def _outcome(test: ChallengerTest, p: float) -> str:
 def _paired_tests(tests: Sequence[ChallengerTest], first: str) -> Table:
     rows = []
     for each, p in zip(tests, _adjusted(tests), strict=True):
-        gap = _with_interval(Estimate(*each.gap[:3]))
+        gap = with_interval(Estimate(*each.gap[:3]))
         rows.append(boxes(each.model, title_of(each.figure), gap, _p_value(p), _outcome(each, p)))
     legend = "Each gap is the challenger's figure less the first model's, on the same rows. The first figure decides."
     return Table(f"Against {first}", boxes("Challenger", "Figure", "Gap", "p", "Verdict"), rows, legend, stubs=2)
@@ -165,8 +168,7 @@ def _gains(name: str, evaluation: Evaluation) -> Iterator[Table]:
 def _segments(name: str, evaluation: Evaluation, by: str) -> Table:
     overall = evaluation.overall
     names = [figure for figure in overall.figures if figure in FIGURES_OF_A_SEGMENT]
-    with_intervals = [figure for figure in names if figure not in (POSITIVE, FLAGGED)][:2]
-    with_intervals += [FLAGGED] if names[:1] == [FLAGGED] else []
+    with_intervals = [figure for figure in names if figure != POSITIVE][:2]
     header = [by, "Rows", *map(title_of, names)]
     header += ["Mean score"] * bool(overall.calibration) + ["Goal"] * bool(overall.verdict)
     rows = []
@@ -174,10 +176,26 @@ def _segments(name: str, evaluation: Evaluation, by: str) -> Table:
         texts = [segment, f"{performance.rows:,}"]
         for figure in names:
             found = performance.figures.get(figure)
-            texts.append(_with_interval(found) if figure in with_intervals or not found else _number(found.value))
+            texts.append(with_interval(found) if figure in with_intervals or not found else _number(found.value))
         texts += [_number(performance.calibration.mean_score)] if performance.calibration else []
         rows.append(boxes(*texts, *filter(None, [performance.verdict])))
     return Table(f"{name} by {by}", boxes(*header), rows, "--format json has every interval, and each segment's gains.")
+
+
+def _flags(name: str, evaluation: Evaluation, by: str) -> Table:
+    rows = []
+    for segment, performance in evaluation.by_segment.items():
+        texts = [segment]
+        for rate in COMPARED_RATES:
+            ratio = "1" if segment == evaluation.largest_segment else with_interval(performance.ratios.get(rate), 2)
+            texts += [with_interval(performance.figures.get(rate)), ratio]
+        rows.append(boxes(*texts))
+    header = [by, *(title for rate in COMPARED_RATES for title in (title_of(rate), "Ratio"))]
+    legend = (
+        f"A ratio is to the largest segment, '{evaluation.largest_segment}'. The false-positive rate is the share "
+        "flagged of the rows that are not positive."
+    )
+    return Table(f"Flags of {name} by {by}", boxes(*header), rows, legend)
 
 
 def _drift(name: str, drift: Sequence[ColumnDrift]) -> Table:

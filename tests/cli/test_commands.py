@@ -26,7 +26,7 @@ def test_the_public_surface(cli):
     assert sorted(getattr(imbal, name).__name__ for name in imbal.__all__) == [
         *("ARIRF", "ATTB", "AdjustmentWarning", "Blend", "Description", "Evaluation", "GoalNotKept", "InputError"),
         *("MatchingClustering", "MixedEnsemble", "Model", "RUSMultiple", "RUSOnce", "RUSReplacement", "Results"),
-        *("SplitDataset", "compare", "dataset", "describe", "fit", "load", "run"),
+        *("SplitDataset", "compare", "dataset", "describe", "fit", "load", "resample", "run"),
     ]
 
 

@@ -5,6 +5,7 @@ import pytest
 from scipy.stats import binomtest
 
 from imbal.intervals.of_metrics import estimate
+from imbal.intervals.ratios import ratio_of
 from imbal.metrics import LabelledPredictions
 
 RATE = 0.05
@@ -53,3 +54,10 @@ def test_copies_of_the_rows_narrow_no_interval(name):
 
 def test_no_flags_leave_precision_unknown():
     assert not estimate("precision", LabelledPredictions(np.arange(2), np.zeros(2, int), np.zeros((2, 2)))).is_known
+
+
+@pytest.mark.parametrize("rows", [100, 2000])
+def test_the_interval_of_a_ratio_covers_the_truth_about_19_times_in_20(rows):
+    rng = np.random.default_rng(0)
+    ratios = [ratio_of(*(estimate("flagged", drawn(rng, size)) for size in (rows, 1000))) for _ in range(400)]
+    assert 0.92 <= np.mean([ratio.low <= 1 <= ratio.high for ratio in ratios]) <= 0.98

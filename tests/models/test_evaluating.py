@@ -71,8 +71,24 @@ def test_the_first_tenth_holds_the_highest_scores():
 @pytest.mark.filterwarnings("ignore:'region' is 'north'")
 def test_a_segment_has_the_figures_of_its_own_rows():
     model = model_of()
-    north = model.evaluate(NEW, by="region").segments.loc["north", "value"]
+    north = model.evaluate(NEW, by="region").segments.loc["north", "value"].drop("false_positive_rate")
     assert north.to_dict() == pytest.approx(model.evaluate(NEW[NEW["region"] == "north"]).figures["value"].to_dict())
+
+
+def test_each_segments_flags_and_false_alarms_are_set_against_those_of_the_largest(cli):
+    model = model_of(recall=0.8)
+    rows = NEW[:4000].assign(key=np.select([NEW["a"][:4000] > 1, NEW["a"][:4000] < -2], ["high", "low"], "most"))
+    is_flagged = pd.Series(flags(model)[:4000])
+    segments = model.evaluate(rows, by="key").segments
+    for name, among in {"flagged": rows, "false_positive_rate": rows[rows["left"] == "no"]}.items():
+        rates = is_flagged[among.index].groupby(among["key"]).mean()
+        found = segments.xs(name, level="figure")
+        assert found["value"].to_dict() == pytest.approx(rates.to_dict())
+        assert found["ratio"].dropna().to_dict() == pytest.approx((rates / rates["most"]).drop("most").to_dict())
+        assert found.loc["high", "ratio_low"] > 1 > found.loc["low", "ratio_high"] > found.loc["low", "ratio"]
+    model.save("m")
+    rows.to_csv("later.csv", index=False)
+    assert f"{rates['high'] / rates['most']:.2f} (" in cli("evaluate", "m", "later.csv", "--by", "key").stdout
 
 
 @pytest.mark.parametrize(

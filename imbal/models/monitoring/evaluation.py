@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -14,10 +15,11 @@ from imbal.deciding.calibration import are_miscalibrated
 from imbal.deciding.gains import GainsRow, gains
 from imbal.errors import InputError, listing
 from imbal.intervals.estimate import Difference, Estimate
-from imbal.intervals.influence import POSITIVE
+from imbal.intervals.influence import POSITIVE, row_weights
 from imbal.intervals.of_metrics import paired_difference
 from imbal.metrics import METRICS, LabelledPredictions
 from imbal.models.fitted_model import FittedModel, ModelMetadata
+from imbal.models.monitoring.disparities import FALSE_POSITIVE_RATE, false_positive_rate, ratios_to
 from imbal.models.monitoring.goal_metrics import (
     Verdict,
     estimate_metrics,
@@ -37,6 +39,7 @@ from imbal.models.monitoring.segments import segments_by
 from imbal.models.monitoring.unseen_classes import counted_for
 
 ENDS = ["value", "low", "high"]
+NO_RATIO = Estimate(np.nan, np.nan, np.nan)
 DRIFT_FIELDS = ("psi", "p", "has_drifted", "values", "share", "training_share")
 PREDICTION = "(prediction)"  # in the place of a column's name
 
@@ -75,6 +78,7 @@ class Performance(NamedTuple):
     verdict: Verdict | None  # None if the model has no goal that can be broken
     gains: list[GainsRow]  # of two classes
     calibration: CalibrationCheck | None  # of probabilities of two classes
+    ratios: Mapping[str, Estimate] = MappingProxyType({})  # of a segment's rates to those of the largest
 
     @classmethod
     def of(cls, metadata: ModelMetadata, predictions: LabelledPredictions, units: np.ndarray | None) -> "Performance":
@@ -94,6 +98,7 @@ class Performance(NamedTuple):
             "rows": self.rows,
             "verdict": self.verdict,
             "figures": {name: figure._asdict() for name, figure in self.figures.items()},
+            "ratios": {name: ratio._asdict() for name, ratio in self.ratios.items()},
             "calibration": self.calibration and self.calibration.to_record(),
             "gains": [band._asdict() for band in self.gains],
         }
@@ -114,7 +119,10 @@ class Evaluation:
         `p` of the test, whether it `has_drifted`, and the `values` whose `share` differs most clearly from their
         `training_share`. Of rows without labels, this is all that is filled in.
     segments : DataFrame
-        With `by`, a row per segment and figure.
+        With `by`, a row per segment and figure. Of two classes, `flagged` and `false_positive_rate` also have their
+        `ratio` to those of the `largest_segment`, from `ratio_low` to `ratio_high`.
+    largest_segment : str or None
+        With `by`, the segment that has most rows, or most weight.
     goal : str or None
         The model's goal in words, if it has one that can be broken.
     is_broken : bool
@@ -140,6 +148,7 @@ class Evaluation:
     column_drift: list[ColumnDrift]
     is_training_data: bool
     other_warnings: list[str]  # than those of drift
+    largest_segment: str | None = None
 
     @property
     def has_labels(self) -> bool:
@@ -180,11 +189,12 @@ class Evaluation:
     @property
     def segments(self) -> pd.DataFrame:
         records = [
-            (segment, name, performance.rows, *figure)
+            (segment, name, performance.rows, *figure, *performance.ratios.get(name, NO_RATIO))
             for segment, performance in self.by_segment.items()
             for name, figure in performance.figures.items()
         ]
-        return pd.DataFrame(records, columns=["segment", "figure", "rows", *ENDS]).set_index(["segment", "figure"])
+        columns = ["segment", "figure", "rows", *ENDS, "ratio", "ratio_low", "ratio_high"]
+        return pd.DataFrame(records, columns=columns).set_index(["segment", "figure"])
 
     def to_record(self) -> dict[str, Any]:
         """Give all of it as plain values."""
@@ -194,6 +204,7 @@ class Evaluation:
             "promised": {name: figure._asdict() for name, figure in self.promised.items()},
             "is_training_data": self.is_training_data,
             **self.overall.to_record(),
+            "largest_segment": self.largest_segment,
             "segments": {name: performance.to_record() for name, performance in self.by_segment.items()},
             "drift": [{"column": each.column} | _drift_record(each) for each in self.column_drift],
             "warnings": self.warnings,
@@ -282,14 +293,27 @@ def _evaluation(
     metadata: ModelMetadata, labelled: LabelledRows, predictions: LabelledPredictions, segments: dict[str, np.ndarray]
 ) -> Evaluation:
     by_segment = {}
+    sizes = {}
     for name, rows in segments.items():
         segment = predictions.take(rows)
         if segment.weights is None or segment.weights.any():
             units = None if labelled.units is None else labelled.units[rows]
-            by_segment[name] = Performance.of(metadata, segment, units)
+            by_segment[name] = _of_segment(metadata, segment, units)
+            sizes[name] = row_weights(segment).sum()
+    largest = max(sizes, key=sizes.__getitem__, default="")
+    for name in by_segment.keys() - {largest}:
+        ratios = ratios_to(by_segment[largest].figures, by_segment[name].figures)
+        by_segment[name] = by_segment[name]._replace(ratios=ratios)
     warnings = [*_training_warning(labelled), *labelled.warnings]
     overall = Performance.of(metadata, predictions, labelled.units)
-    return Evaluation(metadata, overall, by_segment, labelled.drift, labelled.share_seen > 0, warnings)
+    return Evaluation(metadata, overall, by_segment, labelled.drift, labelled.share_seen > 0, warnings, largest or None)
+
+
+def _of_segment(metadata: ModelMetadata, predictions: LabelledPredictions, units: np.ndarray | None) -> Performance:
+    performance = Performance.of(metadata, predictions, units)
+    if predictions.n_classes > 2 or not (rate := false_positive_rate(predictions, units)).is_known:
+        return performance
+    return performance._replace(figures=performance.figures | {FALSE_POSITIVE_RATE: rate})
 
 
 def _training_warning(labelled: LabelledRows) -> list[str]:

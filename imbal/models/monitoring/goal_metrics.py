@@ -11,12 +11,18 @@ from imbal.intervals.influence import FLAGGED, POSITIVE
 from imbal.intervals.of_metrics import estimate, paired_difference
 from imbal.metrics import METRICS, LabelledPredictions
 from imbal.models.fitted_model import ModelMetadata
+from imbal.models.monitoring.disparities import FALSE_POSITIVE_RATE
 from imbal.models.monitoring.unseen_classes import counted_for
 
 Verdict = Literal["kept", "not clearly broken", "broken"]
 OF_TWO_CLASSES = (POSITIVE, FLAGGED, "precision", "recall", "f1", "auc", "auprc", "brier")
 OF_MORE_CLASSES = ("accuracy", "balanced_accuracy", "macro_f1", "gmean", "log_loss")
-TITLES = {POSITIVE: "Share positive", FLAGGED: "Share flagged", "cost": "Cost per row"}
+TITLES = {
+    POSITIVE: "Share positive",
+    FLAGGED: "Share flagged",
+    FALSE_POSITIVE_RATE: "False-positive rate",
+    "cost": "Cost per row",
+}
 
 
 def title_of(name: str) -> str:
