@@ -82,11 +82,10 @@ class DenseChain:
     def _written_out(self, is_wanted: np.ndarray) -> Iterator[np.ndarray]:
         by_row = np.ascontiguousarray(self.values.T)
         features = np.arange(self.width)
-        for batch in batches(self.points_per_row, VALUES_WRITTEN_OUT // (self.rows * self.width)):
-            steps = range(batch.start, batch.stop)
-            points = np.vstack([by_row[is_wanted[step]][:, self.slots_at(features, np.array(step))] for step in steps])
-            if len(points):
-                yield points
+        steps = np.flatnonzero(is_wanted.any(axis=1))
+        for batch in batches(len(steps), VALUES_WRITTEN_OUT // (self.rows * self.width)):
+            points = [by_row[is_wanted[step]].take(self.slots_at(features, step), axis=1) for step in steps[batch]]
+            yield np.vstack(points)
 
     @cached_property
     def _moves(self) -> np.ndarray:

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from imbal.arrays.matrices import some_of
 from imbal.config import Config
 from imbal.config.methods import Method
 from imbal.config.schema import DatasetEntry
@@ -28,7 +27,6 @@ from imbal.experiment.training.fitting import Fitted, Fitter, Training
 from imbal.experiment.training.preparing import Preparation
 from imbal.experiment.training.splits import Split
 from imbal.experiment.versions import versions
-from imbal.features import Rows, take_rows
 from imbal.foreign.calling import what_failed
 from imbal.messages.notes import collected_notes
 from imbal.messages.progress import working
@@ -39,7 +37,7 @@ from imbal.models.fitted_model import FittedModel, ModelMetadata
 from imbal.models.model import Model
 from imbal.models.monitoring.goal_metrics import promised_metrics
 from imbal.models.monitoring.sketch import CountSketch, row_hashes
-from imbal.models.prediction.mean_effects import ROWS_MEASURED, measure_mean_effects
+from imbal.models.prediction.mean_effects import mean_effects_at_fit
 from imbal.models.probabilities import score_kind, with_calibration
 from imbal.predictors.base import Predictor
 from imbal.predictors.wrappers import WithDecisionRule
@@ -96,14 +94,8 @@ def fit_model(
     parts = (data.schema, fitted.prepared.encoder, fitted.fit.predictor, profile)
     fitted_model = FittedModel.of(*parts, held_out=histogram, committee=inner_ensemble, sketch=sketch)
     with own_threads_only(jobs), suppress(InputError):  # a model that can give no reasons still scores
-        metadata["mean_effects"] = measure_mean_effects(fitted_model, _some_rows(data, fitted.prepared.rows))
+        metadata["mean_effects"] = mean_effects_at_fit(fitted_model, data.X, _like_real_rows(data, fitted))
     return Model(ModelMetadata.model_validate(metadata), fitted_model)
-
-
-def _some_rows(data: Dataset, rows: np.ndarray) -> Rows:
-    """Draw a few of these rows, so that they are like the real ones."""
-    real = rows[data.weighting.take(rows).weighted_sample(len(rows))]
-    return take_rows(data.X, real[some_of(len(real), ROWS_MEASURED)])
 
 
 def _chosen(choices: Mapping[str, Choice], name: str | None, flag: str, config: Config) -> Choice:
@@ -209,9 +201,14 @@ def _profile(data: Dataset, fitted: Fitted, predicted: list[np.ndarray]) -> Prof
     rates = usual_rates(predicted, fold.n_classes)
     if data.is_sparse:
         return Profile(len(fold), [], featureless_share(sparse.csr_matrix(fold.X)), *rates)
-    rows = fitted.prepared.rows
-    rows = rows[data.weighting.take(rows).weighted_sample(len(rows))]  # new rows are like the real ones, not the file's
+    rows = _like_real_rows(data, fitted)
     return Profile(len(rows), column_profiles(data.X, rows, data.groups, data.schema.roles.texts), 0.0, *rates)
+
+
+def _like_real_rows(data: Dataset, fitted: Fitted) -> np.ndarray:
+    """Draw the training rows by their weights, since new rows are like the real ones and not like the file's."""
+    rows = fitted.prepared.rows
+    return rows[data.weighting.take(rows).weighted_sample(len(rows))]
 
 
 def _fit_metadata(fitted: Fitted, preparation: Preparation) -> dict[str, Any]:

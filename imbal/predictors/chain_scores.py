@@ -42,10 +42,10 @@ def for_chains(predictor: Any, is_sparse: bool) -> Any:
     return _WrittenOut(predictor)
 
 
-def writes_points_out(for_chain: Any, is_sparse: bool) -> bool:
-    """Tell whether a predictor that `for_chains` gave scores each point by itself, which is slow."""
+def is_written_out(predictor: Predictor, is_sparse: bool) -> bool:
+    """Tell whether a part of the predictor scores each point of a chain by itself, which is slow."""
     slow = (_WrittenOut, Trees) if is_sparse else (_WrittenOut,)
-    return any(isinstance(part, slow) for part in nested_parts(for_chain))
+    return any(isinstance(part, slow) for part in nested_parts(for_chains(predictor, is_sparse)))
 
 
 def tree_totals(trees: Trees, chain: Chain) -> np.ndarray:

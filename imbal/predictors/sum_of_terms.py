@@ -17,7 +17,7 @@ from imbal.arrays.matrices import Matrix
 from imbal.arrays.scores import Scores
 from imbal.deciding.stacking import evidence
 from imbal.predictors.base import Predictor
-from imbal.predictors.chain_scores import for_chains, projected, tree_totals, writes_points_out
+from imbal.predictors.chain_scores import for_chains, is_written_out, projected, tree_totals
 from imbal.predictors.combination import Combination, MedianEnsemble, Stack, median_scores
 from imbal.predictors.forests import BoostedTrees, Forest
 from imbal.predictors.linear import GaussianBayes, Linear, sigmoid, softmax
@@ -38,6 +38,7 @@ ROUNDING = 1e-13  # a score so near to 1 is a sum of shares that make 1
 class Term(NamedTuple):
     on: Callable[[Any], np.ndarray]  # from a chain to points × outputs
     is_slow: bool  # as it scores each point by itself
+    is_linear: bool = False  # in the features
     first_output: int = 0  # where its outputs stand among those of the sum
 
 
@@ -46,6 +47,7 @@ class SumOfTerms:
     terms: list[Term]
     intercepts: np.ndarray  # one per output
     link: Callable[[np.ndarray], Scores] | None = None  # None if the sums are log-odds, or log-probabilities
+    trees: list[Trees] | None = None  # if the terms are just these, whose outputs stand side by side
 
     def scores(self, sums: np.ndarray) -> Scores:
         totals = sums + self.intercepts
@@ -85,7 +87,8 @@ def as_sum_of_terms(predictor: Predictor, X: Matrix, groups: int) -> SumOfTerms:
             return _preceded_by(as_sum_of_terms(inner, axes.project(X), groups), partial(projected, axes=axes))
         case FeatureSubset(inner, used) if not is_sparse:
             found = as_sum_of_terms(inner, feature_subset(X, used), groups)
-            return _preceded_by(found, lambda chain: chain.subset(used))
+            trees = found.trees and [_on_all_features(each, used) for each in found.trees]
+            return replace(_preceded_by(found, lambda chain: chain.subset(used)), trees=trees)
     return _terms_of_learner(predictor, X, groups)
 
 
@@ -95,11 +98,12 @@ def _terms_of_learner(predictor: Predictor, X: Matrix, groups: int) -> SumOfTerm
         case Forest(trees, weights, kind):
             terms = _groups_of_trees([trees], groups, is_sparse)
             total = sum(weights.tolist())
-            return SumOfTerms(terms, np.zeros(trees.values.shape[1]), lambda sums: Scores.of(sums / total, kind))
+            intercepts = np.zeros(trees.values.shape[1])
+            return SumOfTerms(terms, intercepts, lambda sums: Scores.of(sums / total, kind), [trees])
         case BoostedTrees(baselines, sums):
-            return SumOfTerms(_groups_of_trees(sums, groups, is_sparse), baselines)
+            return SumOfTerms(_groups_of_trees(sums, groups, is_sparse), baselines, trees=sums)
         case Linear(weights, intercepts):
-            term = Term(lambda chain: chain.weighted_sums(weights), is_slow=False)
+            term = Term(lambda chain: chain.weighted_sums(weights), is_slow=False, is_linear=True)
             return SumOfTerms([term], intercepts, _link_of(predictor))
         case GaussianBayes():
             term = Term(lambda chain: chain.applied(predictor.log_likelihoods), is_slow=True)
@@ -163,10 +167,9 @@ def _weighted_members(
     def weighted(member: Any, weight: float, chain: Chain) -> np.ndarray:
         return weight * term(member.scores(chain))
 
-    converted = [for_chains(member, is_sparse) for member in members]
     return [
-        Term(partial(weighted, member, weight), writes_points_out(member, is_sparse))
-        for member, weight in zip(converted, weights.tolist(), strict=True)
+        Term(partial(weighted, for_chains(member, is_sparse), weight), is_written_out(member, is_sparse))
+        for member, weight in zip(members, weights.tolist(), strict=True)
     ]
 
 
@@ -174,11 +177,17 @@ def _preceded_by(inner: SumOfTerms, change: Callable[[Any], Chain]) -> SumOfTerm
     def on_changed(term: Term, chain: Chain) -> np.ndarray:
         return term.on(change(chain))
 
-    return replace(inner, terms=[term._replace(on=partial(on_changed, term)) for term in inner.terms])
+    return replace(inner, terms=[term._replace(on=partial(on_changed, term)) for term in inner.terms], trees=None)
+
+
+def _on_all_features(trees: Trees, used: np.ndarray) -> Trees:
+    nodes = trees.nodes.copy()
+    nodes["feature"] = np.flatnonzero(used)[nodes["feature"]]
+    return replace(trees, nodes=nodes, n_features=len(used))
 
 
 def _followed_by(inner: SumOfTerms, change: Callable[[Scores], Scores]) -> SumOfTerms:
-    return SumOfTerms(inner.terms, np.zeros(len(inner.intercepts)), lambda sums: change(inner.scores(sums)))
+    return replace(inner, intercepts=np.zeros(len(inner.intercepts)), link=lambda sums: change(inner.scores(sums)))
 
 
 def _median_of(members: list[SumOfTerms]) -> SumOfTerms:
@@ -194,4 +203,5 @@ def _median_of(members: list[SumOfTerms]) -> SumOfTerms:
         of_members = np.split(sums, bounds[1:-1], axis=1)
         return median_scores([member.scores(own) for member, own in zip(members, of_members, strict=True)])
 
-    return SumOfTerms(terms, np.zeros(bounds[-1]), link)
+    trees = [each for member in members for each in member.trees or ()]
+    return SumOfTerms(terms, np.zeros(bounds[-1]), link, trees if all(member.trees for member in members) else None)

@@ -13,7 +13,9 @@ from sklearn.datasets import dump_svmlight_file
 from sklearn.linear_model import LogisticRegression
 
 import imbal
+from imbal.models.prediction.background import background_rows
 from imbal.models.prediction.mean_effects import mean_effects
+from imbal.models.prediction.shapley import BACKGROUND_ROWS
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 NUMBERS = ["a", "b", "c", "d"]
@@ -82,6 +84,19 @@ def test_a_linear_effect_is_the_weight_times_the_distance_from_the_mean(method):
     centres = new["a"] - model.reasons(new)["effect_a"] / weight
     assert np.ptp(centres) < 1e-9
     assert centres[0] == pytest.approx(table()["a"].mean(), abs=0.05)
+
+
+@pytest.mark.parametrize(("method", "error"), [(BOOSTING | {"size": 10}, 0.05), ("blend", 0.15)], ids=str)
+def test_effects_are_near_the_shapley_values_of_the_shap_package(method, error):
+    """With three columns, it tries every coalition. The error is a share of the mean absolute effect."""
+    shap = pytest.importorskip("shap")
+    model = imbal.fit(table()[["a", "b", "c", "y"]], "y", method)
+    new = table(8, seed=1)[["a", "b", "c"]]
+    background = np.column_stack(background_rows(model._fitted, BACKGROUND_ROWS))
+    explainer = shap.KernelExplainer(lambda X: logit(model._fitted.scores(X).values[:, 1]), background)
+    exact = explainer.shap_values(new.to_numpy(), l1_reg=False, silent=True)
+    found = model.reasons(new).filter(like="effect_").to_numpy()
+    assert np.abs(found - exact).mean() < error * np.abs(exact).mean()
 
 
 def test_a_column_that_the_model_does_not_use_has_no_effect_at_all():

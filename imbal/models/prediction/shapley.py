@@ -1,12 +1,12 @@
 """Effects in log-odds that add up, with a baseline, to those of a row's score.
 
-They are interventional Shapley values (Lundberg and Lee, 2017) of the sum that the predictor is made of, sampled
-by permutations (Štrumbelj and Kononenko, 2014). Where that sum is not in log-odds, as a forest's is not, they are
-rescaled (Shrikumar, Greenside and Kundaje, 2017). All rows get the same permutations and reference rows, so no row's
-effects depend on another row.
+They are interventional Shapley values (Lundberg and Lee, 2017) of the sum that the predictor is made of. Those of a
+sum of trees are computed, and all others are sampled by permutations (Štrumbelj and Kononenko, 2014). Where the sum is
+not in log-odds, as a forest's is not, they are rescaled (Shrikumar, Greenside and Kundaje, 2017). All rows get the
+same permutations and reference rows, so no row's effects depend on another row.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -20,15 +20,21 @@ from imbal.features.tabular import TableEncoder
 from imbal.models.fitted_model import FittedModel
 from imbal.models.prediction.background import background_rows
 from imbal.predictors.base import Predictor
+from imbal.predictors.chain_scores import is_written_out
+from imbal.predictors.linear import Linear
 from imbal.predictors.sum_of_terms import SumOfTerms, Term, as_sum_of_terms
+from imbal.trees.trees import Trees
 
 BACKGROUND_ROWS = 128
+SLOW_BACKGROUND_ROWS = 32  # for a predictor that scores each point of a chain by itself
 # benchmarks/reasons.py measures what these counts cost, and how near they come to the Shapley values.
 CHAINS = 16
 SAMPLES = 32  # of all terms together. Each has at least one
-SLOW_CHAINS = 3  # for a term that scores each point by itself
+LINEAR_CHAINS = 8  # where columns interact only in pairs, within derived features
+SLOW_CHAINS = 3
 SPARSE_CHAINS = 8
 SLOW_SPARSE_CHAINS = 2
+DAMPING = 0.3  # of the shares of a feature's columns. Far less lets single rows go astray
 VALUES_AT_ONCE = 2**18  # of a chain
 ROUNDING = 1e-11  # an effect below it is 0
 LEAST_MOVE = 1e-9  # of a sum, over which the link's slope can be measured
@@ -46,36 +52,103 @@ class TableExplainer:
     def __init__(self, fitted: FittedModel) -> None:
         assert isinstance(fitted.encoder, TableEncoder)
         self._encoder = fitted.encoder
-        background = background_rows(fitted, BACKGROUND_ROWS)
-        self._sum = as_sum_of_terms(fitted.predictor, self._encoder.transform(background), CHAINS)
-        self._terms_by_chain = _dealt(self._sum.terms, CHAINS, SLOW_CHAINS)
-        count = len(self._terms_by_chain)
-        self._references = background_rows(fitted, count)
-        self._orders = _permutations(len(background), count)
-        # A column's Shapley values average 0 over the background. What the sampled ones average is the error of the
-        # few reference rows, and for a predictor without interactions it is all of it.
-        sampled = list(self._sampled(background))
-        self._base = np.vstack([sums for _, sums, _ in sampled]).mean(axis=0)
-        self._errors = sum(effects.sum(axis=1, keepdims=True) for _, _, effects in sampled) / BACKGROUND_ROWS
+        is_slow = is_written_out(fitted.predictor, is_sparse=False)
+        background = background_rows(fitted, SLOW_BACKGROUND_ROWS if is_slow else BACKGROUND_ROWS)
+        X = self._encoder.transform(background)
+        self._sum = as_sum_of_terms(fitted.predictor, X, CHAINS)
+        self._method: _Sampled | _ByTreeShap
+        if self._sum.trees:
+            self._method = _ByTreeShap(fitted, self._sum.trees, background, X)
+        else:
+            self._method = _Sampled(fitted, self._sum, background, X)
 
     def effects(self, columns: Columns, classes: np.ndarray, advance: Advance) -> Effects:
         """Explain the score of one class for each row."""
         baselines = np.empty(len(classes))
         values = np.empty((len(classes), len(columns)))
-        for batch, sums, effects in self._sampled(columns):
-            baselines[batch], slopes = _linearised(self._sum, self._base, sums, classes[batch])
-            values[batch] = np.einsum("cro,ro->rc", _without_rounding(effects - self._errors), slopes)
+        values_per_row = max(self._encoder.width, len(columns) * len(self._sum.intercepts))
+        for batch in batches(len(classes), max(BACKGROUND_ROWS, VALUES_AT_ONCE // values_per_row)):
+            block = [column[batch] for column in columns]
+            sums, effects = self._method.sums_and_effects(block, self._encoder.transform(block))
+            baselines[batch], slopes = _linearised(self._sum, self._method.base, sums, classes[batch])
+            values[batch] = np.einsum("cro,ro->rc", _without_rounding(effects), slopes)
             if advance:
                 advance(len(sums))
         return Effects(baselines, values + 0.0)  # which turns -0 into 0
 
-    def _sampled(self, columns: Columns) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
-        values_per_row = max(self._encoder.width, len(columns) * len(self._sum.intercepts))
-        for batch in batches(len(columns[0]), max(BACKGROUND_ROWS, VALUES_AT_ONCE // values_per_row)):
-            block = [column[batch] for column in columns]
-            X = self._encoder.transform(block)
-            chains = encoded_chains(self._encoder, block, X, self._references, self._orders)
-            yield batch, *_sample(self._sum, self._terms_by_chain, chains, len(X), (len(columns), len(X)))
+
+class _Sampled:
+    """The effects on any sum, from chains to a few reference rows."""
+
+    def __init__(self, fitted: FittedModel, model: SumOfTerms, background: Columns, X: np.ndarray) -> None:
+        assert isinstance(fitted.encoder, TableEncoder)
+        self._encoder = fitted.encoder
+        self._model = model
+        chains = CHAINS
+        if all(term.is_linear for term in model.terms):
+            chains = LINEAR_CHAINS if any(len(part.sources) > 1 for part in fitted.encoder.derived) else 1
+        self._terms_by_chain = _dealt(model.terms, chains, SLOW_CHAINS)
+        self._references = background_rows(fitted, len(self._terms_by_chain))
+        self._orders = _permutations(len(background), len(self._terms_by_chain))
+        # A column's Shapley values average 0 over the background. What the sampled ones average is an error of the
+        # few reference rows, and for a predictor without interactions it is their whole error.
+        self._errors = np.zeros(1)
+        sums, effects = self.sums_and_effects(background, X)
+        self._errors = effects.mean(axis=1, keepdims=True)
+        self.base = sums.mean(axis=0)
+
+    def sums_and_effects(self, columns: Columns, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Give rows × outputs, and columns × rows × outputs, which add up to how far the first are from `base`."""
+        chains = encoded_chains(self._encoder, columns, X, self._references, self._orders)
+        sums, effects = _sample(self._model, self._terms_by_chain, chains, len(X), (len(columns), len(X)))
+        return sums, effects - self._errors
+
+
+class _ByTreeShap:
+    """The effects on a sum of trees. A feature of several columns is a player itself, and hands its effect on."""
+
+    def __init__(self, fitted: FittedModel, sums: list[Trees], background: Columns, X: np.ndarray) -> None:
+        from imbal.trees.tree_shap import TreeShap  # numba takes long to import
+
+        assert isinstance(fitted.encoder, TableEncoder)
+        features_of = fitted.encoder.features_of_columns(background)
+        players = np.zeros(X.shape[1], int)
+        source_counts = np.zeros(X.shape[1], int)
+        for place, features in enumerate(features_of):
+            players[features] = place
+            source_counts[features] += 1
+        joint = np.flatnonzero(source_counts > 1)
+        players[joint] = len(background) + np.arange(len(joint))
+        self._is_source = np.array([np.isin(joint, features) for features in features_of])
+        self._player_count = len(background) + len(joint)
+        self._trees = [TreeShap(trees, players, X) for trees in sums]
+        self.base = np.concatenate([each.mean for each in self._trees])
+        self._of_joint = None
+        if len(joint):
+            picks = (joint[:, None] == np.arange(X.shape[1])).astype(float)
+            as_outputs = as_sum_of_terms(Linear(picks, np.zeros(len(joint)), "margin"), X, CHAINS)
+            self._of_joint = _Sampled(fitted, as_outputs, background, X)
+
+    def sums_and_effects(self, columns: Columns, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Give rows × outputs, and columns × rows × outputs, which add up to how far the first are from `base`."""
+        totals, effects = zip(*(each.totals_and_effects(X, self._player_count) for each in self._trees), strict=True)
+        of_columns, of_joint = np.split(np.concatenate(effects, axis=2), [len(columns)])
+        if self._of_joint:
+            shares = _shares_of_sources(self._of_joint.sums_and_effects(columns, X)[1], self._is_source)
+            of_columns = of_columns + np.einsum("crj,jro->cro", shares, of_joint)
+        return np.hstack(totals), of_columns
+
+
+def _shares_of_sources(moves: np.ndarray, is_source: np.ndarray) -> np.ndarray:
+    """Give each column's share of a feature's effect: that of the feature's move, as far as the columns agree.
+
+    Where their moves cancel, those shares would grow without bound. So they give way to shares by size.
+    """
+    sizes = np.abs(moves) + ROUNDING * is_source[:, None]
+    total = moves.sum(axis=0)
+    size = sizes.sum(axis=0)
+    by_move = moves * total / (total**2 + DAMPING * size**2)
+    return by_move + (1 - by_move.sum(axis=0)) * sizes / size
 
 
 class SparseExplainer:
