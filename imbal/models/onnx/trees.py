@@ -26,10 +26,18 @@ def _ensemble(trees: Trees, values: np.ndarray, X: Tensor) -> Tensor:
     children = np.where(is_leaf[nodes], nodes, [left[nodes], left[nodes] + 1])
     leaves = np.unique(children[is_leaf[children]])
     places = np.where(is_leaf[children], leaves.searchsorted(children), nodes.searchsorted(children))
+    roots = nodes.searchsorted(trees.roots)
+
+    # ONNX Runtime 1.22 misreads a root whose branches have the same number, be it of a node and of a leaf.
+    # So such a root gets a copy of its leaf, with a number beyond all others.
+    alike = roots[places[0, roots] == places[1, roots]]
+    branches = is_leaf[children[:, alike]].argmax(axis=0)
+    places[branches, alike] = len(leaves) + np.arange(len(alike))
+    leaves = np.append(leaves, children[branches, alike])
     return X.apply(
         "TreeEnsemble",
         n_targets=1,
-        tree_roots=nodes.searchsorted(trees.roots).tolist(),
+        tree_roots=roots.tolist(),
         nodes_featureids=trees.nodes["feature"][nodes].tolist(),
         nodes_modes=np.full(len(nodes), BRANCH_LEQ, np.uint8),
         nodes_splits=trees.nodes["threshold"][nodes],
