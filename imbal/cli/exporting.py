@@ -39,8 +39,15 @@ def export(path: Path, output: Path, with_data: bool, with_predictions: bool, pi
 def _export_model(path: Path, output: Path, pickle: bool) -> None:
     from imbal.messages.progress import working
     from imbal.models.onnx.exporting import write_onnx
+    from imbal.models.onnx.predictors import foreign_class
+    from imbal.models.storage.archive import PickleRefused, read_model
 
-    metadata, fitted = models.read(path, pickle, only_to_score=True)
+    try:
+        metadata, fitted = read_model(path, pickle, only_to_score=True)
+    except PickleRefused as refusal:
+        if refusal.foreign_method:  # so that nobody loads a pickle only to be refused
+            raise foreign_class(f"in {refusal.foreign_method}") from None
+        raise InputError(f"{refusal} If you trust it, add --pickle.") from None
     with working("Exporting"):
         gap, warnings = write_onnx(output, metadata, fitted)
     models.warn(warnings)

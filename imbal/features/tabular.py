@@ -84,7 +84,7 @@ class TableEncoder:
         self, features: np.ndarray, scale: Scale, support: np.ndarray | None, weights: np.ndarray | None = None
     ) -> "TableEncoder":
         """Give the encoder that scales as these training features ask, and scale them in place."""
-        numbers = features.take(self._scaled_features, axis=1)
+        numbers = features.take(self.scaled_features, axis=1)
         if not numbers.size:
             return self
         if scale == "standard":
@@ -93,7 +93,7 @@ class TableEncoder:
             offsets = np.array([masked_statistic(column.min(), column, support) for column in numbers.T])
             most = np.array([masked_statistic(column.max(), column, support) for column in numbers.T])
             units = np.where(most > offsets, most - offsets, 1)
-        features[:, self._scaled_features] = (numbers - offsets) / units
+        features[:, self.scaled_features] = (numbers - offsets) / units
         return replace(self, offsets=offsets, units=units)
 
     @cached_property
@@ -121,7 +121,7 @@ class TableEncoder:
                 blocks.append(part.features(block) if given is None else given[rows])
             np.concatenate(blocks, axis=1, out=features[rows])
         if self.offsets is not None:
-            features[:, self._scaled_features] = (features[:, self._scaled_features] - self.offsets) / self.units
+            features[:, self.scaled_features] = (features[:, self.scaled_features] - self.offsets) / self.units
         return features
 
     def _plain_blocks(self, columns: Columns) -> Iterator[np.ndarray]:
@@ -142,7 +142,7 @@ class TableEncoder:
         return ends
 
     @cached_property
-    def _scaled_features(self) -> np.ndarray:
+    def scaled_features(self) -> np.ndarray:
         return np.r_[: len(self.medians), self.plain_width : self.width]
 
     def features_of_columns(self, columns: Columns) -> list[list[int]]:

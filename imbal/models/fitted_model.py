@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -116,6 +117,12 @@ def disclosures(metadata: ModelMetadata, fitted: FittedModel) -> list[str]:
             f"holds the name of a class of only {counted(metadata.smallest_class, 'row')}, and may show its values"
         )
     return found
+
+
+def disclosure_warnings(path: Path, metadata: ModelMetadata, fitted: FittedModel) -> list[str]:
+    """Give the warning, if there is one, for a file that holds the model."""
+    held = disclosures(metadata, fitted)
+    return [f"{path} {'. It '.join(held)}. Share it only with those who may see the data."] if held else []
 
 
 def _categories_held(schema: Schema, encoder: TableEncoder, profile: Profile) -> dict[str, list[str]]:

@@ -16,7 +16,7 @@ from imbal.arrays.scores import Scores
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.frames import Source
 from imbal.errors import counted, listing
-from imbal.models.fitted_model import FittedModel, ModelMetadata, disclosures
+from imbal.models.fitted_model import FittedModel, ModelMetadata, disclosure_warnings
 from imbal.models.prediction.output_table import PredictionTable
 from imbal.models.prediction.reasons import Count, Reasons, checked_count
 from imbal.models.prediction.scoring import ScoredBlock, Scorer
@@ -302,10 +302,44 @@ class Model:
         ['no', 'yes']
         """
         write_model(Path(path), self._metadata, self._fitted)
-        held = disclosures(self._metadata, self._fitted)
-        if held:
-            mend = "Share it only with those who may see the data."
-            warnings.warn(f"{Path(path)} {'. It '.join(held)}. {mend}", stacklevel=2)
+        for text in disclosure_warnings(Path(path), self._metadata, self._fitted):
+            warnings.warn(text, stacklevel=2)
+
+    def export(self, path: str | PathLike[str]) -> float:
+        """Write the model as an ONNX file, as `imbal export` does. It needs imbal's extra `onnx`.
+
+        It warns as `save` does, and if an input cannot have the name of its column.
+
+        Parameters
+        ----------
+        path : path
+            By custom, its name ends in `.onnx`. It may replace an earlier export, but no other file.
+
+        Returns
+        -------
+        float
+            The largest difference between ONNX Runtime's scores and imbal's, on the rows that the file was checked on.
+
+        Raises
+        ------
+        InputError
+            If the model has a part that cannot be exported, or the file fails its check. Nothing is written then.
+
+        Examples
+        --------
+        >>> import imbal, onnxruntime, pandas as pd
+        >>> rows = pd.DataFrame({"plan": ["a"] * 40 + ["b"] * 20, "left": ["no"] * 30 + ["yes"] * 25 + ["no"] * 5})
+        >>> gap = imbal.fit(rows, target="left", method="cart").export("churn.onnx")
+        >>> score, prediction = onnxruntime.InferenceSession("churn.onnx").run(None, {"plan": ["a", "b"]})
+        >>> score.tolist(), prediction.tolist()
+        ([0.25, 0.75], ['no', 'yes'])
+        """
+        from imbal.models.onnx.exporting import write_onnx
+
+        exported = write_onnx(Path(path), self._metadata, self._fitted)
+        for text in exported.warnings:
+            warnings.warn(text, stacklevel=2)
+        return exported.largest_gap
 
     def _scores(self, data: Source, reading: dict[str, Any]) -> Scores:
         blocks = self._blocks(data, reading, stacklevel=4)

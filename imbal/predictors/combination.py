@@ -43,7 +43,7 @@ class Combination(Predictor):
         if self.rule == "product":
             link = sigmoid if mean.shape[1] == 1 else softmax
             mean = link(mean).values
-        return Scores.of(mean, _kind_of(self.rule, kinds))
+        return Scores.of(mean, kind_of(self.rule, kinds))
 
     def term(self, scores: Scores) -> np.ndarray:
         """Give what a member of these scores adds to the mean."""
@@ -110,10 +110,10 @@ def combined(members: Sequence[Predictor], rule: CombiningRule, weights: Sequenc
         nodes_per_tree = np.diff(joined.roots, append=len(values))
         values = values * votes.repeat(nodes_per_tree)[:, None]
     kinds = {member.kind for member in members if isinstance(member, Forest)}
-    return Forest(replace(joined, values=values), votes, _kind_of(rule, kinds))
+    return Forest(replace(joined, values=values), votes, kind_of(rule, kinds))
 
 
-def _kind_of(rule: CombiningRule, of_members: set[Kind]) -> Kind:
+def kind_of(rule: CombiningRule, of_members: set[Kind]) -> Kind:
     return "votes" if rule in ("vote", "soft vote") else common_kind(of_members)
 
 

@@ -19,7 +19,6 @@ from imbal.features.cycles import DAYS_PER_CYCLE, Cycle, TimeBetween, calendar_v
 from imbal.features.derived import Derived
 from imbal.features.target_encoding import TargetEncoder
 from imbal.models.onnx import checking, dates, trees
-from imbal.models.onnx.exporting import write_onnx
 from imbal.models.onnx.features import export_derived
 from imbal.models.onnx.graph import Graph, hstack
 from imbal.models.onnx.inputs import CategoryColumn
@@ -67,10 +66,6 @@ def model_of_orders():
     return imbal.fit(orders(2000), "late", BOOSTING, categorical=["shop"], scale="standard")
 
 
-def export(model):
-    return write_onnx(Path("m.onnx"), model._metadata, model._fitted)
-
-
 def scored(path, rows):
     session = onnxruntime.InferenceSession(path)
     inputs = {}
@@ -85,7 +80,7 @@ def scored(path, rows):
 
 
 def assert_alike(model, rows):
-    export(model)
+    model.export("m.onnx")
     onnx.checker.check_model("m.onnx", full_check=True)
     scores, predictions = scored("m.onnx", rows)
     expected = model.predict_proba(rows)
@@ -132,7 +127,7 @@ def test_every_kind_of_feature_on_new_rows_with_gaps_and_unseen_values():
 
 @pytest.mark.parametrize("rows", [0, 1])
 def test_no_row_or_one_row_of_gaps(rows):
-    export(model_of_orders())
+    model_of_orders().export("m.onnx")
     gaps = orders(rows).assign(amount=np.nan, shop="", town="")
     scores, predictions = scored("m.onnx", gaps)
     assert scores.shape == predictions.shape == (rows,)
@@ -170,6 +165,12 @@ def test_methods(method, n_classes):
     assert_alike(imbal.fit(with_classes(n_classes), "label", METHODS[method], jobs=1), frame(seed=1))
 
 
+@pytest.mark.parametrize("features", [5, 140])
+def test_naive_bayes_on_a_new_value_in_a_constant_column(features):
+    model = imbal.fit(frame(features=features, gap=0.3).assign(x1=1.0), "label", "naive-bayes")
+    assert_alike(model, frame(features=features, gap=0.3, seed=1).assign(x1=30.0))
+
+
 def test_a_budget_and_a_new_base_rate():
     model = imbal.fit(frame(), "label", {"use": "logistic", "threshold": {"budget": 0.4}})
     assert_alike(model, frame(seed=1))
@@ -204,11 +205,20 @@ def test_the_words_and_numbers_that_meant_missing():
     assert_alike(imbal.fit(table, "label", "logistic", missing=["-9"], categorical=["code"]), table)
 
 
+def test_a_date_that_meant_missing():
+    table = frame(features=1).assign(day=pd.date_range("2024-01-01", periods=100))
+    table.loc[table["x0"] > 1, "day"] = pd.Timestamp("1900-01-01")
+    table.to_csv("t.csv", index=False, date_format="%d.%m.%Y")
+    model = imbal.fit("t.csv", "label", "logistic", missing=["01.01.1900"])
+    model.export("m.onnx")
+    np.testing.assert_allclose(scored("m.onnx", table)[0], model.predict_proba("t.csv")[:, 1], atol=1e-9)
+
+
 def test_a_sparse_files_inputs_are_its_indices():
     table = frame(features=2)
     Path("t.svm").write_text("".join(f"{int(y == 'yes')} 3:{a} 7:{b}\n" for a, b, y in table.to_numpy()))
     model = imbal.fit("t.svm", method="logistic")
-    export(model)
+    model.export("m.onnx")
     rows = pd.DataFrame({"3": table["x0"], "7": table["x1"]}).reindex(columns=list("01234567"), fill_value=0.0)
     np.testing.assert_allclose(scored("m.onnx", rows)[0], model.predict_proba("t.svm")[:, 1], atol=1e-9)
 
@@ -247,14 +257,15 @@ def test_odd_column_names(cli):
 
 def test_the_file_holds_no_rare_value():
     table = frame().assign(town=["Paris"] * 50 + ["Rome"] * 46 + ["paris", "Zyxwv", "Zyxwv", "8675309"])
-    export(imbal.fit(table, "label", "random-forest"))
+    imbal.fit(table, "label", "random-forest").export("m.onnx")
     content = Path("m.onnx").read_bytes()
     assert b"Paris" in content and not re.search(b"paris|(?i:zyxwv)|8675309", content)
     assert not any(value.tobytes() in content for value in table["x0"].to_numpy())
 
 
 def test_a_kernel_svm_says_that_it_holds_training_rows():
-    assert "m.onnx holds training rows" in export(imbal.fit(frame(), "label", "svm")).warnings[0]
+    with pytest.warns(UserWarning, match=r"m\.onnx holds training rows"):
+        imbal.fit(frame(), "label", "svm").export("m.onnx")
 
 
 @pytest.mark.parametrize(
@@ -271,13 +282,20 @@ def test_refusals_name_the_part(name, cause, cli):
     assert not list(Path().iterdir())
 
 
+def test_someone_elses_class_is_refused_without_loading_its_pickle(cli):
+    refusal = cli("export", FIXTURES / "format-2/models/table-nested.imbal", "-o", "m.onnx", code=2).stderr
+    assert "sklearn.ensemble.BaggingClassifier" in refusal and "--pickle" not in refusal
+    refusal = cli("export", FIXTURES / "format-1/models/table-arirf.imbal", "-o", "m.onnx", code=2).stderr
+    assert "add --pickle" in refusal
+
+
 def test_the_check_finds_a_split_that_sends_an_equal_value_right(monkeypatch):
     model = imbal.fit(frame(), "label", "cart")
-    export(model)
+    model.export("m.onnx")
     earlier = Path("m.onnx").read_bytes()
     monkeypatch.setattr(trees, "BRANCH_LEQ", 1)  # which is BRANCH_LT
     with pytest.raises(imbal.InputError, match="scores differ from imbal's"):
-        export(model)
+        model.export("m.onnx")
     assert [path.read_bytes() for path in Path().iterdir()] == [earlier]
 
 
@@ -285,14 +303,14 @@ def test_the_check_finds_an_unseen_category_that_is_taken_for_a_known_one(monkey
     numbered = CategoryColumn.numbered
     monkeypatch.setattr(CategoryColumn, "numbered", lambda *given: numbered(*given).clip(0, len(given[1]) - 1))
     with pytest.raises(imbal.InputError, match="scores differ from imbal's"):
-        export(model_of_orders())
+        model_of_orders().export("m.onnx")
 
 
 def test_the_check_finds_another_class(monkeypatch):
     model = imbal.fit(frame(), "label", {"use": "logistic", "threshold": 0.1})
     monkeypatch.setattr("imbal.models.onnx.predictors.export_rule", lambda rule, scores: scores)
     with pytest.raises(imbal.InputError, match="another class than imbal"):
-        export(model)
+        model.export("m.onnx")
 
 
 def test_an_export_replaces_only_an_export(cli):

@@ -8,7 +8,7 @@ import numpy as np
 import onnx
 
 from imbal import __version__
-from imbal.models.fitted_model import FittedModel, ModelMetadata, disclosures
+from imbal.models.fitted_model import FittedModel, ModelMetadata, disclosure_warnings
 from imbal.models.onnx.checking import largest_gap, probe_rows
 from imbal.models.onnx.decisions import by_row_costs
 from imbal.models.onnx.features import export_encoder
@@ -42,9 +42,7 @@ def write_onnx(path: Path, metadata: ModelMetadata, fitted: FittedModel) -> Expo
     ONNX_FILE.write(path, content)
     renamed = [(column, name) for column, name in inputs.names.items() if name != column]
     warnings = [f"The input of the column '{column}' is '{name}': ONNX forbids its name." for column, name in renamed]
-    if held := disclosures(metadata, fitted):
-        warnings.append(f"{path} {'. It '.join(held)}. Share it only with those who may see the data.")
-    return Exported(gap, warnings)
+    return Exported(gap, warnings + disclosure_warnings(path, metadata, fitted))
 
 
 def _model(inputs: Inputs, metadata: ModelMetadata, fitted: FittedModel) -> onnx.ModelProto:

@@ -82,8 +82,8 @@ def _table_encoder(encoder: TableEncoder, columns: list[Column]) -> Features:
         return features
     offsets = np.zeros(encoder.width)
     units = np.ones(encoder.width)
-    offsets[encoder._scaled_features] = encoder.offsets
-    units[encoder._scaled_features] = encoder.units
+    offsets[encoder.scaled_features] = encoder.offsets
+    units[encoder.scaled_features] = encoder.units
     return features.scaled(offsets, units)
 
 

@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from imbal.datasets.names import TRUTH_VALUES
 from imbal.datasets.parsing.categories import NAMED_GAPS, read_categories_as_trained
+from imbal.datasets.parsing.dates import as_days
 from imbal.datasets.parsing.numbers import MISSING
 from imbal.datasets.readers.file_cells import FileCells
-from imbal.datasets.schema import CATEGORY, DATE, DURATION, EMPTY, NUMBER, TEXT, Kind, Notation, Schema
+from imbal.datasets.schema import CATEGORY, EMPTY, NUMBER, TEXT, Kind, Notation, Schema
 from imbal.models.fitted_model import ModelMetadata
 from imbal.models.onnx.graph import Graph, NotExportable, Tensor, hstack, where
 
@@ -103,13 +105,14 @@ class Inputs:
             texts = _stripped(self.graph.input(self.names[name], object))
             return CategoryColumn(name, kind, texts, self._notation, self._missing)
         values = self.graph.input(self.names[name], np.float64)
-        if kind in (DATE, DURATION):  # in the reader's own steps, so that the days round alike
-            microseconds = (values * MICROSECONDS_PER_SECOND).apply("Round")
-            return NumberColumn(name, kind, microseconds / MICROSECONDS_PER_DAY)
-        placeholders = list(_numbers_among(self._missing))
-        for number in placeholders:
-            values = where(values.equals(number), np.nan, values)
-        return NumberColumn(name, kind, values, [number for number in placeholders if np.isfinite(number)])
+        if kind == NUMBER:
+            placeholders = list(_numbers_among(self._missing))
+            probes = [number for number in placeholders if np.isfinite(number)]
+            return NumberColumn(name, kind, _with_gaps_for(placeholders, values), probes)
+        # In the reader's own steps, so that the days round alike.
+        days = (values * MICROSECONDS_PER_SECOND).apply("Round") / MICROSECONDS_PER_DAY
+        missing_days = as_days(pd.Series(self._missing, dtype=object), self._notation.date_forms[name])
+        return NumberColumn(name, kind, _with_gaps_for(missing_days[~np.isnan(missing_days)], days))
 
     def _empty_column(self, name: str) -> NumberColumn:
         return NumberColumn(name, EMPTY, self.graph.repeated([np.nan]))
@@ -130,6 +133,12 @@ def _input_names(columns: list[str]) -> dict[str, str]:
 def _stripped(texts: Tensor) -> Tensor:
     words = texts.flattened().apply("StringSplit", outputs=2, maxsplit=0)  # has no column if all texts are blank
     return hstack([words, texts.graph.repeated([""], object)]).take([0])
+
+
+def _with_gaps_for(placeholders: Iterable[float], values: Tensor) -> Tensor:
+    for placeholder in placeholders:
+        values = where(values.equals(placeholder), np.nan, values)
+    return values
 
 
 def _numbers_among(words: Iterable[str]) -> Iterator[float]:

@@ -13,7 +13,7 @@ from imbal.models.onnx.features import Features
 from imbal.models.onnx.graph import NotExportable, Tensor, hstack, total, where
 from imbal.models.onnx.scores import GraphScores, normalised, of_margins, sigmoid, softmax
 from imbal.models.onnx.trees import tree_totals
-from imbal.predictors.combination import CERTAINTY, Combination, CombiningRule, MedianEnsemble, Stack, _kind_of
+from imbal.predictors.combination import CERTAINTY, Combination, CombiningRule, MedianEnsemble, Stack, kind_of
 from imbal.predictors.foreign import Pickled
 from imbal.predictors.forests import BoostedTrees, Forest
 from imbal.predictors.instance_based import Kernel, Neighbours
@@ -22,6 +22,8 @@ from imbal.predictors.untrained import ConstantScores, MeanVote
 from imbal.predictors.wrappers import Densified, FeatureSubset, PaddedClasses, Projection, WithDecisionRule
 
 ANOTHER_METHOD = "Fit another method, such as blend."
+PAIRWISE_BLOCK = 128  # as in NumPy's sums
+PAIRWISE_LANES = 8
 
 
 @singledispatch
@@ -31,7 +33,11 @@ def export_predictor(predictor: object, X: Features) -> GraphScores:
 
 @export_predictor.register
 def _pickled(predictor: Pickled, X: Features) -> GraphScores:
-    raise NotExportable(f"it has someone else's class, {type(predictor.estimator).__name__}", ANOTHER_METHOD)
+    raise foreign_class(type(predictor.estimator).__name__)
+
+
+def foreign_class(which: str) -> NotExportable:
+    return NotExportable(f"it has someone else's class, {which}", ANOTHER_METHOD)
 
 
 @export_predictor.register
@@ -63,8 +69,24 @@ def _gaussian_bayes(predictor: GaussianBayes, X: Features) -> GraphScores:
     densities = []
     for mean, variance in zip(predictor.means, predictor.variances, strict=True):
         distances = X.values - mean
-        densities.append(-0.5 * np.log(2 * np.pi * variance).sum() - 0.5 * (distances * distances / variance).sum())
+        squares = _pairwise_sum(distances * distances / variance, np.arange(len(mean)))
+        densities.append(-0.5 * np.log(2 * np.pi * variance).sum() - 0.5 * squares)
     return softmax(hstack(densities) + predictor.log_priors, len(densities))
+
+
+def _pairwise_sum(terms: Tensor, columns: np.ndarray) -> Tensor:
+    """Add in NumPy's order. A new value in a once constant column makes a huge term, whose rounding moves the score."""
+    if len(columns) > PAIRWISE_BLOCK:
+        half = len(columns) // 2 // PAIRWISE_LANES * PAIRWISE_LANES
+        return _pairwise_sum(terms, columns[:half]) + _pairwise_sum(terms, columns[half:])
+    in_lanes, rest = np.split(columns, [len(columns) // PAIRWISE_LANES * PAIRWISE_LANES])
+    singles = [terms.take([column]) for column in rest]
+    if not len(in_lanes):
+        return total(singles)
+    lanes = total([terms.take(row) for row in in_lanes.reshape(-1, PAIRWISE_LANES)])
+    for width in (8, 4, 2):
+        lanes = lanes.take(np.arange(0, width, 2)) + lanes.take(np.arange(1, width, 2))
+    return total([lanes, *singles])
 
 
 @export_predictor.register
@@ -105,7 +127,7 @@ def _combination(predictor: Combination, X: Features) -> GraphScores:
     n_classes = members[0].n_classes
     if predictor.rule == "product":
         mean = (sigmoid(mean, 1) if n_classes == 2 else softmax(mean, n_classes)).values
-    return GraphScores.of(mean, n_classes, _kind_of(predictor.rule, {scores.kind for scores in members}))
+    return GraphScores.of(mean, n_classes, kind_of(predictor.rule, {scores.kind for scores in members}))
 
 
 def _term(rule: CombiningRule, scores: GraphScores) -> Tensor:

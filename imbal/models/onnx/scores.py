@@ -1,4 +1,8 @@
-"""Scores in a graph, and the links that make them. They follow `Scores` and `predictors/linear.py`."""
+"""Scores in a graph, and the links that make them. They follow `Scores` and `predictors/linear.py`.
+
+The links take SciPy's steps, and not ONNX's Sigmoid and Softmax. A product of members takes the log-odds of scores that
+are all but 1, where the last bit counts.
+"""
 
 from typing import NamedTuple
 
@@ -41,13 +45,20 @@ def sigmoid(margins: Tensor, width: int) -> GraphScores:
 
 
 def softmax(logarithms: Tensor, width: int) -> GraphScores:
+    best = logarithms.argmax()
     largest = logarithms.max()
-    log_total = (logarithms - largest).apply("Exp").sum().apply("Log") + largest
-    return GraphScores.of((logarithms - log_total).apply("Exp"), width, "probabilities", logarithms.argmax())
+    others = where(best.equals(np.arange(width)), 0, (logarithms - largest).apply("Exp")).sum()
+    log_total = _log1p(others) + largest
+    return GraphScores.of((logarithms - log_total).apply("Exp"), width, "probabilities", best)
+
+
+def _log1p(x: Tensor) -> Tensor:
+    """The second term makes up for the rounding of 1 + x."""
+    rounded = 1 + x
+    return rounded.apply("Log") + (x - (rounded - 1)) / rounded
 
 
 def expit(margins: Tensor) -> Tensor:
-    """In SciPy's steps, since a product of members takes the logarithm of scores that are all but 0 or 1."""
     return 1 / (1 + margins.apply("Neg").apply("Exp"))
 
 

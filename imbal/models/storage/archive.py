@@ -30,6 +30,10 @@ log = logging.getLogger(__name__)
 class PickleRefused(InputError):
     """The file has a pickle, and the caller has not said that it may be loaded."""
 
+    def __init__(self, message: str, foreign_method: str | None = None) -> None:
+        super().__init__(message)
+        self.foreign_method = foreign_method  # the method's name, if the pickle is known to be of someone else's class
+
 
 def _is_a_model(path: Path) -> bool:
     with zipfile.ZipFile(path) as archive:
@@ -119,10 +123,19 @@ class _PickleGate:
         self._is_trusted = is_trusted
         self.was_opened = False
 
+    def _foreign_method(self) -> str | None:
+        extra = self._metadata.model_extra or {}
+        if extra["format_version"] == 1:  # it pickled imbal's own parts too
+            return None
+        label = self._metadata.label
+        use = extra["method"].get("use", label) if isinstance(extra.get("method"), dict) else label
+        return label if use in label else f"{label} ({use})"
+
     @contextmanager
     def opened(self) -> Iterator[None]:
         if not self._is_trusted:
-            raise PickleRefused(f"{self._path} holds a pickle, which can run any code when it is loaded.")
+            message = f"{self._path} holds a pickle, which can run any code when it is loaded."
+            raise PickleRefused(message, self._foreign_method())
         is_first = not self.was_opened
         self.was_opened = True
         try:
