@@ -42,7 +42,7 @@ study: $(VENV)/.base
 	$(BIN)/imbal run configs/benchmark.yaml --out study $(FLAGS) > /dev/null
 	$(BIN)/imbal table study/benchmark --format markdown --rows datasets --no-sd > study/benchmark/tables.md
 
-bench: $(VENV)/.with-bench $(VENV)/.smote-variants $(VENV)/.imbalanced-ensemble
+bench: $(VENV)/.with-bench $(VENV)/.with-onnx $(VENV)/.smote-variants $(VENV)/.imbalanced-ensemble
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/quality.py
 	IMBENS_PYTHON=$(VENV)/imbens/bin/python $(BIN)/python benchmarks/agreement.py
@@ -55,6 +55,7 @@ bench: $(VENV)/.with-bench $(VENV)/.smote-variants $(VENV)/.imbalanced-ensemble
 	$(BIN)/python benchmarks/goals.py
 	$(BIN)/python benchmarks/drift.py
 	$(BIN)/python benchmarks/oversampling.py
+	$(BIN)/python benchmarks/onnx_files.py
 
 $(VENV)/.base: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
