@@ -11,13 +11,17 @@ from imbal.cli.terminal import show, show_json
 
 @click.command(cls=options.KeysCommand)
 @click.argument("data")
+@click.option("--shape", help="Of the data set synthetic, as the next three are.")
+@click.option("--rows", metavar="N")
+@click.option("--ratio", metavar="N")
+@click.option("--overlap", metavar="SHARE")
 @options.format_of("plain", "markdown", "json")
 @options.data_dir
 def describe(data: str, form: str, data_dir: Path | None, **file_keys: Any) -> None:
     """Show how a table is read, and fit nothing.
 
-    Gives each column's kind and role with the reason, the classes, and all that compare and fit would ask.
-    DATA is a file, or a name of `imbal list datasets`. A COLUMN is a name, or a number from 1.
+    Gives each column's kind and role with the reason, the classes, their difficulty, and all that compare and fit
+    would ask. DATA is a file, or a name of `imbal list datasets`. A COLUMN is a name, or a number from 1.
     """
     from imbal.datasets.corpora.named_sets import DATASETS
     from imbal.datasets.loading import examine

@@ -7,6 +7,7 @@ from imbal.config.document import read_document
 from imbal.config.shipped import shipped_configs
 from imbal.config.variants import shown
 from imbal.datasets.corpora.named_sets import DATASETS, SUITES
+from imbal.datasets.difficulty.facts import MINORITY_TYPES
 from imbal.methods.catalogue import LEARNERS, METHODS, SAMPLERS, Listed, imported
 from imbal.methods.parameters import parameters_of
 from imbal.methods.slots import Slot
@@ -17,6 +18,10 @@ from imbal.tables.blocks import Block, Items, Table, boxes
 PARTS = {"methods": METHODS, "samplers": SAMPLERS, "learners": LEARNERS}
 SET_BY_IMBAL = ("random_state", "n_jobs")
 INPUTS = {"sparse": "", "dense": " Dense input only.", "votes": " For votes.", "transfer": " For transfer."}
+OF_TYPES = {
+    **{f"recall_{name}": f"Share of the minority's {name} rows found" for name in MINORITY_TYPES},
+    "type_recall": "All four of these",
+}
 OF_ENSEMBLES = {
     "pairwise_kappa": "How far an ensemble's members agree beyond chance; name it before the run",
     "q_statistic": "How far they are right on the same rows; `diversity` gives both",
@@ -38,7 +43,7 @@ def _summaries(what: str) -> Mapping[str, str]:
         return {name: entry.summary for name, entry in (SUITES | DATASETS).items()}
     if what == "metrics":
         others = {name: f"No metric, but a table: {title.lower()}" for name, title in OTHER_TABLES.items()}
-        return {name: metric.summary for name, metric in METRICS.items()} | OF_ENSEMBLES | others
+        return {name: metric.summary for name, metric in METRICS.items()} | OF_TYPES | OF_ENSEMBLES | others
     return {name: read_document(path).data["title"] for name, path in shipped_configs().items()}
 
 

@@ -20,7 +20,17 @@ Names = tuple[str, ...]
 WIDEST = 120  # characters in a line of a plain table
 TEXT_FORMATS = ("plain", "markdown", "rst", "grid", "orgtbl")
 results = click.argument("path", type=options.PATH)
-by_option = click.option("--by", metavar="AXIS", help="Take each learner, sampler or value of a condition apart.")
+by_option = click.option(
+    "--by",
+    metavar="AXIS",
+    help="Take each learner, sampler or value of a condition apart, or group the data sets by a fact such as ratio.",
+)
+against_option = click.option(
+    "--against",
+    metavar="FACT",
+    multiple=True,
+    help="Set each method's score, or its gain over --baseline, against a fact such as n3. Repeatable.",
+)
 
 
 def print_sections(sections: Sequence[Sequence["Block"]], form: str, widest: int | None = None) -> None:
@@ -58,13 +68,15 @@ def _chosen(path: Path, style: "Style", by: str | None) -> list["Run"]:
     from imbal.results.run import read_runs
 
     runs = with_own_metrics(read_runs(path), style.metrics)
-    return style.among(facets(runs, by))
+    return style.among(facets(runs, by, style.selection))
 
 
 @click.command()
 @results
 @click.option("--table", "tables", metavar="NAME", multiple=True, help="Only this declared table. Repeatable.")
-@options.together(options.selection, by_option, options.format_of(*TEXT_FORMATS, "latex", "csv", "json"))
+@options.together(
+    options.selection, by_option, against_option, options.format_of(*TEXT_FORMATS, "latex", "csv", "json")
+)
 @click.option("--digits", type=click.IntRange(0, 12), help="Decimal places.  [default: 3]")
 @click.option("--sd/--no-sd", default=None, help="Show or leave out the sd over the splits.")
 @click.option("--rows", type=click.Choice(["methods", "datasets"]), help="What a row is.")
@@ -77,6 +89,7 @@ def table(
     datasets: Names,
     baseline: str | None,
     by: str | None,
+    against: Names,
     form: str,
     digits: int | None,
     sd: bool | None,
@@ -100,6 +113,7 @@ def table(
         sd=sd,
         rows=rows,
         baseline=baseline,
+        against=against,
         detail=detail,
         for_print=form == "latex",
     )
@@ -216,7 +230,7 @@ def verify(path: Path, form: str, detail: bool) -> None:
 @click.command()
 @results
 @click.option("--output", "-o", type=options.PATH, help="The page, or a .tex file.  [default: PATH/report.html]")
-@options.together(options.selection, by_option)
+@options.together(options.selection, by_option, against_option)
 @click.option(
     "--width",
     type=click.IntRange(60, 300),
@@ -232,6 +246,7 @@ def report(
     datasets: Names,
     baseline: str | None,
     by: str | None,
+    against: Names,
     width: int | None,
     detail: bool,
 ) -> None:
@@ -245,7 +260,7 @@ def report(
     from imbal.tables.runs.run_tables import Style
 
     output = output or path / "report.html"
-    style = Style(metrics, Selection(methods, datasets), baseline=baseline, detail=detail)
+    style = Style(metrics, Selection(methods, datasets), baseline=baseline, against=against, detail=detail)
     runs = _chosen(path, style, by)
     inches = width / 25.4 if width else None
     if output.suffix.lower() == ".tex":

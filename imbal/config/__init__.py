@@ -14,12 +14,14 @@ from imbal.config.methods import Method, build_methods
 from imbal.config.schema import Settings
 from imbal.config.shipped import find_config
 from imbal.config.variants import without
-from imbal.errors import listing
+from imbal.datasets.synthetic_settings import SYNTHETIC
+from imbal.errors import InputError, listing
 from imbal.foreign.fingerprints import Code
 from imbal.foreign.importing import Importer
 from imbal.methods.parameters import plain
 from imbal.metrics import ALWAYS_STORED, METRICS, Metric, users_metric
 from imbal.results import axes
+from imbal.results.facts import FactAxis
 from imbal.results.measures import DIVERSITY, GROUPS, MEASURES
 from imbal.sections import violations
 
@@ -127,6 +129,8 @@ def _unknown_in_tables(settings: Settings, methods: list[Method]) -> Iterator[Pr
     known_axes = [axes.METHODS, axes.DATASETS, axes.METRICS, axes.FACTS]
     known_axes += [name for sweep in sweeps for name in ("sweep", *sweep["values"])]
     known_axes += settings.conditions.levels
+    has_synthetic = any(entry.use == SYNTHETIC for entry in settings.datasets)
+    known_facts = [fact for fact in axes.FACT_AXIS_TITLES if has_synthetic or fact not in axes.SETTINGS_ONLY]
     if settings.grid:
         known_axes += ["sampler", "learner"]
     metrics = [*MEASURES, *GROUPS, *(name for name in settings.metrics if "." in name)]
@@ -137,9 +141,20 @@ def _unknown_in_tables(settings: Settings, methods: list[Method]) -> Iterator[Pr
             if declared.name.casefold() in seen:
                 yield Problem((*place, "name"), f"two tables or figures are called '{declared.name}'. Rename one.")
             seen.add(declared.name.casefold())
-            yield from unknown_names(declared.rows, known_axes, "axis", (*place, "rows"))
-            yield from unknown_names(declared.columns, known_axes, "axis", (*place, "columns"))
+            for side in ("rows", "columns"):
+                yield from _unknown_axes(getattr(declared, side), known_axes, known_facts, (*place, side))
+            yield from unknown_names(declared.against, known_facts, "fact", (*place, "against"))
             yield from unknown_names(declared.methods, labels, "method", (*place, "methods"))
             yield from unknown_names(declared.metrics, metrics, "metric", (*place, "metrics"))
-            if section == "tables" and declared.baseline:
+            if declared.baseline:
                 yield from unknown_names([declared.baseline], labels, "method", (*place, "baseline"))
+
+
+def _unknown_axes(given: list[str], known: list[str], facts: list[str], place: Place) -> Iterator[Problem]:
+    for axis in (axis for axis in given if axis not in known):
+        try:
+            fact_axis = FactAxis.read(axis)
+        except InputError as error:
+            yield Problem(place, str(error))
+        else:
+            yield from unknown_names([fact_axis.fact if fact_axis else axis], [*known, *facts], "axis", place)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from imbal.config.declared_claims import one_of
-from imbal.results.axes import DATASETS, FACT_TITLES, FACTS, METHODS, METRICS, SPELLINGS
+from imbal.results.axes import DATASETS, FACT_TITLES, FACTS, GAIN, METHODS, METRICS, NUMERIC_FACTS, SPELLINGS
 from imbal.sections import Section, Text, Texts, as_list
 
 SummaryName = Literal["mean", "rank", "wins"]
@@ -23,6 +23,9 @@ class Declared(Section):
     metrics: Texts = []
     labels: dict[Text, Text] = {}
     notes: Texts = []
+    baseline: Text | None = None
+    show: Literal["score", "rank", "gain"] | None = None  # None is the gain with `against` and a baseline
+    against: Annotated[list[Annotated[str, one_of(NUMERIC_FACTS, "fact")]], BeforeValidator(as_list)] = []
 
     @property
     def axes(self) -> list[str]:
@@ -44,7 +47,7 @@ class Declared(Section):
         side = "rows" if "rows" in given else "columns"
         other = "columns" if side == "rows" else "rows"
         taken = [SPELLINGS.get(str(axis), axis) for axis in as_list(given[side])]
-        if FACTS in taken:
+        if FACTS in taken or (given.get("against") and DATASETS not in taken):
             return given | {other: [DATASETS]}
         free = [axis for axis in (METHODS, DATASETS, METRICS) if axis not in taken]
         return given | {other: free[:1]}
@@ -56,6 +59,12 @@ class Declared(Section):
             raise ValueError(f"'{twice[0]}' stands twice among the rows and columns. Remove one")
         if FACTS in self.axes and sorted(self.axes) != [DATASETS, FACTS]:
             raise ValueError("facts are about data sets. Write rows: datasets and columns: facts")
+        if self.against and (DATASETS not in self.axes or FACTS in self.axes):
+            raise ValueError("against needs the data sets as an axis. Write rows: datasets and columns: methods")
+        if self.show == GAIN and not self.baseline:
+            raise ValueError("a gain is over a baseline. Name that method or sampler with baseline")
+        if len(set(self.against)) < len(self.against):
+            raise ValueError("a fact stands twice in against. Remove one")
         return self
 
 
@@ -64,11 +73,10 @@ class DeclaredTable(Declared):
     sd: bool = True
     digits: Annotated[int, Field(ge=0, le=12)] | None = None
     summary: Annotated[list[SummaryName], BeforeValidator(as_list)] | None = None
-    baseline: Text | None = None
     facts: Annotated[list[Annotated[str, one_of(FACT_TITLES, "fact")]], BeforeValidator(as_list)] = []
 
 
 class DeclaredFigure(Declared):
     """A row is a line or a colour of bars, and the columns run along the horizontal axis."""
 
-    draw: Literal["lines", "bars", "heat", "scatter"] = "lines"
+    draw: Literal["lines", "bars", "heat", "scatter", "samplers", "boundaries"] = "lines"

@@ -132,7 +132,8 @@ def _single_datasets(written: list[Any]) -> Iterator[tuple[int, str, Keys]]:
         sets = [(str(number), entry)]
         with suppress(ValidationError):  # the check of the sections reports it
             keys = without(entry, "without")
-            sets = [(spec.label, keys | {"use": spec.use}) for spec in members(DatasetEntry.model_validate(entry))]
+            specs = members(DatasetEntry.model_validate(entry))
+            sets = [(spec.label, keys | {"use": spec.use} | spec.synthetic_levels) for spec in specs]
         yield from ((number, label, keys) for label, keys in sets)
 
 

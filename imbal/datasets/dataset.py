@@ -112,6 +112,11 @@ class Dataset:
         return isinstance(self.X, Words) or sparse.issparse(self.X)
 
     @property
+    def has_two_features(self) -> bool:
+        """Whether it is two columns of numbers, which can be drawn as they are."""
+        return isinstance(self.X, np.ndarray) and self.X.shape[1] == 2
+
+    @property
     def own_rows(self) -> np.ndarray:
         """The rows that the class counts are of: each one once, and of the target domain."""
         if self.official:

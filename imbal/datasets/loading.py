@@ -13,6 +13,7 @@ from imbal.datasets.checks import checked, with_units
 from imbal.datasets.checks.oversampling import without_oversampling
 from imbal.datasets.corpora.named_sets import DATASETS, SUITES, Spec, members
 from imbal.datasets.corpora.store import MissingData, Store
+from imbal.datasets.corpora.synthetic import generate
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.inference import with_codes
 from imbal.datasets.monotone import with_monotone
@@ -45,7 +46,7 @@ def examine(
     data = None
     with collected_questions() as questions:
         try:
-            data = load_rows(spec, folder, replace(store, download=False) if spec.optional else store)
+            data = load_rows(spec, folder, replace(store, download=False) if spec.optional else store, seed)
             data = _as_checked_task(data, spec, seed, copies, seeks_copies)
         except OpenQuestions as unanswered:
             questions += unanswered.questions
@@ -81,7 +82,9 @@ def _as_checked_task(data: Dataset, spec: DatasetSpec, seed: int, copies: Copies
     return with_base_rate(data, spec.base_rate) if spec.base_rate else data
 
 
-def load_rows(spec: DatasetSpec, folder: Path, store: Store) -> Dataset:
+def load_rows(spec: DatasetSpec, folder: Path, store: Store, seed: int = 0) -> Dataset:
+    if spec.synthetic:
+        return generate(spec.synthetic, seed)
     if spec.use:
         return _from_catalogue(spec, store)
     if spec.path:
@@ -95,8 +98,11 @@ def load_rows(spec: DatasetSpec, folder: Path, store: Store) -> Dataset:
 
 
 def _from_catalogue(spec: DatasetSpec, store: Store) -> Dataset:
+    load = DATASETS[str(spec.use)].load
+    if load is None:
+        raise InputError("a list of values sweeps several data sets, which only a run takes. Give one value for each.")
     try:
-        return DATASETS[str(spec.use)].load(store, spec)
+        return load(store, spec)
     except InputError:
         raise
     except Exception as error:  # a file that the user placed can be broken in any parser's way

@@ -9,6 +9,17 @@ from pydantic import BeforeValidator, Field, PlainValidator, field_validator, mo
 
 from imbal.datasets.file_options import COLUMN, FileOptions
 from imbal.datasets.names import writable
+from imbal.datasets.synthetic_settings import (
+    FEWEST_MINORITY_ROWS,
+    MOST_SETS_OF_A_SWEEP,
+    SYNTHETIC,
+    Overlaps,
+    Ratios,
+    RowCounts,
+    Shapes,
+    SyntheticSettings,
+    name_with,
+)
 from imbal.sections import Flag, Text, Texts, as_list, quoted
 
 Copies = Literal["together", "split"]
@@ -73,6 +84,10 @@ class DatasetSpec(FileOptions):
     costs: Costs | None = None
     weights: Literal["binary", "counts", "tfidf"] | None = None
     stop_words: Literal["keep", "drop"] | None = None
+    shape: Shapes = []
+    rows: RowCounts = []
+    ratio: Ratios = []
+    overlap: Overlaps = []
     optional: bool = False
     remark: Text | None = None
 
@@ -107,6 +122,41 @@ class DatasetSpec(FileOptions):
             raise ValueError("test goes with path, and not with source")
         return self
 
+    @model_validator(mode="after")
+    def _can_be_made_up(self) -> Self:
+        levels = self.synthetic_levels
+        if self.use != SYNTHETIC:
+            if levels:
+                mend = "To thin out real data, write imbalance" if "ratio" in levels else "Remove it"
+                raise ValueError(f"{next(iter(levels))} is for the data set synthetic. {mend}")
+            return self
+        if self.imbalance:
+            raise ValueError("imbalance thins out real data. For synthetic data, write ratio")
+        if math.prod(map(len, levels.values())) > MOST_SETS_OF_A_SWEEP:
+            raise ValueError(f"sweeps more than {MOST_SETS_OF_A_SWEEP:,} data sets. Give fewer values")
+        usual = SyntheticSettings()
+        rarest = usual._replace(rows=min(self.rows, default=usual.rows), ratio=max(self.ratio, default=usual.ratio))
+        if rarest.minority_rows < FEWEST_MINORITY_ROWS:
+            raise ValueError(
+                f"{rarest.rows:,} rows at a ratio of {rarest.ratio:g} leave the minority fewer than "
+                f"{FEWEST_MINORITY_ROWS}. Raise rows, or lower ratio"
+            )
+        return self
+
+    @property
+    def synthetic_levels(self) -> dict[str, list[Any]]:
+        """The values of each key of `synthetic` that is given."""
+        given = {key: getattr(self, key) for key in SyntheticSettings._fields}
+        return {key: list(dict.fromkeys(levels)) for key, levels in given.items() if levels}
+
+    @property
+    def synthetic(self) -> SyntheticSettings | None:
+        """What to make up, unless the entry is of real data, or a sweep that stands for several data sets."""
+        levels = self.synthetic_levels
+        if self.use != SYNTHETIC or any(len(values) > 1 for values in levels.values()):
+            return None
+        return SyntheticSettings(**{key: values[0] for key, values in levels.items()})
+
     @property
     def paths_read(self) -> list[str]:
         """The files that it is read from. Each of KEEL's training files comes with its test file."""
@@ -133,6 +183,8 @@ class DatasetSpec(FileOptions):
     def label(self) -> str:
         if self.path and not self.name:
             return writable(stem_of(Path(self.path)))
+        if self.synthetic and not self.name:
+            return name_with(SYNTHETIC, {key: values[0] for key, values in self.synthetic_levels.items()})
         return writable(self.name or self.use or (f"openml-{self.openml}" if self.openml else "data"))
 
 

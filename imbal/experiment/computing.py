@@ -3,12 +3,14 @@
 import logging
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from imbal.datasets.dataset import Dataset
+from imbal.datasets.difficulty.facts import Difficulty
+from imbal.datasets.difficulty.measuring import type_of_each_row
 from imbal.deciding.decision import Decision
 from imbal.errors import InputError, counted
 from imbal.experiment.planning.cells import Cell
@@ -50,8 +52,13 @@ class Options:
 class CellOutcomes:
     """The outcomes and rows of a plan's cells, as they become known. Equal methods share their cells."""
 
-    def __init__(self, plan: Plan, folder: Folder) -> None:
+    def __init__(self, plan: Plan, folder: Folder, difficulties: Mapping[str, Difficulty | None]) -> None:
         self._plan = plan
+        self._row_types = {
+            planned.name: type_of_each_row(planned.data, difficulty)
+            for planned in plan.datasets
+            if (difficulty := difficulties[planned.name])
+        }
         self._folder = folder
         self._cells = {cell.key: cell for cell in plan.cells}
         self._rows: dict[tuple[str, object], dict[str, Any]] = {}
@@ -100,7 +107,9 @@ class CellOutcomes:
 
     def _enter(self, cell: Cell, outcome: Outcome) -> None:
         metrics = self._plan.config.stored_metrics
-        self._rows[cell.key, cell.dataset.costs] = row_of(outcome, metrics, cell.dataset.cost_array)
+        types = self._row_types.get(cell.dataset.name)
+        of_test_rows = None if types is None else types[cell.tested.split.test]
+        self._rows[cell.key, cell.dataset.costs] = row_of(outcome, metrics, cell.dataset.cost_array, of_test_rows)
 
     def _save(self, key: str, outcome: Outcome) -> None:
         if outcome.predictions is not None:

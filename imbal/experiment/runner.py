@@ -12,6 +12,7 @@ from imbal.experiment.computing import CellOutcomes, Options
 from imbal.experiment.planning.cells import Cell
 from imbal.experiment.planning.plan import Plan
 from imbal.experiment.records.absent_datasets import with_absent_datasets
+from imbal.experiment.records.dataset_views import difficulties
 from imbal.experiment.records.merging import folders_to_merge, merge_cells
 from imbal.experiment.records.origins import origin_after, origin_of
 from imbal.experiment.records.recording import record_of
@@ -79,11 +80,13 @@ def run_held(plan: Plan, held: HeldFolder, options: Options, in_memory: bool = T
     """
     folder = held.folder
     code = plan.config.code.sources()  # now, since it may be edited during the run
-    outcomes = CellOutcomes(plan, folder)
     with threadpool_limits(1):
-        outcomes.complete(options)
         with working("Describing the data sets"):
-            record = record_of(plan, folder, outcomes)
+            measured = difficulties(plan.datasets, folder, options.jobs)
+        outcomes = CellOutcomes(plan, folder, measured)
+        outcomes.complete(options)
+        with working("Recording the run"):
+            record = record_of(plan, folder, outcomes, measured)
         rows = [_coordinates(cell) | outcomes.row(cell) for cell in _in_table_order(plan)]
     if not options.fresh:
         record, rows = with_absent_datasets(plan, folder, record, rows)

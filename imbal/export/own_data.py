@@ -17,11 +17,12 @@ from imbal.datasets.delays import with_delay
 from imbal.datasets.loading import expand, load_task
 from imbal.datasets.readers import files_read
 from imbal.datasets.spec import DatasetSpec
+from imbal.datasets.synthetic_settings import SyntheticSettings
 from imbal.errors import InputError
 from imbal.results.run import Run
 
 FOLDER = "own-data"
-NAMING_KEYS = ("use", "openml", "name", "without")
+NAMING_KEYS = ("use", "openml", "name", "without", *SyntheticSettings._fields)
 PATH_KEYS = ("path", "test", "source", "noise", "fold_files")
 
 

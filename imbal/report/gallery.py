@@ -10,32 +10,36 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from imbal.analysis.significance.correlation import facts_and_values, spearman
 from imbal.analysis.significance.error_bands import bands
+from imbal.analysis.significance.p_values import p_statement
 from imbal.analysis.summaries.grid import Arrangement, Grid, declared_figures
 from imbal.analysis.summaries.measures import confusion, measure_of
-from imbal.analysis.summaries.selection import Selection, axes_of
+from imbal.analysis.summaries.selection import Selection
 from imbal.analysis.summaries.summary import Summary
 from imbal.errors import listing
 from imbal.metrics import METRICS as KNOWN_METRICS
-from imbal.report.figures import charts, curves, scatter
+from imbal.report.figures import charts, correlation, curves
 from imbal.report.figures.confusion import confusion_matrices
 from imbal.report.figures.kappa_error import kappa_error_diagram
+from imbal.report.figures.style import number_text
 from imbal.report.pictures import Picture, PictureCollection
-from imbal.results.axes import CONDITION_TITLES, DATASETS, METHODS, METRICS, RATIOS
+from imbal.report.views import Views
+from imbal.results.axes import CONDITION_TITLES, DATASETS, FACT_AXIS_TITLES, GAIN, METHODS, METRICS, RATIOS, SCORE
 from imbal.results.measures import KAPPA_AND_ERROR
-from imbal.results.outcomes import Outcome, SampleView
 from imbal.results.run import NotStored, Run, coordinates
 from imbal.tables.blocks import sentences
 from imbal.tables.runs.effort import on_times
+from imbal.tables.runs.grid_notes import axis_title, notes_on_grid, value_title, within_a_sentence
+from imbal.tables.runs.run_tables import Style
 
 MOST_DATASETS_DRAWN = 16
 MOST_DATASETS_SAMPLED = 3
 MOST_METHODS_DRAWN = 14
 MOST_CLASSES_DRAWN = 12
-MOST_SAMPLERS_DRAWN = 15
+VIEWS = ("scatter", "samplers", "boundaries")
 CHARTS = {"lines": charts.lines, "bars": charts.bars, "heat": charts.heat}
 ON_BANDS = "A band is the 95% confidence interval of that mean, from the splits, where they allow one."
-ON_VIEWS = "Up to 1,500 rows, on their first two principal components, with a colour for each class."
 
 
 class Gallery:
@@ -59,16 +63,43 @@ class Gallery:
         self.datasets_drawn = selection.datasets_of(run)[:MOST_DATASETS_DRAWN]
         first_conditions = run.where({name: values[0] for name, values in run.conditions.items()})
         self._by_auc = Summary.of(first_conditions, "auc", selection)
+        self._views = Views(run, collection)
 
     def declared(self) -> Iterator[Picture]:
         """The figures that the config declares."""
         for figure in declared_figures(self.run):
             methods, datasets = figure.chosen(self.run, self.selection)
-            if figure.draw == "scatter" and datasets:
-                caption = sentences(f"{figure.title}.", ON_VIEWS, *figure.notes)
-                yield self._views(figure.name, caption, datasets[:MOST_DATASETS_DRAWN])
+            if figure.draw in VIEWS and datasets:
+                yield from self._declared_views(figure, methods, datasets[:MOST_DATASETS_DRAWN])
             elif methods and datasets:
-                yield self._chart(figure.name, figure)
+                yield self._against(figure.name, figure) if figure.against else self._chart(figure.name, figure)
+
+    def _declared_views(self, figure: Arrangement, methods: list[str], datasets: list[str]) -> Iterator[Picture]:
+        views = self._views
+        opening = sentences(f"{figure.title}.", *figure.notes)
+        labels = dict(figure.labels)
+        if figure.draw == "scatter":
+            yield views.datasets(figure.name, opening, datasets, labels)
+            return
+        for dataset in datasets:
+            name = figure.name if len(datasets) == 1 else f"{figure.name}-{dataset}"
+            if figure.draw == "samplers":
+                yield views.samplers(name, opening, dataset, views.samples(dataset, methods, labels))
+            else:
+                yield views.boundaries(name, opening, dataset, views.stored_boundaries(dataset, methods, labels))
+
+    def correlations(self, style: Style, metrics: Sequence[str]) -> Iterator[Picture]:
+        """For each metric, the scatter plots that `--against` asks for."""
+        for metric in metrics if style.against else ():
+            facts = " and ".join(within_a_sentence(FACT_AXIS_TITLES[fact]) for fact in style.against)
+            caption = f"{measure_of(self.run, metric).title} against {facts}"
+            yield self._against(f"against-{metric}", replace(style.correlations([metric]), caption=caption))
+
+    def _against(self, name: str, chart: Arrangement) -> Picture:
+        """A scatter plot for each metric and each fact that the chart is set against."""
+        grid = Grid(self.run, chart, self.selection)
+        caption = _caption(grid, "A point is a data set. ρ is Spearman's, with its two-sided p.")
+        return self.collection.add(name, caption, correlation.against_facts, lambda: _correlations_of(grid))
 
     def sweeps(self, metric: str) -> Iterator[Picture]:
         """For each sweep, a line per data set along its parameter, or a heat map of its last two."""
@@ -87,7 +118,13 @@ class Gallery:
             yield self._chart(f"sweep-{name}-{metric}", chart)
 
     def conditions(self, metric: str) -> Iterator[Picture]:
-        """For each condition, a line per method."""
+        """For each condition, and each setting that is swept over synthetic data sets, a line per method."""
+        settings = {name: about.synthetic for name, about in self.run.datasets.items() if about.synthetic}
+        for fact in ("rows", "ratio", "overlap"):
+            if len({of_set[fact] for of_set in settings.values()}) > 1 and self.run.fact_axis(fact):
+                caption = f"{measure_of(self.run, metric).title} by {within_a_sentence(FACT_AXIS_TITLES[fact])}"
+                chart = Arrangement(caption=caption, columns=[fact], metrics=[metric], datasets=list(settings))
+                yield self._chart(f"synthetic-{fact}-{metric}", chart)
         for condition, values in self.run.conditions.items():
             if len(values) > 1:
                 caption = f"{measure_of(self.run, metric).title} by {_in_words(condition).lower()}"
@@ -98,7 +135,12 @@ class Gallery:
         gallery = _DatasetGallery(self._by_auc, dataset, self.collection, self.most_overlaid)
         yield from gallery.pictures(metrics, self.detail)
         if dataset in self.datasets_drawn[:MOST_DATASETS_SAMPLED]:
-            yield from gallery.samplers()
+            samples = self._views.samples(dataset, self.methods, {})
+            if samples:
+                yield self._views.samplers(f"samplers-{dataset}", "", dataset, samples)
+            boundaries = self._views.stored_boundaries(dataset, self.methods, {})
+            if boundaries:
+                yield self._views.boundaries(f"boundaries-{dataset}", "", dataset, boundaries)
 
     def fit_times(self) -> Picture:
         what = "Mean time of a fit on one core: a dot per data set, and a bar at their median."
@@ -107,7 +149,7 @@ class Gallery:
 
     def views(self) -> Picture:
         """The data sets in two dimensions."""
-        return self._views("data-sets", ON_VIEWS, self.datasets_drawn)
+        return self._views.datasets("data-sets", "", self.datasets_drawn, {})
 
     def _fit_seconds(self) -> pd.DataFrame:
         summary = Summary.of(self.run, "fit_seconds", self.selection)
@@ -117,25 +159,11 @@ class Gallery:
             raise NotStored("Every method failed somewhere.")
         return seconds
 
-    def _views(self, name: str, caption: str, datasets: list[str]) -> Picture:
-        draw = partial(scatter.datasets, classes=self._shared_class_names(datasets))
-        collection = self.collection.shared_along(axes_of(self.run))
-        return collection.add(name, caption, draw, lambda: {each: self.run.view(each) for each in datasets})
-
-    def _shared_class_names(self, datasets: list[str]) -> Sequence[str]:
-        """The names that one legend can give the classes of all these data sets, if any."""
-        class_lists = {tuple(self.run.datasets[dataset].classes) for dataset in datasets}
-        if all(len(classes) == 2 for classes in class_lists):
-            return ["negative", "positive"]
-        return class_lists.pop() if len(class_lists) == 1 else []
-
     def _chart(self, name: str, chart: Arrangement) -> Picture:
         grid = Grid(self.run, chart, self.selection)
-        averaged_over = " and over ".join(grid.averaged_over())
-        on_the_mean = f"Mean over {averaged_over}." if averaged_over else None
-        caption = sentences(f"{chart.title}.", on_the_mean, ON_BANDS if chart.draw == "lines" else None, *chart.notes)
-        x_title = _axis_title(chart, chart.columns)
-        y_title = _axis_title(chart, chart.rows)
+        caption = _caption(grid, ON_BANDS if _has_bands(chart) else None)
+        x_title = _axis_title(grid, chart.columns)
+        y_title = _axis_title(grid, chart.rows)
         draw = partial(CHARTS[chart.draw], x_title=x_title, y_title=y_title)
         return self.collection.add(name, caption, draw, lambda: _panels_of(grid))
 
@@ -160,20 +188,54 @@ def _panels_of(whole: Grid) -> charts.Panels:
     panels = {}
     is_by_ratio = whole.arrangement.columns[-1].rpartition(".")[2] in RATIOS
     for grid in whole.per_metric():
-        title = "" if METRICS in whole.arrangement.axes else grid.label(METRICS, grid.metrics[0])
+        title = "" if METRICS in whole.arrangement.axes else value_title(grid)
         means = grid.means()
         if not means.empty:
-            band = bands(grid) if whole.arrangement.draw == "lines" else None
+            band = bands(grid) if _has_bands(whole.arrangement) else None
             panels[title] = charts.Panel(means, band, is_by_ratio)
     if not panels:
         raise NotStored("No method has a value to draw.")
     return panels
 
 
-def _axis_title(chart: Arrangement, axes: Sequence[str]) -> str:
+def _correlations_of(whole: Grid) -> list[correlation.Panel]:
+    """Give a panel for each metric and fact that have a point."""
+    panels = []
+    is_gain = whole.arrangement.shown == GAIN
+    for grid in whole.per_metric():
+        facts, values = facts_and_values(grid)
+        y_title = "" if METRICS in whole.arrangement.axes else value_title(grid)
+        for fact, of_fact in facts.items():
+            drawn = values[of_fact.notna()].dropna(axis=1, how="all")
+            series = [correlation.Series(name, values[name], _in_figures(of_fact, values[name])) for name in drawn]
+            x_title = grid.arrangement.labels.get(fact, FACT_AXIS_TITLES[fact])
+            if series:
+                panels.append(correlation.Panel(x_title, y_title, of_fact, series, fact in RATIOS, is_gain))
+    if not panels:
+        raise NotStored("No data set has both the fact and a value to draw.")
+    return panels
+
+
+def _in_figures(facts: pd.Series, values: pd.Series) -> str:
+    found = spearman(facts, values)
+    return f"ρ = {number_text(found.rho, '.2f')}, {p_statement(found.p)}" if found else ""
+
+
+def _has_bands(chart: Arrangement) -> bool:
+    return chart.draw == "lines" and chart.shown == SCORE
+
+
+def _caption(grid: Grid, on_the_drawing: str | None) -> str:
+    chart = grid.arrangement
+    averaged_over = " and over ".join(grid.averaged_over())
+    on_the_mean = f"Mean over {averaged_over}." if averaged_over else None
+    return sentences(f"{chart.title}.", on_the_mean, on_the_drawing, *notes_on_grid(grid), *chart.notes)
+
+
+def _axis_title(grid: Grid, axes: Sequence[str]) -> str:
     """The names of the axes whose values do not speak for themselves."""
     named = [axis for axis in axes if axis not in (METHODS, DATASETS, METRICS)]
-    return ", ".join(chart.labels.get(axis, _in_words(axis)) for axis in named)
+    return ", ".join(grid.arrangement.labels.get(axis, axis_title(grid, axis) or _in_words(axis)) for axis in named)
 
 
 def _in_words(axis: str) -> str:
@@ -197,7 +259,6 @@ class _DatasetGallery:
         self.collection = collection
         self.record = self.run.datasets[dataset]
         self.is_only_dataset = len(by_auc.datasets) == 1
-        self.all_methods = by_auc.methods
         ranks = by_auc.ranks(dataset)
         best = sorted(ranks, key=lambda method: ranks[method])[:most_overlaid]
         self.methods = [method for method in ranks if method in best]
@@ -216,24 +277,6 @@ class _DatasetGallery:
             yield from self._reliability()
         yield from self._cost()
         yield from self._kappa_error()
-
-    def samplers(self) -> Iterator[Picture]:
-        """A picture with a panel per sampler of a grid, and per other method that has one."""
-        samples: dict[str, SampleView] = {}
-        for method in self.all_methods:
-            outcome = self._first_outcome(method) if self._setting(method, "sampler") else None
-            if outcome and outcome.view:
-                name = coordinates(self.run.methods[method]).get("sampler", method)
-                if "fallback" in outcome.details:
-                    name += " (fell back)"
-                samples.setdefault(name, outcome.view)
-        if not samples:
-            return
-        drawn = dict(list(samples.items())[:MOST_SAMPLERS_DRAWN])
-        cut = f"Of {len(samples)} samplers, the first {len(drawn)}." if len(drawn) < len(samples) else None
-        caption = sentences("What each sampler makes of the first training fold.", cut, self.condition)
-        draw = partial(scatter.samples, classes=self.record.classes)
-        yield self.collection.shared_along(["learner"]).add(f"samplers-{self.dataset}", caption, draw, lambda: drawn)
 
     def _curves(self) -> Picture:
         names = self.record.classes
@@ -271,7 +314,7 @@ class _DatasetGallery:
     def _reliability(self) -> Iterator[Picture]:
         kinds = {}
         for method in self.methods:
-            outcome = self._first_outcome(method)
+            outcome = self.run.first_outcome(self.dataset, method)
             if outcome and outcome.predictions:
                 kinds[method] = outcome.predictions.kind
         drawn = [method for method, kind in kinds.items() if kind == "probabilities"]
@@ -320,9 +363,3 @@ class _DatasetGallery:
 
     def _setting(self, method: str, key: str) -> object:
         return self.run.methods[method].method.get(key)
-
-    def _first_outcome(self, method: str) -> Outcome | None:
-        try:
-            return self.run.outcome(self.run.positions[self.dataset, method][0])
-        except (NotStored, KeyError):
-            return None

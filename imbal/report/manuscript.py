@@ -76,7 +76,8 @@ def write_manuscript(parts: Sequence[Run], output: Path, style: Style, print_wid
 
 def _tables(run: Run, parts: Sequence[Run], style: Style) -> list[list[Block]]:
     if declared_tables(run):
-        return table_sections([run], Style(detail=style.detail, for_print=True))
+        asked_for = table_sections(parts, style) if style.against else []
+        return table_sections([run], Style(detail=style.detail, for_print=True)) + asked_for
     return table_sections(parts, style)
 
 
@@ -94,6 +95,9 @@ def _name_pictures(run: Run, parts: Sequence[Run], tests: Sequence[Tests], style
             together = of_metric[start : start + PARTS_IN_A_FIGURE]
             rank_diagrams(together, collection)
             posterior_plots(together, collection, style.detail)
+    for part in parts:
+        gallery = Gallery(part, style.selection, files.collection(folder, part))
+        list(gallery.correlations(style, ranking_metrics(part, style.metrics)))
     if declared_figures(run):
         list(Gallery(run, Selection(), collection).declared())
         return

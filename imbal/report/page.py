@@ -91,7 +91,7 @@ def _section(
         "verdicts": verdict_table(judgements),
         "failed": int(sum(run.failed[rows].sum() for rows in run.positions.values())),
         "tables": blocks,
-        "figures": new(gallery.declared()),
+        "figures": new(gallery.declared()) + list(gallery.correlations(style, metrics)),
         "ranks": [
             (test.summary.title, _pictures_of_tests(test, collection, style.detail), test.across_blocks())
             for test in tests

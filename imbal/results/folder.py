@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from imbal.results.outcomes import KEY_COLUMNS, SCORE_COLUMNS, DatasetView, Outcome
+from imbal.results.outcomes import KEY_COLUMNS, SCORE_COLUMNS, TYPE_COUNTS, DatasetView, Outcome
 from imbal.results.record_file import content_of
 from imbal.results.run_record import RunRecord
 from imbal.system.output_files import write_atomically
@@ -105,7 +105,7 @@ class Folder:
             further.append("confusion")
         files = {
             "timings.csv": as_csv([*TIMING_COLUMNS, *keys], rows),
-            "scores.csv": as_csv([*SCORE_COLUMNS, *further, *keys], rows),
+            "scores.csv": as_csv([*SCORE_COLUMNS, *further, *keys, TYPE_COUNTS], rows),
             "run.json": as_json(content_of(record)),
         }
         write_atomically({self.path / name: content for name, content in files.items()})

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from imbal.datasets.difficulty.facts import MINORITY_TYPES
 from imbal.metrics import METRICS
 
 DIGITS_THAT_RANK = 10  # sums of the same scores in another order must still tie
@@ -54,6 +55,7 @@ OF_SELECTORS = {
     "selector_f1": Measure("Selector's F1", bounds=SHARE),
     "selector_gmean": Measure("Selector's G-mean", bounds=SHARE),
 }
+TYPE_RECALLS = {f"recall_{name}": Measure(f"{name.capitalize()} recall", bounds=SHARE) for name in MINORITY_TYPES}
 KEPT = {
     "source_kept": Measure("Source rows kept", is_tally=True),
     "noise_kept": Measure("Noise rows kept", is_tally=True),
@@ -76,6 +78,7 @@ MEASURES = (
     | COUNTS
     | SECONDS
     | OF_SELECTORS
+    | TYPE_RECALLS
     | KEPT
     | EFFORT
     | DIVERSITY
@@ -83,6 +86,7 @@ MEASURES = (
 # Names that stand for several measures.
 GROUPS = {
     "confusion": list(COUNTS),
+    "type_recall": list(TYPE_RECALLS),
     "kept": list(KEPT),
     "seconds": list(SECONDS),
     "effort": list(EFFORT),

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from imbal.arrays.scores import Kind, Scores, common_kind
+from imbal.datasets.difficulty.facts import Difficulty
 from imbal.deciding.weights_and_costs import NO_WEIGHTS_OR_COSTS, WeightsAndCosts
 from imbal.metrics import ALWAYS_STORED, Counts, LabelledPredictions
 
@@ -18,6 +19,9 @@ SCORE_COLUMNS = [*KEY_COLUMNS, "status", "note", "details", *Counts._fields, *AL
 ROW_ARRAYS = ("rows", "truth", "predicted", "scores", "weights", "costs")  # the last two only where rows differ in them
 VIEW_PREFIX = "view_"
 EXTRA_PREFIX = "extra_"
+MOST_ROWS_AS_THEY_ARE = 10_000  # in a view of two features, which should show the true ratio
+BOUNDARY_PREFIX = "boundary_"  # among a cell's further arrays
+TYPE_COUNTS = "type_counts"  # in scores.csv: found/tested for each type of minority row, as in 5/6 1/3 0/1 0/0
 
 
 class Predictions(NamedTuple):
@@ -70,6 +74,22 @@ class SampleView(NamedTuple):
     copies: np.ndarray  # how often the sample has the row: 0 if it was dropped, and -1 if it is synthetic
 
 
+class Boundary(NamedTuple):
+    """What a method says on a square grid over two features, row by row from the bottom left."""
+
+    extent: np.ndarray  # the least and the most of the first feature, and then of the second
+    scores: np.ndarray  # points × classes
+    predicted: np.ndarray
+
+    @classmethod
+    def among(cls, arrays: Mapping[str, np.ndarray]) -> "Boundary | None":
+        found = _with_prefix(BOUNDARY_PREFIX, arrays)
+        return cls(**found) if found.keys() == set(cls._fields) else None
+
+    def as_arrays(self) -> dict[str, np.ndarray]:
+        return {BOUNDARY_PREFIX + name: array for name, array in self._asdict().items()}
+
+
 @dataclass(frozen=True)
 class Outcome:
     """What came of a cell or a fitting. One that failed has no predictions, and its note says why."""
@@ -119,14 +139,14 @@ class Outcome:
 
 
 class DatasetView(NamedTuple):
-    """A sample of a data set in two dimensions, and the shares of the types of its minority rows."""
+    """Some of a data set's rows in two dimensions, and the difficulty of all."""
 
     points: np.ndarray
     y: np.ndarray
-    types: np.ndarray | None = None  # format 1 had none
+    difficulty: Difficulty | None = None  # earlier releases had none
 
     def to_bytes(self) -> bytes:
-        return _as_npz({name: array for name, array in self._asdict().items() if array is not None})
+        return _as_npz({"points": self.points, "y": self.y} | (self.difficulty._asdict() if self.difficulty else {}))
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "DatasetView | None":
@@ -134,7 +154,9 @@ class DatasetView(NamedTuple):
         arrays = _from_npz(content)
         if not {"points", "y"} <= arrays.keys() or arrays["points"].shape != (arrays["y"].size, 2):
             return None
-        return cls(arrays["points"], arrays["y"], arrays.get("types"))
+        measured = [arrays[name][()] for name in Difficulty._fields if name in arrays]
+        difficulty = Difficulty(*measured) if len(measured) == len(Difficulty._fields) else None
+        return cls(arrays["points"], arrays["y"], difficulty)
 
 
 def _as_npz(arrays: Mapping[str, Any]) -> bytes:

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +13,7 @@ import pandas as pd
 
 from imbal.errors import InputError
 from imbal.metrics import Metric
+from imbal.results.facts import FactAxis
 from imbal.results.folder import Folder
 from imbal.results.outcomes import Outcome, Predictions
 from imbal.results.record_file import damaged, read_record
@@ -32,6 +33,7 @@ class Run:
     record: RunRecord  # run.json
     scores: pd.DataFrame
     facet: Mapping[str, str] = field(default_factory=dict)  # the coordinates that this part of a run is held to
+    group: Collection[str] | None = None  # its data sets, if the facet is of a fact about them
     own_metrics: Mapping[str, Metric] = field(default_factory=dict)  # that the user names after the run
     _parts: dict[tuple[tuple[str, str], ...], "Run"] = field(default_factory=dict)
     _whole: "Run | None" = None
@@ -62,12 +64,27 @@ class Run:
 
     @cached_property
     def datasets(self) -> dict[str, DatasetRecord]:
-        return {about.name: about for about in self.record.datasets}
+        return {about.name: about for about in self.record.datasets if self.group is None or about.name in self.group}
 
     @cached_property
     def methods(self) -> dict[str, MethodRecord]:
-        held = {axis: value for axis, value in self.facet.items() if axis not in self.conditions}
+        held = {axis: value for axis, value in self.facet.items() if axis in self.method_axes}
         return {about.label: about for about in self.config.methods if held.items() <= coordinates(about).items()}
+
+    @cached_property
+    def method_axes(self) -> list[str]:
+        """The coordinates that any method of the whole run has."""
+        return list(dict.fromkeys(axis for about in self.config.methods for axis in coordinates(about)))
+
+    def fact_axis(self, axis: str) -> FactAxis | None:
+        """The fact about the data sets that the axis names. A swept parameter of the same name comes first."""
+        return None if axis in self.method_axes else FactAxis.read(axis)
+
+    def of_group(self, fact: str, label: str, datasets: Collection[str]) -> "Run":
+        """The part that has the data sets of one group."""
+        scores = self.scores[self.scores["dataset"].isin(datasets)]
+        held = {**self.facet, fact: label}
+        return replace(self, scores=scores, facet=held, group=datasets, _parts={}, _whole=self.whole)
 
     @cached_property
     def conditions(self) -> dict[str, list[str]]:
@@ -138,6 +155,13 @@ class Run:
         if outcome is None:
             raise self._lacking("predictions")
         return outcome
+
+    def first_outcome(self, dataset: str, method: str) -> Outcome | None:
+        """The outcome of the method's first split, if that ran, did not fail, and is stored."""
+        try:
+            return self.outcome(self.positions[dataset, method][0])
+        except (NotStored, KeyError):
+            return None
 
     @cached_property
     def _keys(self) -> list[str]:

@@ -137,6 +137,8 @@ class DeclarationRecord(RecordPart):
     baseline: str | None = None
     facts: list[str] = []
     draw: str = "lines"
+    show: str | None = None
+    against: list[str] = []
 
 
 class ConfigRecord(RecordPart, extra="allow"):
@@ -196,7 +198,10 @@ class DatasetRecord(DatasetIdentity):
     test_groups: list[int | str] | None = None  # the unit of each test row, where a bootstrap draws whole units
     test_units: list[float] | None = None  # the effective number of those units, or of weighted rows, in each class
     test_set_of_split: list[int] | None = None  # where some splits test the same rows
-    minority_types: dict[str, float] | None = None
+    minority_types: dict[str, float] | None = None  # the share of each
+    difficulty: dict[str, int | float] = {}  # the other figures that `describe` gives
+    synthetic: dict[str, str | int | float] = {}  # the settings of a data set that imbal made up
+    feature_names: list[str] = []  # if it is two columns of numbers, which its views then show as they are
 
     @property
     def folds(self) -> int:

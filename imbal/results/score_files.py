@@ -9,11 +9,11 @@ import pandas as pd
 
 from imbal.errors import counted
 from imbal.results.measures import COUNTS, MEASURES
-from imbal.results.outcomes import KEY_COLUMNS
+from imbal.results.outcomes import KEY_COLUMNS, TYPE_COUNTS
 from imbal.results.record_file import damaged
 from imbal.results.run_record import RunRecord
 
-TEXT_COLUMNS = ("dataset", "method", "status", "note", "details", "key", "confusion")
+TEXT_COLUMNS = ("dataset", "method", "status", "note", "details", "key", "confusion", TYPE_COUNTS)
 NEEDED_IN_SCORES = [*KEY_COLUMNS, "status", "note", "details", *COUNTS, "accuracy"]
 
 

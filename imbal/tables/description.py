@@ -1,4 +1,4 @@
-"""What `imbal describe` says of a table: its schema, its classes and its open questions."""
+"""What `imbal describe` says of a table: its schema, its classes, its difficulty and its open questions."""
 
 from typing import Any
 
@@ -6,16 +6,21 @@ import numpy as np
 import pandas as pd
 
 from imbal.datasets.dataset import Column, Dataset
+from imbal.datasets.difficulty.facts import MINORITY_TYPES, OVERLAP_MEASURES, imbalance_ratio
+from imbal.datasets.difficulty.measuring import difficulty_of
 from imbal.datasets.schema import DATE, DURATION, ColumnSchema
 from imbal.errors import capitalised, counted, listing
 from imbal.messages.option_hints import as_flags, as_key_and_flag
 from imbal.messages.questions import Question, Wording
-from imbal.tables.blocks import Block, Heading, Items, Table, boxes
+from imbal.results.axes import FACT_TITLES
+from imbal.tables.blocks import Block, Heading, Items, Table, boxes, sentences
 from imbal.tables.formats import plain
+from imbal.tables.runs.facts import ON_OVERLAP, fact_text
 
 VALUES_SHOWN = 3
 LONGEST_VALUE = 20
 MOST_CLASSES_SHOWN = 30
+ON_SHARES = "The shares are of the rarest class's rows."
 
 
 class Description:
@@ -31,6 +36,9 @@ class Description:
         The number of rows of each class.
     positive : str or None
         The class to find. None if there are more than two, or it is not settled.
+    difficulty : dict
+        The imbalance `ratio`; the overlap by `f1`, `n1` and `n3`; the minority's shares of `safe`, `borderline`, `rare`
+        and `outlying` rows; and the `rows_measured` and `rows_typed` behind them. Empty while the classes are in doubt.
     questions : list of str
         All that `compare` and `fit` would ask.
     warnings : list of str
@@ -59,6 +67,7 @@ class Description:
         if not is_settled and len(self.classes) > MOST_CLASSES_SHOWN:
             self.classes = {}
         self.positive = data.positive_class if is_settled else None
+        self.difficulty = _difficulty(data) if is_settled else {}
         self.questions = [question.text(wording) for question in data.questions]
         self.warnings = list(data.warnings)
 
@@ -74,6 +83,7 @@ class Description:
         return {
             "columns": self._columns,
             "questions": [_question_record(question, self._wording) for question in self._questions],
+            "difficulty": self.difficulty,
             "rows": self.rows,
             "classes": self.classes,
             "positive": self.positive,
@@ -93,10 +103,25 @@ class Description:
             blocks.append(f"Classes: {listing(counts, MOST_CLASSES_SHOWN)}.{positive}")
         if self._reading:
             blocks.append(f"Read: {'; '.join(self._reading)}.")
+        if self.difficulty:
+            blocks.append(self._difficulty_table())
         for heading, lines in (("Warnings", self.warnings), ("Open questions", self.questions)):
             if lines:
                 blocks += [Heading(heading, 2), Items([f"{capitalised(line)}." for line in lines])]
         return blocks if self.questions else [*blocks, "No question is open."]
+
+    def _difficulty_table(self) -> Table:
+        facts = self.difficulty
+        shown = {name: fact_text(name, facts[name]) for name in ("ratio", *OVERLAP_MEASURES, *MINORITY_TYPES)}
+        on_samples = []
+        if facts["rows_measured"] < self.rows:
+            on_samples.append(f"N1 and N3 are estimated from a sample of {facts['rows_measured']:,} rows.")
+        if facts["rows_typed"] < min(filter(None, self.classes.values())):
+            on_samples.append(f"The shares are estimated from a sample of {facts['rows_typed']:,} rows.")
+        header = boxes(*(FACT_TITLES[name] for name in shown))
+        return Table(
+            "Difficulty", header, [boxes(*shown.values())], sentences(ON_OVERLAP, ON_SHARES, *on_samples), stubs=0
+        )
 
     def __repr__(self) -> str:
         return plain(self._blocks())
@@ -104,6 +129,13 @@ class Description:
 
 def description_blocks(description: Description) -> list[Block]:
     return description._blocks()
+
+
+def _difficulty(data: Dataset) -> dict[str, float]:
+    difficulty = difficulty_of(data) if np.count_nonzero(data.counts) > 1 else None
+    if difficulty is None:
+        return {}
+    return {"ratio": imbalance_ratio(data.counts.tolist())} | difficulty.type_shares() | difficulty.figures()
 
 
 def _record(column: ColumnSchema, values: Column | None, data: Dataset) -> dict[str, Any]:

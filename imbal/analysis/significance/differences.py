@@ -19,15 +19,18 @@ from imbal.analysis.significance.statistics import (
 )
 from imbal.analysis.summaries.measures import NoTest, confusion, intervals, is_of_predictions
 from imbal.analysis.summaries.summary import Sample, Summary
+from imbal.analysis.summaries.type_recalls import rows_of_type
 from imbal.intervals.bootstrap import FEWEST_UNITS, Intervals, contrast
 from imbal.intervals.effective_size import effective_units
 from imbal.intervals.estimate import Difference, Estimate
+from imbal.results.measures import TYPE_RECALLS
 from imbal.results.run import NotStored
 from imbal.results.run_record import DatasetRecord
 
 # Repeats of cross-validation deal the same rows again. With a degree of freedom for each of 10 × 10 pooled folds, equal
 # methods that are unstable were called different in 12% of trials. So repeats count as far as ten folds would.
 MOST_DOF_BY_REPEATS = 9
+FEWEST_ROWS_OF_A_TYPE = 10
 
 
 class _Uncertainty(NamedTuple):
@@ -121,7 +124,7 @@ class SplitDesign:
         is_fixed = self.about.fixed_test_set
         if not self._is_of_test_rows:
             if is_fixed:
-                raise NoTest("there is one fixed split, and this measure is not one of its test rows.")
+                raise NoTest("there is one fixed split, and its test rows are not resampled for this measure.")
             return None
         try:
             return intervals(self.summary.run, self.dataset, contrast(self.summary.metric, self.rival_metric))
@@ -192,6 +195,7 @@ class SplitDesign:
         return is_of_predictions(self.summary.metric)
 
     def _error_of_splits(self, values: np.ndarray, samples: Sequence[Sample]) -> StandardError | None:
+        self._check_rows_of_type()
         if np.isnan(values).any():
             raise NoTest(f"{self.summary.metric} has no value once a fold is left out.")
         if self.is_transfer and len(values) == 1:
@@ -216,6 +220,12 @@ class SplitDesign:
         if self.bootstrap is None and self._is_of_test_rows:
             return tested / labelled
         return labelled / tested  # the spread of the splits answers for the labelled rows alone
+
+    def _check_rows_of_type(self) -> None:
+        """A few rows that are all found, or all missed, show no spread between the splits, and yet prove nothing."""
+        metric = self.summary.metric
+        if metric in TYPE_RECALLS and rows_of_type(self.summary.run, self.dataset, metric) < FEWEST_ROWS_OF_A_TYPE:
+            raise NoTest(f"fewer than {FEWEST_ROWS_OF_A_TYPE} test rows are of this type.")
 
     def _check_seed(self, label: str, repeats: int) -> None:
         method = self.summary.run.methods[label].method

@@ -8,7 +8,6 @@ import pandas as pd
 from imbal.analysis.significance.differences import level
 from imbal.analysis.summaries.grid import Grid, Point
 from imbal.analysis.summaries.measures import NoTest
-from imbal.results.axes import DATASETS
 from imbal.results.measures import MEASURES
 
 NO_BAND = (math.nan, math.nan)
@@ -27,7 +26,7 @@ def _interval(grid: Grid, point: Point) -> tuple[float, float]:
     if reading is None or math.isnan(reading.mean):
         return NO_BAND
     contest = grid.contest(point)
-    datasets = [point[DATASETS]] if DATASETS in point else grid.datasets
+    datasets = grid.datasets_at(point)
     try:
         estimates = [level(contest, datasets, method) for method in grid.methods_at(point)]
     except NoTest:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from imbal.errors import InputError, suggest
-from imbal.results.axes import SPELLINGS
+from imbal.results.axes import FACT_AXIS_TITLES, SPELLINGS, datasets_named
+from imbal.results.facts import FactAxis, why_none_has
 from imbal.results.run import Run, coordinates
 
 
@@ -20,7 +21,8 @@ class Selection:
         return list(dict.fromkeys(named if self.methods else run.methods))
 
     def datasets_of(self, run: Run) -> list[str]:
-        return [name for name in dict.fromkeys(self.datasets or run.datasets) if name in run.datasets]
+        named = (found for name in self.datasets for found in datasets_named(name, run.datasets))
+        return list(dict.fromkeys(named if self.datasets else run.datasets))
 
     def among(self, runs: Sequence[Run], baseline: str | None = None) -> list[Run]:
         """The runs that have something to show. A name that none of them has is an error."""
@@ -29,7 +31,7 @@ class Selection:
                 known = [label for run in runs for label in run.methods]
                 raise InputError(f"these results have no method '{name}'. {suggest(name, known)}")
         datasets = [name for run in runs for name in run.datasets]
-        unknown = [name for name in self.datasets if name not in datasets]
+        unknown = [name for name in self.datasets if not datasets_named(name, datasets)]
         if unknown:
             raise InputError(f"these results have no data set '{unknown[0]}'. {suggest(unknown[0], datasets)}")
         found = [run for run in runs if self.methods_of(run) and self.datasets_of(run)]
@@ -64,19 +66,43 @@ def short_labels(run: Run) -> dict[str, str]:
     return labels if len(set(labels.values())) == len(labels) else {}
 
 
-def facets(runs: Sequence[Run], by: str | None) -> list[Run]:
-    """A part of each run for each value of a coordinate."""
+def baselines_of(run: Run, name: str, within: str | None) -> dict[str, str]:
+    """Give each method's baseline. If `name` is a sampler or a learner, it is the method that differs only in that.
+
+    Where methods compete along the axis `within`, a method's label stands for its value on that axis.
+    """
+    places = {label: coordinates(about) for label, about in run.methods.items()}
+    if within in places.get(name, {}):
+        name = places[name][str(within)]
+    candidates = labels_named(run, name)
+    if len(candidates) == 1:
+        return dict.fromkeys(places, candidates[0])
+    shared = {label: {axis: at for axis, at in places[label].items() if at != name} for label in candidates}
+    matches = {
+        method: [label for label in candidates if shared[label].items() <= place.items()]
+        for method, place in places.items()
+    }
+    return {method: labels[0] for method, labels in matches.items() if len(labels) == 1}
+
+
+def facets(runs: Sequence[Run], by: str | None, selection: Selection | None = None) -> list[Run]:
+    """A part of each run for each value of a coordinate, or for each group of the selected data sets by a fact."""
     if by is None:
         return list(runs)
     axis = SPELLINGS.get(by, by)
-    parts = [run.where({axis: value}) for run in runs for value in run.values_of(axis)]
+    parts = [part for run in runs for part in _parts_along(run, axis, selection or Selection())]
     if parts:
         return parts
-    known = [name for run in runs for name in axes_of(run)]
-    mend = suggest(by, known) if known else "It takes a config with a grid, a sweep or conditions."
-    raise InputError(f"--by {by}: these results have no such coordinate. {mend}")
+    fact_axis = FactAxis.read(axis)
+    if fact_axis:
+        raise InputError(f"--by {by}: {why_none_has(fact_axis.fact)}")
+    known = [*(name for run in runs for name in (*run.method_axes, *run.conditions)), *FACT_AXIS_TITLES]
+    raise InputError(f"--by {by}: these results have no such coordinate or fact. {suggest(by, known)}")
 
 
-def axes_of(run: Run) -> list[str]:
-    of_methods = [axis for about in run.methods.values() for axis in coordinates(about)]
-    return list(dict.fromkeys([*of_methods, *run.conditions]))
+def _parts_along(run: Run, axis: str, selection: Selection) -> list[Run]:
+    fact_axis = run.fact_axis(axis)
+    if fact_axis is None:
+        return [run.where({axis: value}) for value in run.values_of(axis)]
+    groups = fact_axis.groups([run.datasets[name] for name in selection.datasets_of(run) or run.datasets])
+    return [run.of_group(fact_axis.fact, label, names) for label, names in groups.items()]

@@ -21,9 +21,10 @@ from imbal.analysis.summaries.measures import (
     values_of,
 )
 from imbal.analysis.summaries.selection import Selection
+from imbal.analysis.summaries.type_recalls import found_and_tested, pseudo_values, with_a_value
 from imbal.errors import InputError
 from imbal.metrics import OF_CALIBRATION, OTHER_TABLES
-from imbal.results.measures import COUNTS, DIGITS_THAT_RANK, GROUPS, Measure
+from imbal.results.measures import COUNTS, DIGITS_THAT_RANK, GROUPS, TYPE_RECALLS, Measure
 from imbal.results.pooling import FOLDS, POOLED, gmean_upper_bound, jackknife_pseudo_values
 from imbal.results.run import NotStored, Run
 
@@ -115,7 +116,7 @@ class Summary(Ranked):
     @classmethod
     def of(cls, run: Run, metric: str, selection: Selection | None = None) -> "Summary":
         selection = selection or Selection()
-        return cls(run, metric, selection.methods_of(run), selection.datasets_of(run))
+        return cls(run, metric, selection.methods_of(run), with_a_value(run, metric, selection.datasets_of(run)))
 
     @property
     def measure(self) -> Measure:
@@ -125,7 +126,8 @@ class Summary(Ranked):
     def why_means_count(self) -> str:
         over = " over the conditions" if any(len(values) > 1 for values in self.run.conditions.values()) else ""
         count = len(self.datasets)
-        return f"Folds are not independent, so each of the {count} data sets counts once, with its mean{over}."
+        which = " that have such rows" if self.metric in TYPE_RECALLS else ""
+        return f"Folds are not independent, so each of the {count} data sets{which} counts once, with its mean{over}."
 
     @property
     def samples(self) -> Samples:
@@ -141,6 +143,8 @@ class Summary(Ranked):
 
     def average(self, dataset: str) -> str | None:
         """How its folds were averaged: `pooled` or `folds`. None for a measure that is not of the predictions."""
+        if self.metric in TYPE_RECALLS:
+            return POOLED
         if not is_of_predictions(self.metric):
             return None
         if not self.run.pools(dataset):
@@ -182,7 +186,7 @@ class Summary(Ranked):
 
 @lru_cache(maxsize=256)
 def samples_of(run: Run, metric: str) -> Samples:
-    samples = _per_split(run, metric)
+    samples = _of_type(run, metric) if metric in TYPE_RECALLS else _per_split(run, metric)
     for dataset in run.datasets:
         if run.pools(dataset) and is_of_predictions(metric):
             with suppress(NotStored):  # then all of its methods keep their folds' scores, and tables say so
@@ -201,6 +205,20 @@ def _per_split(run: Run, metric: str) -> Samples:
             values = values.reshape(-1, run.folds(dataset)).sum(axis=1)
             failed = failed.reshape(-1, run.folds(dataset)).any(axis=1)
         samples[dataset, method] = Sample(values, values, int(failed.sum()), method)
+    return samples
+
+
+def _of_type(run: Run, metric: str) -> Samples:
+    of_cells = found_and_tested(run, metric)
+    conditions = math.prod(map(len, run.conditions.values()))
+    samples = {}
+    for (dataset, method), rows in run.positions.items():
+        failed = int(run.failed[rows].reshape(-1, conditions).any(axis=1).sum())
+        by_split = pseudo_values(of_cells[rows].reshape(-1, conditions, 2).mean(axis=1))
+        if failed:
+            by_split[:] = np.nan
+        by_repeat = by_split.reshape(-1, run.folds(dataset)).mean(axis=1)
+        samples[dataset, method] = Sample(by_repeat, by_split, failed, method, is_pooled=True)
     return samples
 
 

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable
+from itertools import product
 from typing import NamedTuple, TypeVar
 
 from imbal.datasets.corpora import benchmark, bundled, business, keel, newsgroups, reviews, webspam
 from imbal.datasets.corpora.store import Store
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.spec import DatasetSpec
+from imbal.datasets.synthetic_settings import SYNTHETIC, name_with
 from imbal.errors import suggest
 from imbal.messages.option_hints import in_yaml
 
@@ -15,7 +17,7 @@ Spec = TypeVar("Spec", bound=DatasetSpec)
 
 
 class Source(NamedTuple):
-    load: Callable[[Store, DatasetSpec], Dataset]
+    load: Callable[[Store, DatasetSpec], Dataset] | None  # None for rows that are drawn by the seed
     summary: str
 
 
@@ -34,6 +36,7 @@ DATASETS = {
     "breast-cancer": Source(bundled.load, "Wisconsin diagnostic, shipped with scikit-learn"),
     "digits": Source(bundled.load, "Handwritten digits, shipped with scikit-learn; needs positive"),
     "wine": Source(bundled.load, "Three cultivars, shipped with scikit-learn; needs positive"),
+    SYNTHETIC: Source(None, "Made up, of two features; choose or sweep its shape, rows, ratio and overlap"),
     "webspam-uk2006": Source(webspam.uk2006, "Web spam, all features, official split; you supply the files"),
     "webspam-uk2006-content6": Source(webspam.uk2006_content6, "Web spam, 6 features, official split"),
     "webspam-uk2006-content96": Source(webspam.uk2006_content96, "Web spam, 96 features, fewer hosts, official split"),
@@ -55,7 +58,9 @@ DATASETS = {
 
 
 def members(spec: Spec) -> list[Spec]:
-    """An entry for each set of a suite, with the suite's other keys. Any other entry stands for itself."""
+    """An entry for each set of a suite or a sweep, with its other keys. Any other entry stands for itself."""
+    if spec.use == SYNTHETIC and not spec.synthetic:
+        return _of_sweep(spec)
     if spec.use not in SUITES:
         return [spec]
     suite = {name.partition("/")[2]: name for name in SUITES[spec.use].members}
@@ -69,6 +74,17 @@ def members(spec: Spec) -> list[Spec]:
         for short, name in suite.items()
         if short not in left_out
     ]
+
+
+def _of_sweep(spec: Spec) -> list[Spec]:
+    levels = spec.synthetic_levels
+    entries = []
+    for values in product(*levels.values()):
+        chosen = dict(zip(levels, values, strict=True))
+        swept = {key: value for key, value in chosen.items() if len(levels[key]) > 1}
+        name = spec.name and name_with(spec.name, swept)
+        entries.append(spec.model_copy(update={"name": name} | {key: [value] for key, value in chosen.items()}))
+    return entries
 
 
 def check_names(spec: DatasetSpec) -> None:

@@ -22,6 +22,7 @@ from imbal.experiment.planning.requirements import obstacle
 from imbal.experiment.training.preparing import Preparation
 from imbal.experiment.training.splits import Split
 from imbal.features.equal_rows import row_identities
+from imbal.results.axes import datasets_named
 
 MOST_CELLS = 1_000_000
 MOST_SPLIT_ROWS = 2_000_000_000  # row numbers held for one data set's splits
@@ -108,7 +109,8 @@ def _unknown_datasets(config: Config, names: list[str]) -> Iterator[Problem]:
         yield from unknown_names(method.only, names, "data set", (*method.place, "only"))
     for key in ("tables", "figures"):
         for number, declared in enumerate(getattr(config.settings, key)):
-            yield from unknown_names(declared.datasets, names, "data set", (key, number, "datasets"))
+            unknown = [name for name in declared.datasets if not datasets_named(name, names)]
+            yield from unknown_names(unknown, names, "data set", (key, number, "datasets"))
     for number, claim in enumerate(config.settings.claims):
         yield from unknown_names(claim.dataset, names, "data set", ("claims", number, "dataset"))
         if claim.effect:

@@ -9,8 +9,9 @@ import numpy as np
 
 from imbal.config.schema import DatasetEntry, Protocol
 from imbal.datasets.dataset import SOURCE, Dataset
+from imbal.datasets.difficulty.facts import Difficulty
 from imbal.experiment.planning.protocols import describe
-from imbal.experiment.training.preparing import Preparation
+from imbal.experiment.training.preparing import Preparation, column_names
 from imbal.experiment.training.splits import Split
 from imbal.intervals.effective_size import effective_units
 from imbal.results.pooling import usual_average
@@ -35,7 +36,7 @@ class PlannedDataset:
     def has_fixed_test_set(self) -> bool:
         return all(np.array_equal(split.test, self.splits[0].test) for split in self.splits)
 
-    def described(self, average: Average | None = None) -> DatasetRecord:
+    def described(self, average: Average | None = None, difficulty: Difficulty | None = None) -> DatasetRecord:
         """Its entry in run.json. `average` is the config's, if it has one."""
         data = self.data
         test_rows = float(np.mean([len(split.test) for split in self.splits]))
@@ -59,6 +60,8 @@ class PlannedDataset:
             reading=list(data.reading),
             warnings=list(data.warnings),
             leaks=list(data.leaks),
+            minority_types=difficulty.type_shares() if difficulty else None,
+            difficulty=difficulty.figures() if difficulty else {},
         )
         return record.model_copy(update=self._further_facts(record))
 
@@ -66,6 +69,10 @@ class PlannedDataset:
         """The keys that only some data sets have: weights, costs, source rows, and what belongs together."""
         data = self.data
         facts = self._weighting()
+        if self.entry.synthetic:
+            facts["synthetic"] = self.entry.synthetic._asdict()
+        if data.has_two_features:
+            facts["feature_names"] = column_names(data)
         if data.domain is not None:
             facts["source_rows"] = int((data.domain == SOURCE).sum())
         groups = self.test_groups if record.is_bootstrapped else None

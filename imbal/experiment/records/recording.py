@@ -2,16 +2,16 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
 from imbal.config import Config
+from imbal.datasets.difficulty.facts import Difficulty
 from imbal.experiment.computing import CellOutcomes
 from imbal.experiment.planning.cells import Cell
 from imbal.experiment.planning.plan import Plan
 from imbal.experiment.planning.planned_dataset import PlannedDataset
-from imbal.experiment.records.minority_types import minority_types
 from imbal.experiment.records.origins import path_from
 from imbal.experiment.versions import versions
 from imbal.intervals.bootstrap import FEWEST_GROUPS, Intervals, bootstrap, contrast
@@ -22,7 +22,9 @@ from imbal.results.pooling import pooled_predictions, repeat_key
 from imbal.results.run_record import ConfigRecord, DatasetRecord, MetricRecord, NotRun, PooledScores, RunRecord
 
 
-def record_of(plan: Plan, folder: Folder, outcomes: CellOutcomes) -> RunRecord:
+def record_of(
+    plan: Plan, folder: Folder, outcomes: CellOutcomes, difficulties: Mapping[str, Difficulty | None]
+) -> RunRecord:
     """Make the record of a plan whose cells are all finished."""
     config = plan.config
     metrics = config.stored_metrics
@@ -30,8 +32,7 @@ def record_of(plan: Plan, folder: Folder, outcomes: CellOutcomes) -> RunRecord:
     bootstraps = {}
     pooled = {}
     for planned in plan.datasets:
-        types = minority_types(planned.name, planned.data, folder)
-        dataset = planned.described(config.settings.average).model_copy(update={"minority_types": types})
+        dataset = planned.described(config.settings.average, difficulties[planned.name])
         datasets.append(dataset)
         cells = [cell for cell in plan.cells if cell.dataset is planned]
         contrasts = _claimed_contrasts(config, dataset)

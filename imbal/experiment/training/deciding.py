@@ -9,7 +9,7 @@ from imbal.deciding.decision import Decision, HeldOut, note_extremes
 from imbal.deciding.weights_and_costs import WeightsAndCosts
 from imbal.messages.notes import SEPARATOR, collected_notes
 from imbal.results.measures import KAPPA_AND_ERROR
-from imbal.results.outcomes import Outcome, Predictions
+from imbal.results.outcomes import Boundary, Outcome, Predictions
 
 
 def decided(
@@ -35,6 +35,11 @@ def decided(
         rule = decision.rule(held_out, np.array(tested.training_counts), weighting.costs)
         scores = rule.applied_to(predictions.as_scores, of_test_rows.costs)
         note_extremes(decision, scores)
+    arrays = {name: array for name, array in predicting.arrays.items() if name == KAPPA_AND_ERROR}
+    boundary = Boundary.among(predicting.arrays)
+    if boundary and not (rule.reads_costs and weighting.has_row_costs):  # or each row would have its own
+        on_grid = rule.applied_to(Scores(boundary.scores, predictions.as_scores.kind, boundary.predicted))
+        arrays |= Boundary(boundary.extent, on_grid.values, on_grid.predicted.astype(np.int16)).as_arrays()
     earlier_notes = [text for fitting in fittings for text in fitting.note.split(SEPARATOR) if text]
     return replace(
         tested,
@@ -44,7 +49,7 @@ def decided(
         fit_seconds=round(sum(fitting.fit_seconds or 0 for fitting in fittings), 6),
         predict_seconds=predicting.predict_seconds,
         members=predicting.members,
-        arrays={name: array for name, array in predicting.arrays.items() if name == KAPPA_AND_ERROR},
+        arrays=arrays,
         sample_seconds=round(sum(fitting.sample_seconds or 0 for fitting in fittings), 6),
     )
 

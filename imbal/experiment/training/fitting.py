@@ -16,7 +16,7 @@ from imbal.deciding.weights_and_costs import WeightsAndCosts
 from imbal.experiment.training.deciding import inner_outcome
 from imbal.experiment.training.diversity import Diversity, diversity_of
 from imbal.experiment.training.preparing import Preparation, Prepared, prepare
-from imbal.experiment.training.projections import sample_view
+from imbal.experiment.training.projections import boundary_of, sample_view
 from imbal.experiment.training.splits import Split
 from imbal.features import take_rows
 from imbal.foreign.calling import what_failed, whole_traceback
@@ -152,7 +152,7 @@ class Fitter:
             predict_seconds=round(scoring_seconds, 6),
             sample_seconds=round(fitted.seconds.sampling, 6),
             training_counts=trained_on.class_totals.tolist(),
-            arrays=diversity.arrays,
+            arrays=diversity.arrays | self._boundary(fitting, fitted),
             members=count_learners(fitted.fit.predictor),
             has_compiled_trees=_grows_compiled_trees(recipe, fitting.kernels),
         )
@@ -160,7 +160,15 @@ class Fitter:
             check_finite(fitted.held_out.scores)
             return inner_outcome(outcome, fitted.held_out._replace(rows=fitted.prepared.rows[fitted.held_out.rows]))
         bag = sample_of(trained_on) if fitting.split.is_first and "rows_sampled" in fitted.fit.details else None
-        return outcome if bag is None else replace(outcome, view=sample_view(trained_on, bag))
+        of_two_features = fitted.prepared.encoder if self._data.has_two_features else None
+        return outcome if bag is None else replace(outcome, view=sample_view(trained_on, bag, of_two_features))
+
+    def _boundary(self, fitting: Fitting, fitted: Fitted) -> dict[str, np.ndarray]:
+        """Give the arrays of the decision boundary, on the first split of a data set with two features."""
+        if not (fitting.split.is_first and self._data.has_two_features):
+            return {}
+        boundary = boundary_of(fitted.fit.predictor, fitted.prepared.encoder, np.asarray(self._data.X))
+        return boundary.as_arrays() if boundary else {}
 
     def _prepared_split(self, training: Training) -> _PreparedSplit:
         split = training.split

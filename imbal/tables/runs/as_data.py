@@ -8,10 +8,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 
+from imbal.analysis.significance.correlation import facts_and_values, spearman
 from imbal.analysis.summaries.grid import Grid
 from imbal.analysis.summaries.selection import Selection, baseline_in
-from imbal.analysis.summaries.summary import Summary, expanded
-from imbal.results.axes import DATASETS, FACTS, METHODS, METRICS
+from imbal.analysis.summaries.summary import Summary, chosen_metrics, expanded
+from imbal.results.axes import DATASETS, FACTS, METHODS, METRICS, SCORE
 from imbal.results.measures import COUNTS
 from imbal.results.pooling import FOLDS, POOLED
 from imbal.results.run import Run
@@ -19,7 +20,7 @@ from imbal.tables.blocks import Table, footnotes_of, sentences
 from imbal.tables.formats import plain_box
 from imbal.tables.formats.escaping import for_spreadsheet
 from imbal.tables.runs.counts import class_recalls, rows_kept
-from imbal.tables.runs.facts import facts_of
+from imbal.tables.runs.facts import facts_of, made_up_note
 from imbal.tables.runs.footnotes import Footnotes
 from imbal.tables.runs.legends import (
     BETTER,
@@ -49,7 +50,7 @@ def as_json(runs: Sequence[Run], style: Style) -> str:
 def as_csv(runs: Sequence[Run], style: Style) -> str:
     """A row per record or, if a table or an orientation was chosen, the tables as they are printed."""
     chosen = [RunTables(run, style) for run in runs]
-    if style.rows or style.tables:
+    if style.rows or style.tables or style.against:
         return _csv(row for tables in chosen for row in _printed_rows(tables))
     rows = [row for tables in chosen for row in _csv_records(tables)]
     columns = list(dict.fromkeys([*COLUMNS, *(key for row in rows for key in row)]))
@@ -84,14 +85,18 @@ def _csv_records(tables: RunTables) -> Iterator[Row]:
 
 def _described(tables: RunTables) -> Row:
     run = tables.run
-    described = {
+    described: Row = {
         "experiment": run.name,
         "remarks": run.config.remarks,
         "datasets": [run.datasets[name].as_data() for name in tables.datasets],
         "not_run": [absent.as_data() for absent in run.record.not_run],
     }
     if not tables.style.tables:
-        return described | {"results": list(_records(tables))}
+        described["results"] = list(_records(tables))
+        if tables.style.against:
+            against = tables.style.correlations(chosen_metrics(run, tables.style.metrics))
+            described["tables"] = list(map(_grid_as_data, tables.grids_of(against)))
+        return described
     grids = [grid for table in tables.declared if FACTS not in table.axes for grid in tables.grids_of(table)]
     return described | {"results": list(_records_of_picked(tables)), "tables": list(map(_grid_as_data, grids))}
 
@@ -107,14 +112,33 @@ def _grid_as_data(grid: Grid) -> Row:
         claim = published_at(grid, point)
         cell = {
             "at": facet_as_data({METRICS: grid.contest(point).metric, **point}),
-            "mean": None if math.isnan(reading.mean) else reading.mean,
+            "mean": _finite(reading.mean),
             "sd": reading.only.sd if reading.only else None,
             "failed": reading.failed,
             "published": float(claim.value) if claim and claim.value else None,
         }
+        if arrangement.shown != SCORE:
+            cell[arrangement.shown] = _finite(grid.value(point))
         cells.append(cell)
-    about = {"name": arrangement.name, "title": arrangement.title, "notes": arrangement.notes}
+    about: Row = {"name": arrangement.name, "title": arrangement.title, "notes": arrangement.notes}
+    if grid.groups:
+        about["groups"] = grid.groups
+    if arrangement.against:
+        about["correlations"] = list(_correlations(grid))
     return {**about, "rows": arrangement.rows, "columns": arrangement.columns, "cells": cells}
+
+
+def _correlations(grid: Grid) -> Iterator[Row]:
+    facts, values = facts_and_values(grid)
+    for fact, (name, point) in product(facts, zip(values, grid.series(), strict=True)):
+        found = spearman(facts[fact], values[name])
+        if found:
+            at = facet_as_data({METRICS: grid.contest(point).metric, **point})
+            yield {"at": at, "against": fact, "of": grid.arrangement.shown, **found._asdict()}
+
+
+def _finite(value: float) -> float | None:
+    return None if math.isnan(value) else value
 
 
 def _records_of_picked(tables: RunTables) -> Iterator[Row]:
@@ -183,6 +207,7 @@ def _note(summary: Summary, dataset: str, method: str, footnotes: Footnotes) -> 
     marks = footnotes.marks(dataset, summary.samples[dataset, method].method, run)
     is_not_pooled = run.pools(dataset) and summary.average(dataset) == FOLDS
     return sentences(
+        made_up_note(run, [dataset]),
         leak_note(run, [dataset]),
         DERIVED if summary.is_derived(method) else None,
         averaging_note([replace(summary, datasets=[dataset])]) if is_not_pooled else None,

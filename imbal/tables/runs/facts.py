@@ -1,15 +1,19 @@
 """What the tables say of the data sets."""
 
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from imbal.analysis.summaries.grid import Arrangement
 from imbal.analysis.summaries.measures import confusion
+from imbal.datasets.difficulty.facts import MINORITY_TYPES, OVERLAP_MEASURES
 from imbal.errors import listing
 from imbal.messages.notes import Note
-from imbal.results.axes import FACT_TITLES, FACTS, MINORITY_TYPES
+from imbal.results.axes import FACT_TITLES, FACTS, SETTINGS_ONLY
+from imbal.results.facts import fact_of
+from imbal.results.measures import TYPE_RECALLS
 from imbal.results.run import Run
 from imbal.results.run_record import DatasetRecord
 from imbal.tables.blocks import Table, boxes, sentences
@@ -20,6 +24,15 @@ SHARE = re.compile(r"[\d,]+ of [\d,]+ ")
 ON_THE_TYPES = (
     "Types: % of the rarest class's rows that are safe/borderline/rare/outlying, by their 5 nearest neighbours."
 )
+ON_OVERLAP = "Fisher's F1, N1 and N3 rise from 0 towards 1 as the classes overlap."
+
+
+def fact_text(fact: str, value: float | str) -> str:
+    """Write the value of a fact that can be an axis."""
+    if isinstance(value, str) or math.isnan(value):
+        return value if isinstance(value, str) else "–"
+    forms = dict.fromkeys(MINORITY_TYPES, ".0%") | dict.fromkeys(OVERLAP_MEASURES, ".3f")
+    return format(value, (forms | {"ratio": ",.1f", "overlap": "g"}).get(fact, ",.0f"))
 
 
 def facts_of(run: Run, dataset: str, methods: Sequence[str]) -> dict[str, str]:
@@ -33,9 +46,10 @@ def facts_of(run: Run, dataset: str, methods: Sequence[str]) -> dict[str, str]:
         "ratio": _ratio(about.counts),
         "protocol": about.protocol_text,
     }
+    further = {name: fact_of(about, name) for name in (*OVERLAP_MEASURES, *MINORITY_TYPES, *SETTINGS_ONLY)}
+    facts |= {name: fact_text(name, value) for name, value in further.items() if value is not None}
     types = about.minority_types
     if types:
-        facts |= {name: f"{share:.0%}" for name, share in types.items()}
         facts["types"] = "/".join(f"{100 * types[name]:.0f}" for name in MINORITY_TYPES)
     return facts | _sides(run, dataset)
 
@@ -51,9 +65,38 @@ def facts_table(run: Run, arrangement: Arrangement, methods: Sequence[str], data
         values = [found.get(fact, "–") for fact in names]
         rows.append(boxes(labels.get(dataset, dataset), *values))
     shows_types = any(fact == "types" or fact in MINORITY_TYPES for fact in names)
-    legend = sentences(ON_THE_TYPES if shows_types else None, *arrangement.notes)
+    legend = sentences(
+        ON_OVERLAP if set(names) & set(OVERLAP_MEASURES) else None,
+        ON_THE_TYPES if shows_types else None,
+        *notes_on_estimates(run, datasets, names),
+        made_up_note(run, datasets),
+        *arrangement.notes,
+    )
     table = Table(arrangement.title or "Data sets", header, rows, legend, name=arrangement.name)
     return table.transposed("") if FACTS in arrangement.rows else table
+
+
+def made_up_note(run: Run, datasets: Sequence[str]) -> str | None:
+    made_up = [name for name in datasets if run.datasets[name].synthetic]
+    if not made_up:
+        return None
+    if len(made_up) == len(datasets):
+        return "The data is synthetic."
+    families = dict.fromkeys(name.partition("/")[0] for name in made_up)
+    return f"Synthetic, and not real data: {listing(families)}."
+
+
+def notes_on_estimates(run: Run, datasets: Sequence[str], shown: Sequence[str]) -> Iterator[str]:
+    """Say on which data sets any of the facts and metrics that are shown come from a sample."""
+    measured = [run.datasets[name] for name in datasets if run.datasets[name].difficulty]
+    sampled = [about.name for about in measured if about.difficulty["rows_measured"] < about.rows]
+    if sampled and {"n1", "n3"} & set(shown):
+        yield f"N1 and N3 are estimated from a sample on {listing(sampled, most=5)}."
+    partly_typed = [
+        about.name for about in measured if about.difficulty["rows_typed"] < min(filter(None, about.counts))
+    ]
+    if partly_typed and {"types", *MINORITY_TYPES, *TYPE_RECALLS} & set(shown):
+        yield f"The types are those of a random sample of the minority's rows on {listing(partly_typed, most=5)}."
 
 
 def remarks_on_data(run: Run, datasets: Sequence[str], with_splits: bool) -> list[str]:

@@ -8,11 +8,12 @@ from typing import NamedTuple
 from imbal.analysis.summaries.grid import Grid, Point
 from imbal.analysis.summaries.measures import measure_of
 from imbal.errors import listing
-from imbal.results.axes import DATASETS, METHODS, METRICS
+from imbal.results.axes import DATASETS, METHODS, METRICS, SCORE
 from imbal.results.measures import DIVERSITY, SECONDS
 from imbal.tables.blocks import Box, SeenNotes, Table, sentences
 from imbal.tables.runs.effort import on_times
 from imbal.tables.runs.footnotes import Footnotes
+from imbal.tables.runs.grid_notes import axis_title, within_a_sentence
 from imbal.tables.runs.legends import significance_legend
 from imbal.tables.runs.scoreboard import DERIVED, EMPTY, OPTIMISTIC, Scoreboard
 
@@ -112,7 +113,7 @@ class _Layout:
         return Box(text, marks=marks)
 
     def _title(self, axis: str) -> str:
-        return self.arrangement.labels.get(axis, AXIS_TITLES.get(axis, axis))
+        return self.arrangement.labels.get(axis, axis_title(self.grid, axis) or AXIS_TITLES.get(axis, axis))
 
     def _common_marks(self) -> dict[str, tuple[str, ...]]:
         """By method, the footnotes that several of its figures have. These stand once, on its name."""
@@ -138,8 +139,9 @@ class _Layout:
         of_diversity = [DIVERSITY[name].title for name in grid.metrics if name in DIVERSITY]
         has_times = any(name in SECONDS for name in grid.metrics)
         losses = [measure for measure in measures if measure.lower_is_better and not measure.is_tally]
+        losses = losses if self.arrangement.shown == SCORE else []
         lowest = [measure.title for measure in losses if measure.ideal is None]
-        unnamed = [self._title(axis) for axis in self.arrangement.columns if axis not in AXIS_TITLES]
+        unnamed = [within_a_sentence(self._title(axis)) for axis in self.arrangement.columns if axis not in AXIS_TITLES]
         has_wins = any(line.summary == "wins" for line in self.rows + self.columns)
         reference = self.arrangement.baseline or "the method with the best mean rank"
         return [

@@ -7,6 +7,7 @@ from imbal.analysis.summaries.summary import Summary
 from imbal.errors import listing
 from imbal.messages.notes import Note
 from imbal.messages.questions import SYNTHETIC_ROWS
+from imbal.results.measures import TYPE_RECALLS
 from imbal.results.pooling import FOLDS, POOLED
 from imbal.results.run import Run
 from imbal.tables.blocks import sentences
@@ -73,6 +74,9 @@ def leak_note(run: Run, datasets: Iterable[str]) -> str:
 
 def averaging_note(summaries: Sequence[Summary]) -> str:
     """Where the folds of a repeat were pooled, and where they should have been. All are of the same data sets."""
+    summaries = [summary for summary in summaries if summary.metric not in TYPE_RECALLS]  # which have their own note
+    if not summaries:
+        return ""
     run = summaries[0].run
     datasets = summaries[0].datasets
     pooled = [name for name in datasets if run.pools(name) and any(s.average(name) == POOLED for s in summaries)]

@@ -5,17 +5,21 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from imbal.analysis.summaries.grid import Arrangement, Grid, declared_figures, declared_tables
-from imbal.analysis.summaries.measures import measure_of
 from imbal.analysis.summaries.selection import Selection
+from imbal.analysis.summaries.summary import chosen_metrics
+from imbal.datasets.difficulty.facts import MINORITY_TYPES
 from imbal.errors import InputError, listing, suggest
 from imbal.messages.notes import Note
 from imbal.metrics import OTHER_TABLES
-from imbal.results.axes import DATASETS, FACTS, METHODS, METRICS, MINORITY_TYPES
+from imbal.results.axes import DATASETS, FACTS, METHODS, METRICS, NUMERIC_FACTS, SCORE
+from imbal.results.facts import fact_of, why_none_has
 from imbal.results.run import Run, coordinates
 from imbal.tables.blocks import Block, Items, SeenNotes, Table
+from imbal.tables.runs.correlations import correlation_table
 from imbal.tables.runs.counts import CountTables
 from imbal.tables.runs.facts import USUAL, facts_table, remarks_on_data
 from imbal.tables.runs.footnotes import Footnotes
+from imbal.tables.runs.grid_notes import value_title
 from imbal.tables.runs.layouts import table_of
 
 MOST_METHODS_AS_COLUMNS = 12
@@ -32,18 +36,29 @@ class Style:
     sd: bool | None = None
     rows: str | None = None  # methods or datasets
     baseline: str | None = None
+    against: Sequence[str] = ()  # facts about the data sets, to set the scores or the gains against
     detail: bool = False  # whether the tables and notes that are kept for a closer look are shown
     for_print: bool = False  # a page is higher than wide, and a manuscript wants every summary
 
     def among(self, runs: Sequence[Run]) -> list[Run]:
         """The runs that have something to show. A name that none of them has is an error."""
         runs = self.selection.among(runs, self.baseline)
+        for fact in self.against:
+            if fact not in NUMERIC_FACTS:
+                raise InputError(f"--against: '{fact}' is no fact that is a number. {suggest(fact, NUMERIC_FACTS)}")
+            if all(fact_of(about, fact) is None for run in runs for about in run.datasets.values()):
+                raise InputError(f"--against {fact}: {why_none_has(fact)}")
         known = [arrangement.name for run in runs for arrangement in _all_declared(run)]
         unknown = [name for name in self.tables if not any(_is_called(name, other) for other in known)]
         if unknown:
             mend = suggest(unknown[0], known) if known else "Their config declares none under `tables`."
             raise InputError(f"these results have no table '{unknown[0]}'. {mend}")
         return [run for run in runs if not self.tables or self.picked(run)]
+
+    def correlations(self, metrics: Sequence[str]) -> Arrangement:
+        """Set each method's scores, or its gains over the baseline, against the facts that are asked for."""
+        facts = list(dict.fromkeys(self.against))
+        return Arrangement(rows=[DATASETS], columns=[METHODS], metrics=metrics, baseline=self.baseline, against=facts)
 
     def picked(self, run: Run) -> list[Arrangement]:
         return [found for name in self.tables for found in _all_declared(run) if _is_called(name, found.name)]
@@ -76,7 +91,9 @@ class RunTables:
         style = self.style
         if style.tables:
             return style.picked(self.run)
-        asks_otherwise = style.metrics or style.rows or style.selection != Selection() or self.run.facet
+        asks_otherwise = (
+            style.metrics or style.rows or style.against or style.selection != Selection() or self.run.facet
+        )
         return [] if asks_otherwise else declared_tables(self.run)
 
     @property
@@ -138,7 +155,7 @@ class RunTables:
         ]
 
     def _outside(self) -> Iterator[str]:
-        for axis in self.run.facet.keys() - self.run.conditions.keys():
+        for axis in self.run.facet.keys() & self.run.method_axes:
             labels = [about.label for about in self.run.config.methods if axis not in coordinates(about)]
             if labels:
                 yield f"Left out, as they have no {axis} in a grid or sweep: {listing(labels)}."
@@ -158,6 +175,8 @@ class RunTables:
 
     def own_tables(self) -> list[Table]:
         """The tables that imbal chooses: one per metric, or one of methods × metrics for a single data set."""
+        if self.style.against:
+            return self.tables_of(self.style.correlations(chosen_metrics(self.run, self.style.metrics)))
         conditions = [name for name, values in self.run.conditions.items() if len(values) > 1]
         if len(self.datasets) == 1 and not self.style.metrics and not self.style.rows:
             metrics = [name for name in self.names if name not in OTHER_TABLES]
@@ -184,9 +203,10 @@ class RunTables:
         if FACTS in arrangement.axes:
             return [facts_table(self.run, arrangement, methods, datasets)]
         grids = self.grids_of(arrangement)
-        return [
-            table_of(grid, self.footnotes, self._title(grid, is_alone=len(grids) == 1), self._told) for grid in grids
-        ]
+        titled = [(grid, self._title(grid, is_alone=len(grids) == 1)) for grid in grids]
+        if arrangement.against:
+            return [correlation_table(grid, self.footnotes, title) for grid, title in titled]
+        return [table_of(grid, self.footnotes, title, self._told) for grid, title in titled]
 
     def grids_of(self, arrangement: Arrangement) -> list[Grid]:
         return Grid(self.run, self._styled(arrangement), self.style.selection).per_metric()
@@ -196,6 +216,8 @@ class RunTables:
         usual_summary: Sequence[str] = ("mean", "rank", "wins") if style.for_print else ("rank",)
         if arrangement.name and METRICS in arrangement.axes:
             usual_summary = ()
+        elif arrangement.shown != SCORE:
+            usual_summary = ("mean",)
         return replace(
             arrangement,
             metrics=style.metrics if style.metrics and arrangement.name else arrangement.metrics,
@@ -208,7 +230,7 @@ class RunTables:
     def _title(self, grid: Grid, is_alone: bool) -> str:
         arrangement = grid.arrangement
         names_its_metric = METRICS in arrangement.axes or (is_alone and arrangement.caption and not self.style.metrics)
-        metric = None if names_its_metric else measure_of(self.run, grid.metrics[0]).title
+        metric = None if names_its_metric else value_title(grid)
         return ": ".join(filter(None, [arrangement.title, metric])) + facet_text(self.run)
 
 

@@ -9,12 +9,14 @@ from imbal.analysis.summaries.selection import baseline_in
 from imbal.analysis.summaries.summary import Summary
 from imbal.messages.notes import Note
 from imbal.metrics import METRICS
-from imbal.results.measures import SECONDS
+from imbal.results.axes import GAIN, RANK, SCORE
+from imbal.results.measures import SECONDS, TYPE_RECALLS
 from imbal.results.pooling import POOLED
 from imbal.results.run_record import ClaimRecord
 from imbal.tables.blocks import Box, sentences
 from imbal.tables.runs.counts import tally
 from imbal.tables.runs.footnotes import Footnotes
+from imbal.tables.runs.grid_notes import notes_on_grid
 from imbal.tables.runs.legends import (
     LEAK,
     SignificanceMarks,
@@ -28,6 +30,7 @@ OPTIMISTIC = "†"
 OTHER_DATA = "‡"
 NO_PROBABILITIES = "§"
 INFINITE = "¶"
+NO_SUCH_ROWS = "#"
 DERIVED = "Optimistic: the best of other rows, chosen on the test folds. It is left out of ranks and tests."
 NOT_PROBABILITIES = Note.advising(
     "Its scores are votes or margins, which are no probabilities.", "Give the method a calibration."
@@ -59,12 +62,22 @@ class Scoreboard:
             return Box(f"failed {reading.failed}/{reading.splits}", marks=marks)
         if math.isnan(reading.mean):
             return self._not_applicable(contest, reading, marks)
+        if self.arrangement.shown != SCORE:
+            return self._rank_or_gain(point, reading, marks)
         if contest.measure.is_tally:
             return Box(tally(reading.mean), marks=marks)
         sd = reading.only.sd if reading.only and self.arrangement.sd else None
         text = " ± ".join(f"{value:.{self.digits}f}" for value in (reading.mean, sd) if value is not None)
-        is_best = self._contends(reading) and contest.measure.compared(reading.mean) == self._best_mean(point)
-        return Box(text, bool(is_best), marks)
+        return Box(text, self._is_best(point, reading), marks)
+
+    def _rank_or_gain(self, point: Point, reading: SamplesAtPoint, marks: tuple[str, ...]) -> Box:
+        value = self.grid.value(point)
+        if math.isnan(value):
+            return EMPTY
+        if self.arrangement.shown == GAIN:
+            return Box(f"{value:z.{self.digits}f}", self._is_best(point, reading), marks)
+        digits = 2 if self.arrangement.digits is None else self.digits
+        return Box(f"{value:.{digits}f}", self._is_best(point, reading), marks)
 
     def summary(self, kind: str, point: Point) -> Box:
         """The mean, rank or wins over the data sets, at a point that names none."""
@@ -105,6 +118,7 @@ class Scoreboard:
             summary.average(name) for summary, name in product(summaries, grid.datasets) if grid.run.pools(name)
         }
         is_all_pooled = all(map(grid.run.pools, grid.datasets)) and averages == {POOLED}
+        is_all_pooled |= set(grid.metrics) <= TYPE_RECALLS.keys()
         units = "repeats" if is_all_pooled else "splits"
         samples = [summary.samples.get(key) for summary in summaries for key in product(grid.datasets, grid.methods)]
         is_one_value = all(len(sample.values) == 1 for sample in samples if sample)
@@ -114,7 +128,7 @@ class Scoreboard:
             opening = f"Mean ± sd over {over}."
         elif grid.averaged_over() or not is_one_value:
             opening = f"Mean over {over}."
-        return sentences(opening, averaging_note(summaries))
+        return sentences(opening, averaging_note(summaries), *notes_on_grid(grid))
 
     def _leak_marks(self, datasets: Sequence[str]) -> tuple[str, ...]:
         run = self.grid.run
@@ -132,6 +146,9 @@ class Scoreboard:
                 yield from self._leak_marks([dataset])
 
     def _not_applicable(self, contest: Summary, reading: SamplesAtPoint, marks: tuple[str, ...]) -> Box:
+        if contest.metric in TYPE_RECALLS:
+            self.symbols[NO_SUCH_ROWS] = "No test row is of this type."
+            return EMPTY._replace(marks=(NO_SUCH_ROWS,))
         if contest.metric not in METRICS or not METRICS[contest.metric].needs_probabilities:
             return EMPTY._replace(marks=marks)
         by_brier = Summary.of(contest.run, "brier")  # which any probabilities have
@@ -146,19 +163,26 @@ class Scoreboard:
         is_derived = any(self.grid.run.methods[method].best_of for _, method in reading.samples)
         return not is_derived and not math.isnan(reading.mean)
 
-    def _best_mean(self, point: Point) -> float | None:
-        """The best mean among the rivals at this point, if there are any, as the measure compares it."""
+    def _is_best(self, point: Point, reading: SamplesAtPoint) -> bool:
+        """Tell whether the point has rivals, of which none is better."""
         axis = self.grid.rival_axis
-        if axis is None:
-            return None
+        if axis is None or not self._contends(reading):
+            return False
         key = tuple((other, value) for other, value in point.items() if other != axis)
         if key not in self._best:
-            readings = (self.grid.at({**point, axis: rival}) for rival in self.grid.along(axis))
-            measure = self.grid.contest(point).measure
-            means = [measure.compared(reading.mean) for reading in readings if reading and self._contends(reading)]
-            best_of = min if measure.lower_is_better else max
-            self._best[key] = best_of(means) if len(means) > 1 else None
-        return self._best[key]
+            rivals = [{**point, axis: rival} for rival in self.grid.along(axis)]
+            merits = [self._merit(rival) for rival in rivals if (at := self.grid.at(rival)) and self._contends(at)]
+            merits = [merit for merit in merits if not math.isnan(merit)]
+            self._best[key] = max(merits) if len(merits) > 1 else None
+        return self._merit(point) == self._best[key]
+
+    def _merit(self, point: Point) -> float:
+        """The value at the point, turned so that higher is better."""
+        value = self.grid.value(point)
+        if self.arrangement.shown != SCORE:
+            return -value if self.arrangement.shown == RANK else value
+        contest = self.grid.contest(point)
+        return float(contest.direction * contest.measure.compared(value))
 
     def _baseline(self, contest: Summary) -> str | None:
         """The baseline among these rivals. Where samplers compete within each learner, each learner has its own."""
@@ -171,7 +195,7 @@ class Scoreboard:
 
     def _signs_in(self, contest: Summary) -> SignificanceMarks:
         if id(contest) not in self.signs:
-            asked = self.arrangement.baseline
+            asked = None if self.arrangement.shown == GAIN else self.arrangement.baseline  # gains find their own
             baseline = self._baseline(contest)
             absent = SignificanceMarks({}, [f"{asked} is not one method of this table."] if asked else [])
             self.signs[id(contest)] = significance_marks(contest, baseline) if baseline else absent
