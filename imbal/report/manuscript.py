@@ -112,7 +112,8 @@ def _add(picture: Picture, floats: Floats, files: ReportFiles, spans_the_page: b
     if picture.why_not:
         return
     path = picture.stem.relative_to(files.output.parent)
-    floats.add_figure(f"{path.as_posix()}.pdf", f"{path.parent.name} {path.name}", picture.caption, spans_the_page)
+    caption = picture.caption.removeprefix(f"{picture.name}. ")  # LaTeX numbers a figure, whatever its name
+    floats.add_figure(f"{path.as_posix()}.pdf", f"{path.parent.name} {path.name}", caption, spans_the_page)
 
 
 def _safe_in_latex(name: str) -> str:

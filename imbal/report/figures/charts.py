@@ -120,7 +120,7 @@ def _named_ticks(axes: Axes, names: pd.Index) -> np.ndarray:
     """Write the names along the horizontal axis, and return their places."""
     x = np.arange(len(names))
     is_crowded = len(names) * (1 + max(map(len, names))) > letters_in(_width_of(axes))
-    slant = {"rotation": 35, "ha": "right"} if is_crowded else {}
+    slant = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
     axes.set_xticks(x, [label(name, 30) for name in names], minor=False, **slant)
     return x
 

@@ -35,7 +35,7 @@ def groups_within(ranks: list[float], critical: float) -> list[tuple[float, floa
 
 def critical_difference_diagrams(diagrams: Mapping[str, Ranks]) -> Figure:
     """A diagram under each title, which may be empty."""
-    longest = letters_in(0.36 * full_width()) - RANK_LETTERS
+    longest = letters_in(0.42 * full_width()) - RANK_LETTERS
     names = {method: label(method, longest) for ranks in diagrams.values() for method in ranks.means}
     lines_per_name = max(1 + name.count("\n") for name in names.values())
     depths = [_first_name(ranks) + lines_per_name * (_on_the_left(ranks) - 0.5) for ranks in diagrams.values()]
@@ -73,10 +73,13 @@ def _draw(axes: Axes, ranks: Ranks, names: Mapping[str, str], lines_per_name: in
     axes.xaxis.tick_top()
     for side, spine in axes.spines.items():
         spine.set_visible(side == "top")
+    # The names reach in under the axis as far as they can, which leaves it more of a narrow column.
+    best, *_, worst = ranks.means.values()
+    lead = 0.04 * (right - 1)
     for number, (method, rank) in enumerate(ranks.means.items()):
         is_left = number < _on_the_left(ranks)
         y = _first_name(ranks) + lines_per_name * (number if is_left else count - 1 - number)
-        _name_rank(axes, names[method], rank, x=1 if is_left else right, y=y, is_left=is_left)
+        _name_rank(axes, names[method], rank, x=best - lead if is_left else worst + lead, y=y, is_left=is_left)
     for number, (low, high) in enumerate(_groups(ranks)):
         axes.plot([low, high], [BAR * (number + 1)] * 2, color=COLOURS[0], linewidth=2.5, clip_on=False)
     above = axes.get_xaxis_transform() + ScaledTranslation(0, 0.28, axes.figure.dpi_scale_trans)
@@ -87,7 +90,8 @@ def _draw(axes: Axes, ranks: Ranks, names: Mapping[str, str], lines_per_name: in
 def _name_rank(axes: Axes, name: str, rank: float, x: float, y: float, is_left: bool) -> None:
     """Lead a line from the rank on the axis to the point, and write the method's name there."""
     axes.plot([rank, rank, x], [0, y, y], color="0.35", linewidth=0.7, clip_on=False)
+    look: dict = {"textcoords": "offset points", "va": "center", "annotation_clip": False}
     if is_left:
-        axes.annotate(f"{name}  {rank:.2f}", (x, y), (-3, 0), textcoords="offset points", ha="right", va="center")
+        axes.annotate(f"{name}  {rank:.2f}", (x, y), (-3, 0), ha="right", **look)
     else:
-        axes.annotate(f"{rank:.2f}  {name}", (x, y), (3, 0), textcoords="offset points", ha="left", va="center")
+        axes.annotate(f"{rank:.2f}  {name}", (x, y), (3, 0), ha="left", **look)

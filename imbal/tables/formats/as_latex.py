@@ -24,9 +24,7 @@ MOST_LINES = 58  # of rows and notes together
 FEWEST_ROWS = 10  # that a table is cut down to, to make room for its notes
 
 FLOATS_WAITING = 36  # LaTeX stops when over 52 wait for a page
-FLOAT_NUMBER = r"[A-Z]?\.?\d[A-Za-z0-9.]*|[IVX]+|[A-Z]"
-NUMBERED_NAME = re.compile(rf"(?i:table|tab\.?)\s*({FLOAT_NUMBER})")
-NUMBERED_FIGURE = re.compile(rf"^(?i:figure|fig\.?)\s*({FLOAT_NUMBER})\.( |$)")  # as a caption starts
+NUMBERED_NAME = re.compile(r"(?i:table|tab\.?)\s*([A-Z]?\.?\d[A-Za-z0-9.]*|[IVX]+|[A-Z])")
 OPENING = r"""% Needs \usepackage{booktabs,graphicx}. Chinese text also needs XeLaTeX and \usepackage{ctex}.
 % Without graphicx, these lines let pdfLaTeX shrink a large table all the same.
 \providecommand{\resizebox}[3]{\hbox to#1{\edef\by{\csname strip@pt\endcsname\dimexpr1pt*\dimexpr#1\relax/\wd0\relax}%
@@ -76,12 +74,11 @@ class Floats:
     def add_figure(self, file: str, name: str, caption: str, spans_the_page: bool) -> None:
         """Add a float for a file that was drawn at the size at which it is to be printed."""
         environment = "figure*" if spans_the_page else "figure"
-        caption = prose_for_latex(NUMBERED_FIGURE.sub("", caption))
         lines = [
             rf"\begin{{{environment}}}[tp]",
             rf"\centering\sbox0{{\includegraphics{{{file}}}}}%",
             rf"\sbox0{{{FIT_THE_LINE}}}{FIT_THE_PAGE}",
-            rf"{{\sloppy\caption{{{caption}}}\label{{{self._new_label('fig', name)}}}}}",
+            rf"{{\sloppy\caption{{{prose_for_latex(caption)}}}\label{{{self._new_label('fig', name)}}}}}",
             rf"\end{{{environment}}}",
         ]
         self._add_float("\n".join(lines))
@@ -207,7 +204,7 @@ def _spread(gaps: int) -> str:
 
 def _caption(table: Table, label: str | None) -> Iterator[str]:
     """The caption. LaTeX gives it the next number, unless the table is a paper's, or has no label and is continued."""
-    title = table.title
+    title = table.title.removeprefix(f"{table.name}. ")  # a name only picks the table, if there is a caption
     numbered = NUMBERED_NAME.fullmatch(table.name)
     if numbered:
         title = title.removeprefix(table.name).lstrip(".: ")

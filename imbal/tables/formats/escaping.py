@@ -49,7 +49,7 @@ ORG = re.compile(
 GREEK = "αβγδεηθκλμνπρστφχψω"
 LIGATURES = re.compile(r"(?<=-)(?=-)|(?<=')(?=')")  # the middle of -- and of two apostrophes
 MINUS = re.compile(r"(?<![^\s(\[=,/])-(?=\.?\d)")  # a hyphen that starts a number, and is in no name or range
-STATISTIC = re.compile(r"(?<!\S)(\(?)([pzF]) (=|\\textless\{\}) (?=[\d$])")  # as it stands once it is escaped
+STATISTIC = re.compile(r"(?<!\S)(\(?)([pzF]) (=|\$<\$) (?=[\d$])")  # as it stands once it is escaped
 
 
 def _latex_letter(letter: str) -> str:
@@ -64,8 +64,8 @@ LATEX = {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
     "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
+    "<": "$<$",
+    ">": "$>$",
     "|": r"\textbar{}",
     "`": r"\textasciigrave{}",
     '"': r"\texttt{\char34}",

@@ -238,7 +238,7 @@ class Tests(TestsAcross):
         return {**names, **facet, "alpha": ALPHA, "across": self.across_as_data(), "within": of_datasets}
 
     def _findings_within(self) -> list[Block]:
-        rows = [boxes(test.dataset, test.test or "–", _finding(test)) for test in self.within]
+        rows = [[*boxes(test.dataset, test.test or "–"), Box(_finding(test))] for test in self.within]
         whys = (test.why for test in self.within if test.test)
         legend = sentences(*whys, Note("For the figures of these tests, give --baseline, or one --dataset."))
         table = Table(f"{self.title} within each data set", boxes("Data set", "Test", "Finding"), rows, legend)
