@@ -151,7 +151,7 @@ def _read_frame(frame: pd.DataFrame, wanted: Sequence[str]) -> FileCells:
     names = column_names(frame)
     found = {find_name(name, names) for name in wanted}
     if None not in found:
-        return read_frame(frame, "the data frame", only=set(filter(None, found)))
+        return read_frame(frame, "the data frame", only={name for name in found if name is not None})
     is_numbered = not any(found) and names == [str(number) for number in range(len(names))]
     return read_frame(frame, "the data frame", headerless=is_numbered)
 

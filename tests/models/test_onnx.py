@@ -199,6 +199,12 @@ def test_costs_by_row(dropped, limit, rng):
     assert scored("m.onnx", table[:3].assign(loss=[np.nan, -1, 0]))[1].tolist() == ["", "", "no"]
 
 
+def test_a_cost_beside_a_number_that_meant_missing(rng):
+    table = frame().assign(loss=rng.exponential(5, 100))
+    method = {"use": "logistic", "threshold": "cost"}
+    assert_alike(imbal.fit(table, "label", method, costs={"fn": "loss"}, missing=["9999"]), table)
+
+
 def test_the_words_and_numbers_that_meant_missing():
     table = frame().assign(code=["1", "2", "3", "-9"] * 25, flag=["TRUE", "FALSE"] * 50, empty=np.nan)
     table.loc[::3, "x0"] = -9
@@ -253,6 +259,20 @@ def test_odd_column_names(cli):
     renamed = table.rename(columns={"score": "input_input_score", "prediction": "input_prediction"})
     predicted = pd.read_csv(io.StringIO(cli("predict", "m.imbal", "t.csv").stdout))
     np.testing.assert_allclose(scored("m.onnx", renamed)[0], predicted["score"], atol=1e-6)
+
+
+def test_a_column_without_a_name():
+    table = frame().rename(columns={"x0": ""})
+    model = imbal.fit(table, "label", "logistic")
+    model.export("m.onnx")
+    np.testing.assert_allclose(
+        scored("m.onnx", table.rename(columns={"": "input_"}))[0], model.predict_proba(table)[:, 1]
+    )
+
+
+def test_numbers_close_to_the_largest_that_imbal_reads():
+    table = frame(features=1).assign(x0=lambda rows: rows["x0"] * 2e149)
+    assert_alike(imbal.fit(table, "label", "cart"), table)
 
 
 def test_the_file_holds_no_rare_value():

@@ -141,7 +141,7 @@ class FileCells:
         names = self.cells.column_names
         exact = set(names)  # a quick way for thousands of columns
         found = {name: name if name in exact else find_name(name, names) for name in wanted}
-        absent = [name for name, match in found.items() if not match]
+        absent = [name for name, match in found.items() if match is None]
         if absent:
             raise InputError(
                 f"{self.described} lacks {listing(map(repr, absent))}, which {owner} has. "

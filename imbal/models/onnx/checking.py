@@ -12,6 +12,7 @@ from imbal.datasets.drift.profile import Numbers
 from imbal.datasets.file_options import FileOptions
 from imbal.datasets.readers.typed_tables import read_frame
 from imbal.datasets.schema import DATE, DURATION
+from imbal.datasets.weights_and_costs import LARGEST_AMOUNT
 from imbal.models.fitted_model import FittedModel, ModelMetadata
 from imbal.models.onnx.graph import NotExportable
 from imbal.models.onnx.inputs import MICROSECONDS_PER_DAY, CategoryColumn, Inputs, NumberColumn
@@ -33,6 +34,7 @@ def probe_rows(inputs: Inputs, fitted: FittedModel) -> pd.DataFrame:
     rng = np.random.default_rng(0)
     rows = min(ROWS, MOST_CELLS // len(inputs.columns))
     profiles = dict(zip(inputs.features, fitted.profile.columns, strict=False)) if fitted.profile else {}
+    largest = fitted.schema.notation.largest_number
     cells = {}
     for name, column in inputs.columns.items():
         if isinstance(column, CategoryColumn):
@@ -40,8 +42,7 @@ def probe_rows(inputs: Inputs, fitted: FittedModel) -> pd.DataFrame:
             continue
         profile = profiles.get(column)
         values = _numbers(column, profile.quantiles if isinstance(profile, Numbers) else [], rows, rng)
-        if name in inputs.costs:
-            values = rng.exponential(size=rows) * 10.0 ** rng.integers(-1, 5, rows)
+        values = _as_costs(values, rng) if name in inputs.costs else values.clip(-largest, largest)
         cells[name] = _times(values, column, rng) if column.kind in (DATE, DURATION) else pd.Series(values)
     return pd.DataFrame(cells)
 
@@ -63,6 +64,13 @@ def _numbers(column: NumberColumn, quantiles: list[float], rows: int, rng: np.ra
     values = np.where(rng.random(rows) < 0.5, beside, usual)
     values = np.where(rng.random(rows) < SHARE_UNSEEN, unseen, values)
     return np.where(rng.random(rows) < SHARE_OF_GAPS, np.nan, values)
+
+
+def _as_costs(values: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Give half of the rows costs of every size, and so each row whose value imbal would refuse as a cost."""
+    of_every_size = 10 ** rng.uniform(-2, 5, len(values))
+    is_kept = (values > 0) & (values < LARGEST_AMOUNT) & (rng.random(len(values)) < 0.5)
+    return np.where(is_kept, values, of_every_size)
 
 
 def _times(days: np.ndarray, column: NumberColumn, rng: np.random.Generator) -> pd.Series:

@@ -94,6 +94,7 @@ class Inputs:
         read |= {name: NUMBER for name in cost_columns if name not in read}
         self.names = _input_names(list(read))  # by the column's name
         self.graph = Graph(self.names.values())
+        self._cost_columns = cost_columns
         self._missing = metadata.missing
         self._notation = schema.notation
         self.columns = {name: self._column(name, kind) for name, kind in read.items()}
@@ -107,7 +108,7 @@ class Inputs:
         values = self.graph.input(self.names[name], np.float64)
         if kind == NUMBER:
             placeholders = list(_numbers_among(self._missing))
-            probes = [number for number in placeholders if np.isfinite(number)]
+            probes = [] if name in self._cost_columns else [number for number in placeholders if np.isfinite(number)]
             return NumberColumn(name, kind, _with_gaps_for(placeholders, values), probes)
         # In the reader's own steps, so that the days round alike.
         days = (values * MICROSECONDS_PER_SECOND).apply("Round") / MICROSECONDS_PER_DAY
