@@ -23,11 +23,9 @@ from imbal.predictors.forests import BoostedTrees, Forest
 from imbal.predictors.linear import GaussianBayes, Linear, sigmoid, softmax
 from imbal.predictors.wrappers import (
     Densified,
-    FeatureSubset,
     PaddedClasses,
     Projection,
     WithDecisionRule,
-    feature_subset,
 )
 from imbal.trees.trees import Trees
 
@@ -85,10 +83,6 @@ def as_sum_of_terms(predictor: Predictor, X: Matrix, groups: int) -> SumOfTerms:
             return as_sum_of_terms(inner, X, groups)
         case Projection(axes, inner) if not is_sparse:
             return _preceded_by(as_sum_of_terms(inner, axes.project(X), groups), partial(projected, axes=axes))
-        case FeatureSubset(inner, used) if not is_sparse:
-            found = as_sum_of_terms(inner, feature_subset(X, used), groups)
-            trees = found.trees and [_on_all_features(each, used) for each in found.trees]
-            return replace(_preceded_by(found, lambda chain: chain.subset(used)), trees=trees)
     return _terms_of_learner(predictor, X, groups)
 
 
@@ -178,12 +172,6 @@ def _preceded_by(inner: SumOfTerms, change: Callable[[Any], Chain]) -> SumOfTerm
         return term.on(change(chain))
 
     return replace(inner, terms=[term._replace(on=partial(on_changed, term)) for term in inner.terms], trees=None)
-
-
-def _on_all_features(trees: Trees, used: np.ndarray) -> Trees:
-    nodes = trees.nodes.copy()
-    nodes["feature"] = np.flatnonzero(used)[nodes["feature"]]
-    return replace(trees, nodes=nodes, n_features=len(used))
 
 
 def _followed_by(inner: SumOfTerms, change: Callable[[Scores], Scores]) -> SumOfTerms:

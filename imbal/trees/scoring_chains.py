@@ -12,8 +12,8 @@ from imbal.trees.compiling import NODES, index, kernel, pasted, reads, writes
 from imbal.trees.trees import Trees, as_floats
 
 # A run is one number, of three fields: its row, its first step, and the step after its last.
-BITS = np.uint64(21)
-FIELD = np.uint64(2**21 - 1)
+BITS = index(21)
+FIELD = index(2**21 - 1)
 
 
 def chain_totals(trees: Trees, chain: DenseChain) -> np.ndarray:

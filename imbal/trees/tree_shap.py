@@ -28,6 +28,9 @@ class TreeShap:
             raise ValueError(f"The trees were grown on {trees.n_features} features, not {len(players)}.")
         self._nodes = np.ascontiguousarray(trees.nodes)
         self._bounds = np.append(trees.roots, len(trees.nodes))
+        lefts = (trees.nodes["left"] + trees.roots.repeat(np.diff(self._bounds)))[trees.nodes["left"] > 0]
+        if np.bincount(np.append(lefts, lefts + 1)).max(initial=0) > 1:  # a row could then visit more than all nodes
+            raise ValueError("The trees are damaged: a node has two parents.")
         self._players = players.astype(np.int64)
         self._means = np.array(trees.values, float, order="C")
         self._earlier = np.zeros(len(trees.nodes), np.int64)

@@ -15,7 +15,7 @@ from imbal.features.derived import Columns, Values
 from imbal.features.tabular import TableEncoder
 from imbal.models.fitted_model import FittedModel
 
-UNSEEN = "\0"  # a category that no model knows. It stands for those that the profile does not name
+UNSEEN = "\uffff"  # a category that no model knows. It stands for those that the profile does not name
 
 
 def background_rows(fitted: FittedModel, count: int) -> Columns:

@@ -93,8 +93,10 @@ class Reasons:
         """Give the effects of all `names` on the log-odds of one class for each row."""
         with _failure_explained(), collected_notes(), np.errstate(over="ignore", invalid="ignore"):
             explainer = self._explainer
-            rows = columns_of(X) if isinstance(explainer, TableExplainer) else self._fitted.encoder.transform(X)
-            effects = explainer.effects(rows, classes, advance)
+            if isinstance(explainer, TableExplainer):
+                effects = explainer.effects(columns_of(X), classes, advance)
+            else:
+                effects = explainer.effects(self._fitted.encoder.transform(X), classes, advance)
             if not np.isfinite(effects.values.sum()):
                 raise ValueError("an effect is not a number. Look for values of extreme size")
             return effects
@@ -148,7 +150,7 @@ def _strongest_words(score: TextScore, columns: Columns, classes: np.ndarray) ->
 
 def _largest(effects: np.ndarray | sparse.csr_matrix, count: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Yield the place and the size of each row's largest effect, then of its second. The size is 0 if there is none."""
-    raising = sparse.csr_matrix(effects.maximum(0) if sparse.issparse(effects) else effects.clip(0))
+    raising = sparse.csr_matrix(effects.clip(0) if isinstance(effects, np.ndarray) else effects.maximum(0))
     sizes = np.diff(raising.indptr)
     order = np.lexsort([raising.indices, -raising.data, np.arange(len(sizes)).repeat(sizes)])
     places = np.append(raising.indices[order], 0)

@@ -242,7 +242,7 @@ def _linearised(
 
     moves = sums - base
     is_still = np.abs(moves) < LEAST_MOVE  # where effects cancel, the slope is the one at the base
-    for output in np.flatnonzero(is_still.any(axis=0)):
+    for output in np.flatnonzero(is_still.any(axis=0)).tolist():
         rows = is_still[:, output]
         nudged = start[rows]
         nudged[:, output] += 1000 * LEAST_MOVE
