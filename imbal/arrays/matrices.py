@@ -17,6 +17,9 @@ class Span(NamedTuple):
     features: range
     is_category: bool
     is_flag: bool = False  # of the gaps in another column
+    flagged: int | None = None  # the feature of that column
+    is_derived: bool = False
+    has_curve: bool = True  # whether an additive model may use it
 
 
 def with_whole_categories(X: Matrix, spans: Sequence[Span]) -> Matrix:

@@ -18,6 +18,7 @@ DEFAULT_FOR_TABLES = (
     LOGISTIC,
     "Gradient boosting",
     BLEND,
+    "Additive",
     "Gradient boosting, class weights",
     "Random forest",
     "Balanced random forest",
@@ -80,6 +81,7 @@ def _treatments(label: str, learner: str, data: Dataset, goal: Goal) -> Entries:
 
 def _for_tables(data: Dataset, goal: Goal) -> Entries:
     return {
+        "Additive": {"use": "additive"},
         "Random forest": {"use": "random-forest"},
         "Rotated forests": {"use": "rotation-forest", "trees": 25, "max_features": "sqrt"},
         **_treatments("Gradient boosting", "gradient-boosting", data, goal),

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
@@ -49,6 +49,8 @@ class Builder:
         listed = METHODS.get(entry["use"]) if isinstance(entry.get("use"), str) else None
         decision, resolved = decision_of({"threshold": listed and listed.threshold} | entry, place)
         recipe = self._recipe(without(entry, *DECISION_KEYS), place)
+        if decision and recipe.made.is_additive():
+            decision = replace(decision, keeps_sum=True)
         return BuiltPart(recipe.made, recipe.resolved | resolved), decision
 
     def method(self, entry: Any, place: Place) -> BuiltPart[Recipe]:

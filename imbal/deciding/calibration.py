@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.special import chdtrc, expit, log_expit
+from scipy.special import chdtrc, expit, log_expit, log_softmax, softmax
 
 from imbal.arrays.scores import Scores, normalised
+from imbal.messages.notes import note
 
 Calibration = Literal["sigmoid", "isotonic"]
 SMOOTHING = 1e-3  # keeps the log-odds of 0 and 1 finite, and all scores in their order
+SMALLEST_PROBABILITY = 1e-16  # stands in for 0. Nothing smaller is left of 1 - p
 BANDS = 5  # of scores, in each of which the rows of a class are counted
 MOST_ROWS_MISPLACED = 0.25  # by calibrated scores, as a share of the class
 ALPHA = 0.01
@@ -25,7 +27,7 @@ class Sigmoid:
         """Fit Platt's (1999) sigmoid, whose targets are a little short of 0 and 1. It cannot turn the order round."""
         from scipy.optimize import minimize
 
-        counted = np.ones(len(truth)) if weights is None else _in_rows_of_the_lighter_side(weights, truth)
+        counted = np.ones(len(truth)) if weights is None else _in_rows_of_the_lightest_class(weights, truth)
         positives = counted[truth].sum()
         negatives = counted[~truth].sum()
         targets = np.where(truth, (positives + 1) / (positives + 2), 1 / (negatives + 2))
@@ -47,9 +49,10 @@ class Sigmoid:
         return expit(self.slope * evidence + self.intercept)
 
 
-def _in_rows_of_the_lighter_side(weights: np.ndarray, truth: np.ndarray) -> np.ndarray:
-    """Scale the weights, so that the row that Platt's targets add to each side is no heavier than a real one."""
-    means = [weights[side].mean() for side in (truth, ~truth) if weights[side].any()]
+def _in_rows_of_the_lightest_class(weights: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """Scale the weights, so that the row that Platt's targets add to each class is no heavier than a real one."""
+    of_classes = (weights[truth == number] for number in np.unique(truth))
+    means = [own.mean() for own in of_classes if own.any()]
     return weights / min(means, default=1)
 
 
@@ -69,17 +72,77 @@ class Isotonic:
         return np.interp(evidence, self.evidence, self.probabilities)
 
 
-Calibrators = list[Sigmoid | Isotonic]  # one for two classes, or else one per class
+@dataclass(frozen=True)
+class TemperatureScaling:
+    """One slope for all classes' log-probabilities, and an intercept for each.
+
+    Log-odds that were a sum of curves are still one after it. With two classes it is a sigmoid without `SMOOTHING`.
+    """
+
+    slope: float
+    intercepts: np.ndarray
+
+    @classmethod
+    def fitted(
+        cls, probabilities: np.ndarray, truth: np.ndarray, weights: np.ndarray | None = None
+    ) -> "TemperatureScaling":
+        """Fit it to Platt's targets. It cannot turn the order round."""
+        from scipy.optimize import minimize
+
+        n_classes = probabilities.shape[1]
+        counted = np.ones(len(truth)) if weights is None else _in_rows_of_the_lightest_class(weights, truth)
+        totals = np.bincount(truth, counted, n_classes)
+        doubts = 1 / (totals[truth, None] + 2)
+        targets = np.where(truth[:, None] == np.arange(n_classes), 1 - doubts, doubts / (n_classes - 1))
+        shares = counted[:, None] / counted.sum()
+        logs = _logarithms(probabilities)
+        centres = logs.mean(axis=0)
+        unit = (logs - centres).std() or 1.0
+        x = (logs - centres) / unit
+
+        def loss(parameters: np.ndarray) -> tuple[float, np.ndarray]:
+            fitted = log_softmax(parameters[0] * x + parameters[1:], axis=1)
+            errors = shares * (np.exp(fitted) - targets)
+            return -np.sum(shares * targets * fitted), np.append(np.sum(errors * x), errors.sum(axis=0))
+
+        start = np.append(unit, np.log(totals + 1))
+        bounds = [(1e-6 * unit, None)] + [(None, None)] * n_classes
+        found = minimize(loss, start, jac=True, bounds=bounds, tol=1e-12).x
+        slope = float(found[0] / unit)
+        intercepts = found[1:] - slope * centres
+        return cls(slope, intercepts - intercepts.mean())
+
+    def __call__(self, probabilities: np.ndarray) -> np.ndarray:
+        logs = self.slope * _logarithms(probabilities) + self.intercepts
+        return expit(logs[:, 1] - logs[:, 0]) if logs.shape[1] == 2 else softmax(logs, axis=1)
+
+
+def _logarithms(probabilities: np.ndarray) -> np.ndarray:
+    return np.log(np.maximum(probabilities, SMALLEST_PROBABILITY))
+
+
+Calibrators = list[Sigmoid | Isotonic] | TemperatureScaling  # a list has one for two classes, or else one per class
 
 
 def fit_calibrators(
-    calibration: Calibration, scores: Scores, truth: np.ndarray, weights: np.ndarray | None = None
+    calibration: Calibration,
+    scores: Scores,
+    truth: np.ndarray,
+    weights: np.ndarray | None = None,
+    keeps_sum: bool = False,
 ) -> Calibrators:
+    """With `keeps_sum`, log-odds that are a sum of curves stay one."""
+    if keeps_sum:
+        if calibration == "isotonic":
+            note("an isotonic calibration would spoil the sum of the curves, so a sigmoid was fitted")
+        return TemperatureScaling.fitted(scores.values, truth, weights)
     kind = Sigmoid if calibration == "sigmoid" else Isotonic
     return [kind.fitted(evidence, truth == number, weights) for number, evidence in _decision_values(scores).items()]
 
 
 def calibrated(scores: Scores, calibrators: Calibrators) -> Scores:
+    if isinstance(calibrators, TemperatureScaling):
+        return Scores.of(calibrators(scores.values), "probabilities")
     pairs = zip(calibrators, _decision_values(scores).values(), strict=True)
     columns = np.column_stack([to_probability(evidence) for to_probability, evidence in pairs])
     return Scores.of(columns if scores.n_classes == 2 else normalised(columns), "probabilities")

@@ -148,6 +148,7 @@ class Decision:
     calibration: Calibration | None = None
     goal: Goal | None = None
     folds: int = INNER_FOLDS  # inside the training fold, for the held-out scores
+    keeps_sum: bool = False  # the log-odds are a sum of curves, and must be one after calibration too
 
     @property
     def needs_held_out_scores(self) -> bool:
@@ -224,7 +225,7 @@ class Decision:
         are_at_other_shares = weights is not None and held.scores.kind == "probabilities"
         if not (self.calibration or reads_costs or are_at_other_shares):
             return None
-        return fit_calibrators(self.calibration or "sigmoid", held.scores, held.truth, weights)
+        return fit_calibrators(self.calibration or "sigmoid", held.scores, held.truth, weights, self.keeps_sum)
 
 
 def _rule_within(

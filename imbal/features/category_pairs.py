@@ -50,6 +50,7 @@ class JointScore(Derived):
     levels: list[Levels]
     pairs: list[Pair]
     regression: Regression
+    has_curve = False
 
     @property
     def sources(self) -> list[int]:

@@ -46,6 +46,7 @@ class Cycle(Derived):
     column: int
     days: float  # of one turn
     width = 2
+    has_curve = False  # a date's curves are by its hour, weekday and month
 
     @property
     def sources(self) -> list[int]:
@@ -66,6 +67,7 @@ class TimeBetween(Derived):
     most: float
     usual: float  # stands in if either date is missing
     width = 1
+    has_curve = False
 
     @property
     def sources(self) -> list[int]:

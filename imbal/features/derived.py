@@ -13,6 +13,8 @@ Columns: TypeAlias = list[Values]
 class Derived:
     """Some features that are computed from some columns. A subclass is plain data, which a model file can hold."""
 
+    has_curve = True  # whether its effect can be written as a table of one column's values, or of a text's score
+
     @property
     def sources(self) -> list[int]:
         """The places of the columns that it reads."""

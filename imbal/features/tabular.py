@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -145,6 +145,16 @@ class TableEncoder:
     def scaled_features(self) -> np.ndarray:
         return np.r_[: len(self.medians), self.plain_width : self.width]
 
+    @property
+    def scaling(self) -> tuple[np.ndarray, np.ndarray]:
+        """The offset and the unit of every feature, scaled or not."""
+        offsets = np.zeros(self.width)
+        units = np.ones(self.width)
+        if self.offsets is not None:
+            offsets[self.scaled_features] = self.offsets
+            units[self.scaled_features] = self.units
+        return offsets, units
+
     def features_of_columns(self, columns: Columns) -> list[list[int]]:
         """Give the features that each column has a part in, in their order."""
         is_category = np.array([isinstance(column, pd.Categorical) for column in columns])
@@ -179,19 +189,24 @@ class TableEncoder:
         of_categories = [name for name, has_categories in zip(names, is_category, strict=True) if has_categories]
         spans: list[Span] = []
 
-        def add(name: str, width: int, is_category: bool = False, is_flag: bool = False) -> None:
+        def add(name: str, width: int, is_category: bool = False, **rest: Any) -> None:
             start = spans[-1].features.stop if spans else 0
-            spans.append(Span(name, range(start, start + width), is_category, is_flag))
+            spans.append(Span(name, range(start, start + width), is_category, **rest))
 
         for name in of_numbers:
             add(name, 1)
         for name, known in zip(of_categories, self.categories, strict=True):
             add(name, len(known), is_category=True)
         for number in self.flagged:
-            add(f"{of_numbers[number]} is missing", 1, is_category=True, is_flag=True)
+            add(f"{of_numbers[number]} is missing", 1, is_category=True, is_flag=True, flagged=number)
         for part in self.derived:
             for _ in range(part.width):
-                add(f"from {', '.join(names[place] for place in part.sources)}", 1)
+                add(
+                    f"from {', '.join(names[place] for place in part.sources)}",
+                    1,
+                    is_derived=True,
+                    has_curve=part.has_curve,
+                )
         return tuple(spans)
 
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from imbal.methods import blend, reproduced, rivals, transfer
 from imbal.methods.ensembles.adaboost import Boosting
 from imbal.methods.ensembles.bagging import Bagging
-from imbal.methods.learners import bayes, boosted, cart, kernel, neighbours, untrained
+from imbal.methods.learners import additive, bayes, boosted, cart, kernel, neighbours, untrained
 from imbal.methods.learners import linear_models as linear
 from imbal.methods.samplers import categorical, informed, random, sampler, synthetic
 
@@ -53,6 +53,8 @@ LEARNERS = {
     "knn": Listed(neighbours.NearestNeighbours, "k nearest neighbours, scaled", "Cover and Hart, 1967"),
     "gradient-boosting": Listed(boosted.GradientBoosting, "Second-order boosting on histograms, compiled",
                                 "Friedman, 2001; Ke et al., 2017", "dense"),
+    "additive": Listed(additive.Additive, "Boosting with one column per tree: a sum of curves, or a scorecard",
+                       "Lou, Caruana and Gehrke, 2012", threshold="prior"),
     "matching-clustering": Listed(untrained.MatchingClusters, "The integer part of the mean vote; learns nothing",
                                   "Shang and Zuo", "votes"),
 }

@@ -16,7 +16,7 @@ from imbal.methods.inner_cv import NoInnerFolds, check_rows_to_hold_out, inner_s
 from imbal.methods.parts import Need, new_seed
 from imbal.methods.recipe import KEPT_ROWS, Fit, Recipe, fold_for, train
 from imbal.metrics import METRICS, LabelledPredictions
-from imbal.predictors.combination import MedianEnsemble
+from imbal.predictors.combination import MedianEnsemble, combined
 from imbal.predictors.wrappers import WithDecisionRule
 
 
@@ -51,6 +51,9 @@ class Tuned(Recipe):
 
     def keeps_monotone(self) -> bool:
         return all(candidate.recipe.keeps_monotone() for candidate in self.candidates)
+
+    def is_additive(self) -> bool:
+        return all(candidate.recipe.is_additive() for candidate in self.candidates)
 
     def members(self, ratio: float) -> int:
         return max(candidate.recipe.members(ratio) for candidate in self.candidates)
@@ -147,7 +150,7 @@ def fit_inner_folds(
     fit_numbers = np.repeat(np.arange(len(fitted)), [len(test) for _, test in fitted])
     held_out = _held_out(fold, rows, scores, fit_numbers, weighting)
     members = [fitted[number][0] for number in np.unique(held_out.of_inner_ensemble().fit_numbers)]
-    return InnerFits(held_out, _inner_ensemble_of(members))
+    return InnerFits(held_out, _inner_ensemble_of(members, recipe.is_additive()))
 
 
 def has_own_held_out_scores(recipe: Recipe, times: np.ndarray | None, domains: np.ndarray | None) -> bool:
@@ -163,9 +166,11 @@ def _held_out(
     return HeldOut(rows, fold.y[rows], scores, fit_numbers, units, times, weighting.take(rows))
 
 
-def _inner_ensemble_of(fits: Sequence[Fit]) -> Fit:
+def _inner_ensemble_of(fits: Sequence[Fit], are_additive: bool) -> Fit:
+    """A median of sums of curves is no such sum. Their mean in log-odds is one, and has about the same scale."""
     details = [{key: value for key, value in fit.details.items() if key != KEPT_ROWS} for fit in fits]
-    inner_ensemble = Fit(MedianEnsemble([fit.predictor for fit in fits]))
+    members = [fit.predictor for fit in fits]
+    inner_ensemble = Fit(combined(members, "product") if are_additive else MedianEnsemble(members))
     return inner_ensemble.adding(inner_ensemble=details) if any(details) else inner_ensemble
 
 
@@ -188,6 +193,9 @@ class Decided(Recipe):
 
     def keeps_monotone(self) -> bool:
         return self.inner.keeps_monotone()  # no calibration turns the order of scores round
+
+    def is_additive(self) -> bool:
+        return self.inner.is_additive()
 
     def members(self, ratio: float) -> int:
         fits = self.decision.folds if self.decision.has_limit and not self.inner.is_cross_fitted() else 1

@@ -51,6 +51,10 @@ class Recipe(Part, Protocol):
         """Tell whether its scores follow `Fold.monotone` exactly. If not, it is refused on such a data set."""
         return False
 
+    def is_additive(self) -> bool:
+        """Tell whether its log-odds are a sum of one curve per column, which a decision must then keep so."""
+        return False
+
     def is_cross_fitted(self) -> bool:
         """Tell whether its fit comes with `out_of_fold` scores, so that a decision needs no inner folds."""
         return False
@@ -107,6 +111,9 @@ class Wrapper(Recipe):
 
     def keeps_monotone(self) -> bool:
         return self.inner.keeps_monotone()
+
+    def is_additive(self) -> bool:
+        return self.inner.is_additive()
 
     def members(self, ratio: float) -> int:
         return self.inner.members(ratio)

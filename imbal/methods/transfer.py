@@ -52,6 +52,9 @@ class TrainOn(Recipe):
     def keeps_monotone(self) -> bool:
         return self.learner.keeps_monotone()
 
+    def is_additive(self) -> bool:
+        return self.learner.is_additive()
+
     def members(self, ratio: float) -> int:
         return max(self.learner.members(ratio), self.selector.members(ratio))
 

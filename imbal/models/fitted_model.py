@@ -38,6 +38,7 @@ class ModelMetadata(BaseModel):
     positive_labels: list[str] = []  # of the training file, which make up the positive one of two classes
     has_rest: bool = False  # whether the negative class is all other labels together
     score_kind: str | None = None
+    is_additive: bool = False  # whether the log-odds are a sum of one curve per column
     costs: tuple[float | str, ...] | None = None  # of missing a row of each class: a number, or a column's name
     row_weight: str | None = None  # the training file's column, or "" for the weights of a format that has its own
     base_rate: float | None = None

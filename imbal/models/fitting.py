@@ -149,7 +149,7 @@ def _fit_and_validate(data: Dataset, method: Method, training: Training, calibra
         if held_out is None:
             notes.append("no rows could be held out, so the scores were not calibrated")
         else:
-            fit, calibration = with_calibration(fit, held_out)
+            fit, calibration = with_calibration(fit, held_out, method.runnable.is_additive())
             rules.append(calibration)
             kind = "probabilities"
     fitted = fitted._replace(fit=fit, notes=list(dict.fromkeys(fitted.notes + notes)))
@@ -226,6 +226,7 @@ def _source_metadata(config: Config, method: Method, entry: DatasetEntry, data: 
     return {
         "label": method.label,
         "method": method.resolved,
+        "is_additive": method.runnable.is_additive(),
         "dataset": entry.label,
         "fingerprint": data.fingerprint,
         "classes": list(data.classes),

@@ -44,9 +44,9 @@ def _shifts_class_shares(value: object) -> bool:
     return _shifts_class_shares([getattr(value, field.name) for field in fields(value)])
 
 
-def with_calibration(fit: Fit, held_out: HeldOut) -> tuple[Fit, DecisionRule]:
+def with_calibration(fit: Fit, held_out: HeldOut, keeps_sum: bool) -> tuple[Fit, DecisionRule]:
     """Add a sigmoid calibration that changes no row's class. A threshold is then given as a probability."""
-    calibrators = fit_calibrators("sigmoid", held_out.scores, held_out.truth, held_out.weighting.weights)
+    calibrators = fit_calibrators("sigmoid", held_out.scores, held_out.truth, held_out.weighting.weights, keeps_sum)
     rule = DecisionRule(calibrators, keeps_classes=True)
     fit = fit._replace(predictor=WithDecisionRule(fit.predictor, rule))
     threshold = _threshold_of(fit, held_out.scores)

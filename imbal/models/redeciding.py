@@ -107,7 +107,8 @@ def _calibration(
     if base_rate and are_probabilities and metadata.rate_of_scores:
         rule = DecisionRule().at_base_rate(metadata.rate_of_scores, base_rate)
     else:
-        rule = DecisionRule(fit_calibrators("sigmoid", held.scores, held.truth, held.weighting.weights))
+        weights = held.weighting.weights
+        rule = DecisionRule(fit_calibrators("sigmoid", held.scores, held.truth, weights, metadata.is_additive))
     return rule, held._replace(scores=rule.applied_to(held.scores))
 
 

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-USES = ("cart", "extra", "boost", "sparse")
+USES = ("cart", "extra", "boost", "additive", "sparse")
 
 
 def load_kernels(uses: Collection[str] = USES, n_classes: int = 2) -> None:
     """Get ready to grow and score the trees of these uses. "sparse" scores sparse rows, and grows nothing."""
     if "sparse" in uses:
         import_module("imbal.trees.scoring_sparse")
-    if not {"cart", "extra", "boost"} & set(uses):
+    if not {"cart", "extra", "boost", "additive"} & set(uses):
         return
     import_module("imbal.trees.scoring_dense")
     if "cart" in uses:
@@ -24,6 +24,8 @@ def load_kernels(uses: Collection[str] = USES, n_classes: int = 2) -> None:
         import_module("imbal.trees.random_cuts").with_random_cuts()
     if "boost" in uses:
         _boost_once()
+    if "additive" in uses:
+        import_module("imbal.trees.additive")
 
 
 def _boost_once() -> None:

@@ -156,6 +156,7 @@ METHODS = {
     "rotation": {"use": "rotation-forest", "size": 2, "trees": 2, "calibration": "isotonic"},
     "margins": {"use": "svm", "calibration": "sigmoid", "threshold": "prior"},
     "boosting": {"use": "rusboost", "size": 4, "calibration": "sigmoid"},
+    "additive": {"use": "additive", "calibration": "sigmoid"},
 }
 
 

@@ -43,6 +43,9 @@ class Resampled(Recipe):
     def keeps_monotone(self) -> bool:
         return self.learner.keeps_monotone()
 
+    def is_additive(self) -> bool:
+        return self.learner.is_additive()
+
     def members(self, ratio: float) -> int:
         return self.learner.members(ratio)
 

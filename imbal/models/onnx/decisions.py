@@ -2,11 +2,18 @@
 
 import numpy as np
 
-from imbal.deciding.calibration import SMOOTHING, Calibrators, Isotonic, Sigmoid
+from imbal.deciding.calibration import (
+    SMALLEST_PROBABILITY,
+    SMOOTHING,
+    Calibrators,
+    Isotonic,
+    Sigmoid,
+    TemperatureScaling,
+)
 from imbal.deciding.decision import DecisionRule
 from imbal.deciding.weights_and_costs import LEAST_PROBABILITY
 from imbal.models.onnx.graph import Tensor, hstack, where
-from imbal.models.onnx.scores import GraphScores, expit, normalised
+from imbal.models.onnx.scores import GraphScores, expit, normalised, softmax
 
 NO_CLASS = -1
 
@@ -48,6 +55,10 @@ def _priorities(rule: DecisionRule, positive: Tensor, savings: Tensor) -> Tensor
 
 
 def _calibrated(scores: GraphScores, calibrators: Calibrators) -> GraphScores:
+    if isinstance(calibrators, TemperatureScaling):
+        logarithms = calibrators.slope * scores.values.apply("Max", SMALLEST_PROBABILITY).apply("Log")
+        probabilities = softmax(logarithms + calibrators.intercepts, scores.n_classes).values
+        return GraphScores.of(probabilities, scores.n_classes, "probabilities")
     evidence = _decision_values(scores)
     if scores.n_classes == 2:
         return GraphScores.of(_probability(calibrators[0], evidence.take([1])), 1, "probabilities")

@@ -78,13 +78,7 @@ def _table_encoder(encoder: TableEncoder, columns: list[Column]) -> Features:
     blocks += [of_numbers[number].values.is_nan().astype(np.float64) for number in encoder.flagged]
     blocks += [export_derived(part, columns) for part in encoder.derived]
     features = Features.of(hstack(blocks), encoder.width, of_numbers)
-    if encoder.offsets is None:
-        return features
-    offsets = np.zeros(encoder.width)
-    units = np.ones(encoder.width)
-    offsets[encoder.scaled_features] = encoder.offsets
-    units[encoder.scaled_features] = encoder.units
-    return features.scaled(offsets, units)
+    return features if encoder.offsets is None else features.scaled(*encoder.scaling)
 
 
 def _filled(encoder: TableEncoder, columns: list[NumberColumn]) -> Tensor:

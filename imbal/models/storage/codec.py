@@ -74,6 +74,7 @@ KINDS: dict[str, type] = {
     "rule": DecisionRule,
     "sigmoid": calibration.Sigmoid,
     "isotonic": calibration.Isotonic,
+    "temperature scaling": calibration.TemperatureScaling,
 }
 NAMES = {kind: name for name, kind in KINDS.items()}
 
