@@ -43,7 +43,7 @@ def synthetic_rows_are_in_doubt(table, **keys):
 @pytest.mark.filterwarnings("ignore:left out 'id'")
 @pytest.mark.parametrize("keys", [{"sampler": "smote"}, {"sampler": "smote-nc", "scale": "standard"}])
 def test_new_rows_have_the_frames_types_and_values(keys):
-    made = imbal.resample(TABLE, drop="ignored", **keys)
+    made = imbal.resample(TABLE.set_index("id") if "scale" in keys else TABLE, drop="ignored", **keys)
     pd.testing.assert_frame_equal(made[:300].drop(columns=MARK).astype({"id": int}), TABLE)
     new = made[300:]
     assert made[MARK].tolist() == [0] * 300 + [1] * len(new)

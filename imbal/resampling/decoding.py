@@ -35,7 +35,8 @@ def decoded_rows(
     columns = []
     for name, (_, cells) in zip(names_in(source), source.items(), strict=True):
         about = data.schema.by_name.get(name)
-        if name in ids and about and about.role != "time":
+        is_index = about is None and data.schema.target is not None and name not in features  # of a frame
+        if is_index or (name in ids and about and about.role != "time"):
             columns.append(_gaps_like(cells, bag.added))
         elif name not in features or (about and about.is_code):
             columns.append(cells.iloc[decoder.nearest])

@@ -32,7 +32,7 @@ def source_table(spec: DatasetSpec, store: Store, data: Dataset, rows: np.ndarra
     """Give these rows of the data set, with all their columns."""
     numbers = data.file_rows[rows]
     if spec.data is not None:
-        frame = with_index_levels(spec.data, [*spec.named_columns, *spec.cost_columns])
+        frame = with_index_levels(spec.data, [str(name) for name in spec.data.index.names])
         return SourceTable(frame.iloc[numbers].reset_index(drop=True))
     file_cells = _cells_as_written(spec, store)
     if file_cells is None or file_cells.matrix is not None:
