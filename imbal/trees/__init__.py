@@ -1,5 +1,5 @@
 """Compiled decision trees, for ensembles of many trees on one training fold.
 
 A module of kernels compiles them, or loads them from the cache, when it is first imported.
-`trees` and `loading` are cheap to import. Import the others late.
+`trees` and `kernels` are cheap to import. Import the others late.
 """

@@ -28,6 +28,8 @@ helper: Any = numba.njit(**_HELPER)
 # For those that allocate nothing. Counting references to their arrays would double a tree's time.
 _INNER = _HELPER | {"_nrt": False, "forceinline": True}
 inner: Any = numba.njit(**_INNER)
+# For a tight loop of such a function. Inside a large one, it would find no registers left.
+apart: Any = numba.njit(**_INNER | {"forceinline": False})
 # For the outer layers. Compiled on its own, each would optimise all the code below it once more.
 pasted: Any = numba.njit(**_HELPER, inline="always")
 # Indices are unsigned in the inner loops, which spares numba its check for negative ones.

@@ -15,40 +15,32 @@ The two searches share one loop, and so one file. Each is compiled when it is fi
 from typing import NamedTuple
 
 import numpy as np
-from numba import float64, int64, types, uint8, uint32, uint64
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from imbal.trees.buckets import BUCKETS
-from imbal.trees.compiling import by_type, helper, index, inner, on_demand, pasted, reads, signed, writes
+from imbal.trees.buckets import BUCKETS, bucket_of, midway
+from imbal.trees.compiling import by_type, index, inner, on_demand, pasted, signed
+from imbal.trees.feature_draws import Draws, draw_feature, new_draws, put_back, wants_more
+from imbal.trees.intrinsics import BLOCK
+from imbal.trees.node_rows import (
+    NONE,
+    ONE,
+    TREE_ARGUMENTS,
+    Column,
+    Rows,
+    Table,
+    extremes_in,
+    mark_left,
+    partition,
+    value_of,
+)
 from imbal.trees.nodes import NODE
 
-NONE = index(0)
-ONE = index(1)
 SHORT = index(16)  # a stretch of up to this many values is sorted outright
 LANES = 4  # features that one pass sums
 HALF_LANE = index(BUCKETS)  # the sums of one class, and of both
 LANE = index(2 * BUCKETS)
 WORTH_LANES = 24  # rows; a smaller node often splits perfectly at the first feature
-STRIDE = np.uint64(0x9E3779B97F4A7C15)
-
-
-class Rows(NamedTuple):
-    """A bag's rows. Row i is X[i], or X[origin[i]] if there are origins. The rows of `extra` follow those of X."""
-
-    X: np.ndarray
-    extra: np.ndarray
-    origin: np.ndarray
-    buckets: np.ndarray  # features × rows
-    order: np.ndarray  # each node owns one stretch of this
-    tags: np.ndarray  # beside `order`: what the search needs to know of a row
-
-
-class Columns(NamedTuple):
-    edges: np.ndarray
-    wide: np.ndarray
-    features: np.ndarray  # reshuffled at each node
-    per_node: int
-    random_state: np.ndarray
+WORTH_COUNTING = 64  # rows; a smaller node gains less by whole numbers than it takes to turn them into floats
 
 
 class Node(NamedTuple):
@@ -82,6 +74,8 @@ class Scratch(NamedTuple):
     values: np.ndarray
     tags: np.ndarray  # beside `values`
     places: np.ndarray
+    buckets: np.ndarray  # of a node's rows, in the feature that splits it
+    is_left: np.ndarray
 
 
 class TwoClasses(NamedTuple):
@@ -89,6 +83,8 @@ class TwoClasses(NamedTuple):
 
     sums: np.ndarray  # per lane, class and bucket: the weight; all zero between searches
     before: np.ndarray  # per bucket: the weight and the positive weight to its left, then its own `sums`
+    are_whole: bool  # the weights, as in a bootstrap. They are then summed as integers, which is quicker and as exact
+    counts: np.ndarray  # `sums` as integers; all zero between passes
 
 
 class ManyClasses(NamedTuple):
@@ -106,21 +102,6 @@ class ManyClasses(NamedTuple):
 
 
 # What the searches share.
-
-
-@inner
-def _value(rows: Rows, row: int, feature: int) -> float:
-    origin = rows.origin[row] if len(rows.origin) else index(row)
-    real = index(len(rows.X))
-    return rows.X[origin, feature] if origin < real else rows.extra[origin - real, feature]
-
-
-@inner
-def _bucket_of(columns: Columns, feature: int, value: float) -> np.uint64:
-    bucket = NONE
-    for edge in range(BUCKETS):
-        bucket += index(columns.edges[feature, edge] < value)
-    return bucket
 
 
 @inner
@@ -143,41 +124,12 @@ def _leaves_fit(node: Node, left: int) -> bool:
 
 
 @inner
-def _random_bits(state: np.uint64) -> np.uint64:
-    """The upper half of SplitMix64 (Steele, Lea and Flood, 2014), whose state moves in STRIDEs."""
-    z = (state ^ state >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ z >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return z >> np.uint64(32)
-
-
-@inner
-def _swap_feature(columns: Columns, place: int) -> None:
-    features = columns.features
-    other = place + signed(_random_bits(columns.random_state[0]) * index(len(features) - place) >> index(32))
-    features[other], features[place] = features[place], features[other]
-
-
-@inner
-def _draw_feature(columns: Columns, place: int) -> None:
-    """Features come in random order and only a better gain replaces a split, so ties fall at random."""
-    columns.random_state[0] += STRIDE
-    _swap_feature(columns, place)
-
-
-@inner
-def _goes_on(node: Node, columns: Columns, tried: int, best: Split) -> bool:
-    """As in scikit-learn, the search goes on past `per_node` features until one can be split at all."""
-    wanted = tried < columns.per_node or best.feature < 0
-    return wanted and tried < len(columns.features) and best.gain < node.perfect
-
-
-@inner
-def _count_rows(rows: Rows, node: Node, feature: int, rows_before: np.ndarray) -> np.uint64:
+def _count_rows(table: Table, rows: Rows, node: Node, feature: int, rows_before: np.ndarray) -> np.uint64:
     """Count the rows left of each bucket. Return the buckets after which both leaves are big enough."""
     for bucket in range(BUCKETS + 1):
         rows_before[bucket] = 0
     for at in range(node.start, node.end):
-        rows_before[rows.buckets[feature, rows.order[at]] + 1] += 1
+        rows_before[table.buckets[feature, rows.order[at]] + 1] += 1
     legal = NONE
     for bucket in range(BUCKETS):
         rows_before[bucket + 1] += rows_before[bucket]
@@ -187,22 +139,22 @@ def _count_rows(rows: Rows, node: Node, feature: int, rows_before: np.ndarray) -
 
 
 @inner
-def _pick_rows(rows: Rows, node: Node, feature: int, buckets: np.uint64, places: np.ndarray) -> np.uint64:
+def _pick_rows(table: Table, rows: Rows, node: Node, feature: int, buckets: np.uint64, places: np.ndarray) -> np.uint64:
     """List the places in `order` of the node's rows that lie in these buckets. Return their number."""
     count = NONE
     for at in range(index(node.start), index(node.end)):
         places[count] = at
-        count += buckets >> index(rows.buckets[feature, rows.order[at]]) & ONE
+        count += buckets >> index(table.buckets[feature, rows.order[at]]) & ONE
     return count
 
 
 @inner
-def _line_up(rows: Rows, feature: int, buckets: np.uint64, count: np.uint64, scratch: Scratch) -> None:
+def _line_up(table: Table, rows: Rows, feature: int, buckets: np.uint64, count: np.uint64, scratch: Scratch) -> None:
     """Copy the picked rows' values and tags, bucket after bucket, and note where each bucket ends."""
     ends = scratch.ends
     start = NONE
     for i in range(count):
-        ends[rows.buckets[feature, rows.order[scratch.places[i]]]] += ONE
+        ends[table.buckets[feature, rows.order[scratch.places[i]]]] += ONE
     while buckets:
         bucket = index(trailing_zeros(buckets))
         buckets &= buckets - ONE
@@ -210,8 +162,8 @@ def _line_up(rows: Rows, feature: int, buckets: np.uint64, count: np.uint64, scr
     for i in range(count):
         row = rows.order[scratch.places[i]]
         tag = rows.tags[scratch.places[i]]
-        bucket = rows.buckets[feature, row]
-        scratch.values[ends[bucket]] = _value(rows, row, feature)
+        bucket = table.buckets[feature, row]
+        scratch.values[ends[bucket]] = value_of(table, row, feature)
         scratch.tags[ends[bucket]] = tag
         ends[bucket] += ONE
 
@@ -269,8 +221,22 @@ def _class_weights(weights: np.ndarray, start: np.uint64, end: np.uint64) -> tup
 
 
 @inner
+def _class_counts(weights: np.ndarray, start: np.uint64, end: np.uint64) -> tuple[float, float]:
+    """Give `_class_weights` of whole weights. The compiler may add integers a vector at a time, but not floats."""
+    both = positive = 0
+    for i in range(start, end):
+        weight = int(np.int32(weights[i]))  # without AVX-512, only 32 bits are converted a vector at a time
+        both += abs(weight)
+        positive += max(weight, 0)
+    return float(both - positive), float(positive)
+
+
+@inner
 def _weigh_two(search: TwoClasses, rows: Rows, start: int, end: int, min_leaf: int, shares: np.ndarray) -> Node:
-    negative, positive = _class_weights(rows.tags, index(start), index(end))
+    if search.are_whole and end - start >= WORTH_COUNTING:
+        negative, positive = _class_counts(rows.tags, index(start), index(end))
+    else:
+        negative, positive = _class_weights(rows.tags, index(start), index(end))
     classes = signed(negative > 0) + signed(positive > 0)
     weight = negative + positive
     shares[0] = positive / weight
@@ -279,39 +245,52 @@ def _weigh_two(search: TwoClasses, rows: Rows, start: int, end: int, min_leaf: i
 
 
 @inner
-def _sum_buckets(search: TwoClasses, rows: Rows, node: Node, features: np.ndarray, first: int, last: int) -> None:
-    """Add up the class weights per bucket of up to LANES features.
+def _add_rows(all_sums: np.ndarray, table: Table, rows: Rows, node: Node, features: np.ndarray) -> None:
+    """Add up the class weights per bucket of up to LANES features, in the type of the sums.
 
     One feature alone would wait on its own additions whenever rows share a bucket.
     """
-    a = rows.buckets[features[first]]
-    b = rows.buckets[features[min(first + 1, last)]]
-    c = rows.buckets[features[min(first + 2, last)]]
-    d = rows.buckets[features[last]]
+    last = len(features) - 1
+    a = table.buckets[features[0]]
+    b = table.buckets[features[min(1, last)]]
+    c = table.buckets[features[min(2, last)]]
+    d = table.buckets[features[last]]
     for at in range(index(node.start), index(node.end)):
         row = rows.order[at]
-        weight = abs(rows.tags[at])
-        sums = search.sums[index(rows.tags[at] > 0) * HALF_LANE :]
+        tag = all_sums.dtype.type(rows.tags[at])
+        weight = abs(tag)
+        sums = all_sums[index(tag > 0) * HALF_LANE :]
         in_a = index(a[row])
         in_b = index(b[row])
         in_c = index(c[row])
         in_d = index(d[row])
         sums[in_a] += weight
-        if last > first:
+        if last > 0:
             sums[LANE + in_b] += weight
-        if last > first + 1:
+        if last > 1:
             sums[index(2) * LANE + in_c] += weight
-        if last > first + 2:
+        if last > 2:
             sums[index(3) * LANE + in_d] += weight
 
 
 @inner
-def _in_use(sums: np.ndarray, rows: Rows, node: Node, feature: int) -> np.uint64:
+def _sum_buckets(search: TwoClasses, table: Table, rows: Rows, node: Node, features: np.ndarray) -> None:
+    if not search.are_whole or node.end - node.start < WORTH_COUNTING:
+        _add_rows(search.sums, table, rows, node, features)
+        return
+    _add_rows(search.counts, table, rows, node, features)
+    for at in range(LANE * index(len(features))):
+        search.sums[at] = search.counts[at]
+        search.counts[at] = 0
+
+
+@inner
+def _in_use(sums: np.ndarray, table: Table, rows: Rows, node: Node, feature: int) -> np.uint64:
     """The buckets that hold rows of the node, from its rows if they are few, or else from one lane's sums."""
     used = NONE
     if node.end - node.start < WORTH_LANES:
         for at in range(index(node.start), index(node.end)):
-            used |= ONE << index(rows.buckets[feature, rows.order[at]])
+            used |= ONE << index(table.buckets[feature, rows.order[at]])
     else:
         for bucket in range(HALF_LANE):
             used |= index(sums[bucket] + sums[HALF_LANE + bucket] > 0) << bucket
@@ -405,19 +384,21 @@ def _search_bucket(
 
 @pasted
 def _search_two(
-    search: TwoClasses, lane: int, rows: Rows, node: Node, columns: Columns, feature: int, best: float, scratch: Scratch
+    search: TwoClasses, lane: int, table: Table, rows: Rows, node: Node, feature: int, best: float, scratch: Scratch
 ) -> Split:
-    legal = ~NONE if node.min_leaf == 1 else _count_rows(rows, node, feature, scratch.rows_before)
+    legal = ~NONE if node.min_leaf == 1 else _count_rows(table, rows, node, feature, scratch.rows_before)
     sums = search.sums[LANE * index(lane) :]
-    used = _in_use(sums, rows, node, feature)
+    used = _in_use(sums, table, rows, node, feature)
     best, chosen, mixed = _search_between(sums, search.before, node, used, legal, best)
-    cut = columns.edges[feature, chosen]
+    cut = table.edges[feature, chosen]
     # Within one class the best cut is at a bucket's end, unless min_leaf forbids that one.
-    doubtful = (mixed if node.min_leaf == 1 else used) & columns.wide[feature]
+    doubtful = (mixed if node.min_leaf == 1 else used) & table.wide[feature, 0]
     promising = _promising(node, doubtful, best, search.before)
     start = NONE
     if promising:
-        _line_up(rows, feature, promising, _pick_rows(rows, node, feature, promising, scratch.places), scratch)
+        _line_up(
+            table, rows, feature, promising, _pick_rows(table, rows, node, feature, promising, scratch.places), scratch
+        )
     while promising:
         bucket = index(trailing_zeros(promising))
         promising &= promising - ONE
@@ -428,23 +409,22 @@ def _search_two(
 
 
 @inner
-def _best_split_two(search: TwoClasses, rows: Rows, node: Node, columns: Columns, scratch: Scratch) -> Split:
+def _best_split_two(search: TwoClasses, table: Table, rows: Rows, node: Node, draws: Draws, scratch: Scratch) -> Split:
     best = Split(-1, -1.0, 0.0, NONE)
     lanes = LANES if node.end - node.start >= WORTH_LANES else 1
     first = tried = drawn = signed(0)  # for a literal 0, numba would compile each callee twice
-    while _goes_on(node, columns, tried, best):
+    while wants_more(draws, tried, best.feature >= 0) and best.gain < node.perfect:
         if tried == drawn:
             first = tried
-            drawn = tried + max(1, min(lanes, columns.per_node - tried))
+            drawn = tried + max(1, min(lanes, draws.per_node - tried))
             for place in range(first, drawn):
-                _draw_feature(columns, place)
-            _sum_buckets(search, rows, node, columns.features, first, drawn - 1)
-        split = _search_two(search, tried - first, rows, node, columns, columns.features[tried], best.gain, scratch)
+                draw_feature(draws, place)
+            _sum_buckets(search, table, rows, node, draws.features[first:drawn])
+        split = _search_two(search, tried - first, table, rows, node, draws.features[tried], best.gain, scratch)
         best = split if split.gain > best.gain else best
         tried = tried + 1
     for place in range(drawn - 1, tried - 1, -1):  # put back what was drawn in vain, so that lanes change no tree
-        _swap_feature(columns, place)
-        columns.random_state[0] -= STRIDE
+        put_back(draws, place)
         for at in range(LANE):
             search.sums[LANE * index(place - first) + at] = 0.0
     return best
@@ -512,10 +492,10 @@ def _ceiling_many(search: ManyClasses, node: Node, left: np.ndarray, inside: np.
 
 
 @inner
-def _sum_buckets_many(search: ManyClasses, rows: Rows, node: Node, feature: int) -> np.uint64:
+def _sum_buckets_many(search: ManyClasses, table: Table, rows: Rows, node: Node, feature: int) -> np.uint64:
     used = NONE
     for at in range(index(node.start), index(node.end)):
-        bucket = index(rows.buckets[feature, rows.order[at]])
+        bucket = index(table.buckets[feature, rows.order[at]])
         tag = rows.tags[at]
         search.sums[bucket, search.slot[tag]] += search.weight[tag]
         used |= ONE << bucket
@@ -600,17 +580,19 @@ def _search_bucket_many(
 
 @pasted
 def _search_many(
-    search: ManyClasses, rows: Rows, node: Node, columns: Columns, feature: int, best: float, scratch: Scratch
+    search: ManyClasses, table: Table, rows: Rows, node: Node, feature: int, best: float, scratch: Scratch
 ) -> Split:
-    legal = ~NONE if node.min_leaf == 1 else _count_rows(rows, node, feature, scratch.rows_before)
-    used = _sum_buckets_many(search, rows, node, feature)
+    legal = ~NONE if node.min_leaf == 1 else _count_rows(table, rows, node, feature, scratch.rows_before)
+    used = _sum_buckets_many(search, table, rows, node, feature)
     best, chosen, mixed = _search_between_many(search, node, used, legal, best)
-    cut = columns.edges[feature, chosen]
-    doubtful = (mixed if node.min_leaf == 1 else used) & columns.wide[feature]
+    cut = table.edges[feature, chosen]
+    doubtful = (mixed if node.min_leaf == 1 else used) & table.wide[feature, 0]
     promising = _promising_many(search, node, used, doubtful, best)
     start = NONE
     if promising:
-        _line_up(rows, feature, promising, _pick_rows(rows, node, feature, promising, scratch.places), scratch)
+        _line_up(
+            table, rows, feature, promising, _pick_rows(table, rows, node, feature, promising, scratch.places), scratch
+        )
     while promising:
         bucket = index(trailing_zeros(promising))
         promising &= promising - ONE
@@ -621,12 +603,14 @@ def _search_many(
 
 
 @inner
-def _best_split_many(search: ManyClasses, rows: Rows, node: Node, columns: Columns, scratch: Scratch) -> Split:
+def _best_split_many(
+    search: ManyClasses, table: Table, rows: Rows, node: Node, draws: Draws, scratch: Scratch
+) -> Split:
     best = Split(-1, -1.0, 0.0, NONE)
     tried = signed(0)
-    while _goes_on(node, columns, tried, best):
-        _draw_feature(columns, tried)
-        split = _search_many(search, rows, node, columns, columns.features[tried], best.gain, scratch)
+    while wants_more(draws, tried, best.feature >= 0) and best.gain < node.perfect:
+        draw_feature(draws, tried)
+        split = _search_many(search, table, rows, node, draws.features[tried], best.gain, scratch)
         best = split if split.gain > best.gain else best
         tried = tried + 1
     return best
@@ -639,46 +623,18 @@ _best_split = by_type({TwoClasses: _best_split_two, ManyClasses: _best_split_man
 
 
 @inner
-def _partition(rows: Rows, node: Node, columns: Columns, split: Split, scratch: Scratch) -> tuple[int, float]:
-    """Move the rows up to the cut to the front, in order. Return where the rest start, and the threshold.
-
-    Values are slow to fetch. Only those beside the cut are needed, and a narrow bucket's value is its edge.
-    """
-    feature = np.uint32(split.feature)
-    last = _bucket_of(columns, feature, split.cut)
-    following = index(trailing_zeros(split.used & ~ONE << last))  # 64 if there is none
-    below = -np.inf
-    above = np.inf
-    unknown = ONE << last
-    if following < BUCKETS:
-        unknown |= ONE << following
-        if not columns.wide[feature] >> following & ONE:
-            above = columns.edges[feature, following]
-    if not columns.wide[feature] >> last & ONE:
-        below = columns.edges[feature, last]
-    unknown &= columns.wide[feature]
-    middle = index(node.start)
-    moved = NONE
-    for at in range(index(node.start), index(node.end)):
-        row = rows.order[at]
-        tag = rows.tags[at]
-        bucket = index(rows.buckets[feature, row])
-        left = bucket <= last
-        if unknown >> bucket & ONE:
-            value = _value(rows, row, feature)
-            left = value <= split.cut
-            below = max(below, value if left else -np.inf)
-            above = min(above, np.inf if left else value)
-        rows.order[middle] = scratch.places[moved] = row
-        rows.tags[middle] = scratch.tags[moved] = tag
-        middle += index(left)
-        moved += index(not left)
-    for i in range(moved):
-        rows.order[middle + i] = scratch.places[i]
-        rows.tags[middle + i] = scratch.tags[i]
-    midpoint = below / 2 + above / 2
-    # Between neighbouring floats, the midpoint can round to the upper one.
-    return signed(middle), midpoint if below <= midpoint < above else below
+def _mark_left(table: Table, rows: Rows, node: Node, split: Split, scratch: Scratch) -> float:
+    """Find the rows up to the cut, and return the threshold between them and the others."""
+    column = Column(index(split.feature), rows.order[node.start : node.end], scratch.buckets)
+    of_table = table.buckets[column.feature]
+    for at in range(index(len(column.rows))):
+        column.buckets[at] = of_table[column.rows[at]]
+    bucket = bucket_of(table.edges, column.feature, split.cut)
+    below, above = mark_left(table, column, bucket, split.cut, scratch.is_left)
+    if above == np.inf:
+        following = index(trailing_zeros(split.used & ~ONE << bucket))
+        above = extremes_in(table, column, following)[0]
+    return midway(below, above)
 
 
 @pasted
@@ -690,10 +646,18 @@ def _put(task: np.ndarray, at: int, start: int, end: int, depth: int) -> None:
 
 
 @pasted
-def _grow_nodes(
-    search: tuple, rows: Rows, columns: Columns, scratch: Scratch, outputs: int, max_depth: int, min_leaf: int
-) -> tuple[np.ndarray, np.ndarray]:
-    size = len(rows.order)
+def _new_scratch(size: int, tags: np.ndarray) -> Scratch:
+    per_bucket = np.empty(BUCKETS + 1, np.int64), np.zeros(BUCKETS, np.uint64)
+    per_row = np.empty(size), np.empty(size, tags.dtype), np.empty(size, np.uint32), np.empty(size + BLOCK, np.uint8)
+    return Scratch(*per_bucket, *per_row, np.zeros(size // BLOCK + 1, np.uint64))
+
+
+@pasted
+def _grow(search: tuple, table: Table, rows: Rows, outputs: int, settings: tuple) -> tuple[np.ndarray, np.ndarray]:
+    max_features, max_depth, min_leaf, seed = settings
+    size = len(rows.order) // 2
+    draws = new_draws(len(table.edges), max_features, seed)
+    scratch = _new_scratch(size, rows.tags)
     nodes = np.empty(2 * size, NODE)
     values = np.empty((2 * size, outputs))
     waiting = np.empty((size + 1, 4), np.int64)  # depth first, while a node's rows are in the cache
@@ -713,68 +677,59 @@ def _grow_nodes(
         out.decrease = 0.0
         if node.classes < 2 or depth == max_depth or end - start < 2 * min_leaf:
             continue
-        split = _best_split(search, rows, node, columns, scratch)
+        split = _best_split(search, table, rows, node, draws, scratch)
         if split.feature < 0:
             continue
-        middle, midpoint = _partition(rows, node, columns, split, scratch)
+        out.threshold = _mark_left(table, rows, node, split, scratch)
         out.feature = split.feature
-        out.threshold = midpoint
         out.left = count
         out.decrease = 2 * split.gain / node.weight
-        _put(waiting[top], count + 1, middle, end, depth + 1)
-        _put(waiting[top + 1], count, start, middle, depth + 1)
+        first, middle = partition(rows, index(start), index(end), scratch.is_left)
+        _put(waiting[top], count + 1, signed(middle), signed(first) + end - start, depth + 1)
+        _put(waiting[top + 1], count, signed(first), signed(middle), depth + 1)
         count = count + 2
         top = top + 2
     return nodes[:count].copy(), values[:count].copy()
 
 
-@helper
-def _count_up(size: int) -> np.ndarray:
-    numbers = np.empty(size, np.uint32)
-    for i in range(size):
-        numbers[i] = i
-    return numbers
-
-
-@pasted
-def _grow(search: tuple, tags: np.ndarray, outputs: int, fold: tuple, order: np.ndarray, settings: tuple) -> tuple:
-    X, extra, origin, buckets, edges, wide = fold
-    max_features, max_depth, min_leaf, seed = settings
-    size = len(order)
-    rows = Rows(X, extra, origin, buckets, order, tags)
-    columns = Columns(edges, wide, _count_up(X.shape[1]), max_features, np.empty(1, np.uint64))
-    columns.random_state[0] = seed
-    rows_before = np.empty(BUCKETS + 1, np.int64)
-    ends = np.zeros(BUCKETS, np.uint64)
-    scratch = Scratch(rows_before, ends, np.empty(size), tags.copy(), _count_up(size))
-    return _grow_nodes(search, rows, columns, scratch, outputs, max_depth, min_leaf)
-
-
-_FOLD = types.Tuple(
-    [reads(float64, 2), reads(float64, 2), reads(uint64), reads(uint8, 2), reads(float64, 2), reads(uint64)]
-)
-_ARGUMENTS = _FOLD, writes(uint32), reads(uint8), reads(float64), int64, types.UniTuple(int64, 4)
-
-
-@on_demand(*_ARGUMENTS)
+@on_demand(*TREE_ARGUMENTS)
 def for_two_classes(
-    fold: tuple, order: np.ndarray, label: np.ndarray, weight: np.ndarray, n_classes: int, settings: tuple
+    fold: tuple,
+    order: np.ndarray,
+    label: np.ndarray,
+    weight: np.ndarray,
+    n_classes: int,
+    settings: tuple,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The nodes of a tree, and class 1's share in each. Each row of `order` has a label and a weight above zero."""
-    tags = np.empty(len(weight))
-    for i in range(len(weight)):
-        tags[i] = weight[i] if label[i] else -weight[i]
-    search = TwoClasses(np.zeros(LANES * signed(LANE)), np.empty((BUCKETS, 4)))
-    return _grow(search, tags, 1, fold, order, settings)
+    rows = Rows(np.empty(2 * len(order), np.uint32), np.empty(2 * len(order)))
+    heaviest = 2**31 // len(order) - 1  # whose sum still fits 32 bits
+    are_whole = True
+    for i in range(index(len(order))):
+        rows.order[i] = order[i]
+        rows.tags[i] = weight[i] if label[i] else -weight[i]
+        are_whole &= (weight[i] == np.floor(weight[i])) & (weight[i] <= heaviest)
+    cells = LANES * signed(LANE)
+    search = TwoClasses(np.zeros(cells), np.empty((BUCKETS, 4)), are_whole, np.zeros(cells, np.int32))
+    return _grow(search, Table(*fold), rows, 1, settings)
 
 
-@on_demand(*_ARGUMENTS)
+@on_demand(*TREE_ARGUMENTS)
 def for_any_classes(
-    fold: tuple, order: np.ndarray, label: np.ndarray, weight: np.ndarray, n_classes: int, settings: tuple
+    fold: tuple,
+    order: np.ndarray,
+    label: np.ndarray,
+    weight: np.ndarray,
+    n_classes: int,
+    settings: tuple,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The same with every class's share."""
     slots = np.empty(len(order), np.uint32), np.empty(n_classes, np.uint32)
     per_slot = np.empty(n_classes), np.empty(n_classes), np.empty(n_classes)
     per_bucket = np.zeros((BUCKETS, n_classes)), np.empty((BUCKETS, n_classes))
     search = ManyClasses(label, weight, *slots, *per_slot, *per_bucket)
-    return _grow(search, _count_up(len(order)), n_classes, fold, order, settings)
+    rows = Rows(np.empty(2 * len(order), np.uint32), np.empty(2 * len(order), np.uint32))
+    for i in range(index(len(order))):
+        rows.order[i] = order[i]
+        rows.tags[i] = i
+    return _grow(search, Table(*fold), rows, n_classes, settings)

@@ -15,17 +15,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic
 
 from imbal.trees.bins import BINS
-from imbal.trees.compiling import index, inner, on_first_call, signed
+from imbal.trees.compiling import apart, index, inner, on_first_call, signed
+from imbal.trees.intrinsics import INT32, address, prefetch
 
 LANES = 8  # features that are summed in one pass: their buckets fill one machine word
 AHEAD = index(32)  # rows between asking memory for one and using it
+ROWS_IN_CACHE = 20_000  # up to so many need no asking
 SPINS = 200_000  # of the order of a millisecond
 LARGEST_ODDS = 1e150
-INT32 = ir.IntType(32)
 # A node owns order[start:end] of the sampled rows, and order[rest:stop] of the others.
 STRETCH = [(name, "i8") for name in ("start", "end", "rest", "stop")]
 BOUNDS = [("lowest", "f8"), ("highest", "f8")]  # of its step, before the learning rate
@@ -39,7 +39,7 @@ class Shard(NamedTuple):
 
     number: int
     columns: np.ndarray  # features × rows: buckets
-    words: np.ndarray  # the buckets of this tree's features, LANES to a word: words × rows
+    words: np.ndarray  # words × rows: where this tree's features have their pairs in `sums`, LANES to a word
     pairs: np.ndarray  # each row's gradient, then its mass
     order: np.ndarray
     spare: np.ndarray
@@ -86,11 +86,6 @@ class GrowingTree(NamedTuple):
     counters: np.ndarray
 
 
-def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    """Of an array's item, counted through all its dimensions. They are the first two arguments."""
-    return builder.gep(context.make_array(signature.args[0])(context, builder, arguments[0]).data, [arguments[1]])
-
-
 @intrinsic
 def _add_pair(context: Any, sums: Any, at: Any, first: Any, second: Any) -> tuple:
     """sums[at] += first and sums[at + 1] += second, as one vector addition. numba would make two."""
@@ -99,23 +94,10 @@ def _add_pair(context: Any, sums: Any, at: Any, first: Any, second: Any) -> tupl
         pair = ir.Constant(ir.VectorType(arguments[2].type, 2), None)
         for lane, value in enumerate(arguments[2:]):
             pair = builder.insert_element(pair, value, INT32(lane))
-        place = builder.bitcast(_address(context, builder, signature, arguments), pair.type.as_pointer())
+        place = builder.bitcast(address(context, builder, signature, arguments), pair.type.as_pointer())
         builder.store(builder.add(builder.load(place, align=8), pair), place, align=8)
 
     return types.void(sums, types.uint64, types.int64, types.int64), generate
-
-
-@intrinsic
-def _prefetch(context: Any, array: Any, at: Any) -> tuple:
-    """Start to bring array.flat[at] into the cache. An item out of range does no harm."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        place = builder.bitcast(_address(context, builder, signature, arguments), cgutils.voidptr_t)
-        kind = ir.FunctionType(ir.VoidType(), [place.type, INT32, INT32, INT32])
-        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(hint, [place, INT32(0), INT32(3), INT32(1)])  # to read, to keep, as data
-
-    return types.void(array, types.uint64), generate
 
 
 @intrinsic
@@ -123,7 +105,7 @@ def _add_atomically(context: Any, counters: Any, at: Any, amount: Any) -> tuple:
     """Return what counters[at] was. Whoever sees the new value also sees all that this thread wrote before."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.atomic_rmw("add", _address(context, builder, signature, arguments), arguments[2], "seq_cst")
+        return builder.atomic_rmw("add", address(context, builder, signature, arguments), arguments[2], "seq_cst")
 
     return types.int64(counters, types.int64, types.int64), generate
 
@@ -136,19 +118,20 @@ def _have_all_posted(shared: SharedHistograms, exchanges: int, tries: int) -> bo
     return tries > 0
 
 
-@inner
-def _sum_rows(shard: Shard, words: np.ndarray, start: int, end: int) -> None:
-    for at in range(index(start), index(end)):
-        row = index(shard.order[at])
-        later = index(shard.order[min(at + AHEAD, index(end - 1))])
-        _prefetch(words, later)
-        _prefetch(shard.pairs, later + later)
-        word = words[row]
-        gradient = shard.pairs[row + row]
-        mass = shard.pairs[row + row + index(1)]
-        for lane in range(LANES):
-            bucket = word >> index(8 * lane) & index(255)
-            _add_pair(shard.sums, index(2 * BINS * lane) + bucket + bucket, gradient, mass)
+@apart
+def _sum_rows(order: np.ndarray, words: np.ndarray, pairs: np.ndarray, sums: np.ndarray) -> None:
+    places = words.view(np.uint8)  # loading a byte takes fewer instructions than cutting it out of its word
+    last = index(len(order) - 1)
+    for at in range(index(len(order))):
+        row = index(order[at])
+        if len(words) > ROWS_IN_CACHE:
+            later = index(order[min(at + AHEAD, last)])
+            prefetch(words, later)
+            prefetch(pairs, later + later)
+        gradient = pairs[row + row]
+        mass = pairs[row + row + index(1)]
+        for lane in range(index(LANES)):
+            _add_pair(sums, index(2 * BINS) * lane + index(places[row * index(LANES) + lane]), gradient, mass)
 
 
 @inner
@@ -157,7 +140,7 @@ def _fill_histogram(shard: Shard, cuts: Cuts, features: np.ndarray, node: Any, h
     sums = shard.sums
     for place in range(len(features)):
         if place % LANES == 0:
-            _sum_rows(shard, shard.words[place // LANES], node.start, node.end)
+            _sum_rows(shard.order[node.start : node.end], shard.words[place // LANES], shard.pairs, sums)
         gradient = mass = 0
         at = index(2 * BINS * (place % LANES))
         for _ in range(cuts.starts[features[place]], cuts.starts[features[place] + 1]):

@@ -4,22 +4,21 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numba import float64, int64
 
-from imbal.trees.buckets import find_edges, to_buckets
+from imbal.trees.buckets import BUCKETS, FINE_BUCKETS, find_edges, to_buckets
+from imbal.trees.compiling import index, kernel, reads
 from imbal.trees.growing import for_any_classes, for_two_classes
 from imbal.trees.random_cuts import with_random_cuts
 from imbal.trees.trees import Trees, as_floats
 
 MOST_CLASSES = 256  # a label is one byte
 SMALL_BAG = 16  # so many times smaller than its fold, a bag copies its buckets, which then fit the cache
-WORTH_COLUMNS = 8_000_000  # values
+WORTH_COLUMNS = 1_000_000  # values
 ONE_ROOT = np.zeros(1, np.int64)
-
-
-class Ranking(NamedTuple):
-    edges: np.ndarray  # features × buckets: each bucket's largest value
-    wide: np.ndarray  # per feature: the set of buckets that can hold several values
-    buckets: np.ndarray  # rows × features
+NO_WEIGHTS = np.empty(0)
+NO_ORIGINS = np.empty(0, np.uint64)
+NO_BUCKETS = np.empty((0, 0), np.uint8), np.empty((0, 0)), np.empty((0, 0), np.uint64)  # and no edges or sets of them
 
 
 class RankedBag(NamedTuple):
@@ -29,6 +28,18 @@ class RankedBag(NamedTuple):
     labels: np.ndarray
     weights: np.ndarray
     extra: np.ndarray
+
+
+class Ranking:
+    """The buckets of a fold's values, so many per feature."""
+
+    def __init__(self, X: np.ndarray, count: int, jobs: int) -> None:
+        self.edges, self.wide = find_edges(X, count)
+        self.buckets = to_buckets(X, self.edges, jobs)  # rows × features
+
+    @cached_property
+    def columns(self) -> np.ndarray:
+        return np.ascontiguousarray(self.buckets.T)
 
 
 class RankedFold:
@@ -44,8 +55,7 @@ class RankedFold:
 
     @cached_property
     def ranking(self) -> Ranking:
-        edges, wide = find_edges(self.X)
-        return Ranking(edges, wide, to_buckets(self.X, edges, self.jobs))
+        return Ranking(self.X, BUCKETS, self.jobs)
 
     def grow(
         self,
@@ -64,32 +74,51 @@ class RankedFold:
         width = self.X.shape[1]
         settings = (int(min(max_features or width, width)), int(max_depth or -1), int(min_samples_leaf), int(seed))
         bag = self.bag(rows, new_X, new_y, weights, merge=min_samples_leaf == 1 and not random_cuts)
-        nodes, values = self._grow_randomly(bag, settings) if random_cuts else self._grow_exactly(bag, settings)
+        if random_cuts:
+            grow = with_random_cuts()
+            table, order = self._for_random_cuts(bag)
+        else:
+            grow = for_two_classes() if self.n_classes == 2 else for_any_classes()
+            table, order = self._for_exact_cuts(bag)
+        nodes, values = grow(table, order.astype(np.uint32), bag.labels, bag.weights, self.n_classes, settings)
         if values.shape[1] == 2:
             values = values[:, 1:].copy()
         return Trees(nodes, values, ONE_ROOT, width)
 
-    def _grow_exactly(self, bag: RankedBag, settings: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
-        kernel = for_two_classes() if self.n_classes == 2 else for_any_classes()
-        origin, columns, order = self._laid_out(bag)
-        fold = (self.X, bag.extra, origin.view(np.uint64), columns, self.ranking.edges, self.ranking.wide)
-        return kernel(fold, order, bag.labels, bag.weights, self.n_classes, settings)
+    def _is_small(self, bag: RankedBag) -> bool:
+        return SMALL_BAG * len(bag.origin) <= len(self.y)
 
-    def _grow_randomly(self, bag: RankedBag, settings: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
-        X = self._for_random_cuts
-        origin = bag.origin
+    def _for_exact_cuts(self, bag: RankedBag) -> tuple[tuple, np.ndarray]:
+        """Give the fields of the kernel's table, and which of its rows the bag has."""
+        ranking = self.ranking
+        extra_buckets = to_buckets(bag.extra, ranking.edges) if len(bag.extra) else ranking.buckets[:0]
+        if self._is_small(bag):
+            buckets = ranking.buckets.take(bag.origin, axis=0, mode="clip")
+            if len(bag.extra):
+                is_new = bag.origin >= len(self.y)
+                buckets[is_new] = extra_buckets[bag.origin[is_new] - len(self.y)]
+            origin, columns, order = bag.origin.view(np.uint64), buckets.T, np.arange(len(buckets))
+        else:
+            columns = np.hstack([ranking.columns, extra_buckets.T]) if len(bag.extra) else ranking.columns
+            origin, order = NO_ORIGINS, bag.origin
+        return (self.X, bag.extra, origin, np.ascontiguousarray(columns), ranking.edges, ranking.wide), order
+
+    def _for_random_cuts(self, bag: RankedBag) -> tuple[tuple, np.ndarray]:
+        """Give the same. These trees can do without buckets, which would not repay a small bag or one with new rows."""
         if len(bag.extra):
-            is_new = origin >= len(X)
-            X = np.vstack([self.X[origin[~is_new]], bag.extra[origin[is_new] - len(X)]])  # new rows come last
-            origin = np.arange(len(X))
-        height, width = X.shape
-        layout = (width, width, 1) if X.flags.c_contiguous else (width, 1, height)
-        return with_random_cuts()(X.ravel("K"), layout, origin, bag.labels, bag.weights, (self.n_classes, *settings))
+            is_new = bag.origin >= len(self.y)  # new rows come last
+            X = np.vstack([self.X[bag.origin[~is_new]], bag.extra[bag.origin[is_new] - len(self.y)]])
+            return (X, X[:0], NO_ORIGINS, *NO_BUCKETS), np.arange(len(X))
+        if self._is_small(bag):
+            return (self.X, bag.extra, NO_ORIGINS, *NO_BUCKETS), bag.origin
+        return self._table_for_random_cuts, bag.origin
 
     @cached_property
-    def _for_random_cuts(self) -> np.ndarray:
-        """The values, column after column if they are few enough to gain from the processor's cache."""
-        return np.asfortranarray(self.X) if self.X.size <= WORTH_COLUMNS else self.X
+    def _table_for_random_cuts(self) -> tuple:
+        """Its values stand column after column, if they are few enough to stay in the processor's cache."""
+        ranking = Ranking(self.X, FINE_BUCKETS, self.jobs)
+        X = np.asfortranarray(self.X) if self.X.size <= WORTH_COLUMNS else self.X
+        return X, self.X[:0], NO_ORIGINS, ranking.columns, ranking.edges, ranking.wide
 
     def bag(
         self,
@@ -112,24 +141,9 @@ class RankedFold:
             extra = as_floats(new_X)
             rows = np.concatenate([rows, np.arange(size, size + len(extra))])
             labels = np.concatenate([labels, self._as_labels(new_y, len(extra))])
-        rows, weights = _weighed(rows, weights, merge and 4 * len(rows) > size)  # merging costs a pass over the fold
+        merge = merge and 4 * len(rows) > size  # merging costs a pass over the fold
+        rows, weights = _weighed(rows, weights, len(labels), merge)
         return RankedBag(rows, labels.take(rows), weights, extra)
-
-    @cached_property
-    def _columns(self) -> np.ndarray:
-        return np.ascontiguousarray(self.ranking.buckets.T)
-
-    def _laid_out(self, bag: RankedBag) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The origins, if any, the buckets as features × rows, and which of those rows the bag has."""
-        extra_buckets = to_buckets(bag.extra, self.ranking.edges) if len(bag.extra) else self.ranking.buckets[:0]
-        if SMALL_BAG * len(bag.origin) > len(self.y):
-            columns = np.hstack([self._columns, extra_buckets.T]) if len(bag.extra) else self._columns
-            return bag.origin[:0], np.ascontiguousarray(columns), bag.origin.astype(np.uint32)
-        buckets = self.ranking.buckets.take(bag.origin, axis=0, mode="clip")
-        if len(bag.extra):
-            new = bag.origin >= len(self.y)
-            buckets[new] = extra_buckets[bag.origin[new] - len(self.y)]
-        return bag.origin, np.ascontiguousarray(buckets.T), np.arange(len(buckets), dtype=np.uint32)
 
     def _as_labels(self, y: np.ndarray, rows: int) -> np.ndarray:
         if len(y) != rows or (rows and not 0 <= y.min() <= y.max() < self.n_classes):
@@ -137,14 +151,12 @@ class RankedFold:
         return y.astype(np.uint8)
 
 
-def _weighed(rows: np.ndarray, weights: np.ndarray | None, merge: bool) -> tuple[np.ndarray, np.ndarray]:
+def _weighed(rows: np.ndarray, weights: np.ndarray | None, size: int, merge: bool) -> tuple[np.ndarray, np.ndarray]:
     """The rows that have weight, and their weights. A merged bootstrap gives the same tree from a third fewer rows."""
     if weights is not None and len(weights) != len(rows):
         raise ValueError(f"A bag of {len(rows)} rows needs as many weights, not {len(weights)}.")
     if merge:
-        totals = np.bincount(rows, weights)
-        rows = (totals > 0).nonzero()[0]
-        weights = totals.take(rows)
+        rows, weights = _merged(rows, NO_WEIGHTS if weights is None else as_floats(weights), size)
     elif weights is None:
         weights = np.ones(len(rows))
     elif not (weighty := weights > 0).all():
@@ -153,3 +165,18 @@ def _weighed(rows: np.ndarray, weights: np.ndarray | None, merge: bool) -> tuple
     if not len(rows):
         raise ValueError("A tree needs at least one row with a weight above zero.")
     return rows, as_floats(weights)
+
+
+@kernel(reads(int64), reads(float64), int64)
+def _merged(rows: np.ndarray, weights: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
+    """Give the different rows below `size` whose total weight is above zero, in order, and those totals."""
+    totals = np.zeros(size)
+    for at in range(index(len(rows))):
+        totals[index(rows[at])] += weights[at] if len(weights) else 1.0
+    kept = np.empty(size, np.int64)
+    count = index(0)
+    for row in range(index(size)):
+        kept[count] = row
+        totals[count] = total = totals[row]
+        count += index(total > 0)
+    return kept[:count], totals[:count]

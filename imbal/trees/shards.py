@@ -15,7 +15,7 @@ def fill_words(columns: np.ndarray, features: np.ndarray, words: np.ndarray) -> 
         shift = index(8 * (place % LANES))
         kept = ~index(0) if shift else index(0)
         for row in range(index(len(column))):
-            word[row] = word[row] & kept | index(column[row]) << shift
+            word[row] = word[row] & kept | index(2 * column[row]) << shift
 
 
 @kernel(uint64, int64, int64, float64, writes(uint32), writes(uint32))

@@ -227,3 +227,23 @@ def test_works_and_says_so_where_no_folder_can_hold_the_cache():
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.stdout, done.stderr.count("set NUMBA_CACHE_DIR")) == ("[1. 1.]\n", 1)
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_random_cuts_are_the_same_by_buckets_as_by_values(weighted):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(6000, 6)) // [1e-9, 1e-9, 0.001, 0.05, 0.5, 2] * (rng.random((6000, 6)) < 0.7)
+    y, weights = (X[:, 4] + rng.normal(size=6000) > 2).astype(int), rng.random(6000) if weighted else None
+    fold, settings = RankedFold(X, y), {"random_cuts": True, "max_features": 2}
+    by_buckets = fold.grow(np.arange(6000), weights=weights, **settings)
+    by_values = fold.grow(np.arange(0), X, y, weights, **settings)  # new rows have no buckets
+    assert np.array_equal(by_buckets.nodes, by_values.nodes) and np.array_equal(by_buckets.values, by_values.values)
+
+
+@pytest.mark.parametrize("factor", [0.5, 2.0**30])
+def test_whole_weights_give_the_tree_of_fractions_and_of_huge_weights(factor):
+    X, y = blobs(1500, 300, gap=0.5)
+    fold, weights = RankedFold(X, y), np.random.default_rng(0).integers(1, 6, len(y)) * 1.0
+    whole, other = (fold.grow(np.arange(len(y)), weights=weights * each, max_features=3) for each in (1, factor))
+    assert np.array_equal(whole.nodes["threshold"], other.nodes["threshold"])
+    assert np.array_equal(whole.values, other.values)

@@ -75,3 +75,13 @@ DAMAGE = {
 def test_damage_is_found(grown, damage):
     with pytest.raises(ValueError, match="damaged"):
         DAMAGE[damage](grown[2]).check()
+
+
+@pytest.mark.parametrize("rows", [47, 64, 257, 1301])
+def test_small_trees_score_blocks_of_rows_as_scikit_learn_does(grown, rows):
+    from imbal.trees.scoring_dense import dense_totals
+
+    X, fitted, _ = grown
+    small = Trees.joined([converted(one) for one in fitted[1:]])
+    expected = sum(one.predict_proba(X[:rows]) for one in fitted[1:])
+    assert np.array_equal(dense_totals(small.nodes, small.values, small.roots, X[:rows]), expected)
