@@ -55,6 +55,7 @@ bench: $(VENV)/.with-bench $(VENV)/.with-onnx $(VENV)/.smote-variants $(VENV)/.i
 	$(BIN)/python benchmarks/levels.py
 	$(BIN)/python benchmarks/goals.py
 	$(BIN)/python benchmarks/drift.py
+	$(BIN)/python benchmarks/difficulty.py
 	$(BIN)/python benchmarks/oversampling.py
 	$(BIN)/python benchmarks/onnx_files.py
 

@@ -2,4 +2,5 @@
 
 `readers/` turn bytes into cells, `parsing/` turns cells into typed columns, and `inference/` decides their `schema`.
 `assembling` makes a `dataset` of them, and `task` sets its classes. `checks/` and `units/` then guard its scores.
+`difficulty/` measures how hard it is.
 """

@@ -12,7 +12,7 @@ MOST_SETS_OF_A_SWEEP = 1000
 FEWEST_MINORITY_ROWS = 2
 Shape = Literal["checkerboard", "gaussians", "clover", "paw", "subclusters"]
 Shapes = Annotated[list[Shape], BeforeValidator(as_list)]
-RowCounts = Annotated[list[Annotated[int, Field(ge=10, le=10_000_000)]], BeforeValidator(as_list)]
+RowCounts = Annotated[list[Annotated[int, Field(ge=10, le=1_000_000)]], BeforeValidator(as_list)]
 Ratios = Annotated[list[Annotated[float, Field(ge=1, allow_inf_nan=False)]], BeforeValidator(as_list)]
 Overlaps = Annotated[list[Annotated[float, Field(ge=0, le=0.9)]], BeforeValidator(as_list)]
 

@@ -68,7 +68,7 @@ class Views:
 
     def boundaries(self, name: str, opening: str, dataset: str, boundaries: dict[str, Boundary]) -> Picture:
         about = self.run.datasets[dataset]
-        what = f"The class that each method predicts after the first training fold, under all rows of {dataset}."
+        what = f"Each method's decision boundary on {dataset}, fitted on the first training fold, with all rows."
         caption = sentences(opening, what, _on_the_cut(boundaries, "methods"), self.condition)
         why_none = "No boundary is stored. Run the config again."
         if not about.feature_names:

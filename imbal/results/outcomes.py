@@ -78,7 +78,7 @@ class Boundary(NamedTuple):
     """What a method says on a square grid over two features, row by row from the bottom left."""
 
     extent: np.ndarray  # the least and the most of the first feature, and then of the second
-    scores: np.ndarray  # points × classes
+    scores: np.ndarray  # as `Scores.of` takes them. None are kept once a decision has been applied
     predicted: np.ndarray
 
     @classmethod

@@ -24,12 +24,17 @@ def difficulty_of(data: Dataset) -> Difficulty | None:
     if not scalings.has_features:
         return None
     searches = max(FEWEST_SEARCHES, MOST_DISTANCES // len(rows))
-    n1, n3, rows_measured = n1_and_n3(scalings.from_0_to_1, y, min(searches, MOST_SEARCHES_FOR_N3))
+    points = scalings.from_0_to_1()
+    f1 = fishers_f1(points, y)
+    n1, n3, rows_measured = n1_and_n3(points, y, min(searches, MOST_SEARCHES_FOR_N3))
+    if not scalings.are_alike:
+        del points  # frees its memory first
+        points = scalings.hvdm()
     minority = next(number for number in rarest_first(data.counts) if data.counts[number])
     typed = np.flatnonzero(y == minority)[:searches]
     row_types = np.full(len(rows), UNTYPED, np.int8)
-    row_types[order[typed]] = types_of(scalings.hvdm, y, typed)
-    return Difficulty(fishers_f1(scalings.from_0_to_1, y), float(n1), float(n3), rows_measured, row_types)
+    row_types[order[typed]] = types_of(points, y, typed)
+    return Difficulty(f1, float(n1), float(n3), rows_measured, row_types)
 
 
 def type_of_each_row(data: Dataset, difficulty: Difficulty) -> np.ndarray:

@@ -26,11 +26,11 @@ def fishers_f1(points: Points, y: np.ndarray) -> float:
 
 
 def n1_and_n3(points: Points, y: np.ndarray, most_searches: int) -> tuple[float, float, int]:
-    """Give both, and the number of rows that they were measured on.
+    """Give both, and the number of rows that they were measured on. The rows are in random order.
 
     In a mere sample the rows lie further apart, and both would come out too high. So of a large data set, some rows
     of each class look for their nearest neighbour among all, which estimates N3 without bias. N1 is that, times the
-    ratio of the two in a sample, which hardly depends on its size.
+    ratio of the two in a sample, which depends far less on its size. benchmarks/difficulty.py measures the errors.
     """
     if len(y) <= MOST_ROWS_EXACT:
         return _on_the_border(points, y).mean(), _misled(points, y, np.arange(len(y))).mean(), len(y)
@@ -55,7 +55,7 @@ def _on_the_border(points: Points, y: np.ndarray) -> np.ndarray:
 
     This is Prim's algorithm. scipy's sorts all pairs, which takes many times as long, and joins no row to its copy.
     """
-    distances = points.all_distances
+    distances = points.all_distances()
     to_tree = np.full(len(y), np.inf)
     nearest_in_tree = np.zeros(len(y), np.intp)
     is_outside = np.ones(len(y), bool)

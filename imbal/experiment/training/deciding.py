@@ -37,9 +37,9 @@ def decided(
         note_extremes(decision, scores)
     arrays = {name: array for name, array in predicting.arrays.items() if name == KAPPA_AND_ERROR}
     boundary = Boundary.among(predicting.arrays)
-    if boundary and not (rule.reads_costs and weighting.has_row_costs):  # or each row would have its own
-        on_grid = rule.applied_to(Scores(boundary.scores, predictions.as_scores.kind, boundary.predicted))
-        arrays |= Boundary(boundary.extent, on_grid.values, on_grid.predicted.astype(np.int16)).as_arrays()
+    if boundary and not rule.reads_costs:  # by its own costs, each row would have another
+        on_grid = rule.applied_to(Scores.of(boundary.scores, predictions.as_scores.kind, boundary.predicted))
+        arrays |= Boundary(boundary.extent, np.empty(0), on_grid.predicted.astype(np.int8)).as_arrays()
     earlier_notes = [text for fitting in fittings for text in fitting.note.split(SEPARATOR) if text]
     return replace(
         tested,

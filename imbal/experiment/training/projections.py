@@ -86,5 +86,6 @@ def boundary_of(predictor: Predictor, encoder: Encoder, X: np.ndarray) -> Bounda
         ends = np.column_stack([least - margin, most + margin])
         across, up = np.meshgrid(*(np.linspace(low, high, GRID_POINTS) for low, high in ends))
         scores = predictor.scores(encoder.transform(np.column_stack([across.ravel(), up.ravel()])))
-        return Boundary(ends.ravel(), scores.values, scores.predicted.astype(np.int16))
+        values = scores.values[:, 1] if scores.n_classes == 2 else scores.values
+        return Boundary(ends.ravel(), values, scores.predicted.astype(np.int8))
     return None

@@ -29,6 +29,7 @@ CLASS_MARKERS = ".x+1234"
 MOST_CLASSES_NAMED = 14
 NARROWEST_PANEL = 1.05  # inches
 NARROWEST_PANEL_WITH_SCALES = 1.5
+PANEL_OF_FULL_MARKERS = 2.5
 WIDEST_PANEL = 3.6
 CHANGES: dict[str, Look] = {
     "(dropped)": {"color": "0.8", "marker": ".", "markersize": 3.0},
@@ -65,7 +66,7 @@ def samples(views: Mapping[str, SampleView], classes: Sequence[str], features: S
     _draw(panels[0], first.points[first.copies >= 0], first.y[first.copies >= 0])
     for axes, (title, (points, y, copies)) in zip(panels[1:], views.items(), strict=True):
         for change, rows in changes[title].items():
-            axes.plot(*points[rows].T, linestyle="", **CHANGES[change])
+            _plot(axes, points[rows], CHANGES[change])
         _draw(axes, points[copies > 0], y[copies > 0])
     everything = np.vstack([view.points for view in views.values()])
     for axes, view in zip(panels, [first, *views.values()], strict=True):
@@ -101,9 +102,9 @@ def boundaries(drawn: tuple[Mapping[str, Boundary], View], classes: Sequence[str
 def _panels_with_scales(titles: Sequence[str], legend: Mapping[str, Look]) -> tuple[Figure, list[Axes]]:
     """As `_panels`, with room for ticks and the features' names."""
     columns = columns_for(len(titles), NARROWEST_PANEL_WITH_SCALES)
-    width = min(full_width(), max(2, columns) * WIDEST_PANEL / 1.5)
+    width = min(full_width(), columns * WIDEST_PANEL)
     side = min(WIDEST_PANEL, (width - 0.4) / columns)
-    titles = [label(title.replace("/", "/ "), letters_in(side), lines=3).replace("/ ", "/") for title in titles]
+    titles = [_wrapped_at_slashes(title, letters_in(side) - 2) for title in titles]
     title_height = line_height() * (1 + max(title.count("\n") for title in titles))
     legend_columns = letters_in(width) // 17
     below = 0.45 + line_height() * rows_for(len(legend), legend_columns)
@@ -114,6 +115,10 @@ def _panels_with_scales(titles: Sequence[str], legend: Mapping[str, Look]) -> tu
         axes.set_box_aspect(1)
     _add_legend(figure, legend, "outside lower center", legend_columns)
     return figure, panels
+
+
+def _wrapped_at_slashes(title: str, width: int) -> str:
+    return label(title.replace("/", "/ "), width).replace("/ ", "/")
 
 
 def _share_scales(panels: Sequence[Axes]) -> None:
@@ -172,9 +177,14 @@ def _limits(values: np.ndarray) -> tuple[float, float]:
 
 def _draw(axes: Axes, points: np.ndarray, y: np.ndarray) -> None:
     for of_class in np.unique(y):
-        look = _look(int(of_class))
-        look["markersize"] *= min(1, (axes.figure.get_figwidth() * axes.get_position().width / 2.5) ** 0.7)
-        axes.plot(*points[y == of_class].T, linestyle="", alpha=0.7, **look)
+        _plot(axes, points[y == of_class], _look(int(of_class)) | {"alpha": 0.7})
+
+
+def _plot(axes: Axes, points: np.ndarray, look: Look) -> None:
+    """Draw points, smaller in a small panel."""
+    inches = axes.get_position().width * axes.figure.bbox.width / axes.figure.dpi
+    size = look["markersize"] * min(1, inches / PANEL_OF_FULL_MARKERS) ** 0.7
+    axes.plot(*points.T, linestyle="", **look | {"markersize": size})
 
 
 def _frame(axes: Axes, points: np.ndarray, features: Sequence[str]) -> None:

@@ -45,7 +45,7 @@ class Style:
         runs = self.selection.among(runs, self.baseline)
         for fact in self.against:
             if fact not in NUMERIC_FACTS:
-                raise InputError(f"--against: '{fact}' is no fact that is a number. {suggest(fact, NUMERIC_FACTS)}")
+                raise InputError(f"--against: '{fact}' is none of the facts {listing(NUMERIC_FACTS, most=20)}.")
             if all(fact_of(about, fact) is None for run in runs for about in run.datasets.values()):
                 raise InputError(f"--against {fact}: {why_none_has(fact)}")
         known = [arrangement.name for run in runs for arrangement in _all_declared(run)]
