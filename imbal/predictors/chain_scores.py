@@ -36,7 +36,7 @@ def for_chains(predictor: Any, is_sparse: bool) -> Any:
         case Forest():
             return replace(predictor, trees=_trees_for_chains(predictor.trees))
         case BoostedTrees():
-            return replace(predictor, sums=[_trees_for_chains(trees) for trees in predictor.sums])
+            return replace(predictor, sums=[_trees_for_chains(trees.as_trees()) for trees in predictor.sums])
         case Linear():
             return _LinearForChains(predictor.weights, predictor.intercepts, predictor.link)
     return _WrittenOut(predictor)

@@ -25,7 +25,7 @@ def count_learners(predictor: Predictor) -> int | None:
     if isinstance(predictor, Forest):
         return len(predictor.trees.roots)
     if isinstance(predictor, BoostedTrees):
-        return sum(len(trees.roots) for trees in predictor.sums)
+        return sum(map(len, predictor.sums))
     if isinstance(predictor, Pickled):
         return _count_foreign(predictor.estimator)
     if isinstance(predictor, Combination | MedianEnsemble | Stack):

@@ -94,7 +94,8 @@ def _terms_of_learner(predictor: Predictor, X: Matrix, groups: int) -> SumOfTerm
             total = sum(weights.tolist())
             intercepts = np.zeros(trees.values.shape[1])
             return SumOfTerms(terms, intercepts, lambda sums: Scores.of(sums / total, kind), [trees])
-        case BoostedTrees(baselines, sums):
+        case BoostedTrees(baselines):
+            sums = [trees.as_trees() for trees in predictor.sums]
             return SumOfTerms(_groups_of_trees(sums, groups, is_sparse), baselines, trees=sums)
         case Linear(weights, intercepts):
             term = Term(lambda chain: chain.weighted_sums(weights), is_slow=False, is_linear=True)

@@ -1,10 +1,11 @@
 """Second-order gradient boosting of the log loss, with cuts between bins."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from threading import Event
 
 import numpy as np
@@ -14,7 +15,6 @@ from imbal.trees.histograms import GROWTH, LANES, Cuts, GrowingTree, Rules, Shar
 from imbal.trees.nodes import NODE
 from imbal.trees.ranked import ONE_ROOT, RankedBag, RankedFold
 from imbal.trees.shards import draw_rows, fill_pairs, fill_words
-from imbal.trees.stopping import ValidationRows, early_stopping
 from imbal.trees.trees import Trees
 
 ROWS_PER_THREAD = 50_000  # with fewer, threads mostly wait for each other
@@ -47,7 +47,7 @@ def boost(
     new_y: np.ndarray | None = None,
     weights: np.ndarray | None = None,
     *,
-    size: int,
+    stages: Sequence[int],
     learning_rate: float,
     max_depth: int | None,
     max_leaves: int | None,
@@ -58,32 +58,28 @@ def boost(
     seed: int,
     monotone: np.ndarray | None = None,
     jobs: int = 1,
-    validation: ValidationRows | None = None,
-) -> tuple[np.ndarray, list[Trees]]:
+) -> tuple[np.ndarray, Iterator[list[Trees]]]:
     """The starting log-odds and the trees to add to them: of class 1, or of each class if there are more than two.
 
+    The trees come in `stages` of so many rounds each, and a stage is grown only when it is asked for.
     Each tree draws `max_features` features, and each row with chance `subsample`. `jobs` changes no result.
     `monotone` has a sign for each feature: 1 if the trees may only rise with it, -1 if they may only fall, or else 0.
-    With `validation` rows, it stops early, and takes one thread.
     """
     bag = ranked.bag(rows, new_X, new_y, weights)
     width = ranked.X.shape[1]
-    jobs = 1 if validation else max(1, min(jobs, len(bag.origin) // ROWS_PER_THREAD))
+    jobs = max(1, min(jobs, len(bag.origin) // ROWS_PER_THREAD))
     baselines = starting_log_odds(bag, ranked.n_classes)
     rules = _rules(bag.weights, learning_rate, l2, min_samples_leaf, max_depth, max_leaves)
     with ThreadPoolExecutor(jobs) as pool:
         origins = [bag.origin[number::jobs] for number in range(jobs)]
         thresholds = find_thresholds(ranked.X, bag.extra, bag.origin)
         columns = tuple((pool.map if jobs > 1 else map)(partial(to_bins, ranked.X, bag.extra, thresholds), origins))
-        cuts = _cuts(thresholds, monotone)
-        shared = SharedHistograms(np.empty((2, jobs, 2, len(cuts.thresholds)), np.int64), np.zeros(1, np.int64))
-        features = min(max_features or width, width)
-        plan = _Plan(bag, baselines, rules, cuts, size, features, subsample, seed, jobs, shared, Event())
-        if validation:
-            trees = _grow_all(plan, _shard(0, columns[0], features))
-            return baselines, [Trees.joined(early_stopping(trees, baselines[0], validation))]
-        grown = _grow_together(plan, columns, pool)
-    return baselines, [Trees.joined(grown[output :: len(baselines)]) for output in range(len(baselines))]
+    cuts = _cuts(thresholds, monotone)
+    shared = SharedHistograms(np.empty((2, jobs, 2, len(cuts.thresholds)), np.int64), np.zeros(1, np.int64))
+    features = min(max_features or width, width)
+    plan = _Plan(bag, baselines, rules, cuts, sum(stages), features, subsample, seed, jobs, shared, Event())
+    growers = [_grow_all(plan, _shard(number, own, features)) for number, own in enumerate(columns)]
+    return baselines, (_grow_together(plan, growers, rounds) for rounds in stages)
 
 
 def starting_log_odds(bag: RankedBag, n_classes: int) -> np.ndarray:
@@ -119,18 +115,21 @@ def _cuts(thresholds: np.ndarray, monotone: np.ndarray | None) -> Cuts:
     return Cuts(np.append(0, bins.cumsum()).astype(np.uint64), thresholds[np.arange(BINS) < bins[:, None]], signs)
 
 
-def _grow_together(plan: _Plan, columns: tuple[np.ndarray, ...], pool: ThreadPoolExecutor) -> list[Trees]:
-    """The caller's thread takes the first shard, so that it can be interrupted."""
+def _grow_together(plan: _Plan, growers: list[Iterator[Trees]], rounds: int) -> list[Trees]:
+    """Grow some more rounds. The caller's thread takes the first shard, so that it can be interrupted."""
+    outputs = len(plan.baselines)
 
-    def grow(number: int) -> list[Trees]:
+    def grow(grower: Iterator[Trees]) -> list[Trees]:
         try:
-            return list(_grow_all(plan, _shard(number, columns[number], plan.max_features)))
+            return list(islice(grower, rounds * outputs))
         except BaseException:
             plan.failed.set()
             raise
 
-    others = pool.map(grow, range(1, len(columns)))
-    return [grow(0), *others][0]
+    with ThreadPoolExecutor(plan.jobs) as pool:
+        others = pool.map(grow, growers[1:])
+        grown, *_ = grow(growers[0]), *others
+    return [Trees.joined(grown[output::outputs]) for output in range(outputs)]
 
 
 def _shard(number: int, columns: np.ndarray, features: int) -> Shard:

@@ -51,6 +51,9 @@ class Trees:
 
         return dense_totals(*arrays, as_floats(X))
 
+    def as_trees(self) -> "Trees":
+        return self
+
     def importances(self) -> np.ndarray:
         """Each feature's share of the fall in impurity, over all the trees."""
         falls = np.bincount(self.nodes["feature"], self.nodes["decrease"], self.n_features)

@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 
 import imbal
 from imbal.deciding import stacking
-from imbal.methods import blend
+from imbal.methods import cross_fitting
 
 
 def test_its_probabilities_are_near_the_true_ones_and_it_decides_at_the_class_share():
@@ -39,15 +39,17 @@ def test_without_its_penalty_the_stacking_is_a_logistic_regression(monkeypatch):
 
 def test_a_group_is_left_out_whole_and_each_class_evenly():
     X, y = clouds((100, 40, 10))
-    places = blend._dealing_order(fold_of(X, y), np.random.default_rng(0))
+    places = cross_fitting.dealing_order(fold_of(X, y), np.random.default_rng(0))
     assert pd.crosstab(y, places % 5).to_numpy().tolist() == [[20] * 5, [8] * 5, [2] * 5]
     groups = np.arange(150) % 30
-    places = blend._dealing_order(fold_of(X, y, groups=groups), np.random.default_rng(0))
+    places = cross_fitting.dealing_order(fold_of(X, y, groups=groups), np.random.default_rng(0))
     assert pd.Series(places).groupby(groups).nunique().max() == 1
 
 
 def test_large_classes_give_way_first():
-    rows = blend._subsample(90, [np.arange(10), np.arange(100, 200), np.arange(200, 900)], np.random.default_rng(0))
+    rows = cross_fitting.subsample(
+        90, [np.arange(10), np.arange(100, 200), np.arange(200, 900)], np.random.default_rng(0)
+    )
     assert np.histogram(rows, [0, 100, 200, 900])[0].tolist() == [10, 40, 40]
 
 

@@ -155,6 +155,7 @@ METHODS = {
     "product": {"use": "bagging", "size": 1, "assign": "all", "learner": LEARNERS, "combine": "product"},
     "rotation": {"use": "rotation-forest", "size": 2, "trees": 2, "calibration": "isotonic"},
     "margins": {"use": "svm", "calibration": "sigmoid", "threshold": "prior"},
+    "symmetric": {"use": "gradient-boosting", "symmetric": True, "size": 5, "max_depth": 3},
     "boosting": {"use": "rusboost", "size": 4, "calibration": "sigmoid"},
     "additive": {"use": "additive", "calibration": "sigmoid"},
 }

@@ -12,7 +12,10 @@ PLAIN |= {"max_features": None, "subsample": 1.0, "l2": 1.0, "seed": 0}
 
 def boost(X, y, *bag, classes=2, weights=None, **settings):
     fold = RankedFold(X, y, classes)
-    return boosting.boost(fold, *(bag or [np.arange(len(y))]), weights=weights, **PLAIN | settings)
+    settings = PLAIN | settings
+    stages = [settings.pop("size")]
+    baselines, [sums] = boosting.boost(fold, *(bag or [np.arange(len(y))]), weights=weights, stages=stages, **settings)
+    return baselines, sums
 
 
 def chances(model, X):

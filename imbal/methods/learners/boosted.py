@@ -1,6 +1,9 @@
 """Gradient boosting, by imbal's compiled trees."""
 
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -12,7 +15,10 @@ from imbal.methods.parts import Need
 from imbal.methods.recipe import Fit, Recipe
 from imbal.methods.threads import threads
 from imbal.predictors.forests import BoostedTrees
-from imbal.trees.stopping import ValidationRows
+from imbal.trees.symmetric import MOST_DEPTH
+
+LEAVES = 31
+SYMMETRIC_DEPTH = 6
 
 
 @dataclass(frozen=True)
@@ -20,18 +26,25 @@ class GradientBoosting(Recipe):
     size: Count = 100
     learning_rate: Share = 0.1
     max_depth: Count | None = None
-    max_leaves: Leaves | None = 31
+    max_leaves: Leaves | None = LEAVES
     min_samples_leaf: Count = 20
     max_features: MaxFeatures | None = None
     subsample: Share = 1.0
     l2: NotNegative = 0.0
     class_weight: ClassWeight | None = None
+    symmetric: bool = False
+
+    def __post_init__(self) -> None:
+        if self.symmetric and self.max_leaves not in (LEAVES, None):
+            raise ValueError("symmetric trees take no max_leaves. Set max_depth.")
+        if self.symmetric and (self.max_depth or 0) > MOST_DEPTH:
+            raise ValueError(f"symmetric trees have a max_depth of at most {MOST_DEPTH}.")
 
     def needs(self) -> set[Need]:
         return {"dense"}
 
     def kernels(self) -> set[str]:
-        return {"boost"}
+        return {"symmetric" if self.symmetric else "boost"}
 
     def takes_weights(self) -> bool:
         return True
@@ -45,37 +58,36 @@ class GradientBoosting(Recipe):
     def fit(self, fold: Fold, seed: int) -> Fit:
         return self.fit_bag(fold, fold.everything(), fold.weights, seed)
 
-    def fit_bag(
-        self, fold: Fold, bag: Bag, weights: np.ndarray | None, seed: int, validation: np.ndarray | None = None
-    ) -> Fit:
-        """With `validation` rows, of two classes, it stops early when their log loss no longer falls."""
-        from imbal.trees.boosting import boost  # loads the kernels
-
-        counts = np.bincount(bag.labels(fold.y), minlength=fold.n_classes)
-        if not counts.all():
+    def fit_bag(self, fold: Fold, bag: Bag, weights: np.ndarray | None, seed: int) -> Fit:
+        if not np.bincount(bag.labels(fold.y), minlength=fold.n_classes).all():
             return super().fit_bag(fold, bag, weights, seed)
-        baselines, sums = boost(
+        return Fit(next(self.in_stages(fold, bag, weights, seed, [self.size])))
+
+    def in_stages(
+        self, fold: Fold, bag: Bag, weights: np.ndarray | None, seed: int, stages: Sequence[int]
+    ) -> Iterator[BoostedTrees]:
+        """Grow so many more rounds each time that it is asked. The log-odds of the stages add up to the fit's."""
+        baselines, grown = self._booster()(
             fold.ranked,
             *bag,
             weights_of_bag(self.class_weight, fold, bag, weights),
-            size=self.size,
+            stages=stages,
             learning_rate=self.learning_rate,
-            max_depth=self.max_depth,
-            max_leaves=self.max_leaves,
             min_samples_leaf=fold.rows_counting_as(self.min_samples_leaf),
             max_features=feature_count(self.max_features, fold.X.shape[1]),
             subsample=self.subsample,
             l2=self.l2,
             seed=seed,
             monotone=fold.monotone,
-            jobs=threads(),
-            validation=None if validation is None else _validation_rows(fold, validation, counts),
         )
-        return Fit(BoostedTrees(baselines, sums))
+        return map(BoostedTrees, chain([baselines], repeat(np.zeros(len(baselines)))), grown)
 
+    def _booster(self) -> Callable:
+        """Importing one loads its kernels."""
+        if self.symmetric:
+            from imbal.trees.symmetric_boosting import boost_symmetric
 
-def _validation_rows(fold: Fold, rows: np.ndarray, counts_of_bag: np.ndarray) -> ValidationRows:
-    shift = float(np.log(fold.counts[1] / fold.counts[0] * counts_of_bag[0] / counts_of_bag[1]))
-    return ValidationRows(
-        fold.X[rows], fold.y[rows], shift, 1.0 if fold.row_weights is None else fold.row_weights[rows]
-    )
+            return partial(boost_symmetric, depth=self.max_depth or SYMMETRIC_DEPTH)
+        from imbal.trees.boosting import boost
+
+        return partial(boost, max_depth=self.max_depth, max_leaves=self.max_leaves, jobs=threads())

@@ -53,7 +53,7 @@ def _forest(predictor: Forest, X: Features) -> GraphScores:
 
 @export_predictor.register
 def _boosted_trees(predictor: BoostedTrees, X: Features) -> GraphScores:
-    margins = hstack([tree_totals(trees, X) for trees in predictor.sums]) + predictor.baselines
+    margins = hstack([tree_totals(trees.as_trees(), X) for trees in predictor.sums]) + predictor.baselines
     link = sigmoid if len(predictor.sums) == 1 else softmax
     return link(margins, len(predictor.sums))
 

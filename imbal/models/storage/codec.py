@@ -27,6 +27,7 @@ from imbal.models.fitted_model import FittedModel
 from imbal.models.monitoring.sketch import CountSketch
 from imbal.predictors import combination, forests, instance_based, linear, untrained, wrappers
 from imbal.predictors.foreign import Pickled
+from imbal.trees.symmetric import SymmetricTrees
 from imbal.trees.trees import NODE, Trees
 
 # The names and the classes' fields are the format. A class may be renamed or moved; they may not.
@@ -54,6 +55,7 @@ KINDS: dict[str, type] = {
     "score bands": ScoreHistogram,
     "sketch": CountSketch,
     "trees": Trees,
+    "symmetric trees": SymmetricTrees,
     "forest": forests.Forest,
     "boosted trees": forests.BoostedTrees,
     "linear": linear.Linear,
