@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from imbal.cli import options
+from imbal.cli.models import PICKLE, read
 from imbal.cli.terminal import say, show, show_json
 
 if TYPE_CHECKING:
@@ -229,7 +230,9 @@ def verify(path: Path, form: str, detail: bool) -> None:
 
 @click.command()
 @results
-@click.option("--output", "-o", type=options.PATH, help="The page, or a .tex file.  [default: PATH/report.html]")
+@click.option(
+    "--output", "-o", type=options.PATH, help="The page, or a .tex file.  [default: PATH/report.html, or MODEL.html]"
+)
 @options.together(options.selection, by_option, against_option)
 @click.option(
     "--width",
@@ -238,6 +241,7 @@ def verify(path: Path, form: str, detail: bool) -> None:
     help="Draw the figures for print, so many millimetres wide.  [default: for a screen, or 84 for a .tex file]",
 )
 @click.option("--detail", is_flag=True, help="Add confusion matrices, the times of sweeps, and every Bayesian plot.")
+@PICKLE
 def report(
     path: Path,
     output: Path | None,
@@ -249,11 +253,20 @@ def report(
     against: Names,
     width: int | None,
     detail: bool,
+    pickle: bool,
 ) -> None:
     """Write one HTML page, and its figures as PDF and PNG. An earlier report and its figures are replaced.
 
     With --output NAME.tex, it writes the tables, tests and figures as floats for a manuscript.
+
+    If PATH is a saved model, the page is for a reviewer: its data, goal, promise and constraints, and what drives it.
     """
+    if path.is_file() or path.suffix == ".imbal":
+        is_tex = output is not None and output.suffix.lower() == ".tex"
+        if is_tex or any([metrics, methods, datasets, baseline, by, against, width, detail]):
+            raise click.UsageError("a model's report is one HTML page, and takes only --output and --pickle.")
+        _report_on_model(path, output or path.with_suffix(".html"), pickle)
+        return
     from imbal.analysis.summaries.selection import Selection
     from imbal.report.manuscript import write_manuscript
     from imbal.report.page import write_report
@@ -270,3 +283,10 @@ def report(
     else:
         figures = write_report(runs, output, style, inches)
     say(f"Wrote {output}, and its figures in {figures}.")
+
+
+def _report_on_model(path: Path, output: Path, pickle: bool) -> None:
+    from imbal.report.model_page import write_model_report
+
+    write_model_report(path.name, *read(path, pickle, only_to_score=True), output)
+    say(f"Wrote {output}.")

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from imbal.errors import InputError
 from imbal.messages.progress import working
 from imbal.report.figures.style import Fonts, fonts_for, house_style
-from imbal.report.pictures import FIGURE, Picture, signature
+from imbal.report.pictures import FIGURE, MAKER, Picture, signature
 from imbal.system.pool import Pool, Worker, WorkerDied, as_completed
 from imbal.system.processes import FOR_DRAWING, warm_up
 
@@ -60,6 +60,16 @@ def draw_all(pictures: Sequence[Picture], all_text: str, print_width: float | No
             advance()
 
 
+def draw_without_files(pictures: Sequence[Picture], all_text: str) -> None:
+    """Draw a few pictures for a page that holds them, and needs nothing beside it."""
+    with working("Drawing figures", len(pictures)) as advance, fonts_for(all_text) as fonts, house_style(fonts):
+        for picture in pictures:
+            figure = picture.draw(picture.gather())
+            picture.png = _png(figure, SCREEN_DPI, MAKER)
+            picture.width = _css_width(figure)
+            advance()
+
+
 def _tasks(
     pictures: Sequence[Picture], fonts: Fonts, print_width: float | None, advance: Callable[[], None]
 ) -> Iterator[Task]:
@@ -79,16 +89,24 @@ def _tasks(
 def _draw(
     number: int, draw: Callable[[Any], Figure], data: object, maker: str, fonts: Fonts, print_width: float | None
 ) -> Drawing:
-    png = io.BytesIO()
     pdf = io.BytesIO()
     dpi = PRINT_DPI if print_width else SCREEN_DPI
     with house_style(fonts, print_width):
         figure = draw(data)
-        figure.savefig(png, format="png", dpi=dpi, metadata={"Software": maker}, pil_kwargs={"compress_level": 3})
+        png = _png(figure, dpi, maker)
         figure.set_layout_engine(None)  # keep the layout that the PNG has
         figure.savefig(pdf, format="pdf", dpi=dpi, metadata={"Creator": maker})
-    width = round(CSS_PIXELS_PER_INCH * figure.get_figwidth())
-    return Drawing(number, png.getvalue(), pdf.getvalue(), width)
+    return Drawing(number, png, pdf.getvalue(), _css_width(figure))
+
+
+def _png(figure: Figure, dpi: int, maker: str) -> bytes:
+    png = io.BytesIO()
+    figure.savefig(png, format="png", dpi=dpi, metadata={"Software": maker}, pil_kwargs={"compress_level": 3})
+    return png.getvalue()
+
+
+def _css_width(figure: Figure) -> int:
+    return round(CSS_PIXELS_PER_INCH * figure.get_figwidth())
 
 
 @contextmanager

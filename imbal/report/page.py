@@ -5,8 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import jinja2
-
 from imbal.analysis.papers.verdicts import Judgement
 from imbal.analysis.summaries.grid import declared_figures
 from imbal.analysis.summaries.summary import Summary, ranking_metrics
@@ -16,10 +14,10 @@ from imbal.report.gallery import MOST_METHODS_DRAWN, Gallery
 from imbal.report.opening import Opening
 from imbal.report.pictures import Picture, PictureCollection
 from imbal.report.significance import posterior_plots, rank_diagrams
+from imbal.report.templates import template
 from imbal.results.run import Run
 from imbal.system.output_files import OutputKind
 from imbal.tables.blocks import Block, footnotes_of
-from imbal.tables.formats import html_block
 from imbal.tables.runs.run_tables import RunTables, Style, title_of
 from imbal.tables.runs.significance import Tests
 from imbal.tables.verdicts.findings import counts_of, verdict_table
@@ -49,16 +47,10 @@ def write_report(runs: Sequence[Run], output: Path, style: Style, print_width: f
                 collection = files.collection(run.folder.path.resolve().name, run)
                 sections.append(_section(run, style, collection, judgements))
                 advance()
-    files.write(runs, lambda: _template().render(overview=overview_blocks(papers), sections=sections), print_width)
+    files.write(
+        runs, lambda: template("page.html").render(overview=overview_blocks(papers), sections=sections), print_width
+    )
     return files.figures
-
-
-def _template() -> jinja2.Template:
-    loader = jinja2.PackageLoader("imbal.report", ".")
-    templates = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
-    templates.filters["html_block"] = html_block
-    templates.tests["picture"] = lambda block: isinstance(block, Picture)
-    return templates.get_template("page.html")
 
 
 def _section(
