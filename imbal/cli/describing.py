@@ -11,10 +11,10 @@ from imbal.cli.terminal import show, show_json
 
 @click.command(cls=options.KeysCommand)
 @click.argument("data")
-@click.option("--shape", help="Of the data set synthetic, as the next three are.")
-@click.option("--rows", metavar="N")
-@click.option("--ratio", metavar="N")
-@click.option("--overlap", metavar="SHARE")
+@click.option("--shape", metavar="NAME", help="For synthetic: checkerboard, gaussians, clover, paw or subclusters.")
+@click.option("--rows", metavar="N", help="For synthetic: its rows.")
+@click.option("--ratio", metavar="N", help="For synthetic: majority rows per minority row.")
+@click.option("--overlap", metavar="SHARE", help="For synthetic: how far its classes overlap, from 0 to 0.9.")
 @options.format_of("plain", "markdown", "json")
 @options.data_dir
 def describe(data: str, form: str, data_dir: Path | None, **file_keys: Any) -> None:

@@ -39,12 +39,15 @@ class Views:
         return collection.add(name, sentences(opening, self._on_the_rows(datasets)), draw, views)
 
     def samples(self, dataset: str, methods: Sequence[str], labels: dict[str, str]) -> dict[str, SampleView]:
-        """Give the stored view of each sampler of a grid, and of each other method that has one."""
+        """Give the stored view of each distinct sampler, under its name in a grid, or else its first method's."""
         samples: dict[str, SampleView] = {}
+        seen = []
         for method in methods:
             about = self.run.methods[method]
-            outcome = self.run.first_outcome(dataset, method) if about.method.get("sampler") else None
+            sampler = about.method.get("sampler")
+            outcome = self.run.first_outcome(dataset, method) if sampler and sampler not in seen else None
             if outcome and outcome.view:
+                seen.append(sampler)
                 name = coordinates(about).get("sampler", method)
                 name = labels.get(name, name)
                 samples.setdefault(f"{name} (fell back)" if "fallback" in outcome.details else name, outcome.view)

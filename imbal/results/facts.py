@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -62,7 +62,7 @@ def why_none_has(fact: str) -> str:
     return f"these results do not have the fact {fact}. Run their config again to measure it."
 
 
-def _at_cuts(values: Mapping[str, float], cuts: Sequence[float]) -> Groups:
+def _at_cuts(values: Mapping[str, Any], cuts: Sequence[float]) -> Groups:
     groups = {}
     for low, high in pairwise([-math.inf, *cuts, math.inf]):
         ends = [f"over {low:.12g}" if low > -math.inf else "", f"up to {high:.12g}" if high < math.inf else ""]

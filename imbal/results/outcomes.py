@@ -154,7 +154,7 @@ class DatasetView(NamedTuple):
         arrays = _from_npz(content)
         if not {"points", "y"} <= arrays.keys() or arrays["points"].shape != (arrays["y"].size, 2):
             return None
-        measured = [arrays[name][()] for name in Difficulty._fields if name in arrays]
+        measured: list[Any] = [arrays[name][()] for name in Difficulty._fields if name in arrays]
         difficulty = Difficulty(*measured) if len(measured) == len(Difficulty._fields) else None
         return cls(arrays["points"], arrays["y"], difficulty)
 

@@ -19,6 +19,7 @@ from imbal.experiment.training.preparing import Preparation, Prepared, prepare
 from imbal.experiment.training.projections import boundary_of, sample_view
 from imbal.experiment.training.splits import Split
 from imbal.features import take_rows
+from imbal.features.tabular import TableEncoder
 from imbal.foreign.calling import what_failed, whole_traceback
 from imbal.messages.notes import SEPARATOR, collected_notes
 from imbal.methods.ensembles.resampled import sample_of
@@ -160,14 +161,20 @@ class Fitter:
             check_finite(fitted.held_out.scores)
             return inner_outcome(outcome, fitted.held_out._replace(rows=fitted.prepared.rows[fitted.held_out.rows]))
         bag = sample_of(trained_on) if fitting.split.is_first and "rows_sampled" in fitted.fit.details else None
-        of_two_features = fitted.prepared.encoder if self._data.has_two_features else None
-        return outcome if bag is None else replace(outcome, view=sample_view(trained_on, bag, of_two_features))
+        if bag is None:
+            return outcome
+        return replace(outcome, view=sample_view(trained_on, bag, self._encoder_of_two_features(fitted)))
+
+    def _encoder_of_two_features(self, fitted: Fitted) -> TableEncoder | None:
+        encoder = fitted.prepared.encoder
+        return encoder if self._data.has_two_features and isinstance(encoder, TableEncoder) else None
 
     def _boundary(self, fitting: Fitting, fitted: Fitted) -> dict[str, np.ndarray]:
         """Give the arrays of the decision boundary, on the first split of a data set with two features."""
-        if not (fitting.split.is_first and self._data.has_two_features):
+        encoder = self._encoder_of_two_features(fitted)
+        if encoder is None or not fitting.split.is_first:
             return {}
-        boundary = boundary_of(fitted.fit.predictor, fitted.prepared.encoder, np.asarray(self._data.X))
+        boundary = boundary_of(fitted.fit.predictor, encoder, np.asarray(self._data.X))
         return boundary.as_arrays() if boundary else {}
 
     def _prepared_split(self, training: Training) -> _PreparedSplit:

@@ -10,7 +10,6 @@ from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
 from imbal.arrays.matrices import Matrix, mean_and_spread, some_of, stacked, without_empty_columns
-from imbal.features import Encoder
 from imbal.features.tabular import TableEncoder
 from imbal.messages.notes import collected_notes
 from imbal.methods.fold import Bag, Fold
@@ -47,7 +46,7 @@ def two_dimensions(X: Matrix, others: Matrix | None = None) -> np.ndarray:
     return np.pad(points, ((0, 0), (0, lacking_columns))).astype(np.float32)
 
 
-def sample_view(fold: Fold, bag: Bag, of_two_features: Encoder | None) -> SampleView | None:
+def sample_view(fold: Fold, bag: Bag, of_two_features: TableEncoder | None) -> SampleView | None:
     """What a sampler did to the fold, or None if that cannot be shown. A view never fails its cell.
 
     If the data set has two features, give their encoder, so that they are shown in their own units.
@@ -63,7 +62,7 @@ def sample_view(fold: Fold, bag: Bag, of_two_features: Encoder | None) -> Sample
             new_X = bag.new_X[new]
             y = np.append(y, bag.new_y[new])
             copies = np.append(copies, np.full(len(new), -1))
-        if isinstance(of_two_features, TableEncoder):
+        if of_two_features:
             features = fold.X[rows] if new_X is None else stacked([fold.X[rows], new_X])
             return SampleView(_in_own_units(features, of_two_features), y, copies)
         return SampleView(two_dimensions(fold.X[rows], new_X), y, copies)
@@ -77,7 +76,7 @@ def _in_own_units(features: np.ndarray, encoder: TableEncoder) -> np.ndarray:
     return points * encoder.units[:2] + encoder.offsets[:2]
 
 
-def boundary_of(predictor: Predictor, encoder: Encoder, X: np.ndarray) -> Boundary | None:
+def boundary_of(predictor: Predictor, encoder: TableEncoder, X: np.ndarray) -> Boundary | None:
     """Score a grid that covers these rows of two features. It is None if that fails, and never fails its cell."""
     with suppress(Exception), np.errstate(all="ignore"), collected_notes():
         least = np.nanmin(X, axis=0)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -85,7 +85,7 @@ def boundaries(drawn: tuple[Mapping[str, Boundary], View], classes: Sequence[str
     figure, panels = _panels_with_scales(list(of_methods), _looks_of(classes))
     for axes, boundary in zip(panels, of_methods.values(), strict=True):
         side = math.isqrt(len(boundary.predicted))
-        grid_lines = [np.linspace(*ends, side) for ends in boundary.extent.reshape(2, 2)]
+        grid_lines = [np.linspace(low, high, side) for low, high in boundary.extent.reshape(2, 2)]
         for of_class in np.unique(boundary.predicted):
             is_of_class = (boundary.predicted == of_class).reshape(side, side).astype(float)
             if of_class or len(classes) > 2:  # the negative class stays white
@@ -113,7 +113,7 @@ def _panels_with_scales(titles: Sequence[str], legend: Mapping[str, Look]) -> tu
     for axes, title in zip(panels, titles, strict=True):
         axes.set_title(title)
         axes.set_box_aspect(1)
-    _add_legend(figure, legend, "outside lower center", legend_columns)
+    _add_legend(figure, legend, legend_columns)
     return figure, panels
 
 
@@ -148,13 +148,14 @@ def _panels(titles: Sequence[str], legend: Mapping[str, Look]) -> tuple[Figure, 
         axes = placed(figure, column * side + 0.1, row * side + 0.4, side - 0.2, side - 0.45)
         axes.set_title(label(title, letters_in(side), lines=2))
         panels.append(axes)
-    _add_legend(figure, legend, "lower center", legend_columns)
+    _add_legend(figure, legend, legend_columns)
     return figure, panels
 
 
-def _add_legend(figure: Figure, legend: Mapping[str, Look], place: str, columns: int) -> None:
+def _add_legend(figure: Figure, legend: Mapping[str, Look], columns: int) -> None:
     handles = [Line2D([], [], linestyle="", **look) for look in legend.values()]
     names = [label(name, 16, lines=1) for name in legend]
+    place: Any = "outside lower center" if figure.get_constrained_layout() else "lower center"
     if names:
         figure.legend(handles, names, loc=place, ncols=columns, markerscale=2, handlelength=1)
 
