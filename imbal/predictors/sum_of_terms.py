@@ -18,7 +18,7 @@ from imbal.arrays.scores import Scores
 from imbal.deciding.stacking import evidence
 from imbal.predictors.base import Predictor
 from imbal.predictors.chain_scores import for_chains, is_written_out, projected, tree_totals
-from imbal.predictors.combination import Combination, MedianEnsemble, Stack, median_scores
+from imbal.predictors.combination import Combination, MedianEnsemble, Stack, median_scores, stacked_scores
 from imbal.predictors.forests import BoostedTrees, Forest
 from imbal.predictors.linear import GaussianBayes, Linear, sigmoid, softmax
 from imbal.predictors.wrappers import (
@@ -78,7 +78,9 @@ def as_sum_of_terms(predictor: Predictor, X: Matrix, groups: int) -> SumOfTerms:
         case PaddedClasses(inner):
             return _followed_by(as_sum_of_terms(inner, X, groups), predictor.padded)
         case MedianEnsemble(members):
-            return _median_of([as_sum_of_terms(member, X, groups) for member in members])
+            return _side_by_side([as_sum_of_terms(member, X, groups) for member in members], median_scores)
+        case Stack(members, weights, intercepts) if len(members) < groups and not is_sparse:  # too few to be its terms
+            return _stack_of([as_sum_of_terms(member, X, groups) for member in members], weights, intercepts)
         case Densified(inner) if not is_sparse:
             return as_sum_of_terms(inner, X, groups)
         case Projection(axes, inner) if not is_sparse:
@@ -179,7 +181,16 @@ def _followed_by(inner: SumOfTerms, change: Callable[[Scores], Scores]) -> SumOf
     return replace(inner, intercepts=np.zeros(len(inner.intercepts)), link=lambda sums: change(inner.scores(sums)))
 
 
-def _median_of(members: list[SumOfTerms]) -> SumOfTerms:
+def _stack_of(members: list[SumOfTerms], weights: np.ndarray, intercepts: np.ndarray) -> SumOfTerms:
+    """Its trees are sampled. They are too many to be computed, and their errors average out."""
+
+    def stacked(of_members: list[Scores]) -> Scores:
+        return stacked_scores((scores.values for scores in of_members), weights, intercepts)
+
+    return replace(_side_by_side(members, stacked), trees=None)
+
+
+def _side_by_side(members: list[SumOfTerms], combine: Callable[[list[Scores]], Scores]) -> SumOfTerms:
     """Each member keeps outputs of its own."""
     bounds = np.cumsum([0, *(len(member.intercepts) for member in members)])
     terms = [
@@ -190,7 +201,7 @@ def _median_of(members: list[SumOfTerms]) -> SumOfTerms:
 
     def link(sums: np.ndarray) -> Scores:
         of_members = np.split(sums, bounds[1:-1], axis=1)
-        return median_scores([member.scores(own) for member, own in zip(members, of_members, strict=True)])
+        return combine([member.scores(own) for member, own in zip(members, of_members, strict=True)])
 
     trees = [each for member in members for each in member.trees or ()]
     return SumOfTerms(terms, np.zeros(bounds[-1]), link, trees if all(member.trees for member in members) else None)

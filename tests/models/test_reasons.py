@@ -2,6 +2,7 @@
 
 import io
 import pickle
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -16,6 +17,7 @@ import imbal
 from imbal.models.prediction.background import background_rows
 from imbal.models.prediction.mean_effects import mean_effects
 from imbal.models.prediction.shapley import BACKGROUND_ROWS
+from imbal.predictors.combination import Stack
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 NUMBERS = ["a", "b", "c", "d"]
@@ -51,6 +53,7 @@ def total(reasons):
     [
         ("blend", "y"),
         ("cart", "y"),
+        ({"use": "gradient-boosting", "size": 8, "symmetric": True}, "y"),
         ("knn", "y"),
         ("naive-bayes", "three"),
         ("logistic", "three"),
@@ -84,6 +87,22 @@ def test_a_linear_effect_is_the_weight_times_the_distance_from_the_mean(method):
     centres = new["a"] - model.reasons(new)["effect_a"] / weight
     assert np.ptp(centres) < 1e-9
     assert centres[0] == pytest.approx(table()["a"].mean(), abs=0.05)
+
+
+def test_a_stack_of_a_few_large_members_adds_up():
+    members = [fit(BOOSTING)._fitted.predictor, logistic()._fitted.predictor]
+    stack = Stack(members, np.array([0.7, 0.5]), np.array([0.0, -0.3]))
+    found = imbal.Model(logistic()._metadata, replace(logistic()._fitted, predictor=stack)).reasons(table(20, seed=1))
+    assert total(found).tolist() == pytest.approx(logit(found["score"]))
+
+
+def test_an_additive_effect_is_the_columns_own_curve():
+    new = table(30, seed=1)
+    model = fit("additive")
+    alone = new.loc[[0] * 30].assign(a=new["a"].to_numpy())
+    curve = logit(model.predict_proba(alone)[:, 1])
+    assert np.ptp(curve) > 1
+    assert np.ptp(model.reasons(new)["effect_a"] - curve) < 1e-9
 
 
 @pytest.mark.parametrize(("method", "error"), [(BOOSTING | {"size": 10}, 0.05), ("blend", 0.15)], ids=str)

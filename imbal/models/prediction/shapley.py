@@ -31,7 +31,7 @@ SLOW_BACKGROUND_ROWS = 32  # for a predictor that scores each point of a chain b
 CHAINS = 16
 SAMPLES = 32  # of all terms together. Each has at least one
 LINEAR_CHAINS = 8  # where columns interact only in pairs, within derived features
-SLOW_CHAINS = 3
+FEW_CHAINS = 3  # the most for a term that is not linear
 SPARSE_CHAINS = 8
 SLOW_SPARSE_CHAINS = 2
 DAMPING = 0.3  # of the shares of a feature's columns. Far less lets single rows go astray
@@ -87,7 +87,7 @@ class _Sampled:
         chains = CHAINS
         if all(term.is_linear for term in model.terms):
             chains = LINEAR_CHAINS if any(len(part.sources) > 1 for part in fitted.encoder.derived) else 1
-        self._terms_by_chain = _dealt(model.terms, chains, SLOW_CHAINS)
+        self._terms_by_chain = _dealt(model.terms, chains, FEW_CHAINS)
         self._references = background_rows(fitted, len(self._terms_by_chain))
         self._orders = _permutations(len(background), len(self._terms_by_chain))
         # A column's Shapley values average 0 over the background. What the sampled ones average is an error of the
@@ -194,7 +194,9 @@ def _dealt(terms: list[Term], chains: int, slow_chains: int) -> list[list[tuple[
     dealt: list[list[tuple[Term, float]]] = [[] for _ in range(chains)]
     turn = 0
     for term in terms:
-        count = -(-slow_chains // len(terms)) if term.is_slow else repeats
+        count = repeats if term.is_linear else min(repeats, FEW_CHAINS)
+        if term.is_slow:
+            count = -(-slow_chains // len(terms))
         for _ in range(count):
             dealt[turn % chains].append((term, 1 / count))
             turn += 1
