@@ -83,7 +83,7 @@ def made_up_note(run: Run, datasets: Sequence[str]) -> str | None:
     if len(made_up) == len(datasets):
         return "The data is synthetic."
     families = dict.fromkeys(name.partition("/")[0] for name in made_up)
-    return f"Synthetic, and not real data: {listing(families)}."
+    return f"Synthetic data makes up {len(made_up)} of the {len(datasets)} data sets ({listing(families)})."
 
 
 def notes_on_estimates(run: Run, datasets: Sequence[str], shown: Sequence[str]) -> Iterator[str]:

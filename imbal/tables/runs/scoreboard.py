@@ -141,6 +141,9 @@ class Scoreboard:
         for (dataset, method), sample in reading.samples.items():
             if reading.only and not contest.measure.is_tally:
                 yield from self._signs_in(contest).at.get((dataset, method), "")
+            if self.arrangement.against and contest.is_derived(method):  # any other table marks its name
+                self.symbols[OPTIMISTIC] = DERIVED
+                yield OPTIMISTIC
             yield from self.footnotes.marks(dataset, sample.method, contest.run)
             if contest.metric not in SECONDS:
                 yield from self._leak_marks([dataset])
@@ -194,8 +197,10 @@ class Scoreboard:
         return baseline_in(contest.run, name, contest.methods)
 
     def _signs_in(self, contest: Summary) -> SignificanceMarks:
+        if self.arrangement.shown == GAIN:  # the table of the scores has the tests
+            return SignificanceMarks({})
         if id(contest) not in self.signs:
-            asked = None if self.arrangement.shown == GAIN else self.arrangement.baseline  # gains find their own
+            asked = self.arrangement.baseline
             baseline = self._baseline(contest)
             absent = SignificanceMarks({}, [f"{asked} is not one method of this table."] if asked else [])
             self.signs[id(contest)] = significance_marks(contest, baseline) if baseline else absent
