@@ -57,6 +57,7 @@ bench: $(VENV)/.with-bench $(VENV)/.with-onnx $(VENV)/.smote-variants $(VENV)/.i
 	$(BIN)/python benchmarks/drift.py
 	$(BIN)/python benchmarks/difficulty.py
 	$(BIN)/python benchmarks/oversampling.py
+	$(BIN)/python benchmarks/segments.py
 	$(BIN)/python benchmarks/onnx_files.py
 
 $(VENV)/.base: pyproject.toml

@@ -8,7 +8,7 @@ from imbal.datasets.drift.monitor import percent
 from imbal.datasets.drift.profile import Categories
 from imbal.datasets.schema import DATE, DURATION, Kind, Schema
 from imbal.deciding.goal import Goal
-from imbal.errors import counted, listing
+from imbal.errors import capitalised, counted, listing
 from imbal.intervals.estimate import Estimate
 from imbal.models.fitted_model import FittedModel, ModelMetadata, disclosures
 from imbal.models.monitoring.goal_metrics import title_of
@@ -26,8 +26,8 @@ SECONDS_PER_DAY = 86_400
 
 
 def cautions(metadata: ModelMetadata, fitted: FittedModel) -> list[str]:
-    adjustments = [f"The method had to adjust: {note}." for note in metadata.notes]
-    return adjustments + [f"The model's file {text}." for text in disclosures(metadata, fitted)]
+    notes = [f"{capitalised(note.rstrip('.'))}." for note in metadata.notes]
+    return notes + [f"The model's file {text}." for text in disclosures(metadata, fitted)]
 
 
 def goal_blocks(metadata: ModelMetadata) -> list[Block]:

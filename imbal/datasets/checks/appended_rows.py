@@ -54,7 +54,7 @@ def _are_too_near(block: np.ndarray, earlier: np.ndarray, columns: Sequence[Colu
 
 def _distances(rows: np.ndarray, others: np.ndarray, columns: Sequence[Column]) -> np.ndarray:
     """Give Gower's distances, rows × others, with each number as its rank among the others."""
-    total = np.zeros((len(rows), len(others)), np.float32)
+    total = np.zeros((len(rows), len(others)))
     for column in columns:
         first = column.values[rows]
         second = column.values[others]
@@ -62,6 +62,6 @@ def _distances(rows: np.ndarray, others: np.ndarray, columns: Sequence[Column]) 
             total += first[:, None] != second
         else:
             ordered = np.sort(second)  # gaps come last
-            first, second = (np.float32(np.searchsorted(ordered, each) / len(others)) for each in (first, second))
-            total += np.abs(first[:, None] - second)
+            ranks = np.searchsorted(ordered, first)
+            total += np.abs(ranks[:, None] - np.searchsorted(ordered, second)) / len(others)
     return total

@@ -11,6 +11,7 @@ from imbal.datasets.assembling import assemble
 from imbal.datasets.corpora.keel import GITHUB
 from imbal.datasets.corpora.store import Remote, Store
 from imbal.datasets.dataset import Dataset
+from imbal.datasets.file_options import FileOptions
 from imbal.datasets.readers import read_file
 from imbal.datasets.readers.file_cells import FileCells
 from imbal.datasets.spec import DatasetSpec
@@ -43,6 +44,6 @@ def load(store: Store, spec: DatasetSpec) -> Dataset:
     return replace(data, positive=tuple(own.positive))
 
 
-def read_table(table: BusinessTable, store: Store, options: DatasetSpec) -> FileCells:
+def read_table(table: BusinessTable, store: Store, options: FileOptions) -> FileCells:
     """Warnings are kept in the results, so they name the file without the data folder."""
     return read_file(store.get(table.remote), options, table.member, name=table.file)

@@ -6,7 +6,6 @@ import numpy as np
 from matplotlib import dates as date_axes
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from imbal.models.scorecard import Curve
@@ -54,7 +53,8 @@ def scorecard_curves(
         if number % columns == 0:
             axes.set_ylabel("Points")
     if legend:
-        legend_below(figure, [Line2D([], [], **line(number)) for number in range(len(classes))], classes)
+        handles = [figure.axes[0].plot([], [], **line(number))[0] for number in range(len(classes))]
+        legend_below(figure, handles, classes)
     return figure
 
 
@@ -92,6 +92,6 @@ def _draw_categories(axes: Axes, names: Sequence[str], points: np.ndarray) -> No
     width = 0.7 / points.shape[1]
     for output, values in enumerate(points[shown].T):
         axes.bar(places - 0.35 + (output + 0.5) * width, values, width, color=line(output)["color"])
-    texts = [label(names[number]) for number in shown]
+    texts = [label(names[number]) for number in shown.tolist()]
     texts = [text if len(text) <= LONGEST_CATEGORY else f"{text[: LONGEST_CATEGORY - 1]}…" for text in texts]
     axes.set_xticks(places, texts, rotation=45, ha="right", rotation_mode="anchor", fontsize="small")

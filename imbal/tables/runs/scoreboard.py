@@ -36,7 +36,8 @@ NOT_PROBABILITIES = Note.advising(
     "Its scores are votes or margins, which are no probabilities.", "Give the method a calibration."
 )
 NO_FINITE_VALUE = Note.advising(
-    "No finite value, as the scores of the classes do not overlap in some test set.", "Try `average: pooled`."
+    "No finite value: the scores are no probabilities, or those of the classes do not overlap in some test set.",
+    "Give the method a calibration, or try `average: pooled`.",
 )
 KIND_UNKNOWN = Note.advising("This folder is too old to say which scores are probabilities.", "Run its config again.")
 
@@ -61,7 +62,7 @@ class Scoreboard:
         if reading.failed:
             return Box(f"failed {reading.failed}/{reading.splits}", marks=marks)
         if math.isnan(reading.mean):
-            return self._not_applicable(contest, reading, marks)
+            return self._not_applicable(contest, marks)
         if self.arrangement.shown != SCORE:
             return self._rank_or_gain(point, reading, marks)
         if contest.measure.is_tally:
@@ -148,14 +149,13 @@ class Scoreboard:
             if contest.metric not in SECONDS:
                 yield from self._leak_marks([dataset])
 
-    def _not_applicable(self, contest: Summary, reading: SamplesAtPoint, marks: tuple[str, ...]) -> Box:
+    def _not_applicable(self, contest: Summary, marks: tuple[str, ...]) -> Box:
         if contest.metric in TYPE_RECALLS:
             self.symbols[NO_SUCH_ROWS] = "No test row is of this type."
             return EMPTY._replace(marks=(NO_SUCH_ROWS,))
         if contest.metric not in METRICS or not METRICS[contest.metric].needs_probabilities:
             return EMPTY._replace(marks=marks)
-        by_brier = Summary.of(contest.run, "brier")  # which any probabilities have
-        if contest.measure.ideal is not None and all(by_brier.whole(*key) for key in reading.samples):
+        if contest.measure.ideal is not None:
             self.symbols[INFINITE] = NO_FINITE_VALUE
             return EMPTY._replace(marks=(INFINITE,))
         is_recorded = contest.run.record.has_score_kinds
