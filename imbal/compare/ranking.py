@@ -45,7 +45,8 @@ def ranking(board: Leaderboard, race: Race | None = None) -> Table:
     titles = [COUNTS.get(name) or measure_of(board.run, name).title for name in names]
     header = boxes("Method", *titles, "Gap (95% interval)", "Standing")
     legend = sentences(_legend(board), _on_the_race(board, race) if race else None)
-    return Table(f"Ranked by {goal_text(board)}", header, rows + trivial, legend, notes.texts, footer=len(trivial))
+    apart = [[first._replace(sums_up=True), *others] for first, *others in trivial]
+    return Table(f"Ranked by {goal_text(board)}", header, rows + apart, legend, notes.texts)
 
 
 def columns(board: Leaderboard) -> list[str]:

@@ -79,4 +79,4 @@ class DeclaredTable(Declared):
 class DeclaredFigure(Declared):
     """A row is a line or a colour of bars, and the columns run along the horizontal axis."""
 
-    draw: Literal["lines", "bars", "heat", "scatter", "samplers", "boundaries"] = "lines"
+    draw: Literal["lines", "bars", "heat", "scatter", "samplers", "boundaries", "curves", "reliability"] = "lines"

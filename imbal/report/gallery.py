@@ -15,7 +15,7 @@ from imbal.analysis.significance.error_bands import bands
 from imbal.analysis.significance.p_values import p_statement
 from imbal.analysis.summaries.grid import Arrangement, Grid, declared_figures
 from imbal.analysis.summaries.measures import confusion, measure_of
-from imbal.analysis.summaries.selection import Selection
+from imbal.analysis.summaries.selection import Selection, short_labels
 from imbal.analysis.summaries.summary import Summary
 from imbal.errors import listing
 from imbal.metrics import METRICS as KNOWN_METRICS
@@ -37,9 +37,10 @@ MOST_DATASETS_DRAWN = 16
 MOST_DATASETS_SAMPLED = 3
 MOST_METHODS_DRAWN = 14
 MOST_CLASSES_DRAWN = 12
+OF_PREDICTIONS = ("curves", "reliability")
 VIEWS = ("scatter", "samplers", "boundaries")
 CHARTS = {"lines": charts.lines, "bars": charts.bars, "heat": charts.heat}
-ON_BANDS = "A band is the 95% confidence interval of that mean, from the splits, where they allow one."
+ON_BANDS = "Bands are 95% confidence intervals of the means, from the splits."
 
 
 class Gallery:
@@ -71,6 +72,8 @@ class Gallery:
             methods, datasets = figure.chosen(self.run, self.selection)
             if figure.draw in VIEWS and datasets:
                 yield from self._declared_views(figure, methods, datasets[:MOST_DATASETS_DRAWN])
+            elif figure.draw in OF_PREDICTIONS:
+                yield from self._declared_curves(figure, methods, datasets[:MOST_DATASETS_DRAWN])
             elif methods and datasets:
                 yield self._against(figure.name, figure) if figure.against else self._chart(figure.name, figure)
 
@@ -87,6 +90,13 @@ class Gallery:
                 yield views.samplers(name, opening, dataset, views.samples(dataset, methods, labels))
             else:
                 yield views.boundaries(name, opening, dataset, views.stored_boundaries(dataset, methods, labels))
+
+    def _declared_curves(self, figure: Arrangement, methods: list[str], datasets: list[str]) -> Iterator[Picture]:
+        by_auc = replace(self._by_auc, methods=methods, datasets=datasets)
+        for dataset in datasets:
+            gallery = _DatasetGallery(by_auc, dataset, self.collection, self.most_overlaid, figure)
+            if gallery.methods:
+                yield from [gallery.ranking_curves()] if figure.draw == "curves" else gallery.reliability()
 
     def correlations(self, style: Style, metrics: Sequence[str]) -> Iterator[Picture]:
         """For each metric, the scatter plots that `--against` asks for."""
@@ -253,8 +263,16 @@ class _DatasetGallery:
     The summary's run is held to one value of each condition, because a mean of their curves would be no model's.
     """
 
-    def __init__(self, by_auc: Summary, dataset: str, collection: PictureCollection, most_overlaid: int) -> None:
+    def __init__(
+        self,
+        by_auc: Summary,
+        dataset: str,
+        collection: PictureCollection,
+        most_overlaid: int,
+        declared: Arrangement | None = None,
+    ) -> None:
         self.run = by_auc.run
+        self.declared = declared
         self.dataset = dataset
         self.collection = collection
         self.record = self.run.datasets[dataset]
@@ -270,25 +288,27 @@ class _DatasetGallery:
     def pictures(self, metrics: Sequence[str], detail: bool) -> Iterator[Picture]:
         if not self.methods:
             return
-        yield self._curves()
+        yield self.ranking_curves()
         if detail or self.is_only_dataset or "confusion" in metrics:
             yield self._confusion()
         if self._probabilities_matter(metrics):
-            yield from self._reliability()
+            yield from self.reliability()
         yield from self._cost()
         yield from self._kappa_error()
 
-    def _curves(self) -> Picture:
+    def ranking_curves(self) -> Picture:
         names = self.record.classes
         if len(names) == 2:
             classes = {1: ""}
-            caption = "Curves, averaged over the splits."
+            caption = f"ROC and precision-recall curves on {self.dataset}, averaged over the splits."
         else:
             by_size = np.argsort(self.record.counts, kind="stable")
             rarest = sorted(by_size[:MOST_CLASSES_DRAWN].tolist())
             classes = {number: names[number] for number in rarest}
             which = "class" if len(rarest) == len(names) else f"of the {len(rarest)} rarest classes"
-            caption = f"Curves of each {which} against the rest, averaged over the splits that test it."
+            caption = (
+                f"Curves of each {which} against the rest on {self.dataset}, averaged over the splits that test it."
+            )
         return self._of_predictions("curves", caption, partial(curves.ranking_curves, classes=classes), self.methods)
 
     def _confusion(self) -> Picture:
@@ -311,7 +331,7 @@ class _DatasetGallery:
         calibrates = any(self._setting(method, "calibration") for method in self.methods)
         return self.is_only_dataset or has_their_metric or calibrates or self.run.costs(self.dataset) is not None
 
-    def _reliability(self) -> Iterator[Picture]:
+    def reliability(self) -> Iterator[Picture]:
         kinds = {}
         for method in self.methods:
             outcome = self.run.first_outcome(self.dataset, method)
@@ -321,7 +341,8 @@ class _DatasetGallery:
         others = [method for method in kinds if method not in drawn]
         if drawn:
             left_out = f"Left out, as their scores are votes or margins: {listing(others)}." if others else None
-            caption = sentences("Reliability: a well calibrated method lies on the diagonal.", left_out)
+            what = f"Reliability on {self.dataset}, in {curves.RELIABILITY_BINS} bins of equally many test rows."
+            caption = sentences(what, "A well calibrated method lies on the diagonal.", left_out)
             yield self._of_predictions("reliability", caption, curves.reliability_curves, drawn)
 
     def _cost(self) -> Iterator[Picture]:
@@ -356,10 +377,21 @@ class _DatasetGallery:
     def _of_predictions(
         self, name: str, caption: str, draw: Callable[[curves.ByMethod], Figure], methods: list[str]
     ) -> Picture:
-        def predictions() -> curves.ByMethod:
-            return {method: self.run.predictions(self.dataset, method) for method in methods}
+        name = f"{name}-{self.dataset}"
+        caption = sentences(caption, self.scope)
+        labels = short_labels(self.run)
+        if self.declared:
+            name = self.declared.name if self.is_only_dataset else f"{self.declared.name}-{self.dataset}"
+            caption = sentences(f"{self.declared.title}.", caption, *self.declared.notes)
+            labels |= self.declared.labels
+        names = [labels.get(method, method) for method in methods]
+        if len(set(names)) < len(names):
+            names = methods
 
-        return self.collection.add(f"{name}-{self.dataset}", sentences(caption, self.scope), draw, predictions)
+        def predictions() -> curves.ByMethod:
+            return {name: self.run.predictions(self.dataset, each) for name, each in zip(names, methods, strict=True)}
+
+        return self.collection.add(name, caption, draw, predictions)
 
     def _setting(self, method: str, key: str) -> object:
         return self.run.methods[method].method.get(key)

@@ -65,8 +65,9 @@ def write_manuscript(parts: Sequence[Run], output: Path, style: Style, print_wid
         advice += cut
 
     def text() -> str:
+        declared = [figure.name for part in parts for figure in declared_figures(part)]
         for picture in files.pictures:
-            _add(picture, floats, files, spans_the_page=width > WIDEST_COLUMN)
+            _add(picture, floats, files, declared, spans_the_page=width > WIDEST_COLUMN)
         return f"{FIRST_LINE}{floats.text}\n"
 
     files.write(parts, text, width)
@@ -108,11 +109,13 @@ def _name_pictures(run: Run, parts: Sequence[Run], tests: Sequence[Tests], style
             list(gallery.conditions(metric))
 
 
-def _add(picture: Picture, floats: Floats, files: ReportFiles, spans_the_page: bool) -> None:
+def _add(picture: Picture, floats: Floats, files: ReportFiles, declared: Sequence[str], spans_the_page: bool) -> None:
     if picture.why_not:
         return
     path = picture.stem.relative_to(files.output.parent)
-    caption = picture.caption.removeprefix(f"{picture.name}. ")  # LaTeX numbers a figure, whatever its name
+    caption = picture.caption
+    for name in declared:
+        caption = caption.removeprefix(f"{name}. ")  # LaTeX numbers a figure, whatever its name
     floats.add_figure(f"{path.as_posix()}.pdf", f"{path.parent.name} {path.name}", caption, spans_the_page)
 
 

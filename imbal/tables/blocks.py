@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple, TypeVar
 
 from imbal.messages.notes import Note
@@ -16,6 +16,7 @@ class Box(NamedTuple):
     text: str
     best: bool = False
     marks: tuple[str, ...] = ()  # of footnotes, and of significance
+    sums_up: bool = False  # whether it names a row that sums up those above it, or stands apart from them
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,6 @@ class Table:
     footnotes: dict[str, str] = field(default_factory=dict)  # by mark
     groups: list[list[Box]] = field(default_factory=list)  # header rows above the last, with a box per column
     stubs: int = 1  # how many columns name the row
-    footer: int = 0  # how many of the last rows sum the others up
     name: str = ""  # that a config gave it
     keeps_its_number: bool = False  # as a paper's "Table 2" does, wherever it is printed
 
@@ -45,12 +45,15 @@ class Table:
 
         Rules part the blocks of rows that share their outermost name, and the summaries from what they sum up.
         """
-        first_summary = len(self.rows) - self.footer
-        outermost = [row[0] for row in self.rows[:first_summary]]
-        starts = [number for number in range(1, first_summary) if outermost[number] != outermost[number - 1]]
-        has_blocks = self.stubs > 1 and len(starts) < first_summary - 1
-        rules = dict.fromkeys(starts if has_blocks else (), 0)
-        return rules | {first_summary: 0} if 0 < first_summary < len(self.rows) else rules
+        has_blocks = self.stubs > 1 and len({row[0] for row in self.rows}) < len(self.rows)
+        rules = {}
+        for number, (above, row) in enumerate(pairwise(self.rows), start=1):
+            summaries = [column for column in range(self.stubs) if row[column].sums_up and not above[column].sums_up]
+            if has_blocks and row[0] != above[0]:
+                rules[number] = 0
+            elif summaries:
+                rules[number] = summaries[0]
+        return rules
 
     def spans(self, level: int) -> list[tuple[Box, int]]:
         """The boxes of a group row, each with the number of columns that it stands over."""

@@ -149,7 +149,7 @@ def test_the_report_draws_conditions_samplers_reliability_and_cost(made, cli):
     cli("report", made, "-o", "page.html", "--dataset", "d0", "--metric", "auc")
     drawn = {path.stem for path in Path("page-figures/experiment").iterdir()}
     assert {"label_noise-auc", "samplers-d0", "reliability-d0", "cost-d0"} <= drawn
-    assert not {"curves-d1", "confusion-d0"} & drawn
+    assert "curves-d1" not in drawn
     html = Path("page.html").read_text()
     assert "votes or margins: Margins" in html
     assert "Borderline" in html

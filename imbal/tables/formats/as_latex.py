@@ -142,17 +142,11 @@ def _pages(table: Table, remarks: str) -> list[Table]:
     count = 1
     while True:
         size = math.ceil(len(table.rows) / count)
-        pages = [_with_rows(table, start, start + size) for start in range(0, len(table.rows), size)]
+        pages = [replace(table, rows=table.rows[start : start + size]) for start in range(0, len(table.rows), size)]
         pages[0] = replace(pages[0], legend=sentences(table.legend, remarks))
         if size == 1 or all(_fits_a_page(page) for page in pages):
             return pages
         count += 1
-
-
-def _with_rows(table: Table, start: int, end: int) -> Table:
-    rows = table.rows[start:end]
-    rows_after = len(table.rows) - start - len(rows)
-    return replace(table, rows=rows, footer=max(0, table.footer - rows_after))
 
 
 def _fits_a_page(table: Table) -> bool:

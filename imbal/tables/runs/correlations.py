@@ -47,7 +47,6 @@ def correlation_table(grid: Grid, footnotes: Footnotes, title: str) -> Table:
         rows=rows + foot,
         legend=legend,
         footnotes=footnotes.texts | board.symbols,
-        footer=len(foot),
         name=arrangement.name,
     )
 
@@ -56,5 +55,9 @@ def _foot(facts: pd.DataFrame, values: pd.DataFrame, titles: dict[str, str]) -> 
     under_the_facts = [Box("")] * len(titles)
     for fact, title in titles.items():
         found = [spearman(facts[fact], values[name]) for name in values]
-        yield [Box(f"ρ with {title}"), *under_the_facts, *(Box(f"{c.rho:z.2f}") if c else EMPTY for c in found)]
-        yield [Box("p"), *under_the_facts, *(Box(p_text(c.p)) if c else EMPTY for c in found)]
+        yield [
+            Box(f"ρ with {title}", sums_up=True),
+            *under_the_facts,
+            *(Box(f"{c.rho:z.2f}") if c else EMPTY for c in found),
+        ]
+        yield [Box("p", sums_up=True), *under_the_facts, *(Box(p_text(c.p)) if c else EMPTY for c in found)]

@@ -62,8 +62,6 @@ class _Layout:
                 own = list(map(_merged, rows.pop(), own))
             rows += [own, *published]
             has_published |= bool(published)
-        ends_in_summaries = self.arrangement.rows[0] == DATASETS
-        summaries = [line for line in self.rows if line.summary]
         return Table(
             title=title,
             header=corner + levels[-1],
@@ -72,7 +70,6 @@ class _Layout:
             footnotes=self.footnotes.texts | self.board.symbols,
             groups=[[Box("")] * len(corner) + level for level in levels[:-1]],
             stubs=len(corner),
-            footer=len(summaries) if ends_in_summaries else 0,
             name=self.arrangement.name,
         )
 
@@ -101,7 +98,7 @@ class _Layout:
 
     def _name(self, line: Line, axis: str) -> Box:
         if axis not in line.point:
-            return Box(SUMMARY_TITLES[line.summary or "mean"])
+            return Box(SUMMARY_TITLES[line.summary or "mean"], sums_up=True)
         value = line.point[axis]
         text = self.grid.label(axis, value)
         if axis != METHODS:
