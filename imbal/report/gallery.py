@@ -380,6 +380,11 @@ class _DatasetGallery:
         name = f"{name}-{self.dataset}"
         caption = sentences(caption, self.scope)
         labels = short_labels(self.run)
+        learners = {coordinates(self.run.methods[method]).get("learner") for method in methods}
+        learner = learners.pop() if len(learners) == 1 else None
+        if learner and not labels and len(methods) > 1:
+            labels = short_labels(self.run.where({"learner": learner}))
+            caption = sentences(caption, f"The learner is {learner}.")
         if self.declared:
             name = self.declared.name if self.is_only_dataset else f"{self.declared.name}-{self.dataset}"
             caption = sentences(f"{self.declared.title}.", caption, *self.declared.notes)

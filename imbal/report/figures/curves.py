@@ -103,7 +103,7 @@ def reliability(splits: Sequence[Predictions]) -> Points:
 
 def reliability_curves(predictions: ByMethod) -> Figure:
     lines = [reliability(splits) for splits in predictions.values()]
-    titles = ("Reliability", "Predicted probability", "Observed frequency")
+    titles = ("", "Predicted probability", "Observed frequency")
     panel = CurvePanel(*titles, lines, diagonal=True, dots=lines, is_unit=False)
     return _figure([panel], list(predictions))
 

@@ -15,7 +15,7 @@ from imbal.report.figures.style import SMALLEST_TYPE, columns_for, full_width, l
 HEIGHT = math.sqrt(3) / 2
 # Where a sample lies that is sure of a gain for the method, of equivalence, and of a gain for the control.
 CORNERS = np.array([(1, 0), (0.5, HEIGHT), (0, 0)])
-HEXAGONS_PER_INCH = 24
+HEXAGONS_PER_INCH = 20
 SHADES = ListedColormap(colormaps["Blues"](np.linspace(0.2, 1, 64)))  # a single sample still shows
 # In inches.
 NARROWEST_PANEL = 1.05
@@ -59,12 +59,12 @@ def on_the_simplex(samples: np.ndarray) -> np.ndarray:
 
 
 def _draw(axes: Axes, test: Simplex, side: float) -> None:
-    axes.fill(*CORNERS.T, fill=False, linewidth=0.6, clip_on=False, zorder=0)  # under samples that lie on a side
+    axes.fill(*CORNERS.T, fill=False, linewidth=0.5, clip_on=False, zorder=2)
     extent = (0, 1, 0, HEIGHT)
     rows = round(HEXAGONS_PER_INCH * side / 2)
     grid = (2 * rows, rows)  # which makes them regular
     points = on_the_simplex(test.samples).clip(0, (1, HEIGHT)).T  # a rounding error would drop a corner's samples
-    axes.hexbin(*points, gridsize=grid, extent=extent, mincnt=1, cmap=SHADES, linewidths=0.1, clip_on=False)
+    axes.hexbin(*points, gridsize=grid, extent=extent, mincnt=1, vmin=0, cmap=SHADES, linewidths=0.1, clip_on=False)
     centre = CORNERS.mean(axis=0)
     for middle_of_side in (CORNERS + np.roll(CORNERS, 1, axis=0)) / 2:
         axes.plot(*zip(centre, middle_of_side, strict=True), color="black", linewidth=0.5)
@@ -72,10 +72,10 @@ def _draw(axes: Axes, test: Simplex, side: float) -> None:
     axes.set_axis_off()
 
     better, equivalent, worse = test.probabilities
-    letters = letters_in(side, SMALLEST_TYPE) - 1
+    letters = letters_in(side, SMALLEST_TYPE)
     control_letters = min(len(test.control), letters // 2)
     control = label(test.control, control_letters, lines=2)
-    method = label(test.method, letters - max(control_letters, 5), lines=2)
+    method = label(test.method, letters - control_letters - 1, lines=2)
     look: dict = {"textcoords": "offset points", "fontsize": SMALLEST_TYPE}
     axes.annotate(f"{better:.3f}\n{method}", tuple(CORNERS[0]), (0, -3), ha="right", va="top", **look)
     axes.annotate(f"ROPE {equivalent:.3f}", tuple(CORNERS[1]), (0, 2), ha="center", va="bottom", **look)

@@ -26,6 +26,7 @@ from imbal.tables.formats.escaping import for_terminal
 
 # Okabe and Ito's palette without its yellow, which is too faint on white.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#000000", "#E69F00", "#CC79A7", "#56B4E9")
+LINE_COLOURS = (*COLOURS, "#808080")
 DASHES = ("-", "--", ":", "-.")
 MARKERS = "osD^v<>PX"
 SCREEN_WIDTH = 9.0  # inches
@@ -56,8 +57,9 @@ class Fonts(NamedTuple):
 
 
 def line(number: int) -> Stroke:
-    """The look of a line. Each of the first 28 has its own pair of colour and dash, and neighbours differ in grey."""
-    return {"color": COLOURS[number % len(COLOURS)], "linestyle": DASHES[number % len(DASHES)]}
+    """The look of a line. Each of the first 32 has its own pair of colour and dash, and neighbours differ in grey."""
+    round_of_colours, colour = divmod(number, len(LINE_COLOURS))
+    return {"color": LINE_COLOURS[colour], "linestyle": DASHES[(colour + round_of_colours) % len(DASHES)]}
 
 
 def label(text: str, width: int = 60, lines: int = 3) -> str:

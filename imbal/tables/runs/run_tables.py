@@ -125,7 +125,11 @@ class RunTables:
             return [*self.about_the_data(), *self.own_tables()]
         shown = self.declared if self.style.detail else self.main_tables or self.declared
         pointers = self._pointers(shown) if with_pointers else ()
-        return [*self.declared_blocks(shown), Items([*self.remarks(), *self._quoted(), *pointers])]
+        # In print, a remark stands under a table, and so those on the data follow the table of the data sets.
+        after_facts = [number for number, table in enumerate(shown, 1) if FACTS in table.axes and self.style.for_print]
+        first, others = (shown[: after_facts[0]], shown[after_facts[0] :]) if after_facts else (shown, [])
+        remarks = Items([*self.remarks(), *self._quoted(), *pointers])
+        return [*self.declared_blocks(first), remarks, *self.declared_blocks(others)]
 
     def declared_blocks(self, arrangements: Sequence[Arrangement]) -> list[Block]:
         blocks: list[Block] = []
@@ -170,7 +174,7 @@ class RunTables:
         if hidden:
             yield Note(f"--detail adds {listing(hidden)}.")
         figures = declared_figures(self.run)
-        if figures and not self.style.tables:
+        if figures and not (self.style.tables or self.style.for_print):
             yield Note(f"`imbal report` draws {listing(figure.name for figure in figures)}.")
 
     def own_tables(self) -> list[Table]:

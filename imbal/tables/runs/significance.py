@@ -255,7 +255,7 @@ class Tests(TestsAcross):
         legend = sentences(
             "Each difference has Holm's p in brackets.", SIGNIFICANT, *whys, *untested_notes(self.within)
         )
-        title = f"{self.title} against {self.baseline}, within each data set"
+        title = f"{self.title}: differences from {self.name_of(str(self.baseline))} within each data set"
         return [Table(title, boxes("Data set", *map(self.name_of, methods)), rows, legend)]
 
     def _blocks_of(self, test: WithinDataset) -> list[Block]:
@@ -283,7 +283,7 @@ def _finding(test: WithinDataset) -> str:
 
 def _difference_with_p(gap: PairedTest) -> Box:
     p = _p(gap.p_holm)
-    return Box(f"{gap.difference:+.3f} ({p.text})", p.best)
+    return Box(f"{gap.difference:+z.3f} ({p.text})", p.best)
 
 
 def rank_boxes(test: AcrossDatasets) -> dict[str, list[Box]]:
