@@ -156,6 +156,32 @@ def test_the_report_draws_conditions_samplers_reliability_and_cost(made, cli):
     assert "Not drawn" not in html
 
 
+def test_a_picture_that_the_learners_share_is_drawn_once_and_detail_adds_the_confusion_matrices(made, monkeypatch, cli):
+    named = []
+    monkeypatch.setattr(
+        "imbal.report.files.draw_all", lambda pictures, *_: named.append([p.stem.name for p in pictures])
+    )
+    for detail in ([], ["--detail"]):
+        cli("report", made, "-o", "page.html", "--by", "learner", "--metric", "auc", *detail)
+    brief, detailed = named
+    assert [name for name in brief if name.startswith(("data-sets", "samplers-d0"))] == ["samplers-d0", "data-sets"]
+    assert {"ranks-auc-nb", "ranks-auc-lr", "simplex-auc-lr"} <= set(brief)
+    assert {name.partition("-")[0] for name in set(detailed) - set(brief)} == {"confusion"}
+
+
+def test_a_manuscript_has_a_block_for_each_learner_and_never_replaces_the_users_file(made, monkeypatch, cli):
+    monkeypatch.setattr("imbal.report.files.draw_all", lambda *_: None)
+    words = ("report", made, "-o", "a #1.tex", "--by", "learner", "--metric", "auc", "--baseline", "None")
+    cli(*words)
+    first_line, floats = Path("a #1.tex").read_text().split("\n", 1)
+    assert floats.count("Wilcoxon signed-rank") == 1
+    assert "NB: Friedman" in floats and "LR: Friedman" in floats
+    assert "{a-1-print/experiment/ranks-auc.pdf}" in floats
+    assert "remove this line" in first_line
+    Path("a #1.tex").write_text(floats)
+    assert "is no LaTeX file of imbal's" in cli(*words, code=2).stderr
+
+
 @pytest.fixture
 def split():
     """Predictions whose scores are true probabilities."""

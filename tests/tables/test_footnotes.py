@@ -1,8 +1,9 @@
 """What the footnotes say of failures and adjustments."""
 
 import pytest
-from helpers import invented_results
+from helpers import config, invented_results
 
+import imbal
 from imbal.tables.runs.footnotes import with_ranges, without_figures
 
 DATASETS = ["a", "b", "c"]
@@ -45,3 +46,11 @@ def test_figures_that_vary_are_given_as_their_range(notes, wording):
 
 def test_notes_about_different_names_are_not_merged():
     assert without_figures("column x1 is constant") != without_figures("column x7 is constant")
+
+
+def test_a_samplers_note_stands_once_for_all_of_its_learners(cli):
+    grid = {"samplers": {"Wide": {"use": "smote", "k": 50}}, "learners": ["knn", "naive-bayes"]}
+    imbal.run(config(["constant"], grid=grid), jobs=1)
+    printed = cli("table", "results").stdout
+    assert printed.count("k lowered") == 1 and printed.count("[1]") == 3
+    assert "[1] Wide on data (3 of 3 folds)" in printed
