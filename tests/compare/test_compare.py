@@ -69,7 +69,7 @@ def printed_row(text, label):
 
 
 def opening_of(folder):
-    return Opening.of(Run.read(Path(folder)), PictureCollection(Path("figures"), [], []))
+    return Opening.of(Run.read(Path(folder)), PictureCollection(Path("figures"), {}, []))
 
 
 def test_from_costs_to_a_saved_model_and_its_report(cli):
