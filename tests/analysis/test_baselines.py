@@ -66,7 +66,7 @@ def test_a_fault_in_a_treatment_is_told_once_at_its_place(tmp_path, treatment, l
 
 def test_the_intercept_nearest_to_0_and_the_slope_nearest_to_1_lead(cli):
     grid = {"samplers": TREATMENTS, "learners": {"LR": "logistic"}}
-    methods = {"Timid": {"use": "logistic", "C": 0.001}, "Bold": "cart", "Flat": {"use": "knn", "k": 5000}}
+    methods = {"Timid": {"use": "logistic", "C": 0.001}, "Bold": "knn", "Flat": "constant"}
     imbal.run(config(methods, frame(negatives=1000, positives=200, gap=1), folds=6, grid=grid), jobs=1)
 
     asked = ["--metric", "calibration_intercept", "--by", "learner", "--baseline", "None", "--format", "json"]
