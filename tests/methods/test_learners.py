@@ -34,6 +34,23 @@ def test_plain_data_scores_as_scikit_learns_estimator_does(entry, theirs, counts
     assert fitted(entry, X, y).predictor.scores(new_X).values == pytest.approx(expected, abs=1e-6)
 
 
+def test_naive_bayes_takes_a_feature_of_two_values_for_a_coin():
+    X = np.array([[3.0], [3], [3], [3], [3], [7], [7], [3]])
+    scores = fitted("naive-bayes", X, np.repeat([0, 1], [6, 2])).predictor.scores(np.array([[7.0], [3]]))
+    # A quarter of all rows have a 7, so the smoothed shares are 1.5 / 8 and 1.5 / 4, and the prior odds are 1 to 3.
+    odds = np.array([(1.5 / 4) / (1.5 / 8), (2.5 / 4) / (6.5 / 8)]) / 3
+    assert scores.values[:, 1] == pytest.approx(odds / (1 + odds))
+
+
+def test_one_flagged_row_hardly_moves_naive_bayes():
+    X, y = clouds((90, 45, 21), gap=1)
+    is_flagged = np.arange(len(X)) == np.argmax(y == 0)
+    flagged = np.column_stack([X, is_flagged])
+    plain = fitted("naive-bayes", X, y).predictor.scores(X).values
+    with_flag = fitted("naive-bayes", flagged, y).predictor.scores(flagged).values
+    assert with_flag[~is_flagged] == pytest.approx(plain[~is_flagged], abs=0.01)
+
+
 def test_naive_bayes_on_sparse_rows_is_multinomial():
     X, y = clouds()
     X = sparse.csr_matrix(np.maximum(X, 0))
