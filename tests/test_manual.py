@@ -3,12 +3,13 @@
 import os
 import re
 import shlex
+import subprocess
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 import yaml
-from helpers import frame, need
+from helpers import compile_latex, frame, need
 
 import imbal
 from imbal.config import load_config
@@ -22,18 +23,34 @@ def blocks(page, language):
 
 
 @pytest.mark.slow
-def test_a_paper_with_imbal_runs_as_written(cli, data_dir, monkeypatch):
+def test_the_guides_paper_compiles_in_two_columns_as_imbal_wrote_it(cli, data_dir, monkeypatch):
     monkeypatch.setenv("IMBAL_DATA", os.fspath(data_dir))
-    ([code], [config], [commands]) = (blocks("paper.md", language) for language in ("python", "yaml", "sh"))
+    [code], [text], [commands] = (blocks("paper.md", language) for language in ("python", "yaml", "sh"))
     Path("mine.py").write_text(code)
-    Path("study.yaml").write_text(config)
-    printed = {}
-    for line in commands.splitlines():
-        command, _, file = line.partition(" > ")
-        printed[file] = cli(*shlex.split(command)[1:]).stdout
-    assert len(config.splitlines()) <= 25 and printed["tables.tex"].count(r"\label") == 2
-    assert "fell back" in printed["tables.tex"] and "Wilcoxon" in printed["tests.tex"] and "IBA" in printed["more.tex"]
-    assert len(list(Path("results/study").rglob("*.pdf"))) > 3 and Path("study.zip").exists()
+    study = yaml.safe_load(text)
+    # The same study on less: three of KEEL's sets, two folds, and a small forest.
+    keel, clover = study["datasets"]
+    study["protocol"] |= {"folds": 2, "repeats": 1}
+    study["datasets"] = [*(keel | {"use": f"keel/{name}"} for name in ("ecoli3", "ecoli1", "glass0")), clover]
+    study["grid"]["learners"]["Forest"]["size"] = 3
+    clover["rows"] = 400
+    Path("study.yaml").write_text(yaml.safe_dump(study, sort_keys=False))
+    run, *others = (shlex.split(line)[1:] for line in commands.splitlines())
+    cli(*run, "--jobs", 1)
+    told = [cli(*words).stderr for words in others]
+
+    floats = Path("floats.tex").read_text()
+    document = compile_latex(r"\input{floats}", "twocolumn")
+    fonts = subprocess.run(["pdffonts", "t.pdf"], capture_output=True, text=True, check=True).stdout
+    assert "Not drawn" not in "".join(told)
+    assert document.misfits == []
+    assert "TrueType" in fonts and "Type 3" not in fonts
+    labels = set(re.findall(r"\\label\{(.*?)\}", floats))
+    declared = [f"{kind[:3]}:study-{each['name']}" for kind in ("tables", "figures") for each in study[kind]]
+    assert {*declared, "fig:study-ranks-gmean", "fig:study-simplex-gmean"} <= labels
+    assert set(re.findall(r"\\ref\{(.*?)\}", floats)) <= labels
+    assert "Wilcoxon" in document.text and "Recalibrated" in document.text
+    assert Path("study.zip").exists()
 
 
 @pytest.mark.slow

@@ -54,7 +54,7 @@ def with_units(data: Dataset, units: Units) -> Dataset:
         message = "rows that differ only in class and weight stay together in every split"
         return replace(data, groups=units.numbers).with_reading(message)
     kind = "copies or near-copies" if units.has_near_copies else "copies"
-    where = "in inner splits" if data.official else "in every split"
+    where = "in any split that imbal makes" if data.official else "in every split"
     message = f"{units.copied_rows:,} rows are {kind} of each other, and stay together {where}"
     return replace(data, groups=units.numbers).with_warnings(
         f"{message}. To split them, add {option('copies', 'split')}"

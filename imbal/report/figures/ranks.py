@@ -11,7 +11,8 @@ from matplotlib.transforms import ScaledTranslation
 
 from imbal.report.figures.style import COLOURS, full_width, label, letters_in, line_height, new_figure
 
-ABOVE_THE_AXIS = 0.6  # inches, for its numbers and the critical difference
+ABOVE_THE_AXIS = 0.7  # inches, for its numbers, the critical difference and a title
+TITLE_PAD = 36  # points
 BAR = 0.45  # lines of text that the bar of a group takes
 RANK_LETTERS = 6  # beside a name
 
@@ -44,9 +45,7 @@ def critical_difference_diagrams(diagrams: Mapping[str, Ranks]) -> Figure:
     for axes, depth, (title, ranks) in zip(panels, depths, diagrams.items(), strict=True):
         axes.set_ylim(depth, 0)
         _draw(axes, ranks, names, lines_per_name)
-        corner = ("figure fraction", "axes fraction")
-        heading = axes.annotate(label(title, longest), (0, 1), (4, 22), xycoords=corner, textcoords="offset points")
-        heading.set_in_layout(False)
+        axes.set_title(label(title, 2 * longest, lines=1), pad=TITLE_PAD)
     return figure
 
 
@@ -84,7 +83,7 @@ def _draw(axes: Axes, ranks: Ranks, names: Mapping[str, str], lines_per_name: in
         axes.plot([low, high], [BAR * (number + 1)] * 2, color=COLOURS[0], linewidth=2.5, clip_on=False)
     above = axes.get_xaxis_transform() + ScaledTranslation(0, 0.28, axes.figure.dpi_scale_trans)
     axes.plot([1, 1 + critical], [1, 1], "|-", color="black", transform=above, clip_on=False)
-    axes.annotate(f"CD = {critical:.2f}", (1, 1), (3, 3), xycoords=above, textcoords="offset points")
+    axes.annotate(f"CD = {critical:.2f}", (1, 1), (0, 5), xycoords=above, textcoords="offset points")
 
 
 def _name_rank(axes: Axes, name: str, rank: float, x: float, y: float, is_left: bool) -> None:

@@ -20,7 +20,7 @@ from imbal.tables.blocks import Table, boxes, sentences
 from imbal.tables.runs.footnotes import first_sentence
 
 USUAL = ("rows", "features", "positive", "negative", "classes", "ratio", "protocol", "types")
-SHARE = re.compile(r"[\d,]+ of [\d,]+ ")
+SHARE = re.compile(r"[\d,]+ (of [\d,]+ |(?=rows ))")
 ON_THE_TYPES = (
     "Types: % of the rarest class's rows that are safe/borderline/rare/outlying, by their 5 nearest neighbours."
 )
@@ -117,14 +117,16 @@ def remarks_on_data(run: Run, datasets: Sequence[str], with_splits: bool) -> lis
 
 def _warning(text: str, shares: dict[str, str]) -> str:
     finding = first_sentence(text)
-    return _remark(text, shares) if finding == text else Note(_remark(text, shares), _remark(finding, shares))
+    advice = text.removeprefix(finding).lstrip(". ")
+    return Note.advising(_remark(finding, shares), f"{advice}.") if advice else _remark(text, shares)
 
 
 def _remark(text: str, shares: dict[str, str]) -> str:
     distinct = set(shares.values())
     if len(distinct) == 1:
         return f"{listing(shares, most=len(shares))}: {distinct.pop()}{text}."
-    places = ", ".join(f"{share}in {name}" for name, share in shares.items())
+    names = {share: [name for name in shares if shares[name] == share] for share in shares.values()}
+    places = listing((f"{share}in {', '.join(names[share])}" for share in names), most=len(names))
     return f"Some {text}: {places}."
 
 

@@ -49,6 +49,7 @@ class _Layout:
         self.rows = [rows[number] for number in filled_rows]
         self.columns = [columns[number] for number in filled_columns]
         self.body = [[body[row][column] for column in filled_columns] for row in filled_rows]
+        self.axis_of_names = "sampler" if grid.rival_axis == "sampler" else METHODS
         self.marks_on_names = self._common_marks()
 
     def table(self, title: str, told: SeenNotes) -> Table:
@@ -101,10 +102,10 @@ class _Layout:
             return Box(SUMMARY_TITLES[line.summary or "mean"], sums_up=True)
         value = line.point[axis]
         text = self.grid.label(axis, value)
-        if axis != METHODS:
+        if axis != self.axis_of_names:
             return Box(text)
         marks = self.marks_on_names.get(value, ())
-        if self.grid.run.methods[value].best_of:
+        if axis == METHODS and self.grid.run.methods[value].best_of:
             self.board.symbols[OPTIMISTIC] = DERIVED
             marks = (OPTIMISTIC, *marks)
         return Box(text, marks=marks)
@@ -113,19 +114,19 @@ class _Layout:
         return self.arrangement.labels.get(axis, axis_title(self.grid, axis) or AXIS_TITLES.get(axis, axis))
 
     def _common_marks(self) -> dict[str, tuple[str, ...]]:
-        """By method, the footnotes that several of its figures have. These stand once, on its name."""
+        """By method or sampler, the footnotes that several of its figures have. These stand once, on its name."""
         if not self.arrangement.name and METRICS not in self.arrangement.axes:
             return {}
         figures: dict[str, list[Box]] = {}
         for row, boxes in zip(self.rows, self.body, strict=True):
             for column, box in zip(self.columns, boxes, strict=True):
                 point, summary = _joined(row, column)
-                if METHODS in point and not summary and box.text != EMPTY.text:
-                    figures.setdefault(point[METHODS], []).append(box)
+                if self.axis_of_names in point and not summary and box.text != EMPTY.text:
+                    figures.setdefault(point[self.axis_of_names], []).append(box)
         return {method: _repeated_marks(boxes) for method, boxes in figures.items()}
 
     def _without_common_marks(self, box: Box, place: Line) -> Box:
-        method = place.point.get(METHODS, "")
+        method = place.point.get(self.axis_of_names, "")
         common = self.marks_on_names.get(method, ())
         return box._replace(marks=tuple(mark for mark in box.marks if mark not in common))
 

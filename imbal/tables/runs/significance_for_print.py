@@ -85,7 +85,8 @@ def _against_the_control(parts: Sequence[Part], with_wilcoxon: bool) -> Table:
         *(across.caution for _, across in parts if with_wilcoxon),
     )
     title = f"Ranks and tests by {_subject(parts)}"
-    return _in_blocks(Table(title, header, [], legend, groups=[group]), parts, blocks)
+    table = Table(title, header, [], legend, groups=[group], name=f"tests {first.summary.title}")
+    return _in_blocks(table, parts, blocks)
 
 
 def _all_pairs(parts: Sequence[Part]) -> Table:
