@@ -1,39 +1,39 @@
 """Free text beside other columns, as a score of its words and of its pairs of adjacent words, and as its length."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from imbal.arrays.matrices import batches
 from imbal.features.cross_fitting import MOST_ROWS_REGRESSED, Regression, TrainingLabels, cross_fitted_regression
 from imbal.features.derived import Columns, Derived, FittedFeatures
 from imbal.features.rare import is_rare
-from imbal.features.text import split_words
+from imbal.features.text import split_texts
 
 MOST_TERMS = 200_000  # words, and as many pairs
-TEXTS_AT_ONCE = 10_000
+TEXTS_AT_ONCE = 4000
 C = 4.0
 
 
 class _Tokens(NamedTuple):
     """Texts as one long row of words."""
 
-    words: list[str]  # the different ones
+    words: pa.Array  # the different ones
     numbers: np.ndarray  # of the word at each position
     texts: np.ndarray  # the text that each position is in
     text_count: int
 
     @classmethod
-    def of(cls, texts: Sequence[str], marks_end_words: bool = False) -> "_Tokens":
-        split = [split_words(text, marks_end_words) for text in texts]
-        numbers, words = pd.factorize(np.array(list(chain.from_iterable(split)), object))
-        return cls(words.tolist(), numbers, np.arange(len(split)).repeat([len(each) for each in split]), len(split))
+    def of(cls, texts: pa.Array, marks_end_words: bool = False) -> "_Tokens":
+        words, text_of_word = split_texts(texts, marks_end_words)
+        encoded = words.dictionary_encode()
+        return cls(encoded.dictionary, encoded.indices.to_numpy(), text_of_word, len(texts))
 
     @property
     def log_lengths(self) -> np.ndarray:
@@ -53,39 +53,48 @@ class Vocabulary:
         """`support` is that of all the rows that have each text."""
         kept, support_of_words = _common_terms(tokens.texts, tokens.numbers, support, drops_rare)
         # In the order of their first use, the words would spell out the first texts.
-        order = np.argsort(np.array(tokens.words, object)[kept])
-        of_words = cls([tokens.words[number] for number in kept[order]], np.empty(0, int), np.empty(0))
-        pairs, support_of_pairs = _common_terms(*of_words._pairs_in(tokens), support, drops_rare)
+        order = pc.sort_indices(tokens.words.take(kept)).to_numpy()
+        of_words = cls(tokens.words.take(kept[order]).to_pylist(), np.empty(0, int), np.empty(0))
+        used = of_words._pairs_in(of_words._numbers_in(tokens), tokens.texts)
+        pairs, support_of_pairs = _common_terms(*used, support, drops_rare)
         idf = np.log((support.sum() + 1) / (np.append(support_of_words[order], support_of_pairs) + 1)) + 1
         return cls(of_words.words, pairs, idf)
 
     def terms(self, tokens: _Tokens) -> sparse.csr_matrix:
         """Give texts × terms, with the idf of each term that a text has, and with rows of length 1."""
         numbers = self._numbers_in(tokens)
-        texts_of_pairs, pairs = self._pairs_in(tokens)
-        distinct_codes, distinct = pd.factorize(pairs)
-        places = self.pairs.searchsorted(distinct)
-        places = np.where(np.append(self.pairs, -1)[places] == distinct, places + len(self.words), -1)[distinct_codes]
-        texts = np.append(tokens.texts[numbers >= 0], texts_of_pairs[places >= 0])
-        terms = np.append(numbers[numbers >= 0], places[places >= 0])
-        matrix = sparse.csr_matrix((np.ones(len(terms)), (texts, terms)), (tokens.text_count, len(self.idf)))
-        weights = self.idf[matrix.indices]
-        text_of_weight = np.arange(tokens.text_count).repeat(np.diff(matrix.indptr))
-        matrix.data = weights / np.sqrt(np.bincount(text_of_weight, weights**2))[text_of_weight]
-        return matrix
+        texts_of_pairs, pairs = self._pairs_in(numbers, tokens.texts)
+        places = self._pair_index.get_indexer(pairs)
+        is_word = numbers >= 0
+        is_pair = places >= 0
+        width = len(self.idf)
+        of_words = tokens.texts[is_word] * width + numbers[is_word]
+        of_pairs = texts_of_pairs[is_pair] * width + len(self.words) + places[is_pair]
+        cells = np.sort(np.append(of_words, of_pairs))
+        cells = cells[np.diff(cells, prepend=-1) > 0]  # each once
+        texts = cells // width
+        terms = cells - texts * width
+        weights = self.idf[terms]
+        weights /= np.sqrt(np.bincount(texts, weights**2))[texts]
+        starts = texts.searchsorted(np.arange(tokens.text_count + 1))
+        return sparse.csr_matrix((weights, terms, starts), (tokens.text_count, width))
 
     def _numbers_in(self, tokens: _Tokens) -> np.ndarray:
-        return np.array([self._number_of.get(word, -1) for word in tokens.words], np.int64)[tokens.numbers]
+        numbers = pc.index_in(tokens.words, self._word_array).fill_null(-1)
+        return numbers.to_numpy().astype(np.int64)[tokens.numbers]
 
-    def _pairs_in(self, tokens: _Tokens) -> tuple[np.ndarray, np.ndarray]:
-        """Give the text and the code of each pair of known words."""
-        numbers = self._numbers_in(tokens)
-        is_pair = (numbers[:-1] >= 0) & (numbers[1:] >= 0) & (tokens.texts[:-1] == tokens.texts[1:])
-        return tokens.texts[1:][is_pair], (numbers[:-1] * len(self.words) + numbers[1:])[is_pair]
+    def _pairs_in(self, numbers: np.ndarray, texts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Give the text and the code of each pair of known words, from each word's number and text."""
+        is_pair = (numbers[:-1] >= 0) & (numbers[1:] >= 0) & (texts[:-1] == texts[1:])
+        return texts[1:][is_pair], (numbers[:-1] * len(self.words) + numbers[1:])[is_pair]
 
     @cached_property
-    def _number_of(self) -> dict[str, int]:
-        return {word: number for number, word in enumerate(self.words)}
+    def _pair_index(self) -> pd.Index:
+        return pd.Index(self.pairs)
+
+    @cached_property
+    def _word_array(self) -> pa.Array:
+        return pa.array(self.words, pa.large_string())
 
 
 def _common_terms(
@@ -138,9 +147,9 @@ class TextScore(Derived):
         return sparse.csr_matrix((halves, places), (len(column), count))
 
 
-def _texts(column: pd.Categorical, codes: np.ndarray) -> list[str]:
-    texts = column.categories[codes].tolist()
-    return [text if code >= 0 else "" for text, code in zip(texts, codes.tolist(), strict=True)]
+def _texts(column: pd.Categorical, codes: np.ndarray) -> pa.Array:
+    texts = pa.array(column.categories.take(codes, fill_value=np.nan), pa.large_string(), from_pandas=True)
+    return pa.chunked_array(texts if isinstance(texts, pa.ChunkedArray) else [texts]).fill_null("").combine_chunks()
 
 
 def text_score(columns: Columns, place: int, labels: TrainingLabels, keep: bool) -> FittedFeatures | None:

@@ -18,7 +18,7 @@ Table: TypeAlias = np.ndarray | pd.DataFrame
 DEFAULT_IMPUTE: Impute = "median+flag"
 FEW_CATEGORIES = 8  # up to so many in a column, each has a feature
 COMMON_SHARE = 0.1  # of more categories, only one with this share of the rows has
-VALUES_AT_ONCE = 2**20
+VALUES_AT_ONCE = 1_000_000
 
 
 class Roles(NamedTuple):
@@ -119,7 +119,8 @@ class TableEncoder:
             blocks = list(self._plain_blocks(block))
             for part, given in zip(self.derived, known or [None] * len(self.derived), strict=True):
                 blocks.append(part.features(block) if given is None else given[rows])
-            np.concatenate(blocks, axis=1, out=features[rows])
+            # Written block by block, each row would be fetched from memory as often as there are blocks.
+            features[rows] = np.concatenate([block.T for block in blocks], out=np.empty(features[rows].shape[::-1])).T
         if self.offsets is not None:
             features[:, self.scaled_features] = (features[:, self.scaled_features] - self.offsets) / self.units
         return features
@@ -127,7 +128,7 @@ class TableEncoder:
     def _plain_blocks(self, columns: Columns) -> Iterator[np.ndarray]:
         of_numbers = [column for column in columns if not isinstance(column, pd.Categorical)]
         of_categories = [column for column in columns if isinstance(column, pd.Categorical)]
-        numbers = np.column_stack(of_numbers) if of_numbers else np.empty((len(columns[0]), 0))
+        numbers = np.array(of_numbers).T if of_numbers else np.empty((len(columns[0]), 0))
         is_gap = np.isnan(numbers)
         yield np.where(is_gap, self.medians, numbers.clip(*self._least_and_most) if self.bounds else numbers)
         for column, known in zip(of_categories, self.categories, strict=True):
@@ -248,4 +249,4 @@ def _one_hot(column: pd.Categorical, known: list[str]) -> np.ndarray:
     categories, codes = used_categories(column)
     places = [place_of.get(category, -1) for category in categories]
     places.append(-1)  # for the code -1, of a row that has no category
-    return np.array(places)[codes][:, None] == np.arange(len(known))
+    return (np.array(places)[codes] == np.arange(len(known))[:, None]).T

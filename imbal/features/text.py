@@ -13,6 +13,8 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 Weights = Literal["binary", "counts", "tfidf"]
@@ -21,6 +23,8 @@ WORD = re.compile(r"\w\w+")
 UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")  # Thai, Lao, Burmese and Khmer
 LETTERS_OF_A_WORD = 6  # in those scripts. A longer run of letters is mostly a phrase
 JOINERS = "\u200c\u200d"
+# For `bytes.translate`: a letter, digit or underscore in lower case, and a blank for any other character of ASCII.
+LOWER_OR_BLANK = re.sub(rb"\W", b" ", bytes(range(256))).lower()
 
 
 @cache
@@ -52,6 +56,23 @@ def split_words(text: str, marks_end_words: bool = False) -> list[str]:
 
         return [word for word in rjieba.cut(text) if word.strip()]
     return WORD.findall(text) if marks_end_words or text.isascii() else list(_words_with_marks(text))
+
+
+def split_texts(texts: pa.LargeStringArray, marks_end_words: bool = False) -> tuple[pa.Array, np.ndarray]:
+    """Give what `split_words` does for each text in turn, and the number of each word's text.
+
+    The texts of ASCII are split all at once, which takes a tenth of the time.
+    """
+    _, starts, content = texts.buffers()
+    lowered = pa.py_buffer(content.to_pybytes().translate(LOWER_OR_BLANK))
+    spaced = pa.LargeStringArray.from_buffers(len(texts), starts, lowered, offset=texts.offset)
+    is_ascii = pc.string_is_ascii(texts).to_numpy(zero_copy_only=False)
+    others = [" ".join(split_words(text, marks_end_words)) for text in texts.filter(~is_ascii).to_pylist()]
+    split = pc.ascii_split_whitespace(pc.replace_with_mask(spaced, ~is_ascii, pa.array(others, texts.type)))
+    pieces = split.flatten()
+    counts = np.diff(split.offsets)
+    is_word = pc.binary_length(pieces).to_numpy() > is_ascii.repeat(counts)  # in ASCII, a word has two characters
+    return pieces.filter(is_word), np.arange(len(texts)).repeat(counts)[is_word]
 
 
 @dataclass(frozen=True)

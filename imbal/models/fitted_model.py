@@ -8,8 +8,9 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from imbal.arrays.scores import Scores
+from imbal.datasets.drift.bins import Bins, CategoryBins, column_bins, featureless_bins
 from imbal.datasets.drift.profile import Categories, Profile
-from imbal.datasets.schema import Schema
+from imbal.datasets.schema import CATEGORY, NUMBER, Schema
 from imbal.deciding.decision import BY_ROW_COSTS
 from imbal.deciding.goal import Goal
 from imbal.deciding.score_histogram import ScoreHistogram
@@ -23,6 +24,8 @@ from imbal.predictors.base import Predictor
 from imbal.predictors.foreign import Pickled
 from imbal.predictors.instance_based import Kernel, Neighbours
 from imbal.predictors.pipeline import Pipeline, nested_parts
+
+MOST_CATEGORIES_OF_FORMAT_1 = 32  # in a column with so many, its encoder may have left some out
 
 
 class ModelMetadata(BaseModel):
@@ -99,6 +102,23 @@ class FittedModel:
     @cached_property
     def pipeline(self) -> Pipeline:
         return Pipeline(self.encoder, self.predictor)
+
+    @cached_property
+    def bins_of_columns(self) -> list[tuple[str, Bins | None]]:
+        """The bins in which the test of drift counts each column of new rows."""
+        profile = self.profile
+        schema = self.schema
+        encoder = self.encoder
+        if not isinstance(encoder, TableEncoder):
+            bins = featureless_bins(profile, "word" if schema.text else "index") if profile else None
+            return [(schema.text or "features", bins)]
+        kinds = schema.features or {str(place + 1): NUMBER for place in range(len(encoder.medians))}
+        if profile:
+            return list(zip(kinds, column_bins(profile, kinds), strict=True))
+        # A model of format 1 has no profile. All that it knows is the names of its categories.
+        categories = dict(zip((name for name in kinds if kinds[name] == CATEGORY), encoder.categories, strict=True))
+        complete = {name: own for name, own in categories.items() if len(own) < MOST_CATEGORIES_OF_FORMAT_1}
+        return [(name, CategoryBins.of_names(complete[name]) if name in complete else None) for name in kinds]
 
     def scores(self, X: Rows) -> Scores:
         return self.pipeline.scores(X)

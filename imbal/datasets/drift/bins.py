@@ -90,10 +90,26 @@ class NumberBins(Bins):
         return cls(descriptions, shares, shares, known.design_effect, np.maximum.accumulate(edges))
 
     def count(self, values: np.ndarray) -> np.ndarray:
-        bins = self.FIRST_RANGE + self.upper_edges.searchsorted(values)
-        bins[values == 0] = 1
-        bins[np.isnan(values)] = 0
-        return super().count(bins)
+        # To sort the values and look up the edges is several times quicker than to look up each value.
+        ordered = np.sort(values)
+        ends = ordered.searchsorted(self._ends, "right")
+        below_zero, up_to_zero = ends[:2]
+        ends[:2] = 0
+        counts = ends.copy()
+        counts[1:] -= ends[:-1]
+        counts[0] = len(values) - ends[-1]
+        counts[1] = up_to_zero - below_zero
+        counts[self._range_of_zero] -= counts[1]
+        return counts
+
+    @cached_property
+    def _ends(self) -> np.ndarray:
+        """The number before 0, 0 itself, and the last number of each range. Gaps are sorted after them all."""
+        return np.array([math.nextafter(0, -1), 0, *self.upper_edges, np.inf])
+
+    @cached_property
+    def _range_of_zero(self) -> int:
+        return self.FIRST_RANGE + int(self.upper_edges.searchsorted(0))
 
     @cached_property
     def spans(self) -> np.ndarray:
@@ -157,12 +173,14 @@ class CategoryBins(Bins):
         return cls(descriptions, least, most, design_effect, {"": 0} | {name: 2 + n for n, name in enumerate(names)})
 
     def count(self, values: pd.Categorical) -> np.ndarray:
-        bins = np.array([self.bin_of.get(name, self.UNKNOWN) for name in values.categories.tolist()])
-        return super().count(bins[values.codes])
+        return super().count(self._bins_of(values)[values.codes])
 
     def commonest_unknown(self, values: pd.Categorical) -> str:
-        counts = values.value_counts()
-        return str(counts[~counts.index.isin(self.bin_of)].idxmax())
+        counts = np.bincount(values.codes + np.intp(1), minlength=len(values.categories) + 1)[1:]
+        return str(values.categories[np.argmax(counts * (self._bins_of(values) == self.UNKNOWN))])
+
+    def _bins_of(self, values: pd.Categorical) -> np.ndarray:
+        return np.array([self.bin_of.get(name, self.UNKNOWN) for name in values.categories.tolist()])
 
 
 def column_bins(profile: Profile, kinds: Mapping[str, str]) -> list[Bins | None]:

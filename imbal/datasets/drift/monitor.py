@@ -56,6 +56,17 @@ class _Histogram:
     unknown_category: str = ""  # to quote as an example
 
 
+class _Change(NamedTuple):
+    """How a column's shares differ from those of training. The arrays have an item for each span of its bins."""
+
+    rows: int
+    counts: np.ndarray
+    shares: np.ndarray
+    usual: np.ndarray  # the nearest share that training allows
+    psi: float
+    is_large: np.ndarray
+
+
 class DriftMonitor:
     """Counts new rows block by block, and then tests them against the training rows."""
 
@@ -82,8 +93,9 @@ class DriftMonitor:
         return _in_order(self._tested(each) for each in self._histograms.values() if each.counts.any())
 
     def drifted(self) -> list[ColumnDrift]:
-        """Give the columns that have drifted. For a row or a few, this is much quicker than `results`."""
-        tested = (self._tested(each) for each in self._histograms.values() if self._may_be_significant(each))
+        """Give the columns that have drifted. This is much quicker than `results`, as most need no test."""
+        suspects = (each for each in self._histograms.values() if self._may_be_significant(each))
+        tested = (self._tested(each) for each in suspects if self._change(each).is_large.any())
         return _in_order(each for each in tested if each.has_drifted)
 
     def _may_be_significant(self, histogram: _Histogram) -> bool:
@@ -91,7 +103,7 @@ class DriftMonitor:
         bound = -2 * xlogy(histogram.counts, histogram.bins.least).sum()
         return bool(chdtrc(1, max(0, bound)) * len(histogram.bins.spans) * len(self._histograms) < ALPHA)
 
-    def _tested(self, histogram: _Histogram) -> ColumnDrift:
+    def _change(self, histogram: _Histogram) -> _Change:
         bins = histogram.bins
         rows = int(histogram.counts.sum())
         totals = np.zeros((3, len(bins.least) + 1))
@@ -99,15 +111,19 @@ class DriftMonitor:
         counts, least, most = totals[:, bins.spans[:, 1]] - totals[:, bins.spans[:, 0]]
         shares = counts / rows
         usual = shares.clip(least, most).clip(0, 1)
-
-        statistics = g_statistics(shares, rows / bins.design_effect, usual, self._training_rows / bins.design_effect)
-        p_values = chdtrc(1, statistics) * len(statistics) * len(self._histograms)
-        is_significant = p_values < ALPHA
         each_bin = slice(len(bins.least))
         psi = population_stability_index(shares[each_bin], rows, usual[each_bin], self._training_rows)
         larger = np.maximum(shares, usual)
         is_large = (larger >= LEAST_SHARE) & (larger >= LARGE_RATIO * np.minimum(shares, usual))
         is_large |= (psi >= LARGE_PSI) | (shares[each_bin] == 1).any()  # a dead column, however little it varied
+        return _Change(rows, counts, shares, usual, psi, is_large)
+
+    def _tested(self, histogram: _Histogram) -> ColumnDrift:
+        bins = histogram.bins
+        rows, counts, shares, usual, psi, is_large = self._change(histogram)
+        statistics = g_statistics(shares, rows / bins.design_effect, usual, self._training_rows / bins.design_effect)
+        p_values = chdtrc(1, statistics) * len(statistics) * len(self._histograms)
+        is_significant = p_values < ALPHA
         is_drift = is_significant & is_large
 
         # Where the rows went says more than where they came from. Of a yes or a no, the rarer says more.

@@ -34,7 +34,7 @@ def read_categories(file_cells: FileCells, name: str, missing: Sequence[str]) ->
     merged = [text for text, spelling in spellings.items() if spelling != text and spelling in spellings]
     if merged:
         file_cells.warnings.append(f"read '{min(merged)}' in '{name}' as '{spellings[min(merged)]}', which it also has")
-    known = {GAP if category in gaps else category for category in spellings.values()}
+    known = frozenset(GAP if category in gaps else category for category in spellings.values())
     in_other_files = _spelled_as_known(written[in_first_file:], known, gaps, _word_for_gaps(known))
     return _as_categorical([*spellings.values(), *in_other_files], codes, gaps)
 
@@ -44,7 +44,7 @@ def read_categories_as_trained(
 ) -> pd.Categorical:
     """A column of new rows, with the categories of training wherever only one of them fits."""
     written, codes = distinct(file_cells.cells[name])
-    known = set(trained.categories.get(name, ()))
+    known = frozenset(trained.categories.get(name, ()))
     gaps = {*trained.nulls, *map(usual_spelling, missing)}
     spelled = _spelled_as_known(written, known, gaps, trained.synonyms.get(name, {}), trained.lookalikes.get(name, ()))
     return _as_categorical(spelled, codes, gaps)
@@ -100,7 +100,7 @@ def _spelled_as_declared(written: list[str], declared: Sequence[str]) -> list[st
 
 def _spelled_as_known(
     written: list[str],
-    known: set[str],
+    known: frozenset[str],
     gaps: Collection[str],
     synonyms: Mapping[str, str],
     lookalikes: Collection[str] = (),
@@ -108,10 +108,8 @@ def _spelled_as_known(
     """Each text as it is known. One that is like several known categories is none of them."""
     if known.issuperset(written):
         return written
-    by_letters = _unique_by(folded, known)
-    by_meaning = _unique_by(_meaning, known) | _by_truth_word(known)
-    by_meaning[GAP] = GAP if GAP in known else None
-    by_meaning |= {_meaning(text): category for text, category in synonyms.items()}
+    by_letters, by_meaning = _known_by_key(known)
+    of_synonyms = {_meaning(text): category for text, category in synonyms.items()}
 
     def as_known(text: str) -> str:
         if text in known:
@@ -121,19 +119,32 @@ def _spelled_as_known(
         text = usual_spelling(text)
         if text in known:
             return text
-        meaning = GAP if text in gaps else _meaning(text)
-        match = by_letters.get(folded(text), by_meaning.get(meaning))
+        letters = folded(text)
+        meaning = GAP if text in gaps else _meaning_of_folded(letters)
+        match = by_letters.get(letters, of_synonyms.get(meaning, by_meaning.get(meaning)))
         return text if match is None or match in lookalikes else match
 
     return [as_known(text) for text in written]
 
 
+@lru_cache(maxsize=256)
+def _known_by_key(known: frozenset[str]) -> tuple[Mapping[str, str | None], Mapping[str, str | None]]:
+    """The categories by their letters and by their meaning. Cached, as each block of new rows asks again."""
+    by_meaning = _unique_by(_meaning, known) | _by_truth_word(known)
+    by_meaning[GAP] = GAP if GAP in known else None
+    return _unique_by(folded, known), by_meaning
+
+
 def _meaning(text: str) -> str:
     """What is left of a category once a program has rewritten it: 1067 of 01067, and the gap of NA."""
-    text = folded(text)
+    return _meaning_of_folded(folded(text))
+
+
+def _meaning_of_folded(text: str) -> str:
     if text in MISSING:
         return GAP
-    code = NUMERIC_CODE.fullmatch(text)
+    may_be_padded = "." in text or text.startswith(("0", "-0"))
+    code = may_be_padded and NUMERIC_CODE.fullmatch(text)
     if code:
         return f"{code['sign']}{code['whole']}.{code['fraction'] or ''}".removesuffix(".")
     return text
@@ -177,11 +188,16 @@ def _as_categorical(spelled: list[str], codes: np.ndarray, gaps: Collection[str]
     words = [GAP if usual_spelling(word) in gaps else word for word in spelled]
     code_of = {word: code for code, word in enumerate(sorted(set(words)))}
     new_codes = np.array([code_of[word] for word in words], int)[codes]
-    dtype = _dtype_of_one(words[0]) if len(code_of) == 1 else pd.CategoricalDtype(list(code_of))
+    dtype = _dtype_of_one(words[0]) if len(code_of) == 1 else _dtype_of(list(code_of))
     return pd.Categorical.from_codes(new_codes, dtype=dtype, validate=False)
+
+
+def _dtype_of(categories: list[str]) -> pd.CategoricalDtype:
+    """As Python's texts, which the encoders look up. Those of Arrow would be converted each time."""
+    return pd.CategoricalDtype(pd.Index(categories, object))
 
 
 @lru_cache(maxsize=4096)
 def _dtype_of_one(category: str) -> pd.CategoricalDtype:
     """Cached, because making these would be most of the time that a single row takes."""
-    return pd.CategoricalDtype([category])
+    return _dtype_of([category])

@@ -113,7 +113,7 @@ class ColumnReader:
     def read_as_trained(self, kinds: Mapping[str, Kind]) -> Features:
         """The features of a model, in its order."""
         assert self._trained is not None
-        table = FeatureTable(len(self._file_cells.cells), sum(kind not in (CATEGORY, TEXT) for kind in kinds.values()))
+        table = FeatureTable(len(self._file_cells.cells), 0)
         for name, kind in kinds.items():
             values = self._read_as_trained(name, kind, self._trained)
             if kind == NUMBER:
@@ -262,7 +262,7 @@ class FeatureTable:
         if self._filled == len(self.columns):
             return np.ascontiguousarray(self._matrix[:, : self._filled])
         if all(isinstance(values, np.ndarray) for values in self.columns.values()):
-            return np.stack(list(self.columns.values()), axis=1, dtype=float)
+            return np.array(list(self.columns.values()), float).T
         return pd.DataFrame(self.columns)
 
 
