@@ -15,8 +15,9 @@ from imbal.trees.bins import BINS
 from imbal.trees.compiling import index, inner, kernel, reads, writes
 
 GAP = BINS  # the bin of a missing value
-# These were chosen on the suite `business`, on another split than the one that benchmarks/additive.py reports.
-STUMPS = 8  # per feature and round
+# These were chosen on another split of `business` than benchmarks/additive.py reports, and on small and wide tables.
+STUMPS = 8  # per feature and round, at most
+STUMPS_PER_ROUND = 400  # of all features. With more, the first round alone would overfit a wide table
 CUTS_TRIED = 10  # by a stump, at random. The best of all cuts would make the curves jagged
 LEARNING_RATE = 0.03
 L2 = 0.5
@@ -25,7 +26,8 @@ OUTLYING_Z = 2.0  # standard errors, beyond which a single bin gets a step of it
 OUTLYING_RATE = 0.3
 LARGEST_STEP = 1.0  # in log-odds. Newton's step for a few heavy rows can be huge
 LARGEST_LOG_ODDS = 300.0  # so that the odds stay finite
-PATIENCE = 4  # rounds without a new lowest loss
+OVERSHOOT = 2  # times the rounds that the lowest loss took. A mean of several fits bears more than one fit does
+PATIENCE = 6  # the fewest rounds that are tried after the lowest loss
 TOLERANCE = 1e-4  # the share by which the loss must fall to be a new lowest
 ROWS_WORTH_THREADS = 20_000
 
@@ -98,11 +100,11 @@ def _add_stump(
 
 
 @inner
-def _add_spikes(histogram: np.ndarray, size: int, steps: np.ndarray) -> None:
+def _add_spikes(histogram: np.ndarray, size: int, rate: float, steps: np.ndarray) -> None:
     """Move each bin that is far off by itself, as a code among amounts is. Stumps would take many rounds for that."""
     for at in range(size):
         excess = max(abs(histogram[0, at]) - OUTLYING_Z * np.sqrt(histogram[1, at] + 1), 0.0)
-        steps[at] += _limited(OUTLYING_RATE * _newton_step(np.copysign(excess, histogram[0, at]), histogram[1, at]))
+        steps[at] += _limited(rate * _newton_step(np.copysign(excess, histogram[0, at]), histogram[1, at]))
 
 
 @kernel(
@@ -145,10 +147,10 @@ def _boost_round(
             histogram[0, column[row]] += gradients[row]
             histogram[1, column[row]] += hessians[row]
 
-        for stump in range(STUMPS):
+        for stump in range(lots.shape[1]):
             _add_stump(histogram, totals, sizes[feature], signs[feature], lots[feature, stump], curves[feature], steps)
         if may_spike[feature]:
-            _add_spikes(histogram, sizes[feature], steps)
+            _add_spikes(histogram, sizes[feature], OUTLYING_RATE * lots.shape[1] / STUMPS, steps)
 
         for at in range(GAP + 1):
             curves[feature, at] += steps[at]
@@ -168,16 +170,26 @@ class _InnerFit:
         self.curves = np.zeros((len(baselines), len(rows.bins), GAP + 1))
 
     def boost(self) -> None:
-        """Add a round for each output."""
-        *features, y = self._rows
-        is_binary = len(self.margins) == 1
-        for output, curves in enumerate(self.curves):
-            of_others = 0.0 if is_binary else logsumexp(np.delete(self.margins, output, axis=0), axis=0)
-            before = np.clip(self.margins[output] - of_others, -LARGEST_LOG_ODDS, LARGEST_LOG_ODDS)
-            odds = np.exp(before)
-            lots = self._rng.random((len(curves), STUMPS, CUTS_TRIED))
-            _boost_round(*features, y == (1 if is_binary else output), self._weights, lots, odds, curves)
-            self.margins[output] += np.log(odds) - before
+        """Add a round for each output, against the others as they then stand."""
+        if len(self.margins) == 1:
+            self._boost_output(0, self._rows.y == 1, 0.0)
+            return
+        # In logarithms, the sums of the odds of the classes before each, and of those after it.
+        earlier = np.full(len(self._weights), -np.inf)
+        later = [*np.logaddexp.accumulate(self.margins[:0:-1])[::-1], earlier]
+        for output, of_later in enumerate(later):
+            self._boost_output(output, self._rows.y == output, np.logaddexp(earlier, of_later))
+            earlier = np.logaddexp(earlier, self.margins[output])
+
+    def _boost_output(self, output: int, is_class: np.ndarray, of_others: np.ndarray | float) -> None:
+        rows = self._rows
+        before = np.clip(self.margins[output] - of_others, -LARGEST_LOG_ODDS, LARGEST_LOG_ODDS)
+        odds = np.exp(before)
+        stumps = np.clip(STUMPS_PER_ROUND // max(1, len(rows.bins)), 1, STUMPS)
+        lots = self._rng.random((len(rows.bins), stumps, CUTS_TRIED))
+        curves = self.curves[output]
+        _boost_round(rows.bins, rows.sizes, rows.signs, rows.may_spike, is_class, self._weights, lots, odds, curves)
+        self.margins[output] += np.log(odds) - before
 
 
 def boost_curves(
@@ -192,8 +204,7 @@ def boost_curves(
 ) -> BoostedCurves:
     """Boost the inner folds in step, for at most `size` rounds, until their held-out loss has stopped falling.
 
-    `parts` has the fold that holds out each row, or -1. `trains_on` is folds × rows. The boosting goes on for as
-    many rounds again as the lowest loss took, because a mean of several fits bears more rounds than one fit does.
+    `parts` has the fold that holds out each row, or -1. `trains_on` is folds × rows.
     """
     rngs = rng.spawn(len(trains_on))
     fits = [_InnerFit(rows, weights * own, baselines, each) for own, each in zip(trains_on, rngs, strict=True)]
@@ -212,9 +223,11 @@ def boost_curves(
             if loss < lowest_loss * (1 - TOLERANCE):
                 lowest_loss = loss
                 best_round = rounds
-            if rounds >= 2 * best_round + PATIENCE:
+            if rounds <= OVERSHOOT * best_round:
+                kept = BoostedCurves(np.mean([fit.curves for fit in fits], axis=0), held_out.T.copy(), rounds)
+            elif rounds >= best_round + PATIENCE:
                 break
-    return BoostedCurves(np.mean([fit.curves for fit in fits], axis=0), held_out.T, rounds)
+    return kept
 
 
 def _log_losses(margins: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 from imbal.arrays.matrices import dense
 from imbal.arrays.row_weights import relative_to_class
 from imbal.arrays.scores import Scores
-from imbal.arrays.splitting import deal_units
+from imbal.arrays.splitting import deal_units, limiting_class
 from imbal.messages.notes import note
 from imbal.methods.fold import SYNTHETIC, Fold
 from imbal.methods.learners.linear_models import Logistic
@@ -98,9 +98,9 @@ def _inner_folds(fold: Fold, rng: np.random.Generator) -> tuple[np.ndarray, np.n
     """
     units = np.arange(len(fold)) if fold.groups is None else fold.groups
     is_real = units != SYNTHETIC
-    if not is_real.any():
+    if limiting_class(fold.y[is_real], units[is_real], fold.n_classes)[1] < 2:  # single rows can still say when to stop
         units = np.arange(len(fold))
-        is_real = ~is_real
+        is_real[:] = True
     dealt = deal_units(fold.y[is_real], units[is_real], [1 / INNER_FOLDS] * INNER_FOLDS, rng)
     parts = np.full(len(fold), -1)
     parts[is_real] = np.unique(dealt, return_inverse=True)[1]
