@@ -49,6 +49,7 @@ bench: $(VENV)/.with-bench $(VENV)/.with-onnx $(VENV)/.smote-variants $(VENV)/.i
 	$(BIN)/python benchmarks/scale.py
 	$(BIN)/python benchmarks/defaults.py
 	$(BIN)/python benchmarks/raw_tables.py
+	$(BIN)/python benchmarks/additive.py
 	$(BIN)/python benchmarks/comparing.py
 	$(BIN)/python benchmarks/reasons.py
 	$(BIN)/python benchmarks/cleaners.py

@@ -9,7 +9,7 @@ from imbal.datasets.spec import DatasetSpec
 from imbal.errors import InputError, listing
 from imbal.messages.option_hints import option
 
-VERBS = {"up": "rise", "down": "fall"}
+VERBS: dict[Direction, str] = {"up": "rise", "down": "fall"}
 
 
 def with_monotone(data: Dataset, spec: DatasetSpec) -> Dataset:

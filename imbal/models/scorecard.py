@@ -10,16 +10,16 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from imbal.datasets.dataset import numbered
 from imbal.datasets.parsing.categories import GAP
-from imbal.datasets.schema import CATEGORY, DATE, DURATION, TEXT, Direction, Kind
+from imbal.datasets.schema import CATEGORY, DATE, DURATION, NUMBER, TEXT, Direction, Kind
 from imbal.features.category_levels import CodeNumber, Levels
 from imbal.features.derived import Derived
 from imbal.features.free_text import TextScore
 from imbal.features.tabular import TableEncoder
 from imbal.features.target_encoding import TargetEncoder
 from imbal.models.fitted_model import FittedModel
-from imbal.predictors.forests import BoostedTrees
-from imbal.predictors.log_odds_sums import as_one_sum
+from imbal.predictors.log_odds_sums import SumOfTrees, as_one_sum
 from imbal.trees.trees import Trees
 
 MISSING = "(missing)"
@@ -51,7 +51,7 @@ def scorecard_of(fitted: FittedModel) -> Scorecard | None:
     if total is None or not isinstance(fitted.encoder, TableEncoder):
         return None
     reader = _CurveReader(total, fitted.encoder)
-    features = fitted.schema.features or {f"column {n}": "number" for n in range(1, len(fitted.encoder.medians) + 1)}
+    features = fitted.schema.features or dict.fromkeys(numbered(len(fitted.encoder.medians)), NUMBER)
     curves = [
         curve._replace(monotone=fitted.schema.monotone.get(curve.column))
         for curve in _curves(reader, fitted.encoder, features)
@@ -64,7 +64,7 @@ def scorecard_of(fitted: FittedModel) -> Scorecard | None:
 class _CurveReader:
     """Scores made-up values of some features by the trees that read no others, and keeps track of those trees."""
 
-    def __init__(self, total: BoostedTrees, encoder: TableEncoder) -> None:
+    def __init__(self, total: SumOfTrees, encoder: TableEncoder) -> None:
         self._sums = total.sums
         self._unread = [np.ones(len(trees.roots), bool) for trees in total.sums]
         self._offsets, self._units = encoder.scaling
@@ -186,7 +186,7 @@ def _intervals(edges: np.ndarray, written: Callable[[float], str]) -> list[str]:
     return [f"up to {ends[0]}", *(f"{lower} to {upper}" for lower, upper in pairwise(ends)), f"above {ends[-1]}"]
 
 
-def _written(value: float, kind: Kind = "number") -> str:
+def _written(value: float, kind: Kind = NUMBER) -> str:
     if kind not in (DATE, DURATION):
         return f"{value:,.12g}"
     seconds = np.timedelta64(round(value * 86_400), "s")

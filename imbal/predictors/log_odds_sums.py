@@ -1,6 +1,7 @@
 """A predictor whose log-odds are a sum of trees, as that one sum, with its calibration folded in."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,11 +14,19 @@ from imbal.predictors.wrappers import WithDecisionRule
 from imbal.trees.trees import Trees
 
 
-def as_one_sum(predictor: Predictor) -> BoostedTrees | None:
+class SumOfTrees(NamedTuple):
+    """Two classes have one sum, and more have one each."""
+
+    baselines: np.ndarray
+    sums: list[Trees]
+
+
+def as_one_sum(predictor: Predictor) -> SumOfTrees | None:
     """Give the sum that scores as the predictor does, or None if there is none."""
     match predictor:
-        case BoostedTrees(_, sums) if all(isinstance(trees, Trees) for trees in sums):
-            return predictor
+        case BoostedTrees(baselines, sums):
+            with_nodes = [trees for trees in sums if isinstance(trees, Trees)]
+            return SumOfTrees(baselines, with_nodes) if with_nodes else None
         case WithDecisionRule(inner, rule) if found := as_one_sum(inner):
             return _under_rule(found, rule)
         case Combination(members, weights, "product"):
@@ -25,7 +34,7 @@ def as_one_sum(predictor: Predictor) -> BoostedTrees | None:
     return None
 
 
-def _under_rule(given: BoostedTrees, rule: DecisionRule) -> BoostedTrees | None:
+def _under_rule(given: SumOfTrees, rule: DecisionRule) -> SumOfTrees | None:
     if not rule.maps:
         return _transformed(given, 1.0, np.log(rule.odds_factor))
     if not isinstance(rule.maps, TemperatureScaling):
@@ -35,7 +44,7 @@ def _under_rule(given: BoostedTrees, rule: DecisionRule) -> BoostedTrees | None:
     return _transformed(given, rule.maps.slope, shifts + np.log(rule.odds_factor))
 
 
-def _weighted_mean(members: list[Predictor], shares: np.ndarray) -> BoostedTrees | None:
+def _weighted_mean(members: list[Predictor], shares: np.ndarray) -> SumOfTrees | None:
     scaled = []
     for member, share in zip(members, shares, strict=True):
         found = as_one_sum(member)
@@ -43,9 +52,9 @@ def _weighted_mean(members: list[Predictor], shares: np.ndarray) -> BoostedTrees
             return None
         scaled.append(_transformed(found, share, 0.0))
     sums = [Trees.joined(of_output) for of_output in zip(*(member.sums for member in scaled), strict=True)]
-    return BoostedTrees(np.sum([member.baselines for member in scaled], axis=0), sums)
+    return SumOfTrees(np.sum([member.baselines for member in scaled], axis=0), sums)
 
 
-def _transformed(given: BoostedTrees, slope: float, shifts: np.ndarray | float) -> BoostedTrees:
+def _transformed(given: SumOfTrees, slope: float, shifts: np.ndarray | float) -> SumOfTrees:
     sums = [replace(trees, values=slope * trees.values) for trees in given.sums]
-    return BoostedTrees(slope * given.baselines + shifts, sums)
+    return SumOfTrees(slope * given.baselines + shifts, sums)

@@ -234,8 +234,8 @@ WEIGHTED = DENSE | {
 }
 # These draw other rows from copies, or break a tie otherwise. Each bound is on the mean gap between the scores.
 UNLIKE_COPIES = {"blend": 0.04, "rotation-forest": 0.08, "calibrated": 0.05, "gradient-boosting": 0.04}
-UNLIKE_COPIES |= {"additive": 0.04}
 UNLIKE_COPIES |= {"asymboost": 0.02, "one-class": 0.01, "extra-trees": 0.03, "bagging": 0.03, "random-forest": 0.03}
+UNLIKE_COPIES |= {"additive": 0.04}
 
 
 @pytest.mark.parametrize("name", WEIGHTED)

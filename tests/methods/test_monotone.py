@@ -57,7 +57,7 @@ def test_a_method_that_says_so_keeps_it_against_the_data(name, rng):
 
 
 def test_the_promised_methods_keep_it():
-    assert KEEPERS.keys() >= {"additive", "gradient-boosting", "logistic"}
+    assert KEEPERS.keys() >= {"additive", "blend", "gradient-boosting", "logistic"}
 
 
 def test_logistic_regression_drops_a_feature_that_goes_the_wrong_way_and_is_otherwise_scikit_learns(rng):

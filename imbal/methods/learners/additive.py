@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from imbal.arrays.matrices import dense
 from imbal.arrays.row_weights import relative_to_class
 from imbal.arrays.scores import Scores
 from imbal.arrays.splitting import deal_units, limiting_class
@@ -127,7 +126,7 @@ def _terms(fold: Fold) -> list[_Term]:
     """Bin each feature that belongs to one column's curve. A flag goes with its number, whose gaps it marks."""
     from imbal.trees.bins import find_thresholds  # loads the kernels
 
-    X = np.ascontiguousarray(dense(fold.X), float)
+    X = fold.X
     flags = {span.flagged: span.features.start for span in fold.spans if span.flagged is not None}
     left_out = {feature for span in fold.spans if span.is_flag or not span.has_curve for feature in span.features}
     derived = {feature for span in fold.spans if span.is_derived for feature in span.features}
@@ -135,7 +134,11 @@ def _terms(fold: Fold) -> list[_Term]:
     for feature in sorted(set(range(X.shape[1])) - left_out):
         flag = flags.get(feature)
         present = np.arange(len(X)) if flag is None else np.flatnonzero(X[:, flag] <= 0.5)
-        found = find_thresholds(X[:, feature, None].copy(), np.empty((0, 1)), present) if len(present) else np.empty(0)
+        found = (
+            find_thresholds(np.array(X[:, feature, None], float), np.empty((0, 1)), present)
+            if len(present)
+            else np.empty(0)
+        )
         sign = 0 if fold.monotone is None else int(fold.monotone[feature])
         # One value of a cross-fitted feature would tell which rows' labels it was learned from.
         may_spike = not sign and feature not in derived
@@ -168,7 +171,8 @@ def _as_trees(
         mean = shares @ curve
         total += mean
         size = len(term.thresholds) + 1
-        steps = StepFunction(term.feature, term.thresholds, curve[:size] - mean).merged(shares[:size] + 1e-300)
+        of_steps = shares[:size] if size > 1 else np.ones(1)  # a column of gaps alone has no rows in its one bin
+        steps = StepFunction(term.feature, term.thresholds, curve[:size] - mean).merged(of_steps)
         if term.sign:  # against rounding
             steps = steps._replace(heights=term.sign * np.maximum.accumulate(term.sign * steps.heights))
         gap = (term.flag, curve[-1] - mean) if term.flag is not None and shares[-1] else None
