@@ -131,7 +131,10 @@ def _by_value(reader: _CurveReader, name: str, kind: Kind, encoder: TableEncoder
         features.append(encoder.plain_width - len(encoder.flagged) + encoder.flagged.index(number))
         at_a_gap.append(1)
     edges, log_odds = reader.steps(features)
-    labels = [*_intervals(edges, partial(_written, kind=kind)), MISSING]
+    half_days = np.round(2 * edges)
+    lie_between_days = kind == DATE and np.allclose(2 * edges, half_days, rtol=0, atol=1e-6)  # of dates without times
+    ends = half_days // 2 if lie_between_days else edges
+    labels = [*_intervals(ends, partial(_written, kind=kind)), MISSING]
     return Curve(name, name, labels, np.vstack([log_odds, reader.log_odds(features, np.array([at_a_gap]))]), edges)
 
 
@@ -192,4 +195,4 @@ def _written(value: float, kind: Kind = NUMBER) -> str:
     seconds = np.timedelta64(round(value * 86_400), "s")
     if kind == DURATION:
         return str(seconds.item())
-    return str(np.datetime64(0, "s") + seconds).replace("T", " ").removesuffix(":00")
+    return str(np.datetime64(0, "s") + seconds).replace("T", " ").removesuffix(" 00:00:00")

@@ -66,6 +66,7 @@ def test_the_scorecard_adds_up_for_every_kind_of_column_and_for_unseen_values():
     card = assert_adds_up(imbal.load("m.imbal"), rows)
     curves = {curve.title: curve for curve in card.curves}
     assert curves.keys() >= {"amount", "shop", "shop, as a number", "item, by code", "placed, by weekday", "size"}
+    assert ":" not in "".join(curves["placed"].labels)
     weekdays = curves["placed, by weekday"]
     assert weekdays.labels[weekdays.log_odds.argmax()] == "Friday"
     assert curves["size"].labels == ["(missing)", "M", "S", "(any other)"]

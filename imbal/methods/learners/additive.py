@@ -176,8 +176,9 @@ def _as_trees(
         if term.sign:  # against rounding
             steps = steps._replace(heights=term.sign * np.maximum.accumulate(term.sign * steps.heights))
         gap = (term.flag, curve[-1] - mean) if term.flag is not None and shares[-1] else None
-        if gap or len(steps.thresholds):
+        if not fold.is_scaled:  # or else they would not be round in the column's own unit
             steps = steps.rounded(np.sort(fold.X[bins < size, term.feature]))
+        if gap or len(steps.thresholds):
             trees.append(steps.as_tree(width, shares @ (curve - mean) ** 2, gap))
     flat = StepFunction(0, np.empty(0), np.zeros(1)).as_tree(width, 0.0)
     return Trees.joined(trees or [flat]), total
