@@ -150,8 +150,12 @@ def logarithmic(axes: Axes, values: np.ndarray) -> None:
     else:
         axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if np.ptp(decades) < 2.5 else (1,)))
     # The usual labels are formulas, which these figures do not parse.
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.0f}" if value >= 100 else f"{value:.3g}"))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: _in_digits(value)))
     axes.xaxis.set_minor_formatter(NullFormatter())
+
+
+def _in_digits(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else np.format_float_positional(value, 3, fractional=False, trim="-")
 
 
 def are_far_apart(places: np.ndarray) -> bool:

@@ -15,7 +15,7 @@ from imbal.tables.formats.widths import width
 ONE_COLUMN = 50  # a wider table spans both columns
 ONE_PAGE = 80  # a wider table gets smaller type and stacked names
 SHRUNK_BEYOND = 150  # a wider table is shrunk so much that more of its rows fit a page
-MOST_IN_A_FLOAT = 260  # a wider table is continued
+MOST_IN_A_FLOAT = 190  # a wider table is continued, or a journal's page would shrink its type to under 6 points
 NOTE_LINE = 100
 # Heights, in lines.
 MOST_ROWS_IN_SMALL = 32
