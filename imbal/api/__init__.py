@@ -95,6 +95,7 @@ def compare(
     copies: str = "together",
     delay: float | None = None,
     methods: str | Sequence[str] = (),
+    effort: int = 1,
     race: bool = True,
     out: str | Path = "results",
     jobs: int | None = None,
@@ -131,6 +132,8 @@ def compare(
         With `time`, the days to leave before each test stretch, for classes that are known late.
     methods : str or list of str, default=()
         The labels of the methods to run, in place of the default panel.
+    effort : int, default=1
+        Of `blend`, from 1 to 30: about how many times the usual work it does.
     race : bool, default=True
         Whether, on large data, to stop the methods that lose on a sample of the rows.
     out : path, default="results"
@@ -168,7 +171,7 @@ def compare(
     options = Options(jobs)
     splitting = {"folds": folds, "repeats": repeats, "copies": copies, "delay": delay}
     labels = [methods] if isinstance(methods, str) else list(methods)
-    plan = plan_comparison(dataset_entry(data, target, dataset), goal, splitting, labels)
+    plan = plan_comparison(dataset_entry(data, target, dataset), goal, splitting, labels, effort)
     comparison = run_comparison(plan, goal, out, options, may_race=race and not labels)
     for text in comparison.recommendation.warnings() if comparison.recommendation else ():
         log.warning("%s", text)
@@ -181,6 +184,7 @@ def fit(
     target: str | int | None = None,
     method: Any = "blend",
     *,
+    effort: int = 1,
     seed: int = 0,
     scale: str | None = None,
     jobs: int | None = None,
@@ -199,6 +203,8 @@ def fit(
     method : str, mapping or estimator, default="blend"
         A method as in a config, such as ``{"use": "logistic", "threshold": {"recall": 0.9}}``. If `costs` are
         given, the default decides by least cost.
+    effort : int, default=1
+        Of `blend`, from 1 to 30: about how many times the usual work it does.
     seed : int, default=0
         Decides every random draw.
     scale : {"minmax", "standard"} or None, default=None
@@ -227,6 +233,8 @@ def fit(
     """
     if isinstance(method, str) and method == "blend" and dataset.get("costs"):
         method = {"use": method, "threshold": {"metric": "cost"}}
+    if effort != 1:
+        method = {**(method if isinstance(method, Mapping) else {"use": method}), "effort": effort}
     config = {"datasets": [dataset_entry(data, target, dataset)], "methods": {_label(method): method}}
     document = Document(config | {"seed": seed, "scale": scale}, "imbal.fit", placed=False)
     model = fit_model(load_config(document), None, None, Store.at(None), jobs)

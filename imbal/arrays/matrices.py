@@ -20,6 +20,7 @@ class Span(NamedTuple):
     flagged: int | None = None  # the feature of that column
     is_derived: bool = False
     has_curve: bool = True  # whether an additive model may use it
+    is_target_encoding: bool = False
 
 
 def with_whole_categories(X: Matrix, spans: Sequence[Span]) -> Matrix:

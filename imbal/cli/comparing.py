@@ -28,6 +28,7 @@ WIDEST = 120
 @click.option(
     "--method", "labels", metavar="LABEL", multiple=True, help="Run this method, in place of the panel. Repeatable."
 )
+@click.option("--effort", type=click.IntRange(1, 30), default=1, help="Of Blend: about how many times the usual work.")
 @click.option("--race/--no-race", default=True, help="On large data, stop the methods that lose on a sample.")
 @click.option("--metric", metavar="NAME", help="What to rank by, without a goal.  [default: auprc]")
 @options.goals
@@ -41,6 +42,7 @@ def compare(
     copies: str | None,
     delay: float | None,
     labels: tuple[str, ...],
+    effort: int,
     race: bool,
     metric: str | None,
     rare_values: str | None,
@@ -77,7 +79,7 @@ def compare(
     if model:
         MODEL_FILE.check(model)
     splitting = {"folds": folds, "repeats": repeats, "copies": copies, "delay": delay}
-    plan = with_answered_flags(entry, lambda answered: plan_comparison(answered, goal, splitting, labels))
+    plan = with_answered_flags(entry, lambda answered: plan_comparison(answered, goal, splitting, labels, effort))
     comparison = run_comparison(plan, goal, out, run_options, may_race=race and not labels)
     _show(comparison)
 

@@ -31,10 +31,14 @@ UNBALANCED = (LOGISTIC, "Gradient boosting", "Random forest", "Rotated forests",
 Entries = dict[str, dict[str, Any]]
 
 
-def panel(data: Dataset, goal: Goal, labels: Sequence[str] = ()) -> dict[str, Any]:
+def panel(data: Dataset, goal: Goal, labels: Sequence[str] = (), effort: int = 1) -> dict[str, Any]:
     """Give the config's entries of the baseline, and of the methods of these labels or else the default ones."""
     methods = candidates(data, goal)
     chosen = _named(labels, methods) or _default_labels(data, goal)
+    if effort != 1:
+        if BLEND not in chosen:
+            raise InputError(f"effort is a setting of '{BLEND}', which is not among the methods.")
+        methods[BLEND] |= {"effort": effort}
     return {BASELINE: "constant"} | {label: _shortest(methods[label]) for label in chosen if label in methods}
 
 

@@ -36,7 +36,9 @@ VALUES_PER_SPARSE_ROW = 100  # roughly
 log = logging.getLogger(__name__)
 
 
-def plan_comparison(entry: dict[str, Any], goal: Goal, splitting: dict[str, Any], labels: Sequence[str] = ()) -> Plan:
+def plan_comparison(
+    entry: dict[str, Any], goal: Goal, splitting: dict[str, Any], labels: Sequence[str] = (), effort: int = 1
+) -> Plan:
     """Read and check a data set's entry, and plan the panel on it.
 
     `splitting` has the protocol's keys as they were given. With `labels`, only those of the panel's methods run.
@@ -53,7 +55,7 @@ def plan_comparison(entry: dict[str, Any], goal: Goal, splitting: dict[str, Any]
         config["costs"] = dict(goal.costs)
     if goal.is_limit:  # a limit is about all rows that are flagged, and one fold may have none
         config["average"] = "pooled"
-    config["methods"] = panel(data, goal, labels)
+    config["methods"] = panel(data, goal, labels, effort)
     of_flags = METRICS_OF_FLAGS if goal.is_limit or goal.costs else ()
     config["metrics"] = list(dict.fromkeys([goal.metric, *of_flags, *METRICS_OF_SCORES]))
     document = Document(config, spec.path or "imbal.compare", placed=False)

@@ -51,6 +51,7 @@ class JointScore(Derived):
     pairs: list[Pair]
     regression: Regression
     has_curve = False
+    is_target_encoding = True
 
     @property
     def sources(self) -> list[int]:

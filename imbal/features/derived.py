@@ -14,6 +14,7 @@ class Derived:
     """Some features that are computed from some columns. A subclass is plain data, which a model file can hold."""
 
     has_curve = True  # whether its effect can be written as a table of one column's values, or of a text's score
+    is_target_encoding = False  # whether it puts what the labels say of some levels in their place
 
     @property
     def sources(self) -> list[int]:

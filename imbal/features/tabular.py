@@ -63,6 +63,7 @@ class TableEncoder:
         impute: Impute,
         support: np.ndarray | None,
         weights: np.ndarray | None = None,
+        common_share: float = COMMON_SHARE,
     ) -> "TableEncoder":
         """Fit all that needs no label. If the rows' `support` is given, no median or bound is a rare value."""
         medians: list[float] = []
@@ -71,7 +72,7 @@ class TableEncoder:
         bounds = []
         for place, column in enumerate(columns):
             if isinstance(column, pd.Categorical):
-                categories.append([] if place in roles.texts else _common(column, support, weights))
+                categories.append([] if place in roles.texts else _common(column, support, weights, common_share))
                 continue
             if impute == "median+flag" and np.isnan(column).any():
                 flagged.append(len(medians))
@@ -207,6 +208,7 @@ class TableEncoder:
                     1,
                     is_derived=True,
                     has_curve=part.has_curve,
+                    is_target_encoding=part.is_target_encoding,
                 )
         return tuple(spans)
 
@@ -234,11 +236,11 @@ def _median(column: np.ndarray, weights: np.ndarray | None) -> float:
     return float(present[lower] / 2 + present[upper] / 2)  # their sum could overflow
 
 
-def _common(column: pd.Categorical, support: np.ndarray | None, weights: np.ndarray | None) -> list[str]:
+def _common(column: pd.Categorical, support: np.ndarray | None, weights: np.ndarray | None, share: float) -> list[str]:
     is_kept = common_categories(column, support)
     if is_kept.sum() > FEW_CATEGORIES:
         totals = np.bincount(column.codes + np.intp(1), weights, len(column.categories) + 1)
-        is_kept &= totals[1:] >= COMMON_SHARE * totals.sum()
+        is_kept &= totals[1:] >= share * totals.sum()
     return sorted(column.categories[is_kept])
 
 

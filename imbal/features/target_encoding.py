@@ -18,6 +18,7 @@ FEWEST_LEVELS_COUNTED = 32  # the sizes of fewer levels only name them again
 class TargetEncoder(Derived):
     levels: Levels
     table: np.ndarray  # levels × features
+    is_target_encoding = True
 
     @property
     def sources(self) -> list[int]:

@@ -1,82 +1,39 @@
-"""The default method: a stack of four learners, cross-fitted and weighted by their out-of-fold scores."""
+"""The default method: a stack of unlike learners, cross-fitted and weighted by their out-of-fold scores."""
 
-import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from imbal.arrays.row_weights import relative_to_class
 from imbal.deciding.stacking import stacking_weights
-from imbal.methods.cross_fitting import BaseLearner, cross_fit
+from imbal.methods.blend_learners import INNER_FOLDS, base_learners
+from imbal.methods.cross_fitting import CrossFit, cross_fit
 from imbal.methods.fold import Fold
-from imbal.methods.learners.boosted import GradientBoosting
-from imbal.methods.learners.cart import ExtraTree
-from imbal.methods.learners.linear_models import Logistic
-from imbal.methods.learners.rotated import Rotated
+from imbal.methods.parameters import Effort
+from imbal.methods.parts import Need
 from imbal.methods.recipe import Fit, OutOfFoldScores, Recipe
+from imbal.predictors.base import Predictor
 from imbal.predictors.combination import Stack, stacked_scores
+from imbal.predictors.forests import BoostedTrees
 
 MOST_ROWS_SCORED = 200_000  # out of fold, to set the weights of the stack
-INNER_FOLDS = 5
-FEWEST_FOR_EARLY_STOPPING = 100  # rows of the rarer class. Fewer cannot tell when boosting should stop
-
-
-def base_learners(fold: Fold) -> list[BaseLearner]:
-    if fold.is_sparse:
-        return [BaseLearner(f"logistic, C={C}", Logistic(C), INNER_FOLDS, 1, len(fold)) for C in (1, 20)]
-    rows = len(fold)
-    folds = 2 * INNER_FOLDS if rows < 2000 else INNER_FOLDS
-    rotated = BaseLearner("rotated boosting", Rotated(_short_boosting(rows, folds)), folds, 1.0, 60_000)
-    return [rotated, _boosting(fold), _extra_trees(fold), _logistic(fold)]
-
-
-def _short_boosting(rows: int, folds: int) -> GradientBoosting:
-    """The fits of all inner folds share 300 trees. Fewer trees take longer steps."""
-    size = 300 // folds
-    return GradientBoosting(size, 6.6 / size, None, _leaves(rows), 2, 0.5, subsample=0.7, l2=3, class_weight=3)
-
-
-def _leaves(rows: int) -> int:
-    return min(48, max(8, round(math.sqrt(rows) / 4)))
-
-
-def _boosting(fold: Fold) -> BaseLearner:
-    """Clean tables gain from hundreds of trees, and noisy ones lose by them. With enough rows, each gets its due."""
-    if fold.n_classes > 2 or fold.counts.min() < FEWEST_FOR_EARLY_STOPPING:
-        return BaseLearner("boosting", _short_boosting(len(fold), INNER_FOLDS), INNER_FOLDS, 0.7, 400_000)
-    rate = 0.09 if len(fold) < 30_000 else 0.14
-    leaves = min(31, max(8, len(fold) // 3000))
-    learner = GradientBoosting(500, rate, None, leaves, 10, max_features=0.7, l2=0.5)
-    return BaseLearner("boosting", learner, INNER_FOLDS, 1.0, 400_000, stops_early=True)
-
-
-def _extra_trees(fold: Fold) -> BaseLearner:
-    """They find the rows most like a new one. A cut at a flag would part such rows for one missing value."""
-    rows, width = fold.X.shape
-    tree = ExtraTree(max_features=math.ceil(min(0.6 * width, 2 * math.sqrt(width))))
-    most_rows = min(12_000, max(4000, rows // 6))
-    hidden = tuple(span.features.start for span in fold.spans if span.is_flag)
-    if fold.monotone is not None:
-        hidden += tuple(np.flatnonzero(fold.monotone))
-    if fold.n_classes == 2:
-        return BaseLearner("extra-trees", tree, INNER_FOLDS, 1.0, most_rows, copies=16, hidden=hidden)
-    # Boosting takes longer with each class and these do not, so more of them cost little.
-    return BaseLearner("extra-trees", tree, 2 * INNER_FOLDS, 1.5, most_rows, copies=25, hidden=hidden)
-
-
-def _logistic(fold: Fold) -> BaseLearner:
-    if fold.n_classes == 2:
-        return BaseLearner("logistic", Logistic(C=0.3), 2, 0.3, 60_000)
-    return BaseLearner("logistic", Logistic(C=3), INNER_FOLDS, 0.3, 60_000)
+LEAST_SHARE = 0.08  # of the weights. A learner with less is not worth its time in scoring
+TREES_ON_TRIAL = 4  # in each inner fold
 
 
 @dataclass(frozen=True)
 class Blend(Recipe):
+    effort: Effort = 1
+
+    def needs(self) -> set[Need]:
+        return {"more categories"}
+
     def kernels(self) -> set[str]:
-        return {"boost", "extra"}
+        return {"boost", "symmetric", "extra"}
 
     def members(self, ratio: float) -> int:
-        return 3000
+        return 3000 * self.effort
 
     def takes_row_weights(self) -> bool:
         return True
@@ -89,19 +46,48 @@ class Blend(Recipe):
 
     def fit(self, fold: Fold, seed: int) -> Fit:
         rng = np.random.default_rng(seed)
-        chosen = base_learners(fold)
-        row_weights = fold.row_weights
-        if row_weights is not None:  # the members learn best at the rows' own class shares, which the intercepts undo
-            fold = replace(fold, row_weights=fold.least_mean_weight * relative_to_class(row_weights, fold.y))
+        bases = base_learners(fold, self.effort)
         scored = np.sort(rng.permutation(len(fold))[:MOST_ROWS_SCORED])
-        fits = cross_fit(chosen, fold, scored, rng)
-        members = [predictor for fit in fits for predictor in fit.predictors]
-        held_out = np.array([fit.scores for fit in fits])
-        of_scored = None if row_weights is None else row_weights[scored]
-        weights, intercepts = stacking_weights(held_out, fold.y[scored], [base.weight for base in chosen], of_scored)
-        details = {base.name: round(weight, 3) for base, weight in zip(chosen, weights.tolist(), strict=True)}
-        stacked = stacked_scores(held_out, weights, intercepts)
-        out_of_fold = OutOfFoldScores(scored, stacked, fits[0].inner_folds % INNER_FOLDS)
-        # Each inner fit is a member. The logarithm of their mean would lie above the scores that set the weights.
-        folds = np.array([base.folds for base in chosen])
-        return Fit(Stack(members, (weights / folds).repeat(folds), intercepts), {"weights": details}, out_of_fold)
+        training = _at_own_class_shares(fold)
+
+        trials = [base._replace(copies=TREES_ON_TRIAL) if base.is_on_trial else base for base in bases]
+        fits = cross_fit(trials, training, scored, rng)
+        weights, _ = _weights(fits, fold, scored)
+        kept = np.flatnonzero(weights >= LEAST_SHARE / self.effort * weights.sum())
+        fits = [cross_fit([bases[n]], training, scored, rng)[0] if bases[n].is_on_trial else fits[n] for n in kept]
+
+        weights, intercepts = _weights(fits, fold, scored)
+        by_name = {fit.base.name: round(weight, 3) for fit, weight in zip(fits, weights.tolist(), strict=True)}
+        stacked = stacked_scores((fit.scores for fit in fits), weights, intercepts)
+        out_of_fold = OutOfFoldScores(scored, stacked, _inner_folds(fits))
+        return Fit(_stack(fits, weights, intercepts), {"weights": by_name}, out_of_fold)
+
+
+def _at_own_class_shares(fold: Fold) -> Fold:
+    """The learners do best at the rows' own class shares, which the stack's intercepts undo."""
+    if fold.row_weights is None:
+        return fold
+    return replace(fold, row_weights=fold.least_mean_weight * relative_to_class(fold.row_weights, fold.y))
+
+
+def _weights(fits: Sequence[CrossFit], fold: Fold, scored: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    row_weights = None if fold.row_weights is None else fold.row_weights[scored]
+    expected = [fit.base.weight for fit in fits]
+    return stacking_weights(np.array([fit.scores for fit in fits]), fold.y[scored], expected, row_weights)
+
+
+def _inner_folds(fits: Sequence[CrossFit]) -> np.ndarray:
+    return max(fits, key=lambda fit: fit.base.folds).inner_folds.astype(np.intp) % INNER_FOLDS
+
+
+def _stack(fits: Sequence[CrossFit], weights: np.ndarray, intercepts: np.ndarray) -> Stack:
+    """Average a learner's fits as logarithms. That of their mean would lie above the scores that set the weights."""
+    members = [_joined(fit.predictors) for fit in fits]
+    counts = np.array([len(of_learner) for of_learner in members])
+    return Stack([member for own in members for member in own], (weights / counts).repeat(counts), intercepts)
+
+
+def _joined(predictors: list[Predictor]) -> list[Predictor]:
+    """Fits of boosting become one, which reads each row only once."""
+    boosted = [predictor for predictor in predictors if isinstance(predictor, BoostedTrees)]
+    return [BoostedTrees.weighted_sum(boosted, 1 / len(boosted))] if len(boosted) == len(predictors) else predictors

@@ -31,6 +31,7 @@ class BaseLearner(NamedTuple):
     copies: int = 1  # of the learner per inner fold
     stops_early: bool = False  # by the held-out rows
     hidden: tuple[int, ...] = ()  # features that it must not cut at
+    is_on_trial: bool = False  # a stack first tries a few of its copies
 
 
 class CrossFit(NamedTuple):

@@ -35,6 +35,7 @@ def _rising(bounds: tuple[float, float]) -> tuple[float, float]:
 
 
 Count = Annotated[int, Field(ge=1, le=MOST_MEMBERS), _is(f"a whole number from 1 to {MOST_MEMBERS:,}")]
+Effort = Annotated[int, Field(ge=1, le=30), _is("a whole number from 1 to 30")]
 Folds = Annotated[int, Field(ge=2), _is("a whole number, 2 or more")]
 Leaves = Annotated[int, Field(ge=2, le=MOST_MEMBERS), _is(f"a whole number from 2 to {MOST_MEMBERS:,}")]
 Seed = Annotated[int, Field(ge=0, lt=2**32), _is("a whole number from 0 to 4,294,967,295")]

@@ -7,7 +7,7 @@ from typing import Literal, Protocol
 import numpy as np
 
 SEEDS = 2**31 - 1
-Need = Literal["dense", "votes", "transfer", "two classes", "costs", "names"]
+Need = Literal["dense", "votes", "transfer", "two classes", "costs", "names", "more categories"]
 
 
 class Part(Protocol):

@@ -33,7 +33,7 @@ from imbal.messages.questions import OpenQuestions
 from imbal.methods import blend
 from imbal.methods.fold import Fold
 from imbal.methods.inner_selection import Decided
-from imbal.methods.parameters import Level, checked
+from imbal.methods.parameters import Effort, Level, checked
 from imbal.methods.parts import SEEDS
 from imbal.methods.recipe import Recipe
 from imbal.predictors.pipeline import Pipeline
@@ -55,7 +55,7 @@ def _as_value_error() -> Iterator[None]:
 class Blend(Estimator):
     """imbal's default method, which needs no tuning and gives calibrated probabilities.
 
-    It blends gradient boosting on rotated and on plain features, extra-trees and logistic regression, with
+    It blends gradient boosting of symmetric and of leaf-wise trees, extra-trees and logistic regression, with
     weights from rows that each of them left out. On sparse rows it blends logistic regressions alone.
 
     It takes an array of numbers, or a raw data frame. A frame is read, checked and encoded as `imbal.fit` does it,
@@ -72,6 +72,8 @@ class Blend(Estimator):
         Threads for fitting: None is one, and -1 is every core. Their number changes no prediction.
     dataset : dict or None, default=None
         Keys of a config's data set about a frame's columns, such as ``{"group": "customer", "row_weight": "n"}``.
+    effort : int, default=1
+        From 1 to 30: about how many times the usual work to do, for slightly better scores.
 
     Attributes
     ----------
@@ -95,11 +97,13 @@ class Blend(Estimator):
         random_state: RandomState = None,
         n_jobs: int | None = None,
         dataset: dict[str, Any] | None = None,
+        effort: int = 1,
     ) -> None:
         self.threshold = threshold
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.dataset = dataset
+        self.effort = effort
 
     @_as_value_error()
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
@@ -112,7 +116,7 @@ class Blend(Estimator):
         seed = check_random_state(self.random_state).randint(SEEDS)
         spec = self._spec(self._frame(X, reset=True), numbers)
         data = load_task(spec, Path(), Store.at(None), seed)
-        prepared = prepare(data, np.arange(len(data.y)), seed, Preparation())
+        prepared = prepare(data, np.arange(len(data.y)), seed, Preparation().for_recipe(self._recipe()))
         for question in data.questions:
             note(question.doubt)
         self._reading = (data.schema, FileOptions(missing=spec.missing), prepared.encoder)
@@ -158,15 +162,19 @@ class Blend(Estimator):
         return frame.set_axis(list(names), axis=1)
 
     def _recipe(self, fingerprint: Fingerprint = repr) -> Recipe:
+        try:
+            recipe = blend.Blend(checked(Effort, self.effort))
+        except ValueError as error:
+            raise ValueError(f"effort {error}.") from None
         if self.threshold is None:
-            return blend.Blend()
+            return recipe
         try:
             goal = Goal("prior") if self.threshold == "prior" else Goal("number", level=checked(Level, self.threshold))
         except ValueError:
             raise ValueError(
                 f"threshold must be 'prior', a number from 0 to 1 or None, not {self.threshold!r}."
             ) from None
-        return Decided(blend.Blend(), Decision(goal=goal))
+        return Decided(recipe, Decision(goal=goal))
 
 
 def _is_frame(X: object) -> bool:

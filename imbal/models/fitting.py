@@ -77,7 +77,7 @@ def fit_model(
     preparation = Preparation(entry.impute, settings.scale, drops_rare=entry.rare_values != "keep")
     if preparation.drops_rare:
         refuse_if_only_rare_categories_predict(data)
-    training = Training(split, preparation, recipe_costs(data, split.train))
+    training = Training(split, preparation.for_recipe(method.runnable), recipe_costs(data, split.train))
     with own_threads_only(jobs), working(f"Fitting {method.label}"):
         try:
             fitted, found, profile, histogram, inner_ensemble = _fit_and_validate(data, method, training, calibrate)

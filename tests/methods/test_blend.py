@@ -7,7 +7,10 @@ from sklearn.linear_model import LogisticRegression
 
 import imbal
 from imbal.deciding import stacking
-from imbal.methods import cross_fitting
+from imbal.errors import InputError
+from imbal.methods import cross_fitting, early_stopping
+from imbal.methods.learners.boosted import GradientBoosting
+from imbal.predictors.members import count_learners
 
 
 def test_its_probabilities_are_near_the_true_ones_and_it_decides_at_the_class_share():
@@ -24,7 +27,7 @@ def test_the_weight_goes_to_the_learner_that_suits_the_data():
         1 * (z + np.random.default_rng(1).normal(size=1500) / 2 > 1) for z in (X.sum(1), X[:, 0] * X[:, 1])
     )
     first, second = (fitted("blend", X, y).details["weights"] for y in (linear, crossed))
-    assert first["logistic"] > 0.4 and second["logistic"] < 0.2
+    assert first["logistic"] > 0.4 and second.get("logistic", 0) < 0.2
 
 
 def test_without_its_penalty_the_stacking_is_a_logistic_regression(monkeypatch):
@@ -70,3 +73,50 @@ def test_with_costs_the_default_decides_by_them():
     table = pd.DataFrame(blobs(400, 100, gap=0.5)[0]).assign(y=blobs(400, 100)[1])
     dear, cheap = (imbal.fit(table, "y", costs={"fn": fn}).predict(table).sum() for fn in (20, 1))
     assert dear > 2 * cheap
+
+
+def test_it_finds_what_a_category_says_only_together_with_a_number():
+    rng = np.random.default_rng(0)
+    shop = rng.integers(16, size=6000)
+    price = rng.normal(size=6000)
+    true = expit(np.where(shop % 2, 2, -2) * price - 2)
+    table = pd.DataFrame({"shop": [f"s{n}" for n in shop], "price": price, "y": 1 * (rng.random(6000) < true)})
+    scores = imbal.fit(table[:3000], "y", jobs=1).predict_proba(table[3000:])[:, 1]
+    assert np.corrcoef(scores, true[3000:])[0, 1] > 0.9
+
+
+def test_learners_that_add_nothing_are_left_out():
+    X = np.random.default_rng(0).normal(size=(4000, 6))
+    y = 1 * ((X[:, 0] > 0) ^ (X[:, 1] > 1) ^ (np.random.default_rng(1).random(4000) < 0.1))
+    assert set(fitted("blend", X, y).details["weights"]) <= {"symmetric trees", "leaf-wise trees"}
+
+
+def test_fits_stop_together_two_stages_after_their_lowest_loss():
+    (X, y), (new_X, new_y) = blobs(200, 100, gap=0.5), blobs(200, 100, gap=0.5, seed=1)
+    fold = fold_of(X, y)
+    learner = GradientBoosting(learning_rate=0.05, max_leaves=4, subsample=0.5)
+    stages = early_stopping.stages_up_to(300)
+
+    def fits():
+        return [learner.in_stages(fold, fold.everything(), None, seed, stages) for seed in (0, 1)]
+
+    margins = np.cumsum([[stage.margins(new_X)[:, 0] for stage in fit] for fit in fits()], axis=1)
+    last = np.logaddexp(0, np.where(new_y, -margins, margins)).sum(axis=(0, 2)).argmin() + 2
+    rows = early_stopping.ValidationRows(new_X, new_y, 1.0, np.zeros(2))
+    stopped = early_stopping.stopped_together(fits(), [rows, rows])
+    assert sum(stages) == 300 and 2 < last < len(stages) - 1
+    assert np.array([fit.margins(new_X)[:, 0] for fit in stopped]) == pytest.approx(margins[:, last])
+
+
+def test_effort_multiplies_the_learners_by_every_way_in(cli):
+    X, y = blobs(100, 20, gap=1)
+    table = pd.DataFrame(X).add_prefix("x").assign(y=y)
+    usual, more = (imbal.Blend(random_state=0, effort=effort).fit(X, y) for effort in (1, 3))
+    assert 2.2 < count_learners(more.predictor_) / count_learners(usual.predictor_) < 4
+    assert "leaf-wise trees" in imbal.fit(table, "y", effort=2, jobs=1)._metadata.details["weights"]
+    with pytest.raises(InputError, match="effort"):
+        imbal.fit(table, "y", "cart", effort=2)
+    with pytest.raises(ValueError, match="effort must be a whole number from 1 to 30, not 0"):
+        imbal.Blend(effort=0).fit(X, y)
+    table.to_csv("t.csv", index=False)
+    assert "setting of 'Blend'" in cli("compare", "t.csv", "--effort", 2, "--method", "Logistic", code=2).stderr

@@ -74,7 +74,7 @@ def training_of(planned: PlannedDataset, method: Method, split: Split, condition
         own_rows = np.intersect1d(split.train, planned.data.own_rows)
         split = replace(split, train=own_rows.astype(np.int32))
     in_force = Condition(**{name: value for name, value in condition.items() if value})
-    preparation = planned.preparation._replace(condition=in_force)
+    preparation = planned.preparation._replace(condition=in_force).for_recipe(method.runnable)
     # A recipe that does not read the costs need not be fitted again when they change.
     reads_costs = planned.costs is not None and "costs" in needs_of(method.runnable)
     return Training(split, preparation, recipe_costs(planned.data, split.train) if reads_costs else None)

@@ -16,6 +16,8 @@ from imbal.features.equal_rows import row_identities
 from imbal.features.rare import FEWEST_ROWS, row_support, without_rare_values
 from imbal.features.tabular import DEFAULT_IMPUTE, Roles, TableEncoder, columns_of
 from imbal.methods.fold import Fold
+from imbal.methods.parts import needs_of
+from imbal.methods.recipe import Recipe
 
 
 class Preparation(NamedTuple):
@@ -23,6 +25,10 @@ class Preparation(NamedTuple):
     scale: Scale | None = None
     condition: Condition = Condition()
     drops_rare: bool = False  # whether the values that few rows have are kept from the fit
+    more_categories: bool = False  # whether the less common categories get features of their own too
+
+    def for_recipe(self, recipe: Recipe) -> "Preparation":
+        return self._replace(more_categories="more categories" in needs_of(recipe))
 
 
 class Prepared(NamedTuple):
@@ -42,7 +48,9 @@ def prepare(data: Dataset, rows: np.ndarray, seed: int, how: Preparation) -> Pre
     units = None if data.groups is None else data.groups[rows]
     times = None if data.times is None else data.times[rows]
     labels = TrainingLabels(y, units, times, data.delay, seed, support, row_weights)
-    encoder, features = encode_training_rows(X, labels, data.schema.roles, data.weights, how.impute, how.scale)
+    encoder, features = encode_training_rows(
+        X, labels, data.schema.roles, data.weights, how.impute, how.scale, how.more_categories
+    )
     if how.drops_rare and not features.shape[1]:
         raise InputError(
             f"no word or category is in {FEWEST_ROWS} training rows or more, and a model leaves out rarer ones. "
