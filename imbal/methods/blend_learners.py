@@ -15,7 +15,8 @@ from imbal.methods.learners.rotated import Rotated
 INNER_FOLDS = 5
 FEW_ROWS = 3000
 MANY_ROWS = 30_000
-FEWEST_FOR_EARLY_STOPPING = 100  # rows of the smaller classes, on average. Fewer cannot tell when boosting should stop
+FEWEST_FOR_EARLY_STOPPING = 100  # rare rows. Fewer cannot tell when boosting should stop
+RARE_ROWS_PER_LEAF = 16  # of a symmetric tree
 MOST_ROWS_COPIED = 60_000  # by one fit of a learner that works on a copy of its rows
 
 
@@ -24,13 +25,18 @@ def base_learners(fold: Fold, effort: int) -> list[BaseLearner]:
     if fold.is_sparse:
         folds = INNER_FOLDS * math.ceil(math.sqrt(effort))
         return [BaseLearner(f"logistic, C={C}", Logistic(C), folds, 1, len(fold)) for C in (1, 20)]
-    can_stop = len(fold) - fold.counts.max() >= FEWEST_FOR_EARLY_STOPPING * (fold.n_classes - 1)
+    can_stop = _rare_rows(fold) >= FEWEST_FOR_EARLY_STOPPING
     usual, further = _for_many_rare_rows(fold) if can_stop else _for_few_rare_rows(fold)
     if effort == 1:
         return usual
     more_folds = math.ceil(math.sqrt(effort) / 2)
     more_trees = max(1, effort / 2.2 / more_folds)  # the further learners take a little longer than the usual ones
     return [_with_more_work(base, more_folds, more_trees) for base in usual + further]
+
+
+def _rare_rows(fold: Fold) -> float:
+    """The mean size of the classes but the largest."""
+    return (len(fold) - fold.counts.max()) / (fold.n_classes - 1)
 
 
 def _with_more_work(base: BaseLearner, more_folds: int, more_trees: float) -> BaseLearner:
@@ -51,14 +57,15 @@ def _for_many_rare_rows(fold: Fold) -> tuple[list[BaseLearner], list[BaseLearner
     take most cuts, and then mask what single categories say together with other columns. So some learners do without.
     """
     encodings = tuple(span.features.start for span in fold.spans if span.is_target_encoding)
+    depth = min(6, max(4, round(math.log2(_rare_rows(fold) / RARE_ROWS_PER_LEAF))))
     usual = [
         _logistic(fold, folds=2),
-        _symmetric("symmetric trees", fold, depth=6, hidden=encodings),
+        _symmetric("symmetric trees", fold, depth, hidden=encodings),
         _leafwise("leaf-wise trees", fold, leaves=min(31, max(8, len(fold) // 1000))),
         _extra_trees(fold, INNER_FOLDS, copies=16, weight=0.5)._replace(is_on_trial=len(fold) >= FEW_ROWS),
     ]
     further = [
-        _symmetric("shallow symmetric trees", fold, depth=4),
+        _symmetric("more symmetric trees", fold, depth=6 if depth == 4 else 4),
         _leafwise("deep leaf-wise trees", fold, leaves=min(128, max(24, len(fold) // 250)), hidden=encodings),
     ]
     (usual if len(fold) < FEW_ROWS else further).append(_rotated(fold, weight=0.7))
@@ -90,14 +97,15 @@ def _learning_rate(fold: Fold) -> float:
 
 
 def _share_drawn(fold: Fold) -> float:
-    """With about three rows drawn for each unit of gradient, drawing adds a third to the noise that the labels have."""
+    """With about six rows drawn for each unit of gradient, drawing adds a sixth to the noise that the labels have."""
     rare_share = 1 - fold.counts.max() / len(fold)
-    return float(min(0.99, max(0.1, 500 / len(fold), 6 * rare_share * (1 - rare_share))))
+    return float(min(0.99, max(0.1, 500 / len(fold), 12 * rare_share * (1 - rare_share))))
 
 
 def _symmetric(name: str, fold: Fold, depth: int, hidden: tuple[int, ...] = ()) -> BaseLearner:
-    drawn = {"max_features": 0.5, "subsample": _share_drawn(fold)}
-    learner = GradientBoosting(600, _learning_rate(fold), depth, None, 1, l2=0.5, symmetric=True, **drawn)
+    learner = GradientBoosting(
+        600, _learning_rate(fold), depth, None, 1, 0.7, _share_drawn(fold), l2=0.5, symmetric=True
+    )
     return BaseLearner(name, learner, INNER_FOLDS, 1.0, MOST_ROWS_COPIED, stops_early=True, hidden=hidden)
 
 
@@ -109,8 +117,7 @@ def _leafwise(name: str, fold: Fold, leaves: int, hidden: tuple[int, ...] = ()) 
 
 def _short_boosting(fold: Fold, size: int) -> GradientBoosting:
     """Fewer trees take longer steps."""
-    drawn = {"max_features": 0.5, "subsample": _share_drawn(fold)}
-    return GradientBoosting(size, 7 / size, 5, None, 1, l2=1, class_weight=3, symmetric=True, **drawn)
+    return GradientBoosting(size, 7 / size, 5, None, 1, 0.5, _share_drawn(fold), l2=1, class_weight=3, symmetric=True)
 
 
 def _rotated(fold: Fold, weight: float) -> BaseLearner:
