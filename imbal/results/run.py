@@ -202,9 +202,8 @@ class Run:
         """How many splits a repeat has."""
         return self.datasets[dataset].folds
 
-    def pools(self, dataset: str) -> bool:
-        """Whether it has several folds, which are to be scored together."""
-        return self.datasets[dataset].pools
+    def pools(self, dataset: str, metric: str = "") -> bool:
+        return self.datasets[dataset].pools(metric)
 
     def leaks(self, dataset: str) -> list[str]:
         """The columns that probably give the class away."""

@@ -18,6 +18,7 @@ from pydantic import (
 )
 
 from imbal.intervals.bootstrap import Intervals
+from imbal.metrics import OF_CALIBRATION
 
 FORMAT_VERSION = 3
 Average = Literal["pooled", "folds"]
@@ -223,10 +224,12 @@ class DatasetRecord(DatasetIdentity):
         """Whether its cells hold values of its file: weights other than a base rate's, or costs."""
         return bool(self.cost_columns or self.row_weight is not None)
 
-    @property
-    def pools(self) -> bool:
-        """Whether it has several folds, which are to be scored together."""
-        return self.average == "pooled" and self.folds > 1
+    def pools(self, metric: str = "") -> bool:
+        """Whether it has several folds, which are to be scored together, by any metric or by this one.
+
+        A metric of calibration is always pooled, because the few positive rows of one fold bias it upwards.
+        """
+        return self.folds > 1 and (self.average == "pooled" or metric in OF_CALIBRATION)
 
 
 class MetricRecord(RecordPart):

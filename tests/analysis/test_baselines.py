@@ -1,10 +1,13 @@
 """Class weights, thresholds and calibration in a grid, and metrics whose best value lies between others."""
 
 import json
+import re
 
 import numpy as np
 import pytest
 from helpers import config, frame
+from scipy.special import logit
+from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.utils.class_weight import compute_sample_weight
@@ -75,11 +78,21 @@ def test_the_intercept_nearest_to_0_and_the_slope_nearest_to_1_lead(cli):
     assert worse == {"Weights + LR", "RUS + LR"}
 
     table = cli("table", "results", "--metric", "calibration_slope", "--format", "markdown").stdout
-    rows = [line.split("|")[1:3] for line in table.splitlines() if "±" in line and line.startswith("|")]
+    rows = [line.split("|")[1:3] for line in table.splitlines() if re.match(r"\|.*\|[ *]*-?\d+\.\d", line)]
     slopes = {cell: float(cell.strip(" *").split()[0]) for _, cell in rows}
     assert min(slopes.values()) < 0.5 and max(slopes.values()) > 2
     assert [cell for cell in slopes if "**" in cell] == [min(slopes, key=lambda cell: abs(slopes[cell] - 1))]
     assert "is best at 1" in table and "No finite value" in table and "Lower is better" not in table
+
+
+def test_a_calibration_slope_is_that_of_all_folds_together_and_the_auc_is_not(cli):
+    rows = frame(negatives=270, positives=30, gap=1)
+    results = imbal.run(config({"LR": "logistic"}, rows, folds=10, metrics=["auc", "calibration_slope"]), jobs=1)
+    predictions = results.predictions("LR")
+    refitted = LogisticRegression(C=np.inf, tol=1e-10).fit(logit(predictions[["score"]]), predictions["truth"])
+    assert results.table("calibration_slope").iat[0, 0] == pytest.approx(refitted.coef_[0, 0], abs=1e-3)
+    assert results.table("auc").iat[0, 0] == pytest.approx(results.scores["auc"].mean())
+    assert "Pooled over each repeat's folds: Calibration slope." in " ".join(cli("table", "results").stdout.split())
 
 
 @pytest.mark.parametrize("means", [(0, 0), (0.1, -0.1), (1, 1), (1, -1)])

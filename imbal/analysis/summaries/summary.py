@@ -147,10 +147,19 @@ class Summary(Ranked):
             return POOLED
         if not is_of_predictions(self.metric):
             return None
-        if not self.run.pools(dataset):
+        if not self.run.pools(dataset, self.metric):
             return self.run.average(dataset)
         samples = [self.samples.get((dataset, method)) for method in self.run.methods]
         return POOLED if all(sample.is_pooled for sample in samples if sample) else FOLDS
+
+    def lacks_pooled_scores(self, dataset: str) -> bool:
+        """Whether its folds should be pooled, but the folder holds too little for that."""
+        return self.run.pools(dataset, self.metric) and self.average(dataset) == FOLDS
+
+    def is_pooled_alone(self, dataset: str) -> bool:
+        """Whether its folds are pooled for this metric's sake, where those of other metrics are not."""
+        is_asked_by_metric = self.run.pools(dataset, self.metric) and not self.run.pools(dataset)
+        return is_asked_by_metric and self.average(dataset) == POOLED
 
     def means(self) -> pd.DataFrame:
         """Methods × data sets. Its `attrs` have each data set's `average`, and its `leaks` if there are any."""
@@ -188,7 +197,7 @@ class Summary(Ranked):
 def samples_of(run: Run, metric: str) -> Samples:
     samples = _of_type(run, metric) if metric in TYPE_RECALLS else _per_split(run, metric)
     for dataset in run.datasets:
-        if run.pools(dataset) and is_of_predictions(metric):
+        if run.pools(dataset, metric) and is_of_predictions(metric):
             with suppress(NotStored):  # then all of its methods keep their folds' scores, and tables say so
                 samples |= {key: _pooled(run, metric, dataset, of) for key, of in samples.items() if key[0] == dataset}
     return samples | _derived(run, samples, measure_of(run, metric))

@@ -38,8 +38,9 @@ def record_of(
         contrasts = _claimed_contrasts(config, dataset)
         if contrasts:
             bootstraps[planned.name] = _bootstraps(contrasts, planned, cells, outcomes)
-        if dataset.pools:
-            pooled[planned.name] = _pooled(metrics, cells, outcomes)
+        to_pool = {name: metric for name, metric in metrics.items() if dataset.pools(name)}
+        if to_pool:
+            pooled[planned.name] = _pooled(to_pool, cells, outcomes)
     return RunRecord(
         config=_resolved(config),
         config_text=config.document.as_text(),

@@ -14,7 +14,7 @@ from imbal.analysis.summaries.selection import Selection, baseline_in
 from imbal.analysis.summaries.summary import Summary, chosen_metrics, expanded
 from imbal.results.axes import DATASETS, FACTS, METHODS, METRICS, SCORE
 from imbal.results.measures import COUNTS
-from imbal.results.pooling import FOLDS, POOLED
+from imbal.results.pooling import POOLED
 from imbal.results.run import Run
 from imbal.tables.blocks import Table, footnotes_of, sentences
 from imbal.tables.formats import plain_box
@@ -205,7 +205,7 @@ def _metric_records(summary: Summary, tables: RunTables) -> Iterator[Row]:
 def _note(summary: Summary, dataset: str, method: str, footnotes: Footnotes) -> str:
     run = summary.run
     marks = footnotes.marks(dataset, summary.samples[dataset, method].method, run)
-    is_not_pooled = run.pools(dataset) and summary.average(dataset) == FOLDS
+    is_not_pooled = summary.lacks_pooled_scores(dataset)
     return sentences(
         made_up_note(run, [dataset]),
         leak_note(run, [dataset]),

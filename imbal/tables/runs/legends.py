@@ -80,7 +80,8 @@ def averaging_note(summaries: Sequence[Summary]) -> str:
     run = summaries[0].run
     datasets = summaries[0].datasets
     pooled = [name for name in datasets if run.pools(name) and any(s.average(name) == POOLED for s in summaries)]
-    lacking = [s.title for s in summaries if any(run.pools(name) and s.average(name) == FOLDS for name in datasets)]
+    lacking = [summary.title for summary in summaries if any(map(summary.lacks_pooled_scores, datasets))]
+    alone = [summary.title for summary in summaries if any(map(summary.is_pooled_alone, datasets))]
     apart = [name for name in datasets if run.folds(name) > 1 and any(s.average(name) == FOLDS for s in summaries)]
     apart = [name for name in apart if not run.pools(name)]
     parts = []
@@ -89,6 +90,8 @@ def averaging_note(summaries: Sequence[Summary]) -> str:
         parts.append(f"Each repeat's folds are pooled{where}.")
     if apart and (pooled or any(len(run.datasets[name].classes) > 2 for name in apart)):
         parts.append(f"{'Elsewhere, each' if pooled else 'Each'} fold is scored by itself.")
+    if alone:
+        parts.append(f"Pooled over each repeat's folds: {listing(alone)}.")
     if lacking:
         finding = f"Scored fold by fold, as this folder has too little to pool it: {listing(lacking)}."
         parts.append(Note.advising(finding, "Run its config again."))

@@ -115,10 +115,9 @@ class Scoreboard:
         """What the table's figures are the means of, and whether folds were pooled."""
         grid = self.grid
         summaries = [Summary(grid.run, metric, grid.methods, grid.datasets) for metric in grid.metrics]
-        averages = {
-            summary.average(name) for summary, name in product(summaries, grid.datasets) if grid.run.pools(name)
-        }
-        is_all_pooled = all(map(grid.run.pools, grid.datasets)) and averages == {POOLED}
+        pairs = list(product(summaries, grid.datasets))
+        is_all_pooled = all(grid.run.pools(name, summary.metric) for summary, name in pairs)
+        is_all_pooled &= {summary.average(name) for summary, name in pairs} == {POOLED}
         is_all_pooled |= set(grid.metrics) <= TYPE_RECALLS.keys()
         units = "repeats" if is_all_pooled else "splits"
         samples = [summary.samples.get(key) for summary in summaries for key in product(grid.datasets, grid.methods)]
