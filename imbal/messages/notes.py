@@ -61,7 +61,7 @@ def parts_of(text: str) -> tuple[str, ...]:
 
 
 class Recurring(str):
-    """A warning that each block of a file may give, with its own place or count. All of them have the same `topic`."""
+    """A warning that each block of a file, or each data set, may give with its own figures. All have one `topic`."""
 
     topic: Hashable
 
@@ -69,6 +69,11 @@ class Recurring(str):
         made = super().__new__(cls, text)
         made.topic = topic
         return made
+
+
+def topic_of(warning: str) -> Hashable:
+    """What the warnings have in common of which a reader needs only one."""
+    return warning.topic if isinstance(warning, Recurring) else warning
 
 
 def note(text: str) -> None:

@@ -1,6 +1,7 @@
 """Runs from Python: what is computed, and from which rows."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -152,3 +153,13 @@ def test_matching_clustering_gives_the_reference_counts(data_dir):
         {"datasets": ["webspam-uk2007-votes"], "methods": ["matching-clustering"]}, data_dir=data_dir
     ).scores
     assert scores[["tp", "fn", "tn", "fp"]].to_numpy().tolist() == [[5597, 112, 344, 0]]
+
+
+def test_a_warning_that_several_data_sets_have_is_given_once(cli):
+    for name, copied in [("a", 5), ("b", 8), ("c", 9)]:
+        rows = frame()
+        pd.concat([rows, rows[:copied]]).to_csv(f"{name}.csv", index=False)
+    Path("c.yaml").write_text("datasets: [{path: '*.csv'}]\nprotocol: {folds: 2}\nmethods: [cart]")
+    said = " ".join(cli("run", "c.yaml", "--dry-run").stderr.split())
+    assert said.count("copies of each other") == 1
+    assert "a: 10 rows are copies" in said and "Likewise in b, c." in said

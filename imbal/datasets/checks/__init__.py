@@ -19,6 +19,7 @@ from imbal.errors import listing
 from imbal.features import take_rows
 from imbal.features.equal_rows import row_identities
 from imbal.features.tabular import columns_of
+from imbal.messages.notes import Recurring
 from imbal.messages.option_hints import option
 from imbal.messages.questions import Answer, Question, ask
 
@@ -56,9 +57,8 @@ def with_units(data: Dataset, units: Units) -> Dataset:
     kind = "copies or near-copies" if units.has_near_copies else "copies"
     where = "in any split that imbal makes" if data.official else "in every split"
     message = f"{units.copied_rows:,} rows are {kind} of each other, and stay together {where}"
-    return replace(data, groups=units.numbers).with_warnings(
-        f"{message}. To split them, add {option('copies', 'split')}"
-    )
+    warning = Recurring(f"{message}. To split them, add {option('copies', 'split')}", topic="copies")
+    return replace(data, groups=units.numbers).with_warnings(warning)
 
 
 def _ask_about_leaks(leaks: dict[str, str]) -> None:

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -13,7 +13,7 @@ from imbal.config.schema import DatasetEntry, Protocol, Settings
 from imbal.datasets.corpora.store import DownloadFailed, MissingData, Store
 from imbal.datasets.dataset import Dataset
 from imbal.datasets.loading import expand, load_task
-from imbal.errors import InputError
+from imbal.errors import InputError, listing
 from imbal.experiment.planning.cells import Cell, cells_of
 from imbal.experiment.planning.loading import Loader, load_entry
 from imbal.experiment.planning.planned_dataset import PlannedDataset
@@ -22,6 +22,7 @@ from imbal.experiment.planning.requirements import obstacle
 from imbal.experiment.training.preparing import Preparation
 from imbal.experiment.training.splits import Split
 from imbal.features.equal_rows import row_identities
+from imbal.messages.notes import Recurring, topic_of
 from imbal.results.axes import datasets_named
 
 MOST_CELLS = 1_000_000
@@ -38,11 +39,17 @@ class Plan:
     cells: list[Cell] = field(default_factory=list)  # by split, which a worker prepares once
 
     def log_warnings(self, of_absent_data: bool = True) -> None:
+        """Give each kind of warning once, however many data sets have it."""
+        by_topic: dict[Hashable, dict[str, str]] = {}
         for planned in self.datasets:
             if not planned.entry.use:  # the catalogue's sets are described in the docs
                 log.info("%s: %s.", planned.name, "; ".join(planned.data.reading))
             for warning in planned.data.warnings:
-                log.warning("%s: %s.", planned.name, warning)
+                by_topic.setdefault(topic_of(warning), {})[planned.name] = warning
+        for of_datasets in by_topic.values():
+            first, *others = of_datasets
+            likewise = f" Likewise in {listing(others, most=3)}." if others else ""
+            log.warning("%s: %s.%s", first, of_datasets[first], likewise)
         for name, reason in self.not_run.items() if of_absent_data else ():
             log.warning("%s is not run: %s.", name, reason)
 
@@ -179,7 +186,8 @@ def _repeats_warning(data: Dataset, protocol: Protocol, splits: list[Split]) -> 
     repeated = sum(int(np.isin(units[split.test], units[split.train]).sum()) for split in first_repeat)
     if repeated:
         tested = sum(len(split.test) for split in first_repeat)
-        yield f"{repeated:,} of {tested:,} test rows repeat a row of their training fold, which can flatter the scores"
+        text = f"{repeated:,} of {tested:,} test rows repeat a row of their training fold, which can flatter the scores"
+        yield Recurring(text, topic="repeated rows")
 
 
 def _obstacles(planned: PlannedDataset, config: Config) -> Iterator[Problem]:

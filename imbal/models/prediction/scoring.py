@@ -17,7 +17,7 @@ from imbal.errors import InputError, counted
 from imbal.features import Rows
 from imbal.features.tabular import columns_of
 from imbal.foreign.calling import what_failed
-from imbal.messages.notes import Recurring, collected_notes
+from imbal.messages.notes import collected_notes, topic_of
 from imbal.models.fitted_model import FittedModel, ModelMetadata
 from imbal.models.monitoring.drift import ModelDrift
 from imbal.models.storage.archive import MEND_VERSIONS
@@ -113,7 +113,7 @@ class Scorer:
     def _warn(self, texts: Iterable[str]) -> None:
         """Keep each warning once, and of one that recurs in each block, the first."""
         for text in texts:
-            self._warnings.setdefault(text.topic if isinstance(text, Recurring) else text, text)
+            self._warnings.setdefault(topic_of(text), text)
 
 
 def _failure(metadata: ModelMetadata, error: BaseException) -> str:
