@@ -7,7 +7,7 @@ import time
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 _IMPORTED_AT = time.time()  # a source file that is newer may differ from the code in memory
 
 # Imported on first use, so that `imbal --help` does not wait for scikit-learn. __init__.pyi lists them too.
