@@ -25,11 +25,12 @@ if sys.platform == "linux":
     ctypes.CDLL(None).prctl(36, *map(ctypes.c_ulong, (1, 0, 0, 0)))  # PR_SET_CHILD_SUBREAPER
 start = time.perf_counter()
 _, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0)
-seconds, peak = time.perf_counter() - start, usage.ru_maxrss
+seconds, usages = time.perf_counter() - start, [usage]
 with contextlib.suppress(ChildProcessError):
     while True:
-        peak = max(peak, os.wait4(-1, 0)[2].ru_maxrss)
-print(seconds, peak / (1024**2 if sys.platform == "darwin" else 1024))
+        usages.append(os.wait4(-1, 0)[2])
+peak = max(usage.ru_maxrss for usage in usages) / (1024**2 if sys.platform == "darwin" else 1024)
+print(seconds, sum(usage.ru_utime + usage.ru_stime for usage in usages), peak)
 sys.exit(bool(status))
 """
 
@@ -100,12 +101,13 @@ def wall_seconds(work, *arguments):
     return time.perf_counter() - start
 
 
-def measured(*command):
-    """A command's wall seconds, and the peak megabytes of its largest process."""
+def measured(*command, cpu=False):
+    """A command's wall seconds or its `cpu` seconds, and the peak megabytes of its largest process."""
     done = subprocess.run([sys.executable, "-c", _MEASURE, *map(os.fspath, command)], capture_output=True, text=True)
     if done.returncode:
         sys.exit(done.stderr)
-    return tuple(map(float, done.stdout.split()))
+    of_wall, of_cpu, megabytes = map(float, done.stdout.split())
+    return of_cpu if cpu else of_wall, megabytes
 
 
 def show(title, header, rows):

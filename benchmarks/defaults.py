@@ -7,7 +7,7 @@ import warnings
 from pathlib import Path
 
 import pandas as pd
-from common import IMBAL, made_up, measured, run_parts, show, wall_seconds
+from common import IMBAL, cpu_seconds, made_up, measured, run_parts, show
 from scipy.stats import wilcoxon
 from threadpoolctl import threadpool_limits
 
@@ -81,9 +81,9 @@ def one_row():
         with tempfile.TemporaryDirectory() as folder:
             imbal.fit(table, "label", method).save(Path(folder, "m"))
             model = imbal.load(Path(folder, "m"))
-        seconds = statistics.median(wall_seconds(model.predict_proba, table[n : n + 1]) for n in range(300))
+        seconds = statistics.median(cpu_seconds(model.predict_proba, table[n : n + 1]) for n in range(300))
         rows.append([method, f"{1000 * seconds:.1f}"])
-    show("Scoring one row of 15 numbers and 5 categories with a loaded model", ["Method", "ms"], rows)
+    show("Scoring one row of 15 numbers and 5 categories with a loaded model", ["Method", "CPU ms"], rows)
 
 
 def predicting():
@@ -91,23 +91,14 @@ def predicting():
     rows = []
     with tempfile.TemporaryDirectory() as name:
         model, file = Path(name, "m"), Path(name, "new.csv")
-        for width, size, reasons in (
-            (30, 1, 0),
-            (30, 100_000, 0),
-            (30, 1_000_000, 0),
-            (30, 100_000, 3),
-            (60, 100_000, 3),
-        ):
-            X, y = made_up(20_000, width, share=0.05)
-            imbal.fit(pd.DataFrame(X).add_prefix("x").assign(label=y), "label").save(model)
-            pd.DataFrame(made_up(size, width)[0].round(4)).add_prefix("x").to_csv(file, index=False)
-            runs = [
-                measured(*IMBAL, "predict", model, file, "--reasons", str(reasons))
-                for _ in range(5 if size == 1 else 1)
-            ]
+        X, y = made_up(20_000, share=0.05)
+        imbal.fit(pd.DataFrame(X).add_prefix("x").assign(label=y), "label").save(model)
+        for size in (1, 100_000, 1_000_000):
+            pd.DataFrame(made_up(size)[0].round(4)).add_prefix("x").to_csv(file, index=False)
+            runs = [measured(*IMBAL, "predict", model, file, cpu=True) for _ in range(3 if size == 1 else 1)]
             seconds, megabytes = map(statistics.median, zip(*runs, strict=True))
-            rows.append([f"{size:,} × {width}", reasons, f"{seconds:.1f}", f"{megabytes:.0f}"])
-    show("imbal predict", ["Rows × columns", "Reasons", "Wall s", "Peak MB"], rows)
+            rows.append([f"{size:,}", f"{seconds:.1f}", f"{megabytes:.0f}"])
+    show("imbal predict on a CSV file of 30 numbers", ["Rows", "CPU s", "Peak MB"], rows)
 
 
 if __name__ == "__main__":

@@ -92,18 +92,15 @@ def forests():
     report("CPU seconds on the ten sets", rows)
 
 
-def fastest_peers(folds):
+def ten_times():
     """Set each kind of ensemble against its fastest peer alone."""
-    return [
-        *compare("random-forest", folds, [("oneDAL", peers.onedal("RandomForestClassifier"), 3.5)]),
-        *compare("extra-trees", folds, [("oneDAL", peers.onedal("ExtraTreesClassifier"), 2.5)]),
+    folds = [(*enlarged(X, y, 10), np.tile(test_X, (10, 1))) for X, y, test_X in first_folds(NAMED_SETS)]
+    rows = [
+        *compare("random-forest", folds, [("oneDAL", peers.onedal("RandomForestClassifier"), 3)]),
+        *compare("extra-trees", folds, [("oneDAL", peers.onedal("ExtraTreesClassifier"), 3)]),
         *compare("gradient-boosting", folds, [("XGBoost, 64 bins", peers.xgboost_boosting(), 3)], **BOOSTING),
     ]
-
-
-def ten_times():
-    folds = [(*enlarged(X, y, 10), np.tile(test_X, (10, 1))) for X, y, test_X in first_folds(NAMED_SETS)]
-    report("CPU seconds on the ten sets, at ten times their rows", fastest_peers(folds))
+    report("CPU seconds on the ten sets, at ten times their rows", rows)
 
 
 def papers():

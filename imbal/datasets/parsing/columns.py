@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -119,7 +119,7 @@ class ColumnReader:
             if kind == NUMBER:
                 self._warn_of_scale(name, values, self._trained)
             table.add(name, values)
-        return table.joined()
+        return table.joined("F")  # the test of drift reads columns
 
     def _read_free_text(self, name: str) -> pd.Categorical:
         return read_free_text(self._file_cells.cells[name], {*categories.NAMED_GAPS, *self._options.missing})
@@ -258,12 +258,13 @@ class FeatureTable:
             self._filled += 1
         self.columns[name] = values
 
-    def joined(self) -> Features:
+    def joined(self, order: Literal["C", "F"] = "C") -> Features:
+        """`order` is that of an array which is not in the matrix: row after row, or column after column."""
         if self._filled == len(self.columns):
             return np.ascontiguousarray(self._matrix[:, : self._filled])
         if all(isinstance(values, np.ndarray) for values in self.columns.values()):
-            return np.array(list(self.columns.values()), float).T
-        return pd.DataFrame(self.columns)
+            return np.asarray(np.array(list(self.columns.values()), float).T, order=order)
+        return pd.DataFrame(self.columns, copy=self._filled > 0)  # a column that stands by itself is not held twice
 
 
 def _named_kinds(file_cells: FileCells, options: FileOptions) -> dict[str, str]:
