@@ -143,10 +143,10 @@ def mixed_table(rows):
 def million():
     program = (sys.executable, "-c", MILLION, Path(__file__).parent)
     _, of_the_program = measured(*program, "2000", "fit")
-    making, _ = measured(*program, "1000000")
-    seconds, peak = measured(*program, "1000000", "fit")
+    making, _ = measured(*program, "1000000", cpu=True)
+    seconds, peak = measured(*program, "1000000", "fit", cpu=True)
     row = [f"{seconds - making:.0f}", f"{(peak - of_the_program) * 2**20 / (30 * 8e6):.1f}×"]
-    show("imbal.fit on 1,000,000 rows of 30 mixed columns, two cores", ["Wall s", "Peak memory / 240 MB"], [row])
+    show("imbal.fit on 1,000,000 rows of 30 mixed columns, two jobs", ["CPU s", "Peak memory / 240 MB"], [row])
 
 
 if __name__ == "__main__":

@@ -18,6 +18,9 @@ from imbal.features.tabular import DEFAULT_IMPUTE, Roles, TableEncoder, columns_
 from imbal.methods.fold import Fold
 from imbal.methods.parts import needs_of
 from imbal.methods.recipe import Recipe
+from imbal.system.memory import release_freed_memory
+
+VALUES_WORTH_RELEASING = 10_000_000  # features. Deriving so many frees much room, which the fit's threads cannot use
 
 
 class Preparation(NamedTuple):
@@ -51,6 +54,8 @@ def prepare(data: Dataset, rows: np.ndarray, seed: int, how: Preparation) -> Pre
     encoder, features = encode_training_rows(
         X, labels, data.schema.roles, data.weights, how.impute, how.scale, how.more_categories
     )
+    if features.size > VALUES_WORTH_RELEASING:
+        release_freed_memory()
     if how.drops_rare and not features.shape[1]:
         raise InputError(
             f"no word or category is in {FEWEST_ROWS} training rows or more, and a model leaves out rarer ones. "
