@@ -40,7 +40,7 @@ def compared(table, method):
     texts = [name for name, kind in kinds.items() if kind == TEXT]
     keys = {key: value for key, value in table.keys.items() if key != "words"}
     train, test = (table.frame.iloc[rows].drop(columns=texts) for rows in split(table.data, seed=0))
-    model = imbal.fit(train, method=method, jobs=1, allow=table.data.schema.names, **keys)
+    model = imbal.fit(train, method=method, jobs=1, allow=[name for name in kinds if name not in texts], **keys)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     with tempfile.TemporaryDirectory() as folder:
