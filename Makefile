@@ -42,13 +42,13 @@ study: $(VENV)/.base
 	$(BIN)/imbal run configs/benchmark.yaml --out study $(FLAGS) > /dev/null
 	$(BIN)/imbal table study/benchmark --format markdown --rows datasets --no-sd > study/benchmark/tables.md
 
-bench: $(VENV)/.with-bench $(VENV)/.with-onnx $(VENV)/.smote-variants $(VENV)/.imbalanced-ensemble
+bench: $(VENV)/.with-bench $(VENV)/.with-onnx $(VENV)/.smote-variants $(VENV)/.imbalanced-ensemble $(VENV)/.autogluon
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/quality.py
 	IMBENS_PYTHON=$(VENV)/imbens/bin/python $(BIN)/python benchmarks/agreement.py
 	$(BIN)/python benchmarks/scale.py
 	$(BIN)/python benchmarks/defaults.py
-	$(BIN)/python benchmarks/raw_tables.py
+	AUTOGLUON_PYTHON=$(VENV)/autogluon/bin/python $(BIN)/python benchmarks/raw_tables.py
 	$(BIN)/python benchmarks/additive.py
 	$(BIN)/python benchmarks/comparing.py
 	$(BIN)/python benchmarks/reasons.py
@@ -76,6 +76,12 @@ $(VENV)/.smote-variants: $(VENV)/.with-test
 $(VENV)/.imbalanced-ensemble: $(VENV)/.base
 	$(PYTHON) -m venv $(VENV)/imbens
 	$(VENV)/imbens/bin/pip install -q imbalanced-ensemble==0.2.3
+	touch $@
+
+# It pins an older pandas, so it too gets an environment of its own.
+$(VENV)/.autogluon: $(VENV)/.base
+	$(PYTHON) -m venv $(VENV)/autogluon
+	$(VENV)/autogluon/bin/pip install -q "autogluon.tabular[lightgbm,catboost,xgboost]==1.6.3"
 	touch $@
 
 $(VENV)/.with-%: $(VENV)/.base

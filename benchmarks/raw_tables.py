@@ -1,16 +1,21 @@
-"""`imbal.fit` beside CatBoost on the suite `business`, and on a large mixed table: python raw_tables.py [PART]..."""
+"""`imbal.fit` beside its peers on the suite `business`, and on a large table: python raw_tables.py [PART]..."""
 
 import contextlib
 import logging
+import os
+import pickle
+import subprocess
 import sys
+import tempfile
 import time
 import warnings
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from common import measured, run_parts, show
+from common import cpu_seconds, measured, run_parts, show
 from sklearn.metrics import average_precision_score
 from threadpoolctl import threadpool_limits
 
@@ -44,6 +49,7 @@ class Table(NamedTuple):
     data: Dataset  # as imbal reads it, which is what CatBoost gets: dates are day numbers
 
 
+@cache
 def read_table(name):
     store = Store.at(None)
     table = business.TABLES[name]
@@ -52,7 +58,8 @@ def read_table(name):
         with contextlib.suppress(ValueError, TypeError):
             frame[column] = pd.to_numeric(frame[column].replace(["", "NA", "NULL", "?"], None))
     data = load_task(DatasetSpec(use=name), Path(), store, seed=0, copies="split")
-    return Table(frame.iloc[data.file_rows], table.keys | {"target": data.schema.target}, data)
+    known_ids = table.keys.get("categorical", [])  # the splits are random, so the test rows' ids are known ones
+    return Table(frame.iloc[data.file_rows], table.keys | {"target": data.schema.target, "allow": known_ids}, data)
 
 
 def split(data, seed):
@@ -64,50 +71,128 @@ def split(data, seed):
     return np.sort(rows[parts == 0]), np.sort(rng.permutation(rows[parts == 1])[:MOST_TESTED])
 
 
+class Fitted(NamedTuple):
+    auprc: float
+    seconds: float  # of CPU time, to fit
+    model: object = None
+
+
+def kept(fit_peer):
+    """The peers take most of an hour. If $BENCH_CACHE names a folder, their fits are kept there for the next run."""
+
+    def fit_once(name, seed):
+        if "BENCH_CACHE" not in os.environ:
+            return fit_peer(name, seed)
+        file = Path(os.environ["BENCH_CACHE"], f"{fit_peer.__name__}-{Path(name).name}-{seed}.pickle")
+        if not file.exists():
+            file.write_bytes(pickle.dumps(tuple(fit_peer(name, seed))))
+        return Fitted(*pickle.loads(file.read_bytes()))
+
+    return fit_once
+
+
 def by_imbal(table, train, test, **keys):
-    """Give the AUPRC, and the fit's CPU seconds. They include reading the frame and checking it."""
+    """The seconds include reading the frame and checking it."""
     start = time.process_time()
     model = imbal.fit(table.frame.iloc[train], **table.keys | keys)
     seconds = time.process_time() - start
     scores = model.predict_proba(table.frame.iloc[test])[:, 1]
-    return average_precision_score(table.data.y[test], scores), seconds
+    return Fitted(average_precision_score(table.data.y[test], scores), seconds, model)
+
+
+def columns_of_kind(table, wanted):
+    return [name for name, kind in table.data.schema.features.items() if kind == wanted]
+
+
+def for_peers(table):
+    X = pd.DataFrame(table.data.X, columns=list(table.data.schema.features))
+    return X.astype(dict.fromkeys(columns_of_kind(table, CATEGORY) + columns_of_kind(table, TEXT), object))
 
 
 def catboost_for(table, threads=1):
     """Give CatBoost at its defaults, told the categories and the texts, and the table as it takes it."""
     from catboost import CatBoostClassifier
 
-    kinds = table.data.schema.features
-    X = pd.DataFrame(table.data.X, columns=list(kinds))
-    categories = [name for name, kind in kinds.items() if kind == CATEGORY]
-    texts = [name for name, kind in kinds.items() if kind == TEXT]
-    X = X.astype(dict.fromkeys(categories + texts, object))
+    categories = columns_of_kind(table, CATEGORY)
+    texts = columns_of_kind(table, TEXT)
     of_texts = {"text_features": texts, "iterations": TREES_WITH_TEXTS} if texts else {}
     quiet = {"verbose": 0, "allow_writing_files": False}
-    return CatBoostClassifier(cat_features=categories, thread_count=threads, **quiet, **of_texts), X
+    return CatBoostClassifier(cat_features=categories, thread_count=threads, **quiet, **of_texts), for_peers(table)
 
 
-def by_catboost(table, train, test):
+@kept
+def by_catboost(name, seed):
+    table = read_table(name)
+    train, test = split(table.data, seed)
     model, X = catboost_for(table)
     start = time.process_time()
     model.fit(X.iloc[train], table.data.y[train])
     seconds = time.process_time() - start
-    return average_precision_score(table.data.y[test], model.predict_proba(X.iloc[test])[:, 1]), seconds
+    scores = model.predict_proba(X.iloc[test], thread_count=1)[:, 1]
+    return Fitted(average_precision_score(table.data.y[test], scores), seconds, model)
+
+
+@kept
+def by_autogluon(name, seed):
+    table = read_table(name)
+    train, test = split(table.data, seed)
+    X = for_peers(table).astype(dict.fromkeys(columns_of_kind(table, CATEGORY), "category"))
+    with tempfile.TemporaryDirectory() as folder:
+        X.iloc[train].assign(label=table.data.y[train]).to_parquet(Path(folder, "train.parquet"), index=False)
+        X.iloc[test].to_parquet(Path(folder, "test.parquet"), index=False)
+        program = Path(__file__).with_name("autogluon_fit.py")
+        subprocess.run([os.environ["AUTOGLUON_PYTHON"], program, folder], check=True)
+        with np.load(Path(folder, "result.npz")) as result:
+            return Fitted(average_precision_score(table.data.y[test], result["scores"]), float(result["seconds"]))
+
+
+@cache
+def by_blend(name, seed, effort=1):
+    table = read_table(name)
+    return by_imbal(table, *split(table.data, seed), effort=effort)
+
+
+def beside_peer(title, names, ours, theirs):
+    """Show two methods' AUPRC and CPU seconds by table, with the wins, the losses and the median gap."""
+    figures = np.hstack([ours, theirs])
+    gaps = figures[:, 0] - figures[:, 2]
+    by_table = np.column_stack([figures[:, 0], figures[:, 2], gaps, figures[:, 1], figures[:, 3]])
+    rows = [(f"`{Path(name).name}`", own) for name, own in zip(business.TABLES, by_table, strict=True)]
+    rows.sort(key=lambda row: -row[1][2])
+    rows += [("Mean", by_table.mean(axis=0)), ("Median", np.median(by_table, axis=0))]
+    cells = [[label, *map(format, own, [".3f", ".3f", "+.3f", ".1f", ".1f"])] for label, own in rows]
+    header = ["Table", *names, "Gap", *(f"{name}, CPU s" for name in names)]
+    show(f"{title}: {(gaps > 0).sum()} wins and {(gaps < 0).sum()} losses", header, cells)
+
+
+def means_by_table(fit, seeds):
+    return [np.mean([fit(name, seed)[:2] for seed in seeds], axis=0) for name in business.TABLES]
 
 
 def suite():
+    figures = means_by_table(by_blend, SEEDS), means_by_table(by_catboost, SEEDS)
+    beside_peer(f"AUPRC, as the mean of {len(SEEDS)} random splits", ["`blend`", "CatBoost"], *figures)
+
+
+def effort():
+    """It needs $AUTOGLUON_PYTHON, the Python of an environment with AutoGluon."""
+    thorough = means_by_table(partial(by_blend, effort=10), SEEDS[:1])
+    for name, fit in (("`effort: 1`", by_blend), ("AutoGluon", by_autogluon)):
+        beside_peer("AUPRC on one split", ["`effort: 10`", name], thorough, means_by_table(fit, SEEDS[:1]))
+
+
+def scoring():
+    """From a raw frame to its probabilities, on one thread: the least of three timings."""
     figures = {}
     for name in business.TABLES:
         table = read_table(name)
-        splits = [split(table.data, seed) for seed in SEEDS]
-        figures[name] = np.mean([[*by_imbal(table, *rows), *by_catboost(table, *rows)] for rows in splits], axis=0)
+        test = split(table.data, SEEDS[0])[1]
+        ours = partial(by_blend(name, SEEDS[0]).model.predict_proba, table.frame.iloc[test])
+        theirs = partial(by_catboost(name, SEEDS[0]).model.predict_proba, for_peers(table).iloc[test], thread_count=1)
+        figures[name] = np.min([[cpu_seconds(ours), cpu_seconds(theirs)] for _ in range(3)], axis=0) / len(test)
     figures["Mean"] = np.mean(list(figures.values()), axis=0)
-    rows = [
-        [name, f"{ours:.3f}", f"{theirs:.3f}", f"{ours - theirs:+.3f}", f"{our_seconds:.1f}", f"{their_seconds:.1f}"]
-        for name, (ours, our_seconds, theirs, their_seconds) in figures.items()
-    ]
-    header = ["Table", "imbal.fit", "CatBoost", "Gap", "imbal, CPU s", "CatBoost, CPU s"]
-    show(f"AUPRC, as the mean of {len(SEEDS)} random splits", header, rows)
+    rows = [[name, *(f"{1e6 * each:.1f}" for each in seconds)] for name, seconds in figures.items()]
+    show("Scoring a raw frame, in CPU microseconds for each row", ["Table", "blend", "CatBoost"], rows)
 
 
 def texts():
@@ -120,7 +205,7 @@ def texts():
         "The texts alone": by_imbal(table._replace(frame=joined), *rows, text="text", words=[]),
         "The table alone": by_imbal(table, *rows, words=[], drop=[table.keys["drop"], *words]),
     }
-    show("clothing-reviews", ["Columns", "AUPRC"], [[name, f"{auprc:.3f}"] for name, (auprc, _) in found.items()])
+    show("clothing-reviews", ["Columns", "AUPRC"], [[name, f"{auprc:.3f}"] for name, (auprc, *_) in found.items()])
 
 
 def mixed_table(rows):
@@ -154,4 +239,4 @@ if __name__ == "__main__":
     logging.disable()
     load_kernels()
     with threadpool_limits(1):
-        run_parts(suite, texts, million)
+        run_parts(suite, effort, scoring, texts, million)

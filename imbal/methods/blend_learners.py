@@ -77,7 +77,7 @@ def _for_few_rare_rows(fold: Fold) -> tuple[list[BaseLearner], list[BaseLearner]
     usual = [
         _logistic(fold, INNER_FOLDS),
         _rotated(fold, weight=1.5),
-        BaseLearner("symmetric trees", _short_boosting(fold, 60), INNER_FOLDS, 0.5, MOST_ROWS_COPIED),
+        BaseLearner("symmetric trees", _short_boosting(fold, 60), folds, 0.5, MOST_ROWS_COPIED),
         _extra_trees(fold, folds, copies=25, weight=1.0 if fold.n_classes == 2 else 1.5),
     ]
     leafwise = GradientBoosting(60, 0.11, None, 8, 2, max_features=0.5, subsample=0.7, l2=3, class_weight=3)

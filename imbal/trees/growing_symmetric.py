@@ -7,7 +7,7 @@ column costs one addition. And a tree tries only some of a feature's thresholds,
 A gradient and a Hessian are whole numbers, packed as one `pair`. So one addition sums both, exactly.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import int16, int64, uint32
@@ -19,7 +19,7 @@ UNITS = 2.0**30  # that the sum of a half of the pairs may reach, before roundin
 LARGEST_ODDS = 1e150
 LARGEST_STEP = 20.0  # in log-odds. A Newton step overshoots without bound where a rare class is thought impossible
 POOLING_SWEEPS = 8
-single = np.float32
+single: Any = np.float32
 
 
 class BinnedRows(NamedTuple):
