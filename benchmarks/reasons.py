@@ -9,6 +9,7 @@ import warnings
 from functools import cache
 from pathlib import Path
 
+import lightgbm
 import numpy as np
 from click.testing import CliRunner
 from common import cpu_seconds, run_parts, show
@@ -34,7 +35,7 @@ SAMPLES_PER_COLUMN = 250  # of shap's, for each row
 
 @cache
 def table_and_rows(name):
-    table = read_table(name)
+    table = read_table(f"business/{name}")
     order = np.random.default_rng(0).permutation(len(table.frame))
     trained = min(MOST_TRAINED, len(order) * 2 // 3)
     return table, order[:trained], order[trained:]
@@ -110,5 +111,6 @@ def times():
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     logging.disable(logging.WARNING)
+    lightgbm.register_logger(logging.getLogger())
     with threadpool_limits(1):
         run_parts(agreement, times)
