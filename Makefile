@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 PAPERS = $(filter-out quickstart multiclass benchmark,$(basename $(notdir $(sort $(wildcard configs/*.yaml)))))
-COMPILE = $(BIN)/python -m compileall -q imbal && $(BIN)/python -c "from imbal.trees.kernels import load_kernels; load_kernels(); load_kernels(n_classes=3); import imbal.trees.scoring_variants"
+COMPILE = $(BIN)/python -m compileall -q imbal && $(BIN)/python -c "from imbal.trees.kernels import load_kernels; load_kernels(); load_kernels(n_classes=3); import imbal.trees.scoring_chains, imbal.trees.tree_shap"
 PYTEST = $(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadgroup
 
 .PHONY: demo test test-quick lint docs reproduce study bench

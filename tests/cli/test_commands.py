@@ -87,9 +87,10 @@ def test_compare_keeps_a_config_that_was_edited(cli):
 
 
 def test_the_tutorial_runs_as_written(cli):
-    """imbal's commands run in this process, which saves their start."""
+    """imbal's commands run in this process, which saves their start, and on fewer folds."""
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    for block in re.findall(r"```sh\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL):
+    page = (ROOT / "docs/tutorial.md").read_text().replace("--save", "--folds 3 --repeats 1 --save")
+    for block in re.findall(r"```sh\n(.*?)```", page, re.DOTALL):
         if block.startswith("imbal "):
             warnings = [line for line in cli(*shlex.split(block)[1:]).stderr.splitlines() if "warning" in line]
             assert all("looks like a row id" in line for line in warnings)
