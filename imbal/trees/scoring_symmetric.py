@@ -32,16 +32,20 @@ def bins_on_grid(grid: Grid, X: np.ndarray, rows: np.ndarray) -> np.ndarray:
 
 @inner
 def _find_bins(thresholds: np.ndarray, values: np.ndarray, bins: np.ndarray) -> None:
-    """Count the thresholds below each value. All rows take a step of the binary search in turn, without branches."""
+    """Count the thresholds below each value. All rows take a step of the binary search in turn, without branches.
+
+    The first step leaves a power of two to choose from. Other steps than shifts would be compiled into branches.
+    """
+    levels = 0
+    while 2 << levels <= len(thresholds):
+        levels += 1
+    middle = thresholds[(1 << levels) - 1] if len(thresholds) else np.inf
     for row in range(index(len(values))):
-        bins[row] = 0
-    span = len(thresholds)
-    while span:
-        step = (span + 1) // 2
-        ahead = thresholds[step - 1 :]
+        bins[row] = (len(thresholds) + 1 - (1 << levels)) * (middle < values[row])
+    for level in range(levels - 1, -1, -1):
+        ahead = thresholds[(1 << level) - 1 :]
         for row in range(index(len(values))):
-            bins[row] += step * (ahead[index(bins[row])] < values[row])
-        span -= step
+            bins[row] += index(ahead[index(bins[row])] < values[row]) << index(level)
 
 
 @inner

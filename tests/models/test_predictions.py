@@ -1,5 +1,6 @@
 """What `imbal predict` writes, where it writes it, and what it leaves alone."""
 
+import csv
 import io
 import os
 import resource
@@ -7,6 +8,7 @@ import subprocess
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -14,6 +16,8 @@ import pytest
 from helpers import IMBAL, frame
 
 import imbal
+from imbal.arrays.scores import Scores
+from imbal.models.prediction.output_table import PredictionTable, as_text
 
 LONG_IDS = [2**53 + 1, 2**53 + 3, None]
 
@@ -161,3 +165,15 @@ def test_output_that_is_cut_short_is_an_error(predict):
         )
     assert done.returncode == 2
     assert done.stderr.decode().splitlines()[-1].startswith("error: output: File too large")
+
+
+def test_the_text_is_what_pythons_own_writer_gives():
+    rng = np.random.default_rng(0)
+    values = np.append(rng.normal(size=497) * 10.0 ** rng.integers(-9, 20, 497), [0, 1, 1e-4])
+    notes = rng.choice(["", "plain", "a,b", "a\tb", 'a "b"', "two\nlines"], 500).tolist()
+    table = PredictionTable({"note": pa.array(notes)}, ["no", "yes"], Scores.of(values, "margins"))
+    for separator in ",\t":
+        expected = io.StringIO()
+        rows = zip(notes, np.where(values > 0.5, "yes", "no").tolist(), values.tolist(), strict=True)
+        csv.writer(expected, delimiter=separator, lineterminator="\n").writerows([table.header, *rows])
+        assert "".join(as_text([table], str, separator)) == expected.getvalue()

@@ -23,6 +23,7 @@ MISSING = (
 GAPS = ("?", "NA", "N/A", "NaN", "nan", "NULL", "null")  # the usual spellings; Na may be a column of sodium
 
 PROBE_ROWS = 1000  # rows that spare most columns a test of all their rows
+FIRST_ROWS = 4  # that settle most columns sooner than Arrow compiles a pattern
 FEW_WORDS = 3  # so many different words among numbers are strays; more make a column of codes
 FEW_NUMBERS = 32  # so many different numbers may be codes; more are amounts
 OTHER_MARK = {".": ",", ",": "."}
@@ -125,6 +126,9 @@ def proven_decimal_marks(texts: pa.Array) -> set[str]:
 
 def may_group_thousands(texts: pa.Array) -> bool:
     """Whether the texts have points, and each of them could be a thousands mark, as in 2.900."""
+    first = texts[:FIRST_ROWS].to_pylist()
+    if any(text and "." in text and not re.match(EITHER_MARK, text) for text in first):
+        return False
     for part in (texts[:PROBE_ROWS], texts):
         with_points = part.filter(pc.match_substring(part, "."))
         if len(with_points) and not matching(with_points, EITHER_MARK).all():

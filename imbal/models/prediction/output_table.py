@@ -14,6 +14,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from imbal.arrays.scores import Scores
 from imbal.datasets.readers.file_cells import Cells, as_texts, distinct
@@ -85,15 +86,28 @@ def as_text(blocks: Iterable[PredictionTable], escape: Escape, separator: str = 
             yield _lines([_escaped(block.header, escape)], separator)
         kept = {name: as_texts(cells) for name, cells in block.kept.items()}
         for batch in replace(block, kept=kept).as_table().to_batches(ROWS_AT_ONCE):
-            columns = [_fields(column, escape) for column in batch.columns]
-            yield _lines(zip(*columns, strict=True), separator)
+            columns = [_fields(column, escape, separator) for column in batch.columns]
+            lines = pc.binary_join_element_wise(*columns, separator)
+            yield "\n".join([*lines.to_pylist(), ""])
 
 
-def _fields(column: pa.Array, escape: Escape) -> list[Any]:
+def _fields(column: pa.Array, escape: Escape, separator: str) -> pa.Array:
+    """Give the cells as they stand in the file. `csv` would take longer over each row than the model does."""
     if pa.types.is_floating(column.type):
-        return column.to_pylist()
+        return _float_texts(column)
     texts, text_of_row = distinct(column)
-    return np.array(_escaped(texts, escape), object)[text_of_row].tolist()
+    is_special = re.compile(f'[{separator}"\r\n]').search
+    quoted = [_lines([[text]], separator)[:-1] if is_special(text) else text for text in _escaped(texts, escape)]
+    return pa.array(quoted, pa.string()).take(text_of_row)
+
+
+def _float_texts(column: pa.Array) -> pa.Array:
+    """Write floats as Python does. Arrow does so too, but for whole numbers and where one would use an exponent."""
+    texts = column.cast(pa.string()).fill_null("")
+    sizes = np.abs(column.fill_null(0.5).to_numpy())
+    differs = (sizes < 1e-4) | (sizes >= 1e9) | (sizes == np.floor(sizes))
+    others = pa.array(map(repr, column.filter(differs).to_pylist()), pa.string())
+    return pc.replace_with_mask(texts, differs, others)
 
 
 def _escaped(texts: list[str], escape: Escape) -> list[str]:
