@@ -1,7 +1,7 @@
-# Which method? Twenty-one methods at their defaults, on four suites. `make study` runs it.
-title: Twenty-one methods on the KEEL, Zenodo and business suites
+# Which method? Twenty-two methods at their defaults, on four suites. `make study` runs it.
+title: Twenty-two methods on the KEEL, Zenodo and business suites
 remarks:
-  - Blend was designed on zenodo and business, so only keel and keel-multi test it fairly.
+  - Blend was designed on zenodo and business, and Additive on business, so only keel and keel-multi test them fairly.
   - No method is tuned. "At the class share" moves the threshold, and changes no score.
 seed: 0
 
@@ -15,6 +15,7 @@ protocol: {use: cv, folds: 5}                       # the keel sets keep their o
 
 methods:
   Blend: blend
+  Additive: additive
   CART: cart
   Logistic: logistic
   Logistic at the class share: {use: logistic, threshold: prior}
