@@ -1,5 +1,8 @@
 """Quick answers about a row's nearest neighbours, for the cleaners.
 
+A cleaner only needs to know whether rows of another class are among a row's nearest. So the nearest rows of other
+classes are found first, and the search stops as soon as enough of the row's own class lie nearer.
+
 Distances are products in single precision. Wherever their rounding, or a tie, could change an answer, scikit-learn's
 own search is asked, so the answers are those that it would give.
 """
