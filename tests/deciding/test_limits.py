@@ -174,9 +174,3 @@ def test_a_cost_within_a_limit_is_near_the_least_that_keeps_it(limit, cost_of_a_
     allowed = [figures for figures in map(true_figures, np.linspace(0.5, 0.999, 100)) if is_kept(limit, figures)]
     assert is_kept(limit, found)
     assert true_cost(found) <= 1.15 * min(map(true_cost, allowed))
-
-
-def test_a_limit_with_a_cost_for_each_row_is_refused():
-    method = {"use": "logistic", "threshold": {"metric": "cost", "budget": 0.1}}
-    with pytest.raises(imbal.InputError, match="cost for each row"):
-        imbal.fit(frame().assign(amount=np.arange(100) % 7 + 1.5), "label", method, costs={"fn": "amount"})

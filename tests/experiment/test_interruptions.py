@@ -71,8 +71,9 @@ def test_a_stopped_run_loses_nothing_and_leaves_no_worker(unbroken, cli, number,
     assert before.items() <= saved().items()
 
 
-@pytest.mark.parametrize(("most_bytes", "cells"), [(500, 0), (3200, CELLS)])
+@pytest.mark.parametrize(("most_bytes", "cells"), [(500, 0), (8000, CELLS)])
 def test_a_full_disk_gives_a_message_and_no_half_file(unbroken, cli, most_bytes, cells):
+    Path("c.yaml").write_text(f"{CONFIG}title: {'x' * 8000}")  # so that run.json is the one file over 8,000 bytes
     usual = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, usual[1]))
     try:
