@@ -108,5 +108,5 @@ SAMPLER_SPACES: dict[str, Space] = {
     "near-miss": {"version": [1, 2, 3], "n_neighbors": {"whole": [1, 5]}},
     "cluster-centroids": {"voting": ["soft", "hard"]},
 }
-# A parameter that is left out of a search if the config gives the other, since both say the same.
-SET_BY = {"ratio": "alpha", "smote": "sampling_strategy"}
+# A parameter that is left out of a search if the config gives the other, which settles it.
+SET_BY = {"ratio": "alpha", "smote": "sampling_strategy", "max_leaves": "symmetric"}

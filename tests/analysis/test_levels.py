@@ -86,6 +86,7 @@ def test_a_method_that_counts_as_free_of_its_seed_fits_alike_with_two(name):
         {"use": "own.Learner"},
         {"use": "cart", "max_features": "sqrt"},
         {"use": "gradient-boosting", "subsample": 0.5},
+        {"use": "gradient-boosting", "symmetric": True},
         {"use": "logistic", "calibration": "sigmoid"},
         {"use": "logistic", "threshold": {"recall": 0.9}},
         {"use": "adaboost", "learner": {"use": "knn"}},

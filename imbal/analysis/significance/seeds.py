@@ -10,10 +10,11 @@ TREES = {"cart", "gradient-boosting"}
 LEARNERS = {"constant", "logistic", "naive-bayes", "linear-svm", "svm", "one-class", "knn", "matching-clustering"}
 SAMPLERS = {"none", "tomek-links", "enn", "repeated-enn", "all-knn", "neighbourhood-cleaning", "near-miss"}
 BOOSTERS = {"adaboost", "adacost", "adauboost", "asymboost"}  # of trees, as some other learners get rows drawn for them
-# These draw features, rows or inner folds, unless they have one of the values given.
+# These draw features, cuts, rows or inner folds, unless they have one of the values given.
 HARMLESS_VALUES = {
     "max_features": (None,),
     "subsample": (None, 1),
+    "symmetric": (None, False),
     "splitter": (None, "best"),
     "calibration": (None,),
     "calibrate": (None, False),
