@@ -152,33 +152,32 @@ def by_blend(name, seed, effort=1):
     return by_imbal(table, *split(table.data, seed), effort=effort)
 
 
-def beside_peer(title, names, ours, theirs):
+def side_by_side(methods, seeds, tables=business.TABLES):
     """Show two methods' AUPRC and CPU seconds by table, with the wins, the losses and the median gap."""
-    figures = np.hstack([ours, theirs])
-    gaps = figures[:, 0] - figures[:, 2]
-    by_table = np.column_stack([figures[:, 0], figures[:, 2], gaps, figures[:, 1], figures[:, 3]])
-    rows = [(f"`{Path(name).name}`", own) for name, own in zip(business.TABLES, by_table, strict=True)]
-    rows.sort(key=lambda row: -row[1][2])
-    rows += [("Mean", by_table.mean(axis=0)), ("Median", np.median(by_table, axis=0))]
+    figures = {}
+    for name in tables:
+        ours, theirs = (np.mean([fit(name, seed)[:2] for seed in seeds], axis=0) for fit in methods.values())
+        figures[f"`{Path(name).name}`"] = [ours[0], theirs[0], ours[0] - theirs[0], ours[1], theirs[1]]
+    by_table = pd.DataFrame(figures, ["ours", "theirs", "gap", "our seconds", "their seconds"]).T
+    rows = [*by_table.sort_values("gap", ascending=False).iterrows()]
+    rows += [("Mean", by_table.mean()), ("Median", by_table.median())]
     cells = [[label, *map(format, own, [".3f", ".3f", "+.3f", ".1f", ".1f"])] for label, own in rows]
-    header = ["Table", *names, "Gap", *(f"{name}, CPU s" for name in names)]
-    show(f"{title}: {(gaps > 0).sum()} wins and {(gaps < 0).sum()} losses", header, cells)
-
-
-def means_by_table(fit, seeds):
-    return [np.mean([fit(name, seed)[:2] for seed in seeds], axis=0) for name in business.TABLES]
+    header = ["Table", *methods, "Gap", *(f"{name}, CPU s" for name in methods)]
+    counts = f"{(by_table['gap'] > 0).sum()} wins and {(by_table['gap'] < 0).sum()} losses"
+    show(f"AUPRC, as the mean of the splits {seeds}: {counts}", header, cells)
 
 
 def suite():
-    figures = means_by_table(by_blend, SEEDS), means_by_table(by_catboost, SEEDS)
-    beside_peer(f"AUPRC, as the mean of {len(SEEDS)} random splits", ["`blend`", "CatBoost"], *figures)
+    side_by_side({"`blend`": by_blend, "CatBoost": by_catboost}, SEEDS)
 
 
 def effort():
     """It needs $AUTOGLUON_PYTHON, the Python of an environment with AutoGluon."""
-    thorough = means_by_table(partial(by_blend, effort=10), SEEDS[:1])
-    for name, fit in (("`effort: 1`", by_blend), ("AutoGluon", by_autogluon)):
-        beside_peer("AUPRC on one split", ["`effort: 10`", name], thorough, means_by_table(fit, SEEDS[:1]))
+    thorough = {"`effort: 10`": partial(by_blend, effort=10)}
+    side_by_side(thorough | {"`effort: 1`": by_blend}, SEEDS[:1])
+    # On a busy machine, AutoGluon finished no model of the table with free text in its time.
+    without_texts = [name for name, table in business.TABLES.items() if "words" not in table.keys]
+    side_by_side(thorough | {"AutoGluon": by_autogluon}, SEEDS[:1], without_texts)
 
 
 def scoring():
