@@ -36,8 +36,7 @@ def by_additive(table, train, test):
     """Without the free texts, so that both have the same columns. The seconds are those of all of `imbal.fit`."""
     texts = table.keys.get("words")
     keys = {"words": [], "drop": [table.keys["drop"], *texts]} if texts else {}
-    known_ids = table.keys.get("categorical", [])  # in a random split, the test rows have the same managers
-    return by_imbal(table, train, test, method="additive", allow=known_ids, **keys)[:2]
+    return by_imbal(table, train, test, method="additive", **keys)[:2]
 
 
 def suite():

@@ -39,7 +39,7 @@ def tables(suite):
 
 
 def has_alarm(X, y, data):
-    rows = data.official[0][0] if data.official else data.own_rows
+    rows = data.first_training_rows
     is_appended = appended_rows(data.y[rows], list(data.feature_columns(with_texts=True)))
     return is_appended.any() or bool(SyntheticRows(X, y).oversampled_classes())
 

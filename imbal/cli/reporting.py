@@ -1,4 +1,4 @@
-"""The commands that read results: table, stats, verify and report."""
+"""The commands that read results: table, stats, verify and report. The last also reads a saved model."""
 
 import sys
 from collections.abc import Sequence

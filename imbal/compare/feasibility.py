@@ -91,7 +91,7 @@ class Feasibility:
         method = self._methods[label]
         assert method.decision is not None
         data = self._planned.data
-        rows = data.official[0][0] if data.official else data.own_rows
+        rows = data.first_training_rows
         training = training_of(self._planned, method, Split(1, 1, rows, np.arange(0), self._seed), condition={})
         try:
             with working(f"Trying the goal with {label}"):

@@ -62,7 +62,7 @@ def run_race(plan: Plan, goal: Goal, folder: Path, options: Options) -> tuple[Pl
 
 def _sample(data: Dataset) -> Dataset | None:
     """Whole units in the classes' own shares, and no row of a test file. None if the data set is too small to gain."""
-    rows = data.official[0][0] if data.official else data.own_rows
+    rows = data.first_training_rows
     rarest = np.bincount(data.y[rows], minlength=len(data.classes)).min()
     share = max(SAMPLE_ROWS / len(rows), ROWS_OF_THE_RAREST / max(rarest, 1))
     if share > LARGEST_SHARE:

@@ -124,6 +124,11 @@ class Dataset:
         return np.arange(len(self.y)) if self.domain is None else np.flatnonzero(self.domain == TARGET)
 
     @property
+    def first_training_rows(self) -> np.ndarray:
+        """The training rows of its first ready-made split or, if it has none, its own rows."""
+        return self.official[0][0] if self.official else self.own_rows
+
+    @property
     def counts(self) -> np.ndarray:
         return np.bincount(self.y[self.own_rows], minlength=len(self.classes))
 

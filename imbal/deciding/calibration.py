@@ -1,4 +1,4 @@
-"""Maps from scores to probabilities, fitted on held-out scores. With more classes, each has its own."""
+"""Maps from scores to probabilities, fitted on held-out scores. Each class has its own, or all share a slope."""
 
 from dataclasses import dataclass
 from typing import Literal

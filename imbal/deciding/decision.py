@@ -174,10 +174,10 @@ class Decision:
         """
         if held is not None and self.has_limit:
             held = held.of_inner_ensemble()
-        calibrators = None if held is None else self._calibrators(held, self._reads(costs))
+        calibrators = None if held is None else self._calibrators(held, self._reads_row_costs(costs))
         return self.rule_with(calibrators, held, counts, costs, insist)
 
-    def _reads(self, costs: np.ndarray | None) -> bool:
+    def _reads_row_costs(self, costs: np.ndarray | None) -> bool:
         """Tell whether the rule goes by each row's own costs."""
         return costs is not None and costs.ndim == 2 and self.goal is not None and self.goal.metric == "cost"
 
@@ -199,11 +199,11 @@ class Decision:
             if held is not None and weights is not None:  # the calibrated scores are at the real shares
                 counts = held.weighting.class_totals(held.truth, len(counts))
             return at_class_shares(counts, calibrators)
-        if self._reads(costs) and not self.goal.is_limit:
+        if self._reads_row_costs(costs) and not self.goal.is_limit:
             return DecisionRule(calibrators, reads_costs=True)
 
         assert held is not None
-        if self._reads(costs):
+        if self._reads_row_costs(costs):
             return _row_costs_within(self.goal, held, calibrators, insist)
         if self.goal.is_limit:
             return _rule_within(self.goal, held, calibrators, costs, insist)

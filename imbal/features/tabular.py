@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -146,6 +147,12 @@ class TableEncoder:
     @cached_property
     def scaled_features(self) -> np.ndarray:
         return np.r_[: len(self.medians), self.plain_width : self.width]
+
+    @property
+    def features_of_derived(self) -> list[tuple[Derived, range]]:
+        """Each derived part, with the numbers of its features."""
+        bounds = accumulate((part.width for part in self.derived), initial=self.plain_width)
+        return [(part, range(*ends)) for part, ends in zip(self.derived, pairwise(bounds), strict=True)]
 
     @property
     def scaling(self) -> tuple[np.ndarray, np.ndarray]:

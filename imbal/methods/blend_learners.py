@@ -80,7 +80,16 @@ def _for_few_rare_rows(fold: Fold) -> tuple[list[BaseLearner], list[BaseLearner]
         BaseLearner("symmetric trees", _short_boosting(fold, 60), folds, 0.5, MOST_ROWS_COPIED),
         _extra_trees(fold, folds, copies=25, weight=1.0 if fold.n_classes == 2 else 1.5),
     ]
-    leafwise = GradientBoosting(60, 0.11, None, 8, 2, max_features=0.5, subsample=0.7, l2=3, class_weight=3)
+    leafwise = GradientBoosting(
+        size=60,
+        learning_rate=0.11,
+        max_leaves=8,
+        min_samples_leaf=2,
+        max_features=0.5,
+        subsample=0.7,
+        l2=3,
+        class_weight=3,
+    )
     further = [
         BaseLearner("leaf-wise trees", leafwise, folds, 0.3, MOST_ROWS_COPIED),
         BaseLearner("rotated leaf-wise trees", Rotated(leafwise), folds, 0.5, MOST_ROWS_COPIED),
@@ -104,20 +113,41 @@ def _share_drawn(fold: Fold) -> float:
 
 def _symmetric(name: str, fold: Fold, depth: int, hidden: tuple[int, ...] = ()) -> BaseLearner:
     learner = GradientBoosting(
-        600, _learning_rate(fold), depth, None, 1, 0.7, _share_drawn(fold), l2=0.5, symmetric=True
+        size=600,
+        learning_rate=_learning_rate(fold),
+        max_depth=depth,
+        max_leaves=None,
+        min_samples_leaf=1,
+        max_features=0.7,
+        subsample=_share_drawn(fold),
+        l2=0.5,
+        symmetric=True,
     )
     return BaseLearner(name, learner, INNER_FOLDS, 1.0, MOST_ROWS_COPIED, stops_early=True, hidden=hidden)
 
 
 def _leafwise(name: str, fold: Fold, leaves: int, hidden: tuple[int, ...] = ()) -> BaseLearner:
-    learner = GradientBoosting(500, _learning_rate(fold), None, leaves, 10, max_features=0.5, l2=0.5)
+    learner = GradientBoosting(
+        size=500, learning_rate=_learning_rate(fold), max_leaves=leaves, min_samples_leaf=10, max_features=0.5, l2=0.5
+    )
     most_rows = MOST_ROWS_COPIED if hidden else 400_000
     return BaseLearner(name, learner, INNER_FOLDS, 1.0, most_rows, stops_early=True, hidden=hidden)
 
 
 def _short_boosting(fold: Fold, size: int) -> GradientBoosting:
     """Fewer trees take longer steps."""
-    return GradientBoosting(size, 7 / size, 5, None, 1, 0.5, _share_drawn(fold), l2=1, class_weight=3, symmetric=True)
+    return GradientBoosting(
+        size=size,
+        learning_rate=7 / size,
+        max_depth=5,
+        max_leaves=None,
+        min_samples_leaf=1,
+        max_features=0.5,
+        subsample=_share_drawn(fold),
+        l2=1,
+        class_weight=3,
+        symmetric=True,
+    )
 
 
 def _rotated(fold: Fold, weight: float) -> BaseLearner:

@@ -105,9 +105,7 @@ def _reads_only(trees: Trees, features: Sequence[int]) -> np.ndarray:
 
 
 def _curves(reader: _CurveReader, encoder: TableEncoder, kinds: dict[str, Kind]) -> Iterator[Curve]:
-    widths = [part.width for part in encoder.derived]
-    bounds = pairwise(np.cumsum([encoder.plain_width, *widths]).tolist())
-    derived = [(part, list(range(*ends))) for part, ends in zip(encoder.derived, bounds, strict=True) if part.has_curve]
+    derived = [(part, list(features)) for part, features in encoder.features_of_derived if part.has_curve]
     numbers = iter(range(len(encoder.medians)))
     one_hot = iter(encoder.categories)
     first_one_hot = len(encoder.medians)

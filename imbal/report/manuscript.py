@@ -89,6 +89,7 @@ def _tests(parts: Sequence[Run], style: Style) -> Iterator[Tests]:
 
 
 def _name_pictures(run: Run, parts: Sequence[Run], tests: Sequence[Tests], style: Style, files: ReportFiles) -> None:
+    """A picture joins `files` when it is named, so a gallery's generators are only run to their end."""
     folder = _safe_in_latex(run.folder.path.resolve().name)
     collection = files.collection(folder)
     for of_metric in by_metric([test for test in tests if test.across]):

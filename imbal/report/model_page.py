@@ -87,7 +87,9 @@ def _effects(metadata: ModelMetadata, fitted: FittedModel) -> tuple[dict[str, fl
         "This shows what the model uses, and not what causes the outcome."
     )
     used = sum(map(bool, effects.values()))
-    return effects, text + f" These are the first {MOST_DRIVERS} of {used:,}." * (used > MOST_DRIVERS)
+    if used > MOST_DRIVERS:
+        text += f" These are the first {MOST_DRIVERS} of {used:,}."
+    return effects, text
 
 
 def _curve_pictures(card: Scorecard, metadata: ModelMetadata, fitted: FittedModel, order: list[str]) -> list[Picture]:

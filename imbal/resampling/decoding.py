@@ -55,7 +55,7 @@ def _gaps_like(cells: pd.Series, count: int) -> pd.Series:
 
 class _Decoder:
     def __init__(self, encoder: TableEncoder, fold: Fold, bag: Bag, rng: np.random.Generator) -> None:
-        self._encoder = encoder
+        self._offsets, self._units = encoder.scaling
         self._real = np.asarray(fold.X)
         self._new = np.asarray(bag.new_X)
         self._rng = rng
@@ -91,9 +91,7 @@ class _Decoder:
         return made.mask(np.isnan(values[donors]), cells.iloc[donors].reset_index(drop=True))
 
     def _unscaled(self, feature: int) -> np.ndarray:
-        if self._encoder.offsets is None or self._encoder.units is None:
-            return self._new[:, feature]
-        return self._new[:, feature] * self._encoder.units[feature] + self._encoder.offsets[feature]
+        return self._new[:, feature] * self._units[feature] + self._offsets[feature]
 
     def _rows_alike_in(self, indicators: list[int]) -> np.ndarray:
         """Find for each synthetic row a real one that has the same of these indicators set: the nearest, if it has."""

@@ -37,8 +37,9 @@ def goal_blocks(metadata: ModelMetadata) -> list[Block]:
 
 def _goal_sentence(goal: Goal | None, metadata: ModelMetadata) -> str:
     if goal is None:
-        is_fixed = "threshold" in metadata.details
-        return "It was given no goal." + " Each row gets the class that the method chooses." * (not is_fixed)
+        if "threshold" in metadata.details:
+            return "It was given no goal."
+        return "It was given no goal. Each row gets the class that the method chooses."
     if goal.rule == "number":
         return f"Its threshold was given, as {goal.level:g}."
     if goal.rule == "prior":

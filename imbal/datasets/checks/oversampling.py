@@ -70,7 +70,7 @@ def _evidently_added(data: Dataset) -> tuple[np.ndarray, str]:
             return column.values == 1, f"were added by a sampler, as '{NEW_ROW}' shows"
     is_added = np.zeros(len(data.y), bool)
     if len(data.official) < 2:  # ready-made folds repeat all rows
-        rows = data.official[0][0] if data.official else data.own_rows  # which come first
+        rows = data.first_training_rows  # which come first
         is_added[rows] = appended_rows(data.y[rows], list(data.feature_columns(with_texts=True)))
     return is_added, "stand in a block at the end, and look like those that an over-sampler adds there"
 

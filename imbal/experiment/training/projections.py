@@ -71,9 +71,8 @@ def sample_view(fold: Fold, bag: Bag, of_two_features: TableEncoder | None) -> S
 
 def _in_own_units(features: np.ndarray, encoder: TableEncoder) -> np.ndarray:
     points = features[:, :2]  # any flags and derived features follow them
-    if encoder.offsets is None or encoder.units is None:
-        return points
-    return points * encoder.units[:2] + encoder.offsets[:2]
+    offsets, units = encoder.scaling
+    return points * units[:2] + offsets[:2]
 
 
 def boundary_of(predictor: Predictor, encoder: TableEncoder, X: np.ndarray) -> Boundary | None:

@@ -134,11 +134,8 @@ def _terms(fold: Fold) -> list[_Term]:
     for feature in sorted(set(range(X.shape[1])) - left_out):
         flag = flags.get(feature)
         present = np.arange(len(X)) if flag is None else np.flatnonzero(X[:, flag] <= 0.5)
-        found = (
-            find_thresholds(np.array(X[:, feature, None], float), np.empty((0, 1)), present)
-            if len(present)
-            else np.empty(0)
-        )
+        column = np.array(X[:, feature, None], float)
+        found = find_thresholds(column, np.empty((0, 1)), present) if len(present) else np.empty(0)
         sign = 0 if fold.monotone is None else int(fold.monotone[feature])
         # One value of a cross-fitted feature would tell which rows' labels it was learned from.
         may_spike = not sign and feature not in derived

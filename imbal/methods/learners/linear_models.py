@@ -1,4 +1,4 @@
-"""Logistic regression and the linear SVM, as scikit-learn fits them."""
+"""Logistic regression and the linear SVM, as scikit-learn fits them. The first can also keep `monotone`."""
 
 from dataclasses import dataclass
 

@@ -73,8 +73,8 @@ class Reasons:
         """Give the columns that `header` names."""
         header = self.header(count)
         if not header or not len(scores.values):
-            is_number = [count == "all" or name.endswith("_effect") for name in header]
-            arrays = [pa.array([], pa.float64() if is_so else pa.string()) for is_so in is_number]
+            are_numbers = [count == "all" or name.endswith("_effect") for name in header]
+            arrays = [pa.array([], pa.float64() if is_number else pa.string()) for is_number in are_numbers]
             return dict(zip(header, arrays, strict=True))
         classes = explained_classes(scores)
         baselines, effects = self.effects(rows.X, classes, advance)

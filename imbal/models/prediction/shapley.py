@@ -6,6 +6,7 @@ not in log-odds, as a forest's is not, they are rescaled (Shrikumar, Greenside a
 same permutations and reference rows, so no row's effects depend on another row.
 """
 
+import math
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeAlias
 
@@ -190,13 +191,13 @@ def _permutations(players: int, count: int) -> np.ndarray:
 
 def _dealt(terms: list[Term], chains: int, slow_chains: int) -> list[list[tuple[Term, float]]]:
     """Give each chain that is needed its terms, each with the share of its samples that this one is."""
-    repeats = min(chains, -(-SAMPLES // len(terms)))
+    repeats = min(chains, math.ceil(SAMPLES / len(terms)))
     dealt: list[list[tuple[Term, float]]] = [[] for _ in range(chains)]
     turn = 0
     for term in terms:
         count = repeats if term.is_linear else min(repeats, FEW_CHAINS)
         if term.is_slow:
-            count = -(-slow_chains // len(terms))
+            count = math.ceil(slow_chains / len(terms))
         for _ in range(count):
             dealt[turn % chains].append((term, 1 / count))
             turn += 1

@@ -27,6 +27,7 @@ Look = dict  # of matplotlib's line properties
 CLASS_COLOURS = (COLOURS[-1], *COLOURS[1:-1], COLOURS[0])
 CLASS_MARKERS = ".x+1234"
 MOST_CLASSES_NAMED = 14
+LEGEND_ENTRY = 17  # letters
 NARROWEST_PANEL = 1.05  # inches
 NARROWEST_PANEL_WITH_SCALES = 1.5
 PANEL_OF_FULL_MARKERS = 2.5
@@ -106,7 +107,7 @@ def _panels_with_scales(titles: Sequence[str], legend: Mapping[str, Look]) -> tu
     side = min(WIDEST_PANEL, (width - 0.4) / columns)
     titles = [_wrapped_at_slashes(title, letters_in(side) - 2) for title in titles]
     title_height = line_height() * (1 + max(title.count("\n") for title in titles))
-    legend_columns = letters_in(width) // 17
+    legend_columns = letters_in(width) // LEGEND_ENTRY
     below = 0.45 + line_height() * rows_for(len(legend), legend_columns)
     figure = new_figure((side + title_height - 0.05) * rows_for(len(titles), columns) + below, width)
     panels = grid(figure, len(titles), columns)
@@ -139,7 +140,7 @@ def _panels(titles: Sequence[str], legend: Mapping[str, Look]) -> tuple[Figure, 
     """A figure with a square panel per title, and the legend below them."""
     columns = columns_for(len(titles), NARROWEST_PANEL)
     side = min(WIDEST_PANEL, full_width() / columns)
-    legend_columns = letters_in(side * columns) // 17
+    legend_columns = letters_in(side * columns) // LEGEND_ENTRY
     below = 0.1 + 0.2 * rows_for(len(legend), legend_columns)
     figure = Figure(figsize=(side * columns, side * rows_for(len(titles), columns) + below))
     panels = []

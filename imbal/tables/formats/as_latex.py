@@ -1,4 +1,4 @@
-"""Blocks as LaTeX: a float per table, which holds its notes and fits the page, in one column or two."""
+"""Blocks as LaTeX: a float per table or figure, which holds its notes and fits the page, in one column or two."""
 
 import math
 import re

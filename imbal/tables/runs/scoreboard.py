@@ -37,7 +37,7 @@ NOT_PROBABILITIES = Note.advising(
 )
 NO_FINITE_VALUE = Note.advising(
     "No finite value: the scores are no probabilities, or those of the classes do not overlap in some test set.",
-    "Give the method a calibration, or try `average: pooled`.",
+    "Give the method a calibration.",
 )
 KIND_UNKNOWN = Note.advising("This folder is too old to say which scores are probabilities.", "Run its config again.")
 
