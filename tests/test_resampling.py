@@ -40,7 +40,7 @@ def synthetic_rows_are_in_doubt(table, **keys):
     return any("synthetic_rows" in each["text"] for each in imbal.describe(table, **keys).to_dict()["questions"])
 
 
-@pytest.mark.filterwarnings("ignore:left out 'id'")
+@pytest.mark.filterwarnings("ignore:left 'id' out of the features")
 @pytest.mark.parametrize("keys", [{"sampler": "smote"}, {"sampler": "smote-nc", "scale": "standard"}])
 def test_new_rows_have_the_frames_types_and_values(keys):
     made = imbal.resample(TABLE.set_index("id") if "scale" in keys else TABLE, drop="ignored", **keys)
@@ -84,6 +84,7 @@ def test_a_files_cells_stay_as_they_were_written(cli):
     Path("t.csv").write_text(text := written.to_csv(index=False, **options))
     said = cli("resample", "t.csv", "--target", "churn", "--sampler", "smote", "-o", "more.csv").stderr
     assert said.count("for training only") == 1
+    assert "left 'id' out of the features" in said  # but not out of the file
     lines = Path("more.csv").read_text().splitlines()
     assert [line.rpartition(";")[0] for line in lines[:301]] == text.splitlines()
     new = pd.read_csv(io.StringIO("\n".join(lines)), sep=";", dtype=str, keep_default_na=False)[300:]
@@ -104,7 +105,7 @@ def test_parquet_keeps_its_types(cli):
     assert made.duplicated("id").tolist() == made[MARK].astype(bool).tolist()
 
 
-@pytest.mark.filterwarnings("ignore:left out 'id'")
+@pytest.mark.filterwarnings("ignore:left 'id' out of the features")
 @pytest.mark.parametrize(
     ("columns", "sampler"),
     [(TABLE.columns, {"use": "smote", "ratio": 0.6}), (["plan", "zip", "term", "churn"], "smote")],

@@ -185,12 +185,13 @@ def _tell_of_ids(file_cells: FileCells, schema: Schema) -> None:
         )
     if not ids:
         return
-    what = "which looks like a row id. To use it" if len(ids) == 1 else "which look like row ids. To use one"
-    message = f"left out {listing(repr(column.name) for column in ids)}, {what}, add {option('allow', ids[0].name)}"
+    names = listing(repr(column.name) for column in ids)
+    why = "it looks like a row id. To use it" if len(ids) == 1 else "they look like row ids. To use one"
+    message = f"left {names} out of the features, as {why}, add {option('allow', ids[0].name)}"
     if of_words := [column.name for column in ids if column.kind == CATEGORY]:
         message += f". For a column of texts, add {option('words', of_words[0])}"
     if not schema.features:
-        raise InputError(f"{file_cells.described} has no feature columns, as imbal {message}.")
+        raise InputError(f"{file_cells.described} has no feature columns: imbal {message}.")
     file_cells.warnings.append(message)
 
 

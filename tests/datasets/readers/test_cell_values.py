@@ -49,7 +49,7 @@ def test_numbers_and_dates_as_people_write_them(written, values):
         (frame()["label"].rank(method="first") ** 0.5, "'extra' alone tells the classes apart"),
         (["250", "250.0", "V57", "E88", "V10"] * 20, "read '250.0' in 'extra' as '250'"),
         (range(100), "looks like a row id"),
-        ([f"id{n}" for n in range(100)], "left out 'extra'"),
+        ([f"id{n}" for n in range(100)], "left 'extra' out of the features"),
     ],
 )
 def test_leaks_and_ids_are_named(values, warning):
