@@ -142,6 +142,14 @@ def test_a_challenger_does_not_win_by_breaking_the_limit(cli):
     assert "breaks the goal" in cli("evaluate", "first", "timid", "later.csv").stdout
 
 
+def test_a_challenger_with_the_other_class_positive_is_refused_for_that(cli):
+    model_of().save("first")
+    imbal.fit(TRAINING[:300], "left", "logistic", positive="no").save("other")
+    NEW[:50].to_csv("later.csv", index=False)
+    said = cli("evaluate", "first", "other", "later.csv", code=2).stderr
+    assert "other has the positive class 'no', and first has 'yes'" in said
+
+
 def test_a_segments_name_stays_text_in_markdown(cli):
     model_of().save("m")
     NEW[:500].to_csv("later.csv", index=False)

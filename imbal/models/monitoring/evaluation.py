@@ -282,11 +282,16 @@ def _paired_tests(
 
 
 def _check_classes(name: str, metadata: ModelMetadata, first_name: str, first: ModelMetadata) -> None:
-    if metadata.classes != first.classes:
-        raise InputError(
-            f"{name} has the classes {listing(map(repr, metadata.classes))}, and {first_name} has "
-            f"{listing(map(repr, first.classes))}. Evaluate them one at a time."
-        )
+    if metadata.classes == first.classes:
+        return
+    if len(first.classes) == 2 and set(metadata.classes) == set(first.classes):
+        what, own, of_first = "the positive class", metadata.classes[1:], first.classes[1:]
+    else:
+        what, own, of_first = "the classes", metadata.classes, first.classes
+    raise InputError(
+        f"{name} has {what} {listing(map(repr, own))}, and {first_name} has {listing(map(repr, of_first))}. "
+        "Evaluate them one at a time."
+    )
 
 
 def _evaluation(
