@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import logit
 
+from imbal.datasets.schema import DATE, Schema
 from imbal.models.fitted_model import ModelMetadata
 from imbal.models.scorecard import Curve, Scorecard
 from imbal.tables.blocks import Block, Table, boxes, sentences
@@ -25,13 +26,15 @@ def points_table(curve: Curve, classes: Sequence[str]) -> Table:
     return Table(curve_title(curve), boxes("Value", *_headings(classes)), rows)
 
 
-def scale_blocks(card: Scorecard, metadata: ModelMetadata) -> list[Block]:
+def scale_blocks(card: Scorecard, metadata: ModelMetadata, schema: Schema) -> list[Block]:
     """Say how points are added up, and what their total means."""
     doubling = POINTS_TO_DOUBLE_THE_ODDS
     adding = (
         "Start from the base points, and add one line from each table below. A value at the end of a range belongs "
         "to the lower one, and a column without a table adds nothing. The points are rounded to a tenth."
     )
+    if DATE in schema.features.values():
+        adding += " Take a time that has a zone to UTC before you look up its day or hour."
     base = Table("", boxes("", *_headings(metadata.classes)), [boxes("Base points", *map(_points, card.baselines))])
     if len(metadata.classes) > 2:
         return [f"{adding} The classes' scores are in proportion to 2^(total / {doubling}).", base]

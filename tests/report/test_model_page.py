@@ -58,6 +58,7 @@ def test_the_points_on_the_page_add_up_to_each_rows_score_and_decision(cli):
     assert sorted(path.name for path in Path().iterdir()) == ["loans.html", "loans.imbal"]
     page = Path("loans.html").read_text()
     assert "at most 20% of the rows flagged" in page and "<b>" not in page and page.count("data:image/png") == 1
+    assert "a time that has a zone to UTC" in page
 
     tables = tables_of_points(page)
     totals = dict(lines_of(page))["Base points"] + rows["job"].map(tables["job"])
