@@ -1,5 +1,6 @@
 """What a sampler makes of a whole table, in the table's own columns and values."""
 
+import logging
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -31,6 +32,8 @@ from imbal.resampling.source import source_table
 
 FOR_TRAINING_ONLY = "These rows are for training only: test on real rows that were set aside before resampling."
 
+log = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True)
 class ResampledTable:
@@ -59,6 +62,8 @@ def resample_table(spec: DatasetSpec, sampler: Sampler, store: Store, seed: int,
     questions = [each for each in data.questions if each.stops_a_run or each.column == SYNTHETIC_ROWS]
     if questions:
         raise OpenQuestions(questions)
+    if not spec.use:  # it says which rows were left out, and so will not be written
+        log.info("%s: %s.", spec.label, "; ".join(data.reading))
     rows = data.official[0][0] if len(data.official) == 1 else data.own_rows
     source = source_table(spec, store, data, rows)
     with working(f"Resampling {spec.label}"), collected_notes() as notes:
