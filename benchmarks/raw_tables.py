@@ -152,10 +152,10 @@ def by_blend(name, seed, effort=1):
     return by_imbal(table, *split(table.data, seed), effort=effort)
 
 
-def side_by_side(methods, seeds, tables=business.TABLES):
+def side_by_side(methods, seeds):
     """Show two methods' AUPRC and CPU seconds by table, with the wins, the losses and the median gap."""
     figures = {}
-    for name in tables:
+    for name in business.TABLES:
         ours, theirs = (np.mean([fit(name, seed)[:2] for seed in seeds], axis=0) for fit in methods.values())
         figures[f"`{Path(name).name}`"] = [ours[0], theirs[0], ours[0] - theirs[0], ours[1], theirs[1]]
     by_table = pd.DataFrame(figures, ["ours", "theirs", "gap", "our seconds", "their seconds"]).T
@@ -172,12 +172,10 @@ def suite():
 
 
 def effort():
-    """It needs $AUTOGLUON_PYTHON, the Python of an environment with AutoGluon."""
+    """It needs $AUTOGLUON_PYTHON, the Python of an environment with AutoGluon, and an idle core for its time limit."""
     thorough = {"`effort: 10`": partial(by_blend, effort=10)}
     side_by_side(thorough | {"`effort: 1`": by_blend}, SEEDS[:1])
-    # On a busy machine, AutoGluon finished no model of the table with free text in its time.
-    without_texts = [name for name, table in business.TABLES.items() if "words" not in table.keys]
-    side_by_side(thorough | {"AutoGluon": by_autogluon}, SEEDS[:1], without_texts)
+    side_by_side(thorough | {"AutoGluon": by_autogluon}, SEEDS[:1])
 
 
 def scoring():
