@@ -91,7 +91,8 @@ def _calls(
 def _fit_together(base: BaseLearner, fold: Fold, inner_folds: Sequence[_InnerFold]) -> list[_InnerFit]:
     predictors: Sequence[Predictor]
     if base.stops_early:
-        growing, validation = zip(*(_start_boosting(base, fold, inner) for inner in inner_folds), strict=True)
+        started = [_start_boosting(base, fold, inner) for inner in inner_folds]
+        growing, validation = zip(*started, strict=True)
         predictors = stopped_together(growing, validation)
     else:
         predictors = [_fit_copies(base, fold, inner) for inner in inner_folds]

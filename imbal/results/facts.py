@@ -36,7 +36,8 @@ class FactAxis(NamedTuple):
 
     def groups(self, datasets: Sequence[DatasetRecord]) -> Groups:
         """Group the data sets that have the fact: at the cuts, by each value of a sweep, or else into thirds."""
-        values = {about.name: value for about in datasets if (value := fact_of(about, self.fact)) is not None}
+        facts = {about.name: fact_of(about, self.fact) for about in datasets}
+        values = {name: value for name, value in facts.items() if value is not None}
         if self.cuts:
             return _at_cuts(values, self.cuts)
         levels = sorted(set(values.values()), key=list(values.values()).index if self.fact == "shape" else None)

@@ -227,7 +227,9 @@ def bayesian_signed_rank(gains: np.ndarray, rope: float) -> list[tuple[float, fl
 
 def region_probabilities(samples: np.ndarray) -> tuple[float, float, float]:
     """The share of the posterior's samples in which each of the three outcomes is the likeliest."""
-    better, equivalent, worse = (np.bincount(samples.argmax(axis=1), minlength=3) / len(samples)).tolist()
+    likeliest = samples.argmax(axis=1)
+    shares = np.bincount(likeliest, minlength=3) / len(samples)
+    better, equivalent, worse = shares.tolist()
     return better, equivalent, worse
 
 

@@ -68,7 +68,8 @@ class SyntheticRows:
         for label in np.unique(y).tolist() if self._X.shape[1] > 1 else ():
             rows = np.flatnonzero(y == label)
             of_class = self._X[rows]
-            _, firsts, places = np.unique(row_identities(of_class), return_index=True, return_inverse=True)
+            identities = row_identities(of_class)
+            _, firsts, places = np.unique(identities, return_index=True, return_inverse=True)
             if len(firsts) >= 2 * FEWEST_ROWS:
                 levels = [_levels(column) for column in of_class.T]
                 self._classes[label] = _Class(rows, places, Lines(of_class[firsts], self._steps), levels)

@@ -132,7 +132,8 @@ class _ByTreeShap:
 
     def sums_and_effects(self, columns: Columns, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Give rows × outputs, and columns × rows × outputs, which add up to how far the first are from `base`."""
-        totals, effects = zip(*(each.totals_and_effects(X, self._player_count) for each in self._trees), strict=True)
+        by_output = [each.totals_and_effects(X, self._player_count) for each in self._trees]
+        totals, effects = zip(*by_output, strict=True)
         of_columns, of_joint = np.split(np.concatenate(effects, axis=2), [len(columns)])
         if self._of_joint:
             shares = _shares_of_sources(self._of_joint.sums_and_effects(columns, X)[1], self._is_source)

@@ -56,7 +56,11 @@ class TopRows:
                 yield _unpacked(waiting.read(size), block, flags)
 
     def _choose(self, priorities: np.ndarray, by_score: bool) -> np.ndarray:
-        groups, unit = self._groups.numbers() if self._groups else (np.zeros(len(priorities), int), "")
+        if self._groups:
+            groups, unit = self._groups.numbers()
+        else:
+            groups = np.zeros(len(priorities), int)
+            unit = ""
         order = np.lexsort([-priorities, groups])
         numbers, starts, sizes = np.unique(groups[order], return_index=True, return_counts=True)
         counts = np.array([self._count(size) for size in sizes.tolist()], int)

@@ -33,7 +33,8 @@ def mean_gains(splits: Sequence[Predictions]) -> np.ndarray:
     """Give the recall at each of `STEPS` as the share of the rows flagged, averaged over the splits."""
     curves = []
     for split in splits:
-        _, caught, false_alarms = metrics.curve(split.truth, flagging_order(split.scores, split.costs), split.weights)
+        priorities = flagging_order(split.scores, split.costs)
+        _, caught, false_alarms = metrics.curve(split.truth, priorities, split.weights)
         if caught[-1]:
             flagged = np.append(0, caught + false_alarms)
             curves.append(np.interp(STEPS, flagged / flagged[-1], np.append(0, caught) / caught[-1]))

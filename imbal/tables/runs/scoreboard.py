@@ -173,7 +173,8 @@ class Scoreboard:
         key = tuple((other, value) for other, value in point.items() if other != axis)
         if key not in self._best:
             rivals = [{**point, axis: rival} for rival in self.grid.along(axis)]
-            merits = [self._merit(rival) for rival in rivals if (at := self.grid.at(rival)) and self._contends(at)]
+            places = [(rival, self.grid.at(rival)) for rival in rivals]
+            merits = [self._merit(rival) for rival, at in places if at and self._contends(at)]
             merits = [merit for merit in merits if not math.isnan(merit)]
             self._best[key] = max(merits) if len(merits) > 1 else None
         return self._merit(point) == self._best[key]
